@@ -1,0 +1,49 @@
+"""Array types, and the few array idioms that several modules share."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Codes = NDArray[np.uint32]
+Ints = NDArray[np.intp]
+Bools = NDArray[np.bool_]
+Floats = NDArray[np.float64]
+Numbers = NDArray[Any]
+
+
+def to_codes(text: str) -> Codes:
+    return np.frombuffer(text.encode("utf-32-le"), dtype="<u4")
+
+
+def to_text(codes: Codes) -> str:
+    return codes.astype("<u4", copy=False).tobytes().decode("utf-32-le")
+
+
+def bounds_of(lengths: ArrayLike) -> Ints:
+    """Where pieces of these lengths begin when laid end to end, and where the last one ends."""
+    return np.concatenate(([0], np.cumsum(lengths, dtype=np.intp)))
+
+
+def ranges(starts: Ints, lengths: Ints) -> Ints:
+    """The positions of several stretches, one stretch after another."""
+    bounds = bounds_of(lengths)
+    return np.repeat(starts - bounds[:-1], lengths) + np.arange(bounds[-1])
+
+
+def count_between(positions: Ints, bounds: Ints) -> Ints:
+    """How many of the sorted positions fall between each bound and the next."""
+    return np.diff(np.searchsorted(positions, bounds))
+
+
+def intern(strings: Sequence[str]) -> tuple[Ints, list[str]]:
+    """Number the distinct strings in order of appearance: each one's number, and the strings by number."""
+    numbers = {string: number for number, string in enumerate(dict.fromkeys(strings))}
+    return np.fromiter(map(numbers.__getitem__, strings), np.intp, len(strings)), list(numbers)
+
+
+def ratio(part: Numbers, whole: Numbers, otherwise: float = 0.0) -> Floats:
+    result = np.full(np.broadcast(part, whole).shape, otherwise)
+    np.divide(part, whole, out=result, where=whole != 0)
+    return result

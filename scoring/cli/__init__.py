@@ -1,0 +1,88 @@
+"""The `bakeoff` command."""
+
+from typing import Any
+
+import click
+
+from scoring import Checker, File, Refusal, Scorer, rank_ranges
+from scoring.cli import options, output
+from scoring.tasks import AnyTask
+
+
+class Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except Refusal as refusal:
+            raise click.ClickException(str(refusal)) from refusal
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="bakeoff")
+def main() -> None:
+    """Score the runs of a shared task, exactly as its site does.
+
+    TASK is ws (word segmentation) or ner (named entities).
+    """
+
+
+@main.command()
+@options.task
+@click.argument("runs", metavar="RUN...", nargs=-1, required=True)
+@click.option("--truth", required=True, metavar="FILE", help="The right answers.")
+@click.option("--training", metavar="FILE", help="A training corpus or word list, for the OOV figures.")
+@click.option("--documents", metavar="FILE", help="One document id a sentence, to resample documents.")
+@options.encoding
+@options.as_json
+def score(
+    task: AnyTask,
+    runs: tuple[str, ...],
+    truth: str,
+    training: str | None,
+    documents: str | None,
+    encoding: str | None,
+    as_json: bool,
+) -> None:
+    """Score runs against the truth, and rank them."""
+    scorer = Scorer(
+        task,
+        File.read(truth),
+        training=File.read(training) if training else None,
+        documents=File.read(documents) if documents else None,
+        encoding=encoding,
+    )
+    results = scorer.score([File.read(run) for run in runs])
+    ranges = rank_ranges(results)
+    if as_json:
+        output.print_json(output.scores_as_json(scorer, results, ranges))
+    else:
+        output.print_scores(scorer, results, ranges)
+    for warning in scorer.warnings:
+        click.echo(f"Warning about {truth}: {warning}", err=True)
+
+
+@main.command()
+@options.task
+@click.argument("run")
+@options.test_input
+@options.encoding
+@options.as_json
+def check(task: AnyTask, run: str, test_input: str, encoding: str | None, as_json: bool) -> None:
+    """Check that a run fits the test input, as the site does on upload."""
+    notices = Checker(task, File.read(test_input), encoding).check(File.read(run))
+    if as_json:
+        output.print_json({"task": task.name, "runs": [{"name": run, "notices": notices}]})
+    else:
+        output.print_table([["Run", "Fits the input", "Notices"], [run, "yes", str(len(notices))]])
+        output.print_notices(run, notices)
+
+
+@main.command()
+@options.task
+@click.option("--training", required=True, metavar="FILE", help="Training data. The truth gives the topline.")
+@options.test_input
+@options.encoding
+def baseline(task: AnyTask, training: str, test_input: str, encoding: str | None) -> None:
+    """Print the baseline's run for a test input, in UTF-8."""
+    run = Checker(task, File.read(test_input), encoding).baseline(File.read(training))
+    click.echo(run.encode(), nl=False)

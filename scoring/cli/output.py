@@ -1,0 +1,78 @@
+"""What the commands print."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+import click
+
+from scoring import Result, Scorer
+from scoring.refusal import count
+from scoring.stats.bootstrap import RESAMPLES
+from scoring.stats.ranks import format_range
+
+Ranges = Sequence[tuple[int, int] | None]
+
+
+def print_json(content: Any) -> None:
+    click.echo(json.dumps(content, ensure_ascii=False, indent=2).encode(errors="backslashreplace"))
+
+
+def scores_as_json(scorer: Scorer, results: Sequence[Result], ranges: Ranges) -> dict[str, Any]:
+    runs = [
+        {
+            "name": result.name,
+            "metrics": result.metrics,
+            "intervals": result.intervals,
+            "rank_range": rank_range,
+            "notices": result.notices,
+        }
+        for result, rank_range in zip(results, ranges, strict=True)
+    ]
+    return {"task": scorer.task.name, "signature": scorer.signature, "runs": runs}
+
+
+def print_scores(scorer: Scorer, results: Sequence[Result], ranges: Ranges) -> None:
+    """A table with the best run first, then what it takes to read it."""
+    ranking = next(metric for metric in scorer.metrics if metric.key == scorer.task.ranking)
+    defined = [m for m in scorer.metrics if any(result.metrics[m.key] is not None for result in results)]
+    others = [metric for metric in defined if metric != ranking and not metric.of_corpus]
+    rows = [
+        [
+            result.name,
+            format_range(rank_range),
+            ranking.format(result.metrics[ranking.key]),
+            ranking.format_interval(result.intervals.get(ranking.key)),
+            *(metric.format(result.metrics[metric.key]) for metric in others),
+        ]
+        for result, rank_range in sorted(
+            zip(results, ranges, strict=True), key=lambda pair: -(pair[0].metrics[ranking.key] or 0)
+        )
+    ]
+    print_table([["Run", "Rank", ranking.label, "95% interval", *(metric.label for metric in others)], *rows])
+    click.echo()
+    for metric in defined:
+        if metric.of_corpus:
+            click.echo(f"{metric.label}: {metric.format(results[0].metrics[metric.key])}")
+    click.echo(f"Intervals: {RESAMPLES:,} resamples of {count(scorer.units, scorer.unit)}.")
+    if len(results) > 1:
+        click.echo("Rank: the places that a run could hold, given which differences are significant.")
+    click.echo(f"Signature: {scorer.signature}")
+    for result in results:
+        print_notices(result.name, result.notices)
+
+
+def print_notices(name: str, notices: Sequence[str]) -> None:
+    for notice in notices:
+        click.echo(f"Notice for {name}: {notice}")
+
+
+def print_table(rows: Sequence[Sequence[str]]) -> None:
+    """Names to the left and figures to the right. No figure is ever cut to fit the terminal."""
+    from rich.cells import cell_len
+
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    for number, row in enumerate(rows):
+        gaps = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
+        cells = [row[0] + gaps[0], *(gap + cell for gap, cell in zip(gaps[1:], row[1:], strict=True))]
+        click.secho("  ".join(cells), bold=number == 0)

@@ -1,0 +1,138 @@
+"""Tag columns: a token a line with its tag last, and a blank line between sentences."""
+
+import csv
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from scoring.arrays import Bools, Ints, bounds_of, intern, ranges, to_text
+from scoring.formats.document import Document, Tags
+from scoring.formats.fields import LINE_FEED, Fields
+from scoring.refusal import Refusal, count, quote
+
+DOCUMENT_MARK = "-DOCSTART-"
+TAB = 9
+HEADER = re.compile(
+    r"\s*+(?:tokens?|words?|char\w*|form)[ \t].*\b(?:tags?|labels?|ner|pos|pred\w*)\s*$", re.I
+)
+# A token may start with "#", so only the "# key = value" form is a comment.
+COMMENT = re.compile(r"^# [\w. ]{1,40} = .*", re.M)
+SPREADSHEET_ROW = re.compile(r"\s*+\S*([,;])[\w\"-]+\r?$", re.M)
+
+
+def read(text: str) -> Document:
+    """Read tokens and tags. White space and then a tag is a space token."""
+    text = _without_headings(_with_tabs(text))
+    fields = Fields.of(text)
+    lines, marks = _token_lines(text, fields, np.diff(fields.line_bounds) > 0)
+    first, last = fields.line_bounds[lines], fields.line_bounds[lines + 1] - 1
+    token_last = _last_field_of_token(fields, first, last)
+    starts = fields.starts[first]
+    is_space = (first == last) & (starts > fields.line_starts[lines])
+    _refuse_missing_columns(fields, lines, last - token_last + 1 + is_space)
+    tags = Tags(*intern(fields.strings(last)))
+    return _document(fields, lines, marks, starts, fields.ends[token_last], is_space, tags)
+
+
+def read_tokens(text: str) -> Document:
+    """Read a test input, where the whole line is the token and a line of one space is a space token."""
+    fields = Fields.of(text)
+    blank = np.diff(fields.line_bounds) == 0
+    lines, marks = _token_lines(text, fields, ~blank | (fields.codes[fields.line_starts] == ord(" ")))
+    is_space = blank[lines]
+    starts, ends = np.zeros((2, len(lines)), dtype=np.intp)
+    starts[~is_space] = fields.starts[fields.line_bounds[lines[~is_space]]]
+    ends[~is_space] = fields.ends[fields.line_bounds[lines[~is_space] + 1] - 1]
+    return _document(fields, lines, marks, starts, ends, is_space, None)
+
+
+def write(document: Document, tags: Sequence[str]) -> str:
+    rows = [f"{token}\t{tag}\n" for token, tag in zip(document.tokens(), tags, strict=True)]
+    return "".join("".join(rows[start:end]) + "\n" for start, end in pairwise(document.sentences.tolist()))
+
+
+def write_tokens(document: Document) -> str:
+    breaks = np.concatenate((document.offsets[1:], document.sentence_offsets[1:]))
+    return to_text(np.insert(document.chars, breaks, LINE_FEED))
+
+
+def _with_tabs(text: str) -> str:
+    """Turn a spreadsheet's commas or semicolons into tabs, line for line."""
+    match = SPREADSHEET_ROW.match(text[:1000])
+    if not match:
+        return text
+    rows = []
+    for number, line in enumerate(text.split("\n"), 1):
+        try:
+            cells = next(csv.reader([line], delimiter=match[1], strict=True), [])
+        except csv.Error:
+            raise Refusal(
+                "This comma- or semicolon-separated row has a stray quotation mark. "
+                "Separate the columns with tabs, which need no quoting.",
+                line=number,
+            ) from None
+        if len(cells) == 3 and cells[:2] == ["", ""] and cells[2]:
+            cells = [match[1], cells[2]]  # The token is the separator itself, unquoted.
+        rows.append("\t".join(cells))
+    return "\n".join(rows)
+
+
+def _without_headings(text: str) -> str:
+    """Blank the column names and comments, so that line numbers stay true."""
+    first_line = text[: text.find("\n") + 1]
+    if len(first_line) < 200 and HEADER.match(first_line):
+        text = text[len(first_line) - 1 :]
+    return COMMENT.sub("", text) if " = " in text else text
+
+
+def _token_lines(text: str, fields: Fields, filled: Bools) -> tuple[Ints, Ints]:
+    """The lines that hold a token, and those that mark a new document."""
+    found = [match.start() for match in re.finditer(DOCUMENT_MARK + r"(?!\S)", text)]
+    mark_lines = np.searchsorted(fields.line_starts, found, side="right") - 1
+    marks = mark_lines[fields.starts[fields.line_bounds[mark_lines]] == found]
+    filled[marks] = False
+    return np.flatnonzero(filled), marks
+
+
+def _last_field_of_token(fields: Fields, first: Ints, last: Ints) -> Ints:
+    """Where tabs part the columns, a token may hold spaces: it runs to the first tab."""
+    wide = np.flatnonzero(last - first > 1)
+    if not len(wide):
+        return first
+    tabs = np.append(np.flatnonzero(fields.codes == TAB), len(fields.codes))
+    next_tab = tabs[np.searchsorted(tabs, fields.starts[first[wide]])]
+    before_tab = np.searchsorted(fields.starts, next_tab) - 1
+    token_last = first.copy()
+    token_last[wide] = np.where(before_tab < last[wide], before_tab, first[wide])
+    return token_last
+
+
+def _refuse_missing_columns(fields: Fields, lines: Ints, widths: Ints) -> None:
+    usual = max(2, int(np.bincount(widths, minlength=1).argmax()))
+    is_space = fields.starts[fields.line_bounds[lines]] > fields.line_starts[lines]
+    short = np.flatnonzero((widths < usual) & ~(is_space & (widths + 1 >= usual) & (widths > 1)))
+    if not len(short):
+        return
+    line = int(lines[short[0]])
+    token = quote(fields.strings(fields.line_bounds[line : line + 1])[0])
+    if widths.max() == 1:
+        cause = f"No line has a tag; the first is {token}. Is this the test input itself?"
+    elif usual == 2:
+        cause = f"{token} has no tag."
+    else:
+        cause = f"{token} has {count(int(widths[short[0]]), 'column')} where most lines have {usual}."
+    raise Refusal(f"{cause} Each line needs a token, then a tab or a space, then a tag.", line=line + 1)
+
+
+def _document(
+    fields: Fields, lines: Ints, marks: Ints, starts: Ints, ends: Ints, is_space: Bools, tags: Tags | None
+) -> Document:
+    lengths = np.where(is_space, 1, ends - starts)
+    offsets = bounds_of(lengths)
+    chars = fields.codes[ranges(starts, lengths)]
+    chars[offsets[:-1][is_space]] = ord(" ")
+    openers = np.flatnonzero(np.diff(lines, prepend=-2) > 1)
+    documents = np.searchsorted(marks, lines[openers]) if len(marks) else None
+    return Document(chars, offsets, np.append(openers, len(lines)), lines + 1, tags, documents=documents)

@@ -1,0 +1,140 @@
+"""Files, and their bytes as text."""
+
+import codecs
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from scoring import limits
+from scoring.refusal import Refusal, naming, quote
+
+Parsed = TypeVar("Parsed")
+
+# Real files that are labelled with these names use their supersets, and Python's narrow codecs fail on them.
+SUPERSETS = {"gb2312": "gb18030", "gbk": "gb18030", "big5": "cp950"}
+UNICODE = {"utf-8", "utf-16-le", "utf-16-be"}
+NOT_TEXT = {
+    b"PK\x03\x04": "a zip archive or an Office document",
+    b"\x1f\x8b": "a gzip archive",
+    b"Rar!\x1a": "a RAR archive",
+    b"\xd0\xcf\x11\xe0": "an Office document",
+    b"%PDF-": "a PDF document",
+    b"{\\rtf": "a rich-text document",
+}
+
+# It would report on standard error the replacements that are refused below.
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
+
+
+@dataclass(frozen=True)
+class File:
+    """A file's bytes, with the name by which messages call it."""
+
+    name: str
+    data: bytes
+
+    @classmethod
+    def read(cls, path: str | Path, name: str | None = None) -> "File":
+        name = name or str(path)
+        with naming(name):
+            try:
+                with Path(path).open("rb") as stream:
+                    return cls(name, stream.read(limits.FILE_BYTES + 1))
+            except OSError as error:
+                raise Refusal(f"The file cannot be read: {error.strerror}.") from error
+
+    def decode(self, encoding: str | None = None) -> "Text":
+        with naming(self.name):
+            return Text(self.name, decode(self.data, encoding))
+
+
+@dataclass(frozen=True)
+class Text:
+    """A decoded file."""
+
+    name: str
+    content: str
+
+    def parse(self, reader: Callable[[str], Parsed]) -> Parsed:
+        with naming(self.name):
+            return reader(self.content)
+
+
+def codec_name(encoding: str) -> str:
+    """The codec that reads files said to be in this encoding."""
+    try:
+        "a".encode(encoding)
+    except (LookupError, ValueError):
+        raise Refusal(
+            f"{quote(encoding)} is not a known encoding. Examples: gb18030, cp950, big5hkscs, cp1252."
+        ) from None
+    name = codecs.lookup(encoding).name
+    return SUPERSETS.get(name, name)
+
+
+def decode(data: bytes, encoding: str | None = None) -> str:
+    """Read UTF-8, UTF-16 or the given local encoding. Nothing is guessed and nothing is replaced."""
+    from bs4.dammit import UnicodeDammit
+
+    _refuse_what_is_not_text(data)
+    allowed = ["utf-8", codec_name(encoding)] if encoding else ["utf-8"]
+    result = UnicodeDammit(data, user_encodings=allowed)
+    used = codecs.lookup(result.original_encoding or "utf-8").name
+    text = result.unicode_markup
+    if text == "" or not result.markup:
+        return ""
+    if text is None or result.contains_replacement_characters or used not in {*UNICODE, *allowed}:
+        marked = result.detector.sniffed_encoding
+        raise _undecodable(result.markup, [marked] if marked else allowed)
+    if "\0" in text:
+        raise Refusal(
+            "The file holds NUL bytes. It is probably UTF-16 without a byte-order mark, or not text. "
+            "Save it as UTF-8.",
+            line=text.count("\n", 0, text.index("\0")) + 1,
+        )
+    if "\n" not in text and (text.endswith("\r") or text.count("\r") > 1):
+        text = text.replace("\r", "\n")  # The line ends of spreadsheets on a Mac.
+    # Joined files have a byte-order mark at each seam, and DOS tools end a file with Ctrl-Z.
+    return text.replace("\n\ufeff", "\n").removeprefix("\ufeff").removesuffix("\x1a")
+
+
+def encode(text: str, encoding: str) -> bytes:
+    """Write text in an encoding. A character that the encoding lacks is refused, never replaced."""
+    codec = codec_name(encoding)
+    try:
+        return text.encode(codec)
+    except UnicodeEncodeError as error:
+        char = text[error.start]
+        raise Refusal(
+            f"The character {quote(char)} (U+{ord(char):04X}) does not exist in {codec}.",
+            line=text.count("\n", 0, error.start) + 1,
+        ) from None
+
+
+def _refuse_what_is_not_text(data: bytes) -> None:
+    if len(data) > limits.FILE_BYTES:
+        raise Refusal(f"The file is larger than the limit of {limits.FILE_BYTES // 2**20} MB.")
+    for magic, kind in NOT_TEXT.items():
+        if data.startswith(magic):
+            raise Refusal(f"The file is {kind}. Send a plain text file.")
+
+
+def _undecodable(data: bytes, encodings: list[str]) -> Refusal:
+    # The encoding that reads furthest is the one that the author meant.
+    line = max(_first_bad_line(data, encoding) for encoding in encodings)
+    names = " or ".join(encoding.upper() for encoding in encodings)
+    return Refusal(
+        f"This line is not valid {names}. Save the file as UTF-8, or declare its encoding "
+        "(the corpus's `encoding`, or --encoding on the command line).",
+        line=line,
+    )
+
+
+def _first_bad_line(data: bytes, encoding: str) -> int:
+    try:
+        data.decode(encoding)
+    except UnicodeDecodeError as error:
+        return data[: error.start].decode(encoding, "replace").count("\n") + 1
+    return 1

@@ -1,0 +1,38 @@
+"""How the library says no to a file or an option."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+class Refusal(Exception):
+    """Input that cannot be used. The message names the cause, and is fit to show to its author."""
+
+    def __init__(self, cause: str, *, line: int | None = None) -> None:
+        super().__init__(cause)
+        self.cause = cause
+        self.line = line
+        self.file: str | None = None
+
+    def __str__(self) -> str:
+        place = ", ".join(part for part in (self.file, self.line and f"line {self.line}") if part)
+        return f"{place}: {self.cause}" if place else self.cause
+
+
+@contextmanager
+def naming(file: str) -> Iterator[None]:
+    """Put a file's name on any refusal that has none."""
+    try:
+        yield
+    except Refusal as refusal:
+        refusal.file = refusal.file or file
+        raise
+
+
+def quote(text: str, width: int = 30) -> str:
+    """A short excerpt for a message, with invisible and control characters spelled out."""
+    shown = "".join(char if char.isprintable() else f"<U+{ord(char):04X}>" for char in text[:width])
+    return f"“{shown}{'…' if len(text) > width else ''}”"
+
+
+def count(number: int, noun: str, plural: str | None = None) -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

@@ -1,0 +1,144 @@
+"""Checking, scoring and ranking runs: the one path that the command line and the site share."""
+
+import hashlib
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from scoring.arrays import Floats, Numbers
+from scoring.formats import document_ids
+from scoring.formats.text import File, Text
+from scoring.stats import ranks
+from scoring.stats.bootstrap import Bootstrap, interval
+from scoring.tasks import AnyTask
+
+DECIMALS = 12  # Beyond these, sums of fractions depend on the order in which a machine adds them.
+HEAVY_SHARE = 0.05
+
+
+@dataclass(frozen=True)
+class Result:
+    name: str
+    metrics: dict[str, float | None]
+    intervals: dict[str, tuple[float, float]]
+    notices: list[str]
+    tally: Numbers
+    evidence: ranks.Evidence | None  # None if the ranking metric is undefined.
+
+
+class Checker:
+    """What can be done with the test input alone."""
+
+    def __init__(self, task: AnyTask, test_input: File | Text, encoding: str | None = None) -> None:
+        self.task = task
+        self.encoding = encoding
+        self._input = _decoded(test_input, encoding).parse(task.read_input)
+
+    def read(self, run: File, notices: list[str]) -> Any:
+        return run.decode(self.encoding).parse(lambda text: self.task.read_run(text, self._input, notices))
+
+    def check(self, run: File) -> list[str]:
+        """Raise a Refusal if the run cannot be scored. Otherwise return its notices."""
+        notices: list[str] = []
+        self.read(run, notices)
+        return notices
+
+    def baseline(self, training: File) -> str:
+        return self.task.baseline(training.decode(self.encoding), self._input)
+
+
+class Scorer:
+    """A task with its truth prepared."""
+
+    def __init__(
+        self,
+        task: AnyTask,
+        truth: File,
+        *,
+        training: File | None = None,
+        documents: File | None = None,
+        encoding: str | None = None,
+    ) -> None:
+        files = {"truth": truth, "training": training, "documents": documents}
+        texts = {role: file.decode(encoding) for role, file in files.items() if file}
+        prepared = task.prepare(texts["truth"], texts.get("training"))
+        rows, document_of_row = len(prepared.weights), prepared.documents
+        if "documents" in texts:
+            document_of_row = texts["documents"].parse(lambda text: document_ids.read(text, rows))
+
+        self.task = task
+        self._answers = prepared.answers
+        self._bootstrap = Bootstrap(rows, document_of_row)
+        self.input = prepared.input
+        self.checker = Checker(task, Text("the test input", prepared.input), encoding)
+        self.metrics = list(task.describe(prepared.answers))
+        self.unit = "document" if self._bootstrap.by_document else task.row
+        self.units = self._bootstrap.units
+        self.signature = _signature(task, texts)
+        self.warnings = [*prepared.warnings, *self._heavy_unit_warning(prepared.weights)]
+
+    def tally(self, run: File, notices: list[str]) -> Numbers:
+        return self.task.tally(self._answers, self.checker.read(run, notices), notices)
+
+    def score(self, runs: Sequence[File]) -> list[Result]:
+        notices: list[list[str]] = [[] for _ in runs]
+        tallies = [self.tally(run, own) for run, own in zip(runs, notices, strict=True)]
+        by_unit = [self._bootstrap.by_unit(tally) for tally in tallies]
+        resampled = self._bootstrap.resampled_sums(by_unit) if runs else []
+        return [
+            self._result(*parts) for parts in zip(runs, notices, tallies, by_unit, resampled, strict=True)
+        ]
+
+    def _result(
+        self, run: File, notices: list[str], tally: Numbers, units: Floats, resampled: Floats
+    ) -> Result:
+        ranking = self.task.ranking
+        # The whole test set goes first, then each resample.
+        computed = self.task.compute(self._answers, np.vstack((units.sum(axis=0), resampled)).T)
+        values = {key: round(float(column[0]), DECIMALS) for key, column in computed.items()}
+        metrics = {key: value if math.isfinite(value) else None for key, value in values.items()}
+        replicates = np.round(computed[ranking][1:], DECIMALS)
+        score, bounds = metrics[ranking], interval(replicates)
+        evidence = None
+        if score is not None:
+            evidence = ranks.Evidence(
+                score, replicates, ranks.fingerprints(units[:, : self.task.ranking_columns])
+            )
+        intervals = {ranking: (round(bounds[0], DECIMALS), round(bounds[1], DECIMALS))} if bounds else {}
+        return Result(run.name, metrics, intervals, notices, tally, evidence)
+
+    def _heavy_unit_warning(self, weights: Numbers) -> list[str]:
+        by_unit = self._bootstrap.by_unit(weights)
+        heaviest, total = by_unit.max(), by_unit.sum()
+        if heaviest <= max(HEAVY_SHARE, 10 / self.units) * total:
+            return []
+        return [
+            f"{self.unit.capitalize()} {by_unit.argmax() + 1} holds {heaviest:,.0f} of the {total:,.0f} items "
+            f"that are scored ({heaviest / total:.0%}), so the intervals are wide. Consider splitting it."
+        ]
+
+
+def rank_ranges(results: Sequence[Result]) -> list[tuple[int, int] | None]:
+    """Rank the results of one scorer together. An undefined score has no rank."""
+    ranges = iter(ranks.rank_ranges([result.evidence for result in results if result.evidence]))
+    return [next(ranges) if result.evidence else None for result in results]
+
+
+def _decoded(file: File | Text, encoding: str | None) -> Text:
+    return file.decode(encoding) if isinstance(file, File) else file
+
+
+def _signature(task: AnyTask, texts: dict[str, Text]) -> str:
+    parts = [task.name, f"version:{task.version}"]
+    for option, value in sorted(task.settings().items()):
+        if isinstance(value, dict):
+            value = ",".join(f"{old}={new}" for old, new in sorted(value.items())) or "none"
+        parts.append(f"{option}:{'yes' if value is True else 'no' if value is False else value}")
+    for role, text in texts.items():
+        # The same text has the same hash in any encoding and with any line ends.
+        content = text.content.replace("\r\n", "\n").rstrip().encode()
+        parts.append(f"{role}:{hashlib.sha256(content).hexdigest()[:12]}")
+    return "|".join(parts)

@@ -1,0 +1,1 @@
+"""Intervals, paired tests and ranks, written once for all tasks."""

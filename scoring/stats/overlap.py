@@ -1,0 +1,25 @@
+"""The 2006 bakeoff's verdict on two runs: do their intervals overlap?"""
+
+from collections.abc import Mapping, Sequence
+
+Interval = tuple[float, float]
+
+
+def bakeoff_intervals(
+    metrics: Mapping[str, float | None], bootstrap: Sequence[float] | None
+) -> list[Interval]:
+    """R ± Cr and P ± Cp where a task has them, and otherwise the bootstrap interval."""
+    if "cr" in metrics and "cp" in metrics:
+        pairs = [
+            (metrics["recall"] or 0, metrics["cr"] or 0),
+            (metrics["precision"] or 0, metrics["cp"] or 0),
+        ]
+        return [(value - margin, value + margin) for value, margin in pairs]
+    return [(bootstrap[0], bootstrap[1])] if bootstrap else []
+
+
+def overlap(first: Sequence[Interval], second: Sequence[Interval]) -> bool:
+    """Two runs overlap when each interval of one meets the same interval of the other."""
+    if not first or not second:
+        return False
+    return all(a[0] <= b[1] and b[0] <= a[1] for a, b in zip(first, second, strict=True))

@@ -1,0 +1,46 @@
+"""The tasks, a file each. Other packages add theirs to the entry-point group `bakeoff.tasks`."""
+
+from collections.abc import Mapping
+from dataclasses import fields
+from pkgutil import resolve_name
+from typing import Any
+
+from scoring.refusal import Refusal, quote
+from scoring.tasks.base import Task
+
+AnyTask = Task[Any, Any, Any]
+
+# Listed here because looking through the entry points takes longer than scoring a run.
+BUILT_IN = {
+    "ws": "scoring.tasks.ws:Segmentation",
+    "ner": "scoring.tasks.ner:NamedEntities",
+}
+KINDS = {bool: "true or false", str: "text", dict: "a table", int: "a whole number", float: "a number"}
+
+
+def find_task(name: str) -> type[AnyTask]:
+    places = BUILT_IN if name in BUILT_IN else BUILT_IN | _from_other_packages()
+    if name not in places:
+        raise Refusal(f"There is no task {quote(name)}. The tasks are: {', '.join(places)}.")
+    task: type[AnyTask] = resolve_name(places[name])
+    return task
+
+
+def make_task(name: str, language: str = "", options: Mapping[str, Any] | None = None) -> AnyTask:
+    task = find_task(name)
+    defaults = task()
+    known = [option.name for option in fields(task) if option.name != "language"]
+    for option, value in (options or {}).items():
+        if option not in known:
+            offered = f"Its options are: {', '.join(known)}." if known else "It has none."
+            raise Refusal(f"The task {name} has no option {quote(option)}. {offered}")
+        kind = type(getattr(defaults, option))
+        if not isinstance(value, kind):
+            raise Refusal(f"The option {option} must be {KINDS.get(kind, kind.__name__)}.")
+    return task(language=language, **(options or {}))
+
+
+def _from_other_packages() -> dict[str, str]:
+    from importlib.metadata import entry_points
+
+    return {point.name: point.value for point in entry_points(group="bakeoff.tasks")}

@@ -1,0 +1,90 @@
+"""What a task is: it reads files, turns a run into a tally, and turns sums of tallies into metrics."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from typing import ClassVar, Generic, TypeVar
+
+from scoring.arrays import Floats, Ints, Numbers
+from scoring.formats.text import Text
+from scoring.refusal import Refusal
+
+Input = TypeVar("Input")
+Answers = TypeVar("Answers")
+Run = TypeVar("Run")
+
+
+@dataclass(frozen=True)
+class Metric:
+    key: str
+    label: str
+    meaning: str
+    decimals: int = 4
+    of_corpus: bool = False  # The same for every run, so tables state it once.
+
+    def format(self, value: float | None) -> str:
+        return "–" if value is None else f"{value:.{self.decimals}f}"
+
+    def format_interval(self, interval: Sequence[float] | None) -> str:
+        return "–".join(map(self.format, interval)) if interval else "–"
+
+
+@dataclass(frozen=True)
+class Truth(Generic[Answers]):
+    """A test set, prepared once for any number of runs."""
+
+    answers: Answers
+    input: str  # What participants get. It must hold no trace of the answers.
+    weights: Numbers  # How much each row of the tally counts in the ranking metric, such as its words.
+    documents: Ints | None = None
+    warnings: list[str] = field(default_factory=list)  # For organizers, so they may quote the truth.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Task(ABC, Generic[Input, Answers, Run]):
+    """A kind of scoring. The fields that a subclass adds are its options."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    version: ClassVar[int]  # Raise it whenever the same files would give other figures.
+    ranking: ClassVar[str]  # The key of the metric that ranks. Higher is better.
+    run_format: ClassVar[str]  # One or two sentences that tell participants what to upload.
+    row: ClassVar[str] = "sentence"
+    ranking_columns: ClassVar[int | None] = None  # How many leading columns the ranking metric reads.
+    baseline_method: ClassVar[str | None] = None
+    topline_method: ClassVar[str | None] = None
+
+    language: str = ""
+
+    @abstractmethod
+    def prepare(self, truth: Text, training: Text | None) -> Truth[Answers]:
+        """Read the truth, and derive the test input from it."""
+
+    @abstractmethod
+    def read_input(self, text: str) -> Input: ...
+
+    @abstractmethod
+    def read_run(self, text: str, test_input: Input, notices: list[str]) -> Run:
+        """Check a run against the test input. It sees no answers, so its messages cannot leak any."""
+
+    @abstractmethod
+    def tally(self, answers: Answers, run: Run, notices: list[str]) -> Numbers:
+        """The run's counts, one row a sentence. Notices added here are as secret as the score."""
+
+    @abstractmethod
+    def compute(self, answers: Answers, sums: Floats) -> Mapping[str, Floats]:
+        """Each metric, where sums[i] is an array of sums of the tally's column i. NaN means undefined."""
+
+    @abstractmethod
+    def describe(self, answers: Answers) -> Sequence[Metric]:
+        """The metrics, in the order of a table's columns."""
+
+    def baseline(self, training: Text, test_input: Input) -> str:
+        """A run by the simplest method. With the truth for training it is the topline."""
+        raise Refusal(f"The task {self.name} has no baseline.")
+
+    def settings(self) -> dict[str, object]:
+        """What the signature says of how runs are scored."""
+        return {
+            option.name: getattr(self, option.name) for option in fields(self) if option.name != "language"
+        }

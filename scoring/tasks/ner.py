@@ -1,0 +1,200 @@
+"""Named entities: one is right when it has the span and the type of a true one."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+import numpy as np
+
+from scoring.arrays import Floats, Ints, Numbers, ratio, to_text
+from scoring.formats import bakeoff_xml, columns
+from scoring.formats.document import Document, Span
+from scoring.formats.text import Text
+from scoring.refusal import Refusal, count, quote
+from scoring.tasks.base import Metric, Task, Truth
+from scoring.tasks.parts import entities, prf, token_alignment
+from scoring.tasks.parts.entities import OUTSIDE, Entities
+from scoring.tasks.parts.matching import longest_matches
+
+
+@dataclass(frozen=True)
+class TrueEntities:
+    entities: Entities
+    types: list[str]
+    sentences: Ints
+
+    def type_numbers(self, found: Entities) -> Ints:
+        """For each type of a file, its place among the true types. All others share the next place."""
+        places = {name: number for number, name in enumerate(self.types)}
+        return np.array([places.get(name, len(self.types)) for name in found.type_names], dtype=np.intp)
+
+    def keys(self, found: Entities) -> Ints:
+        """One number for each entity, equal where span and type are."""
+        span = found.starts * (self.sentences[-1] + 1) + found.ends
+        return np.asarray(span * (len(self.types) + 1) + self.type_numbers(found)[found.types])
+
+    def count(self, starts: Ints, types: Ints) -> Ints:
+        """Entities by sentence and type."""
+        shape = (len(self.sentences) - 1, len(self.types) + 1)
+        cells = (np.searchsorted(self.sentences, starts, side="right") - 1) * shape[1] + types
+        return np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
+
+
+@dataclass(frozen=True, kw_only=True)
+class NamedEntities(Task[Document, TrueEntities, Document]):
+    name = "ner"
+    title = "Named entities"
+    version = 1
+    ranking = "f1"
+    ranking_columns = 3
+    run_format = (
+        "The test input with a tab or a space and a tag after each token, such as B-PER, I-PER or O. "
+        "Keep every token, in order."
+    )
+    baseline_method = (
+        "Tags, from left to right, the longest string that has exactly one entity type in the training data."
+    )
+    topline_method = "The baseline's method with the entities of the truth itself."
+
+    strict: bool = False
+    map: dict[str, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if not all(
+            isinstance(name, str) and len(name.split()) == 1 for name in [*self.map, *self.map.values()]
+        ):
+            raise Refusal("The option map must pair entity types, as in GPE=LOC.")
+
+    def prepare(self, truth: Text, training: Text | None) -> Truth[TrueEntities]:
+        document, found = truth.parse(self.read_truth)
+        answers = TrueEntities(found, found.used_types, document.sentences)
+        warnings = self.ill_formed_notice(document, found)
+        if not len(found.starts):
+            warnings.append("The truth has no entities, so every run scores 0.")
+        weights = answers.count(found.starts, np.zeros_like(found.starts))[:, 0]
+        return Truth(answers, columns.write_tokens(document), weights, document.documents, warnings)
+
+    def read_truth(self, text: str) -> tuple[Document, Entities]:
+        document = not_empty(read_tagged(text))
+        found = entities.find(document, document.sentences, self.mapped, self.strict)
+        if self.strict and found.begins_only_between_neighbours:
+            raise Refusal(
+                "Entities open with I here, as in IO or IOB1 tagging, so strict scoring would drop them. "
+                "Score without the strict option.",
+                line=int(document.lines[found.ill_formed[0]]),
+            )
+        return document, found
+
+    def read_input(self, text: str) -> Document:
+        return not_empty(columns.read_tokens(text))
+
+    def read_run(self, text: str, test_input: Document, notices: list[str]) -> Document:
+        run = token_alignment.read_aligned(text, read_tagged, test_input, notices)
+        found = entities.find(run, test_input.sentences, self.mapped, self.strict)
+        notices += self.ill_formed_notice(run, found)
+        if not len(found.starts):
+            notices.append("The run tags no entities.")
+        return run
+
+    def tally(self, answers: TrueEntities, run: Document, notices: list[str]) -> Numbers:
+        true = answers.entities
+        spelling = {name.casefold(): name for name in answers.types} | {name: name for name in answers.types}
+
+        def rename(name: str) -> str:
+            name = self.mapped(name)
+            return spelling.get(name) or spelling.get(name.casefold(), name)
+
+        found = entities.find(run, answers.sentences, rename, self.strict)
+        if unknown := [name for name in found.used_types if name not in answers.types]:
+            names = ", ".join(quote(name) for name in unknown[:10])
+            notices.append(f"The corpus does not use these types, so their entities count as wrong: {names}.")
+
+        true_types, found_types = answers.type_numbers(true), answers.type_numbers(found)
+        is_right = np.isin(answers.keys(found), answers.keys(true))
+        by_type = [
+            answers.count(true.starts, true_types[true.types]),
+            answers.count(found.starts, found_types[found.types]),
+            answers.count(found.starts[is_right], found_types[found.types[is_right]]),
+        ]
+        same_tag = (found.token_positions == true.token_positions) & (
+            found_types[found.token_types] == true_types[true.token_types]
+        )
+        return np.column_stack(
+            (
+                *(counts.sum(axis=1) for counts in by_type),
+                np.diff(answers.sentences),
+                np.add.reduceat(same_tag, answers.sentences[:-1], dtype=np.intp),
+                *(counts[:, :-1] for counts in by_type),
+            )
+        )
+
+    def compute(self, answers: TrueEntities, sums: Floats) -> Mapping[str, Floats]:
+        true, predicted, right, tokens, right_tokens = sums[:5]
+        by_type = zip(answers.types, prf.f_score(*np.split(sums[5:], 3)), strict=True)
+        return {
+            **prf.compute(true, predicted, right, precision_trials=predicted),
+            "accuracy": ratio(right_tokens, tokens),
+            **{f"f1_{name}": values for name, values in by_type if name},
+        }
+
+    def describe(self, answers: TrueEntities) -> Sequence[Metric]:
+        return [
+            *prf.describe("entities", precision_trials="run's"),
+            *(
+                Metric(f"f1_{name}", f"F {name}", f"F for the type {name} alone.")
+                for name in answers.types
+                if name
+            ),
+            Metric("accuracy", "Acc", "Token accuracy. It flatters, because most tokens are in no entity."),
+        ]
+
+    def baseline(self, training: Text, test_input: Document) -> str:
+        lexicon = training.parse(self.read_names)
+        matches = longest_matches(lexicon.items(), test_input.tokens(), test_input.sentences.tolist())
+        return columns.write(test_input, entities.bio_tags(map(Span._make, matches), len(test_input)))
+
+    def read_names(self, text: str) -> dict[tuple[str, ...], str]:
+        """The names that have one type in a corpus, without single characters that also occur untagged."""
+        document = not_empty(read_tagged(text))
+        found = entities.find(document, document.sentences, self.mapped)
+        types = defaultdict(set)
+        chars = to_text(document.chars)
+        for start, end, label in found.spans():
+            offsets = document.offsets[start : end + 1].tolist()
+            types[tuple(chars[a:b] for a, b in pairwise(offsets))].add(label)
+        is_lone_character = (np.diff(document.offsets) == 1) & (found.token_positions == OUTSIDE)
+        untagged = {
+            (char,) for char in set(to_text(document.chars[document.offsets[:-1][is_lone_character]]))
+        }
+        return {
+            name: labels.pop() for name, labels in types.items() if len(labels) == 1 and name not in untagged
+        }
+
+    def mapped(self, name: str) -> str:
+        if name in self.map:
+            return self.map[name]
+        return next((new for old, new in self.map.items() if old.casefold() == name.casefold()), name)
+
+    def ill_formed_notice(self, document: Document, found: Entities) -> list[str]:
+        if not len(found.ill_formed) or (found.begins_only_between_neighbours and not self.strict):
+            return []
+        return [
+            f"An opening or closing tag is missing from {count(len(found.ill_formed), 'entity', 'entities')}, "
+            f"first on line {document.lines[found.ill_formed[0]]}. "
+            + (
+                "Strict scoring leaves these out."
+                if self.strict
+                else "These count all the same, as in conlleval."
+            )
+        ]
+
+
+def read_tagged(text: str) -> Document:
+    return bakeoff_xml.read(text).by_character() if bakeoff_xml.recognises(text) else columns.read(text)
+
+
+def not_empty(document: Document) -> Document:
+    if not len(document):
+        raise Refusal("The file has no tokens.")
+    return document

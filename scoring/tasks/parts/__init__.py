@@ -1,0 +1,1 @@
+"""Pieces that tasks are built from: alignment, matching and counting."""

@@ -1,0 +1,141 @@
+"""From tags in any scheme, or from spans, to entities."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from scoring import limits
+from scoring.arrays import Bools, Ints, Numbers, intern
+from scoring.formats.document import Document, Span, Tags
+from scoring.refusal import Refusal, quote
+
+OUTSIDE, BEGIN, INSIDE, END, SINGLE = range(5)
+POSITIONS = {"B": BEGIN, "I": INSIDE, "M": INSIDE, "E": END, "L": END, "S": SINGLE, "U": SINGLE}
+NO_TYPE = "O"
+PREFIXED = re.compile(r"(?P<position>[BIMELSU])(?:[-_](?P<type>.*))?")
+SUFFIXED = re.compile(r"(?P<type>.+)-(?P<position>[BIMELSU])")
+NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
+
+
+@dataclass(frozen=True)
+class Entities:
+    """A document's entities by token offsets, and the tag of each token."""
+
+    starts: Ints
+    ends: Ints
+    types: Ints
+    type_names: list[str]
+    token_positions: Numbers
+    token_types: Ints
+    ill_formed: Ints  # The first token of each entity that its tagging scheme does not allow.
+    begins_only_between_neighbours: bool  # As in IO and IOB1, where an entity rightly opens with I.
+
+    @property
+    def used_types(self) -> list[str]:
+        used = np.flatnonzero(np.bincount(self.types, minlength=len(self.type_names)))
+        return sorted(self.type_names[number] for number in used)
+
+    def spans(self) -> list[Span]:
+        labels = [self.type_names[number] for number in self.types.tolist()]
+        return list(map(Span, self.starts.tolist(), self.ends.tolist(), labels))
+
+
+def find(document: Document, sentences: Ints, rename: Callable[[str], str], strict: bool = False) -> Entities:
+    """A document with spans must have one character a token. Renaming a type to O drops it."""
+    if document.tags is not None:
+        return _from_tags(document, document.tags, sentences, rename, strict)
+    renamed = {Span(start, end, rename(label)) for start, end, label in document.spans or []}
+    return _from_spans(sorted(span for span in renamed if span.label != NO_TYPE), len(document))
+
+
+def outermost(spans: Iterable[Span]) -> list[Span]:
+    """The spans that one tag a token can hold: of those that overlap, the first and longest."""
+    kept: list[Span] = []
+    for span in sorted(spans, key=lambda span: (span.start, -span.end, span.label)):
+        if not kept or span.start >= kept[-1].end:
+            kept.append(span)
+    return kept
+
+
+def bio_tags(spans: Iterable[Span], tokens: int) -> list[str]:
+    tags = ["O"] * tokens
+    for start, end, label in outermost(spans):
+        suffix = f"-{label}" if label else ""
+        tags[start:end] = ["B" + suffix] + ["I" + suffix] * (end - start - 1)
+    return tags
+
+
+def _parse_tag(tag: str, lower_case: bool) -> tuple[int, str]:
+    if tag in ("O", "o"):
+        return OUTSIDE, NO_TYPE
+    match = PREFIXED.fullmatch(tag) or SUFFIXED.fullmatch(tag)
+    if not match and lower_case:
+        match = PREFIXED.fullmatch(tag[0].upper() + tag[1:]) or SUFFIXED.fullmatch(tag[:-1] + tag[-1].upper())
+    return (POSITIONS[match["position"]], match["type"] or "") if match else (INSIDE, tag)
+
+
+def _parse_tags(document: Document, tags: Tags, rename: Callable[[str], str]) -> tuple[Numbers, list[str]]:
+    """The position and the type that each distinct tag stands for."""
+    _refuse_too_many_types(len(tags.names) // len(POSITIONS))
+    for number, tag in enumerate(tags.names):
+        if NUMBER.fullmatch(tag):
+            raise Refusal(
+                f"The tag {quote(tag)} is a number. The last column must hold tags such as B-PER, "
+                "and the letter O outside entities, not label ids or confidences.",
+                line=int(document.lines[np.argmax(tags.ids == number)]),
+            )
+    # Without this sign of a lower-cased file, a bare type such as "e-mail" is only a type.
+    lower_case = any(re.fullmatch(r"[bis](?:[-_].*)?|.+-[bis]", tag) for tag in tags.names)
+    parsed = [_parse_tag(tag, lower_case) for tag in tags.names]
+    types = [NO_TYPE if position == OUTSIDE else rename(name) for position, name in parsed]
+    positions = [OUTSIDE if name == NO_TYPE else tag[0] for tag, name in zip(parsed, types, strict=True)]
+    return np.array(positions, dtype=np.int8), types
+
+
+def _from_tags(
+    document: Document, tags: Tags, sentences: Ints, rename: Callable[[str], str], strict: bool
+) -> Entities:
+    position_of_tag, type_of_tag = _parse_tags(document, tags, rename)
+    type_numbers, type_names = intern(type_of_tag)
+    _refuse_too_many_types(len(type_names))
+    positions, types = position_of_tag[tags.ids], type_numbers[tags.ids]
+
+    inside = positions != OUTSIDE
+    opening = (positions == BEGIN) | (positions == SINGLE)
+    closing = positions >= END
+    has_neighbour: Bools = np.zeros(len(positions) + 1, dtype=bool)
+    has_neighbour[1:-1] = inside[1:] & (types[1:] == types[:-1])
+    has_neighbour[sentences] = False
+    continues = has_neighbour.copy()
+    continues[1:-1] &= ~opening[1:] & ~closing[:-1]
+    starts = np.flatnonzero(inside & ~continues[:-1])
+    ends = np.flatnonzero(inside & ~continues[1:]) + 1
+
+    well_formed = opening[starts] & (closing[ends - 1] if closing.any() else True)
+    ill_formed = starts[~well_formed]
+    is_iob1 = len(ill_formed) > 0 and not closing.any() and bool(has_neighbour[:-1][opening].all())
+    if strict:
+        starts, ends = starts[well_formed], ends[well_formed]
+    return Entities(starts, ends, types[starts], type_names, positions, types, ill_formed, is_iob1)
+
+
+def _from_spans(spans: list[Span], tokens: int) -> Entities:
+    numbers, type_names = intern([NO_TYPE] + [span.label for span in spans])
+    _refuse_too_many_types(len(type_names))
+    number_of = {name: number for number, name in enumerate(type_names)}
+    positions, types = np.zeros(tokens, dtype=np.int8), np.zeros(tokens, dtype=np.intp)
+    for start, end, label in outermost(spans):
+        positions[start:end], types[start:end] = INSIDE, number_of[label]
+        positions[start] = BEGIN
+    starts, ends = np.array([span[:2] for span in spans], dtype=np.intp).reshape(-1, 2).T
+    return Entities(starts, ends, numbers[1:], type_names, positions, types, np.empty(0, np.intp), False)
+
+
+def _refuse_too_many_types(types: int) -> None:
+    if types > limits.ENTITY_TYPES + 1:
+        raise Refusal(
+            f"The file has more entity types than the limit of {limits.ENTITY_TYPES}. "
+            "Its last column probably holds something other than tags."
+        )

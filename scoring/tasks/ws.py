@@ -1,0 +1,146 @@
+"""Word segmentation: a word is right when it has the offsets of a true word."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from scoring.arrays import Bools, Floats, Ints, Numbers, count_between, ratio, to_text
+from scoring.formats import bakeoff_xml, segmented
+from scoring.formats.document import Document
+from scoring.formats.text import Text
+from scoring.refusal import Refusal
+from scoring.tasks.base import Metric, Task, Truth
+from scoring.tasks.parts import character_alignment, prf
+from scoring.tasks.parts.matching import longest_matches
+
+Words = tuple[Ints, Ints]  # Starts and ends, as offsets into the test input.
+
+
+@dataclass(frozen=True)
+class TrueWords:
+    end_of_word_at: Ints  # For each character: where the word that starts there ends, or 0.
+    oov_at: Bools
+    has_vocabulary: bool
+    sentence_offsets: Ints
+    words: Ints  # By sentence.
+    oov_words: Ints
+
+    @classmethod
+    def of(cls, truth: Document, vocabulary: set[str] | None) -> "TrueWords":
+        starts, bounds = truth.offsets[:-1], truth.sentence_offsets
+        end_of_word_at = np.zeros(len(truth.chars), dtype=np.intp)
+        end_of_word_at[starts] = truth.offsets[1:]
+        oov_at = np.zeros(len(truth.chars), dtype=bool)
+        if vocabulary is not None:
+            oov_at[starts] = [word not in vocabulary for word in truth.tokens()]
+        oov_words = count_between(np.flatnonzero(oov_at), bounds)
+        return cls(
+            end_of_word_at, oov_at, vocabulary is not None, bounds, np.diff(truth.sentences), oov_words
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Segmentation(Task[Document, TrueWords, Words]):
+    name = "ws"
+    title = "Word segmentation"
+    version = 1
+    ranking = "f1"
+    ranking_columns = 3
+    run_format = "The test input with spaces between the words. Keep every character as it is."
+    baseline_method = "Left-to-right maximum matching with the words of the training data."
+    topline_method = "Left-to-right maximum matching with the words of the truth itself."
+
+    def prepare(self, truth: Text, training: Text | None) -> Truth[TrueWords]:
+        document = truth.parse(read_corpus)
+        answers = TrueWords.of(document, training.parse(read_vocabulary) if training else None)
+        warnings = []
+        if is_unsegmented(document):
+            warnings.append("No line of the truth has more than one word. Is it the unsegmented text?")
+        return Truth(answers, segmented.write_unsegmented(document), answers.words, warnings=warnings)
+
+    def read_input(self, text: str) -> Document:
+        return read_corpus(text)
+
+    def read_run(self, text: str, test_input: Document, notices: list[str]) -> Words:
+        run = read_words(text)
+        placement = character_alignment.align(run, test_input, notices)
+        if is_unsegmented(run):
+            raise Refusal(
+                "No line has a space in it, so this is probably the test input itself. "
+                "Put spaces between the words.",
+                line=int(run.lines[0]),
+            )
+        return placement.locate(run.offsets[:-1], run.offsets[1:])
+
+    def tally(self, answers: TrueWords, run: Words, notices: list[str]) -> Numbers:
+        starts, ends = run
+        right = starts.compress(answers.end_of_word_at[starts] == ends)
+        right_oov = right.compress(answers.oov_at[right])
+        counts = [count_between(words, answers.sentence_offsets) for words in (starts, right, right_oov)]
+        return np.column_stack((answers.words, *counts, answers.oov_words))
+
+    def compute(self, answers: TrueWords, sums: Floats) -> Mapping[str, Floats]:
+        true, predicted, right, right_oov, oov = sums
+        by_vocabulary = {
+            "oov_rate": ratio(oov, true),
+            "oov_recall": ratio(right_oov, oov, otherwise=np.nan),
+            "iv_recall": ratio(right - right_oov, true - oov, otherwise=np.nan),
+        }
+        if not answers.has_vocabulary:
+            by_vocabulary = dict.fromkeys(by_vocabulary, np.full_like(true, np.nan))
+        # The published tables take the number of true words for Cp too.
+        return prf.compute(true, predicted, right, precision_trials=true) | by_vocabulary
+
+    def describe(self, answers: TrueWords) -> Sequence[Metric]:
+        return [
+            *prf.describe("words", precision_trials="true"),
+            Metric(
+                "oov_rate",
+                "OOV rate",
+                "The share of true words that the training data lacks.",
+                of_corpus=True,
+            ),
+            Metric(
+                "oov_recall", "Roov", "Recall of the words that the training data lacks (out of vocabulary)."
+            ),
+            Metric("iv_recall", "Riv", "Recall of the words that the training data has (in vocabulary)."),
+        ]
+
+    def baseline(self, training: Text, test_input: Document) -> str:
+        lexicon = ((word, "") for word in training.parse(read_vocabulary))
+        bounds = test_input.sentence_offsets
+        is_boundary = np.ones(len(test_input.chars) + 1, dtype=bool)
+        for start, end, _ in longest_matches(lexicon, to_text(test_input.chars), bounds.tolist()):
+            is_boundary[start + 1 : end] = False
+        offsets = np.flatnonzero(is_boundary)
+        sentences = np.searchsorted(offsets, bounds)
+        lines = np.repeat(np.arange(1, len(sentences)), np.diff(sentences))
+        return segmented.write(replace(test_input, offsets=offsets, sentences=sentences, lines=lines))
+
+
+def is_unsegmented(document: Document) -> bool:
+    """Many lines of one "word" each, too long on average to be a list of words."""
+    return len(document) == len(document.sentences) - 1 > 10 and len(document.chars) > 8 * len(document)
+
+
+def read_words(text: str) -> Document:
+    return bakeoff_xml.read(text) if bakeoff_xml.recognises(text) else segmented.read(text)
+
+
+def read_corpus(text: str) -> Document:
+    document = read_words(text)
+    if not len(document):
+        raise Refusal("The file has no words.")
+    return document
+
+
+def read_vocabulary(text: str) -> set[str]:
+    """The words of a training corpus or of a word list."""
+    if bakeoff_xml.recognises(text):
+        return set(read_corpus(text).tokens())
+    # Line by line, so that a large corpus is never held as one string for each word.
+    vocabulary = {word for line in text.split("\n") for word in line.split()}
+    if not vocabulary:
+        raise Refusal("The file has no words.")
+    return vocabulary

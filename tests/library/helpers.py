@@ -1,0 +1,40 @@
+import pytest
+from click.testing import CliRunner
+
+from scoring import File, Refusal, Scorer, make_task
+from scoring.cli import main
+
+
+def file(content, name="file"):
+    return File(name, content if isinstance(content, bytes) else content.encode())
+
+
+def scorer(task, truth, *, training=None, documents=None, encoding=None, language="", **options):
+    return Scorer(
+        make_task(task, language, options),
+        file(truth, "truth"),
+        training=training and file(training, "training"),
+        documents=documents and file(documents, "documents"),
+        encoding=encoding,
+    )
+
+
+def score(task, truth, run, **settings):
+    return scorer(task, truth, **settings).score([file(run, "run")])[0]
+
+
+def refusal(task, truth, run, **settings):
+    with pytest.raises(Refusal) as caught:
+        score(task, truth, run, **settings)
+    return caught.value
+
+
+def bakeoff(*arguments, stdin=None):
+    return CliRunner().invoke(main, list(map(str, arguments)), input=stdin, catch_exceptions=False)
+
+
+def columns(*sentences):
+    """Tag columns from sentences written as "token/TAG token/TAG"."""
+    return "".join(
+        "".join("\t".join(pair.rsplit("/", 1)) + "\n" for pair in s.split()) + "\n" for s in sentences
+    )

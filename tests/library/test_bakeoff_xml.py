@@ -1,0 +1,45 @@
+import pytest
+
+from scoring import Refusal
+from scoring.formats import bakeoff_xml
+from tests.library.helpers import columns, score, scorer
+
+XML = """<?xml version="1.0" encoding="GB2312"?>
+<TEXT>
+<sentence><w><NAMEX TYPE="LOCATION">中</NAMEX><NAMEX TYPE="GPE">美</NAMEX>两国</w><w><TIMEX>三月</TIMEX></w></sentence>
+<SENTENCE><w><NAMEX TYPE="PERSON">林青</NAMEX></w><w>&amp;</w></SENTENCE>
+</TEXT>"""
+
+
+def test_one_file_gives_words_and_names():
+    assert score("ws", XML, "中美两国 三月\n林青 &").metrics["f1"] == 1
+    run = columns("中/B-LOC 美/B-GPE 两/O 国/O 三/O 月/O", "林/B-PER 青/I-PER &/O")
+    metrics = score("ner", XML.encode("gb18030"), run, encoding="gb18030").metrics
+    assert (metrics["f1"], metrics["accuracy"]) == (1, 1)
+
+
+def test_entity_input_does_not_show_where_words_end():
+    assert scorer("ner", XML).input == "中\n美\n两\n国\n三\n月\n\n林\n青\n&\n\n"
+
+
+@pytest.mark.parametrize(
+    ("xml", "line", "cause"),
+    [
+        ("\n\n" + XML[:-8], 6, "not well formed"),
+        (XML.replace("<w>&amp;</w>", "散"), 4, "outside any <w>"),
+        (XML.replace(' TYPE="PERSON"', ""), 4, "needs a TYPE"),
+        (XML.replace("&amp;", "<w>x</w>"), 4, "not inside another"),
+        (XML.replace("&amp;", "<vt>" * 60), 4, "limit of 50"),
+        (XML.replace("<TEXT>", '<!DOCTYPE TEXT [<!ENTITY a "aa">]><TEXT>'), 2, "not expanded"),
+        (
+            XML.replace("<TEXT>", '<!DOCTYPE TEXT SYSTEM "t.dtd"><TEXT>').replace("amp", "a"),
+            4,
+            "not expanded",
+        ),
+    ],
+    ids=range(7),
+)
+def test_faults_are_named_with_their_line(xml, line, cause):
+    with pytest.raises(Refusal, match=cause) as caught:
+        bakeoff_xml.read(xml)
+    assert caught.value.line == line

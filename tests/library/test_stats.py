@@ -1,0 +1,129 @@
+import csv
+
+import numpy as np
+import pytest
+import scipy.stats
+
+from scoring import rank_ranges
+from scoring.stats import binomial, bootstrap, overlap, ranks
+from tests.library.helpers import file, scorer
+
+SENTENCES = 400
+TRUTH = "甲乙 丙 丁\n" * SENTENCES
+
+
+def run_wrong_in(sentences):
+    wrong = set(sentences)
+    return file("".join("甲 乙丙 丁\n" if i in wrong else "甲乙 丙 丁\n" for i in range(SENTENCES)))
+
+
+def evidence(score, replicates, seed):
+    return ranks.Evidence(score, replicates, np.full(100, seed, dtype=np.uint32))
+
+
+def test_all_130_published_intervals(data):
+    rows = list(csv.DictReader((data / "sighan2006-paper/ws_results.csv").open()))
+    pairs = [(row[p], row[c], row["n"]) for row in rows for p, c in (("recall", "cr"), ("precision", "cp"))]
+    assert len(pairs) == 130
+    assert [f"{binomial.half_width(float(p), int(n)):.6f}" for p, _, n in pairs] == [c for _, c, _ in pairs]
+
+
+def test_runs_overlap_only_when_both_recall_and_precision_do():
+    def intervals(recall, precision):
+        return overlap.bakeoff_intervals(
+            {"recall": recall, "precision": precision, "cr": 0.01, "cp": 0.01}, None
+        )
+
+    assert overlap.overlap(intervals(0.9, 0.9), intervals(0.915, 0.885))
+    assert not overlap.overlap(intervals(0.9, 0.9), intervals(0.9, 0.87))
+    assert not overlap.overlap(intervals(0.9, 0.9), intervals(0.93, 0.9))
+
+
+def test_without_recall_and_precision_the_bootstrap_intervals_overlap():
+    low, middle, high = (overlap.bakeoff_intervals({"bleu": 1}, pair) for pair in ((1, 3), (2, 5), (4, 6)))
+    assert (overlap.overlap(low, middle), overlap.overlap(low, high)) == (True, False)
+
+
+def test_interval_agrees_with_scipy():
+    [result] = scorer("ws", TRUTH).score([run_wrong_in(range(0, SENTENCES, 3))])
+    true, predicted, right = result.tally.T[:3]
+    reference = scipy.stats.bootstrap(
+        (right, true + predicted),
+        lambda right, both, axis: 2 * right.sum(axis) / both.sum(axis),
+        paired=True,
+        method="percentile",
+        rng=1,
+    )
+    assert result.intervals["f1"] == pytest.approx(tuple(reference.confidence_interval), abs=0.003)
+
+
+def test_resamples_are_the_same_however_they_are_blocked(monkeypatch):
+    tally = np.arange(777.0)[:, None] ** [0, 1]
+    [kept] = bootstrap.Bootstrap(777).resampled_sums([tally])
+    monkeypatch.setattr(bootstrap, "KEPT_CELLS", 0)
+    monkeypatch.setattr(bootstrap, "BLOCK_CELLS", 9999)
+    assert np.array_equal(kept, bootstrap.Bootstrap(777).resampled_sums([tally])[0])
+    assert set(kept[:, 0]) == {777}
+    # Stored replicates are paired with new ones, so the draws must never change.
+    assert (kept[0, 1], kept[-1, 1]) == (302853, 302300)
+
+
+@pytest.mark.parametrize(("size", "unit", "units"), [(10, "document", 40), (20, "sentence", 400)])
+def test_documents_are_resampled_when_there_are_thirty(size, unit, units):
+    prepared = scorer("ws", TRUTH, documents="".join(f"d{i // size}\n" for i in range(SENTENCES)))
+    assert (prepared.unit, prepared.units) == (unit, units)
+
+
+def test_errors_that_cluster_in_documents_widen_the_interval():
+    run, documents = run_wrong_in(range(100)), "".join(f"{i // 10}\n" for i in range(SENTENCES))
+    narrow, wide = (
+        np.ptp(scorer("ws", TRUTH, documents=d).score([run])[0].intervals["f1"]) for d in (None, documents)
+    )
+    assert wide > 2.5 * narrow
+
+
+def test_docstart_marks_documents():
+    assert scorer("ner", "-DOCSTART- O\n\na B-X\n\nb O\n\n" * 30).unit == "document"
+
+
+def test_rank_ranges_and_their_independence_of_order():
+    runs = [
+        run_wrong_in(range(20)),
+        run_wrong_in(range(100, 200)),
+        run_wrong_in(range(150, 252)),
+        run_wrong_in(range(300)),
+    ]
+    prepared = scorer("ws", TRUTH)
+    assert rank_ranges(prepared.score(runs)) == [(1, 1), (2, 3), (2, 3), (4, 4)]
+    assert rank_ranges([prepared.score([run])[0] for run in runs[::-1]]) == [(4, 4), (2, 3), (2, 3), (1, 1)]
+
+
+def test_identical_runs_have_p_one():
+    results = scorer("ws", TRUTH).score([run_wrong_in(range(50))] * 2)
+    assert ranks.p_values([result.evidence for result in results]).tolist() == [[1, 1], [1, 1]]
+    assert rank_ranges(results) == [(1, 2), (1, 2)]
+
+
+@pytest.mark.parametrize(("differing", "expected"), [(5, [(1, 2), (1, 2)]), (6, [(1, 1), (2, 2)])])
+def test_runs_that_differ_in_five_units_are_never_separated(differing, expected):
+    runs = [run_wrong_in([]), run_wrong_in(range(0, 70 * differing, 70))]
+    assert rank_ranges(scorer("ws", TRUTH).score(runs)) == expected
+
+
+def test_holm_steps_down_and_stops_at_the_first_failure():
+    noise = np.random.default_rng(1).normal(size=(3, 2000)) / np.sqrt(2)
+
+    def ranges(*scores):
+        return ranks.rank_ranges([evidence(score, noise[i], i) for i, score in enumerate(scores)])
+
+    # z = 2.1 passes alone (p = 0.036) and as Holm's last step, but not as its second (0.025).
+    assert ranges(2.1, 0) == [(1, 1), (2, 2)]
+    assert ranges(9, 2.1, 0) == [(1, 1), (2, 2), (3, 3)]
+    assert ranges(4.2, 2.1, 0) == [(1, 2), (1, 3), (2, 3)]
+
+
+def test_many_runs_can_still_be_separated():
+    noise = np.random.default_rng(1).normal(size=(60, 2000))
+    assert ranks.rank_ranges([evidence(-20 * i, noise[i], i) for i in range(60)]) == [
+        (i, i) for i in range(1, 61)
+    ]

@@ -1,0 +1,28 @@
+"""What some tests need from outside the checkout. Without it they skip, except in CI, where they fail."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+REAL_DATA = Path(os.environ.get("BAKEOFF_TEST_DATA", ROOT.parent / "shared" / "data"))
+
+
+def missing(reason):
+    if os.environ.get("CI"):
+        pytest.fail(f"{reason}, and CI allows no skip")
+    pytest.skip(reason)
+
+
+def real_data():
+    if not (REAL_DATA / "sighan").is_dir():
+        missing(f"the real corpora are not in {REAL_DATA} (set BAKEOFF_TEST_DATA)")
+    return REAL_DATA
+
+
+def program(*names, also_in=()):
+    path = os.pathsep.join([os.environ.get("PATH", ""), *map(str, also_in)])
+    found = next(filter(None, (shutil.which(name, path=path) for name in names)), None)
+    return found or missing(f"the program {names[0]} is not installed")
