@@ -49,7 +49,7 @@ class NamedEntities(Task[Document, TrueEntities, Document]):
     ranking = "f1"
     ranking_columns = 3
     run_format = (
-        "The test input with a tab or a space and a tag after each token, such as B-PER, I-PER or O. "
+        "A run is the input with a tab or a space and a tag after each token, such as B-PER, I-PER or O. "
         "Keep every token, in order."
     )
     baseline_method = (
@@ -142,7 +142,7 @@ class NamedEntities(Task[Document, TrueEntities, Document]):
         return [
             *prf.describe("entities", precision_trials="run's"),
             *(
-                Metric(f"f1_{name}", f"F {name}", f"F for the type {name} alone.")
+                Metric(f"f1_{name}", f"F {name}", "F for one entity type alone.")
                 for name in answers.types
                 if name
             ),

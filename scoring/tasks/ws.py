@@ -47,7 +47,7 @@ class Segmentation(Task[Document, TrueWords, Words]):
     version = 1
     ranking = "f1"
     ranking_columns = 3
-    run_format = "The test input with spaces between the words. Keep every character as it is."
+    run_format = "A run is the input with spaces between the words. Keep every character as it is."
     baseline_method = "Left-to-right maximum matching with the words of the training data."
     topline_method = "Left-to-right maximum matching with the words of the truth itself."
 

@@ -1,0 +1,143 @@
+"""Runs the web server, the worker and the scheduler as child processes, and stops them all together."""
+
+import logging
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import NoReturn
+
+from billiard.util import set_pdeathsig  # type: ignore[attr-defined]
+
+logger = logging.getLogger(__name__)
+
+HOST = "127.0.0.1"
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+GRACE_SECONDS = 8
+START_SECONDS = 60
+
+
+class StartFailure(Exception):
+    pass
+
+
+def commands(port: int) -> dict[str, list[str]]:
+    # -P keeps a stray module in the current folder from being imported.
+    python = [sys.executable, "-P", "-m"]
+    celery = [*python, "celery", "--app=bakeoff_site.celery", "--quiet"]
+    return {
+        "web server": [
+            *python,
+            *(
+                "granian",
+                "bakeoff_site.wsgi:application",
+                "--interface=wsgi",
+                f"--host={HOST}",
+                f"--port={port}",
+            ),
+            *("--workers=2", "--blocking-threads=8", "--respawn-failed-workers", "--log-level=error"),
+            f"--workers-kill-timeout={GRACE_SECONDS // 4}",
+        ],
+        "worker": [
+            *celery,
+            "worker",
+            "--concurrency=2",
+            "--without-gossip",
+            "--without-mingle",
+            "--without-heartbeat",
+        ],
+        "scheduler": [*celery, "beat"],
+    }
+
+
+def is_free(port: int) -> bool:
+    # The web server shares its port among its workers, so it would share it with another site unasked.
+    try:
+        socket.create_server((HOST, port)).close()
+    except OSError:
+        return False
+    return True
+
+
+class Processes:
+    def __init__(self, port: int) -> None:
+        self.port = port
+        self.children: dict[str, subprocess.Popen[bytes]] = {}
+
+    def start(self, name: str) -> None:
+        self.children[name] = subprocess.Popen(
+            commands(self.port)[name],
+            stdin=subprocess.DEVNULL,
+            # Each process scores on one core: BLAS threads would only contend for them.
+            env={"OPENBLAS_NUM_THREADS": "1", "CELERY_SKIP_CHECKS": "1", **os.environ},
+            start_new_session=True,
+            preexec_fn=_stop_with_parent,
+        )
+
+    def check(self) -> None:
+        for name, child in self.children.items():
+            if child.poll() is not None:
+                raise StartFailure(f"The {name} stopped with the exit code {child.returncode}.")
+
+    def wait_for_web_server(self) -> None:
+        deadline = time.monotonic() + START_SECONDS
+        while time.monotonic() < deadline:
+            self.check()
+            with suppress(OSError), socket.create_connection((HOST, self.port), timeout=1):
+                return
+            time.sleep(0.05)
+        raise StartFailure(f"The web server did not listen within {START_SECONDS} seconds.")
+
+    def keep_alive(self) -> NoReturn:
+        while True:
+            time.sleep(1)
+            for name, child in list(self.children.items()):
+                if child.poll() is not None:
+                    logger.warning(
+                        "The %s stopped with the exit code %s. Restarting it.", name, child.returncode
+                    )
+                    _kill_group(child)
+                    self.start(name)
+
+    def stop(self) -> None:
+        for child in self.children.values():
+            child.terminate()
+        deadline = time.monotonic() + GRACE_SECONDS
+        for child in self.children.values():
+            with suppress(subprocess.TimeoutExpired):
+                child.wait(max(0, deadline - time.monotonic()))
+            _kill_group(child)
+            child.wait()
+
+
+@contextmanager
+def running(port: int) -> Iterator[Processes]:
+    """Start everything. Leaving the block, by Ctrl-C, a signal or an error, stops everything."""
+    processes = Processes(port)
+    for number in STOP_SIGNALS:
+        signal.signal(number, signal.default_int_handler)
+    try:
+        for name in commands(port):
+            processes.start(name)
+        yield processes
+    except KeyboardInterrupt:
+        pass
+    finally:
+        for number in STOP_SIGNALS:
+            signal.signal(number, signal.SIG_IGN)
+        processes.stop()
+
+
+def _stop_with_parent() -> None:
+    """On Linux, a child stops even if this process is killed outright."""
+    with suppress(OSError):
+        set_pdeathsig(signal.SIGTERM)
+
+
+def _kill_group(child: subprocess.Popen[bytes]) -> None:
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(child.pid, signal.SIGKILL)

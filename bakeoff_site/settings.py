@@ -1,0 +1,172 @@
+"""Settings, from the environment. docs/operators.md lists the variables."""
+
+from pathlib import Path
+from typing import Any
+
+import environ
+
+from bakeoff_site.disk import stored_secret
+
+env = environ.Env()
+
+PACKAGE = Path(__file__).resolve().parent
+# A wheel carries templates/ and static/ inside this package. A checkout has them beside it.
+ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
+DATA_DIR = Path(env.str("BAKEOFF_DATA", "") or "bakeoff-data").expanduser().resolve()
+DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+SECRET_KEY = env.str("BAKEOFF_SECRET_KEY", "") or stored_secret(DATA_DIR / "secret-key")
+DEBUG = env.bool("BAKEOFF_DEBUG", False)
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
+UPLOAD_BYTES = env.int("BAKEOFF_UPLOAD_MB", 32) * 2**20
+
+INSTALLED_APPS = [
+    "submissions",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "allauth",
+    "allauth.account",
+    "django_htmx",
+    "django_tables2",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "submissions.web.middleware.limit_request_size",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+]
+ROOT_URLCONF = "bakeoff_site.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSETS / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "builtins": ["submissions.templatetags.text", "django.contrib.humanize.templatetags.humanize"],
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "submissions.web.accounts.mail_context",
+            ],
+        },
+    }
+]
+TIME_ZONE = "UTC"
+LANGUAGE_CODE = "en"
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": ["'self'"],
+        "base-uri": ["'none'"],
+        "form-action": ["'self'"],
+        "frame-ancestors": ["'none'"],
+    }
+}
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {"django.request": {"level": "ERROR"}, "bs4": {"level": "ERROR"}},
+}
+
+# Files. Truth and runs have no address: views hand them out after asking the visibility rules.
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [ASSETS / "static"]
+WHITENOISE_USE_FINDERS = True  # Served from where they are installed, with no collectstatic step.
+STORAGES = {
+    "default": {
+        "BACKEND": "bakeoff_site.disk.DurableStorage",
+        "OPTIONS": {"location": DATA_DIR / "files", "allow_overwrite": True},
+    },
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
+
+# Database
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+database: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "bakeoff.sqlite3"}
+if env.str("DATABASE_URL", ""):
+    database = env.db("DATABASE_URL")
+if database["ENGINE"].endswith("sqlite3"):
+    database["OPTIONS"] = {
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        "transaction_mode": "IMMEDIATE",  # SQLite has no row locks, so each transaction takes the one lock.
+        "timeout": 30,
+    }
+DATABASES = {"default": database | {"CONN_MAX_AGE": 300, "CONN_HEALTH_CHECKS": True}}
+
+# Scoring. Every time-out derives from one, so that soft limit < hard limit < lease < visibility timeout.
+SCORING_SECONDS = env.int("BAKEOFF_SCORING_SECONDS", 60)
+CELERY_TASK_SOFT_TIME_LIMIT = SCORING_SECONDS
+CELERY_TASK_TIME_LIMIT = SCORING_SECONDS * 1.25
+LEASE_SECONDS = SCORING_SECONDS * 1.5
+SWEEP_SECONDS = max(1, SCORING_SECONDS / 12)
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
+CELERY_BEAT_SCHEDULE = {"sweep": {"task": "sweep", "schedule": SWEEP_SECONDS}}
+CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]
+if REDIS_URL := env.str("REDIS_URL", ""):
+    CELERY_BROKER_URL = REDIS_URL
+    CELERY_BROKER_TRANSPORT_OPTIONS = {
+        "visibility_timeout": SCORING_SECONDS * 3,
+        # An upload must not wait for a broker that is down. The sweep sends its message later.
+        "max_retries": 0,
+        "socket_connect_timeout": 1,
+        "socket_timeout": 5,
+    }
+    CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+    CACHES = {"default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}}
+else:
+    queue = DATA_DIR / "queue"
+    queue.mkdir(mode=0o700, exist_ok=True)
+    CELERY_BROKER_URL = "filesystem://localhost"
+    CELERY_BROKER_TRANSPORT = "bakeoff_site.folder_broker:Transport"
+    CELERY_BROKER_TRANSPORT_OPTIONS = {
+        "data_folder_in": str(queue),
+        "data_folder_out": str(queue),
+        "control_folder": str(queue / "control"),
+        "polling_interval": 0.05,
+    }
+    # On a polling transport, a worker that reaches its prefetch limit idles for two seconds.
+    CELERY_WORKER_PREFETCH_MULTIPLIER = 0
+    CACHES = {
+        "default": {
+            "BACKEND": "django.core.cache.backends.filebased.FileBasedCache",
+            "LOCATION": DATA_DIR / "cache",
+        }
+    }
+
+# Mail goes to an outbox table, and from there to SMTP if the site has a mail server.
+EMAIL_BACKEND = "submissions.domain.mail.OutboxBackend"
+SMTP = env.email("EMAIL_URL") if env.str("EMAIL_URL", "") else None
+DEFAULT_FROM_EMAIL = env.str("BAKEOFF_EMAIL_FROM", "bakeoff@localhost")
+
+# Accounts
+AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword")
+]
+LOGIN_REDIRECT_URL = "home"
+ACCOUNT_LOGIN_METHODS = {"email"}
+ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
+ACCOUNT_EMAIL_VERIFICATION = "mandatory" if SMTP else "none"
+ACCOUNT_LOGIN_ON_EMAIL_CONFIRMATION = True
+ACCOUNT_EMAIL_SUBJECT_PREFIX = "[Bakeoff] "
+ACCOUNT_SESSION_REMEMBER = True
+ACCOUNT_USER_DISPLAY = "submissions.web.accounts.display_name"

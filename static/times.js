@@ -1,0 +1,17 @@
+// Pages give times in UTC. This rewrites them in the reader's zone, and the title keeps the UTC.
+function showLocalTimes() {
+  for (const element of document.querySelectorAll("time[datetime]")) {
+    element.textContent = new Date(element.dateTime).toLocaleString("en-GB", {
+      day: "numeric",
+      month: "short",
+      year: "numeric",
+      hour: "2-digit",
+      minute: "2-digit",
+      second: element.dataset.precision === "seconds" ? "2-digit" : undefined,
+      timeZoneName: "short",
+    });
+  }
+}
+
+showLocalTimes();
+document.addEventListener("htmx:afterSwap", showLocalTimes);

@@ -1,0 +1,60 @@
+// The upload form works without this script. With it, a refusal leaves the whole form as it was.
+const isUpload = (event) => event.detail.requestConfig?.elt.id === "upload";
+
+function showError(message) {
+  const box = Object.assign(document.createElement("p"), { className: "box error", textContent: message });
+  document.getElementById("upload-errors").replaceChildren(box);
+  box.scrollIntoView({ block: "nearest" });
+}
+
+document.addEventListener("htmx:beforeRequest", (event) => {
+  if (!isUpload(event)) return;
+  const form = document.getElementById("upload");
+  const limit = Number(form.dataset.limit);
+  if (form.elements.file.files[0]?.size > limit) {
+    event.preventDefault();
+    showError(`The file is larger than the limit of ${limit / 2 ** 20} MB. It used no attempt.`);
+  }
+});
+
+document.addEventListener("htmx:beforeSwap", (event) => {
+  const { xhr } = event.detail;
+  if (xhr.status === 200 && new URL(xhr.responseURL).pathname !== location.pathname) {
+    event.detail.shouldSwap = false; // The session has ended, and this is the sign-in page.
+    location.assign(xhr.responseURL);
+  }
+});
+
+document.addEventListener("htmx:responseError", (event) => {
+  if (!isUpload(event)) return;
+  const page = new DOMParser().parseFromString(event.detail.xhr.responseText, "text/html");
+  const refusal = page.querySelector("#upload-errors > *");
+  if (!refusal) return showError(page.querySelector("main p")?.textContent ?? "The site did not answer. Try again.");
+  document.getElementById("upload-errors").replaceChildren(refusal);
+  refusal.scrollIntoView({ block: "nearest" });
+});
+
+document.addEventListener("htmx:sendError", (event) => {
+  if (!isUpload(event)) return;
+  showError(
+    "No answer came. If you changed the file after choosing it, choose it again. " +
+      "Otherwise reload this page to see whether the run arrived before you send it again.",
+  );
+});
+
+// The receipt gets an address, the focus, and a place on the screen as its score arrives.
+let followReceipt = false;
+document.addEventListener("htmx:afterSettle", (event) => {
+  if (isUpload(event)) {
+    history.replaceState(null, "", event.detail.xhr.responseURL);
+    followReceipt = true;
+  }
+  const receipt = document.getElementById("receipt");
+  if (receipt && followReceipt) {
+    receipt.focus({ preventScroll: true });
+    receipt.scrollIntoView({ block: "nearest" });
+  }
+});
+for (const type of ["wheel", "touchmove", "keydown", "pointerdown"]) {
+  document.addEventListener(type, () => (followReceipt = false), { passive: true });
+}

@@ -1,0 +1,1 @@
+"""The rules, as plain functions that pages, the API, tasks and commands all call."""

@@ -1,0 +1,68 @@
+"""An edition's scorer and checker, each prepared once in a process."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from scoring import Checker, File, Scorer, make_task
+from scoring.tasks import AnyTask
+from submissions.models import Edition, Role
+
+KEPT_EDITIONS = 12
+SOURCE_ROLES = (Role.TRUTH, Role.TRAINING, Role.DOCUMENTS)
+
+
+@dataclass(frozen=True)
+class Sources:
+    """What an organizer provides for one split of a corpus."""
+
+    task: str
+    language: str
+    encoding: str
+    options: Mapping[str, Any]
+    files: list[tuple[Role, File]]
+
+    @classmethod
+    def of(cls, edition: Edition) -> "Sources":
+        files = [(Role(file.role), file.read()) for file in edition.files.filter(role__in=SOURCE_ROLES)]
+        return cls(edition.corpus.task, edition.language, edition.encoding, edition.options, files)
+
+    def file(self, role: Role) -> File | None:
+        return next((file for own_role, file in self.files if own_role == role), None)
+
+    def make_task(self) -> AnyTask:
+        return make_task(self.task, self.language, self.options)
+
+    def make_scorer(self) -> Scorer:
+        truth = self.file(Role.TRUTH)
+        assert truth
+        return Scorer(
+            self.make_task(),
+            truth,
+            training=self.file(Role.TRAINING),
+            documents=self.file(Role.DOCUMENTS),
+            encoding=self.encoding or None,
+        )
+
+
+def scorer(edition: Edition) -> Scorer:
+    if edition.scorer_version != edition.corpus.task_class.version:
+        raise RuntimeError(f"{edition} was made for another scorer version. Restart `bakeoff-site serve`.")
+    return _scorer(edition, edition.fingerprint)
+
+
+def checker(edition: Edition) -> Checker:
+    """Made from the released input alone: a process that only takes uploads never reads the truth."""
+    return _checker(edition, edition.fingerprint)
+
+
+@lru_cache(KEPT_EDITIONS)
+def _scorer(edition: Edition, fingerprint: str) -> Scorer:
+    return Sources.of(edition).make_scorer()
+
+
+@lru_cache(KEPT_EDITIONS)
+def _checker(edition: Edition, fingerprint: str) -> Checker:
+    task = make_task(edition.corpus.task, edition.language, edition.options)
+    return Checker(task, edition.files.get(role=Role.INPUT).read(), edition.encoding or None)

@@ -1,0 +1,1 @@
+"""What enters and leaves the site as files."""

@@ -1,0 +1,37 @@
+"""Standings as a spreadsheet."""
+
+import csv
+import io
+from collections.abc import Iterable
+
+from submissions.domain.standings import Row, Standings
+
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "＝", "＋", "－", "＠")
+
+
+def write(standings: Standings, rows: Iterable[Row]) -> bytes:
+    """The given rows, then the baseline and the topline."""
+    ranking = standings.edition.ranking.key
+    keys = [metric.key for metric in standings.edition.metrics]
+    header = ["rank", "team", "run", "primary", *keys, f"{ranking}_low", f"{ranking}_high"]
+    table: list[list[object]] = [[*header, "best_rank", "worst_rank", "overlaps_previous", "overlaps_leader"]]
+    for row in [*rows, *standings.references]:
+        table.append(
+            [
+                *(row.rank, row.team or row.name, row.run, row.primary),
+                *(row.metrics[key] for key in keys),
+                *row.intervals.get(ranking, (None, None)),
+                *(row.rank_range or (None, None)),
+                *(row.overlaps_previous, row.overlaps_leader),
+            ]
+        )
+    text = io.StringIO()
+    csv.writer(text).writerows([_cell(value) for value in line] for line in table)
+    return text.getvalue().encode("utf-8-sig")  # Excel needs the mark to read Chinese names.
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, bool):
+        return str(value).lower()
+    # The apostrophe keeps a spreadsheet from running a name as a formula.
+    return f"'{value}" if isinstance(value, str) and value.startswith(FORMULA_STARTS) else value

@@ -1,0 +1,75 @@
+import time
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError
+from django.db import connection
+from django.urls import reverse
+
+from bakeoff_site import runner
+from scoring import Refusal
+from submissions.demo import site as demo
+from submissions.domain import accounts, editions
+from submissions.management.database import migrate
+from submissions.models import Run
+
+USUAL_PORTS = range(8000, 8100)
+
+
+class Command(BaseCommand):
+    help = "Migrate the database, then run the web server, the worker and the scheduler until Ctrl-C."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--demo", action="store_true", help="add two bakeoffs on a generated corpus")
+        parser.add_argument("--port", type=int, help="by default the first free one from 8000")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        port = self.choose_port(options["port"])
+        migrate()
+        try:
+            for edition in editions.upgrade_outdated():
+                self.say(f"Rescored {edition} with the new scorer.")
+            with runner.running(port) as processes:
+                sign_ins = self.set_up_demo(processes) if options["demo"] else {}
+                processes.wait_for_web_server()
+                self.welcome(f"http://{runner.HOST}:{port}", sign_ins)
+                connection.close()
+                processes.keep_alive()
+        except (runner.StartFailure, Refusal) as error:
+            raise CommandError(error) from error
+        self.say("Stopped.")
+
+    def choose_port(self, asked: int | None) -> int:
+        if asked is not None and not 0 < asked < 2**16:
+            raise CommandError("A port is a number from 1 to 65535.")
+        port = next(filter(runner.is_free, [asked] if asked else USUAL_PORTS), None)
+        if port is None:
+            raise CommandError(
+                f"Port {asked or USUAL_PORTS[0]} is in use or not allowed. Choose another with --port."
+            )
+        return port
+
+    def set_up_demo(self, processes: runner.Processes) -> dict[str, str]:
+        self.say("Setting up the demo…")
+        run_ids = demo.load_bakeoffs()
+        sign_ins = demo.create_accounts()
+        while Run.objects.unfinished().filter(pk__in=run_ids).exists():
+            processes.check()
+            time.sleep(0.1)
+        return sign_ins
+
+    def welcome(self, address: str, sign_ins: dict[str, str]) -> None:
+        lines = ["", f"Bakeoff is running at {address}/", ""]
+        if sign_ins:
+            lines.append("Sign up with any address, or sign in as one of these:")
+            lines += [f"  {email:<26}password: {password}" for email, password in sign_ins.items()]
+            lines.append("")
+        if not accounts.has_administrator():
+            link = address + reverse("setup", args=[accounts.setup_token()])
+            lines += ["The site has no administrator yet. This link creates one, once:", f"  {link}", ""]
+        self.say("\n".join([*lines, f"Data is kept in {settings.DATA_DIR}. Ctrl-C stops everything."]))
+
+    def say(self, text: str) -> None:
+        self.stdout.write(text)
+        self.stdout.flush()

@@ -1,0 +1,31 @@
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+
+
+class Bakeoff(models.Model):
+    """One shared task, with its schedule, rules and organizers."""
+
+    slug = models.SlugField(unique=True)
+    title = models.CharField(max_length=200)
+    description = models.TextField(blank=True)
+    tracks = models.JSONField()
+    quotas = models.JSONField(default=dict)  # By round, where they differ from the defaults.
+    organizers = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="organized_bakeoffs")
+
+    registration_opens = models.DateTimeField()
+    training_release = models.DateTimeField()
+    test_release = models.DateTimeField()
+    deadline = models.DateTimeField()
+    scores_release = models.DateTimeField()
+    results_public = models.DateTimeField()
+    truth_release = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["-deadline", "slug"]
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("bakeoff", args=[self.slug])

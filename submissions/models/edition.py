@@ -1,0 +1,73 @@
+from django.db import models
+
+from scoring.tasks.base import Metric
+from submissions.models.stored_file import StoredFile
+
+
+class Split(models.TextChoices):
+    DEVELOPMENT = "development"
+    TEST = "test"
+
+
+class Role(models.TextChoices):
+    TRUTH = "truth"
+    TRAINING = "training"
+    DOCUMENTS = "documents"
+    INPUT = "input"
+    LOCAL_INPUT = "local-input"
+    SAMPLE = "sample"
+
+
+class Edition(models.Model):
+    """A corpus's files, options and scorer version, frozen. Only scores of one edition are ranked together."""
+
+    corpus = models.ForeignKey("Corpus", models.CASCADE, related_name="editions")
+    split = models.CharField(max_length=20, choices=Split)
+    is_current = models.BooleanField(default=False)
+    fingerprint = models.CharField(max_length=64)  # Of everything that is frozen.
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    language = models.CharField(max_length=35, blank=True)
+    encoding = models.CharField(max_length=35, blank=True)
+    options = models.JSONField(default=dict)
+    scorer_version = models.PositiveIntegerField()
+
+    # These derive from the truth, and are as secret as the scores.
+    signature = models.TextField()
+    columns = models.JSONField()
+    unit = models.CharField(max_length=20)
+    units = models.PositiveIntegerField()
+    warnings = models.JSONField(default=list)  # For organizers only.
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["corpus", "split", "fingerprint"], name="edition_content"),
+            models.UniqueConstraint(
+                fields=["corpus", "split"], condition=models.Q(is_current=True), name="one_current_edition"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.corpus} ({self.split})"
+
+    @property
+    def metrics(self) -> list[Metric]:
+        return [Metric(**column) for column in self.columns]
+
+    @property
+    def ranking(self) -> Metric:
+        return next(metric for metric in self.metrics if metric.key == self.corpus.task_class.ranking)
+
+    def file(self, role: str) -> "EditionFile | None":
+        return next((file for file in self.files.all() if file.role == role), None)
+
+
+class EditionFile(StoredFile):
+    edition = models.ForeignKey(Edition, models.CASCADE, related_name="files")
+    role = models.CharField(max_length=20, choices=Role)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.file_name

@@ -1,0 +1,70 @@
+from typing import Self
+
+from django.conf import settings
+from django.db import models
+
+from submissions.models.edition import Split
+from submissions.models.stored_file import StoredFile
+
+
+class Round(models.TextChoices):
+    PRACTICE = "practice"
+    EVALUATION = "evaluation"
+    POST = "post"
+
+    @property
+    def data_split(self) -> Split:
+        return Split.DEVELOPMENT if self == Round.PRACTICE else Split.TEST
+
+
+class State(models.TextChoices):
+    RECEIVED = "received"
+    SCORING = "scoring"
+    SCORED = "scored"
+    FAILED = "failed"
+
+
+class RunQuerySet(models.QuerySet["Run"]):
+    def counted(self) -> Self:
+        """A failure is our fault, so a failed run uses no quota and supersedes nothing."""
+        return self.exclude(state=State.FAILED)
+
+    def unfinished(self) -> Self:
+        return self.filter(state__in=[State.RECEIVED, State.SCORING])
+
+    def live(self) -> Self:
+        """Runs that are not failed, withdrawn or superseded by a later one with the same id."""
+        same = {field: models.OuterRef(field) for field in ("entry", "round", "label")}
+        later = Run.objects.counted().filter(pk__gt=models.OuterRef("pk"), **same)
+        return self.counted().filter(~models.Exists(later), withdrawn_at=None)
+
+
+class Run(StoredFile):
+    """One uploaded file. The file and its receipt time never change."""
+
+    entry = models.ForeignKey("Entry", models.PROTECT, related_name="runs")
+    round = models.CharField(max_length=20, choices=Round)
+    label = models.CharField(max_length=8)  # The run's id as users see it: a, b, …
+    received_at = models.DateTimeField()
+    uploaded_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    declaration = models.TextField(blank=True)
+    notices = models.JSONField(default=list)  # From the check against the input.
+    withdrawn_at = models.DateTimeField(null=True)
+
+    state = models.CharField(max_length=20, choices=State, default=State.RECEIVED, db_index=True)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    lease_token = models.UUIDField(null=True)
+    due_at = models.DateTimeField()  # When the sweep acts if the run is still unfinished.
+    error = models.TextField(blank=True)  # For organizers only: it may quote the truth.
+
+    objects = RunQuerySet.as_manager()
+
+    class Meta:
+        indexes = [models.Index(fields=["entry", "round", "label"])]
+
+    def __str__(self) -> str:
+        return f"{self.round} run {self.label} of {self.entry}"
+
+    @property
+    def is_finished(self) -> bool:
+        return self.state in (State.SCORED, State.FAILED)

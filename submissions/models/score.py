@@ -1,0 +1,70 @@
+import io
+from typing import Any
+
+import numpy as np
+from django.db import models
+
+from scoring import Result
+from scoring.arrays import Numbers
+from scoring.stats.ranks import Evidence
+
+
+class Reference(models.TextChoices):
+    BASELINE = "baseline"
+    TOPLINE = "topline"
+
+
+class Score(models.Model):
+    """The figures of a run, or of a reference system, under one edition. They never change."""
+
+    edition = models.ForeignKey("Edition", models.CASCADE, related_name="scores")
+    run = models.ForeignKey("Run", models.CASCADE, null=True, related_name="scores")
+    reference = models.CharField(max_length=20, choices=Reference, blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    value = models.FloatField(null=True)  # The ranking metric.
+    metrics = models.JSONField()
+    intervals = models.JSONField()
+    notices = models.JSONField()
+    tally = models.BinaryField()  # An .npz archive.
+    replicates = models.BinaryField()  # Little-endian doubles.
+    fingerprints = models.BinaryField()  # Little-endian 32-bit integers.
+
+    ARRAYS = ("tally", "replicates", "fingerprints")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["run", "edition"], name="one_score_a_run"),
+            models.UniqueConstraint(
+                fields=["edition", "reference"], condition=models.Q(run=None), name="one_score_a_reference"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"score of {self.reference or self.run}"
+
+    @staticmethod
+    def fields_of(result: Result) -> dict[str, Any]:
+        tally, evidence = io.BytesIO(), result.evidence
+        counts = result.tally
+        if counts.dtype.kind == "i" and counts.min() >= 0:
+            counts = counts.astype(np.min_scalar_type(counts.max()))  # Fewer bytes to compress.
+        np.savez_compressed(tally, tally=counts)
+        return {
+            "value": evidence.score if evidence else None,
+            "metrics": result.metrics,
+            "intervals": result.intervals,
+            "notices": result.notices,
+            "tally": tally.getvalue(),
+            "replicates": evidence.replicates.astype("<f8").tobytes() if evidence else b"",
+            "fingerprints": evidence.fingerprints.astype("<u4").tobytes() if evidence else b"",
+        }
+
+    def read_tally(self) -> Numbers:
+        return np.asarray(np.load(io.BytesIO(self.tally))["tally"], dtype=np.float64)
+
+    def evidence(self) -> Evidence:
+        assert self.value is not None
+        return Evidence(
+            self.value, np.frombuffer(self.replicates, "<f8"), np.frombuffer(self.fingerprints, "<u4")
+        )

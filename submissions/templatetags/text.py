@@ -1,0 +1,50 @@
+"""Filters for times, figures and Chinese text. The settings make them available in every template."""
+
+import re
+from datetime import datetime
+
+from django import template
+from django.utils.html import conditional_escape, format_html
+from django.utils.safestring import SafeString, mark_safe
+
+from scoring.tasks.base import Metric
+from submissions.domain.schedule import spell
+from submissions.domain.standings import Row
+from submissions.models import Score
+
+register = template.Library()
+
+HAN = re.compile(
+    "[\u3400-\u9fff\U00020000-\U0003ffff][\u3000-\u303f\u3400-\u9fff\uff00-\uffef\U00020000-\U0003ffff]*"
+)
+
+
+@register.filter
+def chinese(text: object, language: str = "") -> SafeString:
+    """Mark the Chinese in a text with its language, for the right fonts and for screen readers."""
+    language = language if language.lower().startswith(("zh", "ja")) else "zh"
+    opening = format_html('<span lang="{}">', language)
+    return mark_safe(HAN.sub(lambda match: f"{opening}{match[0]}</span>", conditional_escape(str(text))))
+
+
+@register.filter
+def when(moment: datetime, precision: str = "") -> SafeString:
+    """A time in UTC, which a script rewrites in the reader's zone."""
+    spelled = spell(moment, seconds=precision == "seconds")
+    return format_html(
+        '<time datetime="{}" title="{}" data-precision="{}">{}</time>',
+        moment.isoformat(),
+        spelled,
+        precision,
+        spelled,
+    )
+
+
+@register.filter
+def figure(scored: Row | Score, metric: Metric) -> str:
+    return metric.format(scored.metrics[metric.key])
+
+
+@register.filter
+def interval(scored: Row | Score, metric: Metric) -> str:
+    return metric.format_interval(scored.intervals.get(metric.key))

@@ -1,0 +1,57 @@
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_safe
+
+from scoring.stats.bootstrap import RESAMPLES
+from submissions.domain import standings as all_standings
+from submissions.domain.visibility import standings_time
+from submissions.exchange import standings_csv
+from submissions.models import Reference, Round
+from submissions.web import lookup
+from submissions.web.public.tables import StandingsTable
+
+ROWS_A_PAGE = 50
+
+
+@require_safe
+def results(request: HttpRequest, slug: str, task: str, corpus: str, track: str) -> HttpResponse:
+    viewer = lookup.viewer(request, slug)
+    found = lookup.corpus(viewer, task, corpus)
+    standings = all_standings.find(viewer, found, track, request.GET.get("round", Round.EVALUATION))
+    if standings is None:
+        raise Http404
+    table = StandingsTable(standings, request.GET.get("sort", ""))
+
+    if request.GET.get("format") == "csv":
+        name = f"{slug}-{task}-{corpus}-{track}-{standings.round}.csv"
+        return HttpResponse(
+            standings_csv.write(standings, table.sorted_rows()),
+            content_type="text/csv; charset=utf-8",
+            headers={"Content-Disposition": content_disposition_header(True, name)},
+        )
+
+    table.paginate(per_page=ROWS_A_PAGE)
+    table.page = table.paginator.get_page(request.GET.get("page"))
+    methods = {
+        Reference.BASELINE: found.task_class.baseline_method,
+        Reference.TOPLINE: found.task_class.topline_method,
+    }
+    context = {
+        "bakeoff": viewer.bakeoff,
+        "corpus": found,
+        "standings": standings,
+        "ranking": standings.edition.ranking,
+        "table": table,
+        "metrics": standings.defined(of_corpus=False),
+        "corpus_metrics": standings.defined(of_corpus=True),
+        "any_row": next(iter(standings.rows + standings.references), None),
+        "methods": {row.name: methods[Reference(row.name)] for row in standings.references},
+        "has_margins": any(metric.key == "cr" for metric in standings.edition.metrics),
+        "resamples": RESAMPLES,
+        "rounds": [
+            r.value for r in Round if found.edition(r.data_split) and viewer.may_see_standings(found, r)
+        ],
+        "is_preview": not viewer.has_come(standings_time(found, standings.round)),
+    }
+    return render(request, "public/results.html", context)

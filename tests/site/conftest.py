@@ -1,0 +1,115 @@
+from datetime import timedelta
+
+import pytest
+from django.contrib.auth.models import User
+from django.core.cache import cache
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test import Client
+from django.utils import timezone
+
+from scoring import File
+from submissions.domain import intake, queue, registration
+from submissions.exchange import loading
+from submissions.models import Corpus, Round
+from tests import bakeoffs
+
+
+class Clock:
+    def __init__(self):
+        self.now = bakeoffs.START
+
+    def to(self, milestone, **offset):
+        self.now = bakeoffs.START + timedelta(days=bakeoffs.DAYS[milestone]) + timedelta(**offset)
+
+    def advance(self, **span):
+        self.now += timedelta(**span)
+
+
+@pytest.fixture(autouse=True)
+def _database_and_empty_cache(db):
+    cache.clear()
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """Starts when the test input is released."""
+    clock = Clock()
+    clock.to("test_release")
+    monkeypatch.setattr(timezone, "now", lambda: clock.now)
+    return clock
+
+
+@pytest.fixture
+def load(tmp_path, clock):
+    def load(**settings):
+        loaded = loading.load(bakeoffs.write_manifest(tmp_path, **settings))
+        loading.score_here(loaded.run_ids)
+        return loaded
+
+    return load
+
+
+@pytest.fixture
+def bakeoff(load):
+    return load().bakeoff
+
+
+class Person:
+    def __init__(self, name):
+        self.user = User.objects.create(username=name, email=f"{name}@example.org")
+
+    @property
+    def client(self):
+        client = Client()  # Signed in afresh, since tests move the clock past a session's end.
+        client.force_login(self.user)
+        return client
+
+    def get(self, *args, **kwargs):
+        return self.client.get(*args, **kwargs)
+
+    def post(self, *args, **kwargs):
+        return self.client.post(*args, **kwargs)
+
+
+class Participant(Person):
+    def __init__(self, name, bakeoff):
+        super().__init__(name)
+        self.team = registration.create_team(bakeoff, self.user, f"Team {name}", "", timezone.now())
+        self.entry = registration.enter(self.team, Corpus.objects.get(bakeoff=bakeoff), "closed")
+        self.page = self.entry.get_absolute_url()
+
+    def admit(self, text=None, round=Round.EVALUATION, label="a"):
+        file = File("run.txt", (text or bakeoffs.run_text()).encode())
+        return intake.admit(self.entry, round, label, file, received_at=timezone.now(), uploaded_by=self.user)
+
+    def submit(self, *args, **kwargs):
+        run = self.admit(*args, **kwargs)
+        queue.score(run.pk)
+        run.refresh_from_db()
+        return run
+
+    def upload(self, data, name="run.txt", **fields):
+        form = {"round": "evaluation", "label": "a", "file": SimpleUploadedFile(name, data)} | fields
+        return self.post(self.page, form, follow=True)
+
+
+@pytest.fixture
+def ann(bakeoff):
+    return Participant("ann", bakeoff)
+
+
+@pytest.fixture
+def bo(bakeoff):
+    return Participant("bo", bakeoff)
+
+
+@pytest.fixture
+def stranger():
+    return Person("stranger")
+
+
+@pytest.fixture
+def organizer(bakeoff):
+    person = Person("organizer")
+    bakeoff.organizers.add(person.user)
+    return person

@@ -1,0 +1,140 @@
+import csv
+import io
+
+import pytest
+from bs4 import BeautifulSoup
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from submissions.models import Round
+from tests.bakeoffs import run_text
+
+PAGE, API = "/b/spring/results/ws/news/closed/", "/api/v1/bakeoffs/spring/results/ws/news/closed"
+RUNS = [
+    {"team": "Cedar", "text": run_text(50)},
+    {"team": "alder", "text": run_text(3)},
+    {"team": "alder", "id": "b", "text": run_text(0)},
+    {"team": "Birch", "text": run_text(3)},
+]
+
+
+@pytest.fixture
+def publish(load, clock):
+    def publish(runs):
+        clock.to("results_public")
+        load(runs=runs)
+
+    return publish
+
+
+def cells(response, css):
+    return [
+        cell.get_text(" ", strip=True) for cell in BeautifulSoup(response.text, "html.parser").select(css)
+    ]
+
+
+def test_every_live_run_is_listed_and_only_primary_ones_are_ranked(publish, client):
+    publish(RUNS)
+    table = client.get(API).json()
+    keys = ("team", "run", "primary", "rank", "rank_range", "overlaps_previous", "overlaps_leader")
+    assert [[run[key] for key in keys] for run in table["runs"]] == [
+        ["alder", "b", False, None, None, False, False],
+        ["alder", "a", True, 1, [1, 2], False, False],
+        ["Birch", "a", True, 1, [1, 2], True, False],
+        ["Cedar", "a", True, 3, [3, 3], False, False],
+    ]
+    assert [(row["name"], row["rank_range"]) for row in table["references"]] == [
+        ("baseline", None),
+        ("topline", None),
+    ]
+
+
+def test_upload_order_changes_nothing(load, clock, client):
+    clock.to("results_public")
+    runs = [
+        {"team": f"Team {wrong % 7}-{n}", "text": run_text(wrong)}
+        for n, wrong in enumerate([9, 30, 9, 2, 14])
+    ]
+    load(runs=runs)
+    load(runs=runs[::-1], slug="reversed")
+    assert client.get(API).json() == client.get(API.replace("spring", "reversed")).json()
+
+
+def test_the_page_has_the_papers_columns(publish, client):
+    publish(RUNS)
+    response = client.get(PAGE)
+    assert cells(response, "thead th") == [
+        *("Rank", "Team", "Run", "F", "95% interval", "Overlaps"),
+        *("R", "Cr", "P", "Cp", "Roov", "Riv"),
+    ]
+    assert cells(response, "tbody .rank") == ["–", "1–2", "1–2", "3"]
+    assert cells(response, "tfoot .team") == ["Baseline", "Topline"]
+    assert "resamples of the test set's 60 sentences" in response.text
+
+
+def test_every_column_sorts_both_ways_and_flags_stay_with_their_runs(publish, client):
+    publish(RUNS)
+    for position, link in enumerate(BeautifulSoup(client.get(PAGE).text, "html.parser").select("thead a"), 1):
+        name = link["href"].removeprefix("?sort=").lstrip("-")
+        up, down = (client.get(PAGE, {"sort": sign + name}) for sign in ("", "-"))
+        rising, falling = (cells(response, f"tbody tr > :nth-child({position})") for response in (up, down))
+        assert rising == falling[::-1], name
+        assert rising == sorted(rising, key=str.casefold), name
+        assert dict(zip(cells(up, "tbody .team"), cells(up, "tbody .flags"), strict=True))["Birch"] == "above"
+
+
+def test_pages_and_a_fixed_number_of_queries(publish, client):
+    def queries():
+        with CaptureQueriesContext(connection) as captured:
+            client.get(PAGE)
+        return len(captured)
+
+    publish(RUNS[:1])
+    for_one = queries()
+    publish([{"team": f"Team {number}", "text": run_text(number)} for number in range(52)])
+    assert queries() == for_one
+    assert [len(cells(client.get(PAGE, {"page": page}), "tbody tr")) for page in (1, 2, 99, "x")] == [
+        50,
+        3,
+        3,
+        50,
+    ]
+    assert len(client.get(PAGE, {"format": "csv"}).text.splitlines()) == 1 + 53 + 2
+
+
+def test_csv_has_the_same_rows_as_json(publish, client):
+    publish(RUNS)
+    rows = list(csv.DictReader(io.StringIO(client.get(PAGE, {"format": "csv"}).content.decode("utf-8-sig"))))
+    table = client.get(API).json()
+    for row, run in zip(rows, table["runs"] + table["references"], strict=True):
+        assert row["team"] == (run["team"] or run["name"])
+        assert {key: float(row[key]) for key in run["metrics"]} == run["metrics"]
+        assert [float(row["f1_low"]), float(row["f1_high"])] == run["intervals"]["f1"]
+        assert [int(row[key]) for key in ("best_rank", "worst_rank") if row[key]] == (run["rank_range"] or [])
+
+
+def test_a_team_name_stays_text(publish, client):
+    name = '=1+1,"<i>青河</i>"'
+    publish([{"team": name, "text": run_text()}])
+    assert '&lt;i&gt;<span lang="zh">青河</span>&lt;/i&gt;' in client.get(PAGE).text
+    assert list(csv.reader(io.StringIO(client.get(PAGE, {"format": "csv"}).text)))[1][1] == "'" + name
+
+
+def test_the_post_table_ranks_each_teams_best_and_leaves_the_official_one_alone(ann, clock, client):
+    ann.submit(run_text(30))
+    clock.to("results_public")
+    official = client.get(API).json()
+    ann.submit(run_text(1), Round.POST, "a")
+    assert client.get(API, {"round": "post"}).json()["runs"][0]["rank_range"] == [1, 1]
+    ann.submit(run_text(9), Round.POST, "b")
+    post = client.get(API, {"round": "post"}).json()["runs"]
+    assert [(run["run"], run["rank_range"]) for run in post] == [("a", [1, 1]), ("b", None)]
+    assert "optimistic" in client.get(PAGE, {"round": "post"}).text
+    assert client.get(API).json() == official
+
+
+def test_an_empty_table_and_odd_addresses(publish, client):
+    publish([])
+    assert "No run has been scored" in client.get(PAGE, {"sort": "--x,,"}).text
+    for address in (PAGE + "?round=final", PAGE.replace("closed", "secret"), API + "?round=%00", API + "x"):
+        assert client.get(address).status_code == 404

@@ -1,0 +1,136 @@
+"""Real servers for one test run: in temporary folders, on free loopback ports, and stopped by their ids."""
+
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import psutil
+import psycopg
+import redis
+
+from tests import needs
+
+SITE = Path(sys.executable).with_name("bakeoff-site")
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def wait_for(condition, what, seconds=90):
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline:
+        with suppress(psycopg.OperationalError, redis.ConnectionError):
+            if result := condition():
+                return result
+        time.sleep(0.05)
+    raise TimeoutError(f"Waited {seconds} s for {what}")
+
+
+def clean_environment(**variables):
+    foreign = ("BAKEOFF_", "DJANGO_", "PYTHONPATH", "DATABASE_URL", "REDIS_URL", "EMAIL_URL")
+    return {name: value for name, value in os.environ.items() if not name.startswith(foreign)} | variables
+
+
+@contextmanager
+def postgresql():
+    """Yields the server's address, without a database name."""
+    initdb = Path(
+        needs.program("initdb", also_in=sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True))
+    )
+    folder, port = tempfile.mkdtemp(prefix="bakeoff-postgresql-"), free_port()
+    how = {"cwd": folder, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    if os.geteuid() == 0:  # PostgreSQL refuses to run as root.
+        how["user"] = "nobody"
+        shutil.chown(folder, "nobody")
+    subprocess.run(
+        [initdb, "-D", folder, "-U", "bakeoff", "-E", "UTF8", "--no-locale", "--no-sync"], check=True, **how
+    )
+    command = [initdb.with_name("postgres"), "-D", folder, "-h", "127.0.0.1", "-p", str(port), "-k", "", "-F"]
+    server = subprocess.Popen(command, **how)
+    address = f"postgres://bakeoff@127.0.0.1:{port}"
+    try:
+        wait_for(lambda: psycopg.connect(f"{address}/postgres").close() is None, "PostgreSQL")
+        yield address
+    finally:
+        server.send_signal(signal.SIGINT)
+        server.wait(30)
+        shutil.rmtree(folder)
+
+
+class Redis:
+    """Without persistence, so a restart loses every queued message."""
+
+    def __init__(self, folder):
+        self.port = free_port()
+        self.url = f"redis://127.0.0.1:{self.port}/0"
+        self.command = [
+            needs.program("redis-server", "valkey-server"),
+            "--bind",
+            "127.0.0.1",
+            "--port",
+            str(self.port),
+        ]
+        self.command += ["--save", "", "--dir", str(folder)]
+
+    def start(self):
+        self.process = subprocess.Popen(self.command, stdout=subprocess.DEVNULL)
+        wait_for(redis.Redis.from_url(self.url).ping, "Redis")
+
+    def stop(self):
+        self.process.kill()
+        self.process.wait()
+
+
+class Site:
+    """`bakeoff-site`, run as a user runs it."""
+
+    def __init__(self, folder, command=SITE, **variables):
+        self.folder, self.command, self.port = folder, command, free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.environment = clean_environment(BAKEOFF_DATA=str(folder / "data"), **variables)
+
+    def run(self, *arguments):
+        return subprocess.run(
+            [self.command, *arguments],
+            env=self.environment,
+            cwd=self.folder,
+            capture_output=True,
+            text=True,
+            timeout=300,
+        )
+
+    def load(self, manifest):
+        result = self.run("load", manifest)
+        assert result.returncode == 0, result.stderr
+
+    @property
+    def output(self):
+        return (self.folder / "serve.log").read_text()
+
+    def descendants(self):
+        return psutil.Process(self.process.pid).children(recursive=True)
+
+    @contextmanager
+    def serving(self, *options):
+        with (self.folder / "serve.log").open("w") as log:
+            command = [self.command, "serve", "--port", str(self.port), *options]
+            self.process = subprocess.Popen(
+                command, env=self.environment, cwd=self.folder, stdout=log, stderr=log
+            )
+        try:
+            wait_for(lambda: "Ctrl-C" in self.output or self.process.poll() is not None, "the site")
+            assert self.process.poll() is None
+            yield self
+        finally:
+            self.process.terminate()
+            self.process.wait(30)
+            print(self.output)
