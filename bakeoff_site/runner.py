@@ -7,7 +7,7 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import NoReturn
 
@@ -103,19 +103,25 @@ class Processes:
                     _kill_group(child)
                     self.start(name)
 
-    def stop(self) -> None:
+    def stop(self, is_scoring: Callable[[], bool]) -> None:
+        """Let requests and runs in hand finish. An idle worker is not waited for: it takes seconds to notice."""
         for child in self.children.values():
             child.terminate()
+        others = [child for name, child in self.children.items() if name != "worker"]
         deadline = time.monotonic() + GRACE_SECONDS
-        for child in self.children.values():
-            with suppress(subprocess.TimeoutExpired):
-                child.wait(max(0, deadline - time.monotonic()))
-            _kill_group(child)
-            child.wait()
+        try:
+            while time.monotonic() < deadline and (
+                any(child.poll() is None for child in others) or is_scoring()
+            ):
+                time.sleep(0.05)
+        finally:
+            for child in self.children.values():
+                _kill_group(child)
+                child.wait()
 
 
 @contextmanager
-def running(port: int) -> Iterator[Processes]:
+def running(port: int, is_scoring: Callable[[], bool]) -> Iterator[Processes]:
     """Start everything. Leaving the block, by Ctrl-C, a signal or an error, stops everything."""
     processes = Processes(port)
     for number in STOP_SIGNALS:
@@ -129,7 +135,7 @@ def running(port: int) -> Iterator[Processes]:
     finally:
         for number in STOP_SIGNALS:
             signal.signal(number, signal.SIG_IGN)
-        processes.stop()
+        processes.stop(is_scoring)
 
 
 def _stop_with_parent() -> None:

@@ -1,0 +1,1 @@
+"""Times Bakeoff beside the tools that people use today. Run it with `make bench`."""

@@ -19,7 +19,7 @@ HEADER = re.compile(
 )
 # A token may start with "#", so only the "# key = value" form is a comment.
 COMMENT = re.compile(r"^# [\w. ]{1,40} = .*", re.M)
-SPREADSHEET_ROW = re.compile(r"\s*+\S*([,;])[\w\"-]+\r?$", re.M)
+SPREADSHEET_ROW = re.compile(r'\s*+\S*([,;]|\t(?="\w))[\w"-]+\r?$', re.M)
 
 
 def read(text: str) -> Document:
@@ -59,7 +59,7 @@ def write_tokens(document: Document) -> str:
 
 
 def _with_tabs(text: str) -> str:
-    """Turn a spreadsheet's commas or semicolons into tabs, line for line."""
+    """Turn a spreadsheet's commas, semicolons or quoted cells into plain tabs, line for line."""
     match = SPREADSHEET_ROW.match(text[:1000])
     if not match:
         return text
@@ -69,8 +69,7 @@ def _with_tabs(text: str) -> str:
             cells = next(csv.reader([line], delimiter=match[1], strict=True), [])
         except csv.Error:
             raise Refusal(
-                "This comma- or semicolon-separated row has a stray quotation mark. "
-                "Separate the columns with tabs, which need no quoting.",
+                "This row has a stray quotation mark. Separate the columns with tabs, and quote nothing.",
                 line=number,
             ) from None
         if len(cells) == 3 and cells[:2] == ["", ""] and cells[2]:

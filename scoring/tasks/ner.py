@@ -77,6 +77,7 @@ class NamedEntities(Task[Document, TrueEntities, Document]):
 
     def read_truth(self, text: str) -> tuple[Document, Entities]:
         document = not_empty(read_tagged(text))
+        entities.refuse_title(document)
         found = entities.find(document, document.sentences, self.mapped, self.strict)
         if self.strict and found.begins_only_between_neighbours:
             raise Refusal(

@@ -94,6 +94,7 @@ def test_a_type_can_be_mapped_or_dropped():
         RUN.replace("\t", ";").replace("\n\n", "\n;\n"),
         RUN.replace("\t", ","),
         RUN.replace(",", '","').replace("\t", ","),
+        "".join('"' + '"\t"'.join(line.split()) + '"\n' if line else "\n" for line in RUN.splitlines()),
         RUN.replace("Ann", "  Ann"),
         "Token\tTag\n" + RUN,
         "My best run\n\n" + RUN,
@@ -103,7 +104,7 @@ def test_a_type_can_be_mapped_or_dropped():
         RUN.encode("utf-16"),
         RUN.encode("utf-8-sig"),
     ],
-    ids=range(17),
+    ids=range(18),
 )
 def test_a_run_as_people_save_it_scores_like_the_clean_one(run):
     assert score("ner", TRUTH, run).metrics == score("ner", TRUTH, RUN).metrics
@@ -143,6 +144,12 @@ def test_a_run_that_does_not_fit_is_refused_with_line_and_cause(run, line, cause
     refused = refusal("ner", TRUTH, run)
     assert (refused.file, refused.line) == ("run", line)
     assert cause in refused.cause
+
+
+def test_a_column_after_the_tags_and_a_title_above_the_truth_are_refused():
+    noted = "".join(f"{line}\tchecked\n" if line else "\n" for line in (RUN * 2).splitlines())
+    assert "must come last" in refusal("ner", TRUTH * 2, noted).cause
+    assert "truth, line 1: “set” is not a tag" in str(refusal("ner", "Test set\n" + TRUTH * 2, RUN * 2))
 
 
 def test_input_is_a_token_a_line_and_odd_tokens_survive_it():

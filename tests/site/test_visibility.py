@@ -84,7 +84,7 @@ def test_stored_files_have_no_address(ann, settings):
 
 def test_a_team_sees_its_evaluation_score_from_scores_release(ann, clock):
     run = ann.submit(run_text(wrong=20))
-    secrets = ["0.8800", "truth:", "topline", "0.2500"]
+    secrets = ["0.8800", "truth:", "topline", "0.5000"]
     clock.to("scores_release", seconds=-1)
     page = ann.get(ann.page, {"receipt": run.pk}).text
     assert "held back until" in page

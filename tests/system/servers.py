@@ -130,7 +130,9 @@ class Site:
             wait_for(lambda: "Ctrl-C" in self.output or self.process.poll() is not None, "the site")
             assert self.process.poll() is None
             yield self
+        except BaseException as error:
+            error.add_note(f"The site printed:\n{self.output}")
+            raise
         finally:
             self.process.terminate()
             self.process.wait(30)
-            print(self.output)

@@ -15,7 +15,7 @@ from tests.system.visitor import Visitor
 
 
 def survivors(processes):
-    _, alive = psutil.wait_procs(processes, timeout=0.1)
+    _, alive = psutil.wait_procs(processes, timeout=1)
     return [process for process in alive if process.status() != psutil.STATUS_ZOMBIE]
 
 

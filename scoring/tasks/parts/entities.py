@@ -50,6 +50,18 @@ def find(document: Document, sentences: Ints, rename: Callable[[str], str], stri
     return _from_spans(sorted(span for span in renamed if span.label != NO_TYPE), len(document))
 
 
+def refuse_title(document: Document) -> None:
+    """A title above the columns would pass for a token, and its last word for an entity type."""
+    if document.tags and len(document) > 10:
+        first, *others = document.tags.names
+        is_bare = _parse_tag(first, lower_case=True) == (INSIDE, first)
+        if is_bare and np.count_nonzero(document.tags.ids == 0) == 1 and any(map(PREFIXED.fullmatch, others)):
+            raise Refusal(
+                f"{quote(first)} is not a tag like the others. Is this line a title? Delete it.",
+                line=int(document.lines[0]),
+            )
+
+
 def outermost(spans: Iterable[Span]) -> list[Span]:
     """The spans that one tag a token can hold: of those that overlap, the first and longest."""
     kept: list[Span] = []
@@ -89,6 +101,12 @@ def _parse_tags(document: Document, tags: Tags, rename: Callable[[str], str]) ->
     # Without this sign of a lower-cased file, a bare type such as "e-mail" is only a type.
     lower_case = any(re.fullmatch(r"[bis](?:[-_].*)?|.+-[bis]", tag) for tag in tags.names)
     parsed = [_parse_tag(tag, lower_case) for tag in tags.names]
+    if len(document) > 10 and parsed == [(INSIDE, tag) for tag in tags.names]:
+        raise Refusal(
+            f"The last column holds {quote(tags.names[0])} and no tag such as O or B-PER anywhere. "
+            "The entity tags must come last: drop any column after them.",
+            line=int(document.lines[0]),
+        )
     types = [NO_TYPE if position == OUTSIDE else rename(name) for position, name in parsed]
     positions = [OUTSIDE if name == NO_TYPE else tag[0] for tag, name in zip(parsed, types, strict=True)]
     return np.array(positions, dtype=np.int8), types

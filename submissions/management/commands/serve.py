@@ -12,7 +12,7 @@ from scoring import Refusal
 from submissions.demo import site as demo
 from submissions.domain import accounts, editions
 from submissions.management.database import migrate
-from submissions.models import Run
+from submissions.models import Run, State
 
 USUAL_PORTS = range(8000, 8100)
 
@@ -30,7 +30,7 @@ class Command(BaseCommand):
         try:
             for edition in editions.upgrade_outdated():
                 self.say(f"Rescored {edition} with the new scorer.")
-            with runner.running(port) as processes:
+            with runner.running(port, self.is_scoring) as processes:
                 sign_ins = self.set_up_demo(processes) if options["demo"] else {}
                 processes.wait_for_web_server()
                 self.welcome(f"http://{runner.HOST}:{port}", sign_ins)
@@ -39,6 +39,9 @@ class Command(BaseCommand):
         except (runner.StartFailure, Refusal) as error:
             raise CommandError(error) from error
         self.say("Stopped.")
+
+    def is_scoring(self) -> bool:
+        return Run.objects.filter(state=State.SCORING).exists()
 
     def choose_port(self, asked: int | None) -> int:
         if asked is not None and not 0 < asked < 2**16:

@@ -1,0 +1,33 @@
+import argparse
+import os
+import platform
+import tempfile
+from pathlib import Path
+
+from benchmarks import site, words_and_names
+from benchmarks.timing import Setup
+from tests.needs import REAL_DATA
+
+BENCHMARKS = {"ws": words_and_names.segmentation, "ner": words_and_names.entities, "site": site.site}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description="Prints Markdown tables.")
+    parser.add_argument("names", nargs="*", help=f"any of {', '.join(BENCHMARKS)}; by default all")
+    parser.add_argument("--data", type=Path, default=REAL_DATA, help="the folder of real corpora")
+    parser.add_argument("--sighan-score", type=Path, help="the path of SIGHAN's Perl script `score`")
+    options = parser.parse_args()
+    if unknown := set(options.names) - set(BENCHMARKS):
+        parser.error(f"there is no benchmark {unknown.pop()}")
+    if not (options.data / "sighan").is_dir():
+        parser.error(f"the real corpora are not in {options.data}")
+
+    print(f"Python {platform.python_version()}, {os.cpu_count()} cores, {platform.machine()}")
+    if not options.sighan_score:
+        print("Segmentation is timed without a peer. Give --sighan-score to time SIGHAN's script beside it.")
+    for name in options.names or BENCHMARKS:
+        with tempfile.TemporaryDirectory() as scratch:
+            BENCHMARKS[name](Setup(options.data.resolve(), Path(scratch), options.sighan_score))
+
+
+main()
