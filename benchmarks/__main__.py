@@ -4,11 +4,18 @@ import platform
 import tempfile
 from pathlib import Path
 
-from benchmarks import site, words_and_names
+from benchmarks import other_tasks, site, texts, words_and_names
 from benchmarks.timing import Setup
 from tests.needs import REAL_DATA
 
-BENCHMARKS = {"ws": words_and_names.segmentation, "ner": words_and_names.entities, "site": site.site}
+BENCHMARKS = {
+    "ws": words_and_names.segmentation,
+    "ner": words_and_names.entities,
+    "mt": texts.translation,
+    "sum": texts.summarization,
+    "others": other_tasks.other_tasks,
+    "site": site.site,
+}
 
 
 def main() -> None:

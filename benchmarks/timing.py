@@ -3,10 +3,15 @@
 import gc
 import statistics
 import subprocess
+import sys
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
+
+COMMAND = Path(sys.executable).with_name("bakeoff")
+Outcome = TypeVar("Outcome")
 
 
 @dataclass(frozen=True)
@@ -16,15 +21,16 @@ class Setup:
     sighan_score: Path | None
 
 
+def timed(work: Callable[[], Outcome]) -> tuple[float, Outcome]:
+    gc.collect()
+    start = time.perf_counter()
+    outcome = work()
+    return time.perf_counter() - start, outcome
+
+
 def seconds(work: Callable[[], object], repeats: int) -> float:
     """The median wall time."""
-    times = []
-    for _ in range(repeats):
-        gc.collect()
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return statistics.median(times)
+    return statistics.median(timed(work)[0] for _ in range(repeats))
 
 
 def output_of(*command: str | Path) -> bytes:

@@ -1,16 +1,13 @@
 """Segmentation beside SIGHAN's `score`, and entities beside seqeval."""
 
 import re
-import sys
 from itertools import chain, islice
 from pathlib import Path
 
 from seqeval.metrics import classification_report
 
-from benchmarks.timing import Setup, heading, output_of, report, require_agreement, seconds
+from benchmarks.timing import COMMAND, Setup, heading, output_of, report, require_agreement, seconds
 from scoring import File, Scorer, make_task
-
-COMMAND = Path(sys.executable).with_name("bakeoff")
 
 
 def segmentation(setup: Setup) -> None:

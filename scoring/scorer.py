@@ -2,18 +2,21 @@
 
 import hashlib
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from scoring import limits
 from scoring.arrays import Floats, Numbers
 from scoring.formats import document_ids
 from scoring.formats.text import File, Text
+from scoring.refusal import Refusal
 from scoring.stats import ranks
 from scoring.stats.bootstrap import Bootstrap, interval
 from scoring.tasks import AnyTask
+from scoring.tasks.base import InputFile, TestSet
 
 DECIMALS = 12  # Beyond these, sums of fractions depend on the order in which a machine adds them.
 HEAVY_SHARE = 0.05
@@ -46,8 +49,8 @@ class Checker:
         self.read(run, notices)
         return notices
 
-    def baseline(self, training: File) -> str:
-        return self.task.baseline(training.decode(self.encoding), self._input)
+    def baseline(self, training: File | Text) -> str:
+        return self.task.baseline(_decoded(training, self.encoding), self._input)
 
 
 class Scorer:
@@ -56,28 +59,40 @@ class Scorer:
     def __init__(
         self,
         task: AnyTask,
-        truth: File,
+        truth: File | Sequence[File],
         *,
         training: File | None = None,
+        input: File | None = None,
         documents: File | None = None,
         encoding: str | None = None,
     ) -> None:
-        files = {"truth": truth, "training": training, "documents": documents}
-        texts = {role: file.decode(encoding) for role, file in files.items() if file}
-        prepared = task.prepare(texts["truth"], texts.get("training"))
-        rows, document_of_row = len(prepared.weights), prepared.documents
-        if "documents" in texts:
-            document_of_row = texts["documents"].parse(lambda text: document_ids.read(text, rows))
+        truths = [file.decode(encoding) for file in ([truth] if isinstance(truth, File) else truth)]
+        most = limits.REFERENCES if task.many_truths else 1
+        if not 1 <= len(truths) <= most:
+            raise Refusal(
+                f"The task {task.name} takes {'one truth file' if most == 1 else f'1 to {most} truth files'}."
+            )
+        if input and task.input_file == InputFile.NEVER:
+            raise Refusal(f"The task {task.name} derives its input from the truth, and takes no input file.")
+        training_text, input_text, ids = (
+            file.decode(encoding) if file else None for file in (training, input, documents)
+        )
+        prepared = task.prepare(TestSet(truths, training_text, input_text))
+        rows = len(prepared.weights)
+        document_of_row = ids.parse(lambda text: document_ids.read(text, rows)) if ids else prepared.documents
 
         self.task = task
         self._answers = prepared.answers
         self._bootstrap = Bootstrap(rows, document_of_row)
         self.input = prepared.input
+        self.input_suffix = prepared.input_suffix
         self.checker = Checker(task, Text("the test input", prepared.input), encoding)
         self.metrics = list(task.describe(prepared.answers))
         self.unit = "document" if self._bootstrap.by_document else task.row
         self.units = self._bootstrap.units
-        self.signature = _signature(task, texts)
+        self.signature = _signature(
+            task, prepared.settings, {"truth": truths, "training": [training_text], "documents": [ids]}
+        )
         self.warnings = [*prepared.warnings, *self._heavy_unit_warning(prepared.weights)]
 
     def tally(self, run: File, notices: list[str]) -> Numbers:
@@ -93,11 +108,13 @@ class Scorer:
         ]
 
     def _result(
-        self, run: File, notices: list[str], tally: Numbers, units: Floats, resampled: Floats
+        self, run: File, notices: list[str], tally: Numbers, units: Numbers, resampled: Floats
     ) -> Result:
         ranking = self.task.ranking
         # The whole test set goes first, then each resample.
-        computed = self.task.compute(self._answers, np.vstack((units.sum(axis=0), resampled)).T)
+        computed = self.task.compute(
+            self._answers, np.vstack((units.sum(axis=0, dtype=np.float64), resampled)).T
+        )
         values = {key: round(float(column[0]), DECIMALS) for key, column in computed.items()}
         metrics = {key: value if math.isfinite(value) else None for key, value in values.items()}
         replicates = np.round(computed[ranking][1:], DECIMALS)
@@ -131,14 +148,16 @@ def _decoded(file: File | Text, encoding: str | None) -> Text:
     return file.decode(encoding) if isinstance(file, File) else file
 
 
-def _signature(task: AnyTask, texts: dict[str, Text]) -> str:
+def _signature(
+    task: AnyTask, settings: Mapping[str, object], files: Mapping[str, Sequence[Text | None]]
+) -> str:
     parts = [task.name, f"version:{task.version}"]
-    for option, value in sorted(task.settings().items()):
+    for option, value in sorted({**task.settings(), **settings}.items()):
         if isinstance(value, dict):
             value = ",".join(f"{old}={new}" for old, new in sorted(value.items())) or "none"
         parts.append(f"{option}:{'yes' if value is True else 'no' if value is False else value}")
-    for role, text in texts.items():
+    for role, texts in files.items():
         # The same text has the same hash in any encoding and with any line ends.
-        content = text.content.replace("\r\n", "\n").rstrip().encode()
-        parts.append(f"{role}:{hashlib.sha256(content).hexdigest()[:12]}")
+        if contents := [text.content.replace("\r\n", "\n").rstrip() for text in texts if text]:
+            parts.append(f"{role}:{hashlib.sha256(chr(0).join(contents).encode()).hexdigest()[:12]}")
     return "|".join(parts)

@@ -1,11 +1,12 @@
 """The `bakeoff` command."""
 
-from typing import Any
+from typing import Any, BinaryIO
 
 import click
 
-from scoring import Checker, File, Refusal, Scorer, rank_ranges
-from scoring.cli import options, output
+from scoring import Checker, File, Refusal, Scorer, limits, rank_ranges
+from scoring.cli import options, output, prepare
+from scoring.formats.text import decode
 from scoring.tasks import AnyTask
 
 
@@ -22,14 +23,22 @@ class Commands(click.Group):
 def main() -> None:
     """Score the runs of a shared task, exactly as its site does.
 
-    TASK is ws (word segmentation) or ner (named entities).
+    TASK is ws (word segmentation), ner (named entities), joint (both), pos (parts of speech), qa (question
+    answering), mt (translation), sum (summarization), label (classification), or one from another package.
     """
 
 
 @main.command()
 @options.task
 @click.argument("runs", metavar="RUN...", nargs=-1, required=True)
-@click.option("--truth", required=True, metavar="FILE", help="The right answers.")
+@click.option(
+    "--truth",
+    "truths",
+    multiple=True,
+    required=True,
+    metavar="FILE",
+    help="The right answers. mt and sum take several.",
+)
 @click.option("--training", metavar="FILE", help="A training corpus or word list, for the OOV figures.")
 @click.option("--documents", metavar="FILE", help="One document id a sentence, to resample documents.")
 @options.encoding
@@ -37,7 +46,7 @@ def main() -> None:
 def score(
     task: AnyTask,
     runs: tuple[str, ...],
-    truth: str,
+    truths: tuple[str, ...],
     training: str | None,
     documents: str | None,
     encoding: str | None,
@@ -46,7 +55,7 @@ def score(
     """Score runs against the truth, and rank them."""
     scorer = Scorer(
         task,
-        File.read(truth),
+        [File.read(truth) for truth in truths],
         training=File.read(training) if training else None,
         documents=File.read(documents) if documents else None,
         encoding=encoding,
@@ -58,7 +67,7 @@ def score(
     else:
         output.print_scores(scorer, results, ranges)
     for warning in scorer.warnings:
-        click.echo(f"Warning about {truth}: {warning}", err=True)
+        click.echo(f"Warning about {truths[0]}: {warning}", err=True)
 
 
 @main.command()
@@ -86,3 +95,23 @@ def baseline(task: AnyTask, training: str, test_input: str, encoding: str | None
     """Print the baseline's run for a test input, in UTF-8."""
     run = Checker(task, File.read(test_input), encoding).baseline(File.read(training))
     click.echo(run.encode(), nl=False)
+
+
+@main.command()
+@click.argument("file", type=click.File("rb"), default="-")
+@click.option("-r", "raw", is_flag=True, help="Tags have no B- or I- prefix, and each token is a phrase.")
+@click.option("-d", "delimiter", metavar="TEXT", help="What parts the columns, if not white space.")
+@click.option("-o", "outside", default="O", metavar="TAG", help="The tag of tokens in no phrase.")
+@options.encoding
+def conlleval(file: BinaryIO, raw: bool, delimiter: str | None, outside: str, encoding: str | None) -> None:
+    """Print conlleval's report for columns that end in the true and the guessed tag."""
+    from scoring.conlleval import report
+
+    text = decode(file.read(limits.FILE_BYTES + 1), encoding)
+    if delimiter and delimiter.strip() and delimiter != "\\t":
+        text = text.replace(" ", "_").replace(delimiter, " ")
+    click.echo(report(text, raw=raw, outside=outside), nl=False)
+
+
+main.add_command(prepare.convert)
+main.add_command(prepare.stats)

@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 import functools
+import json
 from collections.abc import Callable
 from typing import Any
 
@@ -31,11 +32,24 @@ def task(command: Command) -> Command:
         "--strict", is_flag=True, help="ner: leave out entities that lack an opening or closing tag."
     )
     @click.option("--map", "pairs", multiple=True, metavar="OLD=NEW", help="ner: read one type as another.")
+    @click.option(
+        "--tokenize", metavar="NAME", help="mt: 13a, zh, intl, char or none. By default the language decides."
+    )
+    @click.option("--stem", is_flag=True, help="sum: compare English words by their Porter stems.")
+    @click.option(
+        "--option",
+        "others",
+        multiple=True,
+        metavar="KEY=VALUE",
+        help="Any option of a task, such as order=2.",
+    )
     @functools.wraps(command)
-    def with_task(task_name: str, language: str, strict: bool, pairs: tuple[str, ...], **others: Any) -> None:
-        given = {"strict": strict, "map": _mapping(pairs)}
-        options = {name: value for name, value in given.items() if value}
-        command(task=make_task(task_name.lower(), language, options), **others)
+    def with_task(
+        task_name: str, language: str, pairs: tuple[str, ...], others: tuple[str, ...], **rest: Any
+    ) -> None:
+        given = {name: rest.pop(name) for name in ("strict", "tokenize", "stem")} | {"map": _mapping(pairs)}
+        options = {name: value for name, value in given.items() if value} | dict(map(_option, others))
+        command(task=make_task(task_name.lower(), language, options), **rest)
 
     return with_task
 
@@ -48,3 +62,12 @@ def _mapping(pairs: tuple[str, ...]) -> dict[str, str]:
             raise Refusal(f"--map takes OLD=NEW, as in GPE=LOC, not {quote(pair)}.")
         mapping[old] = new
     return mapping
+
+
+def _option(assignment: str) -> tuple[str, Any]:
+    """The value is read as JSON, and is otherwise text."""
+    key, _, value = assignment.partition("=")
+    try:
+        return key, json.loads(value)
+    except ValueError:
+        return key, value

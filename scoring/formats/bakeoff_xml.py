@@ -1,14 +1,13 @@
 """The bakeoff's XML: <TEXT> holds <SENTENCE>, which holds <w>, and <NAMEX> marks names."""
 
 import re
-from xml.parsers import expat
 
 import numpy as np
 
-from scoring import limits
 from scoring.arrays import to_codes
+from scoring.formats import xml
 from scoring.formats.document import Document, Span
-from scoring.refusal import Refusal, quote
+from scoring.refusal import quote
 
 OPENING = re.compile(r"\s*+(?:<\?xml\s|<!DOCTYPE\s+text\b|(?:<!--[^>]*-->\s*+)*+<text\b[^>]*>\s*<)", re.I)
 SHORT_TYPES = {"PERSON": "PER", "LOCATION": "LOC", "ORGANIZATION": "ORG"}
@@ -20,13 +19,12 @@ def recognises(text: str) -> bool:
 
 def read(text: str) -> Document:
     """Read the words as tokens, and the names as spans of characters."""
-    body = text.lstrip()
-    return _Reader(first_line=text.count("\n", 0, len(text) - len(body))).read(body)
+    return _Reader().read(text)
 
 
-class _Reader:
-    def __init__(self, first_line: int) -> None:
-        self.first_line = first_line
+class _Reader(xml.Reader):
+    def __init__(self) -> None:
+        super().__init__()
         self.pieces: list[str] = []
         self.length = 0
         self.offsets = [0]
@@ -34,42 +32,25 @@ class _Reader:
         self.sentences = [0]
         self.spans: list[Span] = []
         self.open_names: list[tuple[int, str]] = []
-        self.depth = 0
         self.in_word = self.in_sentence = False
-        self.parser = expat.ParserCreate()
-        self.parser.StartElementHandler = self.start
-        self.parser.EndElementHandler = self.end
-        self.parser.CharacterDataHandler = self.characters
-        self.parser.EntityDeclHandler = self.parser.SkippedEntityHandler = self.refuse_entity
 
     def read(self, text: str) -> Document:
-        try:
-            self.parser.Parse(text, True)
-        except expat.ExpatError as error:
-            raise Refusal(
-                f"The XML is not well formed: {expat.ErrorString(error.code)}. "
-                "Look for a cut file, an unclosed tag, or a bare & or <.",
-                line=self.first_line + error.lineno,
-            ) from None
+        self.parse(text)
         return Document(
             chars=to_codes("".join(self.pieces)),
             offsets=np.array(self.offsets),
             sentences=np.array(self.sentences),
-            lines=np.array(self.lines, dtype=np.intp) + self.first_line,
+            lines=np.array(self.lines, dtype=np.intp),
             spans=self.spans,
         )
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
-        self.depth += 1
-        if self.depth > limits.NESTING:
-            raise self.refusal(f"Elements nest deeper than the limit of {limits.NESTING}.")
-        tag = tag.lower()
         if tag == "w":
             if self.in_word or not self.in_sentence:
                 raise self.refusal("A <w> must lie inside a <SENTENCE>, and not inside another <w>.")
             self.in_word = True
         elif tag == "namex":
-            label = next((value for key, value in attributes.items() if key.lower() == "type"), "")
+            label = attributes.get("type", "")
             if len(label.split()) != 1:
                 raise self.refusal('A <NAMEX> needs a TYPE of one word, such as TYPE="PERSON".')
             label = label.strip().upper()
@@ -80,13 +61,11 @@ class _Reader:
             self.in_sentence = True
 
     def end(self, tag: str) -> None:
-        self.depth -= 1
-        tag = tag.lower()
         if tag == "w":
             self.in_word = False
             if self.length > self.offsets[-1]:
                 self.offsets.append(self.length)
-                self.lines.append(self.parser.CurrentLineNumber)
+                self.lines.append(self.line)
         elif tag == "namex":
             start, label = self.open_names.pop()
             if self.length > start:
@@ -103,9 +82,3 @@ class _Reader:
             self.length += len(solid)
         elif solid and self.in_sentence:
             raise self.refusal(f"The text {quote(solid)} lies outside any <w>.")
-
-    def refuse_entity(self, *_: object) -> None:
-        raise self.refusal("XML entities are not expanded. Write the characters themselves.")
-
-    def refusal(self, cause: str) -> Refusal:
-        return Refusal(cause, line=self.first_line + self.parser.CurrentLineNumber)

@@ -7,9 +7,11 @@ from itertools import pairwise
 
 import numpy as np
 
+from scoring import limits
 from scoring.arrays import Bools, Ints, bounds_of, intern, ranges, to_text
 from scoring.formats.document import Document, Tags
 from scoring.formats.fields import LINE_FEED, Fields
+from scoring.formats.lines import too_long
 from scoring.refusal import Refusal, count, quote
 
 DOCUMENT_MARK = "-DOCSTART-"
@@ -26,6 +28,9 @@ def read(text: str) -> Document:
     """Read tokens and tags. White space and then a tag is a space token."""
     text = _without_headings(_with_tabs(text))
     fields = Fields.of(text)
+    is_long = np.diff(fields.line_starts, append=len(fields.codes)) > limits.LINE_CHARACTERS + 1
+    if is_long.any():
+        raise too_long(int(is_long.argmax()) + 1)
     lines, marks = _token_lines(text, fields, np.diff(fields.line_bounds) > 0)
     first, last = fields.line_bounds[lines], fields.line_bounds[lines + 1] - 1
     token_last = _last_field_of_token(fields, first, last)

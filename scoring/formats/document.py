@@ -1,12 +1,16 @@
 """Tokens in sentences, with their tags or names: what every format of words is read into."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from scoring.arrays import Codes, Ints, to_text
+from scoring.arrays import Bools, Codes, Ints, bounds_of, intern, to_codes, to_text
+from scoring.formats.fields import IS_SOLID
+
+CHUNK = 100_000
 
 
 class Span(NamedTuple):
@@ -32,6 +36,25 @@ class Document:
     spans: list[Span] | None = None
     documents: Ints | None = None  # Each sentence's document, where the format marks them.
 
+    @classmethod
+    def of(
+        cls,
+        tokens: Sequence[str],
+        sentence_starts: Sequence[int],
+        lines: Sequence[int],
+        *,
+        tags: Sequence[str],
+        documents: Sequence[int] | None = None,
+    ) -> "Document":
+        return cls(
+            to_codes("".join(tokens)),
+            bounds_of(list(map(len, tokens))),
+            np.array([*sentence_starts, len(tokens)]),
+            np.array(lines, dtype=np.intp),
+            Tags(*intern(tags)),
+            documents=None if documents is None else np.array(documents, dtype=np.intp),
+        )
+
     def __len__(self) -> int:
         return len(self.lines)
 
@@ -40,8 +63,13 @@ class Document:
         return self.offsets[self.sentences]
 
     def tokens(self) -> list[str]:
-        text = to_text(self.chars)
-        return [text[start:end] for start, end in pairwise(self.offsets.tolist())]
+        return list(self._pieces(self.offsets))
+
+    def vocabulary(self) -> set[str]:
+        return set(self._pieces(self.offsets))
+
+    def sentence_texts(self) -> Iterator[str]:
+        return self._pieces(self.sentence_offsets)
 
     def token(self, index: int) -> str:
         return to_text(self.chars[self.offsets[index] : self.offsets[index + 1]])
@@ -59,3 +87,37 @@ class Document:
             lines=np.repeat(self.lines, np.diff(self.offsets)),
             tags=None,
         )
+
+    def split_at(self, is_boundary: Bools) -> "Document":
+        """The same sentences in other tokens. Every sentence's bounds must be among the boundaries."""
+        offsets = np.flatnonzero(is_boundary)
+        sentences = np.searchsorted(offsets, self.sentence_offsets)
+        return Document(
+            self.chars, offsets, sentences, np.repeat(self.lines[self.sentences[:-1]], np.diff(sentences))
+        )
+
+    def without_white_space(self) -> "Document":
+        """The words and spans with any white space in them taken out, as segmented text has them."""
+        solid = IS_SOLID.take(self.chars, mode="clip")
+        if solid.all():
+            return self
+        moved = bounds_of(solid)
+        kept = np.diff(moved[self.offsets]) > 0
+        sentences = bounds_of(kept)[self.sentences]
+        spans = [Span(int(moved[start]), int(moved[end]), label) for start, end, label in self.spans or []]
+        return Document(
+            self.chars[solid],
+            np.unique(moved[self.offsets]),
+            np.unique(sentences),
+            self.lines[kept],
+            spans=[span for span in spans if span.start < span.end],
+            documents=None if self.documents is None else self.documents[np.diff(sentences) > 0],
+        )
+
+    def _pieces(self, bounds: Ints) -> Iterator[str]:
+        text = to_text(self.chars)
+        # In chunks, so that a large corpus is never held as one Python object for each token.
+        for first in range(0, len(bounds), CHUNK):
+            yield from [
+                text[start:end] for start, end in pairwise(bounds[first : first + CHUNK + 1].tolist())
+            ]

@@ -62,6 +62,14 @@ class Text:
             return reader(self.content)
 
 
+class Unencodable(Refusal):
+    def __init__(self, character: str, codec: str, line: int) -> None:
+        super().__init__(
+            f"The character {quote(character)} (U+{ord(character):04X}) does not exist in {codec}.", line=line
+        )
+        self.character = character
+
+
 def codec_name(encoding: str) -> str:
     """The codec that reads files said to be in this encoding."""
     try:
@@ -106,11 +114,7 @@ def encode(text: str, encoding: str) -> bytes:
     try:
         return text.encode(codec)
     except UnicodeEncodeError as error:
-        char = text[error.start]
-        raise Refusal(
-            f"The character {quote(char)} (U+{ord(char):04X}) does not exist in {codec}.",
-            line=text.count("\n", 0, error.start) + 1,
-        ) from None
+        raise Unencodable(text[error.start], codec, line=text.count("\n", 0, error.start) + 1) from None
 
 
 def _refuse_what_is_not_text(data: bytes) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,18 +31,23 @@ class Bootstrap:
     def by_document(self) -> bool:
         return self._unit_of_row is not None
 
-    def by_unit(self, tally: Numbers) -> Floats:
+    def by_unit(self, tally: Numbers) -> Numbers:
         if self._unit_of_row is None:
-            return tally.astype(np.float64)
-        sums = np.zeros((self.units, *tally.shape[1:]))
+            return tally
+        sums = np.zeros((self.units, *tally.shape[1:]), dtype=np.result_type(tally, np.intp))
         np.add.at(sums, self._unit_of_row, tally)
         return sums
 
-    def resampled_sums(self, tallies: Sequence[Floats]) -> list[Floats]:
+    def resampled_sums(self, tallies: Sequence[Numbers]) -> list[Floats]:
         """For each tally by unit, its column sums in every resample."""
-        joined = np.hstack(tallies)
+        # Single precision is twice as fast, and exact for whole numbers whose sums cannot reach 2²⁴.
+        is_small = all(
+            t.dtype.kind in "iu" and max(int(t.max()), -int(t.min())) * self.units < 2**24 for t in tallies
+        )
+        kind: Any = np.float32 if is_small else np.float64
+        joined = np.hstack(tallies, dtype=kind)
         blocks = self._kept_weights if self.units * RESAMPLES <= KEPT_CELLS else self._weights()
-        sums = np.vstack([block.astype(np.float64) @ joined for block in blocks])
+        sums = np.vstack([block.astype(kind) @ joined for block in blocks], dtype=np.float64)
         return np.hsplit(sums, len(tallies))
 
     @cached_property

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.arrays import Bools, Floats, ratio
+from scoring.arrays import Bools, Floats, Numbers, ratio
 
 ALPHA = 0.05
 # The normal approximation fails for runs that differ in this many units or fewer.
@@ -24,11 +24,12 @@ class Evidence(NamedTuple):
     fingerprints: Fingerprints
 
 
-def fingerprints(units: Floats) -> Fingerprints:
+def fingerprints(units: Numbers) -> Fingerprints:
     """A hash of each unit's counts, by which two runs tell in how many units they differ."""
     multipliers = np.random.PCG64(0).random_raw(units.shape[1]) | np.uint64(1)
-    hashes = np.rint(units * 2**20).astype(np.int64).view(np.uint64) @ multipliers
-    return np.asarray(hashes >> np.uint64(32), dtype=np.uint32)
+    blocks = np.array_split(units, 1 + units.size // 2**20)  # A wide tally is never held in doubles whole.
+    hashes = [np.rint(block * 2.0**20).astype(np.int64).view(np.uint64) @ multipliers for block in blocks]
+    return np.asarray(np.concatenate(hashes) >> np.uint64(32), dtype=np.uint32)
 
 
 def p_values(runs: Sequence[Evidence]) -> Floats:

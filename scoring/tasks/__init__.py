@@ -14,6 +14,12 @@ AnyTask = Task[Any, Any, Any]
 BUILT_IN = {
     "ws": "scoring.tasks.ws:Segmentation",
     "ner": "scoring.tasks.ner:NamedEntities",
+    "joint": "scoring.tasks.joint:Joint",
+    "pos": "scoring.tasks.pos:PartsOfSpeech",
+    "qa": "scoring.tasks.qa:QuestionAnswering",
+    "mt": "scoring.tasks.mt:Translation",
+    "sum": "scoring.tasks.sum:Summarization",
+    "label": "scoring.tasks.label:Classification",
 }
 KINDS = {bool: "true or false", str: "text", dict: "a table", int: "a whole number", float: "a number"}
 
@@ -35,7 +41,7 @@ def make_task(name: str, language: str = "", options: Mapping[str, Any] | None =
             offered = f"Its options are: {', '.join(known)}." if known else "It has none."
             raise Refusal(f"The task {name} has no option {quote(option)}. {offered}")
         kind = type(getattr(defaults, option))
-        if not isinstance(value, kind):
+        if type(value) is not kind and (type(value), kind) != (int, float):
             raise Refusal(f"The option {option} must be {KINDS.get(kind, kind.__name__)}.")
     return task(language=language, **(options or {}))
 

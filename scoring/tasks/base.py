@@ -1,8 +1,9 @@
 """What a task is: it reads files, turns a run into a tally, and turns sums of tallies into metrics."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
+from enum import Enum, auto
 from typing import ClassVar, Generic, TypeVar
 
 from scoring.arrays import Floats, Ints, Numbers
@@ -12,6 +13,7 @@ from scoring.refusal import Refusal
 Input = TypeVar("Input")
 Answers = TypeVar("Answers")
 Run = TypeVar("Run")
+Statistics = dict[str, float]
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,27 @@ class Metric:
         return "–".join(map(self.format, interval)) if interval else "–"
 
 
+class InputFile(Enum):
+    """Whether organizers provide the test input themselves."""
+
+    NEVER = auto()  # It is derived from the truth.
+    OPTIONAL = auto()
+    REQUIRED = auto()  # Required to run a bakeoff. Scoring alone needs only the truth.
+
+
+@dataclass(frozen=True)
+class TestSet:
+    __test__ = False  # For pytest, in other packages too.
+
+    truths: Sequence[Text]
+    training: Text | None = None
+    input: Text | None = None
+
+    @property
+    def truth(self) -> Text:
+        return self.truths[0]
+
+
 @dataclass(frozen=True)
 class Truth(Generic[Answers]):
     """A test set, prepared once for any number of runs."""
@@ -38,6 +61,8 @@ class Truth(Generic[Answers]):
     weights: Numbers  # How much each row of the tally counts in the ranking metric, such as its words.
     documents: Ints | None = None
     warnings: list[str] = field(default_factory=list)  # For organizers, so they may quote the truth.
+    settings: Mapping[str, object] = field(default_factory=dict)  # For the signature, beside the options.
+    input_suffix: str = ".txt"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,14 +75,20 @@ class Task(ABC, Generic[Input, Answers, Run]):
     ranking: ClassVar[str]  # The key of the metric that ranks. Higher is better.
     run_format: ClassVar[str]  # One or two sentences that tell participants what to upload.
     row: ClassVar[str] = "sentence"
-    ranking_columns: ClassVar[int | None] = None  # How many leading columns the ranking metric reads.
+    many_truths: ClassVar[bool] = False
+    input_file: ClassVar[InputFile] = InputFile.NEVER
     baseline_method: ClassVar[str | None] = None
     topline_method: ClassVar[str | None] = None
 
     language: str = ""
 
+    @property
+    def ranking_columns(self) -> int | None:
+        """How many leading columns of the tally the ranking metric reads, if not all."""
+        return None
+
     @abstractmethod
-    def prepare(self, truth: Text, training: Text | None) -> Truth[Answers]:
+    def prepare(self, test_set: TestSet) -> Truth[Answers]:
         """Read the truth, and derive the test input from it."""
 
     @abstractmethod
@@ -83,8 +114,24 @@ class Task(ABC, Generic[Input, Answers, Run]):
         """A run by the simplest method. With the truth for training it is the topline."""
         raise Refusal(f"The task {self.name} has no baseline.")
 
+    def has_baseline(self, training: Text) -> bool:
+        return self.baseline_method is not None
+
+    def statistics(self, corpus: Text, training: Text | None) -> Statistics:
+        """Counts that describe a corpus, under keys such as word_types."""
+        return {}
+
     def settings(self) -> dict[str, object]:
         """What the signature says of how runs are scored."""
         return {
             option.name: getattr(self, option.name) for option in fields(self) if option.name != "language"
         }
+
+
+def spell_statistics(statistics: Iterable[tuple[str, float]]) -> list[tuple[str, str]]:
+    def label(key: str) -> str:
+        return "OOV rate" if key == "oov_rate" else key[0].upper() + key[1:].replace("_", " ")
+
+    return [
+        (label(key), f"{value:,}" if isinstance(value, int) else f"{value:.4f}") for key, value in statistics
+    ]

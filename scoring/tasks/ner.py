@@ -1,19 +1,20 @@
 """Named entities: one is right when it has the span and the type of a true one."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
 import numpy as np
 
 from scoring.arrays import Floats, Ints, Numbers, ratio, to_text
-from scoring.formats import bakeoff_xml, columns
+from scoring.formats import columns, span_lines, tagged
 from scoring.formats.document import Document, Span
+from scoring.formats.tagged import not_empty
 from scoring.formats.text import Text
-from scoring.refusal import Refusal, count, quote
-from scoring.tasks.base import Metric, Task, Truth
-from scoring.tasks.parts import entities, prf, token_alignment
+from scoring.refusal import Refusal, count
+from scoring.tasks.base import Metric, Statistics, Task, TestSet, Truth
+from scoring.tasks.parts import counting, entities, prf, spelling, token_alignment
 from scoring.tasks.parts.entities import OUTSIDE, Entities
 from scoring.tasks.parts.matching import longest_matches
 
@@ -50,7 +51,7 @@ class NamedEntities(Task[Document, TrueEntities, Document]):
     ranking_columns = 3
     run_format = (
         "A run is the input with a tab or a space and a tag after each token, such as B-PER, I-PER or O. "
-        "Keep every token, in order."
+        "Keep every token, in order. If the input is JSON Lines, add a list of spans to each line instead."
     )
     baseline_method = (
         "Tags, from left to right, the longest string that has exactly one entity type in the training data."
@@ -66,13 +67,17 @@ class NamedEntities(Task[Document, TrueEntities, Document]):
         ):
             raise Refusal("The option map must pair entity types, as in GPE=LOC.")
 
-    def prepare(self, truth: Text, training: Text | None) -> Truth[TrueEntities]:
-        document, found = truth.parse(self.read_truth)
+    def prepare(self, test_set: TestSet) -> Truth[TrueEntities]:
+        document, found = test_set.truth.parse(self.read_truth)
         answers = TrueEntities(found, found.used_types, document.sentences)
         warnings = self.ill_formed_notice(document, found)
         if not len(found.starts):
             warnings.append("The truth has no entities, so every run scores 0.")
         weights = answers.count(found.starts, np.zeros_like(found.starts))[:, 0]
+        if span_lines.recognises(test_set.truth.content):
+            return Truth(
+                answers, span_lines.write(document, None), weights, None, warnings, input_suffix=".jsonl"
+            )
         return Truth(answers, columns.write_tokens(document), weights, document.documents, warnings)
 
     def read_truth(self, text: str) -> tuple[Document, Entities]:
@@ -88,7 +93,8 @@ class NamedEntities(Task[Document, TrueEntities, Document]):
         return document, found
 
     def read_input(self, text: str) -> Document:
-        return not_empty(columns.read_tokens(text))
+        is_spans = span_lines.recognises(text)
+        return not_empty(span_lines.read(text, with_spans=False) if is_spans else columns.read_tokens(text))
 
     def read_run(self, text: str, test_input: Document, notices: list[str]) -> Document:
         run = token_alignment.read_aligned(text, read_tagged, test_input, notices)
@@ -100,16 +106,9 @@ class NamedEntities(Task[Document, TrueEntities, Document]):
 
     def tally(self, answers: TrueEntities, run: Document, notices: list[str]) -> Numbers:
         true = answers.entities
-        spelling = {name.casefold(): name for name in answers.types} | {name: name for name in answers.types}
-
-        def rename(name: str) -> str:
-            name = self.mapped(name)
-            return spelling.get(name) or spelling.get(name.casefold(), name)
-
-        found = entities.find(run, answers.sentences, rename, self.strict)
-        if unknown := [name for name in found.used_types if name not in answers.types]:
-            names = ", ".join(quote(name) for name in unknown[:10])
-            notices.append(f"The corpus does not use these types, so their entities count as wrong: {names}.")
+        respelled = spelling.respeller(answers.types)
+        found = entities.find(run, answers.sentences, lambda name: respelled(self.mapped(name)), self.strict)
+        notices += spelling.unknown_notice("types", found.used_types, answers.types)
 
         true_types, found_types = answers.type_numbers(true), answers.type_numbers(found)
         is_right = np.isin(answers.keys(found), answers.keys(true))
@@ -151,26 +150,20 @@ class NamedEntities(Task[Document, TrueEntities, Document]):
         ]
 
     def baseline(self, training: Text, test_input: Document) -> str:
-        lexicon = training.parse(self.read_names)
+        lexicon = training.parse(lambda text: known_names(not_empty(read_tagged(text)), self.mapped))
         matches = longest_matches(lexicon.items(), test_input.tokens(), test_input.sentences.tolist())
-        return columns.write(test_input, entities.bio_tags(map(Span._make, matches), len(test_input)))
+        names = map(Span._make, matches)
+        if test_input.spans is not None:
+            return span_lines.write(test_input, names)
+        return columns.write(test_input, entities.bio_tags(names, len(test_input)))
 
-    def read_names(self, text: str) -> dict[tuple[str, ...], str]:
-        """The names that have one type in a corpus, without single characters that also occur untagged."""
-        document = not_empty(read_tagged(text))
-        found = entities.find(document, document.sentences, self.mapped)
-        types = defaultdict(set)
-        chars = to_text(document.chars)
-        for start, end, label in found.spans():
-            offsets = document.offsets[start : end + 1].tolist()
-            types[tuple(chars[a:b] for a, b in pairwise(offsets))].add(label)
-        is_lone_character = (np.diff(document.offsets) == 1) & (found.token_positions == OUTSIDE)
-        untagged = {
-            (char,) for char in set(to_text(document.chars[document.offsets[:-1][is_lone_character]]))
-        }
-        return {
-            name: labels.pop() for name, labels in types.items() if len(labels) == 1 and name not in untagged
-        }
+    def statistics(self, corpus: Text, training: Text | None) -> Statistics:
+        words = corpus.parse(lambda text: not_empty(tagged.read_names(text)))
+        _, found = corpus.parse(self.read_truth)
+        known = training.parse(tagged.read_names) if training else None
+        return counting.of_words(words, known) | counting.by_kind(
+            "entities", (span.label for span in found.spans())
+        )
 
     def mapped(self, name: str) -> str:
         if name in self.map:
@@ -192,10 +185,18 @@ class NamedEntities(Task[Document, TrueEntities, Document]):
 
 
 def read_tagged(text: str) -> Document:
-    return bakeoff_xml.read(text).by_character() if bakeoff_xml.recognises(text) else columns.read(text)
+    document = tagged.read_names(text)
+    return document if document.tags else document.by_character()
 
 
-def not_empty(document: Document) -> Document:
-    if not len(document):
-        raise Refusal("The file has no tokens.")
-    return document
+def known_names(corpus: Document, rename: Callable[[str], str]) -> dict[tuple[str, ...], str]:
+    """The names that have one type in a corpus, without single characters that also occur untagged."""
+    found = entities.find(corpus, corpus.sentences, rename)
+    types = defaultdict(set)
+    chars = to_text(corpus.chars)
+    for start, end, label in found.spans():
+        offsets = corpus.offsets[start : end + 1].tolist()
+        types[tuple(chars[a:b] for a, b in pairwise(offsets))].add(label)
+    is_lone_character = (np.diff(corpus.offsets) == 1) & (found.token_positions == OUTSIDE)
+    untagged = {(char,) for char in set(to_text(corpus.chars[corpus.offsets[:-1][is_lone_character]]))}
+    return {name: labels.pop() for name, labels in types.items() if len(labels) == 1 and name not in untagged}

@@ -1,17 +1,17 @@
 """Word segmentation: a word is right when it has the offsets of a true word."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from scoring.arrays import Bools, Floats, Ints, Numbers, count_between, ratio, to_text
-from scoring.formats import bakeoff_xml, segmented
+from scoring.formats import segmented, tagged
 from scoring.formats.document import Document
 from scoring.formats.text import Text
 from scoring.refusal import Refusal
-from scoring.tasks.base import Metric, Task, Truth
-from scoring.tasks.parts import character_alignment, prf
+from scoring.tasks.base import Metric, Statistics, Task, TestSet, Truth
+from scoring.tasks.parts import character_alignment, counting, prf
 from scoring.tasks.parts.matching import longest_matches
 
 Words = tuple[Ints, Ints]  # Starts and ends, as offsets into the test input.
@@ -39,6 +39,14 @@ class TrueWords:
             end_of_word_at, oov_at, vocabulary is not None, bounds, np.diff(truth.sentences), oov_words
         )
 
+    def tally(self, run: Words) -> Ints:
+        """By sentence: true words, the run's, the right ones, the right OOV ones, and true OOV words."""
+        starts, ends = run
+        right = starts.compress(self.end_of_word_at[starts] == ends)
+        right_oov = right.compress(self.oov_at[right])
+        counts = [count_between(words, self.sentence_offsets) for words in (starts, right, right_oov)]
+        return np.column_stack((self.words, *counts, self.oov_words))
+
 
 @dataclass(frozen=True, kw_only=True)
 class Segmentation(Task[Document, TrueWords, Words]):
@@ -51,19 +59,21 @@ class Segmentation(Task[Document, TrueWords, Words]):
     baseline_method = "Left-to-right maximum matching with the words of the training data."
     topline_method = "Left-to-right maximum matching with the words of the truth itself."
 
-    def prepare(self, truth: Text, training: Text | None) -> Truth[TrueWords]:
-        document = truth.parse(read_corpus)
-        answers = TrueWords.of(document, training.parse(read_vocabulary) if training else None)
+    def prepare(self, test_set: TestSet) -> Truth[TrueWords]:
+        document, training = test_set.truth.parse(read_corpus), test_set.training
+        answers = TrueWords.of(document, training.parse(read_corpus).vocabulary() if training else None)
         warnings = []
         if is_unsegmented(document):
             warnings.append("No line of the truth has more than one word. Is it the unsegmented text?")
-        return Truth(answers, segmented.write_unsegmented(document), answers.words, warnings=warnings)
+        return Truth(
+            answers, segmented.write_unsegmented(document), answers.words, document.documents, warnings
+        )
 
     def read_input(self, text: str) -> Document:
         return read_corpus(text)
 
     def read_run(self, text: str, test_input: Document, notices: list[str]) -> Words:
-        run = read_words(text)
+        run = tagged.read_words(text)
         placement = character_alignment.align(run, test_input, notices)
         if is_unsegmented(run):
             raise Refusal(
@@ -74,11 +84,7 @@ class Segmentation(Task[Document, TrueWords, Words]):
         return placement.locate(run.offsets[:-1], run.offsets[1:])
 
     def tally(self, answers: TrueWords, run: Words, notices: list[str]) -> Numbers:
-        starts, ends = run
-        right = starts.compress(answers.end_of_word_at[starts] == ends)
-        right_oov = right.compress(answers.oov_at[right])
-        counts = [count_between(words, answers.sentence_offsets) for words in (starts, right, right_oov)]
-        return np.column_stack((answers.words, *counts, answers.oov_words))
+        return answers.tally(run)
 
     def compute(self, answers: TrueWords, sums: Floats) -> Mapping[str, Floats]:
         true, predicted, right, right_oov, oov = sums
@@ -108,15 +114,26 @@ class Segmentation(Task[Document, TrueWords, Words]):
         ]
 
     def baseline(self, training: Text, test_input: Document) -> str:
-        lexicon = ((word, "") for word in training.parse(read_vocabulary))
-        bounds = test_input.sentence_offsets
-        is_boundary = np.ones(len(test_input.chars) + 1, dtype=bool)
-        for start, end, _ in longest_matches(lexicon, to_text(test_input.chars), bounds.tolist()):
-            is_boundary[start + 1 : end] = False
-        offsets = np.flatnonzero(is_boundary)
-        sentences = np.searchsorted(offsets, bounds)
-        lines = np.repeat(np.arange(1, len(sentences)), np.diff(sentences))
-        return segmented.write(replace(test_input, offsets=offsets, sentences=sentences, lines=lines))
+        is_boundary = matched_boundaries(training.parse(read_corpus).vocabulary(), test_input)
+        return segmented.write(test_input.split_at(is_boundary))
+
+    def statistics(self, corpus: Text, training: Text | None) -> Statistics:
+        document = corpus.parse(read_corpus)
+        statistics = counting.of_words(document, training.parse(read_corpus) if training else None)
+        return statistics | (
+            counting.by_kind("entities", (s.label for s in document.spans)) if document.spans else {}
+        )
+
+
+def matched_boundaries(vocabulary: set[str], test_input: Document) -> Bools:
+    """Where left-to-right maximum matching puts the ends of words."""
+    is_boundary = np.ones(len(test_input.chars) + 1, dtype=bool)
+    lexicon = ((word, "") for word in vocabulary)
+    for start, end, _ in longest_matches(
+        lexicon, to_text(test_input.chars), test_input.sentence_offsets.tolist()
+    ):
+        is_boundary[start + 1 : end] = False
+    return is_boundary
 
 
 def is_unsegmented(document: Document) -> bool:
@@ -124,23 +141,5 @@ def is_unsegmented(document: Document) -> bool:
     return len(document) == len(document.sentences) - 1 > 10 and len(document.chars) > 8 * len(document)
 
 
-def read_words(text: str) -> Document:
-    return bakeoff_xml.read(text) if bakeoff_xml.recognises(text) else segmented.read(text)
-
-
 def read_corpus(text: str) -> Document:
-    document = read_words(text)
-    if not len(document):
-        raise Refusal("The file has no words.")
-    return document
-
-
-def read_vocabulary(text: str) -> set[str]:
-    """The words of a training corpus or of a word list."""
-    if bakeoff_xml.recognises(text):
-        return set(read_corpus(text).tokens())
-    # Line by line, so that a large corpus is never held as one string for each word.
-    vocabulary = {word for line in text.split("\n") for word in line.split()}
-    if not vocabulary:
-        raise Refusal("The file has no words.")
-    return vocabulary
+    return tagged.not_empty(tagged.read_words(text), "words")

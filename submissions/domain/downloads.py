@@ -38,11 +38,14 @@ def offered(viewer: Viewer, corpus: Corpus) -> list[Download]:
     downloads = []
     for split, role, title in OFFERED:
         edition = corpus.edition(split)
-        if edition is None or (file := edition.file(role)) is None:
-            continue
         allowed, released_at = viewer.may_download(corpus, split, role), release_time(corpus, split, role)
-        if allowed or released_at:
-            key = role.value if role == Role.TRAINING else f"{split}-{role}"
-            title = title.format(encoding=edition.encoding.upper())
-            downloads.append(Download(key, title, released_at, file if allowed else None))
+        if edition is None or not (allowed or released_at):
+            continue
+        key = role.value if role == Role.TRAINING else f"{split}-{role}"
+        title = title.format(encoding=edition.encoding.upper())
+        for number, file in enumerate((file for file in edition.files.all() if file.role == role), 1):
+            own_key, own_title = (
+                (key, title) if number == 1 else (f"{key}-{number}", f"{title}, reference {number}")
+            )
+            downloads.append(Download(own_key, own_title, released_at, file if allowed else None))
     return downloads

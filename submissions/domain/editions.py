@@ -8,6 +8,7 @@ from django.db import transaction
 
 from scoring import File, Refusal, Result, Scorer
 from scoring.formats.text import encode
+from scoring.tasks.base import InputFile, Statistics
 from submissions.domain import queue
 from submissions.domain.prepared import Sources
 from submissions.models import Corpus, Edition, EditionFile, Reference, Role, Round, Run, Score, Split, State
@@ -23,6 +24,7 @@ class Draft:
     scorer: Scorer
     derived: list[tuple[Role, File]]
     references: dict[Reference, Result]
+    statistics: Statistics
     warnings: list[str]
 
 
@@ -41,26 +43,36 @@ def fingerprint(sources: Sources) -> str:
 
 def draft(sources: Sources) -> Draft:
     """Derive the input, the sample run, the baseline and the topline. A faulty file is refused here."""
-    scorer = sources.make_scorer()
-    derived = [(Role.INPUT, File("input.txt", scorer.input.encode()))]
+    scorer, task, encoding = sources.make_scorer(), sources.make_task(), sources.encoding or None
+    if task.input_file == InputFile.REQUIRED and not sources.file(Role.SOURCE):
+        raise Refusal(
+            f"The task {task.name} cannot derive its input from the truth, so it needs an input file."
+        )
+    input_name = f"input{scorer.input_suffix}"
+    derived = [(Role.INPUT, File(input_name, scorer.input.encode()))]
     warnings = list(scorer.warnings)
-    if sources.encoding:
+    if encoding:
         try:
-            local = encode(scorer.input, sources.encoding)
-            derived.append((Role.LOCAL_INPUT, File("input.txt", local)))
+            derived.append((Role.LOCAL_INPUT, File(input_name, encode(scorer.input, encoding))))
         except Refusal as refusal:
             warnings.append(
                 f"The input is offered in UTF-8 only, because of its line {refusal.line}. {refusal.cause}"
             )
 
+    truth, training = (
+        file.decode(encoding) if file else None for file in map(sources.file, (Role.TRUTH, Role.TRAINING))
+    )
+    assert truth
     runs = {}
-    if scorer.task.baseline_method and (training := sources.file(Role.TRAINING)):
-        runs[Reference.BASELINE] = File("sample.txt", scorer.checker.baseline(training).encode())
+    if training and task.has_baseline(training):
+        runs[Reference.BASELINE] = File(
+            f"sample{scorer.input_suffix}", scorer.checker.baseline(training).encode()
+        )
         derived.append((Role.SAMPLE, runs[Reference.BASELINE]))
-    if scorer.task.topline_method and (truth := sources.file(Role.TRUTH)):
+    if task.topline_method:
         runs[Reference.TOPLINE] = File("topline", scorer.checker.baseline(truth).encode())
     references = dict(zip(runs, scorer.score(list(runs.values())), strict=True))
-    return Draft(sources, scorer, derived, references, warnings)
+    return Draft(sources, scorer, derived, references, task.statistics(truth, training), warnings)
 
 
 def publish(corpus: Corpus, split: Split, draft: Draft) -> Edition:
@@ -104,6 +116,7 @@ def _stored(corpus: Corpus, split: Split, draft: Draft) -> Edition:
         "columns": [asdict(metric) for metric in scorer.metrics],
         "unit": scorer.unit,
         "units": scorer.units,
+        "statistics": list(draft.statistics.items()),
         "warnings": draft.warnings,
     }
     with transaction.atomic():

@@ -10,7 +10,7 @@ from scoring.tasks import AnyTask
 from submissions.models import Edition, Role
 
 KEPT_EDITIONS = 12
-SOURCE_ROLES = (Role.TRUTH, Role.TRAINING, Role.DOCUMENTS)
+SOURCE_ROLES = (Role.TRUTH, Role.TRAINING, Role.SOURCE, Role.DOCUMENTS)
 
 
 @dataclass(frozen=True)
@@ -35,11 +35,10 @@ class Sources:
         return make_task(self.task, self.language, self.options)
 
     def make_scorer(self) -> Scorer:
-        truth = self.file(Role.TRUTH)
-        assert truth
         return Scorer(
             self.make_task(),
-            truth,
+            [file for role, file in self.files if role == Role.TRUTH],
+            input=self.file(Role.SOURCE),
             training=self.file(Role.TRAINING),
             documents=self.file(Role.DOCUMENTS),
             encoding=self.encoding or None,

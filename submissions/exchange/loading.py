@@ -73,12 +73,8 @@ def _plan_editions(manifest: Manifest, read: Read) -> dict[Place, Edition | edit
     """For each split, the current edition if it is unchanged, and otherwise the draft of a new one."""
     wanted: dict[Place, Sources] = {}
     for section in manifest.corpora:
-        training = [(Role.TRAINING, read(section.training))] if section.training else []
-        documents = [(Role.DOCUMENTS, read(section.documents))] if section.documents else []
-        files = {Split.TEST: [(Role.TRUTH, read(section.truth)), *training, *documents]}
-        if section.development:
-            files[Split.DEVELOPMENT] = [(Role.TRUTH, read(section.development)), *training]
-        for split, own in files.items():
+        for split, names in _file_names(section).items():
+            own = [(role, read(name)) for role, name in names if name]
             sources = Sources(section.task, section.language, section.encoding, section.options, own)
             wanted[section.task, section.slug, split] = sources
     _refuse_released_truth(wanted)
@@ -92,12 +88,26 @@ def _plan_editions(manifest: Manifest, read: Read) -> dict[Place, Edition | edit
     return plans
 
 
+def _file_names(section: CorpusSection) -> dict[Split, list[tuple[Role, str | None]]]:
+    def names(truths: list[str], source: str | None) -> list[tuple[Role, str | None]]:
+        return [
+            *((Role.TRUTH, name) for name in truths),
+            (Role.TRAINING, section.training),
+            (Role.SOURCE, source),
+        ]
+
+    splits = {Split.TEST: [*names(section.truth, section.input), (Role.DOCUMENTS, section.documents)]}
+    if section.development:
+        splits[Split.DEVELOPMENT] = names(section.development, section.development_input)
+    return splits
+
+
 def _refuse_released_truth(wanted: dict[Place, Sources]) -> None:
     files = [(split, role, file) for (*_, split), sources in wanted.items() for role, file in sources.files]
     hidden = {file.data for split, role, file in files if (split, role) == (Split.TEST, Role.TRUTH)}
     for split, role, file in files:
         if (split, role) != (Split.TEST, Role.TRUTH) and file.data in hidden:
-            raise Refusal(f"{file.name} is a test truth, so it cannot be training or development data too.")
+            raise Refusal(f"{file.name} is a test truth, so it cannot also be a file that teams get.")
 
 
 def _checker(plans: dict[Place, Edition | editions.Draft], section: RunSection) -> Checker:

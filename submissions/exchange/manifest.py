@@ -9,6 +9,7 @@ from pydantic import (
     AfterValidator,
     AwareDatetime,
     BaseModel,
+    BeforeValidator,
     ConfigDict,
     Field,
     NonNegativeInt,
@@ -39,6 +40,9 @@ Slug = Annotated[str, StringConstraints(to_lower=True, pattern=r"^[A-Za-z0-9][A-
 Title = Annotated[str, StringConstraints(min_length=1, max_length=200, pattern=r"^[^\x00-\x1f]*$")]
 Prose = Annotated[str, StringConstraints(max_length=100_000, pattern=r"^[^\x00]*$")]
 FilePath = Annotated[str, StringConstraints(min_length=1, pattern=r"^[^\x00]*$")]
+FilePaths = Annotated[
+    list[FilePath], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
+]
 PLAIN_WORDS = {
     "missing": "This key is required.",
     "extra_forbidden": "There is no such key.",
@@ -85,9 +89,11 @@ class CorpusSection(Section):
     encoding: Annotated[str, _checked_by(codec_name)] = ""
     licence: Prose = ""
     options: dict[str, Any] = {}
-    truth: FilePath
+    truth: FilePaths = Field(min_length=1)
+    input: FilePath | None = None
     training: FilePath | None = None
-    development: FilePath | None = None
+    development: FilePaths = []
+    development_input: FilePath | None = None
     documents: FilePath | None = None
     withhold_development: bool = False
 

@@ -13,6 +13,7 @@ class Role(models.TextChoices):
     TRUTH = "truth"
     TRAINING = "training"
     DOCUMENTS = "documents"
+    SOURCE = "source"  # An input that the organizers provide, as they provided it.
     INPUT = "input"
     LOCAL_INPUT = "local-input"
     SAMPLE = "sample"
@@ -37,6 +38,7 @@ class Edition(models.Model):
     columns = models.JSONField()
     unit = models.CharField(max_length=20)
     units = models.PositiveIntegerField()
+    statistics = models.JSONField(default=list)  # Pairs of key and value, in order.
     warnings = models.JSONField(default=list)  # For organizers only.
 
     class Meta:

@@ -7,12 +7,29 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scoring import Checker, Refusal, make_task
-from tests.library.helpers import file, scorer
+from tests.library.helpers import bakeoff, file, scorer
+from tests.library.test_convert import APF, SGM
 
 XML = '<TEXT><SENTENCE><w><NAMEX TYPE="PERSON">好</NAMEX>人</w><w>来</w></SENTENCE></TEXT>'
+CONLLU = "# newdoc\n1\t好\t_\tADJ\t_\t_\t0\troot\t_\t_\n2\t人 来\t_\tNOUN\t_\t_\t1\tdep\t_\t_\n"
+SPANS = '{"text": "好人来", "spans": [{"start": 0, "end": 2, "label": "PER"}]}\n'
+QUESTION = '{"id": "q", "question": "?", "answers": [{"text": "b"}]}'
+SQUAD = '{"data": [{"paragraphs": [{"context": "a b", "qas": [' + QUESTION + "]}]}]}"
+COLUMNS = ["好\tB-PER\n人\tE-PER\n来\tO\n", "-DOCSTART- O\n\n好,B\n人,I\n来,O\n", "好/B 人/I 来/O\n"]
 SAMPLES = {
-    "ws": ["好人 来\n了\n", XML],
-    "ner": ["好\tB-PER\n人\tE-PER\n来\tO\n", "-DOCSTART- O\n\n好,B\n人,I\n来,O\n", XML],
+    "ws": ["好人 来\n了\n", XML, CONLLU],
+    "ner": [*COLUMNS, XML, SPANS],
+    "joint": [XML, *COLUMNS, SPANS],
+    "pos": [*COLUMNS, CONLLU],
+    "qa": [
+        SQUAD,
+        '{"q": "b"}',
+        '[{"id": "q", "answer": "b"}]',
+        '{"id": "q", "answer": 1}\n{"id": 2, "answer": null}',
+    ],
+    "mt": ["a b, 3.\n好人\n"],
+    "sum": ["a b<n>c\n好人\n"],
+    "label": ["id,label\n1,a\n2,b\n", '1\t"a"\n2\tb\n', "Title\nlabel;text;id\na;x;1\nb;y;2\n"],
 }
 PIECES = [
     *' \t\r\n\n\n,;"#=<>&-/_O0好\x1a\x85\ufeff\u2028\u3000',
@@ -23,11 +40,12 @@ PIECES = [
     "</w>",
     "# a = b",
 ]
+PIECES += [*"[]{}:1.|", "null", "\\ud800", "\\u0000", "<n>"]
 
 
 @st.composite
-def damaged(draw, task):
-    text = draw(st.sampled_from(SAMPLES[task]))
+def damaged(draw, *samples):
+    text = draw(st.sampled_from(samples))
     for _ in range(draw(st.integers(0, 4))):
         at = draw(st.integers(0, len(text)))
         text = text[:at] + draw(st.sampled_from(["", *PIECES])) + text[at + draw(st.integers(0, 3)) :]
@@ -36,7 +54,7 @@ def damaged(draw, task):
 
 def any_file(task):
     scraps = st.lists(st.sampled_from(PIECES), max_size=12).map(lambda pieces: "".join(pieces).encode())
-    return st.one_of(damaged(task), damaged(task), scraps, st.binary(max_size=20))
+    return st.one_of(damaged(*SAMPLES[task]), damaged(*SAMPLES[task]), scraps, st.binary(max_size=20))
 
 
 @pytest.mark.parametrize("task", SAMPLES)
@@ -49,10 +67,33 @@ def test_any_file_in_any_role_is_read_or_refused(task, data):
     with suppress(Refusal):
         scorer(task, good, training=content).checker.baseline(file(content))
     with suppress(Refusal):
+        make_task(task).statistics(file(content).decode(), file(content).decode())
+    with suppress(Refusal):
+        scorer(task, good, input=content)
+    with suppress(Refusal):
         Checker(make_task(task), file(content)).check(file(good))
-    try:
+    with suppress(Refusal):
         prepared = scorer(task, content)
-    except Refusal:
-        return
-    [itself] = prepared.score([file(content)])
-    assert len(itself.tally) == prepared.units
+        assert len(prepared.score([file(content)])[0].tally) == prepared.units
+
+
+@settings(max_examples=300)
+@given(
+    st.sampled_from(["ws", "ner", "pos"]).flatmap(any_file),
+    st.sampled_from(["ws", "ner", "pos", "spans", "input"]),
+)
+def test_any_file_is_converted_or_refused(tmp_path, content, target):
+    (tmp_path / "file").write_bytes(content)
+    assert bakeoff("convert", tmp_path / "file", "--to", target).exit_code in (0, 1)
+    assert bakeoff("conlleval", stdin=content).exit_code in (0, 1)
+
+
+@settings(max_examples=300)
+@given(
+    st.one_of(st.tuples(damaged(SGM), st.just(APF.encode())), st.tuples(st.just(SGM.encode()), damaged(APF)))
+)
+def test_any_ace_document_is_converted_or_refused(tmp_path, contents):
+    (tmp_path / "a.sgm").write_bytes(contents[0])
+    (tmp_path / "a.apf.xml").write_bytes(contents[1])
+    for target in ("ner", "spans", "input"):
+        assert bakeoff("convert", tmp_path / "a.sgm", "--to", target).exit_code in (0, 1)

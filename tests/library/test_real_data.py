@@ -5,13 +5,15 @@ import tomllib
 
 import pytest
 
-from scoring import File, Scorer, make_task
 from tests.library.helpers import bakeoff
 
 CORPORA = ["sighan/ws/pku", "sighan/ws/cityu", "sighan/ws/msra", "sighan/ner/msra", "wnut17/ner/emerging"]
+CORPORA += ["wmt22/mt/en-de", "wmt22/mt/en-zh", "mixed/pos/gsdsimp", "mixed/sum/cnndm"]
+CORPORA += ["mixed/qa/xquad-en", "mixed/qa/xquad-zh"]
 CAUSES = {
     "ner-missing-column": "line 3: “opened” has no tag",
     "ner-truncated": "The run has 3 tokens and the test input has 5",
+    "mt-short-run": "The run has 1 line and the test input has 2",
     "ws-short-run": "The run ends after line 1 of 2",
 }
 
@@ -23,16 +25,18 @@ def test_every_expected_figure(place, data, tmp_path, monkeypatch):
     manifest = tomllib.loads((data / folder / "bakeoff.toml").read_text())
     corpus = next(c for c in manifest["corpus"] if (c["task"], c["slug"]) == (task, slug))
     expected = json.loads((data / folder / "expected.json").read_text())[f"{task}/{slug}"]
-    (tmp_path / "input").write_text(Scorer(make_task(task), File.read(corpus["truth"])).input)
+    truths = corpus["truth"] if isinstance(corpus["truth"], list) else [corpus["truth"]]
+    (tmp_path / "input").write_bytes(
+        bakeoff("convert", truths[0], "--to", "input", "--task", task).stdout_bytes
+    )
     paths = {name: name for name in expected}
     for reference, source in (("baseline", "training"), ("topline", "truth")):
         if reference in expected:
             paths[reference] = tmp_path / reference
             made = bakeoff("baseline", task, "--training", corpus[source], "--input", tmp_path / "input")
             paths[reference].write_bytes(made.stdout_bytes)
-    options = [
-        f"--{key}={corpus[key]}" for key in ("truth", "training", "encoding", "language") if key in corpus
-    ]
+    options = [f"--{key}={corpus[key]}" for key in ("training", "encoding", "language") if key in corpus]
+    options += [f"--truth={truth}" for truth in truths] + [f"--{flag}" for flag in corpus.get("options", {})]
 
     printed = json.loads(bakeoff("score", task, *options, *paths.values(), "--json").stdout)
 
@@ -70,7 +74,8 @@ def test_wnut_rank_ranges(data):
 def test_known_faults_of_other_scorers(data, tmp_path, monkeypatch, subtests):
     monkeypatch.chdir(tmp_path)
     cases = json.loads((data / "cases.json").read_text())
-    for case in (c for c in cases if c["command"][1] in ("ws", "ner") and "truth.jsonl" not in c["files"]):
+    assert len(cases) > 40
+    for case in cases:
         with subtests.test(case["id"]):
             for name, text in case["files"].items():
                 (tmp_path / name).write_bytes(text.encode(case.get("encodings", {}).get(name, "utf-8")))
@@ -82,3 +87,35 @@ def test_known_faults_of_other_scorers(data, tmp_path, monkeypatch, subtests):
                 figures = case["expect"]["metrics"]
                 metrics = json.loads(result.stdout)["runs"][0]["metrics"]
                 assert {key: metrics[key] for key in figures} == pytest.approx(figures, abs=1e-5)
+
+
+def test_conlleval_prints_conllevals_own_report(data):
+    printed = bakeoff("conlleval", stdin=(data / "conlleval/output.txt").read_bytes())
+    assert printed.stdout == (data / "conlleval/result.txt").read_text()
+
+
+def test_msra_converts_to_files_that_score_like_its_xml(data, tmp_path):
+    truth = data / "sighan/msra/truth.xml"
+    for task, target in (("ws", "ws"), ("ner", "ner"), ("ner", "spans")):
+        (tmp_path / "run").write_bytes(
+            bakeoff("convert", truth, "--to", target, "--to-encoding", "gb18030").stdout_bytes
+        )
+        printed = bakeoff(
+            "score", task, "--truth", truth, tmp_path / "run", "--encoding", "gb18030", "--json"
+        )
+        assert json.loads(printed.stdout)["runs"][0]["metrics"]["f1"] == 1
+
+
+def test_corpus_statistics(data):
+    msra = json.loads(bakeoff("stats", "ner", data / "sighan/msra/truth.xml", "--json").stdout)
+    assert [msra[key] for key in ("sentences", "words", "entities", "entities_PER")] == [
+        4365,
+        100360,
+        6190,
+        1973,
+    ]
+    folder = data / "sighan/pku"
+    pku = bakeoff(
+        "stats", "ws", folder / "truth.utf8", "--training", folder / "training_words.utf8", "--json"
+    )
+    assert json.loads(pku.stdout)["oov_rate"] == pytest.approx(0.057544, abs=1e-6)

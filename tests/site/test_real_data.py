@@ -12,7 +12,7 @@ from submissions.models import Corpus, Edition, Role
 
 
 @pytest.mark.django_db(transaction=True)
-@pytest.mark.parametrize("folder", ["sighan", "wnut17"])
+@pytest.mark.parametrize("folder", ["sighan", "wnut17", "wmt22", "mixed"])
 def test_pages_and_json_show_every_expected_figure(data, client, folder):
     printed = io.StringIO()
     call_command("load", data / folder / "bakeoff.toml", stdout=printed)

@@ -4,6 +4,7 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
 from scoring.stats.bootstrap import RESAMPLES
+from scoring.tasks.base import spell_statistics
 from submissions.domain import standings as all_standings
 from submissions.domain.visibility import standings_time
 from submissions.exchange import standings_csv
@@ -48,6 +49,7 @@ def results(request: HttpRequest, slug: str, task: str, corpus: str, track: str)
         "any_row": next(iter(standings.rows + standings.references), None),
         "methods": {row.name: methods[Reference(row.name)] for row in standings.references},
         "has_margins": any(metric.key == "cr" for metric in standings.edition.metrics),
+        "statistics": spell_statistics(standings.edition.statistics),
         "resamples": RESAMPLES,
         "rounds": [
             r.value for r in Round if found.edition(r.data_split) and viewer.may_see_standings(found, r)

@@ -1,0 +1,114 @@
+"""Turns annotated corpora into the files that a bakeoff hands out."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from scoring.formats import ace, bakeoff_xml, columns, conllu, segmented, span_lines, tagged
+from scoring.formats.document import Document, Span
+from scoring.formats.text import File, Text, Unencodable, encode
+from scoring.refusal import Refusal, count, naming
+from scoring.tasks import make_task
+from scoring.tasks.base import TestSet
+from scoring.tasks.parts import entities
+
+ACE_SUFFIXES = (".sgm", ".apf.xml")
+
+
+@dataclass
+class Converter:
+    target: str
+    task: str | None = None  # Whose test input to derive. By default the format decides.
+    encoding: str | None = None
+    output_encoding: str = "utf-8"
+    notices: list[str] = field(default_factory=list)
+
+    def convert(self, paths: Sequence[Path]) -> bytes:
+        """The files one after another. In tag columns, each of several is marked as a document."""
+        sources = list(dict.fromkeys(source for path in paths for source in _sources(path)))
+        is_marked = len(sources) > 1 and self.target in ("ner", "pos")
+        mark = f"{columns.DOCUMENT_MARK}\tO\n\n" if is_marked else ""
+        return encode("".join(mark + self._convert(source) for source in sources), self.output_encoding)
+
+    def _convert(self, path: Path) -> str:
+        text = self._text(path)
+        with naming(text.name):
+            converted = (
+                self._from_ace(path, text) if path.name.lower().endswith(".sgm") else self._from_text(text)
+            )
+            try:
+                encode(converted, self.output_encoding)
+            except Unencodable as refusal:
+                # The line to mend is the source's, not the output's.
+                place = text.content.find(refusal.character)
+                refusal.line = text.content.count("\n", 0, place) + 1 if place >= 0 else None
+                raise
+            return converted
+
+    def _from_ace(self, path: Path, text: Text) -> str:
+        if "ws" in (self.target, self.task):
+            raise Refusal("ACE files do not mark words. Convert them to ner, spans or input.")
+        document = ace.read(text, self._text(_beside(path, ".apf.xml")))
+        return columns.write_tokens(document) if self.target == "input" else self._annotated(document, text)
+
+    def _from_text(self, text: Text) -> str:
+        if self.target == "input":
+            return make_task(self.task or _usual_task(text.content)).prepare(TestSet([text])).input
+        if self.target == "ws" and span_lines.recognises(text.content):
+            raise Refusal("A file of spans does not mark words.")
+        document = tagged.not_empty(tagged.read_names(text.content))
+        if self.target == "ws":
+            return segmented.write(document.without_white_space())
+        # Tags by word would show the words of XML, which may be another corpus's truth.
+        return self._annotated(document if document.tags else document.by_character(), text)
+
+    def _annotated(self, document: Document, text: Text) -> str:
+        if document.tags and self.target != "spans":
+            if self.target == "ner" and conllu.recognises(text.content):
+                self.notices.append(f"{text.name} is CoNLL-U, so the tags are its parts of speech.")
+            return columns.write(document, [document.tags.names[tag] for tag in document.tags.ids.tolist()])
+        if self.target == "pos":
+            raise Refusal("The file has no parts of speech.")
+        if document.tags:
+            names = entities.find(document, document.sentences, str).spans()
+        else:
+            token_at = partial(bisect_left, document.offsets.tolist())
+            names = [
+                Span(token_at(start), token_at(end), label) for start, end, label in document.spans or []
+            ]
+        if self.target == "spans":
+            return span_lines.write_tokens(document, names)
+        if nested := len(set(names)) - len(entities.outermost(names)):
+            self.notices.append(
+                f"{text.name} has {count(nested, 'name')} within another, which one tag a token cannot hold. "
+                "The outer ones were kept; --to spans keeps all."
+            )
+        return columns.write(document, entities.bio_tags(names, len(document)))
+
+    def _text(self, path: Path) -> Text:
+        return File.read(path).decode(self.encoding)
+
+
+def _sources(path: Path) -> list[Path]:
+    """A folder stands for its ACE documents, and an .apf.xml file for the .sgm beside it."""
+    if path.is_dir():
+        if found := sorted(path.rglob("*.[sS][gG][mM]")):
+            return found
+        raise Refusal(f"{path} is a folder with no .sgm files in it.")
+    return [_beside(path, ".sgm") if path.name.lower().endswith(".apf.xml") else path]
+
+
+def _beside(path: Path, suffix: str) -> Path:
+    own = next(own for own in ACE_SUFFIXES if path.name.lower().endswith(own))
+    stem, is_upper = path.name[: -len(own)], path.name[-1].isupper()
+    return path.with_name(stem + (suffix.upper() if is_upper else suffix))
+
+
+def _usual_task(text: str) -> str:
+    if bakeoff_xml.recognises(text):
+        return "ws"
+    if conllu.recognises(text):
+        return "pos"
+    raise Refusal("Say whose test input this is, as in --task ws or --task ner.")

@@ -1,0 +1,79 @@
+"""JSON and JSON Lines, with line numbers on errors and a limit on nesting."""
+
+import json
+import re
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any
+
+from scoring import limits
+from scoring.refusal import Refusal, quote
+
+ODD_ESCAPE = re.compile(r"\\u(?:0000|[dD][89a-fA-F])")
+NOT_TEXT = re.compile("[\0\ud800-\udfff]")
+TOO_DEEP = f"The JSON nests deeper than the limit of {limits.NESTING} levels."
+
+
+def read(text: str, first_line: int = 1) -> Any:
+    try:
+        value = _DECODER.decode(text)
+    except json.JSONDecodeError as error:
+        is_cut = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
+        cause = "The file was probably cut short." if is_cut else "Look for single quotes or a stray comma."
+        raise Refusal(
+            f"This is not valid JSON: {error.msg.removesuffix(' at')} at column {error.colno}. {cause}",
+            line=first_line + error.lineno - 1,
+        ) from None
+    except RecursionError:
+        raise Refusal(TOO_DEEP, line=first_line) from None
+    except ValueError:
+        raise Refusal("The JSON holds a number with thousands of digits.", line=first_line) from None
+    if _is_too_deep(value):
+        raise Refusal(TOO_DEEP, line=first_line)
+    if (odd := ODD_ESCAPE.search(text)) and NOT_TEXT.search(_unescaped(value)):
+        raise Refusal(
+            "A string holds NUL or half of a surrogate pair. It was probably cut within a character.",
+            line=first_line + text.count("\n", 0, odd.start()),
+        )
+    return value
+
+
+def read_lines(text: str) -> Iterator[tuple[int, Any]]:
+    for number, line in enumerate(text.split("\n"), 1):
+        if line.strip():
+            yield number, read(line, number)
+
+
+def line_of(text: str, key: str) -> int | None:
+    """Where a string is written, for a message about it."""
+    place = max(text.rfind(json.dumps(key, ensure_ascii=escaped)) for escaped in (False, True))
+    return text.count("\n", 0, place) + 1 if place >= 0 else None
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """JSON lets a later value hide an earlier one under the same key. That would lose an answer."""
+    value = dict(pairs)
+    if len(value) < len(pairs) and (key := next((k for k, v in pairs if value[k] != v), None)) is not None:
+        raise Refusal(f"The key {quote(key)} is given twice, with different values.")
+    return value
+
+
+_DECODER = json.JSONDecoder(object_pairs_hook=_object)
+
+
+def _is_too_deep(value: Any) -> bool:
+    level = [value]
+    for _ in range(limits.NESTING + 1):
+        containers = [item for item in level if type(item) in (dict, list)]
+        if not containers:
+            return False
+        level = list(
+            chain.from_iterable(item.values() if type(item) is dict else item for item in containers)
+        )
+    return True
+
+
+def _unescaped(value: Any) -> str:
+    if isinstance(value, dict):
+        value = [*value, *value.values()]
+    return "".join(map(_unescaped, value)) if isinstance(value, list) else str(value)

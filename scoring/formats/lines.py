@@ -1,0 +1,31 @@
+"""Plain text with one segment a line."""
+
+from scoring import limits
+from scoring.refusal import Refusal
+
+
+def split(text: str) -> list[str]:
+    """Only LF or CRLF ends a line. The last line needs no line end."""
+    return text.replace("\r\n", "\n").removesuffix("\n").split("\n") if text else []
+
+
+def without_blank_end(lines: list[str], keep: int = 0) -> list[str]:
+    """Drop the blank lines at the end, but only those beyond the first `keep` lines."""
+    end = len(lines)
+    while end > keep and not lines[end - 1].strip():
+        end -= 1
+    return lines[:end]
+
+
+def refuse_long_lines(lines: list[str]) -> list[str]:
+    if max(map(len, lines), default=0) > limits.LINE_CHARACTERS:
+        raise too_long(next(n for n, line in enumerate(lines, 1) if len(line) > limits.LINE_CHARACTERS))
+    return lines
+
+
+def too_long(line: int) -> Refusal:
+    return Refusal(
+        f"This line is longer than the limit of {limits.LINE_CHARACTERS:,} characters. "
+        "Its line ends were probably lost.",
+        line=line,
+    )

@@ -1,0 +1,120 @@
+"""SQuAD 1.1 and 2.0 files, and the answers that systems give to them."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any
+
+from scoring import limits
+from scoring.formats import json_values
+from scoring.refusal import Refusal, quote
+
+ANSWER_KEYS = ("prediction_text", "answer", "prediction")
+SEVERAL_OBJECTS = re.compile(r"\s*+\{[^\n]*\}[ \t\r]*+\n\s*+\{")
+
+
+@dataclass(frozen=True)
+class Question:
+    id: str
+    text: str
+    answers: list[str]  # Empty if there is none.
+    article: int
+    title: str
+    context: str
+
+
+def read(text: str, *, with_answers: bool = True) -> list[Question]:
+    questions: dict[str, Question] = {}
+    for number, article in enumerate(_field(json_values.read(text), "data", list, "The file")):
+        place = f"Article {number + 1}"
+        for paragraph in _field(article, "paragraphs", list, place):
+            context = _field(paragraph, "context", str, f"A paragraph of article {number + 1}")
+            for item in _field(paragraph, "qas", list, f"A paragraph of article {number + 1}"):
+                id = str(_field(item, "id", str | int, f"A question of article {number + 1}"))
+                try:
+                    if id in questions:
+                        raise Refusal(f"The id {quote(id)} is given to two questions.")
+                    answers = _answers(item, id) if with_answers else []
+                    asked = _field(item, "question", str, f"The question {quote(id)}")
+                except Refusal as refusal:
+                    refusal.line = json_values.line_of(text, id)
+                    raise
+                questions[id] = Question(id, asked, answers, number, str(article.get("title", "")), context)
+    if not questions:
+        raise Refusal("The file has no questions.")
+    return list(questions.values())
+
+
+def write_input(questions: list[Question]) -> str:
+    """Questions are sorted, because SQuAD 2.0 lists a paragraph's unanswerable ones last."""
+    articles = []
+    for (_, title), in_article in groupby(questions, lambda q: (q.article, q.title)):
+        paragraphs = [
+            {
+                "context": context,
+                "qas": [{"id": id, "question": text} for text, id in sorted((q.text, q.id) for q in asked)],
+            }
+            for context, asked in groupby(in_article, lambda q: q.context)
+        ]
+        articles.append({"title": title, "paragraphs": paragraphs})
+    return json.dumps({"data": articles}, ensure_ascii=False) + "\n"
+
+
+def read_answers(text: str) -> dict[str, str]:
+    """One object from ids to answers, or records with an id and an answer, as a list or a line each."""
+    if not text.strip():
+        raise Refusal("The run is empty.")
+    is_lines = SEVERAL_OBJECTS.match(text)
+    value = [record for _, record in json_values.read_lines(text)] if is_lines else json_values.read(text)
+    if isinstance(value, dict) and isinstance(value.get("data"), list):
+        raise Refusal(
+            'This is a SQuAD data file. A run is one object from ids to answers: {"id": "answer"}.', line=1
+        )
+    if isinstance(value, dict) and "id" in value and any(key in value for key in ANSWER_KEYS):
+        value = [value]
+    if isinstance(value, dict) and set(map(type, value.values())) <= {str}:
+        return value
+
+    answers: dict[str, str] = {}
+    for id, answer in value.items() if isinstance(value, dict) else _records(value):
+        if answer is not None and type(answer) not in (str, int):
+            cause = f'The answer to {quote(id)} is not a string. Give one text, or "" for no answer.'
+            raise Refusal(cause, line=json_values.line_of(text, id))
+        answer = "" if answer is None else str(answer)
+        if answers.setdefault(id, answer) != answer:
+            raise Refusal(
+                f"The id {quote(id)} has two different answers.", line=json_values.line_of(text, id)
+            )
+    return answers
+
+
+def _records(value: Any) -> Iterator[tuple[str, Any]]:
+    if not isinstance(value, list):
+        raise Refusal('A run is one object from ids to answers: {"id": "answer"}.', line=1)
+    for number, record in enumerate(value, 1):
+        id = str(_field(record, "id", str | int, f"Record {number}"))
+        key = next((key for key in ANSWER_KEYS if key in record), None)
+        if key is None:
+            raise Refusal(f'Record {number} has no "prediction_text" or "answer".')
+        yield id, record[key]
+
+
+def _answers(item: dict[str, Any], id: str) -> list[str]:
+    if item.get("is_impossible") is True:
+        return []
+    given = _field(item, "answers", list, f"The question {quote(id)}")
+    answers = list(
+        dict.fromkeys(_field(answer, "text", str, f"An answer to {quote(id)}") for answer in given)
+    )
+    if len(answers) > limits.REFERENCES:
+        raise Refusal(f"The question {quote(id)} has more answers than the limit of {limits.REFERENCES}.")
+    return answers
+
+
+def _field(holder: Any, key: str, kind: Any, what: str) -> Any:
+    if not isinstance(holder, dict) or not isinstance(holder.get(key), kind):
+        shape = "a list" if kind is list else "a string"
+        raise Refusal(f'{what} needs {shape} under "{key}", as in a SQuAD file.')
+    return holder[key]

@@ -1,0 +1,123 @@
+"""Segmentation and named entities in one run, both by character offsets."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from scoring.arrays import Floats, Numbers, count_between
+from scoring.formats import columns, segmented, tagged
+from scoring.formats.document import Document, Span
+from scoring.formats.text import Text
+from scoring.tasks import ws
+from scoring.tasks.base import Metric, Statistics, Task, TestSet, Truth
+from scoring.tasks.ner import NamedEntities, known_names
+from scoring.tasks.parts import character_alignment, entities, prf, spelling
+from scoring.tasks.parts.matching import longest_matches
+
+
+@dataclass(frozen=True)
+class WordsAndNames:
+    words: ws.TrueWords
+    names: set[Span]
+
+
+@dataclass(frozen=True)
+class Run:
+    words: ws.Words
+    names: list[Span]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Joint(Task[Document, WordsAndNames, Run]):
+    name = "joint"
+    title = "Segmentation and named entities"
+    version = 1
+    ranking = "f1"
+    run_format = (
+        "A run is the input in the bakeoff's XML, or a word a line with a tab and a tag such as B-PER or O. "
+        "Keep every character as it is."
+    )
+    baseline_method = (
+        "The baselines for words and for names, from the training data. Each name becomes one word."
+    )
+    topline_method = "The baseline's method with the words and names of the truth itself."
+
+    map: dict[str, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        NamedEntities(map=self.map)  # Refuses a faulty map.
+
+    def prepare(self, test_set: TestSet) -> Truth[WordsAndNames]:
+        document = test_set.truth.parse(self.read_corpus)
+        answers = WordsAndNames(ws.TrueWords.of(document, None), set(document.spans or []))
+        weights = _by_sentence(answers.names, answers.words) if answers.names else answers.words.words
+        return Truth(answers, segmented.write_unsegmented(document), weights, document.documents)
+
+    def read_corpus(self, text: str) -> Document:
+        return tagged.not_empty(self.read(text), "words")
+
+    def read(self, text: str) -> Document:
+        """The words as tokens, and the names as spans of characters."""
+        document = tagged.read_names(text)
+        tokens = document if document.tags else document.by_character()
+        found = entities.find(tokens, tokens.sentences, NamedEntities(map=self.map).mapped)
+        offsets = tokens.offsets.tolist()
+        spans = [Span(offsets[start], offsets[end], label) for start, end, label in found.spans()]
+        return replace(document, tags=None, spans=spans).without_white_space()
+
+    def read_input(self, text: str) -> Document:
+        return ws.read_corpus(text)
+
+    def read_run(self, text: str, test_input: Document, notices: list[str]) -> Run:
+        run = self.read(text)
+        placement = character_alignment.align(run, test_input, notices)
+        names = [span for span in run.spans or [] if span.start >= placement.heading]
+        starts, ends = placement.locate(
+            *np.array([span[:2] for span in names], dtype=np.intp).reshape(-1, 2).T
+        )
+        placed = list(map(Span, starts.tolist(), ends.tolist(), (span.label for span in names)))
+        return Run(placement.locate(run.offsets[:-1], run.offsets[1:]), placed)
+
+    def tally(self, answers: WordsAndNames, run: Run, notices: list[str]) -> Numbers:
+        types = sorted({span.label for span in answers.names})
+        respelled = spelling.respeller(types)
+        names = [Span(start, end, respelled(label)) for start, end, label in run.names]
+        notices += spelling.unknown_notice("types", (span.label for span in names), types)
+        counts = [
+            _by_sentence(spans, answers.words)
+            for spans in (answers.names, names, answers.names.intersection(names))
+        ]
+        return np.column_stack((answers.words.tally(run.words)[:, :3], *counts))
+
+    def compute(self, answers: WordsAndNames, sums: Floats) -> Mapping[str, Floats]:
+        words, names = prf.f_score(*sums[:3]), prf.f_score(*sums[3:])
+        return {"f1": (words + names) / 2, "ws_f1": words, "ner_f1": names}
+
+    def describe(self, answers: WordsAndNames) -> Sequence[Metric]:
+        return [
+            Metric("f1", "F", "The mean of F for words and F for names."),
+            Metric("ws_f1", "F words", "F of the words, each right when it has a true word's offsets."),
+            Metric(
+                "ner_f1", "F names", "F of the names, each right when it has a true name's offsets and type."
+            ),
+        ]
+
+    def baseline(self, training: Text, test_input: Document) -> str:
+        corpus = training.parse(self.read_corpus)
+        characters = test_input.by_character()
+        lexicon = known_names(corpus.by_character(), str)
+        names = list(longest_matches(lexicon.items(), characters.tokens(), characters.sentences.tolist()))
+        is_boundary = ws.matched_boundaries(corpus.vocabulary(), test_input)
+        for start, end, _ in names:
+            is_boundary[start + 1 : end], is_boundary[[start, end]] = False, True
+        words = test_input.split_at(is_boundary)
+        label_at = {start: f"B-{label}" for start, _, label in names}
+        return columns.write(words, [label_at.get(start, "O") for start in words.offsets[:-1].tolist()])
+
+    def statistics(self, corpus: Text, training: Text | None) -> Statistics:
+        return NamedEntities(map=self.map).statistics(corpus, training)
+
+
+def _by_sentence(spans: Iterable[Span], words: ws.TrueWords) -> Numbers:
+    return count_between(np.sort([span.start for span in spans]), words.sentence_offsets)

@@ -1,0 +1,213 @@
+"""Classification: one label for each id."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from scoring import limits
+from scoring.arrays import Floats, Ints, Numbers, intern, ratio
+from scoring.formats import table
+from scoring.formats.table import Table
+from scoring.formats.text import Text
+from scoring.refusal import Refusal, count, naming, quote
+from scoring.tasks.base import InputFile, Metric, Statistics, Task, TestSet, Truth
+from scoring.tasks.parts import counting, prf, spelling
+
+WHOLE_NUMBER = re.compile(r"\+?0*(\d+)(?:[.,]0+)?")
+
+
+def as_typed(cell: str) -> str:
+    """What stays of a cell when a spreadsheet or a person rewrites it: 007 and 7.0 are 7, and YES is yes."""
+    number = WHOLE_NUMBER.fullmatch(cell)
+    return number[1] if number else " ".join(unicodedata.normalize("NFC", cell).casefold().split())
+
+
+@dataclass(frozen=True)
+class TrueLabels:
+    ids: list[str]
+    numbers: Ints
+    classes: list[str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Classification(Task[list[str], TrueLabels, dict[str, str]]):
+    name = "label"
+    title = "Classification"
+    version = 1
+    ranking = "macro_f1"
+    row = "item"
+    input_file = InputFile.OPTIONAL
+    run_format = (
+        "A run is a CSV or TSV table with the columns id and label, and a row for each id of the input."
+    )
+    baseline_method = "The most frequent class of the training data, for every item."
+
+    case_sensitive: bool = False
+
+    def prepare(self, test_set: TestSet) -> Truth[TrueLabels]:
+        truth = test_set.truth.parse(self.read_corpus)
+        classes = sorted(set(truth.labels))
+        number_of = {name: number for number, name in enumerate(classes)}
+        answers = TrueLabels(truth.ids, np.array([number_of[label] for label in truth.labels]), classes)
+        test_input = test_set.input.content if test_set.input else _without_labels(truth)
+        if test_set.input:
+            test_set.input.parse(lambda text: _refuse_answers_in(table.read(text, with_labels=False), truth))
+            with naming(test_set.truth.name):
+                answers = TrueLabels(
+                    _join(truth, test_set.input.parse(self.read_input)), answers.numbers, classes
+                )
+        warnings = []
+        if len(truth.ids) > 5 * len(classes) > 5 and np.count_nonzero(np.diff(answers.numbers)) < len(
+            classes
+        ):
+            warnings.append(
+                "The rows are sorted by label, so their order or their ids may give the answers away."
+            )
+        return Truth(answers, test_input, np.ones(len(truth.ids)), warnings=warnings, input_suffix=".csv")
+
+    def read_corpus(self, text: str) -> Table:
+        corpus = table.read(text)
+        _refuse_repeats(corpus.ids, corpus.lines)
+        classes = Counter(corpus.labels)
+        if len(classes) > limits.CLASSES or len(classes) * len(corpus.ids) > limits.ITEMS_TIMES_CLASSES:
+            raise Refusal(
+                f"The table has {len(corpus.ids):,} items in {len(classes):,} classes. The limits are "
+                f"{limits.CLASSES:,} classes and {limits.ITEMS_TIMES_CLASSES:,} for items times classes."
+            )
+        if corpus.header is None and len(corpus.ids) > 10 and classes[corpus.labels[0]] == 1:
+            raise Refusal(
+                "It is unclear whether this row is a header. Start the file with id,label.",
+                line=corpus.lines[0],
+            )
+        commonest = {as_typed(name): name for name, _ in reversed(classes.most_common())}
+        for name in classes:
+            if not self.case_sensitive and (other := commonest[as_typed(name)]) != name:
+                raise Refusal(
+                    f"The labels {quote(name)} and {quote(other)} may be one class. Spell it one way, or set the "
+                    "option case_sensitive if they are two.",
+                    line=corpus.lines[corpus.labels.index(name)],
+                )
+        return corpus
+
+    def read_input(self, text: str) -> list[str]:
+        items = table.read(text, with_labels=False)
+        _refuse_repeats(items.ids, items.lines)
+        return items.ids
+
+    def read_run(self, text: str, test_input: list[str], notices: list[str]) -> dict[str, str]:
+        run = table.read(text)
+        ids = _join(run, test_input)
+        if respelled := sum(given != id for given, id in zip(run.ids, ids, strict=True)):
+            notices.append(f"{count(respelled, 'id')} matched only without letter case or leading zeros.")
+        return dict(zip(ids, run.labels, strict=True))
+
+    def tally(self, answers: TrueLabels, run: dict[str, str], notices: list[str]) -> Numbers:
+        given, names = intern([run[id] for id in answers.ids])
+        if not self.case_sensitive:
+            names = list(map(spelling.respeller(answers.classes, as_typed), names))
+        notices += spelling.unknown_notice("labels", names, answers.classes)
+        number_of = {name: number for number, name in enumerate(answers.classes)}
+        predicted = np.array([number_of.get(name, -1) for name in names])[given]
+        classes = np.arange(len(answers.classes))
+        is_true, is_predicted = answers.numbers[:, None] == classes, predicted[:, None] == classes
+        return np.hstack((is_true, is_predicted, is_true & is_predicted)).view(np.uint8)
+
+    def compute(self, answers: TrueLabels, sums: Floats) -> Mapping[str, Floats]:
+        true, predicted, right = np.split(sums, 3)
+        by_class = prf.f_score(true, predicted, right)
+        return {
+            # A resample can lack a rare class, which is then not one of its truth's classes.
+            "macro_f1": ratio(by_class.sum(axis=0), (true > 0).sum(axis=0)),
+            "accuracy": ratio(right.sum(axis=0), true.sum(axis=0)),
+            **{f"f1_{name}": values for name, values in zip(answers.classes, by_class, strict=True)},
+        }
+
+    def describe(self, answers: TrueLabels) -> Sequence[Metric]:
+        return [
+            Metric("macro_f1", "Macro F1", "The mean of F over the truth's classes, each counting equally."),
+            Metric("accuracy", "Accuracy", "The share of items that have the right label."),
+            *(Metric(f"f1_{name}", f"F {name}", "F for one class alone.") for name in answers.classes),
+        ]
+
+    def baseline(self, training: Text, test_input: list[str]) -> str:
+        classes = Counter(training.parse(table.read).labels)
+        majority = min(classes, key=lambda name: (-classes[name], name))
+        return table.write(["id", "label"], [test_input, [majority] * len(test_input)])
+
+    def statistics(self, corpus: Text, training: Text | None) -> Statistics:
+        items = corpus.parse(self.read_corpus)
+        statistics = {"classes": len(set(items.labels)), **counting.by_kind("items", items.labels)}
+        if training and (seen := set(_contents(training.parse(table.read)))):
+            statistics["items_in_training"] = sum(content in seen for content in _contents(items))
+        return statistics
+
+
+def _contents(items: Table) -> list[tuple[str, ...]]:
+    others = [
+        column for n, column in enumerate(items.columns) if n not in (items.id_column, items.label_column)
+    ]
+    return list(zip(*others, strict=True))
+
+
+def _without_labels(truth: Table) -> str:
+    """The ids and the other columns, less any that is named like a label or that determines it."""
+    header, columns = ["id"], [truth.ids]
+    for number, (name, column) in enumerate(zip(truth.header or [], truth.columns, strict=False)):
+        values = len(set(column))
+        determines = 2 * values <= len(column) and len(set(zip(column, truth.labels, strict=True))) == values
+        repeats = list(map(as_typed, column)) == list(map(as_typed, truth.labels))
+        is_named = "label" in name.lower() or table.LABEL_NAME.fullmatch(name)
+        if name and not (
+            number in (truth.id_column, truth.label_column) or determines or repeats or is_named
+        ):
+            header.append(name)
+            columns.append(column)
+    return table.write(header, columns)
+
+
+def _refuse_answers_in(test_input: Table, truth: Table) -> None:
+    answers = dict(zip(map(as_typed, truth.ids), map(as_typed, truth.labels), strict=True))
+    expected = [answers.get(as_typed(id)) for id in test_input.ids]
+    for number, column in enumerate(test_input.columns, 1):
+        if number != test_input.id_column + 1 and list(map(as_typed, column)) == expected:
+            raise Refusal(
+                f"Column {number} holds the true labels, and teams would get it.", line=test_input.lines[0]
+            )
+
+
+def _join(rows: Table, expected: list[str]) -> list[str]:
+    """For each row, the id of the test input that it stands for."""
+    known, ids = set(expected), rows.ids
+    if not known.issuperset(ids):
+        ids = list(map(spelling.respeller(expected, as_typed), ids))
+    if stray := next((pair for pair in zip(rows.lines, ids, strict=True) if pair[1] not in known), None):
+        cause = (
+            "Is this row a title or a total?"
+            if known.intersection(ids)
+            else "The file is probably for another corpus or round."
+        )
+        raise Refusal(f"The id {quote(stray[1])} is not in the test input. {cause}", line=stray[0])
+    _refuse_repeats(ids, rows.lines)
+    if len(ids) < len(expected):
+        given = set(ids)
+        first = next(id for id in expected if id not in given)
+        raise Refusal(
+            f"The file lacks {count(len(expected) - len(ids), 'id')} of the test input's {len(expected):,}, "
+            f"first {quote(first)}. It was probably cut short or filtered.",
+            line=rows.lines[-1],
+        )
+    return ids
+
+
+def _refuse_repeats(ids: list[str], lines: list[int]) -> None:
+    first_line: dict[str, int] = {}
+    for id, line in zip(ids, lines, strict=True) if len(set(ids)) < len(ids) else ():
+        if first_line.setdefault(id, line) != line:
+            raise Refusal(
+                f"The id {quote(id)} is repeated from line {first_line[id]}. Each id needs one row.",
+                line=line,
+            )

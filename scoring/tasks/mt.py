@@ -1,0 +1,140 @@
+"""Machine translation: BLEU and chrF with sacrebleu's defaults."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from scoring.arrays import Bools, Floats, Ints, Numbers, ratio, to_codes
+from scoring.formats.fields import IS_SOLID
+from scoring.refusal import Refusal, quote
+from scoring.tasks.base import Metric, TestSet, Truth
+from scoring.tasks.parts import line_task
+from scoring.tasks.parts.bleu_tokens import TOKENIZERS, Tokenizer
+from scoring.tasks.parts.characters import language_of
+from scoring.tasks.parts.line_task import LineTask
+from scoring.tasks.parts.ngrams import END_TOKEN, Index, Stream
+
+# sacrebleu would take MeCab for Japanese and Korean, whose dictionaries are a large download.
+TOKENIZER_OF_LANGUAGE = {"zh": "zh", "ja": "char", "ko": "char"}
+CHARACTER_ORDERS = 6
+BETA = 2
+
+
+@dataclass(frozen=True)
+class References:
+    tokenizer: Tokenizer
+    present: Bools  # By reference and segment. A blank reference is absent, unless there is no other.
+    words: Index
+    word_lengths: Ints
+    characters: Index
+    character_totals: Ints  # By order, reference and segment.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Translation(LineTask[References]):
+    name = "mt"
+    title = "Machine translation"
+    version = 1
+    ranking = "bleu"
+    run_format = "A run has one translation for each line of the input, in order and not tokenized."
+
+    tokenize: str = ""
+    order: int = 4
+
+    def __post_init__(self) -> None:
+        if self.tokenize and self.tokenize not in TOKENIZERS:
+            raise Refusal(
+                f"There is no tokenizer {quote(self.tokenize)}. Choose from {', '.join(TOKENIZERS)}."
+            )
+        if not 1 <= self.order <= 9:
+            raise Refusal("The option order must be from 1 to 9.")
+
+    @property
+    def ranking_columns(self) -> int:
+        return 2 + 2 * self.order
+
+    def prepare(self, test_set: TestSet) -> Truth[References]:
+        references, test_input, warnings = line_task.read_references(test_set)
+        language = language_of(self.language, test_set.truth.content)
+        name = self.tokenize or TOKENIZER_OF_LANGUAGE.get(language, "13a")
+        tokenizer = Tokenizer(name)
+        words = [tokenizer.stream(lines, is_reference=True) for lines in references]
+        characters = [_characters(lines) for lines in references]
+        present = np.array([stream.lengths > 0 for stream in characters])
+        present[0] |= ~present.any(axis=0)
+        answers = References(
+            tokenizer,
+            present,
+            Index(words, self.order, pooled=True),
+            np.array([stream.lengths for stream in words]),
+            Index(characters, CHARACTER_ORDERS),
+            np.stack([stream.totals(CHARACTER_ORDERS) for stream in characters], axis=1),
+        )
+        settings = {"tokenize": name, "references": len(references)}
+        return Truth(
+            answers, test_input, answers.word_lengths.max(axis=0), warnings=warnings, settings=settings
+        )
+
+    def read_run(self, text: str, test_input: list[str], notices: list[str]) -> list[str]:
+        run = super().read_run(text, test_input, notices)
+        if 4 * sum(line.rstrip().endswith(" .") for line in run) > len(run):
+            notices.append(
+                "Many lines end in “ .”, so the run seems tokenized. That can lower BLEU: send plain text."
+            )
+        return run
+
+    def tally(self, answers: References, run: list[str], notices: list[str]) -> Numbers:
+        bleu = self._bleu_counts(answers, answers.tokenizer.stream(run))
+        if not bleu[-1].any():
+            notices.append(f"BLEU is 0 because no line of the run has {self.order} tokens.")
+        return np.vstack((bleu, _chrf_counts(answers, _characters(run)))).T
+
+    def compute(self, answers: References, sums: Floats) -> Mapping[str, Floats]:
+        bleu, chrf = np.split(sums, [self.ranking_columns])
+        return {"bleu": _bleu(bleu[0], bleu[1], *np.split(bleu[2:], 2)), "chrf": _chrf(*np.split(chrf, 3))}
+
+    def describe(self, answers: References) -> Sequence[Metric]:
+        bleu = f"The precision of word n-grams up to {self.order}, with a penalty for short output, from 0 to 100."
+        chrf = (
+            f"The F of character n-grams up to {CHARACTER_ORDERS}, with recall weighted twice, from 0 to 100."
+        )
+        return [Metric("bleu", "BLEU", bleu, decimals=2), Metric("chrf", "chrF", chrf, decimals=2)]
+
+    def _bleu_counts(self, answers: References, run: Stream) -> Ints:
+        """The run's length, the closest reference's (the shorter of two), then matches and totals by order."""
+        lengths = answers.word_lengths
+        distance = np.where(
+            answers.present, 2 * np.abs(lengths - run.lengths) + (lengths > run.lengths), 2**62
+        )
+        closest = np.take_along_axis(lengths, distance.argmin(axis=0)[None], axis=0)
+        matches = answers.words.matches(answers.words.find(run))[:, 0]
+        return np.vstack((run.lengths, closest, matches, run.totals(self.order)))
+
+
+def _characters(lines: list[str]) -> Stream:
+    codes = to_codes(END_TOKEN.join([*lines, ""]))
+    return Stream(codes.compress(IS_SOLID.take(codes, mode="clip")))
+
+
+def _chrf_counts(answers: References, run: Stream) -> Ints:
+    """The run's, the reference's and the matching n-grams by order, for each segment's best reference."""
+    true = answers.character_totals
+    given = np.where(true > 0, run.totals(CHARACTER_ORDERS)[:, None], 0)
+    matches = answers.characters.matches(answers.characters.find(run))
+    best = np.where(answers.present, _chrf(given, true, matches), -1).argmax(axis=0)
+    return np.vstack((given, true, matches))[:, best, np.arange(len(best))]
+
+
+def _bleu(length: Floats, reference_length: Floats, matches: Floats, totals: Floats) -> Floats:
+    # An order with no match gets half a match, the next such order a quarter, and so on.
+    smoothed = np.where(matches > 0, matches, 0.5 ** np.cumsum(matches == 0, axis=0))
+    precision = np.prod(ratio(smoothed, totals), axis=0) ** (1 / len(matches))
+    brevity = np.exp(np.minimum(0, 1 - ratio(reference_length, length)))
+    return np.where(matches[0] > 0, 100 * brevity * precision, 0)
+
+
+def _chrf(given: Numbers, true: Numbers, matches: Numbers) -> Floats:
+    orders = ((given > 0) & (true > 0)).sum(axis=0)
+    precision, recall = (ratio(ratio(matches, total).sum(axis=0), orders) for total in (given, true))
+    return 100 * ratio((1 + BETA**2) * precision * recall, BETA**2 * precision + recall)

@@ -1,0 +1,30 @@
+"""Rules about single characters, applied to whole texts at the speed of `str.translate`."""
+
+import re
+from collections.abc import Callable
+
+HAN = re.compile("[々〇\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]")
+KANA = re.compile("[\u3041-\u30fa]")
+SAMPLE = 20_000
+
+
+class Translation(dict[int, str]):
+    """A table for `str.translate` that asks its rule about each character once."""
+
+    def __init__(self, rule: Callable[[str], str]) -> None:
+        self.rule = rule
+
+    def __missing__(self, code: int) -> str:
+        self[code] = self.rule(chr(code))
+        return self[code]
+
+
+def language_of(declared: str, text: str) -> str:
+    """The declared code's first subtag. Without one, text that is mostly Chinese or Japanese says so itself."""
+    if declared:
+        return re.split("[-_]", declared.lower())[0]
+    sample = text[:SAMPLE]
+    han, kana = len(HAN.findall(sample)), len(KANA.findall(sample))
+    if 3 * (han + kana) <= sum(map(str.isalpha, sample)):
+        return ""
+    return "ja" if 5 * kana > han else "zh"

@@ -1,0 +1,47 @@
+"""Corpus statistics that several tasks share."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from scoring.formats.document import Document
+from scoring.tasks.base import Statistics
+
+
+def of_words(document: Document, training: Document | None) -> Statistics:
+    words = Counter(document.tokens())
+    statistics: Statistics = {
+        "sentences": len(document.sentences) - 1,
+        "characters": len(document.chars),
+        "words": len(document),
+        "word_types": len(words),
+    }
+    if training is not None:
+        # Against training data of single characters, nearly every word would count as unknown.
+        if len(training) < len(training.chars) or len(document) == len(document.chars):
+            known = training.vocabulary()
+            statistics["oov_rate"] = sum(n for word, n in words.items() if word not in known) / len(document)
+        # A list of words has no sentences.
+        if len(training) > len(training.sentences) - 1:
+            seen = set(training.sentence_texts())
+            statistics["sentences_in_training"] = sum(text in seen for text in document.sentence_texts())
+    return statistics
+
+
+def of_lines(lines: Sequence[str], training: Iterable[str] | None) -> Statistics:
+    words = [word for line in lines for word in line.split()]
+    statistics: Statistics = {
+        "segments": len(lines),
+        "characters": sum(map(len, words)),
+        "words": len(words),
+        "word_types": len(set(words)),
+    }
+    if training is not None:
+        # Parallel training data has the source and its translation on one line.
+        seen = {side.strip() for line in training for side in line.split("\t")} - {""}
+        statistics["segments_in_training"] = sum(line.strip() in seen for line in lines)
+    return statistics
+
+
+def by_kind(things: str, kinds: Iterable[str]) -> Statistics:
+    counts = Counter(kinds)
+    return {things: counts.total(), **{f"{things}_{kind}": counts[kind] for kind in sorted(counts) if kind}}

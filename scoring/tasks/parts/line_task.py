@@ -1,0 +1,136 @@
+"""Tasks with one segment a line, and the check that a run's lines fit the input's."""
+
+from typing import TypeVar
+
+import numpy as np
+
+from scoring.arrays import Floats
+from scoring.formats import lines as line_format
+from scoring.formats.text import Text
+from scoring.refusal import Refusal, count, naming
+from scoring.tasks.base import InputFile, Statistics, Task, TestSet
+from scoring.tasks.parts import counting
+
+ENOUGH_LINES = 20  # To judge by the lengths of lines.
+
+
+Answers = TypeVar("Answers")
+
+
+class LineTask(Task[list[str], Answers, list[str]]):
+    """A task whose source, references and runs have one segment a line."""
+
+    row = "segment"
+    many_truths = True
+    input_file = InputFile.REQUIRED
+
+    def read_input(self, text: str) -> list[str]:
+        if lines := _filled_lines(text):
+            return lines
+        raise Refusal("The file has no text.")
+
+    def read_run(self, text: str, test_input: list[str], notices: list[str]) -> list[str]:
+        return _aligned(text, test_input, notices)
+
+    def statistics(self, corpus: Text, training: Text | None) -> Statistics:
+        return counting.of_lines(
+            corpus.parse(self.read_input), training.parse(_filled_lines) if training else None
+        )
+
+
+def read_references(test_set: TestSet) -> tuple[list[list[str]], str, list[str]]:
+    """The lines of each truth file, the test input, and warnings. Without a source, the input is line numbers."""
+    texts = [test_set.input] if test_set.input else test_set.truths
+    length = max(len(text.parse(_filled_lines)) for text in texts)
+    if not length:
+        with naming(texts[0].name):
+            raise Refusal("The file has no text.")
+    references = [_reference(truth, length) for truth in test_set.truths]
+    blank = [
+        number for number, own in enumerate(zip(*references, strict=True), 1) if not "".join(own).strip()
+    ]
+    warnings = (
+        [f"No reference has text for {count(len(blank), 'line')}; the first is line {blank[0]}."]
+        if blank
+        else []
+    )
+    numbers = "".join(f"segment {number}\n" for number in range(1, length + 1))
+    return references, test_set.input.content if test_set.input else numbers, warnings
+
+
+def _aligned(text: str, test_input: list[str], notices: list[str]) -> list[str]:
+    run = line_format.refuse_long_lines(
+        line_format.without_blank_end(line_format.split(text), len(test_input))
+    )
+    filled = [line for line in run if line.strip()]
+    if not filled:
+        raise Refusal("The run is empty.")
+    if len(run) > len(filled) == len(test_input):
+        notices.append(
+            f"The run has {count(len(run) - len(filled), 'blank line')} too many, which were left out."
+        )
+        run = filled
+    if len(run) != len(test_input):
+        raise _miscount(run, test_input)
+    if run == test_input and len(run) >= ENOUGH_LINES:
+        raise Refusal("This is the test input itself. Send your system's output.", line=1)
+    if len(filled) < len(run):
+        ending = line_format.without_blank_end(run)
+        if len(ending) < len(run) and (line := _first_shifted_line(ending, test_input)):
+            raise Refusal(
+                "From about here on the lines seem to belong to later lines of the test input, and the run ends "
+                "in blank ones. A line was probably dropped: leave it blank instead.",
+                line=line,
+            )
+        first = next(number for number, line in enumerate(run, 1) if not line.strip())
+        notices.append(
+            f"{count(len(run) - len(filled), 'line')} of the run had no text; the first is line {first}."
+        )
+    return run
+
+
+def _filled_lines(text: str) -> list[str]:
+    return line_format.without_blank_end(line_format.split(text))
+
+
+def _reference(truth: Text, length: int) -> list[str]:
+    with naming(truth.name):
+        lines = line_format.without_blank_end(line_format.split(truth.content), length)
+        if len(lines) != length:
+            raise Refusal(
+                f"The file has {count(len(lines), 'line')} and the test has {length:,}. "
+                "The source and every reference need one line for each segment.",
+                line=min(len(lines), length) + 1,
+            )
+        return line_format.refuse_long_lines(lines)
+
+
+def _miscount(run: list[str], test_input: list[str]) -> Refusal:
+    counts = f"The run has {count(len(run), 'line')} and the test input has {len(test_input):,}."
+    is_short = len(run) < len(test_input)
+    if line := _first_shifted_line(run, test_input):
+        cause = "dropped or joined" if is_short else "added, or an output holds a line break,"
+        return Refusal(f"{counts} Judging by their lengths, lines were {cause} at about this one.", line=line)
+    if is_short:
+        cause = "It was probably cut short, or lines with no output were dropped: leave those blank."
+        return Refusal(f"{counts} {cause}", line=len(run) + 1)
+    cause = "It probably has a title, a log, or a line break within an output."
+    return Refusal(f"{counts} {cause}", line=len(test_input) + 1)
+
+
+def _first_shifted_line(run: list[str], test_input: list[str]) -> int | None:
+    """Long lines translate to long lines. Find where counting from the end starts to fit better."""
+    shared = min(len(run), len(test_input))
+    if shared < ENOUGH_LINES:
+        return None
+    given, expected = _sizes(run), _sizes(test_input)
+    from_start = np.abs(given[:shared] - expected[:shared])
+    gain = np.cumsum((from_start - np.abs(given[-shared:] - expected[-shared:]))[::-1])[::-1]
+    best = int(gain.argmax())
+    is_clear = shared - best >= ENOUGH_LINES / 2 and gain[best] > 0.5 * from_start[best:].sum()
+    return best + 1 if is_clear else None
+
+
+def _sizes(lines: list[str]) -> Floats:
+    sizes = np.log1p(np.fromiter(map(len, lines), np.float64, len(lines)))
+    return np.asarray(sizes - sizes.mean())

@@ -1,0 +1,134 @@
+"""Part-of-speech tagging: a token is right when its whole tag is."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from scoring.arrays import Bools, Floats, Ints, Numbers, ratio
+from scoring.formats import columns, tagged
+from scoring.formats.document import Document, Tags
+from scoring.formats.text import Text
+from scoring.refusal import Refusal
+from scoring.tasks.base import Metric, Statistics, Task, TestSet, Truth
+from scoring.tasks.parts import counting, spelling, token_alignment
+
+Lexicon = dict[str, Counter[str]]  # Each word's tags in the training data. A word list gives none.
+
+
+@dataclass(frozen=True)
+class TrueTags:
+    tags: Tags
+    sentences: Ints
+    subsets: Bools  # Three rows by token: all, those unknown in training, and those ambiguous there.
+
+
+@dataclass(frozen=True, kw_only=True)
+class PartsOfSpeech(Task[Document, TrueTags, Tags]):
+    name = "pos"
+    title = "Part-of-speech tagging"
+    version = 1
+    ranking = "accuracy"
+    ranking_columns = 2
+    run_format = (
+        "A run is the input with a tab and a tag after each token. CoNLL-U and word/TAG text work too."
+    )
+    baseline_method = "Each word's most frequent tag in the training data, or else the most frequent of all."
+    topline_method = "Each word's most frequent tag in the truth itself."
+
+    def prepare(self, test_set: TestSet) -> Truth[TrueTags]:
+        document = test_set.truth.parse(read_corpus)
+        assert document.tags
+        subsets = np.zeros((3, len(document)), dtype=bool)
+        subsets[0] = True
+        if test_set.training:
+            lexicon, words = test_set.training.parse(read_lexicon), document.tokens()
+            subsets[1] = [word not in lexicon for word in words]
+            subsets[2] = [len(lexicon.get(word, ())) > 1 for word in words]
+        answers = TrueTags(document.tags, document.sentences, subsets)
+        return Truth(answers, columns.write_tokens(document), np.diff(document.sentences), document.documents)
+
+    def read_input(self, text: str) -> Document:
+        return tagged.not_empty(columns.read_tokens(text))
+
+    def read_run(self, text: str, test_input: Document, notices: list[str]) -> Tags:
+        return _tags(token_alignment.read_aligned(text, tagged.read_tags, test_input, notices))
+
+    def tally(self, answers: TrueTags, run: Tags, notices: list[str]) -> Numbers:
+        names = list(map(spelling.respeller(answers.tags.names), run.names))
+        notices += spelling.unknown_notice("tags", names, answers.tags.names)
+        numbers = {name: number for number, name in enumerate(answers.tags.names)}
+        is_right = np.array([numbers.get(name, -1) for name in names])[run.ids] == answers.tags.ids
+        by_token = np.stack((answers.subsets, answers.subsets & is_right), axis=1).reshape(6, -1)
+        return np.add.reduceat(by_token, answers.sentences[:-1], axis=1, dtype=np.intp).T
+
+    def compute(self, answers: TrueTags, sums: Floats) -> Mapping[str, Floats]:
+        shares = ratio(sums[1::2], sums[::2], otherwise=np.nan)
+        return dict(zip(("accuracy", "oov_accuracy", "ambiguous_accuracy"), shares, strict=True))
+
+    def describe(self, answers: TrueTags) -> Sequence[Metric]:
+        return [
+            Metric("accuracy", "Accuracy", "The share of tokens that have the right tag."),
+            Metric("oov_accuracy", "Unknown", "Accuracy on the words that the training data lacks."),
+            Metric(
+                "ambiguous_accuracy", "Ambiguous", "Accuracy on the words that have several tags in training."
+            ),
+        ]
+
+    def baseline(self, training: Text, test_input: Document) -> str:
+        lexicon = training.parse(lambda text: _count_tags(read_corpus(text)))
+        overall: Counter[str] = Counter()
+        for tags in lexicon.values():
+            overall.update(tags)
+        # Ties go to the alphabet, so that the order of the training sentences changes nothing.
+        best = {
+            word: min(tags, key=lambda tag: (-tags[tag], tag))
+            for word, tags in {**lexicon, "": overall}.items()
+        }
+        return columns.write(test_input, [best.get(word, best[""]) for word in test_input.tokens()])
+
+    def has_baseline(self, training: Text) -> bool:
+        return not _is_word_list(training.content)
+
+    def statistics(self, corpus: Text, training: Text | None) -> Statistics:
+        document = corpus.parse(read_corpus)
+        known = training.parse(read_training) if training else None
+        return counting.of_words(document, known) | {"tag_types": len(_tags(document).names)}
+
+
+def read_corpus(text: str) -> Document:
+    document = tagged.not_empty(tagged.read_tags(text))
+    _tags(document)
+    return document
+
+
+def read_training(text: str) -> Document:
+    return tagged.not_empty(tagged.read_words(text)) if _is_word_list(text) else read_corpus(text)
+
+
+def read_lexicon(text: str) -> Lexicon:
+    training = read_training(text)
+    return _count_tags(training) if training.tags else {word: Counter() for word in training.vocabulary()}
+
+
+def _is_word_list(text: str) -> bool:
+    lines = text[:2000].split("\n")
+    return all(len(line.split()) <= 1 for line in lines) and not tagged.has_inline_tags(text)
+
+
+def _tags(document: Document) -> Tags:
+    assert document.tags
+    if document.tags.names == ["_"]:
+        raise Refusal(
+            "Every tag is “_”. In CoNLL-U the tags go in the fourth column.", line=int(document.lines[0])
+        )
+    return document.tags
+
+
+def _count_tags(document: Document) -> Lexicon:
+    ids, names = _tags(document)
+    lexicon: Lexicon = defaultdict(Counter)
+    for (word, tag), times in Counter(zip(document.tokens(), ids.tolist(), strict=True)).items():
+        lexicon[word][names[tag]] = times
+    return dict(lexicon)

@@ -1,0 +1,155 @@
+"""Question answering: exact match and token F1, as in SQuAD 2.0, and for Chinese as in MLQA."""
+
+import re
+import string
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from scoring.arrays import Bools, Floats, Ints, Numbers, ratio
+from scoring.formats import squad
+from scoring.formats.text import Text
+from scoring.refusal import Refusal, count, quote
+from scoring.tasks.base import Metric, Statistics, Task, TestSet, Truth
+from scoring.tasks.parts import counting
+from scoring.tasks.parts.characters import Translation, language_of
+from scoring.tasks.parts.ngrams import END_TOKEN, Index, Stream, Vocabulary
+
+ARTICLES = re.compile(r"\b(?:a|an|the)\b")
+NO_PUNCTUATION = str.maketrans("", "", string.punctuation)
+
+
+def _chinese_spacing(char: str) -> str:
+    if char in string.punctuation or unicodedata.category(char).startswith("P"):
+        return ""
+    return f" {char} " if "\u4e00" <= char <= "\u9fa5" else char
+
+
+CHINESE_SPACING = Translation(_chinese_spacing)
+
+
+def normalise(answers: Sequence[str], is_chinese: bool) -> list[str]:
+    """Each answer as its tokens, with one space between them."""
+    lower = [
+        answer.lower().translate(CHINESE_SPACING if is_chinese else NO_PUNCTUATION) for answer in answers
+    ]
+    text = END_TOKEN.join(lower)
+    return [
+        " ".join(answer.split())
+        for answer in (text if is_chinese else ARTICLES.sub(" ", text)).split(END_TOKEN)
+    ]
+
+
+def _tokens(answers: Sequence[str]) -> list[str]:
+    return f" {END_TOKEN} ".join([*answers, ""]).split()
+
+
+@dataclass(frozen=True)
+class TrueAnswers:
+    is_chinese: bool
+    ids: list[str]
+    accepted: list[list[str]]  # By question, normalised. [""] if it has no answer.
+    vocabulary: Vocabulary
+    index: Index
+    lengths: Ints  # By answer and question.
+
+
+@dataclass(frozen=True, kw_only=True)
+class QuestionAnswering(Task[list[str], TrueAnswers, dict[str, str]]):
+    name = "qa"
+    title = "Question answering"
+    version = 1
+    ranking = "f1"
+    ranking_columns = 2
+    row = "question"
+    run_format = 'A run is one JSON object from question ids to answers, with "" for no answer.'
+
+    def prepare(self, test_set: TestSet) -> Truth[TrueAnswers]:
+        questions = test_set.truth.parse(squad.read)
+        is_chinese = language_of(self.language, " ".join(q.context for q in questions[:50])) == "zh"
+        normalised = iter(normalise([answer for q in questions for answer in q.answers], is_chinese))
+        given = [[next(normalised) for _ in question.answers] for question in questions]
+        accepted = [list(dict.fromkeys(filter(None, answers))) or [""] for answers in given]
+        # The first answer of every question is one reference, the second another, and so on.
+        depth = max(map(len, accepted))
+        layers = [_tokens([own[n] if n < len(own) else "" for own in accepted]) for n in range(depth)]
+        vocabulary = Vocabulary()
+        vocabulary.learn(token for layer in layers for token in layer)
+        streams = [Stream(vocabulary.numbers(layer)) for layer in layers]
+        lengths = np.array([stream.lengths for stream in streams])
+        answers = TrueAnswers(
+            is_chinese, [q.id for q in questions], accepted, vocabulary, Index(streams, 1), lengths
+        )
+        return Truth(
+            answers,
+            squad.write_input(questions),
+            np.ones(len(questions)),
+            np.array([question.article for question in questions]),
+            settings={"normalize": "mlqa-zh" if is_chinese else "squad"},
+            input_suffix=".json",
+        )
+
+    def read_input(self, text: str) -> list[str]:
+        return [question.id for question in squad.read(text, with_answers=False)]
+
+    def read_run(self, text: str, test_input: list[str], notices: list[str]) -> dict[str, str]:
+        run = squad.read_answers(text)
+        missing = [id for id in test_input if id not in run]
+        if len(missing) == len(test_input):
+            has = f"The run's first id is {quote(next(iter(run)))}" if run else "The run has no answers"
+            raise Refusal(
+                f"No id of the run is in the test. {has}, and the test's first id is {quote(test_input[0])}. "
+                "It is probably for another corpus or round.",
+                line=1,
+            )
+        if missing:
+            notices.append(
+                f"The run has no answer to {count(len(missing), 'question')}, first {quote(missing[0])}. Each scores 0."
+            )
+        if unknown := len(run) - len(test_input) + len(missing):
+            notices.append(f"The run has {count(unknown, 'id')} that the test lacks. They were left out.")
+        return run
+
+    def tally(self, answers: TrueAnswers, run: dict[str, str], notices: list[str]) -> Numbers:
+        is_answered: Bools = np.array([id in run for id in answers.ids])
+        given = normalise([run.get(id, "") for id in answers.ids], answers.is_chinese)
+        is_exact = is_answered & [answer in own for answer, own in zip(given, answers.accepted, strict=True)]
+        stream = Stream(answers.vocabulary.numbers(_tokens(given)))
+        [shared] = answers.index.matches(answers.index.find(stream))
+        # Two empty answers share no token, but agree.
+        f1 = np.maximum(ratio(2 * shared, answers.lengths + stream.lengths).max(axis=0), is_exact)
+        return np.column_stack((np.ones(len(given)), f1, is_exact))
+
+    def compute(self, answers: TrueAnswers, sums: Floats) -> Mapping[str, Floats]:
+        questions, f1, exact = sums
+        return {"f1": f1 / questions, "exact_match": exact / questions}
+
+    def describe(self, answers: TrueAnswers) -> Sequence[Metric]:
+        return [
+            Metric(
+                "f1", "F1", "The overlap in tokens with the closest true answer, averaged over questions."
+            ),
+            Metric(
+                "exact_match",
+                "EM",
+                "Exact match: the share of answers that equal a true one once normalised.",
+            ),
+        ]
+
+    def statistics(self, corpus: Text, training: Text | None) -> Statistics:
+        questions = corpus.parse(squad.read)
+        statistics: Statistics = {
+            "articles": len({question.article for question in questions}),
+            "paragraphs": len(contexts := {question.context for question in questions}),
+            "questions": len(questions),
+            "unanswerable_questions": sum(not question.answers for question in questions),
+        }
+        statistics |= {
+            key: n for key, n in counting.of_lines(list(contexts), None).items() if key != "segments"
+        }
+        if training:
+            seen = {(question.context, question.text) for question in training.parse(squad.read)}
+            statistics["questions_in_training"] = sum((q.context, q.text) in seen for q in questions)
+        return statistics

@@ -1,0 +1,94 @@
+"""Summarization: ROUGE as rouge-score computes it, with a plain mean over summaries."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from scoring.arrays import Floats, Ints, Numbers, ratio
+from scoring.tasks.base import Metric, TestSet, Truth
+from scoring.tasks.parts import lcs, line_task
+from scoring.tasks.parts.line_task import LineTask
+from scoring.tasks.parts.ngrams import Index, Stream
+from scoring.tasks.parts.rouge_tokens import Summaries, Tokenizer
+
+KINDS = {  # In the order of the tally's columns.
+    "rouge2": ("ROUGE-2", "pairs of words"),
+    "rouge1": ("ROUGE-1", "words"),
+    "rougeL": ("ROUGE-L", "the longest common subsequence"),
+    "rougeLsum": ("ROUGE-Lsum", "longest common subsequences, sentence by sentence"),
+}
+PARTS = ("", "_recall", "_precision")
+
+
+class Reference:
+    def __init__(self, summaries: Summaries) -> None:
+        self.totals = _totals(summaries.stream)
+        self.index = Index([summaries.stream], orders=2)
+        self.subsequences = lcs.Reference(summaries, self.index)
+
+    def scores(self, run: Summaries) -> Floats:
+        """F, recall and precision, by kind and segment."""
+        words, pairs = self.index.find(run.stream)
+        in_words, in_pairs = self.index.matches([words, pairs])[:, 0]
+        whole, by_sentence = self.subsequences.whole(words, run), self.subsequences.by_sentence(words, run)
+        hits = np.array([in_pairs, in_words, whole, by_sentence])
+        recall, precision = ratio(hits, self.totals), ratio(hits, _totals(run.stream))
+        # Written as rouge-score does, since rounding decides between references that tie.
+        return np.array([ratio(2 * precision * recall, precision + recall), recall, precision])
+
+
+@dataclass(frozen=True)
+class References:
+    tokenizer: Tokenizer
+    references: list[Reference]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Summarization(LineTask[References]):
+    name = "sum"
+    title = "Summarization"
+    version = 1
+    ranking = "rouge2"
+    ranking_columns = 2
+    run_format = "A run has one summary for each line of the input, in order, with <n> between its sentences."
+
+    stem: bool = False
+
+    def prepare(self, test_set: TestSet) -> Truth[References]:
+        texts, test_input, warnings = line_task.read_references(test_set)
+        tokenizer = Tokenizer(self.stem)
+        references = [Reference(tokenizer.read(lines, is_reference=True)) for lines in texts]
+        weights, settings = np.ones(len(texts[0])), {"references": len(texts)}
+        return Truth(
+            References(tokenizer, references), test_input, weights, warnings=warnings, settings=settings
+        )
+
+    def tally(self, answers: References, run: list[str], notices: list[str]) -> Numbers:
+        summaries = answers.tokenizer.read(run)
+        scores = np.array([reference.scores(summaries) for reference in answers.references])
+        best = np.take_along_axis(scores, scores[:, :1].argmax(axis=0)[None], axis=0)
+        return np.vstack((np.ones(len(run)), best.reshape(-1, len(run)))).T
+
+    def compute(self, answers: References, sums: Floats) -> Mapping[str, Floats]:
+        return dict(zip((kind + part for part in PARTS for kind in KINDS), sums[1:] / sums[0], strict=True))
+
+    def describe(self, answers: References) -> Sequence[Metric]:
+        return [
+            *(
+                Metric(key, name, f"F of the overlap with the reference in {what}.")
+                for key, (name, what) in KINDS.items()
+            ),
+            *(
+                Metric(f"{key}_recall", f"{name} R", "The recall behind that F.")
+                for key, (name, _) in KINDS.items()
+            ),
+            *(
+                Metric(f"{key}_precision", f"{name} P", "The precision behind that F.")
+                for key, (name, _) in KINDS.items()
+            ),
+        ]
+
+
+def _totals(stream: Stream) -> Ints:
+    return stream.totals(2)[[1, 0, 0, 0]]

@@ -1,0 +1,104 @@
+import random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sacrebleu.metrics import BLEU, CHRF
+from sacrebleu.tokenizers.tokenizer_13a import Tokenizer13a
+
+from tests.library.helpers import file, refusal, score, scorer
+
+PIECES = [*"aab  12..,,--'\"(€²_。好人ü—", "the ", "fox ", "&amp;", "&quot;", "<skipped>", "\u00a0", "\t"]
+line = st.lists(st.sampled_from(PIECES), max_size=14).map("".join)
+
+
+def text(lines):
+    return "".join(f"{line}\n" for line in lines)
+
+
+@pytest.mark.parametrize("tokenize", ["13a", "zh", "intl", "char", "none"])
+@settings(max_examples=200)
+@given(st.integers(2, 4).flatmap(lambda n: st.lists(st.tuples(*[line] * n), min_size=1, max_size=4)))
+def test_equals_sacrebleu(tokenize, rows):
+    run, *references = ([*column, "the end"] for column in zip(*rows, strict=True))
+    # A blank reference is absent, unless it is the segment's only one.
+    given_ones = [[r if r.strip() else None for r in own] for own in zip(*references, strict=True)]
+    theirs = list(zip(*([own[0] or (None if any(own) else ""), *own[1:]] for own in given_ones), strict=True))
+    bleu = BLEU(tokenize=tokenize).corpus_score(run, theirs)
+
+    result = score("mt", list(map(text, references)), text(run), tokenize=tokenize)
+
+    assert result.tally.sum(axis=0)[:10].tolist() == [bleu.sys_len, bleu.ref_len, *bleu.counts, *bleu.totals]
+    assert result.metrics["bleu"] == pytest.approx(bleu.score, abs=1e-9)
+    assert result.metrics["chrf"] == pytest.approx(CHRF().corpus_score(run, theirs).score, abs=1e-9)
+
+
+def test_the_worked_value():
+    result = score("mt", "the quick brown fox jumps", "the the fox jumps", order=2)
+    assert result.tally[0, :6].tolist() == [4, 5, 3, 1, 4, 3]
+    assert round(result.metrics["bleu"], 1) == 38.9
+
+
+@pytest.mark.parametrize(
+    ("truth", "language", "tokenizer"),
+    [
+        ("a b", "", "13a"),
+        ("a b", "zh-Hant", "zh"),
+        ("a b", "JA_jp", "char"),
+        ("今天有风。", "", "zh"),
+        ("今天", "de", "13a"),
+    ],
+)
+def test_the_signature_says_how_the_text_was_tokenized(truth, language, tokenizer):
+    assert f"|references:2|tokenize:{tokenizer}|" in scorer("mt", [truth, truth], language=language).signature
+
+
+def test_scoring_leaves_nothing_in_sacrebleus_caches():
+    score("mt", "a, b.\n", "c, d!\n")
+    assert Tokenizer13a.__call__.cache_info().currsize == 0
+
+
+RNG = random.Random(3)
+SOURCE = ["word " * RNG.randint(1, 30) for _ in range(200)]
+RUN = [line.replace("word", "Wort") + "x" * RNG.randint(0, 4) for line in SOURCE]
+
+
+@pytest.mark.parametrize(
+    ("run", "lines", "cause"),
+    [
+        (RUN[:150], [151], "cut short"),
+        (RUN[:70] + RUN[71:], range(68, 74), "dropped or joined"),
+        ([*RUN[:70], *RUN[71:], ""], range(68, 74), "probably dropped"),
+        ([*RUN[:120], "noch eine Zeile", *RUN[120:]], range(118, 124), "added"),
+        (["System output", *RUN], [1, 2], "added"),
+        ([*RUN, "done in 3 s"], [201], "a log"),
+        (SOURCE, [1], "the test input itself"),
+        (["a" * 50_001, *RUN[1:]], [1], "limit of 50,000"),
+    ],
+    ids=range(8),
+)
+def test_a_run_that_does_not_fit_is_refused_near_its_first_bad_line(run, lines, cause):
+    refused = refusal("mt", text(RUN), text(run), input=text(SOURCE))
+    assert refused.line in lines
+    assert cause in refused.cause
+
+
+@pytest.mark.parametrize(
+    "run", [text(RUN) + "\n \n", "\n\n".join(RUN), "\r\n".join(RUN), text(RUN).encode("utf-16")], ids=range(4)
+)
+def test_a_run_as_people_save_it_scores_like_the_clean_one(run):
+    assert score("mt", text(RUN), run, input=text(SOURCE)).metrics["bleu"] == 100
+
+
+def test_a_blank_last_output_is_a_line():
+    assert "the first is line 2" in score("mt", "a b c d\ne f\n", "a b c d\n\n").notices[0]
+
+
+def test_references_and_source_must_have_the_same_lines():
+    assert str(refusal("mt", ["a\nb\n", "a\n"], "a\nb\n")).startswith("truth, line 2: The file has 1 line")
+    assert "has 2 lines and the test has 3" in refusal("mt", "a\nb\n", "a\nb\n", input="x\ny\nz\n").cause
+
+
+def test_notices_for_a_tokenized_run_and_for_a_zero():
+    assert "seems tokenized" in scorer("mt", "It is so.").checker.check(file("It is so ."))[0]
+    assert "BLEU is 0" in score("mt", "Harbour Street", "Harbour Street").notices[0]

@@ -1,0 +1,105 @@
+from statistics import mean
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from nltk.stem.porter import PorterStemmer
+from rouge_score.rouge_scorer import RougeScorer
+
+from scoring.tasks.parts.rouge_tokens import Tokenizer
+from tests.library.helpers import score
+
+KINDS = ["rouge1", "rouge2", "rougeL", "rougeLsum"]
+WORDS = [
+    "a",
+    "b",
+    "c",
+    "A,",
+    "d_e",
+    "7",
+    "<n>",
+    "run",
+    "running",
+    "flies",
+    "fly",
+    "dying",
+    "die",
+    "happily",
+    "--",
+]
+SUFFIXES = "s ies sses ed ied eed ing y ly e at iz bl ational tional enci anci izer bli alli entli eli ousli "
+SUFFIXES += (
+    "ization ation ator alism iveness fulness ousness aliti iviti biliti bility fulli logi logy icate ative "
+)
+SUFFIXES += "alize iciti ical ful ness al ance ence er ic able ible ant ement ment ent "
+SUFFIXES += "ion ou ism ate iti ous ive ize ll"
+
+
+def summary(words, longest):
+    return st.lists(st.sampled_from(words), max_size=longest).map(" ".join)
+
+
+def assert_equals_rouge_score(rows, stem):
+    rows = [*rows, ["end"] * len(rows[0])]
+    run, *references = ("".join(f"{line}\n" for line in column) for column in zip(*rows, strict=True))
+    oracle = RougeScorer(KINDS, use_stemmer=stem)
+    split = [[line.replace("<n>", "\n") for line in row] for row in rows]
+    theirs = [oracle.score_multi(targets, prediction) for prediction, *targets in split]
+
+    metrics = score("sum", references, run, stem=stem).metrics
+
+    for kind in KINDS:
+        for suffix, field in (("", "fmeasure"), ("_recall", "recall"), ("_precision", "precision")):
+            assert metrics[kind + suffix] == pytest.approx(mean(getattr(s[kind], field) for s in theirs)), (
+                kind
+            )
+
+
+@settings(max_examples=300)
+@given(
+    st.integers(2, 4).flatmap(
+        lambda n: st.lists(st.tuples(*[summary(WORDS, 20)] * n), min_size=1, max_size=3)
+    ),
+    st.booleans(),
+)
+def test_equals_rouge_score(rows, stem):
+    assert_equals_rouge_score(rows, stem)
+
+
+@given(
+    st.lists(st.sampled_from([5, 62, 63, 64, 65, 140]), min_size=4, max_size=4),
+    st.randoms(use_true_random=True),
+)
+def test_equals_rouge_score_on_sentences_longer_than_a_machine_word(lengths, rng):
+    a, b, c, d = (" ".join(rng.choices("abcdefghijklmnop", k=length)) for length in lengths)
+    assert_equals_rouge_score([(f"{a}<n>{b}", f"{c}<n>{d}")], stem=False)
+
+
+def test_no_word_that_is_left_unstemmed_could_have_matched():
+    stem, suffixes = PorterStemmer().stem, SUFFIXES.split()
+    words = {
+        root + a + b for root in ("d", "sk", "hop", "sensi") for a in suffixes for b in ["", "s", "ing", "ly"]
+    }
+    # A stem can serve as the reference if the scorer leaves it as it is.
+    stable = (
+        word for word in words | {"lying", "tying"} if len(stem(word)) <= 3 or stem(stem(word)) == stem(word)
+    )
+    words = sorted(word for word in stable if len(word) > 3)
+    assert len(words) > 500
+    for word in words:
+        tokenizer = Tokenizer(stem=True)
+        reference = tokenizer.read([stem(word)], is_reference=True)
+        assert tokenizer.read([word]).stream.symbols[0] == reference.stream.symbols[0], word
+
+
+@pytest.mark.parametrize(
+    ("truth", "run", "rouge1"),
+    [
+        ("Größe café", "GRÖSSE cafe\u0301", 0.5),
+        ("नदी में बाढ़", "नदी में पानी", 2 / 3),
+        ("河水GDP上涨", "河水gdp下降", 0.6),
+        ("น้ำมา", "น้ำไป", 0.6),
+    ],
+)
+def test_any_script(truth, run, rouge1):
+    assert score("sum", truth, run).metrics["rouge1"] == pytest.approx(rouge1)
