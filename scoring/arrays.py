@@ -1,6 +1,7 @@
 """Array types, and the few array idioms that several modules share."""
 
 from collections.abc import Sequence
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -39,8 +40,10 @@ def count_between(positions: Ints, bounds: Ints) -> Ints:
 
 def intern(strings: Sequence[str]) -> tuple[Ints, list[str]]:
     """Number the distinct strings in order of appearance: each one's number, and the strings by number."""
-    numbers = {string: number for number, string in enumerate(dict.fromkeys(strings))}
-    return np.fromiter(map(numbers.__getitem__, strings), np.intp, len(strings)), list(numbers)
+    first_places: dict[str, int] = {}
+    places = np.fromiter(map(first_places.setdefault, strings, count()), np.intp, len(strings))
+    numbers = np.cumsum(places == np.arange(len(strings))) - 1
+    return numbers[places], list(first_places)
 
 
 def ratio(part: Numbers, whole: Numbers, otherwise: float = 0.0) -> Floats:

@@ -15,7 +15,6 @@ from scoring.arrays import Ints, Numbers
 END = 0  # The symbol after each segment.
 UNKNOWN = 1  # The symbol of any token that no reference has.
 END_TOKEN = "\0"  # No decoded file holds it.
-GOLDEN_RATIO = np.int64(-0x61C8864680B583EB)
 
 
 class Stream:
@@ -69,16 +68,16 @@ class Index:
                 owners[positions] * len(keys) + numbers, minlength=len(references) * len(keys)
             )
             counts = cells.reshape(len(references), len(keys)).astype(np.int32)
+            self._tables.append(_Table(keys, prefixes=int(self.bounds[-1][-1])))
             self.bounds.append(np.searchsorted(keys, self.bounds[-1] << 32))
-            self._tables.append(_Table(keys))
             self._counts.append(counts.max(axis=0, keepdims=True) if pooled else counts)
 
     def find(self, run: Stream) -> Iterator[Found]:
         """For each order, the run's n-grams that a reference of their segment has."""
         positions, numbers = np.arange(len(run.symbols)), run.segments
         for table in self._tables:
-            hits, numbers = table.look_up(numbers << 32 | run.symbols[positions])
-            positions = positions[hits]
+            hits, numbers = table.look_up(numbers, run.symbols.take(positions))
+            positions = positions.take(hits)
             yield Found(positions, numbers)
             positions = positions + 1
 
@@ -101,27 +100,33 @@ def sum_between(values: Numbers, bounds: Ints) -> Ints:
 
 
 class _Table:
-    """Finds keys by hashing. The few that share a slot are found by binary search."""
+    """Finds an n-gram's number from its prefix's and its last symbol.
+
+    Each prefix has a few slots, and the symbol's low bits choose one. So a segment's look-ups stay close
+    together in memory. The few n-grams that share a slot are found by binary search.
+    """
 
     CROWDED = -1
 
-    def __init__(self, keys: Ints) -> None:
+    def __init__(self, keys: Ints, prefixes: int) -> None:
         self.keys = np.append(keys, np.iinfo(np.int64).max)  # Empty slots point at this last one.
-        self.bits = (3 * len(keys) + 1).bit_length()
-        slots = self._slots(keys)
-        self.slots = np.full(2**self.bits, len(keys), dtype=np.int32)
+        self.bits = (3 * len(keys) // max(prefixes, 1)).bit_length()
+        slots = self._slots(keys >> 32, keys)
+        self.slots = np.full(prefixes << self.bits, len(keys), dtype=np.int32)
         self.slots[slots] = np.arange(len(keys))
         self.slots[slots[self.slots[slots] != np.arange(len(keys))]] = self.CROWDED
 
-    def look_up(self, keys: Ints) -> tuple[Ints, Ints]:
-        """Which of the keys are in the table, and their numbers."""
-        numbers = self.slots.take(self._slots(keys)).astype(np.intp)
+    def look_up(self, prefixes: Ints, symbols: Ints) -> tuple[Ints, Ints]:
+        """Which of the n-grams are in the table, and their numbers."""
+        keys = prefixes << 32
+        keys |= symbols
+        numbers = self.slots.take(self._slots(prefixes, symbols)).astype(np.intp)
         crowded = np.flatnonzero(numbers == self.CROWDED)
         numbers[crowded] = np.searchsorted(self.keys, keys[crowded])
         hits = np.flatnonzero(self.keys.take(numbers) == keys)
-        return hits, numbers[hits]
+        return hits, numbers.take(hits)
 
-    def _slots(self, keys: Ints) -> Ints:
-        hashes = (keys * GOLDEN_RATIO).view(np.uint64)
-        hashes >>= np.uint64(64 - self.bits)
-        return hashes.view(np.int64)
+    def _slots(self, prefixes: Ints, symbols: Ints) -> Ints:
+        slots = prefixes << self.bits
+        slots |= symbols & (2**self.bits - 1)
+        return slots

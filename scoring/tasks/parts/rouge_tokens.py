@@ -2,20 +2,20 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from scoring.arrays import Ints
 from scoring.tasks.parts.characters import HAN, Translation
-from scoring.tasks.parts.ngrams import END, END_TOKEN, Stream, Vocabulary
+from scoring.tasks.parts.ngrams import END, END_TOKEN, UNKNOWN, Stream, Vocabulary
 
 SENTENCE_MARK = "<n>"
 SENTENCE_TOKEN = "\0\0"
 UNSPACED_SCRIPTS = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]")  # Thai, Lao, Burmese and Khmer.
 # The Porter stemmer's irregular forms whose stems do not begin as they do.
-IRREGULAR = {"dying", "lying", "tying", "skies"}
+IRREGULAR = ("dying", "lying", "tying", "skies")
 
 
 def _spacing(char: str) -> str:
@@ -41,7 +41,7 @@ class Tokenizer:
         self._stems = Vocabulary()
         self._stems.learn([SENTENCE_TOKEN])
         self._words = Vocabulary()  # Each word of the references, with the number of its stem.
-        self._beginnings: set[str] = set()
+        self._beginnings: dict[int, tuple[str, ...]] = {}  # By segment: how a word must begin to match there.
         self._stem: Callable[[str], str] | None = None
         if stem:
             from nltk.stem.porter import PorterStemmer
@@ -54,32 +54,36 @@ class Tokenizer:
         spaced = [unicodedata.normalize("NFC", line).lower().translate(SPACING) for line in marked]
         tokens = f" {END_TOKEN} ".join([*spaced, ""]).split()
         if is_reference:
-            self._learn(tokens)
+            self._learn(spaced)
         symbols = self._words.numbers(tokens)
         if self._stem:
-            unseen = np.flatnonzero(symbols == self._stems[""])
-            words = [tokens[position] for position in unseen.tolist()]
-            stems = {word: self._stemmed(word) if self._may_match(word) else word for word in set(words)}
-            symbols[unseen] = self._stems.numbers([stems[word] for word in words])
+            # Stemming is slow, and most words that the references lack cannot have a stem of their segment.
+            unseen = np.flatnonzero(symbols == UNKNOWN)
+            segments = np.searchsorted(np.flatnonzero(symbols == END), unseen)
+            likely = [
+                position
+                for position, segment in zip(unseen.tolist(), segments.tolist(), strict=True)
+                if tokens[position].startswith(self._beginnings[segment])
+            ]
+            stems = {word: self._stemmed(word) for word in {tokens[position] for position in likely}}
+            symbols[likely] = self._stems.numbers([stems[tokens[position]] for position in likely])
         is_mark = symbols == self._stems[SENTENCE_TOKEN]
         is_end = symbols == END
         sentences = np.cumsum(is_mark | is_end | np.roll(is_end, 1))
         return Summaries(Stream(symbols[~is_mark]), sentences[~is_mark])
 
-    def _learn(self, tokens: Iterable[str]) -> None:
-        stems = {word: self._stemmed(word) for word in dict.fromkeys([SENTENCE_TOKEN, *tokens])}
+    def _learn(self, lines: list[str]) -> None:
+        words = dict.fromkeys([SENTENCE_TOKEN, *" ".join(lines).split()])
+        stems = {word: self._stemmed(word) for word in words}
         self._stems.learn(stems.values())
         self._words |= {word: self._stems[stem] for word, stem in stems.items()}
         # A word begins with its stem, except that the stemmer may have written a last e, i or l itself.
-        self._beginnings |= {stem[:-1] if stem[-1] in "eil" else stem for stem in stems.values()}
+        beginnings = {
+            word: stem[:-1] if len(stem) > 1 and stem[-1] in "eil" else stem for word, stem in stems.items()
+        }
+        for segment, line in enumerate(lines if self._stem else []):
+            own = {beginnings[word] for word in line.split()}
+            self._beginnings[segment] = tuple(own.union(self._beginnings.get(segment, IRREGULAR)))
 
     def _stemmed(self, word: str) -> str:
         return self._stem(word) if self._stem and len(word) > 3 and word.isascii() else word
-
-    def _may_match(self, word: str) -> bool:
-        """Stemming is slow, and most words that the references lack cannot have one of their stems."""
-        # No chain of suffixes that the stemmer removes is longer than this.
-        shortest = max(1, len(word) - 30)
-        return word in IRREGULAR or any(
-            word[:end] in self._beginnings for end in range(shortest, len(word) + 1)
-        )
