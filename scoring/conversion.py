@@ -102,8 +102,12 @@ def _sources(path: Path) -> list[Path]:
 
 def _beside(path: Path, suffix: str) -> Path:
     own = next(own for own in ACE_SUFFIXES if path.name.lower().endswith(own))
-    stem, is_upper = path.name[: -len(own)], path.name[-1].isupper()
-    return path.with_name(stem + (suffix.upper() if is_upper else suffix))
+    wanted = path.with_name(path.name[: -len(own)] + suffix)
+    if wanted.exists():
+        return wanted
+    return next(
+        (other for other in path.parent.glob("*") if other.name.lower() == wanted.name.lower()), wanted
+    )
 
 
 def _usual_task(text: str) -> str:

@@ -12,7 +12,7 @@ from scoring import limits
 from scoring.arrays import Floats, Numbers
 from scoring.formats import document_ids
 from scoring.formats.text import File, Text
-from scoring.refusal import Refusal
+from scoring.refusal import Refusal, naming
 from scoring.stats import ranks
 from scoring.stats.bootstrap import Bootstrap, interval
 from scoring.tasks import AnyTask
@@ -38,10 +38,20 @@ class Checker:
     def __init__(self, task: AnyTask, test_input: File | Text, encoding: str | None = None) -> None:
         self.task = task
         self.encoding = encoding
-        self._input = _decoded(test_input, encoding).parse(task.read_input)
+        text = _decoded(test_input, encoding)
+        self._input = text.parse(task.read_input)
+        self._most_lines = limits.RUN_LINES + limits.RUN_LINES_A_CHARACTER * len(text.content)
 
     def read(self, run: File, notices: list[str]) -> Any:
-        return run.decode(self.encoding).parse(lambda text: self.task.read_run(text, self._input, notices))
+        text = run.decode(self.encoding).content
+        with naming(run.name):
+            if len(text) > self._most_lines and text.count("\n") > self._most_lines:
+                raise Refusal(
+                    f"The run has more than {self._most_lines:,} lines, the limit for this test input. "
+                    "It is probably another file, such as a log or the training data.",
+                    line=self._most_lines + 1,
+                )
+            return self.task.read_run(text, self._input, notices)
 
     def check(self, run: File) -> list[str]:
         """Raise a Refusal if the run cannot be scored. Otherwise return its notices."""

@@ -15,7 +15,7 @@ from scoring.formats import json_values
 from scoring.formats.document import Document, Span
 from scoring.refusal import Refusal
 
-OPENING = re.compile(r'\s*+\{\s*+"[^"\n]*+"\s*+:')
+OPENING = re.compile(r'\s*+(?:\[\s*+)?\{\s*+"[^"\n]*+"\s*+:')
 
 
 def recognises(text: str) -> bool:
@@ -25,7 +25,9 @@ def recognises(text: str) -> bool:
 def read(text: str, *, with_spans: bool = True) -> Document:
     """Every character is a token, white space too."""
     texts, lines, spans, offset = [], [], [], 0
-    for number, record in json_values.read_lines(text):
+    # The same records in one list are numbered as if each had a line.
+    is_list = text.lstrip().startswith("[")
+    for number, record in enumerate(json_values.read(text), 1) if is_list else json_values.read_lines(text):
         if not isinstance(record, dict) or not isinstance(record.get("text"), str):
             raise Refusal('Each line must be an object with a "text".', line=number)
         if with_spans:
@@ -73,12 +75,14 @@ def write_tokens(document: Document, names: Iterable[Span]) -> str:
 
 def _span(span: Any, length: int, offset: int, line: int) -> Span:
     match span:
-        case {"start": int(start), "end": int(end), "label": str(label)} if label.strip():
+        case {"start": int() | float() as start, "end": int() | float() as end, "label": str(label)} if (
+            label.strip() and start % 1 == end % 1 == 0
+        ):
             if not 0 <= start < end <= length:
                 raise Refusal(
                     f"The span from {start} to {end} does not lie in the text, which has {length} characters. "
                     "Offsets count characters, not bytes or tokens, from 0 and with the end excluded.",
                     line=line,
                 )
-            return Span(offset + start, offset + end, label.strip())
+            return Span(offset + int(start), offset + int(end), label.strip())
     raise Refusal('Each span needs whole numbers for "start" and "end", and a "label".', line=line)

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any
@@ -33,6 +34,7 @@ class Table:
     columns: list[list[str]]
     id_column: int
     label_column: int | None
+    title_rows: int
 
     @property
     def ids(self) -> list[str]:
@@ -47,7 +49,7 @@ class Table:
 def read(text: str, *, with_labels: bool = True) -> Table:
     """Titles above the header, empty rows and empty columns are left out."""
     delimiter = max(DELIMITERS, key=lambda candidate: _evidence_for(text[:100_000], candidate))
-    rows = _rows(text, delimiter)
+    rows = _rows(unicodedata.normalize("NFC", text), delimiter)
     start = _header_row(rows)
     header = rows[start][1] if start is not None else None
     body = rows if start is None else rows[start + 1 :]
@@ -74,7 +76,7 @@ def read(text: str, *, with_labels: bool = True) -> Table:
         if column is not None and "" in columns[column]:
             cause = f"This row has no {what}. If it is a title or a note, delete it."
             raise Refusal(cause, line=lines[columns[column].index("")])
-    return Table(header, lines, columns, id_column, label_column)
+    return Table(header, lines, columns, id_column, label_column, title_rows=start or 0)
 
 
 def write(header: list[str], columns: list[list[str]]) -> str:
@@ -106,6 +108,10 @@ def _rows(text: str, delimiter: str) -> list[Row]:
     reader, rows, line = _reader(text, delimiter, strict=True), [], 1
     try:
         for cells in reader:
+            if len(cells) > limits.TABLE_COLUMNS:
+                raise Refusal(
+                    f"This row has more cells than the limit of {limits.TABLE_COLUMNS:,}.", line=line
+                )
             if any(cells := [cell.strip() for cell in cells]):
                 rows.append((line, cells))
             line = reader.line_num + 1

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import fields
+from functools import cache
 from pkgutil import resolve_name
 from typing import Any
 
@@ -46,6 +47,7 @@ def make_task(name: str, language: str = "", options: Mapping[str, Any] | None =
     return task(language=language, **(options or {}))
 
 
+@cache
 def _from_other_packages() -> dict[str, str]:
     from importlib.metadata import entry_points
 

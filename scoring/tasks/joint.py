@@ -83,7 +83,7 @@ class Joint(Task[Document, WordsAndNames, Run]):
         types = sorted({span.label for span in answers.names})
         respelled = spelling.respeller(types)
         names = [Span(start, end, respelled(label)) for start, end, label in run.names]
-        notices += spelling.unknown_notice("types", (span.label for span in names), types)
+        notices += spelling.notices("types", (span.label for span in run.names), types)
         counts = [
             _by_sentence(spans, answers.words)
             for spans in (answers.names, names, answers.names.intersection(names))

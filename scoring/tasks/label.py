@@ -1,7 +1,5 @@
 """Classification: one label for each id."""
 
-import re
-import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -16,14 +14,7 @@ from scoring.formats.text import Text
 from scoring.refusal import Refusal, count, naming, quote
 from scoring.tasks.base import InputFile, Metric, Statistics, Task, TestSet, Truth
 from scoring.tasks.parts import counting, prf, spelling
-
-WHOLE_NUMBER = re.compile(r"\+?0*(\d+)(?:[.,]0+)?")
-
-
-def as_typed(cell: str) -> str:
-    """What stays of a cell when a spreadsheet or a person rewrites it: 007 and 7.0 are 7, and YES is yes."""
-    number = WHOLE_NUMBER.fullmatch(cell)
-    return number[1] if number else " ".join(unicodedata.normalize("NFC", cell).casefold().split())
+from scoring.tasks.parts.spelling import as_typed
 
 
 @dataclass(frozen=True)
@@ -101,15 +92,17 @@ class Classification(Task[list[str], TrueLabels, dict[str, str]]):
     def read_run(self, text: str, test_input: list[str], notices: list[str]) -> dict[str, str]:
         run = table.read(text)
         ids = _join(run, test_input)
+        if run.title_rows:
+            notices.append(f"The title above the header, {count(run.title_rows, 'row')}, was left out.")
         if respelled := sum(given != id for given, id in zip(run.ids, ids, strict=True)):
             notices.append(f"{count(respelled, 'id')} matched only without letter case or leading zeros.")
         return dict(zip(ids, run.labels, strict=True))
 
     def tally(self, answers: TrueLabels, run: dict[str, str], notices: list[str]) -> Numbers:
         given, names = intern([run[id] for id in answers.ids])
+        notices += spelling.notices("labels", names, answers.classes, respelled=not self.case_sensitive)
         if not self.case_sensitive:
-            names = list(map(spelling.respeller(answers.classes, as_typed), names))
-        notices += spelling.unknown_notice("labels", names, answers.classes)
+            names = list(map(spelling.respeller(answers.classes), names))
         number_of = {name: number for number, name in enumerate(answers.classes)}
         predicted = np.array([number_of.get(name, -1) for name in names])[given]
         classes = np.arange(len(answers.classes))
@@ -183,7 +176,7 @@ def _join(rows: Table, expected: list[str]) -> list[str]:
     """For each row, the id of the test input that it stands for."""
     known, ids = set(expected), rows.ids
     if not known.issuperset(ids):
-        ids = list(map(spelling.respeller(expected, as_typed), ids))
+        ids = list(map(spelling.respeller(expected), ids))
     if stray := next((pair for pair in zip(rows.lines, ids, strict=True) if pair[1] not in known), None):
         cause = (
             "Is this row a title or a total?"

@@ -1,5 +1,6 @@
 """Machine translation: BLEU and chrF with sacrebleu's defaults."""
 
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -81,6 +82,11 @@ class Translation(LineTask[References]):
         if 4 * sum(line.rstrip().endswith(" .") for line in run) > len(run):
             notices.append(
                 "Many lines end in “ .”, so the run seems tokenized. That can lower BLEU: send plain text."
+            )
+        if not unicodedata.is_normalized("NFC", text):
+            notices.append(
+                "The run is not in Unicode's composed form (NFC). As in sacrebleu, a letter with a separate accent "
+                "does not match the composed one."
             )
         return run
 

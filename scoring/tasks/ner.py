@@ -106,9 +106,14 @@ class NamedEntities(Task[Document, TrueEntities, Document]):
 
     def tally(self, answers: TrueEntities, run: Document, notices: list[str]) -> Numbers:
         true = answers.entities
-        respelled = spelling.respeller(answers.types)
-        found = entities.find(run, answers.sentences, lambda name: respelled(self.mapped(name)), self.strict)
-        notices += spelling.unknown_notice("types", found.used_types, answers.types)
+        found = entities.find(run, answers.sentences, self.mapped, self.strict)
+        notices += spelling.notices("types", found.used_types, answers.types)
+        if not set(found.used_types) <= set(answers.types):
+            # Found again, since tags whose types are spelled two ways may now form one entity.
+            respelled = spelling.respeller(answers.types)
+            found = entities.find(
+                run, answers.sentences, lambda name: respelled(self.mapped(name)), self.strict
+            )
 
         true_types, found_types = answers.type_numbers(true), answers.type_numbers(found)
         is_right = np.isin(answers.keys(found), answers.keys(true))

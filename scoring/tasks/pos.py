@@ -10,7 +10,7 @@ from scoring.arrays import Bools, Floats, Ints, Numbers, ratio
 from scoring.formats import columns, tagged
 from scoring.formats.document import Document, Tags
 from scoring.formats.text import Text
-from scoring.refusal import Refusal
+from scoring.refusal import Refusal, quote
 from scoring.tasks.base import Metric, Statistics, Task, TestSet, Truth
 from scoring.tasks.parts import counting, spelling, token_alignment
 
@@ -53,11 +53,17 @@ class PartsOfSpeech(Task[Document, TrueTags, Tags]):
         return tagged.not_empty(columns.read_tokens(text))
 
     def read_run(self, text: str, test_input: Document, notices: list[str]) -> Tags:
-        return _tags(token_alignment.read_aligned(text, tagged.read_tags, test_input, notices))
+        run = token_alignment.read_aligned(text, tagged.read_tags, test_input, notices)
+        tags = _tags(run)
+        if len(tags.names) == 1 and len(run) > 50:
+            notices.append(
+                f"Every token has the tag {quote(tags.names[0])}. The tags must be in the last column."
+            )
+        return tags
 
     def tally(self, answers: TrueTags, run: Tags, notices: list[str]) -> Numbers:
         names = list(map(spelling.respeller(answers.tags.names), run.names))
-        notices += spelling.unknown_notice("tags", names, answers.tags.names)
+        notices += spelling.notices("tags", run.names, answers.tags.names)
         numbers = {name: number for number, name in enumerate(answers.tags.names)}
         is_right = np.array([numbers.get(name, -1) for name in names])[run.ids] == answers.tags.ids
         by_token = np.stack((answers.subsets, answers.subsets & is_right), axis=1).reshape(6, -1)

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scoring import Checker, Refusal, make_task
-from tests.library.helpers import bakeoff, file, scorer
+from tests.library.helpers import bakeoff, file, refusal, scorer
 from tests.library.test_convert import APF, SGM
 
 XML = '<TEXT><SENTENCE><w><NAMEX TYPE="PERSON">好</NAMEX>人</w><w>来</w></SENTENCE></TEXT>'
@@ -97,3 +97,13 @@ def test_any_ace_document_is_converted_or_refused(tmp_path, contents):
     (tmp_path / "a.apf.xml").write_bytes(contents[1])
     for target in ("ner", "spans", "input"):
         assert bakeoff("convert", tmp_path / "a.sgm", "--to", target).exit_code in (0, 1)
+
+
+@pytest.mark.parametrize("task", SAMPLES)
+def test_a_run_with_far_more_lines_than_its_input_could_need_is_refused_unread(task):
+    assert "the limit for this test input" in refusal(task, SAMPLES[task][0], "a,b\n" * 200_000).cause
+
+
+@pytest.mark.parametrize("run", ["a" * 50_001 + "\tO\n", "a/O " * 12_501 + "\n"], ids=["columns", "slashed"])
+def test_a_line_of_tags_past_the_limit_is_refused(run):
+    assert "limit of 50,000 characters" in refusal("pos", COLUMNS[0], run).cause

@@ -77,7 +77,7 @@ def test_words_become_spans_of_spaced_text(tmp_path):
 
 
 def test_ace_saved_on_windows_in_a_local_encoding_and_in_a_folder(tmp_path):
-    (tmp_path / "b.sgm").write_bytes(SGM.replace("\n", "\r\n").encode("gb18030"))
+    (tmp_path / "b.SGM").write_bytes(SGM.replace("\n", "\r\n").encode("gb18030"))
     (tmp_path / "b.apf.xml").write_bytes(APF.replace("\n", "\r\n").encode("gb18030"))
     assert (
         bakeoff("convert", ".", "--to", "ner", "--encoding", "gbk").stdout

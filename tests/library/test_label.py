@@ -40,9 +40,10 @@ def test_equals_a_plain_version(pairs, rng):
         "sep=,\nMy run, final\n\n" + RUN,
         ",label,id,score\n0,yes,007,.9\n1,no,008,.6\n2,no,009,.7\n3,no,010,.8\n",
         'id\ttext\tlabel\n007\t"Well\tyes\n008\tSure\tno\n009\tNo\tno\n010\t"Never" again\tno\n',
+        RUN.replace("yes", "Ｙｅｓ."),
         RUN.encode("utf-16"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_a_run_as_people_save_it_scores_like_the_clean_one(run):
     assert score("label", TRUTH, run).metrics == pytest.approx(
@@ -65,9 +66,10 @@ def test_numbers_as_a_spreadsheet_rewrites_them():
         (RUN.replace("008,no", "008,no,really"), 3, "3 cells"),
         (RUN.replace("008,no", '008,"no'), 3, "unclosed quotation mark"),
         ("id,label,prediction\n007,a,b\n", 1, "unclear which column"),
+        (RUN + "," * 10_001, 6, "limit of 10,000"),
         ("yes\nno\nno\nno\n", 1, "only one column"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_bad_run_is_refused_with_line_and_cause(run, line, cause):
     refused = refusal("label", TRUTH, run)
@@ -102,3 +104,11 @@ def test_baseline_is_the_majority_class():
 def test_too_many_classes_are_refused():
     truth = "id,label\n" + "".join(f"{number},c{number}\n" for number in range(limits.CLASSES + 1))
     assert "2,000 classes" in refusal("label", truth, truth).cause
+
+
+def test_repairs_are_reported():
+    run = "My run\n" + RUN.replace("007,yes", "7,YES").replace("010,no", "010,maybe")
+    title, ids, respelled, unknown = score("label", TRUTH, run).notices
+    assert ("title" in title, "1 id matched" in ids) == (True, True)
+    assert respelled.endswith("case or form: “YES”.")
+    assert unknown.endswith("count as wrong: “maybe”.")

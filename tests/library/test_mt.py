@@ -99,6 +99,7 @@ def test_references_and_source_must_have_the_same_lines():
     assert "has 2 lines and the test has 3" in refusal("mt", "a\nb\n", "a\nb\n", input="x\ny\nz\n").cause
 
 
-def test_notices_for_a_tokenized_run_and_for_a_zero():
+def test_notices_explain_a_low_score():
     assert "seems tokenized" in scorer("mt", "It is so.").checker.check(file("It is so ."))[0]
     assert "BLEU is 0" in score("mt", "Harbour Street", "Harbour Street").notices[0]
+    assert "composed form" in score("mt", "café", "cafe\u0301").notices[0]

@@ -53,3 +53,9 @@ def test_a_bad_line_is_named(run, cause):
     refused = refusal("ner", as_lines([]), run)
     assert refused.line == 2
     assert cause in refused.cause
+
+
+def test_one_list_and_whole_numbers_with_a_point_are_read_too():
+    truth = as_lines([(1, 0, 2, "ORG")])
+    run = json.dumps(list(map(json.loads, as_lines([(1, 0.0, 2.0, "ORG")]).splitlines())), indent=1)
+    assert score("ner", truth, run).metrics["f1"] == 1

@@ -1,17 +1,38 @@
-"""Matches a run's tags or labels to the truth's, whatever their letter case."""
+"""Matches a run's tags or labels to the truth's, however they were typed."""
 
+import re
+import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 
 from scoring.refusal import quote
 
+WHOLE_NUMBER = re.compile(r"\+?0*(0|[1-9]\d*+)(?:[.,]0+)?")
 
-def respeller(names: Sequence[str], fold: Callable[[str], str] = str.casefold) -> Callable[[str], str]:
+
+def as_typed(name: str) -> str:
+    """What stays of a name when a spreadsheet or a person rewrites it: 007 and 7.0 are 7, and ＹＥＳ. is yes."""
+    plain = " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+    number = WHOLE_NUMBER.fullmatch(plain)
+    return number[1] if number else plain.removesuffix(".") or plain
+
+
+def respeller(names: Sequence[str]) -> Callable[[str], str]:
     """A function from a name to the one of `names` that it stands for, or to itself."""
-    exact, folded = set(names), {fold(name): name for name in reversed(names)}
-    return lambda name: name if name in exact else folded.get(fold(name), name)
+    exact, folded = set(names), {as_typed(name): name for name in reversed(names)}
+    return lambda name: name if name in exact else folded.get(as_typed(name), name)
 
 
-def unknown_notice(kind: str, used: Iterable[str], known: Iterable[str]) -> list[str]:
-    unknown = sorted(set(used) - set(known))
-    names = ", ".join(map(quote, unknown[:10])) + (", …" if len(unknown) > 10 else "")
-    return [f"The truth does not use these {kind}, so they count as wrong: {names}."] if unknown else []
+def notices(kind: str, used: Iterable[str], known: Sequence[str], *, respelled: bool = True) -> list[str]:
+    """Which of a run's names were read as the truth's, and which the truth lacks. They quote only the run."""
+    others, respell = sorted(set(used) - set(known)), respeller(known if respelled else [])
+    repaired = [name for name in others if respell(name) != name]
+    unknown = [name for name in others if respell(name) == name]
+    messages = [
+        (repaired, f"These {kind} were read as the truth's, which differ only in case or form"),
+        (unknown, f"The truth does not use these {kind}, so they count as wrong"),
+    ]
+    return [
+        f"{message}: {', '.join(map(quote, names[:10]))}{', …' * (len(names) > 10)}."
+        for names, message in messages
+        if names
+    ]
