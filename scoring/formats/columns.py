@@ -17,7 +17,8 @@ from scoring.refusal import Refusal, count, quote
 DOCUMENT_MARK = "-DOCSTART-"
 TAB = 9
 HEADER = re.compile(
-    r"\s*+(?:tokens?|words?|char\w*|form)[ \t].*\b(?:tags?|labels?|ner|pos|pred\w*)\s*$", re.I
+    r"\s*+(?:token|word|char|character|form)s?(?:[ \t].*)?[ \t](?:\w+_)?(?:tags?|labels?|ner|pos|pred\w*)\s*$",
+    re.I,
 )
 # A token may start with "#", so only the "# key = value" form is a comment.
 COMMENT = re.compile(r"^# [\w. ]{1,40} = .*", re.M)

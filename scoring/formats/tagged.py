@@ -1,5 +1,7 @@
 """Chooses the reader for a file of tokens, by its content."""
 
+from dataclasses import replace
+
 from scoring.formats import bakeoff_xml, columns, conllu, segmented, slashed, span_lines
 from scoring.formats.document import Document
 from scoring.refusal import Refusal
@@ -24,6 +26,16 @@ def read_names(text: str) -> Document:
     if bakeoff_xml.recognises(text):
         return bakeoff_xml.read(text)
     return span_lines.read(text) if span_lines.recognises(text) else read_tags(text)
+
+
+def read_input(text: str) -> Document:
+    """A token a line. A tagged file, such as the development truth, stands for the input that it would give."""
+    top = [line.strip() for line in text[:2000].split("\n")[:-1] if line.strip()]
+    # A token may hold spaces, but not twenty tokens in a row, and never a tab.
+    has_columns = any("\t" in line for line in top) or (len(top) >= 20 and all(" " in line for line in top))
+    if bakeoff_xml.recognises(text):
+        return not_empty(replace(bakeoff_xml.read(text).by_character(), spans=None))
+    return not_empty(read_tags(text) if has_columns else columns.read_tokens(text))
 
 
 def has_inline_tags(text: str) -> bool:

@@ -94,7 +94,7 @@ class NamedEntities(Task[Document, TrueEntities, Document]):
 
     def read_input(self, text: str) -> Document:
         is_spans = span_lines.recognises(text)
-        return not_empty(span_lines.read(text, with_spans=False) if is_spans else columns.read_tokens(text))
+        return not_empty(span_lines.read(text, with_spans=False)) if is_spans else tagged.read_input(text)
 
     def read_run(self, text: str, test_input: Document, notices: list[str]) -> Document:
         run = token_alignment.read_aligned(text, read_tagged, test_input, notices)
@@ -158,7 +158,7 @@ class NamedEntities(Task[Document, TrueEntities, Document]):
         lexicon = training.parse(lambda text: known_names(not_empty(read_tagged(text)), self.mapped))
         matches = longest_matches(lexicon.items(), test_input.tokens(), test_input.sentences.tolist())
         names = map(Span._make, matches)
-        if test_input.spans is not None:
+        if test_input.spans is not None:  # The input is JSON Lines.
             return span_lines.write(test_input, names)
         return columns.write(test_input, entities.bio_tags(names, len(test_input)))
 

@@ -50,7 +50,7 @@ class PartsOfSpeech(Task[Document, TrueTags, Tags]):
         return Truth(answers, columns.write_tokens(document), np.diff(document.sentences), document.documents)
 
     def read_input(self, text: str) -> Document:
-        return tagged.not_empty(columns.read_tokens(text))
+        return tagged.read_input(text)
 
     def read_run(self, text: str, test_input: Document, notices: list[str]) -> Tags:
         run = token_alignment.read_aligned(text, tagged.read_tags, test_input, notices)

@@ -5,6 +5,7 @@ from seqeval.metrics import accuracy_score
 from seqeval.metrics.sequence_labeling import get_entities
 from seqeval.scheme import IOB2, IOBES, Entities
 
+from scoring import Checker, make_task
 from tests.library.helpers import columns, file, refusal, score, scorer
 
 TRUTH = columns("Velmar/B-ORG Bank/I-ORG opened/O in/O Tolsk/B-LOC", "Ann/B-PER left/O ,/O sadly/O")
@@ -169,3 +170,14 @@ def test_baseline_follows_the_bakeoffs_rule():
     assert checker.baseline(file(training)) == columns(
         "青/B-ORG 河/I-ORG 厂/I-ORG 青/B-LOC 河/I-LOC 北/O 山/O 中/O 美/B-LOC"
     )
+
+
+def test_a_first_token_that_only_resembles_a_header_is_kept():
+    assert scorer("ner", "Words\tB-POS\nflow\tO\n").input == "Words\nflow\n\n"
+    assert scorer("ner", "tokens\tner_tags\nflow\tO\n").input == "flow\n\n"
+
+
+@pytest.mark.parametrize("separator", ["\t", " "])
+def test_a_tagged_file_can_stand_for_its_input(separator):
+    checker = Checker(make_task("ner"), file(TRUTH.replace("\t", separator) * 3))
+    assert checker.check(file(RUN * 3)) == []
