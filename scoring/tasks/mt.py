@@ -12,7 +12,7 @@ from scoring.refusal import Refusal, quote
 from scoring.tasks.base import Metric, TestSet, Truth
 from scoring.tasks.parts import line_task
 from scoring.tasks.parts.bleu_tokens import TOKENIZERS, Tokenizer
-from scoring.tasks.parts.characters import language_of
+from scoring.tasks.parts.characters import is_other_script, language_of
 from scoring.tasks.parts.line_task import LineTask
 from scoring.tasks.parts.ngrams import END_TOKEN, Index, Stream
 
@@ -79,6 +79,12 @@ class Translation(LineTask[References]):
 
     def read_run(self, text: str, test_input: list[str], notices: list[str]) -> list[str]:
         run = super().read_run(text, test_input, notices)
+        line_task.refuse_other_order(run, test_input)
+        if len(run) >= line_task.ENOUGH_LINES and is_other_script(self.language, text):
+            raise Refusal(
+                f"The run is not in the script of {self.language}, so it is probably for another language pair.",
+                line=1,
+            )
         if 4 * sum(line.rstrip().endswith(" .") for line in run) > len(run):
             notices.append(
                 "Many lines end in “ .”, so the run seems tokenized. That can lower BLEU: send plain text."

@@ -72,10 +72,13 @@ RUN = [line.replace("word", "Wort") + "x" * RNG.randint(0, 4) for line in SOURCE
         ([*RUN[:120], "noch eine Zeile", *RUN[120:]], range(118, 124), "added"),
         (["System output", *RUN], [1, 2], "added"),
         ([*RUN, "done in 3 s"], [201], "a log"),
+        ([*RUN[:70], *RUN[71:], "Ende"], range(68, 74), "belong 1 line later"),
+        (["Titel", "des Laufs", *RUN[:-2]], range(1, 6), "belong 2 lines earlier"),
+        (sorted(RUN, key=len), [1], "another order"),
         (SOURCE, [1], "the test input itself"),
         (["a" * 50_001, *RUN[1:]], [1], "limit of 50,000"),
     ],
-    ids=range(8),
+    ids=range(11),
 )
 def test_a_run_that_does_not_fit_is_refused_near_its_first_bad_line(run, lines, cause):
     refused = refusal("mt", text(RUN), text(run), input=text(SOURCE))
@@ -103,3 +106,10 @@ def test_notices_explain_a_low_score():
     assert "seems tokenized" in scorer("mt", "It is so.").checker.check(file("It is so ."))[0]
     assert "BLEU is 0" in score("mt", "Harbour Street", "Harbour Street").notices[0]
     assert "composed form" in score("mt", "café", "cafe\u0301").notices[0]
+
+
+def test_a_run_for_another_language_pair_is_refused_but_a_poor_one_is_scored():
+    german, chinese = text(RUN), text(RUN).replace("Wort ", "词语")
+    assert "another language pair" in refusal("mt", german, chinese, language="de").cause
+    assert "another language pair" in refusal("mt", chinese, german, language="zh-Hans").cause
+    assert score("mt", german, "nichts\n" * len(RUN), input=text(SOURCE), language="de").metrics["bleu"] == 0

@@ -12,6 +12,8 @@ from scoring.tasks.base import InputFile, Statistics, Task, TestSet
 from scoring.tasks.parts import counting
 
 ENOUGH_LINES = 20  # To judge by the lengths of lines.
+BLOCK_LINES = 100
+LARGEST_SHIFT = 5
 
 
 Answers = TypeVar("Answers")
@@ -87,6 +89,38 @@ def _aligned(text: str, test_input: list[str], notices: list[str]) -> list[str]:
             f"{count(len(run) - len(filled), 'line')} of the run had no text; the first is line {first}."
         )
     return run
+
+
+def refuse_other_order(run: list[str], source: list[str]) -> None:
+    """For translations, whose lengths follow their sources' closely however poor they are."""
+    is_prose = 2 * sum(" " in line.strip() or not line.isascii() for line in source) > len(source)
+    if len(run) < BLOCK_LINES or not is_prose:
+        return
+    given, expected = _sizes(run), _sizes(source)
+    for start in range(0, len(run), BLOCK_LINES // 2):
+        block = np.arange(max(start, LARGEST_SHIFT), min(start + BLOCK_LINES, len(run) - LARGEST_SHIFT))
+        if len(block) < ENOUGH_LINES or not _correlation(given[block], expected[block]) < 0.6:
+            continue
+        for shift in range(-LARGEST_SHIFT, LARGEST_SHIFT + 1):
+            if _correlation(given[block], expected[block + shift]) > 0.9:
+                upto = np.arange(max(0, -shift), block[-1])
+                gain = np.abs(given[upto] - expected[upto]) - np.abs(given[upto] - expected[upto + shift])
+                raise Refusal(
+                    f"Judging by their lengths, the lines from about here on belong {count(abs(shift), 'line')} "
+                    f"{'later' if shift > 0 else 'earlier'}. A line was probably dropped and another added.",
+                    line=int(upto[np.cumsum(gain[::-1])[::-1].argmax()]) + 1,
+                )
+    if all(map(str.strip, run)) and _correlation(given, expected) < 0.2:
+        raise Refusal(
+            "The lengths of the lines bear no relation to the test input's. "
+            "The run is probably in another order, as after sorting into batches, or for another corpus.",
+            line=1,
+        )
+
+
+def _correlation(given: Floats, expected: Floats) -> float:
+    """NaN if either side's lengths vary too little to tell."""
+    return float(np.corrcoef(given, expected)[0, 1]) if min(given.std(), expected.std()) > 0.3 else np.nan
 
 
 def _filled_lines(text: str) -> list[str]:
