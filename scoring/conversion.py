@@ -8,6 +8,7 @@ from pathlib import Path
 
 from scoring.formats import ace, bakeoff_xml, columns, conllu, segmented, span_lines, tagged
 from scoring.formats.document import Document, Span
+from scoring.formats.lines import line_at
 from scoring.formats.text import File, Text, Unencodable, encode
 from scoring.refusal import Refusal, count, naming
 from scoring.tasks import make_task
@@ -43,7 +44,7 @@ class Converter:
             except Unencodable as refusal:
                 # The line to mend is the source's, not the output's.
                 place = text.content.find(refusal.character)
-                refusal.line = text.content.count("\n", 0, place) + 1 if place >= 0 else None
+                refusal.line = line_at(text.content, place) if place >= 0 else None
                 raise
             return converted
 
@@ -62,7 +63,7 @@ class Converter:
         if self.target == "ws":
             return segmented.write(document.without_white_space())
         # Tags by word would show the words of XML, which may be another corpus's truth.
-        return self._annotated(document if document.tags else document.by_character(), text)
+        return self._annotated(document.by_tagged_token(), text)
 
     def _annotated(self, document: Document, text: Text) -> str:
         if document.tags and self.target != "spans":

@@ -88,6 +88,10 @@ class Document:
             tags=None,
         )
 
+    def by_tagged_token(self) -> "Document":
+        """The tokens that entities count: those with tags, or else characters, as spans do."""
+        return self if self.tags else self.by_character()
+
     def split_at(self, is_boundary: Bools) -> "Document":
         """The same sentences in other tokens. Every sentence's bounds must be among the boundaries."""
         offsets = np.flatnonzero(is_boundary)

@@ -7,6 +7,7 @@ from itertools import chain
 from typing import Any
 
 from scoring import limits
+from scoring.formats.lines import line_at
 from scoring.refusal import Refusal, quote
 
 ODD_ESCAPE = re.compile(r"\\u(?:0000|[dD][89a-fA-F])")
@@ -47,7 +48,7 @@ def read_lines(text: str) -> Iterator[tuple[int, Any]]:
 def line_of(text: str, key: str) -> int | None:
     """Where a string is written, for a message about it."""
     place = max(text.rfind(json.dumps(key, ensure_ascii=escaped)) for escaped in (False, True))
-    return text.count("\n", 0, place) + 1 if place >= 0 else None
+    return line_at(text, place) if place >= 0 else None
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -9,6 +9,10 @@ def split(text: str) -> list[str]:
     return text.replace("\r\n", "\n").removesuffix("\n").split("\n") if text else []
 
 
+def line_at(text: str, offset: int) -> int:
+    return text.count("\n", 0, offset) + 1
+
+
 def without_blank_end(lines: list[str], keep: int = 0) -> list[str]:
     """Drop the blank lines at the end, but only those beyond the first `keep` lines."""
     end = len(lines)

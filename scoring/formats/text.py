@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from scoring import limits
+from scoring.formats.lines import line_at
 from scoring.refusal import Refusal, naming, quote
 
 Parsed = TypeVar("Parsed")
@@ -100,7 +101,7 @@ def decode(data: bytes, encoding: str | None = None) -> str:
         raise Refusal(
             "The file holds NUL bytes. It is probably UTF-16 without a byte-order mark, or not text. "
             "Save it as UTF-8.",
-            line=text.count("\n", 0, text.index("\0")) + 1,
+            line=line_at(text, text.index("\0")),
         )
     if "\n" not in text and (text.endswith("\r") or text.count("\r") > 1):
         text = text.replace("\r", "\n")  # The line ends of spreadsheets on a Mac.
@@ -114,7 +115,7 @@ def encode(text: str, encoding: str) -> bytes:
     try:
         return text.encode(codec)
     except UnicodeEncodeError as error:
-        raise Unencodable(text[error.start], codec, line=text.count("\n", 0, error.start) + 1) from None
+        raise Unencodable(text[error.start], codec, line=line_at(text, error.start)) from None
 
 
 def _refuse_what_is_not_text(data: bytes) -> None:

@@ -60,7 +60,7 @@ class Joint(Task[Document, WordsAndNames, Run]):
     def read(self, text: str) -> Document:
         """The words as tokens, and the names as spans of characters."""
         document = tagged.read_names(text)
-        tokens = document if document.tags else document.by_character()
+        tokens = document.by_tagged_token()
         found = entities.find(tokens, tokens.sentences, NamedEntities(map=self.map).mapped)
         offsets = tokens.offsets.tolist()
         spans = [Span(offsets[start], offsets[end], label) for start, end, label in found.spans()]

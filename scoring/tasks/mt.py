@@ -10,7 +10,7 @@ from scoring.arrays import Bools, Floats, Ints, Numbers, ratio, to_codes
 from scoring.formats.fields import IS_SOLID
 from scoring.refusal import Refusal, quote
 from scoring.tasks.base import Metric, TestSet, Truth
-from scoring.tasks.parts import line_task
+from scoring.tasks.parts import line_alignment, line_task
 from scoring.tasks.parts.bleu_tokens import TOKENIZERS, Tokenizer
 from scoring.tasks.parts.characters import is_other_script, language_of
 from scoring.tasks.parts.line_task import LineTask
@@ -79,8 +79,8 @@ class Translation(LineTask[References]):
 
     def read_run(self, text: str, test_input: list[str], notices: list[str]) -> list[str]:
         run = super().read_run(text, test_input, notices)
-        line_task.refuse_other_order(run, test_input)
-        if len(run) >= line_task.ENOUGH_LINES and is_other_script(self.language, text):
+        line_alignment.refuse_other_order(run, test_input)
+        if len(run) >= line_alignment.ENOUGH_LINES and is_other_script(self.language, text):
             raise Refusal(
                 f"The run is not in the script of {self.language}, so it is probably for another language pair.",
                 line=1,

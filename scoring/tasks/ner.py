@@ -190,8 +190,7 @@ class NamedEntities(Task[Document, TrueEntities, Document]):
 
 
 def read_tagged(text: str) -> Document:
-    document = tagged.read_names(text)
-    return document if document.tags else document.by_character()
+    return tagged.read_names(text).by_tagged_token()
 
 
 def known_names(corpus: Document, rename: Callable[[str], str]) -> dict[tuple[str, ...], str]:

@@ -15,7 +15,7 @@ from scoring.refusal import Refusal, count, quote
 from scoring.tasks.base import Metric, Statistics, Task, TestSet, Truth
 from scoring.tasks.parts import counting
 from scoring.tasks.parts.characters import Translation, language_of
-from scoring.tasks.parts.ngrams import END_TOKEN, Index, Stream, Vocabulary
+from scoring.tasks.parts.ngrams import END_TOKEN, Index, Stream, Vocabulary, tokens_of
 
 ARTICLES = re.compile(r"\b(?:a|an|the)\b")
 NO_PUNCTUATION = str.maketrans("", "", string.punctuation)
@@ -40,10 +40,6 @@ def normalise(answers: Sequence[str], is_chinese: bool) -> list[str]:
         " ".join(answer.split())
         for answer in (text if is_chinese else ARTICLES.sub(" ", text)).split(END_TOKEN)
     ]
-
-
-def _tokens(answers: Sequence[str]) -> list[str]:
-    return f" {END_TOKEN} ".join([*answers, ""]).split()
 
 
 @dataclass(frozen=True)
@@ -74,7 +70,7 @@ class QuestionAnswering(Task[list[str], TrueAnswers, dict[str, str]]):
         accepted = [list(dict.fromkeys(filter(None, answers))) or [""] for answers in given]
         # The first answer of every question is one reference, the second another, and so on.
         depth = max(map(len, accepted))
-        layers = [_tokens([own[n] if n < len(own) else "" for own in accepted]) for n in range(depth)]
+        layers = [tokens_of([own[n] if n < len(own) else "" for own in accepted]) for n in range(depth)]
         vocabulary = Vocabulary()
         vocabulary.learn(token for layer in layers for token in layer)
         streams = [Stream(vocabulary.numbers(layer)) for layer in layers]
@@ -116,7 +112,7 @@ class QuestionAnswering(Task[list[str], TrueAnswers, dict[str, str]]):
         is_answered: Bools = np.array([id in run for id in answers.ids])
         given = normalise([run.get(id, "") for id in answers.ids], answers.is_chinese)
         is_exact = is_answered & [answer in own for answer, own in zip(given, answers.accepted, strict=True)]
-        stream = Stream(answers.vocabulary.numbers(_tokens(given)))
+        stream = Stream(answers.vocabulary.numbers(tokens_of(given)))
         [shared] = answers.index.matches(answers.index.find(stream))
         # Two empty answers share no token, but agree.
         f1 = np.maximum(ratio(2 * shared, answers.lengths + stream.lengths).max(axis=0), is_exact)

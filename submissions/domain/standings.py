@@ -48,6 +48,10 @@ class Standings:
         ]
 
 
+def visible_rounds(viewer: Viewer, corpus: Corpus) -> list[Round]:
+    return [r for r in Round if corpus.edition(r.data_split) and viewer.may_see_standings(corpus, r)]
+
+
 def find(viewer: Viewer, corpus: Corpus, track: str, round: str) -> Standings | None:
     """None if there is no such table, or if the viewer may not see it: the two must look the same."""
     if round not in Round.values or track not in corpus.bakeoff.tracks:

@@ -8,7 +8,7 @@ import numpy as np
 
 from scoring.arrays import bounds_of, intern, ranges
 from scoring.tasks.parts.characters import Translation
-from scoring.tasks.parts.ngrams import END_TOKEN, Stream, Vocabulary
+from scoring.tasks.parts.ngrams import END_TOKEN, Stream, Vocabulary, tokens_of
 
 TOKENIZERS = {
     "13a": "sacrebleu.tokenizers.tokenizer_13a:Tokenizer13a",
@@ -43,7 +43,7 @@ class Tokenizer:
     def _words(self, lines: list[str]) -> list[str]:
         if self._name in ("zh", "intl", "char"):
             lines = list(map(self._spaced, lines))
-        return f" {END_TOKEN} ".join([*lines, ""]).split()
+        return tokens_of(lines)
 
     def _spaced(self, line: str) -> str:
         """The line with spaces wherever its tokens depend on more than one word, or cut through letters."""

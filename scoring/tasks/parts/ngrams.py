@@ -17,6 +17,11 @@ UNKNOWN = 1  # The symbol of any token that no reference has.
 END_TOKEN = "\0"  # No decoded file holds it.
 
 
+def tokens_of(segments: Iterable[str]) -> list[str]:
+    """The white-space-separated tokens of all segments, each segment followed by END_TOKEN."""
+    return f" {END_TOKEN} ".join([*segments, ""]).split()
+
+
 class Stream:
     """The symbols of all segments, each segment followed by END."""
 

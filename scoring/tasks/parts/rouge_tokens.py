@@ -9,7 +9,7 @@ import numpy as np
 
 from scoring.arrays import Ints
 from scoring.tasks.parts.characters import HAN, Translation
-from scoring.tasks.parts.ngrams import END, END_TOKEN, UNKNOWN, Stream, Vocabulary
+from scoring.tasks.parts.ngrams import END, UNKNOWN, Stream, Vocabulary, tokens_of
 
 SENTENCE_MARK = "<n>"
 SENTENCE_TOKEN = "\0\0"
@@ -31,9 +31,7 @@ SPACING = Translation(_spacing)
 
 class Summaries(NamedTuple):
     stream: Stream
-    sentences: (
-        Ints  # For each symbol, a number that it shares with the rest of its sentence. END stands alone.
-    )
+    sentences: Ints  # For each symbol, its sentence's number. END has one to itself.
 
 
 class Tokenizer:
@@ -52,7 +50,7 @@ class Tokenizer:
         # Line by line, since `translate` is much faster on the lines that are ASCII.
         marked = (line.replace(SENTENCE_MARK, f" {SENTENCE_TOKEN} ") for line in lines)
         spaced = [unicodedata.normalize("NFC", line).lower().translate(SPACING) for line in marked]
-        tokens = f" {END_TOKEN} ".join([*spaced, ""]).split()
+        tokens = tokens_of(spaced)
         if is_reference:
             self._learn(spaced)
         symbols = self._words.numbers(tokens)

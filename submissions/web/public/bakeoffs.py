@@ -4,7 +4,7 @@ from django.shortcuts import render
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
-from submissions.domain import quotas, schedule
+from submissions.domain import quotas, schedule, standings
 from submissions.models import Bakeoff, Edition, Round, Run, State
 from submissions.web import lookup
 
@@ -32,7 +32,7 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
     runs_in = {(corpus, track, round): number for corpus, track, round, number in counts}
     corpora = []
     for corpus in bakeoff.corpora.prefetch_related("editions"):
-        rounds = [r for r in Round if corpus.edition(r.data_split) and viewer.may_see_standings(corpus, r)]
+        rounds = standings.visible_rounds(viewer, corpus)
         # The evaluation table is the official one. It is linked whenever it can be seen.
         round = Round.EVALUATION if Round.EVALUATION in rounds else next(iter(rounds), None)
         tables = (

@@ -51,9 +51,7 @@ def results(request: HttpRequest, slug: str, task: str, corpus: str, track: str)
         "has_margins": any(metric.key == "cr" for metric in standings.edition.metrics),
         "statistics": spell_statistics(standings.edition.statistics),
         "resamples": RESAMPLES,
-        "rounds": [
-            r.value for r in Round if found.edition(r.data_split) and viewer.may_see_standings(found, r)
-        ],
+        "rounds": all_standings.visible_rounds(viewer, found),
         "is_preview": not viewer.has_come(standings_time(found, standings.round)),
     }
     return render(request, "public/results.html", context)

@@ -1,0 +1,105 @@
+"""Checks that a run has one line for each line of the test input, in its order."""
+
+import numpy as np
+
+from scoring.arrays import Floats
+from scoring.formats import lines as line_format
+from scoring.refusal import Refusal, count
+
+ENOUGH_LINES = 20  # To judge by the lengths of lines.
+BLOCK_LINES = 100
+LARGEST_SHIFT = 5
+
+
+def read_aligned(text: str, test_input: list[str], notices: list[str]) -> list[str]:
+    run = line_format.refuse_long_lines(
+        line_format.without_blank_end(line_format.split(text), len(test_input))
+    )
+    filled = [line for line in run if line.strip()]
+    if not filled:
+        raise Refusal("The run is empty.")
+    if len(run) > len(filled) == len(test_input):
+        notices.append(
+            f"The run has {count(len(run) - len(filled), 'blank line')} too many, which were left out."
+        )
+        run = filled
+    if len(run) != len(test_input):
+        raise _miscount(run, test_input)
+    if run == test_input and len(run) >= ENOUGH_LINES:
+        raise Refusal("This is the test input itself. Send your system's output.", line=1)
+    if len(filled) < len(run):
+        ending = line_format.without_blank_end(run)
+        if len(ending) < len(run) and (line := _first_shifted_line(ending, test_input)):
+            raise Refusal(
+                "From about here on the lines seem to belong to later lines of the test input, and the run ends "
+                "in blank ones. A line was probably dropped: leave it blank instead.",
+                line=line,
+            )
+        first = next(number for number, line in enumerate(run, 1) if not line.strip())
+        notices.append(
+            f"{count(len(run) - len(filled), 'line')} of the run had no text; the first is line {first}."
+        )
+    return run
+
+
+def refuse_other_order(run: list[str], source: list[str]) -> None:
+    """For translations, whose lengths follow their sources' closely however poor they are."""
+    is_prose = 2 * sum(" " in line.strip() or not line.isascii() for line in source) > len(source)
+    if len(run) < BLOCK_LINES or not is_prose:
+        return
+    given, expected = _sizes(run), _sizes(source)
+    for start in range(0, len(run), BLOCK_LINES // 2):
+        block = np.arange(max(start, LARGEST_SHIFT), min(start + BLOCK_LINES, len(run) - LARGEST_SHIFT))
+        if len(block) < ENOUGH_LINES or not _correlation(given[block], expected[block]) < 0.6:
+            continue
+        for shift in range(-LARGEST_SHIFT, LARGEST_SHIFT + 1):
+            if _correlation(given[block], expected[block + shift]) > 0.9:
+                upto = np.arange(max(0, -shift), block[-1])
+                gain = np.abs(given[upto] - expected[upto]) - np.abs(given[upto] - expected[upto + shift])
+                raise Refusal(
+                    f"Judging by their lengths, the lines from about here on belong {count(abs(shift), 'line')} "
+                    f"{'later' if shift > 0 else 'earlier'}. A line was probably dropped and another added.",
+                    line=int(upto[np.cumsum(gain[::-1])[::-1].argmax()]) + 1,
+                )
+    if all(map(str.strip, run)) and _correlation(given, expected) < 0.2:
+        raise Refusal(
+            "The lengths of the lines bear no relation to the test input's. "
+            "The run is probably in another order, as after sorting into batches, or for another corpus.",
+            line=1,
+        )
+
+
+def _correlation(given: Floats, expected: Floats) -> float:
+    """NaN if either side's lengths vary too little to tell."""
+    return float(np.corrcoef(given, expected)[0, 1]) if min(given.std(), expected.std()) > 0.3 else np.nan
+
+
+def _miscount(run: list[str], test_input: list[str]) -> Refusal:
+    counts = f"The run has {count(len(run), 'line')} and the test input has {len(test_input):,}."
+    is_short = len(run) < len(test_input)
+    if line := _first_shifted_line(run, test_input):
+        cause = "dropped or joined" if is_short else "added, or an output holds a line break,"
+        return Refusal(f"{counts} Judging by their lengths, lines were {cause} at about this one.", line=line)
+    if is_short:
+        cause = "It was probably cut short, or lines with no output were dropped: leave those blank."
+        return Refusal(f"{counts} {cause}", line=len(run) + 1)
+    cause = "It probably has a title, a log, or a line break within an output."
+    return Refusal(f"{counts} {cause}", line=len(test_input) + 1)
+
+
+def _first_shifted_line(run: list[str], test_input: list[str]) -> int | None:
+    """Long lines translate to long lines. Find where counting from the end starts to fit better."""
+    shared = min(len(run), len(test_input))
+    if shared < ENOUGH_LINES:
+        return None
+    given, expected = _sizes(run), _sizes(test_input)
+    from_start = np.abs(given[:shared] - expected[:shared])
+    gain = np.cumsum((from_start - np.abs(given[-shared:] - expected[-shared:]))[::-1])[::-1]
+    best = int(gain.argmax())
+    is_clear = shared - best >= ENOUGH_LINES / 2 and gain[best] > 0.5 * from_start[best:].sum()
+    return best + 1 if is_clear else None
+
+
+def _sizes(lines: list[str]) -> Floats:
+    sizes = np.log1p(np.fromiter(map(len, lines), np.float64, len(lines)))
+    return np.asarray(sizes - sizes.mean())
