@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -20,6 +21,7 @@ HEADER = re.compile(
     r"\s*+(?:token|word|char|character|form)s?(?:[ \t].*)?[ \t](?:\w+_)?(?:tags?|labels?|ner|pos|pred\w*)\s*$",
     re.I,
 )
+FRACTION = re.compile(r"-?\d*\.\d+(?:e-?\d+)?")
 # A token may start with "#", so only the "# key = value" form is a comment.
 COMMENT = re.compile(r"^# [\w. ]{1,40} = .*", re.M)
 SPREADSHEET_ROW = re.compile(r'\s*+\S*([,;]|\t(?="\w))[\w"-]+\r?$', re.M)
@@ -27,7 +29,16 @@ SPREADSHEET_ROW = re.compile(r'\s*+\S*([,;]|\t(?="\w))[\w"-]+\r?$', re.M)
 
 def read(text: str) -> Document:
     """Read tokens and tags. White space and then a tag is a space token."""
-    text = _without_headings(_with_tabs(text))
+    tabbed = _with_tabs(text)
+    bare = _without_headings(tabbed)
+    repairs = [
+        (tabbed != text, "The file was read as a spreadsheet's, with its separators and quotation marks."),
+        (bare != tabbed, "Column names or comments were left out."),
+    ]
+    return replace(_read_plain(bare), repairs=tuple(notice for is_made, notice in repairs if is_made))
+
+
+def _read_plain(text: str) -> Document:
     fields = Fields.of(text)
     is_long = np.diff(fields.line_starts, append=len(fields.codes)) > limits.LINE_CHARACTERS + 1
     if is_long.any():
@@ -39,6 +50,8 @@ def read(text: str) -> Document:
     is_space = (first == last) & (starts > fields.line_starts[lines])
     _refuse_missing_columns(fields, lines, last - token_last + 1 + is_space)
     tags = Tags(*intern(fields.strings(last)))
+    if len(lines) > 10 and (last - token_last > 1).all():
+        _refuse_column_after_tags(tags, int(lines[0]) + 1)
     return _document(fields, lines, marks, starts, fields.ends[token_last], is_space, tags)
 
 
@@ -129,6 +142,17 @@ def _refuse_missing_columns(fields: Fields, lines: Ints, widths: Ints) -> None:
     else:
         cause = f"{token} has {count(int(widths[short[0]]), 'column')} where most lines have {usual}."
     raise Refusal(f"{cause} Each line needs a token, then a tab or a space, then a tag.", line=line + 1)
+
+
+def _refuse_column_after_tags(last_column: Tags, line: int) -> None:
+    """Of several columns, a last one of fractions or of one repeated word is no column of tags."""
+    names = last_column.names
+    if (len(names) == 1 and names[0].upper() != "O") or all(map(FRACTION.fullmatch, names)):
+        raise Refusal(
+            f"The last column holds {quote(names[0])}, which seems to be a note or a confidence. "
+            "The tags must come last: drop any column after them.",
+            line=line,
+        )
 
 
 def _document(

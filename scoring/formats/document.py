@@ -35,6 +35,7 @@ class Document:
     tags: Tags | None = None
     spans: list[Span] | None = None
     documents: Ints | None = None  # Each sentence's document, where the format marks them.
+    repairs: tuple[str, ...] = ()  # What the reader mended, as notices.
 
     @classmethod
     def of(

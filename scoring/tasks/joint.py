@@ -55,11 +55,12 @@ class Joint(Task[Document, WordsAndNames, Run]):
         return Truth(answers, segmented.write_unsegmented(document), weights, document.documents)
 
     def read_corpus(self, text: str) -> Document:
-        return tagged.not_empty(self.read(text), "words")
-
-    def read(self, text: str) -> Document:
-        """The words as tokens, and the names as spans of characters."""
         document = tagged.read_names(text)
+        entities.refuse_title(document)
+        return tagged.not_empty(self.with_spans(document), "words")
+
+    def with_spans(self, document: Document) -> Document:
+        """The words as tokens, and the names as spans of characters."""
         tokens = document.by_tagged_token()
         found = entities.find(tokens, tokens.sentences, NamedEntities(map=self.map).mapped)
         offsets = tokens.offsets.tolist()
@@ -70,7 +71,9 @@ class Joint(Task[Document, WordsAndNames, Run]):
         return ws.read_corpus(text)
 
     def read_run(self, text: str, test_input: Document, notices: list[str]) -> Run:
-        run = self.read(text)
+        given = tagged.read_names(text)
+        notices += given.repairs
+        run = self.with_spans(given)
         placement = character_alignment.align(run, test_input, notices)
         names = [span for span in run.spans or [] if span.start >= placement.heading]
         starts, ends = placement.locate(

@@ -62,3 +62,8 @@ def test_baseline_finds_both():
 
 def test_a_run_with_other_text_is_refused():
     assert "cut short" in refusal("joint", TRUTH, columns("青河/B-LOC 两岸/O")).cause
+
+
+def test_a_title_above_the_truth_is_refused():
+    tags = columns("青河/B-LOC 两岸/O") * 6
+    assert "Is this line a title?" in refusal("joint", "Test set\n" + tags, tags).cause

@@ -181,3 +181,11 @@ def test_a_first_token_that_only_resembles_a_header_is_kept():
 def test_a_tagged_file_can_stand_for_its_input(separator):
     checker = Checker(make_task("ner"), file(TRUTH.replace("\t", separator) * 3))
     assert checker.check(file(RUN * 3)) == []
+
+
+@pytest.mark.parametrize("task", ["ner", "pos", "joint"])
+def test_repairs_to_columns_are_reported(task):
+    assert score(task, TRUTH, RUN.replace("\n", "\r\n")).notices == []
+    separators, names = score(task, TRUTH, ("Token\tTag\n" + RUN).replace("\t", ";")).notices
+    assert "spreadsheet" in separators
+    assert "Column names" in names

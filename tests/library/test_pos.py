@@ -74,3 +74,14 @@ def test_a_bad_run_is_refused_with_line_and_cause(run, line, cause):
     refused = refusal("pos", SLASHED, run)
     assert refused.line == line
     assert cause in refused.cause
+
+
+@pytest.mark.parametrize("extra", ["checked", "0.9{}"])
+def test_a_column_after_the_tags_is_refused_and_one_before_them_is_not(extra):
+    rows = [(f"w{n}", "NV"[n % 2], extra.format(n)) for n in range(12)]
+    truth = "".join(f"{word}\t{tag}\n" for word, tag, _ in rows)
+    assert "must come last" in refusal("pos", truth, "".join("\t".join(row) + "\n" for row in rows)).cause
+    assert (
+        score("pos", truth, "".join(f"{w}\t{note}\t{tag}\n" for w, tag, note in rows)).metrics["accuracy"]
+        == 1
+    )

@@ -40,6 +40,7 @@ def _checked(run: Document, test_input: Document, notices: list[str]) -> Documen
     if len(run) != len(test_input):
         raise _miscount(run, test_input, differing)
     if not len(differing):
+        notices += run.repairs
         return run
     first = int(differing[0])
     if len(run) - len(differing) < LEAST_MATCHING * len(run):
@@ -48,6 +49,7 @@ def _checked(run: Document, test_input: Document, notices: list[str]) -> Documen
             f"and at most {1 - LEAST_MATCHING:.0%} may. {_cause_of_other_tokens(run, test_input, first)}",
             line=int(run.lines[first]),
         )
+    notices += run.repairs
     notices.append(
         f"The run spells {count(len(differing), 'token')} otherwise than the test input; the first is on line "
         f"{run.lines[first]}: {quote(run.token(first))} for {quote(test_input.token(first))}. "
