@@ -7,9 +7,9 @@ from typing import Any
 
 import click
 
-from scoring import Refusal, make_task
+from scoring import make_task
 from scoring.formats.text import codec_name
-from scoring.refusal import quote
+from scoring.tasks import read_mapping
 
 Command = Callable[..., None]
 
@@ -47,21 +47,13 @@ def task(command: Command) -> Command:
     def with_task(
         task_name: str, language: str, pairs: tuple[str, ...], others: tuple[str, ...], **rest: Any
     ) -> None:
-        given = {name: rest.pop(name) for name in ("strict", "tokenize", "stem")} | {"map": _mapping(pairs)}
+        given = {name: rest.pop(name) for name in ("strict", "tokenize", "stem")} | {
+            "map": read_mapping(",".join(pairs))
+        }
         options = {name: value for name, value in given.items() if value} | dict(map(_option, others))
         command(task=make_task(task_name.lower(), language, options), **rest)
 
     return with_task
-
-
-def _mapping(pairs: tuple[str, ...]) -> dict[str, str]:
-    mapping = {}
-    for pair in (pair for group in pairs for pair in group.split(",")):
-        old, _, new = (part.strip() for part in pair.partition("="))
-        if not (old and new):
-            raise Refusal(f"--map takes OLD=NEW, as in GPE=LOC, not {quote(pair)}.")
-        mapping[old] = new
-    return mapping
 
 
 def _option(assignment: str) -> tuple[str, Any]:

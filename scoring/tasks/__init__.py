@@ -1,7 +1,7 @@
 """The tasks, a file each. Other packages add theirs to the entry-point group `bakeoff.tasks`."""
 
+import re
 from collections.abc import Mapping
-from dataclasses import fields
 from functools import cache
 from pkgutil import resolve_name
 from typing import Any
@@ -25,6 +25,10 @@ BUILT_IN = {
 KINDS = {bool: "true or false", str: "text", dict: "a table", int: "a whole number", float: "a number"}
 
 
+def task_names() -> list[str]:
+    return list(BUILT_IN | _from_other_packages())
+
+
 def find_task(name: str) -> type[AnyTask]:
     places = BUILT_IN if name in BUILT_IN else BUILT_IN | _from_other_packages()
     if name not in places:
@@ -36,7 +40,7 @@ def find_task(name: str) -> type[AnyTask]:
 def make_task(name: str, language: str = "", options: Mapping[str, Any] | None = None) -> AnyTask:
     task = find_task(name)
     defaults = task()
-    known = [option.name for option in fields(task) if option.name != "language"]
+    known = list(task.option_meanings())
     for option, value in (options or {}).items():
         if option not in known:
             offered = f"Its options are: {', '.join(known)}." if known else "It has none."
@@ -45,6 +49,17 @@ def make_task(name: str, language: str = "", options: Mapping[str, Any] | None =
         if type(value) is not kind and (type(value), kind) != (int, float):
             raise Refusal(f"The option {option} must be {KINDS.get(kind, kind.__name__)}.")
     return task(language=language, **(options or {}))
+
+
+def read_mapping(text: str) -> dict[str, str]:
+    """The value of an option such as map, from pairs such as "GPE=LOC, FAC=LOC"."""
+    mapping = {}
+    for pair in filter(str.strip, re.split("[,;，；\n]", text)):
+        old, _, new = (part.strip() for part in pair.replace("＝", "=").partition("="))
+        if not (old and new):
+            raise Refusal(f"A mapping takes pairs OLD=NEW, as in GPE=LOC, not {quote(pair.strip())}.")
+        mapping[old] = new
+    return mapping
 
 
 @cache

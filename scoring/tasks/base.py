@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field, fields
 from enum import Enum, auto
 from typing import ClassVar, Generic, TypeVar
@@ -13,6 +14,7 @@ from scoring.refusal import Refusal
 Input = TypeVar("Input")
 Answers = TypeVar("Answers")
 Run = TypeVar("Run")
+Value = TypeVar("Value")
 Statistics = dict[str, float]
 
 
@@ -65,6 +67,11 @@ class Truth(Generic[Answers]):
     input_suffix: str = ".txt"
 
 
+def option(default: Value, meaning: str) -> Value:
+    """A task's option, with the sentence that explains it on the organizers' form."""
+    return field(default_factory=lambda: copy(default), metadata={"meaning": meaning})
+
+
 @dataclass(frozen=True, kw_only=True)
 class Task(ABC, Generic[Input, Answers, Run]):
     """A kind of scoring. The fields that a subclass adds are its options."""
@@ -79,6 +86,7 @@ class Task(ABC, Generic[Input, Answers, Run]):
     input_file: ClassVar[InputFile] = InputFile.NEVER
     baseline_method: ClassVar[str | None] = None
     topline_method: ClassVar[str | None] = None
+    mapping_option: ClassVar[str | None] = None  # The option, if any, that reads one type as another.
 
     language: str = ""
 
@@ -123,9 +131,11 @@ class Task(ABC, Generic[Input, Answers, Run]):
 
     def settings(self) -> dict[str, object]:
         """What the signature says of how runs are scored."""
-        return {
-            option.name: getattr(self, option.name) for option in fields(self) if option.name != "language"
-        }
+        return {name: getattr(self, name) for name in self.option_meanings()}
+
+    @classmethod
+    def option_meanings(cls) -> dict[str, str]:
+        return {own.name: own.metadata.get("meaning", "") for own in fields(cls) if own.name != "language"}
 
 
 def spell_statistics(statistics: Iterable[tuple[str, float]]) -> list[tuple[str, str]]:

@@ -1,7 +1,7 @@
 """Segmentation and named entities in one run, both by character offsets."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from scoring.formats import columns, segmented, tagged
 from scoring.formats.document import Document, Span
 from scoring.formats.text import Text
 from scoring.tasks import ws
-from scoring.tasks.base import Metric, Statistics, Task, TestSet, Truth
+from scoring.tasks.base import Metric, Statistics, Task, TestSet, Truth, option
 from scoring.tasks.ner import NamedEntities, known_names
 from scoring.tasks.parts import character_alignment, entities, prf, spelling
 from scoring.tasks.parts.matching import longest_matches
@@ -42,8 +42,9 @@ class Joint(Task[Document, WordsAndNames, Run]):
         "The baselines for words and for names, from the training data. Each name becomes one word."
     )
     topline_method = "The baseline's method with the words and names of the truth itself."
+    mapping_option = "map"
 
-    map: dict[str, str] = field(default_factory=dict)
+    map: dict[str, str] = option({}, "Entity types to read as others, in the truth and in runs.")
 
     def __post_init__(self) -> None:
         NamedEntities(map=self.map)  # Refuses a faulty map.

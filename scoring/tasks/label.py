@@ -12,7 +12,7 @@ from scoring.formats import table
 from scoring.formats.table import Table
 from scoring.formats.text import Text
 from scoring.refusal import Refusal, count, naming, quote
-from scoring.tasks.base import InputFile, Metric, Statistics, Task, TestSet, Truth
+from scoring.tasks.base import InputFile, Metric, Statistics, Task, TestSet, Truth, option
 from scoring.tasks.parts import counting, prf, spelling
 from scoring.tasks.parts.spelling import as_typed
 
@@ -37,7 +37,7 @@ class Classification(Task[list[str], TrueLabels, dict[str, str]]):
     )
     baseline_method = "The most frequent class of the training data, for every item."
 
-    case_sensitive: bool = False
+    case_sensitive: bool = option(False, "Labels that differ only in letter case are different classes.")
 
     def prepare(self, test_set: TestSet) -> Truth[TrueLabels]:
         truth = test_set.truth.parse(self.read_corpus)

@@ -9,7 +9,7 @@ import numpy as np
 from scoring.arrays import Bools, Floats, Ints, Numbers, ratio, to_codes
 from scoring.formats.fields import IS_SOLID
 from scoring.refusal import Refusal, quote
-from scoring.tasks.base import Metric, TestSet, Truth
+from scoring.tasks.base import Metric, TestSet, Truth, option
 from scoring.tasks.parts import line_alignment, line_task
 from scoring.tasks.parts.bleu_tokens import TOKENIZERS, Tokenizer
 from scoring.tasks.parts.characters import is_other_script, language_of
@@ -40,8 +40,10 @@ class Translation(LineTask[References]):
     ranking = "bleu"
     run_format = "A run has one translation for each line of the input, in order and not tokenized."
 
-    tokenize: str = ""
-    order: int = 4
+    tokenize: str = option(
+        "", f"The tokenizer for BLEU: {', '.join(TOKENIZERS)}. By default the language decides."
+    )
+    order: int = option(4, "The longest n-gram that BLEU counts.")
 
     def __post_init__(self) -> None:
         if self.tokenize and self.tokenize not in TOKENIZERS:

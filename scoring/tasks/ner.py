@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
@@ -13,7 +13,7 @@ from scoring.formats.document import Document, Span
 from scoring.formats.tagged import not_empty
 from scoring.formats.text import Text
 from scoring.refusal import Refusal, count
-from scoring.tasks.base import Metric, Statistics, Task, TestSet, Truth
+from scoring.tasks.base import Metric, Statistics, Task, TestSet, Truth, option
 from scoring.tasks.parts import counting, entities, prf, spelling, token_alignment
 from scoring.tasks.parts.entities import OUTSIDE, Entities
 from scoring.tasks.parts.matching import longest_matches
@@ -57,9 +57,10 @@ class NamedEntities(Task[Document, TrueEntities, Document]):
         "Tags, from left to right, the longest string that has exactly one entity type in the training data."
     )
     topline_method = "The baseline's method with the entities of the truth itself."
+    mapping_option = "map"
 
-    strict: bool = False
-    map: dict[str, str] = field(default_factory=dict)
+    strict: bool = option(False, "Leave out entities that lack an opening or closing tag.")
+    map: dict[str, str] = option({}, "Entity types to read as others, in the truth and in runs.")
 
     def __post_init__(self) -> None:
         if not all(

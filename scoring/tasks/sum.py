@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from scoring.arrays import Floats, Ints, Numbers, ratio
-from scoring.tasks.base import Metric, TestSet, Truth
+from scoring.tasks.base import Metric, TestSet, Truth, option
 from scoring.tasks.parts import lcs, line_task
 from scoring.tasks.parts.line_task import LineTask
 from scoring.tasks.parts.ngrams import Index, Stream
@@ -53,7 +53,7 @@ class Summarization(LineTask[References]):
     ranking_columns = 2
     run_format = "A run has one summary for each line of the input, in order, with <n> between its sentences."
 
-    stem: bool = False
+    stem: bool = option(False, "Compare English words by their Porter stems.")
 
     def prepare(self, test_set: TestSet) -> Truth[References]:
         texts, test_input, warnings = line_task.read_references(test_set)
