@@ -73,7 +73,12 @@ class Processes:
             commands(self.port)[name],
             stdin=subprocess.DEVNULL,
             # Each process scores on one core: BLAS threads would only contend for them.
-            env={"OPENBLAS_NUM_THREADS": "1", "CELERY_SKIP_CHECKS": "1", **os.environ},
+            env={
+                "OPENBLAS_NUM_THREADS": "1",
+                "CELERY_SKIP_CHECKS": "1",
+                "BAKEOFF_URL": f"http://{HOST}:{self.port}",
+                **os.environ,
+            },
             start_new_session=True,
             preexec_fn=_stop_with_parent,
         )

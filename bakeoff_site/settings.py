@@ -19,6 +19,10 @@ SECRET_KEY = env.str("BAKEOFF_SECRET_KEY", "") or stored_secret(DATA_DIR / "secr
 DEBUG = env.bool("BAKEOFF_DEBUG", False)
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
 UPLOAD_BYTES = env.int("BAKEOFF_UPLOAD_MB", 32) * 2**20
+DATA_UPLOAD_BYTES = env.int("BAKEOFF_DATA_UPLOAD_MB", 256) * 2**20  # For organizers.
+SITE_URL = (env.str("BAKEOFF_URL", "") or "http://127.0.0.1:8000").rstrip("/")  # For links in mail.
+CHECKS_AN_HOUR = 30
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 2000
 
 INSTALLED_APPS = [
     "submissions",
@@ -30,6 +34,8 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "allauth",
     "allauth.account",
+    "allauth.mfa",
+    "django_countries",
     "django_htmx",
     "django_tables2",
 ]
@@ -37,11 +43,11 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
-    "submissions.web.middleware.limit_request_size",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "submissions.web.middleware.limit_request_size",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
@@ -53,12 +59,17 @@ TEMPLATES = [
         "DIRS": [ASSETS / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["submissions.templatetags.text", "django.contrib.humanize.templatetags.humanize"],
+            "builtins": [
+                "submissions.templatetags.markdown",
+                "submissions.templatetags.navigation",
+                "submissions.templatetags.text",
+                "django.contrib.humanize.templatetags.humanize",
+            ],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "submissions.web.accounts.mail_context",
+                "submissions.web.accounts.site_context",
             ],
         },
     }
@@ -68,6 +79,7 @@ LANGUAGE_CODE = "en"
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": ["'self'"],
+        "img-src": ["'self'", "data:"],  # The QR code for two-factor sign-in.
         "base-uri": ["'none'"],
         "form-action": ["'self'"],
         "frame-ancestors": ["'none'"],
@@ -112,6 +124,8 @@ SCORING_SECONDS = env.int("BAKEOFF_SCORING_SECONDS", 60)
 CELERY_TASK_SOFT_TIME_LIMIT = SCORING_SECONDS
 CELERY_TASK_TIME_LIMIT = SCORING_SECONDS * 1.25
 LEASE_SECONDS = SCORING_SECONDS * 1.5
+JOB_SECONDS = SCORING_SECONDS * 60
+JOB_STEP_SECONDS = SCORING_SECONDS * 5  # A job's lease, which each of its steps renews.
 SWEEP_SECONDS = max(1, SCORING_SECONDS / 12)
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
@@ -170,3 +184,8 @@ ACCOUNT_LOGIN_ON_EMAIL_CONFIRMATION = True
 ACCOUNT_EMAIL_SUBJECT_PREFIX = "[Bakeoff] "
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_USER_DISPLAY = "submissions.web.accounts.display_name"
+ACCOUNT_ADAPTER = "submissions.web.accounts.Adapter"
+ACCOUNT_CHANGE_EMAIL = True  # One address an account.
+MFA_ALLOW_UNVERIFIED_EMAIL = not SMTP
+MFA_TOTP_ISSUER = "Bakeoff"
+MFA_TOTP_TOLERANCE = 1  # A code that was typed just as it changed still works.

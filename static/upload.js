@@ -11,16 +11,16 @@ document.addEventListener("htmx:beforeRequest", (event) => {
   if (!isUpload(event)) return;
   const form = document.getElementById("upload");
   const limit = Number(form.dataset.limit);
-  if (form.elements.file.files[0]?.size > limit) {
+  if ([...form.elements.file.files].reduce((sum, file) => sum + file.size, 0) > limit) {
     event.preventDefault();
-    showError(`The file is larger than the limit of ${limit / 2 ** 20} MB. It used no attempt.`);
+    showError(`The upload is larger than the limit of ${limit / 2 ** 20} MB. It used no attempt.`);
   }
 });
 
 document.addEventListener("htmx:beforeSwap", (event) => {
   const { xhr } = event.detail;
   if (xhr.status === 200 && new URL(xhr.responseURL).pathname !== location.pathname) {
-    event.detail.shouldSwap = false; // The session has ended, and this is the sign-in page.
+    event.detail.shouldSwap = false; // The list of what became of several files, or the sign-in page.
     location.assign(xhr.responseURL);
   }
 });
@@ -45,6 +45,7 @@ document.addEventListener("htmx:sendError", (event) => {
 // The receipt gets an address, the focus, and a place on the screen as its score arrives.
 let followReceipt = false;
 document.addEventListener("htmx:afterSettle", (event) => {
+  if (event.target.id === "upload-errors") return event.target.scrollIntoView({ block: "nearest" });
   if (isUpload(event)) {
     history.replaceState(null, "", event.detail.xhr.responseURL);
     followReceipt = true;

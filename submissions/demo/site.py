@@ -12,11 +12,17 @@ from django.utils import timezone
 from bakeoff_site.disk import stored_secret, write_durably
 from submissions.demo import corpus, systems
 from submissions.demo.corpus import Sentence, Word
-from submissions.domain import accounts, registration, schedule
+from submissions.domain import accounts, organizers, registration, schedule
 from submissions.exchange import loading
 from submissions.models import Bakeoff
 
 FINISHED, RUNNING = "demo-finished", "demo"
+TIME_LEFT = timedelta(days=14)
+RULES = """\
+- Runs must be **fully automatic**: no editing by hand.
+- The closed track allows only the corpus's training data.
+- The open track allows anything, if you name it with the run.
+"""
 GENERATED = (
     "The corpus is generated from a small grammar: it is not real news, and the generator gave its labels."
 )
@@ -66,9 +72,13 @@ EXERCISES = [Exercise("ws", _word_tags, _spaced), Exercise("ner", _entity_tags, 
 def load_bakeoffs() -> list[int]:
     """Admit the demo's runs for the workers to score, and return their ids."""
     folder = settings.DATA_DIR / "demo"
+    today = timezone.now().replace(hour=12, minute=0, second=0, microsecond=0)
+    if Bakeoff.objects.filter(slug=RUNNING, organizers__isnull=False).exists():
+        # Another load would undo what the demo's organizer has changed. Only its dates move, once they run out.
+        Bakeoff.objects.filter(slug=RUNNING, deadline__lt=timezone.now()).update(**_dates(today + TIME_LEFT))
+        return []
     if not (folder / f"{RUNNING}.toml").exists():
         _write_data(folder)
-    today = timezone.now().replace(hour=12, minute=0, second=0, microsecond=0)
     manifests = {
         FINISHED: _manifest(
             FINISHED,
@@ -76,12 +86,11 @@ def load_bakeoffs() -> list[int]:
             f"Five small systems segment words and find names. The post round is open. {GENERATED}",
             datetime(2026, 5, 18, 12, tzinfo=UTC),
         ),
-        # Its dates move with each start, so that it is always running.
         RUNNING: _manifest(
             RUNNING,
             "Demo: a running bakeoff",
             f"Enter a corpus, download a sample run and upload it: a practice run is scored at once. {GENERATED}",
-            today + timedelta(days=14),
+            today + TIME_LEFT,
         ),
     }
     run_ids = []
@@ -98,12 +107,13 @@ def create_accounts() -> dict[str, str]:
         for role in ("participant", "organizer")
     }
     participant, organizer = (accounts.ensure_account(*sign_in) for sign_in in passwords.items())
+    organizer.user_permissions.add(organizers.creation_permission())
     for bakeoff in Bakeoff.objects.filter(slug__in=[FINISHED, RUNNING]):
         bakeoff.organizers.add(organizer)
         if not participant.memberships.filter(bakeoff=bakeoff).exists():
-            team = registration.create_team(bakeoff, participant, "Demo team", "", timezone.now())
+            team = registration.create_team(bakeoff, participant, "Demo team", timezone.now())
             for entered in bakeoff.corpora.all():
-                registration.enter(team, entered, "closed")
+                registration.ensure_entry(team, entered, "closed")
     return passwords
 
 
@@ -127,16 +137,20 @@ def _write_data(folder: Path) -> None:
         write_durably(folder / name, text.encode())
 
 
+def _dates(deadline: datetime) -> dict[str, datetime]:
+    days = zip(schedule.REQUIRED, (-60, -45, -21, 0, 2, 5), strict=True)
+    return {name: deadline + timedelta(days=offset) for name, offset in days}
+
+
 def _manifest(slug: str, title: str, description: str, deadline: datetime) -> str:
     def table(header: str, **keys: str) -> str:
         return "\n".join(
             [header, *(f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in keys.items()), ""]
         )
 
-    days = zip(schedule.MILESTONES, (-60, -45, -21, 0, 2, 5), strict=False)
-    dates = (f"{name} = {deadline + timedelta(days=offset):%Y-%m-%dT%H:%M:%SZ}" for name, offset in days)
+    dates = (f"{name} = {at:%Y-%m-%dT%H:%M:%SZ}" for name, at in _dates(deadline).items())
     tables = [
-        table("", slug=slug, title=title, description=description),
+        table("", slug=slug, title=title, description=description, rules=RULES),
         "\n".join(["[schedule]", *dates, ""]),
     ]
     for task in (exercise.task for exercise in EXERCISES):

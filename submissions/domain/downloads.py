@@ -1,20 +1,19 @@
-"""The files that a corpus offers."""
+"""The files that a corpus offers, and who has fetched them."""
 
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import PurePosixPath
 
+from submissions.domain import log
 from submissions.domain.visibility import Viewer, release_time
-from submissions.models import Corpus, EditionFile, Role, Split
+from submissions.models import Copy, Corpus, Edition, Fetch, Role, Split
 
 OFFERED = [
     (Split.TEST, Role.TRAINING, "Training data"),
     (Split.DEVELOPMENT, Role.INPUT, "Development input"),
-    (Split.DEVELOPMENT, Role.LOCAL_INPUT, "Development input in {encoding}"),
     (Split.DEVELOPMENT, Role.SAMPLE, "Sample run on the development input"),
     (Split.DEVELOPMENT, Role.TRUTH, "Development truth"),
     (Split.TEST, Role.INPUT, "Test input"),
-    (Split.TEST, Role.LOCAL_INPUT, "Test input in {encoding}"),
     (Split.TEST, Role.SAMPLE, "Sample run on the test input"),
     (Split.TEST, Role.DOCUMENTS, "Document ids of the test input"),
     (Split.TEST, Role.TRUTH, "Test truth"),
@@ -22,30 +21,89 @@ OFFERED = [
 
 
 @dataclass(frozen=True)
-class Download:
+class Offer:
+    """One copy, under the key in its address."""
+
     key: str
     title: str
-    released_at: datetime | None
-    file: EditionFile | None  # None until the viewer may have it: even a size says something of the truth.
+    copy: Copy
 
-    def file_name(self, corpus: Corpus) -> str:
-        assert self.file
-        return f"{corpus.slug}-{corpus.task}-{self.key}{PurePosixPath(self.file.file_name).suffix}"
+    @property
+    def encoding(self) -> str:
+        return self.copy.edition.encoding.upper() if self.copy.is_local else "UTF-8"
+
+    @property
+    def file_name(self) -> str:
+        corpus = self.copy.edition.corpus
+        return f"{corpus.slug}-{corpus.task}-{self.key}{PurePosixPath(self.copy.file_name).suffix}"
+
+    def __str__(self) -> str:
+        return f"{self.title} in {self.encoding}" if self.copy.is_local else self.title
+
+
+@dataclass(frozen=True)
+class Download:
+    title: str
+    released_at: datetime | None
+    offers: list[Offer]  # Empty until the viewer may have them: even a size says something of the truth.
+
+
+def offers_of(edition: Edition) -> list[Offer]:
+    return [
+        _offer(copy, title)
+        for split, role, title in OFFERED
+        for copy in edition.copies.all()
+        if (edition.split, copy.role) == (split, role)
+    ]
 
 
 def offered(viewer: Viewer, corpus: Corpus) -> list[Download]:
     """What the viewer can download now, or will be able to."""
+    offers = _current(corpus)
     downloads = []
     for split, role, title in OFFERED:
-        edition = corpus.edition(split)
+        own = [offer for offer in offers if (offer.copy.edition.split, offer.copy.role) == (split, role)]
         allowed, released_at = viewer.may_download(corpus, split, role), release_time(corpus, split, role)
-        if edition is None or not (allowed or released_at):
-            continue
-        key = role.value if role == Role.TRAINING else f"{split}-{role}"
-        title = title.format(encoding=edition.encoding.upper())
-        for number, file in enumerate((file for file in edition.files.all() if file.role == role), 1):
-            own_key, own_title = (
-                (key, title) if number == 1 else (f"{key}-{number}", f"{title}, reference {number}")
-            )
-            downloads.append(Download(own_key, own_title, released_at, file if allowed else None))
+        if own and (allowed or released_at):
+            downloads.append(Download(title, released_at, own if allowed else []))
     return downloads
+
+
+def available(viewer: Viewer, corpus: Corpus) -> list[Offer]:
+    return [offer for download in offered(viewer, corpus) for offer in download.offers]
+
+
+def note_fetch(viewer: Viewer, corpus: Corpus, offer: Offer) -> None:
+    if viewer.team:
+        Fetch.objects.update_or_create(
+            team=viewer.team, corpus=corpus, key=offer.key, defaults={"sha256": offer.copy.sha256}
+        )
+    if viewer.is_organizer and offer.copy.role == Role.TRUTH:
+        log.record(viewer, f"Downloaded “{offer}” of {corpus}.")
+
+
+def outdated(viewer: Viewer, corpus: Corpus) -> list[Offer]:
+    """The files that have changed since the team last fetched them, in whichever encoding."""
+    fetched = dict(corpus.fetches.filter(team=viewer.team).values_list("key", "sha256"))
+    offers = available(viewer, corpus) if fetched else []
+    renewed = {offer.title for offer in offers if fetched.get(offer.key) == offer.copy.sha256}
+    # A local copy may be gone from the new edition, so the UTF-8 one stands for both.
+    wanted = {key.replace("local-", "") for key in fetched}
+    return [offer for offer in offers if offer.key in wanted and offer.title not in renewed]
+
+
+def checksums(viewer: Viewer, corpus: Corpus) -> str:
+    """In the format that `sha256sum --check` reads."""
+    return "".join(f"{offer.copy.sha256}  {offer.file_name}\n" for offer in available(viewer, corpus))
+
+
+def _current(corpus: Corpus) -> list[Offer]:
+    return [offer for split in Split if (edition := corpus.edition(split)) for offer in offers_of(edition)]
+
+
+def _offer(copy: Copy, title: str) -> Offer:
+    split = "" if copy.role == Role.TRAINING else f"{copy.edition.split}-"
+    key = f"{split}{'local-' * copy.is_local}{copy.role}"
+    if copy.number > 1:
+        key, title = f"{key}-{copy.number}", f"{title}, reference {copy.number}"
+    return Offer(key, title, copy)

@@ -2,18 +2,36 @@
 
 import hashlib
 import json
+from collections.abc import Collection, Iterable
 from dataclasses import asdict, dataclass
 
 from django.db import transaction
 
 from scoring import File, Refusal, Result, Scorer
-from scoring.formats.text import encode
 from scoring.tasks.base import InputFile, Statistics
-from submissions.domain import queue
+from submissions.domain import copies, extra_rows, jobs, prepared, queue
+from submissions.domain.jobs import Progress
 from submissions.domain.prepared import Sources
-from submissions.models import Corpus, Edition, EditionFile, Reference, Role, Round, Run, Score, Split, State
+from submissions.models import (
+    Bakeoff,
+    Copy,
+    Corpus,
+    Edition,
+    EditionFile,
+    GuidelinesFile,
+    Job,
+    Reference,
+    Role,
+    Round,
+    Run,
+    Score,
+    Split,
+    State,
+)
 from submissions.models.run import RunQuerySet
 from submissions.models.stored_file import digest, store
+
+DRAFT_STEPS = 4
 
 
 @dataclass(frozen=True)
@@ -23,6 +41,7 @@ class Draft:
     sources: Sources
     scorer: Scorer
     derived: list[tuple[Role, File]]
+    copies: copies.Copies
     references: dict[Reference, Result]
     statistics: Statistics
     warnings: list[str]
@@ -41,24 +60,18 @@ def fingerprint(sources: Sources) -> str:
     return hashlib.sha256(json.dumps(frozen, sort_keys=True).encode()).hexdigest()
 
 
-def draft(sources: Sources) -> Draft:
+def draft(sources: Sources, progress: Progress | None = None, name: str = "the data") -> Draft:
     """Derive the input, the sample run, the baseline and the topline. A faulty file is refused here."""
+    progress = progress or Progress()
+    progress.begin(f"Reading {name}")
     scorer, task, encoding = sources.make_scorer(), sources.make_task(), sources.encoding or None
     if task.input_file == InputFile.REQUIRED and not sources.file(Role.SOURCE):
         raise Refusal(
             f"The task {task.name} cannot derive its input from the truth, so it needs an input file."
         )
-    input_name = f"input{scorer.input_suffix}"
-    derived = [(Role.INPUT, File(input_name, scorer.input.encode()))]
-    warnings = list(scorer.warnings)
-    if encoding:
-        try:
-            derived.append((Role.LOCAL_INPUT, File(input_name, encode(scorer.input, encoding))))
-        except Refusal as refusal:
-            warnings.append(
-                f"The input is offered in UTF-8 only, because of its line {refusal.line}. {refusal.cause}"
-            )
+    derived = [(Role.INPUT, File(f"input{scorer.input_suffix}", scorer.input.encode()))]
 
+    progress.begin(f"Scoring the baseline and the topline of {name}")
     truth, training = (
         file.decode(encoding) if file else None for file in map(sources.file, (Role.TRUTH, Role.TRAINING))
     )
@@ -72,41 +85,106 @@ def draft(sources: Sources) -> Draft:
     if task.topline_method:
         runs[Reference.TOPLINE] = File("topline", scorer.checker.baseline(truth).encode())
     references = dict(zip(runs, scorer.score(list(runs.values())), strict=True))
-    return Draft(sources, scorer, derived, references, task.statistics(truth, training), warnings)
+
+    progress.begin(f"Counting {name}")
+    statistics = task.statistics(truth, training)
+    progress.begin(f"Writing the downloads of {name}")
+    downloads, warnings = copies.make(sources.files + derived, sources.encoding)
+    return Draft(sources, scorer, derived, downloads, references, statistics, scorer.warnings + warnings)
 
 
-def publish(corpus: Corpus, split: Split, draft: Draft) -> Edition:
-    """Make an edition current. The old one stays current until every run has a score under the new."""
-    edition = _stored(corpus, split, draft)
-    for run in _without_score(edition).filter(state=State.SCORED):
+def find_or_make(corpus: Corpus, split: Split, sources: Sources, progress: Progress) -> Edition:
+    known = corpus.editions.filter(split=split, fingerprint=fingerprint(sources)).first()
+    if known:
+        progress.expect(-DRAFT_STEPS)
+    return known or keep(corpus, split, draft(sources, progress, f"the {split} data"))
+
+
+def rescore(edition: Edition, progress: Progress) -> list[tuple[Run, Refusal]]:
+    """Give each run a score beside its old ones. Returns the runs that do not fit the edition's input."""
+    runs = list(_without_score(edition).filter(state=State.SCORED).order_by("pk"))
+    progress.expect(len(runs))
+    misfits = []
+    for number, run in enumerate(runs, 1):
+        progress.begin(f"Rescoring run {number:,} of {len(runs):,} on the {edition.split} data")
         try:
-            [result] = draft.scorer.score([run.read()])
+            [result] = prepared.scorer(edition).score([run.read()])
         except Refusal as refusal:
-            raise Refusal(
-                f"The new data of {corpus} was not applied, because the {run} does not fit it. {refusal}"
-            ) from None
-        Score.objects.get_or_create(run=run, edition=edition, defaults=Score.fields_of(result))
-    with transaction.atomic():
-        # This waits for any worker that is storing a score under the old edition, and stops later ones.
-        corpus.editions.filter(split=split, is_current=True).update(is_current=False)
-        corpus.editions.filter(pk=edition.pk).update(is_current=True)
-        queue.start_over(_without_score(edition).counted())
-    edition.is_current = True
+            misfits.append((run, refusal))
+        else:
+            Score.objects.get_or_create(run=run, edition=edition, defaults=Score.fields_of(result))
+    for row in extra_rows.without_score(edition).filter(run__scores__edition=edition):
+        progress.begin(f"Rescoring the extra row with {row}")
+        extra_rows.score(row, edition)
+    return misfits
+
+
+def rescore_all(edition: Edition) -> Edition:
+    """For work with no preview, where a run that does not fit must stop the change."""
+    for run, refusal in rescore(edition, Progress()):
+        raise Refusal(
+            f"The new data of {edition.corpus} was not applied, because the {run} does not fit it. {refusal}"
+        )
     return edition
+
+
+@transaction.atomic
+def switch(corpus: Corpus, ready: list[Edition]) -> None:
+    """Make these the corpus's current editions. Whatever has no score under them yet is queued."""
+    new = [edition.pk for edition in ready]
+    # This waits for any worker that is storing a score under an old edition, and stops later ones.
+    corpus.editions.filter(is_current=True).exclude(pk__in=new).update(is_current=False)
+    corpus.editions.filter(pk__in=new).update(is_current=True)
+    for edition in ready:
+        queue.start_over(_without_score(edition).counted())
+        for row in extra_rows.without_score(edition):
+            row.job = jobs.start(Job.Kind.MAP, corpus.bakeoff, None)
+            row.save(update_fields=["job"])
 
 
 def upgrade_outdated() -> list[Edition]:
     """Give each edition of an older scorer a successor with the same files."""
-    return [
-        publish(edition.corpus, Split(edition.split), draft(Sources.of(edition)))
-        for edition in Edition.objects.filter(is_current=True).select_related("corpus")
-        if edition.scorer_version != edition.corpus.task_class.version
+    upgraded = []
+    for corpus in Corpus.objects.prefetch_related("editions"):
+        current = [edition for edition in corpus.editions.all() if edition.is_current]
+        if any(edition.scorer_version != corpus.task_class.version for edition in current):
+            ready = [find_or_make(corpus, Split(old.split), Sources.of(old), Progress()) for old in current]
+            switch(corpus, list(map(rescore_all, ready)))
+            upgraded += ready
+    return upgraded
+
+
+def hidden_digests(bakeoff: Bakeoff) -> set[str]:
+    truths = EditionFile.objects.filter(
+        edition__corpus__bakeoff=bakeoff, edition__split=Split.TEST, role=Role.TRUTH
+    )
+    return set(truths.values_list("sha256", flat=True))
+
+
+def refuse_released_truth(
+    wanted: Iterable[tuple[Split, Sources]], bakeoff: Bakeoff | None, replacing: Collection[Corpus]
+) -> None:
+    """No test truth may be among the files that teams get, in this corpus or in another of the bakeoff."""
+    files: list[tuple[str, str, str, str]] = [
+        (split, role, file.name, digest(file)) for split, own in wanted for role, file in own.files
     ]
+    others = EditionFile.objects.filter(
+        edition__corpus__bakeoff=bakeoff, edition__is_current=True, role__in=prepared.SOURCE_ROLES
+    ).exclude(edition__corpus__in=replacing)
+    files += others.values_list("edition__split", "role", "file_name", "sha256")
+    guidelines = GuidelinesFile.objects.filter(corpus__bakeoff=bakeoff)
+    files += [(Split.TEST, Role.DOCUMENTS, own.file_name, own.sha256) for own in guidelines]
+    hidden = {sha256 for split, role, _, sha256 in files if (split, role) == (Split.TEST, Role.TRUTH)}
+    for split, role, name, sha256 in files:
+        if (split, role) != (Split.TEST, Role.TRUTH) and sha256 in hidden:
+            raise Refusal(f"{name} is a test truth, so it cannot also be a file that teams get.")
 
 
-def _stored(corpus: Corpus, split: Split, draft: Draft) -> Edition:
+def keep(corpus: Corpus, split: Split, draft: Draft) -> Edition:
+    """Store an edition, without making it current."""
     sources, scorer = draft.sources, draft.scorer
     files = [EditionFile(role=role, **store(file)) for role, file in sources.files + draft.derived]
+    downloads = [Copy(**fields, **store(file)) for fields, file in draft.copies]
     defaults = {
         "language": sources.language,
         "encoding": sources.encoding,
@@ -125,11 +203,12 @@ def _stored(corpus: Corpus, split: Split, draft: Draft) -> Edition:
         )
         if is_new:
             edition.files.add(*files, bulk=False)
+            edition.copies.add(*downloads, bulk=False)
             for reference, result in draft.references.items():
                 edition.scores.create(reference=reference, **Score.fields_of(result))
     return edition
 
 
 def _without_score(edition: Edition) -> RunQuerySet:
-    rounds = [round for round in Round if round.data_split == edition.split]
-    return Run.objects.filter(entry__corpus=edition.corpus, round__in=rounds).exclude(scores__edition=edition)
+    runs = Run.objects.filter(entry__corpus=edition.corpus, round__in=Round.on(edition.split))
+    return runs.exclude(scores__edition=edition)

@@ -1,4 +1,4 @@
-"""Admitting a run, and what its team may do with it afterwards."""
+"""Admitting a run."""
 
 import itertools
 import logging
@@ -6,20 +6,55 @@ import re
 import string
 from collections.abc import Iterable
 from contextlib import suppress
-from datetime import datetime
+from datetime import datetime, timedelta
 
+from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import Q
 
 from scoring import File, Refusal
-from submissions.domain import prepared, queue, quotas, schedule
+from submissions.domain import leases, letters, prepared, queue, quotas, registration, schedule
+from submissions.domain.visibility import Viewer
 from submissions.domain.wakeups import wake
-from submissions.models import Entry, Round, Run
+from submissions.models import Admission, Entry, Round, Run, Team
 from submissions.models.stored_file import store
 
 logger = logging.getLogger(__name__)
 
 LABEL = re.compile(r"[a-z0-9]{1,8}")
+HOUR = timedelta(hours=1)
+NO_AFFIRMATION = "Affirm that the run is fully automatic. Runs that were edited by hand are not accepted."
+NO_DECLARATION = "An open-track run must name its external resources. If it used none, say so."
+
+
+def submit(
+    member: Viewer,
+    entry: Entry,
+    round: Round,
+    label: str,
+    file: File,
+    *,
+    declaration: str,
+    is_automatic: bool,
+) -> Run:
+    """A team's own upload, received now."""
+    _require_access(member, entry)
+    _require_place(entry, round, member.now)
+    if not is_automatic:
+        raise Refusal(NO_AFFIRMATION)
+    if entry.needs_declaration and not declaration.strip():
+        raise Refusal(NO_DECLARATION)
+    return admit(
+        entry,
+        round,
+        label,
+        file,
+        received_at=member.now,
+        uploaded_by=member.account,
+        declaration=declaration,
+        is_automatic=True,
+    )
 
 
 def admit(
@@ -31,11 +66,16 @@ def admit(
     received_at: datetime,
     uploaded_by: User | None = None,
     declaration: str = "",
+    is_automatic: bool = False,
+    note: str = "",
 ) -> Run:
-    """The one way in for every run. A Refusal costs nothing; a returned run is durable."""
-    label = clean_label(label)
+    """The one way in for every run. A Refusal costs nothing; a returned run is durable.
+
+    Without a label, the run gets the next free one.
+    """
+    label = label and clean_label(label)
     # Asked before the file is read, for a quick refusal, and again under the lock, for an exact one.
-    _require_place(entry, round, received_at, uploaded_by)
+    _require_place(entry, round, received_at)
     notices = _check(entry, round, file, received_at)
     try:
         stored = store(file)
@@ -43,25 +83,43 @@ def admit(
         logger.exception("A run could not be stored")
         raise Refusal("The site could not store the file, so it was not received. Try again soon.") from None
     with transaction.atomic():
-        entry = lock(entry)
-        _require_place(entry, round, received_at, uploaded_by)
+        entry = registration.lock(entry)
+        allowance = _require_place(entry, round, received_at)
         run = entry.runs.create(
             round=round,
-            label=label,
+            label=label or unused_label(entry, round),
             received_at=received_at,
             uploaded_by=uploaded_by,
             declaration=declaration,
+            is_automatic=is_automatic,
+            is_extra=allowance.regular == 0,
             notices=notices,
-            due_at=queue.next_reminder(),
+            due_at=leases.next_reminder(),
             **stored,
         )
+        for text in filter(None, [note, *_exceptions(run)]):
+            run.notes.create(text=text)
         wake(queue.TASK, run.pk)
+        letters.receipt(run, quotas.allowance(entry, round, received_at))
     return run
 
 
-def lock(entry: Entry) -> Entry:
-    """The entry as it is now. Others who ask for it wait until this transaction ends."""
-    return Entry.objects.select_for_update(of=["self"]).select_related("corpus__bakeoff").get(pk=entry.pk)
+def check(member: Viewer, entry: Entry, round: Round, file: File) -> list[str]:
+    """What an upload would say of the file: a Refusal, or notices. It uses no attempt, and keeps nothing."""
+    _require_access(member, entry)
+    if reason := schedule.why_closed(entry.team, entry.corpus, round, member.now):
+        raise Refusal(reason)
+    with transaction.atomic():
+        team = Team.objects.select_for_update(no_key=True).get(pk=entry.team_id)
+        team.free_checks.filter(at__lte=member.now - HOUR).delete()
+        if team.free_checks.count() >= settings.CHECKS_AN_HOUR:
+            raise Refusal(
+                f"A team has {settings.CHECKS_AN_HOUR} checks an hour. The next comes on "
+                f"{schedule.spell(team.free_checks.earliest('at').at + HOUR)}. "
+                "`bakeoff check` does the same on your own machine."
+            )
+        team.free_checks.create(at=member.now)
+    return _check(entry, round, file, member.now)
 
 
 def clean_label(label: str) -> str:
@@ -71,63 +129,55 @@ def clean_label(label: str) -> str:
     return label
 
 
-def unused_label(runs: Iterable[Run]) -> str:
-    used = {run.label for run in runs}
-    labels = (
-        "".join(letters) for n in (1, 2, 3) for letters in itertools.product(string.ascii_lowercase, repeat=n)
-    )
-    return next((label for label in labels if label not in used), "")
+def unused_label(entry: Entry, round: str) -> str:
+    used = set(entry.runs.filter(round=round).values_list("label", flat=True))
+    lengths = itertools.count(1)
+    labels = ("".join(own) for n in lengths for own in itertools.product(string.ascii_lowercase, repeat=n))
+    return next(label for label in labels if label not in used)
 
 
-def can_change(run: Run, now: datetime) -> bool:
-    """Choices among evaluation runs freeze at the deadline, so that nobody picks after seeing scores."""
-    return run.round != Round.EVALUATION or now <= run.entry.corpus.bakeoff.deadline
-
-
-def withdraw(run: Run, now: datetime) -> None:
-    _require_changeable(run, now)
-    Run.objects.filter(pk=run.pk).update(withdrawn_at=now)
-
-
-def choose_primary(run: Run, now: datetime) -> None:
-    _require_changeable(run, now)
-    if run.round != Round.EVALUATION:
-        raise Refusal("Only an evaluation run can be primary.")
-    Entry.objects.filter(pk=run.entry_id).update(primary_label=run.label)
-
-
-def primary_of(live_runs: Iterable[Run]) -> Run | None:
-    """Of one entry's live evaluation runs, the one that its team chose, or else the latest."""
-    return max(live_runs, key=lambda r: (r.label == r.entry.primary_label, r.received_at, r.pk), default=None)
-
-
-def _require_changeable(run: Run, now: datetime) -> None:
-    if not can_change(run, now):
-        raise Refusal("The deadline has passed, so evaluation runs can no longer be changed.")
-    if not Run.objects.live().filter(pk=run.pk).exists():
-        raise Refusal("This run is withdrawn, superseded or failed.")
-
-
-def _require_place(entry: Entry, round: Round, at: datetime, uploader: User | None) -> None:
-    if uploader and not entry.team.memberships.filter(user=uploader).exists():
+def _require_access(member: Viewer, entry: Entry) -> None:
+    if member.team != entry.team:
         raise Refusal("Only a team's members can upload its runs.")
-    if reason := schedule.why_closed(entry.corpus, round, at) or quotas.allowance(entry, round, at).why_spent:
+    if reason := member.why_no_data(entry.corpus):
         raise Refusal(reason)
 
 
+def _require_place(entry: Entry, round: Round, at: datetime) -> quotas.Allowance:
+    if entry.has_left or not entry.team.is_approved:
+        raise Refusal("The team is not approved, or not entered for this corpus and track.")
+    allowance = quotas.allowance(entry, round, at)
+    if reason := schedule.why_closed(entry.team, entry.corpus, round, at) or allowance.why_spent:
+        raise Refusal(reason)
+    return allowance
+
+
+def _exceptions(run: Run) -> Iterable[str]:
+    """What the organizers did after the deadline to let an evaluation run in."""
+    team, deadline = run.entry.team, run.entry.corpus.bakeoff.deadline
+    if run.round != Round.EVALUATION:
+        return
+    if run.received_at > deadline:
+        yield f"Received after the general deadline, on {schedule.spell(run.received_at)}, under an extension."
+    about = Q(team=team) | Q(person=run.uploaded_by) if run.uploaded_by else Q(team=team)
+    late = team.bakeoff.log.filter(about, at__gt=deadline, admission__in=Admission.values)
+    yield from sorted({entry.get_admission_display() for entry in late})
+
+
 def _check(entry: Entry, round: Round, file: File, at: datetime) -> list[str]:
-    edition = entry.corpus.edition(round.data_split)
+    corpus = entry.corpus
+    edition = corpus.edition(round.data_split)
     assert edition
     try:
         return prepared.checker(edition).check(file)
     except Refusal as refusal:
         # Only open rounds are tried, since a fit would say something of an input that is not released.
         for other in Round:
-            if other.data_split != round.data_split and not schedule.why_closed(entry.corpus, other, at):
+            if other.data_split != round.data_split and not schedule.why_closed(
+                entry.team, corpus, other, at
+            ):
                 with suppress(Refusal):
-                    prepared.checker(
-                        entry.corpus.editions.get(split=other.data_split, is_current=True)
-                    ).check(file)
+                    prepared.checker(corpus.editions.get(split=other.data_split, is_current=True)).check(file)
                     refusal.cause = (
                         f"This file is for the {other.data_split} input. Send it to the {other} round."
                     )

@@ -7,10 +7,21 @@ from typing import Any
 
 from scoring import Checker, File, Scorer, make_task
 from scoring.tasks import AnyTask
-from submissions.models import Edition, Role
+from submissions.models import Edition, Role, Split
 
 KEPT_EDITIONS = 12
 SOURCE_ROLES = (Role.TRUTH, Role.TRAINING, Role.SOURCE, Role.DOCUMENTS)
+
+Slot = tuple[Split, Role]
+TRAINING = (Split.TEST, Role.TRAINING)  # It serves both splits.
+SLOTS = [
+    (Split.TEST, Role.TRUTH),
+    (Split.TEST, Role.SOURCE),
+    (Split.TEST, Role.DOCUMENTS),
+    TRAINING,
+    (Split.DEVELOPMENT, Role.TRUTH),
+    (Split.DEVELOPMENT, Role.SOURCE),
+]
 
 
 @dataclass(frozen=True)
@@ -27,6 +38,24 @@ class Sources:
     def of(cls, edition: Edition) -> "Sources":
         files = [(Role(file.role), file.read()) for file in edition.files.filter(role__in=SOURCE_ROLES)]
         return cls(edition.corpus.task, edition.language, edition.encoding, edition.options, files)
+
+    @classmethod
+    def by_split(
+        cls,
+        task: str,
+        language: str,
+        encoding: str,
+        options: Mapping[str, Any],
+        files: list[tuple[Slot, File]],
+    ) -> dict[Split, "Sources"]:
+        """For each split that has a truth."""
+
+        def own(split: Split) -> list[tuple[Role, File]]:
+            found = [(slot[1], file) for slot, file in files if slot[0] == split or slot == TRAINING]
+            return sorted(found, key=lambda pair: SOURCE_ROLES.index(pair[0]))
+
+        splits = dict.fromkeys(split for (split, role), _ in files if role == Role.TRUTH)
+        return {split: cls(task, language, encoding, options, own(split)) for split in splits}
 
     def file(self, role: Role) -> File | None:
         return next((file for own_role, file in self.files if own_role == role), None)

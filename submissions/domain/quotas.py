@@ -1,11 +1,12 @@
 """How many runs an entry may still send."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from scoring.refusal import count
 from submissions.domain.schedule import spell
-from submissions.models import Bakeoff, Entry, Round
+from submissions.models import Bakeoff, Corpus, Entry, Round, Run
 
 DAY = timedelta(hours=24)
 
@@ -31,8 +32,13 @@ DEFAULTS = {
 class Allowance:
     round: Round
     quota: Quota
-    left: int | None  # None: no limit.
+    regular: int | None  # What the quota leaves. None: no limit.
+    extra: int  # What is left of the organizers' grants. These are used last, and on any day.
     next_at: datetime | None  # When waiting brings another attempt.
+
+    @property
+    def left(self) -> int | None:
+        return None if self.regular is None else self.regular + self.extra
 
     @property
     def why_spent(self) -> str | None:
@@ -42,20 +48,39 @@ class Allowance:
         return f"No attempts are left: the {self.round} round allows {self.quota}.{wait}"
 
 
-def quota(bakeoff: Bakeoff, round: Round) -> Quota:
+def general_quota(bakeoff: Bakeoff, round: Round) -> Quota:
     return Quota(**bakeoff.quotas[round]) if round in bakeoff.quotas else DEFAULTS[round]
 
 
-def allowance(entry: Entry, round: Round, at: datetime) -> Allowance:
-    limits = quota(entry.corpus.bakeoff, round)
-    times = sorted(entry.runs.counted().filter(round=round).values_list("received_at", flat=True))
+def quota(corpus: Corpus, track: str, round: Round) -> Quota:
+    """The most particular one: for the corpus and the track, the corpus, the track, or the bakeoff."""
+    special = {
+        (own.corpus_id, own.track): Quota(own.daily, own.total)
+        for own in corpus.bakeoff.special_quotas.all()
+        if own.round == round
+    }
+    places = [(corpus.pk, track), (corpus.pk, ""), (None, track)]
+    return next(
+        (special[place] for place in places if place in special), general_quota(corpus.bakeoff, round)
+    )
+
+
+def allowance(entry: Entry, round: Round, at: datetime, runs: Iterable[Run] | None = None) -> Allowance:
+    """A caller that has the entry's runs at hand may pass them."""
+    limits = quota(entry.corpus, entry.track, round)
+    if runs is None:
+        runs = entry.runs.filter(round=round).only("entry", "round", "state", "received_at", "is_extra")
+    used = [run for run in runs if run.round == round and not run.has_failed]
+    times = sorted(run.received_at for run in used if not run.is_extra)
     # Later receipts count too: an upload that arrived after this one can be admitted before it.
     recent = [time for time in times if abs(at - time) < DAY]
-    left = [
-        max(0, n - len(used)) for n, used in ((limits.daily, recent), (limits.total, times)) if n is not None
-    ]
-    can_wait = limits.total is None or len(times) < limits.total
+    today, in_all = (
+        None if limit is None else max(0, limit - len(spent))
+        for limit, spent in ((limits.daily, recent), (limits.total, times))
+    )
     next_at = None
-    if limits.daily and len(recent) >= limits.daily and can_wait:
-        next_at = recent[-limits.daily] + DAY
-    return Allowance(round, limits, min(left, default=None), next_at)
+    if limits.daily and recent and (in_all is None or in_all > (today or 0)):
+        next_at = recent[max(0, len(recent) - limits.daily)] + DAY
+    regular = min((left for left in (today, in_all) if left is not None), default=None)
+    extra = max(0, entry.extra_attempts.get(round, 0) - (len(used) - len(times)))
+    return Allowance(round, limits, regular, extra, next_at)

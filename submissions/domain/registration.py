@@ -1,14 +1,20 @@
 """Teams, and their entries for corpora and tracks."""
 
+import re
 import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
+from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
+from django.db.models import Max
 
 from scoring import Refusal
-from submissions.domain.schedule import spell
-from submissions.models import Bakeoff, Corpus, Entry, Membership, Reference, Team
+from submissions.domain import letters, members
+from submissions.domain.schedule import spell, team_deadline
+from submissions.models import Approval, Bakeoff, Corpus, Entry, Reference, Round, Split, Team
 
 
 def clean_name(name: str) -> str:
@@ -25,33 +31,89 @@ def name_key(name: str) -> str:
     return "".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
-def create_team(bakeoff: Bakeoff, founder: User, name: str, affiliation: str, now: datetime) -> Team:
+def create_team(bakeoff: Bakeoff, founder: User, name: str, now: datetime, **details: Any) -> Team:
     if now < bakeoff.registration_opens:
         raise Refusal(f"Registration opens on {spell(bakeoff.registration_opens)}.")
-    name = clean_name(name)
-    try:
-        with transaction.atomic():
-            team = Team.objects.create(
-                bakeoff=bakeoff, name=name, name_key=name_key(name), affiliation=affiliation
-            )
-            Membership.objects.create(team=team, user=founder, bakeoff=bakeoff)
-    except IntegrityError:
-        if Membership.objects.filter(bakeoff=bakeoff, user=founder).exists():
-            raise Refusal("You are in a team for this bakeoff already.") from None
-        raise Refusal(f"Another team is called “{name}”. Choose another name.") from None
+    approval = Approval.PENDING if bakeoff.approve_by_hand else Approval.APPROVED
+    with _claiming(bakeoff, name) as names:
+        team = bakeoff.teams.create(number=_next_number(bakeoff), approval=approval, **names, **details)
+        members.add(team, founder)
+        if not team.is_approved:
+            letters.approval_wanted(team)
     return team
 
 
 def imported_team(bakeoff: Bakeoff, name: str) -> Team:
     name = clean_name(name)
-    return Team.objects.get_or_create(bakeoff=bakeoff, name_key=name_key(name), defaults={"name": name})[0]
+    with transaction.atomic():
+        defaults = {"name": name, "number": _next_number(bakeoff)}
+        return bakeoff.teams.get_or_create(name_key=name_key(name), defaults=defaults)[0]
 
 
-def enter(team: Team, corpus: Corpus, track: str) -> Entry:
+def update_team(team: Team, now: datetime, name: str, **details: Any) -> None:
+    """The name freezes with the runs, since tables and papers cite it. All else stays editable."""
+    teams = Team.objects.filter(pk=team.pk)
+    if name == team.name:
+        teams.update(**details)
+    elif now > team_deadline(team):
+        raise Refusal("The deadline has passed, so the team's name can no longer be changed.")
+    else:
+        with _claiming(team.bakeoff, name) as names:
+            teams.update(**names, **details)
+
+
+def why_entries_frozen(team: Team, now: datetime) -> str | None:
+    """Once the results are public, a team may enter again, for the post round."""
+    opens = team.bakeoff.results_public
+    if team_deadline(team) < now < opens:
+        return f"The deadline has passed. You can enter for the post round from {spell(opens)}."
+    return None
+
+
+def enter(team: Team, corpus: Corpus, track: str, now: datetime) -> Entry:
+    if reason := why_entries_frozen(team, now):
+        raise Refusal(reason)
+    return ensure_entry(team, corpus, track)
+
+
+def ensure_entry(team: Team, corpus: Corpus, track: str) -> Entry:
+    """For organizers, whom the deadline does not bind here."""
     if corpus.bakeoff_id != team.bakeoff_id or track not in corpus.bakeoff.tracks:
         raise Refusal(f"This bakeoff has no {track} track for {corpus}.")
-    return Entry.objects.get_or_create(team=team, corpus=corpus, track=track)[0]
+    if not corpus.editions.filter(split=Split.TEST, is_current=True).exists():
+        raise Refusal(f"The corpus {corpus} has no data yet.")
+    return team.entries.update_or_create(corpus=corpus, track=track, defaults={"has_left": False})[0]
 
 
-def accept_licence(team: Team, corpus: Corpus, now: datetime) -> None:
-    team.entries.filter(corpus=corpus, licence_accepted_at=None).update(licence_accepted_at=now)
+@transaction.atomic
+def leave(entry: Entry, now: datetime) -> None:
+    entry = lock(entry)
+    if now > team_deadline(entry.team):
+        raise Refusal("The deadline has passed, so entries can no longer be given up.")
+    if entry.runs.live().filter(round=Round.EVALUATION).exists():
+        raise Refusal("This entry has evaluation runs. Withdraw them first, or move them to another track.")
+    entry.runs.live().update(withdrawn_at=now)
+    Entry.objects.filter(pk=entry.pk).update(has_left=True)
+
+
+def lock(entry: Entry) -> Entry:
+    """The entry as it is now. Others who ask for it wait until this transaction ends."""
+    entries = Entry.objects.select_for_update(of=["self"]).select_related("corpus__bakeoff", "team__bakeoff")
+    return entries.get(pk=entry.pk)
+
+
+@contextmanager
+def _claiming(bakeoff: Bakeoff, name: str) -> Iterator[dict[str, str]]:
+    name = clean_name(name)
+    if bakeoff.anonymous and re.fullmatch(r"site\d+", name_key(name)):
+        raise Refusal(f"“{name}” could be taken for a site number. Choose another team name.")
+    try:
+        with transaction.atomic():
+            yield {"name": name, "name_key": name_key(name)}
+    except IntegrityError:
+        raise Refusal(f"Another team is called “{name}”. Choose another name.") from None
+
+
+def _next_number(bakeoff: Bakeoff) -> int:
+    Bakeoff.objects.select_for_update(no_key=True).get(pk=bakeoff.pk)
+    return (bakeoff.teams.aggregate(last=Max("number"))["last"] or 0) + 1

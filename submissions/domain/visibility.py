@@ -1,20 +1,32 @@
-"""Who sees what, and from when. Every page, download and API answer asks this module."""
+"""Who sees what, and from when. Every page, download, mail and API answer asks this module."""
 
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 
 from django.contrib.auth.models import AnonymousUser, User
+from django.db.models import Q, QuerySet
 
-from submissions.models import Bakeoff, Corpus, Entry, Role, Round, Run, Split, Team
+from submissions.models import Agreement, Bakeoff, Corpus, Entry, Role, Round, Run, Split, Team
+
+
+def listed_bakeoffs(user: User | AnonymousUser) -> QuerySet[Bakeoff]:
+    """Those for which `Viewer.may_see_bakeoff` holds."""
+    if user.is_superuser:
+        return Bakeoff.objects.all()
+    own = user.organized_bakeoffs.values("pk") if user.is_authenticated else []
+    return Bakeoff.objects.filter(Q(is_published=True) | Q(pk__in=own))
 
 
 def release_time(corpus: Corpus, split: str, role: str) -> datetime | None:
-    """When the teams of a corpus get one of its files. None means never."""
+    """When the teams of a corpus get one of its files from this site. None means never."""
     bakeoff = corpus.bakeoff
+    is_test = split == Split.TEST and role != Role.TRAINING
+    if corpus.data_link and (corpus.link_has_test or not is_test):
+        return None
     if role == Role.TRAINING:
         return bakeoff.training_release
-    reveals_answers = role not in (Role.INPUT, Role.LOCAL_INPUT, Role.SAMPLE, Role.DOCUMENTS)
+    reveals_answers = role not in (Role.INPUT, Role.SAMPLE, Role.DOCUMENTS)
     if split == Split.DEVELOPMENT:
         return None if reveals_answers and corpus.withhold_development else bakeoff.training_release
     return bakeoff.truth_release if reveals_answers else bakeoff.test_release
@@ -41,6 +53,21 @@ class Viewer:
     user: User | AnonymousUser
     now: datetime
 
+    @classmethod
+    def of_team(cls, team: Team, now: datetime) -> "Viewer":
+        """What every member sees, though one of them may be an organizer and see more."""
+        viewer = cls(team.bakeoff, AnonymousUser(), now)
+        vars(viewer)["team"] = team
+        return viewer
+
+    def as_public(self) -> "Viewer":
+        return Viewer(self.bakeoff, AnonymousUser(), self.now)
+
+    @property
+    def account(self) -> User:
+        assert self.user.is_authenticated
+        return self.user
+
     @cached_property
     def team(self) -> Team | None:
         if not self.user.is_authenticated:
@@ -48,8 +75,22 @@ class Viewer:
         return self.bakeoff.teams.filter(memberships__user=self.user).first()
 
     @cached_property
+    def corpora(self) -> list[Corpus]:
+        """A corpus is the organizers' alone until it has its test data."""
+        every = self.bakeoff.corpora.prefetch_related("editions")
+        return [corpus for corpus in every if corpus.edition(Split.TEST) or self.is_organizer]
+
+    @cached_property
     def entries(self) -> list[Entry]:
-        return list(self.team.entries.select_related("corpus__bakeoff")) if self.team else []
+        entries = list(self.team.entries.filter(has_left=False)) if self.team else []
+        corpora = {corpus.pk: corpus for corpus in self.corpora} if entries else {}
+        for entry in entries:
+            entry.corpus = corpora[entry.corpus_id]
+        return entries
+
+    @cached_property
+    def agreements(self) -> dict[int, Agreement]:
+        return {own.corpus_id: own for own in self.team.agreements.all()} if self.team else {}
 
     @cached_property
     def is_organizer(self) -> bool:
@@ -60,17 +101,47 @@ class Viewer:
     def has_come(self, moment: datetime | None) -> bool:
         return moment is not None and moment <= self.now
 
-    def holds_licence(self, corpus: Corpus) -> bool:
-        own = (entry for entry in self.entries if entry.corpus_id == corpus.pk)
-        return any(entry.licence_accepted_at or not corpus.licence for entry in own)
+    def may_see_bakeoff(self) -> bool:
+        return self.bakeoff.is_published or self.is_organizer
+
+    def has_accepted(self, corpus: Corpus) -> bool:
+        agreement = self.agreements.get(corpus.pk)
+        return not corpus.licence or (agreement is not None and agreement.licence == corpus.licence)
+
+    def why_no_data(self, corpus: Corpus) -> str | None:
+        """What stands between the team and a corpus. Refusals quote the input, so uploads need the same."""
+        if not self.team or all(entry.corpus_id != corpus.pk for entry in self.entries):
+            return "Enter the corpus first."
+        if not self.team.is_approved:
+            return "The organizers have not approved your team."
+        return None if self.has_accepted(corpus) else "Accept the corpus's licence first."
 
     def may_download(self, corpus: Corpus, split: str, role: str) -> bool:
         return self.is_organizer or (
-            self.holds_licence(corpus) and self.has_come(release_time(corpus, split, role))
+            not self.why_no_data(corpus) and self.has_come(release_time(corpus, split, role))
         )
 
     def may_see_standings(self, corpus: Corpus, round: Round) -> bool:
-        return self.has_come(standings_time(corpus, round)) or self.is_organizer
+        return (
+            self.bakeoff.is_published and self.has_come(standings_time(corpus, round))
+        ) or self.is_organizer
+
+    def may_see_statistics(self, corpus: Corpus, round: Round) -> bool:
+        """What describes the round's truth: its counts, baseline and topline."""
+        return self.may_see_standings(corpus, round) or (
+            not self.why_no_data(corpus) and self.may_see_team_scores(round.data_split)
+        )
+
+    def may_see_teams(self) -> bool:
+        """The list of those that took part."""
+        return self.has_come(self.bakeoff.results_public) or self.is_organizer
+
+    def shows_names(self) -> bool:
+        """The same for every reader, so that an organizer who copies a table gives nobody away."""
+        return not self.bakeoff.anonymous or self.has_come(self.bakeoff.anonymous_until)
+
+    def name_of(self, team: Team) -> str:
+        return team.name if self.shows_names() else team.site_name
 
     def owns(self, run: Run) -> bool:
         return self.team is not None and run.entry.team_id == self.team.pk

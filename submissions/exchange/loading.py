@@ -1,24 +1,42 @@
-"""Brings the site into line with a manifest. Each step can be repeated, so a second load finishes a first."""
+"""Brings a bakeoff into line with a manifest. Each step can be repeated, so a second load finishes a first."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
+from django.contrib.auth.models import AnonymousUser
 from django.db import transaction
 from django.utils import timezone
 
 from scoring import Checker, File, Refusal
 from scoring.refusal import naming
-from submissions.domain import editions, intake, prepared, queue, registration, schedule
+from submissions.domain import (
+    configuration,
+    corpora,
+    corrections,
+    editions,
+    intake,
+    log,
+    prepared,
+    queue,
+    registration,
+    schedule,
+    zones,
+)
+from submissions.domain.jobs import Progress
 from submissions.domain.prepared import Sources
+from submissions.domain.visibility import Viewer
 from submissions.exchange import manifest as manifests
 from submissions.exchange.manifest import CorpusSection, Manifest, RunSection
-from submissions.models import Bakeoff, Corpus, Edition, Entry, Role, Round, Run, Split, State
+from submissions.models import Bakeoff, Corpus, Edition, Entry, Round, Run, Split, State, Team
 from submissions.models.stored_file import digest
 
 Read = Callable[[str], File]
-Place = tuple[str, str, Split]  # Task, corpus and split.
+Plans = dict[tuple[str, str, Split], Edition | editions.Draft]  # By task, corpus and split.
+
+SETTINGS = {"title", "description", "rules", "tracks", "quotas", "approve_by_hand", "anonymous"}
+ABOUT_CORPUS = {"title", "licence", "guidelines", "data_link", "link_has_test", "withhold_development"}
 
 
 @dataclass(frozen=True)
@@ -30,35 +48,73 @@ class Loaded:
 
 
 def load(path: Path) -> Loaded:
-    """Store a manifest's bakeoff and admit its runs. All files are checked before anything is stored."""
-    path = path / "bakeoff.toml" if path.is_dir() else path
+    """For the server's operator. A new bakeoff is published at once."""
+    path = path / manifests.NAME if path.is_dir() else path
     manifest = manifests.parse(File.read(path))
 
     def read(name: str) -> File:
         return File.read(path.parent / name, name)
 
-    plans = _plan_editions(manifest, read)
-    for section in manifest.runs:
-        _checker(plans, section).check(read(section.file))
+    plans = check(manifest, read, Bakeoff.objects.filter(slug=manifest.slug).first(), Progress())
+    essentials = {"title": manifest.title, "tracks": manifest.tracks, **dict(manifest.schedule)}
+    bakeoff, _ = Bakeoff.objects.get_or_create(
+        slug=manifest.slug, defaults=essentials | {"is_published": True}
+    )
+    return store(Viewer(bakeoff, AnonymousUser(), timezone.now()), manifest, read, plans, Progress())
 
-    bakeoff = _store_bakeoff(manifest)
-    corpora = {(section.task, section.slug): _store_corpus(bakeoff, section) for section in manifest.corpora}
-    drafts = {place: plan for place, plan in plans.items() if isinstance(plan, editions.Draft)}
-    for (task, slug, split), draft in drafts.items():
-        editions.publish(corpora[task, slug], split, draft)
+
+def check(manifest: Manifest, read: Read, bakeoff: Bakeoff | None, progress: Progress) -> Plans:
+    """Try every file, and store nothing. For each split: the current edition if unchanged, or a new draft."""
+    wanted = {
+        (section.task, section.slug, split): sources
+        for section in manifest.corpora
+        for split, sources in _sources(section, read).items()
+    }
+    listed = {place[:2] for place in wanted}
+    replacing = [own for own in Corpus.objects.filter(bakeoff=bakeoff) if (own.task, own.slug) in listed]
+    editions.refuse_released_truth(((place[2], own) for place, own in wanted.items()), bakeoff, replacing)
+    progress.expect(len(wanted) * editions.DRAFT_STEPS + len(manifest.corpora) + 2 * len(manifest.runs))
+
+    current = Edition.objects.filter(corpus__in=replacing, is_current=True)
+    plans: Plans = {}
+    for (task, slug, split), sources in wanted.items():
+        with naming(f"corpus {task}/{slug}"):
+            same = current.filter(corpus__slug=slug, split=split, fingerprint=editions.fingerprint(sources))
+            name = f"the {split} data of {task}/{slug}"
+            plans[task, slug, split] = same.first() or editions.draft(sources, progress, name)
+    for section in manifest.runs:
+        progress.begin(f"Checking {section.file}")
+        _checker(plans, section).check(read(section.file))
+    return plans
+
+
+def store(actor: Viewer, manifest: Manifest, read: Read, plans: Plans, progress: Progress) -> Loaded:
+    _store_bakeoff(actor, manifest)
+    stored = {}
+    for about in manifest.corpora:
+        progress.begin(f"Storing {about.task}/{about.slug}")
+        stored[about.task, about.slug] = _store_corpus(actor, about, read, plans)
+    for quota in manifest.special_quotas:
+        corpus = stored[quota.task, quota.corpus] if quota.task and quota.corpus else None
+        limits = {"daily": quota.daily, "total": quota.total}
+        actor.bakeoff.special_quotas.update_or_create(
+            corpus=corpus, track=quota.track or "", round=quota.round, defaults=limits
+        )
 
     run_ids, new_runs = [], 0
     primaries = _primary_labels(manifest)
     for section in manifest.runs:
-        team = registration.imported_team(bakeoff, section.team)
-        entry = registration.enter(team, corpora[section.task, section.corpus], section.track)
+        progress.begin(f"Admitting {section.file}")
+        team = registration.imported_team(actor.bakeoff, section.team)
+        entry = registration.ensure_entry(team, stored[section.task, section.corpus], section.track)
         with naming(section.file):
-            run, is_new = _admit_once(entry, section, read(section.file))
+            run, is_new = _admit_once(actor, entry, section, read(section.file))
         if label := primaries.get(section.entry_key):
             _set_primary(entry, label)
         run_ids.append(run.pk)
         new_runs += is_new
-    return Loaded(bakeoff, len(drafts), new_runs, run_ids)
+    drafts = sum(isinstance(plan, editions.Draft) for plan in plans.values())
+    return Loaded(actor.bakeoff, drafts, new_runs, run_ids)
 
 
 def score_here(run_ids: list[int]) -> None:
@@ -69,65 +125,48 @@ def score_here(run_ids: list[int]) -> None:
             queue.score(run_id, take_over=True)
 
 
-def _plan_editions(manifest: Manifest, read: Read) -> dict[Place, Edition | editions.Draft]:
-    """For each split, the current edition if it is unchanged, and otherwise the draft of a new one."""
-    wanted: dict[Place, Sources] = {}
-    for section in manifest.corpora:
-        for split, names in _file_names(section).items():
-            own = [(role, read(name)) for role, name in names if name]
-            sources = Sources(section.task, section.language, section.encoding, section.options, own)
-            wanted[section.task, section.slug, split] = sources
-    _refuse_released_truth(wanted)
-
-    current = Edition.objects.filter(corpus__bakeoff__slug=manifest.slug, is_current=True)
-    plans: dict[Place, Edition | editions.Draft] = {}
-    for (task, slug, split), sources in wanted.items():
-        with naming(f"corpus {task}/{slug}"):
-            same = current.filter(corpus__slug=slug, split=split, fingerprint=editions.fingerprint(sources))
-            plans[task, slug, split] = same.first() or editions.draft(sources)
-    return plans
+def _sources(section: CorpusSection, read: Read) -> dict[Split, Sources]:
+    files = [(slot, read(name)) for slot, name in section.data_files()]
+    return Sources.by_split(section.task, section.language, section.encoding, section.options, files)
 
 
-def _file_names(section: CorpusSection) -> dict[Split, list[tuple[Role, str | None]]]:
-    def names(truths: list[str], source: str | None) -> list[tuple[Role, str | None]]:
-        return [
-            *((Role.TRUTH, name) for name in truths),
-            (Role.TRAINING, section.training),
-            (Role.SOURCE, source),
-        ]
-
-    splits = {Split.TEST: [*names(section.truth, section.input), (Role.DOCUMENTS, section.documents)]}
-    if section.development:
-        splits[Split.DEVELOPMENT] = names(section.development, section.development_input)
-    return splits
-
-
-def _refuse_released_truth(wanted: dict[Place, Sources]) -> None:
-    files = [(split, role, file) for (*_, split), sources in wanted.items() for role, file in sources.files]
-    hidden = {file.data for split, role, file in files if (split, role) == (Split.TEST, Role.TRUTH)}
-    for split, role, file in files:
-        if (split, role) != (Split.TEST, Role.TRUTH) and file.data in hidden:
-            raise Refusal(f"{file.name} is a test truth, so it cannot also be a file that teams get.")
-
-
-def _checker(plans: dict[Place, Edition | editions.Draft], section: RunSection) -> Checker:
+def _checker(plans: Plans, section: RunSection) -> Checker:
     plan = plans.get((section.task, section.corpus, section.round.data_split))
     if plan is None:
         raise Refusal(f"{section.file} is a practice run, but its corpus has no development data.")
     return plan.scorer.checker if isinstance(plan, editions.Draft) else prepared.checker(plan)
 
 
-def _store_bakeoff(manifest: Manifest) -> Bakeoff:
-    in_use = Entry.objects.filter(corpus__bakeoff__slug=manifest.slug).exclude(track__in=manifest.tracks)
-    if entry := in_use.first():
-        raise Refusal(f"Teams have entered the {entry.track} track, so the manifest must still list it.")
-    fields = manifest.model_dump(mode="json", include={"title", "description", "tracks", "quotas"})
-    return Bakeoff.objects.update_or_create(slug=manifest.slug, defaults=fields | dict(manifest.schedule))[0]
+def _store_bakeoff(actor: Viewer, manifest: Manifest) -> None:
+    """A key that the manifest leaves out keeps what organizers have set on the site."""
+    bakeoff, dates = actor.bakeoff, dict(manifest.schedule)
+    fields = manifest.model_dump(mode="json", include=SETTINGS, exclude_unset=True)
+    configuration.require_tracks(manifest.slug, fields.get("tracks", bakeoff.tracks))
+    named = {
+        name: bakeoff.zones[name]
+        if name in bakeoff.zones and at == getattr(bakeoff, name)
+        else zones.name_for(at)
+        for name, at in dates.items()
+        if at
+    }
+    configuration.change(actor, bakeoff, "the bakeoff by a manifest", fields | dates | {"zones": named})
+    for page in manifest.pages:
+        bakeoff.pages.update_or_create(slug=page.slug, defaults={"title": page.title, "body": page.body})
 
 
-def _store_corpus(bakeoff: Bakeoff, section: CorpusSection) -> Corpus:
-    fields = section.model_dump(include={"title", "licence", "withhold_development"})
-    return bakeoff.corpora.update_or_create(task=section.task, slug=section.slug, defaults=fields)[0]
+def _store_corpus(actor: Viewer, section: CorpusSection, read: Read, plans: Plans) -> Corpus:
+    about = section.model_dump(include=ABOUT_CORPUS, exclude_unset=True)
+    corpus, _ = actor.bakeoff.corpora.get_or_create(task=section.task, slug=section.slug, defaults=about)
+    configuration.change(actor, corpus, f"the corpus {corpus}", about)
+    ready = {edition.split: edition for edition in corpus.editions.filter(is_current=True)}
+    for split in Split:
+        if isinstance(draft := plans.get((section.task, section.slug, split)), editions.Draft):
+            ready[split] = editions.rescore_all(editions.keep(corpus, split, draft))
+    note = section.correction if corrections.needs_note(actor, corpus) else ""
+    corrections.put_in_force(actor, corpus, list(ready.values()), note)
+    if section.guidelines_file:
+        corpora.set_guidelines_file(actor, corpus, read(section.guidelines_file))
+    return corpus
 
 
 def _primary_labels(manifest: Manifest) -> dict[tuple[str, ...], str]:
@@ -146,22 +185,33 @@ def _set_primary(entry: Entry, label: str) -> None:
 
 
 @transaction.atomic
-def _admit_once(entry: Entry, section: RunSection, file: File) -> tuple[Run, bool]:
-    entry = intake.lock(entry)
-    imported = (
-        entry.runs.filter(round=section.round, label=section.id, uploaded_by=None).order_by("pk").last()
+def _admit_once(actor: Viewer, entry: Entry, section: RunSection, file: File) -> tuple[Run, bool]:
+    entry = registration.lock(entry)
+    team, corpus = entry.team, entry.corpus
+    imported = Run.objects.filter(
+        entry__team=team, entry__corpus=corpus, round=section.round, uploaded_by=None
     )
-    if imported and imported.sha256 == digest(file):
-        queue.start_over(entry.runs.filter(pk=imported.pk, state=State.FAILED))
-        return imported, False
-    received_at = section.received or _on_time(entry.corpus.bakeoff, section.round)
-    return intake.admit(
-        entry, section.round, section.id, file, received_at=received_at, declaration=section.declaration
-    ), True
+    same = imported.filter(entry=entry, label=section.id).order_by("pk").last()
+    if same and same.sha256 == digest(file):
+        queue.start_over(entry.runs.filter(pk=same.pk, state=State.FAILED))
+        return same, False
+    if moved := imported.filter(sha256=digest(file), is_track_fixed=True).last():
+        return moved, False  # The organizers have put it in another track.
+    run = intake.admit(
+        entry,
+        section.round,
+        section.id,
+        file,
+        received_at=section.received or _on_time(actor.bakeoff, section.round),
+        declaration=section.declaration,
+        is_automatic=section.automatic,
+    )
+    log.record(actor, f"Imported the {run} from a manifest.", team=team)
+    return run, True
 
 
 def _on_time(bakeoff: Bakeoff, round: Round) -> datetime:
-    """The moment nearest to now at which a round is open."""
-    opens, closes = schedule.window(bakeoff, round)
+    """The moment nearest to now at which a round is open to every team."""
+    opens, closes = schedule.window(Team(bakeoff=bakeoff), round)
     now = timezone.now()
     return max(opens, min(now, closes or now))

@@ -2,7 +2,7 @@
 
 import tomllib
 from collections import Counter
-from itertools import pairwise
+from collections.abc import Sequence
 from typing import Annotated, Any, Self
 
 from pydantic import (
@@ -12,7 +12,6 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
-    NonNegativeInt,
     StringConstraints,
     ValidationError,
     model_validator,
@@ -21,9 +20,13 @@ from pydantic import (
 from scoring import File, Refusal
 from scoring.formats.text import codec_name
 from scoring.refusal import naming
+from submissions.domain import schedule
 from submissions.domain.intake import clean_label
+from submissions.domain.prepared import SLOTS, Slot
 from submissions.domain.registration import clean_name, name_key
 from submissions.models import Round
+
+NAME = "bakeoff.toml"
 
 
 def _checked_by(rule: Any) -> AfterValidator:
@@ -39,6 +42,8 @@ def _checked_by(rule: Any) -> AfterValidator:
 Slug = Annotated[str, StringConstraints(to_lower=True, pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]{0,49}$")]
 Title = Annotated[str, StringConstraints(min_length=1, max_length=200, pattern=r"^[^\x00-\x1f]*$")]
 Prose = Annotated[str, StringConstraints(max_length=100_000, pattern=r"^[^\x00]*$")]
+Link = Annotated[str, StringConstraints(max_length=500, pattern=r"^(https?://[^\s\x00]+)?$")]
+Limit = Annotated[int, Field(ge=0, le=1_000_000)]
 FilePath = Annotated[str, StringConstraints(min_length=1, pattern=r"^[^\x00]*$")]
 FilePaths = Annotated[
     list[FilePath], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
@@ -47,7 +52,8 @@ PLAIN_WORDS = {
     "missing": "This key is required.",
     "extra_forbidden": "There is no such key.",
     "timezone_aware": "Give the time a zone, as in 2026-05-17T14:00:00Z or 2026-05-17T23:59:59-12:00.",
-    "string_pattern_mismatch": "This has characters that are not allowed. A slug takes letters, digits, - and _.",
+    "string_pattern_mismatch": "This has characters that are not allowed. "
+    "A slug takes letters, digits, - and _, and a link starts with https://.",
 }
 
 
@@ -63,22 +69,31 @@ class Schedule(Section):
     scores_release: AwareDatetime
     results_public: AwareDatetime
     truth_release: AwareDatetime | None = None
+    anonymous_until: AwareDatetime | None = None
 
     @model_validator(mode="after")
     def in_order(self) -> Self:
-        *fixed, truth_release = self
-        for (earlier, start), (later, end) in [
-            *pairwise(fixed),
-            (("scores_release", self.scores_release), truth_release),
-        ]:
-            if end and end < start:
-                raise ValueError(f"{later} is before {earlier}.")
+        if pair := schedule.out_of_order(dict(self)):
+            raise ValueError(f"{pair[0]} is before {pair[1]}.")
         return self
 
 
 class Quota(Section):
-    daily: NonNegativeInt | None = None
-    total: NonNegativeInt | None = None
+    daily: Limit | None = None
+    total: Limit | None = None
+
+
+class SpecialQuota(Quota):
+    round: Round
+    task: Slug | None = None
+    corpus: Slug | None = None
+    track: Slug | None = None
+
+
+class PageSection(Section):
+    slug: Slug
+    title: Annotated[Title, StringConstraints(max_length=60)]
+    body: Prose
 
 
 class CorpusSection(Section):
@@ -96,6 +111,22 @@ class CorpusSection(Section):
     development_input: FilePath | None = None
     documents: FilePath | None = None
     withhold_development: bool = False
+    guidelines: Prose = ""
+    guidelines_file: FilePath | None = None
+    data_link: Link = ""
+    link_has_test: bool = False
+    correction: Annotated[Prose, StringConstraints(min_length=1)] = "The organizers corrected the data."
+
+    def data_files(self) -> list[tuple[Slot, str]]:
+        names: list[Sequence[str | None]] = [
+            self.truth,
+            [self.input],
+            [self.documents],
+            [self.training],
+            self.development,
+            [self.development_input],
+        ]
+        return [(slot, name) for slot, own in zip(SLOTS, names, strict=True) for name in own if name]
 
 
 class RunSection(Section):
@@ -109,6 +140,7 @@ class RunSection(Section):
     received: AwareDatetime | None = None
     primary: bool = False
     declaration: Prose = ""
+    automatic: bool = False
 
     @property
     def entry_key(self) -> tuple[str, ...]:
@@ -119,11 +151,21 @@ class Manifest(Section):
     slug: Slug
     title: Title
     description: Prose = ""
+    rules: Prose = ""
+    approve_by_hand: bool = False
+    anonymous: bool = False
     tracks: list[Slug] = Field(["closed", "open"], min_length=1)
     schedule: Schedule
     quotas: dict[Round, Quota] = {}
     corpora: list[CorpusSection] = Field(alias="corpus", min_length=1)
     runs: list[RunSection] = Field([], alias="run")
+    pages: list[PageSection] = Field([], alias="page")
+    special_quotas: list[SpecialQuota] = Field([], alias="quota")
+
+    def file_names(self) -> list[str]:
+        data = [name for corpus in self.corpora for _, name in corpus.data_files()]
+        guidelines = [corpus.guidelines_file for corpus in self.corpora if corpus.guidelines_file]
+        return [*data, *guidelines, *(run.file for run in self.runs)]
 
     @model_validator(mode="after")
     def parts_agree(self) -> Self:
@@ -131,6 +173,13 @@ class Manifest(Section):
         for kind, names in (("track", self.tracks), ("corpus", corpora)):
             if repeated := [name for name, times in Counter(names).items() if times > 1]:
                 raise ValueError(f"The {kind} {repeated[0]} is listed twice.")
+        if self.schedule.anonymous_until and not self.anonymous:
+            raise ValueError("anonymous_until needs anonymous = true.")
+        for number, quota in enumerate(self.special_quotas, 1):
+            if (quota.task or quota.corpus) and f"{quota.task}/{quota.corpus}" not in corpora:
+                raise ValueError(f"quota {number}: Give the task and the slug of a listed corpus.")
+            if quota.track not in (None, *self.tracks) or not (quota.corpus or quota.track):
+                raise ValueError(f"quota {number}: Give a listed track, a corpus or both.")
         seen, with_primary = set(), set()
         for number, run in enumerate(self.runs, 1):
             if f"{run.task}/{run.corpus}" not in corpora:

@@ -14,7 +14,9 @@ def write(standings: Standings, rows: Iterable[Row]) -> bytes:
     ranking = standings.edition.ranking.key
     keys = [metric.key for metric in standings.edition.metrics]
     header = ["rank", "team", "run", "primary", *keys, f"{ranking}_low", f"{ranking}_high"]
-    table: list[list[object]] = [[*header, "best_rank", "worst_rank", "overlaps_previous", "overlaps_leader"]]
+    table: list[list[object]] = [
+        [*header, "best_rank", "worst_rank", "overlaps_previous", "overlaps_leader", "notes"]
+    ]
     for row in [*rows, *standings.references]:
         table.append(
             [
@@ -23,6 +25,7 @@ def write(standings: Standings, rows: Iterable[Row]) -> bytes:
                 *row.intervals.get(ranking, (None, None)),
                 *(row.rank_range or (None, None)),
                 *(row.overlaps_previous, row.overlaps_leader),
+                " ".join(row.notes),
             ]
         )
     text = io.StringIO()

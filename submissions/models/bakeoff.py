@@ -8,10 +8,15 @@ class Bakeoff(models.Model):
 
     slug = models.SlugField(unique=True)
     title = models.CharField(max_length=200)
-    description = models.TextField(blank=True)
+    description = models.TextField(blank=True)  # Markdown, as the rules are.
+    rules = models.TextField(blank=True)
     tracks = models.JSONField()
     quotas = models.JSONField(default=dict)  # By round, where they differ from the defaults.
     organizers = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="organized_bakeoffs")
+    is_published = models.BooleanField(default=False)
+    approve_by_hand = models.BooleanField(default=False)
+    anonymous = models.BooleanField(default=False)  # Teams are shown as site numbers.
+    anonymous_until = models.DateTimeField(null=True)
 
     registration_opens = models.DateTimeField()
     training_release = models.DateTimeField()
@@ -20,6 +25,7 @@ class Bakeoff(models.Model):
     scores_release = models.DateTimeField()
     results_public = models.DateTimeField()
     truth_release = models.DateTimeField(null=True)
+    zones = models.JSONField(default=dict)  # The zone in which each date was set. Empty: nobody has set them.
 
     class Meta:
         ordering = ["-deadline", "slug"]

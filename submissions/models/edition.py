@@ -15,7 +15,6 @@ class Role(models.TextChoices):
     DOCUMENTS = "documents"
     SOURCE = "source"  # An input that the organizers provide, as they provided it.
     INPUT = "input"
-    LOCAL_INPUT = "local-input"
     SAMPLE = "sample"
 
 
@@ -70,6 +69,21 @@ class EditionFile(StoredFile):
 
     class Meta:
         ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.file_name
+
+
+class Copy(StoredFile):
+    """An edition's file as teams get it: in UTF-8, or in the local encoding."""
+
+    edition = models.ForeignKey(Edition, models.CASCADE, related_name="copies")
+    role = models.CharField(max_length=20, choices=Role)
+    number = models.PositiveSmallIntegerField(default=1)  # Among the references of a translation or summary.
+    is_local = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["number", "is_local"]
 
     def __str__(self) -> str:
         return self.file_name

@@ -1,6 +1,8 @@
 from django.db import models
 from django.urls import reverse
 
+OPEN_TRACK = "open"
+
 
 class Entry(models.Model):
     """A team's registration for a corpus and a track."""
@@ -9,7 +11,8 @@ class Entry(models.Model):
     corpus = models.ForeignKey("Corpus", models.CASCADE, related_name="entries")
     track = models.SlugField(db_index=False)
     created_at = models.DateTimeField(auto_now_add=True)
-    licence_accepted_at = models.DateTimeField(null=True)
+    has_left = models.BooleanField(default=False)  # The row stays, with its runs and its used attempts.
+    extra_attempts = models.JSONField(default=dict)  # By round, as granted by the organizers.
     primary_label = models.CharField(max_length=8, blank=True)  # Blank: the latest evaluation run is primary.
 
     class Meta:
@@ -23,3 +26,11 @@ class Entry(models.Model):
         return reverse(
             "entry", args=[self.corpus.bakeoff.slug, self.corpus.task, self.corpus.slug, self.track]
         )
+
+    @property
+    def title(self) -> str:
+        return f"{self.corpus.full_title}, {self.track} track"
+
+    @property
+    def needs_declaration(self) -> bool:
+        return self.track == OPEN_TRACK

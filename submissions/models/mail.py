@@ -5,6 +5,7 @@ from django.utils import timezone
 class Mail(models.Model):
     """A message in the outbox."""
 
+    bakeoff = models.ForeignKey("Bakeoff", models.SET_NULL, null=True, related_name="mails")
     recipient = models.EmailField()
     subject = models.TextField()
     body = models.TextField()

@@ -5,6 +5,7 @@ from django.db import models
 
 from submissions.models.edition import Split
 from submissions.models.stored_file import StoredFile
+from submissions.models.work import State, Work
 
 
 class Round(models.TextChoices):
@@ -16,12 +17,9 @@ class Round(models.TextChoices):
     def data_split(self) -> Split:
         return Split.DEVELOPMENT if self == Round.PRACTICE else Split.TEST
 
-
-class State(models.TextChoices):
-    RECEIVED = "received"
-    SCORING = "scoring"
-    SCORED = "scored"
-    FAILED = "failed"
+    @classmethod
+    def on(cls, split: str) -> list[Self]:
+        return [round for round in cls if round.data_split == split]
 
 
 class RunQuerySet(models.QuerySet["Run"]):
@@ -39,7 +37,7 @@ class RunQuerySet(models.QuerySet["Run"]):
         return self.counted().filter(~models.Exists(later), withdrawn_at=None)
 
 
-class Run(StoredFile):
+class Run(StoredFile, Work):
     """One uploaded file. The file and its receipt time never change."""
 
     entry = models.ForeignKey("Entry", models.PROTECT, related_name="runs")
@@ -47,15 +45,13 @@ class Run(StoredFile):
     label = models.CharField(max_length=8)  # The run's id as users see it: a, b, …
     received_at = models.DateTimeField()
     uploaded_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
-    declaration = models.TextField(blank=True)
+    declaration = models.TextField(blank=True)  # Its external resources.
+    is_automatic = models.BooleanField(default=False)  # As its team has affirmed.
+    is_extra = models.BooleanField(default=False)  # It used a granted attempt, and none of the quota.
     notices = models.JSONField(default=list)  # From the check against the input.
     withdrawn_at = models.DateTimeField(null=True)
-
-    state = models.CharField(max_length=20, choices=State, default=State.RECEIVED, db_index=True)
-    attempts = models.PositiveSmallIntegerField(default=0)
-    lease_token = models.UUIDField(null=True)
-    due_at = models.DateTimeField()  # When the sweep acts if the run is still unfinished.
-    error = models.TextField(blank=True)  # For organizers only: it may quote the truth.
+    is_disqualified = models.BooleanField(default=False)
+    is_track_fixed = models.BooleanField(default=False)  # Organizers have moved it, so its team cannot.
 
     objects = RunQuerySet.as_manager()
 
@@ -64,7 +60,3 @@ class Run(StoredFile):
 
     def __str__(self) -> str:
         return f"{self.round} run {self.label} of {self.entry}"
-
-    @property
-    def is_finished(self) -> bool:
-        return self.state in (State.SCORED, State.FAILED)

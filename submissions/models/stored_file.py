@@ -26,8 +26,11 @@ def store(file: File) -> FileFields:
     sha256 = digest(file)
     if not default_storage.exists(sha256):
         default_storage.save(sha256, ContentFile(file.data))
-    name = "".join(char for char in PurePosixPath(file.name).name if char.isprintable())
-    return {"file_name": name[-NAME_LENGTH:], "sha256": sha256, "size": len(file.data)}
+    return {"file_name": short_name(file), "sha256": sha256, "size": len(file.data)}
+
+
+def short_name(file: File) -> str:
+    return "".join(char for char in PurePosixPath(file.name).name if char.isprintable())[-NAME_LENGTH:]
 
 
 class StoredFile(models.Model):
@@ -39,6 +42,11 @@ class StoredFile(models.Model):
 
     class Meta:
         abstract = True
+
+    @property
+    def stored(self) -> FileFields:
+        """For another row that points to the same file."""
+        return {"file_name": self.file_name, "sha256": self.sha256, "size": self.size}
 
     def open(self) -> IO[bytes]:
         return default_storage.open(self.sha256)

@@ -1,30 +1,70 @@
+import secrets
+
 from django.conf import settings
 from django.db import models
+from django_countries.fields import CountryField
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(24)
+
+
+class Approval(models.TextChoices):
+    PENDING = "pending", "Awaiting approval"
+    APPROVED = "approved"
+    DECLINED = "declined"
 
 
 class Team(models.Model):
     bakeoff = models.ForeignKey("Bakeoff", models.CASCADE, related_name="teams")
+    number = models.PositiveIntegerField()
     name = models.CharField(max_length=80)
     name_key = models.TextField()  # The name without differences of case, width or spacing.
     affiliation = models.CharField(max_length=200, blank=True)
+    country = CountryField(blank=True)
+    description = models.TextField(blank=True)  # Of its system.
+    paper_url = models.URLField(max_length=500, blank=True)
+    invitation = models.CharField(max_length=64, default=new_token)
+    approval = models.CharField(max_length=20, choices=Approval, default=Approval.APPROVED)
+    decline_reason = models.TextField(blank=True)
+    extended_to = models.DateTimeField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
+    reminded_of = models.DateTimeField(null=True)  # The deadline that its last reminder named.
+    scores_mailed = models.BooleanField(default=False)
+
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["bakeoff", "name_key"], name="team_name")]
+        ordering = ["number"]
+        constraints = [
+            models.UniqueConstraint(fields=["bakeoff", "name_key"], name="team_name"),
+            models.UniqueConstraint(fields=["bakeoff", "number"], name="team_number"),
+        ]
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def site_name(self) -> str:
+        return f"Site {self.number}"
+
+    @property
+    def is_approved(self) -> bool:
+        return self.approval == Approval.APPROVED
 
 
 class Membership(models.Model):
     team = models.ForeignKey(Team, models.CASCADE, related_name="memberships")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="memberships")
-    bakeoff = models.ForeignKey(
-        "Bakeoff", models.CASCADE, related_name="+"
-    )  # The team's, for the constraint.
+    # The team's, for the constraint.
+    bakeoff = models.ForeignKey("Bakeoff", models.CASCADE, related_name="+")
+    is_contact = models.BooleanField(default=False)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["bakeoff", "user"], name="one_team_a_bakeoff")]
+        ordering = ["-is_contact", "id"]
+        constraints = [
+            models.UniqueConstraint(fields=["bakeoff", "user"], name="one_team_a_bakeoff"),
+            models.UniqueConstraint(fields=["team"], condition=models.Q(is_contact=True), name="one_contact"),
+        ]
 
     def __str__(self) -> str:
         return f"{self.user} in {self.team}"

@@ -7,7 +7,8 @@ from django import template
 from django.utils.html import conditional_escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
-from scoring.tasks.base import Metric
+from scoring.stats.ranks import format_range
+from scoring.tasks.base import Metric, spell_statistics
 from submissions.domain.schedule import spell
 from submissions.domain.standings import Row
 from submissions.models import Score
@@ -30,6 +31,7 @@ def chinese(text: object, language: str = "") -> SafeString:
 @register.filter
 def when(moment: datetime, precision: str = "") -> SafeString:
     """A time in UTC, which a script rewrites in the reader's zone."""
+    precision = "seconds" if moment.second else precision
     spelled = spell(moment, seconds=precision == "seconds")
     return format_html(
         '<time datetime="{}" title="{}" data-precision="{}">{}</time>',
@@ -40,11 +42,25 @@ def when(moment: datetime, precision: str = "") -> SafeString:
     )
 
 
+register.filter("spelled", spell)
+register.filter("statistics", spell_statistics)
+
+
 @register.filter
 def figure(scored: Row | Score, metric: Metric) -> str:
-    return metric.format(scored.metrics[metric.key])
+    return metric.format(scored.metrics.get(metric.key))
 
 
 @register.filter
 def interval(scored: Row | Score, metric: Metric) -> str:
     return metric.format_interval(scored.intervals.get(metric.key))
+
+
+@register.filter
+def signed(difference: float | None, metric: Metric) -> str:
+    return "–" if difference is None else f"{difference:+.{metric.decimals}f}".replace("-", "−")
+
+
+@register.filter
+def place(row: Row) -> str:
+    return f"{row.rank} ({format_range(row.rank_range)})" if row.rank else "–"

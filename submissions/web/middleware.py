@@ -4,6 +4,8 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from submissions.domain import organizers
+
 Handler = Callable[[HttpRequest], HttpResponse]
 FORM_OVERHEAD = 2**16
 
@@ -12,9 +14,12 @@ def limit_request_size(get_response: Handler) -> Handler:
     """Refuse an oversized upload by its header, before Django spools the body to disk."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        length = request.META.get("CONTENT_LENGTH") or "0"
-        if length.isdecimal() and int(length) > settings.UPLOAD_BYTES + FORM_OVERHEAD:
-            return render(request, "413.html", {"limit": settings.UPLOAD_BYTES}, status=413)
+        header = request.META.get("CONTENT_LENGTH") or "0"
+        length, limit = int(header) - FORM_OVERHEAD if header.isdecimal() else 0, settings.UPLOAD_BYTES
+        if length > limit and organizers.may_send_data(request.user):
+            limit = max(limit, settings.DATA_UPLOAD_BYTES)
+        if length > limit:
+            return render(request, "413.html", {"limit": limit}, status=413)
         return get_response(request)
 
     return middleware

@@ -1,23 +1,46 @@
-from django.urls import path
+from django.urls import URLPattern, URLResolver, include, path
 
+from submissions.web import accounts
 from submissions.web.administrator import views as administrator
-from submissions.web.participant import entry, files, runs, team
-from submissions.web.public import bakeoffs, results
+from submissions.web.organizer import creation, jobs
+from submissions.web.participant import entry, files, members, runs, team, uploads
+from submissions.web.public import bakeoffs, corpora, results, texts
 
-BAKEOFF = "b/<slug:slug>/"
 CORPUS = "<slug:task>/<slug:corpus>/"
+
+in_bakeoff: list[URLPattern | URLResolver] = [
+    path("", bakeoffs.overview, name="bakeoff"),
+    path("rules/", texts.rules, name="rules"),
+    path("pages/<str:page>/", texts.page, name="page"),
+    path("news/", texts.news, name="news"),
+    path("teams/", bakeoffs.teams, name="teams"),
+    path(f"corpora/{CORPUS}", corpora.corpus, name="corpus"),
+    path(f"corpora/{CORPUS}guidelines", corpora.guidelines, name="guidelines"),
+    path(f"results/{CORPUS}<slug:track>/", results.results, name="results"),
+    path("team/", team.team, name="team"),
+    path("team/details/", team.details, name="team_details"),
+    path("team/members/", members.members, name="members"),
+    path("join/<slug:token>/", members.join, name="join"),
+    path("upload/", uploads.upload, name="upload"),
+    path("uploads/<int:number>/", uploads.outcome, name="outcome"),
+    path(f"entries/{CORPUS}<slug:track>/", entry.entry, name="entry"),
+    path(f"entries/{CORPUS}<slug:track>/terms", entry.terms, name="entry_terms"),
+    path(f"data/{CORPUS}SHA256SUMS", files.checksums, name="checksums"),
+    path(f"data/{CORPUS}<slug:key>", files.download, name="download"),
+    path("runs/<int:number>/file", files.run_file, name="run_file"),
+    path("runs/<int:number>/withdraw", runs.withdraw, name="withdraw"),
+    path("runs/<int:number>/primary", runs.choose_primary, name="choose_primary"),
+    path("runs/<int:number>/edit/", runs.edit, name="edit_run"),
+    path("organize/", include("submissions.web.organizer.urls")),
+]
 
 urlpatterns = [
     path("", bakeoffs.home, name="home"),
-    path(BAKEOFF, bakeoffs.overview, name="bakeoff"),
-    path(f"{BAKEOFF}results/{CORPUS}<slug:track>/", results.results, name="results"),
-    path(f"{BAKEOFF}team/", team.team, name="team"),
-    path(f"{BAKEOFF}entries/{CORPUS}<slug:track>/", entry.entry, name="entry"),
-    path(f"{BAKEOFF}data/{CORPUS}licence", files.accept_licence, name="accept_licence"),
-    path(f"{BAKEOFF}data/{CORPUS}<slug:key>", files.download, name="download"),
-    path(f"{BAKEOFF}runs/<int:number>/file", files.run_file, name="run_file"),
-    path(f"{BAKEOFF}runs/<int:number>/withdraw", runs.withdraw, name="withdraw"),
-    path(f"{BAKEOFF}runs/<int:number>/primary", runs.choose_primary, name="choose_primary"),
+    path("b/<slug:slug>/", include(in_bakeoff)),
+    path("new/", creation.new, name="new_bakeoff"),
+    path("jobs/<int:number>/", jobs.job, name="job"),
+    path("account/", accounts.account, name="account"),
     path("setup/<str:token>/", administrator.setup, name="setup"),
     path("outbox/", administrator.outbox, name="outbox"),
+    path("people/", administrator.people, name="people"),
 ]

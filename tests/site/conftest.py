@@ -8,9 +8,10 @@ from django.test import Client
 from django.utils import timezone
 
 from scoring import File
+from submissions import tasks
 from submissions.domain import intake, queue, registration
 from submissions.exchange import loading
-from submissions.models import Corpus, Round
+from submissions.models import Corpus, Job, Mail, Round, Run, State
 from tests import bakeoffs
 
 
@@ -54,6 +55,22 @@ def bakeoff(load):
     return load().bakeoff
 
 
+def upload(name, content):
+    return SimpleUploadedFile(name, content.encode() if isinstance(content, str) else content)
+
+
+def work():
+    """Do what the workers would: every waiting job and run."""
+    while job := Job.objects.filter(state=State.RECEIVED).order_by("pk").first():
+        tasks.run_job(job.pk)
+    loading.score_here(list(Run.objects.values_list("pk", flat=True)))
+
+
+def table(who=None, track="closed", round="evaluation", corpus="ws/news"):
+    address = f"/api/v1/bakeoffs/spring/results/{corpus}/{track}"
+    return (who or Client()).get(address, {"round": round}).json()["runs"]
+
+
 class Person:
     def __init__(self, name):
         self.user = User.objects.create(username=name, email=f"{name}@example.org")
@@ -70,12 +87,26 @@ class Person:
     def post(self, *args, **kwargs):
         return self.client.post(*args, **kwargs)
 
+    def do(self, address, action, value="", **fields):
+        """Send one of a page's forms or buttons, and return the page that comes of it."""
+        return self.post(address, {action: value} | fields, follow=True)
+
+    @property
+    def mail(self):
+        return list(Mail.objects.filter(recipient=self.user.email).order_by("pk"))
+
+    @property
+    def subjects(self):
+        return [mail.subject.partition("] ")[2] for mail in self.mail]
+
 
 class Participant(Person):
     def __init__(self, name, bakeoff):
         super().__init__(name)
-        self.team = registration.create_team(bakeoff, self.user, f"Team {name}", "", timezone.now())
-        self.entry = registration.enter(self.team, Corpus.objects.get(bakeoff=bakeoff), "closed")
+        self.team = registration.create_team(bakeoff, self.user, f"Team {name}", timezone.now())
+        self.entry = registration.enter(
+            self.team, Corpus.objects.get(bakeoff=bakeoff), "closed", timezone.now()
+        )
         self.page = self.entry.get_absolute_url()
 
     def admit(self, text=None, round=Round.EVALUATION, label="a"):
@@ -89,8 +120,16 @@ class Participant(Person):
         return run
 
     def upload(self, data, name="run.txt", **fields):
-        form = {"round": "evaluation", "label": "a", "file": SimpleUploadedFile(name, data)} | fields
-        return self.post(self.page, form, follow=True)
+        form = {"round": "evaluation", "label": "a", "automatic": "on", "file": upload(name, data)}
+        return self.post(self.page, form | fields, follow=True)
+
+    def upload_many(self, files, **fields):
+        form = {"round": "evaluation", "automatic": "on", "file": [upload(*file) for file in files.items()]}
+        return self.do("/b/spring/upload/", "upload", **form | fields)
+
+    def enter(self, track, corpus="ws/news"):
+        self.do("/b/spring/team/", "enter", entries=f"{corpus}/{track}")
+        return self.team.entries.get(track=track, corpus__task=corpus.split("/")[0])
 
 
 @pytest.fixture

@@ -1,9 +1,9 @@
-from submissions.domain import intake
+from submissions.domain.primary import primary_of
 from submissions.models import Run
 
 
 def primary():
-    return intake.primary_of(Run.objects.live()).label
+    return primary_of(Run.objects.live()).label
 
 
 def test_the_latest_is_primary_until_the_team_chooses(ann):

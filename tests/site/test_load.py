@@ -5,6 +5,7 @@ from django.core.management import CommandError, call_command
 from scoring import Refusal
 from scoring.tasks.ws import Segmentation
 from submissions.domain import editions, intake, queue
+from submissions.domain.primary import primary_of
 from submissions.exchange import loading
 from submissions.models import Bakeoff, Edition, Run, Score, State
 from tests.bakeoffs import START, TRUTH, run_text, write_manifest
@@ -38,7 +39,7 @@ def test_loading_again_changes_nothing(load, clock):
 
 
 @pytest.mark.parametrize(
-    ("module", "step"), [(editions, "publish"), (queue, "start_over"), (intake, "admit"), (queue, "finish")]
+    ("module", "step"), [(editions, "keep"), (queue, "start_over"), (intake, "admit"), (queue, "finish")]
 )
 def test_a_second_load_finishes_an_interrupted_one(load, monkeypatch, module, step):
     calls, original = [], getattr(module, step)
@@ -61,9 +62,9 @@ def test_runs_are_on_time_and_the_first_is_primary_unless_the_manifest_says_othe
     clock.to("results_public")
     bakeoff = load(runs=RUNS).bakeoff
     assert {run.received_at for run in Run.objects.all()} == {bakeoff.deadline}
-    assert intake.primary_of(Run.objects.all()).label == "a"
+    assert primary_of(Run.objects.all()).label == "a"
     load(runs=[RUNS[0], RUNS[1] | {"primary": True}])
-    assert intake.primary_of(Run.objects.all()).label == "b"
+    assert primary_of(Run.objects.all()).label == "b"
 
 
 def test_imports_pass_the_same_admission(load):

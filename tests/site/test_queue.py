@@ -89,7 +89,7 @@ def test_a_crash_is_retried_and_its_cause_goes_to_organizers_only(ann, organizer
     assert "The fault is ours" in page
     assert "3 attempts left" in page
     assert "a secret word" not in page + ann.get("/b/spring/").text
-    assert "a secret word" in organizer.get("/b/spring/").text
+    assert "a secret word" in organizer.get("/b/spring/organize/").text
 
 
 def test_a_correction_during_scoring_sends_the_run_round_again(ann, load):

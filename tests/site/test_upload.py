@@ -8,7 +8,8 @@ import pytest
 from django.db import connection
 
 from scoring import File, Refusal
-from submissions.domain import intake, queue, quotas
+from submissions.domain import choices, intake, queue, quotas
+from submissions.domain.visibility import Viewer
 from submissions.models import Round, Run, State
 from tests.bakeoffs import DEVELOPMENT, run_text
 
@@ -41,12 +42,12 @@ def test_the_receipt_then_the_state_then_the_score(ann):
     ids=range(5),
 )
 def test_a_bad_file_costs_nothing_and_the_form_keeps_what_was_typed(ann, data, cause):
-    response = ann.upload(data, label="k9", declaration="a CRF")
+    response = ann.upload(data, label="k9")
     assert response.status_code == 400
     for part in (
         cause,
         'value="k9"',
-        "a CRF</textarea>",
+        'id="id_automatic" checked',
         'value="evaluation" required checked',
         "3 attempts left",
     ):
@@ -105,7 +106,7 @@ def test_a_run_in_time_counts_however_late_it_is_scored(ann, clock, client):
 
 def test_superseded_and_withdrawn_runs_use_quota_but_failed_ones_do_not(ann, clock):
     first, second, third = ann.admit(), ann.admit(), ann.admit(label="b")
-    intake.withdraw(third, clock.now)
+    choices.withdraw(third, clock.now)
     assert list(Run.objects.live()) == [second]
     with pytest.raises(Refusal, match="No attempts are left"):
         ann.admit()
@@ -129,8 +130,9 @@ def test_a_daily_quota_frees_an_attempt_after_24_hours(ann, clock):
 def test_only_members_upload(ann, bo, stranger, clock):
     assert stranger.post(ann.page).status_code == 404
     with pytest.raises(Refusal, match="members"):
-        intake.admit(
-            ann.entry, Round.EVALUATION, "a", File("r", GOOD), received_at=clock.now, uploaded_by=bo.user
+        member = Viewer(ann.team.bakeoff, bo.user, clock.now)
+        intake.submit(
+            member, ann.entry, Round.EVALUATION, "a", File("r", GOOD), declaration="", is_automatic=True
         )
 
 

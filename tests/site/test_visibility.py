@@ -3,8 +3,8 @@ from datetime import timedelta
 import pytest
 from django.test import Client
 
-from submissions.domain import intake
-from submissions.models import Round
+from submissions.domain import agreements, choices
+from submissions.models import Corpus, Round
 from tests import bakeoffs
 from tests.bakeoffs import DEVELOPMENT, run_text
 from tests.site.conftest import Participant
@@ -58,7 +58,7 @@ def test_a_licence_must_be_accepted_first(ann, load):
     load(corpus={"licence": "For research only."})
     assert "For research only." in ann.get(ann.page).text
     assert ann.get(DATA + "training").status_code == 404
-    ann.post(DATA + "licence", {"track": "closed"})
+    ann.do(ann.page + "terms", "accept", agreements.licence_digest(Corpus.objects.get()))
     assert ann.get(DATA + "training").status_code == 200
 
 
@@ -130,7 +130,7 @@ def test_nothing_that_a_team_can_fetch_depends_on_the_hidden_answers(load, clock
         runs = [
             person.submit(run_text(wrong), label=label) for label, wrong in (("a", 0), ("b", 60), ("c", 30))
         ]
-        intake.withdraw(runs[2], clock.now)
+        choices.withdraw(runs[2], clock.now)
         clock.to("scores_release", seconds=-1)
         addresses = [f"/b/{slug}/", f"/b/{slug}/team/", *(f"{person.page}?receipt={run.pk}" for run in runs)]
         addresses += [f"/b/{slug}/data/ws/news/test-{role}" for role in ("input", "sample", "truth")]

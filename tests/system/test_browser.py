@@ -44,6 +44,7 @@ def upload(page, data):
     page.get_by_label("Run file").set_input_files(
         {"name": "run.txt", "mimeType": "text/plain", "buffer": data}
     )
+    page.get_by_label("fully automatic").check()
     page.get_by_role("button", name="Upload and score").click()
 
 
@@ -96,6 +97,7 @@ def test_everything_works_without_javascript(embedded, browser, tmp_path):
     with embedded.serving():
         page = browser.new_page(java_script_enabled=False)
         sign_up_and_enter(page, embedded.url)
+        page.get_by_role("radio", name="Practice").check()
         upload(page, download(page, "Sample run on the development input").encode())
         for _ in range(300):
             if page.locator(".score").count():

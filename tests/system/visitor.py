@@ -7,7 +7,7 @@ class Visitor:
     def __init__(self, url, slug, entry, name="Alder"):
         self.client = httpx.Client(base_url=url, follow_redirects=True, timeout=60, trust_env=False)
         self.send("/accounts/signup/", email=f"{name}@example.org", password1="a long enough phrase")
-        self.page = self.send(f"/b/{slug}/team/", name=name, entries=entry).url.path
+        self.page = self.send(f"/b/{slug}/team/", enter="", name=name, entries=entry).url.path
 
     def send(self, address, files=None, **fields):
         if "csrftoken" not in self.client.cookies:
@@ -17,7 +17,8 @@ class Visitor:
 
     def upload(self, data, round, label="a"):
         """Returns the address of the receipt."""
-        return self.send(self.page, {"file": ("run.txt", data)}, round=round, label=label).url
+        about = {"round": round, "label": label, "automatic": "on", "declaration": "None."}
+        return self.send(self.page, {"file": ("run.txt", data)}, **about).url
 
     def has_score(self, receipt):
         return 'class="score"' in self.client.get(receipt, headers={"HX-Target": "runs"}).text

@@ -1,15 +1,19 @@
+from allauth.mfa.models import Authenticator
 from django import forms
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_required
+from django.contrib.auth.models import User
 from django.contrib.auth.password_validation import validate_password
-from django.core.paginator import Paginator
+from django.db.models import Exists, OuterRef
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
-from submissions.domain import accounts
+from submissions.domain import accounts, organizers
 from submissions.models import Mail
+from submissions.web import lookup, pages
+from submissions.web.pages import Button
 
 
 class SetupForm(forms.Form):
@@ -28,7 +32,9 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
     form = SetupForm(request.POST or None)
     if form.is_valid():
         login(request, accounts.ensure_account(**form.cleaned_data, administrator=True))
-        messages.success(request, "You are this site's administrator.")
+        messages.success(
+            request, "You are this site's administrator. Under People you can let others create bakeoffs."
+        )
         return redirect("home")
     return render(request, "administrator/setup.html", {"form": form})
 
@@ -38,5 +44,39 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
 def outbox(request: HttpRequest) -> HttpResponse:
     if not request.user.is_superuser:
         raise Http404
-    page = Paginator(Mail.objects.order_by("-pk"), 50).get_page(request.GET.get("page"))
+    page = pages.paged(request, Mail.objects.order_by("-pk"))
     return render(request, "administrator/outbox.html", {"page": page})
+
+
+@never_cache
+@login_required
+def people(request: HttpRequest) -> HttpResponse:
+    if not request.user.is_superuser:
+        raise Http404
+    permission, users = organizers.creation_permission(), User.objects.all()
+    search = request.GET.get("search", "").replace("\0", "").strip()
+    found = users.filter(email__icontains=search).annotate(
+        may_create=Exists(permission.user_set.filter(pk=OuterRef("pk"))),
+        has_second_factor=Exists(Authenticator.objects.filter(user=OuterRef("pk"))),
+    )
+    return pages.respond(
+        request,
+        None,
+        "administrator/people.html",
+        {"page": pages.paged(request, found.order_by("-may_create", "email")), "search": search},
+        Button(
+            "allow",
+            lambda pk: permission.user_set.add(lookup.by_id(users, pk)),
+            "They can create bakeoffs now.",
+        ),
+        Button(
+            "forbid",
+            lambda pk: permission.user_set.remove(lookup.by_id(users, pk)),
+            "They can create no more bakeoffs, and keep those that they have.",
+        ),
+        Button(
+            "unlock",
+            lambda pk: Authenticator.objects.filter(user=lookup.by_id(users, pk)).delete(),
+            "Their password alone signs them in now.",
+        ),
+    )

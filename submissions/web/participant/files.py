@@ -2,13 +2,11 @@
 
 from django.contrib.auth.decorators import login_required
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_safe
 
-from submissions.domain import downloads, registration
-from submissions.models import StoredFile
-from submissions.web import lookup
+from submissions.domain import downloads
+from submissions.web import lookup, pages
 
 
 @require_safe
@@ -17,10 +15,23 @@ from submissions.web import lookup
 def download(request: HttpRequest, slug: str, task: str, corpus: str, key: str) -> FileResponse:
     viewer = lookup.viewer(request, slug)
     found = lookup.corpus(viewer, task, corpus)
-    for offer in downloads.offered(viewer, found):
-        if offer.key == key and offer.file:
-            return _attachment(offer.file, offer.file_name(found))
+    for offer in downloads.available(viewer, found):
+        if offer.key == key:
+            if request.method == "GET":
+                downloads.note_fetch(viewer, found, offer)
+            return pages.attachment(offer.copy, offer.file_name)
     raise Http404
+
+
+@require_safe
+@never_cache
+@login_required
+def checksums(request: HttpRequest, slug: str, task: str, corpus: str) -> HttpResponse:
+    viewer = lookup.viewer(request, slug)
+    sums = downloads.checksums(viewer, lookup.corpus(viewer, task, corpus))
+    if not sums:
+        raise Http404
+    return HttpResponse(sums, content_type="text/plain; charset=utf-8")
 
 
 @require_safe
@@ -28,19 +39,4 @@ def download(request: HttpRequest, slug: str, task: str, corpus: str, key: str) 
 @login_required
 def run_file(request: HttpRequest, slug: str, number: int) -> FileResponse:
     run = lookup.run(lookup.viewer(request, slug), number)
-    return _attachment(run, run.file_name or "run.txt")
-
-
-@require_POST
-@login_required
-def accept_licence(request: HttpRequest, slug: str, task: str, corpus: str) -> HttpResponse:
-    viewer = lookup.viewer(request, slug)
-    entry = lookup.own_entry(viewer, lookup.corpus(viewer, task, corpus), request.POST.get("track", ""))
-    registration.accept_licence(entry.team, entry.corpus, viewer.now)
-    return redirect(entry)
-
-
-def _attachment(file: StoredFile, name: str) -> FileResponse:
-    return FileResponse(
-        file.open(), as_attachment=True, filename=name, content_type="application/octet-stream"
-    )
+    return pages.attachment(run, run.file_name or "run.txt")

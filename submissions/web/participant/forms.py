@@ -1,77 +1,105 @@
 from typing import Any
 
 from django import forms
-from django.conf import settings
-from django.core.files.uploadedfile import UploadedFile
+from django_countries import countries
 
 from submissions.domain.visibility import Viewer
-from submissions.models import Corpus, Round
+from submissions.models import Corpus, Entry
+from submissions.web.fields import Files, Line, Link, Prose, RoundField, RunId
+
+AFFIRMATION = (
+    "The output is fully automatic: nobody has edited it, or tuned the system to the test input by hand."
+)
 
 
 class TeamForm(forms.Form):
-    name = forms.CharField(label="Team name", max_length=80, help_text="It appears in the public tables.")
-    affiliation = forms.CharField(label="Affiliation (optional)", max_length=200, required=False)
+    name = Line(label="Team name", max_length=80)
+    affiliation = Line(max_length=200, required=False)
+    country = forms.ChoiceField(
+        label="Country or region", required=False, choices=lambda: [("", "Not given"), *countries]
+    )
+
+
+class DetailsForm(TeamForm):
+    description = Prose(
+        8,
+        10_000,
+        label="System description",
+        required=False,
+        help_text="Public with the results. In Markdown.",
+    )
+    paper_url = Link(label="Link to your paper")
 
 
 class EntriesForm(forms.Form):
-    def __init__(self, viewer: Viewer, *args: Any) -> None:
-        super().__init__(*args)
-        self.viewer = viewer
-        self.corpora = list(viewer.bakeoff.corpora.all())
-        self.places = {
-            self.key(c, track): (c, track) for c in self.corpora for track in viewer.bakeoff.tracks
-        }
+    def __init__(self, viewer: Viewer, **options: Any) -> None:
+        super().__init__(**options)
+        entered = {(entry.corpus, entry.track) for entry in viewer.entries}
+        self.places = {f"{c}/{track}": (c, track) for c in viewer.corpora for track in viewer.bakeoff.tracks}
+        self.free = {key: place for key, place in self.places.items() if place not in entered}
         self.fields["entries"] = forms.MultipleChoiceField(
             choices=[(key, key) for key in self.places],
             required=viewer.team is not None,
             error_messages={"required": "Tick at least one corpus and track."},
         )
 
-    @staticmethod
-    def key(corpus: Corpus, track: str) -> str:
-        return f"{corpus}/{track}"
-
-    def chosen(self) -> list[tuple[Corpus, str]]:
+    def clean_entries(self) -> list[tuple[Corpus, str]]:
         return [self.places[key] for key in self.cleaned_data["entries"]]
 
-    def grid(self) -> list[tuple[Corpus, list[dict[str, Any]]]]:
-        """For each corpus and track, the team's entry or the box that makes one."""
-        entries = {self.key(entry.corpus, entry.track): entry for entry in self.viewer.entries}
+    def grid(self) -> list[tuple[Corpus, list[tuple[str, str, bool]]]]:
+        """For each corpus, the tracks that the team could still enter: key, name, and whether it is ticked."""
         ticked = self["entries"].value() or []
-        cells: dict[Corpus, list[dict[str, Any]]] = {corpus: [] for corpus in self.corpora}
-        for key, (corpus, track) in self.places.items():
-            cells[corpus].append(
-                {"key": key, "track": track, "entry": entries.get(key), "ticked": key in ticked}
-            )
+        cells: dict[Corpus, list[tuple[str, str, bool]]] = {}
+        for key, (corpus, track) in self.free.items():
+            cells.setdefault(corpus, []).append((key, track, key in ticked))
         return list(cells.items())
 
 
-class UploadForm(forms.Form):
-    # Any round passes here, so that admission can say why a closed one is closed.
-    round = forms.TypedChoiceField(
-        choices=Round.choices,
-        coerce=Round,
-        error_messages={"required": "Choose the round that the run is for."},
-    )
-    file = forms.FileField(label="Run file", allow_empty_file=True)
-    label = forms.CharField(
-        label="Run id",
-        max_length=8,
-        help_text="Letters or digits. An id that you have used in the same round replaces that run.",
-        widget=forms.TextInput({"size": 8, "autocapitalize": "none", "autocomplete": "off"}),
-    )
-    declaration = forms.CharField(
-        label="System and resources (optional)",
-        max_length=2000,
+class RegistrationForm(EntriesForm, TeamForm):
+    pass
+
+
+class DeclarationForm(forms.Form):
+    declaration = Prose(
+        2,
+        2000,
+        label="External resources",
         required=False,
-        help_text="What made this run. Name any data or model that the organizers did not provide.",
-        widget=forms.Textarea({"rows": 2}),
+        help_text="Any data, model or tool that the organizers did not provide. Open-track runs must name theirs.",
     )
 
-    def clean_file(self) -> UploadedFile:
-        file: UploadedFile = self.cleaned_data["file"]
-        if (file.size or 0) > settings.UPLOAD_BYTES:
-            raise forms.ValidationError(
-                f"The file is larger than the limit of {settings.UPLOAD_BYTES // 2**20} MB."
-            )
-        return file
+
+class UploadForm(DeclarationForm):
+    round = RoundField()
+    file = Files(label="Run file", multiple=True)
+    label = RunId(
+        help_text="By default the one in the file's name, or the next free letter. "
+        "An id that you have used in the same round replaces that run."
+    )
+    automatic = forms.BooleanField(
+        label=AFFIRMATION, required=False, widget=forms.CheckboxInput({"required": True})
+    )
+
+
+class AnswerForm(DeclarationForm):
+    """What a file is, whose name does not say."""
+
+    entry = forms.ChoiceField(label="Corpus and track", required=False)
+    label = RunId(help_text="By default the next free letter.")
+    field_order = ["entry", "label"]
+    LEAVE_OUT = "none"
+
+    def __init__(self, entries: list[Entry], **options: Any) -> None:
+        super().__init__(**options)
+        self.entries = {str(entry.pk): entry for entry in entries}
+        choices = [("", "Decide later"), *((key, entry.title) for key, entry in self.entries.items())]
+        self.fields["entry"].choices = [*choices, (self.LEAVE_OUT, "Leave this file out")]  # type: ignore[attr-defined]
+
+
+class TrackForm(forms.Form):
+    track = forms.ChoiceField(label="To the track")
+
+    def __init__(self, entry: Entry, **options: Any) -> None:
+        super().__init__(**options)
+        others = [track for track in entry.corpus.bakeoff.tracks if track != entry.track]
+        self.fields["track"].choices = [(track, track.capitalize()) for track in others]  # type: ignore[attr-defined]

@@ -2,42 +2,73 @@
 
 from collections.abc import Callable
 from datetime import datetime
+from functools import partial
 
-from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from scoring import Refusal
-from submissions.domain import intake
-from submissions.models import Run
-from submissions.web import lookup
+from submissions.domain import choices
+from submissions.domain.visibility import Viewer
+from submissions.models import Run, Team
+from submissions.web import lookup, pages
+from submissions.web.pages import Button, Panel
+from submissions.web.participant.forms import DeclarationForm, TrackForm
 
 
 @require_POST
-@login_required
-def withdraw(request: HttpRequest, slug: str, number: int) -> HttpResponse:
-    return _change(request, slug, number, intake.withdraw, "is withdrawn")
+@lookup.for_members
+def withdraw(request: HttpRequest, viewer: Viewer, team: Team, number: int) -> HttpResponse:
+    return _change(request, viewer, number, choices.withdraw, "is withdrawn")
 
 
 @require_POST
-@login_required
-def choose_primary(request: HttpRequest, slug: str, number: int) -> HttpResponse:
-    return _change(request, slug, number, intake.choose_primary, "is now your primary run")
+@lookup.for_members
+def choose_primary(request: HttpRequest, viewer: Viewer, team: Team, number: int) -> HttpResponse:
+    return _change(request, viewer, number, choices.choose_primary, "is now your primary run")
 
 
-def _change(
-    request: HttpRequest, slug: str, number: int, change: Callable[[Run, datetime], None], outcome: str
-) -> HttpResponse:
-    viewer = lookup.viewer(request, slug)
+@lookup.for_members
+def edit(request: HttpRequest, viewer: Viewer, team: Team, number: int) -> HttpResponse:
+    run, now = _own(viewer, number), viewer.now
+    panels = []
+    if choices.can_declare(run, now):
+        declare = partial(choices.declare, run, now=now)
+        initial = {"declaration": run.declaration}
+        panels.append(
+            Panel("declare", DeclarationForm, declare, "Save", "The resources are saved.", initial=initial)
+        )
+    if choices.can_change_track(run, now) and len(viewer.bakeoff.tracks) > 1:
+        move = Panel(
+            "move",
+            partial(TrackForm, run.entry),
+            partial(choices.change_track, run, now=now),
+            button="Move the run",
+            done="The run is moved.",
+            title="Move it to another track",
+            hint="It then uses an attempt of that track. If its id is taken there, it gets the next free one.",
+            then=lambda moved: f"{moved.entry.get_absolute_url()}?receipt={moved.pk}#receipt",
+        )
+        panels.append(move)
+    context = {
+        "title": f"{run.get_round_display()} run {run.label}",
+        "entry": run.entry,
+        "empty": "The deadline has passed, so this run can no longer be changed.",
+    }
+    return pages.respond(request, viewer, "participant/form.html", context, *panels)
+
+
+def _own(viewer: Viewer, number: int) -> Run:
     run = lookup.run(viewer, number)
     if not viewer.owns(run):
         raise Http404
-    try:
-        change(run, viewer.now)
-    except Refusal as refusal:
-        messages.error(request, str(refusal))
-    else:
-        messages.success(request, f"Run {run.label} {outcome}.")
-    return redirect(run.entry)
+    return run
+
+
+def _change(
+    request: HttpRequest, viewer: Viewer, number: int, change: Callable[[Run, datetime], None], outcome: str
+) -> HttpResponse:
+    run = _own(viewer, number)
+    back = run.entry.get_absolute_url()
+    return pages.carry_out(
+        request, Button("", lambda _: change(run, viewer.now), f"Run {run.label} {outcome}.", back), back
+    )

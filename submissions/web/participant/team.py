@@ -1,14 +1,20 @@
-from django.contrib import messages
+"""The team's own page: registering, entering corpora, and where each entry stands."""
+
+from functools import partial
+from typing import Any
+
 from django.contrib.auth.decorators import login_required
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
-from scoring import Refusal
-from submissions.domain import registration, schedule
-from submissions.web import lookup
-from submissions.web.participant.forms import EntriesForm, TeamForm
+from submissions.domain import downloads, history, registration, schedule, timed_mail, uploads
+from submissions.domain.visibility import Viewer
+from submissions.models import Corpus, Entry, Split, Team
+from submissions.web import lookup, pages
+from submissions.web.pages import Panel
+from submissions.web.participant.forms import DetailsForm, EntriesForm, RegistrationForm
 
 
 @never_cache
@@ -16,28 +22,52 @@ from submissions.web.participant.forms import EntriesForm, TeamForm
 def team(request: HttpRequest, slug: str) -> HttpResponse:
     """Create a team and enter corpora in one step, and later enter more."""
     viewer = lookup.viewer(request, slug)
-    posted = request.POST if request.method == "POST" else None
-    team_form, entries_form = TeamForm(posted), EntriesForm(viewer, posted)
-    if entries_form.is_valid() and (viewer.team or team_form.is_valid()):
-        assert request.user.is_authenticated
-        try:
-            with transaction.atomic():
-                own = viewer.team or registration.create_team(
-                    viewer.bakeoff, request.user, now=viewer.now, **team_form.cleaned_data
-                )
-                entries = [registration.enter(own, corpus, track) for corpus, track in entries_form.chosen()]
-        except Refusal as refusal:
-            team_form.add_error("name", str(refusal))
-        else:
-            messages.success(
-                request, f"{own} is entered." if entries else f"{own} is registered. Now enter a corpus."
-            )
-            return redirect(entries[0]) if len(entries) == 1 else redirect("team", slug)
-    context = {
-        "viewer": viewer,
-        "bakeoff": viewer.bakeoff,
-        "team_form": team_form,
-        "entries_form": entries_form,
-        "next": schedule.next_milestone(viewer.bakeoff, viewer.now),
+    own = viewer.team
+
+    @transaction.atomic
+    def enter(entries: list[tuple[Corpus, str]], **details: Any) -> list[Entry]:
+        entering = own or registration.create_team(viewer.bakeoff, viewer.account, now=viewer.now, **details)
+        return [registration.enter(entering, corpus, track, viewer.now) for corpus, track in entries]
+
+    panel = Panel(
+        "enter",
+        partial(EntriesForm if own else RegistrationForm, viewer),
+        enter,
+        button="Enter the ticked corpora" if own else "Create the team",
+        done="You are entered." if own else "Your team is registered.",
+        then=lambda entries: entries[0].get_absolute_url() if len(entries) == 1 else request.path,
+    )
+    if own is None:
+        context = {"frozen": registration.why_entries_frozen(Team(bakeoff=viewer.bakeoff), viewer.now)}
+        return pages.respond(request, viewer, "participant/register.html", context, panel)
+    return pages.respond(request, viewer, "participant/team.html", _standing(viewer, own), panel)
+
+
+@lookup.for_members
+def details(request: HttpRequest, viewer: Viewer, team: Team) -> HttpResponse:
+    panel = Panel(
+        "save",
+        DetailsForm,
+        partial(registration.update_team, team, viewer.now),
+        button="Save",
+        done="The team's details are saved.",
+        hint="The name can be changed until the deadline, and the rest at any time.",
+        initial=pages.values(team, DetailsForm.base_fields),
+        then=reverse("team", args=[viewer.bakeoff.slug]),
+    )
+    return pages.respond(request, viewer, "participant/form.html", {"title": "Details and system"}, panel)
+
+
+def _standing(viewer: Viewer, team: Team) -> dict[str, Any]:
+    corpora = dict.fromkeys(entry.corpus for entry in viewer.entries)
+    return {
+        "team": team,
+        "histories": history.of(viewer, viewer.entries),
+        "deadline": schedule.team_deadline(team),
+        "is_deadline_near": timed_mail.is_deadline_near(team, viewer.now),
+        "has_scores": viewer.may_see_team_scores(Split.TEST),
+        "frozen": registration.why_entries_frozen(team, viewer.now),
+        "unanswered": uploads.unanswered(viewer),
+        "changed": [corpus for corpus in corpora if downloads.outdated(viewer, corpus)],
+        "barred": {pk for pk, agreement in viewer.agreements.items() if agreement.earlier_use},
     }
-    return render(request, "participant/team.html", context, status=200 if posted is None else 400)

@@ -1,37 +1,42 @@
-from django.db.models import Count
-from django.http import HttpRequest, HttpResponse
+from django.db.models import Count, Q
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
-from submissions.domain import quotas, schedule, standings
-from submissions.models import Bakeoff, Edition, Round, Run, State
-from submissions.web import lookup
+from submissions.domain import organizers, participation, quotas, schedule, standings, visibility
+from submissions.models import Approval, Round
+from submissions.web import lookup, pages
 
 
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
     now = timezone.now()
+    approved = Count("teams", filter=Q(teams__approval=Approval.APPROVED))
+    listed = (
+        visibility.listed_bakeoffs(request.user).annotate(team_count=approved).order_by("-deadline", "slug")
+    )
     bakeoffs = [
         {
             "bakeoff": bakeoff,
             "stage": schedule.stage(bakeoff, now),
             "next": schedule.next_milestone(bakeoff, now),
         }
-        for bakeoff in Bakeoff.objects.annotate(team_count=Count("teams")).order_by("-deadline", "slug")
+        for bakeoff in listed
     ]
-    return render(request, "public/home.html", {"bakeoffs": bakeoffs})
+    context = {"bakeoffs": bakeoffs, "may_create": organizers.may_create(request.user)}
+    return render(request, "public/home.html", context)
 
 
 @require_safe
 def overview(request: HttpRequest, slug: str) -> HttpResponse:
     viewer = lookup.viewer(request, slug)
     bakeoff = viewer.bakeoff
-    runs = Run.objects.filter(entry__corpus__bakeoff=bakeoff)
-    counts = runs.live().values_list("entry__corpus", "entry__track", "round").annotate(Count("pk"))
+    listed = participation.listed_runs(bakeoff)
+    counts = listed.values_list("entry__corpus", "entry__track", "round").annotate(Count("pk"))
     runs_in = {(corpus, track, round): number for corpus, track, round, number in counts}
     corpora = []
-    for corpus in bakeoff.corpora.prefetch_related("editions"):
+    for corpus in viewer.corpora:
         rounds = standings.visible_rounds(viewer, corpus)
         # The evaluation table is the official one. It is linked whenever it can be seen.
         round = Round.EVALUATION if Round.EVALUATION in rounds else next(iter(rounds), None)
@@ -40,21 +45,20 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
         )
         corpora.append({"corpus": corpus, "round": round, "tables": tables})
     context = {
-        "viewer": viewer,
-        "bakeoff": bakeoff,
         "stage": schedule.stage(bakeoff, viewer.now),
-        "milestones": schedule.milestones(bakeoff, viewer.now),
-        "next": schedule.next_milestone(bakeoff, viewer.now),
+        "milestones": schedule.milestones(bakeoff, viewer.now, viewer.team),
         "corpora": corpora,
-        "quotas": {round.value: quotas.quota(bakeoff, round) for round in Round},
+        "quotas": {round.value: quotas.general_quota(bakeoff, round) for round in Round},
+        "has_special_quotas": bakeoff.special_quotas.exists(),
+        "news": bakeoff.announcements.first(),
     }
-    if viewer.is_organizer:
-        context["editions"] = (
-            Edition.objects.filter(corpus__bakeoff=bakeoff, is_current=True)
-            .exclude(warnings=[])
-            .select_related("corpus")
-        )
-        context["failed_runs"] = runs.filter(state=State.FAILED).select_related(
-            "entry__team", "entry__corpus"
-        )
-    return render(request, "public/bakeoff.html", context)
+    return pages.show(request, viewer, "public/bakeoff.html", context)
+
+
+@require_safe
+def teams(request: HttpRequest, slug: str) -> HttpResponse:
+    viewer = lookup.viewer(request, slug)
+    if not viewer.may_see_teams():
+        raise Http404
+    page = pages.paged(request, participation.teams_in_tables(viewer.bakeoff))
+    return pages.show(request, viewer, "public/teams.html", {"page": page})

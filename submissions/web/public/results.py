@@ -1,18 +1,13 @@
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import render
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
 from scoring.stats.bootstrap import RESAMPLES
-from scoring.tasks.base import spell_statistics
 from submissions.domain import standings as all_standings
-from submissions.domain.visibility import standings_time
 from submissions.exchange import standings_csv
 from submissions.models import Reference, Round
-from submissions.web import lookup
+from submissions.web import lookup, pages
 from submissions.web.public.tables import StandingsTable
-
-ROWS_A_PAGE = 50
 
 
 @require_safe
@@ -32,14 +27,13 @@ def results(request: HttpRequest, slug: str, task: str, corpus: str, track: str)
             headers={"Content-Disposition": content_disposition_header(True, name)},
         )
 
-    table.paginate(per_page=ROWS_A_PAGE)
+    table.paginate(per_page=pages.ROWS_A_PAGE)
     table.page = table.paginator.get_page(request.GET.get("page"))
     methods = {
         Reference.BASELINE: found.task_class.baseline_method,
         Reference.TOPLINE: found.task_class.topline_method,
     }
     context = {
-        "bakeoff": viewer.bakeoff,
         "corpus": found,
         "standings": standings,
         "ranking": standings.edition.ranking,
@@ -49,9 +43,10 @@ def results(request: HttpRequest, slug: str, task: str, corpus: str, track: str)
         "any_row": next(iter(standings.rows + standings.references), None),
         "methods": {row.name: methods[Reference(row.name)] for row in standings.references},
         "has_margins": any(metric.key == "cr" for metric in standings.edition.metrics),
-        "statistics": spell_statistics(standings.edition.statistics),
+        "noted": [row for row in table.rows_on_page() if row.notes],
+        "corrections": found.corrections.all(),
         "resamples": RESAMPLES,
         "rounds": all_standings.visible_rounds(viewer, found),
-        "is_preview": not viewer.has_come(standings_time(found, standings.round)),
+        "is_preview": not viewer.as_public().may_see_standings(found, standings.round),
     }
-    return render(request, "public/results.html", context)
+    return pages.show(request, viewer, "public/results.html", context)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import django_tables2 as tables
-from django.utils.html import format_html_join
+from django.utils.html import format_html, format_html_join
 
 from scoring.stats.ranks import format_range
 from scoring.tasks.base import Metric
@@ -56,6 +56,9 @@ class StandingsTable(tables.Table):  # type: ignore[misc]
     def sorted_rows(self) -> list[Row]:
         return [record["row"] for record in self.data]
 
+    def rows_on_page(self) -> list[Row]:
+        return [row.record["row"] for row in self.paginated_rows]
+
 
 def _columns(standings: Standings) -> dict[str, RowColumn]:
     ranking = standings.edition.ranking
@@ -75,9 +78,7 @@ def _columns(standings: Standings) -> dict[str, RowColumn]:
             lambda row: chinese(row.team or row.name.capitalize()),
             lambda row: (row.team or "").casefold(),
         ),
-        "run": RowColumn(
-            "Run", "The id that the team gave the run.", "run", lambda row: row.run or "", lambda row: row.run
-        ),
+        "run": RowColumn("Run", "The id that the team gave the run.", "run", _run, lambda row: row.run),
         ranking.key: _metric_column(ranking, "figure ranking"),
         "interval": RowColumn(
             "95% interval",
@@ -107,6 +108,15 @@ def _metric_column(metric: Metric, css: str) -> RowColumn:
         lambda row: metric.format(row.metrics[metric.key]),
         lambda row: -LAST if row.metrics[metric.key] is None else row.metrics[metric.key],
         initial_sort_descending=True,
+    )
+
+
+def _run(row: Row) -> str:
+    if not row.notes:
+        return row.run or ""
+    word = "mapped" if row.mapping else "disqualified" if row.disqualified else "note"
+    return format_html(
+        '{} <a class="flag" href="#notes" title="{}">{}</a>', row.run, " ".join(row.notes), word
     )
 
 

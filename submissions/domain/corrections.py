@@ -1,0 +1,66 @@
+"""Putting new editions in force, and telling whom it concerns."""
+
+from collections.abc import Sequence
+
+from django.db import transaction
+from django.db.models import Q
+
+from submissions.domain import downloads, editions, history, letters, log
+from submissions.domain.visibility import Viewer
+from submissions.models import Corpus, Edition, Run, Split, State, Team
+
+
+def needs_note(viewer: Viewer, corpus: Corpus) -> bool:
+    """Whether teams could have had the data or a score that a change would replace."""
+    bakeoff = viewer.bakeoff
+    if not (bakeoff.is_published and corpus.editions.filter(is_current=True).exists()):
+        return False
+    return viewer.has_come(bakeoff.training_release) or corpus.fetches.exists()
+
+
+@transaction.atomic
+def put_in_force(
+    actor: Viewer, corpus: Corpus, ready: list[Edition], note: str, misfits: Sequence[tuple[Run, str]] = ()
+) -> None:
+    """The misfits fail, which gives their attempts back."""
+    current = set(corpus.editions.filter(is_current=True))
+    if current == set(ready):
+        return
+    for run, cause in misfits:
+        Run.objects.filter(pk=run.pk).update(state=State.FAILED, error=cause)
+        run.notes.create(
+            text="It does not fit the corrected data, so it no longer counts and uses no attempt."
+        )
+    editions.switch(corpus, ready)
+    log.record(actor, f"Corrected {corpus}: {note}" if note else f"Applied the data of {corpus}.")
+    if note:
+        actor.bakeoff.announcements.create(
+            title=f"Correction to {corpus.full_title}", body=note, corrects=corpus
+        )
+        changed = {edition.split for edition in set(ready) - current}
+        concerned = Q(fetches__corpus=corpus) | Q(entries__corpus=corpus, entries__runs__isnull=False)
+        for team in actor.bakeoff.teams.filter(concerned).distinct():
+            lost = [run for run, _ in misfits if run.entry.team_id == team.pk]
+            _tell(team, actor, corpus, note, changed, lost)
+
+
+def _tell(team: Team, actor: Viewer, corpus: Corpus, note: str, changed: set[str], lost: list[Run]) -> None:
+    """Only if it fetched a file that changed, lost a run, or could see a score that was replaced."""
+    viewer = Viewer.of_team(team, actor.now)
+    entries = [entry for entry in viewer.entries if entry.corpus == corpus]
+    histories = history.of(viewer, entries)
+    is_rescored = any(
+        item.edition and item.edition.split in changed for own in histories for item in own.items
+    )
+    files = downloads.outdated(viewer, entries[0].corpus) if entries else []
+    if files or lost or is_rescored:
+        letters.to_team(
+            team,
+            f"Correction to {corpus.full_title}",
+            "correction",
+            note=note,
+            files=files,
+            lost=lost,
+            is_rescored=is_rescored,
+            histories=histories if viewer.may_see_team_scores(Split.TEST) else [],
+        )

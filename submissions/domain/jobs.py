@@ -1,0 +1,87 @@
+"""Long work on the worker, which reports its progress. Every job is safe to repeat."""
+
+import logging
+import uuid
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth.models import User
+
+from scoring import Refusal
+from submissions.domain import leases
+from submissions.domain.wakeups import wake
+from submissions.models import Bakeoff, Job, State
+
+logger = logging.getLogger(__name__)
+
+TASK = "run_job"
+
+
+class LeaseLost(Exception):
+    """The job was dropped, or another worker has it now."""
+
+
+class Progress:
+    """Counts steps. This one tells nobody, and serves work that is not a job."""
+
+    def __init__(self) -> None:
+        self.done = self.expected = 0
+
+    def expect(self, steps: int) -> None:
+        self.expected += steps
+
+    def begin(self, step: str) -> None:
+        self.done += 1
+
+
+class JobProgress(Progress):
+    def __init__(self, job_id: int, token: uuid.UUID) -> None:
+        super().__init__()
+        self.leased = Job.objects.filter(pk=job_id, lease_token=token)
+
+    def begin(self, step: str) -> None:
+        renewed = self.leased.update(
+            step=step[:300],
+            steps_done=self.done,
+            steps=max(self.expected, self.done + 1),
+            due_at=leases.after(settings.JOB_STEP_SECONDS),
+        )
+        if not renewed:
+            raise LeaseLost
+        super().begin(step)
+
+
+Handler = Callable[[Job, Progress], None]
+
+
+def start(kind: Job.Kind, bakeoff: Bakeoff | None, user: User | None, **arguments: Any) -> Job:
+    job = Job.objects.create(
+        kind=kind, bakeoff=bakeoff, user=user, arguments=arguments, due_at=leases.next_reminder()
+    )
+    wake(TASK, job.pk)
+    return job
+
+
+def run(job_id: int, handlers: Mapping[str, Handler]) -> None:
+    token = leases.claim(Job.objects.filter(pk=job_id, state=State.RECEIVED), settings.JOB_STEP_SECONDS)
+    if token is None:
+        return
+    progress = JobProgress(job_id, token)
+    try:
+        for job in list(progress.leased):
+            handlers[job.kind](job, progress)
+    except LeaseLost:
+        pass
+    except Refusal as refusal:
+        progress.leased.update(state=State.FAILED, lease_token=None, error=str(refusal))
+    except Exception as error:
+        logger.exception("Job %s failed", job_id)
+        leases.give_back(progress.leased, f"The fault is the site's. {type(error).__name__}: {error}")
+    else:
+        progress.leased.update(state=State.SCORED, lease_token=None, error="")
+
+
+def sweep() -> None:
+    leases.give_back(leases.overdue(Job.objects.all()), leases.LOST)
+    leases.wake_waiting(Job.objects.all(), TASK)

@@ -1,0 +1,72 @@
+"""Who is in a team. Its primary contact manages the members; all else is open to each of them."""
+
+from django.contrib.auth.models import User
+from django.db import IntegrityError, transaction
+
+from scoring import Refusal
+from submissions.domain import letters
+from submissions.models import Membership, Run, Team
+from submissions.models.team import new_token
+
+
+@transaction.atomic
+def add(team: Team, user: User) -> None:
+    """The first member is the primary contact."""
+    _lock(team)
+    try:
+        with transaction.atomic():
+            team.memberships.create(user=user, bakeoff=team.bakeoff, is_contact=not team.memberships.exists())
+    except IntegrityError:
+        raise Refusal(
+            "You are in a team for this bakeoff already, and a person can be in only one."
+        ) from None
+
+
+@transaction.atomic
+def join(team: Team, user: User) -> None:
+    letters.member_joined(team, user)
+    add(team, user)
+
+
+@transaction.atomic
+def remove(membership: Membership, by: User) -> None:
+    """Anyone may leave. The link is renewed, or it would let the person back in."""
+    team = membership.team
+    _lock(team)
+    if membership.user != by:
+        _require_contact(team, by)
+    others = team.memberships.exclude(pk=membership.pk)
+    if others.exists():
+        if not others.filter(is_contact=True).exists():
+            raise Refusal("Make another member the primary contact first.")
+        membership.delete()
+        Team.objects.filter(pk=team.pk).update(invitation=new_token())
+    elif Run.objects.filter(entry__team=team).exists():
+        raise Refusal(
+            "The team has sent runs, so it needs a contact. Invite someone to take your place first."
+        )
+    else:
+        team.delete()
+
+
+@transaction.atomic
+def make_contact(membership: Membership, by: User) -> None:
+    _lock(membership.team)
+    _require_contact(membership.team, by)
+    membership.team.memberships.update(is_contact=False)
+    if not Membership.objects.filter(pk=membership.pk).update(is_contact=True):
+        raise Refusal("That person has left the team.")
+
+
+def renew_invitation(team: Team, by: User) -> None:
+    _require_contact(team, by)
+    Team.objects.filter(pk=team.pk).update(invitation=new_token())
+
+
+def _require_contact(team: Team, user: User) -> None:
+    if not team.memberships.filter(user=user, is_contact=True).exists():
+        raise Refusal("Only the team's primary contact can do that.")
+
+
+def _lock(team: Team) -> None:
+    list(Team.objects.select_for_update(no_key=True).filter(pk=team.pk))

@@ -1,0 +1,67 @@
+"""What applying a revision would change."""
+
+from dataclasses import dataclass
+
+from submissions.domain import downloads, standings
+from submissions.domain.standings import Row
+from submissions.domain.visibility import Viewer
+from submissions.models import Edition, Revision, Round
+
+
+@dataclass(frozen=True)
+class Change:
+    old: Row | None
+    new: Row
+    key: str
+
+    @property
+    def difference(self) -> float | None:
+        old, new = self.old.metrics.get(self.key) if self.old else None, self.new.metrics[self.key]
+        return None if old is None or new is None else new - old
+
+    @property
+    def has_moved(self) -> bool:
+        old = self.old
+        return old is not None and (old.rank, old.rank_range) != (self.new.rank, self.new.rank_range)
+
+
+@dataclass(frozen=True)
+class Preview:
+    """Of one split."""
+
+    old: Edition | None
+    new: Edition
+    files: list[str]  # The downloads that change.
+    teams_that_fetched: int
+    tables: list[tuple[str, list[Change]]]
+
+
+def of(organizer: Viewer, revision: Revision) -> list[Preview]:
+    """Empty if the revision changes no split."""
+    return [_preview(organizer, new) for new in revision.editions.filter(is_current=False).order_by("-split")]
+
+
+def _preview(organizer: Viewer, new: Edition) -> Preview:
+    corpus = new.corpus
+    old = corpus.edition(new.split)
+    before = {offer.key: offer.copy.sha256 for offer in downloads.offers_of(old)} if old else {}
+    after = {offer.key: offer for offer in downloads.offers_of(new)}
+    changed = [key for key in before | after if key not in after or before.get(key) != after[key].copy.sha256]
+
+    def changes(old_rows: list[Row], new_rows: list[Row]) -> list[Change]:
+        by_name = {row.name: row for row in old_rows}
+        return [Change(by_name.get(row.name), row, new.ranking.key) for row in new_rows]
+
+    tables = []
+    for round in Round.on(new.split):
+        for track in organizer.bakeoff.tracks:
+            rows = [standings.under(organizer, own, track, round).rows if own else [] for own in (old, new)]
+            tables.append((f"{track.capitalize()} track, {round} round", changes(*rows)))
+    references = changes(standings.references(old) if old else [], standings.references(new))
+    return Preview(
+        old,
+        new,
+        [str(after[key]) for key in changed if key in after],
+        corpus.fetches.filter(key__in=changed).values("team").distinct().count(),
+        [(title, own) for title, own in [*tables, ("Reference systems", references)] if own],
+    )

@@ -1,0 +1,118 @@
+"""What organizers may do to a run. Each ruling is logged, mailed to the team, and noted on the run in public."""
+
+from datetime import datetime
+
+from django.db import transaction
+
+from scoring import File, Refusal
+from submissions.domain import choices, extra_rows, intake, letters, log, queue, registration
+from submissions.domain.primary import can_change, primary_of
+from submissions.domain.schedule import spell
+from submissions.domain.visibility import Viewer
+from submissions.models import Corpus, Entry, ExtraRow, Round, Run, State, Team
+
+
+@transaction.atomic
+def set_disqualified(organizer: Viewer, run: Run, is_disqualified: bool, reason: str) -> None:
+    if (
+        not Run.objects.filter(pk=run.pk)
+        .exclude(is_disqualified=is_disqualified)
+        .update(is_disqualified=is_disqualified)
+    ):
+        raise Refusal("Someone has just done that.")
+    _note(organizer, run, "Disqualified" if is_disqualified else "Reinstated", reason)
+
+
+@transaction.atomic
+def move(organizer: Viewer, run: Run, track: str, reason: str) -> Run:
+    """No quota stands in the way. Once the team can no longer choose, its primary run there stays primary."""
+    target = choices.lock_both(run, track)
+    if run.round == Round.EVALUATION and not can_change(run, organizer.now):
+        _pin_primary(target)
+    moved = choices.move(run, target)
+    Run.objects.filter(pk=run.pk).update(is_track_fixed=True)
+    renamed = f", where it was run {run.label}," if moved.label != run.label else ""
+    _note(organizer, moved, f"Moved from the {run.entry.track} track{renamed}", reason)
+    return moved
+
+
+@transaction.atomic
+def upload_for(
+    organizer: Viewer,
+    team: Team,
+    place: tuple[Corpus, str],
+    round: Round,
+    label: str,
+    file: File,
+    *,
+    received_at: datetime | None,
+    declaration: str,
+    is_automatic: bool,
+    reason: str,
+) -> Run:
+    """The deadline and the quota hold as for the team, by the time at which the organizers got the file."""
+    if received_at and received_at > organizer.now:
+        raise Refusal("The time of receipt is in the future.")
+    entry = registration.ensure_entry(team, *place)
+    received = f", who received it on {spell(received_at)}," if received_at else ""
+    note = f"Uploaded by the organizers{received} on {_day(organizer)}: {reason}"
+    run = intake.admit(
+        entry,
+        round,
+        label,
+        file,
+        received_at=received_at or organizer.now,
+        uploaded_by=organizer.account,
+        declaration=declaration,
+        is_automatic=is_automatic,
+        note=note,
+    )
+    log.record(organizer, f"The {run}. {note}", team=team)
+    _mail_scores_again(run)
+    return run
+
+
+@transaction.atomic
+def score_again(organizer: Viewer, run: Run) -> None:
+    """For a run that failed through the site's fault. It keeps its time of receipt."""
+    failed = Run.objects.filter(pk=run.pk, state=State.FAILED)
+    if not failed.exists():
+        raise Refusal("Only a run that failed can be queued again.")
+    queue.start_over(failed)
+    log.record(organizer, f"Queued the {run} again.", team=run.entry.team)
+    _mail_scores_again(run)
+
+
+@transaction.atomic
+def add_extra_row(organizer: Viewer, run: Run, mapping: dict[str, str], reason: str) -> None:
+    row = extra_rows.create(run, mapping, reason, organizer.account)
+    text = f"The organizers added an unranked row with {row}: {reason}"
+    log.record(organizer, f"The {run}. {text}", team=run.entry.team)
+    letters.ruling(run, text)
+
+
+@transaction.atomic
+def remove_extra_row(organizer: Viewer, run: Run) -> None:
+    if ExtraRow.objects.filter(run=run).delete()[0]:
+        log.record(organizer, f"Removed the extra row of the {run}.", team=run.entry.team)
+
+
+def _note(organizer: Viewer, run: Run, what: str, reason: str) -> None:
+    text = f"{what} by the organizers on {_day(organizer)}: {reason}"
+    run.notes.create(text=text)
+    log.record(organizer, f"The {run}. {text}", team=run.entry.team)
+    letters.ruling(run, text)
+
+
+def _day(organizer: Viewer) -> str:
+    return spell(organizer.now).partition(",")[0]
+
+
+def _pin_primary(entry: Entry) -> None:
+    if current := primary_of(entry.runs.live().filter(round=Round.EVALUATION)):
+        Entry.objects.filter(pk=entry.pk).update(primary_label=current.label)
+
+
+def _mail_scores_again(run: Run) -> None:
+    if run.round == Round.EVALUATION:
+        Team.objects.filter(pk=run.entry.team_id).update(scores_mailed=False)

@@ -1,0 +1,67 @@
+"""File names as the SIGHAN bakeoffs prescribed them: CORPUS_test_result_[TASK_]TRACK[_ID].txt or .utf8."""
+
+import re
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from scoring.refusal import quote
+from submissions.domain.intake import LABEL
+from submissions.domain.visibility import Viewer
+from submissions.models import Entry
+
+NAME = re.compile(r"(.+)_test_result_(.+?)\.(?:txt|utf-?8)")
+INITIALS = {"closed": "C", "open": "O"}
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What a name says. With an entry, it says where the file goes; otherwise `doubt` says why not."""
+
+    is_conventional: bool
+    entry: Entry | None = None
+    label: str = ""
+    doubt: str = ""
+
+
+def example(entry: Entry) -> str:
+    return f"{entry.corpus.slug}_test_result_{entry.corpus.task.upper()}_{_mark(entry.track)}_a.utf8"
+
+
+def read(member: Viewer, file_name: str) -> Reading:
+    match = NAME.fullmatch(PurePosixPath(file_name).name.lower())
+    if not match:
+        return Reading(False, doubt="Its name does not follow the convention.")
+    slug, rest = match.groups()
+    # All corpora are tried, not only the team's: a name that could mean two is never settled by the entries.
+    places = [
+        (corpus, track, found[1] or "")
+        for corpus in member.corpora
+        if corpus.slug == slug
+        for track in member.bakeoff.tracks
+        if (found := re.fullmatch(_pattern(corpus.task, track), rest))
+    ]
+    if not places:
+        is_known = any(corpus.slug == slug for corpus in member.corpora)
+        fault = (
+            f"no task and track {quote(rest.upper())} for {slug}" if is_known else f"no corpus {quote(slug)}"
+        )
+        return Reading(True, doubt=f"This bakeoff has {fault}.")
+    corpus, track, label = places[0]
+    if len(places) > 1:
+        meanings = " or ".join(f"{corpus}, {track} track" for corpus, track, _ in places)
+        return Reading(True, label=label, doubt=f"Its name could mean {meanings}.")
+    for entry in member.entries:
+        if (entry.corpus, entry.track) == (corpus, track):
+            return Reading(True, entry, label)
+    return Reading(
+        True, label=label, doubt=f"Its name says {corpus}, {track} track, which you have not entered."
+    )
+
+
+def _mark(track: str) -> str:
+    return INITIALS.get(track, track)
+
+
+def _pattern(task: str, track: str) -> str:
+    tracks = "|".join(map(re.escape, {track, _mark(track).lower()}))
+    return rf"(?:{re.escape(task)}_)?(?:{tracks})(?:_({LABEL.pattern}))?"

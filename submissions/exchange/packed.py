@@ -1,0 +1,183 @@
+"""Zip and tar archives, read in memory within limits. Nothing is ever written under a name from one."""
+
+import bz2
+import gzip
+import io
+import lzma
+import re
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from pathlib import PurePosixPath
+from typing import IO
+
+from scoring import File, Refusal
+from scoring.refusal import naming, quote
+
+COMPRESSED = re.compile(rb"(\x1f\x8b)|(BZh[1-9]1AY&SY)|(\xfd7zXZ\0)")
+OPENERS: list[Callable[[IO[bytes]], IO[bytes]]] = [gzip.open, bz2.open, lzma.open]  # type: ignore[list-item]
+CLUTTER = {"__macosx", "thumbs.db", "desktop.ini", "pax_global_header", "icon\r"}
+ENTRIES_A_FILE = 10  # Room for folders and clutter.
+TAR_OVERHEAD = 3072  # The most that the headers and padding of an ordinary entry take.
+DAMAGE = (
+    zipfile.BadZipFile,
+    tarfile.TarError,
+    zlib.error,
+    lzma.LZMAError,
+    EOFError,
+    OSError,
+    ValueError,
+    NotImplementedError,
+    RecursionError,
+)
+
+
+@dataclass
+class Budget:
+    """The limits of one upload, however many archives it has."""
+
+    most_bytes: int
+    most_files: int
+    largest_file: int
+    bytes: int = 0
+    files: int = 0
+    entries: int = 0
+
+    @property
+    def most_entries(self) -> int:
+        return self.most_files * ENTRIES_A_FILE
+
+    def count_entries(self, number: int) -> None:
+        self.entries += number
+        if self.entries > self.most_entries:
+            raise self._too_many()
+
+    def count_file(self, name: str, size: int) -> None:
+        self.bytes += size
+        self.files += 1
+        if self.files > self.most_files:
+            raise self._too_many()
+        if self.bytes > self.most_bytes:
+            raise self.too_large()
+        if size > self.largest_file:
+            raise Refusal(
+                f"Unpacked, {quote(name, 80)} is larger than the limit of {self.largest_file // 2**20} MB a file."
+            )
+
+    def too_large(self) -> Refusal:
+        return Refusal(f"Unpacked, the upload is larger than the limit of {self.most_bytes // 2**20} MB.")
+
+    def _too_many(self) -> Refusal:
+        return Refusal(f"The upload has more files than the limit of {self.most_files:,}.")
+
+
+@dataclass(frozen=True)
+class _Member:
+    path: str
+    size: int
+    read: Callable[[], bytes]
+
+
+def unpack(files: list[File], budget: Budget) -> list[File]:
+    """Each archive's files under their paths, without clutter, and other files as they are."""
+    unpacked = []
+    for file in files:
+        with naming(file.name):
+            try:
+                unpacked += _unpack(file, budget)
+            except DAMAGE:
+                raise Refusal("The archive is damaged or incomplete. Pack it again.") from None
+    return unpacked
+
+
+def _unpack(file: File, budget: Budget) -> list[File]:
+    if compression := COMPRESSED.match(file.data):
+        # The whole stream is bounded first, since tarfile would read a header of any size.
+        room = budget.most_bytes - budget.bytes + budget.most_entries * TAR_OVERHEAD
+        data = OPENERS[(compression.lastindex or 0) - 1](io.BytesIO(file.data)).read(room + 1)
+        if len(data) > room:
+            raise budget.too_large()
+        file = File(re.sub(r"(?i)\.(gz|bz2|xz)$", "", file.name), data)
+    # An Office document is a zip too. It is left whole, so that its refusal can say what it is.
+    if file.data.startswith((b"PK\x03\x04", b"PK\x05\x06")) and b"[Content_Types].xml" not in file.data:
+        members = _zip_members(file.data, budget)
+    elif file.data[257:263] in (b"ustar\0", b"ustar ") and b"\0" in file.data[:257]:
+        members = _tar_members(file.data, budget)
+    else:
+        budget.count_file(file.name, len(file.data))
+        return [file]
+
+    wanted: dict[str, _Member] = {}
+    for member in members:
+        if not _is_clutter(member.path):
+            budget.count_file(member.path, member.size)
+            if wanted.setdefault(member.path, member) is not member:
+                raise Refusal(f"The archive holds {quote(member.path, 80)} twice.")
+    if not wanted:
+        raise Refusal("The archive holds no file.")
+    return [File(path, member.read()) for path, member in wanted.items()]
+
+
+def _zip_members(data: bytes, budget: Budget) -> Iterator[_Member]:
+    budget.count_entries(data.count(b"PK\x01\x02"))  # Before zipfile reads the whole directory.
+    archive = zipfile.ZipFile(io.BytesIO(data))
+
+    def read(info: zipfile.ZipInfo) -> bytes:
+        return archive.open(info).read(info.file_size + 1)  # With a size, no more than that is inflated.
+
+    for info in archive.infolist():
+        path = _inside(info.filename)
+        if info.flag_bits & 1:
+            raise Refusal("The archive has a password. Pack it again without one.")
+        if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            # zipfile puts no bound on what the other methods produce.
+            raise Refusal(
+                "The zip uses an unusual compression method. Pack it again with Deflate, the usual one."
+            )
+        if info.external_attr >> 28 == 0o12:
+            raise _link(path)
+        if not info.filename.endswith(("/", "\\")):
+            with suppress(UnicodeError):  # macOS writes names in UTF-8 without saying so.
+                path = path.encode("cp437").decode()
+            yield _Member(path, info.file_size, partial(read, info))
+
+
+def _tar_members(data: bytes, budget: Budget) -> Iterator[_Member]:
+    archive = tarfile.TarFile(fileobj=io.BytesIO(data), errors="replace")
+
+    def read(info: tarfile.TarInfo) -> bytes:
+        stream = archive.extractfile(info)
+        assert stream
+        return stream.read()
+
+    for info in archive:
+        budget.count_entries(1)
+        path = _inside(info.name)
+        if info.isfile() and info.size >= 0:
+            yield _Member(path, info.size, partial(read, info))
+        elif not (info.isdir() or _is_clutter(path)):
+            raise _link(path)
+
+
+def _inside(name: str) -> str:
+    path = PurePosixPath(name.replace("\\", "/"))
+    if path.is_absolute() or ".." in path.parts or re.match(r"[A-Za-z]:", name):
+        raise Refusal(
+            f"The path {quote(name, 80)} leaves the archive's folder. Pack the files from the folder that holds them."
+        )
+    return str(path)
+
+
+def _link(path: str) -> Refusal:
+    return Refusal(
+        f"{quote(path, 80)} is a link or a device, which could lead out of the archive. Pack the file itself."
+    )
+
+
+def _is_clutter(path: str) -> bool:
+    parts = PurePosixPath(path).parts
+    return any(part.startswith(".") or part.endswith("~") or part.lower() in CLUTTER for part in parts)

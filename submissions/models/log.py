@@ -1,0 +1,27 @@
+from django.conf import settings
+from django.db import models
+
+
+class Admission(models.TextChoices):
+    """The actions that let someone in. After the deadline they show on the runs that follow."""
+
+    APPROVAL = "approval", "The organizers approved this team after the deadline."
+    ACTIVATION = "activation", "The organizers activated the uploader's account after the deadline."
+
+
+class LogEntry(models.Model):
+    """An organizer's action, or a team's acceptance or declaration. Nothing changes or deletes one."""
+
+    bakeoff = models.ForeignKey("Bakeoff", models.CASCADE, related_name="log")
+    at = models.DateTimeField()
+    actor = models.CharField(max_length=254)  # As text, so that it outlives the account.
+    text = models.TextField()
+    team = models.ForeignKey("Team", models.SET_NULL, null=True, related_name="log")
+    person = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    admission = models.CharField(max_length=20, choices=Admission, blank=True)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return self.text

@@ -1,0 +1,20 @@
+from django import template
+from django.template import Context
+from django.urls import reverse
+from django.utils.encoding import iri_to_uri
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from submissions.templatetags.text import chinese
+
+register = template.Library()
+
+
+@register.simple_tag(takes_context=True)
+def tab(context: Context, label: str, name: str, *args: str, exact: bool = False) -> SafeString:
+    """A link within the bakeoff, marked if the page is at or below its address."""
+    url, here = reverse(name, args=[context["bakeoff"].slug, *args]), iri_to_uri(context["request"].path)
+    is_current = here == url if exact else here.startswith(url)
+    return format_html(
+        '<a href="{}" aria-current="{}">{}</a>', url, "page" if is_current else "false", chinese(label)
+    )

@@ -1,0 +1,149 @@
+"""Form fields that several pages share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.core.files.uploadedfile import UploadedFile
+from django.core.validators import URLValidator
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
+
+from scoring import File, Refusal
+from submissions.domain import zones
+from submissions.models import Round
+
+MARKDOWN = "In Markdown: # Heading, **bold**, - list, [link](https://…), and tables."
+YEARS = range(1970, 2200)
+
+
+@contextmanager
+def validating() -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        raise forms.ValidationError(str(refusal)) from None
+
+
+class Line(forms.CharField):
+    def to_python(self, value: Any) -> str:
+        return " ".join((super().to_python(value) or "").split())
+
+
+class Prose(forms.CharField):
+    def __init__(self, rows: int = 3, max_length: int = 100_000, **options: Any) -> None:
+        super().__init__(max_length=max_length, widget=forms.Textarea({"rows": rows}), **options)
+
+    def to_python(self, value: Any) -> str:
+        # Browsers send CRLF, which would make an unchanged licence look new.
+        return (super().to_python(value) or "").replace("\r\n", "\n")
+
+
+class ShortName(forms.RegexField):
+    def __init__(self, **options: Any) -> None:
+        invalid = {"invalid": "Use letters, digits, - and _, and no spaces."}
+        super().__init__(r"^[a-z0-9][a-z0-9_-]*\Z", max_length=50, error_messages=invalid, **options)
+
+    def to_python(self, value: Any) -> str:
+        return (super().to_python(value) or "").strip().lower()
+
+
+class Link(forms.URLField):
+    default_validators = [URLValidator(schemes=["http", "https"])]
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(
+            max_length=500, required=False, assume_scheme="https", widget=forms.TextInput, **options
+        )
+
+
+class RoundField(forms.TypedChoiceField):
+    """Any round passes here, so that admission can say why a closed one is closed."""
+
+    def __init__(self, **options: Any) -> None:
+        required = {"required": "Choose the round that the run is for."}
+        super().__init__(choices=Round.choices, coerce=Round, error_messages=required, **options)
+
+
+class RunId(forms.CharField):
+    def __init__(self, **options: Any) -> None:
+        widget = forms.TextInput({"size": 8, "autocapitalize": "none", "autocomplete": "off"})
+        super().__init__(label="Run id", max_length=8, required=False, widget=widget, **options)
+
+
+class _FilesInput(forms.FileInput):
+    allow_multiple_selected = True
+
+
+class Files(forms.FileField):
+    """Cleans to a list of the scoring library's files."""
+
+    def __init__(self, *, multiple: bool = False, limit: str = "UPLOAD_BYTES", **options: Any) -> None:
+        super().__init__(
+            widget=_FilesInput if multiple else forms.FileInput, allow_empty_file=True, **options
+        )
+        self.limit = limit
+
+    def clean(self, data: Any, initial: Any = None) -> list[File]:
+        uploads: list[UploadedFile] = data if isinstance(data, list) else [data] if data else []
+        self.validate(uploads)
+        limit = getattr(settings, self.limit)
+        if sum(upload.size or 0 for upload in uploads) > limit:
+            raise forms.ValidationError(f"The upload is larger than the limit of {limit // 2**20} MB.")
+        return [File(upload.name or "file", upload.read()) for upload in uploads]
+
+
+class _ZoneSelect(forms.Select):
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        # Django renders a template for each option, and the schedule has thousands.
+        options = ((zone, " selected" * (zone == value), zone.replace("_", " ")) for zone in zones.names())
+        inner = format_html_join("", '<option value="{}"{}>{}</option>', options)
+        return format_html('<select name="{}" aria-label="Time zone">{}</select>', name, inner)
+
+
+class _MomentWidget(forms.MultiWidget):
+    use_fieldset = False
+
+    def __init__(self) -> None:
+        clock = forms.DateTimeInput({"type": "datetime-local", "step": "1"}, format="%Y-%m-%dT%H:%M:%S")
+        super().__init__({"": clock, "zone": _ZoneSelect()})
+
+    def decompress(self, value: tuple[datetime | None, str] | None) -> list[Any]:
+        moment, zone = value or (None, "UTC")
+        return [moment and zones.wall_clock(moment, zone), zone]
+
+    def id_for_label(self, id_: str) -> str:
+        return id_
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        (clock, zone), (clock_widget, zone_widget) = (
+            value if isinstance(value, list) else self.decompress(value),
+            self.widgets,
+        )
+        parts = clock_widget.render(name, clock, attrs, renderer), zone_widget.render(f"{name}_zone", zone)
+        return format_html('<span class="moment">{} {}</span>', *parts)
+
+
+class Moment(forms.Field):
+    """A time on the wall clock of a named zone. Its value is the moment, or None, and the zone's name."""
+
+    widget = _MomentWidget
+
+    def clean(self, value: Any) -> tuple[datetime | None, str]:
+        text, zone = value
+        if zone not in zones.names():
+            raise forms.ValidationError("Choose a time zone.")
+        self.validate(text)
+        if not text:
+            return None, zone
+        try:
+            clock = datetime.fromisoformat(text.strip())
+        except ValueError:
+            clock = None
+        if clock is None or clock.tzinfo or clock.year not in YEARS:
+            raise forms.ValidationError("Give a date and a time, as in 2027-05-17 23:59.")
+        with validating():
+            return zones.moment(clock, zone), zone

@@ -1,0 +1,104 @@
+"""Adding and describing corpora."""
+
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+
+from scoring import File
+from scoring.tasks import find_task, task_names
+from submissions.domain import corpora as domain
+from submissions.domain.visibility import Viewer
+from submissions.models import Corpus, GuidelinesFile, Revision, Split
+from submissions.web import lookup, pages
+from submissions.web.fields import MARKDOWN, Files, Line, Link, Prose, ShortName
+from submissions.web.pages import Button, Panel
+
+
+class AboutForm(forms.Form):
+    title = Line(max_length=200, help_text="Such as “Peking University (2005)”.")
+    licence = Prose(
+        4,
+        required=False,
+        help_text="Each team must accept it before it gets the data, and again if you change it.",
+    )
+    guidelines = Prose(4, label="Annotation guidelines", required=False, help_text=f"Public. {MARKDOWN}")
+    document = Files(label="Guidelines as a file", required=False, help_text="Public. A PDF, for example.")
+    data_link = Link(
+        label="Link to a third party's data",
+        help_text="If someone else hands out the training and development data. This site then offers neither, "
+        "and uses what you upload only for scoring, statistics and the baseline.",
+    )
+    link_has_test = forms.BooleanField(label="The third party hands out the test data too", required=False)
+    withhold_development = forms.BooleanField(
+        label="Withhold the development truth",
+        required=False,
+        help_text="Teams then get only its input, and the practice table is public.",
+    )
+
+    def clean_document(self) -> File | None:
+        files: list[File] = self.cleaned_data["document"]
+        return files[0] if files else None
+
+    def clean_link_has_test(self) -> bool:
+        if self.cleaned_data["link_has_test"] and not self.data.get("data_link"):
+            raise forms.ValidationError("Give the third party's link too.")
+        return bool(self.cleaned_data["link_has_test"])
+
+
+class NewCorpusForm(AboutForm):
+    task = forms.ChoiceField(choices=lambda: [(name, find_task(name).title) for name in task_names()])
+    slug = ShortName(
+        label="Short name",
+        help_text="For addresses and the names of run files, such as pku. Two tasks may share one. "
+        "It cannot be changed.",
+    )
+    field_order = ["task", "title", "slug"]
+
+
+class EditCorpusForm(AboutForm):
+    def __init__(self, corpus: Corpus, **options: Any) -> None:
+        super().__init__(**options)
+        if file := GuidelinesFile.objects.filter(corpus=corpus).first():
+            self.fields["drop_document"] = forms.BooleanField(label=f"Remove {file}", required=False)
+            self.order_fields(["title", "licence", "guidelines", "document", "drop_document"])
+
+
+def data_page(corpus: Corpus) -> str:
+    return reverse("organize:corpus", args=[corpus.bakeoff.slug, corpus.task, corpus.slug])
+
+
+@lookup.for_organizers
+def corpora(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    add = Panel(
+        "add",
+        NewCorpusForm,
+        lambda **values: domain.add(viewer, **values),
+        button="Add it, and go on to its files",
+        title="Add a corpus",
+        then=data_page,
+    )
+    revised = set(Revision.objects.filter(corpus__bakeoff=viewer.bakeoff).values_list("corpus", flat=True))
+    rows = [(corpus, corpus.edition(Split.TEST), corpus.pk in revised) for corpus in viewer.corpora]
+    return pages.respond(request, viewer, "organizer/corpora.html", {"rows": rows}, add)
+
+
+@lookup.for_organizers
+def edit(request: HttpRequest, viewer: Viewer, task: str, corpus: str) -> HttpResponse:
+    found = lookup.corpus(viewer, task, corpus)
+    save = Panel(
+        "save",
+        lambda **options: EditCorpusForm(found, **options),
+        lambda drop_document=False, **values: domain.describe(
+            viewer, found, drop_document=drop_document, **values
+        ),
+        button="Save",
+        done="The corpus is saved.",
+        initial=pages.values(found, AboutForm.base_fields.keys() - {"document"}),
+        then=data_page(found),
+    )
+    listing = reverse("organize:corpora", args=[viewer.bakeoff.slug])
+    delete = Button("delete", lambda _: domain.remove(viewer, found), "The corpus is removed.", listing)
+    context = {"title": found.full_title, "deletable": "corpus"}
+    return pages.respond(request, viewer, "organizer/form.html", context, save, delete)

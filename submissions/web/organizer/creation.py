@@ -1,0 +1,54 @@
+from functools import partial
+
+from django import forms
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+
+from submissions.domain import drafting, organizers
+from submissions.exchange import importing
+from submissions.web import pages
+from submissions.web.fields import Files, Line, ShortName
+from submissions.web.pages import Panel
+
+
+class NewForm(forms.Form):
+    title = Line(max_length=200)
+    slug = ShortName(
+        label="Short name", help_text="For its address, as in /b/spring-2027/. It cannot be changed."
+    )
+
+
+class ZipForm(forms.Form):
+    archive = Files(label="Zip file", limit="DATA_UPLOAD_BYTES")
+
+
+@never_cache
+@login_required
+def new(request: HttpRequest) -> HttpResponse:
+    user = request.user
+    assert user.is_authenticated
+    if not organizers.may_create(user):
+        return render(request, "organizer/not_allowed.html", status=403)
+    from_forms = Panel(
+        "create",
+        NewForm,
+        partial(drafting.create, user, timezone.now()),
+        button="Create the draft",
+        title="From forms",
+        hint="A checklist then leads you through the rules, the schedule and the corpora.",
+        then=lambda bakeoff: reverse("organize:dashboard", args=[bakeoff.slug]),
+    )
+    from_zip = Panel(
+        "import",
+        ZipForm,
+        lambda archive: importing.begin(user, archive[0]),
+        button="Import the draft",
+        title="From a manifest",
+        hint="A zip with one bakeoff.toml and the files that it names. You can change everything afterwards.",
+        then=lambda job: reverse("job", args=[job.pk]),
+    )
+    return pages.respond(request, None, "organizer/new.html", {}, from_forms, from_zip)

@@ -1,0 +1,67 @@
+"""Where a bakeoff stands: what needs the organizers, who can see what, and who did what."""
+
+from django.db.models import Count, Min
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+from django.views.decorators.http import require_safe
+
+from submissions.domain import drafting, outlook, participation, schedule, team_admin
+from submissions.domain import mail as outbox
+from submissions.domain.visibility import Viewer
+from submissions.models import Approval, Edition, Job, Revision, State
+from submissions.web import lookup, pages
+from submissions.web.pages import Button
+
+
+@lookup.for_organizers
+def dashboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    bakeoff = viewer.bakeoff
+    runs = participation.runs_of(bakeoff).select_related("entry__team", "entry__corpus").order_by("-pk")
+    page = pages.paged(request, bakeoff.teams.exclude(approval=Approval.DECLINED))
+    steps = [] if bakeoff.is_published else drafting.checklist(viewer)
+    context = {
+        "stage": schedule.stage(bakeoff, viewer.now),
+        "steps": steps,
+        "is_ready": all(step.is_done for step in steps if step.is_required),
+        "past": [date for date in schedule.milestones(bakeoff, viewer.now) if date.is_past],
+        "import_job": bakeoff.jobs.filter(kind=Job.Kind.IMPORT).exclude(state=State.SCORED).first(),
+        "page": page,
+        "grid": participation.grid(viewer, list(page)),
+        "pending": bakeoff.teams.filter(approval=Approval.PENDING).count(),
+        "unverified": team_admin.unverified_sign_ups(bakeoff).count(),
+        "without_run": participation.entries_without_run(bakeoff)
+        .select_related("team", "corpus")
+        .order_by("team"),
+        "undeclared": participation.undeclared_runs(bakeoff).select_related("entry__team", "entry__corpus"),
+        "queue": runs.unfinished().aggregate(size=Count("pk"), oldest=Min("received_at")),
+        "scored": runs.filter(state=State.SCORED).count(),
+        "failed_runs": runs.filter(state=State.FAILED),
+        "failed_mail": outbox.failed(bakeoff).defer("body"),
+        "revisions": Revision.objects.filter(corpus__bakeoff=bakeoff).select_related("corpus", "job"),
+        "warned": Edition.objects.filter(corpus__bakeoff=bakeoff, is_current=True).exclude(warnings=[]),
+    }
+    return pages.respond(
+        request,
+        viewer,
+        "organizer/dashboard.html",
+        context,
+        Button("publish", lambda _: drafting.publish(viewer), "The bakeoff is published."),
+        Button("delete", lambda _: drafting.delete(viewer), "The draft is deleted.", reverse("home")),
+        Button(
+            "resend", lambda _: team_admin.resend_mail(viewer), "The mail will be tried again in a moment."
+        ),
+    )
+
+
+@require_safe
+@lookup.for_organizers
+def visibility(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    return pages.show(request, viewer, "organizer/visibility.html", {"groups": outlook.lines(viewer)})
+
+
+@require_safe
+@lookup.for_organizers
+def log(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    return pages.show(
+        request, viewer, "organizer/log.html", {"page": pages.paged(request, viewer.bakeoff.log.all())}
+    )

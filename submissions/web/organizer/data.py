@@ -1,0 +1,75 @@
+"""A corpus's data: what is in force, the form for new data, and the preview of a proposal."""
+
+from functools import partial
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+
+from scoring import Refusal
+from submissions.domain import corrections, downloads, preview, revisions, standings
+from submissions.domain.visibility import Viewer
+from submissions.models import Revision, Split
+from submissions.web import lookup, pages
+from submissions.web.fields import Prose
+from submissions.web.organizer.data_form import DataForm
+from submissions.web.pages import Button, Panel
+
+
+class ApplyForm(forms.Form):
+    revision = forms.CharField(widget=forms.HiddenInput)
+
+    def __init__(self, needs_note: bool, **options: Any) -> None:
+        super().__init__(**options)
+        if needs_note:
+            self.fields["note"] = Prose(
+                label="Public correction note",
+                max_length=10_000,
+                help_text="Everyone can read it at once, so quote no hidden truth. In Markdown.",
+            )
+
+
+@lookup.for_organizers
+def data(request: HttpRequest, viewer: Viewer, task: str, corpus: str) -> HttpResponse:
+    found = lookup.corpus(viewer, task, corpus)
+    pending = revisions.pending(found)
+    current = [edition for split in (Split.TEST, Split.DEVELOPMENT) if (edition := found.edition(split))]
+
+    def seen(number: str) -> Revision:
+        """Nobody applies or drops a proposal other than the one on their screen."""
+        if pending is None or str(pending.pk) != number:
+            raise Refusal(revisions.GONE)
+        return pending
+
+    context: dict[str, Any] = {
+        "corpus": found,
+        "revision": pending,
+        "editions": [(edition, standings.references(edition)) for edition in current],
+        "downloads": downloads.offered(viewer, found),
+        "run_format": found.task_class.run_format,
+    }
+    actions: list[Panel | Button] = [
+        Panel(
+            "propose",
+            partial(DataForm, found),
+            partial(revisions.propose, viewer, found),
+            button="Check and preview" if viewer.bakeoff.is_published else "Check the data",
+        ),
+        Button("drop", lambda number: revisions.drop(viewer, seen(number)), "The proposal is dropped."),
+    ]
+    if pending and pending.job and pending.job.is_done:
+        context |= {
+            "previews": preview.of(viewer, pending),
+            "retired": [edition for edition in current if not pending.editions.filter(split=edition.split)],
+            "misfits": revisions.misfits(pending),
+            "irreplaceable": revisions.irreplaceable(pending, viewer),
+        }
+        apply = Panel(
+            "apply",
+            partial(ApplyForm, corrections.needs_note(viewer, found)),
+            lambda revision, note="": revisions.apply(viewer, seen(revision), note),
+            button="Apply it all",
+            initial={"revision": pending.pk},
+        )
+        actions.append(apply)
+    return pages.respond(request, viewer, "organizer/data.html", context, *actions)

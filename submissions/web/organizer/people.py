@@ -1,0 +1,77 @@
+"""Co-organizers."""
+
+from functools import partial
+
+from django import forms
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+
+from submissions.domain import organizers as domain
+from submissions.domain.visibility import Viewer
+from submissions.models import OrganizerInvitation
+from submissions.web import lookup, pages
+from submissions.web.pages import Button, Panel
+
+
+class InvitationForm(forms.Form):
+    email = forms.EmailField(label="Their e-mail address", max_length=254)
+
+
+@lookup.for_organizers
+def organizers(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    bakeoff = viewer.bakeoff
+    people, invitations = (
+        bakeoff.organizers.order_by("email"),
+        bakeoff.invitations.filter(expires_at__gt=viewer.now),
+    )
+    links = [
+        (own, request.build_absolute_uri(reverse("organize:accept", args=[bakeoff.slug, own.token])))
+        for own in invitations
+    ]
+    return pages.respond(
+        request,
+        viewer,
+        "organizer/organizers.html",
+        {"people": people, "invitations": links},
+        Panel(
+            "invite",
+            InvitationForm,
+            partial(domain.invite, viewer),
+            button="Invite",
+            done="The invitation is made. It works once, within a week.",
+            title="Add a co-organizer",
+        ),
+        Button(
+            "cancel",
+            lambda pk: domain.cancel(viewer, lookup.by_id(invitations, pk)),
+            "The invitation is void.",
+        ),
+        Button(
+            "remove", lambda pk: domain.remove(viewer, lookup.by_id(people, pk)), "The organizer is removed."
+        ),
+        Button(
+            "resign",
+            lambda _: domain.remove(viewer, viewer.account),
+            "You have stepped down.",
+            reverse("home"),
+        ),
+    )
+
+
+@never_cache
+@login_required
+def accept(request: HttpRequest, slug: str, token: str) -> HttpResponse:
+    """The link is all that an invited person has, so it opens even a draft's title to them."""
+    now = timezone.now()
+    invitation = get_object_or_404(OrganizerInvitation, bakeoff__slug=slug, token=token, expires_at__gt=now)
+    button = Button(
+        "accept",
+        lambda _: domain.accept(Viewer(invitation.bakeoff, request.user, now), invitation),
+        "You are an organizer now.",
+        reverse("organize:dashboard", args=[slug]),
+    )
+    return pages.respond(request, None, "organizer/accept.html", {"invitation": invitation}, button)

@@ -1,0 +1,95 @@
+"""Writing the rules, pages and announcements."""
+
+from functools import partial
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+
+from submissions.domain import configuration, writing
+from submissions.domain.visibility import Viewer
+from submissions.models import Announcement, Page
+from submissions.web import lookup, pages
+from submissions.web.fields import MARKDOWN, Line, Prose
+from submissions.web.pages import Button, Panel
+
+
+class RulesForm(forms.Form):
+    rules = Prose(14, help_text=MARKDOWN)
+
+
+class PageForm(forms.Form):
+    title = Line(max_length=60)
+    body = Prose(10, label="Text", help_text=MARKDOWN)
+
+
+class AnnouncementForm(PageForm):
+    title = Line(max_length=300)
+
+
+class NewAnnouncementForm(AnnouncementForm):
+    is_mailed = forms.BooleanField(label="Also mail it to every team's members", required=False)
+
+
+@lookup.for_organizers
+def rules(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    bakeoff = viewer.bakeoff
+    save = Panel(
+        "save",
+        RulesForm,
+        lambda **values: configuration.change(viewer, bakeoff, "the rules", values),
+        button="Save the rules",
+        done="The rules are saved.",
+        initial={"rules": bakeoff.rules},
+    )
+    add = Panel(
+        "add", PageForm, partial(writing.add_page, viewer), "Add the page", then=Page.get_absolute_url
+    )
+    return pages.respond(request, viewer, "organizer/rules.html", {}, save, add)
+
+
+@lookup.for_organizers
+def page(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
+    found = get_object_or_404(viewer.bakeoff.pages, pk=number)
+    return _edit(request, viewer, found, PageForm, found.get_absolute_url(), "rules")
+
+
+@lookup.for_organizers
+def news(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    panel = Panel(
+        "post", NewAnnouncementForm, partial(writing.announce, viewer), "Post", "The announcement is posted."
+    )
+    context = {"page": pages.paged(request, viewer.bakeoff.announcements.all())}
+    return pages.respond(request, viewer, "organizer/news.html", context, panel)
+
+
+@lookup.for_organizers
+def announcement(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
+    found = get_object_or_404(viewer.bakeoff.announcements, pk=number)
+    return _edit(
+        request, viewer, found, AnnouncementForm, reverse("news", args=[viewer.bakeoff.slug]), "news"
+    )
+
+
+def _edit(
+    request: HttpRequest,
+    viewer: Viewer,
+    text: Page | Announcement,
+    form: type[PageForm],
+    shown_at: str,
+    listed_at: str,
+) -> HttpResponse:
+    kind = text._meta.verbose_name
+    save = Panel(
+        "save",
+        form,
+        lambda **values: configuration.change(viewer, text, f"the {kind} “{text}”", values),
+        button="Save",
+        initial=pages.values(text, form.base_fields),
+        then=shown_at,
+    )
+    listing = reverse(f"organize:{listed_at}", args=[viewer.bakeoff.slug])
+    delete = Button("delete", lambda _: writing.delete(viewer, text), f"The {kind} is deleted.", listing)
+    context = {"title": f"Edit the {kind}", "deletable": kind}
+    return pages.respond(request, viewer, "organizer/form.html", context, save, delete)

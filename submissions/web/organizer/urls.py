@@ -1,0 +1,28 @@
+from django.urls import path
+
+from submissions.web.organizer import configuration, corpora, dashboard, data, people, runs, teams, texts
+
+CORPUS = "corpora/<slug:task>/<slug:corpus>/"
+
+app_name = "organize"
+urlpatterns = [
+    path("", dashboard.dashboard, name="dashboard"),
+    path("visibility/", dashboard.visibility, name="visibility"),
+    path("log/", dashboard.log, name="log"),
+    path("settings/", configuration.settings, name="settings"),
+    path("schedule/", configuration.schedule, name="schedule"),
+    path("quotas/", configuration.quotas, name="quotas"),
+    path("rules/", texts.rules, name="rules"),
+    path("pages/<int:number>/", texts.page, name="page"),
+    path("news/", texts.news, name="news"),
+    path("news/<int:number>/", texts.announcement, name="announcement"),
+    path("corpora/", corpora.corpora, name="corpora"),
+    path(CORPUS, data.data, name="corpus"),
+    path(f"{CORPUS}about/", corpora.edit, name="edit_corpus"),
+    path("teams/", teams.teams, name="teams"),
+    path("teams/<int:number>/", teams.team, name="team"),
+    path("runs/", runs.runs, name="runs"),
+    path("runs/<int:number>/", runs.run, name="run"),
+    path("organizers/", people.organizers, name="organizers"),
+    path("invitation/<slug:token>/", people.accept, name="accept"),
+]

@@ -1,0 +1,57 @@
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+
+from submissions.domain import members as membership
+from submissions.domain.visibility import Viewer
+from submissions.models import Team
+from submissions.web import lookup, pages
+from submissions.web.pages import Button
+
+
+@lookup.for_members
+def members(request: HttpRequest, viewer: Viewer, team: Team) -> HttpResponse:
+    everyone, user = team.memberships.select_related("user"), viewer.account
+    own = everyone.get(user=user)
+    context = {"team": team, "members": everyone, "own": own, "invitation": invitation_link(request, team)}
+    return pages.respond(
+        request,
+        viewer,
+        "participant/members.html",
+        context,
+        Button(
+            "remove", lambda pk: membership.remove(lookup.by_id(everyone, pk), user), "The member is removed."
+        ),
+        Button(
+            "contact",
+            lambda pk: membership.make_contact(lookup.by_id(everyone, pk), user),
+            "The team has a new primary contact.",
+        ),
+        Button("renew", lambda _: membership.renew_invitation(team, user), "The old link no longer works."),
+        Button(
+            "leave",
+            lambda _: membership.remove(own, user),
+            "You have left the team.",
+            viewer.bakeoff.get_absolute_url(),
+        ),
+    )
+
+
+@never_cache
+@login_required
+def join(request: HttpRequest, slug: str, token: str) -> HttpResponse:
+    viewer = lookup.viewer(request, slug)
+    team = get_object_or_404(viewer.bakeoff.teams, invitation=token)
+    button = Button(
+        "join",
+        lambda _: membership.join(team, viewer.account),
+        f"You are in {team}.",
+        reverse("team", args=[slug]),
+    )
+    return pages.respond(request, viewer, "participant/join.html", {"team": team}, button)
+
+
+def invitation_link(request: HttpRequest, team: Team) -> str:
+    return request.build_absolute_uri(reverse("join", args=[team.bakeoff.slug, team.invitation]))

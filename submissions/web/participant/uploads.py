@@ -1,0 +1,80 @@
+"""Uploading several files or an archive, and saying what those are whose names do not."""
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+
+from scoring import File
+from submissions.domain import history, run_names, schedule, uploads
+from submissions.domain.visibility import Viewer
+from submissions.exchange import run_files
+from submissions.models import Round, Team, Upload
+from submissions.web import lookup, pages
+from submissions.web.pages import Panel
+from submissions.web.participant.forms import AnswerForm, UploadForm
+
+
+@lookup.for_members
+def upload(request: HttpRequest, viewer: Viewer, team: Team) -> HttpResponse:
+    def receive(file: list[File], round: Round, declaration: str, automatic: bool, label: str) -> Upload:
+        return uploads.receive(
+            viewer, run_files.unpack(file), round, declaration=declaration, is_automatic=automatic
+        )
+
+    histories = history.of(viewer, viewer.entries)
+    rounds = [round for round in Round if any(a.round == round for own in histories for a in own.allowances)]
+    panel = Panel(
+        "upload",
+        UploadForm,
+        receive,
+        button="Upload and score",
+        initial={"round": rounds[0] if len(rounds) == 1 else None},
+        then=lambda received: reverse("outcome", args=[viewer.bakeoff.slug, received.pk]),
+    )
+    context = {
+        "histories": histories,
+        "rounds": rounds,
+        "deadline": schedule.team_deadline(team),
+        "names": [run_names.example(entry) for entry in viewer.entries],
+        "upload_bytes": settings.UPLOAD_BYTES,
+    }
+    return pages.respond(request, viewer, "participant/uploads.html", context, panel)
+
+
+@lookup.for_members
+def outcome(request: HttpRequest, viewer: Viewer, team: Team, number: int) -> HttpResponse:
+    found = get_object_or_404(team.uploads, pk=number)
+    parts = found.parts.defer("data").select_related("run__entry__corpus__bakeoff")
+    posted = request.POST if request.method == "POST" else None
+    questions = [
+        (
+            part,
+            AnswerForm(
+                viewer.entries,
+                data=posted,
+                prefix=f"file{part.pk}",
+                initial={"label": part.label, "declaration": part.declaration},
+            ),
+        )
+        for part in parts
+        if part.waiting_bytes
+    ]
+    if posted is not None and all(form.is_valid() for _, form in questions):
+        for part, form in questions:
+            choice, label, declaration = (
+                form.cleaned_data[name] for name in ("entry", "label", "declaration")
+            )
+            if choice == form.LEAVE_OUT:
+                uploads.leave_out(part)
+            elif choice:
+                uploads.answer(viewer, part, form.entries[choice], label, declaration)
+        return redirect(request.path)
+    context = {
+        "upload": found,
+        "settled": [part for part in parts if not part.waiting_bytes],
+        "questions": questions,
+        "histories": history.of(viewer, viewer.entries),
+        "deadline": schedule.team_deadline(team),
+    }
+    return pages.show(request, viewer, "participant/outcome.html", context, 200 if posted is None else 400)

@@ -1,0 +1,36 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+from django.views.decorators.http import require_safe
+
+from submissions.web import lookup, pages
+
+
+@require_safe
+def rules(request: HttpRequest, slug: str) -> HttpResponse:
+    viewer = lookup.viewer(request, slug)
+    context = {
+        "title": "Rules",
+        "body": viewer.bakeoff.rules or "The organizers have written no rules of their own.",
+        "edit_url": reverse("organize:rules", args=[slug]),
+    }
+    return pages.show(request, viewer, "public/text.html", context)
+
+
+@require_safe
+def page(request: HttpRequest, slug: str, page: str) -> HttpResponse:
+    viewer = lookup.viewer(request, slug)
+    found = get_object_or_404(viewer.bakeoff.pages, slug=page.replace("\0", ""))
+    context = {
+        "title": found.title,
+        "body": found.body,
+        "edit_url": reverse("organize:page", args=[slug, found.pk]),
+    }
+    return pages.show(request, viewer, "public/text.html", context)
+
+
+@require_safe
+def news(request: HttpRequest, slug: str) -> HttpResponse:
+    viewer = lookup.viewer(request, slug)
+    page = pages.paged(request, viewer.bakeoff.announcements.all())
+    return pages.show(request, viewer, "public/news.html", {"page": page})
