@@ -59,6 +59,14 @@ def upload(name, content):
     return SimpleUploadedFile(name, content.encode() if isinstance(content, str) else content)
 
 
+def schedule_form():
+    """The schedule's form, as it is filled for the tests' bakeoff."""
+    dates = {
+        name: f"{bakeoffs.START + timedelta(days):%Y-%m-%dT%H:%M}" for name, days in bakeoffs.DAYS.items()
+    }
+    return dates | {f"{name}_zone": "UTC" for name in [*dates, "truth_release"]}
+
+
 def work():
     """Do what the workers would: every waiting job and run."""
     while job := Job.objects.filter(state=State.RECEIVED).order_by("pk").first():
@@ -111,7 +119,9 @@ class Participant(Person):
 
     def admit(self, text=None, round=Round.EVALUATION, label="a"):
         file = File("run.txt", (text or bakeoffs.run_text()).encode())
-        return intake.admit(self.entry, round, label, file, received_at=timezone.now(), uploaded_by=self.user)
+        return intake.admit(
+            self.entry, Round(round), label, file, received_at=timezone.now(), uploaded_by=self.user
+        )
 
     def submit(self, *args, **kwargs):
         run = self.admit(*args, **kwargs)

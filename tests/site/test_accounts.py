@@ -1,14 +1,17 @@
+import base64
+import hmac
 import re
-from email import message_from_bytes
+import struct
+import time
 
 import environ
 import pytest
-from aiosmtpd.controller import Controller
 from django.contrib.auth.models import User
+from django.test import Client
 
 from submissions.domain import accounts, mail
 from submissions.models import Mail
-from tests.system.servers import free_port
+from tests.system.servers import Inbox, free_port
 
 PASSWORD = "a long enough phrase"
 
@@ -41,26 +44,73 @@ def test_without_a_mail_server_the_administrator_passes_on_reset_links(client, s
 
 
 def test_mail_waits_for_its_server_and_is_sent_once(client, settings, clock):
-    class Inbox(list):
-        async def handle_DATA(self, server, session, envelope):  # noqa: N802
-            self.append(message_from_bytes(envelope.content))
-            return "250 OK"
-
-    inbox, port = Inbox(), free_port()
-    settings.SMTP = environ.Env.email_url_config(f"smtp://127.0.0.1:{port}")
+    inbox = Inbox()
+    settings.SMTP = environ.Env.email_url_config(inbox.url)
     settings.ACCOUNT_EMAIL_VERIFICATION = "mandatory"
     client.post("/accounts/signup/", {"email": "ann@example.org", "password1": PASSWORD})
     waiting = Mail.objects.get()
     mail.send(waiting.pk)
     assert "refused" in Mail.objects.get().error
 
-    server = Controller(inbox, hostname="127.0.0.1", port=port)
-    server.start()
+    inbox.controller.start()
     try:
         for _ in range(2):
             clock.advance(hours=1)
             mail.send(waiting.pk)
     finally:
-        server.stop()
-    assert [message["To"] for message in inbox] == ["ann@example.org"]
-    assert "/accounts/confirm-email/" in inbox[0].get_payload()
+        inbox.controller.stop()
+    assert ["/accounts/confirm-email/" in text for text in inbox.texts("ann@example.org")] == [True]
+
+
+def code(secret, seconds=0):
+    """RFC 6238, as an authenticator app computes it."""
+    digest = hmac.digest(
+        base64.b32decode(secret), struct.pack(">Q", int(time.time() + seconds) // 30), "sha1"
+    )
+    return f"{(int.from_bytes(digest[digest[-1] % 16 :][:4]) % 2**31) % 10**6:06}"
+
+
+def test_with_a_second_factor_the_password_alone_does_not_sign_in(client):
+    client.post("/accounts/signup/", {"email": "ann@example.org", "password1": PASSWORD})
+    assert "/accounts/2fa/" in client.get("/account/").text
+    client.post("/accounts/reauthenticate/", {"password": PASSWORD})
+    secret = client.get("/accounts/2fa/totp/activate/").context["form"].secret
+    client.post("/accounts/2fa/totp/activate/", {"code": code(secret)})
+
+    def sign_in():
+        other = Client()
+        other.post("/accounts/login/", {"login": "ann@example.org", "password": PASSWORD})
+        return other
+
+    other = sign_in()
+    other.post("/accounts/2fa/authenticate/", {"code": code(secret, 3600)})
+    assert other.get("/account/").status_code == 302
+    other.post("/accounts/2fa/authenticate/", {"code": code(secret, 30)})
+    assert other.get("/account/").status_code == 200
+
+    client.force_login(accounts.ensure_account("root@example.org", PASSWORD, administrator=True))
+    client.post("/people/", {"unlock": User.objects.get(email="ann@example.org").pk})
+    assert sign_in().get("/account/").status_code == 200
+
+
+def test_organizers_see_and_activate_an_account_whose_mail_never_came(client, organizer, settings):
+    settings.SMTP = environ.Env.email_url_config(f"smtp://127.0.0.1:{free_port()}")
+    settings.ACCOUNT_EMAIL_VERIFICATION = "mandatory"
+    for name, heading_for in (("ann", "/b/spring/team/"), ("elsewhere", "/")):
+        client.post(
+            "/accounts/signup/", {"email": f"{name}@example.org", "password1": PASSWORD, "next": heading_for}
+        )
+    teams = "/b/spring/organize/teams/"
+    assert [address.email for address in organizer.get(teams).context["unverified"]] == ["ann@example.org"]
+
+    def can_sign_in(name):
+        other = Client()
+        other.post("/accounts/login/", {"login": f"{name}@example.org", "password": PASSWORD})
+        return other.get("/account/").status_code == 200
+
+    assert not can_sign_in("ann")
+    organizer.do(teams, "verify", "ann@example.org")
+    assert "No account with that address" in organizer.do(teams, "activate", email="nobody@example.org").text
+    organizer.do(teams, "activate", email="Elsewhere@example.org")
+    assert can_sign_in("ann")
+    assert can_sign_in("elsewhere")

@@ -31,3 +31,25 @@ def test_nobody_else_chooses_for_a_team(ann, bo, organizer):
         404,
     ]
     assert ann.get(f"/b/spring/runs/{run.pk}/withdraw").status_code == 405
+
+
+def test_a_team_changes_a_runs_track_until_its_deadline(ann, bo, clock):
+    run = ann.admit()
+    edit = f"/b/spring/runs/{run.pk}/edit/"
+    assert bo.do(edit, "move", track="open").status_code == 404
+    assert "must name its external resources" in ann.do(edit, "move", track="open").text
+    ann.do(edit, "declare", declaration="A lexicon.")
+    ann.do(edit, "move", track="open")
+    clock.to("deadline", seconds=1)
+    ann.do(edit, "move", track="closed")
+    ann.do(edit, "declare", declaration="Nothing.")
+    assert Run.objects.values_list("entry__track", "declaration").get() == ("open", "A lexicon.")
+
+
+def test_changing_tracks_gains_no_attempt(ann):
+    for label in "abcd":
+        run = ann.admit(label=label)
+        ann.do(f"/b/spring/runs/{run.pk}/edit/", "declare", declaration="None.")
+        page = ann.do(f"/b/spring/runs/{run.pk}/edit/", "move", track="open")
+    assert "too few attempts left" in page.text
+    assert Run.objects.filter(entry__track="open").count() == 3

@@ -48,4 +48,4 @@ def test_pages_and_json_show_every_expected_figure(data, client, folder):
 
     if folder == "sighan":
         assert "UTF-8 only, because of its line 476" in printed.getvalue()
-        assert Edition.objects.get(corpus__slug="cityu").file(Role.LOCAL_INPUT) is None
+        assert not Edition.objects.get(corpus__slug="cityu").copies.filter(role=Role.INPUT, is_local=True)

@@ -23,6 +23,14 @@ def redis(tmp_path):
 
 
 @pytest.fixture
+def inbox():
+    inbox = servers.Inbox()
+    inbox.controller.start()
+    yield inbox
+    inbox.controller.stop()
+
+
+@pytest.fixture
 def embedded(tmp_path):
     return servers.Site(tmp_path)
 

@@ -1,6 +1,9 @@
 """Real servers for one test run: in temporary folders, on free loopback ports, and stopped by their ids."""
 
+import email
+import email.policy
 import os
+import re
 import shutil
 import signal
 import socket
@@ -14,6 +17,7 @@ from pathlib import Path
 import psutil
 import psycopg
 import redis
+from aiosmtpd.controller import Controller
 
 from tests import needs
 
@@ -88,6 +92,31 @@ class Redis:
     def stop(self):
         self.process.kill()
         self.process.wait()
+
+
+class Inbox:
+    """An SMTP server that keeps what it gets, and turns away the addresses in `refused`."""
+
+    def __init__(self):
+        self.messages, self.refused = [], set()
+        self.controller = Controller(self, hostname="127.0.0.1", port=free_port())
+        self.url = f"smtp://127.0.0.1:{self.controller.port}"
+
+    async def handle_DATA(self, server, session, envelope):  # noqa: N802
+        if self.refused & set(envelope.rcpt_tos):
+            return "550 No such mailbox"
+        self.messages.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
+        return "250 OK"
+
+    def texts(self, address, subject=""):
+        own = (mail for mail in self.messages if mail["To"] == address.lower() and subject in mail["Subject"])
+        return [mail.get_content() for mail in own]
+
+    def wait(self, address, subject):
+        return wait_for(lambda: self.texts(address, subject), f"“{subject}” to {address}")[-1]
+
+    def link(self, address, subject):
+        return re.search(r"http://\S+", self.wait(address, subject))[0]
 
 
 class Site:

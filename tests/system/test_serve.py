@@ -4,6 +4,9 @@ import socket
 import stat
 import subprocess
 import sys
+import threading
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import psutil
@@ -88,6 +91,27 @@ def test_an_upload_is_accepted_while_redis_is_down_and_scored_when_it_is_back(pr
         assert not visitor.has_score(receipt)
         redis.start()
         wait_for(lambda: visitor.has_score(receipt), "the score")
+
+
+def test_twenty_simultaneous_uploads_over_http_against_a_quota_of_three(site, tmp_path):
+    site.load(bakeoffs.write_manifest(tmp_path / "spring", start=bakeoffs.started_days_ago(25)))
+    with site.serving():
+        visitor, gate = Visitor(site.url, "spring", "ws/news/closed"), threading.Barrier(20)
+
+        def upload(number):
+            gate.wait(30)
+            try:
+                return visitor.upload(bakeoffs.run_text(number).encode(), "evaluation", "").path
+            except httpx.HTTPStatusError as error:
+                return "No attempts are left" in error.response.text and "spent"
+
+        with ThreadPoolExecutor(20) as pool:
+            assert Counter(pool.map(upload, range(20))) == {visitor.page: 3, "spent": 17}
+        assert sorted(re.findall(r">Evaluation (\w+)</a>", visitor.client.get(visitor.page).text)) == [
+            "a",
+            "b",
+            "c",
+        ]
 
 
 def test_the_sites_own_tests_pass_on_postgresql_and_redis(postgresql, redis):

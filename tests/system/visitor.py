@@ -4,9 +4,11 @@ import httpx
 
 
 class Visitor:
-    def __init__(self, url, slug, entry, name="Alder"):
+    def __init__(self, url, slug, entry, name="Alder", inbox=None):
         self.client = httpx.Client(base_url=url, follow_redirects=True, timeout=60, trust_env=False)
         self.send("/accounts/signup/", email=f"{name}@example.org", password1="a long enough phrase")
+        if inbox:
+            self.send(inbox.link(f"{name}@example.org", "Confirm"))
         self.page = self.send(f"/b/{slug}/team/", enter="", name=name, entries=entry).url.path
 
     def send(self, address, files=None, **fields):

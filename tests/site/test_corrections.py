@@ -1,0 +1,199 @@
+"""A correction is previewed, then applied or dropped as a whole."""
+
+import pytest
+
+from scoring import File, Scorer, make_task
+from submissions import tasks
+from submissions.models import Announcement, Edition, Revision, Run, Score, State
+from tests.bakeoffs import DEVELOPMENT, run_text
+from tests.site.conftest import Participant, table, upload, work
+
+PAGE = "/b/spring/organize/corpora/ws/news/"
+SAME = {"language": "zh-Hans", "encoding": "gb18030"}
+
+
+def propose(organizer, page=PAGE, settings=SAME, **files):
+    organizer.do(
+        page, "propose", **settings, **{k.replace("_", "-"): upload("new.txt", v) for k, v in files.items()}
+    )
+    work()
+    return organizer.get(page)
+
+
+def apply(organizer, note="Spring is two words.", page=PAGE):
+    response = organizer.do(page, "apply", revision=Revision.objects.get().pk, note=note)
+    work()
+    return response
+
+
+def order():
+    return [row["team"] for row in table()]
+
+
+@pytest.fixture
+def rivals(ann, bo):
+    ann.submit(run_text(0))
+    bo.submit(run_text(60))
+
+
+def test_nothing_changes_until_it_is_applied_and_then_everything_does(rivals, organizer, ann, clock, client):
+    clock.to("results_public")
+    before = table()
+    [preview] = propose(organizer, test_truth=run_text(60)).context["previews"]
+    changes = preview.tables[0].changes
+    assert [(c.new.team, c.old.rank, c.new.rank, round(c.difference, 2)) for c in changes] == [
+        ("Team bo", 2, 1, 0.33),
+        ("Team ann", 1, 2, -0.33),
+    ]
+    assert table() == before
+    assert apply(organizer, note="").status_code == 400
+    assert table() == before
+
+    apply(organizer)
+    assert order() == ["Team bo", "Team ann"]
+    assert Score.objects.exclude(run=None).count() == 4
+    for address in ("results/ws/news/closed/", "news/", "corpora/ws/news/"):
+        assert "Spring is two words." in client.get(f"/b/spring/{address}").text
+    assert "Run a (primary): F 0.6667" in ann.mail[-1].body
+    note = f"/b/spring/organize/news/{Announcement.objects.get().pk}/"
+    assert "A correction note stays" in organizer.do(note, "delete").text
+
+
+def test_a_dropped_correction_leaves_no_trace_for_others(rivals, organizer, ann, clock):
+    clock.to("results_public")
+    before, mail = table(), ann.mail
+    number = propose(organizer, test_truth=run_text(60)).context["revision"].pk
+    organizer.do(PAGE, "drop", number)
+    organizer.do(PAGE, "apply", revision=number, note="Too late.")
+    work()
+    assert (table(), ann.mail, Announcement.objects.count()) == (before, mail, 0)
+
+
+def test_only_the_proposal_on_the_screen_is_applied(rivals, organizer):
+    seen = propose(organizer, test_truth=run_text(60)).context["revision"].pk
+    propose(organizer, test_truth=run_text(30))
+    assert "replaced in the meantime" in organizer.do(PAGE, "apply", revision=seen, note="N").text
+
+
+def test_a_proposal_that_is_dropped_while_it_is_being_applied_is_not(rivals, organizer, clock):
+    revision = propose(organizer, test_truth=run_text(60)).context["revision"]
+    organizer.do(PAGE, "apply", revision=revision.pk, note="N")
+    job = Revision.objects.get().job_id
+    organizer.do(PAGE, "drop", revision.pk)
+    tasks.run_job(job)
+    clock.to("results_public")
+    assert order() == ["Team ann", "Team bo"]
+
+
+def test_an_untouched_form_changes_nothing(rivals, organizer):
+    assert "there is nothing to apply" in propose(organizer).text
+    assert Edition.objects.count() == 2
+
+
+def test_a_run_that_arrives_after_the_preview_is_rescored_before_the_switch(ann, bo, organizer, clock):
+    ann.submit()
+    propose(organizer, test_truth=run_text(60))
+    bo.submit(run_text(60))
+    organizer.do(PAGE, "apply", revision=Revision.objects.get().pk, note="N")
+    tasks.run_job(Revision.objects.get().job_id)
+    clock.to("results_public")
+    assert order() == ["Team bo", "Team ann"]
+
+
+def test_a_correction_before_the_release_of_scores_mails_none(rivals, organizer, ann):
+    ann.submit(DEVELOPMENT, "practice")
+    ann.get("/b/spring/data/ws/news/test-input")
+    mail = ann.mail
+    propose(organizer, test_truth=run_text(60))
+    apply(organizer)
+    assert ann.mail == mail
+
+    propose(organizer, development_truth=DEVELOPMENT.replace("河水", "河 水"))
+    apply(organizer)
+    assert "scored again" in ann.mail[-1].body
+    assert "F 0." not in ann.mail[-1].body
+
+
+def test_teams_that_fetched_a_changed_file_are_told_until_they_fetch_it_again(ann, bo, organizer):
+    ann.get("/b/spring/data/ws/news/local-training")
+    bo.get("/b/spring/data/ws/news/test-input")
+    page = propose(organizer, test_training="春天\n")
+    assert "1 team has fetched one of them" in page.text
+    apply(organizer, "A word was missing.")
+    assert (ann.subjects, bo.subjects) == (["Correction to Word segmentation: News"], [])
+    assert "fetch them again:\n  Training data" in ann.mail[0].body
+    assert "Data that you downloaded has changed" in ann.get("/b/spring/team/").text
+    ann.get("/b/spring/data/ws/news/training")
+    assert "has changed" not in ann.get("/b/spring/team/").text
+
+
+def test_a_run_that_does_not_fit_gives_its_attempt_back_while_the_team_can_send_another(ann, organizer):
+    run = ann.submit()
+    assert "1 run does not fit the new data" in propose(organizer, test_truth="另 一 句\n" * 60).text
+    apply(organizer)
+    assert Run.objects.get().state == State.FAILED
+    page = ann.get(ann.page, {"receipt": run.pk}).text
+    assert "3 attempts left" in page
+    assert "does not fit the corrected data" in page
+    assert "you have their attempts back" in ann.mail[-1].body
+
+
+def test_no_correction_can_cost_a_team_its_official_run(ann, organizer, clock):
+    ann.submit()
+    propose(organizer, test_truth="另 一 句\n" * 60)
+    clock.to("deadline", seconds=1)
+    assert "can no longer send another" in apply(organizer).text
+    assert Run.objects.get().state == State.SCORED
+
+
+def test_a_correction_by_manifest_is_announced_too(ann, load):
+    ann.get("/b/spring/data/ws/news/development-truth")
+    load(corpus={"development": "training.txt", "correction": "The wrong file."})
+    assert Announcement.objects.get().body == "The wrong file."
+    assert "Development truth" in ann.mail[0].body
+
+
+TAGGED = "北\tB-{0}\n京\tI-{0}\n好\tO\n\n张\tB-PER\n来\tO\n\n"
+NAMES = "/b/spring/organize/corpora/ner/news/"
+
+
+@pytest.fixture
+def gpe_run(load):
+    corpus = {"task": "ner", "training": None, "development": None}
+    person = Participant("ann", load(truth=TAGGED.format("LOC") * 20, corpus=corpus).bakeoff)
+    return person.submit(TAGGED.format("GPE") * 20)
+
+
+@pytest.fixture
+def chair(gpe_run, stranger):
+    gpe_run.entry.corpus.bakeoff.organizers.add(stranger.user)
+    return stranger
+
+
+def test_a_scoring_option_is_corrected_in_the_same_way(chair, clock):
+    propose(chair, NAMES, SAME | {"option-map": "GPE = LOC"})
+    clock.to("results_public")
+    assert table(corpus="ner/news")[0]["metrics"]["f1"] == 0.5
+    apply(chair, "GPE counts as LOC.", NAMES)
+    assert table(corpus="ner/news")[0]["metrics"]["f1"] == 1
+    assert 'value="GPE=LOC"' in chair.get(NAMES).text
+
+
+def test_an_extra_row_is_marked_unranked_and_follows_corrections(gpe_run, chair, clock, client):
+    page = f"/b/spring/organize/runs/{gpe_run.pk}/"
+    assert "OLD=NEW" in chair.do(page, "map", mapping="GPE", reason="R").text
+    chair.do(page, "map", mapping="GPE=LOC", reason="The team followed the LDC's types.")
+    work()
+    clock.to("results_public")
+    own, extra = table(corpus="ner/news")
+    assert (own["metrics"]["f1"], own["rank"], own["mapping"]) == (0.5, 1, None)
+    assert (extra["metrics"]["f1"], extra["rank_range"], extra["mapping"]) == (1, None, {"GPE": "LOC"})
+    assert ">mapped</a>" in client.get("/b/spring/results/ner/news/closed/").text
+
+    corrected = TAGGED.format("LOC") * 15 + TAGGED.format("ORG") * 5
+    propose(chair, NAMES, test_truth=corrected)
+    apply(chair, page=NAMES)
+    scorer = Scorer(make_task("ner", "", {"map": {"GPE": "LOC"}}), File("t", corrected.encode()))
+    assert table(corpus="ner/news")[1]["metrics"] == scorer.score([gpe_run.read()])[0].metrics
+    chair.do(page, "unmap")
+    assert len(table(corpus="ner/news")) == 1

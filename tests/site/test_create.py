@@ -1,0 +1,171 @@
+"""From nothing to a published bakeoff, by forms or by a zip."""
+
+import io
+import zipfile
+
+import pytest
+from django.contrib.auth.models import AnonymousUser
+
+from submissions.domain import organizers, visibility
+from submissions.models import Bakeoff, Job, Run
+from tests import bakeoffs
+from tests.site.conftest import Person, schedule_form, table, upload, work
+
+HOME = "/b/spring/organize/"
+
+
+@pytest.fixture
+def creator(clock):
+    clock.to("registration_opens", days=-1)
+    person = Person("creator")
+    person.user.user_permissions.add(organizers.creation_permission())
+    return person
+
+
+def zipped(folder, prefix="wrapper/"):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
+        for path in folder.iterdir():
+            archive.write(path, prefix + path.name)
+        archive.writestr("__MACOSX/wrapper/._bakeoff.toml", "clutter")
+    return upload("spring.zip", data.getvalue())
+
+
+def missing(person):
+    steps = person.get(HOME).context["steps"]
+    return [step.text for step in steps if not step.is_done]
+
+
+def test_only_those_whom_the_administrator_allows_can_create(stranger):
+    root = Person("root")
+    root.user.is_superuser = True
+    root.user.save()
+    assert stranger.do("/new/", "create", title="T", slug="t").status_code == 403
+    assert stranger.do("/people/", "allow", stranger.user.pk).status_code == 404
+    root.do("/people/", "allow", stranger.user.pk)
+    stranger.do("/new/", "create", title="T", slug="t")
+    root.do("/people/", "forbid", stranger.user.pk)
+    assert stranger.do("/new/", "create", title="U", slug="u").status_code == 403
+    assert [bakeoff.slug for bakeoff in stranger.user.organized_bakeoffs.all()] == ["t"]
+
+
+def test_the_checklist_leads_from_a_private_draft_to_publication(creator, stranger, client):
+    creator.do("/new/", "create", title="Spring bakeoff", slug="Spring")
+    assert missing(creator) == [
+        "Write the call for participation",
+        "Write the rules",
+        "Set the schedule",
+        "Add a corpus",
+    ]
+    creator.do(HOME + "settings/", "save", title="Spring bakeoff", description="Come.", tracks="Closed, open")
+    creator.do(HOME + "rules/", "save", rules="Be fair.")
+    creator.do(HOME + "schedule/", "save", **schedule_form())
+    creator.do(HOME + "corpora/", "add", task="ws", slug="news", title="News")
+    assert "Still to do: Give “Word segmentation: News” its test truth" in creator.do(HOME, "publish").text
+
+    creator.do(HOME + "corpora/ws/news/", "propose", **{"test-truth": upload("t.txt", bakeoffs.TRUTH)})
+    work()
+    assert missing(creator) == []
+    public = ["/b/spring/", "/b/spring/rules/", "/b/spring/news/", "/b/spring/corpora/ws/news/"]
+    assert {who.get(address).status_code for address in public for who in (client, stranger)} == {404}
+    assert "Spring bakeoff" not in client.get("/").text + stranger.get("/b/spring/team/").text
+    creator.do(HOME, "publish")
+    assert {client.get(address).status_code for address in public} == {200}
+    assert "cannot be deleted" in creator.do(HOME, "delete").text
+
+
+def test_the_list_and_the_page_agree_on_who_sees_a_draft(creator, stranger, clock, load):
+    load(slug="public")
+    creator.do("/new/", "create", title="Draft", slug="draft")
+    for user in (creator.user, stranger.user, AnonymousUser()):
+        allowed = {
+            b for b in Bakeoff.objects.all() if visibility.Viewer(b, user, clock.now).may_see_bakeoff()
+        }
+        assert set(visibility.listed_bakeoffs(user)) == allowed
+        assert len(allowed) == 1 + (user == creator.user)
+
+
+def test_a_short_name_cannot_be_taken_twice(creator, load, tmp_path):
+    load()
+    assert (
+        "Another bakeoff has the short name" in creator.do("/new/", "create", title="T", slug="spring").text
+    )
+    assert (
+        "Another bakeoff has the short name" in creator.do("/new/", "import", archive=zipped(tmp_path)).text
+    )
+    assert not Job.objects.exists()
+
+
+def test_a_zip_becomes_a_draft_on_the_worker(creator, stranger, clock, client, tmp_path):
+    more = 'description = "Come."\nrules = "Be fair."\n[[page]]\nslug = "faq"\ntitle = "FAQ"\nbody = "Ask."\n'
+    more += '[[quota]]\ntrack = "open"\nround = "evaluation"\ntotal = 1\n'
+    bakeoffs.write_manifest(tmp_path, more=more, runs=[{"team": "Alder", "text": bakeoffs.run_text()}])
+    waiting = creator.do("/new/", "import", archive=zipped(tmp_path))
+    assert "Waiting for a worker" in waiting.text
+    job_page = waiting.request["PATH_INFO"]
+    assert stranger.get(job_page).status_code == 404
+    work()
+    assert creator.get(job_page).url == HOME
+    clock.to("results_public")
+    assert client.get("/api/v1/bakeoffs/spring/results/ws/news/closed").status_code == 404
+    assert "take effect as soon as you publish" in creator.get(HOME).text
+    creator.do(HOME, "publish")
+    assert [row["team"] for row in table()] == ["Alder"]
+    assert "Ask." in client.get("/b/spring/pages/faq/").text
+    assert "Open track: 1 run in all" in client.get("/b/spring/corpora/ws/news/").text
+
+
+@pytest.mark.parametrize("name", ["../outside.txt", "../../../etc/passwd", "/etc/passwd", "absent.txt"])
+def test_an_uploaded_manifest_names_only_files_in_its_zip(creator, tmp_path, name):
+    (tmp_path / "outside.txt").write_text(bakeoffs.TRAINING)
+    bakeoffs.write_manifest(tmp_path / "in", corpus={"training": name})
+    response = creator.do("/new/", "import", archive=zipped(tmp_path / "in", prefix=""))
+    assert "can name only files inside its own zip" in response.text
+    assert not Job.objects.exists()
+
+
+def test_a_faulty_file_in_a_zip_is_explained_and_makes_no_bakeoff(creator, tmp_path):
+    bakeoffs.write_manifest(tmp_path, truth="\n")
+    job_page = creator.do("/new/", "import", archive=zipped(tmp_path)).request["PATH_INFO"]
+    work()
+    assert "truth.txt: The file has no words" in creator.get(job_page).text
+    assert not Bakeoff.objects.exists()
+
+
+def test_a_draft_can_be_deleted_with_all_that_it_holds(creator, tmp_path):
+    bakeoffs.write_manifest(tmp_path, runs=[{"team": "Alder", "text": bakeoffs.run_text()}])
+    creator.do("/new/", "import", archive=zipped(tmp_path))
+    work()
+    creator.do(HOME, "delete")
+    assert (Bakeoff.objects.count(), Run.objects.count()) == (0, 0)
+
+
+def test_organizers_may_send_larger_files_than_teams(creator, stranger, settings):
+    settings.UPLOAD_BYTES, settings.DATA_UPLOAD_BYTES = 2**20, 2**22
+
+    def send(person, size):
+        return person.do("/new/", "import", archive=upload("a.zip", b"a" * size)).status_code
+
+    assert [send(stranger, 2**21), send(creator, 2**21), send(creator, 2**23)] == [413, 400, 413]
+
+
+def test_a_co_organizer_joins_by_a_link_that_works_once_and_for_them_alone(creator, stranger, clock):
+    creator.do("/new/", "create", title="Spring bakeoff", slug="spring")
+    colleague = Person("colleague")
+    page = creator.do(HOME + "organizers/", "invite", email="Colleague@example.org")
+    [(_, link)] = page.context["invitations"]
+    assert link.partition("testserver")[2] in colleague.mail[0].body
+    assert "This invitation is for colleague@example.org." in stranger.do(link, "accept").text
+    assert stranger.get(HOME).status_code == 404
+    assert "You are an organizer now" in colleague.do(link, "accept").text
+    assert colleague.get(link).status_code == 404
+
+    colleague.do(HOME + "organizers/", "remove", creator.user.pk)
+    assert creator.get(HOME).status_code == 404
+    assert "needs an organizer" in colleague.do(HOME + "organizers/", "resign").text
+
+    [(_, link)] = colleague.do(HOME + "organizers/", "invite", email=stranger.user.email).context[
+        "invitations"
+    ]
+    clock.advance(days=7)
+    assert stranger.do(link, "accept").status_code == 404
