@@ -9,6 +9,8 @@ from submissions.domain import downloads, editions, history, letters, log
 from submissions.domain.visibility import Viewer
 from submissions.models import Corpus, Edition, Run, Split, State, Team
 
+MISFIT = "It does not fit the corrected data, so it no longer counts and uses no attempt."
+
 
 def needs_note(viewer: Viewer, corpus: Corpus) -> bool:
     """Whether teams could have had the data or a score that a change would replace."""
@@ -28,9 +30,7 @@ def put_in_force(
         return
     for run, cause in misfits:
         Run.objects.filter(pk=run.pk).update(state=State.FAILED, error=cause)
-        run.notes.create(
-            text="It does not fit the corrected data, so it no longer counts and uses no attempt."
-        )
+        run.notes.create(text=MISFIT)
     editions.switch(corpus, ready)
     log.record(actor, f"Corrected {corpus}: {note}" if note else f"Applied the data of {corpus}.")
     if note:

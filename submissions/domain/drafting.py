@@ -23,7 +23,7 @@ class Step:
     text: str
     url: str
     is_done: bool
-    is_required: bool = True
+    advice: str = ""
 
 
 def require_free(slug: str) -> None:
@@ -62,14 +62,12 @@ def checklist(organizer: Viewer) -> list[Step]:
     if bakeoff.jobs.filter(kind=Job.Kind.IMPORT, state__in=[State.RECEIVED, State.SCORING]).exists():
         steps.append(Step("Let the import finish", page("dashboard"), False))
     revised = set(Revision.objects.filter(corpus__bakeoff=bakeoff).values_list("corpus", flat=True))
-    for corpus in organizer.corpora:
-        steps += _corpus_steps(corpus, corpus.pk in revised)
-    return steps
+    return steps + [_corpus_step(corpus, corpus.pk in revised) for corpus in organizer.corpora]
 
 
 @transaction.atomic
 def publish(organizer: Viewer) -> None:
-    if missing := [step.text for step in checklist(organizer) if step.is_required and not step.is_done]:
+    if missing := [step.text for step in checklist(organizer) if not step.is_done]:
         raise Refusal(f"The bakeoff is not ready. Still to do: {'; '.join(missing)}.")
     if Bakeoff.objects.filter(pk=organizer.bakeoff.pk, is_published=False).update(is_published=True):
         log.record(organizer, "Published the bakeoff.")
@@ -85,26 +83,17 @@ def delete(organizer: Viewer) -> None:
     bakeoff.delete()
 
 
-def _corpus_steps(corpus: Corpus, is_revised: bool) -> list[Step]:
-    place = [corpus.bakeoff.slug, corpus.task, corpus.slug]
-    data, about = (reverse(f"organize:{name}", args=place) for name in ("corpus", "edit_corpus"))
+def _corpus_step(corpus: Corpus, is_revised: bool) -> Step:
+    url = reverse("organize:corpus", args=[corpus.bakeoff.slug, corpus.task, corpus.slug])
     test, name = corpus.edition(Split.TEST), corpus.full_title
-    if test is None:
-        return [Step(f"Give “{name}” its test truth", data, False)]
-    if is_revised:
-        return [Step(f"Apply or drop the new data of “{name}”", data, False)]
-    advice = [
-        (
-            f"Give “{name}” training data or a link to it",
-            data,
-            bool(test.file(Role.TRAINING) or corpus.data_link),
-        ),
-        (
-            f"Give “{name}” development data, for a practice round",
-            data,
-            bool(corpus.edition(Split.DEVELOPMENT)),
-        ),
-        (f"Give “{name}” a licence", about, bool(corpus.licence)),
-    ]
-    missing = [Step(text, url, False, is_required=False) for text, url, is_done in advice if not is_done]
-    return [Step(f"Give “{name}” its test truth", data, True), *missing]
+    if test and is_revised:
+        return Step(f"Apply or drop the new data of “{name}”", url, False)
+    optional = {
+        "training data": test and (test.file(Role.TRAINING) or corpus.data_link),
+        "development data for a practice round": corpus.edition(Split.DEVELOPMENT),
+        "a licence": corpus.licence,
+        "guidelines": corpus.guidelines or hasattr(corpus, "guidelines_file"),
+    }
+    lacking = ", ".join(what for what, given in optional.items() if not given)
+    advice = f"You could also add {lacking}." if test and lacking else ""
+    return Step(f"Give “{name}” its test truth", url, test is not None, advice)

@@ -26,6 +26,20 @@ class Change:
 
 
 @dataclass(frozen=True)
+class Table:
+    title: str
+    changes: list[Change]
+
+    @property
+    def changed(self) -> int:
+        return sum(change.difference != 0 for change in self.changes)
+
+    @property
+    def moved(self) -> int:
+        return sum(change.has_moved for change in self.changes)
+
+
+@dataclass(frozen=True)
 class Preview:
     """Of one split."""
 
@@ -33,7 +47,7 @@ class Preview:
     new: Edition
     files: list[str]  # The downloads that change.
     teams_that_fetched: int
-    tables: list[tuple[str, list[Change]]]
+    tables: list[Table]
 
 
 def of(organizer: Viewer, revision: Revision) -> list[Preview]:
@@ -63,5 +77,5 @@ def _preview(organizer: Viewer, new: Edition) -> Preview:
         new,
         [str(after[key]) for key in changed if key in after],
         corpus.fetches.filter(key__in=changed).values("team").distinct().count(),
-        [(title, own) for title, own in [*tables, ("Reference systems", references)] if own],
+        [Table(title, own) for title, own in [*tables, ("Reference systems", references)] if own],
     )

@@ -6,6 +6,7 @@ from django.db import transaction
 
 from scoring import File, Refusal
 from submissions.domain import choices, extra_rows, intake, letters, log, queue, registration
+from submissions.domain.corrections import MISFIT
 from submissions.domain.primary import can_change, primary_of
 from submissions.domain.schedule import spell
 from submissions.domain.visibility import Viewer
@@ -54,8 +55,8 @@ def upload_for(
     if received_at and received_at > organizer.now:
         raise Refusal("The time of receipt is in the future.")
     entry = registration.ensure_entry(team, *place)
-    received = f", who received it on {spell(received_at)}," if received_at else ""
-    note = f"Uploaded by the organizers{received} on {_day(organizer)}: {reason}"
+    received = f", as received on {spell(received_at)}" if received_at else ""
+    note = f"Uploaded by the organizers on {_day(organizer)}{received}: {reason}"
     run = intake.admit(
         entry,
         round,
@@ -79,6 +80,7 @@ def score_again(organizer: Viewer, run: Run) -> None:
     if not failed.exists():
         raise Refusal("Only a run that failed can be queued again.")
     queue.start_over(failed)
+    run.notes.filter(text=MISFIT).delete()
     log.record(organizer, f"Queued the {run} again.", team=run.entry.team)
     _mail_scores_again(run)
 

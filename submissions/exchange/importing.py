@@ -23,6 +23,11 @@ from submissions.models.stored_file import store
 MOST_FILES = 5000
 
 
+def budget() -> packed.Budget:
+    """For an organizer's upload."""
+    return packed.Budget(2 * settings.DATA_UPLOAD_BYTES, MOST_FILES, limits.FILE_BYTES)
+
+
 def begin(creator: User, archive: File) -> Job:
     """What can be refused quickly is refused here. The worker does the rest."""
     manifest, read = _open(archive)
@@ -46,8 +51,7 @@ def work(job: Job, progress: jobs.Progress) -> None:
 
 
 def _open(archive: File) -> tuple[Manifest, loading.Read]:
-    budget = packed.Budget(2 * settings.DATA_UPLOAD_BYTES, MOST_FILES, limits.FILE_BYTES)
-    files = {_key(file.name): file for file in packed.unpack([archive], budget)}
+    files = {_key(file.name): file for file in packed.unpack([archive], budget())}
     found = [path for path in files if PurePosixPath(path).name.lower() == manifests.NAME]
     if len(found) != 1:
         fault = f"several: {', '.join(found[:3])}" if found else "none"

@@ -161,6 +161,9 @@ def _tar_members(data: bytes, budget: Budget) -> Iterator[_Member]:
             yield _Member(path, info.size, partial(read, info))
         elif not (info.isdir() or _is_clutter(path)):
             raise _link(path)
+    # tarfile takes a cut or damaged header for the end, which would lose the files after it unnoticed.
+    if data[archive.offset : archive.offset + tarfile.BLOCKSIZE] != bytes(tarfile.BLOCKSIZE):
+        raise tarfile.ReadError
 
 
 def _inside(name: str) -> str:

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.core.files.storage import default_storage
 from django.db import migrations
+from django.utils import timezone
 
 from scoring import File
 from submissions.domain import copies
@@ -32,6 +33,8 @@ def fill(apps: Any, schema_editor: Any) -> None:
             if founder := team.memberships.order_by("pk").first():
                 founder.is_contact = True
                 founder.save()
+
+    rows("Team").filter(bakeoff__scores_release__lt=timezone.now()).update(scores_mailed=True)
 
     for entry in rows("Entry").exclude(licence_accepted_at=None):
         accepted = {"licence": entry.corpus.licence, "accepted_at": entry.licence_accepted_at}

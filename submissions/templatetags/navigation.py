@@ -5,6 +5,8 @@ from django.utils.encoding import iri_to_uri
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
+from submissions.domain import drafting
+from submissions.domain.visibility import Viewer
 from submissions.templatetags.text import chinese
 
 register = template.Library()
@@ -18,3 +20,8 @@ def tab(context: Context, label: str, name: str, *args: str, exact: bool = False
     return format_html(
         '<a href="{}" aria-current="{}">{}</a>', url, "page" if is_current else "false", chinese(label)
     )
+
+
+@register.filter
+def next_step(organizer: Viewer) -> drafting.Step | None:
+    return next((step for step in drafting.checklist(organizer) if not step.is_done), None)

@@ -29,9 +29,7 @@ SPANS = ("daily", "total")
 
 class SettingsForm(forms.Form):
     title = Line(max_length=200)
-    description = Prose(
-        10, label="Call for participation", required=False, help_text=f"The front page. {MARKDOWN}"
-    )
+    description = Prose(10, label="Call for participation", help_text=f"The front page. {MARKDOWN}")
     tracks = Line(
         max_length=500,
         help_text="Separated by commas. “closed” allows only the training data, and runs in “open” must name "

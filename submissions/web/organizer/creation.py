@@ -10,6 +10,7 @@ from django.views.decorators.cache import never_cache
 
 from submissions.domain import drafting, organizers
 from submissions.exchange import importing
+from submissions.models import Job
 from submissions.web import pages
 from submissions.web.fields import Files, Line, ShortName
 from submissions.web.pages import Panel
@@ -51,4 +52,5 @@ def new(request: HttpRequest) -> HttpResponse:
         hint="A zip with one bakeoff.toml and the files that it names. You can change everything afterwards.",
         then=lambda job: reverse("job", args=[job.pk]),
     )
-    return pages.respond(request, None, "organizer/new.html", {}, from_forms, from_zip)
+    latest = Job.objects.filter(kind=Job.Kind.IMPORT, user=user).order_by("pk").last()
+    return pages.respond(request, None, "organizer/new.html", {"latest": latest}, from_forms, from_zip)

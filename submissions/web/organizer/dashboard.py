@@ -22,7 +22,7 @@ def dashboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     context = {
         "stage": schedule.stage(bakeoff, viewer.now),
         "steps": steps,
-        "is_ready": all(step.is_done for step in steps if step.is_required),
+        "is_ready": all(step.is_done for step in steps),
         "past": [date for date in schedule.milestones(bakeoff, viewer.now) if date.is_past],
         "import_job": bakeoff.jobs.filter(kind=Job.Kind.IMPORT).exclude(state=State.SCORED).first(),
         "page": page,

@@ -9,6 +9,7 @@ from scoring.tasks import read_mapping
 from scoring.tasks.base import InputFile
 from submissions.domain import revisions
 from submissions.domain.prepared import Slot
+from submissions.exchange import importing, packed
 from submissions.models import Corpus, Role, Split
 from submissions.web.fields import Files, Line, validating
 
@@ -130,7 +131,12 @@ class DataForm(forms.Form):
             for name, default in self.defaults.items()
             if data[OPTION + name] != default or self.stored_options.get(name) == default
         }
-        changes = {slot: data[_name(slot)] for slot in changed}
+        budget = importing.budget()
+        with validating():
+            changes = {slot: packed.unpack(data[_name(slot)], budget) for slot in changed}
+        for slot, files in changes.items():
+            if len(files) > 1 and not self.fields[_name(slot)].widget.allow_multiple_selected:
+                self.add_error(_name(slot), "This takes one file, and the archive holds several.")
         return {
             "changes": changes,
             "language": data["language"],

@@ -20,7 +20,7 @@ class PublicReasonForm(forms.Form):
     reason = Line(
         label="Public reason",
         max_length=500,
-        help_text="The tables show it as a note on the run, word for word.",
+        help_text="The tables show it as a note on the run, word for word. If teams are shown as numbers, name none.",
     )
 
 

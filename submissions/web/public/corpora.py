@@ -21,7 +21,13 @@ def corpus(request: HttpRequest, slug: str, task: str, corpus: str) -> HttpRespo
         "downloads": downloads.offered(viewer, found),
         "outdated": downloads.outdated(viewer, found),
         "quotas": [
-            (round, [(track, quotas.quota(found, track, round)) for track in viewer.bakeoff.tracks])
+            (
+                round,
+                [
+                    {"track": track, "quota": quotas.quota(found, track, round)}
+                    for track in viewer.bakeoff.tracks
+                ],
+            )
             for round in rounds
         ],
         "editions": [(edition, standings.references(edition)) for edition in described],

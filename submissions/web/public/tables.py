@@ -49,6 +49,7 @@ class StandingsTable(tables.Table):  # type: ignore[misc]
         is_known = sort.removeprefix("-") in columns
         order_by = [sort if is_known else f"-{standings.edition.ranking.key}"]
         super().__init__(records, extra_columns=list(columns.items()), order_by=order_by)
+        self.data.data.sort(key=lambda record: record["row"].disqualified)  # Last, in any order.
         self.references = [
             [(column.css, column.show(row)) for column in columns.values()] for row in standings.references
         ]
