@@ -4,7 +4,7 @@ import platform
 import tempfile
 from pathlib import Path
 
-from benchmarks import other_tasks, site, texts, words_and_names
+from benchmarks import archives, other_tasks, ranking, simulation, site, texts, words_and_names
 from benchmarks.timing import Setup
 from tests.needs import REAL_DATA
 
@@ -15,6 +15,9 @@ BENCHMARKS = {
     "sum": texts.summarization,
     "others": other_tasks.other_tasks,
     "site": site.site,
+    "ranking": ranking.ranking,
+    "archives": archives.archives,
+    "simulation": simulation.simulation,
 }
 
 

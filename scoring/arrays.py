@@ -47,6 +47,6 @@ def intern(strings: Sequence[str]) -> tuple[Ints, list[str]]:
 
 
 def ratio(part: Numbers, whole: Numbers, otherwise: float = 0.0) -> Floats:
-    result = np.full(np.broadcast(part, whole).shape, otherwise)
+    result = np.full(np.broadcast(part, whole).shape, otherwise, dtype=np.float64)
     np.divide(part, whole, out=result, where=whole != 0)
     return result

@@ -13,7 +13,7 @@ from scoring.arrays import Floats, Numbers
 from scoring.formats import document_ids
 from scoring.formats.text import File, Text
 from scoring.refusal import Refusal, naming
-from scoring.stats import ranks
+from scoring.stats import ranks, student
 from scoring.stats.bootstrap import Bootstrap, interval
 from scoring.tasks import AnyTask
 from scoring.tasks.base import InputFile, TestSet
@@ -87,23 +87,39 @@ class Scorer:
         training_text, input_text, ids = (
             file.decode(encoding) if file else None for file in (training, input, documents)
         )
-        prepared = task.prepare(TestSet(truths, training_text, input_text))
+        test_set = TestSet(truths, training_text, input_text)
+        prepared = task.prepare(test_set)
+        self._keep(test_set)
         rows = len(prepared.weights)
         document_of_row = ids.parse(lambda text: document_ids.read(text, rows)) if ids else prepared.documents
 
         self.task = task
         self._answers = prepared.answers
-        self._bootstrap = Bootstrap(rows, document_of_row)
+        self.bootstrap = Bootstrap(rows, document_of_row)
         self.input = prepared.input
         self.input_suffix = prepared.input_suffix
         self.checker = Checker(task, Text("the test input", prepared.input), encoding)
         self.metrics = list(task.describe(prepared.answers))
-        self.unit = "document" if self._bootstrap.by_document else task.row
-        self.units = self._bootstrap.units
+        self.ranking = next(metric for metric in self.metrics if metric.key == task.ranking)
+        self.unit = "document" if self.bootstrap.by_document else task.row
+        self.units = self.bootstrap.units
+        self.rows = rows
+        self.effective_units = student.effective_units(self.bootstrap.by_unit(prepared.weights))
         self.signature = _signature(
             task, prepared.settings, {"truth": truths, "training": [training_text], "documents": [ids]}
         )
         self.warnings = [*prepared.warnings, *self._heavy_unit_warning(prepared.weights)]
+
+    def _keep(self, test_set: TestSet) -> None:
+        """Scoring needs none of the texts again, and they can be large."""
+
+    def measure(self, sums: Floats) -> Floats:
+        """The ranking metric alone, from arrays of a tally's column sums."""
+        return self.task.measure(self._answers, sums)
+
+    def interval(self, replicates: Floats) -> tuple[float, float] | None:
+        bounds = interval(replicates, self.effective_units)
+        return bounds and (round(bounds[0], DECIMALS), round(bounds[1], DECIMALS))
 
     def tally(self, run: File, notices: list[str]) -> Numbers:
         return self.task.tally(self._answers, self.checker.read(run, notices), notices)
@@ -111,8 +127,8 @@ class Scorer:
     def score(self, runs: Sequence[File]) -> list[Result]:
         notices: list[list[str]] = [[] for _ in runs]
         tallies = [self.tally(run, own) for run, own in zip(runs, notices, strict=True)]
-        by_unit = [self._bootstrap.by_unit(tally) for tally in tallies]
-        resampled = self._bootstrap.resampled_sums(by_unit) if runs else []
+        by_unit = [self.bootstrap.by_unit(tally) for tally in tallies]
+        resampled = self.bootstrap.resampled_sums(by_unit) if runs else []
         return [
             self._result(*parts) for parts in zip(runs, notices, tallies, by_unit, resampled, strict=True)
         ]
@@ -128,17 +144,16 @@ class Scorer:
         values = {key: round(float(column[0]), DECIMALS) for key, column in computed.items()}
         metrics = {key: value if math.isfinite(value) else None for key, value in values.items()}
         replicates = np.round(computed[ranking][1:], DECIMALS)
-        score, bounds = metrics[ranking], interval(replicates)
+        score, bounds = metrics[ranking], self.interval(replicates)
         evidence = None
         if score is not None:
-            evidence = ranks.Evidence(
-                score, replicates, ranks.fingerprints(units[:, : self.task.ranking_columns])
-            )
-        intervals = {ranking: (round(bounds[0], DECIMALS), round(bounds[1], DECIMALS))} if bounds else {}
+            prints = ranks.fingerprints(units[:, : self.task.ranking_columns])
+            evidence = ranks.Evidence(score, replicates, prints, self.effective_units)
+        intervals = {ranking: bounds} if bounds else {}
         return Result(run.name, metrics, intervals, notices, tally, evidence)
 
     def _heavy_unit_warning(self, weights: Numbers) -> list[str]:
-        by_unit = self._bootstrap.by_unit(weights)
+        by_unit = self.bootstrap.by_unit(weights)
         heaviest, total = by_unit.max(), by_unit.sum()
         if heaviest <= max(HEAVY_SHARE, 10 / self.units) * total:
             return []

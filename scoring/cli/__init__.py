@@ -5,7 +5,7 @@ from typing import Any, BinaryIO
 import click
 
 from scoring import Checker, File, Refusal, Scorer, limits, rank_ranges
-from scoring.cli import options, output, prepare
+from scoring.cli import comparisons, options, output, prepare
 from scoring.formats.text import decode
 from scoring.tasks import AnyTask
 
@@ -52,7 +52,7 @@ def score(
     encoding: str | None,
     as_json: bool,
 ) -> None:
-    """Score runs against the truth, and rank them."""
+    """Score runs against the truth, rank them, and compare them in pairs."""
     scorer = Scorer(
         task,
         [File.read(truth) for truth in truths],
@@ -62,10 +62,12 @@ def score(
     )
     results = scorer.score([File.read(run) for run in runs])
     ranges = rank_ranges(results)
+    pairs = comparisons.of(scorer, results)
     if as_json:
-        output.print_json(output.scores_as_json(scorer, results, ranges))
+        output.print_json(output.scores_as_json(scorer, results, ranges) | comparisons.as_json(pairs))
     else:
         output.print_scores(scorer, results, ranges)
+        comparisons.print_all(scorer, pairs)
     for warning in scorer.warnings:
         click.echo(f"Warning about {truths[0]}: {warning}", err=True)
 

@@ -34,7 +34,7 @@ def scores_as_json(scorer: Scorer, results: Sequence[Result], ranges: Ranges) ->
 
 def print_scores(scorer: Scorer, results: Sequence[Result], ranges: Ranges) -> None:
     """A table with the best run first, then what it takes to read it."""
-    ranking = next(metric for metric in scorer.metrics if metric.key == scorer.task.ranking)
+    ranking = scorer.ranking
     defined = [m for m in scorer.metrics if any(result.metrics[m.key] is not None for result in results)]
     others = [metric for metric in defined if metric != ranking and not metric.of_corpus]
     rows = [

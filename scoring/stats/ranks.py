@@ -8,10 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoring.arrays import Bools, Floats, Numbers, ratio
+from scoring.stats import student
 
 ALPHA = 0.05
 # The normal approximation fails for runs that differ in this many units or fewer.
 FEW_UNITS = 5
+NO_ERROR = 1e-7  # What rounding leaves of the standard error between identical runs.
 
 Fingerprints = NDArray[np.uint32]
 
@@ -22,6 +24,7 @@ class Evidence(NamedTuple):
     score: float
     replicates: Floats
     fingerprints: Fingerprints
+    effective_units: float  # Of the test set.
 
 
 def fingerprints(units: Numbers) -> Fingerprints:
@@ -32,43 +35,95 @@ def fingerprints(units: Numbers) -> Fingerprints:
     return np.asarray(np.concatenate(hashes) >> np.uint64(32), dtype=np.uint32)
 
 
+class Ranking:
+    """One verdict for each pair of runs, after Holm's correction over all pairs."""
+
+    def __init__(self, runs: Sequence[Evidence]) -> None:
+        self.scores = np.array([run.score for run in runs])
+        self.beats: Bools = np.zeros((len(runs), len(runs)), dtype=bool)  # Row over column, significantly.
+        self._usual_error, self._level, self._units = 0.0, ALPHA, runs[0].effective_units if runs else 0
+        if len(runs) > 1:
+            p, errors = _paired_tests(runs)
+            pairs = np.triu_indices(len(runs), 1)
+            bar, self._level = _holm(p[pairs])
+            self.beats = (p < bar) & (self.scores[:, None] > self.scores)
+            if len(usual := errors[pairs][errors[pairs] > NO_ERROR]):
+                self._usual_error = float(np.partition(usual, len(usual) // 2)[len(usual) // 2])
+
+    @property
+    def margins(self) -> tuple[float, float] | None:
+        """The gap that separates the median pair of these runs: if it is tested alone, and among all the pairs."""
+        from statistics import NormalDist
+
+        alone, corrected = (
+            self._usual_error * student.from_normal(NormalDist().inv_cdf(level / 2), self._units)
+            for level in (ALPHA, self._level)
+        )
+        return (alone, corrected) if alone else None
+
+    @property
+    def ranges(self) -> list[tuple[int, int]]:
+        """From 1 + the runs that are significantly better to N − those that are significantly worse."""
+        best, worst = 1 + self.beats.sum(axis=0), len(self.scores) - self.beats.sum(axis=1)
+        return list(zip(best.tolist(), worst.tolist(), strict=True))
+
+    @property
+    def below_a_line(self) -> list[int]:
+        """Each run that heads a group: every run with a higher score beats it and all that follow it."""
+        order = np.argsort(-self.scores, kind="stable")
+        undecided = np.triu(~self.beats[np.ix_(order, order)])
+        reach = np.maximum.accumulate((undecided * np.arange(len(order))).max(axis=1, initial=0))
+        return [int(order[place + 1]) for place in np.flatnonzero(reach[:-1] == np.arange(len(order) - 1))]
+
+
+def rank_ranges(runs: Sequence[Evidence]) -> list[tuple[int, int]]:
+    return Ranking(runs).ranges
+
+
+def places_among(ranked: Sequence[Evidence], guests: Sequence[Evidence]) -> list[tuple[int, int]]:
+    """The range that each guest would have if it alone joined the ranked runs, corrected for its own tests."""
+    if not (ranked and guests):
+        return [(1, 1)] * len(guests)
+    scores, places = np.array([run.score for run in ranked]), []
+    for guest, p in zip(guests, p_values([*ranked, *guests])[len(ranked) :, : len(ranked)], strict=True):
+        apart = scores[p < _holm(p)[0]]
+        places.append((1 + int(sum(apart > guest.score)), 1 + len(ranked) - int(sum(apart < guest.score))))
+    return places
+
+
 def p_values(runs: Sequence[Evidence]) -> Floats:
     """Two-sided, uncorrected p for every pair, from the standard error of its paired difference."""
+    return _paired_tests(runs)[0]
+
+
+def format_range(rank_range: Sequence[int] | None) -> str:
+    return "–".join(map(str, dict.fromkeys(rank_range))) if rank_range else "–"
+
+
+def _paired_tests(runs: Sequence[Evidence]) -> tuple[Floats, Floats]:
+    """Each pair's p and standard error."""
     scores = np.array([run.score for run in runs])
     replicates = np.array([run.replicates for run in runs])
     centred = replicates - replicates.mean(axis=1, keepdims=True)
     covariance = centred @ centred.T / (centred.shape[1] - 1)
     variance = covariance.diagonal()
+    errors = np.sqrt(np.maximum(variance[:, None] + variance - 2 * covariance, 0))
     first, second = np.triu_indices(len(runs), 1)
-    error = np.sqrt(np.maximum(variance[first] + variance[second] - 2 * covariance[first, second], 0))
     gap = np.abs(scores[first] - scores[second])
-    z = np.where(gap == 0, 0, ratio(gap, error, otherwise=np.inf))
+    t = np.where(gap == 0, 0, ratio(gap, errors[first, second], otherwise=np.inf))
     p = np.ones((len(runs), len(runs)))
-    p[first, second] = list(map(math.erfc, (z / math.sqrt(2)).tolist()))
+    p[first, second] = list(
+        map(math.erfc, (student.as_normal(t, runs[0].effective_units) / math.sqrt(2)).tolist())
+    )
     p[_nearly_identical(np.array([run.fingerprints for run in runs])) | np.isnan(p)] = 1
-    return np.minimum(p, p.T)
+    return np.minimum(p, p.T), errors
 
 
-def separated(runs: Sequence[Evidence]) -> Bools:
-    """One verdict a pair, after Holm's correction over all pairs."""
-    p = p_values(runs)
-    ordered = np.sort(p[np.triu_indices(len(runs), 1)])
-    failures = ordered[ordered > ALPHA / np.arange(len(ordered), 0, -1)]
-    return np.less(p, failures[0] if len(failures) else 1)
-
-
-def rank_ranges(runs: Sequence[Evidence]) -> list[tuple[int, int]]:
-    """From 1 + the runs that are significantly better to N − those that are significantly worse."""
-    if not runs:
-        return []
-    scores = np.array([run.score for run in runs])
-    beats = separated(runs) & (scores[:, None] > scores[None, :])
-    best, worst = 1 + beats.sum(axis=0), len(runs) - beats.sum(axis=1)
-    return list(zip(best.tolist(), worst.tolist(), strict=True))
-
-
-def format_range(rank_range: Sequence[int] | None) -> str:
-    return "–".join(map(str, dict.fromkeys(rank_range))) if rank_range else "–"
+def _holm(p: Floats) -> tuple[float, float]:
+    """The p below which a test passes, and the level at which the procedure stopped."""
+    ordered, levels = np.sort(p), ALPHA / np.arange(len(p), 0, -1)
+    failures = np.flatnonzero(ordered > levels)
+    return (ordered[failures[0]], levels[failures[0]]) if len(failures) else (1, ALPHA)
 
 
 def _nearly_identical(prints: Fingerprints) -> Bools:

@@ -1,15 +1,18 @@
 """What a task is: it reads files, turns a run into a tally, and turns sums of tallies into metrics."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field, fields
 from enum import Enum, auto
-from typing import ClassVar, Generic, TypeVar
+from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar
 
 from scoring.arrays import Floats, Ints, Numbers
 from scoring.formats.text import Text
 from scoring.refusal import Refusal
+
+if TYPE_CHECKING:
+    from scoring.tasks.reviews.base import Review
 
 Input = TypeVar("Input")
 Answers = TypeVar("Answers")
@@ -28,6 +31,9 @@ class Metric:
 
     def format(self, value: float | None) -> str:
         return "–" if value is None else f"{value:.{self.decimals}f}"
+
+    def format_change(self, difference: float | None) -> str:
+        return "–" if difference is None else f"{difference:+.{self.decimals}f}".replace("-", "−")
 
     def format_interval(self, interval: Sequence[float] | None) -> str:
         return "–".join(map(self.format, interval)) if interval else "–"
@@ -117,6 +123,16 @@ class Task(ABC, Generic[Input, Answers, Run]):
     @abstractmethod
     def describe(self, answers: Answers) -> Sequence[Metric]:
         """The metrics, in the order of a table's columns."""
+
+    def measure(self, answers: Answers, sums: Floats) -> Floats:
+        """The ranking metric alone. Tests call it for many trials, so a task may give a quicker way."""
+        return self.compute(answers, sums)[self.ranking]
+
+    def reviewer(self, test_set: TestSet, answers: Answers) -> "Callable[[Run], Review]":
+        """A function that says where a run is wrong. By default a task has only its scores to show."""
+        from scoring.tasks.reviews.base import Review
+
+        return lambda run: Review()
 
     def baseline(self, training: Text, test_input: Input) -> str:
         """A run by the simplest method. With the truth for training it is the topline."""

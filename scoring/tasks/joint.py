@@ -1,6 +1,6 @@
 """Segmentation and named entities in one run, both by character offsets."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -14,12 +14,17 @@ from scoring.tasks.base import Metric, Statistics, Task, TestSet, Truth, option
 from scoring.tasks.ner import NamedEntities, known_names
 from scoring.tasks.parts import character_alignment, entities, prf, spelling
 from scoring.tasks.parts.matching import longest_matches
+from scoring.tasks.reviews.base import Review
 
 
 @dataclass(frozen=True)
 class WordsAndNames:
     words: ws.TrueWords
     names: set[Span]
+
+    @property
+    def types(self) -> list[str]:
+        return sorted({span.label for span in self.names})
 
 
 @dataclass(frozen=True)
@@ -32,7 +37,7 @@ class Run:
 class Joint(Task[Document, WordsAndNames, Run]):
     name = "joint"
     title = "Segmentation and named entities"
-    version = 1
+    version = 2
     ranking = "f1"
     run_format = (
         "A run is the input in the bakeoff's XML, or a word a line with a tab and a tag such as B-PER or O. "
@@ -84,10 +89,8 @@ class Joint(Task[Document, WordsAndNames, Run]):
         return Run(placement.locate(run.offsets[:-1], run.offsets[1:]), placed)
 
     def tally(self, answers: WordsAndNames, run: Run, notices: list[str]) -> Numbers:
-        types = sorted({span.label for span in answers.names})
-        respelled = spelling.respeller(types)
-        names = [Span(start, end, respelled(label)) for start, end, label in run.names]
-        notices += spelling.notices("types", (span.label for span in run.names), types)
+        names = _respelled(answers, run)
+        notices += spelling.notices("types", (span.label for span in run.names), answers.types)
         counts = [
             _by_sentence(spans, answers.words)
             for spans in (answers.names, names, answers.names.intersection(names))
@@ -107,6 +110,23 @@ class Joint(Task[Document, WordsAndNames, Run]):
             ),
         ]
 
+    def reviewer(self, test_set: TestSet, answers: WordsAndNames) -> Callable[[Run], Review]:
+        from scoring.tasks.reviews.names import NameReviewer, spellings
+        from scoring.tasks.reviews.words import WordReviewer
+
+        truth, vocabulary, seen = test_set.truth.parse(self.read_corpus), None, None
+        if test_set.training:
+            training = test_set.training.parse(self.read_corpus)
+            vocabulary, seen = (
+                training.vocabulary(),
+                set(spellings(training.by_character(), training.spans or [])),
+            )
+        words, names = (
+            WordReviewer(truth, vocabulary),
+            NameReviewer(truth.by_character(), answers.names, seen),
+        )
+        return lambda run: words(run.words).together(names(_respelled(answers, run)), ("words", "names"))
+
     def baseline(self, training: Text, test_input: Document) -> str:
         corpus = training.parse(self.read_corpus)
         characters = test_input.by_character()
@@ -121,6 +141,11 @@ class Joint(Task[Document, WordsAndNames, Run]):
 
     def statistics(self, corpus: Text, training: Text | None) -> Statistics:
         return NamedEntities(map=self.map).statistics(corpus, training)
+
+
+def _respelled(answers: WordsAndNames, run: Run) -> list[Span]:
+    respelled = spelling.respeller(answers.types)
+    return [Span(start, end, respelled(label)) for start, end, label in run.names]
 
 
 def _by_sentence(spans: Iterable[Span], words: ws.TrueWords) -> Numbers:

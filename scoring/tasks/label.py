@@ -1,7 +1,7 @@
 """Classification: one label for each id."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,12 +9,14 @@ import numpy as np
 from scoring import limits
 from scoring.arrays import Floats, Ints, Numbers, intern, ratio
 from scoring.formats import table
+from scoring.formats.document import Tags
 from scoring.formats.table import Table
 from scoring.formats.text import Text
 from scoring.refusal import Refusal, count, naming, quote
 from scoring.tasks.base import InputFile, Metric, Statistics, Task, TestSet, Truth, option
 from scoring.tasks.parts import counting, prf, spelling
 from scoring.tasks.parts.spelling import as_typed
+from scoring.tasks.reviews.base import Review
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,7 @@ class TrueLabels:
 class Classification(Task[list[str], TrueLabels, dict[str, str]]):
     name = "label"
     title = "Classification"
-    version = 1
+    version = 2
     ranking = "macro_f1"
     row = "item"
     input_file = InputFile.OPTIONAL
@@ -98,11 +100,15 @@ class Classification(Task[list[str], TrueLabels, dict[str, str]]):
             notices.append(f"{count(respelled, 'id')} matched only without letter case or leading zeros.")
         return dict(zip(ids, run.labels, strict=True))
 
-    def tally(self, answers: TrueLabels, run: dict[str, str], notices: list[str]) -> Numbers:
+    def labels_of(self, answers: TrueLabels, run: dict[str, str], notices: list[str]) -> Tags:
         given, names = intern([run[id] for id in answers.ids])
         notices += spelling.notices("labels", names, answers.classes, respelled=not self.case_sensitive)
         if not self.case_sensitive:
             names = list(map(spelling.respeller(answers.classes), names))
+        return Tags(given, names)
+
+    def tally(self, answers: TrueLabels, run: dict[str, str], notices: list[str]) -> Numbers:
+        given, names = self.labels_of(answers, run, notices)
         number_of = {name: number for number, name in enumerate(answers.classes)}
         predicted = np.array([number_of.get(name, -1) for name in names])[given]
         classes = np.arange(len(answers.classes))
@@ -125,6 +131,18 @@ class Classification(Task[list[str], TrueLabels, dict[str, str]]):
             Metric("accuracy", "Accuracy", "The share of items that have the right label."),
             *(Metric(f"f1_{name}", f"F {name}", "F for one class alone.") for name in answers.classes),
         ]
+
+    def reviewer(self, test_set: TestSet, answers: TrueLabels) -> Callable[[dict[str, str]], Review]:
+        from scoring.tasks.reviews.classes import LabelReviewer
+
+        released = (
+            test_set.input.content if test_set.input else _without_labels(test_set.truth.parse(table.read))
+        )
+        items = table.read(released, with_labels=False)
+        text_of = dict(zip(items.ids, map(" ".join, _contents(items)), strict=False))
+        true = Tags(answers.numbers, answers.classes)
+        review = LabelReviewer(answers.ids, [text_of.get(id, "") for id in answers.ids], true)
+        return lambda run: review(self.labels_of(answers, run, []))
 
     def baseline(self, training: Text, test_input: list[str]) -> str:
         classes = Counter(training.parse(table.read).labels)

@@ -36,7 +36,7 @@ class References:
 class Translation(LineTask[References]):
     name = "mt"
     title = "Machine translation"
-    version = 1
+    version = 2
     ranking = "bleu"
     run_format = "A run has one translation for each line of the input, in order and not tokenized."
 
@@ -105,8 +105,13 @@ class Translation(LineTask[References]):
         return np.vstack((bleu, _chrf_counts(answers, _characters(run)))).T
 
     def compute(self, answers: References, sums: Floats) -> Mapping[str, Floats]:
-        bleu, chrf = np.split(sums, [self.ranking_columns])
-        return {"bleu": _bleu(bleu[0], bleu[1], *np.split(bleu[2:], 2)), "chrf": _chrf(*np.split(chrf, 3))}
+        return {
+            "bleu": self.measure(answers, sums),
+            "chrf": _chrf(*np.split(sums[self.ranking_columns :], 3)),
+        }
+
+    def measure(self, answers: References, sums: Floats) -> Floats:
+        return _bleu(sums[0], sums[1], *np.split(sums[2 : self.ranking_columns], 2))
 
     def describe(self, answers: References) -> Sequence[Metric]:
         bleu = f"The precision of word n-grams up to {self.order}, with a penalty for short output, from 0 to 100."

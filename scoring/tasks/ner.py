@@ -17,6 +17,7 @@ from scoring.tasks.base import Metric, Statistics, Task, TestSet, Truth, option
 from scoring.tasks.parts import counting, entities, prf, spelling, token_alignment
 from scoring.tasks.parts.entities import OUTSIDE, Entities
 from scoring.tasks.parts.matching import longest_matches
+from scoring.tasks.reviews.base import Review
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ class TrueEntities:
 class NamedEntities(Task[Document, TrueEntities, Document]):
     name = "ner"
     title = "Named entities"
-    version = 1
+    version = 2
     ranking = "f1"
     ranking_columns = 3
     run_format = (
@@ -105,8 +106,7 @@ class NamedEntities(Task[Document, TrueEntities, Document]):
             notices.append("The run tags no entities.")
         return run
 
-    def tally(self, answers: TrueEntities, run: Document, notices: list[str]) -> Numbers:
-        true = answers.entities
+    def entities_of(self, answers: TrueEntities, run: Document, notices: list[str]) -> Entities:
         found = entities.find(run, answers.sentences, self.mapped, self.strict)
         notices += spelling.notices("types", found.used_types, answers.types)
         if not set(found.used_types) <= set(answers.types):
@@ -115,7 +115,10 @@ class NamedEntities(Task[Document, TrueEntities, Document]):
             found = entities.find(
                 run, answers.sentences, lambda name: respelled(self.mapped(name)), self.strict
             )
+        return found
 
+    def tally(self, answers: TrueEntities, run: Document, notices: list[str]) -> Numbers:
+        true, found = answers.entities, self.entities_of(answers, run, notices)
         true_types, found_types = answers.type_numbers(true), answers.type_numbers(found)
         is_right = np.isin(answers.keys(found), answers.keys(true))
         by_type = [
@@ -154,6 +157,19 @@ class NamedEntities(Task[Document, TrueEntities, Document]):
             ),
             Metric("accuracy", "Acc", "Token accuracy. It flatters, because most tokens are in no entity."),
         ]
+
+    def measure(self, answers: TrueEntities, sums: Floats) -> Floats:
+        return prf.f_score(*sums[:3])
+
+    def reviewer(self, test_set: TestSet, answers: TrueEntities) -> Callable[[Document], Review]:
+        from scoring.tasks.reviews.names import NameReviewer, spellings
+
+        seen = None
+        if test_set.training:
+            training = test_set.training.parse(read_tagged)
+            seen = set(spellings(training, entities.find(training, training.sentences, self.mapped).spans()))
+        review = NameReviewer(test_set.truth.parse(read_tagged), answers.entities.spans(), seen)
+        return lambda run: review(self.entities_of(answers, run, []).spans())
 
     def baseline(self, training: Text, test_input: Document) -> str:
         lexicon = training.parse(lambda text: known_names(not_empty(read_tagged(text)), self.mapped))

@@ -1,7 +1,7 @@
 """Part-of-speech tagging: a token is right when its whole tag is."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +13,7 @@ from scoring.formats.text import Text
 from scoring.refusal import Refusal, quote
 from scoring.tasks.base import Metric, Statistics, Task, TestSet, Truth
 from scoring.tasks.parts import counting, spelling, token_alignment
+from scoring.tasks.reviews.base import Review
 
 Lexicon = dict[str, Counter[str]]  # Each word's tags in the training data. A word list gives none.
 
@@ -28,7 +29,7 @@ class TrueTags:
 class PartsOfSpeech(Task[Document, TrueTags, Tags]):
     name = "pos"
     title = "Part-of-speech tagging"
-    version = 1
+    version = 2
     ranking = "accuracy"
     ranking_columns = 2
     run_format = (
@@ -81,6 +82,14 @@ class PartsOfSpeech(Task[Document, TrueTags, Tags]):
                 "ambiguous_accuracy", "Ambiguous", "Accuracy on the words that have several tags in training."
             ),
         ]
+
+    def reviewer(self, test_set: TestSet, answers: TrueTags) -> Callable[[Tags], Review]:
+        from scoring.tasks.reviews.classes import TagReviewer
+
+        _, is_unknown, is_ambiguous = answers.subsets
+        truth, respelled = test_set.truth.parse(read_corpus), spelling.respeller(answers.tags.names)
+        review = TagReviewer(truth, answers.tags, is_unknown if test_set.training else None, is_ambiguous)
+        return lambda run: review(Tags(run.ids, list(map(respelled, run.names))))
 
     def baseline(self, training: Text, test_input: Document) -> str:
         lexicon = training.parse(lambda text: _count_tags(read_corpus(text)))

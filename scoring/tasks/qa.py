@@ -3,7 +3,7 @@
 import re
 import string
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,6 +16,7 @@ from scoring.tasks.base import Metric, Statistics, Task, TestSet, Truth
 from scoring.tasks.parts import counting
 from scoring.tasks.parts.characters import Translation, language_of
 from scoring.tasks.parts.ngrams import END_TOKEN, Index, Stream, Vocabulary, tokens_of
+from scoring.tasks.reviews.base import Review
 
 ARTICLES = re.compile(r"\b(?:a|an|the)\b")
 NO_PUNCTUATION = str.maketrans("", "", string.punctuation)
@@ -56,7 +57,7 @@ class TrueAnswers:
 class QuestionAnswering(Task[list[str], TrueAnswers, dict[str, str]]):
     name = "qa"
     title = "Question answering"
-    version = 1
+    version = 2
     ranking = "f1"
     ranking_columns = 2
     row = "question"
@@ -133,6 +134,19 @@ class QuestionAnswering(Task[list[str], TrueAnswers, dict[str, str]]):
                 "Exact match: the share of answers that equal a true one once normalised.",
             ),
         ]
+
+    def reviewer(self, test_set: TestSet, answers: TrueAnswers) -> Callable[[dict[str, str]], Review]:
+        from scoring.tasks.reviews.texts import review_answers
+
+        questions = test_set.truth.parse(squad.read)
+
+        def review(run: dict[str, str]) -> Review:
+            _, f1, exact = self.tally(answers, run, []).T
+            return review_answers(
+                questions, answers.accepted, [run.get(id, "") for id in answers.ids], f1, exact
+            )
+
+        return review
 
     def statistics(self, corpus: Text, training: Text | None) -> Statistics:
         questions = corpus.parse(squad.read)

@@ -48,7 +48,7 @@ class References:
 class Summarization(LineTask[References]):
     name = "sum"
     title = "Summarization"
-    version = 1
+    version = 2
     ranking = "rouge2"
     ranking_columns = 2
     run_format = "A run has one summary for each line of the input, in order, with <n> between its sentences."

@@ -1,6 +1,6 @@
 """Word segmentation: a word is right when it has the offsets of a true word."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +13,7 @@ from scoring.refusal import Refusal
 from scoring.tasks.base import Metric, Statistics, Task, TestSet, Truth
 from scoring.tasks.parts import character_alignment, counting, prf
 from scoring.tasks.parts.matching import longest_matches
+from scoring.tasks.reviews.base import Review
 
 Words = tuple[Ints, Ints]  # Starts and ends, as offsets into the test input.
 
@@ -52,7 +53,7 @@ class TrueWords:
 class Segmentation(Task[Document, TrueWords, Words]):
     name = "ws"
     title = "Word segmentation"
-    version = 1
+    version = 2
     ranking = "f1"
     ranking_columns = 3
     run_format = "A run is the input with spaces between the words. Keep every character as it is."
@@ -112,6 +113,15 @@ class Segmentation(Task[Document, TrueWords, Words]):
             ),
             Metric("iv_recall", "Riv", "Recall of the words that the training data has (in vocabulary)."),
         ]
+
+    def measure(self, answers: TrueWords, sums: Floats) -> Floats:
+        return prf.f_score(*sums[:3])
+
+    def reviewer(self, test_set: TestSet, answers: TrueWords) -> Callable[[Words], Review]:
+        from scoring.tasks.reviews.words import WordReviewer
+
+        vocabulary = test_set.training.parse(read_corpus).vocabulary() if test_set.training else None
+        return WordReviewer(test_set.truth.parse(read_corpus), vocabulary)
 
     def baseline(self, training: Text, test_input: Document) -> str:
         is_boundary = matched_boundaries(training.parse(read_corpus).vocabulary(), test_input)

@@ -18,7 +18,7 @@ def run_wrong_in(sentences):
 
 
 def evidence(score, replicates, seed):
-    return ranks.Evidence(score, replicates, np.full(100, seed, dtype=np.uint32))
+    return ranks.Evidence(score, replicates, np.full(100, seed, dtype=np.uint32), 10_000)
 
 
 def test_all_130_published_intervals(data):

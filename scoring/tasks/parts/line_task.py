@@ -1,5 +1,6 @@
 """Tasks with one segment a line, and their references."""
 
+from collections.abc import Callable
 from typing import TypeVar
 
 from scoring.formats import lines as line_format
@@ -7,6 +8,7 @@ from scoring.formats.text import Text
 from scoring.refusal import Refusal, count, naming
 from scoring.tasks.base import InputFile, Statistics, Task, TestSet
 from scoring.tasks.parts import counting, line_alignment
+from scoring.tasks.reviews.base import Review
 
 Answers = TypeVar("Answers")
 
@@ -25,6 +27,12 @@ class LineTask(Task[list[str], Answers, list[str]]):
 
     def read_run(self, text: str, test_input: list[str], notices: list[str]) -> list[str]:
         return line_alignment.read_aligned(text, test_input, notices)
+
+    def reviewer(self, test_set: TestSet, answers: Answers) -> Callable[[list[str]], Review]:
+        from scoring.tasks.reviews.texts import LineReviewer
+
+        source = test_set.input.parse(self.read_input) if test_set.input else None
+        return LineReviewer(source, read_references(test_set)[0])
 
     def statistics(self, corpus: Text, training: Text | None) -> Statistics:
         return counting.of_lines(

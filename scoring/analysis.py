@@ -1,0 +1,129 @@
+"""Where a run succeeds and fails. Tasks say what is wrong where, and this turns it into figures for all of them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from scoring.arrays import Floats, Ints, Numbers, ratio
+from scoring.formats.text import File
+from scoring.scorer import DECIMALS, Scorer
+from scoring.tasks.base import Metric, TestSet
+from scoring.tasks.reviews.base import Grouping, Review
+
+LENGTH_BINS = 5
+FEWEST_ITEMS = 10  # A smaller group gets no interval: its resamples hardly vary, and would flatter it.
+
+
+@dataclass(frozen=True)
+class Group:
+    name: str
+    size: int
+    value: float | None
+    interval: tuple[float, float] | None
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    metric: Metric
+    items: str
+    groups: list[Group]
+
+
+@dataclass(frozen=True)
+class Breakdown:
+    """Figures only. It quotes neither the truth nor the run."""
+
+    sections: list[Section]
+    kinds: list[tuple[str, str, int]]  # Each kind of mistake, its meaning, and how many items it costs.
+    confusions: list[tuple[str, str, int]]  # True, given and how often, with the commonest first.
+
+
+class Analyst(Scorer):
+    """A scorer that keeps the texts of its test set, to review runs against them."""
+
+    def _keep(self, test_set: TestSet) -> None:
+        self._test_set = test_set
+
+    @cached_property
+    def _reviewer(self) -> Callable[[Any], Review]:
+        return self.task.reviewer(self._test_set, self._answers)
+
+    def review(self, run: File) -> Review:
+        return self._reviewer(self.checker.read(run, []))
+
+    def breakdown(self, review: Review, tally: Numbers) -> Breakdown:
+        sections = [self._by_length(review, tally), *map(self._by_category, review.groupings)]
+        costs: Counter[str] = Counter()
+        for mistake in review.mistakes:
+            costs[mistake.kind] += mistake.items
+        confusions = sorted(
+            ((*pair, times) for pair, times in review.confusions.items()), key=lambda c: (-c[2], c)
+        )
+        kinds = [(kind, meaning, costs[kind]) for kind, meaning in review.kinds.items()]
+        return Breakdown([section for section in sections if section.groups], kinds, confusions)
+
+    def worst_rows(self, review: Review, tally: Numbers, kind: str = "") -> list[int]:
+        """The rows with a mistake, perhaps of one kind, by how much the score would rise without each."""
+        rows = np.unique([mistake.row for mistake in review.mistakes if kind in ("", mistake.kind)]).astype(
+            np.intp
+        )
+        without = self.measure(tally.sum(axis=0, dtype=np.float64)[:, None] - tally[rows].T)
+        order: list[int] = rows[np.argsort(-np.round(without, DECIMALS), kind="stable")].tolist()
+        return order
+
+    def _by_length(self, review: Review, tally: Numbers) -> Section:
+        lengths, groups = review.lengths, []
+        for shortest, longest in _bins(lengths) if lengths is not None else []:
+            assert lengths is not None
+            inside = (shortest <= lengths) & (lengths <= longest)
+            [sums] = self._resampled([tally * inside[:, None]])
+            # A resample that draws none of these rows has no score for them.
+            values = np.where(sums.any(axis=0), self.measure(sums), np.nan)
+            name = f"{shortest:,} to {longest:,}" if shortest < longest else f"{shortest:,}"
+            groups.append(self._group(name, int(inside.sum()), values))
+        return Section(
+            f"{self.task.row.capitalize()} length, in {review.length_unit}",
+            self.ranking,
+            f"{self.task.row}s",
+            groups,
+        )
+
+    def _by_category(self, grouping: Grouping) -> Section:
+        tallies = list(grouping.counts.swapaxes(0, 1))
+        groups = [
+            self._group(name, int(true[0]), ratio(2 * right, true + given, otherwise=np.nan))
+            for name, (true, given, right) in zip(grouping.names, self._resampled(tallies), strict=True)
+        ]
+        return Section(grouping.title, Metric("value", grouping.metric, ""), grouping.items, groups)
+
+    def _resampled(self, tallies: Sequence[Numbers]) -> list[Floats]:
+        """Each tally's column sums: the whole test set's first, then each resample's."""
+        by_unit = [self.bootstrap.by_unit(tally) for tally in tallies]
+        resampled = self.bootstrap.resampled_sums(by_unit) if by_unit else []
+        return [np.vstack((own.sum(axis=0), sums)).T for own, sums in zip(by_unit, resampled, strict=True)]
+
+    def _group(self, name: str, size: int, values: Floats) -> Group:
+        value, replicates = round(float(values[0]), DECIMALS), values[1:][~np.isnan(values[1:])]
+        bounds = self.interval(replicates) if size >= FEWEST_ITEMS and len(replicates) else None
+        return Group(name, size, None if np.isnan(value) else value, bounds)
+
+
+def frequent_mistakes(review: Review, most: int, kind: str = "") -> list[tuple[str, str, str, int]]:
+    """Kind, truth, the run's version, and how often. A mistake that is made once is not frequent."""
+    times = Counter((own.kind, own.true, own.given) for own in review.mistakes if kind in ("", own.kind))
+    return [(*mistake, number) for mistake, number in times.most_common(most) if number > 1]
+
+
+def _bins(lengths: Ints) -> list[tuple[int, int]]:
+    """About equally many rows each, and none if the rows are too few or all alike."""
+    edges = np.quantile(lengths, np.arange(1, LENGTH_BINS) / LENGTH_BINS, method="lower")
+    members = defaultdict(list)
+    for length in np.unique(lengths).tolist():
+        members[int(np.searchsorted(edges, length))].append(length)
+    has_enough = len(members) > 1 and len(lengths) >= LENGTH_BINS * FEWEST_ITEMS
+    return [(own[0], own[-1]) for own in members.values()] if has_enough else []

@@ -1,0 +1,128 @@
+"""What a task reports of one run, for the analysis that all tasks share."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from scoring.arrays import Ints, Numbers
+
+MOST_GROUPS = 30
+
+
+class Mistake(NamedTuple):
+    """Two runs that make the same mistake have equal tuples."""
+
+    row: int
+    start: int  # Its place, in the task's own units.
+    kind: str
+    true: str
+    given: str
+    items: int = 1  # How many of the truth's items it costs.
+
+
+class Piece(NamedTuple):
+    text: str
+    differs: bool = False
+    tag: str = ""
+
+
+class Line(NamedTuple):
+    label: str
+    pieces: list[Piece]
+
+
+@dataclass(frozen=True)
+class Grouping:
+    """Scores by category. Each is 2·right / (true + given): F, or with `given` equal to `true`, a share or a mean."""
+
+    title: str
+    metric: str
+    items: str  # What is counted, in the plural.
+    names: list[str]
+    counts: Numbers  # By row of the tally, then by group: true, given and right.
+
+
+@dataclass(frozen=True)
+class Review:
+    """The fields up to `mistakes` are counts. That and `show` quote the truth and the run."""
+
+    lengths: Ints | None = None  # Of each row's input.
+    length_unit: str = ""
+    groupings: list[Grouping] = field(default_factory=list)
+    kinds: dict[str, str] = field(default_factory=dict)  # Each kind of mistake, and what it means.
+    confusions: Counter[tuple[str, str]] = field(
+        default_factory=Counter
+    )  # True and given, both of the truth's.
+    mistakes: list[Mistake] = field(default_factory=list)
+    show: Callable[[int], list[Line]] | None = None  # A row of the truth beside the run's.
+
+    def together(self, other: "Review", names: tuple[str, str]) -> "Review":
+        """Two reviews of the same rows as one."""
+
+        def show(row: int) -> list[Line]:
+            parts = zip((self, other), names, strict=True)
+            lines = ((line, name) for part, name in parts if part.show for line in part.show(row))
+            return [Line(f"{line.label}, {name}", line.pieces) for line, name in lines]
+
+        return Review(
+            self.lengths,
+            self.length_unit,
+            self.groupings + other.groupings,
+            self.kinds | other.kinds,
+            self.confusions + other.confusions,
+            self.mistakes + other.mistakes,
+            show,
+        )
+
+
+class Items(NamedTuple):
+    """Words, names or the like: the row and the group of each. A negative group is none."""
+
+    rows: Ints
+    groups: Ints
+
+
+def grouping(
+    title: str,
+    metric: str,
+    items: str,
+    names: Sequence[str],
+    rows: int,
+    true: Items,
+    credit: Numbers,
+    given: Items | None = None,
+) -> Grouping:
+    """`credit` is how right each true item is. Only the commonest groups of the truth are kept."""
+    sizes = np.bincount(true.groups[true.groups >= 0], minlength=len(names))
+    kept = np.sort(np.argsort(-sizes, kind="stable")[: min(MOST_GROUPS, np.count_nonzero(sizes))])
+    place = np.full(len(names) + 1, len(kept))
+    place[kept] = np.arange(len(kept))
+
+    def count(own: Items, weights: Numbers | None = None) -> Numbers:
+        cells = own.rows * (len(kept) + 1) + place[own.groups]
+        return np.bincount(cells, weights, rows * (len(kept) + 1)).reshape(rows, -1)[:, :-1]
+
+    counts = np.stack((count(true), count(given or true), count(true, credit)), axis=2)
+    return Grouping(title, metric, items, [names[group] for group in kept], counts)
+
+
+def by_length(lengths: Ints, longest: int) -> Ints:
+    return np.minimum(lengths, longest) - 1
+
+
+def length_names(longest: int) -> list[str]:
+    return [*map(str, range(1, longest)), f"{longest} or more"]
+
+
+def joined(pieces: Iterable[Piece], separator: str = "") -> list[Piece]:
+    """With the separator between the pieces, and each stretch of unmarked text as one."""
+    spaced = [part for piece in pieces if piece.text for part in (Piece(separator), piece) if part.text]
+    merged: list[Piece] = []
+    for piece in spaced[bool(separator) :]:
+        if merged and not (piece.differs or piece.tag or merged[-1].differs or merged[-1].tag):
+            piece = Piece(merged.pop().text + piece.text)
+        merged.append(piece)
+    return merged

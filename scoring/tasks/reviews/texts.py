@@ -1,0 +1,103 @@
+"""Free text beside its references: translations, summaries and answers."""
+
+import re
+from collections.abc import Sequence
+from itertools import groupby
+from operator import itemgetter
+
+import numpy as np
+from rapidfuzz.distance import LCSseq
+
+from scoring.arrays import Floats
+from scoring.formats.squad import Question
+from scoring.tasks.reviews.base import Items, Line, Mistake, Piece, Review, grouping, joined
+
+# A Han character or kana, a word of another script, or any other character.
+TOKEN = re.compile(r"[^\W\u3040-\u30ff\u3400-\u9fff\U00020000-\U0003ffff]+|\s+|.", re.DOTALL)
+ANSWER_KINDS = {
+    "partly right": "The answer shares tokens with a true one, but is not exactly it.",
+    "wrong": "The answer shares no token with any true one.",
+    "unanswered": "The run gives no answer to a question that has one.",
+    "spurious": "The run answers a question that has no answer.",
+}
+ANSWER_LENGTHS = {"No answer": 0, "1": 1, "2": 2, "3 to 5": 3, "6 or more": 6}  # From how many tokens on.
+
+
+def beside(references: Sequence[str], output: str, label: str = "Reference") -> list[Line]:
+    """Each reference is marked where it differs from the output, and the output against the closest."""
+    given = TOKEN.findall(output)
+    lines, closest = [], set[int]()
+    for number, reference in enumerate(references, 1):
+        true = TOKEN.findall(reference)
+        blocks = LCSseq.editops(_folded(true), _folded(given)).as_matching_blocks()
+        in_true, in_given = (
+            {at + n for b in blocks for at in [b[side]] for n in range(b.size)} for side in (0, 1)
+        )
+        lines.append(Line(f"{label} {number}" if len(references) > 1 else label, _marked(true, in_true)))
+        closest = max(closest, in_given, key=len)
+    return [*lines, Line("Run", _marked(given, closest))]
+
+
+class LineReviewer:
+    def __init__(self, source: list[str] | None, references: list[list[str]]) -> None:
+        self.source, self.references = source, list(zip(*references, strict=True))
+
+    def __call__(self, run: list[str]) -> Review:
+        def show(row: int) -> list[Line]:
+            source = [Line("Source", [Piece(self.source[row])])] if self.source else []
+            return source + beside([text for text in self.references[row] if text.strip()], run[row])
+
+        mistakes = [
+            Mistake(row, 0, "differs", own[0], " ".join(output.split()))
+            for row, (own, output) in enumerate(zip(self.references, run, strict=True))
+            if all(output.split() != reference.split() for reference in own)
+        ]
+        # The source of a summary may be no more than a document's number.
+        lengths = np.array([len(next(filter(None, own), "")) for own in self.references])
+        return Review(lengths, "characters of the reference", mistakes=mistakes, show=show)
+
+
+def review_answers(
+    questions: list[Question], accepted: list[list[str]], run: list[str], f1: Floats, exact: Floats
+) -> Review:
+    """`accepted` has each question's answers in their normal form."""
+
+    def kind(row: int) -> str:
+        if not run[row].strip():
+            return "unanswered"
+        return "spurious" if accepted[row] == [""] else "partly right" if f1[row] else "wrong"
+
+    def show(row: int) -> list[Line]:
+        answers = list(dict.fromkeys(questions[row].answers)) or [""]
+        return [Line("Question", [Piece(questions[row].text)]), *beside(answers, run[row], "Answer")]
+
+    rows = np.arange(len(questions))
+    groups = np.digitize([len(own[0].split()) for own in accepted], list(ANSWER_LENGTHS.values())) - 1
+    by_answer = grouping(
+        "Answer length, in tokens",
+        "F1",
+        "questions",
+        list(ANSWER_LENGTHS),
+        len(rows),
+        Items(rows, groups),
+        f1,
+    )
+    mistakes = [
+        Mistake(row, 0, kind(row), next(iter(questions[row].answers), ""), run[row].strip())
+        for row in np.flatnonzero(exact == 0).tolist()
+    ]
+    lengths = np.array([len(question.text) for question in questions])
+    return Review(lengths, "characters", [by_answer], ANSWER_KINDS, mistakes=mistakes, show=show)
+
+
+def _folded(tokens: list[str]) -> list[object]:
+    """White space matches nothing, so that it cannot outweigh the words."""
+    return [object() if token.isspace() else token.casefold() for token in tokens]
+
+
+def _marked(tokens: list[str], shared: set[int]) -> list[Piece]:
+    differs = [at not in shared and not token.isspace() for at, token in enumerate(tokens)]
+    for at in range(1, len(tokens) - 1):  # A space between two marked words joins their marks.
+        differs[at] |= tokens[at].isspace() and differs[at - 1] and differs[at + 1]
+    stretches = groupby(zip(tokens, differs, strict=True), itemgetter(1))
+    return joined(Piece("".join(token for token, _ in own), is_marked) for is_marked, own in stretches)

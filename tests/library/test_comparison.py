@@ -1,0 +1,167 @@
+import itertools
+import json
+
+import numpy as np
+import pytest
+import scipy.stats
+from click.testing import CliRunner
+from hypothesis import given
+from hypothesis import strategies as st
+
+from benchmarks import simulation
+from scoring import File, Scorer, make_task, rank_ranges
+from scoring.cli import main
+from scoring.comparison import compare
+from scoring.stats import ranks, student
+from tests.library.helpers import file, scorer
+from tests.library.test_stats import TRUTH, evidence, run_wrong_in
+
+
+def compared(*wrong):
+    prepared = scorer("ws", TRUTH)
+    return compare(prepared, prepared.score([run_wrong_in(own) for own in wrong]), [(0, 1), (1, 0)])
+
+
+@pytest.fixture(scope="module")
+def wnut(data):
+    prepared = Scorer(make_task("ner"), File.read(data / "wnut17/truth.conll"))
+    return prepared, prepared.score(
+        [File.read(path, path.stem) for path in sorted((data / "wnut17/runs").iterdir())]
+    )
+
+
+def gap_in_f(results):
+    """For scipy: the difference in F, from numbers of the rows of both tallies."""
+    counts = np.vstack([result.tally[:, :3] for result in results])
+
+    def gap(first, second, axis):
+        sums = (np.moveaxis(counts[rows].sum(axis=-2), -1, 0) for rows in (first, second))
+        return np.subtract(*(2 * right / (true + predicted) for true, predicted, right in sums))
+
+    return np.arange(len(counts)).reshape(2, -1), gap
+
+
+def test_p_and_the_interval_agree_with_scipy_on_real_runs(wnut):
+    prepared, results = wnut
+    for pair in [(6, 2), (5, 4), (0, 3)]:
+        [ours] = compare(prepared, results, [pair])
+        rows, gap = gap_in_f([results[place] for place in pair])
+        test = scipy.stats.permutation_test(rows, gap, permutation_type="samples", batch=500, rng=1)
+        assert ours.p == pytest.approx(test.pvalue, abs=0.006 + 0.04 * ours.p)
+        resampled = scipy.stats.bootstrap(rows, gap, paired=True, method="percentile", batch=500, rng=1)
+        assert ours.interval == pytest.approx(tuple(resampled.confidence_interval), abs=0.002)
+
+
+def test_on_wnut_drexel_is_alone_in_last_place_and_nobody_in_first(wnut):
+    ranges = dict(zip((result.name for result in wnut[1]), rank_ranges(wnut[1]), strict=True))
+    assert ranges.pop("drexel_cci") == (7, 7)
+    assert max(worst for _, worst in ranges.values()) == 6
+    assert (1, 1) not in ranges.values()
+    assert sum(best == 1 for best, _ in ranges.values()) == 5
+
+
+def test_a_pairs_figures_do_not_depend_on_the_other_runs(wnut):
+    prepared, results = wnut
+    assert compare(prepared, results, [(0, 1), (5, 2)])[1] == compare(prepared, results[2::3], [(1, 0)])[0]
+
+
+def test_identical_runs_have_p_one_and_tie_everywhere():
+    same, _ = compared(range(50), range(50))
+    assert (same.difference, same.interval, same.p, same.tied) == (0, (0, 0), 1, 400)
+
+
+@pytest.mark.parametrize(("won", "lost"), [(1, 0), (5, 0), (6, 0), (9, 4)])
+def test_runs_that_differ_in_few_sentences_get_the_exact_sign_test(won, lost):
+    figures, _ = compared(range(100, 100 + lost), range(won))
+    assert figures.p == pytest.approx(scipy.stats.binomtest(won, won + lost).pvalue)
+    assert (figures.won, figures.lost, figures.tied) == (won, lost, 400 - won - lost)
+
+
+def test_the_order_of_a_pair_only_turns_the_signs():
+    forth, back = compared(range(60), range(40, 120))
+    assert (forth.p, forth.won, forth.difference) == (back.p, back.lost, -back.difference)
+    assert forth.interval == pytest.approx((-back.interval[1], -back.interval[0]))
+
+
+def test_whole_documents_are_swapped():
+    documents = "".join(f"{row // 10}\n" for row in range(400))
+    prepared = scorer("ws", TRUTH, documents=documents)
+    [figures] = compare(prepared, prepared.score([run_wrong_in([]), run_wrong_in(range(30))]), [(0, 1)])
+    assert (figures.p, figures.won) == (0.25, 30)
+
+
+def test_a_name_invented_in_a_sentence_without_names_loses_that_sentence():
+    prepared = scorer("ner", "a B-X\n\nb O\n")
+    [figures] = compare(
+        prepared, prepared.score([file("a B-X\n\nb O\n"), file("a B-X\n\nb B-X\n")]), [(0, 1)]
+    )
+    assert (figures.won, figures.lost, figures.tied) == (1, 0, 1)
+
+
+def test_the_sentence_never_calls_unseparated_runs_equal():
+    metric = scorer("ws", TRUTH).ranking
+    said = [compared(range(20), range(n))[0].meaning("A", "B", metric) for n in (20, 22, 90, 0)]
+    assert "does not show that they are equal" in said[0]
+    assert "cannot separate" in said[1]
+    assert said[2].startswith("A scores") and said[3].startswith("B scores")
+    assert "unlikely" in said[2]
+
+
+@pytest.mark.parametrize(("runs", "pairs"), [(1, 0), (3, 3), (11, 10)])
+def test_the_command_compares_all_pairs_of_a_few_runs_and_neighbours_of_many(tmp_path, runs, pairs):
+    paths = [tmp_path / name for name in ["truth", *map(str, range(runs))]]
+    for wrong, path in enumerate(paths):
+        path.write_bytes(run_wrong_in(range(10 * wrong)).data)
+    arguments = ["score", "ws", "--truth", *map(str, paths)]
+    printed = json.loads(CliRunner().invoke(main, [*arguments, "--json"]).stdout)["comparisons"]
+    assert len(printed) == CliRunner().invoke(main, arguments).stdout.count(" against ") == pairs
+    assert all(own["difference"] > 0 and own["lost"] == 0 for own in printed)
+
+
+@pytest.mark.parametrize("units", [10, 30, 1000])
+@pytest.mark.parametrize("level", [0.05, 1e-5])
+def test_the_approximation_to_students_t(units, level):
+    exact = scipy.stats.t.isf(level / 2, units - 1) * np.sqrt(units / (units - 1))
+    ours = student.from_normal(scipy.stats.norm.isf(level / 2), units)
+    assert exact * 0.995 <= ours <= exact * 1.04
+    assert student.as_normal(np.array(ours), units) == pytest.approx(scipy.stats.norm.isf(level / 2))
+
+
+NOISE = np.random.default_rng(1).normal(size=(7, 2000)) * np.linspace(0.2, 2, 7)[:, None]
+
+
+@given(st.lists(st.integers(0, 30), max_size=7))
+def test_a_line_is_drawn_just_where_every_run_above_beats_every_run_below(scores):
+    ranking = ranks.Ranking([evidence(score, NOISE[run], run) for run, score in enumerate(scores)])
+    order = sorted(range(len(scores)), key=lambda run: -scores[run])
+    assert ranking.below_a_line == [
+        order[cut]
+        for cut in range(1, len(order))
+        if all(ranking.beats[pair] for pair in itertools.product(order[:cut], order[cut:]))
+    ]
+
+
+def test_the_margin_is_the_gap_at_which_a_pair_separates():
+    alone, _ = ranks.Ranking([evidence(0, NOISE[run], run) for run in (0, 1)]).margins
+    for factor, expected in ((0.99, [(1, 2)] * 2), (1.01, [(1, 1), (2, 2)])):
+        assert (
+            ranks.rank_ranges([evidence(alone * factor, NOISE[0], 0), evidence(0, NOISE[1], 1)]) == expected
+        )
+
+
+def test_a_guest_is_placed_among_the_ranked_runs():
+    ranked = [evidence(score, NOISE[0] * (-1) ** run, run) for run, score in enumerate((30, 20, 10))]
+    guests = [evidence(score, NOISE[1], 9) for score in (40, 20, 0)]
+    assert ranks.places_among(ranked, guests) == [(1, 1), (2, 3), (4, 4)]
+
+
+@pytest.mark.parametrize(
+    ("scenario", "systems", "trials"), [(0, 2, 400), (1, 10, 300), (2, 10, 300), (2, 100, 100)]
+)
+def test_the_simulation_in_small(scenario, systems, trials):
+    shares = simulation.simulate(simulation.SCENARIOS[scenario], systems, trials)
+    assert 0.93 <= shares.covered <= 0.97
+    assert shares.falsely_separated <= 0.06
+    assert shares.ranks_held >= 0.94
+    assert shares.separated > 0
+    assert shares.covered_by_binomial < 0.9
