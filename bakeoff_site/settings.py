@@ -134,6 +134,7 @@ CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
 CELERY_BEAT_SCHEDULE = {"sweep": {"task": "sweep", "schedule": SWEEP_SECONDS}}
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]
+limits: dict[str, Any]
 if REDIS_URL := env.str("REDIS_URL", ""):
     CELERY_BROKER_URL = REDIS_URL
     CELERY_BROKER_TRANSPORT_OPTIONS = {
@@ -144,7 +145,8 @@ if REDIS_URL := env.str("REDIS_URL", ""):
         "socket_timeout": 5,
     }
     CELERY_WORKER_PREFETCH_MULTIPLIER = 1
-    CACHES = {"default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}}
+    limits = {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}
+    figures = limits | {"OPTIONS": {"socket_connect_timeout": 1, "socket_timeout": 1}}
 else:
     queue = DATA_DIR / "queue"
     queue.mkdir(mode=0o700, exist_ok=True)
@@ -158,12 +160,13 @@ else:
     }
     # On a polling transport, a worker that reaches its prefetch limit idles for two seconds.
     CELERY_WORKER_PREFETCH_MULTIPLIER = 0
-    CACHES = {
-        "default": {
-            "BACKEND": "django.core.cache.backends.filebased.FileBasedCache",
-            "LOCATION": DATA_DIR / "cache",
-        }
+    limits = {
+        "BACKEND": "django.core.cache.backends.filebased.FileBasedCache",
+        "LOCATION": DATA_DIR / "cache",
     }
+    figures = limits | {"LOCATION": DATA_DIR / "figures", "OPTIONS": {"MAX_ENTRIES": 5000}}
+# Apart, so that a flood of figures cannot push the rate limits of sign-in out of a full cache.
+CACHES = {"default": limits, "figures": figures | {"TIMEOUT": 30 * 86400}}
 
 # Mail goes to an outbox table, and from there to SMTP if the site has a mail server.
 EMAIL_BACKEND = "submissions.domain.mail.OutboxBackend"

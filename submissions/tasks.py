@@ -1,7 +1,7 @@
 from django.conf import settings
 
 from bakeoff_site.celery import app
-from submissions.domain import extra_rows, jobs, mail, queue, revisions, timed_mail
+from submissions.domain import extra_rows, insights, jobs, mail, queue, revisions, timed_mail
 from submissions.exchange import importing
 from submissions.models import Job
 
@@ -10,6 +10,7 @@ HANDLERS: dict[str, jobs.Handler] = {
     Job.Kind.PREPARE: revisions.prepare,
     Job.Kind.APPLY: revisions.finish_applying,
     Job.Kind.MAP: extra_rows.work,
+    Job.Kind.INSPECT: insights.work,
 }
 
 

@@ -7,6 +7,7 @@ from ninja import Router
 from pydantic import BaseModel
 
 from submissions.domain import standings
+from submissions.domain.rows import Row
 from submissions.domain.visibility import Viewer
 from submissions.models import Corpus, Round
 
@@ -20,8 +21,8 @@ class Results(BaseModel):
     round: str
     signature: str
     unit: str
-    runs: list[standings.Row]
-    references: list[standings.Row]
+    runs: list[Row]
+    references: list[Row]
 
 
 @router.get(
@@ -30,13 +31,27 @@ class Results(BaseModel):
     url_name="results",
 )
 def results(
-    request: HttpRequest, slug: str, task: str, corpus: str, track: str, round: str = Round.EVALUATION
+    request: HttpRequest,
+    slug: str,
+    task: str,
+    corpus: str,
+    track: str,
+    round: str = Round.EVALUATION,
+    primary: bool = False,
+    all_tracks: bool = False,
+    post: bool = False,
 ) -> Any:
     """The standings of a corpus, track and round, in the order of their scores."""
     found = get_object_or_404(
         Corpus.objects.select_related("bakeoff"), bakeoff__slug=slug, task=task, slug=corpus
     )
-    table = standings.find(Viewer(found.bakeoff, request.user, timezone.now()), found, track, round)
+    table = standings.find(
+        Viewer(found.bakeoff, request.user, timezone.now()),
+        found,
+        track,
+        round,
+        standings.Filters(primary, all_tracks, post),
+    )
     if table is None:
         raise Http404
     return Results(

@@ -194,6 +194,7 @@ def keep(corpus: Corpus, split: Split, draft: Draft) -> Edition:
         "columns": [asdict(metric) for metric in scorer.metrics],
         "unit": scorer.unit,
         "units": scorer.units,
+        "effective_units": scorer.effective_units,
         "statistics": list(draft.statistics.items()),
         "warnings": draft.warnings,
     }

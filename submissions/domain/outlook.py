@@ -85,5 +85,9 @@ def _about_corpus(corpus: Corpus) -> dict[str, Question]:
     questions["Test statistics, baseline and topline"] = lambda v: v.may_see_statistics(corpus, Round.POST)
     for round in Round:
         if corpus.edition(round.data_split):
+            own = Run(entry=Entry(team_id=0, corpus=corpus), round=round)
+            questions[f"A team's own {round} runs, sentence by sentence against the truth"] = partial(
+                Viewer.may_see_errors, run=own
+            )
             questions[f"The {round} tables"] = partial(Viewer.may_see_standings, corpus=corpus, round=round)
     return questions

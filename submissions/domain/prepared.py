@@ -3,11 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeVar
 
 from scoring import Checker, File, Scorer, make_task
+from scoring.analysis import Analyst
 from scoring.tasks import AnyTask
 from submissions.models import Edition, Role, Split
+
+Kind = TypeVar("Kind", bound=Scorer)
 
 KEPT_EDITIONS = 12
 SOURCE_ROLES = (Role.TRUTH, Role.TRAINING, Role.SOURCE, Role.DOCUMENTS)
@@ -64,7 +67,10 @@ class Sources:
         return make_task(self.task, self.language, self.options)
 
     def make_scorer(self) -> Scorer:
-        return Scorer(
+        return self.make(Scorer)
+
+    def make(self, kind: type[Kind]) -> Kind:
+        return kind(
             self.make_task(),
             [file for role, file in self.files if role == Role.TRUTH],
             input=self.file(Role.SOURCE),
@@ -80,14 +86,24 @@ def scorer(edition: Edition) -> Scorer:
     return _scorer(edition, edition.fingerprint)
 
 
+def analyst(edition: Edition) -> Analyst:
+    """For pages that explain a score. What they compute from it is kept, so it is seldom needed."""
+    return _analyst(edition, edition.fingerprint)
+
+
 def checker(edition: Edition) -> Checker:
-    """Made from the released input alone: a process that only takes uploads never reads the truth."""
+    """Made from the released input alone: taking an upload never reads the truth."""
     return _checker(edition, edition.fingerprint)
 
 
 @lru_cache(KEPT_EDITIONS)
 def _scorer(edition: Edition, fingerprint: str) -> Scorer:
     return Sources.of(edition).make_scorer()
+
+
+@lru_cache(KEPT_EDITIONS // 2)
+def _analyst(edition: Edition, fingerprint: str) -> Analyst:
+    return Sources.of(edition).make(Analyst)
 
 
 @lru_cache(KEPT_EDITIONS)

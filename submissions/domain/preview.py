@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from submissions.domain import downloads, standings
-from submissions.domain.standings import Row
+from submissions.domain import downloads, rows, standings
+from submissions.domain.rows import Row
 from submissions.domain.visibility import Viewer
 from submissions.models import Edition, Revision, Round
 
@@ -69,9 +69,9 @@ def _preview(organizer: Viewer, new: Edition) -> Preview:
     tables = []
     for round in Round.on(new.split):
         for track in organizer.bakeoff.tracks:
-            rows = [standings.under(organizer, own, track, round).rows if own else [] for own in (old, new)]
-            tables.append((f"{track.capitalize()} track, {round} round", changes(*rows)))
-    references = changes(standings.references(old) if old else [], standings.references(new))
+            both = [standings.under(organizer, own, track, round).rows if own else [] for own in (old, new)]
+            tables.append((f"{track.capitalize()} track, {round} round", changes(*both)))
+    references = changes(rows.references(old) if old else [], rows.references(new))
     return Preview(
         old,
         new,

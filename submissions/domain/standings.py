@@ -1,37 +1,27 @@
 """The table of a corpus, track and round under the current edition."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
-from functools import lru_cache, partial
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
-from scoring.refusal import count
-from scoring.stats import overlap, ranks
+from scoring.stats import overlap
 from scoring.tasks.base import Metric
+from submissions.domain import rows as all_rows
+from submissions.domain import verdicts as all_verdicts
 from submissions.domain.agreements import barred_teams
 from submissions.domain.primary import primary_of
+from submissions.domain.rows import Row
+from submissions.domain.verdicts import Scored, Verdicts
 from submissions.domain.visibility import Viewer
-from submissions.models import Corpus, Edition, ExtraScore, Note, Round, Run, Score
-
-EARLIER_USE = "The team declared earlier use of this corpus."
+from submissions.models import Corpus, Edition, Note, Round, Run, Score
 
 
-@dataclass
-class Row:
-    name: str
-    metrics: dict[str, float | None]
-    intervals: dict[str, list[float]]
-    notices: list[str]
-    team: str | None = None  # None for the baseline and the topline.
-    run: str | None = None
-    primary: bool = False
-    rank: int | None = None
-    rank_range: tuple[int, int] | None = None
-    overlaps_previous: bool = False
-    overlaps_leader: bool = False
-    disqualified: bool = False
-    mapping: dict[str, str] | None = None  # Of a run's extra row.
-    notes: list[str] = field(default_factory=list)
+@dataclass(frozen=True)
+class Filters:
+    primary_only: bool = False
+    all_tracks: bool = False  # They are then ranked together, which is not official.
+    with_post: bool = False  # Each team's best post run is set against the evaluation runs.
 
 
 @dataclass(frozen=True)
@@ -39,15 +29,22 @@ class Standings:
     corpus: Corpus
     track: str
     round: Round
+    filters: Filters
     edition: Edition
     rows: list[Row]  # In the order of their scores, with the disqualified ones last.
     references: list[Row]
+    ranked: list[Scored]  # In the order of the verdicts' places, which is that of the rows with a rank.
+    verdicts: Verdicts
     unscored: int
     barred: list[str]  # Teams whose runs are left out, because they have used the corpus before.
 
     @property
     def runs(self) -> int:
-        return sum(row.mapping is None for row in self.rows)
+        return sum(row.mapping is None and row.round == self.round for row in self.rows)
+
+    @property
+    def ranked_rows(self) -> list[Row]:
+        return [row for row in self.rows if row.rank]
 
     def defined(self, *, of_corpus: bool) -> list[Metric]:
         """The metrics that have a figure in some row."""
@@ -63,7 +60,9 @@ def visible_rounds(viewer: Viewer, corpus: Corpus) -> list[Round]:
     return [r for r in Round if corpus.edition(r.data_split) and viewer.may_see_standings(corpus, r)]
 
 
-def find(viewer: Viewer, corpus: Corpus, track: str, round: str) -> Standings | None:
+def find(
+    viewer: Viewer, corpus: Corpus, track: str, round: str, filters: Filters | None = None
+) -> Standings | None:
     """None if there is no such table, or if the viewer may not see it: the two must look the same."""
     if round not in Round.values or track not in corpus.bakeoff.tracks:
         return None
@@ -71,79 +70,88 @@ def find(viewer: Viewer, corpus: Corpus, track: str, round: str) -> Standings | 
     edition = corpus.edition(round.data_split)
     if edition is None or not viewer.may_see_standings(corpus, round):
         return None
-    return under(viewer, edition, track, round)
+    return under(viewer, edition, track, round, filters)
 
 
-def under(viewer: Viewer, edition: Edition, track: str, round: Round) -> Standings:
+def under(
+    viewer: Viewer, edition: Edition, track: str, round: Round, filters: Filters | None = None
+) -> Standings:
     """The table under any edition. The caller has asked whether the viewer may see it."""
-    corpus = edition.corpus
-    live = Run.objects.live().filter(entry__corpus=corpus, entry__track=track, round=round)
-    runs = {run.pk: run for run in live.select_related("entry__team")}
-    barred = barred_teams(corpus)
-    left_out = set()
-    if round == Round.EVALUATION:
-        left_out = {run.entry.team for run in runs.values() if run.entry.team_id in barred}
-        runs = {pk: run for pk, run in runs.items() if run.entry.team_id not in barred}
-    scores = [s for s in edition.scores.filter(run__in=live).defer(*Score.ARRAYS) if s.run_id in runs]
-    scored = sorted(((runs[s.run_id], s) for s in scores if s.run_id), key=partial(_by_score, viewer))
-    counting = _counting_runs(round, list(runs.values()), scored)
-    ranked = [(run, score) for run, score in scored if run in counting and score.value is not None]
-    places = _places(edition.fingerprint, tuple((score.pk, run.sha256) for run, score in ranked))
-    notes = defaultdict(list)
-    for run_id, text in Note.objects.filter(run__in=live).values_list("run", "text"):
-        notes[run_id].append(text)
+    corpus, filters, key = edition.corpus, filters or Filters(), edition.ranking.key
+    tracks = corpus.bakeoff.tracks if filters.all_tracks else [track]
+    own = _Field(viewer, edition, tracks, round)
+    verdicts = all_verdicts.of(edition, own.ranked)
+    rank_of: dict[float | None, int] = {}
+    for place, (run, score) in enumerate(own.ranked):
+        row = own.rows[run.pk]
+        row.rank, row.rank_range = rank_of.setdefault(score.value, place + 1), verdicts.ranges[place]
+    for place in verdicts.below_a_line:
+        own.rows[own.ranked[place][0].pk].below_a_line = True
 
-    rows = {}
-    for run, score in scored:
-        team = viewer.name_of(run.entry.team)
-        row = rows[run.pk] = _row(edition, score, f"{team} {run.label}", _notices(viewer, run, score))
-        row.team, row.run, row.primary = team, run.label, run in counting
-        row.rank, row.rank_range = places.get(score.pk, (None, None))
-        row.disqualified = run.is_disqualified
-        row.notes = notes[run.pk] + [EARLIER_USE] * (run.entry.team_id in barred)
-    _flag_overlaps([row for row in rows.values() if not row.disqualified], edition.ranking.key)
-    extra = {s.row.run_id: s for s in edition.extra_scores.filter(row__run__in=live).select_related("row")}
-    listed = [
-        own for pk, row in rows.items() for own in (row, _extra_row(edition, row, extra.get(pk))) if own
-    ]
-    names = sorted(map(viewer.name_of, left_out))
-    return Standings(corpus, track, round, edition, listed, references(edition), len(runs) - len(rows), names)
-
-
-def references(edition: Edition) -> list[Row]:
-    scores = edition.scores.filter(run=None).defer(*Score.ARRAYS).order_by("reference")
-    return [_row(edition, score, score.reference, []) for score in scores]
-
-
-def _row(edition: Edition, score: Score | ExtraScore, name: str, notices: list[str]) -> Row:
-    # PostgreSQL does not keep the order of a JSON object's keys.
-    metrics = {column["key"]: score.metrics.get(column["key"]) for column in edition.columns}
-    return Row(name, metrics, score.intervals, notices)
-
-
-def _extra_row(edition: Edition, plain: Row, score: ExtraScore | None) -> Row | None:
-    if score is None:
-        return None
-    row = _row(edition, score, f"{plain.name} (mapped)", [])
-    row.team, row.run, row.disqualified, row.mapping = (
-        plain.team,
-        plain.run,
-        plain.disqualified,
-        score.row.mapping,
+    rows = [row for row in own.rows.values() if row.primary or not filters.primary_only]
+    _flag_overlaps([row for row in rows if not row.disqualified], key)
+    if not filters.primary_only:
+        rows = [shown for row in rows for shown in (row, own.extra_rows.get(row.number)) if shown]
+    if filters.with_post and round == Round.EVALUATION and viewer.may_see_standings(corpus, Round.POST):
+        rows = _with_guests(rows, _Field(viewer, edition, tracks, Round.POST), own.ranked, edition)
+    references = all_rows.references(edition)
+    all_rows.add_shares(rows, references, key)
+    return Standings(
+        corpus,
+        track,
+        round,
+        filters,
+        edition,
+        rows,
+        references,
+        own.ranked,
+        verdicts,
+        own.unscored,
+        own.barred,
     )
-    row.notes = [f"An extra row, not ranked, with {score.row}: {score.row.reason}"]
-    return row
 
 
-def _by_score(viewer: Viewer, pair: tuple[Run, Score]) -> tuple[Any, ...]:
-    run, score = pair
+class _Field:
+    """The runs of some tracks in a round, with their rows, before they are ranked."""
+
+    def __init__(self, viewer: Viewer, edition: Edition, tracks: Sequence[str], round: Round) -> None:
+        live = Run.objects.live().filter(entry__corpus=edition.corpus, entry__track__in=tracks, round=round)
+        every, barred = list(live.select_related("entry__team")), barred_teams(edition.corpus)
+        left_out = barred if round == Round.EVALUATION else set()
+        runs = {run.pk: run for run in every if run.entry.team_id not in left_out}
+        self.barred = sorted({viewer.name_of(run.entry.team) for run in every if run.pk not in runs})
+
+        scores = edition.scores.filter(run__in=live).defer(*Score.ARRAYS)
+        scored = [(runs[score.run_id], score) for score in scores if score.run_id in runs]
+        scored.sort(key=lambda pair: _by_score(pair, viewer.shows_names()))
+        counting = _counting_runs(round, list(runs.values()), scored)
+        self.ranked = [(run, score) for run, score in scored if run in counting and score.value is not None]
+        self.unscored = len(runs) - len(scored)
+
+        self.rows = {run.pk: all_rows.of_run(viewer, edition, run, score) for run, score in scored}
+        self.extra_rows: dict[int | None, Row] = {
+            score.row.run_id: all_rows.extra(edition, self.rows[score.row.run_id], score)
+            for score in edition.extra_scores.filter(row__run__in=live).select_related("row")
+            if score.row.run_id in self.rows
+        }
+        notes = defaultdict(list)
+        for run_id, text in Note.objects.filter(run__in=live).values_list("run", "text"):
+            notes[run_id].append(text)
+        for run, _ in scored:
+            row = self.rows[run.pk]
+            row.primary = run in counting
+            row.notes = notes[run.pk] + [all_rows.EARLIER_USE] * (run.entry.team_id in barred)
+
+
+def _by_score(scored: Scored, by_name: bool) -> tuple[Any, ...]:
+    run, score = scored
     # Ties in the order of hidden names would hint at them.
-    team = run.entry.team.name_key if viewer.shows_names() else run.entry.team.number
-    return run.is_disqualified, score.value is None, -(score.value or 0), team, run.label
+    team = run.entry.team.name_key if by_name else run.entry.team.number
+    return run.is_disqualified, score.value is None, -(score.value or 0), team, run.entry.track, run.label
 
 
-def _counting_runs(round: Round, live: list[Run], scored: list[tuple[Run, Score]]) -> set[Run]:
-    """The run that stands for each team: its primary one in the evaluation, and elsewhere its best."""
+def _counting_runs(round: Round, live: list[Run], scored: list[Scored]) -> set[Run]:
+    """The run that stands for each entry: its primary one in the evaluation, and elsewhere its best."""
     if round != Round.EVALUATION:
         return set({run.entry_id: run for run, _ in reversed(scored) if not run.is_disqualified}.values())
     by_entry = defaultdict(list)
@@ -152,24 +160,19 @@ def _counting_runs(round: Round, live: list[Run], scored: list[tuple[Run, Score]
     return set(filter(None, map(primary_of, by_entry.values())))
 
 
-@lru_cache(256)
-def _places(fingerprint: str, ranked: tuple[tuple[int, str], ...]) -> dict[int, tuple[int, tuple[int, int]]]:
-    """Each score's rank and rank range. The arguments fix the result, so a kept one is never stale."""
-    scores = Score.objects.only("value", "replicates", "fingerprints").in_bulk([pk for pk, _ in ranked])
-    evidence = [scores[pk].evidence() for pk, _ in ranked]
-    rank_of: dict[float, int] = {}
-    return {
-        pk: (rank_of.setdefault(run.score, position), rank_range)
-        for position, ((pk, _), run, rank_range) in enumerate(
-            zip(ranked, evidence, ranks.rank_ranges(evidence), strict=True), 1
-        )
-    }
-
-
-def _notices(viewer: Viewer, run: Run, score: Score) -> list[str]:
-    if not score.notices or viewer.may_see_run(run):
-        return list(score.notices)
-    return [f"Scored with {count(len(score.notices), 'notice')}, which the team and the organizers can read."]
+def _with_guests(rows: list[Row], post: _Field, ranked: list[Scored], edition: Edition) -> list[Row]:
+    """The guests go in by their scores, after official runs that tie. No official row changes."""
+    guests, key = [post.rows[run.pk] for run, _ in post.ranked], edition.ranking.key
+    for row, places in zip(guests, all_verdicts.places_among(edition, ranked, post.ranked), strict=True):
+        row.primary, row.would_rank = False, places
+    merged: list[Row] = []
+    guests.reverse()
+    for row in rows:
+        value = None if row.disqualified else row.metrics[key]
+        while guests and not row.mapping and (value is None or (guests[-1].metrics[key] or 0) > value):
+            merged.append(guests.pop())
+        merged.append(row)
+    return merged + guests[::-1]
 
 
 def _flag_overlaps(rows: list[Row], ranking: str) -> None:

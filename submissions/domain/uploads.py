@@ -12,6 +12,7 @@ from submissions.domain import intake, run_names, schedule
 from submissions.domain.run_names import Reading
 from submissions.domain.visibility import Viewer
 from submissions.models import Entry, Round, Upload, UploadPart
+from submissions.models.entry import CLOSED_TRACK
 from submissions.models.stored_file import short_name
 
 MOST_FILES = 200
@@ -60,7 +61,7 @@ def receive(
             doubt = intake.NO_DECLARATION
         part = UploadPart(upload=upload, file_name=short_name(file), entry=entry, label=reading.label)
         # The declaration is of external resources, which a closed-track run in the same upload has not used.
-        part.declaration = "" if entry and entry.track == "closed" else declaration
+        part.declaration = "" if entry and entry.track == CLOSED_TRACK else declaration
         if doubt:
             _keep(part, file, doubt)
         else:

@@ -150,6 +150,39 @@ class Viewer:
         """Its file, and its notices, which quote the file."""
         return self.owns(run) or self.is_organizer
 
+    def may_see_run_page(self, run: Run) -> bool:
+        """Outsiders see the runs that a table lists. One that was listed and is superseded keeps its address."""
+        corpus, round = run.entry.corpus, Round(run.round)
+        if self.may_see_run(run):
+            return True
+        if run.withdrawn_at or run.has_failed or not self.may_see_standings(corpus, round):
+            return False
+        if round != Round.EVALUATION:
+            return True
+        is_barred = corpus.agreements.filter(team=run.entry.team_id).exclude(earlier_use="").exists()
+        return not is_barred and Run.objects.live().filter(pk=run.pk).exists()
+
+    def may_see_score(self, run: Run) -> bool:
+        if self.may_see_run(run):
+            return self.may_see_team_scores(Round(run.round).data_split)
+        return self.may_see_run_page(run)
+
+    def may_see_breakdown(self, run: Run) -> bool:
+        """Figures for parts of the corpus. With runs that can be sent at will, they would give a hidden truth away."""
+        is_harmless = {
+            Round.PRACTICE: not run.entry.corpus.withhold_development,
+            Round.EVALUATION: True,
+            Round.POST: self.has_come(self.bakeoff.truth_release),
+        }[Round(run.round)]
+        return self.is_organizer or (is_harmless and self.may_see_score(run))
+
+    def may_see_truth(self, run: Run) -> bool:
+        return self.may_download(run.entry.corpus, Round(run.round).data_split, Role.TRUTH)
+
+    def may_see_errors(self, run: Run) -> bool:
+        """They quote both the truth and the run."""
+        return self.may_see_run(run) and self.may_see_truth(run)
+
     def may_see_team_scores(self, split: str) -> bool:
         """The scores of one's own team, with the signature, the baseline and the topline."""
         return self.is_organizer or (

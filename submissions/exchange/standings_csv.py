@@ -4,7 +4,8 @@ import csv
 import io
 from collections.abc import Iterable
 
-from submissions.domain.standings import Row, Standings
+from submissions.domain.rows import Row
+from submissions.domain.standings import Standings
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "＝", "＋", "－", "＠")
 
@@ -15,7 +16,18 @@ def write(standings: Standings, rows: Iterable[Row]) -> bytes:
     keys = [metric.key for metric in standings.edition.metrics]
     header = ["rank", "team", "run", "primary", *keys, f"{ranking}_low", f"{ranking}_high"]
     table: list[list[object]] = [
-        [*header, "best_rank", "worst_rank", "overlaps_previous", "overlaps_leader", "notes"]
+        [
+            *header,
+            "best_rank",
+            "worst_rank",
+            "overlaps_previous",
+            "overlaps_leader",
+            "notes",
+            "track",
+            "round",
+            "of_topline",
+            "of_gap",
+        ]
     ]
     for row in [*rows, *standings.references]:
         table.append(
@@ -26,6 +38,7 @@ def write(standings: Standings, rows: Iterable[Row]) -> bytes:
                 *(row.rank_range or (None, None)),
                 *(row.overlaps_previous, row.overlaps_leader),
                 " ".join(row.notes),
+                *(row.track, row.round, row.of_topline, row.of_gap),
             ]
         )
     text = io.StringIO()

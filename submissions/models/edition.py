@@ -37,6 +37,7 @@ class Edition(models.Model):
     columns = models.JSONField()
     unit = models.CharField(max_length=20)
     units = models.PositiveIntegerField()
+    effective_units = models.FloatField()
     statistics = models.JSONField(default=list)  # Pairs of key and value, in order.
     warnings = models.JSONField(default=list)  # For organizers only.
 

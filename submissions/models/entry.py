@@ -1,7 +1,7 @@
 from django.db import models
 from django.urls import reverse
 
-OPEN_TRACK = "open"
+CLOSED_TRACK, OPEN_TRACK = "closed", "open"
 
 
 class Entry(models.Model):

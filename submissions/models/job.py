@@ -12,9 +12,11 @@ class Job(Work):
         PREPARE = "prepare", "Preparing data"
         APPLY = "apply", "Applying data"
         MAP = "map", "Scoring an extra row"
+        INSPECT = "inspect", "Inspecting the runs"
 
     kind = models.CharField(max_length=20, choices=Kind)
     arguments = models.JSONField(default=dict)
+    result = models.JSONField(default=dict)
     bakeoff = models.ForeignKey("Bakeoff", models.CASCADE, null=True, related_name="jobs")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
 

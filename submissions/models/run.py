@@ -2,6 +2,7 @@ from typing import Self
 
 from django.conf import settings
 from django.db import models
+from django.urls import reverse
 
 from submissions.models.edition import Split
 from submissions.models.stored_file import StoredFile
@@ -60,3 +61,6 @@ class Run(StoredFile, Work):
 
     def __str__(self) -> str:
         return f"{self.round} run {self.label} of {self.entry}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("run", args=[self.entry.corpus.bakeoff.slug, self.pk])

@@ -7,6 +7,7 @@ from django.db import models
 from scoring import Result
 from scoring.arrays import Numbers
 from scoring.stats.ranks import Evidence
+from submissions.models.edition import Edition
 
 
 class Reference(models.TextChoices):
@@ -63,8 +64,12 @@ class Score(models.Model):
     def read_tally(self) -> Numbers:
         return np.asarray(np.load(io.BytesIO(self.tally))["tally"], dtype=np.float64)
 
-    def evidence(self) -> Evidence:
+    def evidence(self, edition: Edition) -> Evidence:
         assert self.value is not None
-        return Evidence(
-            self.value, np.frombuffer(self.replicates, "<f8"), np.frombuffer(self.fingerprints, "<u4")
-        )
+        replicates, prints = np.frombuffer(self.replicates, "<f8"), np.frombuffer(self.fingerprints, "<u4")
+        return Evidence(self.value, replicates, prints, edition.effective_units)
+
+    def result(self, edition: Edition) -> Result:
+        """As the scorer gave it. The caller has the edition at hand."""
+        evidence = None if self.value is None else self.evidence(edition)
+        return Result("", self.metrics, self.intervals, self.notices, self.read_tally(), evidence)

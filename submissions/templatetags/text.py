@@ -1,6 +1,7 @@
 """Filters for times, figures and Chinese text. The settings make them available in every template."""
 
 import re
+from collections.abc import Sequence
 from datetime import datetime
 
 from django import template
@@ -9,8 +10,8 @@ from django.utils.safestring import SafeString, mark_safe
 
 from scoring.stats.ranks import format_range
 from scoring.tasks.base import Metric, spell_statistics
+from submissions.domain.rows import Row
 from submissions.domain.schedule import spell
-from submissions.domain.standings import Row
 from submissions.models import Score
 
 register = template.Library()
@@ -58,7 +59,26 @@ def interval(scored: Row | Score, metric: Metric) -> str:
 
 @register.filter
 def signed(difference: float | None, metric: Metric) -> str:
-    return "–" if difference is None else f"{difference:+.{metric.decimals}f}".replace("-", "−")
+    return metric.format_change(difference)
+
+
+@register.filter
+def signed_interval(bounds: Sequence[float] | None, metric: Metric) -> str:
+    return " to ".join(map(metric.format_change, bounds)) if bounds else "–"
+
+
+@register.filter
+def in_metric(value: float | Sequence[float] | None, metric: Metric) -> str:
+    """A figure or an interval, with the metric's decimals."""
+    return metric.format_interval(value) if isinstance(value, Sequence) else metric.format(value)
+
+
+@register.filter
+def percent(share: float | None) -> str:
+    return "–" if share is None else f"{share:.1%}".replace("-", "−")
+
+
+register.filter("rank_range", format_range)
 
 
 @register.filter

@@ -76,8 +76,17 @@ def run(viewer: Viewer, number: int) -> Run:
     return found
 
 
+def listed_run(viewer: Viewer, number: str) -> Run:
+    runs = Run.objects.filter(entry__corpus__bakeoff=viewer.bakeoff).select_related("entry__team")
+    found = by_id(runs, number)
+    found.entry.corpus = _only([own for own in viewer.corpora if own.pk == found.entry.corpus_id])
+    if not viewer.may_see_run_page(found):
+        raise Http404
+    return found
+
+
 def by_id(rows: QuerySet[Row], text: str) -> Row:
-    """The row whose id a button has sent."""
+    """The row whose id a button or an address gives."""
     if not (text.isascii() and text.isdecimal() and len(text) < 19):
         raise Http404
     return get_object_or_404(rows, pk=text)

@@ -100,8 +100,8 @@ def show(
     return render(request, template, context, status=status)
 
 
-def paged(request: HttpRequest, rows: Any) -> Page[Any]:
-    return Paginator(rows, ROWS_A_PAGE).get_page(request.GET.get("page"))
+def paged(request: HttpRequest, rows: Any, size: int = ROWS_A_PAGE) -> Page[Any]:
+    return Paginator(rows, size).get_page(request.GET.get("page"))
 
 
 def values(row: object, names: Iterable[str]) -> dict[str, Any]:

@@ -4,7 +4,8 @@ from submissions.web import accounts
 from submissions.web.administrator import views as administrator
 from submissions.web.organizer import creation, jobs
 from submissions.web.participant import entry, files, members, runs, team, uploads
-from submissions.web.public import bakeoffs, corpora, results, texts
+from submissions.web.public import bakeoffs, corpora, overview, results, texts
+from submissions.web.public import runs as public_runs
 
 CORPUS = "<slug:task>/<slug:corpus>/"
 
@@ -17,6 +18,10 @@ in_bakeoff: list[URLPattern | URLResolver] = [
     path(f"corpora/{CORPUS}", corpora.corpus, name="corpus"),
     path(f"corpora/{CORPUS}guidelines", corpora.guidelines, name="guidelines"),
     path(f"results/{CORPUS}<slug:track>/", results.results, name="results"),
+    path("results/", overview.overview, name="overview"),
+    path("runs/<int:number>/", public_runs.run, name="run"),
+    path("runs/<int:number>/errors/", public_runs.errors, name="errors"),
+    path("compare/", public_runs.compare, name="compare"),
     path("team/", team.team, name="team"),
     path("team/details/", team.details, name="team_details"),
     path("team/members/", members.members, name="members"),

@@ -96,8 +96,8 @@ def test_a_truth_that_the_runs_do_not_fit_is_not_applied(load):
 def test_a_scorer_upgrade_makes_new_editions(load, monkeypatch):
     load(runs=RUNS)
     before = current_scores()
-    monkeypatch.setattr(Segmentation, "version", 2)
-    assert [edition.signature[:12] for edition in editions.upgrade_outdated()] == ["ws|version:2"] * 2
+    monkeypatch.setattr(Segmentation, "version", 9)
+    assert [edition.signature[:12] for edition in editions.upgrade_outdated()] == ["ws|version:9"] * 2
     assert current_scores() == before
     assert editions.upgrade_outdated() == []
 

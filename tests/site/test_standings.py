@@ -63,9 +63,9 @@ def test_upload_order_changes_nothing(load, clock, client):
 def test_the_page_has_the_papers_columns(publish, client):
     publish(RUNS)
     response = client.get(PAGE)
-    assert cells(response, "thead th") == [
+    assert cells(response, ".standings thead th") == [
         *("Rank", "Team", "Run", "F", "95% interval", "Overlaps"),
-        *("R", "Cr", "P", "Cp", "Roov", "Riv"),
+        *("R", "Cr", "P", "Cp", "Roov", "Riv", "Of topline", "Of gap"),
     ]
     assert cells(response, "tbody .rank") == ["–", "1–2", "1–2", "3"]
     assert cells(response, "tfoot .team") == ["Baseline", "Topline"]
@@ -77,9 +77,13 @@ def test_every_column_sorts_both_ways_and_flags_stay_with_their_runs(publish, cl
     for position, link in enumerate(BeautifulSoup(client.get(PAGE).text, "html.parser").select("thead a"), 1):
         name = link["href"].removeprefix("?sort=").lstrip("-")
         up, down = (client.get(PAGE, {"sort": sign + name}) for sign in ("", "-"))
-        rising, falling = (cells(response, f"tbody tr > :nth-child({position})") for response in (up, down))
+        rising, falling = (
+            cells(response, f".standings tbody tr > :nth-child({position})") for response in (up, down)
+        )
         assert rising == falling[::-1], name
-        assert rising == sorted(rising, key=str.casefold), name
+        assert rising == sorted(
+            rising, key=lambda cell: cell.casefold().replace("−", "-").zfill(7 * cell.endswith("%"))
+        ), name
         assert dict(zip(cells(up, "tbody .team"), cells(up, "tbody .flags"), strict=True))["Birch"] == "above"
 
 
@@ -93,7 +97,9 @@ def test_pages_and_a_fixed_number_of_queries(publish, client):
     for_one = queries()
     publish([{"team": f"Team {number}", "text": run_text(number)} for number in range(52)])
     assert queries() == for_one
-    assert [len(cells(client.get(PAGE, {"page": page}), "tbody tr")) for page in (1, 2, 99, "x")] == [
+    assert [
+        len(cells(client.get(PAGE, {"page": page}), ".standings tbody tr")) for page in (1, 2, 99, "x")
+    ] == [
         50,
         3,
         3,

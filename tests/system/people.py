@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 PASSWORD = "a long enough phrase"
@@ -77,8 +78,11 @@ class Person:
         for text in texts:
             expect(self.page.locator("main")).not_to_contain_text(text)
 
-    def fits_a_phone(self, name):
-        """With BAKEOFF_SCREENSHOTS set to a folder, the page is also saved there at both widths."""
+    def finds_it_readable(self, name):
+        """It fits a phone, and axe-core finds no serious fault, in the dark and in the light.
+
+        With BAKEOFF_SCREENSHOTS set to a folder, the page is also saved there at both widths.
+        """
         desktop, folder = self.page.viewport_size, os.environ.get("BAKEOFF_SCREENSHOTS")
         for suffix, size, scheme in (("-phone", PHONE, "dark"), ("", desktop, "light")):
             self.page.set_viewport_size(size)
@@ -86,6 +90,13 @@ class Person:
             if folder:
                 self.page.screenshot(path=f"{folder}/{name}{suffix}.png", full_page=True)
             assert self.page.evaluate("document.documentElement.scrollWidth") == size["width"], name
+            found = Axe().run(self.page).response["violations"]
+            serious = [
+                (own["id"], own["nodes"][0]["html"])
+                for own in found
+                if own["impact"] in ("serious", "critical")
+            ]
+            assert serious == [], name
 
 
 def as_file(name, data):

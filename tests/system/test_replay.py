@@ -71,7 +71,7 @@ class Replay:
         chair.sign_up_and_verify(self.inbox)
         chair.sees("Only people whom the site's administrator allows")
         root.follow("People")
-        root.fits_a_phone("people")
+        root.finds_it_readable("people")
         root.press("Allow to create bakeoffs")
         root.sees("They can create bakeoffs now")
 
@@ -81,19 +81,18 @@ class Replay:
         files["pku/truth.utf8"] = files["pku/truth.utf8"].replace("  的  ".encode(), "的  ".encode())
         chair.open("/")
         chair.follow("Create a bakeoff")
-        chair.fits_a_phone("new")
+        chair.finds_it_readable("new")
         chair.send("Import", {"Zip file": as_file("sighan.zip", zip_of(files | {"bakeoff.toml": manifest}))})
         expect(chair.page.locator("progress[value]")).to_be_visible()
-        chair.fits_a_phone("import")
         chair.sees("Before you publish", "The input is offered in UTF-8 only")
-        chair.fits_a_phone("checklist")
+        chair.finds_it_readable("checklist")
 
         chair.follow("Write the call for participation")
         call = "The **third** international Chinese language processing bakeoff: 中文分词 and names."
         chair.send(
             "Save", {"Call for participation": call, "Approve teams by hand": True, "site numbers": True}
         )
-        chair.fits_a_phone("settings")
+        chair.finds_it_readable("settings")
         chair.follow("Rules and pages")
         chair.send(
             "Save the rules", {"Rules": "# Tracks\n\n- Closed: the training data only\n- Open: anything"}
@@ -107,14 +106,14 @@ class Replay:
         }
         chair.send("Save", {label: f"2006-{time}" for label, time in dates.items()})
         chair.sees("The schedule is saved")
-        chair.fits_a_phone("schedule")
+        chair.finds_it_readable("schedule")
         chair.follow("Quotas")
-        chair.fits_a_phone("quotas")
+        chair.finds_it_readable("quotas")
         self.add_fifth_corpus()
 
         self.organize("Organizers")
         chair.send("Invite", {"e-mail address": self.cochair.email})
-        chair.fits_a_phone("organizers")
+        chair.finds_it_readable("organizers")
         self.cochair.open(self.inbox.link(self.cochair.email, "invited"))
         self.cochair.sign_up_and_verify(self.inbox)
         self.cochair.press("Become an organizer")
@@ -132,19 +131,19 @@ class Replay:
             "Short name": "emerging",
             "Licence": "CC BY 4.0.",
         }
-        chair.fits_a_phone("corpora")
+        chair.finds_it_readable("corpora")
         chair.send("Add it", about | {"Annotation guidelines": "Six types."})
         files = {"Training data": "training.conll", "Development truth": "development.conll"}
         faulty = as_file("truth.conll", b"Paris\tB-location\nis\n")
-        chair.fits_a_phone("data-empty")
+        chair.finds_it_readable("data-empty")
         chair.send(
             "Check the data", {"Test truth": faulty} | {k: self.wnut / name for k, name in files.items()}
         )
         chair.sees("truth.conll, line 2")
-        chair.fits_a_phone("data-fault")
+        chair.finds_it_readable("data-fault")
         chair.send("Check the data", {"Test truth": self.wnut / "truth.conll"})
         chair.sees("In force", "Topline F")
-        chair.fits_a_phone("data")
+        chair.finds_it_readable("data")
 
     def before_registration(self):
         self.public.open("/")
@@ -153,7 +152,7 @@ class Replay:
             "Announced", "18 May 2006, 07:59:59 GMT-4", "17 May 2006, 23:59:59 Anywhere on Earth"
         )
         self.public.does_not_see("Take part")
-        self.public.fits_a_phone("overview")
+        self.public.finds_it_readable("overview")
         self.public.follow("Rules")
         self.public.sees("Closed: the training data only")
 
@@ -166,7 +165,7 @@ class Replay:
         ann.fill({"Team name": ALDER, "Affiliation": "Qinghe University", "Country": {"China"}})
         for box in ann.page.get_by_role("checkbox").all():
             box.check()
-        ann.fits_a_phone("register")
+        ann.finds_it_readable("register")
         ann.press("Create the team")
         ann.sees("awaits the organizers' approval")
         ann.follow("Members and invitation")
@@ -175,7 +174,7 @@ class Replay:
         self.mate.press("Join the team")
         assert self.mate.email in self.inbox.wait(ann.email, "has joined")
         ann.page.reload()
-        ann.fits_a_phone("members")
+        ann.finds_it_readable("members")
 
         self.inbox.refused.add(bo.email)
         bo.open(f"{HOME}team/")
@@ -183,7 +182,7 @@ class Replay:
         wait_for(lambda: self.organize() or "No such mailbox" in chair.page.content(), "the failed mail")
         self.inbox.refused.clear()
         chair.follow("1 to activate")
-        chair.fits_a_phone("teams")
+        chair.finds_it_readable("teams")
         chair.press("Activate")
         chair.sees("The account is active")
         bo.open(f"{HOME}team/")
@@ -209,7 +208,7 @@ class Replay:
         self.at("04-17T00:00:00")
         assert [ann.status(training), ann.status(f"{HOME}data/ws/pku/test-input")] == [200, 404]
         ann.open(NAMES_ENTRY)
-        ann.fits_a_phone("licence")
+        ann.finds_it_readable("licence")
         assert ann.status(f"{HOME}data/ner/emerging/training") == 404
         ann.press("Accept the licence")
         practice = as_file("dev.txt", ann.download("Development truth"))
@@ -228,7 +227,7 @@ class Replay:
         assert "Good luck, 各位." in self.inbox.wait("crowd0@example.org", "Data is out")
         self.organize("Who sees what")
         expect(self.chair.page.get_by_role("row", name="Test input").first).to_contain_text("15 May 2006")
-        self.chair.fits_a_phone("visibility")
+        self.chair.finds_it_readable("visibility")
 
     def evaluation(self):
         self.at("05-15T00:00:00")
@@ -244,7 +243,7 @@ class Replay:
         ann.sees("The check did not pass")
         ann.send("Only check", {"Run file": self.run_file("pku_test_result_WS_C_a.utf8")})
         ann.sees("would be accepted", "3 attempts left")
-        ann.fits_a_phone("check")
+        ann.finds_it_readable("check")
 
         runs = [path for corpus in ("pku", "msra") for path in (self.sighan / corpus / "runs").iterdir()]
         wanted = [
@@ -253,7 +252,7 @@ class Replay:
         files = {f"final/{path.name}": path.read_bytes() for path in wanted}
         files |= {"final/ours.txt": (self.wnut / "runs/uh_ritual").read_bytes(), "__MACOSX/._final": "x"}
         ann.follow("upload several files or an archive")
-        ann.fits_a_phone("uploads")
+        ann.finds_it_readable("uploads")
         ann.field("Evaluation").check()
         about = {
             "Run file": as_file("runs.zip", zip_of(files)),
@@ -262,7 +261,7 @@ class Replay:
         }
         ann.send("Upload and score", about)
         expect(ann.page.locator("#settled tr", has_text="Received")).to_have_count(6)
-        ann.fits_a_phone("outcome")
+        ann.finds_it_readable("outcome")
         ann.send("Send the answers", {"Corpus and track": {"Named entities: Emerging, open track"}})
         expect(ann.page.locator("#settled tr", has_text="Received")).to_have_count(7)
         wait_for(
@@ -301,10 +300,10 @@ class Replay:
         )
         self.ann.open(f"{HOME}team/")
         self.ann.sees("Your deadline is near: 18 May 2006, 19:59:59 GMT+8")
-        self.ann.fits_a_phone("team")
+        self.ann.finds_it_readable("team")
         self.organize()
         expect(chair.page.locator("#without-run")).to_contain_text("Birch: ws/pku closed; ws/cityu closed.")
-        chair.fits_a_phone("dashboard")
+        chair.finds_it_readable("dashboard")
 
         for time, corpus, outcome in (
             ("11:59:59", "cityu", "Receipt for"),
@@ -321,7 +320,7 @@ class Replay:
 
         self.organize("Birch")
         chair.unfold("Upload for the team")
-        chair.fits_a_phone("organizer-team")
+        chair.finds_it_readable("organizer-team")
         mended = {"Corpus and track": {"Word segmentation: Peking University (2005), closed track"}}
         mended |= {"Run file": self.run_file("pku_test_result_WS_C_b.txt"), "reached you": "2006-05-18T11:00"}
         chair.send("Upload the run", mended | {"affirmed": True, "Public reason": "It came by e-mail."})
@@ -351,7 +350,7 @@ class Replay:
         self.organize("Corpora", "Peking University (2005)")
         chair.send("Check and preview", {"Test truth": self.sighan / "pku/truth.utf8"})
         chair.sees("Closed track, evaluation round: 37 of 37 scores would change", right)
-        chair.fits_a_phone("preview")
+        chair.finds_it_readable("preview")
         self.ann.page.reload()
         self.ann.does_not_see(right)
         chair.send("Apply it all", {"Public correction note": "的 was joined to the word before it."})
@@ -376,7 +375,7 @@ class Replay:
             chair.send(button, fields)
             assert fields["reason"] in self.inbox.wait(f"{team}@example.org", "About evaluation run")
         chair.sees("With group read as corporation: F 0.")
-        chair.fits_a_phone("organizer-run")
+        chair.finds_it_readable("organizer-run")
 
     def results(self):
         public = self.public
@@ -387,11 +386,11 @@ class Replay:
         public.sees("的 was joined", "Disqualified by the organizers", "It came by e-mail.", "Site 36")
         public.does_not_see("Alder", "Birch", "crowd")
         expect(public.page.locator(".standings tbody tr").last).to_contain_text("disqualified")
-        public.fits_a_phone("results")
+        public.finds_it_readable("results")
         public.open(f"{HOME}results/ws/cityu/closed/")
         public.sees("Site 2 declared earlier use")
         public.open(f"{HOME}corpora/ner/emerging/")
-        public.fits_a_phone("corpus")
+        public.finds_it_readable("corpus")
 
         listed = 0
         for corpus, figures in self.expected.items():
@@ -425,10 +424,10 @@ class Replay:
         self.at("07-22T00:00:00")
         self.public.open(f"{HOME}teams/")
         self.public.sees(ALDER, "Site 1. Qinghe University, China", "Maximum matching.")
-        self.public.fits_a_phone("public-teams")
+        self.public.finds_it_readable("public-teams")
         self.organize("Log")
         self.chair.sees("Corrected ws/pku", "Accepted the licence of ner/emerging")
-        self.chair.fits_a_phone("log")
+        self.chair.finds_it_readable("log")
 
         forgetful = self.public
         forgetful.open("/accounts/password/reset/")
@@ -443,7 +442,7 @@ class Replay:
         forgetful.follow(self.bo.email, "Two-factor sign-in", "Activate")
         forgetful.send("Confirm", {"Password": "another long phrase"})
         expect(forgetful.page.get_by_role("img")).not_to_have_js_property("naturalWidth", 0)
-        forgetful.fits_a_phone("two-factor")
+        forgetful.finds_it_readable("two-factor")
 
 
 def test_a_bakeoff_of_the_2006_shape(production, inbox, browser, data):

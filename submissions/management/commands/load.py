@@ -6,6 +6,7 @@ from django.core.management import BaseCommand, CommandError
 
 from scoring import Refusal
 from scoring.refusal import count
+from submissions.domain import editions
 from submissions.exchange import loading
 from submissions.management.database import migrate
 from submissions.models import Edition, Run, State
@@ -20,6 +21,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         migrate()
         try:
+            editions.upgrade_outdated()  # Or a new scorer version would pass for a correction.
             loaded = loading.load(options["manifest"])
         except Refusal as refusal:
             raise CommandError(refusal) from refusal

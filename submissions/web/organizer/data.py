@@ -7,7 +7,7 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 
 from scoring import Refusal
-from submissions.domain import corrections, downloads, preview, revisions, standings
+from submissions.domain import corrections, downloads, preview, revisions, rows
 from submissions.domain.visibility import Viewer
 from submissions.models import Revision, Split
 from submissions.web import lookup, pages
@@ -44,7 +44,7 @@ def data(request: HttpRequest, viewer: Viewer, task: str, corpus: str) -> HttpRe
     context: dict[str, Any] = {
         "corpus": found,
         "revision": pending,
-        "editions": [(edition, standings.references(edition)) for edition in current],
+        "editions": [(edition, rows.references(edition)) for edition in current],
         "downloads": downloads.offered(viewer, found),
         "run_format": found.task_class.run_format,
     }

@@ -1,6 +1,16 @@
 from django.urls import path
 
-from submissions.web.organizer import configuration, corpora, dashboard, data, people, runs, teams, texts
+from submissions.web.organizer import (
+    configuration,
+    corpora,
+    dashboard,
+    data,
+    insights,
+    people,
+    runs,
+    teams,
+    texts,
+)
 
 CORPUS = "corpora/<slug:task>/<slug:corpus>/"
 
@@ -19,6 +29,7 @@ urlpatterns = [
     path("corpora/", corpora.corpora, name="corpora"),
     path(CORPUS, data.data, name="corpus"),
     path(f"{CORPUS}about/", corpora.edit, name="edit_corpus"),
+    path(f"{CORPUS}insights/", insights.insights, name="insights"),
     path("teams/", teams.teams, name="teams"),
     path("teams/<int:number>/", teams.team, name="team"),
     path("runs/", runs.runs, name="runs"),

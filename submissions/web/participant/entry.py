@@ -16,9 +16,9 @@ from submissions.domain import (
     history,
     intake,
     registration,
+    rows,
     run_names,
     schedule,
-    standings,
     uploads,
 )
 from submissions.domain.visibility import Viewer
@@ -137,7 +137,7 @@ def _runs_context(viewer: Viewer, past: history.History, receipt_id: str) -> dic
         "language": corpus.language,
         "items": past.items,
         "receipt": receipt,
-        "references": standings.references(receipt.edition) if receipt and receipt.edition else [],
+        "references": rows.references(receipt.edition) if receipt and receipt.edition else [],
         "has_table": receipt and viewer.may_see_standings(corpus, Round(receipt.run.round)),
         "poll_delay": ("150ms" if is_fresh else "2s") if waiting else None,
     }

@@ -7,20 +7,24 @@ from submissions.domain import standings as all_standings
 from submissions.exchange import standings_csv
 from submissions.models import Reference, Round
 from submissions.web import lookup, pages
+from submissions.web.public import charts
 from submissions.web.public.tables import StandingsTable
+
+FILTERS = ("primary", "all_tracks", "post")
 
 
 @require_safe
 def results(request: HttpRequest, slug: str, task: str, corpus: str, track: str) -> HttpResponse:
     viewer = lookup.viewer(request, slug)
     found = lookup.corpus(viewer, task, corpus)
-    standings = all_standings.find(viewer, found, track, request.GET.get("round", Round.EVALUATION))
+    filters = all_standings.Filters(*(request.GET.get(name) in ("1", "true") for name in FILTERS))
+    standings = all_standings.find(viewer, found, track, request.GET.get("round", Round.EVALUATION), filters)
     if standings is None:
         raise Http404
     table = StandingsTable(standings, request.GET.get("sort", ""))
 
     if request.GET.get("format") == "csv":
-        name = f"{slug}-{task}-{corpus}-{track}-{standings.round}.csv"
+        name = f"{slug}-{task}-{corpus}-{'all' if filters.all_tracks else track}-{standings.round}.csv"
         return HttpResponse(
             standings_csv.write(standings, table.sorted_rows()),
             content_type="text/csv; charset=utf-8",
@@ -43,6 +47,8 @@ def results(request: HttpRequest, slug: str, task: str, corpus: str, track: str)
         "any_row": next(iter(standings.rows + standings.references), None),
         "methods": {row.name: methods[Reference(row.name)] for row in standings.references},
         "has_margins": any(metric.key == "cr" for metric in standings.edition.metrics),
+        "plot": charts.Plot(table.rows_on_page(), standings.references, standings.edition.ranking.key),
+        "matrix": charts.matrix(standings),
         "noted": [row for row in table.rows_on_page() if row.notes],
         "corrections": found.corrections.all(),
         "resamples": RESAMPLES,

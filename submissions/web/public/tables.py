@@ -1,15 +1,18 @@
 """The standings as a django-tables2 table, with the columns that the task describes."""
 
 from collections.abc import Callable
+from operator import attrgetter
 from typing import Any
 
 import django_tables2 as tables
+from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 
 from scoring.stats.ranks import format_range
 from scoring.tasks.base import Metric
-from submissions.domain.standings import Row, Standings
-from submissions.templatetags.text import chinese
+from submissions.domain.rows import Row
+from submissions.domain.standings import Standings
+from submissions.templatetags.text import chinese, percent
 
 LAST = float("inf")
 
@@ -48,6 +51,7 @@ class StandingsTable(tables.Table):  # type: ignore[misc]
         ]
         is_known = sort.removeprefix("-") in columns
         order_by = [sort if is_known else f"-{standings.edition.ranking.key}"]
+        self.is_by_score = order_by[0] in ("rank", f"-{standings.edition.ranking.key}")
         super().__init__(records, extra_columns=list(columns.items()), order_by=order_by)
         self.data.data.sort(key=lambda record: record["row"].disqualified)  # Last, in any order.
         self.references = [
@@ -64,21 +68,33 @@ class StandingsTable(tables.Table):  # type: ignore[misc]
 def _columns(standings: Standings) -> dict[str, RowColumn]:
     ranking = standings.edition.ranking
     others = [metric for metric in standings.defined(of_corpus=False) if metric != ranking]
+    run_pages = reverse("bakeoff", args=[standings.corpus.bakeoff.slug]) + "runs/"
+    track = RowColumn("Track", "", "run", lambda row: row.track or "", lambda row: row.track)
+    shares = {
+        key: column
+        for key, column in _shares(ranking).items()
+        if any(getattr(row, key) for row in standings.references)
+    }
     return {
         "rank": RowColumn(
             "Rank",
             "The places that the run could hold, given which differences are significant.",
             "rank",
-            lambda row: format_range(row.rank_range) if row.team else "",
+            _rank,
             lambda row: row.rank or LAST,
         ),
         "team": RowColumn(
             "Team",
             "",
             "team",
-            lambda row: chinese(row.team or row.name.capitalize()),
+            lambda row: (
+                format_html('<a href="{}{}/">{}</a>', run_pages, row.number, chinese(row.team))
+                if row.team
+                else row.name.capitalize()
+            ),
             lambda row: (row.team or "").casefold(),
         ),
+        **({"track": track} if standings.filters.all_tracks else {}),
         "run": RowColumn("Run", "The id that the team gave the run.", "run", _run, lambda row: row.run),
         ranking.key: _metric_column(ranking, "figure ranking"),
         "interval": RowColumn(
@@ -98,6 +114,7 @@ def _columns(standings: Standings) -> dict[str, RowColumn]:
             initial_sort_descending=True,
         ),
         **{metric.key: _metric_column(metric, "figure") for metric in others},
+        **shares,
     }
 
 
@@ -112,13 +129,38 @@ def _metric_column(metric: Metric, css: str) -> RowColumn:
     )
 
 
+def _shares(ranking: Metric) -> dict[str, RowColumn]:
+    def column(key: str, label: str, meaning: str) -> RowColumn:
+        share = attrgetter(key)
+        return RowColumn(
+            label,
+            meaning,
+            "figure",
+            lambda row: percent(share(row)),
+            lambda row: -LAST if share(row) is None else share(row),
+            initial_sort_descending=True,
+        )
+
+    return {
+        "of_topline": column("of_topline", "Of topline", f"{ranking.label} as a share of the topline's."),
+        "of_gap": column(
+            "of_gap", "Of gap", "How far the run is on the way from the baseline to the topline."
+        ),
+    }
+
+
+def _rank(row: Row) -> str:
+    if row.would_rank:
+        return f"({format_range(row.would_rank)})"
+    return format_range(row.rank_range) if row.team else ""
+
+
 def _run(row: Row) -> str:
+    text = format_html('{} <span class="flag">post</span>', row.run) if row.would_rank else row.run or ""
     if not row.notes:
-        return row.run or ""
+        return text
     word = "mapped" if row.mapping else "disqualified" if row.disqualified else "note"
-    return format_html(
-        '{} <a class="flag" href="#notes" title="{}">{}</a>', row.run, " ".join(row.notes), word
-    )
+    return format_html('{} <a class="flag" href="#notes" title="{}">{}</a>', text, " ".join(row.notes), word)
 
 
 def _flags(row: Row) -> str:

@@ -1,0 +1,119 @@
+"""One run in detail and two runs compared, as far as the viewer may see them."""
+
+from dataclasses import dataclass
+
+from scoring import comparison
+from scoring.analysis import Breakdown, frequent_mistakes
+from scoring.tasks.reviews.base import Line
+from submissions.domain import kept, prepared, rows, standings
+from submissions.domain.participation import listed_runs
+from submissions.domain.rows import Row
+from submissions.domain.visibility import Viewer
+from submissions.models import Edition, Round, Run, Score
+
+FEWEST_CONFUSED = 5  # A rarer confusion could be traced to its item, and would give away that item's truth.
+MOST_LISTED = 12
+MOST_OPPONENTS = 50
+
+
+@dataclass(frozen=True)
+class Seen:
+    """A run with a score that the viewer may see."""
+
+    run: Run
+    edition: Edition
+    score: Score
+    row: Row
+
+
+@dataclass(frozen=True)
+class Compared:
+    figures: comparison.Comparison
+    has_counts: bool  # Whether the viewer may see the rows won, lost and tied.
+    table: standings.Standings | None  # The table that ranks both, if there is one.
+    is_separated: bool  # In that table.
+
+
+class Errors:
+    """What quotes the truth and the run. The caller has asked `Viewer.may_see_errors`."""
+
+    def __init__(self, seen: Seen, kind: str) -> None:
+        analyst = prepared.analyst(seen.edition)
+        self._review = analyst.review(seen.run.read())
+        self.kinds = [own for own in self._review.kinds if any(m.kind == own for m in self._review.mistakes)]
+        self.kind = kind if kind in self.kinds else ""
+        self.rows = analyst.worst_rows(self._review, seen.score.read_tally(), self.kind)
+        self.frequent = frequent_mistakes(self._review, MOST_LISTED, self.kind)
+
+    def lines(self, row: int) -> list[Line]:
+        return self._review.show(row) if self._review.show else []
+
+
+def see(viewer: Viewer, run: Run) -> Seen | None:
+    edition = run.entry.corpus.edition(Round(run.round).data_split)
+    if edition is None or run.has_failed or not viewer.may_see_score(run):
+        return None
+    score = edition.scores.filter(run=run).defer(*Score.ARRAYS).first()
+    return Seen(run, edition, score, rows.of_run(viewer, edition, run, score)) if score else None
+
+
+def breakdown(viewer: Viewer, seen: Seen) -> Breakdown | None:
+    if not viewer.may_see_breakdown(seen.run):
+        return None
+
+    def compute() -> Breakdown:
+        analyst = prepared.analyst(seen.edition)
+        return analyst.breakdown(analyst.review(seen.run.read()), seen.score.read_tally())
+
+    whole = kept.value(compute, "breakdown", seen.edition.fingerprint, seen.run.sha256)
+    fewest = 1 if viewer.may_see_truth(seen.run) else FEWEST_CONFUSED
+    return Breakdown(
+        whole.sections, whole.kinds, [own for own in whole.confusions if own[2] >= fewest][:MOST_LISTED]
+    )
+
+
+def compare(viewer: Viewer, first: Seen, second: Seen) -> Compared | None:
+    """None if the two were not scored on the same data, or if a score is undefined."""
+    edition = first.edition
+    if edition != second.edition:
+        return None
+
+    def compute() -> comparison.Comparison | None:
+        results = [own.score.result(edition) for own in (first, second)]
+        return comparison.compare(prepared.analyst(edition), results, [(0, 1)])[0]
+
+    figures = kept.value(compute, "comparison", edition.fingerprint, first.run.sha256, second.run.sha256)
+    if figures is None:
+        return None
+    has_counts = viewer.may_see_breakdown(first.run) and viewer.may_see_breakdown(second.run)
+    filters = standings.Filters(all_tracks=first.row.track != second.row.track)
+    table = standings.find(viewer, edition.corpus, first.run.entry.track, first.run.round, filters)
+    places = [
+        place
+        for place, (run, _) in enumerate(table.ranked if table else [])
+        if run in (first.run, second.run)
+    ]
+    if table is None or len(places) != 2:
+        return Compared(figures, has_counts, None, False)
+    return Compared(figures, has_counts, table, table.verdicts.beats(*places))
+
+
+def opponents(viewer: Viewer, seen: Seen) -> list[tuple[str, list[Run]]]:
+    """Runs on the same data that the viewer could compare with this one, under headings."""
+    corpus, rounds = seen.edition.corpus, Round.on(seen.edition.split)
+    scored = Run.objects.counted().filter(scores__edition=seen.edition).exclude(pk=seen.run.pk)
+    scored = scored.select_related("entry__team")
+    groups = []
+    if viewer.may_see_run(seen.run) or (viewer.team and viewer.may_see_team_scores(seen.edition.split)):
+        team = seen.run.entry.team if viewer.may_see_run(seen.run) else viewer.team
+        groups.append(
+            (
+                "The team's runs" if team != viewer.team else "Your runs",
+                scored.filter(entry__team=team).order_by("-pk"),
+            )
+        )
+    for round in rounds:
+        if viewer.may_see_standings(corpus, round):
+            listed = scored.filter(round=round, pk__in=listed_runs(viewer.bakeoff).values("pk"))
+            groups.append((f"The {round} tables", listed.order_by("-scores__value", "pk")))
+    return [(heading, found) for heading, runs in groups if (found := list(runs[:MOST_OPPONENTS]))]

@@ -1,0 +1,159 @@
+"""The whole bakeoff at a glance: each corpus's best runs, open against closed, and who took part."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from statistics import fmean
+
+from django.db.models import Count
+
+from scoring.tasks.base import Metric
+from submissions.domain import participation, standings, verdicts
+from submissions.domain.rows import Row
+from submissions.domain.standings import Standings
+from submissions.domain.visibility import Viewer
+from submissions.models import Corpus, Round, Team
+from submissions.models.entry import CLOSED_TRACK, OPEN_TRACK
+
+
+@dataclass(frozen=True)
+class Best:
+    table: Standings
+    row: Row | None
+    rivals: int  # Other runs whose rank range includes first place.
+    references: dict[str, Row]
+    oov_rate: float | None
+
+
+@dataclass(frozen=True)
+class Pair:
+    """One team's primary runs in the two tracks."""
+
+    closed: Row
+    open: Row
+    gain: float
+
+
+@dataclass(frozen=True)
+class OpenAgainstClosed:
+    corpus: Corpus
+    metric: Metric
+    best: Pair
+    mean_closed: float
+    mean_open: float
+    pairs: list[Pair]
+    gain_interval: tuple[float, float] | None
+
+    @property
+    def mean_gain(self) -> float | None:
+        return fmean(pair.gain for pair in self.pairs) if self.pairs else None
+
+    @property
+    def gained(self) -> int:
+        return sum(pair.gain > 0 for pair in self.pairs)
+
+
+@dataclass(frozen=True)
+class Tally:
+    name: str
+    teams: int
+    runs: int | None
+
+
+class Participation:
+    """Of the evaluation round: teams and the runs that the tables list."""
+
+    def __init__(self, viewer: Viewer) -> None:
+        listed = participation.listed_runs(viewer.bakeoff).filter(round=Round.EVALUATION)
+        counts = listed.values_list("entry__team", "entry__corpus", "entry__track").annotate(Count("pk"))
+        self._viewer, self._corpora = viewer, {corpus.pk: corpus for corpus in viewer.corpora}
+        self._runs = {
+            (team, corpus, track): runs
+            for team, corpus, track, runs in counts.order_by("entry__corpus", "entry__track")
+        }
+        self.teams = list(viewer.bakeoff.teams.filter(pk__in=listed.values("entry__team")))
+        self.runs = sum(self._runs.values())
+
+    def by_team(self, teams: list[Team]) -> list[tuple[str, list[int | None]]]:
+        places = participation.places(self._viewer)
+        return [
+            (
+                self._viewer.name_of(team),
+                [self._runs.get((team.pk, corpus.pk, track)) for corpus, track in places],
+            )
+            for team in teams
+        ]
+
+    def groups(self) -> list[tuple[str, list[Tally]]]:
+        country = {team.pk: team.country.name or "Not given" for team in self.teams}
+        by_country = sorted(self._by(lambda team, *_: country[team]), key=lambda own: (-own.teams, own.name))
+        if not self._viewer.shows_names():  # A country's number of runs could point to a site number.
+            by_country = [Tally(own.name, own.teams, None) for own in by_country]
+        return [
+            ("Corpus", self._by(lambda _, corpus, track: self._corpora[corpus].full_title)),
+            ("Task", self._by(lambda _, corpus, track: self._corpora[corpus].task_title)),
+            ("Track", self._by(lambda _, corpus, track: track.capitalize())),
+            ("Country or region", by_country),
+        ]
+
+    def _by(self, name_of: Callable[[int, int, str], str]) -> list[Tally]:
+        teams: dict[str, set[Hashable]] = defaultdict(set)
+        runs: Counter[str] = Counter()
+        for place, number in self._runs.items():
+            teams[name_of(*place)].add(place[0])
+            runs[name_of(*place)] += number
+        return [Tally(name, len(teams[name]), runs[name]) for name in teams]
+
+
+def official_tables(viewer: Viewer) -> list[Standings]:
+    found = (
+        standings.find(viewer, corpus, track, Round.EVALUATION)
+        for corpus, track in participation.places(viewer)
+    )
+    return [table for table in found if table]
+
+
+def best(table: Standings) -> Best:
+    ranked = table.ranked_rows
+    rivals = sum(row.rank_range is not None and row.rank_range[0] == 1 for row in ranked[1:])
+    references = {row.name: row for row in table.references}
+    return Best(
+        table, next(iter(ranked), None), rivals, references, dict(table.edition.statistics).get("oov_rate")
+    )
+
+
+def open_against_closed(tables: list[Standings]) -> list[OpenAgainstClosed]:
+    """For each corpus that has ranked runs in both tracks."""
+    filled = {(table.corpus, table.track): table for table in tables if table.ranked}
+    return [
+        _contrast(closed, filled[corpus, OPEN_TRACK])
+        for (corpus, track), closed in filled.items()
+        if track == CLOSED_TRACK and (corpus, OPEN_TRACK) in filled
+    ]
+
+
+def _contrast(closed: Standings, opened: Standings) -> OpenAgainstClosed:
+    edition = closed.edition
+    key = edition.ranking.key
+
+    def pair(first: Row, second: Row) -> Pair:
+        return Pair(first, second, (second.metrics[key] or 0) - (first.metrics[key] or 0))
+
+    before, after = (
+        {
+            scored[0].entry.team_id: (scored, row)
+            for scored, row in zip(own.ranked, own.ranked_rows, strict=True)
+        }
+        for own in (closed, opened)
+    )
+    both = [team for team in before if team in after]
+    runs = ([own[team][0] for team in both] for own in (before, after))
+    return OpenAgainstClosed(
+        closed.corpus,
+        edition.ranking,
+        pair(closed.ranked_rows[0], opened.ranked_rows[0]),
+        fmean(score.value or 0 for _, score in closed.ranked),
+        fmean(score.value or 0 for _, score in opened.ranked),
+        [pair(before[team][1], after[team][1]) for team in both],
+        verdicts.mean_gain(edition, *runs) if both else None,
+    )

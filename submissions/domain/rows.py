@@ -1,0 +1,94 @@
+"""A row of a table: a run, a run's extra row, the baseline or the topline."""
+
+from dataclasses import dataclass, field, replace
+from typing import Annotated
+
+from pydantic import Field
+
+from scoring.refusal import count
+from submissions.domain.visibility import Viewer
+from submissions.models import Edition, ExtraScore, Reference, Run, Score
+
+EARLIER_USE = "The team declared earlier use of this corpus."
+
+
+@dataclass
+class Row:
+    name: str
+    metrics: dict[str, float | None]
+    intervals: dict[str, list[float]]
+    notices: list[str]
+    team: str | None = None  # None for the baseline and the topline.
+    run: str | None = None
+    # In the address of the run's page. The JSON leaves it out, since it depends on the order of uploads.
+    number: Annotated[int | None, Field(exclude=True)] = None
+    track: str | None = None
+    round: str | None = None
+    primary: bool = False
+    rank: int | None = None
+    rank_range: tuple[int, int] | None = None
+    would_rank: tuple[int, int] | None = None  # Of a post run that is set against the official ones.
+    below_a_line: bool = False  # Every ranked run above beats this one and every one below.
+    overlaps_previous: bool = False
+    overlaps_leader: bool = False
+    of_topline: float | None = None
+    of_gap: float | None = None  # The share of the way from the baseline to the topline.
+    disqualified: bool = False
+    mapping: dict[str, str] | None = None  # Of a run's extra row.
+    notes: list[str] = field(default_factory=list)
+
+
+def references(edition: Edition) -> list[Row]:
+    scores = edition.scores.filter(run=None).defer(*Score.ARRAYS).order_by("reference")
+    return [Row(score.reference, _metrics(edition, score), score.intervals, []) for score in scores]
+
+
+def of_run(viewer: Viewer, edition: Edition, run: Run, score: Score) -> Row:
+    team = viewer.name_of(run.entry.team)
+    return Row(
+        f"{team} {run.label}",
+        _metrics(edition, score),
+        score.intervals,
+        _notices(viewer, run, score),
+        team=team,
+        run=run.label,
+        number=run.pk,
+        track=run.entry.track,
+        round=run.round,
+        disqualified=run.is_disqualified,
+    )
+
+
+def extra(edition: Edition, plain: Row, score: ExtraScore) -> Row:
+    """From the run's own row, before that is ranked."""
+    return replace(
+        plain,
+        name=f"{plain.name} (mapped)",
+        metrics=_metrics(edition, score),
+        intervals=score.intervals,
+        notices=[],
+        mapping=score.row.mapping,
+        notes=[f"An extra row, not ranked, with {score.row}: {score.row.reason}"],
+    )
+
+
+def add_shares(rows: list[Row], reference_rows: list[Row], key: str) -> None:
+    """Scores of different corpora cannot be compared, but their shares of what simple methods reach can."""
+    values = {row.name: row.metrics[key] for row in reference_rows}
+    baseline, topline = values.get(Reference.BASELINE), values.get(Reference.TOPLINE)
+    for row in rows + reference_rows:
+        if topline and (value := row.metrics[key]) is not None:
+            row.of_topline = round(value / topline, 6)
+            if baseline is not None and topline > baseline:
+                row.of_gap = round((value - baseline) / (topline - baseline), 6)
+
+
+def _metrics(edition: Edition, score: Score | ExtraScore) -> dict[str, float | None]:
+    # PostgreSQL does not keep the order of a JSON object's keys.
+    return {column["key"]: score.metrics.get(column["key"]) for column in edition.columns}
+
+
+def _notices(viewer: Viewer, run: Run, score: Score) -> list[str]:
+    if not score.notices or viewer.may_see_run(run):
+        return list(score.notices)
+    return [f"Scored with {count(len(score.notices), 'notice')}, which the team and the organizers can read."]

@@ -1,0 +1,70 @@
+"""Which of some scored runs differ. It is worked out from their replicates once for each set of runs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scoring.stats import ranks
+from scoring.stats.bootstrap import interval
+from submissions.domain import kept
+from submissions.models import Edition, Run, Score
+
+Scored = tuple[Run, Score]
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    """Runs are given by their places in the list that was ranked."""
+
+    ranges: list[tuple[int, int]]
+    below_a_line: list[int]
+    margins: tuple[float, float] | None
+    packed: NDArray[np.uint8]
+
+    def beats(self, first: int, second: int) -> bool:
+        return bool(self.packed[first, second // 8] >> (second % 8) & 1)
+
+
+def of(edition: Edition, ranked: Sequence[Scored]) -> Verdicts:
+    def compute() -> Verdicts:
+        ranking = ranks.Ranking(_evidence(edition, ranked))
+        packed = np.packbits(ranking.beats, axis=1, bitorder="little")
+        return Verdicts(ranking.ranges, ranking.below_a_line, ranking.margins, packed)
+
+    return kept.value(compute, "verdicts", edition.fingerprint, _files(ranked))
+
+
+def places_among(
+    edition: Edition, ranked: Sequence[Scored], guests: Sequence[Scored]
+) -> list[tuple[int, int]]:
+    def compute() -> list[tuple[int, int]]:
+        return ranks.places_among(_evidence(edition, ranked), _evidence(edition, guests))
+
+    return kept.value(compute, "guests", edition.fingerprint, _files(ranked), _files(guests))
+
+
+def mean_gain(
+    edition: Edition, before: Sequence[Scored], after: Sequence[Scored]
+) -> tuple[float, float] | None:
+    """The interval of the mean difference between the runs of each pair."""
+
+    def compute() -> tuple[float, float] | None:
+        old, new = (
+            np.mean([run.replicates for run in _evidence(edition, own)], axis=0) for own in (before, after)
+        )
+        return interval(new - old, edition.effective_units)
+
+    return kept.value(compute, "gain", edition.fingerprint, _files(before), _files(after))
+
+
+def _files(scored: Sequence[Scored]) -> list[str]:
+    return [run.sha256 for run, _ in scored]
+
+
+def _evidence(edition: Edition, scored: Sequence[Scored]) -> list[ranks.Evidence]:
+    rows = Score.objects.only("value", "replicates", "fingerprints").in_bulk(
+        [score.pk for _, score in scored]
+    )
+    return [rows[score.pk].evidence(edition) for _, score in scored]

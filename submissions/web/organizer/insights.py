@@ -1,0 +1,33 @@
+from django.http import Http404, HttpRequest, HttpResponse
+
+from submissions.domain import insights as domain
+from submissions.domain import standings
+from submissions.domain.visibility import Viewer
+from submissions.models import Round, Split
+from submissions.web import lookup, pages
+from submissions.web.pages import Button
+
+
+@lookup.for_organizers
+def insights(request: HttpRequest, viewer: Viewer, task: str, corpus: str) -> HttpResponse:
+    found = lookup.corpus(viewer, task, corpus)
+    edition, job = found.edition(Split.TEST), domain.latest(found)
+    if edition is None:
+        raise Http404
+    context = {
+        "corpus": found,
+        "edition": edition,
+        "tables": [
+            standings.under(viewer, edition, track, Round.EVALUATION) for track in viewer.bakeoff.tracks
+        ],
+        "job": job,
+    }
+    if job and job.is_done and job.result:
+        context |= {
+            "result": job.result,
+            "is_current": domain.is_current(job, edition),
+            "twins": domain.twins(job),
+            "page": pages.paged(request, job.result["suspects"], 20),
+        }
+    inspect = Button("inspect", lambda _: domain.start(viewer, found), then=request.path)
+    return pages.respond(request, viewer, "organizer/insights.html", context, inspect)

@@ -1,0 +1,24 @@
+from django.http import Http404, HttpRequest, HttpResponse
+from django.views.decorators.http import require_safe
+
+from submissions.domain import overview as domain
+from submissions.web import lookup, pages
+
+
+@require_safe
+def overview(request: HttpRequest, slug: str) -> HttpResponse:
+    viewer = lookup.viewer(request, slug)
+    if not viewer.may_see_teams():
+        raise Http404
+    tables, taking_part = domain.official_tables(viewer), domain.Participation(viewer)
+    best, page = list(map(domain.best, tables)), pages.paged(request, taking_part.teams)
+    context = {
+        "best": best,
+        "has_oov": any(own.oov_rate is not None for own in best),
+        "has_references": any(own.references for own in best),
+        "contrasts": domain.open_against_closed(tables),
+        "participation": taking_part,
+        "page": page,
+        "by_team": taking_part.by_team(list(page)),
+    }
+    return pages.show(request, viewer, "public/overview.html", context)

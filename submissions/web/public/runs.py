@@ -1,0 +1,115 @@
+"""A run's own page, its errors, and two runs compared."""
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from scoring.stats.permutation import PERMUTATIONS
+from submissions.domain import analyses, history, rows, standings
+from submissions.domain.analyses import Seen
+from submissions.domain.visibility import Viewer
+from submissions.exchange import citation
+from submissions.models import Round, Run
+from submissions.web import lookup, pages
+from submissions.web.public import charts
+
+ROWS_A_PAGE = 20
+
+
+@require_safe
+def run(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    viewer = lookup.viewer(request, slug)
+    found = lookup.listed_run(viewer, str(number))
+    seen, corpus = analyses.see(viewer, found), found.entry.corpus
+    context = {
+        "run": found,
+        "entry": found.entry,
+        "corpus": corpus,
+        "team": viewer.name_of(found.entry.team),
+        "state": history.state_of(found, Run.objects.live().filter(pk=found.pk).exists()),
+        "is_own": viewer.owns(found),
+        "is_public": viewer.as_public().may_see_run_page(found),
+        "shows_team": viewer.shows_names() or viewer.may_see_run(found),
+        "seen": seen,
+    }
+    if seen:
+        table = standings.find(viewer, corpus, found.entry.track, found.round)
+        references, breakdown = rows.references(seen.edition), analyses.breakdown(viewer, seen)
+        rows.add_shares([seen.row], references, seen.edition.ranking.key)
+        overall = {seen.edition.ranking: seen.score.value}
+        context |= {
+            "table": table,
+            "rows": [row for row in table.rows if row.number == found.pk] if table else [],
+            "references": references,
+            "breakdown": breakdown,
+            "plots": [charts.SectionPlot(own, overall.get(own.metric)) for own in breakdown.sections]
+            if breakdown
+            else [],
+            "may_see_errors": viewer.may_see_errors(found),
+            "opponents": analyses.opponents(viewer, seen),
+            "citation": citation.of(seen, request.build_absolute_uri(request.path)),
+        }
+    return pages.show(request, viewer, "public/run.html", context)
+
+
+@require_safe
+@never_cache
+def errors(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    viewer = lookup.viewer(request, slug)
+    seen = _seen(viewer, str(number))
+    if not viewer.may_see_errors(seen.run):
+        raise Http404
+    found = analyses.Errors(seen, request.GET.get("kind", ""))
+    page = pages.paged(request, found.rows, ROWS_A_PAGE)
+    context = {
+        "seen": seen,
+        "corpus": seen.edition.corpus,
+        "errors": found,
+        "page": page,
+        "shown": [(row + 1, found.lines(row)) for row in page],
+    }
+    return pages.show(request, viewer, "public/errors.html", context)
+
+
+@require_safe
+def compare(request: HttpRequest, slug: str) -> HttpResponse:
+    viewer = lookup.viewer(request, slug)
+    first, second = (_seen(viewer, request.GET.get(side, "")) for side in "ab")
+    compared, metric = analyses.compare(viewer, first, second), first.edition.ranking
+    context = {"first": first, "second": second, "corpus": first.edition.corpus, "compared": compared}
+    if compared:
+        figures, names = compared.figures, _names(first, second)
+        scale = charts.Scale([0, figures.difference, *(figures.interval or ())])
+        context |= {
+            "ranking": metric,
+            "names": names,
+            "meaning": figures.meaning(*names, metric),
+            "plot": {"scale": scale, "marks": [("overall", scale.place(0))]},
+            "bar": scale.bar(figures.difference, figures.interval),
+            "metrics": [own for own in first.edition.metrics if not own.of_corpus],
+            "has_margins": "cr" in first.row.metrics,
+            "permutations": PERMUTATIONS,
+            "is_practice": first.run.round == Round.PRACTICE,
+            "opponents": analyses.opponents(viewer, first),
+        }
+    return pages.show(request, viewer, "public/compare.html", context, 200 if compared else 400)
+
+
+def _seen(viewer: Viewer, number: str) -> Seen:
+    seen = analyses.see(viewer, lookup.listed_run(viewer, number))
+    if seen is None:
+        raise Http404
+    return seen
+
+
+def _names(first: Seen, second: Seen) -> tuple[str, str]:
+    """With whatever else it takes to tell the two apart."""
+
+    def name(own: Seen, other: Seen) -> str:
+        details = [f"{own.row.track} track"] * (own.row.track != other.row.track)
+        details += [f"{own.row.round} round"] * (own.row.round != other.row.round)
+        if not details and own.row.name == other.row.name and own.run != other.run:
+            details = ["earlier" if own.run.pk < other.run.pk else "later"]
+        return f"{own.row.name} ({', '.join(details)})" if details else own.row.name
+
+    return name(first, second), name(second, first)
