@@ -22,6 +22,7 @@ UPLOAD_BYTES = env.int("BAKEOFF_UPLOAD_MB", 32) * 2**20
 DATA_UPLOAD_BYTES = env.int("BAKEOFF_DATA_UPLOAD_MB", 256) * 2**20  # For organizers.
 SITE_URL = (env.str("BAKEOFF_URL", "") or "http://127.0.0.1:8000").rstrip("/")  # For links in mail.
 CHECKS_AN_HOUR = 30
+API_REQUESTS_A_MINUTE = env.int("BAKEOFF_API_RATE", 600)
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 2000
 
 INSTALLED_APPS = [
@@ -38,6 +39,7 @@ INSTALLED_APPS = [
     "django_countries",
     "django_htmx",
     "django_tables2",
+    "ninja",  # Or its reference page would load from a CDN.
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",

@@ -62,6 +62,9 @@ class Checker:
     def baseline(self, training: File | Text) -> str:
         return self.task.baseline(_decoded(training, self.encoding), self._input)
 
+    def sample(self) -> str | None:
+        return self.task.sample(self._input)
+
 
 class Scorer:
     """A task with its truth prepared."""

@@ -138,6 +138,10 @@ class Task(ABC, Generic[Input, Answers, Run]):
         """A run by the simplest method. With the truth for training it is the topline."""
         raise Refusal(f"The task {self.name} has no baseline.")
 
+    def sample(self, test_input: Input) -> str | None:
+        """A valid run that knows nothing, for a corpus without a baseline."""
+        return None
+
     def has_baseline(self, training: Text) -> bool:
         return self.baseline_method is not None
 

@@ -139,6 +139,9 @@ class Joint(Task[Document, WordsAndNames, Run]):
         label_at = {start: f"B-{label}" for start, _, label in names}
         return columns.write(words, [label_at.get(start, "O") for start in words.offsets[:-1].tolist()])
 
+    def sample(self, test_input: Document) -> str:
+        return columns.write(test_input.by_character(), ["O"] * len(test_input.chars))
+
     def statistics(self, corpus: Text, training: Text | None) -> Statistics:
         return NamedEntities(map=self.map).statistics(corpus, training)
 

@@ -149,6 +149,9 @@ class Classification(Task[list[str], TrueLabels, dict[str, str]]):
         majority = min(classes, key=lambda name: (-classes[name], name))
         return table.write(["id", "label"], [test_input, [majority] * len(test_input)])
 
+    def sample(self, test_input: list[str]) -> str:
+        return table.write(["id", "label"], [test_input, ["unknown"] * len(test_input)])
+
     def statistics(self, corpus: Text, training: Text | None) -> Statistics:
         items = corpus.parse(self.read_corpus)
         statistics = {"classes": len(set(items.labels)), **counting.by_kind("items", items.labels)}

@@ -174,10 +174,10 @@ class NamedEntities(Task[Document, TrueEntities, Document]):
     def baseline(self, training: Text, test_input: Document) -> str:
         lexicon = training.parse(lambda text: known_names(not_empty(read_tagged(text)), self.mapped))
         matches = longest_matches(lexicon.items(), test_input.tokens(), test_input.sentences.tolist())
-        names = map(Span._make, matches)
-        if test_input.spans is not None:  # The input is JSON Lines.
-            return span_lines.write(test_input, names)
-        return columns.write(test_input, entities.bio_tags(names, len(test_input)))
+        return _write_run(test_input, list(map(Span._make, matches)))
+
+    def sample(self, test_input: Document) -> str:
+        return _write_run(test_input, [])
 
     def statistics(self, corpus: Text, training: Text | None) -> Statistics:
         words = corpus.parse(lambda text: not_empty(tagged.read_names(text)))
@@ -204,6 +204,12 @@ class NamedEntities(Task[Document, TrueEntities, Document]):
                 else "These count all the same, as in conlleval."
             )
         ]
+
+
+def _write_run(test_input: Document, names: list[Span]) -> str:
+    if test_input.spans is not None:  # The input is JSON Lines.
+        return span_lines.write(test_input, names)
+    return columns.write(test_input, entities.bio_tags(names, len(test_input)))
 
 
 def read_tagged(text: str) -> Document:

@@ -103,6 +103,9 @@ class PartsOfSpeech(Task[Document, TrueTags, Tags]):
         }
         return columns.write(test_input, [best.get(word, best[""]) for word in test_input.tokens()])
 
+    def sample(self, test_input: Document) -> str:
+        return columns.write(test_input, ["X"] * len(test_input))
+
     def has_baseline(self, training: Text) -> bool:
         return not _is_word_list(training.content)
 

@@ -1,5 +1,6 @@
 """Question answering: exact match and token F1, as in SQuAD 2.0, and for Chinese as in MLQA."""
 
+import json
 import re
 import string
 import unicodedata
@@ -147,6 +148,9 @@ class QuestionAnswering(Task[list[str], TrueAnswers, dict[str, str]]):
             )
 
         return review
+
+    def sample(self, test_input: list[str]) -> str:
+        return json.dumps(dict.fromkeys(test_input, ""), ensure_ascii=False, indent=0) + "\n"
 
     def statistics(self, corpus: Text, training: Text | None) -> Statistics:
         questions = corpus.parse(squad.read)

@@ -127,6 +127,9 @@ class Segmentation(Task[Document, TrueWords, Words]):
         is_boundary = matched_boundaries(training.parse(read_corpus).vocabulary(), test_input)
         return segmented.write(test_input.split_at(is_boundary))
 
+    def sample(self, test_input: Document) -> str:
+        return segmented.write(test_input.by_character())
+
     def statistics(self, corpus: Text, training: Text | None) -> Statistics:
         document = corpus.parse(read_corpus)
         statistics = counting.of_words(document, training.parse(read_corpus) if training else None)

@@ -4,5 +4,5 @@ from ninja import NinjaAPI
 
 from submissions.api import results
 
-api = NinjaAPI(title="Bakeoff", version="1", urls_namespace="api", docs_url=None)
+api = NinjaAPI(title="Bakeoff", version="1", urls_namespace="api")
 api.add_router("", results.router)

@@ -82,6 +82,8 @@ def draft(sources: Sources, progress: Progress | None = None, name: str = "the d
             f"sample{scorer.input_suffix}", scorer.checker.baseline(training).encode()
         )
         derived.append((Role.SAMPLE, runs[Reference.BASELINE]))
+    elif sample := scorer.checker.sample():
+        derived.append((Role.SAMPLE, File(f"sample{scorer.input_suffix}", sample.encode())))
     if task.topline_method:
         runs[Reference.TOPLINE] = File("topline", scorer.checker.baseline(truth).encode())
     references = dict(zip(runs, scorer.score(list(runs.values())), strict=True))

@@ -18,7 +18,7 @@ from submissions.domain import leases, letters, prepared, queue, quotas, registr
 from submissions.domain.visibility import Viewer
 from submissions.domain.wakeups import wake
 from submissions.models import Admission, Entry, Round, Run, Team
-from submissions.models.stored_file import store
+from submissions.models.stored_file import digest, store
 
 logger = logging.getLogger(__name__)
 
@@ -55,6 +55,30 @@ def submit(
         declaration=declaration,
         is_automatic=True,
     )
+
+
+@transaction.atomic
+def submit_once(
+    member: Viewer,
+    entry: Entry,
+    round: Round,
+    label: str,
+    file: File,
+    *,
+    declaration: str,
+    is_automatic: bool,
+) -> tuple[Run, bool]:
+    """For senders that repeat an upload whose reply was lost: the same live run is returned, and is not new.
+
+    That holds even past the deadline or the quota, and the lock makes it hold while the first is still under way.
+    """
+    _require_access(member, entry)
+    same = (
+        registration.lock(entry).runs.live().filter(round=round, sha256=digest(file), declaration=declaration)
+    )
+    if earlier := (same.filter(label=clean_label(label)) if label else same).order_by("pk").last():
+        return earlier, False
+    return submit(member, entry, round, label, file, declaration=declaration, is_automatic=is_automatic), True
 
 
 def admit(

@@ -15,6 +15,7 @@ from submissions.models.score import Reference, Score
 from submissions.models.stored_file import StoredFile
 from submissions.models.team import Approval, Membership, Team
 from submissions.models.text import Announcement, Page
+from submissions.models.token import Token
 from submissions.models.upload import Upload, UploadPart
 from submissions.models.usage import Fetch, FreeCheck
 from submissions.models.work import State
@@ -55,6 +56,7 @@ __all__ = [
     "State",
     "StoredFile",
     "Team",
+    "Token",
     "Upload",
     "UploadPart",
 ]

@@ -13,6 +13,7 @@ class Job(Work):
         APPLY = "apply", "Applying data"
         MAP = "map", "Scoring an extra row"
         INSPECT = "inspect", "Inspecting the runs"
+        EXPORT = "export", "Writing the export"
 
     kind = models.CharField(max_length=20, choices=Kind)
     arguments = models.JSONField(default=dict)

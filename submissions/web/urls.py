@@ -3,7 +3,7 @@ from django.urls import URLPattern, URLResolver, include, path
 from submissions.web import accounts
 from submissions.web.administrator import views as administrator
 from submissions.web.organizer import creation, jobs
-from submissions.web.participant import entry, files, members, runs, team, uploads
+from submissions.web.participant import entry, files, members, runs, team, tokens, uploads
 from submissions.web.public import bakeoffs, corpora, overview, results, texts
 from submissions.web.public import runs as public_runs
 
@@ -31,6 +31,7 @@ in_bakeoff: list[URLPattern | URLResolver] = [
     path(f"entries/{CORPUS}<slug:track>/", entry.entry, name="entry"),
     path(f"entries/{CORPUS}<slug:track>/terms", entry.terms, name="entry_terms"),
     path(f"data/{CORPUS}SHA256SUMS", files.checksums, name="checksums"),
+    path(f"data/{CORPUS}kit.zip", files.kit, name="kit"),
     path(f"data/{CORPUS}<slug:key>", files.download, name="download"),
     path("runs/<int:number>/file", files.run_file, name="run_file"),
     path("runs/<int:number>/withdraw", runs.withdraw, name="withdraw"),
@@ -45,6 +46,7 @@ urlpatterns = [
     path("new/", creation.new, name="new_bakeoff"),
     path("jobs/<int:number>/", jobs.job, name="job"),
     path("account/", accounts.account, name="account"),
+    path("account/tokens/", tokens.tokens, name="tokens"),
     path("setup/<str:token>/", administrator.setup, name="setup"),
     path("outbox/", administrator.outbox, name="outbox"),
     path("people/", administrator.people, name="people"),

@@ -41,6 +41,8 @@ def test_the_site_gives_the_librarys_figures(load, clock, client, tmp_path, task
     released = b"".join(person.get(f"/b/spring/data/{task}/news/test-input").streaming_content).decode()
     assert answer not in released
 
+    sample = b"".join(person.get(f"/b/spring/data/{task}/news/test-sample").streaming_content)
+    assert "would be accepted" in person.upload(sample, check="only").text
     assert person.upload(b"\n").status_code == 400
     person.upload(run.encode("utf-16"))
     queue.score(Run.objects.get().pk)

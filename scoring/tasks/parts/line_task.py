@@ -8,6 +8,7 @@ from scoring.formats.text import Text
 from scoring.refusal import Refusal, count, naming
 from scoring.tasks.base import InputFile, Statistics, Task, TestSet
 from scoring.tasks.parts import counting, line_alignment
+from scoring.tasks.parts.characters import language_of
 from scoring.tasks.reviews.base import Review
 
 Answers = TypeVar("Answers")
@@ -33,6 +34,10 @@ class LineTask(Task[list[str], Answers, list[str]]):
 
         source = test_set.input.parse(self.read_input) if test_set.input else None
         return LineReviewer(source, read_references(test_set)[0])
+
+    def sample(self, test_input: list[str]) -> str:
+        line = "您的输出。" if language_of(self.language, "") in ("zh", "ja") else "Your output goes here."
+        return f"{line}\n" * len(test_input)
 
     def statistics(self, corpus: Text, training: Text | None) -> Statistics:
         return counting.of_lines(

@@ -1,11 +1,14 @@
 """The only way out for corpora and runs."""
 
+import io
+
 from django.contrib.auth.decorators import login_required
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from submissions.domain import downloads
+from submissions.exchange import kit as starter_kit
 from submissions.web import lookup, pages
 
 
@@ -32,6 +35,18 @@ def checksums(request: HttpRequest, slug: str, task: str, corpus: str) -> HttpRe
     if not sums:
         raise Http404
     return HttpResponse(sums, content_type="text/plain; charset=utf-8")
+
+
+@require_safe
+@never_cache
+@login_required
+def kit(request: HttpRequest, slug: str, task: str, corpus: str) -> FileResponse:
+    viewer = lookup.viewer(request, slug)
+    found = lookup.corpus(viewer, task, corpus)
+    data = starter_kit.write(viewer, found, request.build_absolute_uri("/").rstrip("/"))
+    if data is None:
+        raise Http404
+    return FileResponse(io.BytesIO(data), as_attachment=True, filename=f"{starter_kit.name(found)}.zip")
 
 
 @require_safe

@@ -1,0 +1,35 @@
+"""Personal tokens for the API."""
+
+import hashlib
+import secrets
+from datetime import datetime, timedelta
+
+from django.contrib.auth.models import User
+
+from scoring import Refusal
+from submissions.models import Token
+
+PREFIX = "bakeoff_"  # So that people and secret scanners know it when they see it.
+MOST_TOKENS = 20
+USE_PRECISION = timedelta(minutes=10)  # Or every request would write to the database.
+
+
+def create(user: User, name: str) -> str:
+    """Returns the token, which nobody can see again."""
+    if user.tokens.count() >= MOST_TOKENS:
+        raise Refusal(f"An account can have {MOST_TOKENS} tokens. Revoke one first.")
+    secret = PREFIX + secrets.token_urlsafe(32)
+    user.tokens.create(name=name, sha256=_digest(secret))
+    return secret
+
+
+def owner(secret: str, now: datetime) -> User | None:
+    token = Token.objects.select_related("user").filter(sha256=_digest(secret), user__is_active=True).first()
+    if token and (token.used_at is None or now - token.used_at > USE_PRECISION):
+        Token.objects.filter(pk=token.pk).update(used_at=now)
+    return token.user if token else None
+
+
+def _digest(secret: str) -> str:
+    # A token is random and long, so a quick hash is as safe as a slow one.
+    return hashlib.sha256(secret.encode()).hexdigest()

@@ -1,0 +1,40 @@
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+
+from scoring import Refusal
+from submissions.domain import tokens as domain
+from submissions.web import lookup
+from submissions.web.fields import Line
+
+
+class TokenForm(forms.Form):
+    name = Line(label="What it is for", max_length=80, help_text="Such as the machine that will hold it.")
+
+
+@never_cache
+@login_required
+def tokens(request: HttpRequest) -> HttpResponse:
+    user = request.user
+    assert user.is_authenticated
+    if "revoke" in request.POST:
+        lookup.by_id(user.tokens.all(), request.POST["revoke"]).delete()
+        messages.success(request, "The token is revoked.")
+        return redirect(request.path)
+    form, secret = TokenForm(request.POST or None), None
+    if form.is_valid():
+        try:
+            # It is shown in this very response: after a redirect it would have had to be stored somewhere.
+            secret, form = domain.create(user, form.cleaned_data["name"]), TokenForm()
+        except Refusal as refusal:
+            form.add_error(None, str(refusal))
+    context = {
+        "form": form,
+        "secret": secret,
+        "tokens": user.tokens.all(),
+        "site": request.build_absolute_uri("/"),
+    }
+    return render(request, "account/tokens.html", context, status=400 if form.errors else 200)
