@@ -2,7 +2,7 @@ from django.conf import settings
 
 from bakeoff_site.celery import app
 from submissions.domain import extra_rows, insights, jobs, mail, queue, revisions, timed_mail
-from submissions.exchange import importing
+from submissions.exchange import exports, importing
 from submissions.models import Job
 
 HANDLERS: dict[str, jobs.Handler] = {
@@ -11,6 +11,7 @@ HANDLERS: dict[str, jobs.Handler] = {
     Job.Kind.APPLY: revisions.finish_applying,
     Job.Kind.MAP: extra_rows.work,
     Job.Kind.INSPECT: insights.work,
+    Job.Kind.EXPORT: exports.work,
 }
 
 

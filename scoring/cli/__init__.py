@@ -5,7 +5,7 @@ from typing import Any, BinaryIO
 import click
 
 from scoring import Checker, File, Refusal, Scorer, limits, rank_ranges
-from scoring.cli import comparisons, options, output, prepare
+from scoring.cli import comparisons, options, output, prepare, remote
 from scoring.formats.text import decode
 from scoring.tasks import AnyTask
 
@@ -16,6 +16,8 @@ class Commands(click.Group):
             return super().invoke(ctx)
         except Refusal as refusal:
             raise click.ClickException(str(refusal)) from refusal
+        except (PermissionError, NotADirectoryError, IsADirectoryError, FileExistsError) as error:
+            raise click.ClickException(f"{error.filename}: {error.strerror}.") from error
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -115,5 +117,5 @@ def conlleval(file: BinaryIO, raw: bool, delimiter: str | None, outside: str, en
     click.echo(report(text, raw=raw, outside=outside), nl=False)
 
 
-main.add_command(prepare.convert)
-main.add_command(prepare.stats)
+for command in (prepare.convert, prepare.stats, remote.login, remote.download, remote.submit, remote.status):
+    main.add_command(command)

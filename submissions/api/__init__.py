@@ -1,8 +1,29 @@
-"""The JSON API, under /api/v1/."""
+"""The JSON API, under /api/v1/. It calls the same domain functions as the pages."""
 
-from ninja import NinjaAPI
+from ninja import NinjaAPI, Swagger
 
-from submissions.api import results
+from submissions.api import (
+    access,
+    bakeoffs,
+    corpora,
+    entries,
+    errors,
+    organizer,
+    results,
+    runs,
+    team,
+    uploads,
+)
 
-api = NinjaAPI(title="Bakeoff", version="1", urls_namespace="api")
-api.add_router("", results.router)
+api = NinjaAPI(
+    title="Bakeoff",
+    version="1",
+    description="Make a token on your account's page, and send it as `Authorization: Bearer TOKEN`. "
+    "What the public can see needs none. Lists take `limit` and `offset`.",
+    urls_namespace="api",
+    docs=Swagger({"validatorUrl": None}),  # Or the page would send the schema to another host.
+    auth=access.TOKEN,
+)
+errors.install(api)
+for module in (bakeoffs, corpora, team, entries, runs, uploads, results, organizer):
+    api.add_router("", module.router, tags=[module.__name__.rpartition(".")[2]])

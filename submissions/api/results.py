@@ -1,15 +1,19 @@
 from typing import Any
 
 from django.http import Http404, HttpRequest
-from django.shortcuts import get_object_or_404
-from django.utils import timezone
-from ninja import Router
+from ninja import Query, Router
 from pydantic import BaseModel
 
-from submissions.domain import standings
+from scoring import Refusal
+from scoring.analysis import Breakdown
+from submissions.api.access import BAKEOFF, CORPUS, PUBLIC
+from submissions.api.common import Line, Page, Paging, page
+from submissions.api.errors import answers
+from submissions.domain import analyses, standings
 from submissions.domain.rows import Row
 from submissions.domain.visibility import Viewer
-from submissions.models import Corpus, Round
+from submissions.models import Round
+from submissions.web import lookup
 
 router = Router()
 
@@ -25,10 +29,35 @@ class Results(BaseModel):
     references: list[Row]
 
 
+class Analysis(BaseModel):
+    run: Row
+    breakdown: Breakdown | None  # None while it would give the truth away.
+
+
+class Stretch(BaseModel):
+    text: str
+    differs: bool
+    tag: str
+
+
+class Sentence(BaseModel):
+    number: int
+    lines: list[tuple[str, list[Stretch]]]
+
+
+class Comparison(BaseModel):
+    difference: float
+    interval: tuple[float, float] | None
+    p: float
+    overlap: bool
+    won: int | None  # These three are None while they would give the truth away.
+    lost: int | None
+    tied: int | None
+    is_separated: bool | None  # By the table that ranks both, if there is one.
+
+
 @router.get(
-    "bakeoffs/{slug:slug}/results/{slug:task}/{slug:corpus}/{slug:track}",
-    response=Results,
-    url_name="results",
+    f"{BAKEOFF}/results/{CORPUS}/{{slug:track}}", response=answers(Results), url_name="results", **PUBLIC
 )
 def results(
     request: HttpRequest,
@@ -36,31 +65,70 @@ def results(
     task: str,
     corpus: str,
     track: str,
-    round: str = Round.EVALUATION,
+    round: str = Round.EVALUATION.value,
     primary: bool = False,
     all_tracks: bool = False,
     post: bool = False,
 ) -> Any:
-    """The standings of a corpus, track and round, in the order of their scores."""
-    found = get_object_or_404(
-        Corpus.objects.select_related("bakeoff"), bakeoff__slug=slug, task=task, slug=corpus
-    )
-    table = standings.find(
-        Viewer(found.bakeoff, request.user, timezone.now()),
-        found,
-        track,
-        round,
-        standings.Filters(primary, all_tracks, post),
-    )
+    """The standings of a corpus, track and round, in the order of their scores. A table comes whole."""
+    viewer, filters = lookup.viewer(request, slug), standings.Filters(primary, all_tracks, post)
+    table = standings.find(viewer, lookup.corpus(viewer, task, corpus), track, round, filters)
     if table is None:
         raise Http404
+    about = {"signature": table.edition.signature, "unit": table.edition.unit}
     return Results(
         task=task,
         corpus=corpus,
         track=track,
         round=round,
-        signature=table.edition.signature,
-        unit=table.edition.unit,
         runs=table.rows,
         references=table.references,
+        **about,
     )
+
+
+@router.get(f"{BAKEOFF}/runs/{{int:number}}/analysis", response=answers(Analysis), **PUBLIC)
+def analyse_run(request: HttpRequest, slug: str, number: int) -> Any:
+    viewer = lookup.viewer(request, slug)
+    seen = _seen(viewer, number)
+    return Analysis(run=seen.row, breakdown=analyses.breakdown(viewer, seen))
+
+
+@router.get(f"{BAKEOFF}/runs/{{int:number}}/errors", response=answers(Page[Sentence]))
+def list_errors(
+    request: HttpRequest, slug: str, number: int, paging: Query[Paging], kind: Query[Line] = ""
+) -> Any:
+    """Your run's sentences beside the truth, if you have that truth. The worst comes first."""
+    viewer = lookup.viewer(request, slug)
+    seen = _seen(viewer, number)
+    if not viewer.may_see_errors(seen.run):
+        raise Http404
+    errors = analyses.Errors(seen, kind)
+
+    def sentence(row: int) -> Sentence:
+        lines = [
+            (label, [Stretch(**piece._asdict()) for piece in pieces]) for label, pieces in errors.lines(row)
+        ]
+        return Sentence(number=row + 1, lines=lines)
+
+    return page(errors.rows, paging, sentence)
+
+
+@router.get(f"{BAKEOFF}/comparison", response=answers(Comparison), **PUBLIC)
+def compare_runs(request: HttpRequest, slug: str, a: int, b: int) -> Any:
+    """Of two runs, by their numbers. `p` is uncorrected."""
+    viewer = lookup.viewer(request, slug)
+    compared = analyses.compare(viewer, _seen(viewer, a), _seen(viewer, b))
+    if compared is None:
+        raise Refusal("Both runs must have a defined score on the same data.")
+    hidden = {} if compared.has_counts else dict.fromkeys(["won", "lost", "tied"])
+    return (
+        vars(compared.figures) | hidden | {"is_separated": compared.is_separated if compared.table else None}
+    )
+
+
+def _seen(viewer: Viewer, number: int) -> analyses.Seen:
+    seen = analyses.see(viewer, lookup.listed_run(viewer, str(number)))
+    if seen is None:
+        raise Http404
+    return seen

@@ -24,12 +24,17 @@ def pending(corpus: Corpus) -> Revision | None:
 
 def latest_files(corpus: Corpus) -> dict[Slot, list[StoredFile]]:
     """What a new proposal starts from: the pending one's files, so that only a faulty one is sent again."""
-    files: list[tuple[str, str, StoredFile]]
     if revision := pending(corpus):
-        files = [(file.split, file.role, file) for file in revision.files.all()]
-    else:
-        current = filter(None, map(corpus.edition, Split))
-        files = [(edition.split, file.role, file) for edition in current for file in edition.files.all()]
+        return _by_slot([(file.split, file.role, file) for file in revision.files.all()])
+    return files_in_force(corpus)
+
+
+def files_in_force(corpus: Corpus) -> dict[Slot, list[StoredFile]]:
+    current = filter(None, map(corpus.edition, Split))
+    return _by_slot([(edition.split, file.role, file) for edition in current for file in edition.files.all()])
+
+
+def _by_slot(files: Sequence[tuple[str, str, StoredFile]]) -> dict[Slot, list[StoredFile]]:
     return {slot: [file for split, role, file in files if (split, role) == slot] for slot in SLOTS}
 
 

@@ -37,6 +37,7 @@ def receive(
     declaration: str,
     is_automatic: bool,
     page_entry: Entry | None = None,
+    once: bool = False,
 ) -> Upload:
     """Each file is admitted, refused or kept waiting by itself. All have the same time of receipt."""
     team = member.team
@@ -65,7 +66,7 @@ def receive(
         if doubt:
             _keep(part, file, doubt)
         else:
-            _admit(member, part, file)
+            _admit(member, part, file, once)
         part.save()
     return upload
 
@@ -100,18 +101,14 @@ def _with_label(reading: Reading, file: File, round: Round) -> Reading:
     return replace(reading, label=ONLY_LABEL)
 
 
-def _admit(member: Viewer, part: UploadPart, file: File) -> None:
+def _admit(member: Viewer, part: UploadPart, file: File, once: bool = False) -> None:
     assert part.entry
+    sent = (member, part.entry, Round(part.upload.round), part.label, file)
     try:
-        part.run = intake.submit(
-            member,
-            part.entry,
-            Round(part.upload.round),
-            part.label,
-            file,
-            declaration=part.declaration,
-            is_automatic=True,
-        )
+        if once:
+            part.run, _ = intake.submit_once(*sent, declaration=part.declaration, is_automatic=True)
+        else:
+            part.run = intake.submit(*sent, declaration=part.declaration, is_automatic=True)
     except Refusal as refusal:
         refusal.file = None
         part.message = str(refusal)

@@ -17,16 +17,6 @@ def of(seen: Seen, url: str) -> Citation:
     bakeoff = run.entry.corpus.bakeoff
     title = f"{run.get_round_display()} run {run.label} in {bakeoff.title}. {run.entry.title}"
     note = f"{metric.label} {metric.format(seen.score.value)}. Signature {seen.edition.signature}"
-    fields = {
-        # The second pair of braces keeps a team's name whole, and the title's capitals.
-        "author": f"{{{latex.escape(author)}}}",
-        "title": f"{{{latex.escape(title)}}}",
-        "year": str(run.received_at.year),
-        "note": latex.escape(note),
-        "url": url,
-    }
-    lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items())
-    return Citation(
-        f"{author} ({run.received_at.year}). {title}. {note}. {url}",
-        f"@misc{{{bakeoff.slug}-run-{run.pk},\n{lines}}}",
-    )
+    year = run.received_at.year
+    bibtex = latex.bibtex(f"{bakeoff.slug}-run-{run.pk}", author, title, year, url, note)
+    return Citation(f"{author} ({year}). {title}. {note}. {url}", bibtex.strip())

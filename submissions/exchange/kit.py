@@ -1,9 +1,7 @@
 """A corpus's starter kit: the data that the viewer may have now, and the commands that go with it."""
 
-import io
 import json
 import shlex
-import zipfile
 from importlib.resources import files
 
 from django.template.loader import render_to_string
@@ -11,6 +9,7 @@ from django.template.loader import render_to_string
 from submissions.domain import downloads
 from submissions.domain.downloads import Offer
 from submissions.domain.visibility import Viewer
+from submissions.exchange import zips
 from submissions.models import Corpus, Role, Round, Split
 
 
@@ -35,14 +34,10 @@ def write(viewer: Viewer, corpus: Corpus, site: str) -> bytes | None:
         "model_output.py": files("scoring").joinpath("model_output.py").read_bytes(),
         **({"LICENCE.txt": f"{corpus.licence}\n".encode()} if corpus.licence else {}),
     }
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for file_name, content in contents.items():
-            archive.writestr(f"{name(corpus)}/{file_name}", content)
-        for offer in offers:
-            archive.writestr(f"{name(corpus)}/{offer.file_name}", offer.copy.read().data)
-            downloads.note_fetch(viewer, corpus, offer)
-    return data.getvalue()
+    for offer in offers:
+        contents[offer.file_name] = offer.copy.read().data
+        downloads.note_fetch(viewer, corpus, offer)
+    return zips.write((f"{name(corpus)}/{path}", content) for path, content in contents.items())
 
 
 def _commands(viewer: Viewer, corpus: Corpus, offers: list[Offer], site: str) -> dict[str, list[str]]:

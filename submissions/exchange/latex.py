@@ -1,5 +1,7 @@
 """Users' text in LaTeX."""
 
+import re
+
 SPECIAL = str.maketrans(
     {
         **{char: f"\\{char}" for char in "&%$#_"},
@@ -12,9 +14,28 @@ SPECIAL = str.maketrans(
         "<": r"\textless{}",
         ">": r"\textgreater{}",
         "|": r"\textbar{}",
+        '"': r"\textquotedbl{}",
+        "`": r"\textasciigrave{}",
+        # At the start of a row, these would be read as options of the command that ends the row before.
+        "[": "{[}",
+        "*": "{*}",
     }
 )
 
 
 def escape(text: str) -> str:
-    return " ".join(text.split()).translate(SPECIAL)
+    printable = "".join(char for char in " ".join(text.split()) if char.isprintable())
+    return re.sub("-(?=-)", "-{}", printable.translate(SPECIAL))  # Two hyphens would become a dash.
+
+
+def bibtex(key: str, author: str, title: str, year: int, url: str, note: str = "") -> str:
+    # The second pair of braces keeps a team's name whole, and the title's capitals.
+    fields = {
+        "author": f"{{{escape(author)}}}",
+        "title": f"{{{escape(title)}}}",
+        "year": year,
+        "note": escape(note),
+        "url": url,
+    }
+    lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items() if value)
+    return f"@misc{{{key},\n{lines}}}\n"

@@ -55,12 +55,18 @@ def load(path: Path) -> Loaded:
     def read(name: str) -> File:
         return File.read(path.parent / name, name)
 
+    return load_manifest(manifest, read)
+
+
+def load_manifest(manifest: Manifest, read: Read) -> Loaded:
     plans = check(manifest, read, Bakeoff.objects.filter(slug=manifest.slug).first(), Progress())
-    essentials = {"title": manifest.title, "tracks": manifest.tracks, **dict(manifest.schedule)}
-    bakeoff, _ = Bakeoff.objects.get_or_create(
-        slug=manifest.slug, defaults=essentials | {"is_published": True}
-    )
-    return store(Viewer(bakeoff, AnonymousUser(), timezone.now()), manifest, read, plans, Progress())
+    actor = Viewer(ensure_bakeoff(manifest, is_published=True), AnonymousUser(), timezone.now())
+    return store(actor, manifest, read, plans, Progress())
+
+
+def ensure_bakeoff(manifest: Manifest, is_published: bool) -> Bakeoff:
+    essentials = {"title": manifest.title, "tracks": manifest.tracks, "is_published": is_published}
+    return Bakeoff.objects.get_or_create(slug=manifest.slug, defaults=essentials | dict(manifest.schedule))[0]
 
 
 def check(manifest: Manifest, read: Read, bakeoff: Bakeoff | None, progress: Progress) -> Plans:

@@ -91,7 +91,7 @@ class SpecialQuota(Quota):
 
 
 class PageSection(Section):
-    slug: Slug
+    slug: Annotated[str, StringConstraints(to_lower=True, pattern=r"^[\w-]{1,50}$")]
     title: Annotated[Title, StringConstraints(max_length=60)]
     body: Prose
 
@@ -203,10 +203,10 @@ def parse(file: File) -> Manifest:
         except (tomllib.TOMLDecodeError, RecursionError) as error:
             raise Refusal(f"This is not valid TOML: {error}.") from None
         except ValidationError as error:
-            raise Refusal("\n".join(map(_explain, error.errors()))) from None
+            raise Refusal("\n".join(map(explain, error.errors()))) from None
 
 
-def _explain(error: Any) -> str:
+def explain(error: Any) -> str:
     place = " ".join(str(part + 1 if isinstance(part, int) else part) for part in error["loc"])
     cause = PLAIN_WORDS.get(error["type"], error["msg"].removeprefix("Value error, "))
     return f"{place}: {cause}" if place else cause

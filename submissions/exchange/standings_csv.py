@@ -1,13 +1,10 @@
 """Standings as a spreadsheet."""
 
-import csv
-import io
 from collections.abc import Iterable
 
 from submissions.domain.rows import Row
 from submissions.domain.standings import Standings
-
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "＝", "＋", "－", "＠")
+from submissions.exchange import spreadsheet
 
 
 def write(standings: Standings, rows: Iterable[Row]) -> bytes:
@@ -41,13 +38,10 @@ def write(standings: Standings, rows: Iterable[Row]) -> bytes:
                 *(row.track, row.round, row.of_topline, row.of_gap),
             ]
         )
-    text = io.StringIO()
-    csv.writer(text).writerows([_cell(value) for value in line] for line in table)
-    return text.getvalue().encode("utf-8-sig")  # Excel needs the mark to read Chinese names.
+    return spreadsheet.write(map(_cell, line) for line in table)
 
 
 def _cell(value: object) -> object:
     if isinstance(value, bool):
         return str(value).lower()
-    # The apostrophe keeps a spreadsheet from running a name as a formula.
-    return f"'{value}" if isinstance(value, str) and value.startswith(FORMULA_STARTS) else value
+    return spreadsheet.text(value) if isinstance(value, str) else value

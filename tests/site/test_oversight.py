@@ -23,7 +23,7 @@ def test_every_organizers_page_is_for_this_bakeoffs_organizers_alone(organizer, 
         "page": bakeoff.pages.create(slug="p", title="P", body="P").pk,
         "announcement": bakeoff.announcements.create(title="A", body="A").pk,
     }
-    for route in (route for route in urlpatterns if route.name != "accept"):
+    for route in (route for route in urlpatterns if route.name not in ("accept", "export")):
         known = {"task": "ws", "corpus": "news", "number": numbers.get(route.name)}
         address = HOME + re.sub(
             r"<\w+:(\w+)>", lambda match, known=known: str(known[match[1]]), str(route.pattern)

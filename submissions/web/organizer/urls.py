@@ -5,6 +5,7 @@ from submissions.web.organizer import (
     corpora,
     dashboard,
     data,
+    exports,
     insights,
     people,
     runs,
@@ -34,6 +35,8 @@ urlpatterns = [
     path("teams/<int:number>/", teams.team, name="team"),
     path("runs/", runs.runs, name="runs"),
     path("runs/<int:number>/", runs.run, name="run"),
+    path("exports/", exports.exports, name="exports"),
+    path("exports/<int:number>.zip", exports.download, name="export"),
     path("organizers/", people.organizers, name="organizers"),
     path("invitation/<slug:token>/", people.accept, name="accept"),
 ]

@@ -1,15 +1,16 @@
 """The only way out for corpora and runs."""
 
-import io
-
 from django.contrib.auth.decorators import login_required
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from submissions.domain import downloads
+from submissions.domain.visibility import Viewer
 from submissions.exchange import kit as starter_kit
-from submissions.web import lookup, pages
+from submissions.exchange.report import team_rows
+from submissions.models import Team
+from submissions.web import files, lookup, pages
 
 
 @require_safe
@@ -43,10 +44,17 @@ def checksums(request: HttpRequest, slug: str, task: str, corpus: str) -> HttpRe
 def kit(request: HttpRequest, slug: str, task: str, corpus: str) -> FileResponse:
     viewer = lookup.viewer(request, slug)
     found = lookup.corpus(viewer, task, corpus)
-    data = starter_kit.write(viewer, found, request.build_absolute_uri("/").rstrip("/"))
-    if data is None:
-        raise Http404
-    return FileResponse(io.BytesIO(data), as_attachment=True, filename=f"{starter_kit.name(found)}.zip")
+    return files.zip_attachment(
+        starter_kit.write(viewer, found, files.site_address(request)), starter_kit.name(found)
+    )
+
+
+@require_safe
+@lookup.for_members
+def rows(request: HttpRequest, viewer: Viewer, team: Team) -> FileResponse:
+    return files.zip_attachment(
+        team_rows.write(viewer, team, files.site_address(request)), f"{viewer.bakeoff.slug}-rows"
+    )
 
 
 @require_safe

@@ -5,6 +5,7 @@ from django.views.decorators.http import require_safe
 from scoring.stats.bootstrap import RESAMPLES
 from submissions.domain import standings as all_standings
 from submissions.exchange import standings_csv
+from submissions.exchange.scale import Plot
 from submissions.models import Reference, Round
 from submissions.web import lookup, pages
 from submissions.web.public import charts
@@ -47,7 +48,7 @@ def results(request: HttpRequest, slug: str, task: str, corpus: str, track: str)
         "any_row": next(iter(standings.rows + standings.references), None),
         "methods": {row.name: methods[Reference(row.name)] for row in standings.references},
         "has_margins": any(metric.key == "cr" for metric in standings.edition.metrics),
-        "plot": charts.Plot(table.rows_on_page(), standings.references, standings.edition.ranking.key),
+        "plot": Plot(table.rows_on_page(), standings.references, standings.edition.ranking.key),
         "matrix": charts.matrix(standings),
         "noted": [row for row in table.rows_on_page() if row.notes],
         "corrections": found.corrections.all(),

@@ -9,6 +9,7 @@ from submissions.domain import analyses, history, rows, standings
 from submissions.domain.analyses import Seen
 from submissions.domain.visibility import Viewer
 from submissions.exchange import citation
+from submissions.exchange.scale import Scale
 from submissions.models import Round, Run
 from submissions.web import lookup, pages
 from submissions.web.public import charts
@@ -79,7 +80,7 @@ def compare(request: HttpRequest, slug: str) -> HttpResponse:
     context = {"first": first, "second": second, "corpus": first.edition.corpus, "compared": compared}
     if compared:
         figures, names = compared.figures, _names(first, second)
-        scale = charts.Scale([0, figures.difference, *(figures.interval or ())])
+        scale = Scale([0, figures.difference, *(figures.interval or ())])
         context |= {
             "ranking": metric,
             "names": names,

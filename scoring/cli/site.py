@@ -1,0 +1,157 @@
+"""Talking to a site's API."""
+
+import hashlib
+import json
+import os
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+import httpx
+from rich.console import Console
+from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn
+
+from scoring import Refusal
+
+Outcome = TypeVar("Outcome")
+
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
+WAITS = (1, 2, 5, 10)  # Seconds before each further try.
+
+
+class TryAgain(Exception):
+    def __init__(self, cause: str, seconds: int = 0) -> None:
+        super().__init__(cause)
+        self.seconds = seconds
+
+
+def own_folder() -> Path:
+    folder = Path(click.get_app_dir("bakeoff"))
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder
+
+
+@dataclass(frozen=True)
+class Login:
+    url: str
+    token: str
+
+    @classmethod
+    def load(cls) -> "Login":
+        """A token is only ever sent to the site that it came with."""
+        if (url := os.environ.get("BAKEOFF_SITE")) and (token := os.environ.get("BAKEOFF_TOKEN")):
+            return cls(url, token)
+        try:
+            return cls(**json.loads((own_folder() / "login.json").read_text()))
+        except (OSError, ValueError, TypeError):
+            raise Refusal("Run `bakeoff login URL` first, or set BAKEOFF_SITE and BAKEOFF_TOKEN.") from None
+
+    def save(self) -> None:
+        path = own_folder() / "login.json"
+        path.touch(mode=0o600)
+        path.write_text(json.dumps(vars(self)))
+
+
+class Site:
+    def __init__(self, login: Login) -> None:
+        try:
+            url = httpx.URL(login.url if "://" in login.url else f"https://{login.url}")
+        except httpx.InvalidURL:
+            raise Refusal(f"{login.url} is not a web address.") from None
+        if url.scheme != "https" and (url.scheme != "http" or url.host not in LOOPBACK):
+            raise Refusal("The address must start with https://, or your token would travel unencrypted.")
+        if not (login.token.isascii() and login.token.isprintable() and login.token.strip()):
+            raise Refusal("That is not a token. Copy one from your account's page on the site.")
+        self.url = f"{url.scheme}://{url.netloc.decode()}"  # People paste the address of any page.
+        self._client = httpx.Client(
+            base_url=f"{self.url}/api/v1/",
+            headers={"Authorization": f"Bearer {login.token.strip()}"},
+            timeout=120,
+            trust_env=url.host not in LOOPBACK,
+        )
+
+    def call(self, method: str, path: str, **options: Any) -> Any:
+        return self._patiently(lambda: _checked(self._client.request(method, path, **options)).json())
+
+    def items(self, path: str) -> list[Any]:
+        items: list[Any] = []
+        while True:
+            page = self.call("GET", path, params={"offset": len(items), "limit": 1000})
+            items += page["items"]
+            if len(items) >= page["count"] or not page["items"]:
+                return items
+
+    def upload(self, path: str, file: Path, fields: dict[str, Any]) -> tuple[Any, bool]:
+        """The run, and whether it is new. The site makes one run of an upload, however often it is repeated."""
+
+        def send() -> tuple[Any, bool]:
+            with _progress() as progress, progress.open(file, "rb", description=file.name) as stream:
+                response = _checked(self._client.post(path, data=fields, files={"file": (file.name, stream)}))
+            return response.json(), response.status_code == 201
+
+        return self._patiently(send)
+
+    def download(self, path: str, about: dict[str, Any], target: Path) -> bool:
+        """False if the file was there already. It appears whole and with the right checksum, or not at all."""
+        if target.is_file() and hashlib.sha256(target.read_bytes()).hexdigest() == about["sha256"]:
+            return False
+
+        def fetch() -> bytes:
+            data = bytearray()
+            with self._client.stream("GET", path) as response, _progress() as progress:
+                bar = progress.add_task(about["name"], total=about["size"])
+                for chunk in _checked(response).iter_bytes():
+                    data += chunk
+                    progress.advance(bar, len(chunk))
+            if hashlib.sha256(data).hexdigest() != about["sha256"]:
+                raise TryAgain(f"{about['name']} came with the wrong checksum")
+            return bytes(data)
+
+        data, draft = self._patiently(fetch), target.with_name(f".{target.name}.part")
+        target.parent.mkdir(parents=True, exist_ok=True)
+        draft.write_bytes(data)
+        draft.replace(target)
+        return True
+
+    def _patiently(self, attempt: Callable[[], Outcome]) -> Outcome:
+        waits = iter(WAITS)
+        while True:
+            try:
+                return attempt()
+            except json.JSONDecodeError:
+                raise Refusal(f"{self.url} does not answer as a Bakeoff site does.") from None
+            except (httpx.TransportError, TryAgain) as error:
+                cause, wait = str(error) or type(error).__name__, next(waits, None)
+                if wait is None:
+                    raise Refusal(
+                        f"{self.url} failed: {cause}. It is safe to run this command again."
+                    ) from None
+                wait = max(wait, error.seconds if isinstance(error, TryAgain) else 0)
+                click.echo(f"No answer ({cause}). Trying again in {wait} s.", err=True)
+                time.sleep(wait)
+
+
+def _checked(response: httpx.Response) -> httpx.Response:
+    if response.is_success:
+        return response
+    if response.status_code == 429 or response.is_server_error:
+        wait = response.headers.get("Retry-After", "")
+        raise TryAgain(
+            f"{response.status_code} {response.reason_phrase}", min(int(wait), 60) if wait.isdecimal() else 0
+        )
+    try:
+        raise Refusal(json.loads(response.read())["error"]["message"])
+    except (ValueError, KeyError, TypeError):
+        raise Refusal(f"{response.url} answered {response.status_code} {response.reason_phrase}.") from None
+
+
+@contextmanager
+def _progress() -> Iterator[Progress]:
+    console = Console(stderr=True)
+    columns = (TextColumn("{task.description}", markup=False), BarColumn(), DownloadColumn())
+    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
+        yield progress

@@ -1,0 +1,77 @@
+"""Who is calling, how often, and what they may reach."""
+
+import logging
+import time
+from typing import Any
+
+from django.conf import settings
+from django.core.cache import cache
+from django.http import Http404, HttpRequest
+from django.utils import timezone
+from ninja.errors import AuthenticationError, Throttled
+from ninja.security import HttpBearer
+
+from scoring import Refusal
+from submissions.domain import tokens
+from submissions.domain.visibility import Viewer
+from submissions.models import Team
+from submissions.web import lookup
+
+logger = logging.getLogger(__name__)
+
+BAKEOFF = "bakeoffs/{slug:slug}"
+CORPUS = "{slug:task}/{slug:corpus}"
+
+
+class Token(HttpBearer):
+    """A browser's session counts only where no token is needed. Nothing changes there, so no CSRF check is due."""
+
+    def __init__(self, *, required: bool) -> None:
+        super().__init__()
+        self.required = required
+
+    def __call__(self, request: HttpRequest) -> Any:
+        user = super().__call__(request)
+        if user:
+            request.user = user
+        if address := request.META.get("REMOTE_ADDR"):  # The site's own static copy has none.
+            _count(f"user {user.pk}" if user else f"address {address}")
+        if not user and (
+            self.required or request.headers.get("Authorization", "").lower().startswith("bearer")
+        ):
+            raise AuthenticationError
+        return request.user
+
+    def authenticate(self, request: HttpRequest, token: str) -> Any:
+        return tokens.owner(token.strip(), timezone.now())
+
+
+TOKEN = Token(required=True)
+PUBLIC: dict[str, Any] = {"auth": Token(required=False), "openapi_extra": {"security": [{}]}}
+
+
+def member(request: HttpRequest, slug: str) -> tuple[Viewer, Team]:
+    viewer = lookup.viewer(request, slug)
+    if viewer.team is None:
+        raise Refusal("You are in no team of this bakeoff. Create one, or join one by its invitation.")
+    return viewer, viewer.team
+
+
+def organizer(request: HttpRequest, slug: str) -> Viewer:
+    viewer = lookup.viewer(request, slug)
+    if not viewer.is_organizer:
+        raise Http404
+    return viewer
+
+
+def _count(caller: str) -> None:
+    """By the minute, in the cache that all processes share. While that is down, uploads matter more than the limit."""
+    minute, second = divmod(int(time.time()), 60)
+    key = f"api {caller} {minute}".replace(" ", ":")
+    try:
+        used = 1 if cache.add(key, 1, 120) else cache.incr(key)
+    except Exception as error:
+        logger.warning("The rate limit cannot be counted: %r", error)
+        return
+    if used > settings.API_REQUESTS_A_MINUTE:
+        raise Throttled(60 - second)

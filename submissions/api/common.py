@@ -1,0 +1,50 @@
+"""Types that several operations share."""
+
+from collections.abc import Callable, Iterable
+from typing import Annotated, Any, Generic, TypeVar
+
+from django.conf import settings
+from django.core.files.uploadedfile import UploadedFile
+from django.core.paginator import Paginator
+from ninja import Schema
+from ninja.errors import HttpError
+from pydantic import BaseModel, Field, StringConstraints
+
+from scoring import File
+
+Item = TypeVar("Item")
+
+BINARY = {"responses": {200: {"description": "The file", "content": {"application/octet-stream": {}}}}}
+
+
+def _text(longest: int, forbidden: str) -> StringConstraints:
+    return StringConstraints(strip_whitespace=True, max_length=longest, pattern=f"^[^{forbidden}]*$")
+
+
+Line = Annotated[str, _text(200, r"\x00-\x1f")]
+Prose = Annotated[str, _text(2000, r"\x00")]
+LongProse = Annotated[str, _text(10_000, r"\x00")]
+RunId = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9]{0,8}$")]
+
+
+class Paging(Schema):
+    limit: int = Field(100, ge=1, le=1000)
+    offset: int = Field(0, ge=0, le=10**9)
+
+
+class Page(BaseModel, Generic[Item]):
+    count: int
+    items: list[Item]
+
+
+def page(rows: Any, paging: Paging, convert: Callable[[Any], Any]) -> dict[str, Any]:
+    """Of a list or a queryset."""
+    chosen = rows[paging.offset : paging.offset + paging.limit]
+    return {"count": Paginator(rows, 1).count, "items": list(map(convert, chosen))}
+
+
+def read(uploads: Iterable[UploadedFile]) -> list[File]:
+    files = [File(upload.name or "file", upload.read(settings.UPLOAD_BYTES + 1)) for upload in uploads]
+    if sum(len(file.data) for file in files) > settings.UPLOAD_BYTES:
+        raise HttpError(413, "")
+    return files

@@ -1,0 +1,141 @@
+from typing import Any
+
+from django.http import Http404, HttpRequest
+from ninja import Query, Router, Schema
+from pydantic import BaseModel
+
+from scoring import Refusal
+from submissions.api import access
+from submissions.api.access import BAKEOFF, CORPUS, PUBLIC
+from submissions.api.common import BINARY, Line, Page, Paging, Prose, page
+from submissions.api.errors import answers
+from submissions.domain import agreements, downloads
+from submissions.domain.visibility import Viewer
+from submissions.exchange import kit
+from submissions.models import Corpus as CorpusRow
+from submissions.models import Split
+from submissions.web import files, lookup, pages
+
+router = Router()
+HERE = f"{BAKEOFF}/corpora/{CORPUS}"
+
+
+class Settings(BaseModel):
+    """What `bakeoff check` and `bakeoff score` need to agree with the site."""
+
+    language: str
+    encoding: str
+    options: dict[str, Any]
+
+
+class Download(BaseModel):
+    key: str
+    name: str
+    title: str
+    encoding: str
+    size: int
+    sha256: str
+
+
+class Corpus(BaseModel):
+    task: str
+    slug: str
+    title: str
+    run_format: str
+    guidelines: str
+    data_link: str
+    licence: str
+    licence_version: str
+    licence_accepted: bool
+    earlier_use: str
+    splits: dict[str, Settings]
+    obstacle: str | None  # Why you get none of its files.
+    files: list[Download]  # Those that you can fetch now.
+
+
+class Acceptance(Schema):
+    version: Line
+
+
+class EarlierUse(Schema):
+    earlier_use: Prose
+
+
+@router.get(f"{BAKEOFF}/corpora", response=answers(Page[Corpus]), **PUBLIC)
+def list_corpora(request: HttpRequest, slug: str, paging: Query[Paging]) -> Any:
+    viewer = lookup.viewer(request, slug)
+    return page(viewer.corpora, paging, lambda corpus: _describe(viewer, corpus))
+
+
+@router.get(HERE, response=answers(Corpus), **PUBLIC)
+def get_corpus(request: HttpRequest, slug: str, task: str, corpus: str) -> Any:
+    viewer = lookup.viewer(request, slug)
+    return _describe(viewer, lookup.corpus(viewer, task, corpus))
+
+
+@router.put(f"{HERE}/licence", response=answers(Corpus))
+def accept_licence(request: HttpRequest, slug: str, task: str, corpus: str, body: Acceptance) -> Any:
+    """For your team. Send the `licence_version` of the text that you have read."""
+    agreements.accept_licence(*_entered(request, slug, task, corpus), body.version)
+    return get_corpus(request, slug, task, corpus)
+
+
+@router.put(f"{HERE}/earlier-use", response=answers(Corpus))
+def declare_earlier_use(request: HttpRequest, slug: str, task: str, corpus: str, body: EarlierUse) -> Any:
+    """Any text keeps your team out of this corpus's official table. No text takes the declaration back."""
+    agreements.declare_earlier_use(*_entered(request, slug, task, corpus), body.earlier_use)
+    return get_corpus(request, slug, task, corpus)
+
+
+@router.get(f"{HERE}/files/{{slug:key}}", response=answers(None), openapi_extra=BINARY)
+def download_file(request: HttpRequest, slug: str, task: str, corpus: str, key: str) -> Any:
+    viewer = lookup.viewer(request, slug)
+    found = lookup.corpus(viewer, task, corpus)
+    for offer in downloads.available(viewer, found):
+        if offer.key == key:
+            downloads.note_fetch(viewer, found, offer)
+            return pages.attachment(offer.copy, offer.file_name)
+    raise Http404
+
+
+@router.get(f"{HERE}/kit", response=answers(None), openapi_extra=BINARY)
+def download_kit(request: HttpRequest, slug: str, task: str, corpus: str) -> Any:
+    """A zip with the files that you can fetch now, and the commands to score and submit."""
+    viewer = lookup.viewer(request, slug)
+    found = lookup.corpus(viewer, task, corpus)
+    return files.zip_attachment(kit.write(viewer, found, files.site_address(request)), kit.name(found))
+
+
+def _entered(request: HttpRequest, slug: str, task: str, corpus: str) -> tuple[Viewer, CorpusRow]:
+    viewer, _ = access.member(request, slug)
+    found = lookup.corpus(viewer, task, corpus)
+    if all(entry.corpus != found for entry in viewer.entries):
+        raise Refusal("Enter the corpus first.")
+    return viewer, found
+
+
+def _describe(viewer: Viewer, corpus: CorpusRow) -> Corpus:
+    agreement = viewer.agreements.get(corpus.pk)
+    return Corpus(
+        **pages.values(corpus, ["task", "slug", "title", "guidelines", "data_link", "licence"]),
+        run_format=corpus.task_class.run_format,
+        licence_version=agreements.licence_digest(corpus),
+        licence_accepted=viewer.has_accepted(corpus),
+        earlier_use=agreement.earlier_use if agreement else "",
+        splits={
+            split: Settings(**pages.values(edition, Settings.model_fields))
+            for split in Split
+            if (edition := corpus.edition(split))
+        },
+        obstacle=None if viewer.is_organizer else viewer.why_no_data(corpus),
+        files=[
+            Download(
+                key=offer.key,
+                name=offer.file_name,
+                title=str(offer),
+                encoding=offer.encoding,
+                **pages.values(offer.copy, ["size", "sha256"]),
+            )
+            for offer in downloads.available(viewer, corpus)
+        ],
+    )

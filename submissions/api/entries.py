@@ -1,0 +1,73 @@
+from datetime import datetime
+from typing import Any
+
+from django.http import HttpRequest
+from ninja import Query, Router, Status
+from pydantic import BaseModel
+
+from submissions.api import access
+from submissions.api.access import BAKEOFF, CORPUS
+from submissions.api.common import Line, Page, Paging, page
+from submissions.api.errors import answers
+from submissions.domain import history, registration, run_names
+from submissions.models import Entry as EntryRow
+from submissions.web import lookup, pages
+
+router = Router()
+ENTRY = f"{BAKEOFF}/entries/{CORPUS}/{{slug:track}}"
+
+
+class Attempts(BaseModel):
+    left: int | None  # None: no limit.
+    next_at: datetime | None
+
+
+class Entry(BaseModel):
+    entry: str  # TASK/CORPUS/TRACK
+    attempts: dict[str, Attempts]  # For each round that is open.
+
+
+class Place(BaseModel):
+    is_conventional: bool
+    entry: str | None
+    id: str
+    doubt: str
+
+
+def address(entry: EntryRow) -> str:
+    return f"{entry.corpus}/{entry.track}"
+
+
+@router.get(f"{BAKEOFF}/entries", response=answers(Page[Entry]))
+def list_entries(request: HttpRequest, slug: str, paging: Query[Paging]) -> Any:
+    viewer, _ = access.member(request, slug)
+    return page(history.of(viewer, viewer.entries), paging, _describe)
+
+
+@router.put(ENTRY, response=answers(Entry))
+def enter(request: HttpRequest, slug: str, task: str, corpus: str, track: str) -> Any:
+    viewer, team = access.member(request, slug)
+    entry = registration.enter(team, lookup.corpus(viewer, task, corpus), track, viewer.now)
+    return _describe(history.of(viewer, [entry])[0])
+
+
+@router.delete(ENTRY, response=answers(None, 204))
+def leave(request: HttpRequest, slug: str, task: str, corpus: str, track: str) -> Any:
+    viewer, _ = access.member(request, slug)
+    registration.leave(lookup.own_entry(viewer, task, corpus, track), viewer.now)
+    return Status(204, None)
+
+
+@router.get(f"{BAKEOFF}/place", response=answers(Place))
+def place_of_a_file(request: HttpRequest, slug: str, file_name: Query[Line]) -> Any:
+    """The entry and the run id that a file's name gives, by the bakeoff's convention."""
+    reading = run_names.read(access.member(request, slug)[0], file_name)
+    entry = address(reading.entry) if reading.entry else None
+    return Place(is_conventional=reading.is_conventional, entry=entry, id=reading.label, doubt=reading.doubt)
+
+
+def _describe(past: history.History) -> Entry:
+    attempts = {
+        own.round.value: Attempts(**pages.values(own, Attempts.model_fields)) for own in past.allowances
+    }
+    return Entry(entry=address(past.entry), attempts=attempts)

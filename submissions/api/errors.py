@@ -1,0 +1,82 @@
+"""Every error has one shape, whether the API or Django itself gives it."""
+
+from collections.abc import Callable
+from http import HTTPStatus
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from ninja import NinjaAPI
+from ninja.errors import HttpError, Throttled, ValidationError
+from pydantic import BaseModel
+
+from scoring import Refusal
+
+CODES = {
+    400: ("refused", "The request cannot be read."),
+    401: ("unauthorized", "Send a valid token. You can make one on your account's page."),
+    404: ("not_found", "This does not exist, is not yours to see, or is not released yet."),
+    405: ("method_not_allowed", "This address does not take that method."),
+    413: ("too_large", "The upload is larger than the site's limit. It used no attempt."),
+    422: ("invalid", "The request does not fit the schema."),
+    429: ("rate_limited", "Too many requests. Wait as long as Retry-After says."),
+}
+
+
+class Fault(BaseModel):
+    code: str
+    message: str
+    line: int | None = None  # Of a refused file.
+
+
+class Error(BaseModel):
+    error: Fault
+
+
+def answers(success: Any, *statuses: int) -> dict[Any, Any]:
+    """An operation's responses, for the schema."""
+    return dict.fromkeys(statuses or [200], success) | {frozenset(CODES.keys() - {405}): Error}
+
+
+def response(status: int, message: str = "", line: int | None = None) -> JsonResponse:
+    code, usual = CODES.get(status, ("error", f"{HTTPStatus(status).phrase}."))
+    answer = JsonResponse({"error": {"code": code, "message": message or usual, "line": line}}, status=status)
+    if status == 401:
+        answer["WWW-Authenticate"] = "Bearer"
+    return answer
+
+
+def install(api: NinjaAPI) -> None:
+    @api.exception_handler(Refusal)
+    def refused(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+        return response(400, str(refusal), refusal.line)
+
+    @api.exception_handler(ValidationError)
+    def invalid(request: HttpRequest, error: ValidationError) -> HttpResponse:
+        return response(422, " ".join(f"{own['loc'][-1]}: {own['msg']}." for own in error.errors))
+
+    @api.exception_handler(HttpError)
+    def failed(request: HttpRequest, error: HttpError) -> HttpResponse:
+        answer = response(error.status_code)
+        if isinstance(error, Throttled):
+            answer["Retry-After"] = str(error.wait)
+        return answer
+
+
+def in_one_shape(
+    get_response: Callable[[HttpRequest], HttpResponse],
+) -> Callable[[HttpRequest], HttpResponse]:
+    """Middleware, for what is refused outside an operation: an unknown address, a size, a method, a crash."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        answer = get_response(request)
+        if not request.path.startswith("/api/"):
+            return answer
+        if answer.status_code >= 400 and not isinstance(answer, JsonResponse):
+            allowed, answer = answer.get("Allow"), response(answer.status_code)
+            if allowed:
+                answer["Allow"] = allowed
+        if "Authorization" in request.headers:
+            answer["Cache-Control"] = "private, no-store"
+        return answer
+
+    return middleware

@@ -1,0 +1,141 @@
+from datetime import datetime
+from typing import Any
+
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from ninja import Router, Schema, Status
+from pydantic import BaseModel
+
+from scoring import Refusal
+from submissions.api import access
+from submissions.api.access import BAKEOFF
+from submissions.api.common import BINARY, Line, LongProse, Prose
+from submissions.api.errors import answers
+from submissions.domain import members, registration, schedule
+from submissions.exchange.report import team_rows
+from submissions.models import Team as TeamRow
+from submissions.web import files, lookup, pages
+from submissions.web.participant.forms import DetailsForm
+
+router = Router()
+HERE = f"{BAKEOFF}/team"
+
+
+class Member(BaseModel):
+    id: int
+    email: str
+    is_contact: bool
+
+
+class Team(BaseModel):
+    name: str
+    number: int
+    affiliation: str
+    country: str
+    description: str
+    paper_url: str
+    approval: str
+    deadline: datetime
+    members: list[Member]
+
+
+class OwnTeam(Team):
+    invitation: str  # The token that lets a colleague join.
+
+
+class Changes(Schema):
+    """What is left out stays as it is."""
+
+    name: Line | None = None
+    affiliation: Line | None = None
+    country: Line | None = None  # Two letters, as in ISO 3166.
+    description: LongProse | None = None
+    paper_url: Prose | None = None
+
+
+class NewTeam(Changes):
+    name: Line
+
+
+class Invitation(Schema):
+    invitation: Line
+
+
+def describe(team: TeamRow) -> dict[str, Any]:
+    people = [
+        {"id": own.pk, "email": own.user.email, "is_contact": own.is_contact}
+        for own in team.memberships.all()
+    ]
+    fields = pages.values(team, ["name", "number", "affiliation", "description", "paper_url", "approval"])
+    return fields | {
+        "country": team.country.code or "",
+        "deadline": schedule.team_deadline(team),
+        "members": people,
+    }
+
+
+@router.get(HERE, response=answers(OwnTeam))
+def get_team(request: HttpRequest, slug: str) -> Any:
+    _, team = access.member(request, slug)
+    return describe(team) | {"invitation": team.invitation}
+
+
+@router.post(HERE, response=answers(OwnTeam, 201))
+def create_team(request: HttpRequest, slug: str, body: NewTeam) -> Any:
+    viewer = lookup.viewer(request, slug)
+    registration.create_team(viewer.bakeoff, viewer.account, now=viewer.now, **_cleaned({}, body))
+    return Status(201, get_team(request, slug))
+
+
+@router.patch(HERE, response=answers(OwnTeam))
+def change_team(request: HttpRequest, slug: str, body: Changes) -> Any:
+    """The name freezes at the deadline, and the rest never."""
+    viewer, team = access.member(request, slug)
+    registration.update_team(team, viewer.now, **_cleaned(describe(team), body))
+    return get_team(request, slug)
+
+
+@router.post(f"{HERE}/members", response=answers(OwnTeam, 201))
+def join_team(request: HttpRequest, slug: str, body: Invitation) -> Any:
+    viewer = lookup.viewer(request, slug)
+    members.join(get_object_or_404(viewer.bakeoff.teams, invitation=body.invitation), viewer.account)
+    return Status(201, get_team(request, slug))
+
+
+@router.delete(f"{HERE}/members/{{int:member}}", response=answers(None, 204))
+def remove_member(request: HttpRequest, slug: str, member: int) -> Any:
+    """Yourself, or anyone if you are the primary contact."""
+    viewer, team = access.member(request, slug)
+    members.remove(get_object_or_404(team.memberships, pk=member), viewer.account)
+    return Status(204, None)
+
+
+@router.post(f"{HERE}/members/{{int:member}}/contact", response=answers(OwnTeam))
+def make_contact(request: HttpRequest, slug: str, member: int) -> Any:
+    viewer, team = access.member(request, slug)
+    members.make_contact(get_object_or_404(team.memberships, pk=member), viewer.account)
+    return get_team(request, slug)
+
+
+@router.post(f"{HERE}/invitation", response=answers(OwnTeam))
+def renew_invitation(request: HttpRequest, slug: str) -> Any:
+    viewer, team = access.member(request, slug)
+    members.renew_invitation(team, viewer.account)
+    return get_team(request, slug)
+
+
+@router.get(f"{HERE}/rows", response=answers(None), openapi_extra=BINARY)
+def download_rows(request: HttpRequest, slug: str) -> Any:
+    """Your team's rows and citations for its system paper, once the results are public."""
+    viewer, team = access.member(request, slug)
+    return files.zip_attachment(team_rows.write(viewer, team, files.site_address(request)), f"{slug}-rows")
+
+
+def _cleaned(current: dict[str, Any], changes: Changes) -> dict[str, Any]:
+    """By the page's own form."""
+    form = DetailsForm(current | changes.model_dump(exclude_none=True))
+    if not form.is_valid():
+        raise Refusal(
+            " ".join(f"{name}: {' '.join(map(str, errors))}" for name, errors in form.errors.items())
+        )
+    return form.cleaned_data

@@ -1,0 +1,95 @@
+from typing import Any
+
+from django.http import Http404, HttpRequest
+from django.shortcuts import get_object_or_404
+from ninja import File, Form, Router, Schema, Status, UploadedFile
+from pydantic import BaseModel
+
+from submissions.api import access, entries
+from submissions.api.access import BAKEOFF
+from submissions.api.common import Line, Prose, RunId, read
+from submissions.api.errors import answers
+from submissions.domain import uploads
+from submissions.domain.visibility import Viewer
+from submissions.exchange import run_files
+from submissions.models import Round, UploadPart
+from submissions.web import lookup
+
+router = Router()
+PART = f"{BAKEOFF}/uploads/{{int:number}}/files/{{int:part}}"
+
+
+class Part(BaseModel):
+    number: int
+    file_name: str
+    run: int | None  # The number of the run that it became.
+    is_waiting: bool  # For you to say what it is.
+    message: str  # The refusal, or the question.
+
+
+class Upload(BaseModel):
+    number: int
+    files: list[Part]
+
+
+class Sending(Schema):
+    round: Round
+    declaration: Prose = ""
+    automatic: bool = False
+
+
+class Answer(Schema):
+    entry: Line
+    id: RunId = ""
+    declaration: Prose = ""
+
+
+@router.post(f"{BAKEOFF}/uploads", response=answers(Upload, 201))
+def upload_files(
+    request: HttpRequest, slug: str, body: Form[Sending], files: File[list[UploadedFile]]
+) -> Any:
+    """Several files or archives, each placed by its name. It is as safe to repeat as a single run is."""
+    viewer, _ = access.member(request, slug)
+    unpacked = run_files.unpack(read(files))
+    upload = uploads.receive(
+        viewer, unpacked, body.round, declaration=body.declaration, is_automatic=body.automatic, once=True
+    )
+    return Status(201, get_upload(request, slug, upload.pk))
+
+
+@router.get(f"{BAKEOFF}/uploads/{{int:number}}", response=answers(Upload))
+def get_upload(request: HttpRequest, slug: str, number: int) -> Any:
+    upload = get_object_or_404(access.member(request, slug)[1].uploads, pk=number)
+    parts = [
+        Part(
+            number=own.pk,
+            file_name=own.file_name,
+            run=own.run_id,
+            is_waiting=own.waiting_bytes > 0,
+            message=own.message,
+        )
+        for own in upload.parts.defer("data")
+    ]
+    return Upload(number=number, files=parts)
+
+
+@router.put(PART, response=answers(Upload))
+def answer_for_a_file(request: HttpRequest, slug: str, number: int, part: int, body: Answer) -> Any:
+    """Say which entry a waiting file is for, as TASK/CORPUS/TRACK. It is received now."""
+    viewer, found = _part(request, slug, number, part)
+    entry = next((own for own in viewer.entries if entries.address(own) == body.entry), None)
+    if entry is None:
+        raise Http404
+    uploads.answer(viewer, found, entry, body.id, body.declaration)
+    return get_upload(request, slug, number)
+
+
+@router.delete(PART, response=answers(Upload))
+def leave_a_file_out(request: HttpRequest, slug: str, number: int, part: int) -> Any:
+    uploads.leave_out(_part(request, slug, number, part)[1])
+    return get_upload(request, slug, number)
+
+
+def _part(request: HttpRequest, slug: str, number: int, part: int) -> tuple[Viewer, UploadPart]:
+    viewer, team = access.member(request, slug)
+    return viewer, lookup.by_id(get_object_or_404(team.uploads, pk=number).parts.defer("data"), str(part))

@@ -1,0 +1,1 @@
+"""What an overview paper needs, as LaTeX, Markdown and CSV."""

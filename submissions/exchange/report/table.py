@@ -1,0 +1,77 @@
+"""A table that is written once, and comes out in three formats. Every cell is plain text until it is written."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from submissions.exchange import latex, spreadsheet
+
+ROWS_A_PAGE = 40
+MOST_COLUMNS = 18  # On paper. The CSV has them all.
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    caption: str
+    header: list[str]
+    rows: list[list[str]]
+    text_columns: int  # These come first, and the others hold figures.
+    rules: Sequence[int] = ()  # Rows that have a line above them.
+    notes: list[str] = field(default_factory=list)
+
+    def files(self) -> Iterator[tuple[str, bytes]]:
+        yield f"{self.name}.tex", self.as_latex().encode()
+        yield f"{self.name}.md", self.as_markdown().encode()
+        yield f"{self.name}.csv", self.as_csv()
+
+    def as_latex(self) -> str:
+        """A long one is cut into pages, since a table that is scaled to fit cannot break by itself."""
+        columns = ("l" * self.text_columns + "r" * len(self.header))[: min(len(self.header), MOST_COLUMNS)]
+
+        def line(cells: list[str]) -> str:
+            return " & ".join(map(latex.escape, cells[:MOST_COLUMNS])) + r" \\"
+
+        parts = []
+        for start in range(0, max(1, len(self.rows)), ROWS_A_PAGE):
+            numbers = range(start, min(start + ROWS_A_PAGE, len(self.rows)))
+            body = [r"\midrule " * (n in self.rules and n > start) + line(self.rows[n]) for n in numbers]
+            caption = (
+                rf"\caption{{{latex.escape(self.caption)}}}\label{{tab:{self.name}}}"
+                if not start
+                else r"\caption{Continued.}"
+            )
+            parts += [
+                r"\begin{table}[htbp]\centering\small",
+                rf"\sbox0{{\begin{{tabular}}{{{columns}}}",
+                *(r"\toprule", line(self.header), r"\midrule", *body, r"\bottomrule"),
+                r"\end{tabular}}",
+                r"\ifdim\wd0>\linewidth\resizebox{\linewidth}{!}{\usebox0}\else\usebox0\fi",
+                caption,
+                r"\end{table}" + r"\clearpage" * (len(numbers) == ROWS_A_PAGE),
+            ]
+        notes = [
+            rf"{{\footnotesize\noindent Note to Table~\ref{{tab:{self.name}}}: {latex.escape(own)}\par}}"
+            for own in self.notes
+        ]
+        return "\n".join([*parts, *notes, ""])
+
+    def as_markdown(self) -> str:
+        alignment = [":--" if column < self.text_columns else "--:" for column in range(len(self.header))]
+        lines = [f"| {' | '.join(map(markdown, row))} |" for row in [self.header, *self.rows]]
+        lines.insert(1, f"|{'|'.join(alignment)}|")
+        return "\n\n".join([markdown(self.caption), "\n".join(lines), *map(markdown, self.notes)]) + "\n"
+
+    def as_csv(self) -> bytes:
+        def figure(cell: str) -> str:
+            return "" if cell == "–" else cell.replace(",", "").replace("−", "-")
+
+        split = self.text_columns
+        rows = ([*map(spreadsheet.text, row[:split]), *map(figure, row[split:])] for row in self.rows)
+        return spreadsheet.write([list(map(spreadsheet.text, self.header)), *rows])
+
+
+def markdown(text: str) -> str:
+    """So that it stays text, on one line."""
+    escaped = re.sub(r"([\\`*_{}\[\]<>|~&#$!])", r"\\\1", " ".join(text.split()))
+    return re.sub(r"^(\d+(?=[.)] )|(?=[-+=]))", r"\1\\", escaped)

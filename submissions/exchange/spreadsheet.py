@@ -1,0 +1,18 @@
+"""CSV that spreadsheets open rightly."""
+
+import csv
+import io
+from collections.abc import Iterable
+
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "＝", "＋", "－", "＠")
+
+
+def text(value: str) -> str:
+    """The apostrophe keeps a spreadsheet from running a name as a formula."""
+    return f"'{value}" if value.startswith(FORMULA_STARTS) else value
+
+
+def write(rows: Iterable[Iterable[object]]) -> bytes:
+    sheet = io.StringIO()
+    csv.writer(sheet).writerows(rows)
+    return sheet.getvalue().encode("utf-8-sig")  # Excel needs the mark to read Chinese names.

@@ -1,0 +1,43 @@
+"""What the commands `report`, `archive` and `static` share."""
+
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError
+
+from bakeoff_site.disk import write_durably
+from scoring import Refusal
+from scoring.refusal import count
+from submissions.domain.jobs import Progress
+from submissions.exchange import exports, zips
+from submissions.management.database import migrate
+from submissions.models import Bakeoff
+
+
+class ExportCommand(BaseCommand):
+    kind: exports.Kind
+    is_zip = False
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("slug", help="the bakeoff's short name")
+        parser.add_argument("target", type=Path, metavar="FILE.zip" if self.is_zip else "DIR")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        migrate()
+        bakeoff, target = Bakeoff.objects.filter(slug=options["slug"]).first(), options["target"]
+        if bakeoff is None:
+            known = ", ".join(Bakeoff.objects.values_list("slug", flat=True)) or "none"
+            raise CommandError(f"There is no bakeoff {options['slug']}. This site has: {known}.")
+        try:
+            # All are made first, so that a refusal leaves nothing half written.
+            files = list(exports.files(self.kind, bakeoff, settings.SITE_URL, Progress()))
+            if self.is_zip:
+                write_durably(target, zips.write(files))
+            for name, content in [] if self.is_zip else files:
+                (target / name).parent.mkdir(parents=True, exist_ok=True)
+                (target / name).write_bytes(content)
+        except (Refusal, OSError) as error:
+            raise CommandError(error) from error
+        self.stdout.write(f"Wrote {count(len(files), 'file')} to {target}")

@@ -1,0 +1,213 @@
+"""A bakeoff out of one site and into an empty one."""
+
+import io
+import json
+import zipfile
+
+import pytest
+from django.contrib.auth.models import User
+from django.core.management import CommandError, call_command
+from django.test import Client
+
+from submissions.domain import accounts, choices, organizers, tokens
+from submissions.models import Bakeoff, Corpus, Entry, LogEntry, Round, Run, Team
+from tests.archives import zip_of
+from tests.bakeoffs import DEVELOPMENT, run_text
+from tests.site.conftest import Participant, upload, work
+from tests.site.test_corrections import TAGGED
+
+pytestmark = pytest.mark.django_db(transaction=True)
+ORGANIZE = "/b/spring/organize/"
+
+
+def command(*arguments):
+    printed = io.StringIO()
+    call_command(*arguments, stdout=printed)
+    return printed.getvalue()
+
+
+def empty_the_site():
+    Run.objects.all().delete()
+    Bakeoff.objects.all().delete()
+    User.objects.all().delete()
+
+
+def every_table():
+    bakeoff = Bakeoff.objects.get()
+    addresses = [
+        f"/api/v1/bakeoffs/{bakeoff.slug}/results/{corpus}/{track}?round={round}"
+        for corpus in Corpus.objects.all()
+        for track in bakeoff.tracks
+        for round in Round
+    ]
+    return {address: Client().get(address).json() for address in addresses}
+
+
+def stored_state():
+    def rows(model, *left_out):
+        names = [
+            field.name
+            for field in model._meta.concrete_fields
+            if not field.is_relation and field.name not in left_out
+        ]
+        return list(model.objects.order_by("pk").values(*names))
+
+    return {
+        "bakeoff": rows(Bakeoff, "id"),
+        "corpora": rows(Corpus, "id"),
+        "teams": rows(Team, "id", "invitation", "reminded_of", "scores_mailed"),
+        "entries": sorted(map(str, rows(Entry, "id"))),
+        "runs": rows(Run, "attempts", "due_at"),
+    }
+
+
+def rewritten(path, name, change):
+    with zipfile.ZipFile(path) as archive:
+        files = {own: archive.read(own) for own in archive.namelist()}
+    path.write_bytes(zip_of(files | {name: change(files[name])}))
+
+
+@pytest.fixture
+def archive(ann, bo, organizer, clock, tmp_path):
+    """Of a bakeoff in which everything has happened that a manifest cannot say."""
+    organizer.do(ORGANIZE + "rules/", "add", title="常见问题", body='Say """hi""" \\ there.')
+    organizer.do(ORGANIZE + "quotas/", "add", corpus="ws/news", round="post", total=0)
+    organizer.do(
+        ORGANIZE + "corpora/ws/news/about/", "save", title="News", document=upload(".guide.pdf", b"%PDF")
+    )
+    organizer.do(ORGANIZE + "teams/1/", "grant", entries="all", round="evaluation", number=2, reason="R")
+    organizer.do(ORGANIZE + "teams/1/", "extend", until="2030-02-02T00:00", until_zone="UTC", reason="R")
+    organizer.do(ORGANIZE + "news/", "post", title="Hello", body="All.")
+    ann.do("/b/spring/team/details/", "save", name="青河", country="CN", description="A CRF.")
+    ann.entry.refresh_from_db()
+    ann.submit(DEVELOPMENT, "practice")
+    runs = [ann.submit(run_text(wrong), label=label) for wrong, label in enumerate("aabc")]
+    choices.withdraw(runs[2], clock.now)
+    choices.choose_primary(runs[1], clock.now)
+    organizer.do(f"{ORGANIZE}runs/{runs[3].pk}/", "disqualify", reason="By hand.")
+    bo.submit(run_text(30))
+    bo.do(bo.page + "terms", "declare", earlier_use="In 2005.")
+    clock.to("deadline", days=1)
+    ann.upload(run_text(40).encode(), label="late")
+    work()
+    clock.to("results_public")
+    command("archive", "spring", tmp_path / "spring.zip")
+    return tmp_path / "spring.zip"
+
+
+def test_everything_comes_back_as_it_was(archive, client):
+    before = every_table(), stored_state(), client.get("/b/spring/news/").text
+    empty_the_site()
+    for _ in range(2):
+        assert "Every figure equals the archive's" in command("load", archive)
+        assert (every_table(), stored_state(), client.get("/b/spring/news/").text) == before
+    assert client.get("/b/spring/corpora/ws/news/guidelines").getvalue() == b"%PDF"
+    assert "Post round</dt>\n          <dd>0 runs in all" in client.get("/b/spring/corpora/ws/news/").text
+    assert LogEntry.objects.filter(text__contains="Disqualified").count() == 1
+    newcomer = Participant("new", Bakeoff.objects.get())
+    assert (
+        newcomer.team.number,
+        newcomer.admit(DEVELOPMENT, "practice").pk > before[1]["runs"][-1]["id"],
+    ) == (3, True)
+
+
+def test_it_holds_no_password_or_token(ann, organizer, tmp_path):
+    ann.submit()
+    secrets = [ann.team.invitation, tokens.create(ann.user, "x"), ann.user.tokens.get().sha256]
+    secrets.append(accounts.ensure_account(ann.user.email, "a long enough phrase").password)
+    organizer.do(ORGANIZE + "organizers/", "invite", email="x@example.org")
+    secrets.append(Bakeoff.objects.get().invitations.get().token)
+    command("archive", "spring", tmp_path / "a.zip")
+    with zipfile.ZipFile(tmp_path / "a.zip") as archive:
+        everything = b"".join(map(archive.read, archive.namelist())).decode()
+    assert "Team ann" in everything
+    assert [secret for secret in secrets if secret in everything] == []
+
+
+def test_a_figure_that_differs_is_reported_and_the_rescored_one_stands(archive):
+    before = every_table()
+    empty_the_site()
+    rewritten(archive, "archive.json", lambda text: text.replace(b'"f1": 1.0', b'"f1": 0.25'))
+    printed = command("load", archive)
+    assert "Differs: The practice run a of 青河 in ws/news/closed: f1 was 0.25 and is 1.0" in printed
+    assert every_table() == before
+
+
+@pytest.mark.parametrize(
+    ("name", "change", "cause"),
+    [
+        (
+            "archive.json",
+            lambda text: text.replace(b'"format": 1', b'"format": 2'),
+            "has the format 2.*Upgrade",
+        ),
+        ("archive.json", lambda text: text[:-9], "not valid JSON"),
+        ("archive.json", lambda text: text.replace(b'"label": "a"', b'"label": "../"'), "label"),
+        (
+            "archive.json",
+            lambda text: text.replace(b'"number": 2,\n    "name"', b'"number": 1,\n    "name"'),
+            "twice",
+        ),
+        (
+            "archive.json",
+            lambda text: text.replace(b'"corpus": "ws/news"', b'"corpus": "ws/x"'),
+            "manifest lacks",
+        ),
+        (None, lambda run: run + b"\n", "is not the file that was received"),
+    ],
+    ids=range(6),
+)
+def test_a_faulty_archive_is_explained_and_stores_nothing(archive, name, change, cause):
+    name = name or f"runs/{Run.objects.first().sha256}"
+    empty_the_site()
+    rewritten(archive, name, change)
+    with pytest.raises(CommandError, match=cause):
+        command("load", archive)
+    assert not Bakeoff.objects.exists()
+
+
+def test_an_archive_replaces_no_bakeoff(archive):
+    with pytest.raises(CommandError, match="Another bakeoff has the short name"):
+        command("load", archive)
+
+
+def test_an_organizer_writes_an_archive_by_its_button_and_imports_it_as_a_draft(archive, organizer, stranger):
+    before = every_table()
+    organizer.do(ORGANIZE + "exports/", "export", "archive")
+    work()
+    data = organizer.get(f"{ORGANIZE}exports/{Bakeoff.objects.get().jobs.get().pk}.zip").getvalue()
+    Run.objects.all().delete()
+    Bakeoff.objects.all().delete()
+    stranger.user.user_permissions.add(organizers.creation_permission())
+    stranger.do("/new/", "import", archive=upload("spring.zip", data))
+    work()
+    assert Bakeoff.objects.filter(is_published=False).update(is_published=True)
+    assert every_table() == before
+
+
+def test_an_extra_row_survives(load, clock, stranger, tmp_path):
+    bakeoff = load(
+        truth=TAGGED.format("LOC") * 20, corpus={"task": "ner", "training": None, "development": None}
+    ).bakeoff
+    bakeoff.organizers.add(stranger.user)
+    run = Participant("ann", bakeoff).submit(TAGGED.format("GPE") * 20)
+    stranger.do(f"{ORGANIZE}runs/{run.pk}/", "map", mapping="GPE=LOC", reason="As in 2006.")
+    work()
+    clock.to("results_public")
+    before = every_table()
+    command("archive", "spring", tmp_path / "a.zip")
+    empty_the_site()
+    assert "Every figure equals" in command("load", tmp_path / "a.zip")
+    assert every_table() == before
+    assert "(mapped)" in json.dumps(before)
+
+
+@pytest.mark.parametrize("folder", ["sighan", "wnut17", "wmt22", "mixed"])
+def test_each_real_bakeoff_survives_with_the_same_standings(data, tmp_path, folder):
+    command("load", data / folder)
+    before = every_table()
+    command("archive", folder, tmp_path / "a.zip")
+    empty_the_site()
+    assert "Every figure equals the archive's" in command("load", tmp_path / "a.zip")
+    assert every_table() == before
+    assert sum(len(table.get("runs", [])) for table in before.values()) == Run.objects.count() > 6
