@@ -7,10 +7,11 @@ from pydantic import BaseModel
 
 from submissions.api import access
 from submissions.api.access import BAKEOFF, CORPUS
-from submissions.api.common import Line, Page, Paging, page
+from submissions.api.common import Page, Paging, page
 from submissions.api.errors import answers
 from submissions.domain import history, registration, run_names
 from submissions.models import Entry as EntryRow
+from submissions.models.stored_file import NAME_LENGTH
 from submissions.web import lookup, pages
 
 router = Router()
@@ -59,9 +60,9 @@ def leave(request: HttpRequest, slug: str, task: str, corpus: str, track: str) -
 
 
 @router.get(f"{BAKEOFF}/place", response=answers(Place))
-def place_of_a_file(request: HttpRequest, slug: str, file_name: Query[Line]) -> Any:
+def place_of_a_file(request: HttpRequest, slug: str, file_name: str) -> Any:
     """The entry and the run id that a file's name gives, by the bakeoff's convention."""
-    reading = run_names.read(access.member(request, slug)[0], file_name)
+    reading = run_names.read(access.member(request, slug)[0], file_name[-NAME_LENGTH:])
     entry = address(reading.entry) if reading.entry else None
     return Place(is_conventional=reading.is_conventional, entry=entry, id=reading.label, doubt=reading.doubt)
 

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from scoring import Refusal
 from scoring.analysis import Breakdown
 from submissions.api.access import BAKEOFF, CORPUS, PUBLIC
-from submissions.api.common import Line, Page, Paging, page
+from submissions.api.common import Page, Paging, page
 from submissions.api.errors import answers
 from submissions.domain import analyses, standings
 from submissions.domain.rows import Row
@@ -96,7 +96,7 @@ def analyse_run(request: HttpRequest, slug: str, number: int) -> Any:
 
 @router.get(f"{BAKEOFF}/runs/{{int:number}}/errors", response=answers(Page[Sentence]))
 def list_errors(
-    request: HttpRequest, slug: str, number: int, paging: Query[Paging], kind: Query[Line] = ""
+    request: HttpRequest, slug: str, number: int, paging: Query[Paging], kind: str = ""
 ) -> Any:
     """Your run's sentences beside the truth, if you have that truth. The worst comes first."""
     viewer = lookup.viewer(request, slug)

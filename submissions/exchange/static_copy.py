@@ -66,7 +66,7 @@ class _Copy:
             element[attribute] = f"static/{asset}"
         for link in page.select("a[href]"):
             target = urlsplit(str(link["href"]))
-            if target.scheme or target.netloc or not (target.path or target.query):
+            if target.scheme or target.netloc or str(link["href"]).startswith("#"):
                 continue
             if name := self._name(
                 urljoin(here, target.path) if target.path else here.partition("?")[0], target.query

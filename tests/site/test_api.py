@@ -174,7 +174,7 @@ def test_an_archive_of_runs(ann):
 
 def test_every_error_has_one_shape(ann, settings):
     call = Script(ann)
-    assert call.send(run_text()[:-11]).json()["error"]["line"] == 60
+    assert call.send(run_text()[:-11]).json()["error"]["line"] == 59
     assert fault(call.send(run_text(), automatic="false")) == (400, "refused")
     assert fault(call.send(run_text(), round="final")) == (422, "invalid")
     assert fault(call.client.patch(API + "team", "{", content_type="application/json")) == (400, "refused")

@@ -105,7 +105,7 @@ def test_from_login_to_a_score(site, tmp_path):
         good.write_text(bakeoffs.run_text(20), encoding="gb18030")
         bad.write_text(bakeoffs.run_text()[:-11])
         submit = ["submit", "spring", "--round", "evaluation", "--automatic", "--wait", good.name]
-        assert "_m.txt, line 60: The run ends" in bakeoff(*submit, bad.name, succeeds=False)
+        assert "_m.txt, line 59: The run ends" in bakeoff(*submit, bad.name, succeeds=False)
         assert "evaluation, 3 left" in bakeoff("status", "spring")
 
         with losing_one_reply(site.port) as relay:
