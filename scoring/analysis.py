@@ -11,7 +11,7 @@ import numpy as np
 from scoring.arrays import Floats, Ints, Numbers, ratio
 from scoring.formats.text import File
 from scoring.scorer import DECIMALS, Scorer
-from scoring.tasks.base import Metric, TestSet
+from scoring.tasks.base import UNIT_PLURALS, Metric, TestSet
 from scoring.tasks.reviews.base import Grouping, Review
 
 LENGTH_BINS = 5
@@ -84,14 +84,10 @@ class Analyst(Scorer):
             [sums] = self._resampled([tally * inside[:, None]])
             # A resample that draws none of these rows has no score for them.
             values = np.where(sums.any(axis=0), self.measure(sums), np.nan)
-            name = f"{shortest:,} to {longest:,}" if shortest < longest else f"{shortest:,}"
+            name = f"{shortest:,}–{longest:,}" if shortest < longest else f"{shortest:,}"
             groups.append(self._group(name, int(inside.sum()), values))
-        return Section(
-            f"{self.task.row.capitalize()} length, in {review.length_unit}",
-            self.ranking,
-            f"{self.task.row}s",
-            groups,
-        )
+        row = self.task.row
+        return Section(review.length_title, self.ranking, UNIT_PLURALS.get(row, f"{row}s"), groups)
 
     def _by_category(self, grouping: Grouping) -> Section:
         tallies = list(grouping.counts.swapaxes(0, 1))

@@ -7,6 +7,7 @@ from functools import cache
 import numpy as np
 
 from scoring.arrays import Floats
+from scoring.messages import gettext as _
 from scoring.scorer import DECIMALS, Result, Scorer
 from scoring.stats import overlap
 from scoring.stats.permutation import PERMUTATIONS, TOLERANCE, Permutations
@@ -35,15 +36,25 @@ class Comparison:
         return f"≤ {1 / PERMUTATIONS:.4f}" if self.p <= 1 / PERMUTATIONS else f"{self.p:.4f}"
 
     def meaning(self, first: str, second: str, metric: Metric) -> str:
+        label = _(metric.label)
         if self.difference == 0:
-            return (
-                f"{first} and {second} have the same {metric.label}, which does not show that they are equal."
-            )
+            return _(
+                "{first} and {second} have the same {metric}, which does not show that they are equal."
+            ).format(first=first, second=second, metric=label)
         higher, lower = (first, second) if self.difference > 0 else (second, first)
-        gap = f"{higher} scores {metric.format(abs(self.difference))} higher in {metric.label} than {lower}"
         if self.is_significant:
-            return f"{gap}, and taken by itself that gap is unlikely to be an accident of the test text."
-        return f"{gap}, but that gap could be an accident of the test text, which cannot separate the two."
+            sentence = _(
+                "{higher} scores {gap} higher in {metric} than {lower}, "
+                "and taken by itself that gap is unlikely to be an accident of the test text."
+            )
+        else:
+            sentence = _(
+                "{higher} scores {gap} higher in {metric} than {lower}, "
+                "but that gap could be an accident of the test text, which cannot separate the two."
+            )
+        return sentence.format(
+            higher=higher, lower=lower, gap=metric.format(abs(self.difference)), metric=label
+        )
 
 
 def compare(

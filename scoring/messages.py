@@ -1,16 +1,17 @@
 """Text for people. It is English unless a program that uses the library installs a translator, as the site does."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import reduce
 
 Gettext = Callable[[str], str]
 Ngettext = Callable[[str, str, int], str]
 
 
-def _english(singular: str, plural: str, number: int) -> str:
+def english_ngettext(singular: str, plural: str, number: int) -> str:
     return singular if number == 1 else plural
 
 
-_translators: tuple[Gettext, Ngettext] = (str, _english)
+_translators: tuple[Gettext, Ngettext] = (str, english_ngettext)
 
 
 def translate_with(gettext: Gettext, ngettext: Ngettext) -> None:
@@ -29,3 +30,15 @@ def ngettext(singular: str, plural: str, number: int) -> str:
 def gettext_noop(message: str) -> str:
     """Marks text that is stored or kept in English, and translated where it is shown."""
     return message
+
+
+def paragraph(*sentences: str) -> str:
+    """Whole sentences in a row. Chinese puts no space between them."""
+    return "".join(own if own.endswith(("。", "？")) else f"{own} " for own in sentences if own).rstrip(" ")
+
+
+def listed(items: Iterable[str]) -> str:
+    """One or more items, with the language's own comma between them."""
+    return reduce(
+        lambda earlier, item: gettext("{earlier}, {item}").format(earlier=earlier, item=item), items
+    )

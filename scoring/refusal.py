@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from scoring.messages import gettext as _
+
 
 class Refusal(Exception):
     """Input that cannot be used. The message names the cause, and is fit to show to its author."""
@@ -14,8 +16,11 @@ class Refusal(Exception):
         self.file: str | None = None
 
     def __str__(self) -> str:
-        place = ", ".join(part for part in (self.file, self.line and f"line {self.line}") if part)
-        return f"{place}: {self.cause}" if place else self.cause
+        if self.file and self.line:
+            return _("{file}, line {line}: {cause}").format(file=self.file, line=self.line, cause=self.cause)
+        if self.line:
+            return _("line {line}: {cause}").format(line=self.line, cause=self.cause)
+        return _("{file}: {cause}").format(file=self.file, cause=self.cause) if self.file else self.cause
 
 
 @contextmanager
@@ -35,4 +40,5 @@ def quote(text: str, width: int = 30) -> str:
 
 
 def count(number: int, noun: str, plural: str | None = None) -> str:
+    """For text that stays English. A translated message takes `ngettext`."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

@@ -12,6 +12,7 @@ from scoring import limits
 from scoring.arrays import Floats, Numbers
 from scoring.formats import document_ids
 from scoring.formats.text import File, Text
+from scoring.messages import gettext as _
 from scoring.refusal import Refusal, naming
 from scoring.stats import ranks, student
 from scoring.stats.bootstrap import Bootstrap, interval
@@ -47,8 +48,10 @@ class Checker:
         with naming(run.name):
             if len(text) > self._most_lines and text.count("\n") > self._most_lines:
                 raise Refusal(
-                    f"The run has more than {self._most_lines:,} lines, the limit for this test input. "
-                    "It is probably another file, such as a log or the training data.",
+                    _(
+                        "The run has more than {limit:,} lines, the limit for this test input. "
+                        "It is probably another file, such as a log or the training data."
+                    ).format(limit=self._most_lines),
                     line=self._most_lines + 1,
                 )
             return self.task.read_run(text, self._input, notices)
@@ -83,10 +86,16 @@ class Scorer:
         most = limits.REFERENCES if task.many_truths else 1
         if not 1 <= len(truths) <= most:
             raise Refusal(
-                f"The task {task.name} takes {'one truth file' if most == 1 else f'1 to {most} truth files'}."
+                _("The task {task} takes one truth file.").format(task=task.name)
+                if most == 1
+                else _("The task {task} takes 1 to {most} truth files.").format(task=task.name, most=most)
             )
         if input and task.input_file == InputFile.NEVER:
-            raise Refusal(f"The task {task.name} derives its input from the truth, and takes no input file.")
+            raise Refusal(
+                _("The task {task} derives its input from the truth, and takes no input file.").format(
+                    task=task.name
+                )
+            )
         training_text, input_text, ids = (
             file.decode(encoding) if file else None for file in (training, input, documents)
         )
@@ -101,7 +110,7 @@ class Scorer:
         self.bootstrap = Bootstrap(rows, document_of_row)
         self.input = prepared.input
         self.input_suffix = prepared.input_suffix
-        self.checker = Checker(task, Text("the test input", prepared.input), encoding)
+        self.checker = Checker(task, Text(_("the test input"), prepared.input), encoding)
         self.metrics = list(task.describe(prepared.answers))
         self.ranking = next(metric for metric in self.metrics if metric.key == task.ranking)
         self.unit = "document" if self.bootstrap.by_document else task.row

@@ -7,6 +7,7 @@ import numpy as np
 from scoring.arrays import to_codes
 from scoring.formats import xml
 from scoring.formats.document import Document, Span
+from scoring.messages import gettext as _
 from scoring.refusal import quote
 
 OPENING = re.compile(r"\s*+(?:<\?xml\s|<!DOCTYPE\s+text\b|(?:<!--[^>]*-->\s*+)*+<text\b[^>]*>\s*<)", re.I)
@@ -47,17 +48,17 @@ class _Reader(xml.Reader):
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         if tag == "w":
             if self.in_word or not self.in_sentence:
-                raise self.refusal("A <w> must lie inside a <SENTENCE>, and not inside another <w>.")
+                raise self.refusal(_("A <w> must lie inside a <SENTENCE>, and not inside another <w>."))
             self.in_word = True
         elif tag == "namex":
             label = attributes.get("type", "")
             if len(label.split()) != 1:
-                raise self.refusal('A <NAMEX> needs a TYPE of one word, such as TYPE="PERSON".')
+                raise self.refusal(_('A <NAMEX> needs a TYPE of one word, such as TYPE="PERSON".'))
             label = label.strip().upper()
             self.open_names.append((self.length, SHORT_TYPES.get(label, label)))
         elif tag == "sentence":
             if self.in_sentence or self.open_names:
-                raise self.refusal("A <SENTENCE> cannot lie inside another, or inside a <NAMEX>.")
+                raise self.refusal(_("A <SENTENCE> cannot lie inside another, or inside a <NAMEX>."))
             self.in_sentence = True
 
     def end(self, tag: str) -> None:
@@ -81,4 +82,4 @@ class _Reader(xml.Reader):
             self.pieces.append(solid)
             self.length += len(solid)
         elif solid and self.in_sentence:
-            raise self.refusal(f"The text {quote(solid)} lies outside any <w>.")
+            raise self.refusal(_("The text {text} lies outside any <w>.").format(text=quote(solid)))

@@ -13,7 +13,9 @@ from scoring.arrays import Bools, Ints, bounds_of, intern, ranges, to_text
 from scoring.formats.document import Document, Tags
 from scoring.formats.fields import LINE_FEED, Fields
 from scoring.formats.lines import too_long
-from scoring.refusal import Refusal, count, quote
+from scoring.messages import gettext as _
+from scoring.messages import gettext_noop, ngettext, paragraph
+from scoring.refusal import Refusal, quote
 
 DOCUMENT_MARK = "-DOCSTART-"
 TAB = 9
@@ -32,8 +34,11 @@ def read(text: str) -> Document:
     tabbed = _with_tabs(text)
     bare = _without_headings(tabbed)
     repairs = [
-        (tabbed != text, "The file was read as a spreadsheet's, with its separators and quotation marks."),
-        (bare != tabbed, "Column names or comments were left out."),
+        (
+            tabbed != text,
+            gettext_noop("The file was read as a spreadsheet's, with its separators and quotation marks."),
+        ),
+        (bare != tabbed, gettext_noop("Column names or comments were left out.")),
     ]
     return replace(_read_plain(bare), repairs=tuple(notice for is_made, notice in repairs if is_made))
 
@@ -88,7 +93,7 @@ def _with_tabs(text: str) -> str:
             cells = next(csv.reader([line], delimiter=match[1], strict=True), [])
         except csv.Error:
             raise Refusal(
-                "This row has a stray quotation mark. Separate the columns with tabs, and quote nothing.",
+                _("This row has a stray quotation mark. Separate the columns with tabs, and quote nothing."),
                 line=number,
             ) from None
         if len(cells) == 3 and cells[:2] == ["", ""] and cells[2]:
@@ -136,12 +141,19 @@ def _refuse_missing_columns(fields: Fields, lines: Ints, widths: Ints) -> None:
     line = int(lines[short[0]])
     token = quote(fields.strings(fields.line_bounds[line : line + 1])[0])
     if widths.max() == 1:
-        cause = f"No line has a tag; the first is {token}. Is this the test input itself?"
+        cause = _("No line has a tag; the first is {token}. Is this the test input itself?").format(
+            token=token
+        )
     elif usual == 2:
-        cause = f"{token} has no tag."
+        cause = _("{token} has no tag.").format(token=token)
     else:
-        cause = f"{token} has {count(int(widths[short[0]]), 'column')} where most lines have {usual}."
-    raise Refusal(f"{cause} Each line needs a token, then a tab or a space, then a tag.", line=line + 1)
+        cause = ngettext(
+            "{token} has {count:,} column where most lines have {usual}.",
+            "{token} has {count:,} columns where most lines have {usual}.",
+            int(widths[short[0]]),
+        ).format(token=token, count=int(widths[short[0]]), usual=usual)
+    advice = _("Each line needs a token, then a tab or a space, then a tag.")
+    raise Refusal(paragraph(cause, advice), line=line + 1)
 
 
 def _refuse_column_after_tags(last_column: Tags, line: int) -> None:
@@ -149,8 +161,10 @@ def _refuse_column_after_tags(last_column: Tags, line: int) -> None:
     names = last_column.names
     if (len(names) == 1 and names[0].upper() != "O") or all(map(FRACTION.fullmatch, names)):
         raise Refusal(
-            f"The last column holds {quote(names[0])}, which seems to be a note or a confidence. "
-            "The tags must come last: drop any column after them.",
+            _(
+                "The last column holds {name}, which seems to be a note or a confidence. "
+                "The tags must come last: drop any column after them."
+            ).format(name=quote(names[0])),
             line=line,
         )
 

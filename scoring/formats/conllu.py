@@ -3,7 +3,9 @@
 import re
 
 from scoring.formats.document import Document
-from scoring.refusal import Refusal, count, quote
+from scoring.messages import gettext as _
+from scoring.messages import ngettext
+from scoring.refusal import Refusal, quote
 
 OPENING = re.compile(r"(?:[ \t\r]*+(?:#[^\n]*+)?\n)*+\d+(?:[-.]\d+)?(?:\t[^\t\n]*+){9}")
 OTHER_ID = re.compile(r"\d+[-.]\d+")  # A multiword token's range, or an empty node.
@@ -26,8 +28,13 @@ def read(text: str) -> Document:
             cells = line.rstrip().split("\t")
             if len(cells) != 10 or not cells[1].strip():
                 raise Refusal(
-                    f"This line has {count(len(cells), 'column')}, and CoNLL-U needs 10 with tabs between them "
-                    "and a word in the second. The file was probably cut, or its tabs became spaces.",
+                    ngettext(
+                        "This line has {count:,} column, and CoNLL-U needs 10 with tabs between them and "
+                        "a word in the second. The file was probably cut, or its tabs became spaces.",
+                        "This line has {count:,} columns, and CoNLL-U needs 10 with tabs between them "
+                        "and a word in the second. The file was probably cut, or its tabs became spaces.",
+                        len(cells),
+                    ).format(count=len(cells)),
                     line=number,
                 )
             if cells[0].isdecimal():
@@ -39,5 +46,7 @@ def read(text: str) -> Document:
                 tags.append(cells[3].strip() or "_")
                 lines.append(number)
             elif not OTHER_ID.fullmatch(cells[0]):
-                raise Refusal(f"{quote(cells[0])} is not a word's id, such as 7.", line=number)
+                raise Refusal(
+                    _("{id} is not a word's id, such as 7.").format(id=quote(cells[0])), line=number
+                )
     return Document.of(words, sentences, lines, tags=tags, documents=documents)

@@ -35,7 +35,7 @@ class Document:
     tags: Tags | None = None
     spans: list[Span] | None = None
     documents: Ints | None = None  # Each sentence's document, where the format marks them.
-    repairs: tuple[str, ...] = ()  # What the reader mended, as notices.
+    repairs: tuple[str, ...] = ()  # What the reader mended, in English: a test input is kept for all runs.
 
     @classmethod
     def of(

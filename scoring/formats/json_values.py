@@ -8,11 +8,12 @@ from typing import Any
 
 from scoring import limits
 from scoring.formats.lines import line_at
+from scoring.messages import gettext as _
+from scoring.messages import paragraph
 from scoring.refusal import Refusal, quote
 
 ODD_ESCAPE = re.compile(r"\\u(?:0000|[dD][89a-fA-F])")
 NOT_TEXT = re.compile("[\0\ud800-\udfff]")
-TOO_DEEP = f"The JSON nests deeper than the limit of {limits.NESTING} levels."
 
 
 def read(text: str, first_line: int = 1) -> Any:
@@ -20,20 +21,22 @@ def read(text: str, first_line: int = 1) -> Any:
         value = _DECODER.decode(text)
     except json.JSONDecodeError as error:
         is_cut = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
-        cause = "The file was probably cut short." if is_cut else "Look for single quotes or a stray comma."
-        raise Refusal(
-            f"This is not valid JSON: {error.msg.removesuffix(' at')} at column {error.colno}. {cause}",
-            line=first_line + error.lineno - 1,
-        ) from None
+        cause = (
+            _("The file was probably cut short.") if is_cut else _("Look for single quotes or a stray comma.")
+        )
+        problem = _("This is not valid JSON: {problem} at column {column}.").format(
+            problem=error.msg.removesuffix(" at"), column=error.colno
+        )
+        raise Refusal(paragraph(problem, cause), line=first_line + error.lineno - 1) from None
     except RecursionError:
-        raise Refusal(TOO_DEEP, line=first_line) from None
+        raise _too_deep(first_line) from None
     except ValueError:
-        raise Refusal("The JSON holds a number with thousands of digits.", line=first_line) from None
+        raise Refusal(_("The JSON holds a number with thousands of digits."), line=first_line) from None
     if _is_too_deep(value):
-        raise Refusal(TOO_DEEP, line=first_line)
+        raise _too_deep(first_line)
     if (odd := ODD_ESCAPE.search(text)) and NOT_TEXT.search(_unescaped(value)):
         raise Refusal(
-            "A string holds NUL or half of a surrogate pair. It was probably cut within a character.",
+            _("A string holds NUL or half of a surrogate pair. It was probably cut within a character."),
             line=first_line + text.count("\n", 0, odd.start()),
         )
     return value
@@ -55,16 +58,22 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     """JSON lets a later value hide an earlier one under the same key. That would lose an answer."""
     value = dict(pairs)
     if len(value) < len(pairs) and (key := next((k for k, v in pairs if value[k] != v), None)) is not None:
-        raise Refusal(f"The key {quote(key)} is given twice, with different values.")
+        raise Refusal(_("The key {key} is given twice, with different values.").format(key=quote(key)))
     return value
 
 
 _DECODER = json.JSONDecoder(object_pairs_hook=_object)
 
 
+def _too_deep(line: int) -> Refusal:
+    return Refusal(
+        _("The JSON nests deeper than the limit of {limit} levels.").format(limit=limits.NESTING), line=line
+    )
+
+
 def _is_too_deep(value: Any) -> bool:
     level = [value]
-    for _ in range(limits.NESTING + 1):
+    for _depth in range(limits.NESTING + 1):
         containers = [item for item in level if type(item) in (dict, list)]
         if not containers:
             return False

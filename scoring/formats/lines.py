@@ -1,6 +1,7 @@
 """Plain text with one segment a line."""
 
 from scoring import limits
+from scoring.messages import gettext as _
 from scoring.refusal import Refusal
 
 
@@ -29,7 +30,8 @@ def refuse_long_lines(lines: list[str]) -> list[str]:
 
 def too_long(line: int) -> Refusal:
     return Refusal(
-        f"This line is longer than the limit of {limits.LINE_CHARACTERS:,} characters. "
-        "Its line ends were probably lost.",
+        _(
+            "This line is longer than the limit of {limit:,} characters. Its line ends were probably lost."
+        ).format(limit=limits.LINE_CHARACTERS),
         line=line,
     )

@@ -2,6 +2,7 @@
 
 from scoring.formats.document import Document
 from scoring.formats.lines import refuse_long_lines
+from scoring.messages import gettext as _
 from scoring.refusal import Refusal, quote
 
 
@@ -15,9 +16,12 @@ def read(text: str) -> Document:
     tags, lines, sentences = [], [], []
     for number, line in enumerate(refuse_long_lines(text.split("\n")), 1):
         for position, field in enumerate(line.split()):
-            word, _, tag = field.rpartition("/")
+            word, _slash, tag = field.rpartition("/")
             if not (word and tag):
-                raise Refusal(f"{quote(field)} has no tag. Write each word as word/TAG.", line=number)
+                raise Refusal(
+                    _("{word} has no tag. Write each word as word/TAG.").format(word=quote(field)),
+                    line=number,
+                )
             if position == 0:
                 sentences.append(len(words))
             words.append(word)

@@ -13,6 +13,7 @@ import numpy as np
 from scoring.arrays import bounds_of, to_codes, to_text
 from scoring.formats import json_values
 from scoring.formats.document import Document, Span
+from scoring.messages import gettext as _
 from scoring.refusal import Refusal
 
 OPENING = re.compile(r'\s*+(?:\[\s*+)?\{\s*+"[^"\n]*+"\s*+:')
@@ -29,10 +30,10 @@ def read(text: str, *, with_spans: bool = True) -> Document:
     is_list = text.lstrip().startswith("[")
     for number, record in enumerate(json_values.read(text), 1) if is_list else json_values.read_lines(text):
         if not isinstance(record, dict) or not isinstance(record.get("text"), str):
-            raise Refusal('Each line must be an object with a "text".', line=number)
+            raise Refusal(_('Each line must be an object with a "text".'), line=number)
         if with_spans:
             if not isinstance(record.get("spans"), list):
-                raise Refusal('This line has no list of "spans". Give [] for none.', line=number)
+                raise Refusal(_('This line has no list of "spans". Give [] for none.'), line=number)
             spans += [_span(span, len(record["text"]), offset, number) for span in record["spans"]]
         if record["text"]:
             texts.append(record["text"])
@@ -80,9 +81,12 @@ def _span(span: Any, length: int, offset: int, line: int) -> Span:
         ):
             if not 0 <= start < end <= length:
                 raise Refusal(
-                    f"The span from {start} to {end} does not lie in the text, which has {length} characters. "
-                    "Offsets count characters, not bytes or tokens, from 0 and with the end excluded.",
+                    _(
+                        "The span from {start} to {end} does not lie in the text, which has {length} "
+                        "characters. Offsets count characters, not bytes or tokens, "
+                        "from 0 and with the end excluded."
+                    ).format(start=start, end=end, length=length),
                     line=line,
                 )
             return Span(offset + int(start), offset + int(end), label.strip())
-    raise Refusal('Each span needs whole numbers for "start" and "end", and a "label".', line=line)
+    raise Refusal(_('Each span needs whole numbers for "start" and "end", and a "label".'), line=line)

@@ -9,10 +9,24 @@ from typing import Any
 
 from scoring import limits
 from scoring.formats import json_values
+from scoring.messages import gettext as _
+from scoring.messages import gettext_noop
 from scoring.refusal import Refusal, quote
 
 ANSWER_KEYS = ("prediction_text", "answer", "prediction")
 SEVERAL_OBJECTS = re.compile(r"\s*+\{[^\n]*\}[ \t\r]*+\n\s*+\{")
+MISSING_FIELD = {
+    "data": gettext_noop('The file needs a list under "data", as in a SQuAD file.'),
+    "paragraphs": gettext_noop('Article {article} needs a list under "paragraphs", as in a SQuAD file.'),
+    "context": gettext_noop(
+        'A paragraph of article {article} needs a string under "context", as in a SQuAD file.'
+    ),
+    "qas": gettext_noop('A paragraph of article {article} needs a list under "qas", as in a SQuAD file.'),
+    "id": gettext_noop('A question of article {article} needs a string under "id", as in a SQuAD file.'),
+    "question": gettext_noop('The question {id} needs a string under "question", as in a SQuAD file.'),
+    "answers": gettext_noop('The question {id} needs a list under "answers", as in a SQuAD file.'),
+    "text": gettext_noop('An answer to {id} needs a string under "text", as in a SQuAD file.'),
+}
 
 
 @dataclass(frozen=True)
@@ -27,30 +41,29 @@ class Question:
 
 def read(text: str, *, with_answers: bool = True) -> list[Question]:
     questions: dict[str, Question] = {}
-    for number, article in enumerate(_field(json_values.read(text), "data", list, "The file")):
-        place = f"Article {number + 1}"
-        for paragraph in _field(article, "paragraphs", list, place):
-            context = _field(paragraph, "context", str, f"A paragraph of article {number + 1}")
-            for item in _field(paragraph, "qas", list, f"A paragraph of article {number + 1}"):
-                id = str(_field(item, "id", str | int, f"A question of article {number + 1}"))
+    for number, article in enumerate(_field(json_values.read(text), "data", list)):
+        for paragraph in _field(article, "paragraphs", list, article=number + 1):
+            context = _field(paragraph, "context", str, article=number + 1)
+            for item in _field(paragraph, "qas", list, article=number + 1):
+                id = str(_field(item, "id", str | int, article=number + 1))
                 try:
                     if id in questions:
-                        raise Refusal(f"The id {quote(id)} is given to two questions.")
+                        raise Refusal(_("The id {id} is given to two questions.").format(id=quote(id)))
                     answers = _answers(item, id) if with_answers else []
-                    asked = _field(item, "question", str, f"The question {quote(id)}")
+                    asked = _field(item, "question", str, id=quote(id))
                 except Refusal as refusal:
                     refusal.line = json_values.line_of(text, id)
                     raise
                 questions[id] = Question(id, asked, answers, number, str(article.get("title", "")), context)
     if not questions:
-        raise Refusal("The file has no questions.")
+        raise Refusal(_("The file has no questions."))
     return list(questions.values())
 
 
 def write_input(questions: list[Question]) -> str:
     """Questions are sorted, because SQuAD 2.0 lists a paragraph's unanswerable ones last."""
     articles = []
-    for (_, title), in_article in groupby(questions, lambda q: (q.article, q.title)):
+    for (_article, title), in_article in groupby(questions, lambda q: (q.article, q.title)):
         paragraphs = [
             {
                 "context": context,
@@ -65,12 +78,12 @@ def write_input(questions: list[Question]) -> str:
 def read_answers(text: str) -> dict[str, str]:
     """One object from ids to answers, or records with an id and an answer, as a list or a line each."""
     if not text.strip():
-        raise Refusal("The run is empty.")
+        raise Refusal(_("The run is empty."))
     is_lines = SEVERAL_OBJECTS.match(text)
     value = [record for _, record in json_values.read_lines(text)] if is_lines else json_values.read(text)
     if isinstance(value, dict) and isinstance(value.get("data"), list):
         raise Refusal(
-            'This is a SQuAD data file. A run is one object from ids to answers: {"id": "answer"}.', line=1
+            _('This is a SQuAD data file. A run is one object from ids to answers: {"id": "answer"}.'), line=1
         )
     if isinstance(value, dict) and "id" in value and any(key in value for key in ANSWER_KEYS):
         value = [value]
@@ -80,41 +93,48 @@ def read_answers(text: str) -> dict[str, str]:
     answers: dict[str, str] = {}
     for id, answer in value.items() if isinstance(value, dict) else _records(value):
         if answer is not None and type(answer) not in (str, int):
-            cause = f'The answer to {quote(id)} is not a string. Give one text, or "" for no answer.'
+            cause = _('The answer to {id} is not a string. Give one text, or "" for no answer.').format(
+                id=quote(id)
+            )
             raise Refusal(cause, line=json_values.line_of(text, id))
         answer = "" if answer is None else str(answer)
         if answers.setdefault(id, answer) != answer:
             raise Refusal(
-                f"The id {quote(id)} has two different answers.", line=json_values.line_of(text, id)
+                _("The id {id} has two different answers.").format(id=quote(id)),
+                line=json_values.line_of(text, id),
             )
     return answers
 
 
 def _records(value: Any) -> Iterator[tuple[str, Any]]:
     if not isinstance(value, list):
-        raise Refusal('A run is one object from ids to answers: {"id": "answer"}.', line=1)
+        raise Refusal(_('A run is one object from ids to answers: {"id": "answer"}.'), line=1)
     for number, record in enumerate(value, 1):
-        id = str(_field(record, "id", str | int, f"Record {number}"))
+        if not isinstance(record, dict) or not isinstance(record.get("id"), str | int):
+            raise Refusal(
+                _('Record {number} needs a string under "id", as in a SQuAD file.').format(number=number)
+            )
         key = next((key for key in ANSWER_KEYS if key in record), None)
         if key is None:
-            raise Refusal(f'Record {number} has no "prediction_text" or "answer".')
-        yield id, record[key]
+            raise Refusal(_('Record {number} has no "prediction_text" or "answer".').format(number=number))
+        yield str(record["id"]), record[key]
 
 
 def _answers(item: dict[str, Any], id: str) -> list[str]:
     if item.get("is_impossible") is True:
         return []
-    given = _field(item, "answers", list, f"The question {quote(id)}")
-    answers = list(
-        dict.fromkeys(_field(answer, "text", str, f"An answer to {quote(id)}") for answer in given)
-    )
+    given = _field(item, "answers", list, id=quote(id))
+    answers = list(dict.fromkeys(_field(answer, "text", str, id=quote(id)) for answer in given))
     if len(answers) > limits.REFERENCES:
-        raise Refusal(f"The question {quote(id)} has more answers than the limit of {limits.REFERENCES}.")
+        raise Refusal(
+            _("The question {id} has more answers than the limit of {limit}.").format(
+                id=quote(id), limit=limits.REFERENCES
+            )
+        )
     return answers
 
 
-def _field(holder: Any, key: str, kind: Any, what: str) -> Any:
+def _field(holder: Any, key: str, kind: Any, **place: object) -> Any:
     if not isinstance(holder, dict) or not isinstance(holder.get(key), kind):
-        shape = "a list" if kind is list else "a string"
-        raise Refusal(f'{what} needs {shape} under "{key}", as in a SQuAD file.')
+        raise Refusal(_(MISSING_FIELD[key]).format(**place))
     return holder[key]

@@ -9,7 +9,9 @@ from itertools import chain, islice
 from typing import Any
 
 from scoring import limits
-from scoring.refusal import Refusal, count, quote
+from scoring.messages import gettext as _
+from scoring.messages import listed, ngettext, paragraph
+from scoring.refusal import Refusal, quote
 
 DELIMITERS = "\t,;|"
 TITLE_ROWS = 10
@@ -54,17 +56,25 @@ def read(text: str, *, with_labels: bool = True) -> Table:
     header = rows[start][1] if start is not None else None
     body = rows if start is None else rows[start + 1 :]
     if not body:
-        raise Refusal("The file has no rows of data.")
+        raise Refusal(_("The file has no rows of data."))
     width = max(len(header or body[0][1]), 1 if header else max(len(cells) for _, cells in body[:TITLE_ROWS]))
     for line, cells in body:
         if any(cells[width:]):
             raise Refusal(
-                f"This row has {count(len(cells), 'cell')} where the table has {count(width, 'column')}. "
-                "A cell that holds the separator needs quotation marks.",
+                ngettext(
+                    "This row has {cells:,} cells where the table has {count:,} column. "
+                    "A cell that holds the separator needs quotation marks.",
+                    "This row has {cells:,} cells where the table has {count:,} columns. "
+                    "A cell that holds the separator needs quotation marks.",
+                    width,
+                ).format(cells=len(cells), count=width),
                 line=line,
             )
     if width * len(body) > 2 * len(text) + 100:
-        raise Refusal(f"The table has {width:,} columns, and most rows lack most of them.", line=body[0][0])
+        raise Refusal(
+            _("The table has {width:,} columns, and most rows lack most of them.").format(width=width),
+            line=body[0][0],
+        )
     columns = [[cells[n] if n < len(cells) else "" for _, cells in body] for n in range(width)]
     kept = [n for n in range(width) if any(columns[n]) or (header and header[n])]
     header, columns = header and [header[n] for n in kept], [columns[n] for n in kept]
@@ -72,9 +82,11 @@ def read(text: str, *, with_labels: bool = True) -> Table:
     lines, first_line = [line for line, _ in body], rows[start or 0][0]
     id_column = _id_column(header)
     label_column = _label_column(header, len(columns), id_column, first_line) if with_labels else None
-    for what, column in (("id", id_column), ("label", label_column)):
+    for cause, column in (
+        (_("This row has no id. If it is a title or a note, delete it."), id_column),
+        (_("This row has no label. If it is a title or a note, delete it."), label_column),
+    ):
         if column is not None and "" in columns[column]:
-            cause = f"This row has no {what}. If it is a title or a note, delete it."
             raise Refusal(cause, line=lines[columns[column].index("")])
     return Table(header, lines, columns, id_column, label_column, title_rows=start or 0)
 
@@ -110,14 +122,20 @@ def _rows(text: str, delimiter: str) -> list[Row]:
         for cells in reader:
             if len(cells) > limits.TABLE_COLUMNS:
                 raise Refusal(
-                    f"This row has more cells than the limit of {limits.TABLE_COLUMNS:,}.", line=line
+                    _("This row has more cells than the limit of {limit:,}.").format(
+                        limit=limits.TABLE_COLUMNS
+                    ),
+                    line=line,
                 )
             if any(cells := [cell.strip() for cell in cells]):
                 rows.append((line, cells))
             line = reader.line_num + 1
     except csv.Error as error:
         raise Refusal(
-            f"This row cannot be read: {error}. Look for an unclosed quotation mark.", line=line
+            _("This row cannot be read: {problem}. Look for an unclosed quotation mark.").format(
+                problem=error
+            ),
+            line=line,
         ) from None
     return rows
 
@@ -179,10 +197,10 @@ def _label_column(header: list[str] | None, width: int, id_column: int, line: in
     if len(named or others) == 1:
         return (named or others)[0]
     if not others:
-        cause = "The table has only one column, so ids or labels are missing."
+        cause = _("The table has only one column, so ids or labels are missing.")
     elif header:
-        names = ", ".join(quote(header[n]) for n in (named or others)[:5])
-        cause = f"It is unclear which column holds the labels: {names}."
+        names = listed(quote(header[n]) for n in (named or others)[:5])
+        cause = _("It is unclear which column holds the labels: {names}.").format(names=names)
     else:
-        cause = f"The table has {width} columns and no header."
-    raise Refusal(f"{cause} It needs a column named id and one named label.", line=line)
+        cause = _("The table has {width} columns and no header.").format(width=width)
+    raise Refusal(paragraph(cause, _("It needs a column named id and one named label.")), line=line)

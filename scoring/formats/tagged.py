@@ -1,9 +1,11 @@
 """Chooses the reader for a file of tokens, by its content."""
 
 from dataclasses import replace
+from typing import Literal
 
 from scoring.formats import bakeoff_xml, columns, conllu, segmented, slashed, span_lines
 from scoring.formats.document import Document
+from scoring.messages import gettext as _
 from scoring.refusal import Refusal
 
 
@@ -43,7 +45,7 @@ def has_inline_tags(text: str) -> bool:
     return slashed.recognises(text) or columns.SPREADSHEET_ROW.match(text[:1000]) is not None
 
 
-def not_empty(document: Document, what: str = "tokens") -> Document:
+def not_empty(document: Document, what: Literal["tokens", "words"] = "tokens") -> Document:
     if not len(document):
-        raise Refusal(f"The file has no {what}.")
+        raise Refusal(_("The file has no words.") if what == "words" else _("The file has no tokens."))
     return document

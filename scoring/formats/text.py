@@ -9,6 +9,8 @@ from typing import TypeVar
 
 from scoring import limits
 from scoring.formats.lines import line_at
+from scoring.messages import gettext as _
+from scoring.messages import gettext_noop, paragraph
 from scoring.refusal import Refusal, naming, quote
 
 Parsed = TypeVar("Parsed")
@@ -17,12 +19,12 @@ Parsed = TypeVar("Parsed")
 SUPERSETS = {"gb2312": "gb18030", "gbk": "gb18030", "big5": "cp950"}
 UNICODE = {"utf-8", "utf-16-le", "utf-16-be"}
 NOT_TEXT = {
-    b"PK\x03\x04": "a zip archive or an Office document",
-    b"\x1f\x8b": "a gzip archive",
-    b"Rar!\x1a": "a RAR archive",
-    b"\xd0\xcf\x11\xe0": "an Office document",
-    b"%PDF-": "a PDF document",
-    b"{\\rtf": "a rich-text document",
+    b"PK\x03\x04": gettext_noop("The file is a zip archive or an Office document."),
+    b"\x1f\x8b": gettext_noop("The file is a gzip archive."),
+    b"Rar!\x1a": gettext_noop("The file is a RAR archive."),
+    b"\xd0\xcf\x11\xe0": gettext_noop("The file is an Office document."),
+    b"%PDF-": gettext_noop("The file is a PDF document."),
+    b"{\\rtf": gettext_noop("The file is a rich-text document."),
 }
 
 # It would report on standard error the replacements that are refused below.
@@ -44,7 +46,9 @@ class File:
                 with Path(path).open("rb") as stream:
                     return cls(name, stream.read(limits.FILE_BYTES + 1))
             except OSError as error:
-                raise Refusal(f"The file cannot be read: {error.strerror}.") from error
+                raise Refusal(
+                    _("The file cannot be read: {problem}.").format(problem=error.strerror)
+                ) from error
 
     def decode(self, encoding: str | None = None) -> "Text":
         with naming(self.name):
@@ -66,7 +70,10 @@ class Text:
 class Unencodable(Refusal):
     def __init__(self, character: str, codec: str, line: int) -> None:
         super().__init__(
-            f"The character {quote(character)} (U+{ord(character):04X}) does not exist in {codec}.", line=line
+            _("The character {character} (U+{code:04X}) does not exist in {codec}.").format(
+                character=quote(character), code=ord(character), codec=codec
+            ),
+            line=line,
         )
         self.character = character
 
@@ -77,7 +84,9 @@ def codec_name(encoding: str) -> str:
         "a".encode(encoding)
     except (LookupError, ValueError):
         raise Refusal(
-            f"{quote(encoding)} is not a known encoding. Examples: gb18030, cp950, big5hkscs, cp1252."
+            _("{encoding} is not a known encoding. Examples: gb18030, cp950, big5hkscs, cp1252.").format(
+                encoding=quote(encoding)
+            )
         ) from None
     name = codecs.lookup(encoding).name
     return SUPERSETS.get(name, name)
@@ -99,8 +108,10 @@ def decode(data: bytes, encoding: str | None = None) -> str:
         raise _undecodable(result.markup, [marked] if marked else allowed)
     if "\0" in text:
         raise Refusal(
-            "The file holds NUL bytes. It is probably UTF-16 without a byte-order mark, or not text. "
-            "Save it as UTF-8.",
+            _(
+                "The file holds NUL bytes. It is probably UTF-16 without a byte-order mark, or not text. "
+                "Save it as UTF-8."
+            ),
             line=line_at(text, text.index("\0")),
         )
     if "\n" not in text and (text.endswith("\r") or text.count("\r") > 1):
@@ -120,21 +131,27 @@ def encode(text: str, encoding: str) -> bytes:
 
 def _refuse_what_is_not_text(data: bytes) -> None:
     if len(data) > limits.FILE_BYTES:
-        raise Refusal(f"The file is larger than the limit of {limits.FILE_BYTES // 2**20} MB.")
-    for magic, kind in NOT_TEXT.items():
+        raise Refusal(
+            _("The file is larger than the limit of {limit} MB.").format(limit=limits.FILE_BYTES // 2**20)
+        )
+    for magic, cause in NOT_TEXT.items():
         if data.startswith(magic):
-            raise Refusal(f"The file is {kind}. Send a plain text file.")
+            raise Refusal(paragraph(_(cause), _("Send a plain text file.")))
 
 
 def _undecodable(data: bytes, encodings: list[str]) -> Refusal:
     # The encoding that reads furthest is the one that the author meant.
     line = max(_first_bad_line(data, encoding) for encoding in encodings)
-    names = " or ".join(encoding.upper() for encoding in encodings)
-    return Refusal(
-        f"This line is not valid {names}. Save the file as UTF-8, or declare its encoding "
-        "(the corpus's `encoding`, or --encoding on the command line).",
-        line=line,
+    names = [encoding.upper() for encoding in encodings]
+    if len(names) == 1:
+        cause = _("This line is not valid {name}.").format(name=names[0])
+    else:
+        cause = _("This line is not valid {name} or {other}.").format(name=names[0], other=names[1])
+    advice = _(
+        "Save the file as UTF-8, or declare its encoding (the corpus's `encoding`, "
+        "or --encoding on the command line)."
     )
+    return Refusal(paragraph(cause, advice), line=line)
 
 
 def _first_bad_line(data: bytes, encoding: str) -> int:

@@ -3,6 +3,7 @@
 from xml.parsers import expat
 
 from scoring import limits
+from scoring.messages import gettext as _
 from scoring.refusal import Refusal
 
 
@@ -38,8 +39,10 @@ class Reader:
             self._parser.Parse(body, True)
         except expat.ExpatError as error:
             raise Refusal(
-                f"The XML is not well formed: {expat.ErrorString(error.code)}. "
-                "Look for a cut file, an unclosed tag, or a bare & or <.",
+                _(
+                    "The XML is not well formed: {problem}. "
+                    "Look for a cut file, an unclosed tag, or a bare & or <."
+                ).format(problem=expat.ErrorString(error.code)),
                 line=self._skipped_lines + error.lineno,
             ) from None
 
@@ -49,8 +52,10 @@ class Reader:
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
         self.path.append(tag.lower())
         if len(self.path) > limits.NESTING:
-            raise self.refusal(f"Elements nest deeper than the limit of {limits.NESTING}.")
+            raise self.refusal(
+                _("Elements nest deeper than the limit of {limit}.").format(limit=limits.NESTING)
+            )
         self.start(self.path[-1], attributes and {key.lower(): value for key, value in attributes.items()})
 
-    def _refuse_entity(self, *_: object) -> None:
-        raise self.refusal("XML entities are not expanded. Write the characters themselves.")
+    def _refuse_entity(self, *_details: object) -> None:
+        raise self.refusal(_("XML entities are not expanded. Write the characters themselves."))

@@ -6,6 +6,8 @@ from functools import cache
 from pkgutil import resolve_name
 from typing import Any
 
+from scoring.messages import gettext as _
+from scoring.messages import gettext_noop, listed, paragraph
 from scoring.refusal import Refusal, quote
 from scoring.tasks.base import Task
 
@@ -22,7 +24,13 @@ BUILT_IN = {
     "sum": "scoring.tasks.sum:Summarization",
     "label": "scoring.tasks.label:Classification",
 }
-KINDS = {bool: "true or false", str: "text", dict: "a table", int: "a whole number", float: "a number"}
+WRONG_KIND = {
+    bool: gettext_noop("The option {option} must be true or false."),
+    str: gettext_noop("The option {option} must be text."),
+    dict: gettext_noop("The option {option} must be a table."),
+    int: gettext_noop("The option {option} must be a whole number."),
+    float: gettext_noop("The option {option} must be a number."),
+}
 
 
 def task_names() -> list[str]:
@@ -32,7 +40,11 @@ def task_names() -> list[str]:
 def find_task(name: str) -> type[AnyTask]:
     places = BUILT_IN if name in BUILT_IN else BUILT_IN | _from_other_packages()
     if name not in places:
-        raise Refusal(f"There is no task {quote(name)}. The tasks are: {', '.join(places)}.")
+        raise Refusal(
+            _("There is no task {name}. The tasks are: {tasks}.").format(
+                name=quote(name), tasks=listed(places)
+            )
+        )
     task: type[AnyTask] = resolve_name(places[name])
     return task
 
@@ -43,11 +55,19 @@ def make_task(name: str, language: str = "", options: Mapping[str, Any] | None =
     known = list(task.option_meanings())
     for option, value in (options or {}).items():
         if option not in known:
-            offered = f"Its options are: {', '.join(known)}." if known else "It has none."
-            raise Refusal(f"The task {name} has no option {quote(option)}. {offered}")
+            offered = (
+                _("Its options are: {options}.").format(options=listed(known)) if known else _("It has none.")
+            )
+            raise Refusal(
+                paragraph(
+                    _("The task {name} has no option {option}.").format(name=name, option=quote(option)),
+                    offered,
+                )
+            )
         kind = type(getattr(defaults, option))
         if type(value) is not kind and (type(value), kind) != (int, float):
-            raise Refusal(f"The option {option} must be {KINDS.get(kind, kind.__name__)}.")
+            cause = _(WRONG_KIND[kind]) if kind in WRONG_KIND else _("The option {option} must be {kind}.")
+            raise Refusal(cause.format(option=option, kind=kind.__name__))
     return task(language=language, **(options or {}))
 
 
@@ -55,9 +75,13 @@ def read_mapping(text: str) -> dict[str, str]:
     """The value of an option such as map, from pairs such as "GPE=LOC, FAC=LOC"."""
     mapping = {}
     for pair in filter(str.strip, re.split("[,;，；\n]", text)):
-        old, _, new = (part.strip() for part in pair.replace("＝", "=").partition("="))
+        old, _sign, new = (part.strip() for part in pair.replace("＝", "=").partition("="))
         if not (old and new):
-            raise Refusal(f"A mapping takes pairs OLD=NEW, as in GPE=LOC, not {quote(pair.strip())}.")
+            raise Refusal(
+                _("A mapping takes pairs OLD=NEW, as in GPE=LOC, not {pair}.").format(
+                    pair=quote(pair.strip())
+                )
+            )
         mapping[old] = new
     return mapping
 

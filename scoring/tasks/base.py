@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar
 
 from scoring.arrays import Floats, Ints, Numbers
 from scoring.formats.text import Text
+from scoring.messages import gettext as _
+from scoring.messages import gettext_noop
 from scoring.refusal import Refusal
 
 if TYPE_CHECKING:
@@ -20,9 +22,40 @@ Run = TypeVar("Run")
 Value = TypeVar("Value")
 Statistics = dict[str, float]
 
+# What rows and resampled units are called.
+UNIT_PLURALS = {
+    gettext_noop("sentence"): gettext_noop("sentences"),
+    gettext_noop("segment"): gettext_noop("segments"),
+    gettext_noop("question"): gettext_noop("questions"),
+    gettext_noop("item"): gettext_noop("items"),
+    gettext_noop("document"): gettext_noop("documents"),
+}
+STATISTIC_LABELS = {
+    "articles": gettext_noop("Articles"),
+    "characters": gettext_noop("Characters"),
+    "classes": gettext_noop("Classes"),
+    "entities": gettext_noop("Entities"),
+    "items": gettext_noop("Items"),
+    "items_in_training": gettext_noop("Items in training"),
+    "oov_rate": gettext_noop("OOV rate"),
+    "paragraphs": gettext_noop("Paragraphs"),
+    "questions": gettext_noop("Questions"),
+    "questions_in_training": gettext_noop("Questions in training"),
+    "segments": gettext_noop("Segments"),
+    "segments_in_training": gettext_noop("Segments in training"),
+    "sentences": gettext_noop("Sentences"),
+    "sentences_in_training": gettext_noop("Sentences in training"),
+    "tag_types": gettext_noop("Tag types"),
+    "unanswerable_questions": gettext_noop("Unanswerable questions"),
+    "word_types": gettext_noop("Word types"),
+    "words": gettext_noop("Words"),
+}
+
 
 @dataclass(frozen=True)
 class Metric:
+    """Its label and meaning are stored in English, and translated whole where they are shown."""
+
     key: str
     label: str
     meaning: str
@@ -136,7 +169,7 @@ class Task(ABC, Generic[Input, Answers, Run]):
 
     def baseline(self, training: Text, test_input: Input) -> str:
         """A run by the simplest method. With the truth for training it is the topline."""
-        raise Refusal(f"The task {self.name} has no baseline.")
+        raise Refusal(_("The task {task} has no baseline.").format(task=self.name))
 
     def sample(self, test_input: Input) -> str | None:
         """A valid run that knows nothing, for a corpus without a baseline."""
@@ -160,7 +193,14 @@ class Task(ABC, Generic[Input, Answers, Run]):
 
 def spell_statistics(statistics: Iterable[tuple[str, float]]) -> list[tuple[str, str]]:
     def label(key: str) -> str:
-        return "OOV rate" if key == "oov_rate" else key[0].upper() + key[1:].replace("_", " ")
+        if key in STATISTIC_LABELS:
+            return _(STATISTIC_LABELS[key])
+        match key.replace("_", " ").split(" ", 1):
+            case ["entities", kind]:
+                return _("Entities {type}").format(type=kind)
+            case ["items", kind]:
+                return _("Items {label}").format(label=kind)
+        return key[0].upper() + key[1:].replace("_", " ")
 
     return [
         (label(key), f"{value:,}" if isinstance(value, int) else f"{value:.4f}") for key, value in statistics

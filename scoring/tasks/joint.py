@@ -9,12 +9,17 @@ from scoring.arrays import Floats, Numbers, count_between
 from scoring.formats import columns, segmented, tagged
 from scoring.formats.document import Document, Span
 from scoring.formats.text import Text
+from scoring.messages import gettext as _
+from scoring.messages import gettext_noop
 from scoring.tasks import ws
 from scoring.tasks.base import Metric, Statistics, Task, TestSet, Truth, option
 from scoring.tasks.ner import NamedEntities, known_names
 from scoring.tasks.parts import character_alignment, entities, prf, spelling
 from scoring.tasks.parts.matching import longest_matches
-from scoring.tasks.reviews.base import Review
+from scoring.tasks.reviews.base import RUN, TRUTH, Review
+
+WORD_LINES = {TRUTH: gettext_noop("Truth, words"), RUN: gettext_noop("Run, words")}
+NAME_LINES = {TRUTH: gettext_noop("Truth, names"), RUN: gettext_noop("Run, names")}
 
 
 @dataclass(frozen=True)
@@ -36,17 +41,17 @@ class Run:
 @dataclass(frozen=True, kw_only=True)
 class Joint(Task[Document, WordsAndNames, Run]):
     name = "joint"
-    title = "Segmentation and named entities"
+    title = gettext_noop("Segmentation and named entities")
     version = 2
     ranking = "f1"
-    run_format = (
-        "A run is the input in the bakeoff's XML, or a word a line with a tab and a tag such as B-PER or O. "
-        "Keep every character as it is."
+    run_format = gettext_noop(
+        "A run is the input in the bakeoff's XML, "
+        "or a word a line with a tab and a tag such as B-PER or O. Keep every character as it is."
     )
-    baseline_method = (
+    baseline_method = gettext_noop(
         "The baselines for words and for names, from the training data. Each name becomes one word."
     )
-    topline_method = "The baseline's method with the words and names of the truth itself."
+    topline_method = gettext_noop("The baseline's method with the words and names of the truth itself.")
     mapping_option = "map"
 
     map: dict[str, str] = option({}, "Entity types to read as others, in the truth and in runs.")
@@ -78,7 +83,7 @@ class Joint(Task[Document, WordsAndNames, Run]):
 
     def read_run(self, text: str, test_input: Document, notices: list[str]) -> Run:
         given = tagged.read_names(text)
-        notices += given.repairs
+        notices += map(_, given.repairs)
         run = self.with_spans(given)
         placement = character_alignment.align(run, test_input, notices)
         names = [span for span in run.spans or [] if span.start >= placement.heading]
@@ -103,10 +108,16 @@ class Joint(Task[Document, WordsAndNames, Run]):
 
     def describe(self, answers: WordsAndNames) -> Sequence[Metric]:
         return [
-            Metric("f1", "F", "The mean of F for words and F for names."),
-            Metric("ws_f1", "F words", "F of the words, each right when it has a true word's offsets."),
+            Metric("f1", "F", gettext_noop("The mean of F for words and F for names.")),
             Metric(
-                "ner_f1", "F names", "F of the names, each right when it has a true name's offsets and type."
+                "ws_f1",
+                gettext_noop("F words"),
+                gettext_noop("F of the words, each right when it has a true word's offsets."),
+            ),
+            Metric(
+                "ner_f1",
+                gettext_noop("F names"),
+                gettext_noop("F of the names, each right when it has a true name's offsets and type."),
             ),
         ]
 
@@ -125,7 +136,9 @@ class Joint(Task[Document, WordsAndNames, Run]):
             WordReviewer(truth, vocabulary),
             NameReviewer(truth.by_character(), answers.names, seen),
         )
-        return lambda run: words(run.words).together(names(_respelled(answers, run)), ("words", "names"))
+        return lambda run: words(run.words).together(
+            names(_respelled(answers, run)), (WORD_LINES, NAME_LINES)
+        )
 
     def baseline(self, training: Text, test_input: Document) -> str:
         corpus = training.parse(self.read_corpus)
@@ -133,7 +146,7 @@ class Joint(Task[Document, WordsAndNames, Run]):
         lexicon = known_names(corpus.by_character(), str)
         names = list(longest_matches(lexicon.items(), characters.tokens(), characters.sentences.tolist()))
         is_boundary = ws.matched_boundaries(corpus.vocabulary(), test_input)
-        for start, end, _ in names:
+        for start, end, _label in names:
             is_boundary[start + 1 : end], is_boundary[[start, end]] = False, True
         words = test_input.split_at(is_boundary)
         label_at = {start: f"B-{label}" for start, _, label in names}

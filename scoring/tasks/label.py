@@ -12,7 +12,9 @@ from scoring.formats import table
 from scoring.formats.document import Tags
 from scoring.formats.table import Table
 from scoring.formats.text import Text
-from scoring.refusal import Refusal, count, naming, quote
+from scoring.messages import gettext as _
+from scoring.messages import gettext_noop, ngettext, paragraph
+from scoring.refusal import Refusal, naming, quote
 from scoring.tasks.base import InputFile, Metric, Statistics, Task, TestSet, Truth, option
 from scoring.tasks.parts import counting, prf, spelling
 from scoring.tasks.parts.spelling import as_typed
@@ -29,15 +31,15 @@ class TrueLabels:
 @dataclass(frozen=True, kw_only=True)
 class Classification(Task[list[str], TrueLabels, dict[str, str]]):
     name = "label"
-    title = "Classification"
+    title = gettext_noop("Classification")
     version = 2
     ranking = "macro_f1"
     row = "item"
     input_file = InputFile.OPTIONAL
-    run_format = (
+    run_format = gettext_noop(
         "A run is a CSV or TSV table with the columns id and label, and a row for each id of the input."
     )
-    baseline_method = "The most frequent class of the training data, for every item."
+    baseline_method = gettext_noop("The most frequent class of the training data, for every item.")
 
     case_sensitive: bool = option(False, "Labels that differ only in letter case are different classes.")
 
@@ -68,20 +70,29 @@ class Classification(Task[list[str], TrueLabels, dict[str, str]]):
         classes = Counter(corpus.labels)
         if len(classes) > limits.CLASSES or len(classes) * len(corpus.ids) > limits.ITEMS_TIMES_CLASSES:
             raise Refusal(
-                f"The table has {len(corpus.ids):,} items in {len(classes):,} classes. The limits are "
-                f"{limits.CLASSES:,} classes and {limits.ITEMS_TIMES_CLASSES:,} for items times classes."
+                _(
+                    "The table has {items:,} items in {classes:,} classes. "
+                    "The limits are {most_classes:,} classes and {most_cells:,} for items times classes."
+                ).format(
+                    items=len(corpus.ids),
+                    classes=len(classes),
+                    most_classes=limits.CLASSES,
+                    most_cells=limits.ITEMS_TIMES_CLASSES,
+                )
             )
         if corpus.header is None and len(corpus.ids) > 10 and classes[corpus.labels[0]] == 1:
             raise Refusal(
-                "It is unclear whether this row is a header. Start the file with id,label.",
+                _("It is unclear whether this row is a header. Start the file with id,label."),
                 line=corpus.lines[0],
             )
         commonest = {as_typed(name): name for name, _ in reversed(classes.most_common())}
         for name in classes:
             if not self.case_sensitive and (other := commonest[as_typed(name)]) != name:
                 raise Refusal(
-                    f"The labels {quote(name)} and {quote(other)} may be one class. Spell it one way, or set the "
-                    "option case_sensitive if they are two.",
+                    _(
+                        "The labels {name} and {other} may be one class. "
+                        "Spell it one way, or set the option case_sensitive if they are two."
+                    ).format(name=quote(name), other=quote(other)),
                     line=corpus.lines[corpus.labels.index(name)],
                 )
         return corpus
@@ -95,9 +106,21 @@ class Classification(Task[list[str], TrueLabels, dict[str, str]]):
         run = table.read(text)
         ids = _join(run, test_input)
         if run.title_rows:
-            notices.append(f"The title above the header, {count(run.title_rows, 'row')}, was left out.")
+            notices.append(
+                ngettext(
+                    "The title above the header, {count:,} row, was left out.",
+                    "The title above the header, {count:,} rows, was left out.",
+                    run.title_rows,
+                ).format(count=run.title_rows)
+            )
         if respelled := sum(given != id for given, id in zip(run.ids, ids, strict=True)):
-            notices.append(f"{count(respelled, 'id')} matched only without letter case or leading zeros.")
+            notices.append(
+                ngettext(
+                    "{count:,} id matched only without letter case or leading zeros.",
+                    "{count:,} ids matched only without letter case or leading zeros.",
+                    respelled,
+                ).format(count=respelled)
+            )
         return dict(zip(ids, run.labels, strict=True))
 
     def labels_of(self, answers: TrueLabels, run: dict[str, str], notices: list[str]) -> Tags:
@@ -127,9 +150,20 @@ class Classification(Task[list[str], TrueLabels, dict[str, str]]):
 
     def describe(self, answers: TrueLabels) -> Sequence[Metric]:
         return [
-            Metric("macro_f1", "Macro F1", "The mean of F over the truth's classes, each counting equally."),
-            Metric("accuracy", "Accuracy", "The share of items that have the right label."),
-            *(Metric(f"f1_{name}", f"F {name}", "F for one class alone.") for name in answers.classes),
+            Metric(
+                "macro_f1",
+                gettext_noop("Macro F1"),
+                gettext_noop("The mean of F over the truth's classes, each counting equally."),
+            ),
+            Metric(
+                "accuracy",
+                gettext_noop("Accuracy"),
+                gettext_noop("The share of items that have the right label."),
+            ),
+            *(
+                Metric(f"f1_{name}", f"F {name}", gettext_noop("F for one class alone."))
+                for name in answers.classes
+            ),
         ]
 
     def reviewer(self, test_set: TestSet, answers: TrueLabels) -> Callable[[dict[str, str]], Review]:
@@ -189,7 +223,8 @@ def _refuse_answers_in(test_input: Table, truth: Table) -> None:
     for number, column in enumerate(test_input.columns, 1):
         if number != test_input.id_column + 1 and list(map(as_typed, column)) == expected:
             raise Refusal(
-                f"Column {number} holds the true labels, and teams would get it.", line=test_input.lines[0]
+                _("Column {number} holds the true labels, and teams would get it.").format(number=number),
+                line=test_input.lines[0],
             )
 
 
@@ -200,18 +235,26 @@ def _join(rows: Table, expected: list[str]) -> list[str]:
         ids = list(map(spelling.respeller(expected), ids))
     if stray := next((pair for pair in zip(rows.lines, ids, strict=True) if pair[1] not in known), None):
         cause = (
-            "Is this row a title or a total?"
+            _("Is this row a title or a total?")
             if known.intersection(ids)
-            else "The file is probably for another corpus or round."
+            else _("The file is probably for another corpus or round.")
         )
-        raise Refusal(f"The id {quote(stray[1])} is not in the test input. {cause}", line=stray[0])
+        raise Refusal(
+            paragraph(_("The id {id} is not in the test input.").format(id=quote(stray[1])), cause),
+            line=stray[0],
+        )
     _refuse_repeats(ids, rows.lines)
     if len(ids) < len(expected):
         given = set(ids)
         first = next(id for id in expected if id not in given)
         raise Refusal(
-            f"The file lacks {count(len(expected) - len(ids), 'id')} of the test input's {len(expected):,}, "
-            f"first {quote(first)}. It was probably cut short or filtered.",
+            ngettext(
+                "The file lacks {count:,} id of the test input's {total:,}, first {first}. "
+                "It was probably cut short or filtered.",
+                "The file lacks {count:,} ids of the test input's {total:,}, first {first}. "
+                "It was probably cut short or filtered.",
+                len(expected) - len(ids),
+            ).format(count=len(expected) - len(ids), total=len(expected), first=quote(first)),
             line=rows.lines[-1],
         )
     return ids
@@ -222,6 +265,8 @@ def _refuse_repeats(ids: list[str], lines: list[int]) -> None:
     for id, line in zip(ids, lines, strict=True) if len(set(ids)) < len(ids) else ():
         if first_line.setdefault(id, line) != line:
             raise Refusal(
-                f"The id {quote(id)} is repeated from line {first_line[id]}. Each id needs one row.",
+                _("The id {id} is repeated from line {line}. Each id needs one row.").format(
+                    id=quote(id), line=first_line[id]
+                ),
                 line=line,
             )

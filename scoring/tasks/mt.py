@@ -8,6 +8,8 @@ import numpy as np
 
 from scoring.arrays import Bools, Floats, Ints, Numbers, ratio, to_codes
 from scoring.formats.fields import IS_SOLID
+from scoring.messages import gettext as _
+from scoring.messages import gettext_noop, listed
 from scoring.refusal import Refusal, quote
 from scoring.tasks.base import Metric, TestSet, Truth, option
 from scoring.tasks.parts import line_alignment, line_task
@@ -18,8 +20,20 @@ from scoring.tasks.parts.ngrams import END_TOKEN, Index, Stream
 
 # sacrebleu would take MeCab for Japanese and Korean, whose dictionaries are a large download.
 TOKENIZER_OF_LANGUAGE = {"zh": "zh", "ja": "char", "ko": "char"}
-CHARACTER_ORDERS = 6
+CHARACTER_ORDERS = 6  # The meaning of chrF states it too.
 BETA = 2
+# By order. A meaning is stored and then translated whole, so it can hold no placeholder.
+BLEU_MEANINGS = {
+    1: gettext_noop("The precision of word n-grams up to 1, with a penalty for short output, from 0 to 100."),
+    2: gettext_noop("The precision of word n-grams up to 2, with a penalty for short output, from 0 to 100."),
+    3: gettext_noop("The precision of word n-grams up to 3, with a penalty for short output, from 0 to 100."),
+    4: gettext_noop("The precision of word n-grams up to 4, with a penalty for short output, from 0 to 100."),
+    5: gettext_noop("The precision of word n-grams up to 5, with a penalty for short output, from 0 to 100."),
+    6: gettext_noop("The precision of word n-grams up to 6, with a penalty for short output, from 0 to 100."),
+    7: gettext_noop("The precision of word n-grams up to 7, with a penalty for short output, from 0 to 100."),
+    8: gettext_noop("The precision of word n-grams up to 8, with a penalty for short output, from 0 to 100."),
+    9: gettext_noop("The precision of word n-grams up to 9, with a penalty for short output, from 0 to 100."),
+}
 
 
 @dataclass(frozen=True)
@@ -35,10 +49,12 @@ class References:
 @dataclass(frozen=True, kw_only=True)
 class Translation(LineTask[References]):
     name = "mt"
-    title = "Machine translation"
+    title = gettext_noop("Machine translation")
     version = 2
     ranking = "bleu"
-    run_format = "A run has one translation for each line of the input, in order and not tokenized."
+    run_format = gettext_noop(
+        "A run has one translation for each line of the input, in order and not tokenized."
+    )
 
     tokenize: str = option(
         "", f"The tokenizer for BLEU: {', '.join(TOKENIZERS)}. By default the language decides."
@@ -48,10 +64,12 @@ class Translation(LineTask[References]):
     def __post_init__(self) -> None:
         if self.tokenize and self.tokenize not in TOKENIZERS:
             raise Refusal(
-                f"There is no tokenizer {quote(self.tokenize)}. Choose from {', '.join(TOKENIZERS)}."
+                _("There is no tokenizer {name}. Choose from {tokenizers}.").format(
+                    name=quote(self.tokenize), tokenizers=listed(TOKENIZERS)
+                )
             )
-        if not 1 <= self.order <= 9:
-            raise Refusal("The option order must be from 1 to 9.")
+        if self.order not in BLEU_MEANINGS:
+            raise Refusal(_("The option order must be from 1 to 9."))
 
     @property
     def ranking_columns(self) -> int:
@@ -84,24 +102,30 @@ class Translation(LineTask[References]):
         line_alignment.refuse_other_order(run, test_input)
         if len(run) >= line_alignment.ENOUGH_LINES and is_other_script(self.language, text):
             raise Refusal(
-                f"The run is not in the script of {self.language}, so it is probably for another language pair.",
+                _(
+                    "The run is not in the script of {language}, so it is probably for another language pair."
+                ).format(language=self.language),
                 line=1,
             )
         if 4 * sum(line.rstrip().endswith(" .") for line in run) > len(run):
             notices.append(
-                "Many lines end in “ .”, so the run seems tokenized. That can lower BLEU: send plain text."
+                _("Many lines end in “ .”, so the run seems tokenized. That can lower BLEU: send plain text.")
             )
         if not unicodedata.is_normalized("NFC", text):
             notices.append(
-                "The run is not in Unicode's composed form (NFC). As in sacrebleu, a letter with a separate accent "
-                "does not match the composed one."
+                _(
+                    "The run is not in Unicode's composed form (NFC). "
+                    "As in sacrebleu, a letter with a separate accent does not match the composed one."
+                )
             )
         return run
 
     def tally(self, answers: References, run: list[str], notices: list[str]) -> Numbers:
         bleu = self._bleu_counts(answers, answers.tokenizer.stream(run))
         if not bleu[-1].any():
-            notices.append(f"BLEU is 0 because no line of the run has {self.order} tokens.")
+            notices.append(
+                _("BLEU is 0 because no line of the run has {order} tokens.").format(order=self.order)
+            )
         return np.vstack((bleu, _chrf_counts(answers, _characters(run)))).T
 
     def compute(self, answers: References, sums: Floats) -> Mapping[str, Floats]:
@@ -114,10 +138,8 @@ class Translation(LineTask[References]):
         return _bleu(sums[0], sums[1], *np.split(sums[2 : self.ranking_columns], 2))
 
     def describe(self, answers: References) -> Sequence[Metric]:
-        bleu = f"The precision of word n-grams up to {self.order}, with a penalty for short output, from 0 to 100."
-        chrf = (
-            f"The F of character n-grams up to {CHARACTER_ORDERS}, with recall weighted twice, from 0 to 100."
-        )
+        bleu = BLEU_MEANINGS[self.order]
+        chrf = gettext_noop("The F of character n-grams up to 6, with recall weighted twice, from 0 to 100.")
         return [Metric("bleu", "BLEU", bleu, decimals=2), Metric("chrf", "chrF", chrf, decimals=2)]
 
     def _bleu_counts(self, answers: References, run: Stream) -> Ints:

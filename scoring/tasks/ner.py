@@ -12,7 +12,9 @@ from scoring.formats import columns, span_lines, tagged
 from scoring.formats.document import Document, Span
 from scoring.formats.tagged import not_empty
 from scoring.formats.text import Text
-from scoring.refusal import Refusal, count
+from scoring.messages import Ngettext, english_ngettext, gettext_noop, ngettext
+from scoring.messages import gettext as _
+from scoring.refusal import Refusal
 from scoring.tasks.base import Metric, Statistics, Task, TestSet, Truth, option
 from scoring.tasks.parts import counting, entities, prf, spelling, token_alignment
 from scoring.tasks.parts.entities import OUTSIDE, Entities
@@ -46,18 +48,19 @@ class TrueEntities:
 @dataclass(frozen=True, kw_only=True)
 class NamedEntities(Task[Document, TrueEntities, Document]):
     name = "ner"
-    title = "Named entities"
+    title = gettext_noop("Named entities")
     version = 2
     ranking = "f1"
     ranking_columns = 3
-    run_format = (
+    run_format = gettext_noop(
         "A run is the input with a tab or a space and a tag after each token, such as B-PER, I-PER or O. "
-        "Keep every token, in order. If the input is JSON Lines, add a list of spans to each line instead."
+        "Keep every token, in order. If the input is JSON Lines, "
+        "add a list of spans to each line instead."
     )
-    baseline_method = (
+    baseline_method = gettext_noop(
         "Tags, from left to right, the longest string that has exactly one entity type in the training data."
     )
-    topline_method = "The baseline's method with the entities of the truth itself."
+    topline_method = gettext_noop("The baseline's method with the entities of the truth itself.")
     mapping_option = "map"
 
     strict: bool = option(False, "Leave out entities that lack an opening or closing tag.")
@@ -67,12 +70,12 @@ class NamedEntities(Task[Document, TrueEntities, Document]):
         if not all(
             isinstance(name, str) and len(name.split()) == 1 for name in [*self.map, *self.map.values()]
         ):
-            raise Refusal("The option map must pair entity types, as in GPE=LOC.")
+            raise Refusal(_("The option map must pair entity types, as in GPE=LOC."))
 
     def prepare(self, test_set: TestSet) -> Truth[TrueEntities]:
         document, found = test_set.truth.parse(self.read_truth)
         answers = TrueEntities(found, found.used_types, document.sentences)
-        warnings = self.ill_formed_notice(document, found)
+        warnings = self.ill_formed_notice(document, found, english_ngettext)  # Warnings are stored.
         if not len(found.starts):
             warnings.append("The truth has no entities, so every run scores 0.")
         weights = answers.count(found.starts, np.zeros_like(found.starts))[:, 0]
@@ -88,8 +91,10 @@ class NamedEntities(Task[Document, TrueEntities, Document]):
         found = entities.find(document, document.sentences, self.mapped, self.strict)
         if self.strict and found.begins_only_between_neighbours:
             raise Refusal(
-                "Entities open with I here, as in IO or IOB1 tagging, so strict scoring would drop them. "
-                "Score without the strict option.",
+                _(
+                    "Entities open with I here, as in IO or IOB1 tagging, "
+                    "so strict scoring would drop them. Score without the strict option."
+                ),
                 line=int(document.lines[found.ill_formed[0]]),
             )
         return document, found
@@ -101,9 +106,9 @@ class NamedEntities(Task[Document, TrueEntities, Document]):
     def read_run(self, text: str, test_input: Document, notices: list[str]) -> Document:
         run = token_alignment.read_aligned(text, read_tagged, test_input, notices)
         found = entities.find(run, test_input.sentences, self.mapped, self.strict)
-        notices += self.ill_formed_notice(run, found)
+        notices += self.ill_formed_notice(run, found, ngettext)
         if not len(found.starts):
-            notices.append("The run tags no entities.")
+            notices.append(_("The run tags no entities."))
         return run
 
     def entities_of(self, answers: TrueEntities, run: Document, notices: list[str]) -> Entities:
@@ -149,13 +154,26 @@ class NamedEntities(Task[Document, TrueEntities, Document]):
 
     def describe(self, answers: TrueEntities) -> Sequence[Metric]:
         return [
-            *prf.describe("entities", precision_trials="run's"),
+            *prf.describe(
+                recall=gettext_noop("Recall: the share of the true entities that the run found."),
+                cr=gettext_noop(
+                    "The bakeoff's margin of error for R: 2·√(R(1−R)/n), where n counts the true entities."
+                ),
+                precision=gettext_noop("Precision: the share of the run's entities that are right."),
+                cp=gettext_noop(
+                    "The bakeoff's margin of error for P: 2·√(P(1−P)/n), where n counts the run's entities."
+                ),
+            ),
             *(
-                Metric(f"f1_{name}", f"F {name}", "F for one entity type alone.")
+                Metric(f"f1_{name}", f"F {name}", gettext_noop("F for one entity type alone."))
                 for name in answers.types
                 if name
             ),
-            Metric("accuracy", "Acc", "Token accuracy. It flatters, because most tokens are in no entity."),
+            Metric(
+                "accuracy",
+                gettext_noop("Acc"),
+                gettext_noop("Token accuracy. It flatters, because most tokens are in no entity."),
+            ),
         ]
 
     def measure(self, answers: TrueEntities, sums: Floats) -> Floats:
@@ -192,18 +210,27 @@ class NamedEntities(Task[Document, TrueEntities, Document]):
             return self.map[name]
         return next((new for old, new in self.map.items() if old.casefold() == name.casefold()), name)
 
-    def ill_formed_notice(self, document: Document, found: Entities) -> list[str]:
+    def ill_formed_notice(self, document: Document, found: Entities, ngettext: Ngettext) -> list[str]:
         if not len(found.ill_formed) or (found.begins_only_between_neighbours and not self.strict):
             return []
-        return [
-            f"An opening or closing tag is missing from {count(len(found.ill_formed), 'entity', 'entities')}, "
-            f"first on line {document.lines[found.ill_formed[0]]}. "
-            + (
-                "Strict scoring leaves these out."
-                if self.strict
-                else "These count all the same, as in conlleval."
+        number = len(found.ill_formed)
+        if self.strict:
+            notice = ngettext(
+                "An opening or closing tag is missing from {count:,} entity, first on line {line}. "
+                "Strict scoring leaves these out.",
+                "An opening or closing tag is missing from {count:,} entities, first on line {line}. "
+                "Strict scoring leaves these out.",
+                number,
             )
-        ]
+        else:
+            notice = ngettext(
+                "An opening or closing tag is missing from {count:,} entity, first on line {line}. "
+                "These count all the same, as in conlleval.",
+                "An opening or closing tag is missing from {count:,} entities, first on line {line}. "
+                "These count all the same, as in conlleval.",
+                number,
+            )
+        return [notice.format(count=number, line=document.lines[found.ill_formed[0]])]
 
 
 def _write_run(test_input: Document, names: list[Span]) -> str:

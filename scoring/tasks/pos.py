@@ -10,6 +10,8 @@ from scoring.arrays import Bools, Floats, Ints, Numbers, ratio
 from scoring.formats import columns, tagged
 from scoring.formats.document import Document, Tags
 from scoring.formats.text import Text
+from scoring.messages import gettext as _
+from scoring.messages import gettext_noop
 from scoring.refusal import Refusal, quote
 from scoring.tasks.base import Metric, Statistics, Task, TestSet, Truth
 from scoring.tasks.parts import counting, spelling, token_alignment
@@ -28,15 +30,17 @@ class TrueTags:
 @dataclass(frozen=True, kw_only=True)
 class PartsOfSpeech(Task[Document, TrueTags, Tags]):
     name = "pos"
-    title = "Part-of-speech tagging"
+    title = gettext_noop("Part-of-speech tagging")
     version = 2
     ranking = "accuracy"
     ranking_columns = 2
-    run_format = (
+    run_format = gettext_noop(
         "A run is the input with a tab and a tag after each token. CoNLL-U and word/TAG text work too."
     )
-    baseline_method = "Each word's most frequent tag in the training data, or else the most frequent of all."
-    topline_method = "Each word's most frequent tag in the truth itself."
+    baseline_method = gettext_noop(
+        "Each word's most frequent tag in the training data, or else the most frequent of all."
+    )
+    topline_method = gettext_noop("Each word's most frequent tag in the truth itself.")
 
     def prepare(self, test_set: TestSet) -> Truth[TrueTags]:
         document = test_set.truth.parse(read_corpus)
@@ -58,7 +62,9 @@ class PartsOfSpeech(Task[Document, TrueTags, Tags]):
         tags = _tags(run)
         if len(tags.names) == 1 and len(run) > 50:
             notices.append(
-                f"Every token has the tag {quote(tags.names[0])}. The tags must be in the last column."
+                _("Every token has the tag {tag}. The tags must be in the last column.").format(
+                    tag=quote(tags.names[0])
+                )
             )
         return tags
 
@@ -76,10 +82,20 @@ class PartsOfSpeech(Task[Document, TrueTags, Tags]):
 
     def describe(self, answers: TrueTags) -> Sequence[Metric]:
         return [
-            Metric("accuracy", "Accuracy", "The share of tokens that have the right tag."),
-            Metric("oov_accuracy", "Unknown", "Accuracy on the words that the training data lacks."),
             Metric(
-                "ambiguous_accuracy", "Ambiguous", "Accuracy on the words that have several tags in training."
+                "accuracy",
+                gettext_noop("Accuracy"),
+                gettext_noop("The share of tokens that have the right tag."),
+            ),
+            Metric(
+                "oov_accuracy",
+                gettext_noop("Unknown"),
+                gettext_noop("Accuracy on the words that the training data lacks."),
+            ),
+            Metric(
+                "ambiguous_accuracy",
+                gettext_noop("Ambiguous"),
+                gettext_noop("Accuracy on the words that have several tags in training."),
             ),
         ]
 
@@ -139,7 +155,7 @@ def _tags(document: Document) -> Tags:
     assert document.tags
     if document.tags.names == ["_"]:
         raise Refusal(
-            "Every tag is “_”. In CoNLL-U the tags go in the fourth column.", line=int(document.lines[0])
+            _("Every tag is “_”. In CoNLL-U the tags go in the fourth column."), line=int(document.lines[0])
         )
     return document.tags
 

@@ -12,7 +12,9 @@ import numpy as np
 from scoring.arrays import Bools, Floats, Ints, Numbers, ratio
 from scoring.formats import squad
 from scoring.formats.text import Text
-from scoring.refusal import Refusal, count, quote
+from scoring.messages import gettext as _
+from scoring.messages import gettext_noop, ngettext, paragraph
+from scoring.refusal import Refusal, quote
 from scoring.tasks.base import Metric, Statistics, Task, TestSet, Truth
 from scoring.tasks.parts import counting
 from scoring.tasks.parts.characters import Translation, language_of
@@ -57,12 +59,12 @@ class TrueAnswers:
 @dataclass(frozen=True, kw_only=True)
 class QuestionAnswering(Task[list[str], TrueAnswers, dict[str, str]]):
     name = "qa"
-    title = "Question answering"
+    title = gettext_noop("Question answering")
     version = 2
     ranking = "f1"
     ranking_columns = 2
     row = "question"
-    run_format = 'A run is one JSON object from question ids to answers, with "" for no answer.'
+    run_format = gettext_noop('A run is one JSON object from question ids to answers, with "" for no answer.')
 
     def prepare(self, test_set: TestSet) -> Truth[TrueAnswers]:
         questions = test_set.truth.parse(squad.read)
@@ -96,18 +98,32 @@ class QuestionAnswering(Task[list[str], TrueAnswers, dict[str, str]]):
         run = squad.read_answers(text)
         missing = [id for id in test_input if id not in run]
         if len(missing) == len(test_input):
-            has = f"The run's first id is {quote(next(iter(run)))}" if run else "The run has no answers"
-            raise Refusal(
-                f"No id of the run is in the test. {has}, and the test's first id is {quote(test_input[0])}. "
-                "It is probably for another corpus or round.",
-                line=1,
-            )
+            if run:
+                ids = _("The run's first id is {given}, and the test's first id is {expected}.").format(
+                    given=quote(next(iter(run))), expected=quote(test_input[0])
+                )
+            else:
+                ids = _("The run has no answers, and the test's first id is {expected}.").format(
+                    expected=quote(test_input[0])
+                )
+            cause = _("It is probably for another corpus or round.")
+            raise Refusal(paragraph(_("No id of the run is in the test."), ids, cause), line=1)
         if missing:
             notices.append(
-                f"The run has no answer to {count(len(missing), 'question')}, first {quote(missing[0])}. Each scores 0."
+                ngettext(
+                    "The run has no answer to {count:,} question, first {id}. Each scores 0.",
+                    "The run has no answer to {count:,} questions, first {id}. Each scores 0.",
+                    len(missing),
+                ).format(count=len(missing), id=quote(missing[0]))
             )
         if unknown := len(run) - len(test_input) + len(missing):
-            notices.append(f"The run has {count(unknown, 'id')} that the test lacks. They were left out.")
+            notices.append(
+                ngettext(
+                    "The run has {count:,} id that the test lacks. They were left out.",
+                    "The run has {count:,} ids that the test lacks. They were left out.",
+                    unknown,
+                ).format(count=unknown)
+            )
         return run
 
     def tally(self, answers: TrueAnswers, run: dict[str, str], notices: list[str]) -> Numbers:
@@ -127,12 +143,14 @@ class QuestionAnswering(Task[list[str], TrueAnswers, dict[str, str]]):
     def describe(self, answers: TrueAnswers) -> Sequence[Metric]:
         return [
             Metric(
-                "f1", "F1", "The overlap in tokens with the closest true answer, averaged over questions."
+                "f1",
+                "F1",
+                gettext_noop("The overlap in tokens with the closest true answer, averaged over questions."),
             ),
             Metric(
                 "exact_match",
                 "EM",
-                "Exact match: the share of answers that equal a true one once normalised.",
+                gettext_noop("Exact match: the share of answers that equal a true one once normalised."),
             ),
         ]
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from scoring.arrays import Floats, Ints, Numbers, ratio
+from scoring.messages import gettext_noop
 from scoring.tasks.base import Metric, TestSet, Truth, option
 from scoring.tasks.parts import lcs, line_task
 from scoring.tasks.parts.line_task import LineTask
@@ -13,10 +14,18 @@ from scoring.tasks.parts.ngrams import Index, Stream
 from scoring.tasks.parts.rouge_tokens import Summaries, Tokenizer
 
 KINDS = {  # In the order of the tally's columns.
-    "rouge2": ("ROUGE-2", "pairs of words"),
-    "rouge1": ("ROUGE-1", "words"),
-    "rougeL": ("ROUGE-L", "the longest common subsequence"),
-    "rougeLsum": ("ROUGE-Lsum", "longest common subsequences, sentence by sentence"),
+    "rouge2": ("ROUGE-2", gettext_noop("F of the overlap with the reference in pairs of words.")),
+    "rouge1": ("ROUGE-1", gettext_noop("F of the overlap with the reference in words.")),
+    "rougeL": (
+        "ROUGE-L",
+        gettext_noop("F of the overlap with the reference in the longest common subsequence."),
+    ),
+    "rougeLsum": (
+        "ROUGE-Lsum",
+        gettext_noop(
+            "F of the overlap with the reference in longest common subsequences, sentence by sentence."
+        ),
+    ),
 }
 PARTS = ("", "_recall", "_precision")
 
@@ -47,11 +56,13 @@ class References:
 @dataclass(frozen=True, kw_only=True)
 class Summarization(LineTask[References]):
     name = "sum"
-    title = "Summarization"
+    title = gettext_noop("Summarization")
     version = 2
     ranking = "rouge2"
     ranking_columns = 2
-    run_format = "A run has one summary for each line of the input, in order, with <n> between its sentences."
+    run_format = gettext_noop(
+        "A run has one summary for each line of the input, in order, with <n> between its sentences."
+    )
 
     stem: bool = option(False, "Compare English words by their Porter stems.")
 
@@ -75,16 +86,13 @@ class Summarization(LineTask[References]):
 
     def describe(self, answers: References) -> Sequence[Metric]:
         return [
+            *(Metric(key, name, meaning) for key, (name, meaning) in KINDS.items()),
             *(
-                Metric(key, name, f"F of the overlap with the reference in {what}.")
-                for key, (name, what) in KINDS.items()
-            ),
-            *(
-                Metric(f"{key}_recall", f"{name} R", "The recall behind that F.")
+                Metric(f"{key}_recall", f"{name} R", gettext_noop("The recall behind that F."))
                 for key, (name, _) in KINDS.items()
             ),
             *(
-                Metric(f"{key}_precision", f"{name} P", "The precision behind that F.")
+                Metric(f"{key}_precision", f"{name} P", gettext_noop("The precision behind that F."))
                 for key, (name, _) in KINDS.items()
             ),
         ]

@@ -9,6 +9,8 @@ from scoring.arrays import Bools, Floats, Ints, Numbers, count_between, ratio, t
 from scoring.formats import segmented, tagged
 from scoring.formats.document import Document
 from scoring.formats.text import Text
+from scoring.messages import gettext as _
+from scoring.messages import gettext_noop
 from scoring.refusal import Refusal
 from scoring.tasks.base import Metric, Statistics, Task, TestSet, Truth
 from scoring.tasks.parts import character_alignment, counting, prf
@@ -52,13 +54,15 @@ class TrueWords:
 @dataclass(frozen=True, kw_only=True)
 class Segmentation(Task[Document, TrueWords, Words]):
     name = "ws"
-    title = "Word segmentation"
+    title = gettext_noop("Word segmentation")
     version = 2
     ranking = "f1"
     ranking_columns = 3
-    run_format = "A run is the input with spaces between the words. Keep every character as it is."
-    baseline_method = "Left-to-right maximum matching with the words of the training data."
-    topline_method = "Left-to-right maximum matching with the words of the truth itself."
+    run_format = gettext_noop(
+        "A run is the input with spaces between the words. Keep every character as it is."
+    )
+    baseline_method = gettext_noop("Left-to-right maximum matching with the words of the training data.")
+    topline_method = gettext_noop("Left-to-right maximum matching with the words of the truth itself.")
 
     def prepare(self, test_set: TestSet) -> Truth[TrueWords]:
         document, training = test_set.truth.parse(read_corpus), test_set.training
@@ -78,8 +82,10 @@ class Segmentation(Task[Document, TrueWords, Words]):
         placement = character_alignment.align(run, test_input, notices)
         if is_unsegmented(run):
             raise Refusal(
-                "No line has a space in it, so this is probably the test input itself. "
-                "Put spaces between the words.",
+                _(
+                    "No line has a space in it, so this is probably the test input itself. "
+                    "Put spaces between the words."
+                ),
                 line=int(run.lines[0]),
             )
         return placement.locate(run.offsets[:-1], run.offsets[1:])
@@ -101,17 +107,32 @@ class Segmentation(Task[Document, TrueWords, Words]):
 
     def describe(self, answers: TrueWords) -> Sequence[Metric]:
         return [
-            *prf.describe("words", precision_trials="true"),
+            *prf.describe(
+                recall=gettext_noop("Recall: the share of the true words that the run found."),
+                cr=gettext_noop(
+                    "The bakeoff's margin of error for R: 2·√(R(1−R)/n), where n counts the true words."
+                ),
+                precision=gettext_noop("Precision: the share of the run's words that are right."),
+                cp=gettext_noop(
+                    "The bakeoff's margin of error for P: 2·√(P(1−P)/n), where n counts the true words."
+                ),
+            ),
             Metric(
                 "oov_rate",
-                "OOV rate",
-                "The share of true words that the training data lacks.",
+                gettext_noop("OOV rate"),
+                gettext_noop("The share of true words that the training data lacks."),
                 of_corpus=True,
             ),
             Metric(
-                "oov_recall", "Roov", "Recall of the words that the training data lacks (out of vocabulary)."
+                "oov_recall",
+                "Roov",
+                gettext_noop("Recall of the words that the training data lacks (out of vocabulary)."),
             ),
-            Metric("iv_recall", "Riv", "Recall of the words that the training data has (in vocabulary)."),
+            Metric(
+                "iv_recall",
+                "Riv",
+                gettext_noop("Recall of the words that the training data has (in vocabulary)."),
+            ),
         ]
 
     def measure(self, answers: TrueWords, sums: Floats) -> Floats:
@@ -142,7 +163,7 @@ def matched_boundaries(vocabulary: set[str], test_input: Document) -> Bools:
     """Where left-to-right maximum matching puts the ends of words."""
     is_boundary = np.ones(len(test_input.chars) + 1, dtype=bool)
     lexicon = ((word, "") for word in vocabulary)
-    for start, end, _ in longest_matches(
+    for start, end, _label in longest_matches(
         lexicon, to_text(test_input.chars), test_input.sentence_offsets.tolist()
     ):
         is_boundary[start + 1 : end] = False

@@ -3,13 +3,16 @@
 import unicodedata
 from collections import Counter
 from dataclasses import dataclass
+from functools import reduce
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from scoring.arrays import Codes, Ints, to_text
 from scoring.formats.document import Document
-from scoring.refusal import Refusal, count, quote
+from scoring.messages import gettext as _
+from scoring.messages import ngettext, paragraph
+from scoring.refusal import Refusal, quote
 
 if TYPE_CHECKING:
     from rapidfuzz.distance import Opcodes
@@ -41,10 +44,14 @@ class Placement:
 
 def align(run: Document, test_input: Document, notices: list[str]) -> Placement:
     if not len(run):
-        raise Refusal("The run is empty.")
+        raise Refusal(_("The run is empty."))
     heading = _heading_length(run, test_input)
     if heading:
-        notices.append(f"The title above the text, {quote(to_text(run.chars[:heading]))}, was left out.")
+        notices.append(
+            _("The title above the text, {title}, was left out.").format(
+                title=quote(to_text(run.chars[:heading]))
+            )
+        )
     if np.array_equal(run.chars[heading:], test_input.chars):
         return Placement(heading)
 
@@ -80,18 +87,27 @@ def _differences_notice(
     run: Document, heading: int, edits: "Opcodes", given: str, expected: str, distance: int
 ) -> str:
     changes = [edit for edit in edits if edit.tag != "equal"]
-    listed = []
+    places = []
     for edit in changes[:10]:
         has, wants = given[edit.src_start : edit.src_end], expected[edit.dest_start : edit.dest_end]
-        what = f"has {quote(has)} for {quote(wants)}" if has and wants else None
-        what = what or (f"adds {quote(has)}" if has else f"lacks {quote(wants)}")
-        listed.append(f"line {run.line_of_char(heading + edit.src_start)} {what}")
-    if len(changes) > len(listed):
-        listed.append(f"and {len(changes) - len(listed)} more")
-    return (
-        f"The run differs from the test input in {count(distance, 'character')}, "
-        f"and the words that hold them count as wrong: {'; '.join(listed)}."
+        if has and wants:
+            place = _("line {line} has {given} for {expected}")
+        else:
+            place = _("line {line} adds {given}") if has else _("line {line} lacks {expected}")
+        line = run.line_of_char(heading + edit.src_start)
+        places.append(place.format(line=line, given=quote(has), expected=quote(wants)))
+    if more := len(changes) - len(places):
+        places.append(_("and {count} more").format(count=more))
+    every_place = reduce(
+        lambda earlier, item: _("{earlier}; {item}").format(earlier=earlier, item=item), places
     )
+    return ngettext(
+        "The run differs from the test input in {count:,} character, "
+        "and the words that hold them count as wrong: {places}.",
+        "The run differs from the test input in {count:,} characters, "
+        "and the words that hold them count as wrong: {places}.",
+        distance,
+    ).format(count=distance, places=every_place)
 
 
 def _common_prefix(first: Codes, second: Codes) -> int:
@@ -108,46 +124,60 @@ def _misfit(run: Document, test_input: Document, heading: int, allowed: int) -> 
     input_line = test_input.line_of_char(at)
     if not given:
         reached = test_input.line_of_char(at - 1)
-        return Refusal(
-            f"The run ends {'within' if reached == input_line else 'after'} line {reached} of {last_line} "
-            f"of the test input, before {quote(expected, 12)}. It was probably cut short.",
-            line=line,
-        )
+        if reached == input_line:
+            end = _("The run ends within line {line} of {lines} of the test input, before {expected}.")
+        else:
+            end = _("The run ends after line {line} of {lines} of the test input, before {expected}.")
+        end = end.format(line=reached, lines=last_line, expected=quote(expected, 12))
+        return Refusal(paragraph(end, _("It was probably cut short.")), line=line)
     if not expected:
         return Refusal(
-            f"The run goes on with {quote(given, 12)} after the end of the test input. "
-            "Something was probably appended to it, such as a log or a second copy.",
+            _(
+                "The run goes on with {given} after the end of the test input. "
+                "Something was probably appended to it, such as a log or a second copy."
+            ).format(given=quote(given, 12)),
             line=line,
         )
-    tolerance = f" At most {count(allowed, 'character')} may differ." if allowed else ""
-    return Refusal(
-        f"The run has {quote(given, 12)} where line {input_line} of the test input has {quote(expected, 12)}. "
-        f"{_probable_cause(given, expected, len(chars), len(test_input.chars), at)}{tolerance}",
-        line=line,
+    contrast = _("The run has {given} where line {line} of the test input has {expected}.").format(
+        given=quote(given, 12), line=input_line, expected=quote(expected, 12)
     )
+    cause = _probable_cause(given, expected, len(chars), len(test_input.chars), at)
+    tolerance = ngettext(
+        "At most {count:,} character may differ.", "At most {count:,} characters may differ.", allowed
+    ).format(count=allowed)
+    return Refusal(paragraph(contrast, cause, tolerance if allowed else ""), line=line)
 
 
 def _probable_cause(given: str, expected: str, run_length: int, input_length: int, at: int) -> str:
     from rapidfuzz.distance import LCSseq
 
     if unicodedata.normalize("NFKC", given[0]) == unicodedata.normalize("NFKC", expected[0]):
-        return "Full-width and half-width forms were probably converted: keep each character as it is."
+        return _("Full-width and half-width forms were probably converted: keep each character as it is.")
     if given[0].casefold() == expected[0].casefold():
-        return "The letter case was probably changed: keep each character as it is."
+        return _("The letter case was probably changed: keep each character as it is.")
     if given[0] in "?\ufffd":
-        return "Characters were probably lost by saving in a narrower encoding: save the file as UTF-8."
+        return _("Characters were probably lost by saving in a narrower encoding: save the file as UTF-8.")
     if len(given) > 12 and given[:12] in expected:
-        return "Text is missing there: a line was probably dropped."
+        return _("Text is missing there: a line was probably dropped.")
     surplus = Counter(given) - Counter(expected)
     shared = LCSseq.similarity(given, expected[: len(given)])
     if run_length > input_length * 1.1 and all(map(str.isascii, surplus)) and shared > len(given) / 10:
-        return "The run probably has tags or separators in it: put only white space between words."
+        return _("The run probably has tags or separators in it: put only white space between words.")
     if len(expected) > 12 and expected[:12] in given:
-        return "There is extra text there: a line was probably added, repeated or moved."
+        return _("There is extra text there: a line was probably added, repeated or moved.")
     if at < 40 and shared < min(len(given), len(expected)) * 0.4:
-        return "The run is probably for another corpus or round, or in another encoding."
+        return _("The run is probably for another corpus or round, or in another encoding.")
     if abs(run_length - input_length) <= input_length // CHARACTERS_PER_DIFFERENCE:
-        return "Characters were probably converted, as between Simplified and Traditional script."
+        return _("Characters were probably converted, as between Simplified and Traditional script.")
+    gap = abs(run_length - input_length)
     if run_length < input_length:
-        return f"The run is {count(input_length - run_length, 'character')} short: text was dropped or cut."
-    return f"The run is {count(run_length - input_length, 'character')} too long: text was added."
+        return ngettext(
+            "The run is {count:,} character short: text was dropped or cut.",
+            "The run is {count:,} characters short: text was dropped or cut.",
+            gap,
+        ).format(count=gap)
+    return ngettext(
+        "The run is {count:,} character too long: text was added.",
+        "The run is {count:,} characters too long: text was added.",
+        gap,
+    ).format(count=gap)

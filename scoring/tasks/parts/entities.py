@@ -9,6 +9,7 @@ import numpy as np
 from scoring import limits
 from scoring.arrays import Bools, Ints, Numbers, intern
 from scoring.formats.document import Document, Span, Tags
+from scoring.messages import gettext as _
 from scoring.refusal import Refusal, quote
 
 OUTSIDE, BEGIN, INSIDE, END, SINGLE = range(5)
@@ -57,7 +58,9 @@ def refuse_title(document: Document) -> None:
         is_bare = _parse_tag(first, lower_case=True) == (INSIDE, first)
         if is_bare and np.count_nonzero(document.tags.ids == 0) == 1 and any(map(PREFIXED.fullmatch, others)):
             raise Refusal(
-                f"{quote(first)} is not a tag like the others. Is this line a title? Delete it.",
+                _("{first} is not a tag like the others. Is this line a title? Delete it.").format(
+                    first=quote(first)
+                ),
                 line=int(document.lines[0]),
             )
 
@@ -94,8 +97,10 @@ def _parse_tags(document: Document, tags: Tags, rename: Callable[[str], str]) ->
     for number, tag in enumerate(tags.names):
         if NUMBER.fullmatch(tag):
             raise Refusal(
-                f"The tag {quote(tag)} is a number. The last column must hold tags such as B-PER, "
-                "and the letter O outside entities, not label ids or confidences.",
+                _(
+                    "The tag {tag} is a number. The last column must hold tags such as B-PER, "
+                    "and the letter O outside entities, not label ids or confidences."
+                ).format(tag=quote(tag)),
                 line=int(document.lines[np.argmax(tags.ids == number)]),
             )
     # Without this sign of a lower-cased file, a bare type such as "e-mail" is only a type.
@@ -103,8 +108,10 @@ def _parse_tags(document: Document, tags: Tags, rename: Callable[[str], str]) ->
     parsed = [_parse_tag(tag, lower_case) for tag in tags.names]
     if len(document) > 10 and parsed == [(INSIDE, tag) for tag in tags.names]:
         raise Refusal(
-            f"The last column holds {quote(tags.names[0])} and no tag such as O or B-PER anywhere. "
-            "The entity tags must come last: drop any column after them.",
+            _(
+                "The last column holds {tag} and no tag such as O or B-PER anywhere. "
+                "The entity tags must come last: drop any column after them."
+            ).format(tag=quote(tags.names[0])),
             line=int(document.lines[0]),
         )
     types = [NO_TYPE if position == OUTSIDE else rename(name) for position, name in parsed]
@@ -154,6 +161,8 @@ def _from_spans(spans: list[Span], tokens: int) -> Entities:
 def _refuse_too_many_types(types: int) -> None:
     if types > limits.ENTITY_TYPES + 1:
         raise Refusal(
-            f"The file has more entity types than the limit of {limits.ENTITY_TYPES}. "
-            "Its last column probably holds something other than tags."
+            _(
+                "The file has more entity types than the limit of {limit}. "
+                "Its last column probably holds something other than tags."
+            ).format(limit=limits.ENTITY_TYPES)
         )

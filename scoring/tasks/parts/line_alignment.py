@@ -4,7 +4,9 @@ import numpy as np
 
 from scoring.arrays import Floats
 from scoring.formats import lines as line_format
-from scoring.refusal import Refusal, count
+from scoring.messages import gettext as _
+from scoring.messages import ngettext, paragraph
+from scoring.refusal import Refusal
 
 ENOUGH_LINES = 20  # To judge by the lengths of lines.
 BLOCK_LINES = 100
@@ -17,27 +19,38 @@ def read_aligned(text: str, test_input: list[str], notices: list[str]) -> list[s
     )
     filled = [line for line in run if line.strip()]
     if not filled:
-        raise Refusal("The run is empty.")
+        raise Refusal(_("The run is empty."))
+    blank = len(run) - len(filled)
     if len(run) > len(filled) == len(test_input):
         notices.append(
-            f"The run has {count(len(run) - len(filled), 'blank line')} too many, which were left out."
+            ngettext(
+                "The run has {count:,} blank line too many, which were left out.",
+                "The run has {count:,} blank lines too many, which were left out.",
+                blank,
+            ).format(count=blank)
         )
         run = filled
     if len(run) != len(test_input):
         raise _miscount(run, test_input)
     if run == test_input and len(run) >= ENOUGH_LINES:
-        raise Refusal("This is the test input itself. Send your system's output.", line=1)
+        raise Refusal(_("This is the test input itself. Send your system's output."), line=1)
     if len(filled) < len(run):
         ending = line_format.without_blank_end(run)
         if len(ending) < len(run) and (line := _first_shifted_line(ending, test_input)):
             raise Refusal(
-                "From about here on the lines seem to belong to later lines of the test input, and the run ends "
-                "in blank ones. A line was probably dropped: leave it blank instead.",
+                _(
+                    "From about here on the lines seem to belong to later lines of the test input, "
+                    "and the run ends in blank ones. A line was probably dropped: leave it blank instead."
+                ),
                 line=line,
             )
         first = next(number for number, line in enumerate(run, 1) if not line.strip())
         notices.append(
-            f"{count(len(run) - len(filled), 'line')} of the run had no text; the first is line {first}."
+            ngettext(
+                "{count:,} line of the run had no text; the first is line {first}.",
+                "{count:,} lines of the run had no text; the first is line {first}.",
+                blank,
+            ).format(count=blank, first=first)
         )
     return run
 
@@ -56,17 +69,31 @@ def refuse_other_order(run: list[str], source: list[str]) -> None:
             if _correlation(given[block], expected[block + shift]) > 0.9:
                 upto = np.arange(max(0, -shift), block[-1])
                 gain = np.abs(given[upto] - expected[upto]) - np.abs(given[upto] - expected[upto + shift])
-                raise Refusal(
-                    f"Judging by their lengths, the lines from about here on belong {count(abs(shift), 'line')} "
-                    f"{'later' if shift > 0 else 'earlier'}. A line was probably dropped and another added.",
-                    line=int(upto[np.cumsum(gain[::-1])[::-1].argmax()]) + 1,
-                )
+                raise Refusal(_shifted(shift), line=int(upto[np.cumsum(gain[::-1])[::-1].argmax()]) + 1)
     if all(map(str.strip, run)) and _correlation(given, expected) < 0.2:
         raise Refusal(
-            "The lengths of the lines bear no relation to the test input's. "
-            "The run is probably in another order, as after sorting into batches, or for another corpus.",
+            _(
+                "The lengths of the lines bear no relation to the test input's. The run is probably in "
+                "another order, as after sorting into batches, or for another corpus."
+            ),
             line=1,
         )
+
+
+def _shifted(shift: int) -> str:
+    if shift > 0:
+        place = ngettext(
+            "Judging by their lengths, the lines from about here on belong {count} line later.",
+            "Judging by their lengths, the lines from about here on belong {count} lines later.",
+            shift,
+        )
+    else:
+        place = ngettext(
+            "Judging by their lengths, the lines from about here on belong {count} line earlier.",
+            "Judging by their lengths, the lines from about here on belong {count} lines earlier.",
+            -shift,
+        )
+    return paragraph(place.format(count=abs(shift)), _("A line was probably dropped and another added."))
 
 
 def _correlation(given: Floats, expected: Floats) -> float:
@@ -75,16 +102,26 @@ def _correlation(given: Floats, expected: Floats) -> float:
 
 
 def _miscount(run: list[str], test_input: list[str]) -> Refusal:
-    counts = f"The run has {count(len(run), 'line')} and the test input has {len(test_input):,}."
+    counts = ngettext(
+        "The run has {count:,} line and the test input has {expected:,}.",
+        "The run has {count:,} lines and the test input has {expected:,}.",
+        len(run),
+    ).format(count=len(run), expected=len(test_input))
     is_short = len(run) < len(test_input)
     if line := _first_shifted_line(run, test_input):
-        cause = "dropped or joined" if is_short else "added, or an output holds a line break,"
-        return Refusal(f"{counts} Judging by their lengths, lines were {cause} at about this one.", line=line)
+        if is_short:
+            cause = _("Judging by their lengths, lines were dropped or joined at about this one.")
+        else:
+            cause = _(
+                "Judging by their lengths, lines were added, or an output holds a line break, "
+                "at about this one."
+            )
+        return Refusal(paragraph(counts, cause), line=line)
     if is_short:
-        cause = "It was probably cut short, or lines with no output were dropped: leave those blank."
-        return Refusal(f"{counts} {cause}", line=len(run) + 1)
-    cause = "It probably has a title, a log, or a line break within an output."
-    return Refusal(f"{counts} {cause}", line=len(test_input) + 1)
+        cause = _("It was probably cut short, or lines with no output were dropped: leave those blank.")
+        return Refusal(paragraph(counts, cause), line=len(run) + 1)
+    cause = _("It probably has a title, a log, or a line break within an output.")
+    return Refusal(paragraph(counts, cause), line=len(test_input) + 1)
 
 
 def _first_shifted_line(run: list[str], test_input: list[str]) -> int | None:

@@ -5,6 +5,8 @@ from typing import TypeVar
 
 from scoring.formats import lines as line_format
 from scoring.formats.text import Text
+from scoring.messages import gettext as _
+from scoring.messages import ngettext
 from scoring.refusal import Refusal, count, naming
 from scoring.tasks.base import InputFile, Statistics, Task, TestSet
 from scoring.tasks.parts import counting, line_alignment
@@ -24,7 +26,7 @@ class LineTask(Task[list[str], Answers, list[str]]):
     def read_input(self, text: str) -> list[str]:
         if lines := _filled_lines(text):
             return lines
-        raise Refusal("The file has no text.")
+        raise Refusal(_("The file has no text."))
 
     def read_run(self, text: str, test_input: list[str], notices: list[str]) -> list[str]:
         return line_alignment.read_aligned(text, test_input, notices)
@@ -51,7 +53,7 @@ def read_references(test_set: TestSet) -> tuple[list[list[str]], str, list[str]]
     length = max(len(text.parse(_filled_lines)) for text in texts)
     if not length:
         with naming(texts[0].name):
-            raise Refusal("The file has no text.")
+            raise Refusal(_("The file has no text."))
     references = [_reference(truth, length) for truth in test_set.truths]
     blank = [
         number for number, own in enumerate(zip(*references, strict=True), 1) if not "".join(own).strip()
@@ -74,8 +76,13 @@ def _reference(truth: Text, length: int) -> list[str]:
         lines = line_format.without_blank_end(line_format.split(truth.content), length)
         if len(lines) != length:
             raise Refusal(
-                f"The file has {count(len(lines), 'line')} and the test has {length:,}. "
-                "The source and every reference need one line for each segment.",
+                ngettext(
+                    "The file has {count:,} line and the test has {length:,}. "
+                    "The source and every reference need one line for each segment.",
+                    "The file has {count:,} lines and the test has {length:,}. "
+                    "The source and every reference need one line for each segment.",
+                    len(lines),
+                ).format(count=len(lines), length=length),
                 line=min(len(lines), length) + 1,
             )
         return line_format.refuse_long_lines(lines)

@@ -1,6 +1,7 @@
 """Recall, precision and F, with the bakeoff's intervals."""
 
 from scoring.arrays import Floats, ratio
+from scoring.messages import gettext_noop
 from scoring.stats.binomial import half_width
 from scoring.tasks.base import Metric
 
@@ -20,14 +21,12 @@ def compute(true: Floats, predicted: Floats, right: Floats, precision_trials: Fl
     }
 
 
-def describe(things: str, precision_trials: str) -> list[Metric]:
-    margin = (
-        "The bakeoff's margin of error for {0}: 2·√({0}(1−{0})/n), where n counts the {1} " + things + "."
-    )
+def describe(*, recall: str, cr: str, precision: str, cp: str) -> list[Metric]:
+    """The metrics, from the meanings that depend on what a task counts."""
     return [
-        Metric("recall", "R", f"Recall: the share of the true {things} that the run found."),
-        Metric("cr", "Cr", margin.format("R", "true"), decimals=6),
-        Metric("precision", "P", f"Precision: the share of the run's {things} that are right."),
-        Metric("cp", "Cp", margin.format("P", precision_trials), decimals=6),
-        Metric("f1", "F", "The harmonic mean of recall and precision."),
+        Metric("recall", "R", recall),
+        Metric("cr", "Cr", cr, decimals=6),
+        Metric("precision", "P", precision),
+        Metric("cp", "Cp", cp, decimals=6),
+        Metric("f1", "F", gettext_noop("The harmonic mean of recall and precision.")),
     ]

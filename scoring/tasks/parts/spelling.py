@@ -4,9 +4,25 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 
+from scoring.messages import gettext as _
+from scoring.messages import gettext_noop, listed
 from scoring.refusal import quote
 
 WHOLE_NUMBER = re.compile(r"\+?0*(0|[1-9]\d*+)(?:[.,]0+)?")
+RESPELLED = {
+    "tags": gettext_noop("These tags were read as the truth's, which differ only in case or form: {names}."),
+    "types": gettext_noop(
+        "These types were read as the truth's, which differ only in case or form: {names}."
+    ),
+    "labels": gettext_noop(
+        "These labels were read as the truth's, which differ only in case or form: {names}."
+    ),
+}
+UNKNOWN = {
+    "tags": gettext_noop("The truth does not use these tags, so they count as wrong: {names}."),
+    "types": gettext_noop("The truth does not use these types, so they count as wrong: {names}."),
+    "labels": gettext_noop("The truth does not use these labels, so they count as wrong: {names}."),
+}
 
 
 def as_typed(name: str) -> str:
@@ -27,12 +43,8 @@ def notices(kind: str, used: Iterable[str], known: Sequence[str], *, respelled: 
     others, respell = sorted(set(used) - set(known)), respeller(known if respelled else [])
     repaired = [name for name in others if respell(name) != name]
     unknown = [name for name in others if respell(name) == name]
-    messages = [
-        (repaired, f"These {kind} were read as the truth's, which differ only in case or form"),
-        (unknown, f"The truth does not use these {kind}, so they count as wrong"),
-    ]
     return [
-        f"{message}: {', '.join(map(quote, names[:10]))}{', …' * (len(names) > 10)}."
-        for names, message in messages
+        _(message).format(names=listed([*map(quote, names[:10]), *["…"] * (len(names) > 10)]))
+        for names, message in ((repaired, RESPELLED[kind]), (unknown, UNKNOWN[kind]))
         if names
     ]

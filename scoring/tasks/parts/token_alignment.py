@@ -6,7 +6,9 @@ import numpy as np
 
 from scoring.arrays import Ints, ranges
 from scoring.formats.document import Document
-from scoring.refusal import Refusal, count, quote
+from scoring.messages import gettext as _
+from scoring.messages import ngettext, paragraph
+from scoring.refusal import Refusal, quote
 
 LEAST_MATCHING = 0.9
 HEADING_LINES = 5
@@ -29,31 +31,40 @@ def read_aligned(
             run = _checked(reader("\n".join([""] * heading + top[heading:] + [rest])), test_input, notices)
         except Refusal:
             raise refusal from None
-        notices.append(f"The title above the tokens, {quote(title)}, was left out.")
+        notices.append(_("The title above the tokens, {title}, was left out.").format(title=quote(title)))
         return run
 
 
 def _checked(run: Document, test_input: Document, notices: list[str]) -> Document:
     if not len(run):
-        raise Refusal("The run is empty.")
+        raise Refusal(_("The run is empty."))
     differing = _differing_tokens(run, test_input)
     if len(run) != len(test_input):
         raise _miscount(run, test_input, differing)
     if not len(differing):
-        notices += run.repairs
+        notices += map(_, run.repairs)
         return run
     first = int(differing[0])
     if len(run) - len(differing) < LEAST_MATCHING * len(run):
-        raise Refusal(
-            f"{_contrast(run, test_input, first)} In all, {len(differing):,} of {len(run):,} tokens differ, "
-            f"and at most {1 - LEAST_MATCHING:.0%} may. {_cause_of_other_tokens(run, test_input, first)}",
-            line=int(run.lines[first]),
+        extent = _("In all, {count:,} of {total:,} tokens differ, and at most {share:.0%} may.").format(
+            count=len(differing), total=len(run), share=1 - LEAST_MATCHING
         )
-    notices += run.repairs
+        cause = _cause_of_other_tokens(run, test_input, first)
+        raise Refusal(paragraph(_contrast(run, test_input, first), extent, cause), line=int(run.lines[first]))
+    notices += map(_, run.repairs)
     notices.append(
-        f"The run spells {count(len(differing), 'token')} otherwise than the test input; the first is on line "
-        f"{run.lines[first]}: {quote(run.token(first))} for {quote(test_input.token(first))}. "
-        "Tags were matched by position."
+        ngettext(
+            "The run spells {count:,} token otherwise than the test input; the first is on line {line}: "
+            "{given} for {expected}. Tags were matched by position.",
+            "The run spells {count:,} tokens otherwise than the test input; the first is on line {line}: "
+            "{given} for {expected}. Tags were matched by position.",
+            len(differing),
+        ).format(
+            count=len(differing),
+            line=run.lines[first],
+            given=quote(run.token(first)),
+            expected=quote(test_input.token(first)),
+        )
     )
     return run
 
@@ -72,14 +83,17 @@ def _differing_tokens(run: Document, test_input: Document) -> Ints:
 
 
 def _contrast(run: Document, test_input: Document, index: int) -> str:
-    return (
-        f"The run has {quote(run.token(index))} where line {test_input.lines[index]} of the test input "
-        f"has {quote(test_input.token(index))}."
+    return _("The run has {given} where line {line} of the test input has {expected}.").format(
+        given=quote(run.token(index)), line=test_input.lines[index], expected=quote(test_input.token(index))
     )
 
 
 def _miscount(run: Document, test_input: Document, differing: Ints) -> Refusal:
-    counts = f"The run has {count(len(run), 'token')} and the test input has {len(test_input):,}."
+    counts = ngettext(
+        "The run has {count:,} token and the test input has {expected:,}.",
+        "The run has {count:,} tokens and the test input has {expected:,}.",
+        len(run),
+    ).format(count=len(run), expected=len(test_input))
     shared = min(len(run), len(test_input))
     # A respelled token stands alone. After a lost or added one, nearly all that follow differ too.
     following = np.searchsorted(differing, differing + 10) - np.arange(len(differing))
@@ -87,23 +101,23 @@ def _miscount(run: Document, test_input: Document, differing: Ints) -> Refusal:
     if len(shifts):
         first = int(shifts[0])
         if first == 0 and run.token(0)[0] != test_input.token(0)[0] and not _is_shifted(run, test_input):
-            cause = "The run is probably for another corpus or round."
+            cause = _("The run is probably for another corpus or round.")
         elif len(run) < len(test_input):
-            cause = "Tokens were probably dropped or joined there, as a model's length limit does."
+            cause = _("Tokens were probably dropped or joined there, as a model's length limit does.")
         else:
-            cause = "Tokens were probably added or split there, as a subword tokenizer does."
-        return Refusal(f"{counts} {_contrast(run, test_input, first)} {cause}", line=int(run.lines[first]))
-    if len(run) < len(test_input):
+            cause = _("Tokens were probably added or split there, as a subword tokenizer does.")
         return Refusal(
-            f"{counts} It ends before {quote(test_input.token(shared))}, on line {test_input.lines[shared]} "
-            "of the test input, so it was probably cut short.",
-            line=int(run.lines[-1]),
+            paragraph(counts, _contrast(run, test_input, first), cause), line=int(run.lines[first])
         )
-    return Refusal(
-        f"{counts} It goes on with {quote(run.token(shared))} after the end of the test input, "
-        "so something was probably appended to it.",
-        line=int(run.lines[shared]),
-    )
+    if len(run) < len(test_input):
+        cause = _(
+            "It ends before {expected}, on line {line} of the test input, so it was probably cut short."
+        ).format(expected=quote(test_input.token(shared)), line=test_input.lines[shared])
+        return Refusal(paragraph(counts, cause), line=int(run.lines[-1]))
+    cause = _(
+        "It goes on with {given} after the end of the test input, so something was probably appended to it."
+    ).format(given=quote(run.token(shared)))
+    return Refusal(paragraph(counts, cause), line=int(run.lines[shared]))
 
 
 def _is_shifted(run: Document, test_input: Document) -> bool:
@@ -114,9 +128,9 @@ def _is_shifted(run: Document, test_input: Document) -> bool:
 def _cause_of_other_tokens(run: Document, test_input: Document, index: int) -> str:
     expected = test_input.token(index)
     if run.tags and run.tags.names[run.tags.ids[index]] == expected:
-        return "The columns are probably swapped: put the token first and the tag last."
+        return _("The columns are probably swapped: put the token first and the tag last.")
     if run.token(index).casefold() == expected.casefold():
-        return "The letter case was probably changed: keep each token as it is."
+        return _("The letter case was probably changed: keep each token as it is.")
     if run.token(index).isdigit():
-        return "The first column probably numbers the lines: put the token first."
-    return "The run is probably for another corpus, in another order, or converted to another script."
+        return _("The first column probably numbers the lines: put the token first.")
+    return _("The run is probably for another corpus, in another order, or converted to another script.")

@@ -1,15 +1,22 @@
-"""What a task reports of one run, for the analysis that all tasks share."""
+"""What a task reports of one run, for the analysis that all tasks share.
+
+Titles, names of groups, kinds and labels stay English here, and are translated whole where they are shown.
+"""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
 from scoring.arrays import Ints, Numbers
+from scoring.messages import gettext_noop
 
 MOST_GROUPS = 30
+TRUTH, RUN = gettext_noop("Truth"), gettext_noop("Run")
+SENTENCE_CHARACTERS = gettext_noop("Sentence length, in characters")
+SENTENCE_TOKENS = gettext_noop("Sentence length, in tokens")
 
 
 class Mistake(NamedTuple):
@@ -50,7 +57,7 @@ class Review:
     """The fields up to `mistakes` are counts. That and `show` quote the truth and the run."""
 
     lengths: Ints | None = None  # Of each row's input.
-    length_unit: str = ""
+    length_title: str = ""  # Of the scores by those lengths.
     groupings: list[Grouping] = field(default_factory=list)
     kinds: dict[str, str] = field(default_factory=dict)  # Each kind of mistake, and what it means.
     confusions: Counter[tuple[str, str]] = field(
@@ -59,17 +66,20 @@ class Review:
     mistakes: list[Mistake] = field(default_factory=list)
     show: Callable[[int], list[Line]] | None = None  # A row of the truth beside the run's.
 
-    def together(self, other: "Review", names: tuple[str, str]) -> "Review":
-        """Two reviews of the same rows as one."""
+    def together(self, other: "Review", labels: tuple[Mapping[str, str], Mapping[str, str]]) -> "Review":
+        """Two reviews of the same rows as one, with new labels for the lines of each."""
 
         def show(row: int) -> list[Line]:
-            parts = zip((self, other), names, strict=True)
-            lines = ((line, name) for part, name in parts if part.show for line in part.show(row))
-            return [Line(f"{line.label}, {name}", line.pieces) for line, name in lines]
+            return [
+                Line(relabelled[line.label], line.pieces)
+                for part, relabelled in zip((self, other), labels, strict=True)
+                if part.show
+                for line in part.show(row)
+            ]
 
         return Review(
             self.lengths,
-            self.length_unit,
+            self.length_title,
             self.groupings + other.groupings,
             self.kinds | other.kinds,
             self.confusions + other.confusions,
@@ -114,7 +124,7 @@ def by_length(lengths: Ints, longest: int) -> Ints:
 
 
 def length_names(longest: int) -> list[str]:
-    return [*map(str, range(1, longest)), f"{longest} or more"]
+    return [*map(str, range(1, longest)), f"{longest}+"]
 
 
 def joined(pieces: Iterable[Piece], separator: str = "") -> list[Piece]:

@@ -6,7 +6,20 @@ import numpy as np
 
 from scoring.arrays import Bools, Ints
 from scoring.formats.document import Document, Tags
-from scoring.tasks.reviews.base import Grouping, Items, Line, Mistake, Piece, Review, grouping, joined
+from scoring.messages import gettext_noop
+from scoring.tasks.reviews.base import (
+    RUN,
+    SENTENCE_TOKENS,
+    TRUTH,
+    Grouping,
+    Items,
+    Line,
+    Mistake,
+    Piece,
+    Review,
+    grouping,
+    joined,
+)
 
 Given = Tags  # With its names spelled as the truth's are.
 
@@ -19,14 +32,26 @@ class TagReviewer:
 
     def __call__(self, run: Given) -> Review:
         rows, true = len(self.sentences) - 1, self.true
-        by_tag, confusions, is_right = _by_class("Tag", "tokens", rows, self.rows, true, run)
+        by_tag, confusions, is_right = _by_class(
+            gettext_noop("Tag"), gettext_noop("tokens"), rows, self.rows, true, run
+        )
         groupings = [by_tag]
         if self.knowledge is not None:
             names, items = (
-                ["One tag in training", "Several tags", "Unknown"],
+                [gettext_noop("One tag in training"), gettext_noop("Several tags"), gettext_noop("Unknown")],
                 Items(self.rows, self.knowledge),
             )
-            groupings.append(grouping("Vocabulary", "Accuracy", "tokens", names, rows, items, is_right))
+            groupings.append(
+                grouping(
+                    gettext_noop("Vocabulary"),
+                    gettext_noop("Accuracy"),
+                    gettext_noop("tokens"),
+                    names,
+                    rows,
+                    items,
+                    is_right,
+                )
+            )
 
         def tagged(tags: Tags, token: int) -> Piece:
             return Piece(
@@ -35,7 +60,7 @@ class TagReviewer:
 
         def show(row: int) -> list[Line]:
             tokens = range(*self.sentences[row : row + 2])
-            sides = (("Truth", true), ("Run", run))
+            sides = ((TRUTH, true), (RUN, run))
             return [
                 Line(label, joined((tagged(tags, token) for token in tokens), " ")) for label, tags in sides
             ]
@@ -44,12 +69,12 @@ class TagReviewer:
             Mistake(
                 int(self.rows[token]),
                 token,
-                "wrong tag",
+                gettext_noop("wrong tag"),
                 *(f"{self.words[token]}/{tags.names[tags.ids[token]]}" for tags in (true, run)),  # type: ignore[arg-type]
             )
             for token in np.flatnonzero(~is_right).tolist()
         ]
-        return Review(np.diff(self.sentences), "tokens", groupings, {}, confusions, mistakes, show)
+        return Review(np.diff(self.sentences), SENTENCE_TOKENS, groupings, {}, confusions, mistakes, show)
 
 
 class LabelReviewer:
@@ -58,7 +83,9 @@ class LabelReviewer:
 
     def __call__(self, run: Given) -> Review:
         rows = len(self.ids)
-        by_class, confusions, is_right = _by_class("Class", "items", rows, np.arange(rows), self.true, run)
+        by_class, confusions, is_right = _by_class(
+            gettext_noop("Class"), gettext_noop("items"), rows, np.arange(rows), self.true, run
+        )
 
         def labels(row: int) -> tuple[str, str]:
             return self.true.names[self.true.ids[row]], run.names[run.ids[row]]
@@ -66,13 +93,15 @@ class LabelReviewer:
         def show(row: int) -> list[Line]:
             true, given = ([Piece(name, not is_right[row])] for name in labels(row))
             item = Piece(": ".join(filter(None, (self.ids[row], self.texts[row]))))
-            return [Line("Item", [item]), Line("Truth", true), Line("Run", given)]
+            return [Line(gettext_noop("Item"), [item]), Line(TRUTH, true), Line(RUN, given)]
 
         mistakes = [
-            Mistake(row, 0, "wrong class", *labels(row)) for row in np.flatnonzero(~is_right).tolist()
+            Mistake(row, 0, gettext_noop("wrong class"), *labels(row))
+            for row in np.flatnonzero(~is_right).tolist()
         ]
         lengths = np.array(list(map(len, self.texts))) if any(self.texts) else None
-        return Review(lengths, "characters", [by_class], {}, confusions, mistakes, show)
+        title = gettext_noop("Item length, in characters")
+        return Review(lengths, title, [by_class], {}, confusions, mistakes, show)
 
 
 def _by_class(

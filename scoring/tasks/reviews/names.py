@@ -7,8 +7,13 @@ import numpy as np
 
 from scoring.arrays import to_text
 from scoring.formats.document import Document, Span
+from scoring.messages import gettext_noop
 from scoring.tasks.parts.entities import outermost
 from scoring.tasks.reviews.base import (
+    RUN,
+    SENTENCE_CHARACTERS,
+    SENTENCE_TOKENS,
+    TRUTH,
     Grouping,
     Items,
     Line,
@@ -23,10 +28,14 @@ from scoring.tasks.reviews.base import (
 
 LONGEST = 5
 KINDS = {
-    "wrong boundary": "A true entity overlaps one of the run's, whatever its type, but does not match it.",
-    "wrong type": "A true entity has the right span and another type.",
-    "missed": "A true entity overlaps none of the run's wrong ones.",
-    "spurious": "An entity of the run overlaps no true one that it failed to find.",
+    gettext_noop("wrong boundary"): gettext_noop(
+        "A true entity overlaps one of the run's, whatever its type, but does not match it."
+    ),
+    gettext_noop("wrong type"): gettext_noop("A true entity has the right span and another type."),
+    gettext_noop("missed"): gettext_noop("A true entity overlaps none of the run's wrong ones."),
+    gettext_noop("spurious"): gettext_noop(
+        "An entity of the run overlaps no true one that it failed to find."
+    ),
 }
 
 
@@ -43,9 +52,12 @@ class NameReviewer:
         self.document, self.true, self.seen = tokens, sorted(set(true)), seen
         self.tokens, self.sentences = tokens.tokens(), tokens.sentences
         self.types = sorted({span.label for span in self.true})
-        self.separator, self.unit = (
-            ("", "characters") if len(tokens) > 0.9 * len(tokens.chars) else (" ", "tokens")
-        )
+        if len(tokens) > 0.9 * len(tokens.chars):
+            self.separator, self.sentence_length = "", SENTENCE_CHARACTERS
+            self.entity_length = gettext_noop("Entity length, in characters")
+        else:
+            self.separator, self.sentence_length = " ", SENTENCE_TOKENS
+            self.entity_length = gettext_noop("Entity length, in tokens")
 
     def __call__(self, run: Iterable[Span]) -> Review:
         spans = set(run)
@@ -74,12 +86,13 @@ class NameReviewer:
 
         def show(row: int) -> list[Line]:
             return [
-                self._line(label, row, own[row], right)
-                for label, own in (("Truth", true_in), ("Run", given_in))
+                self._line(label, row, own[row], right) for label, own in ((TRUTH, true_in), (RUN, given_in))
             ]
 
         groupings = self._groupings(given, right)
-        return Review(np.diff(self.sentences), self.unit, groupings, KINDS, confusions, mistakes, show)
+        return Review(
+            np.diff(self.sentences), self.sentence_length, groupings, KINDS, confusions, mistakes, show
+        )
 
     def _groupings(self, given: list[Span], right: set[Span]) -> list[Grouping]:
         is_right = np.array([span in right for span in self.true], dtype=bool)
@@ -89,25 +102,31 @@ class NameReviewer:
                 Items(np.array(self._rows(own), dtype=np.intp), np.fromiter(groups_of(own), np.intp))
                 for own in (self.true, given)
             )
-            return grouping(title, "F", "entities", names, len(self.sentences) - 1, true, is_right, found)
+            return grouping(
+                title, "F", gettext_noop("entities"), names, len(self.sentences) - 1, true, is_right, found
+            )
 
         numbers, seen = {name: number for number, name in enumerate(self.types)}, self.seen
         groupings = [
             by(
-                "Entity type",
-                [name or "Untyped" for name in self.types],
+                gettext_noop("Entity type"),
+                [name or gettext_noop("Untyped") for name in self.types],
                 lambda own: (numbers.get(s.label, -1) for s in own),
             ),
             by(
-                f"Entity length, in {self.unit}",
+                self.entity_length,
                 length_names(LONGEST),
                 lambda own: by_length(np.array([span.end - span.start for span in own]), LONGEST),
             ),
         ]
         if seen is not None:
-            names = ["Seen in training", "Unseen"]
+            names = [gettext_noop("Seen in training"), gettext_noop("Unseen")]
             groupings.append(
-                by("Novelty", names, lambda own: (s not in seen for s in spellings(self.document, own)))
+                by(
+                    gettext_noop("Novelty"),
+                    names,
+                    lambda own: (s not in seen for s in spellings(self.document, own)),
+                )
             )
         return groupings
 

@@ -10,32 +10,36 @@ from rapidfuzz.distance import LCSseq
 
 from scoring.arrays import Floats
 from scoring.formats.squad import Question
-from scoring.tasks.reviews.base import Items, Line, Mistake, Piece, Review, grouping, joined
+from scoring.messages import gettext_noop
+from scoring.tasks.reviews.base import RUN, Items, Line, Mistake, Piece, Review, grouping, joined
 
 # A Han character or kana, a word of another script, or any other character.
 TOKEN = re.compile(r"[^\W\u3040-\u30ff\u3400-\u9fff\U00020000-\U0003ffff]+|\s+|.", re.DOTALL)
 ANSWER_KINDS = {
-    "partly right": "The answer shares tokens with a true one, but is not exactly it.",
-    "wrong": "The answer shares no token with any true one.",
-    "unanswered": "The run gives no answer to a question that has one.",
-    "spurious": "The run answers a question that has no answer.",
+    gettext_noop("partly right"): gettext_noop(
+        "The answer shares tokens with a true one, but is not exactly it."
+    ),
+    gettext_noop("wrong"): gettext_noop("The answer shares no token with any true one."),
+    gettext_noop("unanswered"): gettext_noop("The run gives no answer to a question that has one."),
+    gettext_noop("spurious"): gettext_noop("The run answers a question that has no answer."),
 }
-ANSWER_LENGTHS = {"No answer": 0, "1": 1, "2": 2, "3 to 5": 3, "6 or more": 6}  # From how many tokens on.
+# From how many tokens on.
+ANSWER_LENGTHS = {gettext_noop("No answer"): 0, "1": 1, "2": 2, "3–5": 3, "6+": 6}
 
 
-def beside(references: Sequence[str], output: str, label: str = "Reference") -> list[Line]:
+def beside(references: Sequence[str], output: str, label: str) -> list[Line]:
     """Each reference is marked where it differs from the output, and the output against the closest."""
     given = TOKEN.findall(output)
     lines, closest = [], set[int]()
-    for number, reference in enumerate(references, 1):
+    for reference in references:
         true = TOKEN.findall(reference)
         blocks = LCSseq.editops(_folded(true), _folded(given)).as_matching_blocks()
         in_true, in_given = (
             {at + n for b in blocks for at in [b[side]] for n in range(b.size)} for side in (0, 1)
         )
-        lines.append(Line(f"{label} {number}" if len(references) > 1 else label, _marked(true, in_true)))
+        lines.append(Line(label, _marked(true, in_true)))
         closest = max(closest, in_given, key=len)
-    return [*lines, Line("Run", _marked(given, closest))]
+    return [*lines, Line(RUN, _marked(given, closest))]
 
 
 class LineReviewer:
@@ -44,17 +48,20 @@ class LineReviewer:
 
     def __call__(self, run: list[str]) -> Review:
         def show(row: int) -> list[Line]:
-            source = [Line("Source", [Piece(self.source[row])])] if self.source else []
-            return source + beside([text for text in self.references[row] if text.strip()], run[row])
+            source = [Line(gettext_noop("Source"), [Piece(self.source[row])])] if self.source else []
+            return source + beside(
+                [text for text in self.references[row] if text.strip()], run[row], gettext_noop("Reference")
+            )
 
         mistakes = [
-            Mistake(row, 0, "differs", own[0], " ".join(output.split()))
+            Mistake(row, 0, gettext_noop("differs"), own[0], " ".join(output.split()))
             for row, (own, output) in enumerate(zip(self.references, run, strict=True))
             if all(output.split() != reference.split() for reference in own)
         ]
         # The source of a summary may be no more than a document's number.
         lengths = np.array([len(next(filter(None, own), "")) for own in self.references])
-        return Review(lengths, "characters of the reference", mistakes=mistakes, show=show)
+        title = gettext_noop("Segment length, in characters of the reference")
+        return Review(lengths, title, mistakes=mistakes, show=show)
 
 
 def review_answers(
@@ -69,14 +76,17 @@ def review_answers(
 
     def show(row: int) -> list[Line]:
         answers = list(dict.fromkeys(questions[row].answers)) or [""]
-        return [Line("Question", [Piece(questions[row].text)]), *beside(answers, run[row], "Answer")]
+        return [
+            Line(gettext_noop("Question"), [Piece(questions[row].text)]),
+            *beside(answers, run[row], gettext_noop("Answer")),
+        ]
 
     rows = np.arange(len(questions))
     groups = np.digitize([len(own[0].split()) for own in accepted], list(ANSWER_LENGTHS.values())) - 1
     by_answer = grouping(
-        "Answer length, in tokens",
+        gettext_noop("Answer length, in tokens"),
         "F1",
-        "questions",
+        gettext_noop("questions"),
         list(ANSWER_LENGTHS),
         len(rows),
         Items(rows, groups),
@@ -87,7 +97,8 @@ def review_answers(
         for row in np.flatnonzero(exact == 0).tolist()
     ]
     lengths = np.array([len(question.text) for question in questions])
-    return Review(lengths, "characters", [by_answer], ANSWER_KINDS, mistakes=mistakes, show=show)
+    title = gettext_noop("Question length, in characters")
+    return Review(lengths, title, [by_answer], ANSWER_KINDS, mistakes=mistakes, show=show)
 
 
 def _folded(tokens: list[str]) -> list[object]:

@@ -6,7 +6,11 @@ import numpy as np
 
 from scoring.arrays import Bools, Ints, to_text
 from scoring.formats.document import Document
+from scoring.messages import gettext_noop
 from scoring.tasks.reviews.base import (
+    RUN,
+    SENTENCE_CHARACTERS,
+    TRUTH,
     Items,
     Line,
     Mistake,
@@ -20,10 +24,10 @@ from scoring.tasks.reviews.base import (
 
 LONGEST = 4
 KINDS = {
-    "split": "A true word is cut into several.",
-    "merged": "Several true words are joined into one.",
-    "crossed": "The run's words and the true ones overlap.",
-    "altered": "The run changed a character of the word.",
+    gettext_noop("split"): gettext_noop("A true word is cut into several."),
+    gettext_noop("merged"): gettext_noop("Several true words are joined into one."),
+    gettext_noop("crossed"): gettext_noop("The run's words and the true ones overlap."),
+    gettext_noop("altered"): gettext_noop("The run changed a character of the word."),
 }
 
 
@@ -43,14 +47,26 @@ class WordReviewer:
         rows, true = len(self.sentences) - 1, Items(self.rows, by_length(np.diff(self.bounds), LONGEST))
         given_lengths = np.maximum(1, np.diff(starts, append=len(self.text)))
         given = Items(self._rows(starts), by_length(given_lengths, LONGEST))
-        title = "Word length, in characters"
-        groupings = [grouping(title, "F", "words", length_names(LONGEST), rows, true, is_right, given)]
+        title = gettext_noop("Word length, in characters")
+        groupings = [
+            grouping(title, "F", gettext_noop("words"), length_names(LONGEST), rows, true, is_right, given)
+        ]
         if self.is_unknown is not None:
             names, true = (
-                ["In vocabulary", "Out of vocabulary"],
+                [gettext_noop("In vocabulary"), gettext_noop("Out of vocabulary")],
                 Items(self.rows, self.is_unknown.astype(np.intp)),
             )
-            groupings.append(grouping("Vocabulary", "Recall", "words", names, rows, true, is_right))
+            groupings.append(
+                grouping(
+                    gettext_noop("Vocabulary"),
+                    gettext_noop("Recall"),
+                    gettext_noop("words"),
+                    names,
+                    rows,
+                    true,
+                    is_right,
+                )
+            )
 
         cuts = np.union1d(starts, [0, len(self.text)])
         right_starts = set(self.bounds[:-1][is_right].tolist())
@@ -65,11 +81,13 @@ class WordReviewer:
                         " ",
                     ),
                 )
-                for label, own in (("Truth", self.bounds), ("Run", cuts))
+                for label, own in ((TRUTH, self.bounds), (RUN, cuts))
             ]
 
         mistakes = self._mistakes(cuts, is_right)
-        return Review(np.diff(self.sentences), "characters", groupings, KINDS, mistakes=mistakes, show=show)
+        return Review(
+            np.diff(self.sentences), SENTENCE_CHARACTERS, groupings, KINDS, mistakes=mistakes, show=show
+        )
 
     def _rows(self, offsets: Ints) -> Ints:
         return np.searchsorted(self.sentences, offsets, side="right") - 1
