@@ -95,9 +95,7 @@ def analyse_run(request: HttpRequest, slug: str, number: int) -> Any:
 
 
 @router.get(f"{BAKEOFF}/runs/{{int:number}}/errors", response=answers(Page[Sentence]))
-def list_errors(
-    request: HttpRequest, slug: str, number: int, paging: Query[Paging], kind: str = ""
-) -> Any:
+def list_errors(request: HttpRequest, slug: str, number: int, paging: Query[Paging], kind: str = "") -> Any:
     """Your run's sentences beside the truth, if you have that truth. The worst comes first."""
     viewer = lookup.viewer(request, slug)
     seen = _seen(viewer, number)

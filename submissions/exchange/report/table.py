@@ -4,9 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from rich.cells import cell_len
+
 from submissions.exchange import latex, spreadsheet
 
-ROWS_A_PAGE = 40
+LINES_A_PAGE = 40
+LONGEST_UNBROKEN = 24
 MOST_COLUMNS = 18  # On paper. The CSV has them all.
 
 
@@ -27,14 +30,20 @@ class Table:
 
     def as_latex(self) -> str:
         """A long one is cut into pages, since a table that is scaled to fit cannot break by itself."""
-        columns = ("l" * self.text_columns + "r" * len(self.header))[: min(len(self.header), MOST_COLUMNS)]
+        columns = "".join(map(self._column, range(min(len(self.header), MOST_COLUMNS))))
+        # A heading's words stand above each other, or the headings would set the width of the figures' columns.
+        stacked = (r"\\".join(map(latex.escape, own.split())) for own in self.header[:MOST_COLUMNS])
+        header = " & ".join(
+            rf"\shortstack[{'lr'[n >= self.text_columns]}]{{{own}}}" for n, own in enumerate(stacked)
+        )
 
         def line(cells: list[str]) -> str:
             return " & ".join(map(latex.escape, cells[:MOST_COLUMNS])) + r" \\"
 
-        parts = []
-        for start in range(0, max(1, len(self.rows)), ROWS_A_PAGE):
-            numbers = range(start, min(start + ROWS_A_PAGE, len(self.rows)))
+        widest = max((cell_len(cell) for row in self.rows for cell in row), default=1)
+        parts, a_page = [], max(1, LINES_A_PAGE // (1 + widest // LONGEST_UNBROKEN))
+        for start in range(0, max(1, len(self.rows)), a_page):
+            numbers = range(start, min(start + a_page, len(self.rows)))
             body = [r"\midrule " * (n in self.rules and n > start) + line(self.rows[n]) for n in numbers]
             caption = (
                 rf"\caption{{{latex.escape(self.caption)}}}\label{{tab:{self.name}}}"
@@ -42,19 +51,25 @@ class Table:
                 else r"\caption{Continued.}"
             )
             parts += [
-                r"\begin{table}[htbp]\centering\small",
+                r"\begin{table}[htbp]\centering\small\setlength{\tabcolsep}{3pt}",
                 rf"\sbox0{{\begin{{tabular}}{{{columns}}}",
-                *(r"\toprule", line(self.header), r"\midrule", *body, r"\bottomrule"),
+                *(r"\toprule", header + r" \\", r"\midrule", *body, r"\bottomrule"),
                 r"\end{tabular}}",
                 r"\ifdim\wd0>\linewidth\resizebox{\linewidth}{!}{\usebox0}\else\usebox0\fi",
                 caption,
-                r"\end{table}" + r"\clearpage" * (len(numbers) == ROWS_A_PAGE),
+                r"\end{table}" + r"\clearpage" * (len(numbers) == a_page),
             ]
         notes = [
             rf"{{\footnotesize\noindent Note to Table~\ref{{tab:{self.name}}}: {latex.escape(own)}\par}}"
             for own in self.notes
         ]
         return "\n".join([*parts, *notes, ""])
+
+    def _column(self, number: int) -> str:
+        if number >= self.text_columns:
+            return "r"
+        is_long = any(cell_len(row[number]) > LONGEST_UNBROKEN for row in self.rows)
+        return r">{\raggedright\arraybackslash}p{36mm}" if is_long else "l"
 
     def as_markdown(self) -> str:
         alignment = [":--" if column < self.text_columns else "--:" for column in range(len(self.header))]

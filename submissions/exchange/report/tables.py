@@ -1,8 +1,8 @@
 """The tables of the 2006 overview paper, for any bakeoff."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import groupby
 
 from scoring import Refusal
 from scoring.stats.ranks import format_range
@@ -24,8 +24,10 @@ MARKS = (
 
 def by_task(tables: list[Standings]) -> Iterator[list[Standings]]:
     """For each task, one table of each of its corpora."""
-    firsts = sorted({table.corpus: table for table in tables}.values(), key=lambda table: table.corpus.task)
-    return (list(own) for _, own in groupby(firsts, lambda table: table.corpus.task))
+    grouped = defaultdict(list)
+    for corpus, table in {table.corpus: table for table in tables}.items():
+        grouped[corpus.task].append(table)
+    return iter(grouped.values())
 
 
 def corpora(tables: list[Standings]) -> Table:
@@ -82,7 +84,7 @@ def participants(viewer: Viewer) -> Table:
         ]
         for team, (name, cells) in zip(taking_part.teams, taking_part.by_team(taking_part.teams), strict=True)
     ]
-    places = [f"{corpus} {track}" for corpus, track in participation.places(viewer)]
+    places = [f"{corpus.task} {corpus.slug} {track}" for corpus, track in participation.places(viewer)]
     caption = f"The {len(rows):,} teams, and their {taking_part.runs:,} evaluation runs by corpus and track."
     return Table("participation", caption, header + places, rows, len(header))
 
@@ -165,7 +167,14 @@ def _statistics(edition: Edition) -> Iterator[tuple[str, list[tuple[str, str]]]]
     if training := sources.file(Role.TRAINING):
         with suppress(Refusal):  # A word list is no corpus of every task.
             counts = sources.make_task().statistics(training.decode(sources.encoding or None), None)
-            yield "Training", spell_statistics(counts.items())
+            if counts.get("words", -1) == counts.get(
+                "characters"
+            ):  # It is tagged by character, and has no words.
+                counts = {key: number for key, number in counts.items() if not key.startswith("word")}
+            if counts.get("words", -1) == counts.get("sentences"):
+                yield "Word list", spell_statistics([("word_types", counts["word_types"])])
+            else:
+                yield "Training", spell_statistics(counts.items())
     yield "Test", spell_statistics(edition.statistics)
 
 
