@@ -10,6 +10,7 @@ from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
 from django.contrib.staticfiles import finders
 from django.http import Http404, HttpRequest, QueryDict
+from django.shortcuts import render
 from django.urls import Resolver404, resolve
 from django.utils.text import slugify
 
@@ -49,9 +50,10 @@ class _Copy:
         visit = _Visit(address, self.site)
         assert visit.resolver_match
         view, args, kwargs = visit.resolver_match
-        response = view(visit, *args, **kwargs)
-        if response.status_code != 200:
-            raise Http404(f"{address} gave {response.status_code}")
+        try:
+            response = view(visit, *args, **kwargs)
+        except Http404:  # A link in an organizer's own text may lead nowhere.
+            response = render(visit, "404.html")
         content: bytes = response.getvalue()
         is_page = response["Content-Type"].startswith("text/html")
         return self._relinked(content, address) if is_page else content
@@ -119,9 +121,6 @@ def files(viewer: Viewer, site: str, progress: Progress) -> Files:
         address = copy.waiting.popleft()
         progress.expect(len(copy.names) - progress.expected)
         progress.begin(f"Copying {address}")
-        try:
-            yield copy.names[address], copy.fetch(address)
-        except Http404:  # A link in an organizer's own text may lead nowhere.
-            continue
+        yield copy.names[address], copy.fetch(address)
     for asset in sorted(copy.assets):
         yield f"static/{asset}", Path(str(finders.find(asset))).read_bytes()

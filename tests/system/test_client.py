@@ -162,6 +162,8 @@ def test_schemathesis_finds_no_server_error_or_schema_violation(production, tmp_
                 command, cwd=tmp_path, env=clean_environment(), capture_output=True, text=True, timeout=900
             )
             assert done.returncode == 0, done.stdout[-6000:]
+            assert int(re.search(r"Tested: (\d+)", done.stdout)[1]) > 35
+            print(done.stdout)
     assert "Traceback" not in site.output
 
 

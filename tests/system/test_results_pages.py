@@ -1,6 +1,8 @@
 """The pages of results on real data, in Chromium: on a phone, in the dark, in print, and under axe-core."""
 
+import io
 import re
+import zipfile
 
 from playwright.sync_api import expect
 
@@ -19,7 +21,7 @@ def prints_whole(person, paper):
     person.page.set_viewport_size(size)
 
 
-def test_from_the_overview_to_a_runs_errors(embedded, browser, data):
+def test_from_the_overview_to_a_runs_errors(embedded, browser, data, tmp_path):
     for folder in ("wnut17", "mixed"):
         embedded.load(data / folder)
     with embedded.serving() as site:
@@ -58,6 +60,18 @@ def test_from_the_overview_to_a_runs_errors(embedded, browser, data):
         root.press("Inspect the runs")
         root.sees("At least 80% of 7 teams")
         root.finds_it_readable("insights")
+
+        root.follow("Exports")
+        root.press("A static copy")
+        root.sees("Download wnut17-static.zip")
+        root.finds_it_readable("exports")
+        zipfile.ZipFile(io.BytesIO(root.download("Download wnut17-static.zip"))).extractall(tmp_path)
+        reader.open((tmp_path / "wnut17-static/index.html").as_uri())
+        reader.follow("Open track")
+        reader.finds_it_readable("static")
+        expect(reader.page.locator(".below-a-line")).to_have_css("border-top-width", "2px")
+        reader.page.get_by_title("uh_ritual a against flytxt a").click()
+        reader.sees("216 won, 125 lost")
 
         for table in ("qa/xquad-en/open", "sum/cnndm/open", "pos/gsdsimp/closed"):
             root.open(f"/b/mixed/results/{table}/")
