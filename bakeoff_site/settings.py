@@ -5,6 +5,7 @@ from typing import Any
 
 import environ
 
+import scoring
 from bakeoff_site.disk import stored_secret
 
 env = environ.Env()
@@ -49,6 +50,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "submissions.web.languages.LanguageMiddleware",
     "submissions.web.middleware.limit_request_size",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
@@ -65,7 +67,9 @@ TEMPLATES = [
                 "submissions.templatetags.markdown",
                 "submissions.templatetags.navigation",
                 "submissions.templatetags.text",
+                "submissions.templatetags.words",
                 "django.contrib.humanize.templatetags.humanize",
+                "django.templatetags.i18n",
             ],
             "context_processors": [
                 "django.template.context_processors.request",
@@ -78,6 +82,11 @@ TEMPLATES = [
 ]
 TIME_ZONE = "UTC"
 LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English"), ("zh-hans", "Simplified Chinese"), ("zh-hant", "Traditional Chinese")]
+LANGUAGE_COOKIE_AGE = 365 * 86400
+LANGUAGE_COOKIE_SAMESITE = "Lax"
+# The site's own catalogue is listed too, so that it wins over the library's and makemessages writes there.
+LOCALE_PATHS = [PACKAGE.parent / "submissions" / "locale", Path(scoring.__file__).parent / "locale"]
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": ["'self'"],

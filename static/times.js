@@ -1,13 +1,15 @@
 // Pages give times in UTC. This rewrites them in the reader's zone, and the title keeps the UTC.
 function showLocalTimes() {
+  const { lang } = document.documentElement;
   for (const element of document.querySelectorAll("time[datetime]")) {
-    element.textContent = new Date(element.dateTime).toLocaleString("en-GB", {
+    element.textContent = new Date(element.dateTime).toLocaleString(lang === "en" ? "en-GB" : lang, {
       day: "numeric",
       month: "short",
       year: "numeric",
       hour: "2-digit",
       minute: "2-digit",
       second: element.dataset.precision === "seconds" ? "2-digit" : undefined,
+      hourCycle: "h23",
       timeZoneName: "short",
     });
   }

@@ -1,5 +1,6 @@
 // The upload form works without this script. With it, a refusal leaves the whole form as it was.
 const isUpload = (event) => event.detail.requestConfig?.elt.id === "upload";
+const sentences = () => document.getElementById("upload").dataset; // In the page's language.
 
 function showError(message) {
   const box = Object.assign(document.createElement("p"), { className: "box error", textContent: message });
@@ -13,7 +14,7 @@ document.addEventListener("htmx:beforeRequest", (event) => {
   const limit = Number(form.dataset.limit);
   if ([...form.elements.file.files].reduce((sum, file) => sum + file.size, 0) > limit) {
     event.preventDefault();
-    showError(`The upload is larger than the limit of ${limit / 2 ** 20} MB. It used no attempt.`);
+    showError(sentences().tooLarge);
   }
 });
 
@@ -29,17 +30,14 @@ document.addEventListener("htmx:responseError", (event) => {
   if (!isUpload(event)) return;
   const page = new DOMParser().parseFromString(event.detail.xhr.responseText, "text/html");
   const refusal = page.querySelector("#upload-errors > *");
-  if (!refusal) return showError(page.querySelector("main p")?.textContent ?? "The site did not answer. Try again.");
+  if (!refusal) return showError(page.querySelector("main p")?.textContent ?? sentences().noAnswer);
   document.getElementById("upload-errors").replaceChildren(refusal);
   refusal.scrollIntoView({ block: "nearest" });
 });
 
 document.addEventListener("htmx:sendError", (event) => {
   if (!isUpload(event)) return;
-  showError(
-    "No answer came. If you changed the file after choosing it, choose it again. " +
-      "Otherwise reload this page to see whether the run arrived before you send it again.",
-  );
+  showError(sentences().notSent);
 });
 
 // The receipt gets an address, the focus, and a place on the screen as its score arrives.

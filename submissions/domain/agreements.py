@@ -3,6 +3,7 @@
 import hashlib
 
 from django.db import transaction
+from django.utils.translation import gettext
 
 from scoring import Refusal
 from submissions.domain import log
@@ -18,7 +19,7 @@ def licence_digest(corpus: Corpus) -> str:
 @transaction.atomic
 def accept_licence(member: Viewer, corpus: Corpus, digest_read: str) -> None:
     if digest_read != licence_digest(corpus):
-        raise Refusal("The licence has changed since this page was opened. Please read it again.")
+        raise Refusal(gettext("The licence has changed since this page was opened. Please read it again."))
     if not member.has_accepted(corpus):
         accepted = {"licence": corpus.licence, "accepted_at": member.now}
         Agreement.objects.update_or_create(team=member.team, corpus=corpus, defaults=accepted)
@@ -31,7 +32,7 @@ def declare_earlier_use(member: Viewer, corpus: Corpus, use: str) -> None:
     """No text takes the declaration back. It freezes, or it would be a way to withdraw after seeing scores."""
     assert member.team
     if member.now > team_deadline(member.team):
-        raise Refusal("The deadline has passed, so the declaration can no longer be changed.")
+        raise Refusal(gettext("The deadline has passed, so the declaration can no longer be changed."))
     Agreement.objects.update_or_create(team=member.team, corpus=corpus, defaults={"earlier_use": use})
     text = f"Declared earlier use of {corpus}: {use}" if use else f"Declared no earlier use of {corpus}."
     log.record(member, text, team=member.team)

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from django.utils.translation import gettext
+
 from scoring import comparison
 from scoring.analysis import Breakdown, frequent_mistakes
 from scoring.tasks.reviews.base import Line
@@ -10,6 +12,7 @@ from submissions.domain.participation import listed_runs
 from submissions.domain.rows import Row
 from submissions.domain.visibility import Viewer
 from submissions.models import Edition, Round, Run, Score
+from submissions.models.run import round_name
 
 FEWEST_CONFUSED = 5  # A rarer confusion could be traced to its item, and would give away that item's truth.
 MOST_LISTED = 12
@@ -108,12 +111,17 @@ def opponents(viewer: Viewer, seen: Seen) -> list[tuple[str, list[Run]]]:
         team = seen.run.entry.team if viewer.may_see_run(seen.run) else viewer.team
         groups.append(
             (
-                "The team's runs" if team != viewer.team else "Your runs",
+                gettext("The team's runs") if team != viewer.team else gettext("Your runs"),
                 scored.filter(entry__team=team).order_by("-pk"),
             )
         )
     for round in rounds:
         if viewer.may_see_standings(corpus, round):
             listed = scored.filter(round=round, pk__in=listed_runs(viewer.bakeoff).values("pk"))
-            groups.append((f"The {round} tables", listed.order_by("-scores__value", "pk")))
+            groups.append(
+                (
+                    gettext("The %(round)s tables") % {"round": round_name(round)},
+                    listed.order_by("-scores__value", "pk"),
+                )
+            )
     return [(heading, found) for heading, runs in groups if (found := list(runs[:MOST_OPPONENTS]))]

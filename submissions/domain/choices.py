@@ -3,11 +3,13 @@
 from datetime import datetime
 
 from django.db import transaction
+from django.utils.translation import gettext
 
 from scoring import Refusal
 from submissions.domain import intake, quotas, registration
 from submissions.domain.primary import can_change
 from submissions.models import Entry, Round, Run
+from submissions.models.entry import track_name
 from submissions.models.run import RunQuerySet
 
 
@@ -19,7 +21,7 @@ def withdraw(run: Run, now: datetime) -> None:
 def choose_primary(run: Run, now: datetime) -> None:
     _require_changeable(run, now)
     if run.round != Round.EVALUATION or run.is_disqualified:
-        raise Refusal("Only an evaluation run that is not disqualified can be primary.")
+        raise Refusal(gettext("Only an evaluation run that is not disqualified can be primary."))
     Entry.objects.filter(pk=run.entry_id).update(primary_label=run.label)
 
 
@@ -30,9 +32,9 @@ def can_declare(run: Run, now: datetime) -> bool:
 
 def declare(run: Run, declaration: str, now: datetime) -> None:
     if not can_declare(run, now):
-        raise Refusal("The deadline has passed, so the declaration can no longer be changed.")
+        raise Refusal(gettext("The deadline has passed, so the declaration can no longer be changed."))
     if run.entry.needs_declaration and not declaration:
-        raise Refusal(intake.NO_DECLARATION)
+        raise Refusal(gettext(intake.NO_DECLARATION))
     Run.objects.filter(pk=run.pk).update(declaration=declaration)
 
 
@@ -45,15 +47,21 @@ def change_track(run: Run, track: str, now: datetime) -> Run:
     """The run takes its attempt along, so the other track must have room for it."""
     _require_changeable(run, now)
     if not can_change_track(run, now):
-        raise Refusal("Only evaluation runs can be moved, and not those that the organizers have moved.")
+        raise Refusal(
+            gettext("Only evaluation runs can be moved, and not those that the organizers have moved.")
+        )
     target = lock_both(run, track)
     if target.needs_declaration and not run.declaration:
-        raise Refusal(f"{intake.NO_DECLARATION} Save them with the run, then move it.")
+        advice = gettext("Save them with the run, then move it.")
+        raise Refusal(gettext(intake.NO_DECLARATION) + " " + advice)
     allowance = quotas.allowance(target, Round.EVALUATION, now)
     # Runs that used a granted attempt need no room.
     needed = _same_id(run).counted().filter(is_extra=False).count()
     if allowance.regular is not None and allowance.regular < needed:
-        raise Refusal(f"The {track} track has too few attempts left: it allows {allowance.quota}.")
+        raise Refusal(
+            gettext("The %(track)s track has too few attempts left: it allows %(quota)s.")
+            % {"track": track_name(track), "quota": allowance.quota}
+        )
     return move(run, target)
 
 
@@ -61,10 +69,10 @@ def lock_both(run: Run, track: str) -> Entry:
     """Lock the run's entry and the one for the other track, and return the latter."""
     source = run.entry
     if track == source.track:
-        raise Refusal(f"The run is in the {track} track already.")
+        raise Refusal(gettext("The run is in the %(track)s track already.") % {"track": track_name(track)})
     list(source.team.entries.select_for_update().filter(corpus=source.corpus).order_by("pk"))
     if not source.runs.filter(pk=run.pk).exists():
-        raise Refusal("The run has just been moved.")
+        raise Refusal(gettext("The run has just been moved."))
     return registration.lock(registration.ensure_entry(source.team, source.corpus, track))
 
 
@@ -88,6 +96,6 @@ def _same_id(run: Run) -> RunQuerySet:
 
 def _require_changeable(run: Run, now: datetime) -> None:
     if not can_change(run, now):
-        raise Refusal("The deadline has passed, so evaluation runs can no longer be changed.")
+        raise Refusal(gettext("The deadline has passed, so evaluation runs can no longer be changed."))
     if not Run.objects.live().filter(pk=run.pk).exists():
-        raise Refusal("This run is withdrawn, superseded or failed.")
+        raise Refusal(gettext("This run is withdrawn, superseded or failed."))

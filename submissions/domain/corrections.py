@@ -4,12 +4,14 @@ from collections.abc import Sequence
 
 from django.db import transaction
 from django.db.models import Q
+from django.utils.translation import gettext, gettext_noop
 
-from submissions.domain import downloads, editions, history, letters, log
+from submissions.domain import downloads, editions, history, letters, log, notes
+from submissions.domain.languages import deferred
 from submissions.domain.visibility import Viewer
 from submissions.models import Corpus, Edition, Run, Split, State, Team
 
-MISFIT = "It does not fit the corrected data, so it no longer counts and uses no attempt."
+MISFIT = gettext_noop("It does not fit the corrected data, so it no longer counts and uses no attempt.")
 
 
 def needs_note(viewer: Viewer, corpus: Corpus) -> bool:
@@ -30,13 +32,11 @@ def put_in_force(
         return
     for run, cause in misfits:
         Run.objects.filter(pk=run.pk).update(state=State.FAILED, error=cause)
-        run.notes.create(text=MISFIT)
+        notes.add(run, deferred(lambda: gettext(MISFIT)))
     editions.switch(corpus, ready)
     log.record(actor, f"Corrected {corpus}: {note}" if note else f"Applied the data of {corpus}.")
     if note:
-        actor.bakeoff.announcements.create(
-            title=f"Correction to {corpus.full_title}", body=note, corrects=corpus
-        )
+        actor.bakeoff.announcements.create(title=corpus.correction_title, body=note, corrects=corpus)
         changed = {edition.split for edition in set(ready) - current}
         concerned = Q(fetches__corpus=corpus) | Q(entries__corpus=corpus, entries__runs__isnull=False)
         for team in actor.bakeoff.teams.filter(concerned).distinct():
@@ -56,7 +56,7 @@ def _tell(team: Team, actor: Viewer, corpus: Corpus, note: str, changed: set[str
     if files or lost or is_rescored:
         letters.to_team(
             team,
-            f"Correction to {corpus.full_title}",
+            deferred(lambda: corpus.correction_title),
             "correction",
             note=note,
             files=files,

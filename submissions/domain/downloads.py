@@ -4,19 +4,22 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import PurePosixPath
 
+from django.utils.translation import gettext, gettext_noop
+
 from submissions.domain import log
+from submissions.domain.languages import ENGLISH, deferred, in_language
 from submissions.domain.visibility import Viewer, release_time
 from submissions.models import Copy, Corpus, Edition, Fetch, Role, Split
 
 OFFERED = [
-    (Split.TEST, Role.TRAINING, "Training data"),
-    (Split.DEVELOPMENT, Role.INPUT, "Development input"),
-    (Split.DEVELOPMENT, Role.SAMPLE, "Sample run on the development input"),
-    (Split.DEVELOPMENT, Role.TRUTH, "Development truth"),
-    (Split.TEST, Role.INPUT, "Test input"),
-    (Split.TEST, Role.SAMPLE, "Sample run on the test input"),
-    (Split.TEST, Role.DOCUMENTS, "Document ids of the test input"),
-    (Split.TEST, Role.TRUTH, "Test truth"),
+    (Split.TEST, Role.TRAINING, gettext_noop("Training data")),
+    (Split.DEVELOPMENT, Role.INPUT, gettext_noop("Development input")),
+    (Split.DEVELOPMENT, Role.SAMPLE, gettext_noop("Sample run on the development input")),
+    (Split.DEVELOPMENT, Role.TRUTH, gettext_noop("Development truth")),
+    (Split.TEST, Role.INPUT, gettext_noop("Test input")),
+    (Split.TEST, Role.SAMPLE, gettext_noop("Sample run on the test input")),
+    (Split.TEST, Role.DOCUMENTS, gettext_noop("Document ids of the test input")),
+    (Split.TEST, Role.TRUTH, gettext_noop("Test truth")),
 ]
 
 
@@ -25,8 +28,25 @@ class Offer:
     """One copy, under the key in its address."""
 
     key: str
-    title: str
+    kind: str  # In English, as in OFFERED.
     copy: Copy
+
+    @property
+    def title(self) -> str:
+        """In English."""
+        return in_language(ENGLISH, deferred(lambda: self.shown_title))
+
+    @property
+    def shown_title(self) -> str:
+        names = {"title": gettext(self.kind), "number": self.copy.number}
+        return (
+            gettext("%(title)s, reference %(number)s") % names if self.copy.number > 1 else gettext(self.kind)
+        )
+
+    @property
+    def label(self) -> str:
+        names = {"title": self.shown_title, "encoding": self.encoding}
+        return gettext("%(title)s in %(encoding)s") % names if self.copy.is_local else self.shown_title
 
     @property
     def encoding(self) -> str:
@@ -38,7 +58,7 @@ class Offer:
         return f"{corpus.slug}-{corpus.task}-{self.key}{PurePosixPath(self.copy.file_name).suffix}"
 
     def __str__(self) -> str:
-        return f"{self.title} in {self.encoding}" if self.copy.is_local else self.title
+        return in_language(ENGLISH, deferred(lambda: self.label))
 
 
 @dataclass(frozen=True)
@@ -105,5 +125,5 @@ def _offer(copy: Copy, title: str) -> Offer:
     split = "" if copy.role == Role.TRAINING else f"{copy.edition.split}-"
     key = f"{split}{'local-' * copy.is_local}{copy.role}"
     if copy.number > 1:
-        key, title = f"{key}-{copy.number}", f"{title}, reference {copy.number}"
+        key = f"{key}-{copy.number}"
     return Offer(key, title, copy)

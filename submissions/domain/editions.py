@@ -9,8 +9,9 @@ from django.db import transaction
 
 from scoring import File, Refusal, Result, Scorer
 from scoring.tasks.base import InputFile, Statistics
-from submissions.domain import copies, extra_rows, jobs, prepared, queue
+from submissions.domain import copies, extra_rows, jobs, languages, prepared, queue
 from submissions.domain.jobs import Progress
+from submissions.domain.languages import ENGLISH
 from submissions.domain.prepared import Sources
 from submissions.models import (
     Bakeoff,
@@ -110,9 +111,9 @@ def rescore(edition: Edition, progress: Progress) -> list[tuple[Run, Refusal]]:
     for number, run in enumerate(runs, 1):
         progress.begin(f"Rescoring run {number:,} of {len(runs):,} on the {edition.split} data")
         try:
-            [result] = prepared.scorer(edition).score([run.read()])
+            result = queue.result_of(run, edition)
         except Refusal as refusal:
-            misfits.append((run, refusal))
+            misfits.append((run, _for_organizers(refusal, run, edition)))
         else:
             Score.objects.get_or_create(run=run, edition=edition, defaults=Score.fields_of(result))
     for row in extra_rows.without_score(edition).filter(run__scores__edition=edition):
@@ -210,6 +211,16 @@ def keep(corpus: Corpus, split: Split, draft: Draft) -> Edition:
             for reference, result in draft.references.items():
                 edition.scores.create(reference=reference, **Score.fields_of(result))
     return edition
+
+
+def _for_organizers(refusal: Refusal, run: Run, edition: Edition) -> Refusal:
+    """The same refusal in English, if it came in the uploader's language."""
+    if languages.of_uploader(run) != ENGLISH:
+        try:
+            prepared.scorer(edition).score([run.read()])
+        except Refusal as in_english:
+            return in_english
+    return refusal
 
 
 def _without_score(edition: Edition) -> RunQuerySet:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from django.db.models import prefetch_related_objects
+from django.utils.translation import gettext_noop
 
 from submissions.domain import quotas, schedule
 from submissions.domain.primary import can_change, primary_of
@@ -47,8 +48,8 @@ class History:
 
 def state_of(run: Run, is_live: bool) -> str:
     if not (is_live or run.has_failed):
-        return "Withdrawn" if run.withdrawn_at else "Superseded"
-    return "Disqualified" if run.is_disqualified else run.get_state_display()
+        return gettext_noop("Withdrawn") if run.withdrawn_at else gettext_noop("Superseded")
+    return gettext_noop("Disqualified") if run.is_disqualified else run.get_state_display()
 
 
 def of(viewer: Viewer, entries: list[Entry]) -> list[History]:

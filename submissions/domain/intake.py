@@ -7,25 +7,32 @@ import string
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import datetime, timedelta
+from functools import partial
 
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import Q
+from django.utils.translation import gettext, gettext_noop
 
 from scoring import File, Refusal
-from submissions.domain import leases, letters, prepared, queue, quotas, registration, schedule
+from submissions.domain import leases, letters, notes, prepared, queue, quotas, registration, schedule
+from submissions.domain.languages import deferred
 from submissions.domain.visibility import Viewer
 from submissions.domain.wakeups import wake
 from submissions.models import Admission, Entry, Round, Run, Team
+from submissions.models.edition import split_name
+from submissions.models.run import round_name
 from submissions.models.stored_file import digest, store
 
 logger = logging.getLogger(__name__)
 
 LABEL = re.compile(r"[a-z0-9]{1,8}")
 HOUR = timedelta(hours=1)
-NO_AFFIRMATION = "Affirm that the run is fully automatic. Runs that were edited by hand are not accepted."
-NO_DECLARATION = "An open-track run must name its external resources. If it used none, say so."
+NO_AFFIRMATION = gettext_noop(
+    "Affirm that the run is fully automatic. Runs that were edited by hand are not accepted."
+)
+NO_DECLARATION = gettext_noop("An open-track run must name its external resources. If it used none, say so.")
 
 
 def submit(
@@ -42,9 +49,9 @@ def submit(
     _require_access(member, entry)
     _require_place(entry, round, member.now)
     if not is_automatic:
-        raise Refusal(NO_AFFIRMATION)
+        raise Refusal(gettext(NO_AFFIRMATION))
     if entry.needs_declaration and not declaration.strip():
-        raise Refusal(NO_DECLARATION)
+        raise Refusal(gettext(NO_DECLARATION))
     return admit(
         entry,
         round,
@@ -105,7 +112,9 @@ def admit(
         stored = store(file)
     except OSError:
         logger.exception("A run could not be stored")
-        raise Refusal("The site could not store the file, so it was not received. Try again soon.") from None
+        raise Refusal(
+            gettext("The site could not store the file, so it was not received. Try again soon.")
+        ) from None
     with transaction.atomic():
         entry = registration.lock(entry)
         allowance = _require_place(entry, round, received_at)
@@ -122,7 +131,7 @@ def admit(
             **stored,
         )
         for text in filter(None, [note, *_exceptions(run)]):
-            run.notes.create(text=text)
+            notes.add(run, text)
         wake(queue.TASK, run.pk)
         letters.receipt(run, quotas.allowance(entry, round, received_at))
     return run
@@ -138,9 +147,14 @@ def check(member: Viewer, entry: Entry, round: Round, file: File) -> list[str]:
         team.free_checks.filter(at__lte=member.now - HOUR).delete()
         if team.free_checks.count() >= settings.CHECKS_AN_HOUR:
             raise Refusal(
-                f"A team has {settings.CHECKS_AN_HOUR} checks an hour. The next comes on "
-                f"{schedule.spell(team.free_checks.earliest('at').at + HOUR)}. "
-                "`bakeoff check` does the same on your own machine."
+                gettext(
+                    "A team has %(limit)s checks an hour. The next comes on %(time)s. `bakeoff check` does "
+                    "the same on your own machine."
+                )
+                % {
+                    "limit": settings.CHECKS_AN_HOUR,
+                    "time": schedule.spell(team.free_checks.earliest("at").at + HOUR),
+                }
             )
         team.free_checks.create(at=member.now)
     return _check(entry, round, file, member.now)
@@ -149,7 +163,7 @@ def check(member: Viewer, entry: Entry, round: Round, file: File) -> list[str]:
 def clean_label(label: str) -> str:
     label = label.strip().lower()
     if not LABEL.fullmatch(label):
-        raise Refusal("A run id is 1 to 8 letters or digits, such as a or b2.")
+        raise Refusal(gettext("A run id is 1 to 8 letters or digits, such as a or b2."))
     return label
 
 
@@ -162,14 +176,14 @@ def unused_label(entry: Entry, round: str) -> str:
 
 def _require_access(member: Viewer, entry: Entry) -> None:
     if member.team != entry.team:
-        raise Refusal("Only a team's members can upload its runs.")
+        raise Refusal(gettext("Only a team's members can upload its runs."))
     if reason := member.why_no_data(entry.corpus):
         raise Refusal(reason)
 
 
 def _require_place(entry: Entry, round: Round, at: datetime) -> quotas.Allowance:
     if entry.has_left or not entry.team.is_approved:
-        raise Refusal("The team is not approved, or not entered for this corpus and track.")
+        raise Refusal(gettext("The team is not approved, or not entered for this corpus and track."))
     allowance = quotas.allowance(entry, round, at)
     if reason := schedule.why_closed(entry.team, entry.corpus, round, at) or allowance.why_spent:
         raise Refusal(reason)
@@ -182,10 +196,16 @@ def _exceptions(run: Run) -> Iterable[str]:
     if run.round != Round.EVALUATION:
         return
     if run.received_at > deadline:
-        yield f"Received after the general deadline, on {schedule.spell(run.received_at)}, under an extension."
+        yield deferred(
+            lambda: (
+                gettext("Received after the general deadline, on %(time)s, under an extension.")
+                % {"time": schedule.spell(run.received_at)}
+            )
+        )
     about = Q(team=team) | Q(person=run.uploaded_by) if run.uploaded_by else Q(team=team)
     late = team.bakeoff.log.filter(about, at__gt=deadline, admission__in=Admission.values)
-    yield from sorted({entry.get_admission_display() for entry in late})
+    for admission in sorted({entry.admission for entry in late}):
+        yield deferred(partial(str, Admission(admission).label))
 
 
 def _check(entry: Entry, round: Round, file: File, at: datetime) -> list[str]:
@@ -202,8 +222,8 @@ def _check(entry: Entry, round: Round, file: File, at: datetime) -> list[str]:
             ):
                 with suppress(Refusal):
                     prepared.checker(corpus.editions.get(split=other.data_split, is_current=True)).check(file)
-                    refusal.cause = (
-                        f"This file is for the {other.data_split} input. Send it to the {other} round."
-                    )
+                    refusal.cause = gettext(
+                        "This file is for the %(split)s input. Send it to the %(round)s round."
+                    ) % {"split": split_name(other.data_split), "round": round_name(other)}
                     refusal.line = None
         raise

@@ -8,8 +8,10 @@ from pathlib import Path
 from typing import TypeVar
 
 from django.core.cache import caches
+from django.utils import translation
 
 import scoring
+from submissions.domain.languages import ENGLISH
 
 logger = logging.getLogger(__name__)
 
@@ -18,6 +20,7 @@ Value = TypeVar("Value")
 
 def value(compute: Callable[[], Value], *depends_on: object) -> Value:
     """The caller asks the visibility rules: what is kept here is the same for every viewer."""
+    compute = translation.override(ENGLISH)(compute)
     key, store = hashlib.sha256(repr((_code(), depends_on)).encode()).hexdigest(), caches["figures"]
     try:
         if (found := store.get(key)) is not None:

@@ -7,19 +7,26 @@ from typing import Any
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.template.loader import render_to_string
+from django.utils import translation
+from django.utils.translation import gettext, gettext_noop
 
-from submissions.domain import history, mail, schedule
+from submissions.domain import history, languages, mail, schedule
+from submissions.domain.languages import ENGLISH, deferred
 from submissions.domain.quotas import Allowance
 from submissions.domain.visibility import Viewer
 from submissions.models import Announcement, Approval, Bakeoff, OrganizerInvitation, Round, Run, Team
+from submissions.models.run import round_name
+
+ENGLISH_ONLY = {"approval_wanted", "invitation", "run_failed_organizers"}  # Only organizers get these.
 
 
 def write(bakeoff: Bakeoff, recipients: Iterable[str], subject: str, template: str, **context: Any) -> None:
-    if recipients := list(recipients):
-        body = render_to_string(
-            f"mail/{template}.txt", {"bakeoff": bakeoff, "site": settings.SITE_URL} | context
-        )
-        mail.post(recipients, f"[{bakeoff.title}] {subject}", body, bakeoff)
+    """Each recipient gets their own language. So a subject that is to be translated must be deferred."""
+    context |= {"bakeoff": bakeoff, "site": settings.SITE_URL}
+    for language, addresses in languages.group(recipients).items():
+        with translation.override(ENGLISH if template in ENGLISH_ONLY else language):
+            body = render_to_string(f"mail/{template}.txt", context)
+            mail.post(addresses, f"[{bakeoff.title}] {subject}", body, bakeoff)
 
 
 def to_team(team: Team, subject: str, template: str, **context: Any) -> None:
@@ -34,7 +41,10 @@ def to_organizers(bakeoff: Bakeoff, subject: str, template: str, **context: Any)
 
 
 def receipt(run: Run, allowance: Allowance) -> None:
-    team, subject = run.entry.team, f"Receipt for {run.round} run {run.label}: {run.entry.title}"
+    team, subject = (
+        run.entry.team,
+        _about(run, gettext_noop("Receipt for %(round)s run %(label)s: %(entry)s")),
+    )
     members = team.memberships.all()
     if run.round == Round.PRACTICE:  # These come by the dozen, so teammates are spared them.
         members = members.filter(user=run.uploaded_by)
@@ -43,27 +53,39 @@ def receipt(run: Run, allowance: Allowance) -> None:
 
 
 def run_failed(run: Run) -> None:
-    to_team(run.entry.team, f"We could not score {run.round} run {run.label}", "run_failed", run=run)
+    subject = _about(run, gettext_noop("We could not score %(round)s run %(label)s"))
+    to_team(run.entry.team, subject, "run_failed", run=run)
     to_organizers(run.entry.corpus.bakeoff, "A run could not be scored", "run_failed_organizers", run=run)
 
 
 def ruling(run: Run, text: str) -> None:
-    to_team(
-        run.entry.team, f"About {run.round} run {run.label}: {run.entry.title}", "ruling", run=run, text=text
-    )
+    subject = _about(run, gettext_noop("About %(round)s run %(label)s: %(entry)s"))
+    to_team(run.entry.team, subject, "ruling", run=run, text=text)
 
 
 def reminder(team: Team, now: datetime) -> None:
     viewer = Viewer.of_team(team, now)
     deadline = schedule.team_deadline(team)
-    as_set = schedule.spell(deadline, zone=team.bakeoff.zones.get("deadline", "UTC"))
+    zone = team.bakeoff.zones.get("deadline", "UTC")
     histories = history.of(viewer, viewer.entries)
-    to_team(team, f"The deadline is {as_set}", "reminder", deadline=deadline, histories=histories)
+    to_team(
+        team,
+        deferred(lambda: gettext("The deadline is %(time)s") % {"time": schedule.spell(deadline, zone=zone)}),
+        "reminder",
+        deadline=deadline,
+        histories=histories,
+    )
 
 
 def scores(team: Team, now: datetime) -> None:
     viewer = Viewer.of_team(team, now)
-    to_team(team, "Your scores", "scores", histories=history.of(viewer, viewer.entries), viewer=viewer)
+    to_team(
+        team,
+        deferred(lambda: gettext("Your scores")),
+        "scores",
+        histories=history.of(viewer, viewer.entries),
+        viewer=viewer,
+    )
 
 
 def approval_wanted(team: Team) -> None:
@@ -71,12 +93,19 @@ def approval_wanted(team: Team) -> None:
 
 
 def approval(team: Team) -> None:
-    verdict = "approved" if team.approval == Approval.APPROVED else "not approved"
-    to_team(team, f"Your team is {verdict}", "approval")
+    subject = deferred(
+        lambda: gettext("Your team is approved") if team.is_approved else gettext("Your team is not approved")
+    )
+    to_team(team, subject, "approval")
 
 
 def member_joined(team: Team, user: User) -> None:
-    to_team(team, f"{user.email} has joined your team", "member_joined", email=user.email)
+    to_team(
+        team,
+        deferred(lambda: gettext("%(email)s has joined your team") % {"email": user.email}),
+        "member_joined",
+        email=user.email,
+    )
 
 
 def announcement(news: Announcement) -> None:
@@ -89,3 +118,11 @@ def announcement(news: Announcement) -> None:
 def organizer_invitation(invitation: OrganizerInvitation, sender: User) -> None:
     subject = "You are invited to be an organizer"
     write(invitation.bakeoff, [invitation.email], subject, "invitation", invitation=invitation, sender=sender)
+
+
+def _about(run: Run, message: str) -> str:
+    return deferred(
+        lambda: (
+            gettext(message) % {"round": round_name(run.round), "label": run.label, "entry": run.entry.title}
+        )
+    )

@@ -2,6 +2,7 @@
 
 from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
+from django.utils.translation import gettext
 
 from scoring import Refusal
 from submissions.domain import letters
@@ -18,7 +19,7 @@ def add(team: Team, user: User) -> None:
             team.memberships.create(user=user, bakeoff=team.bakeoff, is_contact=not team.memberships.exists())
     except IntegrityError:
         raise Refusal(
-            "You are in a team for this bakeoff already, and a person can be in only one."
+            gettext("You are in a team for this bakeoff already, and a person can be in only one.")
         ) from None
 
 
@@ -38,12 +39,12 @@ def remove(membership: Membership, by: User) -> None:
     others = team.memberships.exclude(pk=membership.pk)
     if others.exists():
         if not others.filter(is_contact=True).exists():
-            raise Refusal("Make another member the primary contact first.")
+            raise Refusal(gettext("Make another member the primary contact first."))
         membership.delete()
         Team.objects.filter(pk=team.pk).update(invitation=new_token())
     elif Run.objects.filter(entry__team=team).exists():
         raise Refusal(
-            "The team has sent runs, so it needs a contact. Invite someone to take your place first."
+            gettext("The team has sent runs, so it needs a contact. Invite someone to take your place first.")
         )
     else:
         team.delete()
@@ -55,7 +56,7 @@ def make_contact(membership: Membership, by: User) -> None:
     _require_contact(membership.team, by)
     membership.team.memberships.update(is_contact=False)
     if not Membership.objects.filter(pk=membership.pk).update(is_contact=True):
-        raise Refusal("That person has left the team.")
+        raise Refusal(gettext("That person has left the team."))
 
 
 def renew_invitation(team: Team, by: User) -> None:
@@ -65,7 +66,7 @@ def renew_invitation(team: Team, by: User) -> None:
 
 def _require_contact(team: Team, user: User) -> None:
     if not team.memberships.filter(user=user, is_contact=True).exists():
-        raise Refusal("Only the team's primary contact can do that.")
+        raise Refusal(gettext("Only the team's primary contact can do that."))
 
 
 def _lock(team: Team) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from django.db.models import Count
+from django.utils.translation import gettext
 
 from scoring.tasks.base import Metric
 from submissions.domain import participation, standings, verdicts
@@ -13,7 +14,7 @@ from submissions.domain.rows import Row
 from submissions.domain.standings import Standings
 from submissions.domain.visibility import Viewer
 from submissions.models import Corpus, Round, Team
-from submissions.models.entry import CLOSED_TRACK, OPEN_TRACK
+from submissions.models.entry import CLOSED_TRACK, OPEN_TRACK, track_name
 
 
 @dataclass(frozen=True)
@@ -85,15 +86,15 @@ class Participation:
         ]
 
     def groups(self) -> list[tuple[str, list[Tally]]]:
-        country = {team.pk: team.country.name or "Not given" for team in self.teams}
+        country = {team.pk: team.country.name or gettext("Not given") for team in self.teams}
         by_country = sorted(self._by(lambda team, *_: country[team]), key=lambda own: (-own.teams, own.name))
         if not self._viewer.shows_names():  # A country's number of runs could point to a site number.
             by_country = [Tally(own.name, own.teams, None) for own in by_country]
         return [
-            ("Corpus", self._by(lambda _, corpus, track: self._corpora[corpus].full_title)),
-            ("Task", self._by(lambda _, corpus, track: self._corpora[corpus].task_title)),
-            ("Track", self._by(lambda _, corpus, track: track.capitalize())),
-            ("Country or region", by_country),
+            (gettext("Corpus"), self._by(lambda _, corpus, track: self._corpora[corpus].full_title)),
+            (gettext("Task"), self._by(lambda _, corpus, track: self._corpora[corpus].task_title)),
+            (gettext("Track"), self._by(lambda _, corpus, track: track_name(track).capitalize())),
+            (gettext("Country or region"), by_country),
         ]
 
     def _by(self, name_of: Callable[[int, int, str], str]) -> list[Tally]:

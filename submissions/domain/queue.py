@@ -6,9 +6,10 @@ import uuid
 from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils import translation
 
 from scoring import Result
-from submissions.domain import leases, letters, prepared
+from submissions.domain import languages, leases, letters, prepared
 from submissions.domain.wakeups import wake
 from submissions.models import Edition, Round, Run, Score, State
 from submissions.models.run import RunQuerySet
@@ -28,11 +29,19 @@ def score(run_id: int, *, take_over: bool = False) -> None:
         edition = Edition.objects.get(
             corpus=run.entry.corpus_id, split=Round(run.round).data_split, is_current=True
         )
-        [result] = prepared.scorer(edition).score([run.read()])
+        result = result_of(run, edition)
         finish(run_id, token, edition, result)
     except Exception as error:
         logger.exception("Scoring run %s failed", run_id)
         _give_back(Run.objects.filter(pk=run_id, lease_token=token), f"{type(error).__name__}: {error}")
+
+
+def result_of(run: Run, edition: Edition) -> Result:
+    """Its notices are stored as text, so they are written in the language of the person who sent the run."""
+    scorer = prepared.scorer(edition)
+    with translation.override(languages.of_uploader(run)):
+        [result] = scorer.score([run.read()])
+    return result
 
 
 def claim(run_id: int, *, take_over: bool = False) -> uuid.UUID | None:

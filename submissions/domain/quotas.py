@@ -4,9 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from scoring.refusal import count
+from django.utils.translation import gettext, ngettext
+
 from submissions.domain.schedule import spell
 from submissions.models import Bakeoff, Corpus, Entry, Round, Run
+from submissions.models.run import round_name
 
 DAY = timedelta(hours=24)
 
@@ -17,8 +19,16 @@ class Quota:
     total: int | None = None
 
     def __str__(self) -> str:
-        limits = [(self.daily, "in any 24 hours"), (self.total, "in all")]
-        return " and ".join(f"{count(n, 'run')} {span}" for n, span in limits if n is not None) or "no limit"
+        daily = self.daily is not None and _runs(
+            ngettext("%(number)s run in any 24 hours", "%(number)s runs in any 24 hours", self.daily),
+            self.daily,
+        )
+        total = self.total is not None and _runs(
+            ngettext("%(number)s run in all", "%(number)s runs in all", self.total), self.total
+        )
+        if daily and total:
+            return gettext("%(daily)s and %(total)s") % {"daily": daily, "total": total}
+        return daily or total or gettext("no limit")
 
 
 DEFAULTS = {
@@ -44,8 +54,15 @@ class Allowance:
     def why_spent(self) -> str | None:
         if self.left != 0:
             return None
-        wait = f" The next attempt comes on {spell(self.next_at)}." if self.next_at else ""
-        return f"No attempts are left: the {self.round} round allows {self.quota}.{wait}"
+        spent = gettext("No attempts are left: the %(round)s round allows %(quota)s.") % {
+            "round": round_name(self.round),
+            "quota": self.quota,
+        }
+        if self.next_at is None:
+            return spent
+        return " ".join(
+            [spent, gettext("The next attempt comes on %(time)s.") % {"time": spell(self.next_at)}]
+        )
 
 
 def general_quota(bakeoff: Bakeoff, round: Round) -> Quota:
@@ -84,3 +101,7 @@ def allowance(entry: Entry, round: Round, at: datetime, runs: Iterable[Run] | No
     regular = min((left for left in (today, in_all) if left is not None), default=None)
     extra = max(0, entry.extra_attempts.get(round, 0) - (len(used) - len(times)))
     return Allowance(round, limits, regular, extra, next_at)
+
+
+def _runs(message: str, number: int) -> str:
+    return message % {"number": f"{number:,}"}

@@ -10,20 +10,25 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
 from django.db.models import Max
+from django.utils.translation import gettext
 
 from scoring import Refusal
 from submissions.domain import letters, members
 from submissions.domain.schedule import spell, team_deadline
 from submissions.models import Approval, Bakeoff, Corpus, Entry, Reference, Round, Split, Team
+from submissions.models.entry import track_name
 
 
 def clean_name(name: str) -> str:
     """One line without invisible characters, which could make two names look alike."""
     name = "".join(char for char in " ".join(name.split()) if char.isprintable()).strip()
     if not name:
-        raise Refusal("A team needs a name.")
+        raise Refusal(gettext("A team needs a name."))
     if name_key(name) in Reference.values:
-        raise Refusal(f"“{name}” names a reference row in the tables. Choose another team name.")
+        raise Refusal(
+            gettext("“%(name)s” names a reference row in the tables. Choose another team name.")
+            % {"name": name}
+        )
     return name
 
 
@@ -33,7 +38,9 @@ def name_key(name: str) -> str:
 
 def create_team(bakeoff: Bakeoff, founder: User, name: str, now: datetime, **details: Any) -> Team:
     if now < bakeoff.registration_opens:
-        raise Refusal(f"Registration opens on {spell(bakeoff.registration_opens)}.")
+        raise Refusal(
+            gettext("Registration opens on %(time)s.") % {"time": spell(bakeoff.registration_opens)}
+        )
     approval = Approval.PENDING if bakeoff.approve_by_hand else Approval.APPROVED
     with _claiming(bakeoff, name) as names:
         team = bakeoff.teams.create(number=_next_number(bakeoff), approval=approval, **names, **details)
@@ -56,7 +63,7 @@ def update_team(team: Team, now: datetime, name: str, **details: Any) -> None:
     if name == team.name:
         teams.update(**details)
     elif now > team_deadline(team):
-        raise Refusal("The deadline has passed, so the team's name can no longer be changed.")
+        raise Refusal(gettext("The deadline has passed, so the team's name can no longer be changed."))
     else:
         with _claiming(team.bakeoff, name) as names:
             teams.update(**names, **details)
@@ -66,7 +73,9 @@ def why_entries_frozen(team: Team, now: datetime) -> str | None:
     """Once the results are public, a team may enter again, for the post round."""
     opens = team.bakeoff.results_public
     if team_deadline(team) < now < opens:
-        return f"The deadline has passed. You can enter for the post round from {spell(opens)}."
+        return gettext("The deadline has passed. You can enter for the post round from %(time)s.") % {
+            "time": spell(opens)
+        }
     return None
 
 
@@ -79,9 +88,12 @@ def enter(team: Team, corpus: Corpus, track: str, now: datetime) -> Entry:
 def ensure_entry(team: Team, corpus: Corpus, track: str) -> Entry:
     """For organizers, whom the deadline does not bind here."""
     if corpus.bakeoff_id != team.bakeoff_id or track not in corpus.bakeoff.tracks:
-        raise Refusal(f"This bakeoff has no {track} track for {corpus}.")
+        raise Refusal(
+            gettext("This bakeoff has no %(track)s track for %(corpus)s.")
+            % {"track": track_name(track), "corpus": corpus}
+        )
     if not corpus.editions.filter(split=Split.TEST, is_current=True).exists():
-        raise Refusal(f"The corpus {corpus} has no data yet.")
+        raise Refusal(gettext("The corpus %(corpus)s has no data yet.") % {"corpus": corpus})
     return team.entries.update_or_create(corpus=corpus, track=track, defaults={"has_left": False})[0]
 
 
@@ -89,9 +101,11 @@ def ensure_entry(team: Team, corpus: Corpus, track: str) -> Entry:
 def leave(entry: Entry, now: datetime) -> None:
     entry = lock(entry)
     if now > team_deadline(entry.team):
-        raise Refusal("The deadline has passed, so entries can no longer be given up.")
+        raise Refusal(gettext("The deadline has passed, so entries can no longer be given up."))
     if entry.runs.live().filter(round=Round.EVALUATION).exists():
-        raise Refusal("This entry has evaluation runs. Withdraw them first, or move them to another track.")
+        raise Refusal(
+            gettext("This entry has evaluation runs. Withdraw them first, or move them to another track.")
+        )
     entry.runs.live().update(withdrawn_at=now)
     Entry.objects.filter(pk=entry.pk).update(has_left=True)
 
@@ -106,12 +120,16 @@ def lock(entry: Entry) -> Entry:
 def _claiming(bakeoff: Bakeoff, name: str) -> Iterator[dict[str, str]]:
     name = clean_name(name)
     if bakeoff.anonymous and re.fullmatch(r"site\d+", name_key(name)):
-        raise Refusal(f"“{name}” could be taken for a site number. Choose another team name.")
+        raise Refusal(
+            gettext("“%(name)s” could be taken for a site number. Choose another team name.") % {"name": name}
+        )
     try:
         with transaction.atomic():
             yield {"name": name, "name_key": name_key(name)}
     except IntegrityError:
-        raise Refusal(f"Another team is called “{name}”. Choose another name.") from None
+        raise Refusal(
+            gettext("Another team is called “%(name)s”. Choose another name.") % {"name": name}
+        ) from None
 
 
 def _next_number(bakeoff: Bakeoff) -> int:

@@ -3,13 +3,13 @@
 from dataclasses import dataclass, field, replace
 from typing import Annotated
 
+from django.utils.translation import gettext, gettext_noop, ngettext
 from pydantic import Field
 
-from scoring.refusal import count
 from submissions.domain.visibility import Viewer
 from submissions.models import Edition, ExtraScore, Reference, Run, Score
 
-EARLIER_USE = "The team declared earlier use of this corpus."
+EARLIER_USE = gettext_noop("The team declared earlier use of this corpus.")
 
 
 @dataclass
@@ -63,12 +63,15 @@ def extra(edition: Edition, plain: Row, score: ExtraScore) -> Row:
     """From the run's own row, before that is ranked."""
     return replace(
         plain,
-        name=f"{plain.name} (mapped)",
+        name=gettext("%(run)s (mapped)") % {"run": plain.name},
         metrics=_metrics(edition, score),
         intervals=score.intervals,
         notices=[],
         mapping=score.row.mapping,
-        notes=[f"An extra row, not ranked, with {score.row}: {score.row.reason}"],
+        notes=[
+            gettext("An extra row, not ranked, with %(mapping)s: %(reason)s")
+            % {"mapping": score.row, "reason": score.row.reason}
+        ],
     )
 
 
@@ -91,4 +94,10 @@ def _metrics(edition: Edition, score: Score | ExtraScore) -> dict[str, float | N
 def _notices(viewer: Viewer, run: Run, score: Score) -> list[str]:
     if not score.notices or viewer.may_see_run(run):
         return list(score.notices)
-    return [f"Scored with {count(len(score.notices), 'notice')}, which the team and the organizers can read."]
+    number = len(score.notices)
+    summary = ngettext(
+        "Scored with %(number)s notice, which the team and the organizers can read.",
+        "Scored with %(number)s notices, which the team and the organizers can read.",
+        number,
+    )
+    return [summary % {"number": f"{number:,}"}]

@@ -3,14 +3,17 @@
 from datetime import datetime
 
 from django.db import transaction
+from django.utils.translation import gettext, gettext_noop
 
 from scoring import File, Refusal
-from submissions.domain import choices, extra_rows, intake, letters, log, queue, registration
+from submissions.domain import choices, extra_rows, intake, letters, log, notes, queue, registration
 from submissions.domain.corrections import MISFIT
+from submissions.domain.languages import ENGLISH, deferred, in_language
 from submissions.domain.primary import can_change, primary_of
-from submissions.domain.schedule import spell
+from submissions.domain.schedule import spell, spell_day
 from submissions.domain.visibility import Viewer
 from submissions.models import Corpus, Entry, ExtraRow, Round, Run, State, Team
+from submissions.models.entry import track_name
 
 
 @transaction.atomic
@@ -21,7 +24,11 @@ def set_disqualified(organizer: Viewer, run: Run, is_disqualified: bool, reason:
         .update(is_disqualified=is_disqualified)
     ):
         raise Refusal("Someone has just done that.")
-    _note(organizer, run, "Disqualified" if is_disqualified else "Reinstated", reason)
+    if is_disqualified:
+        message = gettext_noop("Disqualified by the organizers on %(day)s: %(reason)s")
+    else:
+        message = gettext_noop("Reinstated by the organizers on %(day)s: %(reason)s")
+    _note(organizer, run, deferred(lambda: _worded(message, organizer, reason)))
 
 
 @transaction.atomic
@@ -32,8 +39,16 @@ def move(organizer: Viewer, run: Run, track: str, reason: str) -> Run:
         _pin_primary(target)
     moved = choices.move(run, target)
     Run.objects.filter(pk=run.pk).update(is_track_fixed=True)
-    renamed = f", where it was run {run.label}," if moved.label != run.label else ""
-    _note(organizer, moved, f"Moved from the {run.entry.track} track{renamed}", reason)
+    if moved.label == run.label:
+        message = gettext_noop("Moved from the %(track)s track by the organizers on %(day)s: %(reason)s")
+    else:
+        message = gettext_noop(
+            "Moved from the %(track)s track, where it was run %(label)s, by the organizers on %(day)s: %(reason)s"
+        )
+    text = deferred(
+        lambda: _worded(message, organizer, reason, track=track_name(run.entry.track), label=run.label)
+    )
+    _note(organizer, moved, text)
     return moved
 
 
@@ -55,8 +70,11 @@ def upload_for(
     if received_at and received_at > organizer.now:
         raise Refusal("The time of receipt is in the future.")
     entry = registration.ensure_entry(team, *place)
-    received = f", as received on {spell(received_at)}" if received_at else ""
-    note = f"Uploaded by the organizers on {_day(organizer)}{received}: {reason}"
+    if received_at:
+        message = gettext_noop("Uploaded by the organizers on %(day)s, as received on %(time)s: %(reason)s")
+    else:
+        message = gettext_noop("Uploaded by the organizers on %(day)s: %(reason)s")
+    note = deferred(lambda: _worded(message, organizer, reason, time=spell(received_at or organizer.now)))
     run = intake.admit(
         entry,
         round,
@@ -68,7 +86,7 @@ def upload_for(
         is_automatic=is_automatic,
         note=note,
     )
-    log.record(organizer, f"The {run}. {note}", team=team)
+    log.record(organizer, f"The {run}. {in_language(ENGLISH, note)}", team=team)
     _mail_scores_again(run)
     return run
 
@@ -88,8 +106,13 @@ def score_again(organizer: Viewer, run: Run) -> None:
 @transaction.atomic
 def add_extra_row(organizer: Viewer, run: Run, mapping: dict[str, str], reason: str) -> None:
     row = extra_rows.create(run, mapping, reason, organizer.account)
-    text = f"The organizers added an unranked row with {row}: {reason}"
-    log.record(organizer, f"The {run}. {text}", team=run.entry.team)
+    text = deferred(
+        lambda: (
+            gettext("The organizers added an unranked row with %(mapping)s: %(reason)s")
+            % {"mapping": row, "reason": reason}
+        )
+    )
+    log.record(organizer, f"The {run}. {in_language(ENGLISH, text)}", team=run.entry.team)
     letters.ruling(run, text)
 
 
@@ -99,15 +122,14 @@ def remove_extra_row(organizer: Viewer, run: Run) -> None:
         log.record(organizer, f"Removed the extra row of the {run}.", team=run.entry.team)
 
 
-def _note(organizer: Viewer, run: Run, what: str, reason: str) -> None:
-    text = f"{what} by the organizers on {_day(organizer)}: {reason}"
-    run.notes.create(text=text)
-    log.record(organizer, f"The {run}. {text}", team=run.entry.team)
+def _note(organizer: Viewer, run: Run, text: str) -> None:
+    notes.add(run, text)
+    log.record(organizer, f"The {run}. {in_language(ENGLISH, text)}", team=run.entry.team)
     letters.ruling(run, text)
 
 
-def _day(organizer: Viewer) -> str:
-    return spell(organizer.now).partition(",")[0]
+def _worded(message: str, organizer: Viewer, reason: str, **details: str) -> str:
+    return gettext(message) % {"day": spell_day(organizer.now), "reason": reason, **details}
 
 
 def _pin_primary(entry: Entry) -> None:

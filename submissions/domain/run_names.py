@@ -4,10 +4,13 @@ import re
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
+from django.utils.translation import gettext
+
 from scoring.refusal import quote
 from submissions.domain.intake import LABEL
 from submissions.domain.visibility import Viewer
 from submissions.models import Entry
+from submissions.models.entry import track_name
 
 NAME = re.compile(r"(.+)_test_result_(.+?)\.(?:txt|utf-?8)")
 INITIALS = {"closed": "C", "open": "O"}
@@ -30,7 +33,7 @@ def example(entry: Entry) -> str:
 def read(member: Viewer, file_name: str) -> Reading:
     match = NAME.fullmatch(PurePosixPath(file_name).name.lower())
     if not match:
-        return Reading(False, doubt="Its name does not follow the convention.")
+        return Reading(False, doubt=gettext("Its name does not follow the convention."))
     slug, rest = match.groups()
     # All corpora are tried, not only the team's: a name that could mean two is never settled by the entries.
     places = [
@@ -41,20 +44,29 @@ def read(member: Viewer, file_name: str) -> Reading:
         if (found := re.fullmatch(_pattern(corpus.task, track), rest))
     ]
     if not places:
-        is_known = any(corpus.slug == slug for corpus in member.corpora)
-        fault = (
-            f"no task and track {quote(rest.upper())} for {slug}" if is_known else f"no corpus {quote(slug)}"
+        if any(corpus.slug == slug for corpus in member.corpora):
+            return Reading(
+                True,
+                doubt=gettext("This bakeoff has no task and track %(place)s for %(corpus)s.")
+                % {"place": quote(rest.upper()), "corpus": slug},
+            )
+        return Reading(
+            True, doubt=gettext("This bakeoff has no corpus %(corpus)s.") % {"corpus": quote(slug)}
         )
-        return Reading(True, doubt=f"This bakeoff has {fault}.")
     corpus, track, label = places[0]
     if len(places) > 1:
-        meanings = " or ".join(f"{corpus}, {track} track" for corpus, track, _ in places)
-        return Reading(True, label=label, doubt=f"Its name could mean {meanings}.")
+        meanings = gettext(" or ").join(f"{corpus}, {track} track" for corpus, track, _ in places)
+        return Reading(
+            True, label=label, doubt=gettext("Its name could mean %(meanings)s.") % {"meanings": meanings}
+        )
     for entry in member.entries:
         if (entry.corpus, entry.track) == (corpus, track):
             return Reading(True, entry, label)
     return Reading(
-        True, label=label, doubt=f"Its name says {corpus}, {track} track, which you have not entered."
+        True,
+        label=label,
+        doubt=gettext("Its name says %(corpus)s, %(track)s track, which you have not entered.")
+        % {"corpus": corpus, "track": track_name(track)},
     )
 
 

@@ -5,18 +5,23 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import pairwise
 
+from django.utils import dateformat
+from django.utils.translation import gettext, gettext_noop, pgettext
+
 from submissions.domain import zones
 from submissions.models import Bakeoff, Corpus, Round, Team
+from submissions.models.edition import split_name
+from submissions.models.run import round_name
 
 MILESTONES = {
-    "registration_opens": "Registration opens",
-    "training_release": "Training data is released",
-    "test_release": "Test input is released",
-    "deadline": "Deadline for evaluation runs",
-    "scores_release": "Teams see their scores",
-    "results_public": "Results are public",
-    "truth_release": "Teams get the test truth",
-    "anonymous_until": "Team names are public",
+    "registration_opens": gettext_noop("Registration opens"),
+    "training_release": gettext_noop("Training data is released"),
+    "test_release": gettext_noop("Test input is released"),
+    "deadline": gettext_noop("Deadline for evaluation runs"),
+    "scores_release": gettext_noop("Teams see their scores"),
+    "results_public": gettext_noop("Results are public"),
+    "truth_release": gettext_noop("Teams get the test truth"),
+    "anonymous_until": gettext_noop("Team names are public"),
 }
 REQUIRED = list(MILESTONES)[:6]
 ORDER = [*pairwise(REQUIRED), ("scores_release", "truth_release")]
@@ -44,8 +49,8 @@ def milestones(bakeoff: Bakeoff, now: datetime, team: Team | None = None) -> lis
     ]
     if team and (extended := team_deadline(team)) > bakeoff.deadline:
         zone = bakeoff.zones.get("deadline", "UTC")
-        dates[REQUIRED.index("deadline")] = ("Your team's extended deadline", extended, zone)
-    found = (Milestone(label, at, zone, at <= now) for label, at, zone in dates if at)
+        dates[REQUIRED.index("deadline")] = (gettext_noop("Your team's extended deadline"), extended, zone)
+    found = (Milestone(gettext(label), at, zone, at <= now) for label, at, zone in dates if at)
     return sorted(found, key=lambda milestone: milestone.at)
 
 
@@ -64,12 +69,12 @@ def out_of_order(dates: Mapping[str, datetime | None]) -> tuple[str, str] | None
 
 def stage(bakeoff: Bakeoff, now: datetime) -> str:
     if not bakeoff.is_published:
-        return "Draft"
+        return gettext_noop("Draft")
     if now < bakeoff.registration_opens:
-        return "Announced"
+        return gettext_noop("Announced")
     if now <= bakeoff.deadline:
-        return "Running"
-    return "Awaiting results" if now < bakeoff.results_public else "Finished"
+        return gettext_noop("Running")
+    return gettext_noop("Awaiting results") if now < bakeoff.results_public else gettext_noop("Finished")
 
 
 def team_deadline(team: Team) -> datetime:
@@ -91,15 +96,30 @@ def why_closed(team: Team, corpus: Corpus | None, round: Round, at: datetime) ->
     """Without a corpus, only the dates are asked."""
     opens, closes = window(team, round)
     if corpus and corpus.edition(round.data_split) is None:
-        return f"This corpus has no {round.data_split} data, so it has no {round} round."
+        return gettext("This corpus has no %(split)s data, so it has no %(round)s round.") % {
+            "split": split_name(round.data_split),
+            "round": round_name(round),
+        }
     if at < opens:
-        return f"The {round} round opens on {spell(opens)}."
+        return gettext("The %(round)s round opens on %(time)s.") % {
+            "round": round_name(round),
+            "time": spell(opens),
+        }
     if closes and at > closes:
-        return f"The {round} round closed on {spell(closes)}."
+        return gettext("The %(round)s round closed on %(time)s.") % {
+            "round": round_name(round),
+            "time": spell(closes),
+        }
     return None
 
 
 def spell(moment: datetime, *, seconds: bool = False, zone: str = "UTC") -> str:
     """Seconds are never rounded away, so the time that is shown is the one that is enforced."""
     local = zones.wall_clock(moment, zone)
-    return f"{local.day} {local:%b %Y, %H:%M}{f'{local::%S}' if seconds or local.second else ''} {zone}"
+    clock = f"{local:%H:%M:%S}" if seconds or local.second else f"{local:%H:%M}"
+    return gettext("%(day)s, %(clock)s %(zone)s") % {"day": spell_day(local), "clock": clock, "zone": zone}
+
+
+def spell_day(moment: datetime) -> str:
+    # Translators: a format of Django's date filter.
+    return dateformat.format(moment, pgettext("date format", "j M Y"))

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from django.utils.translation import gettext
+
 from scoring.stats import overlap
 from scoring.tasks.base import Metric
 from submissions.domain import rows as all_rows
@@ -135,12 +137,12 @@ class _Field:
             if score.row.run_id in self.rows
         }
         notes = defaultdict(list)
-        for run_id, text in Note.objects.filter(run__in=live).values_list("run", "text"):
-            notes[run_id].append(text)
+        for note in Note.objects.filter(run__in=live):
+            notes[note.run_id].append(note.shown)
         for run, _ in scored:
             row = self.rows[run.pk]
             row.primary = run in counting
-            row.notes = notes[run.pk] + [all_rows.EARLIER_USE] * (run.entry.team_id in barred)
+            row.notes = notes[run.pk] + [gettext(all_rows.EARLIER_USE)] * (run.entry.team_id in barred)
 
 
 def _by_score(scored: Scored, by_name: bool) -> tuple[Any, ...]:

@@ -5,13 +5,16 @@ from datetime import datetime
 from allauth.account.models import EmailAddress
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils.translation import gettext, gettext_noop, ngettext
 
 from scoring import Refusal
 from scoring.refusal import count
 from submissions.domain import letters, log, mail, registration
+from submissions.domain.languages import ENGLISH, deferred, in_language
 from submissions.domain.schedule import spell, team_deadline
 from submissions.domain.visibility import Viewer
 from submissions.models import Admission, Approval, Bakeoff, Entry, Round, Run, Team
+from submissions.models.run import round_name
 
 
 @transaction.atomic
@@ -40,7 +43,14 @@ def extend(organizer: Viewer, team: Team, until: datetime | None, reason: str) -
         raise Refusal("An extension must end in the future, and after the general deadline.")
     team.extended_to = until
     team.save(update_fields=["extended_to"])
-    _grant(organizer, team, f"The deadline of {team} is now {spell(team_deadline(team))}", reason)
+    message = gettext_noop("The deadline of %(team)s is now %(time)s. Reason: %(reason)s")
+    _grant(
+        organizer,
+        team,
+        deferred(
+            lambda: gettext(message) % {"team": team, "time": spell(team_deadline(team)), "reason": reason}
+        ),
+    )
 
 
 @transaction.atomic
@@ -48,8 +58,22 @@ def grant_attempts(organizer: Viewer, entries: list[Entry], round: Round, number
     for entry in map(registration.lock, entries):
         entry.extra_attempts[round] = entry.extra_attempts.get(round, 0) + number
         entry.save(update_fields=["extra_attempts"])
-    team, places = entries[0].team, "; ".join(entry.title for entry in entries)
-    _grant(organizer, team, f"{team} gets {count(number, f'extra {round} attempt')} for {places}", reason)
+    team = entries[0].team
+
+    def text() -> str:
+        return ngettext(
+            "%(team)s gets %(number)s extra %(round)s attempt for %(entries)s. Reason: %(reason)s",
+            "%(team)s gets %(number)s extra %(round)s attempts for %(entries)s. Reason: %(reason)s",
+            number,
+        ) % {
+            "team": team,
+            "number": f"{number:,}",
+            "round": round_name(round),
+            "entries": "; ".join(entry.title for entry in entries),
+            "reason": reason,
+        }
+
+    _grant(organizer, team, deferred(text))
 
 
 def unverified_sign_ups(bakeoff: Bakeoff) -> QuerySet[EmailAddress]:
@@ -83,7 +107,6 @@ def _set_approval(team: Team, approval: Approval, reason: str = "") -> bool:
     return bool(unset.update(approval=approval, decline_reason=reason))
 
 
-def _grant(organizer: Viewer, team: Team, what: str, reason: str) -> None:
-    text = f"{what}. Reason: {reason}"
-    log.record(organizer, text, team=team)
-    letters.to_team(team, "A change for your team", "grant", text=text)
+def _grant(organizer: Viewer, team: Team, text: str) -> None:
+    log.record(organizer, in_language(ENGLISH, text), team=team)
+    letters.to_team(team, deferred(lambda: gettext("A change for your team")), "grant", text=text)

@@ -5,6 +5,7 @@ import secrets
 from datetime import datetime, timedelta
 
 from django.contrib.auth.models import User
+from django.utils.translation import gettext
 
 from scoring import Refusal
 from submissions.models import Token
@@ -17,7 +18,9 @@ USE_PRECISION = timedelta(minutes=10)  # Or every request would write to the dat
 def create(user: User, name: str) -> str:
     """Returns the token, which nobody can see again."""
     if user.tokens.count() >= MOST_TOKENS:
-        raise Refusal(f"An account can have {MOST_TOKENS} tokens. Revoke one first.")
+        raise Refusal(
+            gettext("An account can have %(limit)s tokens. Revoke one first.") % {"limit": MOST_TOKENS}
+        )
     secret = PREFIX + secrets.token_urlsafe(32)
     user.tokens.create(name=name, sha256=_digest(secret))
     return secret

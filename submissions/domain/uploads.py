@@ -6,6 +6,7 @@ from dataclasses import replace
 from django.conf import settings
 from django.db import transaction
 from django.db.models import Sum
+from django.utils.translation import gettext
 
 from scoring import File, Refusal
 from submissions.domain import intake, run_names, schedule
@@ -42,11 +43,11 @@ def receive(
     team = member.team
     assert team
     if not team.is_approved:
-        raise Refusal("The organizers have not approved your team.")
+        raise Refusal(gettext("The organizers have not approved your team."))
     if reason := schedule.why_closed(team, None, round, member.now):
         raise Refusal(reason)
     if not is_automatic:
-        raise Refusal(intake.NO_AFFIRMATION)
+        raise Refusal(gettext(intake.NO_AFFIRMATION))
     files = sorted(files, key=lambda file: short_name(file).lower())
     readings = [_with_label(run_names.read(member, file.name), file, round) for file in files]
     claims = Counter((reading.entry, reading.label) for reading in readings)
@@ -54,11 +55,16 @@ def receive(
     for file, reading in zip(files, readings, strict=True):
         entry, doubt = reading.entry, reading.doubt
         if entry and claims[entry, reading.label] > 1 and not doubt:
-            doubt = f"Another file of this upload has the same corpus, track and id, {reading.label}."
+            doubt = gettext("Another file of this upload has the same corpus, track and id, %(label)s.") % {
+                "label": reading.label
+            }
         elif entry and page_entry and entry != page_entry and len(files) == 1:
-            doubt = f"Its name says “{entry.title}”, but you sent it on the page of “{page_entry.title}”."
+            doubt = gettext("Its name says “%(entry)s”, but you sent it on the page of “%(page)s”.") % {
+                "entry": entry.title,
+                "page": page_entry.title,
+            }
         elif entry and entry.needs_declaration and not declaration:
-            doubt = intake.NO_DECLARATION
+            doubt = gettext(intake.NO_DECLARATION)
         part = UploadPart(upload=upload, file_name=short_name(file), entry=entry, label=reading.label)
         # The declaration is of external resources, which a closed-track run in the same upload has not used.
         part.declaration = "" if entry and entry.track == CLOSED_TRACK else declaration
@@ -83,7 +89,7 @@ def answer(member: Viewer, part: UploadPart, entry: Entry, label: str, declarati
 
 def leave_out(part: UploadPart) -> None:
     waiting = UploadPart.objects.filter(pk=part.pk, waiting_bytes__gt=0)
-    waiting.update(data=b"", waiting_bytes=0, message="You left it out.")
+    waiting.update(data=b"", waiting_bytes=0, message=gettext("You left it out."))
 
 
 def unanswered(member: Viewer) -> list[Upload]:
@@ -96,7 +102,11 @@ def _with_label(reading: Reading, file: File, round: Round) -> Reading:
         return reading
     others = reading.entry.runs.live().filter(round=round, label=ONLY_LABEL)
     if others.exclude(file_name__iexact=short_name(file)).exists():
-        return replace(reading, doubt=f"Its name has no run id, and you have a run {ONLY_LABEL} already.")
+        return replace(
+            reading,
+            doubt=gettext("Its name has no run id, and you have a run %(label)s already.")
+            % {"label": ONLY_LABEL},
+        )
     return replace(reading, label=ONLY_LABEL)
 
 
@@ -123,10 +133,10 @@ def _keep(part: UploadPart, file: File, question: str) -> None:
     waiting = UploadPart.objects.filter(upload__team=part.upload.team, waiting_bytes__gt=0)
     held = waiting.aggregate(size=Sum("waiting_bytes"))["size"] or 0
     if not file.data:
-        part.message = "The file is empty."
+        part.message = gettext("The file is empty.")
     elif waiting.count() >= MOST_FILES or held + len(file.data) > unpacked_limit():
-        part.message = (
-            f"{question} Too many files wait for your answer already. Settle those, then send it again."
-        )
+        part.message = gettext(
+            "%(question)s Too many files wait for your answer already. Settle those, then send it again."
+        ) % {"question": question}
     else:
         part.data, part.waiting_bytes, part.message = file.data, len(file.data), question

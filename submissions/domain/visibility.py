@@ -6,6 +6,7 @@ from functools import cached_property
 
 from django.contrib.auth.models import AnonymousUser, User
 from django.db.models import Q, QuerySet
+from django.utils.translation import gettext
 
 from submissions.models import Agreement, Bakeoff, Corpus, Entry, Role, Round, Run, Split, Team
 
@@ -111,10 +112,10 @@ class Viewer:
     def why_no_data(self, corpus: Corpus) -> str | None:
         """What stands between the team and a corpus. Refusals quote the input, so uploads need the same."""
         if not self.team or all(entry.corpus_id != corpus.pk for entry in self.entries):
-            return "Enter the corpus first."
+            return gettext("Enter the corpus first.")
         if not self.team.is_approved:
-            return "The organizers have not approved your team."
-        return None if self.has_accepted(corpus) else "Accept the corpus's licence first."
+            return gettext("The organizers have not approved your team.")
+        return None if self.has_accepted(corpus) else gettext("Accept the corpus's licence first.")
 
     def may_download(self, corpus: Corpus, split: str, role: str) -> bool:
         return self.is_organizer or (

@@ -2,7 +2,11 @@
 
 from dataclasses import dataclass
 
+from django.utils import translation
+from django.utils.translation import gettext
+
 from submissions.domain.analyses import Seen
+from submissions.domain.languages import ENGLISH
 from submissions.exchange import latex
 
 
@@ -13,10 +17,11 @@ class Citation:
 
 
 def of(seen: Seen, url: str) -> Citation:
-    run, metric, author = seen.run, seen.edition.ranking, seen.row.team or ""
+    """The BibTeX is in English, since it goes into papers in any language."""
+    run, author = seen.run, seen.row.team or ""
     bakeoff = run.entry.corpus.bakeoff
-    title = f"{run.get_round_display()} run {run.label} in {bakeoff.title}. {run.entry.title}"
-    note = f"{metric.label} {metric.format(seen.score.value)}. Signature {seen.edition.signature}"
+    with translation.override(ENGLISH):
+        title, note = _title(seen), _note(seen)
     fields = {
         # The second pair of braces keeps a team's name whole, and the title's capitals.
         "author": f"{{{latex.escape(author)}}}",
@@ -27,6 +32,25 @@ def of(seen: Seen, url: str) -> Citation:
     }
     lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items())
     return Citation(
-        f"{author} ({run.received_at.year}). {title}. {note}. {url}",
+        f"{author} ({run.received_at.year}). {_title(seen)}. {_note(seen)}. {url}",
         f"@misc{{{bakeoff.slug}-run-{run.pk},\n{lines}}}",
     )
+
+
+def _title(seen: Seen) -> str:
+    run = seen.run
+    return gettext("%(round)s run %(label)s in %(bakeoff)s. %(entry)s") % {
+        "round": run.get_round_display(),
+        "label": run.label,
+        "bakeoff": run.entry.corpus.bakeoff.title,
+        "entry": run.entry.title,
+    }
+
+
+def _note(seen: Seen) -> str:
+    metric = seen.edition.ranking
+    return gettext("%(metric)s %(score)s. Signature %(signature)s") % {
+        "metric": gettext(metric.label),
+        "score": metric.format(seen.score.value),
+        "signature": seen.edition.signature,
+    }

@@ -15,6 +15,8 @@ from functools import partial
 from pathlib import PurePosixPath
 from typing import IO
 
+from django.utils.translation import gettext
+
 from scoring import File, Refusal
 from scoring.refusal import naming, quote
 
@@ -65,14 +67,21 @@ class Budget:
             raise self.too_large()
         if size > self.largest_file:
             raise Refusal(
-                f"Unpacked, {quote(name, 80)} is larger than the limit of {self.largest_file // 2**20} MB a file."
+                gettext("Unpacked, %(name)s is larger than the limit of %(limit)s MB a file.")
+                % {"name": quote(name, 80), "limit": self.largest_file // 2**20}
             )
 
     def too_large(self) -> Refusal:
-        return Refusal(f"Unpacked, the upload is larger than the limit of {self.most_bytes // 2**20} MB.")
+        return Refusal(
+            gettext("Unpacked, the upload is larger than the limit of %(limit)s MB.")
+            % {"limit": self.most_bytes // 2**20}
+        )
 
     def _too_many(self) -> Refusal:
-        return Refusal(f"The upload has more files than the limit of {self.most_files:,}.")
+        return Refusal(
+            gettext("The upload has more files than the limit of %(limit)s.")
+            % {"limit": f"{self.most_files:,}"}
+        )
 
 
 @dataclass(frozen=True)
@@ -90,7 +99,7 @@ def unpack(files: list[File], budget: Budget) -> list[File]:
             try:
                 unpacked += _unpack(file, budget)
             except DAMAGE:
-                raise Refusal("The archive is damaged or incomplete. Pack it again.") from None
+                raise Refusal(gettext("The archive is damaged or incomplete. Pack it again.")) from None
     return unpacked
 
 
@@ -116,9 +125,9 @@ def _unpack(file: File, budget: Budget) -> list[File]:
         if not _is_clutter(member.path):
             budget.count_file(member.path, member.size)
             if wanted.setdefault(member.path, member) is not member:
-                raise Refusal(f"The archive holds {quote(member.path, 80)} twice.")
+                raise Refusal(gettext("The archive holds %(name)s twice.") % {"name": quote(member.path, 80)})
     if not wanted:
-        raise Refusal("The archive holds no file.")
+        raise Refusal(gettext("The archive holds no file."))
     return [File(path, member.read()) for path, member in wanted.items()]
 
 
@@ -132,11 +141,13 @@ def _zip_members(data: bytes, budget: Budget) -> Iterator[_Member]:
     for info in archive.infolist():
         path = _inside(info.filename)
         if info.flag_bits & 1:
-            raise Refusal("The archive has a password. Pack it again without one.")
+            raise Refusal(gettext("The archive has a password. Pack it again without one."))
         if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             # zipfile puts no bound on what the other methods produce.
             raise Refusal(
-                "The zip uses an unusual compression method. Pack it again with Deflate, the usual one."
+                gettext(
+                    "The zip uses an unusual compression method. Pack it again with Deflate, the usual one."
+                )
             )
         if info.external_attr >> 28 == 0o12:
             raise _link(path)
@@ -170,14 +181,18 @@ def _inside(name: str) -> str:
     path = PurePosixPath(name.replace("\\", "/"))
     if path.is_absolute() or ".." in path.parts or re.match(r"[A-Za-z]:", name):
         raise Refusal(
-            f"The path {quote(name, 80)} leaves the archive's folder. Pack the files from the folder that holds them."
+            gettext(
+                "The path %(name)s leaves the archive's folder. Pack the files from the folder that holds them."
+            )
+            % {"name": quote(name, 80)}
         )
     return str(path)
 
 
 def _link(path: str) -> Refusal:
     return Refusal(
-        f"{quote(path, 80)} is a link or a device, which could lead out of the archive. Pack the file itself."
+        gettext("%(name)s is a link or a device, which could lead out of the archive. Pack the file itself.")
+        % {"name": quote(path, 80)}
     )
 
 

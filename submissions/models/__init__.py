@@ -7,6 +7,7 @@ from submissions.models.job import Job
 from submissions.models.log import Admission, LogEntry
 from submissions.models.mail import Mail
 from submissions.models.newcomer import OrganizerInvitation, SignUp
+from submissions.models.preference import Preference
 from submissions.models.quota import SpecialQuota
 from submissions.models.revision import Revision, RevisionFile
 from submissions.models.ruling import ExtraRow, ExtraScore, Note
@@ -43,6 +44,7 @@ __all__ = [
     "Note",
     "OrganizerInvitation",
     "Page",
+    "Preference",
     "Reference",
     "Revision",
     "RevisionFile",

@@ -2,6 +2,7 @@ from typing import TYPE_CHECKING
 
 from django.db import models
 from django.urls import reverse
+from django.utils.translation import gettext
 
 from scoring.tasks import AnyTask, find_task
 from submissions.models.stored_file import StoredFile
@@ -39,11 +40,15 @@ class Corpus(models.Model):
 
     @property
     def task_title(self) -> str:
-        return self.task_class.title
+        return gettext(self.task_class.title)
 
     @property
     def full_title(self) -> str:
-        return f"{self.task_title}: {self.title}"
+        return gettext("%(task)s: %(corpus)s") % {"task": self.task_title, "corpus": self.title}
+
+    @property
+    def correction_title(self) -> str:
+        return gettext("Correction to %(corpus)s") % {"corpus": self.full_title}
 
     @property
     def language(self) -> str:

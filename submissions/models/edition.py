@@ -1,12 +1,18 @@
 from django.db import models
+from django.utils.translation import pgettext_lazy
 
 from scoring.tasks.base import Metric
 from submissions.models.stored_file import StoredFile
 
 
 class Split(models.TextChoices):
-    DEVELOPMENT = "development"
-    TEST = "test"
+    DEVELOPMENT = "development", pgettext_lazy("split", "Development")
+    TEST = "test", pgettext_lazy("split", "Test")
+
+
+def split_name(split: str) -> str:
+    """As it stands within a sentence."""
+    return Split(split).label.lower()
 
 
 class Role(models.TextChoices):

@@ -1,7 +1,15 @@
 from django.db import models
 from django.urls import reverse
+from django.utils.translation import gettext, pgettext
 
 CLOSED_TRACK, OPEN_TRACK = "closed", "open"
+
+
+def track_name(track: str) -> str:
+    """A track that the organizers have named keeps its name in every language."""
+    return {CLOSED_TRACK: pgettext("track", "closed"), OPEN_TRACK: pgettext("track", "open")}.get(
+        track, track
+    )
 
 
 class Entry(models.Model):
@@ -29,7 +37,10 @@ class Entry(models.Model):
 
     @property
     def title(self) -> str:
-        return f"{self.corpus.full_title}, {self.track} track"
+        return gettext("%(corpus)s, %(track)s track") % {
+            "corpus": self.corpus.full_title,
+            "track": track_name(self.track),
+        }
 
     @property
     def needs_declaration(self) -> bool:

@@ -1,12 +1,16 @@
 from django.conf import settings
 from django.db import models
+from django.utils.translation import gettext_lazy
 
 
 class Admission(models.TextChoices):
     """The actions that let someone in. After the deadline they show on the runs that follow."""
 
-    APPROVAL = "approval", "The organizers approved this team after the deadline."
-    ACTIVATION = "activation", "The organizers activated the uploader's account after the deadline."
+    APPROVAL = "approval", gettext_lazy("The organizers approved this team after the deadline.")
+    ACTIVATION = (
+        "activation",
+        gettext_lazy("The organizers activated the uploader's account after the deadline."),
+    )
 
 
 class LogEntry(models.Model):

@@ -1,17 +1,25 @@
 """What organizers add to a run, in public."""
 
 from django.db import models
+from django.utils.translation import get_language, gettext
 
 
 class Note(models.Model):
     run = models.ForeignKey("Run", models.CASCADE, related_name="notes")
-    text = models.TextField()
+    text = models.TextField()  # In English.
+    translations = models.JSONField(
+        default=dict
+    )  # By language. The organizers' own words are as typed in each.
 
     class Meta:
         ordering = ["id"]
 
     def __str__(self) -> str:
         return self.text
+
+    @property
+    def shown(self) -> str:
+        return str(self.translations.get(get_language(), self.text))
 
 
 class ExtraRow(models.Model):
@@ -23,7 +31,8 @@ class ExtraRow(models.Model):
     job = models.ForeignKey("Job", models.SET_NULL, null=True, related_name="+")
 
     def __str__(self) -> str:
-        return ", ".join(f"{old} read as {new}" for old, new in sorted(self.mapping.items()))
+        pairs = sorted(self.mapping.items())
+        return ", ".join(gettext("%(old)s read as %(new)s") % {"old": old, "new": new} for old, new in pairs)
 
 
 class ExtraScore(models.Model):

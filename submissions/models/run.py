@@ -3,6 +3,7 @@ from typing import Self
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
+from django.utils.translation import pgettext_lazy
 
 from submissions.models.edition import Split
 from submissions.models.stored_file import StoredFile
@@ -10,9 +11,9 @@ from submissions.models.work import State, Work
 
 
 class Round(models.TextChoices):
-    PRACTICE = "practice"
-    EVALUATION = "evaluation"
-    POST = "post"
+    PRACTICE = "practice", pgettext_lazy("round", "Practice")
+    EVALUATION = "evaluation", pgettext_lazy("round", "Evaluation")
+    POST = "post", pgettext_lazy("round", "Post")
 
     @property
     def data_split(self) -> Split:
@@ -21,6 +22,11 @@ class Round(models.TextChoices):
     @classmethod
     def on(cls, split: str) -> list[Self]:
         return [round for round in cls if round.data_split == split]
+
+
+def round_name(round: str) -> str:
+    """As it stands within a sentence."""
+    return Round(round).label.lower()
 
 
 class RunQuerySet(models.QuerySet["Run"]):

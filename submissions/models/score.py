@@ -3,6 +3,7 @@ from typing import Any
 
 import numpy as np
 from django.db import models
+from django.utils.translation import gettext_noop
 
 from scoring import Result
 from scoring.arrays import Numbers
@@ -11,8 +12,8 @@ from submissions.models.edition import Edition
 
 
 class Reference(models.TextChoices):
-    BASELINE = "baseline"
-    TOPLINE = "topline"
+    BASELINE = gettext_noop("baseline")
+    TOPLINE = gettext_noop("topline")
 
 
 class Score(models.Model):

@@ -2,6 +2,7 @@
 
 from django.db import models
 from django.urls import reverse
+from django.utils import translation
 
 
 class Page(models.Model):
@@ -34,3 +35,12 @@ class Announcement(models.Model):
 
     def __str__(self) -> str:
         return self.title
+
+    @property
+    def shown_title(self) -> str:
+        """A correction's title is in the reader's language, unless the organizers have rewritten it."""
+        if self.corrects is None:
+            return self.title
+        with translation.override("en"):
+            is_rewritten = self.title != self.corrects.correction_title
+        return self.title if is_rewritten else self.corrects.correction_title

@@ -1,11 +1,12 @@
 from django.db import models
+from django.utils.translation import gettext_noop
 
 
 class State(models.TextChoices):
-    RECEIVED = "received"
-    SCORING = "scoring"
-    SCORED = "scored"
-    FAILED = "failed"
+    RECEIVED = "received", gettext_noop("Received")
+    SCORING = "scoring", gettext_noop("Scoring")
+    SCORED = "scored", gettext_noop("Scored")
+    FAILED = "failed", gettext_noop("Failed")
 
 
 class Work(models.Model):

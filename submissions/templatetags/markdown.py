@@ -9,6 +9,7 @@ import nh3
 from django import template
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import get_language
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
@@ -45,7 +46,7 @@ for name, rule in {
 
 @register.filter
 def markdown(text: str) -> SafeString:
-    return mark_safe(f'<div class="prose">{_html(text)}</div>')
+    return mark_safe(f'<div class="prose">{_html(text, get_language())}</div>')
 
 
 @register.filter
@@ -58,5 +59,6 @@ def first_paragraph(text: str) -> str:
 
 
 @lru_cache(128)
-def _html(text: str) -> str:
+def _html(text: str, page_language: str) -> str:
+    """The language is part of the key, since `chinese` depends on it."""
     return nh3.clean(parser.render(text), attributes=ATTRIBUTES, url_schemes={"http", "https", "mailto"})

@@ -7,6 +7,7 @@ from datetime import datetime
 from django import template
 from django.utils.html import conditional_escape, format_html
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import get_language, gettext
 
 from scoring.stats.ranks import format_range
 from scoring.tasks.base import Metric, spell_statistics
@@ -23,6 +24,13 @@ HAN = re.compile(
 
 @register.filter
 def chinese(text: object, language: str = "") -> SafeString:
+    """Text that may mix the page's words with users'. On a Chinese page, it is in the page's script."""
+    is_chinese_page = (get_language() or "").startswith("zh")
+    return conditional_escape(str(text)) if is_chinese_page else corpus_text(text, language)
+
+
+@register.filter
+def corpus_text(text: object, language: str = "") -> SafeString:
     """Mark the Chinese in a text with its language, for the right fonts and for screen readers."""
     language = language if language.lower().startswith(("zh", "ja")) else "zh"
     opening = format_html('<span lang="{}">', language)
@@ -64,7 +72,10 @@ def signed(difference: float | None, metric: Metric) -> str:
 
 @register.filter
 def signed_interval(bounds: Sequence[float] | None, metric: Metric) -> str:
-    return " to ".join(map(metric.format_change, bounds)) if bounds else "–"
+    if not bounds:
+        return "–"
+    low, high = map(metric.format_change, bounds)
+    return gettext("%(low)s to %(high)s") % {"low": low, "high": high}
 
 
 @register.filter

@@ -11,6 +11,7 @@ from django.core.files.uploadedfile import UploadedFile
 from django.core.validators import URLValidator
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
+from django.utils.translation import gettext, gettext_lazy
 
 from scoring import File, Refusal
 from submissions.domain import zones
@@ -64,14 +65,15 @@ class RoundField(forms.TypedChoiceField):
     """Any round passes here, so that admission can say why a closed one is closed."""
 
     def __init__(self, **options: Any) -> None:
-        required = {"required": "Choose the round that the run is for."}
+        required = {"required": gettext_lazy("Choose the round that the run is for.")}
+        options.setdefault("label", gettext_lazy("Round"))
         super().__init__(choices=Round.choices, coerce=Round, error_messages=required, **options)
 
 
 class RunId(forms.CharField):
     def __init__(self, **options: Any) -> None:
         widget = forms.TextInput({"size": 8, "autocapitalize": "none", "autocomplete": "off"})
-        super().__init__(label="Run id", max_length=8, required=False, widget=widget, **options)
+        super().__init__(label=gettext_lazy("Run id"), max_length=8, required=False, widget=widget, **options)
 
 
 class _FilesInput(forms.FileInput):
@@ -92,7 +94,9 @@ class Files(forms.FileField):
         self.validate(uploads)
         limit = getattr(settings, self.limit)
         if sum(upload.size or 0 for upload in uploads) > limit:
-            raise forms.ValidationError(f"The upload is larger than the limit of {limit // 2**20} MB.")
+            raise forms.ValidationError(
+                gettext("The upload is larger than the limit of %(limit)s MB.") % {"limit": limit // 2**20}
+            )
         return [File(upload.name or "file", upload.read()) for upload in uploads]
 
 

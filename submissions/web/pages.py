@@ -9,6 +9,7 @@ from django.contrib import messages
 from django.core.paginator import Page, Paginator
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext
 
 from scoring import Refusal
 from submissions.domain import schedule
@@ -58,7 +59,9 @@ def respond(
         posted = next((action for action in actions if action.name in request.POST), None)
         if posted is None:
             # Its form was on the page when that was opened, and has since ceased to apply.
-            messages.error(request, "That is no longer possible. The page shows how things stand now.")
+            messages.error(
+                request, gettext("That is no longer possible. The page shows how things stand now.")
+            )
             return redirect(request.path)
     if isinstance(posted, Button):
         return carry_out(request, posted, request.get_full_path())

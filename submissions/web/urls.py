@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from submissions.web import accounts
+from submissions.web import accounts, languages
 from submissions.web.administrator import views as administrator
 from submissions.web.organizer import creation, jobs
 from submissions.web.participant import entry, files, members, runs, team, tokens, uploads
@@ -45,6 +45,7 @@ urlpatterns = [
     path("b/<slug:slug>/", include(in_bakeoff)),
     path("new/", creation.new, name="new_bakeoff"),
     path("jobs/<int:number>/", jobs.job, name="job"),
+    path("language/", languages.choose, name="language"),
     path("account/", accounts.account, name="account"),
     path("account/tokens/", tokens.tokens, name="tokens"),
     path("setup/<str:token>/", administrator.setup, name="setup"),

@@ -7,6 +7,7 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
+from django.utils.translation import gettext
 from django.views.decorators.http import require_POST
 
 from scoring import File, Refusal
@@ -78,19 +79,19 @@ def terms(
         Button(
             "declare",
             lambda _: agreements.declare_earlier_use(viewer, own.corpus, use),
-            "Your earlier use is declared. You still get your scores.",
+            gettext("Your earlier use is declared. You still get your scores."),
             back,
         ),
         Button(
             "retract",
             lambda _: agreements.declare_earlier_use(viewer, own.corpus, ""),
-            "The declaration is taken back.",
+            gettext("The declaration is taken back."),
             back,
         ),
         Button(
             "leave",
             lambda _: registration.leave(own, viewer.now),
-            f"You have left {own.title}.",
+            gettext("You have left %(entry)s.") % {"entry": own.title},
             reverse("team", args=[viewer.bakeoff.slug]),
         ),
     )
@@ -122,7 +123,7 @@ def _upload(
 def _check(member: Viewer, entry: Entry, file: list[File], round: Round, **_: Any) -> list[str]:
     files = run_files.unpack(file)
     if len(files) > 1:
-        raise Refusal("A check takes one file at a time.")
+        raise Refusal(gettext("A check takes one file at a time."))
     return intake.check(member, entry, round, files[0])
 
 
@@ -174,5 +175,6 @@ def _upload_context(
         "allowances": past.allowances,
         "can_upload": any(allowance.left != 0 for allowance in past.allowances),
         "upload_bytes": settings.UPLOAD_BYTES,
+        "upload_megabytes": settings.UPLOAD_BYTES // 2**20,
         "example_name": run_names.example(past.entry),
     }

@@ -4,10 +4,12 @@ import io
 
 from django.contrib.auth.decorators import login_required
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.utils import translation
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from submissions.domain import downloads
+from submissions.domain.languages import ENGLISH
 from submissions.exchange import kit as starter_kit
 from submissions.web import lookup, pages
 
@@ -43,7 +45,8 @@ def checksums(request: HttpRequest, slug: str, task: str, corpus: str) -> HttpRe
 def kit(request: HttpRequest, slug: str, task: str, corpus: str) -> FileResponse:
     viewer = lookup.viewer(request, slug)
     found = lookup.corpus(viewer, task, corpus)
-    data = starter_kit.write(viewer, found, request.build_absolute_uri("/").rstrip("/"))
+    with translation.override(ENGLISH):  # As its README is.
+        data = starter_kit.write(viewer, found, request.build_absolute_uri("/").rstrip("/"))
     if data is None:
         raise Http404
     return FileResponse(io.BytesIO(data), as_attachment=True, filename=f"{starter_kit.name(found)}.zip")

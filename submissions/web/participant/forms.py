@@ -1,22 +1,26 @@
 from typing import Any
 
 from django import forms
+from django.utils.translation import gettext, gettext_lazy
 from django_countries import countries
 
 from submissions.domain.visibility import Viewer
 from submissions.models import Corpus, Entry
+from submissions.models.entry import track_name
 from submissions.web.fields import Files, Line, Link, Prose, RoundField, RunId
 
-AFFIRMATION = (
+AFFIRMATION = gettext_lazy(
     "The output is fully automatic: nobody has edited it, or tuned the system to the test input by hand."
 )
 
 
 class TeamForm(forms.Form):
-    name = Line(label="Team name", max_length=80)
-    affiliation = Line(max_length=200, required=False)
+    name = Line(label=gettext_lazy("Team name"), max_length=80)
+    affiliation = Line(label=gettext_lazy("Affiliation"), max_length=200, required=False)
     country = forms.ChoiceField(
-        label="Country or region", required=False, choices=lambda: [("", "Not given"), *countries]
+        label=gettext_lazy("Country or region"),
+        required=False,
+        choices=lambda: [("", gettext("Not given")), *countries],
     )
 
 
@@ -24,11 +28,11 @@ class DetailsForm(TeamForm):
     description = Prose(
         8,
         10_000,
-        label="System description",
+        label=gettext_lazy("System description"),
         required=False,
-        help_text="Public with the results. In Markdown.",
+        help_text=gettext_lazy("Public with the results. In Markdown."),
     )
-    paper_url = Link(label="Link to your paper")
+    paper_url = Link(label=gettext_lazy("Link to your paper"))
 
 
 class EntriesForm(forms.Form):
@@ -40,7 +44,7 @@ class EntriesForm(forms.Form):
         self.fields["entries"] = forms.MultipleChoiceField(
             choices=[(key, key) for key in self.places],
             required=viewer.team is not None,
-            error_messages={"required": "Tick at least one corpus and track."},
+            error_messages={"required": gettext("Tick at least one corpus and track.")},
         )
 
     def clean_entries(self) -> list[tuple[Corpus, str]]:
@@ -63,18 +67,22 @@ class DeclarationForm(forms.Form):
     declaration = Prose(
         2,
         2000,
-        label="External resources",
+        label=gettext_lazy("External resources"),
         required=False,
-        help_text="Any data, model or tool that the organizers did not provide. Open-track runs must name theirs.",
+        help_text=gettext_lazy(
+            "Any data, model or tool that the organizers did not provide. Open-track runs must name theirs."
+        ),
     )
 
 
 class UploadForm(DeclarationForm):
     round = RoundField()
-    file = Files(label="Run file", multiple=True)
+    file = Files(label=gettext_lazy("Run file"), multiple=True)
     label = RunId(
-        help_text="By default the one in the file's name, or the next free letter. "
-        "An id that you have used in the same round replaces that run."
+        help_text=gettext_lazy(
+            "By default the one in the file's name, or the next free letter. An id that you have "
+            "used in the same round replaces that run."
+        )
     )
     automatic = forms.BooleanField(
         label=AFFIRMATION, required=False, widget=forms.CheckboxInput({"required": True})
@@ -84,22 +92,25 @@ class UploadForm(DeclarationForm):
 class AnswerForm(DeclarationForm):
     """What a file is, whose name does not say."""
 
-    entry = forms.ChoiceField(label="Corpus and track", required=False)
-    label = RunId(help_text="By default the next free letter.")
+    entry = forms.ChoiceField(label=gettext_lazy("Corpus and track"), required=False)
+    label = RunId(help_text=gettext_lazy("By default the next free letter."))
     field_order = ["entry", "label"]
     LEAVE_OUT = "none"
 
     def __init__(self, entries: list[Entry], **options: Any) -> None:
         super().__init__(**options)
         self.entries = {str(entry.pk): entry for entry in entries}
-        choices = [("", "Decide later"), *((key, entry.title) for key, entry in self.entries.items())]
-        self.fields["entry"].choices = [*choices, (self.LEAVE_OUT, "Leave this file out")]  # type: ignore[attr-defined]
+        choices = [
+            ("", gettext("Decide later")),
+            *((key, entry.title) for key, entry in self.entries.items()),
+        ]
+        self.fields["entry"].choices = [*choices, (self.LEAVE_OUT, gettext("Leave this file out"))]  # type: ignore[attr-defined]
 
 
 class TrackForm(forms.Form):
-    track = forms.ChoiceField(label="To the track")
+    track = forms.ChoiceField(label=gettext_lazy("To the track"))
 
     def __init__(self, entry: Entry, **options: Any) -> None:
         super().__init__(**options)
         others = [track for track in entry.corpus.bakeoff.tracks if track != entry.track]
-        self.fields["track"].choices = [(track, track.capitalize()) for track in others]  # type: ignore[attr-defined]
+        self.fields["track"].choices = [(track, track_name(track).capitalize()) for track in others]  # type: ignore[attr-defined]

@@ -2,6 +2,7 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
+from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
 
 from submissions.domain import members as membership
@@ -22,18 +23,24 @@ def members(request: HttpRequest, viewer: Viewer, team: Team) -> HttpResponse:
         "participant/members.html",
         context,
         Button(
-            "remove", lambda pk: membership.remove(lookup.by_id(everyone, pk), user), "The member is removed."
+            "remove",
+            lambda pk: membership.remove(lookup.by_id(everyone, pk), user),
+            gettext("The member is removed."),
         ),
         Button(
             "contact",
             lambda pk: membership.make_contact(lookup.by_id(everyone, pk), user),
-            "The team has a new primary contact.",
+            gettext("The team has a new primary contact."),
         ),
-        Button("renew", lambda _: membership.renew_invitation(team, user), "The old link no longer works."),
+        Button(
+            "renew",
+            lambda _: membership.renew_invitation(team, user),
+            gettext("The old link no longer works."),
+        ),
         Button(
             "leave",
             lambda _: membership.remove(own, user),
-            "You have left the team.",
+            gettext("You have left the team."),
             viewer.bakeoff.get_absolute_url(),
         ),
     )
@@ -47,7 +54,7 @@ def join(request: HttpRequest, slug: str, token: str) -> HttpResponse:
     button = Button(
         "join",
         lambda _: membership.join(team, viewer.account),
-        f"You are in {team}.",
+        gettext("You are in %(team)s.") % {"team": team},
         reverse("team", args=[slug]),
     )
     return pages.respond(request, viewer, "participant/join.html", {"team": team}, button)

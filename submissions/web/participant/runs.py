@@ -5,6 +5,7 @@ from datetime import datetime
 from functools import partial
 
 from django.http import Http404, HttpRequest, HttpResponse
+from django.utils.translation import gettext
 from django.views.decorators.http import require_POST
 
 from submissions.domain import choices
@@ -18,13 +19,15 @@ from submissions.web.participant.forms import DeclarationForm, TrackForm
 @require_POST
 @lookup.for_members
 def withdraw(request: HttpRequest, viewer: Viewer, team: Team, number: int) -> HttpResponse:
-    return _change(request, viewer, number, choices.withdraw, "is withdrawn")
+    return _change(request, viewer, number, choices.withdraw, gettext("Run %(label)s is withdrawn."))
 
 
 @require_POST
 @lookup.for_members
 def choose_primary(request: HttpRequest, viewer: Viewer, team: Team, number: int) -> HttpResponse:
-    return _change(request, viewer, number, choices.choose_primary, "is now your primary run")
+    return _change(
+        request, viewer, number, choices.choose_primary, gettext("Run %(label)s is now your primary run.")
+    )
 
 
 @lookup.for_members
@@ -35,24 +38,33 @@ def edit(request: HttpRequest, viewer: Viewer, team: Team, number: int) -> HttpR
         declare = partial(choices.declare, run, now=now)
         initial = {"declaration": run.declaration}
         panels.append(
-            Panel("declare", DeclarationForm, declare, "Save", "The resources are saved.", initial=initial)
+            Panel(
+                "declare",
+                DeclarationForm,
+                declare,
+                gettext("Save"),
+                gettext("The resources are saved."),
+                initial=initial,
+            )
         )
     if choices.can_change_track(run, now) and len(viewer.bakeoff.tracks) > 1:
         move = Panel(
             "move",
             partial(TrackForm, run.entry),
             partial(choices.change_track, run, now=now),
-            button="Move the run",
-            done="The run is moved.",
-            title="Move it to another track",
-            hint="It then uses an attempt of that track. If its id is taken there, it gets the next free one.",
+            button=gettext("Move the run"),
+            done=gettext("The run is moved."),
+            title=gettext("Move it to another track"),
+            hint=gettext(
+                "It then uses an attempt of that track. If its id is taken there, it gets the next free one."
+            ),
             then=lambda moved: f"{moved.entry.get_absolute_url()}?receipt={moved.pk}#receipt",
         )
         panels.append(move)
     context = {
-        "title": f"{run.get_round_display()} run {run.label}",
+        "title": gettext("%(round)s run %(label)s") % {"round": run.get_round_display(), "label": run.label},
         "entry": run.entry,
-        "empty": "The deadline has passed, so this run can no longer be changed.",
+        "empty": gettext("The deadline has passed, so this run can no longer be changed."),
     }
     return pages.respond(request, viewer, "participant/form.html", context, *panels)
 
@@ -70,5 +82,5 @@ def _change(
     run = _own(viewer, number)
     back = run.entry.get_absolute_url()
     return pages.carry_out(
-        request, Button("", lambda _: change(run, viewer.now), f"Run {run.label} {outcome}.", back), back
+        request, Button("", lambda _: change(run, viewer.now), outcome % {"label": run.label}, back), back
     )

@@ -7,6 +7,7 @@ from django.contrib.auth.decorators import login_required
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
+from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
 
 from submissions.domain import downloads, history, registration, schedule, timed_mail, uploads
@@ -33,8 +34,8 @@ def team(request: HttpRequest, slug: str) -> HttpResponse:
         "enter",
         partial(EntriesForm if own else RegistrationForm, viewer),
         enter,
-        button="Enter the ticked corpora" if own else "Create the team",
-        done="You are entered." if own else "Your team is registered.",
+        button=gettext("Enter the ticked corpora") if own else gettext("Create the team"),
+        done=gettext("You are entered.") if own else gettext("Your team is registered."),
         then=lambda entries: entries[0].get_absolute_url() if len(entries) == 1 else request.path,
     )
     if own is None:
@@ -49,13 +50,15 @@ def details(request: HttpRequest, viewer: Viewer, team: Team) -> HttpResponse:
         "save",
         DetailsForm,
         partial(registration.update_team, team, viewer.now),
-        button="Save",
-        done="The team's details are saved.",
-        hint="The name can be changed until the deadline, and the rest at any time.",
+        button=gettext("Save"),
+        done=gettext("The team's details are saved."),
+        hint=gettext("The name can be changed until the deadline, and the rest at any time."),
         initial=pages.values(team, DetailsForm.base_fields),
         then=reverse("team", args=[viewer.bakeoff.slug]),
     )
-    return pages.respond(request, viewer, "participant/form.html", {"title": "Details and system"}, panel)
+    return pages.respond(
+        request, viewer, "participant/form.html", {"title": gettext("Details and system")}, panel
+    )
 
 
 def _standing(viewer: Viewer, team: Team) -> dict[str, Any]:

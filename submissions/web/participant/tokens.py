@@ -3,6 +3,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext, gettext_lazy
 from django.views.decorators.cache import never_cache
 
 from scoring import Refusal
@@ -12,7 +13,11 @@ from submissions.web.fields import Line
 
 
 class TokenForm(forms.Form):
-    name = Line(label="What it is for", max_length=80, help_text="Such as the machine that will hold it.")
+    name = Line(
+        label=gettext_lazy("What it is for"),
+        max_length=80,
+        help_text=gettext_lazy("Such as the machine that will hold it."),
+    )
 
 
 @never_cache
@@ -22,7 +27,7 @@ def tokens(request: HttpRequest) -> HttpResponse:
     assert user.is_authenticated
     if "revoke" in request.POST:
         lookup.by_id(user.tokens.all(), request.POST["revoke"]).delete()
-        messages.success(request, "The token is revoked.")
+        messages.success(request, gettext("The token is revoked."))
         return redirect(request.path)
     form, secret = TokenForm(request.POST or None), None
     if form.is_valid():

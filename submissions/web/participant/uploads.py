@@ -4,6 +4,7 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
+from django.utils.translation import gettext
 
 from scoring import File
 from submissions.domain import history, run_names, schedule, uploads
@@ -28,7 +29,7 @@ def upload(request: HttpRequest, viewer: Viewer, team: Team) -> HttpResponse:
         "upload",
         UploadForm,
         receive,
-        button="Upload and score",
+        button=gettext("Upload and score"),
         initial={"round": rounds[0] if len(rounds) == 1 else None},
         then=lambda received: reverse("outcome", args=[viewer.bakeoff.slug, received.pk]),
     )

@@ -1,9 +1,11 @@
 from django.http import Http404, HttpRequest, HttpResponse
+from django.utils import translation
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
 from scoring.stats.bootstrap import RESAMPLES
 from submissions.domain import standings as all_standings
+from submissions.domain.languages import ENGLISH
 from submissions.exchange import standings_csv
 from submissions.models import Reference, Round
 from submissions.web import lookup, pages
@@ -17,13 +19,16 @@ FILTERS = ("primary", "all_tracks", "post")
 def results(request: HttpRequest, slug: str, task: str, corpus: str, track: str) -> HttpResponse:
     viewer = lookup.viewer(request, slug)
     found = lookup.corpus(viewer, task, corpus)
+    is_csv = request.GET.get("format") == "csv"
+    if is_csv:
+        translation.activate(ENGLISH)  # Programs read it.
     filters = all_standings.Filters(*(request.GET.get(name) in ("1", "true") for name in FILTERS))
     standings = all_standings.find(viewer, found, track, request.GET.get("round", Round.EVALUATION), filters)
     if standings is None:
         raise Http404
     table = StandingsTable(standings, request.GET.get("sort", ""))
 
-    if request.GET.get("format") == "csv":
+    if is_csv:
         name = f"{slug}-{task}-{corpus}-{'all' if filters.all_tracks else track}-{standings.round}.csv"
         return HttpResponse(
             standings_csv.write(standings, table.sorted_rows()),

@@ -1,6 +1,7 @@
 """A run's own page, its errors, and two runs compared."""
 
 from django.http import Http404, HttpRequest, HttpResponse
+from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
@@ -10,6 +11,8 @@ from submissions.domain.analyses import Seen
 from submissions.domain.visibility import Viewer
 from submissions.exchange import citation
 from submissions.models import Round, Run
+from submissions.models.entry import track_name
+from submissions.models.run import round_name
 from submissions.web import lookup, pages
 from submissions.web.public import charts
 
@@ -106,10 +109,14 @@ def _names(first: Seen, second: Seen) -> tuple[str, str]:
     """With whatever else it takes to tell the two apart."""
 
     def name(own: Seen, other: Seen) -> str:
-        details = [f"{own.row.track} track"] * (own.row.track != other.row.track)
-        details += [f"{own.row.round} round"] * (own.row.round != other.row.round)
+        details = [gettext("%(track)s track") % {"track": track_name(own.run.entry.track)}] * (
+            own.row.track != other.row.track
+        )
+        details += [gettext("%(round)s round") % {"round": round_name(own.run.round)}] * (
+            own.row.round != other.row.round
+        )
         if not details and own.row.name == other.row.name and own.run != other.run:
-            details = ["earlier" if own.run.pk < other.run.pk else "later"]
+            details = [gettext("earlier") if own.run.pk < other.run.pk else gettext("later")]
         return f"{own.row.name} ({', '.join(details)})" if details else own.row.name
 
     return name(first, second), name(second, first)

@@ -7,11 +7,15 @@ from typing import Any
 import django_tables2 as tables
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
+from django.utils.translation import gettext
 
 from scoring.stats.ranks import format_range
 from scoring.tasks.base import Metric
 from submissions.domain.rows import Row
 from submissions.domain.standings import Standings
+from submissions.models import Round
+from submissions.models.entry import track_name
+from submissions.models.run import round_name
 from submissions.templatetags.text import chinese, percent
 
 LAST = float("inf")
@@ -69,7 +73,9 @@ def _columns(standings: Standings) -> dict[str, RowColumn]:
     ranking = standings.edition.ranking
     others = [metric for metric in standings.defined(of_corpus=False) if metric != ranking]
     run_pages = reverse("bakeoff", args=[standings.corpus.bakeoff.slug]) + "runs/"
-    track = RowColumn("Track", "", "run", lambda row: row.track or "", lambda row: row.track)
+    track = RowColumn(
+        gettext("Track"), "", "run", lambda row: track_name(row.track or ""), lambda row: row.track
+    )
     shares = {
         key: column
         for key, column in _shares(ranking).items()
@@ -77,37 +83,39 @@ def _columns(standings: Standings) -> dict[str, RowColumn]:
     }
     return {
         "rank": RowColumn(
-            "Rank",
-            "The places that the run could hold, given which differences are significant.",
+            gettext("Rank"),
+            gettext("The places that the run could hold, given which differences are significant."),
             "rank",
             _rank,
             lambda row: row.rank or LAST,
         ),
         "team": RowColumn(
-            "Team",
+            gettext("Team"),
             "",
             "team",
             lambda row: (
                 format_html('<a href="{}{}/">{}</a>', run_pages, row.number, chinese(row.team))
                 if row.team
-                else row.name.capitalize()
+                else gettext(row.name).capitalize()
             ),
             lambda row: (row.team or "").casefold(),
         ),
         **({"track": track} if standings.filters.all_tracks else {}),
-        "run": RowColumn("Run", "The id that the team gave the run.", "run", _run, lambda row: row.run),
+        "run": RowColumn(
+            gettext("Run"), gettext("The id that the team gave the run."), "run", _run, lambda row: row.run
+        ),
         ranking.key: _metric_column(ranking, "figure ranking"),
         "interval": RowColumn(
-            "95% interval",
-            f"The bootstrap interval of {ranking.label}.",
+            gettext("95%% interval") % (),
+            gettext("The bootstrap interval of %(metric)s.") % {"metric": gettext(ranking.label)},
             "figure interval",
             lambda row: ranking.format_interval(row.intervals.get(ranking.key)),
             lambda row: row.intervals.get(ranking.key, [-LAST])[0],
             initial_sort_descending=True,
         ),
         "overlaps": RowColumn(
-            "Overlaps",
-            "The runs whose intervals overlap this one's.",
+            gettext("Overlaps"),
+            gettext("The runs whose intervals overlap this one's."),
             "flags",
             _flags,
             lambda row: (row.overlaps_leader, row.overlaps_previous),
@@ -120,8 +128,8 @@ def _columns(standings: Standings) -> dict[str, RowColumn]:
 
 def _metric_column(metric: Metric, css: str) -> RowColumn:
     return RowColumn(
-        metric.label,
-        metric.meaning,
+        gettext(metric.label),
+        gettext(metric.meaning),
         css,
         lambda row: metric.format(row.metrics[metric.key]),
         lambda row: -LAST if row.metrics[metric.key] is None else row.metrics[metric.key],
@@ -142,9 +150,15 @@ def _shares(ranking: Metric) -> dict[str, RowColumn]:
         )
 
     return {
-        "of_topline": column("of_topline", "Of topline", f"{ranking.label} as a share of the topline's."),
+        "of_topline": column(
+            "of_topline",
+            gettext("Of topline"),
+            gettext("%(metric)s as a share of the topline's.") % {"metric": gettext(ranking.label)},
+        ),
         "of_gap": column(
-            "of_gap", "Of gap", "How far the run is on the way from the baseline to the topline."
+            "of_gap",
+            gettext("Of gap"),
+            gettext("How far the run is on the way from the baseline to the topline."),
         ),
     }
 
@@ -156,17 +170,23 @@ def _rank(row: Row) -> str:
 
 
 def _run(row: Row) -> str:
-    text = format_html('{} <span class="flag">post</span>', row.run) if row.would_rank else row.run or ""
+    text = (
+        format_html('{} <span class="flag">{}</span>', row.run, round_name(Round.POST))
+        if row.would_rank
+        else row.run or ""
+    )
     if not row.notes:
         return text
-    word = "mapped" if row.mapping else "disqualified" if row.disqualified else "note"
+    word = (
+        gettext("mapped") if row.mapping else gettext("disqualified") if row.disqualified else gettext("note")
+    )
     return format_html('{} <a class="flag" href="#notes" title="{}">{}</a>', text, " ".join(row.notes), word)
 
 
 def _flags(row: Row) -> str:
     flags = [
-        (row.overlaps_previous, "Overlaps the run with the next higher score", "above"),
-        (row.overlaps_leader, "Overlaps the run with the highest score", "leader"),
+        (row.overlaps_previous, gettext("Overlaps the run with the next higher score"), gettext("above")),
+        (row.overlaps_leader, gettext("Overlaps the run with the highest score"), gettext("leader")),
     ]
     raised = [(title, word) for is_raised, title, word in flags if is_raised]
     return format_html_join(" ", '<abbr class="flag" title="{}">{}</abbr>', raised)

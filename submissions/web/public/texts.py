@@ -1,6 +1,7 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
+from django.utils.translation import gettext
 from django.views.decorators.http import require_safe
 
 from submissions.web import lookup, pages
@@ -10,8 +11,8 @@ from submissions.web import lookup, pages
 def rules(request: HttpRequest, slug: str) -> HttpResponse:
     viewer = lookup.viewer(request, slug)
     context = {
-        "title": "Rules",
-        "body": viewer.bakeoff.rules or "The organizers have written no rules of their own.",
+        "title": gettext("Rules"),
+        "body": viewer.bakeoff.rules or gettext("The organizers have written no rules of their own."),
         "edit_url": reverse("organize:rules", args=[slug]),
     }
     return pages.show(request, viewer, "public/text.html", context)

@@ -1,0 +1,35 @@
+"""Filters that put fixed English words, such as the scoring library's, into the page's language."""
+
+import re
+
+from django import template
+from django.utils.translation import gettext
+
+from submissions.models.edition import split_name
+from submissions.models.entry import track_name
+from submissions.models.run import round_name
+
+register = template.Library()
+
+register.filter(round_name)
+register.filter(split_name)
+register.filter(track_name)
+
+
+@register.filter
+def translated(message: str) -> str:
+    """Unlike `{% translate variable %}`, it finds a message with a per cent sign."""
+    return gettext(str(message))
+
+
+@register.filter
+def plural(unit: str, number: int = 2) -> str:
+    message = unit if number == 1 else f"{unit}s"
+    return gettext(message)
+
+
+@register.filter
+def group_name(name: str) -> str:
+    if span := re.fullmatch(r"(?P<low>[\d,]+) to (?P<high>[\d,]+)", name):
+        return gettext("%(low)s to %(high)s") % span.groupdict()
+    return gettext(name)
