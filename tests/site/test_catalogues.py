@@ -18,7 +18,7 @@ LOCALES = ["zh_Hans", "zh_Hant"]
 TEMPLATES = ROOT / "templates"
 FOR_ORGANIZERS = {"job", "kept_files", "log", *ENGLISH_ONLY}
 SAME_IN_CHINESE = r"Bakeoff|SHA-256|CSV|JSON|bakeoff login|\?receipt="
-PLACEHOLDER_OR_TAG = re.compile(r"%\(\w+\)s|%%?|<[^>]+>")
+PLACEHOLDER_OR_TAG = re.compile(r"%\(\w+\)s|%[%d]?|<[^>]+>")
 
 
 def catalogue(folder, locale):

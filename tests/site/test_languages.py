@@ -157,3 +157,10 @@ def test_a_traditional_page_does_not_label_its_text_as_simplified(ann, bakeoff):
     choose(ann, "zh-hant")
     for page in (ann.get("/b/spring/"), ann.upload(run_text(), round="post")):
         assert '<span lang="zh' not in page.text
+
+
+def test_a_gap_in_djangos_own_catalogue_is_filled(client):
+    page = client.post(
+        "/accounts/signup/", {"email": "mei@example.org", "password1": "x"}, headers=SIMPLIFIED
+    )
+    assert "密码太短，至少须有 8 个字符。" in page.text

@@ -7,7 +7,7 @@ from typing import Any
 import django_tables2 as tables
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
-from django.utils.translation import gettext
+from django.utils.translation import gettext, pgettext
 
 from scoring.stats.ranks import format_range
 from scoring.tasks.base import Metric
@@ -102,7 +102,11 @@ def _columns(standings: Standings) -> dict[str, RowColumn]:
         ),
         **({"track": track} if standings.filters.all_tracks else {}),
         "run": RowColumn(
-            gettext("Run"), gettext("The id that the team gave the run."), "run", _run, lambda row: row.run
+            pgettext("column of run ids", "Run"),
+            gettext("The id that the team gave the run."),
+            "run",
+            _run,
+            lambda row: row.run,
         ),
         ranking.key: _metric_column(ranking, "figure ranking"),
         "interval": RowColumn(
