@@ -26,6 +26,7 @@ class Figures(Record):
 
 class Note(Record):
     text: Prose
+    translations: dict[str, Prose]
 
 
 class ExtraRow(Record):

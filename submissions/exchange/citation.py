@@ -2,7 +2,11 @@
 
 from dataclasses import dataclass
 
+from django.utils import translation
+from django.utils.translation import gettext
+
 from submissions.domain.analyses import Seen
+from submissions.domain.languages import ENGLISH
 from submissions.exchange import latex
 
 
@@ -13,10 +17,29 @@ class Citation:
 
 
 def of(seen: Seen, url: str) -> Citation:
-    run, metric, author = seen.run, seen.edition.ranking, seen.row.team or ""
+    """The BibTeX is in English, since it goes into papers in any language."""
+    run, author = seen.run, seen.row.team or ""
     bakeoff = run.entry.corpus.bakeoff
-    title = f"{run.get_round_display()} run {run.label} in {bakeoff.title}. {run.entry.title}"
-    note = f"{metric.label} {metric.format(seen.score.value)}. Signature {seen.edition.signature}"
     year = run.received_at.year
-    bibtex = latex.bibtex(f"{bakeoff.slug}-run-{run.pk}", author, title, year, url, note)
-    return Citation(f"{author} ({year}). {title}. {note}. {url}", bibtex.strip())
+    with translation.override(ENGLISH):
+        bibtex = latex.bibtex(f"{bakeoff.slug}-run-{run.pk}", author, _title(seen), year, url, _note(seen))
+    return Citation(f"{author} ({year}). {_title(seen)}. {_note(seen)}. {url}", bibtex.strip())
+
+
+def _title(seen: Seen) -> str:
+    run = seen.run
+    return gettext("%(round)s run %(label)s in %(bakeoff)s. %(entry)s") % {
+        "round": run.get_round_display(),
+        "label": run.label,
+        "bakeoff": run.entry.corpus.bakeoff.title,
+        "entry": run.entry.title,
+    }
+
+
+def _note(seen: Seen) -> str:
+    metric = seen.edition.ranking
+    return gettext("%(metric)s %(score)s. Signature %(signature)s") % {
+        "metric": gettext(metric.label),
+        "score": metric.format(seen.score.value),
+        "signature": seen.edition.signature,
+    }

@@ -5,9 +5,11 @@ import shlex
 from importlib.resources import files
 
 from django.template.loader import render_to_string
+from django.utils import translation
 
 from submissions.domain import downloads
 from submissions.domain.downloads import Offer
+from submissions.domain.languages import ENGLISH
 from submissions.domain.visibility import Viewer
 from submissions.exchange import zips
 from submissions.models import Corpus, Role, Round, Split
@@ -17,6 +19,7 @@ def name(corpus: Corpus) -> str:
     return f"{corpus.slug}-{corpus.task}-kit"
 
 
+@translation.override(ENGLISH)
 def write(viewer: Viewer, corpus: Corpus, site: str) -> bytes | None:
     """None if the viewer may have no file yet. The team counts as having fetched each one."""
     offers = [offer for offer in downloads.available(viewer, corpus) if not offer.copy.is_local]
