@@ -23,6 +23,7 @@ from scoring.refusal import naming, quote
 COMPRESSED = re.compile(rb"(\x1f\x8b)|(BZh[1-9]1AY&SY)|(\xfd7zXZ\0)")
 OPENERS: list[Callable[[IO[bytes]], IO[bytes]]] = [gzip.open, bz2.open, lzma.open]  # type: ignore[list-item]
 CLUTTER = {"__macosx", "thumbs.db", "desktop.ini", "pax_global_header", "icon\r"}
+OFFICE_MARK = "[Content_Types].xml"
 ENTRIES_A_FILE = 10  # Room for folders and clutter.
 TAR_OVERHEAD = 3072  # The most that the headers and padding of an ordinary entry take.
 DAMAGE = (
@@ -112,7 +113,7 @@ def _unpack(file: File, budget: Budget) -> list[File]:
             raise budget.too_large()
         file = File(re.sub(r"(?i)\.(gz|bz2|xz)$", "", file.name), data)
     # An Office document is a zip too. It is left whole, so that its refusal can say what it is.
-    if file.data.startswith((b"PK\x03\x04", b"PK\x05\x06")) and b"[Content_Types].xml" not in file.data:
+    if file.data.startswith((b"PK\x03\x04", b"PK\x05\x06")) and not _is_office_document(file.data):
         members = _zip_members(file.data, budget)
     elif file.data[257:263] in (b"ustar\0", b"ustar ") and b"\0" in file.data[:257]:
         members = _tar_members(file.data, budget)
@@ -129,6 +130,12 @@ def _unpack(file: File, budget: Budget) -> list[File]:
     if not wanted:
         raise Refusal(gettext("The archive holds no file."))
     return [File(path, member.read()) for path, member in wanted.items()]
+
+
+def _is_office_document(data: bytes) -> bool:
+    """By the zip's own directory: the name alone could belong to a document that is packed inside it."""
+    is_likely = OFFICE_MARK.encode() in data and data.count(b"PK\x01\x02") < 10_000
+    return is_likely and OFFICE_MARK in zipfile.ZipFile(io.BytesIO(data)).namelist()
 
 
 def _zip_members(data: bytes, budget: Budget) -> Iterator[_Member]:

@@ -102,6 +102,11 @@ def test_a_bad_archive_names_its_fault(archive, cause):
         unpack(archive)
 
 
+def test_a_zip_may_hold_an_office_document():
+    document = zip_of({"[Content_Types].xml": "<x/>"})
+    assert unpack(zip_of({"guide.docx": document}, zipfile.ZIP_STORED)) == {"guide.docx": document}
+
+
 def test_a_lone_compressed_file_and_text_that_resembles_an_archive():
     assert unpack(bz2.compress(b"run")) == {"runs": b"run"}
     for text in (b"BZh91 is a name\n", b"x" * 257 + b"ustar  \n"):
