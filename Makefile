@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint requirements.txt --editable
 
-.PHONY: demo test lint bench pins
+.PHONY: demo test lint bench messages pins
 
 demo: .venv/site-installed
 	@exec $(BIN)/bakeoff-site serve --demo $(if $(PORT),--port $(PORT))
@@ -18,6 +18,17 @@ lint: .venv/dev-installed
 
 bench: .venv/dev-installed
 	$(BIN)/python -m benchmarks $(ARGS)
+
+# Brings the Chinese catalogues into line with the source, and compiles them. Needs GNU gettext.
+messages: .venv/dev-installed
+	$(BIN)/python manage.py makemessages -l zh_Hans -l zh_Hant --no-location --no-wrap --no-obsolete \
+		-i scoring -i tests -i benchmarks -i examples
+	sed -i.old '/^"POT-Creation-Date/d' submissions/locale/*/LC_MESSAGES/django.po
+	find scoring -name '*.py' ! -path 'scoring/cli/*' ! -name model_output.py | LC_ALL=C sort \
+		| xgettext -f - --from-code=UTF-8 -kgettext_noop --no-location -o - | grep -v '^"POT-Creation-Date' > scoring.pot
+	for po in scoring/locale/*/LC_MESSAGES/django.po; do msgmerge -q --no-location -o $$po $$po scoring.pot || exit; done
+	rm scoring.pot submissions/locale/*/LC_MESSAGES/django.po.old
+	for po in */locale/*/LC_MESSAGES/django.po; do msgfmt --check-format -o $${po%.po}.mo $$po || exit; done
 
 # Rewrites requirements.txt from pyproject.toml. Needs uv.
 pins:

@@ -32,6 +32,7 @@ class Section:
     metric: Metric
     items: str
     groups: list[Group]
+    is_named_by_data: bool = False
 
 
 @dataclass(frozen=True)
@@ -95,7 +96,8 @@ class Analyst(Scorer):
             self._group(name, int(true[0]), ratio(2 * right, true + given, otherwise=np.nan))
             for name, (true, given, right) in zip(grouping.names, self._resampled(tallies), strict=True)
         ]
-        return Section(grouping.title, Metric("value", grouping.metric, ""), grouping.items, groups)
+        metric = Metric("value", grouping.metric, "")
+        return Section(grouping.title, metric, grouping.items, groups, grouping.is_named_by_data)
 
     def _resampled(self, tallies: Sequence[Numbers]) -> list[Floats]:
         """Each tally's column sums: the whole test set's first, then each resample's."""

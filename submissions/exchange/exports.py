@@ -10,6 +10,7 @@ from django.utils import timezone, translation
 
 from scoring import File
 from submissions.domain import jobs, log
+from submissions.domain.languages import ENGLISH
 from submissions.domain.visibility import Viewer
 from submissions.exchange import archive, static_copy, zips
 from submissions.exchange.report import paper
@@ -33,7 +34,7 @@ WRITERS = {Kind.REPORT: paper.files, Kind.ARCHIVE: archive.files, Kind.STATIC: s
 
 
 def files(kind: Kind, bakeoff: Bakeoff, site: str, progress: jobs.Progress) -> zips.Files:
-    with translation.override("en"):
+    with translation.override(ENGLISH):
         yield from WRITERS[kind](Operator(bakeoff, AnonymousUser(), timezone.now()), site, progress)
 
 

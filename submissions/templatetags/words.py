@@ -1,7 +1,5 @@
 """Filters that put fixed English words, such as the scoring library's, into the page's language."""
 
-import re
-
 from django import template
 from django.utils.translation import gettext
 
@@ -26,10 +24,3 @@ def translated(message: str) -> str:
 def plural(unit: str, number: int = 2) -> str:
     message = unit if number == 1 else f"{unit}s"
     return gettext(message)
-
-
-@register.filter
-def group_name(name: str) -> str:
-    if span := re.fullmatch(r"(?P<low>[\d,]+) to (?P<high>[\d,]+)", name):
-        return gettext("%(low)s to %(high)s") % span.groupdict()
-    return gettext(name)

@@ -84,7 +84,7 @@ def test_the_compiled_catalogue_is_up_to_date(locale):
 
 
 def test_no_template_has_unmarked_text():
-    in_english = {"administrator", "kit", "organizer"}
+    in_english = {"administrator", "kit", "organizer", "report"}
     paths = [path for path in TEMPLATES.rglob("*.*") if path.parent.name not in in_english]
     found = {path.name: unmarked(path.read_text()) for path in paths if path.stem not in FOR_ORGANIZERS}
     assert "results.html" in found

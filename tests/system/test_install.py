@@ -51,4 +51,9 @@ def test_installed_commands_work(programs, package, tmp_path):
     site.load(manifest)
     with site.serving(), httpx.Client(base_url=site.url, trust_env=False) as client:
         assert "0.8800" in client.get("/b/spring/results/ws/news/closed/").text
+        for language, words in (("zh-CN", ("封闭", "召回率")), ("zh-TW", ("封閉", "召回率"))):
+            page = client.get("/b/spring/results/ws/news/closed/", headers={"Accept-Language": language}).text
+            assert all(
+                word in page for word in words
+            )  # One from the site's catalogue, one from the library's.
         assert client.get("/static/site.css").status_code == 200

@@ -50,6 +50,7 @@ class Grouping:
     items: str  # What is counted, in the plural.
     names: list[str]
     counts: Numbers  # By row of the tally, then by group: true, given and right.
+    is_named_by_data: bool = False  # As by types or classes, which are never translated.
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """One class for each item: the tags of tokens, or the labels of texts."""
 
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 
@@ -114,8 +115,5 @@ def _by_class(
     confused = ~is_right & (given >= 0)
     pairs = zip(own[confused].tolist(), given[confused].tolist(), strict=True)
     confusions = Counter((names[first], names[second]) for first, second in pairs)
-    return (
-        grouping(title, "F", items, names, rows, Items(row_of, own), is_right, Items(row_of, given)),
-        confusions,
-        is_right,
-    )
+    by_class = grouping(title, "F", items, names, rows, Items(row_of, own), is_right, Items(row_of, given))
+    return replace(by_class, is_named_by_data=True), confusions, is_right

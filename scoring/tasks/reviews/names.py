@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 
 import numpy as np
 
@@ -107,12 +108,13 @@ class NameReviewer:
             )
 
         numbers, seen = {name: number for number, name in enumerate(self.types)}, self.seen
+        by_type = by(
+            gettext_noop("Entity type"),
+            [name or gettext_noop("Untyped") for name in self.types],
+            lambda own: (numbers.get(s.label, -1) for s in own),
+        )
         groupings = [
-            by(
-                gettext_noop("Entity type"),
-                [name or gettext_noop("Untyped") for name in self.types],
-                lambda own: (numbers.get(s.label, -1) for s in own),
-            ),
+            replace(by_type, is_named_by_data=any(self.types)),
             by(
                 self.entity_length,
                 length_names(LONGEST),

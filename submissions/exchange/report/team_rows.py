@@ -3,6 +3,7 @@
 from django.utils import translation
 
 from submissions.domain import overview
+from submissions.domain.languages import ENGLISH
 from submissions.domain.standings import Standings
 from submissions.domain.visibility import Viewer
 from submissions.exchange import zips
@@ -21,7 +22,7 @@ def files(viewer: Viewer, team: Team, official: list[Standings], site: str) -> z
 def write(viewer: Viewer, team: Team, site: str) -> bytes | None:
     """None until the results are public, since the rows have ranks."""
     public = viewer.as_public()
-    with translation.override("en"):
+    with translation.override(ENGLISH):
         return (
             zips.write(files(public, team, overview.official_tables(public), site))
             if public.may_see_teams()
