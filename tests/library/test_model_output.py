@@ -1,3 +1,4 @@
+import doctest
 import math
 import shutil
 import subprocess
@@ -318,3 +319,8 @@ print(label_words([0, 0], label_pieces([0, 0], ["B-PER"]), 1), best_answer(**{WI
     command = [sys.executable, "-S", "-E", "-c", program]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert done.stdout.splitlines() == ["None None", "['B-PER'] Ana met Bo"], done.stderr
+
+
+def test_the_documented_calls_give_what_the_page_shows():
+    failed, tried = doctest.testfile("../../docs/models.md", encoding="utf-8")
+    assert tried and not failed
