@@ -3,6 +3,7 @@
 import io
 import json
 import zipfile
+from pathlib import Path
 
 import pytest
 from django.contrib.auth.models import User
@@ -109,6 +110,19 @@ def test_everything_comes_back_as_it_was(archive, client):
         newcomer.team.number,
         newcomer.admit(DEVELOPMENT, "practice").pk > before[1]["runs"][-1]["id"],
     ) == (3, True)
+
+
+def test_a_stored_archive_of_format_1_opens_whole(clock):
+    """Users keep such files. Never write this one again: add another beside it for a new format."""
+    command("load", Path(__file__).with_name("archive-format-1.zip"))
+    runs = Run.objects.order_by("pk")
+    assert [run.label for run in runs] == ["a", "a", "a", "b", "c", "a", "late"]
+    assert [bool(run.withdrawn_at) - run.is_disqualified for run in runs] == [0, 0, 0, 1, -1, 0, 0]
+    assert runs[6].received_at.isoformat() == "2030-02-01T00:00:00+00:00"
+    assert Team.objects.get(name="青河").description == "A CRF."
+    clock.to("results_public")
+    table = Client().get("/api/v1/bakeoffs/spring/results/ws/news/closed").text
+    assert all(text in table for text in ("0.993762993763", "By hand.", "under an extension"))
 
 
 def test_it_holds_no_password_or_token(ann, organizer, tmp_path):

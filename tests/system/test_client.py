@@ -18,10 +18,6 @@ from tests.system.visitor import Visitor
 PROGRAMS = Path(sys.executable).parent
 
 
-def token_of(visitor):
-    return re.search(r"bakeoff_[\w-]{43}", visitor.send("/account/tokens/", name="Tests").text)[0]
-
-
 def shell(folder):
     def bakeoff(*arguments, stdin=None, succeeds=True):
         environment = clean_environment(XDG_CONFIG_HOME=str(folder / "config"), HOME=str(folder))
@@ -84,7 +80,7 @@ def test_from_login_to_a_score(site, tmp_path):
     )
     bakeoff = shell(tmp_path)
     with site.serving():
-        token = token_of(Visitor(site.url, "spring", "ws/news/closed"))
+        token = Visitor(site.url, "spring", "ws/news/closed").token()
         assert "bakeoff login" in bakeoff("status", succeeds=False)
         assert "valid token" in bakeoff("login", site.url, "--token", "wrong", succeeds=False)
         assert "unencrypted" in bakeoff("login", "http://bakeoff.invalid", "--token", token, succeeds=False)
@@ -151,7 +147,7 @@ def test_schemathesis_finds_no_server_error_or_schema_violation(production, tmp_
                 "--checks",
                 checks,
             ]
-            command += ["--header", f"Authorization: Bearer {token_of(visitor)}", "--seed", "2006"]
+            command += ["--header", f"Authorization: Bearer {visitor.token()}", "--seed", "2006"]
             command += [
                 "--phases",
                 "fuzzing" if not configuration else "coverage,fuzzing",

@@ -122,6 +122,6 @@ def test_the_sites_own_tests_pass_on_postgresql_and_redis(postgresql, redis):
     )
     command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "tests/site"]
     result = subprocess.run(
-        command, env=environment, cwd=needs.ROOT, capture_output=True, text=True, timeout=900
+        command, env=environment, cwd=needs.ROOT, capture_output=True, text=True, timeout=1800
     )
     assert result.returncode == 0, result.stdout

@@ -1,5 +1,7 @@
 """A participant who uses the site's forms over plain HTTP."""
 
+import re
+
 import httpx
 
 
@@ -21,6 +23,9 @@ class Visitor:
         """Returns the address of the receipt."""
         about = {"round": round, "label": label, "automatic": "on", "declaration": "None."}
         return self.send(self.page, {"file": ("run.txt", data)}, **about).url
+
+    def token(self):
+        return re.search(r"bakeoff_[\w-]{43}", self.send("/account/tokens/", name="Tests").text)[0]
 
     def has_score(self, receipt):
         return 'class="score"' in self.client.get(receipt, headers={"HX-Target": "runs"}).text
