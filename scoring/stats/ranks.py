@@ -115,7 +115,7 @@ def _paired_tests(runs: Sequence[Evidence]) -> tuple[Floats, Floats]:
     p[first, second] = list(
         map(math.erfc, (student.as_normal(t, runs[0].effective_units) / math.sqrt(2)).tolist())
     )
-    p[_nearly_identical(np.array([run.fingerprints for run in runs])) | np.isnan(p)] = 1
+    p[_nearly_identical(runs) | np.isnan(p)] = 1
     return np.minimum(p, p.T), errors
 
 
@@ -126,9 +126,12 @@ def _holm(p: Floats) -> tuple[float, float]:
     return (ordered[failures[0]], levels[failures[0]]) if len(failures) else (1, ALPHA)
 
 
-def _nearly_identical(prints: Fingerprints) -> Bools:
-    """Marks, above the diagonal, the pairs that differ in few units. Most drop out in the first block."""
-    near = np.zeros((len(prints), len(prints)), dtype=bool)
+def _nearly_identical(runs: Sequence[Evidence]) -> Bools:
+    """The pairs that differ in few units. Most drop out in the first block, and copies are compared once."""
+    distinct: dict[bytes, int] = {}
+    numbers = [distinct.setdefault(run.fingerprints.tobytes(), len(distinct)) for run in runs]
+    prints = np.array([np.frombuffer(own, np.uint32) for own in distinct])
+    near = np.eye(len(prints), dtype=bool)
     for run, own in enumerate(prints):
         others = np.arange(run + 1, len(prints))
         differences = np.zeros(len(others), dtype=np.intp)
@@ -140,4 +143,4 @@ def _nearly_identical(prints: Fingerprints) -> Bools:
             others, differences = others[few], differences[few]
             start, width = start + width, width * 4
         near[run, others] = True
-    return near
+    return (near | near.T)[np.ix_(numbers, numbers)]
