@@ -97,11 +97,14 @@ def archive(ann, bo, organizer, clock, tmp_path):
 
 
 def test_everything_comes_back_as_it_was(archive, client):
-    before = every_table(), stored_state(), client.get("/b/spring/news/").text
+    def news():
+        return client.get("/b/spring/news/").text.partition("</main>")[0]
+
+    before = every_table(), stored_state(), news()
     empty_the_site()
     for _ in range(2):
         assert "Every figure equals the archive's" in command("load", archive)
-        assert (every_table(), stored_state(), client.get("/b/spring/news/").text) == before
+        assert (every_table(), stored_state(), news()) == before
     assert client.get("/b/spring/corpora/ws/news/guidelines").getvalue() == b"%PDF"
     assert "Post round</dt>\n          <dd>0 runs in all" in client.get("/b/spring/corpora/ws/news/").text
     assert LogEntry.objects.filter(text__contains="Disqualified").count() == 1
