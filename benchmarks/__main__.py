@@ -4,7 +4,7 @@ import platform
 import tempfile
 from pathlib import Path
 
-from benchmarks import archives, other_tasks, ranking, simulation, site, texts, words_and_names
+from benchmarks import archives, exchange, other_tasks, ranking, simulation, site, texts, words_and_names
 from benchmarks.timing import Setup
 from tests.needs import REAL_DATA
 
@@ -17,6 +17,7 @@ BENCHMARKS = {
     "site": site.site,
     "ranking": ranking.ranking,
     "archives": archives.archives,
+    "exchange": exchange.exchange,
     "simulation": simulation.simulation,
 }
 

@@ -4,6 +4,8 @@ import gzip
 from contextlib import suppress
 from functools import partial
 
+from django.conf import settings
+
 from benchmarks.timing import Setup, heading, report, seconds
 from scoring import File, Refusal
 from submissions.exchange import packed
@@ -14,6 +16,7 @@ MB = 2**20
 
 def archives(setup: Setup) -> None:
     heading("Archives, under the default limits")
+    settings.configure(USE_I18N=False)  # A refusal's words go through Django.
     runs = {path.name: path.read_bytes() for path in (setup.data / "sighan").glob("*/runs/*")}
     cases = {
         f"Unpack a zip of {len(runs)} real runs": zip_of(runs),
