@@ -3,13 +3,14 @@
 import re
 
 import pytest
+from bs4 import BeautifulSoup
 from django.contrib.auth.models import User
 from django.test import Client
 from django.utils import translation
 
 from scoring import Scorer, messages
 from submissions.domain import kept, languages, members, timed_mail
-from submissions.models import Announcement, LogEntry, Mail, Preference
+from submissions.models import Announcement, LogEntry, Mail, Preference, Run
 from tests.bakeoffs import run_text
 from tests.site.conftest import Person
 
@@ -164,3 +165,34 @@ def test_a_gap_in_djangos_own_catalogue_is_filled(client):
         "/accounts/signup/", {"email": "mei@example.org", "password1": "x"}, headers=SIMPLIFIED
     )
     assert "密码太短，至少须有 8 个字符。" in page.text
+
+
+@pytest.mark.parametrize("language", ["zh-hans", "zh-hant"])
+def test_no_label_hint_or_button_of_a_participants_form_stays_english(ann, stranger, language):
+    """These words come from Python, where the check of the templates cannot see them."""
+    run = ann.submit(run_text(20))
+    own = ["team/", "team/details/", "team/members/", "upload/", f"runs/{run.pk}/edit/"]
+    pages = [(ann, f"/b/spring/{path}") for path in own] + [(ann, ann.page)]
+    pages += [(ann, "/account/tokens/"), (stranger, "/b/spring/team/")]
+    pages += [(Client(), f"/accounts/{path}/") for path in ("signup", "login", "password/reset")]
+    texts = []
+    for person, address in pages:
+        page = person.get(address, headers={"Accept-Language": language})
+        assert language_of(page) == language
+        parts = BeautifulSoup(page.text, "html.parser").select(
+            "main :is(label, legend, button, .hint, .helptext)"
+        )
+        texts += [part.get_text(" ", strip=True) for part in parts]
+    assert len(texts) > 50
+    assert [text for text in texts if re.search("[a-z]{2}", text) and not re.search("[一-鿿]", text)] == []
+
+
+def test_a_class_is_not_translated_although_its_name_is_a_message(load, clock):
+    truth = "".join(f"{number}\t{label}\n" for number, label in enumerate(["News", "Unseen"] * 20))
+    run = "".join(f"{number}\tNews\n" for number in range(40))
+    corpus = {"task": "label", "training": None, "development": None}
+    bakeoff = load(truth=truth, corpus=corpus, runs=[{"team": "Rival", "task": "label", "text": run}]).bakeoff
+    clock.to("results_public")
+    page = Client(headers=SIMPLIFIED).get(f"/b/{bakeoff.slug}/runs/{Run.objects.get().pk}/")
+    groups = BeautifulSoup(page.text, "html.parser").select(".plot tbody th")
+    assert {"News (20)", "Unseen (20)"} <= {group.text for group in groups}

@@ -39,8 +39,11 @@ def report(load, clock, tmp_path):
     return write
 
 
-def test_the_latex_compiles_as_it_is_and_shows_every_name(report):
+@pytest.mark.parametrize("font", ["Noto Serif CJK", "A Font That Is Absent"])
+def test_the_latex_compiles_as_it_is_and_shows_every_name(report, font):
     folder = report()
+    source = folder / "report.tex"
+    source.write_text(source.read_text().replace("Noto Serif CJK", font))
     xelatex = [needs.program("xelatex"), "-interaction=nonstopmode", "-halt-on-error", "report"]
     for command in (xelatex, [needs.program("bibtex"), "report"], xelatex, xelatex):
         done = subprocess.run(
