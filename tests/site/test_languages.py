@@ -15,6 +15,8 @@ from tests.bakeoffs import run_text
 from tests.site.conftest import Person
 
 RESULTS = "/b/spring/results/ws/news/closed/"
+# The corpus is called News, and its runs are named such as news_test_result_WS_C_a.txt.
+NAMES_AND_TERMS = {"Markdown", "News", "news", "test", "result", "txt", "utf"}
 SIMPLIFIED, TRADITIONAL = {"Accept-Language": "zh-CN"}, {"Accept-Language": "zh-TW"}
 
 
@@ -184,7 +186,7 @@ def test_no_label_hint_or_button_of_a_participants_form_stays_english(ann, stran
         )
         texts += [part.get_text(" ", strip=True) for part in parts]
     assert len(texts) > 50
-    assert [text for text in texts if re.search("[a-z]{2}", text) and not re.search("[一-鿿]", text)] == []
+    assert set(re.findall(r"[A-Za-z][a-z]+", " ".join(texts))) <= NAMES_AND_TERMS
 
 
 def test_a_class_is_not_translated_although_its_name_is_a_message(load, clock):
