@@ -2,10 +2,22 @@ import argparse
 import os
 import platform
 import tempfile
+import time
 from pathlib import Path
 
-from benchmarks import archives, exchange, other_tasks, ranking, simulation, site, texts, words_and_names
-from benchmarks.timing import Setup
+from benchmarks import (
+    archives,
+    commands,
+    exchange,
+    ranking,
+    rescoring,
+    scaling,
+    simulation,
+    site,
+    texts,
+    words_and_names,
+)
+from benchmarks.timing import Setup, processor_time
 from tests.needs import REAL_DATA
 
 BENCHMARKS = {
@@ -13,7 +25,10 @@ BENCHMARKS = {
     "ner": words_and_names.entities,
     "mt": texts.translation,
     "sum": texts.summarization,
-    "others": other_tasks.other_tasks,
+    "commands": commands.commands,
+    "rescoring": rescoring.rescoring,
+    "scaling": scaling.scaling,
+    "worker": scaling.worker,
     "site": site.site,
     "ranking": ranking.ranking,
     "archives": archives.archives,
@@ -27,6 +42,10 @@ def main() -> None:
     parser.add_argument("names", nargs="*", help=f"any of {', '.join(BENCHMARKS)}; by default all")
     parser.add_argument("--data", type=Path, default=REAL_DATA, help="the folder of real corpora")
     parser.add_argument("--sighan-score", type=Path, help="the path of SIGHAN's Perl script `score`")
+    parser.add_argument("--conlleval", type=Path, help="the path of conlleval.pl")
+    parser.add_argument(
+        "--cpu-time", action="store_true", help="time commands, rescoring and scaling by CPU time"
+    )
     options = parser.parse_args()
     if unknown := set(options.names) - set(BENCHMARKS):
         parser.error(f"there is no benchmark {unknown.pop()}")
@@ -36,9 +55,12 @@ def main() -> None:
     print(f"Python {platform.python_version()}, {os.cpu_count()} cores, {platform.machine()}")
     if not options.sighan_score:
         print("Segmentation is timed without a peer. Give --sighan-score to time SIGHAN's script beside it.")
+    clock = processor_time if options.cpu_time else time.perf_counter
     for name in options.names or BENCHMARKS:
         with tempfile.TemporaryDirectory() as scratch:
-            BENCHMARKS[name](Setup(options.data.resolve(), Path(scratch), options.sighan_score))
+            BENCHMARKS[name](
+                Setup(options.data.resolve(), Path(scratch), options.sighan_score, options.conlleval, clock)
+            )
 
 
 main()

@@ -1,6 +1,7 @@
 """Timing, and the table that reports it."""
 
 import gc
+import resource
 import statistics
 import subprocess
 import sys
@@ -12,6 +13,7 @@ from typing import TypeVar
 
 COMMAND = Path(sys.executable).with_name("bakeoff")
 Outcome = TypeVar("Outcome")
+Clock = Callable[[], float]
 
 
 @dataclass(frozen=True)
@@ -19,18 +21,26 @@ class Setup:
     data: Path
     scratch: Path
     sighan_score: Path | None
+    conlleval: Path | None = None
+    clock: Clock = time.perf_counter
 
 
-def timed(work: Callable[[], Outcome]) -> tuple[float, Outcome]:
+def processor_time() -> float:
+    """Of this process and its finished children. A busy machine disturbs it less than it does wall time."""
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
+
+
+def timed(work: Callable[[], Outcome], clock: Clock = time.perf_counter) -> tuple[float, Outcome]:
     gc.collect()
-    start = time.perf_counter()
+    start = clock()
     outcome = work()
-    return time.perf_counter() - start, outcome
+    return clock() - start, outcome
 
 
-def seconds(work: Callable[[], object], repeats: int) -> float:
-    """The median wall time."""
-    return statistics.median(timed(work)[0] for _ in range(repeats))
+def seconds(work: Callable[[], object], repeats: int, clock: Clock = time.perf_counter) -> float:
+    """The median time."""
+    return statistics.median(timed(work, clock)[0] for _ in range(repeats))
 
 
 def output_of(*command: str | Path) -> bytes:
@@ -49,10 +59,10 @@ def heading(title: str) -> None:
 
 def report(work: str, ours: float, peers: Sequence[tuple[str, float]] = ()) -> None:
     for peer, theirs in peers:
-        print(f"| {work} | {_spell(ours)} | {peer} | {_spell(theirs)} | {theirs / ours:,.1f}× |", flush=True)
+        print(f"| {work} | {spell(ours)} | {peer} | {spell(theirs)} | {theirs / ours:,.1f}× |", flush=True)
     if not peers:
-        print(f"| {work} | {_spell(ours)} | | | |", flush=True)
+        print(f"| {work} | {spell(ours)} | | | |", flush=True)
 
 
-def _spell(duration: float) -> str:
+def spell(duration: float) -> str:
     return f"{duration:.2f} s" if duration >= 1 else f"{duration * 1000:.{1 if duration < 0.1 else 0}f} ms"

@@ -1,0 +1,74 @@
+"""The time and memory of one piece of work, in a process of its own. Memory is read from Linux's /proc."""
+
+import io
+import multiprocessing
+import os
+import re
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import redirect_stdout
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from benchmarks import timing
+
+Work = Callable[[], Any]
+ENOUGH_SECONDS, MOST_REPEATS = 1.5, 7
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float  # The least of its turns.
+    megabytes: float  # By which its first turn raised the process's size.
+    peak: float
+    outcome: Any
+
+
+def cost(setup: timing.Setup, get_ready: Callable[[], Work], *, once: bool = False) -> Cost:
+    """`get_ready` is not counted. It must be a module's function, or a partial of one."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(_measure, setup, get_ready, 1 if once else MOST_REPEATS).result()
+
+
+def megabytes(field: str, process: int | str = "self") -> float:
+    """VmRSS is a process's size, and VmHWM its peak."""
+    return int(re.findall(rf"{field}:\s*(\d+)", Path(f"/proc/{process}/status").read_text())[0]) / 1024
+
+
+def start_django(folder: Path) -> None:
+    """On the data of the `tests.system.servers.Site` in that folder."""
+    import django
+
+    from tests.system.servers import clean_environment
+
+    environment = clean_environment(
+        BAKEOFF_DATA=str(folder / "data"), DJANGO_SETTINGS_MODULE="bakeoff_site.settings"
+    )
+    os.environ.clear()
+    os.environ.update(environment)
+    django.setup()
+
+
+def site_command(folder: Path, *arguments: str | Path) -> Work:
+    """A command of `bakeoff-site`, without the time that Django takes to start and to make its tables."""
+    start_django(folder)
+    from django.core.management import call_command
+
+    from submissions.management.database import migrate
+
+    migrate()
+    return partial(call_command, *map(str, arguments))
+
+
+def _measure(setup: timing.Setup, get_ready: Callable[[], Work], most_repeats: int) -> Cost:
+    with redirect_stdout(io.StringIO()):
+        work = get_ready()
+        Path("/proc/self/clear_refs").write_text("5")  # Starts the peak afresh.
+        before = megabytes("VmRSS")
+        first, outcome = timing.timed(work, setup.clock)
+        peak, times = megabytes("VmHWM"), [first]
+        while len(times) < most_repeats and (len(times) < 2 or sum(times) < ENOUGH_SECONDS):
+            times.append(timing.timed(work, setup.clock)[0])
+    return Cost(min(times), peak - before, peak, outcome)

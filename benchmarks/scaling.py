@@ -1,0 +1,146 @@
+"""Ten times the usual size: the time and memory of each task, baseline, conversion and export, and of a worker."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from benchmarks import isolation, targets
+from benchmarks.corpora import TASKS, Corpus, corpus, varied_runs, write_manifest
+from benchmarks.isolation import Cost, Work
+from benchmarks.timing import Setup, spell
+from scoring import Checker, File, make_task
+from scoring.conversion import Converter
+
+TIMES, MOST = 10, 12
+WORKER_MEGABYTES = 500
+RUNS = 14
+# The corpus of a task, and what it is converted to.
+CONVERSIONS = {
+    "XML to words": ("joint", "ws"),
+    "XML to tags": ("joint", "ner"),
+    "tags to spans": ("ner", "spans"),
+    "CoNLL-U to tags": ("pos", "pos"),
+    "CoNLL-U to the input": ("pos", "input"),
+}
+# How many copies of a task's corpus hold a million words. Each of the two references of `mt` has that many.
+MILLION_WORDS = {"ws": 10, "ner": 10, "joint": 10, "pos": 84, "mt": 30, "sum": 270}
+
+
+def scaling(setup: Setup) -> None:
+    targets.heading("Ten times the size: time")
+    memory: list[tuple[str, Cost, Cost]] = []
+
+    def compare(name: str, usual: Cost, large: Cost) -> None:
+        _report(name, usual.seconds, large.seconds, spell)
+        memory.append((name, usual, large))
+
+    def both(name: str, task: str, get_ready: Callable[[Corpus], Work]) -> None:
+        compare(
+            name, *(isolation.cost(setup, partial(get_ready, corpus(setup, task, n))) for n in (1, TIMES))
+        )
+
+    for task in TASKS:
+        both(f"`{task}`: read the truth, score a run", task, _first_score)
+        both(f"`{task}`: each later run", task, _later_score)
+        if make_task(task).baseline_method:
+            both(f"`{task}`: the baseline", task, _baseline)
+    for name, (task, target) in CONVERSIONS.items():
+        both(f"Convert {name}", task, partial(_conversion, target))
+    usual = _exports(setup, 1, RUNS)
+    for name, sizes in (("PKU × 10", (TIMES, RUNS)), (f"{TIMES * RUNS} runs", (1, TIMES * RUNS))):
+        for command, large in _exports(setup, *sizes).items():
+            compare(f"`bakeoff-site {command}`, {name}", usual[command], large)
+
+    targets.heading("Ten times the size: memory beyond the process's own")
+    for name, small, large in memory:
+        # Below a few megabytes, work fits in what the process has already taken from the system.
+        if small.megabytes >= 2:
+            _report(name, small.megabytes, large.megabytes, _spell_size)
+        else:
+            targets.report(name, _spell_size(large.megabytes), "2 MB or less", large.megabytes / 2, most=MOST)
+
+
+def worker(setup: Setup) -> None:
+    targets.heading("A worker's peak memory, on test sets of a million words")
+    corpora = [corpus(setup, task, times) for task, times in MILLION_WORDS.items()]
+    corpora.append(corpus(setup, "label", TIMES))
+    # The site does not let a truth stand in for training data.
+    names = setup.data / "sighan/msra/training.bio"
+    corpora = [replace(own, training=names) if own.task in ("ner", "joint") else own for own in corpora]
+    for own in corpora:
+        manifest = write_manifest(setup.scratch / own.task, [own])
+        load = partial(isolation.site_command, setup.scratch, "load", manifest)
+        name = f"`{own.task}`{', 100,000 items' * (own.task == 'label')}: make the edition, score a run"
+        _report_peak(name, isolation.cost(setup, load, once=True))
+    _report_peak(
+        f"One process scores all {len(corpora)} in turn",
+        isolation.cost(setup, partial(_score_stored_runs, setup.scratch), once=True),
+    )
+
+
+def _first_score(own: Corpus) -> Work:
+    return lambda: own.scorer().score([File.read(own.runs[0])])[0].metrics
+
+
+def _later_score(own: Corpus) -> Work:
+    scorer, run = own.scorer(), File.read(own.runs[0])
+    scorer.score([run])
+    return lambda: scorer.score([run])[0].metrics
+
+
+def _baseline(own: Corpus) -> Work:
+    assert own.training
+    test_input, training = File("input", own.scorer().input.encode()), File.read(own.training)
+    return lambda: len(Checker(make_task(own.task), test_input).baseline(training))
+
+
+def _conversion(target: str, own: Corpus) -> Work:
+    return lambda: len(Converter(target).convert(own.truths))
+
+
+def _exports(setup: Setup, times: int, runs: int) -> dict[str, Cost]:
+    own, folder = corpus(setup, "ws", times), setup.scratch / f"site-{times}-{runs}"
+    folder.mkdir()
+    manifest = write_manifest(
+        folder / "manifest", [replace(own, runs=varied_runs(own.truths[0], runs, folder))]
+    )
+    commands: dict[str, list[str | Path]] = {
+        "load": [manifest],
+        "report": ["large", folder / "report"],
+        "archive": ["large", folder / "large.zip"],
+    }
+    return {
+        command: isolation.cost(
+            setup, partial(isolation.site_command, folder, command, *arguments), once=True
+        )
+        for command, arguments in commands.items()
+    }
+
+
+def _score_stored_runs(folder: Path) -> Work:
+    isolation.start_django(folder)
+    from submissions import tasks  # noqa: F401  # All that a worker imports.
+    from submissions.domain import queue
+    from submissions.models import Score
+
+    def work() -> None:
+        for score in Score.objects.exclude(run=None).defer(*Score.ARRAYS).order_by("pk"):
+            assert score.run
+            if queue.result_of(score.run, score.edition).metrics != score.metrics:
+                raise SystemExit(f"The {score} came out otherwise the second time.")
+
+    return work
+
+
+def _report(name: str, usual: float, large: float, spelled: Callable[[float], str]) -> None:
+    targets.report(name, spelled(large), f"{spelled(usual)} at the usual size", large / usual, most=MOST)
+
+
+def _report_peak(name: str, cost: Cost) -> None:
+    figure = f"{_spell_size(cost.peak)}, in {spell(cost.seconds)}"
+    targets.report(name, figure, _spell_size(WORKER_MEGABYTES), cost.peak / WORKER_MEGABYTES, most=1)
+
+
+def _spell_size(megabytes: float) -> str:
+    return f"{megabytes:,.0f} MB"
