@@ -12,11 +12,11 @@ from scoring.messages import gettext as _
 from scoring.messages import gettext_noop, listed
 from scoring.refusal import Refusal, quote
 from scoring.tasks.base import Metric, TestSet, Truth, option
-from scoring.tasks.parts import line_alignment, line_task
+from scoring.tasks.parts import line_alignment, line_task, ngrams
 from scoring.tasks.parts.bleu_tokens import TOKENIZERS, Tokenizer
 from scoring.tasks.parts.characters import is_other_script, language_of
 from scoring.tasks.parts.line_task import LineTask
-from scoring.tasks.parts.ngrams import END_TOKEN, Index, Stream
+from scoring.tasks.parts.ngrams import END_TOKEN, Stream
 
 # sacrebleu would take MeCab for Japanese and Korean, whose dictionaries are a large download.
 TOKENIZER_OF_LANGUAGE = {"zh": "zh", "ja": "char", "ko": "char"}
@@ -40,10 +40,12 @@ BLEU_MEANINGS = {
 class References:
     tokenizer: Tokenizer
     present: Bools  # By reference and segment. A blank reference is absent, unless there is no other.
-    words: Index
-    word_lengths: Ints
-    characters: Index
-    character_totals: Ints  # By order, reference and segment.
+    words: list[Stream]
+    characters: list[Stream]
+
+    @property
+    def word_lengths(self) -> Ints:
+        return np.array([stream.lengths for stream in self.words])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -84,14 +86,7 @@ class Translation(LineTask[References]):
         characters = [_characters(lines) for lines in references]
         present = np.array([stream.lengths > 0 for stream in characters])
         present[0] |= ~present.any(axis=0)
-        answers = References(
-            tokenizer,
-            present,
-            Index(words, self.order, pooled=True),
-            np.array([stream.lengths for stream in words]),
-            Index(characters, CHARACTER_ORDERS),
-            np.stack([stream.totals(CHARACTER_ORDERS) for stream in characters], axis=1),
-        )
+        answers = References(tokenizer, present, words, characters)
         settings = {"tokenize": name, "references": len(references)}
         return Truth(
             answers, test_input, answers.word_lengths.max(axis=0), warnings=warnings, settings=settings
@@ -149,7 +144,7 @@ class Translation(LineTask[References]):
             answers.present, 2 * np.abs(lengths - run.lengths) + (lengths > run.lengths), 2**62
         )
         closest = np.take_along_axis(lengths, distance.argmin(axis=0)[None], axis=0)
-        matches = answers.words.matches(answers.words.find(run))[:, 0]
+        matches = ngrams.matches(run, answers.words, self.order, pooled=True)[:, 0]
         return np.vstack((run.lengths, closest, matches, run.totals(self.order)))
 
 
@@ -160,9 +155,9 @@ def _characters(lines: list[str]) -> Stream:
 
 def _chrf_counts(answers: References, run: Stream) -> Ints:
     """The run's, the reference's and the matching n-grams by order, for each segment's best reference."""
-    true = answers.character_totals
+    true = np.stack([stream.totals(CHARACTER_ORDERS) for stream in answers.characters], axis=1)
     given = np.where(true > 0, run.totals(CHARACTER_ORDERS)[:, None], 0)
-    matches = answers.characters.matches(answers.characters.find(run))
+    matches = ngrams.matches(run, answers.characters, CHARACTER_ORDERS)
     best = np.where(answers.present, _chrf(given, true, matches), -1).argmax(axis=0)
     return np.vstack((given, true, matches))[:, best, np.arange(len(best))]
 

@@ -9,16 +9,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from scoring.arrays import Bools, Floats, Ints, Numbers, ratio
+from scoring.arrays import Bools, Floats, Numbers, ratio
 from scoring.formats import squad
 from scoring.formats.text import Text
 from scoring.messages import gettext as _
 from scoring.messages import gettext_noop, ngettext, paragraph
 from scoring.refusal import Refusal, quote
 from scoring.tasks.base import Metric, Statistics, Task, TestSet, Truth
-from scoring.tasks.parts import counting
+from scoring.tasks.parts import counting, ngrams
 from scoring.tasks.parts.characters import Translation, language_of
-from scoring.tasks.parts.ngrams import END_TOKEN, Index, Stream, Vocabulary, tokens_of
+from scoring.tasks.parts.ngrams import END_TOKEN, Stream, Vocabulary, tokens_of
 from scoring.tasks.reviews.base import Review
 
 ARTICLES = re.compile(r"\b(?:a|an|the)\b")
@@ -52,8 +52,7 @@ class TrueAnswers:
     ids: list[str]
     accepted: list[list[str]]  # By question, normalised. [""] if it has no answer.
     vocabulary: Vocabulary
-    index: Index
-    lengths: Ints  # By answer and question.
+    layers: list[Stream]  # The first answer of every question, then the second, and so on.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,16 +71,12 @@ class QuestionAnswering(Task[list[str], TrueAnswers, dict[str, str]]):
         normalised = iter(normalise([answer for q in questions for answer in q.answers], is_chinese))
         given = [[next(normalised) for _ in question.answers] for question in questions]
         accepted = [list(dict.fromkeys(filter(None, answers))) or [""] for answers in given]
-        # The first answer of every question is one reference, the second another, and so on.
         depth = max(map(len, accepted))
         layers = [tokens_of([own[n] if n < len(own) else "" for own in accepted]) for n in range(depth)]
         vocabulary = Vocabulary()
         vocabulary.learn(token for layer in layers for token in layer)
         streams = [Stream(vocabulary.numbers(layer)) for layer in layers]
-        lengths = np.array([stream.lengths for stream in streams])
-        answers = TrueAnswers(
-            is_chinese, [q.id for q in questions], accepted, vocabulary, Index(streams, 1), lengths
-        )
+        answers = TrueAnswers(is_chinese, [q.id for q in questions], accepted, vocabulary, streams)
         return Truth(
             answers,
             squad.write_input(questions),
@@ -131,9 +126,10 @@ class QuestionAnswering(Task[list[str], TrueAnswers, dict[str, str]]):
         given = normalise([run.get(id, "") for id in answers.ids], answers.is_chinese)
         is_exact = is_answered & [answer in own for answer, own in zip(given, answers.accepted, strict=True)]
         stream = Stream(answers.vocabulary.numbers(tokens_of(given)))
-        [shared] = answers.index.matches(answers.index.find(stream))
+        [shared] = ngrams.matches(stream, answers.layers, orders=1)
+        lengths = np.array([layer.lengths for layer in answers.layers])
         # Two empty answers share no token, but agree.
-        f1 = np.maximum(ratio(2 * shared, answers.lengths + stream.lengths).max(axis=0), is_exact)
+        f1 = np.maximum(ratio(2 * shared, lengths + stream.lengths).max(axis=0), is_exact)
         return np.column_stack((np.ones(len(given)), f1, is_exact))
 
     def compute(self, answers: TrueAnswers, sums: Floats) -> Mapping[str, Floats]:

@@ -8,9 +8,9 @@ import numpy as np
 from scoring.arrays import Floats, Ints, Numbers, ratio
 from scoring.messages import gettext_noop
 from scoring.tasks.base import Metric, TestSet, Truth, option
-from scoring.tasks.parts import lcs, line_task
+from scoring.tasks.parts import lcs, line_task, ngrams
 from scoring.tasks.parts.line_task import LineTask
-from scoring.tasks.parts.ngrams import Index, Stream
+from scoring.tasks.parts.ngrams import Stream
 from scoring.tasks.parts.rouge_tokens import Summaries, Tokenizer
 
 KINDS = {  # In the order of the tally's columns.
@@ -32,17 +32,16 @@ PARTS = ("", "_recall", "_precision")
 
 class Reference:
     def __init__(self, summaries: Summaries) -> None:
-        self.totals = _totals(summaries.stream)
-        self.index = Index([summaries.stream], orders=2)
-        self.subsequences = lcs.Reference(summaries, self.index)
+        self.stream = summaries.stream
+        self.subsequences = lcs.Reference(summaries)
 
     def scores(self, run: Summaries) -> Floats:
         """F, recall and precision, by kind and segment."""
-        words, pairs = self.index.find(run.stream)
-        in_words, in_pairs = self.index.matches([words, pairs])[:, 0]
+        in_words, in_pairs = ngrams.matches(run.stream, [self.stream], orders=2)[:, 0]
+        words = self.subsequences.find(run.stream)
         whole, by_sentence = self.subsequences.whole(words, run), self.subsequences.by_sentence(words, run)
         hits = np.array([in_pairs, in_words, whole, by_sentence])
-        recall, precision = ratio(hits, self.totals), ratio(hits, _totals(run.stream))
+        recall, precision = ratio(hits, _totals(self.stream)), ratio(hits, _totals(run.stream))
         # Written as rouge-score does, since rounding decides between references that tie.
         return np.array([ratio(2 * precision * recall, precision + recall), recall, precision])
 

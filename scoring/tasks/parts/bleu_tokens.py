@@ -1,6 +1,6 @@
 """sacrebleu's tokenizers, applied to each distinct word once instead of to every line."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import chain
 from pkgutil import resolve_name
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from scoring.arrays import bounds_of, intern, ranges
 from scoring.tasks.parts.characters import Translation
-from scoring.tasks.parts.ngrams import END_TOKEN, Stream, Vocabulary, tokens_of
+from scoring.tasks.parts.ngrams import END, END_TOKEN, UNKNOWN, Stream, Vocabulary, tokens_of
 
 TOKENIZERS = {
     "13a": "sacrebleu.tokenizers.tokenizer_13a:Tokenizer13a",
@@ -25,20 +25,28 @@ class Tokenizer:
         self._name = name
         self._library: Callable[[str], str] = resolve_name(TOKENIZERS[name])()
         self._vocabulary = Vocabulary()
-        self._reference_words: dict[str, list[str]] = {}
+        # The words of the references, with their tokens end to end and how many each has.
+        self._known_words = Vocabulary()
+        self._symbols, self._lengths = np.array([END, UNKNOWN]), np.array([1, 1])
         self._spacing = Translation(self._space_out)
 
     def stream(self, lines: list[str], *, is_reference: bool = False) -> Stream:
-        word_numbers, words = intern(self._words(lines))
-        pieces = self._pieces(words)
+        words = self._words(lines)
+        numbers = self._known_words.numbers(words)
+        unknown = np.flatnonzero(numbers == UNKNOWN)
+        new_numbers, new = intern([words[place] for place in unknown.tolist()])
+        numbers[unknown] = len(self._known_words) + new_numbers
+        pieces = self._pieces(new)
+        self._forget()
         tokens = list(chain.from_iterable(pieces))
         if is_reference:
-            self._reference_words |= {w: own for w, own in zip(words, pieces, strict=True) if not w.isalnum()}
             self._vocabulary.learn(tokens)
-        lengths = np.fromiter(map(len, pieces), np.intp, len(pieces))
-        places = ranges(bounds_of(lengths)[word_numbers], lengths[word_numbers])
-        self._forget()
-        return Stream(self._vocabulary.numbers(tokens)[places])
+        symbols = np.append(self._symbols, self._vocabulary.numbers(tokens))
+        lengths = np.append(self._lengths, np.fromiter(map(len, pieces), np.intp, len(pieces)))
+        if is_reference:
+            self._known_words.learn(new)
+            self._symbols, self._lengths = symbols, lengths
+        return Stream(symbols[ranges(bounds_of(lengths)[numbers], lengths[numbers])])
 
     def _words(self, lines: list[str]) -> list[str]:
         if self._name in ("zh", "intl", "char"):
@@ -53,15 +61,22 @@ class Tokenizer:
             return " ".join(FINAL + token for token in self._library(line.rstrip()).split())
         return spaced
 
-    def _pieces(self, words: list[str]) -> list[list[str]]:
-        """Each word's tokens. No tokenizer splits the letters and digits that `_words` left together."""
-        known = self._reference_words
-        unseen = [word for word in words if not (word.isalnum() or word in known)]
-        final = {word: [word[1:] or word] for word in unseen if word[0] == FINAL}
-        new = [word for word in unseen if word not in final]
-        joined = self._library(f" {END_TOKEN} ".join(["a", *new, "a"]))
-        split = known | final | dict(zip(new, map(str.split, joined.split(END_TOKEN)[1:-1]), strict=True))
-        return [split.get(word, [word]) for word in words]
+    def _pieces(self, words: list[str]) -> list[Sequence[str]]:
+        plain = list(map(self._plain_pieces, words))
+        others = [word for word, pieces in zip(words, plain, strict=True) if not pieces]
+        joined = self._library(f" {END_TOKEN} ".join(["a", *others, "a"]))
+        split = map(str.split, joined.split(END_TOKEN)[1:-1])
+        return [pieces or next(split) for pieces in plain]
+
+    def _plain_pieces(self, word: str) -> tuple[str, ...]:
+        """The tokens of most words, for which the library's patterns need not run."""
+        if word.isalnum():  # No tokenizer splits the letters and digits that `_words` left together.
+            return (word,)
+        if word[0] == FINAL:
+            return (word[1:],)
+        return (
+            (word[:-1], word[-1]) if word[-1] in ".," and word[:-1].isalnum() and self._name != "none" else ()
+        )
 
     def _space_out(self, char: str) -> str:
         stands_alone = self._name == "char" or (

@@ -1,27 +1,44 @@
 """Longest common subsequences between a run's summaries and one reference's, for ROUGE-L and ROUGE-Lsum."""
 
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from rapidfuzz.distance import LCSseq
 
 from scoring.arrays import Ints, Numbers, bounds_of, ranges, to_text
-from scoring.tasks.parts.ngrams import Found, Index, sum_between
+from scoring.tasks.parts.ngrams import END, Stream
 from scoring.tasks.parts.rouge_tokens import Summaries
 
 WORD_BITS = 63
 
 
-class Reference:
-    """Tokens are known by their unigram's number in the index, which no two segments share."""
+class Found(NamedTuple):
+    """The tokens of a text that the reference has in the same segment."""
 
-    def __init__(self, summaries: Summaries, index: Index) -> None:
-        self._bounds = index.bounds[1]
-        self._tokens = next(index.find(summaries.stream))
+    positions: Ints
+    numbers: Ints
+
+
+class Reference:
+    """Each distinct token of each segment has a number."""
+
+    def __init__(self, summaries: Summaries) -> None:
+        stream = summaries.stream
+        keys = np.sort(_keys(stream)[stream.symbols != END])
+        self._keys = np.append(keys[np.diff(keys, prepend=-1) > 0], np.iinfo(np.int64).max)
+        self._bounds = np.searchsorted(self._keys, np.arange(len(stream.bounds)) << 32)
+        self._tokens = self.find(stream)
         self._sentences = summaries.sentences[self._tokens.positions]
         self._strings = self._as_strings(self._tokens, summaries)
         self._by_number = np.argsort(self._tokens.numbers, kind="stable")
         self._first = bounds_of(np.bincount(self._tokens.numbers, minlength=self._bounds[-1]))
+
+    def find(self, stream: Stream) -> Found:
+        keys = _keys(stream)
+        numbers = np.searchsorted(self._keys, keys)
+        positions = np.flatnonzero(self._keys[numbers] == keys)
+        return Found(positions, numbers[positions])
 
     def whole(self, found: Found, run: Summaries) -> Ints:
         """The length of each segment's longest common subsequence."""
@@ -41,7 +58,8 @@ class Reference:
                 is_used[self._on_subsequences(sentences[chosen], found.numbers[chosen], bits, lengths)] = True
         total = self._bounds[-1]
         hits = np.bincount(self._tokens.numbers[is_used], minlength=total)
-        return sum_between(np.minimum(hits, np.bincount(found.numbers, minlength=total)), self._bounds)
+        clipped = np.minimum(hits, np.bincount(found.numbers, minlength=total))
+        return np.diff(bounds_of(clipped)[self._bounds])
 
     def _on_subsequences(self, sentences: Ints, numbers: Ints, bits: Numbers, lengths: Ints) -> Ints:
         # For each sentence of the run and each token in it, the places where it stands.
@@ -59,10 +77,14 @@ class Reference:
         return tokens[_trace_back(first_rows, masks[order], lengths[sentences[first_rows]])]
 
     def _as_strings(self, found: Found, summaries: Summaries) -> list[str]:
-        segments = summaries.stream.segments[found.positions]
+        segments = summaries.stream.segments()[found.positions]
         text = to_text((found.numbers - self._bounds[segments]).astype(np.uint32))
         bounds = np.searchsorted(segments, np.arange(len(self._bounds)))
         return [text[start:end] for start, end in pairwise(bounds.tolist())]
+
+
+def _keys(stream: Stream) -> Ints:
+    return stream.segments() << 32 | stream.symbols
 
 
 def _trace_back(first_rows: Ints, masks: Numbers, widths: Ints) -> Ints:

@@ -1,20 +1,22 @@
 """Clipped n-gram matches between a run and its references, for all segments at once.
 
-An n-gram is known by the number of its prefix and its last symbol, and the empty prefix by its
-segment. So each order is one look-up of integers, and only the n-grams that were found go on.
+The n-grams that start at a position are packed into one integer, with their segment in front and their text behind.
+One sort then puts equal n-grams side by side, for every order at once. So the references need no index, and take
+no more memory than their symbols.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import repeat
-from typing import NamedTuple
+from itertools import pairwise, repeat
 
 import numpy as np
 
-from scoring.arrays import Ints, Numbers
+from scoring.arrays import Ints, Numbers, bounds_of
 
 END = 0  # The symbol after each segment.
 UNKNOWN = 1  # The symbol of any token that no reference has.
 END_TOKEN = "\0"  # No decoded file holds it.
+BLOCK_SYMBOLS = 2**15  # So many are matched at a time: they fit in the processor's cache.
+KEY_BITS = 63
 
 
 def tokens_of(segments: Iterable[str]) -> list[str]:
@@ -26,9 +28,13 @@ class Stream:
     """The symbols of all segments, each segment followed by END."""
 
     def __init__(self, symbols: Numbers) -> None:
-        self.symbols: Ints = symbols.astype(np.intp, copy=False)
-        self.lengths: Ints = np.diff(np.flatnonzero(symbols == END), prepend=-1) - 1
-        self.segments: Ints = np.repeat(np.arange(len(self.lengths)), self.lengths + 1)
+        self.symbols = symbols.astype(np.uint32, copy=False)
+        self.bounds: Ints = np.append(0, np.flatnonzero(symbols == END) + 1)
+        self.lengths: Ints = np.diff(self.bounds) - 1
+
+    def segments(self) -> Ints:
+        """Each symbol's segment."""
+        return np.repeat(np.arange(len(self.lengths)), self.lengths + 1)
 
     def totals(self, orders: int) -> Ints:
         """How many n-grams there are, by order and segment."""
@@ -49,89 +55,71 @@ class Vocabulary(dict[str, int]):
         return np.fromiter(map(self.get, tokens, repeat(UNKNOWN)), np.intp, len(tokens))
 
 
-class Found(NamedTuple):
-    positions: Ints  # Of each n-gram's last symbol in its stream.
-    numbers: Ints
+def matches(run: Stream, references: Sequence[Stream], orders: int, *, pooled: bool = False) -> Ints:
+    """Clipped matches by order, reference and segment.
 
-
-class Index:
-    """The n-grams of some references, counted once."""
-
-    def __init__(self, references: Sequence[Stream], orders: int, *, pooled: bool = False) -> None:
-        """If pooled, an n-gram may match as often as it occurs in the reference that has it most."""
-        symbols = np.concatenate([reference.symbols for reference in references])
-        numbers = np.concatenate([reference.segments for reference in references])
-        owners = np.repeat(np.arange(len(references)), [len(reference.symbols) for reference in references])
-        positions = np.arange(len(symbols)) - 1
-        self.bounds = [np.arange(len(references[0].lengths) + 1)]  # By order: each segment's first n-gram.
-        self._tables, self._counts = [], []
-        for _ in range(orders):
-            going_on = symbols[positions + 1] != END
-            positions = positions[going_on] + 1
-            keys, numbers = np.unique(numbers[going_on] << 32 | symbols[positions], return_inverse=True)
-            cells = np.bincount(
-                owners[positions] * len(keys) + numbers, minlength=len(references) * len(keys)
-            )
-            counts = cells.reshape(len(references), len(keys)).astype(np.int32)
-            self._tables.append(_Table(keys, prefixes=int(self.bounds[-1][-1])))
-            self.bounds.append(np.searchsorted(keys, self.bounds[-1] << 32))
-            self._counts.append(counts.max(axis=0, keepdims=True) if pooled else counts)
-
-    def find(self, run: Stream) -> Iterator[Found]:
-        """For each order, the run's n-grams that a reference of their segment has."""
-        positions, numbers = np.arange(len(run.symbols)), run.segments
-        for table in self._tables:
-            hits, numbers = table.look_up(numbers, run.symbols.take(positions))
-            positions = positions.take(hits)
-            yield Found(positions, numbers)
-            positions = positions + 1
-
-    def matches(self, found: Iterable[Found]) -> Ints:
-        """Clipped matches by order, reference and segment."""
-        by_order = []
-        for (_, numbers), counts, bounds in zip(found, self._counts, self.bounds[1:], strict=True):
-            clipped = np.minimum(np.bincount(numbers, minlength=counts.shape[1]).astype(np.int32), counts)
-            by_order.append(sum_between(clipped, bounds))
-        return np.array(by_order)
-
-
-def sum_between(values: Numbers, bounds: Ints) -> Ints:
-    """Sums along the last axis, from each bound to the next."""
-    sums = np.zeros((*values.shape[:-1], len(bounds) - 1), dtype=np.intp)
-    filled = np.flatnonzero(np.diff(bounds))
-    if len(filled):
-        sums[..., filled] = np.add.reduceat(values, bounds[filled], axis=-1, dtype=values.dtype)
-    return sums
-
-
-class _Table:
-    """Finds an n-gram's number from its prefix's and its last symbol.
-
-    Each prefix has a few slots, and the symbol's low bits choose one. So a segment's look-ups stay close
-    together in memory. The few n-grams that share a slot are found by binary search.
+    If pooled, an n-gram may match as often as it occurs in the reference that has it most.
     """
+    texts = [run, *references]
+    bounds = np.sum([text.bounds for text in texts], axis=0)
+    openers = np.flatnonzero(np.diff(bounds[:-1] // BLOCK_SYMBOLS, prepend=-1)).tolist()
+    found = np.empty((orders, 1 if pooled else len(references), len(run.lengths)), dtype=np.intp)
+    for first, last in pairwise([*openers, len(run.lengths)]):
+        for order, (counts, firsts) in enumerate(_counts(texts, first, last, orders)):
+            allowed = counts[1:].max(axis=0, keepdims=True) if pooled else counts[1:]
+            clipped = np.minimum(allowed, counts[0])
+            found[order, :, first:last] = np.add.reduceat(clipped, firsts, axis=1, dtype=clipped.dtype)
+    return found
 
-    CROWDED = -1
 
-    def __init__(self, keys: Ints, prefixes: int) -> None:
-        self.keys = np.append(keys, np.iinfo(np.int64).max)  # Empty slots point at this last one.
-        self.bits = (3 * len(keys) // max(prefixes, 1)).bit_length()
-        slots = self._slots(keys >> 32, keys)
-        self.slots = np.full(prefixes << self.bits, len(keys), dtype=np.int32)
-        self.slots[slots] = np.arange(len(keys))
-        self.slots[slots[self.slots[slots] != np.arange(len(keys))]] = self.CROWDED
+def _counts(texts: Sequence[Stream], first: int, last: int, orders: int) -> Iterator[tuple[Numbers, Ints]]:
+    """For each order: how often each text has each n-gram of some segments, and each segment's first n-gram."""
+    parts = [text.symbols[text.bounds[first] : text.bounds[last]] for text in texts]
+    sizes = np.array([text.lengths[first:last] + 1 for text in texts])
+    symbols, size = _renumbered(parts, padding=orders), int(sizes.sum())
+    owners = np.repeat(np.arange(len(texts)), sizes.sum(axis=1))
+    symbol_bits, owner_bits = int(symbols.max()).bit_length(), (len(texts) - 1).bit_length()
+    segment_starts = bounds_of(sizes.sum(axis=0))[:-1]
 
-    def look_up(self, prefixes: Ints, symbols: Ints) -> tuple[Ints, Ints]:
-        """Which of the n-grams are in the table, and their numbers."""
-        keys = prefixes << 32
-        keys |= symbols
-        numbers = self.slots.take(self._slots(prefixes, symbols)).astype(np.intp)
-        crowded = np.flatnonzero(numbers == self.CROWDED)
-        numbers[crowded] = np.searchsorted(self.keys, keys[crowded])
-        hits = np.flatnonzero(self.keys.take(numbers) == keys)
-        return hits, numbers.take(hits)
+    keys, done = np.repeat(np.tile(np.arange(last - first), len(texts)), sizes.ravel()), 0
+    while done < orders:
+        if done:  # The keys are full, so their ranks take their place.
+            keys = np.unique(keys, return_inverse=True)[1]
+        fitting = min(orders - done, (KEY_BITS - owner_bits - int(keys.max()).bit_length()) // symbol_bits)
+        for offset in range(done, done + fitting):
+            keys <<= symbol_bits
+            keys |= symbols[offset : offset + size]
+        done += fitting
+        ordered = keys << owner_bits | owners
+        ordered.sort()
+        seen = _running_counts(ordered & (2**owner_bits - 1), len(texts))
+        changes = np.full(size + 1, 2**KEY_BITS - 1)
+        np.bitwise_xor(ordered[1:], ordered[:-1], out=changes[1:-1])
+        for ignored in reversed(range(fitting)):
+            edges = np.flatnonzero(changes >= 1 << (ignored * symbol_bits + owner_bits))
+            before = seen.take(edges, axis=1, mode="wrap")
+            yield before[:, 1:] - before[:, :-1], np.searchsorted(edges, segment_starts)
 
-    def _slots(self, prefixes: Ints, symbols: Ints) -> Ints:
-        slots = prefixes << self.bits
-        slots |= symbols & (2**self.bits - 1)
-        return slots
+
+def _renumbered(parts: Sequence[Numbers], padding: int) -> Ints:
+    """The symbols in as few bits as will do. END and all that cannot match are 0 in the run, and 1 elsewhere."""
+    symbols = np.concatenate([*parts, np.full(padding, END)], dtype=np.intp)
+    sides = np.split(symbols, [len(parts[0])])
+    is_used = np.zeros((2, symbols.max() + 1), dtype=bool)
+    for own, side in zip(is_used, sides, strict=True):
+        own[side] = True
+    is_used[:, END] = False
+    shared = np.flatnonzero(is_used[0] & is_used[1])
+    for unmatched, side in enumerate(sides):
+        numbers = np.full(is_used.shape[1], unmatched)
+        numbers[shared] = np.arange(2, len(shared) + 2)
+        side[:] = numbers.take(side)
+    return symbols
+
+
+def _running_counts(owners: Ints, texts: int) -> Numbers:
+    """For each text, how many of the places before each one are its own."""
+    seen = np.zeros((texts, len(owners) + 1), dtype=np.int32)
+    np.cumsum(owners == np.arange(1, texts)[:, None], axis=1, dtype=np.int32, out=seen[1:, 1:])
+    seen[0] = np.arange(len(owners) + 1, dtype=np.int32) - seen.sum(axis=0, dtype=np.int32)
+    return seen
