@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -15,8 +14,10 @@ RESAMPLES = 2000
 SEED = 2006
 NORMAL_975 = 1.959964
 FEWEST_DOCUMENTS = 30
-BLOCK_CELLS = 2**17  # Weights that are drawn or multiplied at a time: they fit in the processor's cache.
-KEPT_CELLS = 2**25  # The weights of a larger test set are drawn again each time, to bound memory.
+CACHE_CELLS = 2**16  # Weights that are drawn or multiplied at a time: they fit in the processor's cache.
+KEPT_BYTES = 2**27  # At two weights a byte. Beyond 134,217 units, the rest are drawn again for each run.
+
+Weights = NDArray[np.uint8]  # By trial and unit.
 
 
 class Bootstrap:
@@ -24,6 +25,7 @@ class Bootstrap:
 
     def __init__(self, rows: int, documents: Ints | None = None) -> None:
         self.units = rows
+        self._kept: dict[int, Weights] = {}
         self._unit_of_row: Ints | None = None
         if documents is not None:
             distinct, unit_of_row = np.unique(documents, return_inverse=True)
@@ -43,29 +45,51 @@ class Bootstrap:
 
     def resampled_sums(self, tallies: Sequence[Numbers]) -> list[Floats]:
         """For each tally by unit, its column sums in every resample."""
-        return weighted_sums(
-            self._kept_weights if self.units * RESAMPLES <= KEPT_CELLS else self._weights(), tallies
+        return weighted_sums(self._weights(), tallies)
+
+    @property
+    def bytes_to_keep(self) -> int:
+        """What is still to be added to its size by the first resampling."""
+        return min(KEPT_BYTES, RESAMPLES * self.units // 2) - sum(
+            own.nbytes for own in list(self._kept.values())
         )
 
-    @cached_property
-    def _kept_weights(self) -> list[NDArray[np.uint8]]:
-        return list(self._weights())
-
-    def _weights(self) -> Iterator[NDArray[np.uint8]]:
+    def _weights(self) -> Iterator[Weights]:
         """How often each resample draws each unit, some resamples at a time."""
-        # NumPy keeps a bit generator's raw stream stable across versions, but not its distributions.
-        bits = np.random.PCG64(SEED)
-        step = max(8, BLOCK_CELLS // self.units // 2 * 2)
-        for done in range(0, RESAMPLES, step):
-            rows = min(step, RESAMPLES - done)
-            raw = bits.random_raw(rows * self.units // 2).astype("<u8", copy=False).view("<u4")
-            draws = np.multiply(raw, self.units, dtype=np.int64).reshape(rows, self.units)
-            draws >>= 32
-            draws += np.arange(rows)[:, None] * self.units
-            yield np.bincount(draws.ravel(), minlength=draws.size).astype(np.uint8).reshape(rows, -1)
+        for first, rows in blocks(RESAMPLES, self.units):
+            if first in self._kept:
+                yield self._kept[first] & 15
+                yield self._kept[first] >> 4
+                continue
+            upper, lower = np.split(_draw(first, rows, self.units), 2)
+            if (first + rows) * self.units // 2 <= KEPT_BYTES and max(upper.max(), lower.max()) < 16:
+                self._kept[first] = upper | lower * np.uint8(16)
+            yield upper
+            yield lower
 
 
-def weighted_sums(blocks: Iterable[NDArray[np.uint8]], tallies: Sequence[Numbers]) -> list[Floats]:
+def blocks(trials: int, units: int) -> list[tuple[int, int]]:
+    """The first trial and the height of each block of weights: tall enough to multiply well, and small in memory."""
+    step = max(8, min(256, 2**23 // units) // 2 * 2)
+    return [(first, min(step, trials - first)) for first in range(0, trials, step)]
+
+
+def _draw(first: int, rows: int, units: int) -> Weights:
+    """Some resamples, from an even one on. Each draw takes the next 32 bits of one stream."""
+    # NumPy keeps a bit generator's raw stream stable across versions, but not its distributions.
+    bits = np.random.PCG64(SEED).advance(first * units // 2)
+    weights = np.zeros((rows, units), dtype=np.uint8)
+    step = max(2, CACHE_CELLS // units // 2 * 2)
+    for part in np.split(weights, range(step, rows, step)):
+        raw = bits.random_raw(part.size // 2).astype("<u8", copy=False).view("<u4")
+        draws = np.multiply(raw, units, dtype=np.int64).reshape(part.shape)
+        draws >>= 32
+        draws += np.arange(len(part))[:, None] * units
+        np.add.at(part.ravel(), draws.ravel(), np.uint8(1))
+    return weights
+
+
+def weighted_sums(weights: Iterable[Weights], tallies: Sequence[Numbers]) -> list[Floats]:
     """For each tally, its column sums under each row of weights. No row may add up to more than the tally's length."""
     # Single precision is twice as fast, and exact for whole numbers whose sums cannot reach 2²⁴.
     is_small = all(
@@ -73,9 +97,13 @@ def weighted_sums(blocks: Iterable[NDArray[np.uint8]], tallies: Sequence[Numbers
     )
     kind: Any = np.float32 if is_small else np.float64
     joined = np.hstack(tallies, dtype=kind)
-    return np.hsplit(
-        np.vstack([block.astype(kind) @ joined for block in blocks], dtype=np.float64), len(tallies)
-    )
+
+    def product(block: Weights) -> Any:
+        step = max(1024, CACHE_CELLS // len(block))
+        tiles = (slice(start, start + step) for start in range(0, len(joined), step))
+        return sum(block[:, tile].astype(kind) @ joined[tile] for tile in tiles)
+
+    return np.hsplit(np.vstack(list(map(product, weights)), dtype=np.float64), len(tallies))
 
 
 def interval(replicates: Floats, effective_units: float) -> tuple[float, float] | None:

@@ -3,10 +3,9 @@
 from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from scoring.arrays import Floats, Numbers
-from scoring.stats.bootstrap import BLOCK_CELLS, SEED, weighted_sums
+from scoring.stats.bootstrap import SEED, Weights, blocks, weighted_sums
 
 PERMUTATIONS = 10_000
 MOST_ENUMERATED = 13  # Runs that differ in this many units or fewer get every swap, and an exact p.
@@ -39,10 +38,8 @@ class Permutations:
         return None if np.isnan(gaps[0]) else float(np.mean(~(gaps < gaps[0] - TOLERANCE)))
 
 
-def _swaps(units: int) -> Iterator[NDArray[np.uint8]]:
+def _swaps(units: int) -> Iterator[Weights]:
     bits, words = np.random.PCG64(SEED + 1), -(-units // 64)
-    step = max(8, BLOCK_CELLS // units)
-    for done in range(0, PERMUTATIONS - 1, step):
-        rows = min(step, PERMUTATIONS - 1 - done)
+    for _first, rows in blocks(PERMUTATIONS - 1, units):
         raw = bits.random_raw(rows * words).astype("<u8", copy=False).view(np.uint8)
         yield np.unpackbits(raw.reshape(rows, -1), axis=1, count=units)
