@@ -1,8 +1,8 @@
 """Tokens in sentences, with their tags or names: what every format of words is read into."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from scoring.arrays import Bools, Codes, Ints, bounds_of, intern, to_codes, to_text
 from scoring.formats.fields import IS_SOLID
 
-CHUNK = 100_000
+CHUNK = 20_000
 
 
 class Span(NamedTuple):
@@ -69,6 +69,9 @@ class Document:
     def vocabulary(self) -> set[str]:
         return set(self._pieces(self.offsets))
 
+    def is_in(self, words: Container[str]) -> Bools:
+        return np.fromiter(map(words.__contains__, self._pieces(self.offsets)), bool, len(self))
+
     def sentence_texts(self) -> Iterator[str]:
         return self._pieces(self.sentence_offsets)
 
@@ -120,9 +123,8 @@ class Document:
         )
 
     def _pieces(self, bounds: Ints) -> Iterator[str]:
-        text = to_text(self.chars)
         # In chunks, so that a large corpus is never held as one Python object for each token.
-        for first in range(0, len(bounds), CHUNK):
-            yield from [
-                text[start:end] for start, end in pairwise(bounds[first : first + CHUNK + 1].tolist())
-            ]
+        chunks = (bounds[first : first + CHUNK + 1] for first in range(0, len(bounds) - 1, CHUNK))
+        # No text holds NUL, so it can part the pieces.
+        parted = (np.insert(self.chars[own[0] : own[-1]], own[1:-1] - own[0], 0) for own in chunks)
+        return chain.from_iterable(to_text(own).split("\0") for own in parted)

@@ -36,7 +36,7 @@ class TrueWords:
         end_of_word_at[starts] = truth.offsets[1:]
         oov_at = np.zeros(len(truth.chars), dtype=bool)
         if vocabulary is not None:
-            oov_at[starts] = [word not in vocabulary for word in truth.tokens()]
+            oov_at[starts] = ~truth.is_in(vocabulary)
         oov_words = count_between(np.flatnonzero(oov_at), bounds)
         return cls(
             end_of_word_at, oov_at, vocabulary is not None, bounds, np.diff(truth.sentences), oov_words
