@@ -1,5 +1,36 @@
-from celery import Celery
+"""The Celery app, and what each worker process does when it starts."""
+
+import resource
+from contextlib import suppress
+from typing import Any
+
+from celery import Celery, bootsteps, signals
+from django.conf import settings
+
+from bakeoff_site import heartbeat
 
 app = Celery("bakeoff")
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks(["submissions"])
+
+
+class Heartbeat(bootsteps.StartStopStep):
+    requires = ("celery.worker.components:Timer",)
+
+    def start(self, worker: Any) -> None:
+        worker.timer.call_repeatedly(heartbeat.SECONDS, heartbeat.beat)
+
+
+app.steps["worker"].add(Heartbeat)
+
+
+@signals.setup_logging.connect
+def keep_djangos_logging(**_: Any) -> None:
+    """Celery sets up its own unless this signal has a receiver."""
+
+
+@signals.worker_process_init.connect
+def limit_memory(**_: Any) -> None:
+    """A run that needs more gets a MemoryError, before the kernel kills some other process for it."""
+    with suppress(ValueError, OSError):  # The system has a lower limit already.
+        resource.setrlimit(resource.RLIMIT_DATA, (settings.WORKER_BYTES, settings.WORKER_BYTES))

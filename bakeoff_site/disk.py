@@ -1,8 +1,11 @@
 """Files that appear whole or not at all, and are on disk before anyone is told of them."""
 
+import errno
 import fcntl
 import os
 import secrets
+import shutil
+import sqlite3
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,6 +13,18 @@ from pathlib import Path
 from typing import Any
 
 from django.core.files.storage import FileSystemStorage
+
+RESERVE_BYTES = 64 * 2**20
+POSTGRESQL_DISK_FULL = "53100"
+
+
+def is_full(error: BaseException | None) -> bool:
+    """Whether a file or the database failed for lack of room."""
+    if isinstance(error, OSError):
+        return error.errno in (errno.ENOSPC, errno.EDQUOT)
+    cause = error and error.__cause__  # Django wraps the driver's error.
+    is_sqlite_full = getattr(cause, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL
+    return is_sqlite_full or getattr(cause, "sqlstate", None) == POSTGRESQL_DISK_FULL
 
 
 def write_durably(path: Path, data: bytes) -> None:
@@ -48,5 +63,9 @@ def stored_secret(path: Path, strength: int = 50) -> str:
 
 class DurableStorage(FileSystemStorage):
     def _save(self, name: str, content: Any) -> str:
+        # The reserve lets the database and the queue go on, so runs that have a receipt are still scored.
+        Path(self.location).mkdir(mode=0o700, parents=True, exist_ok=True)
+        if shutil.disk_usage(self.location).free < content.size + RESERVE_BYTES:
+            raise OSError(errno.ENOSPC, f"Less than {RESERVE_BYTES // 2**20} MB would be left on the disk")
         write_durably(Path(self.path(name)), content.read())
         return name

@@ -1,17 +1,18 @@
-"""Runs the web server, the worker and the scheduler as child processes, and stops them all together."""
+"""Runs a process of each role as its children, and stops them all together."""
 
 import logging
 import os
 import signal
 import socket
 import subprocess
-import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import NoReturn
 
 from billiard.util import set_pdeathsig  # type: ignore[attr-defined]
+
+from bakeoff_site import roles
 
 logger = logging.getLogger(__name__)
 
@@ -23,35 +24,6 @@ START_SECONDS = 60
 
 class StartFailure(Exception):
     pass
-
-
-def commands(port: int) -> dict[str, list[str]]:
-    # -P keeps a stray module in the current folder from being imported.
-    python = [sys.executable, "-P", "-m"]
-    celery = [*python, "celery", "--app=bakeoff_site.celery", "--quiet"]
-    return {
-        "web server": [
-            *python,
-            *(
-                "granian",
-                "bakeoff_site.wsgi:application",
-                "--interface=wsgi",
-                f"--host={HOST}",
-                f"--port={port}",
-            ),
-            *("--workers=2", "--blocking-threads=8", "--respawn-failed-workers", "--log-level=error"),
-            f"--workers-kill-timeout={GRACE_SECONDS // 4}",
-        ],
-        "worker": [
-            *celery,
-            "worker",
-            "--concurrency=2",
-            "--without-gossip",
-            "--without-mingle",
-            "--without-heartbeat",
-        ],
-        "scheduler": [*celery, "beat"],
-    }
 
 
 def is_free(port: int) -> bool:
@@ -70,15 +42,9 @@ class Processes:
 
     def start(self, name: str) -> None:
         self.children[name] = subprocess.Popen(
-            commands(self.port)[name],
+            roles.command(name, HOST, self.port),
             stdin=subprocess.DEVNULL,
-            # Each process scores on one core: BLAS threads would only contend for them.
-            env={
-                "OPENBLAS_NUM_THREADS": "1",
-                "CELERY_SKIP_CHECKS": "1",
-                "BAKEOFF_URL": f"http://{HOST}:{self.port}",
-                **os.environ,
-            },
+            env=roles.environment(BAKEOFF_URL=f"http://{HOST}:{self.port}"),
             start_new_session=True,
             preexec_fn=_stop_with_parent,
         )
@@ -86,7 +52,7 @@ class Processes:
     def check(self) -> None:
         for name, child in self.children.items():
             if child.poll() is not None:
-                raise StartFailure(f"The {name} stopped with the exit code {child.returncode}.")
+                raise StartFailure(f"The {name} process stopped with the exit code {child.returncode}.")
 
     def wait_for_web_server(self) -> None:
         deadline = time.monotonic() + START_SECONDS
@@ -103,7 +69,7 @@ class Processes:
             for name, child in list(self.children.items()):
                 if child.poll() is not None:
                     logger.warning(
-                        "The %s stopped with the exit code %s. Restarting it.", name, child.returncode
+                        "The %s process stopped with the exit code %s. Restarting it.", name, child.returncode
                     )
                     _kill_group(child)
                     self.start(name)
@@ -112,7 +78,9 @@ class Processes:
         """Let requests and runs in hand finish. An idle worker is not waited for: it takes seconds to notice."""
         for child in self.children.values():
             child.terminate()
-        others = [child for name, child in self.children.items() if name != "worker"]
+        others = [
+            child for name, child in self.children.items() if name not in (roles.WORKER, roles.BACKGROUND)
+        ]
         deadline = time.monotonic() + GRACE_SECONDS
         try:
             while time.monotonic() < deadline and (
@@ -132,7 +100,7 @@ def running(port: int, is_scoring: Callable[[], bool]) -> Iterator[Processes]:
     for number in STOP_SIGNALS:
         signal.signal(number, signal.default_int_handler)
     try:
-        for name in commands(port):
+        for name in roles.ROLES:
             processes.start(name)
         yield processes
     except KeyboardInterrupt:

@@ -1,11 +1,15 @@
 """Settings, from the environment. docs/operators.md lists the variables."""
 
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import environ
+from django.core.exceptions import ImproperlyConfigured
 
 import scoring
+from bakeoff_site import logs, variables
 from bakeoff_site.disk import stored_secret
 
 env = environ.Env()
@@ -13,17 +17,36 @@ env = environ.Env()
 PACKAGE = Path(__file__).resolve().parent
 # A wheel carries templates/ and static/ inside this package. A checkout has them beside it.
 ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
-DATA_DIR = Path(env.str("BAKEOFF_DATA", "") or "bakeoff-data").expanduser().resolve()
+DATA_DIR = Path(variables.text("BAKEOFF_DATA") or "bakeoff-data").expanduser().resolve()
 DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
 
 SECRET_KEY = env.str("BAKEOFF_SECRET_KEY", "") or stored_secret(DATA_DIR / "secret-key")
 DEBUG = env.bool("BAKEOFF_DEBUG", False)
-ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
-UPLOAD_BYTES = env.int("BAKEOFF_UPLOAD_MB", 32) * 2**20
-DATA_UPLOAD_BYTES = env.int("BAKEOFF_DATA_UPLOAD_MB", 256) * 2**20  # For organizers.
-SITE_URL = (env.str("BAKEOFF_URL", "") or "http://127.0.0.1:8000").rstrip("/")  # For links in mail.
+METRICS_TOKEN = variables.text("BAKEOFF_METRICS_TOKEN")
+
+# The site's address. One with https:// means that a proxy stands in front, and ends TLS.
+site = urlsplit(variables.address("BAKEOFF_URL", ["https", "http"]) or "http://127.0.0.1:8000")
+if not site.hostname or site.path.strip("/"):
+    raise ImproperlyConfigured("BAKEOFF_URL must be a host with no path, such as https://bakeoff.example.org")
+SITE_URL = f"{site.scheme}://{site.netloc.lower()}"
+ALLOWED_HOSTS = [site.hostname, "127.0.0.1", "localhost", "[::1]"]
+if IS_BEHIND_TLS := site.scheme == "https":
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = True
+    SECURE_SSL_HOST = site.netloc
+    SECURE_REDIRECT_EXEMPT = [f"^{name}$" for name in logs.PROBES]
+    SECURE_HSTS_SECONDS = 365 * 86400
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    CSRF_TRUSTED_ORIGINS = [SITE_URL]
+# A visitor can forge X-Forwarded-For, apart from the addresses that our own proxies have added to it.
+ALLAUTH_TRUSTED_PROXY_COUNT = variables.number("BAKEOFF_PROXIES", int(IS_BEHIND_TLS), least=0)
+
+# Limits
+UPLOAD_BYTES = variables.number("BAKEOFF_UPLOAD_MB", 32) * 2**20
+DATA_UPLOAD_BYTES = variables.number("BAKEOFF_DATA_UPLOAD_MB", 256) * 2**20  # For organizers.
 CHECKS_AN_HOUR = 30
-API_REQUESTS_A_MINUTE = env.int("BAKEOFF_API_RATE", 600)
+UPLOADS_A_MINUTE = variables.number("BAKEOFF_UPLOAD_RATE", 60)
+API_REQUESTS_A_MINUTE = variables.number("BAKEOFF_API_RATE", 600)
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 2000
 
 INSTALLED_APPS = [
@@ -45,6 +68,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "bakeoff_site.logs.log_requests",
     "csp.middleware.CSPMiddleware",
     "submissions.api.errors.in_one_shape",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -93,35 +117,57 @@ CONTENT_SECURITY_POLICY = {
         "default-src": ["'self'"],
         "img-src": ["'self'", "data:"],  # The QR code for two-factor sign-in.
         "base-uri": ["'none'"],
+        "object-src": ["'none'"],
         "form-action": ["'self'"],
         "frame-ancestors": ["'none'"],
     }
 }
+own_level = "INFO" if logs.is_structured() else "WARNING"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {"own": {"()": logs.Formatter}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "own"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
-    "loggers": {"django.request": {"level": "ERROR"}, "bs4": {"level": "ERROR"}},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        "django.request": {"level": "ERROR"},
+        "bs4": {"level": "ERROR"},
+        "bakeoff": {"level": own_level},
+        "submissions": {"level": own_level},
+    },
 }
 
 # Files. Truth and runs have no address: views hand them out after asking the visibility rules.
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True  # Served from where they are installed, with no collectstatic step.
-STORAGES = {
+STORAGES: dict[str, dict[str, Any]] = {
     "default": {
         "BACKEND": "bakeoff_site.disk.DurableStorage",
         "OPTIONS": {"location": DATA_DIR / "files", "allow_overwrite": True},
     },
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
+if BUCKET := variables.text("BAKEOFF_S3_BUCKET"):
+    variables.require({"AWS_ACCESS_KEY_ID": "the bucket's key", "AWS_SECRET_ACCESS_KEY": "that key's secret"})
+    if not find_spec("storages"):
+        raise ImproperlyConfigured("BAKEOFF_S3_BUCKET needs the extra s3: pip install '.[s3]'")
+    STORAGES["default"] = {
+        "BACKEND": "bakeoff_site.bucket.BucketStorage",
+        "OPTIONS": {
+            "bucket_name": BUCKET,
+            "endpoint_url": variables.address("BAKEOFF_S3_ENDPOINT", ["https", "http"]) or None,
+            "region_name": variables.text("BAKEOFF_S3_REGION") or "us-east-1",
+            "access_key": variables.text("AWS_ACCESS_KEY_ID"),
+            "secret_key": variables.text("AWS_SECRET_ACCESS_KEY"),
+        },
+    }
 
 # Database
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 database: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "bakeoff.sqlite3"}
-if env.str("DATABASE_URL", ""):
+if variables.address("DATABASE_URL", ["postgres", "postgresql", "sqlite"]):
     database = env.db("DATABASE_URL")
 if database["ENGINE"].endswith("sqlite3"):
     database["OPTIONS"] = {
@@ -129,10 +175,12 @@ if database["ENGINE"].endswith("sqlite3"):
         "transaction_mode": "IMMEDIATE",  # SQLite has no row locks, so each transaction takes the one lock.
         "timeout": 30,
     }
+else:
+    database["OPTIONS"] = {"connect_timeout": 5} | database.get("OPTIONS", {})
 DATABASES = {"default": database | {"CONN_MAX_AGE": 300, "CONN_HEALTH_CHECKS": True}}
 
 # Scoring. Every time-out derives from one, so that soft limit < hard limit < lease < visibility timeout.
-SCORING_SECONDS = env.int("BAKEOFF_SCORING_SECONDS", 60)
+SCORING_SECONDS = variables.number("BAKEOFF_SCORING_SECONDS", 60)
 CELERY_TASK_SOFT_TIME_LIMIT = SCORING_SECONDS
 CELERY_TASK_TIME_LIMIT = SCORING_SECONDS * 1.25
 LEASE_SECONDS = SCORING_SECONDS * 1.5
@@ -143,11 +191,12 @@ CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
-CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
-CELERY_BEAT_SCHEDULE = {"sweep": {"task": "sweep", "schedule": SWEEP_SECONDS}}
+RUNS_QUEUE, BACKGROUND_QUEUE = "runs", "background"
+WORKER_BYTES = variables.number("BAKEOFF_WORKER_MB", 4096, least=256) * 2**20
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]
-limits: dict[str, Any]
-if REDIS_URL := env.str("REDIS_URL", ""):
+counters: dict[str, Any]
+figures: dict[str, Any]
+if REDIS_URL := variables.address("REDIS_URL", ["redis", "rediss"]):
     CELERY_BROKER_URL = REDIS_URL
     CELERY_BROKER_TRANSPORT_OPTIONS = {
         "visibility_timeout": SCORING_SECONDS * 3,
@@ -157,8 +206,12 @@ if REDIS_URL := env.str("REDIS_URL", ""):
         "socket_timeout": 5,
     }
     CELERY_WORKER_PREFETCH_MULTIPLIER = 1
-    limits = {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}
-    figures = limits | {"OPTIONS": {"socket_connect_timeout": 1, "socket_timeout": 1}}
+    figures = {
+        "BACKEND": "django.core.cache.backends.redis.RedisCache",
+        "LOCATION": REDIS_URL,
+        "OPTIONS": {"socket_connect_timeout": 1, "socket_timeout": 1},
+    }
+    counters = figures
 else:
     queue = DATA_DIR / "queue"
     queue.mkdir(mode=0o700, exist_ok=True)
@@ -172,18 +225,27 @@ else:
     }
     # On a polling transport, a worker that reaches its prefetch limit idles for two seconds.
     CELERY_WORKER_PREFETCH_MULTIPLIER = 0
-    limits = {
+    counters = {
         "BACKEND": "django.core.cache.backends.filebased.FileBasedCache",
         "LOCATION": DATA_DIR / "cache",
     }
-    figures = limits | {"LOCATION": DATA_DIR / "figures", "OPTIONS": {"MAX_ENTRIES": 5000}}
-# Apart, so that a flood of figures cannot push the rate limits of sign-in out of a full cache.
-CACHES = {"default": limits, "figures": figures | {"TIMEOUT": 30 * 86400}}
+    figures = counters | {"LOCATION": DATA_DIR / "figures", "OPTIONS": {"MAX_ENTRIES": 5000}}
+CACHES = {
+    # allauth's limits on sign-in and sign-up. In the database they are exact, and hold while Redis is down.
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "sign_in_limits",
+        "OPTIONS": {"MAX_ENTRIES": 20_000},
+    },
+    "counters": counters,
+    "figures": figures | {"TIMEOUT": 30 * 86400},
+}
 
 # Mail goes to an outbox table, and from there to SMTP if the site has a mail server.
 EMAIL_BACKEND = "submissions.domain.mail.OutboxBackend"
-SMTP = env.email("EMAIL_URL") if env.str("EMAIL_URL", "") else None
-DEFAULT_FROM_EMAIL = env.str("BAKEOFF_EMAIL_FROM", "bakeoff@localhost")
+EMAIL_SCHEMES = ["smtp+tls", "smtp+ssl", "smtps", "smtp"]
+SMTP = env.email("EMAIL_URL") if variables.address("EMAIL_URL", EMAIL_SCHEMES) else None
+DEFAULT_FROM_EMAIL = variables.text("BAKEOFF_EMAIL_FROM") or "bakeoff@localhost"
 
 # Accounts
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]

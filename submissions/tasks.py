@@ -1,7 +1,7 @@
 from django.conf import settings
 
 from bakeoff_site.celery import app
-from submissions.domain import extra_rows, insights, jobs, mail, queue, revisions, timed_mail
+from submissions.domain import extra_rows, insights, jobs, queue, revisions
 from submissions.exchange import exports, importing
 from submissions.models import Job
 
@@ -16,23 +16,10 @@ HANDLERS: dict[str, jobs.Handler] = {
 
 
 @app.task(name=queue.TASK)
-def score_run(run_id: int) -> None:
-    queue.score(run_id)
+def score_next(in_bulk: bool) -> None:
+    queue.score_next(in_bulk)
 
 
 @app.task(name=jobs.TASK, soft_time_limit=settings.JOB_SECONDS, time_limit=settings.JOB_SECONDS * 5 // 4)
 def run_job(job_id: int) -> None:
     jobs.run(job_id, HANDLERS)
-
-
-@app.task(name=mail.TASK)
-def send_mail(mail_id: int) -> None:
-    mail.send(mail_id)
-
-
-@app.task(name="sweep")
-def sweep() -> None:
-    queue.sweep()
-    jobs.sweep()
-    mail.sweep()
-    timed_mail.sweep()

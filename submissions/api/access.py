@@ -4,8 +4,9 @@ import logging
 import time
 from typing import Any
 
+from allauth.account.adapter import get_adapter
 from django.conf import settings
-from django.core.cache import cache
+from django.core.cache import caches
 from django.http import Http404, HttpRequest
 from django.utils import timezone
 from ninja.errors import AuthenticationError, Throttled
@@ -34,8 +35,8 @@ class Token(HttpBearer):
         user = super().__call__(request)
         if user:
             request.user = user
-        if address := request.META.get("REMOTE_ADDR"):  # The site's own static copy has none.
-            _count(f"user {user.pk}" if user else f"address {address}")
+        if request.META.get("REMOTE_ADDR"):  # The site's own static copy has none.
+            _count(f"user {user.pk}" if user else f"address {get_adapter().get_client_ip(request)}")
         if not user and (
             self.required or request.headers.get("Authorization", "").lower().startswith("bearer")
         ):
@@ -67,7 +68,7 @@ def organizer(request: HttpRequest, slug: str) -> Viewer:
 def _count(caller: str) -> None:
     """By the minute, in the cache that all processes share. While that is down, uploads matter more than the limit."""
     minute, second = divmod(int(time.time()), 60)
-    key = f"api {caller} {minute}".replace(" ", ":")
+    cache, key = caches["counters"], f"api {caller} {minute}".replace(" ", ":")
     try:
         used = 1 if cache.add(key, 1, 120) else cache.incr(key)
     except Exception as error:

@@ -10,6 +10,8 @@ from ninja.errors import HttpError, Throttled, ValidationError
 from pydantic import BaseModel
 
 from scoring import Refusal
+from submissions.domain.intake import NotStored
+from submissions.domain.rates import TooOften
 
 CODES = {
     400: ("refused", "The request cannot be read."),
@@ -19,6 +21,14 @@ CODES = {
     413: ("too_large", "The upload is larger than the site's limit. It used no attempt."),
     422: ("invalid", "The request does not fit the schema."),
     429: ("rate_limited", "Too many requests. Wait as long as Retry-After says."),
+    503: (
+        "unavailable",
+        "The site cannot reach its database or its files. Try again: an upload is safe to repeat.",
+    ),
+    507: (
+        "disk_full",
+        "The site's disk is full, so this was not received and used no attempt. Try again later.",
+    ),
 }
 
 
@@ -50,6 +60,16 @@ def install(api: NinjaAPI) -> None:
     def refused(request: HttpRequest, refusal: Refusal) -> HttpResponse:
         return response(400, str(refusal), refusal.line)
 
+    @api.exception_handler(NotStored)
+    def not_stored(request: HttpRequest, refusal: NotStored) -> HttpResponse:
+        return response(507 if refusal.is_disk_full else 503)
+
+    @api.exception_handler(TooOften)
+    def too_often(request: HttpRequest, refusal: TooOften) -> HttpResponse:
+        answer = response(429, str(refusal))
+        answer["Retry-After"] = str(refusal.seconds)
+        return answer
+
     @api.exception_handler(ValidationError)
     def invalid(request: HttpRequest, error: ValidationError) -> HttpResponse:
         return response(422, " ".join(f"{own['loc'][-1]}: {own['msg']}." for own in error.errors))
@@ -72,9 +92,9 @@ def in_one_shape(
         if not request.path.startswith("/api/"):
             return answer
         if answer.status_code >= 400 and not isinstance(answer, JsonResponse):
-            allowed, answer = answer.get("Allow"), response(answer.status_code)
-            if allowed:
-                answer["Allow"] = allowed
+            page, answer = answer, response(answer.status_code)
+            for name in {"Allow", "Retry-After"}.intersection(page.headers):
+                answer[name] = page[name]
         if "Authorization" in request.headers:
             answer["Cache-Control"] = "private, no-store"
         return answer

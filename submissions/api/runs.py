@@ -97,17 +97,13 @@ def submit_run(
     with that run, and no attempt is used.
     """
     viewer, _ = access.member(request, slug)
-    entry, run_file = lookup.own_entry(viewer, task, corpus, track), _only(file)
-    run, is_new = intake.submit_once(
-        viewer,
-        entry,
-        body.round,
-        body.id,
-        run_file,
-        declaration=body.declaration,
-        is_automatic=body.automatic,
-    )
-    return Status(201 if is_new else 200, _now(viewer, run))
+    entry, run_file = lookup.own_entry(viewer, task, corpus, track), _only(viewer, file)
+    statements: dict[str, Any] = {"declaration": body.declaration, "is_automatic": body.automatic}
+    try:
+        run = intake.submit(viewer, entry, body.round, body.id, run_file, **statements, once=True)
+    except intake.Repeat as repeat:
+        return Status(200, _now(viewer, repeat.run))
+    return Status(201, _now(viewer, run))
 
 
 @router.post(f"{entries.ENTRY}/checks", response=answers(Checked))
@@ -123,7 +119,9 @@ def check_file(
     """What an upload would say of the file. It uses no attempt."""
     viewer, _ = access.member(request, slug)
     return {
-        "notices": intake.check(viewer, lookup.own_entry(viewer, task, corpus, track), round, _only(file))
+        "notices": intake.check(
+            viewer, lookup.own_entry(viewer, task, corpus, track), round, _only(viewer, file)
+        )
     }
 
 
@@ -184,8 +182,8 @@ def _own(request: HttpRequest, slug: str, number: int) -> tuple[Viewer, RunRow]:
     return viewer, run
 
 
-def _only(file: UploadedFile) -> scoring.File:
-    first, *others = run_files.unpack(read([file]))
+def _only(member: Viewer, file: UploadedFile) -> scoring.File:
+    first, *others = run_files.sent_by(member, read([file]))
     if others:
         raise scoring.Refusal("This takes one run. Send an archive of several to the bakeoff's uploads.")
     return first

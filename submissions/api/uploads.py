@@ -50,7 +50,7 @@ def upload_files(
 ) -> Any:
     """Several files or archives, each placed by its name. It is as safe to repeat as a single run is."""
     viewer, _ = access.member(request, slug)
-    unpacked = run_files.unpack(read(files))
+    unpacked = run_files.sent_by(viewer, read(files))
     upload = uploads.receive(
         viewer, unpacked, body.round, declaration=body.declaration, is_automatic=body.automatic, once=True
     )

@@ -145,15 +145,24 @@ def switch(corpus: Corpus, ready: list[Edition]) -> None:
             row.save(update_fields=["job"])
 
 
+def outdated() -> list[Corpus]:
+    """The corpora whose current editions were made by another version of their scorer."""
+    return [
+        corpus
+        for corpus in Corpus.objects.prefetch_related("editions")
+        if any(own.scorer_version != corpus.task_class.version for own in _current(corpus))
+    ]
+
+
 def upgrade_outdated() -> list[Edition]:
     """Give each edition of an older scorer a successor with the same files."""
     upgraded = []
-    for corpus in Corpus.objects.prefetch_related("editions"):
-        current = [edition for edition in corpus.editions.all() if edition.is_current]
-        if any(edition.scorer_version != corpus.task_class.version for edition in current):
-            ready = [find_or_make(corpus, Split(old.split), Sources.of(old), Progress()) for old in current]
-            switch(corpus, list(map(rescore_all, ready)))
-            upgraded += ready
+    for corpus in outdated():
+        ready = [
+            find_or_make(corpus, Split(old.split), Sources.of(old), Progress()) for old in _current(corpus)
+        ]
+        switch(corpus, list(map(rescore_all, ready)))
+        upgraded += ready
     return upgraded
 
 
@@ -221,6 +230,10 @@ def _for_organizers(refusal: Refusal, run: Run, edition: Edition) -> Refusal:
         except Refusal as in_english:
             return in_english
     return refusal
+
+
+def _current(corpus: Corpus) -> list[Edition]:
+    return [edition for edition in corpus.editions.all() if edition.is_current]
 
 
 def _without_score(edition: Edition) -> RunQuerySet:

@@ -6,21 +6,20 @@ import re
 import string
 from collections.abc import Iterable
 from contextlib import suppress
-from datetime import datetime, timedelta
+from datetime import datetime
 from functools import partial
 
-from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext, gettext_noop
 
+from bakeoff_site import disk
 from scoring import File, Refusal
-from submissions.domain import leases, letters, notes, prepared, queue, quotas, registration, schedule
+from submissions.domain import letters, notes, prepared, queue, quotas, rates, registration, schedule
 from submissions.domain.languages import deferred
 from submissions.domain.visibility import Viewer
-from submissions.domain.wakeups import wake
-from submissions.models import Admission, Entry, Round, Run, Team
+from submissions.models import Admission, Entry, Round, Run
 from submissions.models.edition import split_name
 from submissions.models.run import round_name
 from submissions.models.stored_file import digest, store
@@ -28,11 +27,28 @@ from submissions.models.stored_file import digest, store
 logger = logging.getLogger(__name__)
 
 LABEL = re.compile(r"[a-z0-9]{1,8}")
-HOUR = timedelta(hours=1)
 NO_AFFIRMATION = gettext_noop(
     "Affirm that the run is fully automatic. Runs that were edited by hand are not accepted."
 )
 NO_DECLARATION = gettext_noop("An open-track run must name its external resources. If it used none, say so.")
+
+
+class Repeat(Exception):
+    def __init__(self, run: Run) -> None:
+        self.run = run
+
+
+class NotStored(Refusal):
+    def __init__(self, is_disk_full: bool) -> None:
+        super().__init__(
+            gettext(
+                "The site's disk is full, so what you sent was not received and used no attempt. "
+                "Tell the organizers, and try again later."
+            )
+            if is_disk_full
+            else gettext("The site could not store the file, so it was not received. Try again soon.")
+        )
+        self.is_disk_full = is_disk_full
 
 
 def submit(
@@ -44,10 +60,10 @@ def submit(
     *,
     declaration: str,
     is_automatic: bool,
+    once: bool = False,
 ) -> Run:
     """A team's own upload, received now."""
     _require_access(member, entry)
-    _require_place(entry, round, member.now)
     if not is_automatic:
         raise Refusal(gettext(NO_AFFIRMATION))
     if entry.needs_declaration and not declaration.strip():
@@ -61,31 +77,8 @@ def submit(
         uploaded_by=member.account,
         declaration=declaration,
         is_automatic=True,
+        once=once,
     )
-
-
-@transaction.atomic
-def submit_once(
-    member: Viewer,
-    entry: Entry,
-    round: Round,
-    label: str,
-    file: File,
-    *,
-    declaration: str,
-    is_automatic: bool,
-) -> tuple[Run, bool]:
-    """For senders that repeat an upload whose reply was lost: the same live run is returned, and is not new.
-
-    That holds even past the deadline or the quota, and the lock makes it hold while the first is still under way.
-    """
-    _require_access(member, entry)
-    same = (
-        registration.lock(entry).runs.live().filter(round=round, sha256=digest(file), declaration=declaration)
-    )
-    if earlier := (same.filter(label=clean_label(label)) if label else same).order_by("pk").last():
-        return earlier, False
-    return submit(member, entry, round, label, file, declaration=declaration, is_automatic=is_automatic), True
 
 
 def admit(
@@ -99,24 +92,31 @@ def admit(
     declaration: str = "",
     is_automatic: bool = False,
     note: str = "",
+    once: bool = False,
+    in_bulk: bool = False,
 ) -> Run:
     """The one way in for every run. A Refusal costs nothing; a returned run is durable.
 
-    Without a label, the run gets the next free one.
+    Without a label, the run gets the next free one. `once` is for senders that repeat an upload whose reply
+    was lost: a Repeat then names the live run, even past the deadline or the quota.
     """
     label = label and clean_label(label)
+    same = entry.runs.live().filter(round=round, sha256=digest(file), declaration=declaration).order_by("pk")
+    repeated = (same.filter(label=label) if label else same) if once else same.none()
     # Asked before the file is read, for a quick refusal, and again under the lock, for an exact one.
-    _require_place(entry, round, received_at)
+    try:
+        _require_place(entry, round, received_at)
+    finally:  # Afterwards, since the original may be taking the last attempt at this moment.
+        _require_new(repeated)
     notices = _check(entry, round, file, received_at)
     try:
         stored = store(file)
-    except OSError:
+    except OSError as error:
         logger.exception("A run could not be stored")
-        raise Refusal(
-            gettext("The site could not store the file, so it was not received. Try again soon.")
-        ) from None
+        raise NotStored(disk.is_full(error)) from None
     with transaction.atomic():
         entry = registration.lock(entry)
+        _require_new(repeated)
         allowance = _require_place(entry, round, received_at)
         run = entry.runs.create(
             round=round,
@@ -127,12 +127,13 @@ def admit(
             is_automatic=is_automatic,
             is_extra=allowance.regular == 0,
             notices=notices,
-            due_at=leases.next_reminder(),
+            due_at=received_at,
+            turn_at=None if in_bulk else queue.next_turn(entry.team),
             **stored,
         )
         for text in filter(None, [note, *_exceptions(run)]):
             notes.add(run, text)
-        wake(queue.TASK, run.pk)
+        queue.wake(in_bulk)
         letters.receipt(run, quotas.allowance(entry, round, received_at))
     return run
 
@@ -142,21 +143,7 @@ def check(member: Viewer, entry: Entry, round: Round, file: File) -> list[str]:
     _require_access(member, entry)
     if reason := schedule.why_closed(entry.team, entry.corpus, round, member.now):
         raise Refusal(reason)
-    with transaction.atomic():
-        team = Team.objects.select_for_update(no_key=True).get(pk=entry.team_id)
-        team.free_checks.filter(at__lte=member.now - HOUR).delete()
-        if team.free_checks.count() >= settings.CHECKS_AN_HOUR:
-            raise Refusal(
-                gettext(
-                    "A team has %(limit)s checks an hour. The next comes on %(time)s. `bakeoff check` does "
-                    "the same on your own machine."
-                )
-                % {
-                    "limit": settings.CHECKS_AN_HOUR,
-                    "time": schedule.spell(team.free_checks.earliest("at").at + HOUR),
-                }
-            )
-        team.free_checks.create(at=member.now)
+    rates.count_check(member)
     return _check(entry, round, file, member.now)
 
 
@@ -179,6 +166,11 @@ def _require_access(member: Viewer, entry: Entry) -> None:
         raise Refusal(gettext("Only a team's members can upload its runs."))
     if reason := member.why_no_data(entry.corpus):
         raise Refusal(reason)
+
+
+def _require_new(same: QuerySet[Run]) -> None:
+    if earlier := same.last():
+        raise Repeat(earlier)
 
 
 def _require_place(entry: Entry, round: Round, at: datetime) -> quotas.Allowance:

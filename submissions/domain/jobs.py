@@ -3,10 +3,12 @@
 import logging
 import uuid
 from collections.abc import Callable, Mapping
+from datetime import datetime
 from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.models import User
+from django.utils import timezone
 
 from scoring import Refusal
 from submissions.domain import leases
@@ -57,9 +59,9 @@ Handler = Callable[[Job, Progress], None]
 
 def start(kind: Job.Kind, bakeoff: Bakeoff | None, user: User | None, **arguments: Any) -> Job:
     job = Job.objects.create(
-        kind=kind, bakeoff=bakeoff, user=user, arguments=arguments, due_at=leases.next_reminder()
+        kind=kind, bakeoff=bakeoff, user=user, arguments=arguments, due_at=_next_reminder()
     )
-    wake(TASK, job.pk)
+    wake(TASK, job.pk, background=True)
     return job
 
 
@@ -77,11 +79,20 @@ def run(job_id: int, handlers: Mapping[str, Handler]) -> None:
         progress.leased.update(state=State.FAILED, lease_token=None, error=str(refusal))
     except Exception as error:
         logger.exception("Job %s failed", job_id)
-        leases.give_back(progress.leased, f"The fault is the site's. {type(error).__name__}: {error}")
+        if not leases.postpone_for_outage(progress.leased, error):
+            leases.give_back(progress.leased, f"The fault is the site's. {leases.describe(error)}")
     else:
         progress.leased.update(state=State.SCORED, lease_token=None, error="")
 
 
 def sweep() -> None:
     leases.give_back(leases.overdue(Job.objects.all()), leases.LOST)
-    leases.wake_waiting(Job.objects.all(), TASK)
+    waiting = Job.objects.filter(state=State.RECEIVED, due_at__lte=timezone.now())
+    for job_id in list(waiting.order_by("pk").values_list("pk", flat=True)):
+        if waiting.filter(pk=job_id).update(due_at=_next_reminder()):
+            wake(TASK, job_id, background=True)
+
+
+def _next_reminder() -> datetime:
+    """When to send another message for a job that no worker has claimed."""
+    return leases.after(2 * settings.SWEEP_SECONDS)

@@ -9,10 +9,10 @@ from datetime import datetime, timedelta
 from typing import TypeVar
 
 from django.conf import settings
+from django.db import InterfaceError, OperationalError, connection
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from submissions.domain.wakeups import wake
 from submissions.models import State
 from submissions.models.work import Work
 
@@ -20,15 +20,11 @@ Row = TypeVar("Row", bound=Work)
 
 MOST_ATTEMPTS = 3
 LOST = "The worker died or ran out of time."
+OUTAGES = (OperationalError, InterfaceError, ConnectionError)  # Of the database or the bucket.
 
 
 def after(seconds: float) -> datetime:
     return timezone.now() + timedelta(seconds=seconds)
-
-
-def next_reminder() -> datetime:
-    """When to send another message for a row that no worker has claimed."""
-    return after(2 * settings.SWEEP_SECONDS)
 
 
 def claim(rows: QuerySet[Row], seconds: float) -> uuid.UUID | None:
@@ -45,15 +41,27 @@ def overdue(rows: QuerySet[Row]) -> QuerySet[Row]:
 
 def give_back(rows: QuerySet[Row], error: str) -> list[Row]:
     """End a failed attempt. The sweep retries each row, except those returned: it was their last."""
-    released = {"lease_token": None, "due_at": timezone.now(), "error": error}
+    released = _released(error)
     spent = rows.filter(attempts__gte=MOST_ATTEMPTS)
     failed = [row for row in spent if spent.filter(pk=row.pk).update(state=State.FAILED, **released)]
     rows.filter(attempts__lt=MOST_ATTEMPTS).update(state=State.RECEIVED, **released)
     return failed
 
 
-def wake_waiting(rows: QuerySet[Row], task: str) -> None:
-    waiting = rows.filter(state=State.RECEIVED, due_at__lte=timezone.now())
-    for row_id in list(waiting.order_by("pk").values_list("pk", flat=True)):
-        if waiting.filter(pk=row_id).update(due_at=next_reminder()):
-            wake(task, row_id)
+def postpone_for_outage(rows: QuerySet[Row], error: Exception) -> bool:
+    """An outage is no fault of the row's, so the attempt does not count, however long it lasts."""
+    if not connection.in_atomic_block:  # It may be broken, or a time limit may have cut a query short.
+        connection.close()
+    if isinstance(error, OUTAGES):
+        rows.update(state=State.RECEIVED, attempts=F("attempts") - 1, **_released(describe(error)))
+    return isinstance(error, OUTAGES)
+
+
+def describe(error: Exception) -> str:
+    return f"{type(error).__name__}: {error}"
+
+
+def _released(error: str) -> dict[str, object]:
+    # PostgreSQL stores neither a NUL nor half a surrogate pair, and an error may quote anything.
+    storable = error.replace("\0", "").encode(errors="replace").decode()[:2000]
+    return {"lease_token": None, "due_at": after(settings.SWEEP_SECONDS), "error": storable}

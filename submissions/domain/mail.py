@@ -1,21 +1,21 @@
-"""The outbox. Mail is stored with whatever caused it, and a worker sends it."""
+"""The outbox. Mail is stored with whatever caused it, and the scheduler sends it."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import timedelta
+from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.core.mail import EmailMessage, get_connection
 from django.core.mail.backends.base import BaseEmailBackend
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
-from submissions.domain.wakeups import wake
 from submissions.models import Bakeoff, Mail
 
-TASK = "send_mail"
-MOST_ATTEMPTS = 30  # With the waits below, about a day.
+MOST_ATTEMPTS = 30  # For a message that the server turns away. With the waits below, about a day.
 LONGEST_WAIT = 3600
-SENT_AT_ONCE = 20  # Of one message. The sweep sends the rest, so that no request waits for them.
+SENT_ON_A_CONNECTION = 20
 
 
 class OutboxBackend(BaseEmailBackend):
@@ -30,10 +30,7 @@ def post(recipients: Sequence[str], subject: str, body: str, bakeoff: Bakeoff | 
     # Without a mail server the message is only kept, or one that is set up later would get months of stale mail.
     attempts = 0 if settings.SMTP else MOST_ATTEMPTS
     fields = {"subject": " ".join(subject.split()), "body": body, "bakeoff": bakeoff, "attempts": attempts}
-    mails = Mail.objects.bulk_create(Mail(recipient=to, due_at=timezone.now(), **fields) for to in recipients)
-    if settings.SMTP:
-        for mail in mails[:SENT_AT_ONCE]:
-            wake(TASK, mail.pk)
+    Mail.objects.bulk_create(Mail(recipient=to, due_at=timezone.now(), **fields) for to in recipients)
 
 
 def failed(bakeoff: Bakeoff) -> QuerySet[Mail]:
@@ -47,16 +44,52 @@ def try_again(mails: QuerySet[Mail]) -> int:
     return mails.update(attempts=0, due_at=timezone.now())
 
 
-def send(mail_id: int) -> None:
-    mail = _due().filter(pk=mail_id).first()
-    if mail is None or not settings.SMTP:
-        return
+def unsent() -> QuerySet[Mail]:
+    return Mail.objects.filter(sent_at=None, attempts__lt=MOST_ATTEMPTS)
+
+
+def send_due() -> None:
+    """Mail about accounts goes first, since someone is waiting for it."""
+    while batch := list(_due().order_by(F("bakeoff").asc(nulls_first=True), "pk")[:SENT_ON_A_CONNECTION]):
+        server = _server()
+        try:
+            server.open()
+        except OSError as error:
+            # No message is at fault, so none uses an attempt, however long the server is away.
+            _due().update(error=str(error), due_at=timezone.now() + timedelta(seconds=settings.SWEEP_SECONDS))
+            return
+        try:
+            for mail in batch:
+                if not _send(mail, server):
+                    break
+        finally:
+            with suppress(OSError):
+                server.close()
+
+
+def _send(mail: Mail, server: BaseEmailBackend) -> bool:
+    """Returns whether the connection can be trusted with another."""
     # Moving the due time on claims the message, and schedules the retry if this attempt fails.
     wait = timedelta(seconds=min(settings.LEASE_SECONDS * 2**mail.attempts, LONGEST_WAIT))
-    if not _due().filter(pk=mail_id).update(attempts=mail.attempts + 1, due_at=timezone.now() + wait):
-        return
+    if not _due().filter(pk=mail.pk).update(attempts=mail.attempts + 1, due_at=timezone.now() + wait):
+        return True
+    # A crash between sending and recording sends it twice. By its id, a mailbox can tell.
+    identity = f"<{mail.pk}.{mail.created_at.timestamp()}@{urlsplit(settings.SITE_URL).hostname}>"
+    message = EmailMessage(mail.subject, mail.body, to=[mail.recipient], headers={"Message-ID": identity})
+    try:
+        server.send_messages([message])
+    except (OSError, ValueError) as error:
+        Mail.objects.filter(pk=mail.pk).update(error=str(error))
+        return False
+    # The body may hold a sign-in link, which need not outlive its delivery.
+    Mail.objects.filter(pk=mail.pk).update(sent_at=timezone.now(), error="", body="")
+    return True
+
+
+def _server() -> BaseEmailBackend:
     smtp = settings.SMTP
-    connection = get_connection(
+    assert smtp
+    server: BaseEmailBackend = get_connection(
         smtp["EMAIL_BACKEND"],
         host=smtp["EMAIL_HOST"],
         port=smtp["EMAIL_PORT"],
@@ -66,20 +99,8 @@ def send(mail_id: int) -> None:
         use_ssl=smtp.get("EMAIL_USE_SSL"),
         timeout=settings.SCORING_SECONDS / 3,
     )
-    try:
-        EmailMessage(mail.subject, mail.body, to=[mail.recipient], connection=connection).send()
-    except (OSError, ValueError) as error:
-        Mail.objects.filter(pk=mail_id).update(error=str(error))
-    else:
-        # The body may hold a sign-in link, which need not outlive its delivery.
-        Mail.objects.filter(pk=mail_id).update(sent_at=timezone.now(), error="", body="")
-
-
-def sweep() -> None:
-    if settings.SMTP:
-        for mail_id in _due().values_list("pk", flat=True):
-            wake(TASK, mail_id)
+    return server
 
 
 def _due() -> QuerySet[Mail]:
-    return Mail.objects.filter(sent_at=None, due_at__lte=timezone.now(), attempts__lt=MOST_ATTEMPTS)
+    return unsent().filter(due_at__lte=timezone.now())

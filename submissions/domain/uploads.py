@@ -113,17 +113,15 @@ def _with_label(reading: Reading, file: File, round: Round) -> Reading:
 
 def _admit(member: Viewer, part: UploadPart, file: File, once: bool = False) -> None:
     assert part.entry
-    sent = (member, part.entry, Round(part.upload.round), part.label, file)
+    place = (member, part.entry, Round(part.upload.round), part.label)
+    part.message = ""
     try:
-        if once:
-            part.run, _ = intake.submit_once(*sent, declaration=part.declaration, is_automatic=True)
-        else:
-            part.run = intake.submit(*sent, declaration=part.declaration, is_automatic=True)
+        part.run = intake.submit(*place, file, declaration=part.declaration, is_automatic=True, once=once)
+    except intake.Repeat as repeat:
+        part.run = repeat.run
     except Refusal as refusal:
         refusal.file = None
         part.message = str(refusal)
-    else:
-        part.message = ""
 
 
 def _keep(part: UploadPart, file: File, question: str) -> None:

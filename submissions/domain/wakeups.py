@@ -2,6 +2,7 @@
 
 import logging
 
+from django.conf import settings
 from django.db import transaction
 
 from bakeoff_site.celery import app
@@ -9,13 +10,14 @@ from bakeoff_site.celery import app
 logger = logging.getLogger(__name__)
 
 
-def wake(task: str, row: int) -> None:
-    """Once the current transaction has committed, ask a worker to look at a row."""
+def wake(task: str, argument: int, *, background: bool) -> None:
+    """Once the current transaction has committed, ask a worker to look for work."""
+    queue = settings.BACKGROUND_QUEUE if background else settings.RUNS_QUEUE
 
     def send() -> None:
         try:
-            app.send_task(task, [row], retry=False, ignore_result=True)
+            app.send_task(task, [argument], queue=queue, retry=False, ignore_result=True)
         except Exception as error:
-            logger.warning("The broker took no message for %s %s; the sweep will retry: %r", task, row, error)
+            logger.warning("The broker took no message for %s; the sweep will retry: %r", task, error)
 
     transaction.on_commit(send)

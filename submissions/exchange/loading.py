@@ -211,6 +211,7 @@ def _admit_once(actor: Viewer, entry: Entry, section: RunSection, file: File) ->
         received_at=section.received or _on_time(actor.bakeoff, section.round),
         declaration=section.declaration,
         is_automatic=section.automatic,
+        in_bulk=True,
     )
     log.record(actor, f"Imported the {run} from a manifest.", team=team)
     return run, True

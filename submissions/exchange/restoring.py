@@ -13,9 +13,8 @@ from pydantic import ValidationError
 
 from scoring import File, Refusal
 from scoring.refusal import naming
-from submissions.domain import extra_rows, jobs, leases, log, queue, registration, zones
+from submissions.domain import extra_rows, jobs, log, queue, registration, zones
 from submissions.domain.visibility import Viewer
-from submissions.domain.wakeups import wake
 from submissions.exchange import archive_format as records
 from submissions.exchange import loading
 from submissions.exchange import manifest as manifests
@@ -170,10 +169,10 @@ def _run(actor: Viewer, entry: Entry, record: records.Run, file: File, keep_numb
         size=store(file)["size"],
         state=State.FAILED if record.has_failed else State.RECEIVED,
         error="It had failed when the archive was written." * record.has_failed,
-        due_at=leases.next_reminder(),
+        due_at=actor.now,
         **record.fields.model_dump(),
     )
-    wake(queue.TASK, run.pk)
+    queue.wake(in_bulk=True)
     for note in record.notes:
         run.notes.create(**note.model_dump())
     if record.extra_row:

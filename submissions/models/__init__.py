@@ -18,7 +18,7 @@ from submissions.models.team import Approval, Membership, Team
 from submissions.models.text import Announcement, Page
 from submissions.models.token import Token
 from submissions.models.upload import Upload, UploadPart
-from submissions.models.usage import Fetch, FreeCheck
+from submissions.models.usage import Fetch, Use
 from submissions.models.work import State
 
 __all__ = [
@@ -35,7 +35,6 @@ __all__ = [
     "ExtraRow",
     "ExtraScore",
     "Fetch",
-    "FreeCheck",
     "GuidelinesFile",
     "Job",
     "LogEntry",
@@ -61,4 +60,5 @@ __all__ = [
     "Token",
     "Upload",
     "UploadPart",
+    "Use",
 ]

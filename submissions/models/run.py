@@ -59,6 +59,8 @@ class Run(StoredFile, Work):
     withdrawn_at = models.DateTimeField(null=True)
     is_disqualified = models.BooleanField(default=False)
     is_track_fixed = models.BooleanField(default=False)  # Organizers have moved it, so its team cannot.
+    turn_at = models.DateTimeField(null=True)  # Its place in the queue. None: it came in bulk.
+    scoring_seconds = models.FloatField(null=True)
 
     objects = RunQuerySet.as_manager()
 

@@ -1,4 +1,4 @@
-"""What teams have fetched and checked."""
+"""What teams have fetched and sent."""
 
 from django.db import models
 
@@ -18,11 +18,16 @@ class Fetch(models.Model):
         return self.key
 
 
-class FreeCheck(models.Model):
-    """Kept for an hour, for the rate limit."""
+class Use(models.Model):
+    """An upload or a free check, kept while it counts towards a rate limit."""
 
-    team = models.ForeignKey("Team", models.CASCADE, related_name="free_checks")
+    class Kind(models.TextChoices):
+        CHECK = "check"
+        UPLOAD = "upload"
+
+    team = models.ForeignKey("Team", models.CASCADE, related_name="uses")
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.CHECK)
     at = models.DateTimeField()
 
     def __str__(self) -> str:
-        return f"check by {self.team}"
+        return f"{self.kind} by {self.team}"

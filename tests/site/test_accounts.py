@@ -48,15 +48,14 @@ def test_mail_waits_for_its_server_and_is_sent_once(client, settings, clock):
     settings.SMTP = environ.Env.email_url_config(inbox.url)
     settings.ACCOUNT_EMAIL_VERIFICATION = "mandatory"
     client.post("/accounts/signup/", {"email": "ann@example.org", "password1": PASSWORD})
-    waiting = Mail.objects.get()
-    mail.send(waiting.pk)
+    mail.send_due()
     assert "refused" in Mail.objects.get().error
 
     inbox.controller.start()
     try:
         for _ in range(2):
             clock.advance(hours=1)
-            mail.send(waiting.pk)
+            mail.send_due()
     finally:
         inbox.controller.stop()
     assert ["/accounts/confirm-email/" in text for text in inbox.texts("ann@example.org")] == [True]

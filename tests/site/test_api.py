@@ -2,7 +2,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from django.core.cache import cache
+from django.core.cache import caches
 from django.db import connection
 from django.test import Client
 
@@ -204,7 +204,7 @@ def test_the_rate_limit_is_each_callers_own_and_yields_while_the_cache_is_down(
         "45",
     )
     assert Script(bo)("get", "team").status_code == 200
-    monkeypatch.setattr(cache, "add", lambda *_: 1 / 0)
+    monkeypatch.setattr(caches["counters"], "add", lambda *_: 1 / 0)
     assert call("get", "team").status_code == 200
 
 

@@ -6,7 +6,7 @@ import pytest
 from submissions.domain import mail, queue, timed_mail
 from submissions.models import Mail
 from tests.bakeoffs import DEVELOPMENT, run_text
-from tests.system.servers import free_port
+from tests.system.servers import Inbox, free_port
 
 ORGANIZE = "/b/spring/organize/"
 
@@ -88,8 +88,7 @@ def test_organizers_see_failed_mail_without_its_text_and_can_have_it_tried_again
     settings.SMTP = environ.Env.email_url_config(f"smtp://127.0.0.1:{free_port()}")
     run = ann.admit()
     mail.post(["someone@example.org"], "Of no bakeoff", "A reset link")
-    for own in Mail.objects.all():
-        mail.send(own.pk)
+    mail.send_due()
     Mail.objects.update(attempts=mail.MOST_ATTEMPTS)
     page = organizer.get(ORGANIZE).text
     assert "Receipt for evaluation run a" in page
@@ -97,3 +96,22 @@ def test_organizers_see_failed_mail_without_its_text_and_can_have_it_tried_again
     assert [secret for secret in ("someone@example.org", run.sha256) if secret in page] == []
     organizer.do(ORGANIZE, "resend")
     assert sorted(Mail.objects.values_list("attempts", flat=True)) == [0, mail.MOST_ATTEMPTS]
+
+
+def test_mail_outlasts_its_servers_absence_and_a_bad_address_holds_up_no_other(bakeoff, settings, clock):
+    inbox = Inbox()
+    settings.SMTP = environ.Env.email_url_config(inbox.url)
+    mail.post(["gone@example.org", "ann@example.org"], "News", "Text", bakeoff)
+    mail.post(["bo@example.org"], "Confirm", "Text")
+    for _ in range(mail.MOST_ATTEMPTS + 1):
+        mail.send_due()
+        clock.advance(hours=2)
+
+    inbox.refused.add("gone@example.org")
+    inbox.controller.start()
+    try:
+        mail.send_due()
+    finally:
+        inbox.controller.stop()
+    assert [message["To"] for message in inbox.messages] == ["bo@example.org", "ann@example.org"]
+    assert list(mail.unsent().values_list("recipient", "attempts")) == [("gone@example.org", 1)]

@@ -1,22 +1,24 @@
 import pytest
+from django.core.files.storage import default_storage
 
 from bakeoff_site.celery import app
 from scoring import Scorer
-from submissions.domain import prepared, queue
-from submissions.models import Edition, Score, State
-from tests.bakeoffs import TRUTH
+from submissions.domain import jobs, prepared, queue
+from submissions.exchange import loading
+from submissions.models import Edition, Job, Run, Score, State
+from tests.bakeoffs import DEVELOPMENT, TRUTH, run_text, write_manifest
 
 
 @pytest.fixture
 def woken(monkeypatch, django_capture_on_commit_callbacks):
-    """Call a function, and return the rows for which it sent a message."""
+    """Call a function, and return the queue of each message that it sent."""
 
     def woken(function):
-        rows = []
-        monkeypatch.setattr(app, "send_task", lambda task, args, **_: rows.extend(args))
+        queues = []
+        monkeypatch.setattr(app, "send_task", lambda *_, queue, **__: queues.append(queue))
         with django_capture_on_commit_callbacks(execute=True):
             function()
-        return rows
+        return queues
 
     return woken
 
@@ -28,7 +30,7 @@ def state(run):
 
 def scored_under_current_edition(run):
     edition = Edition.objects.get(split="test", is_current=True)
-    return edition, prepared.scorer(edition).score([run.read()])[0]
+    return edition, prepared.scorer(edition).score([run.read()])[0], 0.1
 
 
 def test_time_outs_nest(settings):
@@ -42,12 +44,74 @@ def test_a_repeated_message_scores_once(ann):
     assert run.scores.get().read_tally().sum(axis=0)[:3].tolist() == [240, 240, 240]
 
 
-def test_the_sweep_replaces_a_lost_message(ann, clock, woken):
+def test_the_sweep_replaces_a_lost_message(ann, woken):
     run = ann.admit()
-    assert woken(queue.sweep) == []
-    clock.advance(seconds=11)
-    assert woken(queue.sweep) == [run.pk]
-    assert woken(queue.sweep) == []
+    assert woken(queue.sweep) == ["runs"]
+    queue.score_next(in_bulk=False)
+    assert (state(run), woken(queue.sweep)) == (State.SCORED, [])
+
+
+def order_of_scoring():
+    while Run.objects.filter(state=State.RECEIVED).exists():
+        queue.score_next(in_bulk=False)
+    scores = Score.objects.exclude(run=None).order_by("pk")
+    return [f"{score.run.uploaded_by.username} {score.run.label}" for score in scores]
+
+
+def test_one_teams_flood_delays_only_that_team(ann, bo, clock):
+    for label in "abcdefgh":
+        ann.admit(DEVELOPMENT, "practice", label)
+    queue.score_next(in_bulk=False)
+    clock.advance(seconds=1)
+    for label in "ab":
+        bo.admit(DEVELOPMENT, "practice", label)
+    assert order_of_scoring()[:6] == ["ann a", "bo a", "ann b", "bo b", "ann c", "ann d"]
+
+
+def test_a_worker_wakes_the_next_while_runs_wait(ann, woken):
+    for label in "ab":
+        ann.admit(label=label)
+    assert [woken(lambda: queue.score_next(in_bulk=False)) for _ in range(3)] == [["runs"], [], []]
+
+
+def test_jobs_imports_and_rescoring_go_to_the_background_worker(ann, tmp_path, woken):
+    manifest = write_manifest(tmp_path, runs=[{"team": "Imported", "text": run_text(1)}])
+    assert woken(lambda: loading.load(manifest)) == ["background"]
+    assert woken(lambda: jobs.start(Job.Kind.EXPORT, None, None)) == ["background"]
+    again = ann.submit()
+    assert set(woken(lambda: queue.start_over(Run.objects.filter(pk=again.pk)))) == {"background"}
+
+    assert woken(lambda: ann.admit(label="b")) == ["runs"]
+    for _ in range(3):
+        queue.score_next(in_bulk=False)
+    assert list(Run.objects.filter(state=State.SCORED).values_list("label", flat=True)) == ["b"]
+
+
+def test_a_second_try_waits_and_comes_after_fresh_uploads(ann, bo, clock, monkeypatch):
+    ann.admit()
+    with monkeypatch.context() as patch:
+        patch.setattr(Scorer, "score", lambda *_: 1 / 0)
+        for _ in range(3):
+            queue.score_next(in_bulk=False)
+    assert Run.objects.get().attempts == 1
+    clock.advance(minutes=1)
+    bo.admit()
+    assert order_of_scoring() == ["bo a", "ann a"]
+
+
+def test_an_outage_of_the_files_costs_a_run_none_of_its_tries(ann, clock, monkeypatch):
+    def down(*_):
+        raise ConnectionError("The bucket cannot be used")
+
+    run = ann.admit()
+    with monkeypatch.context() as patch:
+        patch.setattr(default_storage, "open", down)
+        for _ in range(10):
+            queue.score_next(in_bulk=False)
+            clock.advance(minutes=1)
+    assert (state(run), run.attempts) == (State.RECEIVED, 0)
+    queue.score_next(in_bulk=False)
+    assert state(run) == State.SCORED
 
 
 def test_a_worker_whose_lease_ran_out_stores_nothing(ann, clock, settings, woken):
@@ -57,7 +121,9 @@ def test_a_worker_whose_lease_ran_out_stores_nothing(ann, clock, settings, woken
     clock.advance(seconds=settings.LEASE_SECONDS - 1)
     assert woken(queue.sweep) == []
     clock.advance(seconds=1)
-    assert woken(queue.sweep) == [run.pk]
+    queue.sweep()
+    clock.advance(seconds=settings.SWEEP_SECONDS)
+    assert woken(queue.sweep) == ["runs"]
 
     fresh = queue.claim(run.pk)
     queue.finish(run.pk, stale, *scored_under_current_edition(run))

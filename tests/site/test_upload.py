@@ -72,7 +72,7 @@ def test_a_full_disk_gives_no_receipt_and_leaves_nothing(ann, settings, monkeypa
 
     before = set((settings.DATA_DIR / "files").iterdir())
     monkeypatch.setattr(os, "fsync", full)
-    assert "could not store the file" in ann.upload(GOOD + b"   \n").text
+    assert "disk is full" in ann.upload(GOOD + b"   \n").text
     assert not Run.objects.exists()
     assert set((settings.DATA_DIR / "files").iterdir()) == before
 

@@ -10,15 +10,15 @@ from django.urls import reverse
 from bakeoff_site import runner
 from scoring import Refusal
 from submissions.demo import site as demo
-from submissions.domain import accounts, editions
-from submissions.management.database import migrate
+from submissions.domain import accounts
+from submissions.management import database
 from submissions.models import Run, State
 
 USUAL_PORTS = range(8000, 8100)
 
 
 class Command(BaseCommand):
-    help = "Migrate the database, then run the web server, the worker and the scheduler until Ctrl-C."
+    help = "Migrate the database, then run the web server, the workers and the scheduler until Ctrl-C."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--demo", action="store_true", help="add two bakeoffs on a generated corpus")
@@ -26,14 +26,13 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         port = self.choose_port(options["port"])
-        migrate()
+        database.upgrade(self.say)
         try:
-            for edition in editions.upgrade_outdated():
-                self.say(f"Rescored {edition} with the new scorer.")
             with runner.running(port, self.is_scoring) as processes:
                 sign_ins = self.set_up_demo(processes) if options["demo"] else {}
                 processes.wait_for_web_server()
-                self.welcome(f"http://{runner.HOST}:{port}", sign_ins)
+                own = f"http://{runner.HOST}:{port}"
+                self.welcome(settings.SITE_URL if settings.IS_BEHIND_TLS else own, sign_ins)
                 connection.close()
                 processes.keep_alive()
         except (runner.StartFailure, Refusal) as error:

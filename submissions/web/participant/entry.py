@@ -107,7 +107,7 @@ def _upload(
     automatic: bool,
 ) -> str:
     """Returns the address of the receipt, or of the list of what became of each file."""
-    files = run_files.unpack(file)
+    files = run_files.sent_by(member, file)
     named = uploads.label_for(member, entry, files[0]) if len(files) == 1 else None
     if named is None:
         upload = uploads.receive(
@@ -121,7 +121,7 @@ def _upload(
 
 
 def _check(member: Viewer, entry: Entry, file: list[File], round: Round, **_: Any) -> list[str]:
-    files = run_files.unpack(file)
+    files = run_files.sent_by(member, file)
     if len(files) > 1:
         raise Refusal(gettext("A check takes one file at a time."))
     return intake.check(member, entry, round, files[0])

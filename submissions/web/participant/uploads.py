@@ -20,7 +20,7 @@ from submissions.web.participant.forms import AnswerForm, UploadForm
 def upload(request: HttpRequest, viewer: Viewer, team: Team) -> HttpResponse:
     def receive(file: list[File], round: Round, declaration: str, automatic: bool, label: str) -> Upload:
         return uploads.receive(
-            viewer, run_files.unpack(file), round, declaration=declaration, is_automatic=automatic
+            viewer, run_files.sent_by(viewer, file), round, declaration=declaration, is_automatic=automatic
         )
 
     histories = history.of(viewer, viewer.entries)

@@ -1,0 +1,74 @@
+"""Log lines, plain or as JSON, with no secret in them.
+
+An address can hold a token, as those of invitations and password resets do. So a line names a request's route.
+"""
+
+import logging
+import time
+from collections.abc import Callable
+from urllib.parse import unquote, urlsplit
+
+from django.http import HttpRequest, HttpResponse
+from pythonjsonlogger.json import JsonFormatter
+
+from bakeoff_site import variables
+
+logger = logging.getLogger("bakeoff.request")
+
+SECRETS = ("BAKEOFF_SECRET_KEY", "BAKEOFF_METRICS_TOKEN", "AWS_SECRET_ACCESS_KEY")
+ADDRESSES = ("DATABASE_URL", "REDIS_URL", "EMAIL_URL")
+SHORTEST_SECRET = 8  # Masking a shorter one would garble ordinary words.
+PROBES = ("health", "ready", "metrics")
+
+
+def is_structured() -> bool:
+    return variables.text("BAKEOFF_LOG").lower() == "json"
+
+
+class Formatter(logging.Formatter):
+    def __init__(self) -> None:
+        super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")
+        self.as_json = is_structured() and JsonFormatter(
+            ["levelname", "name", "process", "message"],
+            rename_fields={"levelname": "level", "name": "logger", "exc_info": "exception"},
+            timestamp="time",
+        )
+        passwords = [urlsplit(variables.text(name)).password or "" for name in ADDRESSES]
+        secrets = {*map(variables.text, SECRETS), *passwords, *map(unquote, passwords)}
+        self.secrets = [secret for secret in secrets if len(secret) >= SHORTEST_SECRET]
+
+    def format(self, record: logging.LogRecord) -> str:
+        record = _without_path(record)
+        line = self.as_json.format(record) if self.as_json else super().format(record)
+        for secret in self.secrets:
+            line = line.replace(secret, "[secret]")
+        return line
+
+
+def log_requests(
+    get_response: Callable[[HttpRequest], HttpResponse],
+) -> Callable[[HttpRequest], HttpResponse]:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        start = time.perf_counter()
+        response = get_response(request)
+        if logger.isEnabledFor(logging.INFO) and _route(request)[1:] not in PROBES:
+            milliseconds = round((time.perf_counter() - start) * 1000)
+            about = {"method": request.method, "route": _route(request), "status": response.status_code}
+            logger.info("request", extra=about | {"milliseconds": milliseconds})
+        return response
+
+    return middleware
+
+
+def _route(request: HttpRequest) -> str:
+    return f"/{request.resolver_match.route}" if request.resolver_match else "(no route)"
+
+
+def _without_path(record: logging.LogRecord) -> logging.LogRecord:
+    """Django's own lines about a request give its path as an argument, and attach the request."""
+    record = logging.makeLogRecord(vars(record))
+    request = vars(record).pop("request", None)
+    if isinstance(request, HttpRequest) and isinstance(record.args, tuple):
+        path = request.path.encode("unicode_escape").decode()
+        record.args = tuple(_route(request) if own == path else own for own in record.args)
+    return record

@@ -1,0 +1,71 @@
+"""How the site is doing, for its operator. The figures come from the database, so any process gives the same."""
+
+import logging
+from collections.abc import Callable, Iterator
+
+from django.conf import settings
+from django.core.cache import caches
+from django.core.files.storage import default_storage
+from django.db.models import Count, Min, Q, Sum
+from django.utils import timezone
+from prometheus_client.core import GaugeMetricFamily, HistogramMetricFamily, Metric
+from prometheus_client.registry import Collector
+
+from submissions.domain import mail
+from submissions.models import Bakeoff, Job, Run, State
+
+logger = logging.getLogger(__name__)
+
+ESSENTIAL = ("database", "files")  # Without Redis, uploads are still accepted and results still shown.
+BUCKETS = (0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 15, 60)
+
+
+def services() -> dict[str, bool]:
+    probes: dict[str, Callable[[], object]] = {
+        "database": Bakeoff.objects.exists,
+        "files": lambda: default_storage.exists("probe"),
+    }
+    if settings.REDIS_URL:
+        probes["redis"] = lambda: caches["figures"].get("probe")
+    return {name: _answers(name, probe) for name, probe in probes.items()}
+
+
+def _answers(name: str, probe: Callable[[], object]) -> bool:
+    try:
+        probe()
+    except Exception as error:
+        logger.warning("The probe of %s failed: %r", name, error)
+        return False
+    return True
+
+
+class Metrics(Collector):
+    def collect(self) -> Iterator[Metric]:
+        unfinished = Run.objects.unfinished()
+        uploads = unfinished.exclude(turn_at=None)
+        depth = GaugeMetricFamily("bakeoff_queue_depth", "Unfinished work.", labels=["queue"])
+        depth.add_metric(["uploads"], uploads.count())
+        depth.add_metric(["bulk"], unfinished.filter(turn_at=None).count())
+        depth.add_metric(["jobs"], Job.objects.filter(state__in=[State.RECEIVED, State.SCORING]).count())
+        depth.add_metric(["mail"], mail.unsent().count())
+        yield depth
+
+        oldest = uploads.aggregate(at=Min("received_at"))["at"]
+        waited = (timezone.now() - oldest).total_seconds() if oldest else 0
+        yield GaugeMetricFamily(
+            "bakeoff_oldest_waiting_run_seconds", "The age of the oldest unscored upload.", waited
+        )
+        failed = Run.objects.filter(state=State.FAILED).count()
+        yield GaugeMetricFamily("bakeoff_failed_runs", "Runs that could not be scored.", failed)
+
+        counts = {str(bound): Count("pk", filter=Q(scoring_seconds__lte=bound)) for bound in BUCKETS}
+        totals = Run.objects.aggregate(
+            **counts, **{"+Inf": Count("scoring_seconds"), "sum": Sum("scoring_seconds", default=0)}
+        )
+        total = totals.pop("sum")
+        yield HistogramMetricFamily(
+            "bakeoff_scoring_seconds",
+            "From a worker's claim of a run to its score.",
+            list(totals.items()),
+            total,
+        )

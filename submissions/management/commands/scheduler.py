@@ -1,0 +1,39 @@
+import logging
+import threading
+import time
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+from django.conf import settings
+from django.core.management import BaseCommand
+from django.db import connection
+
+from bakeoff_site import heartbeat
+from submissions.domain import jobs, mail, queue, timed_mail
+
+logger = logging.getLogger(__name__)
+
+MAIL_SECONDS = 0.5
+
+
+class Command(BaseCommand):
+    help = "Requeue overdue work and send mail, until stopped. `serve` and `run scheduler` start this."
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        # It asks the database and not the broker, so neither a backlog nor a dead Redis holds it up.
+        if settings.SMTP:  # On a thread, since a mail server can hang.
+            threading.Thread(target=_repeat, args=(MAIL_SECONDS, mail.send_due), daemon=True).start()
+        _repeat(settings.SWEEP_SECONDS, queue.sweep, jobs.sweep, timed_mail.sweep, heartbeat.beat)
+
+
+def _repeat(seconds: float, *duties: Callable[[], None]) -> NoReturn:
+    while True:
+        pause = seconds
+        for duty in duties:
+            try:
+                duty()
+            except Exception:
+                logger.exception("%s.%s failed, and will be tried again", duty.__module__, duty.__name__)
+                connection.close()
+                pause = settings.SWEEP_SECONDS
+        time.sleep(pause)

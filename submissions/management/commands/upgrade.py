@@ -1,0 +1,16 @@
+from typing import Any
+
+from django.core.management import BaseCommand
+
+from submissions.management import database, deployment
+
+
+class Command(BaseCommand):
+    help = "Check a deployed site's settings, and bring its tables and scores up to this release."
+    requires_system_checks = []
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        deployment.require_safe_settings()
+        deployment.require_storage()
+        database.upgrade(self.stdout.write)
+        self.stdout.write("The site is up to date.")

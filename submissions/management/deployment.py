@@ -1,0 +1,33 @@
+"""What must hold before a process of a deployed site starts."""
+
+from django.conf import settings
+from django.core import checks
+from django.core.management import CommandError
+
+from bakeoff_site import variables
+from scoring import File
+from submissions.models.stored_file import store
+
+CAUSES = {
+    "security.W009": f"BAKEOFF_SECRET_KEY is weak. It is {variables.DEPLOYMENT['BAKEOFF_SECRET_KEY']}.",
+    "security.W018": "BAKEOFF_DEBUG must be off. Its pages can show the truth.",
+}
+
+
+def require_safe_settings() -> None:
+    variables.require(variables.DEPLOYMENT)
+    if not settings.IS_BEHIND_TLS:
+        raise CommandError(
+            "BAKEOFF_URL must start with https://. For a site on this machine alone, use `serve`."
+        )
+    for finding in checks.run_checks(tags=[checks.Tags.security], include_deployment_checks=True):
+        raise CommandError(CAUSES.get(finding.id or "", finding.msg))
+
+
+def require_storage() -> None:
+    """So that the first upload is not what finds a wrong bucket or a read-only volume."""
+    try:
+        store(File("probe", b"Bakeoff can write here.\n"))
+    except OSError as error:
+        names = "BAKEOFF_S3_BUCKET, BAKEOFF_S3_ENDPOINT and the keys" if settings.BUCKET else "BAKEOFF_DATA"
+        raise CommandError(f"Files cannot be stored. Check {names}.\n{error}") from error
