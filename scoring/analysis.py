@@ -1,10 +1,8 @@
 """Where a run succeeds and fails. Tasks say what is wrong where, and this turns it into figures for all of them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -45,14 +43,10 @@ class Breakdown:
 
 
 class Analyst(Scorer):
-    """A scorer that keeps the texts of its test set, to review runs against them."""
+    """A scorer that can also review runs against its test set."""
 
-    def _keep(self, test_set: TestSet) -> None:
-        self._test_set = test_set
-
-    @cached_property
-    def _reviewer(self) -> Callable[[Any], Review]:
-        return self.task.reviewer(self._test_set, self._answers)
+    def _prepare_more(self, test_set: TestSet) -> None:
+        self._reviewer = self.task.reviewer(test_set, self._answers)
 
     def review(self, run: File) -> Review:
         return self._reviewer(self.checker.read(run, []))

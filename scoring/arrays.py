@@ -1,6 +1,6 @@
 """Array types, and the few array idioms that several modules share."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from itertools import count
 from typing import Any
 
@@ -24,11 +24,20 @@ def to_text(codes: Codes) -> str:
 
 def bounds_of(lengths: ArrayLike) -> Ints:
     """Where pieces of these lengths begin when laid end to end, and where the last one ends."""
-    return np.concatenate(([0], np.cumsum(lengths, dtype=np.intp)))
+    bounds = np.zeros(np.size(lengths) + 1, dtype=np.intp)
+    np.cumsum(lengths, dtype=np.intp, out=bounds[1:])
+    return bounds
+
+
+def compact(numbers: Numbers) -> Numbers:
+    """Whole numbers from 0, in the fewest bytes that hold them. They serve to index and compare, not to calculate."""
+    return numbers.astype(np.min_scalar_type(numbers.max(initial=0)), copy=False)
 
 
 def ranges(starts: Ints, lengths: Ints) -> Ints:
     """The positions of several stretches, one stretch after another."""
+    if (lengths == 1).all():  # As in Chinese text with a character a line.
+        return starts
     bounds = bounds_of(lengths)
     return np.repeat(starts - bounds[:-1], lengths) + np.arange(bounds[-1])
 
@@ -38,11 +47,17 @@ def count_between(positions: Ints, bounds: Ints) -> Ints:
     return np.diff(np.searchsorted(positions, bounds))
 
 
-def intern(strings: Sequence[str]) -> tuple[Ints, list[str]]:
+def is_among(values: Ints, known: Ints) -> Bools:
+    """What np.isin gives, without the modules that it takes longer to import than this takes to run."""
+    known = np.sort(known)
+    return np.searchsorted(known, values) < np.searchsorted(known, values, side="right")
+
+
+def intern(strings: Iterable[str]) -> tuple[Ints, list[str]]:
     """Number the distinct strings in order of appearance: each one's number, and the strings by number."""
     first_places: dict[str, int] = {}
-    places = np.fromiter(map(first_places.setdefault, strings, count()), np.intp, len(strings))
-    numbers = np.cumsum(places == np.arange(len(strings))) - 1
+    places = np.fromiter(map(first_places.setdefault, strings, count()), np.intp)
+    numbers = np.cumsum(places == np.arange(len(places))) - 1
     return numbers[places], list(first_places)
 
 

@@ -62,7 +62,9 @@ def compare(
 ) -> list[Comparison | None]:
     """Each pair of results, given by their places. A pair with an undefined score has no comparison."""
     permutations = Permutations(
-        [scorer.bootstrap.by_unit(result.tally) for result in results], scorer.measure
+        [scorer.bootstrap.by_unit(result.tally) for result in results],
+        scorer.measure,
+        scorer.task.ranking_columns,
     )
 
     @cache

@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from scoring.arrays import Ints, intern
+from scoring.arrays import Ints
 from scoring.formats.document import Document, Span, Tags
 from scoring.formats.fields import Fields
 from scoring.refusal import Refusal, count
@@ -16,11 +16,11 @@ BOUNDARY = "-X-"
 def report(text: str, *, raw: bool = False, outside: str = "O") -> str:
     """With `raw`, tags have no prefixes and each token is a phrase of its own."""
     fields = Fields.of(text)
-    lines = _token_lines(text, fields)
+    lines = _token_lines(fields)
     sentences = np.append(np.flatnonzero(np.diff(lines, prepend=-2) > 1), len(lines))
     tags, phrases = [], []
     for from_end in (2, 1):
-        ids, names = intern(fields.strings(fields.line_bounds[lines + 1] - from_end))
+        ids, names = fields.interned(fields.line_bounds[lines + 1] - from_end)
         names = ["O" if name == outside else f"B-{name}" if raw and name != "O" else name for name in names]
         no_text = np.zeros(len(lines) + 1, dtype=np.intp)
         column = Document(np.empty(0, np.uint32), no_text, sentences, lines + 1, Tags(ids, names))
@@ -29,10 +29,10 @@ def report(text: str, *, raw: bool = False, outside: str = "O") -> str:
     return _format(len(lines), int(np.count_nonzero(tags[0] == tags[1])), *phrases)
 
 
-def _token_lines(text: str, fields: Fields) -> Ints:
+def _token_lines(fields: Fields) -> Ints:
     widths = np.diff(fields.line_bounds)
     lines = np.flatnonzero(widths)
-    if BOUNDARY in text:
+    if BOUNDARY in fields.text:
         lines = lines[np.array(fields.strings(fields.line_bounds[lines])) != BOUNDARY]
     if not len(lines):
         raise Refusal("The input has no tokens.")

@@ -35,7 +35,9 @@ def naming(file: str) -> Iterator[None]:
 
 def quote(text: str, width: int = 30) -> str:
     """A short excerpt for a message, with invisible and control characters spelled out."""
-    shown = "".join(char if char.isprintable() else f"<U+{ord(char):04X}>" for char in text[:width])
+    shown = text[:width]
+    if not shown.isprintable():
+        shown = "".join(char if char.isprintable() else f"<U+{ord(char):04X}>" for char in shown)
     return f"“{shown}{'…' if len(text) > width else ''}”"
 
 

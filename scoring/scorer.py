@@ -1,8 +1,7 @@
 """Checking, scoring and ranking runs: the one path that the command line and the site share."""
 
-import hashlib
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,10 +9,12 @@ import numpy as np
 
 from scoring import limits
 from scoring.arrays import Floats, Numbers
+from scoring.footprint import footprint
 from scoring.formats import document_ids
 from scoring.formats.text import File, Text
 from scoring.messages import gettext as _
 from scoring.refusal import Refusal, naming
+from scoring.signature import signature
 from scoring.stats import ranks, student
 from scoring.stats.bootstrap import Bootstrap, interval
 from scoring.tasks import AnyTask
@@ -21,6 +22,8 @@ from scoring.tasks.base import InputFile, TestSet
 
 DECIMALS = 12  # Beyond these, sums of fractions depend on the order in which a machine adds them.
 HEAVY_SHARE = 0.05
+
+Source = File | Text  # Whoever passes one decoded text to several readers has it parsed once.
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,7 @@ class Result:
 class Checker:
     """What can be done with the test input alone."""
 
-    def __init__(self, task: AnyTask, test_input: File | Text, encoding: str | None = None) -> None:
+    def __init__(self, task: AnyTask, test_input: Source, encoding: str | None = None) -> None:
         self.task = task
         self.encoding = encoding
         text = _decoded(test_input, encoding)
@@ -56,13 +59,17 @@ class Checker:
                 )
             return self.task.read_run(text, self._input, notices)
 
+    def footprint(self) -> int:
+        """About how many bytes it holds."""
+        return footprint(self)
+
     def check(self, run: File) -> list[str]:
         """Raise a Refusal if the run cannot be scored. Otherwise return its notices."""
         notices: list[str] = []
         self.read(run, notices)
         return notices
 
-    def baseline(self, training: File | Text) -> str:
+    def baseline(self, training: Source) -> str:
         return self.task.baseline(_decoded(training, self.encoding), self._input)
 
     def sample(self) -> str | None:
@@ -75,14 +82,14 @@ class Scorer:
     def __init__(
         self,
         task: AnyTask,
-        truth: File | Sequence[File],
+        truth: Source | Sequence[Source],
         *,
-        training: File | None = None,
-        input: File | None = None,
-        documents: File | None = None,
+        training: Source | None = None,
+        input: Source | None = None,
+        documents: Source | None = None,
         encoding: str | None = None,
     ) -> None:
-        truths = [file.decode(encoding) for file in ([truth] if isinstance(truth, File) else truth)]
+        truths = [_decoded(file, encoding) for file in (truth if isinstance(truth, Sequence) else [truth])]
         most = limits.REFERENCES if task.many_truths else 1
         if not 1 <= len(truths) <= most:
             raise Refusal(
@@ -97,11 +104,10 @@ class Scorer:
                 )
             )
         training_text, input_text, ids = (
-            file.decode(encoding) if file else None for file in (training, input, documents)
+            _decoded(file, encoding) if file else None for file in (training, input, documents)
         )
         test_set = TestSet(truths, training_text, input_text)
         prepared = task.prepare(test_set)
-        self._keep(test_set)
         rows = len(prepared.weights)
         document_of_row = ids.parse(lambda text: document_ids.read(text, rows)) if ids else prepared.documents
 
@@ -117,13 +123,19 @@ class Scorer:
         self.units = self.bootstrap.units
         self.rows = rows
         self.effective_units = student.effective_units(self.bootstrap.by_unit(prepared.weights))
-        self.signature = _signature(
+        self.signature = signature(
             task, prepared.settings, {"truth": truths, "training": [training_text], "documents": [ids]}
         )
         self.warnings = [*prepared.warnings, *self._heavy_unit_warning(prepared.weights)]
 
-    def _keep(self, test_set: TestSet) -> None:
-        """Scoring needs none of the texts again, and they can be large."""
+        self._prepare_more(test_set)
+
+    def _prepare_more(self, test_set: TestSet) -> None:
+        """A subclass's last chance to read the texts, which can be large and are not kept."""
+
+    def footprint(self) -> int:
+        """About how many bytes it holds, once it has scored a run."""
+        return footprint(self) + self.bootstrap.bytes_to_keep
 
     def measure(self, sums: Floats) -> Floats:
         """The ranking metric alone, from arrays of a tally's column sums."""
@@ -181,20 +193,5 @@ def rank_ranges(results: Sequence[Result]) -> list[tuple[int, int] | None]:
     return [next(ranges) if result.evidence else None for result in results]
 
 
-def _decoded(file: File | Text, encoding: str | None) -> Text:
+def _decoded(file: Source, encoding: str | None) -> Text:
     return file.decode(encoding) if isinstance(file, File) else file
-
-
-def _signature(
-    task: AnyTask, settings: Mapping[str, object], files: Mapping[str, Sequence[Text | None]]
-) -> str:
-    parts = [task.name, f"version:{task.version}"]
-    for option, value in sorted({**task.settings(), **settings}.items()):
-        if isinstance(value, dict):
-            value = ",".join(f"{old}={new}" for old, new in sorted(value.items())) or "none"
-        parts.append(f"{option}:{'yes' if value is True else 'no' if value is False else value}")
-    for role, texts in files.items():
-        # The same text has the same hash in any encoding and with any line ends.
-        if contents := [text.content.replace("\r\n", "\n").rstrip() for text in texts if text]:
-            parts.append(f"{role}:{hashlib.sha256(chr(0).join(contents).encode()).hexdigest()[:12]}")
-    return "|".join(parts)

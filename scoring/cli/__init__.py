@@ -1,8 +1,12 @@
 """The `bakeoff` command."""
 
+import os
 from typing import Any, BinaryIO
 
 import click
+
+# The products are small. More threads would only wait for each other, and on a busy machine for long.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 from scoring import Checker, File, Refusal, Scorer, limits, rank_ranges
 from scoring.cli import comparisons, options, output, prepare, remote

@@ -1,14 +1,16 @@
 """The bakeoff's XML: <TEXT> holds <SENTENCE>, which holds <w>, and <NAMEX> marks names."""
 
 import re
+from collections.abc import Iterator
 
 import numpy as np
 
-from scoring.arrays import to_codes
+from scoring import limits
+from scoring.arrays import Bools, Ints, Numbers, bounds_of, ranges, to_codes
 from scoring.formats import xml
 from scoring.formats.document import Document, Span
 from scoring.messages import gettext as _
-from scoring.refusal import quote
+from scoring.refusal import Refusal, quote
 
 OPENING = re.compile(r"\s*+(?:<\?xml\s|<!DOCTYPE\s+text\b|(?:<!--[^>]*-->\s*+)*+<text\b[^>]*>\s*<)", re.I)
 SHORT_TYPES = {"PERSON": "PER", "LOCATION": "LOC", "ORGANIZATION": "ORG"}
@@ -20,66 +22,88 @@ def recognises(text: str) -> bool:
 
 def read(text: str) -> Document:
     """Read the words as tokens, and the names as spans of characters."""
-    return _Reader().read(text)
+    events = xml.Events(text)
+    words, names, sentences = (_Elements(events, name) for name in ("w", "namex", "sentence"))
+    labels = {number: events.attributes(number).get("type", "") for number in names.opening_tags}
+    texts = ["".join(own.split()) for own in events.texts]
+    sizes = np.fromiter(map(len, texts), np.intp, len(texts))
+    has_text = (sizes > 0)[events.numbers]
+    _refuse_faults(events, words, names, sentences, has_text, labels)
+
+    pieces = np.flatnonzero(has_text & words.is_inside)
+    spellings = events.numbers[pieces]
+    offsets = bounds_of(sizes[spellings])  # Of each piece.
+    word_ends, word_offsets = _filled(words.ends, offsets[np.searchsorted(pieces, words.ends)])
+    name_tags = np.flatnonzero(names.opens | names.closes)
+    return Document(
+        chars=to_codes("".join(texts))[ranges(bounds_of(sizes)[spellings], sizes[spellings])],
+        offsets=word_offsets,
+        sentences=_filled(sentences.ends, np.searchsorted(word_ends, sentences.ends))[1],
+        lines=events.lines(word_ends),
+        spans=list(_spans(events, name_tags, offsets[np.searchsorted(pieces, name_tags)], labels)),
+    )
 
 
-class _Reader(xml.Reader):
-    def __init__(self) -> None:
-        super().__init__()
-        self.pieces: list[str] = []
-        self.length = 0
-        self.offsets = [0]
-        self.lines: list[int] = []
-        self.sentences = [0]
-        self.spans: list[Span] = []
-        self.open_names: list[tuple[int, str]] = []
-        self.in_word = self.in_sentence = False
+class _Elements:
+    """Where those of one name lie among the events."""
 
-    def read(self, text: str) -> Document:
-        self.parse(text)
-        return Document(
-            chars=to_codes("".join(self.pieces)),
-            offsets=np.array(self.offsets),
-            sentences=np.array(self.sentences),
-            lines=np.array(self.lines, dtype=np.intp),
-            spans=self.spans,
-        )
+    def __init__(self, events: xml.Events, name: str) -> None:
+        is_own = np.array([own == name for own in events.names], dtype=bool)
+        self.opening_tags: list[int] = np.flatnonzero(is_own & events.opens).tolist()
+        self.opens, self.closes = ((is_own & side)[events.numbers] for side in (events.opens, events.closes))
+        self.is_inside = _depths(self.opens, self.closes) > 0
+        self.ends = np.flatnonzero(self.closes)
 
-    def start(self, tag: str, attributes: dict[str, str]) -> None:
-        if tag == "w":
-            if self.in_word or not self.in_sentence:
-                raise self.refusal(_("A <w> must lie inside a <SENTENCE>, and not inside another <w>."))
-            self.in_word = True
-        elif tag == "namex":
-            label = attributes.get("type", "")
-            if len(label.split()) != 1:
-                raise self.refusal(_('A <NAMEX> needs a TYPE of one word, such as TYPE="PERSON".'))
-            label = label.strip().upper()
-            self.open_names.append((self.length, SHORT_TYPES.get(label, label)))
-        elif tag == "sentence":
-            if self.in_sentence or self.open_names:
-                raise self.refusal(_("A <SENTENCE> cannot lie inside another, or inside a <NAMEX>."))
-            self.in_sentence = True
 
-    def end(self, tag: str) -> None:
-        if tag == "w":
-            self.in_word = False
-            if self.length > self.offsets[-1]:
-                self.offsets.append(self.length)
-                self.lines.append(self.line)
-        elif tag == "namex":
-            start, label = self.open_names.pop()
-            if self.length > start:
-                self.spans.append(Span(start, self.length, label))
-        elif tag == "sentence":
-            self.in_sentence = False
-            if len(self.lines) > self.sentences[-1]:
-                self.sentences.append(len(self.lines))
+def _spans(events: xml.Events, tags: Ints, offsets: Ints, labels: dict[int, str]) -> Iterator[Span]:
+    open_names = []
+    for number, offset in zip(events.numbers[tags].tolist(), offsets.tolist(), strict=True):
+        if events.opens[number]:
+            open_names.append((offset, labels[number].strip().upper()))
+        if events.closes[number]:
+            start, label = open_names.pop()
+            if offset > start:
+                yield Span(start, offset, SHORT_TYPES.get(label, label))
 
-    def characters(self, data: str) -> None:
-        solid = "".join(data.split())
-        if self.in_word:
-            self.pieces.append(solid)
-            self.length += len(solid)
-        elif solid and self.in_sentence:
-            raise self.refusal(_("The text {text} lies outside any <w>.").format(text=quote(solid)))
+
+def _depths(opens: Bools, closes: Bools) -> Numbers:
+    """How many elements are open before each event."""
+    steps = np.subtract(opens, closes, dtype=np.int8)
+    return np.cumsum(steps, dtype=np.int32) - steps
+
+
+def _filled(ends: Ints, reached: Ints) -> tuple[Ints, Ints]:
+    """The ends of the elements that hold something, and their bounds in what they hold."""
+    is_filled = np.diff(reached, prepend=0) > 0
+    return ends[is_filled], np.append(0, reached[is_filled])
+
+
+def _refuse_faults(
+    events: xml.Events,
+    words: _Elements,
+    names: _Elements,
+    sentences: _Elements,
+    has_text: Bools,
+    labels: dict[int, str],
+) -> None:
+    """The first in the file."""
+    opens, closes = events.opens[events.numbers], events.closes[events.numbers]
+    is_untyped = np.zeros(len(events.names), dtype=bool)
+    is_untyped[list(labels)] = [len(label.split()) != 1 for label in labels.values()]
+    faults = {
+        xml.too_deep(): opens & (_depths(opens, closes) >= limits.NESTING),
+        _("A <w> must lie inside a <SENTENCE>, and not inside another <w>."): (
+            words.opens & (words.is_inside | ~sentences.is_inside)
+        ),
+        _('A <NAMEX> needs a TYPE of one word, such as TYPE="PERSON".'): is_untyped[events.numbers],
+        _("A <SENTENCE> cannot lie inside another, or inside a <NAMEX>."): (
+            sentences.opens & (sentences.is_inside | names.is_inside)
+        ),
+        _("The text {text} lies outside any <w>."): has_text & sentences.is_inside & ~words.is_inside,
+    }
+    if firsts := {cause: int(own.argmax()) for cause, own in faults.items() if own.any()}:
+        cause = min(firsts, key=firsts.__getitem__)
+        text = "".join(events.texts[events.numbers[firsts[cause]]].split())
+        raise Refusal(cause.format(text=quote(text)), line=events.lines(np.array([firsts[cause]])).item())
+    if events.fault:
+        raise events.fault

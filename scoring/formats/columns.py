@@ -5,11 +5,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from scoring import limits
-from scoring.arrays import Bools, Ints, bounds_of, intern, ranges, to_text
+from scoring.arrays import Bools, Codes, Ints, Numbers, bounds_of, compact, intern, ranges, to_text
 from scoring.formats.document import Document, Tags
 from scoring.formats.fields import LINE_FEED, Fields
 from scoring.formats.lines import too_long
@@ -29,6 +30,24 @@ COMMENT = re.compile(r"^# [\w. ]{1,40} = .*", re.M)
 SPREADSHEET_ROW = re.compile(r'\s*+\S*([,;]|\t(?="\w))[\w"-]+\r?$', re.M)
 
 
+class Tokens(NamedTuple):
+    """Those of one chunk of a file."""
+
+    chars: Codes
+    lengths: Numbers
+    lines: Numbers
+    marks: Ints  # The lines that mark a new document.
+
+
+class Rows(NamedTuple):
+    """The rest of their lines."""
+
+    tags: Tags
+    widths: Numbers  # In columns.
+    is_indented: Bools
+    has_more_columns: bool  # Every line has some between its token and its last.
+
+
 def read(text: str) -> Document:
     """Read tokens and tags. White space and then a tag is a space token."""
     tabbed = _with_tabs(text)
@@ -43,38 +62,17 @@ def read(text: str) -> Document:
     return replace(_read_plain(bare), repairs=tuple(notice for is_made, notice in repairs if is_made))
 
 
-def _read_plain(text: str) -> Document:
-    fields = Fields.of(text)
-    is_long = np.diff(fields.line_starts, append=len(fields.codes)) > limits.LINE_CHARACTERS + 1
-    if is_long.any():
-        raise too_long(int(is_long.argmax()) + 1)
-    lines, marks = _token_lines(text, fields, np.diff(fields.line_bounds) > 0)
-    first, last = fields.line_bounds[lines], fields.line_bounds[lines + 1] - 1
-    token_last = _last_field_of_token(fields, first, last)
-    starts = fields.starts[first]
-    is_space = (first == last) & (starts > fields.line_starts[lines])
-    _refuse_missing_columns(fields, lines, last - token_last + 1 + is_space)
-    tags = Tags(*intern(fields.strings(last)))
-    if len(lines) > 10 and (last - token_last > 1).all():
-        _refuse_column_after_tags(tags, int(lines[0]) + 1)
-    return _document(fields, lines, marks, starts, fields.ends[token_last], is_space, tags)
-
-
 def read_tokens(text: str) -> Document:
     """Read a test input, where the whole line is the token and a line of one space is a space token."""
-    fields = Fields.of(text)
-    blank = np.diff(fields.line_bounds) == 0
-    lines, marks = _token_lines(text, fields, ~blank | (fields.codes[fields.line_starts] == ord(" ")))
-    is_space = blank[lines]
-    starts, ends = np.zeros((2, len(lines)), dtype=np.intp)
-    starts[~is_space] = fields.starts[fields.line_bounds[lines[~is_space]]]
-    ends[~is_space] = fields.ends[fields.line_bounds[lines[~is_space] + 1] - 1]
-    return _document(fields, lines, marks, starts, ends, is_space, None)
+    return _document(list(map(_whole_lines, Fields.in_chunks(text))), None)
 
 
 def write(document: Document, tags: Sequence[str]) -> str:
-    rows = [f"{token}\t{tag}\n" for token, tag in zip(document.tokens(), tags, strict=True)]
-    return "".join("".join(rows[start:end]) + "\n" for start, end in pairwise(document.sentences.tolist()))
+    tokens = document.tokens()
+    return "".join(
+        "".join([f"{token}\t{tag}\n" for tag, token in zip(tags[start:end], tokens, strict=False)]) + "\n"
+        for start, end in pairwise(document.sentences.tolist())
+    )
 
 
 def write_tokens(document: Document) -> str:
@@ -110,9 +108,50 @@ def _without_headings(text: str) -> str:
     return COMMENT.sub("", text) if " = " in text else text
 
 
-def _token_lines(text: str, fields: Fields, filled: Bools) -> tuple[Ints, Ints]:
+def _read_plain(text: str) -> Document:
+    tokens, rows = zip(*map(_tagged_lines, Fields.in_chunks(text)), strict=True)
+    numbers, names = intern([name for own in rows for name in own.tags.names])
+    by_chunk = np.split(
+        compact(numbers), np.cumsum([len(own.tags.names) for own in rows[:-1]], dtype=np.intp)
+    )
+    ids = np.concatenate([number[own.tags.ids] for number, own in zip(by_chunk, rows, strict=True)])
+    document = _document(tokens, Tags(ids, names))
+    widths, is_indented = map(np.concatenate, zip(*(own[1:3] for own in rows), strict=True))
+    _refuse_missing_columns(text, document.lines, widths, is_indented)
+    if len(document) > 10 and all(own.has_more_columns for own in rows):
+        _refuse_column_after_tags(names, int(document.lines[0]))
+    return document
+
+
+def _tagged_lines(fields: Fields) -> tuple[Tokens, Rows]:
+    is_long = np.diff(fields.line_starts, append=len(fields.codes)) > limits.LINE_CHARACTERS + 1
+    if is_long.any():
+        raise too_long(int(is_long.argmax()) + fields.first_line)
+    lines, marks = _token_lines(fields, np.diff(fields.line_bounds) > 0)
+    first, last = fields.line_bounds[lines], fields.line_bounds[lines + 1] - 1
+    token_last = _last_field_of_token(fields, first, last)
+    starts, after_token = fields.starts[first], last - token_last
+    is_indented = starts > fields.line_starts[lines]
+    is_space = (first == last) & is_indented
+    widths = (after_token + 1 + is_space).astype(np.int32)
+    ids, names = fields.interned(last)
+    rows = Rows(Tags(compact(ids), names), widths, is_indented, bool((after_token > 1).all()))
+    return _tokens(fields, lines, marks, starts, fields.ends[token_last], is_space), rows
+
+
+def _whole_lines(fields: Fields) -> Tokens:
+    blank = np.diff(fields.line_bounds) == 0
+    lines, marks = _token_lines(fields, ~blank | (fields.codes[fields.line_starts] == ord(" ")))
+    is_space = blank[lines]
+    starts, ends = np.zeros((2, len(lines)), dtype=np.intp)
+    starts[~is_space] = fields.starts[fields.line_bounds[lines[~is_space]]]
+    ends[~is_space] = fields.ends[fields.line_bounds[lines[~is_space] + 1] - 1]
+    return _tokens(fields, lines, marks, starts, ends, is_space)
+
+
+def _token_lines(fields: Fields, filled: Bools) -> tuple[Ints, Ints]:
     """The lines that hold a token, and those that mark a new document."""
-    found = [match.start() for match in re.finditer(DOCUMENT_MARK + r"(?!\S)", text)]
+    found = [match.start() for match in re.finditer(DOCUMENT_MARK + r"(?!\S)", fields.text)]
     mark_lines = np.searchsorted(fields.line_starts, found, side="right") - 1
     marks = mark_lines[fields.starts[fields.line_bounds[mark_lines]] == found]
     filled[marks] = False
@@ -132,14 +171,13 @@ def _last_field_of_token(fields: Fields, first: Ints, last: Ints) -> Ints:
     return token_last
 
 
-def _refuse_missing_columns(fields: Fields, lines: Ints, widths: Ints) -> None:
+def _refuse_missing_columns(text: str, lines: Ints, widths: Numbers, is_indented: Bools) -> None:
     usual = max(2, int(np.bincount(widths, minlength=1).argmax()))
-    is_space = fields.starts[fields.line_bounds[lines]] > fields.line_starts[lines]
-    short = np.flatnonzero((widths < usual) & ~(is_space & (widths + 1 >= usual) & (widths > 1)))
+    short = np.flatnonzero((widths < usual) & ~(is_indented & (widths + 1 >= usual) & (widths > 1)))
     if not len(short):
         return
     line = int(lines[short[0]])
-    token = quote(fields.strings(fields.line_bounds[line : line + 1])[0])
+    token = quote(text.split("\n", line)[line - 1].split()[0])
     if widths.max() == 1:
         cause = _("No line has a tag; the first is {token}. Is this the test input itself?").format(
             token=token
@@ -153,12 +191,11 @@ def _refuse_missing_columns(fields: Fields, lines: Ints, widths: Ints) -> None:
             int(widths[short[0]]),
         ).format(token=token, count=int(widths[short[0]]), usual=usual)
     advice = _("Each line needs a token, then a tab or a space, then a tag.")
-    raise Refusal(paragraph(cause, advice), line=line + 1)
+    raise Refusal(paragraph(cause, advice), line=line)
 
 
-def _refuse_column_after_tags(last_column: Tags, line: int) -> None:
+def _refuse_column_after_tags(names: list[str], line: int) -> None:
     """Of several columns, a last one of fractions or of one repeated word is no column of tags."""
-    names = last_column.names
     if (len(names) == 1 and names[0].upper() != "O") or all(map(FRACTION.fullmatch, names)):
         raise Refusal(
             _(
@@ -169,13 +206,19 @@ def _refuse_column_after_tags(last_column: Tags, line: int) -> None:
         )
 
 
-def _document(
-    fields: Fields, lines: Ints, marks: Ints, starts: Ints, ends: Ints, is_space: Bools, tags: Tags | None
-) -> Document:
+def _tokens(fields: Fields, lines: Ints, marks: Ints, starts: Ints, ends: Ints, is_space: Bools) -> Tokens:
     lengths = np.where(is_space, 1, ends - starts)
-    offsets = bounds_of(lengths)
     chars = fields.codes[ranges(starts, lengths)]
-    chars[offsets[:-1][is_space]] = ord(" ")
-    openers = np.flatnonzero(np.diff(lines, prepend=-2) > 1)
+    if is_space.any():
+        chars[bounds_of(lengths)[:-1][is_space]] = ord(" ")
+    first = fields.first_line
+    return Tokens(chars, compact(lengths), (lines + first).astype(np.int32), marks + first)
+
+
+def _document(chunks: Sequence[Tokens], tags: Tags | None) -> Document:
+    chars, lengths, lines, marks = map(np.concatenate, zip(*chunks, strict=True))
+    openers = np.flatnonzero(np.diff(lines, prepend=np.int32(-1)) > 1)
     documents = np.searchsorted(marks, lines[openers]) if len(marks) else None
-    return Document(chars, offsets, np.append(openers, len(lines)), lines + 1, tags, documents=documents)
+    return Document(
+        chars, bounds_of(lengths), np.append(openers, len(lines)), lines, tags, documents=documents
+    )

@@ -1,8 +1,11 @@
 """CoNLL-U: the words with whole-number ids, and their UPOS tags."""
 
 import re
+from array import array
+from itertools import chain
 
 from scoring.formats.document import Document
+from scoring.formats.lines import chunks
 from scoring.messages import gettext as _
 from scoring.messages import ngettext
 from scoring.refusal import Refusal, quote
@@ -17,9 +20,10 @@ def recognises(text: str) -> bool:
 
 def read(text: str) -> Document:
     words: list[str] = []
-    tags, lines, sentences, documents = [], [], [], []
+    distinct: dict[str, str] = {}  # So that there is a string for each type, not for each token.
+    tags, lines, sentences, documents = [], array("i"), [], []
     document, is_new_sentence = 0, True
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(chain.from_iterable(chunk.split("\n") for chunk in chunks(text)), 1):
         if not line or line.isspace():
             is_new_sentence = True
         elif line.startswith("#"):
@@ -42,8 +46,9 @@ def read(text: str) -> Document:
                     sentences.append(len(words))
                     documents.append(document)
                 is_new_sentence = False
-                words.append(cells[1].strip())
-                tags.append(cells[3].strip() or "_")
+                word, tag = cells[1].strip(), cells[3].strip() or "_"
+                words.append(distinct.setdefault(word, word))
+                tags.append(distinct.setdefault(tag, tag))
                 lines.append(number)
             elif not OTHER_ID.fullmatch(cells[0]):
                 raise Refusal(

@@ -2,12 +2,13 @@
 
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from scoring.arrays import Bools, Codes, Ints, bounds_of, intern, to_codes, to_text
+from scoring.arrays import Bools, Codes, Ints, Numbers, bounds_of, intern, to_codes, to_text
 from scoring.formats.fields import IS_SOLID
 
 CHUNK = 20_000
@@ -21,8 +22,12 @@ class Span(NamedTuple):
     label: str
 
 
+def starts_and_ends(spans: Sequence[Span]) -> Ints:
+    return np.array([[span.start for span in spans], [span.end for span in spans]], dtype=np.intp)
+
+
 class Tags(NamedTuple):
-    ids: Ints
+    ids: Numbers
     names: list[str]
 
 
@@ -31,7 +36,7 @@ class Document:
     chars: Codes  # All tokens, with nothing between them.
     offsets: Ints  # Token i is chars[offsets[i] : offsets[i + 1]].
     sentences: Ints  # Sentence i holds the tokens sentences[i] to sentences[i + 1].
-    lines: Ints  # Each token's line in its file, from 1.
+    lines: Numbers  # Each token's line in its file, from 1.
     tags: Tags | None = None
     spans: list[Span] | None = None
     documents: Ints | None = None  # Each sentence's document, where the format marks them.
@@ -63,14 +68,15 @@ class Document:
     def sentence_offsets(self) -> Ints:
         return self.offsets[self.sentences]
 
-    def tokens(self) -> list[str]:
-        return list(self._pieces(self.offsets))
+    def tokens(self) -> Iterator[str]:
+        return self._pieces(self.offsets)
 
+    @cached_property
     def vocabulary(self) -> set[str]:
-        return set(self._pieces(self.offsets))
+        return set(self.tokens())
 
     def is_in(self, words: Container[str]) -> Bools:
-        return np.fromiter(map(words.__contains__, self._pieces(self.offsets)), bool, len(self))
+        return np.fromiter(map(words.__contains__, self.tokens()), bool, len(self))
 
     def sentence_texts(self) -> Iterator[str]:
         return self._pieces(self.sentence_offsets)
@@ -88,7 +94,7 @@ class Document:
             self,
             offsets=np.arange(len(self.chars) + 1),
             sentences=self.sentence_offsets,
-            lines=np.repeat(self.lines, np.diff(self.offsets)),
+            lines=np.repeat(self.lines.astype(np.int32), np.diff(self.offsets)),
             tags=None,
         )
 
@@ -115,8 +121,8 @@ class Document:
         spans = [Span(int(moved[start]), int(moved[end]), label) for start, end, label in self.spans or []]
         return Document(
             self.chars[solid],
-            np.unique(moved[self.offsets]),
-            np.unique(sentences),
+            np.append(0, moved[self.offsets][1:][kept]),
+            np.append(0, sentences[1:][np.diff(sentences) > 0]),
             self.lines[kept],
             spans=[span for span in spans if span.start < span.end],
             documents=None if self.documents is None else self.documents[np.diff(sentences) > 0],

@@ -1,13 +1,29 @@
 """Plain text with one segment a line."""
 
+from collections.abc import Iterator
+
 from scoring import limits
 from scoring.messages import gettext as _
 from scoring.refusal import Refusal
+
+CHUNK_CHARACTERS = 2**17  # Their arrays fit in the processor's cache.
 
 
 def split(text: str) -> list[str]:
     """Only LF or CRLF ends a line. The last line needs no line end."""
     return text.replace("\r\n", "\n").removesuffix("\n").split("\n") if text else []
+
+
+def chunks(text: str) -> Iterator[str]:
+    """Whole lines at a time, so that a large file needs little memory beyond what is kept of it.
+
+    Joined by line feeds, they are the text.
+    """
+    start = 0
+    while (end := text.find("\n", start + CHUNK_CHARACTERS)) >= 0:
+        yield text[start:end]
+        start = end + 1
+    yield text[start:]
 
 
 def line_at(text: str, offset: int) -> int:

@@ -8,12 +8,15 @@ from scoring.formats.fields import LINE_FEED, Fields
 
 
 def read(text: str) -> Document:
-    fields = Fields.of(text)
-    words_by_line = np.diff(fields.line_bounds)
+    chunks = [
+        (own.codes.compress(own.solid), own.ends - own.starts, np.diff(own.line_bounds))
+        for own in Fields.in_chunks(text)
+    ]
+    chars, lengths, words_by_line = map(np.concatenate, zip(*chunks, strict=True))
     filled = np.flatnonzero(words_by_line)
     return Document(
-        chars=fields.codes.compress(fields.solid),
-        offsets=bounds_of(fields.ends - fields.starts),
+        chars=chars,
+        offsets=bounds_of(lengths),
         sentences=bounds_of(words_by_line[filled]),
         lines=np.repeat(filled + 1, words_by_line[filled]),
     )

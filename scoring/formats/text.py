@@ -3,9 +3,9 @@
 import codecs
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from scoring import limits
 from scoring.formats.lines import line_at
@@ -59,10 +59,18 @@ class Text:
 
     name: str
     content: str
+    _parsed: dict[object, Any] = field(default_factory=dict, init=False, compare=False, repr=False)
 
     def parse(self, reader: Callable[[str], Parsed]) -> Parsed:
         with naming(self.name):
             return reader(self.content)
+
+    def parse_once(self, reader: Callable[[str], Parsed]) -> Parsed:
+        """For a corpus, which scoring, baselines and statistics all read. None of them may change the result."""
+        if reader not in self._parsed:
+            self._parsed[reader] = self.parse(reader)
+        parsed: Parsed = self._parsed[reader]
+        return parsed
 
 
 class Unencodable(Refusal):

@@ -58,8 +58,8 @@ class Bootstrap:
         """How often each resample draws each unit, some resamples at a time."""
         for first, rows in blocks(RESAMPLES, self.units):
             if first in self._kept:
-                yield self._kept[first] & 15
-                yield self._kept[first] >> 4
+                yield self._kept[first] & np.uint8(15)
+                yield self._kept[first] >> np.uint8(4)
                 continue
             upper, lower = np.split(_draw(first, rows, self.units), 2)
             if (first + rows) * self.units // 2 <= KEPT_BYTES and max(upper.max(), lower.max()) < 16:

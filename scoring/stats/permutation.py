@@ -1,6 +1,7 @@
 """The paired permutation test: if two systems were alike, swapping their outputs on any units would change nothing."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -17,25 +18,34 @@ Measure = Callable[[Floats], Floats]  # From column sums, one column a trial, to
 class Permutations:
     """Seeded swaps of a test set's units, which all pairs of some runs share."""
 
-    def __init__(self, tallies: Sequence[Numbers], measure: Measure) -> None:
-        self._tallies, self._measure = tallies, measure
-        self._swapped: list[Floats] = []
+    def __init__(self, tallies: Sequence[Numbers], measure: Measure, columns: int | None = None) -> None:
+        """The measure reads only so many leading columns, so only those are swapped."""
+        self._tallies, self._measure, self._read = tallies, measure, slice(columns)
+
+    @cached_property
+    def _swapped(self) -> list[Floats]:
+        """For each run, the sums over the swapped units, by column and trial."""
+        read = [tally[:, self._read] for tally in self._tallies]
+        # The outputs as they are count as one of the trials, so p is never 0.
+        return [np.pad(sums.T, ((0, 0), (1, 0))).copy() for sums in weighted_sums(_swaps(len(read[0])), read)]
 
     def p_value(self, first: int, second: int) -> float | None:
         """Two-sided. None if the metric is undefined."""
-        own, other = (self._tallies[run].astype(np.float64) for run in (first, second))
+        own, other = self._tallies[first], self._tallies[second]
         differing = np.flatnonzero((own != other).any(axis=1))
         if len(differing) <= MOST_ENUMERATED:
             swaps = np.arange(2 ** len(differing))[:, None] >> np.arange(len(differing)) & 1
-            moved = swaps @ (other[differing] - own[differing])
+            change = np.subtract(other[differing, self._read], own[differing, self._read], dtype=np.float64)
+            moved = (swaps @ change).T
         else:
-            self._swapped = self._swapped or weighted_sums(_swaps(len(own)), self._tallies)
-            # The outputs as they are count as one of the trials, so p is never 0.
-            moved = np.vstack((np.zeros(own.shape[1]), self._swapped[second] - self._swapped[first]))
-        gaps = np.abs(
-            self._measure((own.sum(axis=0) + moved).T) - self._measure((other.sum(axis=0) - moved).T)
-        )
+            moved = self._swapped[second] - self._swapped[first]
+        gaps = np.abs(self._after(own, moved) - self._after(other, -moved))
         return None if np.isnan(gaps[0]) else float(np.mean(~(gaps < gaps[0] - TOLERANCE)))
+
+    def _after(self, tally: Numbers, moved: Floats) -> Floats:
+        sums = np.repeat(tally.sum(axis=0, dtype=np.float64)[:, None], moved.shape[1], axis=1)
+        sums[self._read] += moved
+        return self._measure(sums)
 
 
 def _swaps(units: int) -> Iterator[Weights]:

@@ -7,15 +7,15 @@ import numpy as np
 
 from scoring.arrays import Floats, Numbers, count_between
 from scoring.formats import columns, segmented, tagged
-from scoring.formats.document import Document, Span
+from scoring.formats.document import Document, Span, starts_and_ends
 from scoring.formats.text import Text
 from scoring.messages import gettext as _
 from scoring.messages import gettext_noop
+from scoring.refusal import naming
 from scoring.tasks import ws
 from scoring.tasks.base import Metric, Statistics, Task, TestSet, Truth, option
-from scoring.tasks.ner import NamedEntities, known_names
+from scoring.tasks.ner import NamedEntities, matched_names
 from scoring.tasks.parts import character_alignment, entities, prf, spelling
-from scoring.tasks.parts.matching import longest_matches
 from scoring.tasks.reviews.base import RUN, TRUTH, Review
 
 WORD_LINES = {TRUTH: gettext_noop("Truth, words"), RUN: gettext_noop("Run, words")}
@@ -60,22 +60,22 @@ class Joint(Task[Document, WordsAndNames, Run]):
         NamedEntities(map=self.map)  # Refuses a faulty map.
 
     def prepare(self, test_set: TestSet) -> Truth[WordsAndNames]:
-        document = test_set.truth.parse(self.read_corpus)
+        document = self.read_corpus(test_set.truth)
         answers = WordsAndNames(ws.TrueWords.of(document, None), set(document.spans or []))
         weights = _by_sentence(answers.names, answers.words) if answers.names else answers.words.words
         return Truth(answers, segmented.write_unsegmented(document), weights, document.documents)
 
-    def read_corpus(self, text: str) -> Document:
-        document = tagged.read_names(text)
-        entities.refuse_title(document)
-        return tagged.not_empty(self.with_spans(document), "words")
+    def read_corpus(self, text: Text) -> Document:
+        document = text.parse_once(tagged.read_names)
+        with naming(text.name):
+            entities.refuse_title(document)
+            return tagged.not_empty(self.with_spans(document), "words")
 
     def with_spans(self, document: Document) -> Document:
         """The words as tokens, and the names as spans of characters."""
         tokens = document.by_tagged_token()
         found = entities.find(tokens, tokens.sentences, NamedEntities(map=self.map).mapped)
-        offsets = tokens.offsets.tolist()
-        spans = [Span(offsets[start], offsets[end], label) for start, end, label in found.spans()]
+        spans = replace(found, starts=tokens.offsets[found.starts], ends=tokens.offsets[found.ends]).spans()
         return replace(document, tags=None, spans=spans).without_white_space()
 
     def read_input(self, text: str) -> Document:
@@ -87,9 +87,7 @@ class Joint(Task[Document, WordsAndNames, Run]):
         run = self.with_spans(given)
         placement = character_alignment.align(run, test_input, notices)
         names = [span for span in run.spans or [] if span.start >= placement.heading]
-        starts, ends = placement.locate(
-            *np.array([span[:2] for span in names], dtype=np.intp).reshape(-1, 2).T
-        )
+        starts, ends = placement.locate(*starts_and_ends(names))
         placed = list(map(Span, starts.tolist(), ends.tolist(), (span.label for span in names)))
         return Run(placement.locate(run.offsets[:-1], run.offsets[1:]), placed)
 
@@ -125,12 +123,12 @@ class Joint(Task[Document, WordsAndNames, Run]):
         from scoring.tasks.reviews.names import NameReviewer, spellings
         from scoring.tasks.reviews.words import WordReviewer
 
-        truth, vocabulary, seen = test_set.truth.parse(self.read_corpus), None, None
+        truth, vocabulary, seen = self.read_corpus(test_set.truth), None, None
         if test_set.training:
-            training = test_set.training.parse(self.read_corpus)
+            training = self.read_corpus(test_set.training)
             vocabulary, seen = (
-                training.vocabulary(),
-                set(spellings(training.by_character(), training.spans or [])),
+                training.vocabulary,
+                set(spellings(training.by_character(), *starts_and_ends(training.spans or []))),
             )
         words, names = (
             WordReviewer(truth, vocabulary),
@@ -141,11 +139,10 @@ class Joint(Task[Document, WordsAndNames, Run]):
         )
 
     def baseline(self, training: Text, test_input: Document) -> str:
-        corpus = training.parse(self.read_corpus)
-        characters = test_input.by_character()
-        lexicon = known_names(corpus.by_character(), str)
-        names = list(longest_matches(lexicon.items(), characters.tokens(), characters.sentences.tolist()))
-        is_boundary = ws.matched_boundaries(corpus.vocabulary(), test_input)
+        corpus = self.read_corpus(training)
+        known = corpus.by_character()
+        names = matched_names(known, entities.find(known, known.sentences, str), test_input.by_character())
+        is_boundary = ws.matched_boundaries(corpus.vocabulary, test_input)
         for start, end, _label in names:
             is_boundary[start + 1 : end], is_boundary[[start, end]] = False, True
         words = test_input.split_at(is_boundary)

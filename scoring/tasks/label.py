@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from operator import eq
 
 import numpy as np
 
@@ -44,7 +45,7 @@ class Classification(Task[list[str], TrueLabels, dict[str, str]]):
     case_sensitive: bool = option(False, "Labels that differ only in letter case are different classes.")
 
     def prepare(self, test_set: TestSet) -> Truth[TrueLabels]:
-        truth = test_set.truth.parse(self.read_corpus)
+        truth = self.read_corpus(test_set.truth)
         classes = sorted(set(truth.labels))
         number_of = {name: number for number, name in enumerate(classes)}
         answers = TrueLabels(truth.ids, np.array([number_of[label] for label in truth.labels]), classes)
@@ -64,8 +65,13 @@ class Classification(Task[list[str], TrueLabels, dict[str, str]]):
             )
         return Truth(answers, test_input, np.ones(len(truth.ids)), warnings=warnings, input_suffix=".csv")
 
-    def read_corpus(self, text: str) -> Table:
-        corpus = table.read(text)
+    def read_corpus(self, text: Text) -> Table:
+        corpus = text.parse_once(table.read)
+        with naming(text.name):
+            self._check_corpus(corpus)
+        return corpus
+
+    def _check_corpus(self, corpus: Table) -> None:
         _refuse_repeats(corpus.ids, corpus.lines)
         classes = Counter(corpus.labels)
         if len(classes) > limits.CLASSES or len(classes) * len(corpus.ids) > limits.ITEMS_TIMES_CLASSES:
@@ -95,7 +101,6 @@ class Classification(Task[list[str], TrueLabels, dict[str, str]]):
                     ).format(name=quote(name), other=quote(other)),
                     line=corpus.lines[corpus.labels.index(name)],
                 )
-        return corpus
 
     def read_input(self, text: str) -> list[str]:
         items = table.read(text, with_labels=False)
@@ -170,7 +175,9 @@ class Classification(Task[list[str], TrueLabels, dict[str, str]]):
         from scoring.tasks.reviews.classes import LabelReviewer
 
         released = (
-            test_set.input.content if test_set.input else _without_labels(test_set.truth.parse(table.read))
+            test_set.input.content
+            if test_set.input
+            else _without_labels(test_set.truth.parse_once(table.read))
         )
         items = table.read(released, with_labels=False)
         text_of = dict(zip(items.ids, map(" ".join, _contents(items)), strict=False))
@@ -179,7 +186,7 @@ class Classification(Task[list[str], TrueLabels, dict[str, str]]):
         return lambda run: review(self.labels_of(answers, run, []))
 
     def baseline(self, training: Text, test_input: list[str]) -> str:
-        classes = Counter(training.parse(table.read).labels)
+        classes = Counter(training.parse_once(table.read).labels)
         majority = min(classes, key=lambda name: (-classes[name], name))
         return table.write(["id", "label"], [test_input, [majority] * len(test_input)])
 
@@ -187,9 +194,9 @@ class Classification(Task[list[str], TrueLabels, dict[str, str]]):
         return table.write(["id", "label"], [test_input, ["unknown"] * len(test_input)])
 
     def statistics(self, corpus: Text, training: Text | None) -> Statistics:
-        items = corpus.parse(self.read_corpus)
+        items = self.read_corpus(corpus)
         statistics = {"classes": len(set(items.labels)), **counting.by_kind("items", items.labels)}
-        if training and (seen := set(_contents(training.parse(table.read)))):
+        if training and (seen := set(_contents(training.parse_once(table.read)))):
             statistics["items_in_training"] = sum(content in seen for content in _contents(items))
         return statistics
 
@@ -205,13 +212,13 @@ def _without_labels(truth: Table) -> str:
     """The ids and the other columns, less any that is named like a label or that determines it."""
     header, columns = ["id"], [truth.ids]
     for number, (name, column) in enumerate(zip(truth.header or [], truth.columns, strict=False)):
+        is_named = "label" in name.lower() or table.LABEL_NAME.fullmatch(name)
+        if not name or is_named or number in (truth.id_column, truth.label_column):
+            continue
         values = len(set(column))
         determines = 2 * values <= len(column) and len(set(zip(column, truth.labels, strict=True))) == values
-        repeats = list(map(as_typed, column)) == list(map(as_typed, truth.labels))
-        is_named = "label" in name.lower() or table.LABEL_NAME.fullmatch(name)
-        if name and not (
-            number in (truth.id_column, truth.label_column) or determines or repeats or is_named
-        ):
+        repeats = all(map(eq, map(as_typed, column), map(as_typed, truth.labels)))
+        if not (determines or repeats):
             header.append(name)
             columns.append(column)
     return table.write(header, columns)

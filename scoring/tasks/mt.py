@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from scoring.arrays import Bools, Floats, Ints, Numbers, ratio, to_codes
+from scoring.arrays import Bools, Codes, Floats, Ints, Numbers, ratio, to_codes
 from scoring.formats.fields import IS_SOLID
 from scoring.messages import gettext as _
 from scoring.messages import gettext_noop, listed
@@ -83,7 +83,7 @@ class Translation(LineTask[References]):
         name = self.tokenize or TOKENIZER_OF_LANGUAGE.get(language, "13a")
         tokenizer = Tokenizer(name)
         words = [tokenizer.stream(lines, is_reference=True) for lines in references]
-        characters = [_characters(lines) for lines in references]
+        characters = [Stream.of(lines, _characters) for lines in references]
         present = np.array([stream.lengths > 0 for stream in characters])
         present[0] |= ~present.any(axis=0)
         answers = References(tokenizer, present, words, characters)
@@ -121,7 +121,7 @@ class Translation(LineTask[References]):
             notices.append(
                 _("BLEU is 0 because no line of the run has {order} tokens.").format(order=self.order)
             )
-        return np.vstack((bleu, _chrf_counts(answers, _characters(run)))).T
+        return np.vstack((bleu, _chrf_counts(answers, Stream.of(run, _characters)))).T
 
     def compute(self, answers: References, sums: Floats) -> Mapping[str, Floats]:
         return {
@@ -148,9 +148,9 @@ class Translation(LineTask[References]):
         return np.vstack((run.lengths, closest, matches, run.totals(self.order)))
 
 
-def _characters(lines: list[str]) -> Stream:
+def _characters(lines: list[str]) -> Codes:
     codes = to_codes(END_TOKEN.join([*lines, ""]))
-    return Stream(codes.compress(IS_SOLID.take(codes, mode="clip")))
+    return codes.compress(IS_SOLID.take(codes, mode="clip"))
 
 
 def _chrf_counts(answers: References, run: Stream) -> Ints:
@@ -164,7 +164,10 @@ def _chrf_counts(answers: References, run: Stream) -> Ints:
 
 def _bleu(length: Floats, reference_length: Floats, matches: Floats, totals: Floats) -> Floats:
     # An order with no match gets half a match, the next such order a quarter, and so on.
-    smoothed = np.where(matches > 0, matches, 0.5 ** np.cumsum(matches == 0, axis=0))
+    is_matched = matches > 0
+    smoothed = (
+        matches if is_matched.all() else np.where(is_matched, matches, 0.5 ** np.cumsum(~is_matched, axis=0))
+    )
     precision = np.prod(ratio(smoothed, totals), axis=0) ** (1 / len(matches))
     brevity = np.exp(np.minimum(0, 1 - ratio(reference_length, length)))
     return np.where(matches[0] > 0, 100 * brevity * precision, 0)

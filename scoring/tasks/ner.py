@@ -7,14 +7,14 @@ from itertools import pairwise
 
 import numpy as np
 
-from scoring.arrays import Floats, Ints, Numbers, ratio, to_text
+from scoring.arrays import Floats, Ints, Numbers, compact, is_among, ratio, to_text
 from scoring.formats import columns, span_lines, tagged
 from scoring.formats.document import Document, Span
 from scoring.formats.tagged import not_empty
 from scoring.formats.text import Text
 from scoring.messages import Ngettext, english_ngettext, gettext_noop, ngettext
 from scoring.messages import gettext as _
-from scoring.refusal import Refusal
+from scoring.refusal import Refusal, naming
 from scoring.tasks.base import Metric, Statistics, Task, TestSet, Truth, option
 from scoring.tasks.parts import counting, entities, prf, spelling, token_alignment
 from scoring.tasks.parts.entities import OUTSIDE, Entities
@@ -73,7 +73,7 @@ class NamedEntities(Task[Document, TrueEntities, Document]):
             raise Refusal(_("The option map must pair entity types, as in GPE=LOC."))
 
     def prepare(self, test_set: TestSet) -> Truth[TrueEntities]:
-        document, found = test_set.truth.parse(self.read_truth)
+        document, found = self.read_truth(test_set.truth)
         answers = TrueEntities(found, found.used_types, document.sentences)
         warnings = self.ill_formed_notice(document, found, english_ngettext)  # Warnings are stored.
         if not len(found.starts):
@@ -85,18 +85,24 @@ class NamedEntities(Task[Document, TrueEntities, Document]):
             )
         return Truth(answers, columns.write_tokens(document), weights, document.documents, warnings)
 
-    def read_truth(self, text: str) -> tuple[Document, Entities]:
-        document = not_empty(read_tagged(text))
-        entities.refuse_title(document)
-        found = entities.find(document, document.sentences, self.mapped, self.strict)
-        if self.strict and found.begins_only_between_neighbours:
-            raise Refusal(
-                _(
-                    "Entities open with I here, as in IO or IOB1 tagging, "
-                    "so strict scoring would drop them. Score without the strict option."
-                ),
-                line=int(document.lines[found.ill_formed[0]]),
-            )
+    def read_corpus(self, text: Text) -> tuple[Document, Entities]:
+        with naming(text.name):
+            document = not_empty(text.parse_once(tagged.read_names)).by_tagged_token()
+            return document, entities.find(document, document.sentences, self.mapped)
+
+    def read_truth(self, text: Text) -> tuple[Document, Entities]:
+        with naming(text.name):
+            document = not_empty(text.parse_once(tagged.read_names)).by_tagged_token()
+            entities.refuse_title(document)
+            found = entities.find(document, document.sentences, self.mapped, self.strict)
+            if self.strict and found.begins_only_between_neighbours:
+                raise Refusal(
+                    _(
+                        "Entities open with I here, as in IO or IOB1 tagging, "
+                        "so strict scoring would drop them. Score without the strict option."
+                    ),
+                    line=int(document.lines[found.ill_formed[0]]),
+                )
         return document, found
 
     def read_input(self, text: str) -> Document:
@@ -125,14 +131,14 @@ class NamedEntities(Task[Document, TrueEntities, Document]):
     def tally(self, answers: TrueEntities, run: Document, notices: list[str]) -> Numbers:
         true, found = answers.entities, self.entities_of(answers, run, notices)
         true_types, found_types = answers.type_numbers(true), answers.type_numbers(found)
-        is_right = np.isin(answers.keys(found), answers.keys(true))
+        is_right = is_among(answers.keys(found), answers.keys(true))
         by_type = [
             answers.count(true.starts, true_types[true.types]),
             answers.count(found.starts, found_types[found.types]),
             answers.count(found.starts[is_right], found_types[found.types[is_right]]),
         ]
         same_tag = (found.token_positions == true.token_positions) & (
-            found_types[found.token_types] == true_types[true.token_types]
+            compact(found_types)[found.token_types] == compact(true_types)[true.token_types]
         )
         return np.column_stack(
             (
@@ -184,24 +190,23 @@ class NamedEntities(Task[Document, TrueEntities, Document]):
 
         seen = None
         if test_set.training:
-            training = test_set.training.parse(read_tagged)
-            seen = set(spellings(training, entities.find(training, training.sentences, self.mapped).spans()))
-        review = NameReviewer(test_set.truth.parse(read_tagged), answers.entities.spans(), seen)
+            training, found = self.read_corpus(test_set.training)
+            seen = set(spellings(training, found.starts, found.ends))
+        review = NameReviewer(
+            test_set.truth.parse_once(tagged.read_names).by_tagged_token(), answers.entities.spans(), seen
+        )
         return lambda run: review(self.entities_of(answers, run, []).spans())
 
     def baseline(self, training: Text, test_input: Document) -> str:
-        lexicon = training.parse(lambda text: known_names(not_empty(read_tagged(text)), self.mapped))
-        matches = longest_matches(lexicon.items(), test_input.tokens(), test_input.sentences.tolist())
-        return _write_run(test_input, list(map(Span._make, matches)))
+        return _write_run(test_input, matched_names(*self.read_corpus(training), test_input))
 
     def sample(self, test_input: Document) -> str:
         return _write_run(test_input, [])
 
     def statistics(self, corpus: Text, training: Text | None) -> Statistics:
-        words = corpus.parse(lambda text: not_empty(tagged.read_names(text)))
-        _, found = corpus.parse(self.read_truth)
-        known = training.parse(tagged.read_names) if training else None
-        return counting.of_words(words, known) | counting.by_kind(
+        _, found = self.read_truth(corpus)
+        known = training.parse_once(tagged.read_names) if training else None
+        return counting.of_words(corpus.parse_once(tagged.read_names), known) | counting.by_kind(
             "entities", (span.label for span in found.spans())
         )
 
@@ -243,14 +248,22 @@ def read_tagged(text: str) -> Document:
     return tagged.read_names(text).by_tagged_token()
 
 
-def known_names(corpus: Document, rename: Callable[[str], str]) -> dict[tuple[str, ...], str]:
+def matched_names(corpus: Document, found: Entities, test_input: Document) -> list[Span]:
+    """Where left-to-right longest matching finds the names of a corpus."""
+    lexicon = _known_names(corpus, found)
+    labels = list(lexicon.values())
+    matches = zip(*(own.tolist() for own in longest_matches(lexicon, test_input)), strict=True)
+    return [Span(start, end, labels[entry]) for start, end, entry in matches]
+
+
+def _known_names(corpus: Document, found: Entities) -> dict[tuple[str, ...], str]:
     """The names that have one type in a corpus, without single characters that also occur untagged."""
-    found = entities.find(corpus, corpus.sentences, rename)
     types = defaultdict(set)
     chars = to_text(corpus.chars)
     for start, end, label in found.spans():
         offsets = corpus.offsets[start : end + 1].tolist()
         types[tuple(chars[a:b] for a, b in pairwise(offsets))].add(label)
     is_lone_character = (np.diff(corpus.offsets) == 1) & (found.token_positions == OUTSIDE)
-    untagged = {(char,) for char in set(to_text(corpus.chars[corpus.offsets[:-1][is_lone_character]]))}
+    lone = corpus.chars[corpus.offsets[:-1][is_lone_character]]
+    untagged = {(char,) for char in map(chr, np.flatnonzero(np.bincount(lone)).tolist())}
     return {name: labels.pop() for name, labels in types.items() if len(labels) == 1 and name not in untagged}

@@ -1,12 +1,12 @@
 """Part-of-speech tagging: a token is right when its whole tag is."""
 
-from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
-from scoring.arrays import Bools, Floats, Ints, Numbers, ratio
+from scoring.arrays import Bools, Floats, Ints, Numbers, bounds_of, intern, ratio
 from scoring.formats import columns, tagged
 from scoring.formats.document import Document, Tags
 from scoring.formats.text import Text
@@ -17,7 +17,15 @@ from scoring.tasks.base import Metric, Statistics, Task, TestSet, Truth
 from scoring.tasks.parts import counting, spelling, token_alignment
 from scoring.tasks.reviews.base import Review
 
-Lexicon = dict[str, Counter[str]]  # Each word's tags in the training data. A word list gives none.
+
+@dataclass(frozen=True)
+class Lexicon:
+    """The words of tagged training data, with their tags."""
+
+    words: list[str]
+    is_ambiguous: Bools
+    commonest: list[str]
+    commonest_of_all: str
 
 
 @dataclass(frozen=True)
@@ -43,14 +51,16 @@ class PartsOfSpeech(Task[Document, TrueTags, Tags]):
     topline_method = gettext_noop("Each word's most frequent tag in the truth itself.")
 
     def prepare(self, test_set: TestSet) -> Truth[TrueTags]:
-        document = test_set.truth.parse(read_corpus)
+        document = test_set.truth.parse_once(read_corpus)
         assert document.tags
         subsets = np.zeros((3, len(document)), dtype=bool)
         subsets[0] = True
         if test_set.training:
-            lexicon, words = test_set.training.parse(read_lexicon), document.tokens()
-            subsets[1] = [word not in lexicon for word in words]
-            subsets[2] = [len(lexicon.get(word, ())) > 1 for word in words]
+            training = read_training(test_set.training)
+            subsets[1] = ~document.is_in(training.vocabulary)
+            if training.tags:  # A word list has none.
+                lexicon = _lexicon(training)
+                subsets[2] = document.is_in(set(compress(lexicon.words, lexicon.is_ambiguous)))
         answers = TrueTags(document.tags, document.sentences, subsets)
         return Truth(answers, columns.write_tokens(document), np.diff(document.sentences), document.documents)
 
@@ -103,21 +113,16 @@ class PartsOfSpeech(Task[Document, TrueTags, Tags]):
         from scoring.tasks.reviews.classes import TagReviewer
 
         _, is_unknown, is_ambiguous = answers.subsets
-        truth, respelled = test_set.truth.parse(read_corpus), spelling.respeller(answers.tags.names)
+        truth, respelled = test_set.truth.parse_once(read_corpus), spelling.respeller(answers.tags.names)
         review = TagReviewer(truth, answers.tags, is_unknown if test_set.training else None, is_ambiguous)
         return lambda run: review(Tags(run.ids, list(map(respelled, run.names))))
 
     def baseline(self, training: Text, test_input: Document) -> str:
-        lexicon = training.parse(lambda text: _count_tags(read_corpus(text)))
-        overall: Counter[str] = Counter()
-        for tags in lexicon.values():
-            overall.update(tags)
-        # Ties go to the alphabet, so that the order of the training sentences changes nothing.
-        best = {
-            word: min(tags, key=lambda tag: (-tags[tag], tag))
-            for word, tags in {**lexicon, "": overall}.items()
-        }
-        return columns.write(test_input, [best.get(word, best[""]) for word in test_input.tokens()])
+        lexicon = _lexicon(training.parse_once(read_corpus))
+        best = dict(zip(lexicon.words, lexicon.commonest, strict=True))
+        return columns.write(
+            test_input, [best.get(word, lexicon.commonest_of_all) for word in test_input.tokens()]
+        )
 
     def sample(self, test_input: Document) -> str:
         return columns.write(test_input, ["X"] * len(test_input))
@@ -126,8 +131,8 @@ class PartsOfSpeech(Task[Document, TrueTags, Tags]):
         return not _is_word_list(training.content)
 
     def statistics(self, corpus: Text, training: Text | None) -> Statistics:
-        document = corpus.parse(read_corpus)
-        known = training.parse(read_training) if training else None
+        document = corpus.parse_once(read_corpus)
+        known = read_training(training) if training else None
         return counting.of_words(document, known) | {"tag_types": len(_tags(document).names)}
 
 
@@ -137,13 +142,12 @@ def read_corpus(text: str) -> Document:
     return document
 
 
-def read_training(text: str) -> Document:
-    return tagged.not_empty(tagged.read_words(text)) if _is_word_list(text) else read_corpus(text)
+def read_training(text: Text) -> Document:
+    return text.parse_once(_read_word_list if _is_word_list(text.content) else read_corpus)
 
 
-def read_lexicon(text: str) -> Lexicon:
-    training = read_training(text)
-    return _count_tags(training) if training.tags else {word: Counter() for word in training.vocabulary()}
+def _read_word_list(text: str) -> Document:
+    return tagged.not_empty(tagged.read_words(text))
 
 
 def _is_word_list(text: str) -> bool:
@@ -160,9 +164,20 @@ def _tags(document: Document) -> Tags:
     return document.tags
 
 
-def _count_tags(document: Document) -> Lexicon:
+def _lexicon(document: Document) -> Lexicon:
     ids, names = _tags(document)
-    lexicon: Lexicon = defaultdict(Counter)
-    for (word, tag), times in Counter(zip(document.tokens(), ids.tolist(), strict=True)).items():
-        lexicon[word][names[tag]] = times
-    return dict(lexicon)
+    # Ties go to the alphabet, so that the order of the training sentences changes nothing.
+    alphabet = sorted(names)
+    places = {name: place for place, name in enumerate(alphabet)}
+    tags = np.array([places[name] for name in names])[ids]
+    numbers, words = intern(document.tokens())
+    pairs, times = np.unique(numbers * len(names) + tags, return_counts=True)
+    word_of_pair, tag_of_pair = np.divmod(pairs, len(names))
+    tags_of_word = np.bincount(word_of_pair)
+    commonest = tag_of_pair[np.lexsort((-times, word_of_pair))[bounds_of(tags_of_word)[:-1]]]
+    return Lexicon(
+        words,
+        tags_of_word > 1,
+        [alphabet[tag] for tag in commonest.tolist()],
+        alphabet[np.bincount(tags).argmax()],
+    )

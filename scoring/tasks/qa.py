@@ -66,7 +66,7 @@ class QuestionAnswering(Task[list[str], TrueAnswers, dict[str, str]]):
     run_format = gettext_noop('A run is one JSON object from question ids to answers, with "" for no answer.')
 
     def prepare(self, test_set: TestSet) -> Truth[TrueAnswers]:
-        questions = test_set.truth.parse(squad.read)
+        questions = test_set.truth.parse_once(squad.read)
         is_chinese = language_of(self.language, " ".join(q.context for q in questions[:50])) == "zh"
         normalised = iter(normalise([answer for q in questions for answer in q.answers], is_chinese))
         given = [[next(normalised) for _ in question.answers] for question in questions]
@@ -153,7 +153,7 @@ class QuestionAnswering(Task[list[str], TrueAnswers, dict[str, str]]):
     def reviewer(self, test_set: TestSet, answers: TrueAnswers) -> Callable[[dict[str, str]], Review]:
         from scoring.tasks.reviews.texts import review_answers
 
-        questions = test_set.truth.parse(squad.read)
+        questions = test_set.truth.parse_once(squad.read)
 
         def review(run: dict[str, str]) -> Review:
             _, f1, exact = self.tally(answers, run, []).T
@@ -167,7 +167,7 @@ class QuestionAnswering(Task[list[str], TrueAnswers, dict[str, str]]):
         return json.dumps(dict.fromkeys(test_input, ""), ensure_ascii=False, indent=0) + "\n"
 
     def statistics(self, corpus: Text, training: Text | None) -> Statistics:
-        questions = corpus.parse(squad.read)
+        questions = corpus.parse_once(squad.read)
         statistics: Statistics = {
             "articles": len({question.article for question in questions}),
             "paragraphs": len(contexts := {question.context for question in questions}),
@@ -178,6 +178,6 @@ class QuestionAnswering(Task[list[str], TrueAnswers, dict[str, str]]):
             key: n for key, n in counting.of_lines(list(contexts), None).items() if key != "segments"
         }
         if training:
-            seen = {(question.context, question.text) for question in training.parse(squad.read)}
+            seen = {(question.context, question.text) for question in training.parse_once(squad.read)}
             statistics["questions_in_training"] = sum((q.context, q.text) in seen for q in questions)
         return statistics

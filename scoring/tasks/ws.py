@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from scoring.arrays import Bools, Floats, Ints, Numbers, count_between, ratio, to_text
+from scoring.arrays import Bools, Floats, Ints, Numbers, count_between, ranges, ratio
 from scoring.formats import segmented, tagged
 from scoring.formats.document import Document
 from scoring.formats.text import Text
@@ -65,8 +65,8 @@ class Segmentation(Task[Document, TrueWords, Words]):
     topline_method = gettext_noop("Left-to-right maximum matching with the words of the truth itself.")
 
     def prepare(self, test_set: TestSet) -> Truth[TrueWords]:
-        document, training = test_set.truth.parse(read_corpus), test_set.training
-        answers = TrueWords.of(document, training.parse(read_corpus).vocabulary() if training else None)
+        document, training = test_set.truth.parse_once(read_corpus), test_set.training
+        answers = TrueWords.of(document, training.parse_once(read_corpus).vocabulary if training else None)
         warnings = []
         if is_unsegmented(document):
             warnings.append("No line of the truth has more than one word. Is it the unsegmented text?")
@@ -141,19 +141,19 @@ class Segmentation(Task[Document, TrueWords, Words]):
     def reviewer(self, test_set: TestSet, answers: TrueWords) -> Callable[[Words], Review]:
         from scoring.tasks.reviews.words import WordReviewer
 
-        vocabulary = test_set.training.parse(read_corpus).vocabulary() if test_set.training else None
-        return WordReviewer(test_set.truth.parse(read_corpus), vocabulary)
+        vocabulary = test_set.training.parse_once(read_corpus).vocabulary if test_set.training else None
+        return WordReviewer(test_set.truth.parse_once(read_corpus), vocabulary)
 
     def baseline(self, training: Text, test_input: Document) -> str:
-        is_boundary = matched_boundaries(training.parse(read_corpus).vocabulary(), test_input)
+        is_boundary = matched_boundaries(training.parse_once(read_corpus).vocabulary, test_input)
         return segmented.write(test_input.split_at(is_boundary))
 
     def sample(self, test_input: Document) -> str:
         return segmented.write(test_input.by_character())
 
     def statistics(self, corpus: Text, training: Text | None) -> Statistics:
-        document = corpus.parse(read_corpus)
-        statistics = counting.of_words(document, training.parse(read_corpus) if training else None)
+        document = corpus.parse_once(read_corpus)
+        statistics = counting.of_words(document, training.parse_once(read_corpus) if training else None)
         return statistics | (
             counting.by_kind("entities", (s.label for s in document.spans)) if document.spans else {}
         )
@@ -162,11 +162,8 @@ class Segmentation(Task[Document, TrueWords, Words]):
 def matched_boundaries(vocabulary: set[str], test_input: Document) -> Bools:
     """Where left-to-right maximum matching puts the ends of words."""
     is_boundary = np.ones(len(test_input.chars) + 1, dtype=bool)
-    lexicon = ((word, "") for word in vocabulary)
-    for start, end, _label in longest_matches(
-        lexicon, to_text(test_input.chars), test_input.sentence_offsets.tolist()
-    ):
-        is_boundary[start + 1 : end] = False
+    starts, ends, _entries = longest_matches(vocabulary, test_input.by_character())
+    is_boundary[ranges(starts + 1, ends - starts - 1)] = False
     return is_boundary
 
 

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sacrebleu.metrics import BLEU, CHRF
-from sacrebleu.tokenizers.tokenizer_13a import Tokenizer13a
 
+from scoring.tasks.parts.bleu_tokens import library_class
 from tests.library.helpers import file, refusal, score, scorer
 
 PIECES = [*"aab  12..,,--'\"(€²_。好人ü—", "the ", "fox ", "&amp;", "&quot;", "<skipped>", "\u00a0", "\t"]
@@ -55,7 +55,7 @@ def test_the_signature_says_how_the_text_was_tokenized(truth, language, tokenize
 
 def test_scoring_leaves_nothing_in_sacrebleus_caches():
     score("mt", "a, b.\n", "c, d!\n")
-    assert Tokenizer13a.__call__.cache_info().currsize == 0
+    assert library_class("13a").__call__.cache_info().currsize == 0
 
 
 RNG = random.Random(3)

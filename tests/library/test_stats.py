@@ -60,8 +60,8 @@ def test_interval_agrees_with_scipy():
 def test_resamples_are_the_same_however_they_are_blocked(monkeypatch):
     tally = np.arange(777.0)[:, None] ** [0, 1]
     [kept] = bootstrap.Bootstrap(777).resampled_sums([tally])
-    monkeypatch.setattr(bootstrap, "KEPT_CELLS", 0)
-    monkeypatch.setattr(bootstrap, "BLOCK_CELLS", 9999)
+    monkeypatch.setattr(bootstrap, "KEPT_BYTES", 0)
+    monkeypatch.setattr(bootstrap, "CACHE_CELLS", 9999)
     assert np.array_equal(kept, bootstrap.Bootstrap(777).resampled_sums([tally])[0])
     assert set(kept[:, 0]) == {777}
     # Stored replicates are paired with new ones, so the draws must never change.

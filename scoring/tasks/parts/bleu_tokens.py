@@ -1,29 +1,35 @@
 """sacrebleu's tokenizers, applied to each distinct word once instead of to every line."""
 
+import sys
 from collections.abc import Callable, Sequence
+from importlib.machinery import ModuleSpec
+from importlib.util import find_spec, module_from_spec
 from itertools import chain
+from pathlib import Path
 from pkgutil import resolve_name
+from typing import Any
 
 import numpy as np
 
-from scoring.arrays import bounds_of, intern, ranges
+from scoring.arrays import Ints, bounds_of, intern, ranges
 from scoring.tasks.parts.characters import Translation
 from scoring.tasks.parts.ngrams import END, END_TOKEN, UNKNOWN, Stream, Vocabulary, tokens_of
 
 TOKENIZERS = {
-    "13a": "sacrebleu.tokenizers.tokenizer_13a:Tokenizer13a",
-    "zh": "sacrebleu.tokenizers.tokenizer_zh:TokenizerZh",
-    "intl": "sacrebleu.tokenizers.tokenizer_intl:TokenizerV14International",
-    "char": "sacrebleu.tokenizers.tokenizer_char:TokenizerChar",
-    "none": "sacrebleu.tokenizers.tokenizer_none:NoneTokenizer",
+    "13a": "tokenizer_13a:Tokenizer13a",
+    "zh": "tokenizer_zh:TokenizerZh",
+    "intl": "tokenizer_intl:TokenizerV14International",
+    "char": "tokenizer_char:TokenizerChar",
+    "none": "tokenizer_none:NoneTokenizer",
 }
+PACKAGE = "sacrebleu_tokenizers"
 FINAL = "\0"  # In front of a word: it is a token already.
 
 
 class Tokenizer:
     def __init__(self, name: str) -> None:
         self._name = name
-        self._library: Callable[[str], str] = resolve_name(TOKENIZERS[name])()
+        self._library: Callable[[str], str] = library_class(name)()
         self._vocabulary = Vocabulary()
         # The words of the references, with their tokens end to end and how many each has.
         self._known_words = Vocabulary()
@@ -31,6 +37,9 @@ class Tokenizer:
         self._spacing = Translation(self._space_out)
 
     def stream(self, lines: list[str], *, is_reference: bool = False) -> Stream:
+        return Stream.of(lines, lambda batch: self._symbols_of(batch, is_reference))
+
+    def _symbols_of(self, lines: list[str], is_reference: bool) -> Ints:
         words = self._words(lines)
         numbers = self._known_words.numbers(words)
         unknown = np.flatnonzero(numbers == UNKNOWN)
@@ -46,7 +55,7 @@ class Tokenizer:
         if is_reference:
             self._known_words.learn(new)
             self._symbols, self._lengths = symbols, lengths
-        return Stream(symbols[ranges(bounds_of(lengths)[numbers], lengths[numbers])])
+        return symbols.take(ranges(bounds_of(lengths)[numbers], lengths[numbers]))
 
     def _words(self, lines: list[str]) -> list[str]:
         if self._name in ("zh", "intl", "char"):
@@ -64,7 +73,8 @@ class Tokenizer:
     def _pieces(self, words: list[str]) -> list[Sequence[str]]:
         plain = list(map(self._plain_pieces, words))
         others = [word for word, pieces in zip(words, plain, strict=True) if not pieces]
-        joined = self._library(f" {END_TOKEN} ".join(["a", *others, "a"]))
+        # Tabs, because 13a's patterns rewrite every space.
+        joined = self._library(f"\t{END_TOKEN}\t".join(["a", *others, "a"]))
         split = map(str.split, joined.split(END_TOKEN)[1:-1])
         return [pieces or next(split) for pieces in plain]
 
@@ -89,6 +99,16 @@ class Tokenizer:
         for tokenizer in (self._library, getattr(self._library, "_post_tokenizer", None)):
             if clear := getattr(type(tokenizer).__call__, "cache_clear", None):
                 clear()
+
+
+def library_class(name: str) -> Any:
+    """From sacrebleu's folder of tokenizers alone. The whole package takes as long to import as three runs to score."""
+    if PACKAGE not in sys.modules:
+        whole, part = find_spec("sacrebleu"), ModuleSpec(PACKAGE, None, is_package=True)
+        assert whole and whole.origin
+        part.submodule_search_locations = [str(Path(whole.origin).with_name("tokenizers"))]
+        sys.modules.setdefault(PACKAGE, module_from_spec(part))
+    return resolve_name(f"{PACKAGE}.{TOKENIZERS[name]}")
 
 
 def _is_mark_then_no_letter(pair: str) -> bool:

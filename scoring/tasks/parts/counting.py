@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import chain
 
 from scoring.formats.document import Document
 from scoring.tasks.base import Statistics
@@ -18,7 +19,7 @@ def of_words(document: Document, training: Document | None) -> Statistics:
     if training is not None:
         # Against training data of single characters, nearly every word would count as unknown.
         if len(training) < len(training.chars) or len(document) == len(document.chars):
-            known = training.vocabulary()
+            known = training.vocabulary
             statistics["oov_rate"] = sum(n for word, n in words.items() if word not in known) / len(document)
         # A list of words has no sentences.
         if len(training) > len(training.sentences) - 1:
@@ -28,12 +29,12 @@ def of_words(document: Document, training: Document | None) -> Statistics:
 
 
 def of_lines(lines: Sequence[str], training: Iterable[str] | None) -> Statistics:
-    words = [word for line in lines for word in line.split()]
+    words = Counter(chain.from_iterable(map(str.split, lines)))
     statistics: Statistics = {
         "segments": len(lines),
-        "characters": sum(map(len, words)),
-        "words": len(words),
-        "word_types": len(set(words)),
+        "characters": sum(len(word) * times for word, times in words.items()),
+        "words": words.total(),
+        "word_types": len(words),
     }
     if training is not None:
         # Parallel training data has the source and its translation on one line.

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
 from scoring import limits
-from scoring.arrays import Bools, Ints, Numbers, intern
-from scoring.formats.document import Document, Span, Tags
+from scoring.arrays import Bools, Ints, Numbers, compact, intern
+from scoring.formats.document import Document, Span, Tags, starts_and_ends
 from scoring.messages import gettext as _
 from scoring.refusal import Refusal, quote
 
@@ -26,10 +27,10 @@ class Entities:
 
     starts: Ints
     ends: Ints
-    types: Ints
+    types: Numbers
     type_names: list[str]
     token_positions: Numbers
-    token_types: Ints
+    token_types: Numbers
     ill_formed: Ints  # The first token of each entity that its tagging scheme does not allow.
     begins_only_between_neighbours: bool  # As in IO and IOB1, where an entity rightly opens with I.
 
@@ -47,6 +48,7 @@ def find(document: Document, sentences: Ints, rename: Callable[[str], str], stri
     """A document with spans must have one character a token. Renaming a type to O drops it."""
     if document.tags is not None:
         return _from_tags(document, document.tags, sentences, rename, strict)
+    rename = cache(rename)
     renamed = {Span(start, end, rename(label)) for start, end, label in document.spans or []}
     return _from_spans(sorted(span for span in renamed if span.label != NO_TYPE), len(document))
 
@@ -125,7 +127,7 @@ def _from_tags(
     position_of_tag, type_of_tag = _parse_tags(document, tags, rename)
     type_numbers, type_names = intern(type_of_tag)
     _refuse_too_many_types(len(type_names))
-    positions, types = position_of_tag[tags.ids], type_numbers[tags.ids]
+    positions, types = position_of_tag[tags.ids], compact(type_numbers)[tags.ids]
 
     inside = positions != OUTSIDE
     opening = (positions == BEGIN) | (positions == SINGLE)
@@ -150,11 +152,11 @@ def _from_spans(spans: list[Span], tokens: int) -> Entities:
     numbers, type_names = intern([NO_TYPE] + [span.label for span in spans])
     _refuse_too_many_types(len(type_names))
     number_of = {name: number for number, name in enumerate(type_names)}
-    positions, types = np.zeros(tokens, dtype=np.int8), np.zeros(tokens, dtype=np.intp)
+    positions, types = np.zeros(tokens, dtype=np.int8), np.zeros(tokens, dtype=np.int16)
     for start, end, label in outermost(spans):
         positions[start:end], types[start:end] = INSIDE, number_of[label]
         positions[start] = BEGIN
-    starts, ends = np.array([span[:2] for span in spans], dtype=np.intp).reshape(-1, 2).T
+    starts, ends = starts_and_ends(spans)
     return Entities(starts, ends, numbers[1:], type_names, positions, types, np.empty(0, np.intp), False)
 
 

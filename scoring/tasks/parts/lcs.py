@@ -84,7 +84,7 @@ class Reference:
 
 
 def _keys(stream: Stream) -> Ints:
-    return stream.segments() << 32 | stream.symbols
+    return np.asarray(stream.segments() << 32 | stream.symbols)
 
 
 def _trace_back(first_rows: Ints, masks: Numbers, widths: Ints) -> Ints:

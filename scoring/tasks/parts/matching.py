@@ -1,31 +1,85 @@
 """Left-to-right longest matching, which the baselines for words and for names share."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
-from typing import Any
+from collections.abc import Collection, Sequence
+from itertools import chain
+from typing import NamedTuple
 
-END = None  # The key under which a node of the trie holds its entry's label.
+import numpy as np
+
+from scoring.arrays import Ints, bounds_of
+from scoring.formats.document import Document
+from scoring.tasks.parts.ngrams import END, Vocabulary
+
+CHUNK = 2**15  # Places of the text that are followed at a time.
 
 
-def longest_matches(
-    lexicon: Iterable[tuple[Sequence[str], str]], symbols: Sequence[str], sentences: Sequence[int]
-) -> Iterator[tuple[int, int, str]]:
-    """The start, end and label of each match. No match crosses a sentence's bounds."""
-    trie: dict[str | None, Any] = {}
-    for entry, label in lexicon:
-        node = trie
-        for symbol in entry:
-            node = node.setdefault(symbol, {})
-        node[END] = label
+class Matches(NamedTuple):
+    starts: Ints  # In tokens.
+    ends: Ints
+    entries: Ints  # Places in the lexicon.
 
-    for start, stop in pairwise(sentences):
-        while start < stop:
-            node, position, match = trie, start, None
-            while position < stop and symbols[position] in node:
-                node = node[symbols[position]]
-                position += 1
-                if END in node:
-                    match = (start, position, node[END])
-            if match:
-                yield match
-            start = match[1] if match else start + 1
+
+class Level(NamedTuple):
+    """The nodes of a trie at one depth."""
+
+    keys: Ints  # Each node's parent and symbol, in order.
+    entries: Ints  # The entry that ends at each, or -1.
+
+
+def longest_matches(lexicon: Collection[Sequence[str]], text: Document) -> Matches:
+    """An entry is a sequence of tokens. No match crosses a sentence's bounds."""
+    vocabulary = Vocabulary()
+    vocabulary.learn(chain.from_iterable(lexicon))
+    lengths = np.fromiter(map(len, lexicon), np.intp, len(lexicon))
+    trie = _trie(vocabulary.numbers(chain.from_iterable(lexicon)), lengths)
+    stops = text.sentences[1:]
+    symbols = np.insert(vocabulary.numbers(text.tokens()), stops, END)
+    found, position = [], 0
+    for first in range(0, len(symbols), CHUNK):
+        places = np.arange(max(first, position), min(first + CHUNK, len(symbols)))
+        starts, entries = _longest_at(places, symbols, trie)
+        ends = starts + lengths[entries]
+        taken = _left_to_right(starts, ends)
+        found.append((starts[taken], entries[taken]))
+        position = ends[taken].max(initial=position)
+    starts, entries = map(np.concatenate, zip(*found, strict=True))
+    starts -= np.searchsorted(stops + np.arange(len(stops)), starts)  # The ENDs before each.
+    return Matches(starts, starts + lengths[entries], entries)
+
+
+def _trie(symbols: Ints, lengths: Ints) -> list[Level]:
+    firsts, entries, nodes = bounds_of(lengths), np.arange(len(lengths)), np.zeros_like(lengths)
+    levels: list[Level] = []
+    while len(entries):
+        keys, nodes = np.unique(nodes << 32 | symbols[firsts[entries] + len(levels)], return_inverse=True)
+        levels.append(level := Level(keys, np.full(len(keys), -1)))
+        is_last = lengths[entries] == len(levels)
+        level.entries[nodes[is_last]] = entries[is_last]
+        entries, nodes = entries[~is_last], nodes[~is_last]
+    return levels
+
+
+def _longest_at(places: Ints, symbols: Ints, trie: list[Level]) -> tuple[Ints, Ints]:
+    """The places at which some entry starts, and the longest one at each."""
+    longest, going, nodes = np.full(len(places), -1), np.arange(len(places)), np.zeros_like(places)
+    for depth, level in enumerate(trie):
+        keys = nodes << 32 | symbols[places[going] + depth]
+        order = np.argsort(keys)  # Keys in order are found several times as fast.
+        keys, going = keys[order], going[order]
+        nodes = np.searchsorted(level.keys, keys)
+        is_found = level.keys.take(nodes, mode="clip") == keys
+        going, nodes = going[is_found], nodes[is_found]
+        if not len(going):
+            break
+        entries = level.entries[nodes]
+        longest[going[entries >= 0]] = entries[entries >= 0]
+    return places[longest >= 0], longest[longest >= 0]
+
+
+def _left_to_right(starts: Ints, ends: Ints) -> list[int]:
+    """The first match, then the first that starts at its end or later, and so on."""
+    following, taken, match = np.searchsorted(starts, ends).tolist(), [], 0
+    while match < len(following):
+        taken.append(match)
+        match = following[match]
+    return taken

@@ -5,18 +5,19 @@ One sort then puts equal n-grams side by side, for every order at once. So the r
 no more memory than their symbols.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise, repeat
 
 import numpy as np
 
-from scoring.arrays import Ints, Numbers, bounds_of
+from scoring.arrays import Ints, Numbers, bounds_of, compact
 
 END = 0  # The symbol after each segment.
 UNKNOWN = 1  # The symbol of any token that no reference has.
 END_TOKEN = "\0"  # No decoded file holds it.
 BLOCK_SYMBOLS = 2**15  # So many are matched at a time: they fit in the processor's cache.
 KEY_BITS = 63
+BATCH_LINES = 2500
 
 
 def tokens_of(segments: Iterable[str]) -> list[str]:
@@ -28,9 +29,15 @@ class Stream:
     """The symbols of all segments, each segment followed by END."""
 
     def __init__(self, symbols: Numbers) -> None:
-        self.symbols = symbols.astype(np.uint32, copy=False)
+        self.symbols = compact(symbols)
         self.bounds: Ints = np.append(0, np.flatnonzero(symbols == END) + 1)
         self.lengths: Ints = np.diff(self.bounds) - 1
+
+    @classmethod
+    def of(cls, lines: list[str], symbols_of: Callable[[list[str]], Numbers]) -> "Stream":
+        """Some lines at a time, so that a large text is never held as one Python object for each token."""
+        batches = (lines[first : first + BATCH_LINES] for first in range(0, len(lines), BATCH_LINES))
+        return cls(np.concatenate([compact(symbols_of(batch)) for batch in batches]))
 
     def segments(self) -> Ints:
         """Each symbol's segment."""
@@ -51,8 +58,8 @@ class Vocabulary(dict[str, int]):
         for token in dict.fromkeys(tokens):
             self.setdefault(token, len(self))
 
-    def numbers(self, tokens: Sequence[str]) -> Ints:
-        return np.fromiter(map(self.get, tokens, repeat(UNKNOWN)), np.intp, len(tokens))
+    def numbers(self, tokens: Iterable[str]) -> Ints:
+        return np.fromiter(map(self.get, tokens, repeat(UNKNOWN)), np.intp)
 
 
 def matches(run: Stream, references: Sequence[Stream], orders: int, *, pooled: bool = False) -> Ints:

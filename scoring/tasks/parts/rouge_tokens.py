@@ -3,13 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Callable
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from scoring.arrays import Ints
 from scoring.tasks.parts.characters import HAN, Translation
-from scoring.tasks.parts.ngrams import END, UNKNOWN, Stream, Vocabulary, tokens_of
+from scoring.tasks.parts.ngrams import BATCH_LINES, END, UNKNOWN, Stream, Vocabulary, tokens_of
 
 SENTENCE_MARK = "<n>"
 SENTENCE_TOKEN = "\0\0"
@@ -50,14 +51,24 @@ class Tokenizer:
         # Line by line, since `translate` is much faster on the lines that are ASCII.
         marked = (line.replace(SENTENCE_MARK, f" {SENTENCE_TOKEN} ") for line in lines)
         spaced = [unicodedata.normalize("NFC", line).lower().translate(SPACING) for line in marked]
-        tokens = tokens_of(spaced)
         if is_reference:
             self._learn(spaced)
+        firsts = range(0, len(spaced), BATCH_LINES)
+        symbols = np.concatenate(
+            [self._symbols(spaced[first : first + BATCH_LINES], first) for first in firsts]
+        )
+        is_mark = symbols == self._stems[SENTENCE_TOKEN]
+        is_end = symbols == END
+        sentences = np.cumsum(is_mark | is_end | np.roll(is_end, 1))
+        return Summaries(Stream(symbols[~is_mark]), sentences[~is_mark])
+
+    def _symbols(self, lines: list[str], first_segment: int) -> Ints:
+        tokens = tokens_of(lines)
         symbols = self._words.numbers(tokens)
         if self._stem:
             # Stemming is slow, and most words that the references lack cannot have a stem of their segment.
             unseen = np.flatnonzero(symbols == UNKNOWN)
-            segments = np.searchsorted(np.flatnonzero(symbols == END), unseen)
+            segments = first_segment + np.searchsorted(np.flatnonzero(symbols == END), unseen)
             likely = [
                 position
                 for position, segment in zip(unseen.tolist(), segments.tolist(), strict=True)
@@ -65,13 +76,10 @@ class Tokenizer:
             ]
             stems = {word: self._stemmed(word) for word in {tokens[position] for position in likely}}
             symbols[likely] = self._stems.numbers([stems[tokens[position]] for position in likely])
-        is_mark = symbols == self._stems[SENTENCE_TOKEN]
-        is_end = symbols == END
-        sentences = np.cumsum(is_mark | is_end | np.roll(is_end, 1))
-        return Summaries(Stream(symbols[~is_mark]), sentences[~is_mark])
+        return symbols
 
     def _learn(self, lines: list[str]) -> None:
-        words = dict.fromkeys([SENTENCE_TOKEN, *" ".join(lines).split()])
+        words = dict.fromkeys(chain([SENTENCE_TOKEN], chain.from_iterable(map(str.split, lines))))
         stems = {word: self._stemmed(word) for word in words}
         self._stems.learn(stems.values())
         self._words |= {word: self._stems[stem] for word, stem in stems.items()}

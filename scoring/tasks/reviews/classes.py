@@ -27,7 +27,7 @@ Given = Tags  # With its names spelled as the truth's are.
 
 class TagReviewer:
     def __init__(self, tokens: Document, true: Tags, is_unknown: Bools | None, is_ambiguous: Bools) -> None:
-        self.words, self.sentences, self.true = tokens.tokens(), tokens.sentences, true
+        self.words, self.sentences, self.true = tokens, tokens.sentences, true
         self.rows = np.repeat(np.arange(len(self.sentences) - 1), np.diff(self.sentences))
         self.knowledge = None if is_unknown is None else np.where(is_unknown, 2, is_ambiguous)
 
@@ -56,7 +56,9 @@ class TagReviewer:
 
         def tagged(tags: Tags, token: int) -> Piece:
             return Piece(
-                self.words[token], not is_right[token], "" if is_right[token] else tags.names[tags.ids[token]]
+                self.words.token(token),
+                not is_right[token],
+                "" if is_right[token] else tags.names[tags.ids[token]],
             )
 
         def show(row: int) -> list[Line]:
@@ -71,7 +73,7 @@ class TagReviewer:
                 int(self.rows[token]),
                 token,
                 gettext_noop("wrong tag"),
-                *(f"{self.words[token]}/{tags.names[tags.ids[token]]}" for tags in (true, run)),  # type: ignore[arg-type]
+                *(f"{self.words.token(token)}/{tags.names[tags.ids[token]]}" for tags in (true, run)),  # type: ignore[arg-type]
             )
             for token in np.flatnonzero(~is_right).tolist()
         ]

@@ -3,11 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
-from scoring.arrays import to_text
-from scoring.formats.document import Document, Span
+from scoring.arrays import Ints, to_text
+from scoring.formats.document import Document, Span, starts_and_ends
 from scoring.messages import gettext_noop
 from scoring.tasks.parts.entities import outermost
 from scoring.tasks.reviews.base import (
@@ -40,10 +41,10 @@ KINDS = {
 }
 
 
-def spellings(tokens: Document, spans: Iterable[Span]) -> list[str]:
+def spellings(tokens: Document, starts: Ints, ends: Ints) -> list[str]:
     """Without spaces, so that a name is the same whether its tokens are words or characters."""
-    text, offsets = to_text(tokens.chars), tokens.offsets
-    return [text[offsets[span.start] : offsets[span.end]] for span in spans]
+    text, bounds = to_text(tokens.chars), tokens.offsets[np.array([starts, ends])]
+    return [text[start:end] for start, end in zip(*bounds.tolist(), strict=True)]
 
 
 class NameReviewer:
@@ -51,7 +52,7 @@ class NameReviewer:
 
     def __init__(self, tokens: Document, true: Iterable[Span], seen: set[str] | None) -> None:
         self.document, self.true, self.seen = tokens, sorted(set(true)), seen
-        self.tokens, self.sentences = tokens.tokens(), tokens.sentences
+        self.text, self.sentences = to_text(tokens.chars), tokens.sentences
         self.types = sorted({span.label for span in self.true})
         if len(tokens) > 0.9 * len(tokens.chars):
             self.separator, self.sentence_length = "", SENTENCE_CHARACTERS
@@ -127,7 +128,7 @@ class NameReviewer:
                 by(
                     gettext_noop("Novelty"),
                     names,
-                    lambda own: (s not in seen for s in spellings(self.document, own)),
+                    lambda own: (s not in seen for s in spellings(self.document, *starts_and_ends(own))),
                 )
             )
         return groupings
@@ -144,21 +145,21 @@ class NameReviewer:
             by_row[row].append(span)
         return by_row
 
+    def _words(self, start: int, end: int) -> str:
+        bounds = self.document.offsets[start : end + 1].tolist()
+        return self.separator.join(self.text[first:last] for first, last in pairwise(bounds))
+
     def _spell(self, spans: list[Span]) -> str:
-        return ", ".join(
-            f"{self.separator.join(self.tokens[start:end])}/{label}" for start, end, label in spans
-        )
+        return ", ".join(f"{self._words(start, end)}/{label}" for start, end, label in spans)
 
     def _line(self, label: str, row: int, spans: list[Span], right: set[Span]) -> Line:
         at, end = self.sentences[row : row + 2].tolist()
         pieces = []
         for span in outermost(spans):
-            pieces.append(Piece(self.separator.join(self.tokens[at : span.start])))
-            pieces.append(
-                Piece(self.separator.join(self.tokens[span.start : span.end]), span not in right, span.label)
-            )
+            pieces.append(Piece(self._words(at, span.start)))
+            pieces.append(Piece(self._words(span.start, span.end), span not in right, span.label))
             at = span.end
-        return Line(label, joined([*pieces, Piece(self.separator.join(self.tokens[at:end]))], self.separator))
+        return Line(label, joined([*pieces, Piece(self._words(at, end))], self.separator))
 
 
 def _overlap(first: Span, second: Span) -> bool:

@@ -35,9 +35,7 @@ class WordReviewer:
     def __init__(self, truth: Document, vocabulary: set[str] | None) -> None:
         self.text, self.bounds, self.sentences = to_text(truth.chars), truth.offsets, truth.sentence_offsets
         self.rows = self._rows(self.bounds[:-1])
-        self.is_unknown = (
-            None if vocabulary is None else np.array([w not in vocabulary for w in truth.tokens()])
-        )
+        self.is_unknown = None if vocabulary is None else ~truth.is_in(vocabulary)
 
     def __call__(self, run: tuple[Ints, Ints]) -> Review:
         starts, ends = run

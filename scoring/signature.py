@@ -1,0 +1,37 @@
+"""The line that says how scores were made. Only scores with one signature can be compared."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+
+from scoring.formats.text import Text
+from scoring.tasks import AnyTask
+
+STEP = 2**20
+
+
+def signature(
+    task: AnyTask, settings: Mapping[str, object], files: Mapping[str, Sequence[Text | None]]
+) -> str:
+    parts = [task.name, f"version:{task.version}"]
+    for option, value in sorted({**task.settings(), **settings}.items()):
+        if isinstance(value, dict):
+            value = ",".join(f"{old}={new}" for old, new in sorted(value.items())) or "none"
+        parts.append(f"{option}:{'yes' if value is True else 'no' if value is False else value}")
+    for role, texts in files.items():
+        if contents := [text.content for text in texts if text]:
+            parts.append(f"{role}:{_hash(contents)}")
+    return "|".join(parts)
+
+
+def _hash(contents: list[str]) -> str:
+    """The same for a text in any encoding and with any line ends. A large one is never copied whole."""
+    digest = hashlib.sha256()
+    for number, content in enumerate(contents):
+        digest.update(b"\0" if number else b"")
+        held = ""
+        for start in range(0, len(content), STEP):
+            piece = held + content[start : start + STEP]
+            solid = piece.rstrip()
+            held = piece[len(solid) :]  # White space counts only if something follows it.
+            digest.update(solid.replace("\r\n", "\n").encode())
+    return digest.hexdigest()[:12]
