@@ -1,20 +1,22 @@
 """An edition's scorer and checker, each prepared once in a process."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from scoring import Checker, File, Scorer, make_task
 from scoring.analysis import Analyst
+from scoring.formats.text import Text
 from scoring.tasks import AnyTask
+from submissions.domain.sized_cache import SizedCache
 from submissions.models import Edition, Role, Split
 
 Kind = TypeVar("Kind", bound=Scorer)
 
-KEPT_EDITIONS = 12
+KEPT_BYTES = 128 * 2**20  # In each process, beside whatever it prepared last.
 SOURCE_ROLES = (Role.TRUTH, Role.TRAINING, Role.SOURCE, Role.DOCUMENTS)
 
+Texts = dict[Role, list[Text]]
 Slot = tuple[Split, Role]
 TRAINING = (Split.TEST, Role.TRAINING)  # It serves both splits.
 SLOTS = [
@@ -25,6 +27,8 @@ SLOTS = [
     (Split.DEVELOPMENT, Role.TRUTH),
     (Split.DEVELOPMENT, Role.SOURCE),
 ]
+
+_kept = SizedCache(KEPT_BYTES)
 
 
 @dataclass(frozen=True)
@@ -66,16 +70,25 @@ class Sources:
     def make_task(self) -> AnyTask:
         return make_task(self.task, self.language, self.options)
 
-    def make_scorer(self) -> Scorer:
-        return self.make(Scorer)
+    def texts(self) -> Texts:
+        """Each is parsed once, however many readers it is given to, and holds the result until it is dropped."""
+        return {
+            role: [file.decode(self.encoding or None) for own, file in self.files if own == role]
+            for role in SOURCE_ROLES
+        }
 
-    def make(self, kind: type[Kind]) -> Kind:
+    def make_scorer(self, texts: Texts | None = None) -> Scorer:
+        return self.make(Scorer, texts)
+
+    def make(self, kind: type[Kind], texts: Texts | None = None) -> Kind:
+        task, texts = self.make_task(), texts or self.texts()
+        first = {role: own[0] for role, own in texts.items() if own}
         return kind(
-            self.make_task(),
-            [file for role, file in self.files if role == Role.TRUTH],
-            input=self.file(Role.SOURCE),
-            training=self.file(Role.TRAINING),
-            documents=self.file(Role.DOCUMENTS),
+            task,
+            texts[Role.TRUTH],
+            input=first.get(Role.SOURCE),
+            training=first.get(Role.TRAINING),
+            documents=first.get(Role.DOCUMENTS),
             encoding=self.encoding or None,
         )
 
@@ -83,30 +96,30 @@ class Sources:
 def scorer(edition: Edition) -> Scorer:
     if edition.scorer_version != edition.corpus.task_class.version:
         raise RuntimeError(f"{edition} was made for another scorer version. Restart `bakeoff-site serve`.")
-    return _scorer(edition, edition.fingerprint)
+    return _kept.get((Scorer, edition.pk, edition.fingerprint), lambda: _make(Scorer, edition))
 
 
 def analyst(edition: Edition) -> Analyst:
     """For pages that explain a score. What they compute from it is kept, so it is seldom needed."""
-    return _analyst(edition, edition.fingerprint)
+    return _kept.get((Analyst, edition.pk, edition.fingerprint), lambda: _make(Analyst, edition))
 
 
 def checker(edition: Edition) -> Checker:
     """Made from the released input alone: taking an upload never reads the truth."""
-    return _checker(edition, edition.fingerprint)
+
+    def make() -> Checker:
+        task = make_task(edition.corpus.task, edition.language, edition.options)
+        return Checker(task, edition.files.get(role=Role.INPUT).read(), edition.encoding or None)
+
+    return _kept.get((Checker, edition.pk, edition.fingerprint), make)
 
 
-@lru_cache(KEPT_EDITIONS)
-def _scorer(edition: Edition, fingerprint: str) -> Scorer:
-    return Sources.of(edition).make_scorer()
+def make_room() -> None:
+    """Before work that needs much memory of its own."""
+    _kept.clear()
 
 
-@lru_cache(KEPT_EDITIONS // 2)
-def _analyst(edition: Edition, fingerprint: str) -> Analyst:
-    return Sources.of(edition).make(Analyst)
-
-
-@lru_cache(KEPT_EDITIONS)
-def _checker(edition: Edition, fingerprint: str) -> Checker:
-    task = make_task(edition.corpus.task, edition.language, edition.options)
-    return Checker(task, edition.files.get(role=Role.INPUT).read(), edition.encoding or None)
+def _make(kind: type[Kind], edition: Edition) -> Kind:
+    sources = Sources.of(edition)
+    texts, sources = sources.texts(), replace(sources, files=[])  # The bytes need not outlive their decoding.
+    return sources.make(kind, texts)

@@ -1,0 +1,45 @@
+"""A process's cache of large objects, bounded by their size."""
+
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from threading import Lock
+from typing import Any, Protocol, TypeVar
+
+
+class Sized(Protocol):
+    def footprint(self) -> int: ...
+
+
+Value = TypeVar("Value", bound=Sized)
+
+
+class SizedCache:
+    """The least recently used go first. The newest stays whatever its size, until another is about to be made."""
+
+    def __init__(self, most_bytes: int) -> None:
+        self._most_bytes = most_bytes
+        self._entries: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()
+        self._lock = Lock()
+
+    def get(self, key: Hashable, make: Callable[[], Value]) -> Value:
+        value: Value
+        with self._lock:
+            if key in self._entries:
+                self._entries.move_to_end(key)
+                value = self._entries[key][0]
+                return value
+            self._trim()
+        value = make()
+        size = value.footprint()
+        with self._lock:
+            self._trim()  # Other threads may have added theirs.
+            self._entries[key] = (value, size)
+        return value
+
+    def clear(self) -> None:
+        with self._lock:
+            self._entries.clear()
+
+    def _trim(self) -> None:
+        while sum(size for _, size in self._entries.values()) > self._most_bytes:
+            self._entries.popitem(last=False)
