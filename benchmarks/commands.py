@@ -1,11 +1,14 @@
 """`bakeoff score` as a whole process, with its intervals and tests, beside the reference tools' commands."""
 
+import compileall
 import json
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
+import scoring
 from benchmarks import peers, targets
 from benchmarks.corpora import Corpus, corpus
 from benchmarks.timing import COMMAND, Setup, output_of, require_agreement, seconds, spell, timed
@@ -13,6 +16,7 @@ from benchmarks.timing import COMMAND, Setup, output_of, require_agreement, seco
 
 def commands(setup: Setup) -> None:
     targets.heading("`bakeoff score` as a whole process")
+    compileall.compile_dir(Path(scoring.__file__).parent, quiet=1)  # As pip does, and did for sacrebleu.
     for times, name in ((1, "PKU"), (3, "PKU × 3")):
         _segmentation(setup, name, corpus(setup, "ws", times))
     for times, name, least in ((1, "MSRA", 1), (10, "MSRA × 10", 2)):
@@ -58,7 +62,7 @@ def _translation(setup: Setup, name: str, own: Corpus, keys: list[str], least: f
 
 
 def _score(setup: Setup, own: Corpus) -> tuple[float, list[dict[str, float]]]:
-    """The time to the table that people read. The call for JSON also fills Python's cache of bytecode."""
+    """The time to the table that people read."""
     options = [f"--truth={truth}" for truth in own.truths] + [f"--training={own.training}"] * bool(
         own.training
     )

@@ -6,13 +6,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from itertools import permutations
 from pathlib import Path
 
+import numpy as np
 import tomli_w
 
 from benchmarks.timing import Setup
 from scoring import File, Scorer, make_task
+from scoring.arrays import to_codes, to_text
 
 HAN = range(0x4E00, 0x9FA6)
 VOWELS = "aeiouy"
@@ -54,12 +55,15 @@ class Corpus:
         )
 
 
-def corpus(setup: Setup, task: str, times: int = 1, *, most_runs: int = 1) -> Corpus:
+def corpus(
+    setup: Setup, task: str, times: int = 1, *, most_runs: int = 1, with_training: bool = True
+) -> Corpus:
     """MSRA's test set stands in for its training data, which is 13 times as large."""
     if task == "label":
         return _labels(setup.scratch, ITEMS * times)
     folder, *patterns = REAL[task]
     truths, runs, other = (sorted((setup.data / folder).glob(own)) if own else [] for own in patterns)
+    other = other if with_training or task in LINE_TASKS else []
     truths, runs, other = (
         [_enlarged_file(setup, path, times, task) for path in paths]
         for paths in (truths, runs[:most_runs], other)
@@ -72,25 +76,22 @@ def corpus(setup: Setup, task: str, times: int = 1, *, most_runs: int = 1) -> Co
 
 def enlarged(text: str, times: int, *, is_latin: bool) -> list[str]:
     """The text, then copies with their vowels or Han characters exchanged, so that each brings new words."""
-    copies = [text]
-    for rng in map(random.Random, range(1, times)):
-        if is_latin:
-            cipher = dict(
-                zip(map(ord, VOWELS), map(ord, rng.choice(list(permutations(VOWELS)))), strict=True)
-            )
-        else:
-            cipher = dict(zip(HAN, rng.sample(HAN, len(HAN)), strict=True))
-        copies.append(text.translate(cipher))
+    copies, codes, rng = [text], to_codes(text), np.random.default_rng(0)
+    exchanged = to_codes(VOWELS) if is_latin else np.array(HAN)
+    for _ in range(1, times):
+        cipher = np.arange(max(HAN.stop, codes.max() + 1), dtype=np.uint32)
+        cipher[exchanged] = rng.permutation(exchanged)
+        copies.append(to_text(cipher[codes]))
     return copies
 
 
 def varied_runs(segmented: Path, number: int, folder: Path) -> list[Path]:
     """Segmentations of differing quality: each joins a share of the words of one."""
-    words, rng = segmented.read_text().split(" "), random.Random(number)
+    codes, rng = to_codes(segmented.read_text().replace("  ", " ")), np.random.default_rng(number)
     runs = [folder / f"{segmented.stem}-{run}.txt" for run in range(number)]
     for run in runs:
-        gaps = rng.choices(["", " "], [rng.uniform(0.005, 0.1), 1], k=len(words))
-        run.write_text("".join(map(str.__add__, words, gaps)))
+        is_dropped = (codes == ord(" ")) & (rng.random(len(codes)) < rng.uniform(0.005, 0.1))
+        run.write_text(to_text(codes[~is_dropped]))
     return runs
 
 

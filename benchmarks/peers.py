@@ -32,7 +32,16 @@ def conlleval_f(script: Path, columns: bytes) -> float:
 
 def paired_bootstrap(corpus: Corpus, metrics: list[str]) -> list[list[float]]:
     """Each run's scores, to four decimals."""
-    command = (sys.executable, "-m", "sacrebleu", *corpus.truths, "-i", *corpus.runs, "-m", *metrics)
+    command: list[str | Path] = [
+        sys.executable,
+        "-m",
+        "sacrebleu",
+        *corpus.truths,
+        "-i",
+        *corpus.runs,
+        "-m",
+        *metrics,
+    ]
     table = output_of(*command, "--paired-bs", "--format", "text", "--width", "4", "--no-color").decode()
     return [
         list(map(float, own)) for line in table.split("\n") if (own := re.findall(r"([\d.]+) \(\d", line))

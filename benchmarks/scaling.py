@@ -63,11 +63,14 @@ def scaling(setup: Setup) -> None:
 
 def worker(setup: Setup) -> None:
     targets.heading("A worker's peak memory, on test sets of a million words")
-    corpora = [corpus(setup, task, times) for task, times in MILLION_WORDS.items()]
-    corpora.append(corpus(setup, "label", TIMES))
-    # The site does not let a truth stand in for training data.
     names = setup.data / "sighan/msra/training.bio"
-    corpora = [replace(own, training=names) if own.task in ("ner", "joint") else own for own in corpora]
+    corpora = [
+        replace(
+            corpus(setup, task, times, with_training=False),
+            training=names if task in ("ner", "joint") else corpus(setup, task).training,
+        )
+        for task, times in (MILLION_WORDS | {"label": TIMES}).items()
+    ]
     for own in corpora:
         manifest = write_manifest(setup.scratch / own.task, [own])
         load = partial(isolation.site_command, setup.scratch, "load", manifest)
