@@ -94,10 +94,7 @@ class Analyst(Scorer):
         return Section(grouping.title, metric, grouping.items, groups, grouping.is_named_by_data)
 
     def _resampled(self, tallies: Sequence[Numbers]) -> list[Floats]:
-        """Each tally's column sums: the whole test set's first, then each resample's."""
-        by_unit = [self.bootstrap.by_unit(tally) for tally in tallies]
-        resampled = self.bootstrap.resampled_sums(by_unit) if by_unit else []
-        return [np.vstack((own.sum(axis=0), sums)).T for own, sums in zip(by_unit, resampled, strict=True)]
+        return self.bootstrap.sums([self.bootstrap.by_unit(tally) for tally in tallies])
 
     def _group(self, name: str, size: int, values: Floats) -> Group:
         value, replicates = round(float(values[0]), DECIMALS), values[1:][~np.isnan(values[1:])]

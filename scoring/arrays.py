@@ -47,6 +47,16 @@ def count_between(positions: Ints, bounds: Ints) -> Ints:
     return np.diff(np.searchsorted(positions, bounds))
 
 
+def piece_at(positions: ArrayLike, bounds: Ints) -> Ints:
+    """The piece that holds each position, such as its sentence or its line."""
+    return np.asarray(np.searchsorted(bounds, np.asarray(positions), side="right") - 1)
+
+
+def places_in(names: Iterable[str], known: Iterable[str], otherwise: int = -1) -> Ints:
+    places = {name: place for place, name in enumerate(known)}
+    return np.array([places.get(name, otherwise) for name in names], dtype=np.intp)
+
+
 def is_among(values: Ints, known: Ints) -> Bools:
     """What np.isin gives, without the modules that it takes longer to import than this takes to run."""
     known = np.sort(known)

@@ -7,6 +7,7 @@ CELL_CHARACTERS = 10_000_000
 # A run may have this many lines, and this many more for each character of its test input.
 RUN_LINES = 100_000
 RUN_LINES_A_CHARACTER = 3
+HEADING_LINES = 5  # Of a title above a run's text.
 NESTING = 50
 ENTITY_TYPES = 500
 REFERENCES = 100  # For one segment or question.

@@ -152,7 +152,7 @@ class Scorer:
         notices: list[list[str]] = [[] for _ in runs]
         tallies = [self.tally(run, own) for run, own in zip(runs, notices, strict=True)]
         by_unit = [self.bootstrap.by_unit(tally) for tally in tallies]
-        resampled = self.bootstrap.resampled_sums(by_unit) if runs else []
+        resampled = self.bootstrap.sums(by_unit)
         return [
             self._result(*parts) for parts in zip(runs, notices, tallies, by_unit, resampled, strict=True)
         ]
@@ -161,10 +161,7 @@ class Scorer:
         self, run: File, notices: list[str], tally: Numbers, units: Numbers, resampled: Floats
     ) -> Result:
         ranking = self.task.ranking
-        # The whole test set goes first, then each resample.
-        computed = self.task.compute(
-            self._answers, np.vstack((units.sum(axis=0, dtype=np.float64), resampled)).T
-        )
+        computed = self.task.compute(self._answers, resampled)
         values = {key: round(float(column[0]), DECIMALS) for key, column in computed.items()}
         metrics = {key: value if math.isfinite(value) else None for key, value in values.items()}
         replicates = np.round(computed[ranking][1:], DECIMALS)

@@ -9,6 +9,7 @@ from scoring import limits
 from scoring.arrays import Bools, Ints, Numbers, bounds_of, ranges, to_codes
 from scoring.formats import xml
 from scoring.formats.document import Document, Span
+from scoring.formats.xml_events import Events
 from scoring.messages import gettext as _
 from scoring.refusal import Refusal, quote
 
@@ -22,7 +23,7 @@ def recognises(text: str) -> bool:
 
 def read(text: str) -> Document:
     """Read the words as tokens, and the names as spans of characters."""
-    events = xml.Events(text)
+    events = Events(text)
     words, names, sentences = (_Elements(events, name) for name in ("w", "namex", "sentence"))
     labels = {number: events.attributes(number).get("type", "") for number in names.opening_tags}
     texts = ["".join(own.split()) for own in events.texts]
@@ -47,7 +48,7 @@ def read(text: str) -> Document:
 class _Elements:
     """Where those of one name lie among the events."""
 
-    def __init__(self, events: xml.Events, name: str) -> None:
+    def __init__(self, events: Events, name: str) -> None:
         is_own = np.array([own == name for own in events.names], dtype=bool)
         self.opening_tags: list[int] = np.flatnonzero(is_own & events.opens).tolist()
         self.opens, self.closes = ((is_own & side)[events.numbers] for side in (events.opens, events.closes))
@@ -55,7 +56,7 @@ class _Elements:
         self.ends = np.flatnonzero(self.closes)
 
 
-def _spans(events: xml.Events, tags: Ints, offsets: Ints, labels: dict[int, str]) -> Iterator[Span]:
+def _spans(events: Events, tags: Ints, offsets: Ints, labels: dict[int, str]) -> Iterator[Span]:
     open_names = []
     for number, offset in zip(events.numbers[tags].tolist(), offsets.tolist(), strict=True):
         if events.opens[number]:
@@ -79,7 +80,7 @@ def _filled(ends: Ints, reached: Ints) -> tuple[Ints, Ints]:
 
 
 def _refuse_faults(
-    events: xml.Events,
+    events: Events,
     words: _Elements,
     names: _Elements,
     sentences: _Elements,

@@ -1,6 +1,5 @@
 """Tag columns: a token a line with its tag last, and a blank line between sentences."""
 
-import csv
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,24 +9,18 @@ from typing import NamedTuple
 import numpy as np
 
 from scoring import limits
-from scoring.arrays import Bools, Codes, Ints, Numbers, bounds_of, compact, intern, ranges, to_text
+from scoring.arrays import Bools, Codes, Ints, Numbers, bounds_of, compact, intern, piece_at, ranges, to_text
+from scoring.formats import column_repairs
 from scoring.formats.document import Document, Tags
 from scoring.formats.fields import LINE_FEED, Fields
 from scoring.formats.lines import too_long
 from scoring.messages import gettext as _
-from scoring.messages import gettext_noop, ngettext, paragraph
+from scoring.messages import ngettext, paragraph
 from scoring.refusal import Refusal, quote
 
 DOCUMENT_MARK = "-DOCSTART-"
 TAB = 9
-HEADER = re.compile(
-    r"\s*+(?:token|word|char|character|form)s?(?:[ \t].*)?[ \t](?:\w+_)?(?:tags?|labels?|ner|pos|pred\w*)\s*$",
-    re.I,
-)
 FRACTION = re.compile(r"-?\d*\.\d+(?:e-?\d+)?")
-# A token may start with "#", so only the "# key = value" form is a comment.
-COMMENT = re.compile(r"^# [\w. ]{1,40} = .*", re.M)
-SPREADSHEET_ROW = re.compile(r'\s*+\S*([,;]|\t(?="\w))[\w"-]+\r?$', re.M)
 
 
 class Tokens(NamedTuple):
@@ -50,16 +43,8 @@ class Rows(NamedTuple):
 
 def read(text: str) -> Document:
     """Read tokens and tags. White space and then a tag is a space token."""
-    tabbed = _with_tabs(text)
-    bare = _without_headings(tabbed)
-    repairs = [
-        (
-            tabbed != text,
-            gettext_noop("The file was read as a spreadsheet's, with its separators and quotation marks."),
-        ),
-        (bare != tabbed, gettext_noop("Column names or comments were left out.")),
-    ]
-    return replace(_read_plain(bare), repairs=tuple(notice for is_made, notice in repairs if is_made))
+    plain, repairs = column_repairs.mend(text)
+    return replace(_read_plain(plain), repairs=repairs)
 
 
 def read_tokens(text: str) -> Document:
@@ -78,34 +63,6 @@ def write(document: Document, tags: Sequence[str]) -> str:
 def write_tokens(document: Document) -> str:
     breaks = np.concatenate((document.offsets[1:], document.sentence_offsets[1:]))
     return to_text(np.insert(document.chars, breaks, LINE_FEED))
-
-
-def _with_tabs(text: str) -> str:
-    """Turn a spreadsheet's commas, semicolons or quoted cells into plain tabs, line for line."""
-    match = SPREADSHEET_ROW.match(text[:1000])
-    if not match:
-        return text
-    rows = []
-    for number, line in enumerate(text.split("\n"), 1):
-        try:
-            cells = next(csv.reader([line], delimiter=match[1], strict=True), [])
-        except csv.Error:
-            raise Refusal(
-                _("This row has a stray quotation mark. Separate the columns with tabs, and quote nothing."),
-                line=number,
-            ) from None
-        if len(cells) == 3 and cells[:2] == ["", ""] and cells[2]:
-            cells = [match[1], cells[2]]  # The token is the separator itself, unquoted.
-        rows.append("\t".join(cells))
-    return "\n".join(rows)
-
-
-def _without_headings(text: str) -> str:
-    """Blank the column names and comments, so that line numbers stay true."""
-    first_line = text[: text.find("\n") + 1]
-    if len(first_line) < 200 and HEADER.match(first_line):
-        text = text[len(first_line) - 1 :]
-    return COMMENT.sub("", text) if " = " in text else text
 
 
 def _read_plain(text: str) -> Document:
@@ -152,7 +109,7 @@ def _whole_lines(fields: Fields) -> Tokens:
 def _token_lines(fields: Fields, filled: Bools) -> tuple[Ints, Ints]:
     """The lines that hold a token, and those that mark a new document."""
     found = [match.start() for match in re.finditer(DOCUMENT_MARK + r"(?!\S)", fields.text)]
-    mark_lines = np.searchsorted(fields.line_starts, found, side="right") - 1
+    mark_lines = piece_at(found, fields.line_starts)
     marks = mark_lines[fields.starts[fields.line_bounds[mark_lines]] == found]
     filled[marks] = False
     return np.flatnonzero(filled), marks

@@ -1,6 +1,6 @@
 """Tokens in sentences, with their tags or names: what every format of words is read into."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scoring.arrays import Bools, Codes, Ints, Numbers, bounds_of, intern, to_codes, to_text
+from scoring.arrays import Bools, Codes, Ints, Numbers, bounds_of, intern, piece_at, to_codes, to_text
 from scoring.formats.fields import IS_SOLID
 
 CHUNK = 20_000
@@ -24,6 +24,11 @@ class Span(NamedTuple):
 
 def starts_and_ends(spans: Sequence[Span]) -> Ints:
     return np.array([[span.start for span in spans], [span.end for span in spans]], dtype=np.intp)
+
+
+def relabelled(spans: Sequence[Span], rename: Callable[[str], str]) -> list[Span]:
+    new = {label: rename(label) for label in {span.label for span in spans}}
+    return [span if new[span.label] == span.label else span._replace(label=new[span.label]) for span in spans]
 
 
 class Tags(NamedTuple):
@@ -85,7 +90,7 @@ class Document:
         return to_text(self.chars[self.offsets[index] : self.offsets[index + 1]])
 
     def line_of_char(self, offset: int) -> int:
-        token = int(np.searchsorted(self.offsets, offset, side="right")) - 1
+        token = int(piece_at(offset, self.offsets))
         return int(self.lines[min(token, len(self) - 1)])
 
     def by_character(self) -> "Document":

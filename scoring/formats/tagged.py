@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Literal
 
-from scoring.formats import bakeoff_xml, columns, conllu, segmented, slashed, span_lines
+from scoring.formats import bakeoff_xml, column_repairs, columns, conllu, segmented, slashed, span_lines
 from scoring.formats.document import Document
 from scoring.messages import gettext as _
 from scoring.refusal import Refusal
@@ -42,7 +42,7 @@ def read_input(text: str) -> Document:
 
 def has_inline_tags(text: str) -> bool:
     """Whether tags follow their tokens with no white space between."""
-    return slashed.recognises(text) or columns.SPREADSHEET_ROW.match(text[:1000]) is not None
+    return slashed.recognises(text) or column_repairs.SPREADSHEET_ROW.match(text[:1000]) is not None
 
 
 def not_empty(document: Document, what: Literal["tokens", "words"] = "tokens") -> Document:

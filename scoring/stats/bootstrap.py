@@ -1,23 +1,18 @@
 """Seeded resamples of a test set, shared by all its runs so that any two can be paired."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from scoring.arrays import Floats, Ints, Numbers
 from scoring.stats import student
+from scoring.stats.weights import CACHE_CELLS, SEED, Weights, blocks, weighted_sums
 
 RESAMPLES = 2000
-SEED = 2006
 NORMAL_975 = 1.959964
 FEWEST_DOCUMENTS = 30
-CACHE_CELLS = 2**16  # Weights that are drawn or multiplied at a time: they fit in the processor's cache.
 KEPT_BYTES = 2**27  # At two weights a byte. Beyond 134,217 units, the rest are drawn again for each run.
-
-Weights = NDArray[np.uint8]  # By trial and unit.
 
 
 class Bootstrap:
@@ -45,7 +40,12 @@ class Bootstrap:
 
     def resampled_sums(self, tallies: Sequence[Numbers]) -> list[Floats]:
         """For each tally by unit, its column sums in every resample."""
-        return weighted_sums(self._weights(), tallies)
+        return weighted_sums(self._weights(), tallies) if tallies else []
+
+    def sums(self, tallies: Sequence[Numbers]) -> list[Floats]:
+        """The same by column, with the sum over the whole test set before the resamples'."""
+        wholes = (tally.sum(axis=0, dtype=np.float64) for tally in tallies)
+        return [np.vstack(pair).T for pair in zip(wholes, self.resampled_sums(tallies), strict=True)]
 
     @property
     def bytes_to_keep(self) -> int:
@@ -68,12 +68,6 @@ class Bootstrap:
             yield lower
 
 
-def blocks(trials: int, units: int) -> list[tuple[int, int]]:
-    """The first trial and the height of each block of weights: tall enough to multiply well, and small in memory."""
-    step = max(8, min(256, 2**23 // units) // 2 * 2)
-    return [(first, min(step, trials - first)) for first in range(0, trials, step)]
-
-
 def _draw(first: int, rows: int, units: int) -> Weights:
     """Some resamples, from an even one on. Each draw takes the next 32 bits of one stream."""
     # NumPy keeps a bit generator's raw stream stable across versions, but not its distributions.
@@ -87,23 +81,6 @@ def _draw(first: int, rows: int, units: int) -> Weights:
         draws += np.arange(len(part))[:, None] * units
         np.add.at(part.ravel(), draws.ravel(), np.uint8(1))
     return weights
-
-
-def weighted_sums(weights: Iterable[Weights], tallies: Sequence[Numbers]) -> list[Floats]:
-    """For each tally, its column sums under each row of weights. No row may add up to more than the tally's length."""
-    # Single precision is twice as fast, and exact for whole numbers whose sums cannot reach 2²⁴.
-    is_small = all(
-        t.dtype.kind in "iu" and max(int(t.max()), -int(t.min())) * len(t) < 2**24 for t in tallies
-    )
-    kind: Any = np.float32 if is_small else np.float64
-    joined = np.hstack(tallies, dtype=kind)
-
-    def product(block: Weights) -> Any:
-        step = max(1024, CACHE_CELLS // len(block))
-        tiles = (slice(start, start + step) for start in range(0, len(joined), step))
-        return sum(block[:, tile].astype(kind) @ joined[tile] for tile in tiles)
-
-    return np.hsplit(np.vstack(list(map(product, weights)), dtype=np.float64), len(tallies))
 
 
 def interval(replicates: Floats, effective_units: float) -> tuple[float, float] | None:

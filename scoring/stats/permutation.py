@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from scoring.arrays import Floats, Numbers
-from scoring.stats.bootstrap import SEED, Weights, blocks, weighted_sums
+from scoring.stats.weights import SEED, Weights, blocks, weighted_sums
 
 PERMUTATIONS = 10_000
 MOST_ENUMERATED = 13  # Runs that differ in this many units or fewer get every swap, and an exact p.

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from scoring.arrays import Floats, Numbers, count_between
 from scoring.formats import columns, segmented, tagged
-from scoring.formats.document import Document, Span, starts_and_ends
+from scoring.formats.document import Document, Span, relabelled, starts_and_ends
 from scoring.formats.text import Text
 from scoring.messages import gettext as _
 from scoring.messages import gettext_noop
@@ -27,7 +28,7 @@ class WordsAndNames:
     words: ws.TrueWords
     names: set[Span]
 
-    @property
+    @cached_property
     def types(self) -> list[str]:
         return sorted({span.label for span in self.names})
 
@@ -87,9 +88,10 @@ class Joint(Task[Document, WordsAndNames, Run]):
         run = self.with_spans(given)
         placement = character_alignment.align(run, test_input, notices)
         names = [span for span in run.spans or [] if span.start >= placement.heading]
-        starts, ends = placement.locate(*starts_and_ends(names))
-        placed = list(map(Span, starts.tolist(), ends.tolist(), (span.label for span in names)))
-        return Run(placement.locate(run.offsets[:-1], run.offsets[1:]), placed)
+        if not placement.is_exact:
+            starts, ends = placement.locate(*starts_and_ends(names))
+            names = list(map(Span, starts.tolist(), ends.tolist(), (span.label for span in names)))
+        return Run(placement.locate(run.offsets[:-1], run.offsets[1:]), names)
 
     def tally(self, answers: WordsAndNames, run: Run, notices: list[str]) -> Numbers:
         names = _respelled(answers, run)
@@ -157,8 +159,7 @@ class Joint(Task[Document, WordsAndNames, Run]):
 
 
 def _respelled(answers: WordsAndNames, run: Run) -> list[Span]:
-    respelled = spelling.respeller(answers.types)
-    return [Span(start, end, respelled(label)) for start, end, label in run.names]
+    return relabelled(run.names, spelling.respeller(answers.types))
 
 
 def _by_sentence(spans: Iterable[Span], words: ws.TrueWords) -> Numbers:

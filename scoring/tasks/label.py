@@ -3,22 +3,23 @@
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from operator import eq
 
 import numpy as np
 
 from scoring import limits
-from scoring.arrays import Floats, Ints, Numbers, intern, ratio
+from scoring.arrays import Floats, Ints, Numbers, intern, places_in, ratio
 from scoring.formats import table
 from scoring.formats.document import Tags
 from scoring.formats.table import Table
 from scoring.formats.text import Text
 from scoring.messages import gettext as _
-from scoring.messages import gettext_noop, ngettext, paragraph
+from scoring.messages import gettext_noop, ngettext
 from scoring.refusal import Refusal, naming, quote
 from scoring.tasks.base import InputFile, Metric, Statistics, Task, TestSet, Truth, option
 from scoring.tasks.parts import counting, prf, spelling
+from scoring.tasks.parts.id_alignment import join, refuse_repeats
 from scoring.tasks.parts.spelling import as_typed
+from scoring.tasks.parts.unlabelled import refuse_answers_in, without_labels
 from scoring.tasks.reviews.base import Review
 
 
@@ -47,14 +48,13 @@ class Classification(Task[list[str], TrueLabels, dict[str, str]]):
     def prepare(self, test_set: TestSet) -> Truth[TrueLabels]:
         truth = self.read_corpus(test_set.truth)
         classes = sorted(set(truth.labels))
-        number_of = {name: number for number, name in enumerate(classes)}
-        answers = TrueLabels(truth.ids, np.array([number_of[label] for label in truth.labels]), classes)
-        test_input = test_set.input.content if test_set.input else _without_labels(truth)
+        answers = TrueLabels(truth.ids, places_in(truth.labels, classes), classes)
+        test_input = test_set.input.content if test_set.input else without_labels(truth)
         if test_set.input:
-            test_set.input.parse(lambda text: _refuse_answers_in(table.read(text, with_labels=False), truth))
+            test_set.input.parse(lambda text: refuse_answers_in(table.read(text, with_labels=False), truth))
             with naming(test_set.truth.name):
                 answers = TrueLabels(
-                    _join(truth, test_set.input.parse(self.read_input)), answers.numbers, classes
+                    join(truth, test_set.input.parse(self.read_input)), answers.numbers, classes
                 )
         warnings = []
         if len(truth.ids) > 5 * len(classes) > 5 and np.count_nonzero(np.diff(answers.numbers)) < len(
@@ -72,7 +72,7 @@ class Classification(Task[list[str], TrueLabels, dict[str, str]]):
         return corpus
 
     def _check_corpus(self, corpus: Table) -> None:
-        _refuse_repeats(corpus.ids, corpus.lines)
+        refuse_repeats(corpus.ids, corpus.lines)
         classes = Counter(corpus.labels)
         if len(classes) > limits.CLASSES or len(classes) * len(corpus.ids) > limits.ITEMS_TIMES_CLASSES:
             raise Refusal(
@@ -104,12 +104,12 @@ class Classification(Task[list[str], TrueLabels, dict[str, str]]):
 
     def read_input(self, text: str) -> list[str]:
         items = table.read(text, with_labels=False)
-        _refuse_repeats(items.ids, items.lines)
+        refuse_repeats(items.ids, items.lines)
         return items.ids
 
     def read_run(self, text: str, test_input: list[str], notices: list[str]) -> dict[str, str]:
         run = table.read(text)
-        ids = _join(run, test_input)
+        ids = join(run, test_input)
         if run.title_rows:
             notices.append(
                 ngettext(
@@ -137,8 +137,7 @@ class Classification(Task[list[str], TrueLabels, dict[str, str]]):
 
     def tally(self, answers: TrueLabels, run: dict[str, str], notices: list[str]) -> Numbers:
         given, names = self.labels_of(answers, run, notices)
-        number_of = {name: number for number, name in enumerate(answers.classes)}
-        predicted = np.array([number_of.get(name, -1) for name in names])[given]
+        predicted = places_in(names, answers.classes)[given]
         classes = np.arange(len(answers.classes))
         is_true, is_predicted = answers.numbers[:, None] == classes, predicted[:, None] == classes
         return np.hstack((is_true, is_predicted, is_true & is_predicted)).view(np.uint8)
@@ -177,7 +176,7 @@ class Classification(Task[list[str], TrueLabels, dict[str, str]]):
         released = (
             test_set.input.content
             if test_set.input
-            else _without_labels(test_set.truth.parse_once(table.read))
+            else without_labels(test_set.truth.parse_once(table.read))
         )
         items = table.read(released, with_labels=False)
         text_of = dict(zip(items.ids, map(" ".join, _contents(items)), strict=False))
@@ -206,74 +205,3 @@ def _contents(items: Table) -> list[tuple[str, ...]]:
         column for n, column in enumerate(items.columns) if n not in (items.id_column, items.label_column)
     ]
     return list(zip(*others, strict=True))
-
-
-def _without_labels(truth: Table) -> str:
-    """The ids and the other columns, less any that is named like a label or that determines it."""
-    header, columns = ["id"], [truth.ids]
-    for number, (name, column) in enumerate(zip(truth.header or [], truth.columns, strict=False)):
-        is_named = "label" in name.lower() or table.LABEL_NAME.fullmatch(name)
-        if not name or is_named or number in (truth.id_column, truth.label_column):
-            continue
-        values = len(set(column))
-        determines = 2 * values <= len(column) and len(set(zip(column, truth.labels, strict=True))) == values
-        repeats = all(map(eq, map(as_typed, column), map(as_typed, truth.labels)))
-        if not (determines or repeats):
-            header.append(name)
-            columns.append(column)
-    return table.write(header, columns)
-
-
-def _refuse_answers_in(test_input: Table, truth: Table) -> None:
-    answers = dict(zip(map(as_typed, truth.ids), map(as_typed, truth.labels), strict=True))
-    expected = [answers.get(as_typed(id)) for id in test_input.ids]
-    for number, column in enumerate(test_input.columns, 1):
-        if number != test_input.id_column + 1 and list(map(as_typed, column)) == expected:
-            raise Refusal(
-                _("Column {number} holds the true labels, and teams would get it.").format(number=number),
-                line=test_input.lines[0],
-            )
-
-
-def _join(rows: Table, expected: list[str]) -> list[str]:
-    """For each row, the id of the test input that it stands for."""
-    known, ids = set(expected), rows.ids
-    if not known.issuperset(ids):
-        ids = list(map(spelling.respeller(expected), ids))
-    if stray := next((pair for pair in zip(rows.lines, ids, strict=True) if pair[1] not in known), None):
-        cause = (
-            _("Is this row a title or a total?")
-            if known.intersection(ids)
-            else _("The file is probably for another corpus or round.")
-        )
-        raise Refusal(
-            paragraph(_("The id {id} is not in the test input.").format(id=quote(stray[1])), cause),
-            line=stray[0],
-        )
-    _refuse_repeats(ids, rows.lines)
-    if len(ids) < len(expected):
-        given = set(ids)
-        first = next(id for id in expected if id not in given)
-        raise Refusal(
-            ngettext(
-                "The file lacks {count:,} id of the test input's {total:,}, first {first}. "
-                "It was probably cut short or filtered.",
-                "The file lacks {count:,} ids of the test input's {total:,}, first {first}. "
-                "It was probably cut short or filtered.",
-                len(expected) - len(ids),
-            ).format(count=len(expected) - len(ids), total=len(expected), first=quote(first)),
-            line=rows.lines[-1],
-        )
-    return ids
-
-
-def _refuse_repeats(ids: list[str], lines: list[int]) -> None:
-    first_line: dict[str, int] = {}
-    for id, line in zip(ids, lines, strict=True) if len(set(ids)) < len(ids) else ():
-        if first_line.setdefault(id, line) != line:
-            raise Refusal(
-                _("The id {id} is repeated from line {line}. Each id needs one row.").format(
-                    id=quote(id), line=first_line[id]
-                ),
-                line=line,
-            )

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from scoring.arrays import Floats, Ints, Numbers, compact, is_among, ratio, to_text
+from scoring.arrays import Floats, Ints, Numbers, compact, is_among, piece_at, places_in, ratio, to_text
 from scoring.formats import columns, span_lines, tagged
 from scoring.formats.document import Document, Span
 from scoring.formats.tagged import not_empty
@@ -30,8 +30,7 @@ class TrueEntities:
 
     def type_numbers(self, found: Entities) -> Ints:
         """For each type of a file, its place among the true types. All others share the next place."""
-        places = {name: number for number, name in enumerate(self.types)}
-        return np.array([places.get(name, len(self.types)) for name in found.type_names], dtype=np.intp)
+        return places_in(found.type_names, self.types, otherwise=len(self.types))
 
     def keys(self, found: Entities) -> Ints:
         """One number for each entity, equal where span and type are."""
@@ -41,7 +40,7 @@ class TrueEntities:
     def count(self, starts: Ints, types: Ints) -> Ints:
         """Entities by sentence and type."""
         shape = (len(self.sentences) - 1, len(self.types) + 1)
-        cells = (np.searchsorted(self.sentences, starts, side="right") - 1) * shape[1] + types
+        cells = piece_at(starts, self.sentences) * shape[1] + types
         return np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
 
 
@@ -87,12 +86,12 @@ class NamedEntities(Task[Document, TrueEntities, Document]):
 
     def read_corpus(self, text: Text) -> tuple[Document, Entities]:
         with naming(text.name):
-            document = not_empty(text.parse_once(tagged.read_names)).by_tagged_token()
+            document = _tokens(text)
             return document, entities.find(document, document.sentences, self.mapped)
 
     def read_truth(self, text: Text) -> tuple[Document, Entities]:
         with naming(text.name):
-            document = not_empty(text.parse_once(tagged.read_names)).by_tagged_token()
+            document = _tokens(text)
             entities.refuse_title(document)
             found = entities.find(document, document.sentences, self.mapped, self.strict)
             if self.strict and found.begins_only_between_neighbours:
@@ -192,9 +191,7 @@ class NamedEntities(Task[Document, TrueEntities, Document]):
         if test_set.training:
             training, found = self.read_corpus(test_set.training)
             seen = set(spellings(training, found.starts, found.ends))
-        review = NameReviewer(
-            test_set.truth.parse_once(tagged.read_names).by_tagged_token(), answers.entities.spans(), seen
-        )
+        review = NameReviewer(_tokens(test_set.truth), answers.entities.spans(), seen)
         return lambda run: review(self.entities_of(answers, run, []).spans())
 
     def baseline(self, training: Text, test_input: Document) -> str:
@@ -246,6 +243,10 @@ def _write_run(test_input: Document, names: list[Span]) -> str:
 
 def read_tagged(text: str) -> Document:
     return tagged.read_names(text).by_tagged_token()
+
+
+def _tokens(corpus: Text) -> Document:
+    return not_empty(corpus.parse_once(tagged.read_names)).by_tagged_token()
 
 
 def matched_names(corpus: Document, found: Entities, test_input: Document) -> list[Span]:

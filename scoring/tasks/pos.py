@@ -6,7 +6,7 @@ from itertools import compress
 
 import numpy as np
 
-from scoring.arrays import Bools, Floats, Ints, Numbers, bounds_of, intern, ratio
+from scoring.arrays import Bools, Floats, Ints, Numbers, bounds_of, intern, places_in, ratio
 from scoring.formats import columns, tagged
 from scoring.formats.document import Document, Tags
 from scoring.formats.text import Text
@@ -81,8 +81,7 @@ class PartsOfSpeech(Task[Document, TrueTags, Tags]):
     def tally(self, answers: TrueTags, run: Tags, notices: list[str]) -> Numbers:
         names = list(map(spelling.respeller(answers.tags.names), run.names))
         notices += spelling.notices("tags", run.names, answers.tags.names)
-        numbers = {name: number for number, name in enumerate(answers.tags.names)}
-        is_right = np.array([numbers.get(name, -1) for name in names])[run.ids] == answers.tags.ids
+        is_right = places_in(names, answers.tags.names)[run.ids] == answers.tags.ids
         by_token = np.stack((answers.subsets, answers.subsets & is_right), axis=1).reshape(6, -1)
         return np.add.reduceat(by_token, answers.sentences[:-1], axis=1, dtype=np.intp).T
 
@@ -168,8 +167,7 @@ def _lexicon(document: Document) -> Lexicon:
     ids, names = _tags(document)
     # Ties go to the alphabet, so that the order of the training sentences changes nothing.
     alphabet = sorted(names)
-    places = {name: place for place, name in enumerate(alphabet)}
-    tags = np.array([places[name] for name in names])[ids]
+    tags = places_in(names, alphabet)[ids]
     numbers, words = intern(document.tokens())
     pairs, times = np.unique(numbers * len(names) + tags, return_counts=True)
     word_of_pair, tag_of_pair = np.divmod(pairs, len(names))

@@ -18,6 +18,15 @@ def test_one_file_gives_words_and_names():
     assert (metrics["f1"], metrics["accuracy"]) == (1, 1)
 
 
+def test_only_tags_are_markup():
+    words = """<W ><![CDATA[<w>]]>&lt;</W><w/><w> </w><!-- <w>no</w>
+    --><w><NAMEX type='a>b'>x\r\n<?w?>&#x597d;</NAMEX><NAMEX TYPE="GPE"/></w>"""
+    document = bakeoff_xml.read(f"<TEXT>Title<SENTENCE/><SENTENCE>{words}</SENTENCE></TEXT>")
+    assert list(document.tokens()) == ["<w><", "x好"]
+    assert (document.lines.tolist(), document.sentences.tolist()) == ([1, 3], [0, 2])
+    assert document.spans == [(4, 6, "A>B")]
+
+
 def test_entity_input_does_not_show_where_words_end():
     assert scorer("ner", XML).input == "中\n美\n两\n国\n三\n月\n\n林\n青\n&\n\n"
 
@@ -29,6 +38,8 @@ def test_entity_input_does_not_show_where_words_end():
         (XML.replace("<w>&amp;</w>", "散"), 4, "outside any <w>"),
         (XML.replace(' TYPE="PERSON"', ""), 4, "needs a TYPE"),
         (XML.replace("&amp;", "<w>x</w>"), 4, "not inside another"),
+        (XML.replace("两国</w>", "两国\n"), 4, "not inside another"),
+        (XML.replace("&amp;", "<sentence/>"), 4, "cannot lie inside another"),
         (XML.replace("&amp;", "<vt>" * 60), 4, "limit of 50"),
         (XML.replace("<TEXT>", '<!DOCTYPE TEXT [<!ENTITY a "aa">]><TEXT>'), 2, "not expanded"),
         (
@@ -37,7 +48,7 @@ def test_entity_input_does_not_show_where_words_end():
             "not expanded",
         ),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_faults_are_named_with_their_line(xml, line, cause):
     with pytest.raises(Refusal, match=cause) as caught:

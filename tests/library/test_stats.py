@@ -5,6 +5,7 @@ import pytest
 import scipy.stats
 
 from scoring import rank_ranges
+from scoring.footprint import footprint
 from scoring.stats import binomial, bootstrap, overlap, ranks
 from tests.library.helpers import file, scorer
 
@@ -57,15 +58,33 @@ def test_interval_agrees_with_scipy():
     assert result.intervals["f1"] == pytest.approx(tuple(reference.confidence_interval), abs=0.003)
 
 
-def test_resamples_are_the_same_however_they_are_blocked(monkeypatch):
+@pytest.mark.parametrize("kept_bytes", [0, 300_000, 2**20])
+def test_resamples_are_the_same_however_they_are_blocked_and_kept(monkeypatch, kept_bytes):
     tally = np.arange(777.0)[:, None] ** [0, 1]
-    [kept] = bootstrap.Bootstrap(777).resampled_sums([tally])
-    monkeypatch.setattr(bootstrap, "KEPT_BYTES", 0)
+    [usual] = bootstrap.Bootstrap(777).sums([tally])
+    monkeypatch.setattr(bootstrap, "KEPT_BYTES", kept_bytes)
     monkeypatch.setattr(bootstrap, "CACHE_CELLS", 9999)
-    assert np.array_equal(kept, bootstrap.Bootstrap(777).resampled_sums([tally])[0])
-    assert set(kept[:, 0]) == {777}
+    resampler = bootstrap.Bootstrap(777)
+    for _first_and_later in range(2):
+        assert np.array_equal(usual, resampler.sums([tally])[0])
+    assert footprint(resampler) < kept_bytes + 5000
+    assert set(usual[0]) == {777}
     # Stored replicates are paired with new ones, so the draws must never change.
-    assert (kept[0, 1], kept[-1, 1]) == (302853, 302300)
+    assert (usual[1, 1], usual[1, -1]) == (302853, 302300)
+
+
+def test_the_draws_of_a_large_test_set_follow_one_stream():
+    units = 5001  # Odd, and wider than a tile.
+    halves = np.random.PCG64(2006).random_raw(1000 * units).astype("<u8").view("<u4")
+    draws = (halves.astype(np.int64) * units >> 32).reshape(2000, units)
+    [sums] = bootstrap.Bootstrap(units).sums([np.arange(units)[:, None]])
+    assert sums[0, 1:].tolist() == draws.sum(axis=1).tolist()
+
+
+def test_a_weight_that_half_a_byte_cannot_hold_is_not_kept(monkeypatch):
+    monkeypatch.setattr(bootstrap, "_draw", lambda first, rows, units: np.tile(np.uint8([16, 0]), (rows, 8)))
+    resampler, tally = bootstrap.Bootstrap(16), np.eye(16, 1, dtype=int)
+    assert [set(resampler.sums([tally])[0][0, 1:]) for _ in range(2)] == [{16}, {16}]
 
 
 @pytest.mark.parametrize(("size", "unit", "units"), [(10, "document", 40), (20, "sentence", 400)])

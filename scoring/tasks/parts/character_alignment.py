@@ -10,6 +10,7 @@ import numpy as np
 
 from scoring.arrays import Codes, Ints, to_text
 from scoring.formats.document import Document
+from scoring.limits import HEADING_LINES
 from scoring.messages import gettext as _
 from scoring.messages import ngettext, paragraph
 from scoring.refusal import Refusal, quote
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
     from rapidfuzz.distance import Opcodes
 
 CHARACTERS_PER_DIFFERENCE = 1000
-HEADING_LINES = 5
 WINDOW = 2000  # How much text after the first difference is examined for its cause.
 
 
@@ -29,6 +29,10 @@ class Placement:
     heading: int = 0  # Characters of a title, above the text.
     positions: Ints | None = None  # None if the run has the input's very text.
     stretches: Ints | None = None  # The unchanged stretch that holds each character; -1 if it is changed.
+
+    @property
+    def is_exact(self) -> bool:
+        return not self.heading and self.positions is None
 
     def locate(self, starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
         """Move spans of the run to the input's offsets. One that holds a change gets the end -1."""

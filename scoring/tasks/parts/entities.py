@@ -3,13 +3,12 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 
 from scoring import limits
 from scoring.arrays import Bools, Ints, Numbers, compact, intern
-from scoring.formats.document import Document, Span, Tags, starts_and_ends
+from scoring.formats.document import Document, Span, Tags, relabelled, starts_and_ends
 from scoring.messages import gettext as _
 from scoring.refusal import Refusal, quote
 
@@ -48,8 +47,9 @@ def find(document: Document, sentences: Ints, rename: Callable[[str], str], stri
     """A document with spans must have one character a token. Renaming a type to O drops it."""
     if document.tags is not None:
         return _from_tags(document, document.tags, sentences, rename, strict)
-    rename = cache(rename)
-    renamed = {Span(start, end, rename(label)) for start, end, label in document.spans or []}
+    renamed = dict.fromkeys(
+        relabelled(document.spans or [], rename)
+    )  # Unlike a set, it keeps them nearly sorted.
     return _from_spans(sorted(span for span in renamed if span.label != NO_TYPE), len(document))
 
 

@@ -6,12 +6,12 @@ import numpy as np
 
 from scoring.arrays import Ints, ranges
 from scoring.formats.document import Document
+from scoring.limits import HEADING_LINES
 from scoring.messages import gettext as _
 from scoring.messages import ngettext, paragraph
 from scoring.refusal import Refusal, quote
 
 LEAST_MATCHING = 0.9
-HEADING_LINES = 5
 
 
 def read_aligned(

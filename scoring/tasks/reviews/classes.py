@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from scoring.arrays import Bools, Ints
+from scoring.arrays import Bools, Ints, places_in
 from scoring.formats.document import Document, Tags
 from scoring.messages import gettext_noop
 from scoring.tasks.reviews.base import (
@@ -111,8 +111,7 @@ def _by_class(
     title: str, items: str, rows: int, row_of: Ints, true: Tags, run: Given
 ) -> tuple[Grouping, Counter[tuple[str, str]], Bools]:
     names = sorted(true.names)
-    numbers = {name: number for number, name in enumerate(names)}
-    own, given = (np.array([numbers.get(name, -1) for name in tags.names])[tags.ids] for tags in (true, run))
+    own, given = (places_in(tags.names, names)[tags.ids] for tags in (true, run))
     is_right = own == given
     confused = ~is_right & (given >= 0)
     pairs = zip(own[confused].tolist(), given[confused].tolist(), strict=True)

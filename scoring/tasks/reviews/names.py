@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from scoring.arrays import Ints, to_text
+from scoring.arrays import Ints, piece_at, places_in, to_text
 from scoring.formats.document import Document, Span, starts_and_ends
 from scoring.messages import gettext_noop
 from scoring.tasks.parts.entities import outermost
@@ -101,18 +101,17 @@ class NameReviewer:
 
         def by(title: str, names: list[str], groups_of: Callable[[list[Span]], Iterable[int]]) -> Grouping:
             true, found = (
-                Items(np.array(self._rows(own), dtype=np.intp), np.fromiter(groups_of(own), np.intp))
-                for own in (self.true, given)
+                Items(self._rows(own), np.fromiter(groups_of(own), np.intp)) for own in (self.true, given)
             )
             return grouping(
                 title, "F", gettext_noop("entities"), names, len(self.sentences) - 1, true, is_right, found
             )
 
-        numbers, seen = {name: number for number, name in enumerate(self.types)}, self.seen
+        seen = self.seen
         by_type = by(
             gettext_noop("Entity type"),
             [name or gettext_noop("Untyped") for name in self.types],
-            lambda own: (numbers.get(s.label, -1) for s in own),
+            lambda own: places_in((span.label for span in own), self.types),
         )
         groupings = [
             replace(by_type, is_named_by_data=any(self.types)),
@@ -133,15 +132,12 @@ class NameReviewer:
             )
         return groupings
 
-    def _rows(self, spans: list[Span]) -> list[int]:
-        rows: list[int] = (
-            np.searchsorted(self.sentences, [span.start for span in spans], side="right") - 1
-        ).tolist()
-        return rows
+    def _rows(self, spans: list[Span]) -> Ints:
+        return piece_at([span.start for span in spans], self.sentences)
 
     def _by_row(self, spans: list[Span]) -> dict[int, list[Span]]:
         by_row = defaultdict(list)
-        for row, span in zip(self._rows(spans), spans, strict=True):
+        for row, span in zip(self._rows(spans).tolist(), spans, strict=True):
             by_row[row].append(span)
         return by_row
 

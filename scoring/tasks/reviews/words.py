@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from scoring.arrays import Bools, Ints, to_text
+from scoring.arrays import Bools, Ints, piece_at, to_text
 from scoring.formats.document import Document
 from scoring.messages import gettext_noop
 from scoring.tasks.reviews.base import (
@@ -88,7 +88,7 @@ class WordReviewer:
         )
 
     def _rows(self, offsets: Ints) -> Ints:
-        return np.searchsorted(self.sentences, offsets, side="right") - 1
+        return piece_at(offsets, self.sentences)
 
     def _mistakes(self, cuts: Ints, is_right: Bools) -> list[Mistake]:
         """One for each stretch between boundaries that both have, unless it is a right word."""

@@ -1,0 +1,97 @@
+"""The commands that check and score runs on this machine."""
+
+from typing import BinaryIO
+
+import click
+
+from scoring import Checker, File, Scorer, limits, rank_ranges
+from scoring.cli import comparisons, options, output
+from scoring.formats.text import decode
+from scoring.tasks import AnyTask
+
+
+@click.command()
+@options.task
+@click.argument("runs", metavar="RUN...", nargs=-1, required=True)
+@click.option(
+    "--truth",
+    "truths",
+    multiple=True,
+    required=True,
+    metavar="FILE",
+    help="The right answers. mt and sum take several.",
+)
+@click.option("--training", metavar="FILE", help="A training corpus or word list, for the OOV figures.")
+@click.option("--documents", metavar="FILE", help="One document id a sentence, to resample documents.")
+@options.encoding
+@options.as_json
+def score(
+    task: AnyTask,
+    runs: tuple[str, ...],
+    truths: tuple[str, ...],
+    training: str | None,
+    documents: str | None,
+    encoding: str | None,
+    as_json: bool,
+) -> None:
+    """Score runs against the truth, rank them, and compare them in pairs."""
+    scorer = Scorer(
+        task,
+        [File.read(truth) for truth in truths],
+        training=File.read(training) if training else None,
+        documents=File.read(documents) if documents else None,
+        encoding=encoding,
+    )
+    results = scorer.score([File.read(run) for run in runs])
+    ranges = rank_ranges(results)
+    pairs = comparisons.of(scorer, results)
+    if as_json:
+        output.print_json(output.scores_as_json(scorer, results, ranges) | comparisons.as_json(pairs))
+    else:
+        output.print_scores(scorer, results, ranges)
+        comparisons.print_all(scorer, pairs)
+    for warning in scorer.warnings:
+        click.echo(f"Warning about {truths[0]}: {warning}", err=True)
+
+
+@click.command()
+@options.task
+@click.argument("run")
+@options.test_input
+@options.encoding
+@options.as_json
+def check(task: AnyTask, run: str, test_input: str, encoding: str | None, as_json: bool) -> None:
+    """Check that a run fits the test input, as the site does on upload."""
+    notices = Checker(task, File.read(test_input), encoding).check(File.read(run))
+    if as_json:
+        output.print_json({"task": task.name, "runs": [{"name": run, "notices": notices}]})
+    else:
+        output.print_table([["Run", "Fits the input", "Notices"], [run, "yes", str(len(notices))]])
+        output.print_notices(run, notices)
+
+
+@click.command()
+@options.task
+@click.option("--training", required=True, metavar="FILE", help="Training data. The truth gives the topline.")
+@options.test_input
+@options.encoding
+def baseline(task: AnyTask, training: str, test_input: str, encoding: str | None) -> None:
+    """Print the baseline's run for a test input, in UTF-8."""
+    run = Checker(task, File.read(test_input), encoding).baseline(File.read(training))
+    click.echo(run.encode(), nl=False)
+
+
+@click.command()
+@click.argument("file", type=click.File("rb"), default="-")
+@click.option("-r", "raw", is_flag=True, help="Tags have no B- or I- prefix, and each token is a phrase.")
+@click.option("-d", "delimiter", metavar="TEXT", help="What parts the columns, if not white space.")
+@click.option("-o", "outside", default="O", metavar="TAG", help="The tag of tokens in no phrase.")
+@options.encoding
+def conlleval(file: BinaryIO, raw: bool, delimiter: str | None, outside: str, encoding: str | None) -> None:
+    """Print conlleval's report for columns that end in the true and the guessed tag."""
+    from scoring.conlleval import report
+
+    text = decode(file.read(limits.FILE_BYTES + 1), encoding)
+    if delimiter and delimiter.strip() and delimiter != "\\t":
+        text = text.replace(" ", "_").replace(delimiter, " ")
+    click.echo(report(text, raw=raw, outside=outside), nl=False)

@@ -1,0 +1,62 @@
+"""XML as arrays of its tags and pieces of text, for files with too many to make a call in Python for each."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from itertools import chain
+from xml.parsers import expat
+
+import numpy as np
+
+from scoring.arrays import Ints, bounds_of, intern
+from scoring.formats.lines import CHUNK_CHARACTERS
+from scoring.formats.xml import lower_keys, refusing_faults, stripped
+from scoring.refusal import Refusal
+
+TAG = re.compile(r"<(?P<end>/?)(?P<name>[^\s/>!?]+)")
+
+
+class Events:
+    """Events are numbered by their distinct spellings, and the lists and arrays below describe those."""
+
+    def __init__(self, text: str) -> None:
+        body, self._skipped_lines = stripped(text)
+        self.fault: Refusal | None = None  # The events stop there, and may show its cause.
+        self.numbers, self._spellings = intern(chain.from_iterable(self._in_chunks(body)))
+        tags = list(map(TAG.match, self._spellings))
+        self.names = [tag["name"].lower() if tag else "" for tag in tags]
+        self.opens = np.array([bool(tag and not tag["end"]) for tag in tags], dtype=bool)
+        self.closes = np.array(
+            [bool(tag and (tag["end"] or tag.string[-2] == "/")) for tag in tags], dtype=bool
+        )
+        self.texts = ["" if own[0] == "<" and own != "<" else own for own in self._spellings]
+
+    def attributes(self, number: int) -> dict[str, str]:
+        """Those of an opening tag, with their names in lower case."""
+        found: dict[str, str] = {}
+        parser = expat.ParserCreate()
+        parser.StartElementHandler = lambda _tag, own: found.update(lower_keys(own))
+        parser.Parse(self._spellings[number].removesuffix(">").removesuffix("/") + "/>", True)
+        return found
+
+    def lines(self, places: Ints) -> Ints:
+        breaks = np.array([own.count("\n") for own in self._spellings], dtype=np.int32)
+        return bounds_of(breaks[self.numbers])[places] + (self._skipped_lines + 1)
+
+    def _in_chunks(self, body: str) -> Iterator[list[str]]:
+        events: list[str] = []
+        parser = expat.ParserCreate()
+        parser.DefaultHandler = parser.CharacterDataHandler = events.append
+        # A CDATA section comes a character at a time, so that its text is never taken for a tag.
+        parser.StartCdataSectionHandler = partial(setattr, parser, "CharacterDataHandler", events.extend)
+        parser.EndCdataSectionHandler = partial(setattr, parser, "CharacterDataHandler", events.append)
+        try:
+            with refusing_faults(parser, self._skipped_lines):
+                for start in range(0, len(body), CHUNK_CHARACTERS):
+                    parser.Parse(body[start : start + CHUNK_CHARACTERS], False)
+                    yield events
+                    events.clear()
+                parser.Parse("", True)
+        except Refusal as refusal:
+            self.fault = refusal
+        yield events
