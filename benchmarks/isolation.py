@@ -1,5 +1,7 @@
-"""The time and memory of one piece of work, in a process of its own. Memory is read from Linux's /proc."""
+"""The time and memory of one piece of work, in a process of its own. It needs Linux with glibc."""
 
+import ctypes
+import gc
 import io
 import multiprocessing
 import os
@@ -28,7 +30,13 @@ class Cost:
 
 def cost(setup: timing.Setup, get_ready: Callable[[], Work], *, once: bool = False) -> Cost:
     """`get_ready` is not counted. It must be a module's function, or a partial of one."""
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+    # Not above, or their imports would swell the new process.
+    from unittest.mock import patch
+
+    from tests.system.servers import clean_environment
+
+    spawn = multiprocessing.get_context("spawn")
+    with patch.dict(os.environ, clean_environment(), clear=True), ProcessPoolExecutor(1, spawn) as pool:
         return pool.submit(_measure, setup, get_ready, 1 if once else MOST_REPEATS).result()
 
 
@@ -38,16 +46,10 @@ def megabytes(field: str, process: int | str = "self") -> float:
 
 
 def start_django(folder: Path) -> None:
-    """On the data of the `tests.system.servers.Site` in that folder."""
+    """With the embedded defaults, and its data in that folder."""
     import django
 
-    from tests.system.servers import clean_environment
-
-    environment = clean_environment(
-        BAKEOFF_DATA=str(folder / "data"), DJANGO_SETTINGS_MODULE="bakeoff_site.settings"
-    )
-    os.environ.clear()
-    os.environ.update(environment)
+    os.environ.update(BAKEOFF_DATA=str(folder / "data"), DJANGO_SETTINGS_MODULE="bakeoff_site.settings")
     django.setup()
 
 
@@ -65,10 +67,12 @@ def site_command(folder: Path, *arguments: str | Path) -> Work:
 def _measure(setup: timing.Setup, get_ready: Callable[[], Work], most_repeats: int) -> Cost:
     with redirect_stdout(io.StringIO()):
         work = get_ready()
+        gc.collect()
+        ctypes.CDLL(None).malloc_trim(0)  # Or the work would hide in memory that was freed before it.
         Path("/proc/self/clear_refs").write_text("5")  # Starts the peak afresh.
         before = megabytes("VmRSS")
         first, outcome = timing.timed(work, setup.clock)
         peak, times = megabytes("VmHWM"), [first]
-        while len(times) < most_repeats and (len(times) < 2 or sum(times) < ENOUGH_SECONDS):
+        while len(times) < most_repeats and sum(times) < ENOUGH_SECONDS:
             times.append(timing.timed(work, setup.clock)[0])
     return Cost(min(times), peak - before, peak, outcome)

@@ -54,11 +54,9 @@ def scaling(setup: Setup) -> None:
 
     targets.heading("Ten times the size: memory beyond the process's own")
     for name, small, large in memory:
-        # Below a few megabytes, work fits in what the process has already taken from the system.
-        if small.megabytes >= 2:
-            _report(name, small.megabytes, large.megabytes, _spell_size)
-        else:
-            targets.report(name, _spell_size(large.megabytes), "2 MB or less", large.megabytes / 2, most=MOST)
+        _report(
+            name, max(small.megabytes, 1), large.megabytes, _spell_size
+        )  # Less cannot be told from nothing.
 
 
 def worker(setup: Setup) -> None:

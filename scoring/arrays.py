@@ -1,5 +1,6 @@
 """Array types, and the few array idioms that several modules share."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from itertools import count
 from typing import Any
@@ -65,10 +66,8 @@ def is_among(values: Ints, known: Ints) -> Bools:
 
 def intern(strings: Iterable[str]) -> tuple[Ints, list[str]]:
     """Number the distinct strings in order of appearance: each one's number, and the strings by number."""
-    first_places: dict[str, int] = {}
-    places = np.fromiter(map(first_places.setdefault, strings, count()), np.intp)
-    numbers = np.cumsum(places == np.arange(len(places))) - 1
-    return numbers[places], list(first_places)
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    return np.fromiter(map(numbers.__getitem__, strings), np.intp), list(numbers)
 
 
 def ratio(part: Numbers, whole: Numbers, otherwise: float = 0.0) -> Floats:

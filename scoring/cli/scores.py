@@ -42,6 +42,7 @@ def score(
         documents=File.read(documents) if documents else None,
         encoding=encoding,
     )
+    scorer.bootstrap.keep_nothing()
     results = scorer.score([File.read(run) for run in runs])
     ranges = rank_ranges(results)
     pairs = comparisons.of(scorer, results)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from scoring import limits
-from scoring.arrays import Bools, Ints, Numbers, bounds_of, ranges, to_codes
+from scoring.arrays import Bools, Ints, Numbers, bounds_of, to_codes
 from scoring.formats import xml
 from scoring.formats.document import Document, Span
 from scoring.formats.xml_events import Events
@@ -24,24 +24,29 @@ def recognises(text: str) -> bool:
 def read(text: str) -> Document:
     """Read the words as tokens, and the names as spans of characters."""
     events = Events(text)
-    words, names, sentences = (_Elements(events, name) for name in ("w", "namex", "sentence"))
-    labels = {number: events.attributes(number).get("type", "") for number in names.opening_tags}
-    texts = ["".join(own.split()) for own in events.texts]
-    sizes = np.fromiter(map(len, texts), np.intp, len(texts))
-    has_text = (sizes > 0)[events.numbers]
-    _refuse_faults(events, words, names, sentences, has_text, labels)
+    is_name = np.array([name == "namex" for name in events.names], dtype=bool)
+    opening_names = np.flatnonzero(is_name & events.opens).tolist()
+    labels = {number: events.attributes(number).get("type", "") for number in opening_names}
+    sizes = np.fromiter(map(len, events.texts), np.intp, len(events.texts))
+    pieces, word_ends, sentence_ends = _structure(events, (sizes > 0)[events.numbers], labels)
 
-    pieces = np.flatnonzero(has_text & words.is_inside)
-    spellings = events.numbers[pieces]
+    spellings, name_tags = events.numbers[pieces], np.flatnonzero(is_name[events.numbers])
+    chars = to_codes("".join(np.array(events.texts, dtype=object)[spellings]))
     offsets = bounds_of(sizes[spellings])  # Of each piece.
-    word_ends, word_offsets = _filled(words.ends, offsets[np.searchsorted(pieces, words.ends)])
-    name_tags = np.flatnonzero(names.opens | names.closes)
-    return Document(
-        chars=to_codes("".join(texts))[ranges(bounds_of(sizes)[spellings], sizes[spellings])],
-        offsets=word_offsets,
-        sentences=_filled(sentences.ends, np.searchsorted(word_ends, sentences.ends))[1],
-        lines=events.lines(word_ends),
-        spans=list(_spans(events, name_tags, offsets[np.searchsorted(pieces, name_tags)], labels)),
+    spans = list(_spans(events, name_tags, offsets[np.searchsorted(pieces, name_tags)], labels))
+    word_ends, offsets = _filled(word_ends, offsets[np.searchsorted(pieces, word_ends)])
+    _ends, sentences = _filled(sentence_ends, np.searchsorted(word_ends, sentence_ends))
+    return Document(chars, offsets, sentences, events.lines(word_ends), spans=spans)
+
+
+def _structure(events: Events, has_text: Bools, labels: dict[int, str]) -> tuple[Ints, Ints, Ints]:
+    """The events that are text in a word, that end a word, and that end a sentence."""
+    words, names, sentences = (_Elements(events, name) for name in ("w", "namex", "sentence"))
+    _refuse_faults(events, words, names, sentences, has_text, labels)
+    return (
+        np.flatnonzero(has_text & words.is_inside),
+        np.flatnonzero(words.closes),
+        np.flatnonzero(sentences.closes),
     )
 
 
@@ -50,10 +55,8 @@ class _Elements:
 
     def __init__(self, events: Events, name: str) -> None:
         is_own = np.array([own == name for own in events.names], dtype=bool)
-        self.opening_tags: list[int] = np.flatnonzero(is_own & events.opens).tolist()
         self.opens, self.closes = ((is_own & side)[events.numbers] for side in (events.opens, events.closes))
         self.is_inside = _depths(self.opens, self.closes) > 0
-        self.ends = np.flatnonzero(self.closes)
 
 
 def _spans(events: Events, tags: Ints, offsets: Ints, labels: dict[int, str]) -> Iterator[Span]:
@@ -104,7 +107,7 @@ def _refuse_faults(
     }
     if firsts := {cause: int(own.argmax()) for cause, own in faults.items() if own.any()}:
         cause = min(firsts, key=firsts.__getitem__)
-        text = "".join(events.texts[events.numbers[firsts[cause]]].split())
+        text = events.texts[events.numbers[firsts[cause]]]
         raise Refusal(cause.format(text=quote(text)), line=events.lines(np.array([firsts[cause]])).item())
     if events.fault:
         raise events.fault

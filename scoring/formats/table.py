@@ -26,7 +26,7 @@ LABEL_NAME = re.compile(
 
 csv.field_size_limit(max(csv.field_size_limit(), limits.CELL_CHARACTERS))
 
-Row = tuple[int, list[str]]  # With its line.
+Row = tuple[int, tuple[str, ...]]  # With its line. The garbage collector need not walk tuples of strings.
 
 
 @dataclass(frozen=True)
@@ -53,13 +53,13 @@ def read(text: str, *, with_labels: bool = True) -> Table:
     delimiter = max(DELIMITERS, key=lambda candidate: _evidence_for(text[:100_000], candidate))
     rows = _rows(unicodedata.normalize("NFC", text), delimiter)
     start = _header_row(rows)
-    header = rows[start][1] if start is not None else None
+    header = list(rows[start][1]) if start is not None else None
     body = rows if start is None else rows[start + 1 :]
     if not body:
         raise Refusal(_("The file has no rows of data."))
     width = max(len(header or body[0][1]), 1 if header else max(len(cells) for _, cells in body[:TITLE_ROWS]))
     for line, cells in body:
-        if any(cells[width:]):
+        if len(cells) > width and any(cells[width:]):
             raise Refusal(
                 ngettext(
                     "This row has {cells:,} cells where the table has {count:,} column. "
@@ -93,7 +93,7 @@ def read(text: str, *, with_labels: bool = True) -> Table:
 
 def write(header: list[str], columns: list[list[str]]) -> str:
     text = io.StringIO()
-    csv.writer(text, lineterminator="\r\n").writerows([header, *zip(*columns, strict=True)])
+    csv.writer(text, lineterminator="\r\n").writerows(chain([header], zip(*columns, strict=True)))
     return text.getvalue()
 
 
@@ -127,8 +127,8 @@ def _rows(text: str, delimiter: str) -> list[Row]:
                     ),
                     line=line,
                 )
-            if any(cells := [cell.strip() for cell in cells]):
-                rows.append((line, cells))
+            if any(stripped := tuple(map(str.strip, cells))):
+                rows.append((line, stripped))
             line = reader.line_num + 1
     except csv.Error as error:
         raise Refusal(
@@ -143,8 +143,7 @@ def _rows(text: str, delimiter: str) -> list[Row]:
 def _evidence_for(sample: str, delimiter: str) -> tuple[bool, int]:
     """A separator is likeliest if it brings out a header, and next if it gives rows of one width."""
     rows = [
-        (0, [cell.strip() for cell in cells])
-        for cells in islice(_reader(sample, delimiter, strict=False), 50)
+        (0, tuple(map(str.strip, cells))) for cells in islice(_reader(sample, delimiter, strict=False), 50)
     ]
     widths = [len(cells) for _, cells in rows if len(cells) > 1]
     header = _named_header_row(rows)

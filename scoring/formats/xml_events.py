@@ -8,7 +8,7 @@ from xml.parsers import expat
 
 import numpy as np
 
-from scoring.arrays import Ints, bounds_of, intern
+from scoring.arrays import Ints, bounds_of, compact, intern
 from scoring.formats.lines import CHUNK_CHARACTERS
 from scoring.formats.xml import lower_keys, refusing_faults, stripped
 from scoring.refusal import Refusal
@@ -22,14 +22,16 @@ class Events:
     def __init__(self, text: str) -> None:
         body, self._skipped_lines = stripped(text)
         self.fault: Refusal | None = None  # The events stop there, and may show its cause.
-        self.numbers, self._spellings = intern(chain.from_iterable(self._in_chunks(body)))
+        numbers, self._spellings = intern(chain.from_iterable(self._in_chunks(body)))
+        self.numbers = compact(numbers)
         tags = list(map(TAG.match, self._spellings))
         self.names = [tag["name"].lower() if tag else "" for tag in tags]
         self.opens = np.array([bool(tag and not tag["end"]) for tag in tags], dtype=bool)
         self.closes = np.array(
             [bool(tag and (tag["end"] or tag.string[-2] == "/")) for tag in tags], dtype=bool
         )
-        self.texts = ["" if own[0] == "<" and own != "<" else own for own in self._spellings]
+        # Without white space. A lone < is text, since it comes from an escape.
+        self.texts = ["" if own[0] == "<" and own != "<" else "".join(own.split()) for own in self._spellings]
 
     def attributes(self, number: int) -> dict[str, str]:
         """Those of an opening tag, with their names in lower case."""
@@ -41,7 +43,9 @@ class Events:
 
     def lines(self, places: Ints) -> Ints:
         breaks = np.array([own.count("\n") for own in self._spellings], dtype=np.int32)
-        return bounds_of(breaks[self.numbers])[places] + (self._skipped_lines + 1)
+        with_breaks = np.flatnonzero((breaks > 0)[self.numbers])
+        before = bounds_of(breaks[self.numbers[with_breaks]])
+        return np.asarray(before[np.searchsorted(with_breaks, places)] + self._skipped_lines + 1)
 
     def _in_chunks(self, body: str) -> Iterator[list[str]]:
         events: list[str] = []

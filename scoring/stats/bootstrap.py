@@ -20,6 +20,7 @@ class Bootstrap:
 
     def __init__(self, rows: int, documents: Ints | None = None) -> None:
         self.units = rows
+        self._room = KEPT_BYTES
         self._kept: dict[int, Weights] = {}
         self._unit_of_row: Ints | None = None
         if documents is not None:
@@ -47,10 +48,14 @@ class Bootstrap:
         wholes = (tally.sum(axis=0, dtype=np.float64) for tally in tallies)
         return [np.vstack(pair).T for pair in zip(wholes, self.resampled_sums(tallies), strict=True)]
 
+    def keep_nothing(self) -> None:
+        """For whoever resamples only once."""
+        self._room = 0
+
     @property
     def bytes_to_keep(self) -> int:
         """What is still to be added to its size by the first resampling."""
-        return min(KEPT_BYTES, RESAMPLES * self.units // 2) - sum(
+        return min(self._room, RESAMPLES * self.units // 2) - sum(
             own.nbytes for own in list(self._kept.values())
         )
 
@@ -62,7 +67,7 @@ class Bootstrap:
                 yield self._kept[first] >> np.uint8(4)
                 continue
             upper, lower = np.split(_draw(first, rows, self.units), 2)
-            if (first + rows) * self.units // 2 <= KEPT_BYTES and max(upper.max(), lower.max()) < 16:
+            if (first + rows) * self.units // 2 <= self._room and max(upper.max(), lower.max()) < 16:
                 self._kept[first] = upper | lower * np.uint8(16)
             yield upper
             yield lower

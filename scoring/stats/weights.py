@@ -16,7 +16,7 @@ Weights = NDArray[np.uint8]  # By trial and unit.
 
 def blocks(trials: int, units: int) -> list[tuple[int, int]]:
     """The first trial and the height of each block of weights: tall enough to multiply well, and small in memory."""
-    step = max(8, min(256, 2**23 // units) // 2 * 2)
+    step = max(8, min(256, 2**24 // units) // 2 * 2)
     return [(first, min(step, trials - first)) for first in range(0, trials, step)]
 
 

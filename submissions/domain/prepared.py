@@ -116,10 +116,12 @@ def checker(edition: Edition) -> Checker:
 
 def make_room() -> None:
     """Before work that needs much memory of its own."""
-    _kept.clear()
+    _kept.make_room(KEPT_BYTES)
 
 
 def _make(kind: type[Kind], edition: Edition) -> Kind:
+    sizes = edition.files.filter(role__in=SOURCE_ROLES).values_list("size", flat=True)
+    _kept.make_room(3 * sum(sizes))  # For the bytes, and for their text at two bytes a character.
     sources = Sources.of(edition)
     texts, sources = sources.texts(), replace(sources, files=[])  # The bytes need not outlive their decoding.
     return sources.make(kind, texts)

@@ -36,10 +36,10 @@ class SizedCache:
             self._entries[key] = (value, size)
         return value
 
-    def clear(self) -> None:
+    def make_room(self, needed: int) -> None:
         with self._lock:
-            self._entries.clear()
+            self._trim(needed)
 
-    def _trim(self) -> None:
-        while sum(size for _, size in self._entries.values()) > self._most_bytes:
+    def _trim(self, needed: int = 0) -> None:
+        while sum(size for _, size in self._entries.values()) > max(0, self._most_bytes - needed):
             self._entries.popitem(last=False)

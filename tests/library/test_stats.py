@@ -73,6 +73,13 @@ def test_resamples_are_the_same_however_they_are_blocked_and_kept(monkeypatch, k
     assert (usual[1, 1], usual[1, -1]) == (302853, 302300)
 
 
+def test_resamples_that_are_needed_once_are_not_kept():
+    resampler = bootstrap.Bootstrap(777)
+    resampler.keep_nothing()
+    resampler.sums([np.ones((777, 1))])
+    assert footprint(resampler) + resampler.bytes_to_keep < 5000
+
+
 def test_the_draws_of_a_large_test_set_follow_one_stream():
     units = 5001  # Odd, and wider than a tile.
     halves = np.random.PCG64(2006).random_raw(1000 * units).astype("<u8").view("<u4")

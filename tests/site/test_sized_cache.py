@@ -29,3 +29,11 @@ def test_the_least_recently_used_goes_first():
 
 def test_a_thing_past_the_bound_stays_only_until_another_is_made():
     assert made_for(99, 99, 1, 99) == [99, 1, 99]
+
+
+def test_room_is_made_from_the_oldest():
+    cache = SizedCache(most_bytes=10)
+    old, new = (cache.get(key, lambda: Thing(4)) for key in "ab")
+    cache.make_room(5)
+    assert cache.get("b", lambda: Thing(4)) is new
+    assert cache.get("a", lambda: Thing(4)) is not old

@@ -9,6 +9,8 @@ from scoring.tasks.parts import spelling
 
 def join(rows: Table, expected: list[str]) -> list[str]:
     """For each row, the id of the test input that it stands for."""
+    if rows.ids == expected:
+        return expected
     known, ids = set(expected), rows.ids
     if not known.issuperset(ids):
         ids = list(map(spelling.respeller(expected), ids))

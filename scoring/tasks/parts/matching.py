@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scoring.arrays import Ints, bounds_of
+from scoring.arrays import Ints, bounds_of, intern
 from scoring.formats.document import Document
 from scoring.tasks.parts.ngrams import END, Vocabulary
 
@@ -29,9 +29,10 @@ class Level(NamedTuple):
 def longest_matches(lexicon: Collection[Sequence[str]], text: Document) -> Matches:
     """An entry is a sequence of tokens. No match crosses a sentence's bounds."""
     vocabulary = Vocabulary()
-    vocabulary.learn(chain.from_iterable(lexicon))
+    numbers, tokens = intern(chain.from_iterable(lexicon))
+    vocabulary.learn(tokens)
     lengths = np.fromiter(map(len, lexicon), np.intp, len(lexicon))
-    trie = _trie(vocabulary.numbers(chain.from_iterable(lexicon)), lengths)
+    trie = _trie(vocabulary.numbers(tokens)[numbers], lengths)
     stops = text.sentences[1:]
     symbols = np.insert(vocabulary.numbers(text.tokens()), stops, END)
     found, position = [], 0
