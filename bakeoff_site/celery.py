@@ -4,24 +4,12 @@ import resource
 from contextlib import suppress
 from typing import Any
 
-from celery import Celery, bootsteps, signals
+from celery import Celery, signals
 from django.conf import settings
-
-from bakeoff_site import heartbeat
 
 app = Celery("bakeoff")
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks(["submissions"])
-
-
-class Heartbeat(bootsteps.StartStopStep):
-    requires = ("celery.worker.components:Timer",)
-
-    def start(self, worker: Any) -> None:
-        worker.timer.call_repeatedly(heartbeat.SECONDS, heartbeat.beat)
-
-
-app.steps["worker"].add(Heartbeat)
 
 
 @signals.setup_logging.connect

@@ -5,8 +5,6 @@ from pathlib import Path
 
 from bakeoff_site import variables
 
-SECONDS = 5
-
 
 def beat() -> None:
     if path := variables.text("BAKEOFF_HEARTBEAT"):

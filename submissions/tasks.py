@@ -4,6 +4,9 @@ from bakeoff_site.celery import app
 from submissions.domain import extra_rows, insights, jobs, queue, revisions
 from submissions.exchange import exports, importing
 from submissions.models import Job
+from submissions.watchdog import Watchdog
+
+app.steps["worker"].add(Watchdog)
 
 HANDLERS: dict[str, jobs.Handler] = {
     Job.Kind.IMPORT: importing.work,

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
+TOOLS = ROOT / ".tools" / "bin"  # Where .ci/run installs what Debian lacks.
 REAL_DATA = Path(os.environ.get("BAKEOFF_TEST_DATA", ROOT.parent / "shared" / "data"))
 
 
@@ -23,6 +24,6 @@ def real_data():
 
 
 def program(*names, also_in=()):
-    path = os.pathsep.join([os.environ.get("PATH", ""), *map(str, also_in)])
+    path = os.pathsep.join([str(TOOLS), os.environ.get("PATH", ""), *map(str, also_in)])
     found = next(filter(None, (shutil.which(name, path=path) for name in names)), None)
     return found or missing(f"the program {names[0]} is not installed")

@@ -8,6 +8,7 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.models import User
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from scoring import Refusal
@@ -65,8 +66,12 @@ def start(kind: Job.Kind, bakeoff: Bakeoff | None, user: User | None, **argument
     return job
 
 
+def waiting() -> QuerySet[Job]:
+    return Job.objects.filter(state=State.RECEIVED)
+
+
 def run(job_id: int, handlers: Mapping[str, Handler]) -> None:
-    token = leases.claim(Job.objects.filter(pk=job_id, state=State.RECEIVED), settings.JOB_STEP_SECONDS)
+    token = leases.claim(waiting().filter(pk=job_id), settings.JOB_STEP_SECONDS)
     if token is None:
         return
     progress = JobProgress(job_id, token)
@@ -87,9 +92,9 @@ def run(job_id: int, handlers: Mapping[str, Handler]) -> None:
 
 def sweep() -> None:
     leases.give_back(leases.overdue(Job.objects.all()), leases.LOST)
-    waiting = Job.objects.filter(state=State.RECEIVED, due_at__lte=timezone.now())
-    for job_id in list(waiting.order_by("pk").values_list("pk", flat=True)):
-        if waiting.filter(pk=job_id).update(due_at=_next_reminder()):
+    due = waiting().filter(due_at__lte=timezone.now())
+    for job_id in list(due.order_by("pk").values_list("pk", flat=True)):
+        if due.filter(pk=job_id).update(due_at=_next_reminder()):
             wake(TASK, job_id, background=True)
 
 

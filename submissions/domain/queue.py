@@ -37,9 +37,9 @@ def wake(in_bulk: bool) -> None:
 
 
 def score_next(in_bulk: bool) -> None:
-    while run_id := _ready(in_bulk).values_list("pk", flat=True).first():
+    while run_id := ready(in_bulk).values_list("pk", flat=True).first():
         if score(run_id):
-            if _ready(in_bulk).exists():
+            if ready(in_bulk).exists():
                 wake(in_bulk)
             return
 
@@ -102,7 +102,7 @@ def sweep() -> None:
     _wake_for_waiting()
 
 
-def _ready(in_bulk: bool) -> RunQuerySet:
+def ready(in_bulk: bool) -> RunQuerySet:
     """Second tries come last, so that a run which hangs cannot hold a worker again while others wait."""
     is_rested = Q(error="") | Q(due_at__lte=timezone.now())
     waiting = Run.objects.filter(is_rested, state=State.RECEIVED, turn_at__isnull=in_bulk)
@@ -111,7 +111,7 @@ def _ready(in_bulk: bool) -> RunQuerySet:
 
 def _wake_for_waiting() -> None:
     for in_bulk in (False, True):
-        for _ in range(_ready(in_bulk)[:WOKEN_BY_A_SWEEP].count()):
+        for _ in range(ready(in_bulk)[:WOKEN_BY_A_SWEEP].count()):
             wake(in_bulk)
 
 

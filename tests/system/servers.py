@@ -2,6 +2,7 @@
 
 import email
 import email.policy
+import json
 import os
 import re
 import shutil
@@ -29,45 +30,69 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def wait_for(condition, what, seconds=90):
+def wait_for(condition, what, seconds=90, pause=0.05):
     deadline = time.monotonic() + seconds
     while time.monotonic() < deadline:
         with suppress(psycopg.OperationalError, redis.ConnectionError):
             if result := condition():
                 return result
-        time.sleep(0.05)
+        time.sleep(pause)
     raise TimeoutError(f"Waited {seconds} s for {what}")
 
 
 def clean_environment(**variables):
-    foreign = ("BAKEOFF_", "DJANGO_", "PYTHONPATH", "DATABASE_URL", "REDIS_URL", "EMAIL_URL")
+    foreign = ("AWS_", "BAKEOFF_", "DJANGO_", "PYTHONPATH", "DATABASE_URL", "REDIS_URL", "EMAIL_URL")
     return {name: value for name, value in os.environ.items() if not name.startswith(foreign)} | variables
+
+
+def postgresql_program(name):
+    folders = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
+    return Path(needs.program(name, also_in=folders))
+
+
+class PostgreSQL:
+    def __init__(self, password=""):
+        self.folder, self.port = Path(tempfile.mkdtemp(prefix="bakeoff-postgresql-")), free_port()
+        self.url = f"postgres://bakeoff{password and ':' + password}@127.0.0.1:{self.port}"
+        self.how = {"cwd": self.folder, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        if os.geteuid() == 0:  # PostgreSQL refuses to run as root.
+            self.how["user"] = "nobody"
+            shutil.chown(self.folder, "nobody")
+        command = [postgresql_program("initdb"), "-D", "data", "-U", "bakeoff", "-E", "UTF8", "--no-locale"]
+        if password:
+            (self.folder / "password").write_text(password)
+            command += ["--pwfile=password", "--auth=scram-sha-256"]
+        subprocess.run([*command, "--no-sync"], check=True, **self.how)
+
+    def start(self, *options):
+        place = ["-D", "data", "-h", "127.0.0.1", "-p", str(self.port), "-k", ""]
+        self.process = subprocess.Popen([postgresql_program("postgres"), *place, *options], **self.how)
+        wait_for(lambda: psycopg.connect(f"{self.url}/postgres").close() is None, "PostgreSQL")
+
+    def crash(self):
+        """It stops at once, with no checkpoint, and recovers from its log when it starts."""
+        self.process.send_signal(signal.SIGQUIT)
+        self.process.wait(30)
+
+    def create(self, name):
+        with psycopg.connect(f"{self.url}/postgres", autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name}")
+        return f"{self.url}/{name}"
+
+    def remove(self):
+        self.crash()
+        shutil.rmtree(self.folder)
 
 
 @contextmanager
 def postgresql():
     """Yields the server's address, without a database name."""
-    initdb = Path(
-        needs.program("initdb", also_in=sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True))
-    )
-    folder, port = tempfile.mkdtemp(prefix="bakeoff-postgresql-"), free_port()
-    how = {"cwd": folder, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    if os.geteuid() == 0:  # PostgreSQL refuses to run as root.
-        how["user"] = "nobody"
-        shutil.chown(folder, "nobody")
-    subprocess.run(
-        [initdb, "-D", folder, "-U", "bakeoff", "-E", "UTF8", "--no-locale", "--no-sync"], check=True, **how
-    )
-    command = [initdb.with_name("postgres"), "-D", folder, "-h", "127.0.0.1", "-p", str(port), "-k", "", "-F"]
-    server = subprocess.Popen(command, **how)
-    address = f"postgres://bakeoff@127.0.0.1:{port}"
+    server = PostgreSQL()
+    server.start("-F")
     try:
-        wait_for(lambda: psycopg.connect(f"{address}/postgres").close() is None, "PostgreSQL")
-        yield address
+        yield server.url
     finally:
-        server.send_signal(signal.SIGINT)
-        server.wait(30)
-        shutil.rmtree(folder)
+        server.remove()
 
 
 class Redis:
@@ -102,6 +127,10 @@ class Inbox:
         self.controller = Controller(self, hostname="127.0.0.1", port=free_port())
         self.url = f"smtp://127.0.0.1:{self.controller.port}"
 
+    def start_again(self):
+        self.controller = Controller(self, hostname="127.0.0.1", port=self.controller.port)
+        self.controller.start()
+
     async def handle_DATA(self, server, session, envelope):  # noqa: N802
         if self.refused & set(envelope.rcpt_tos):
             return "550 No such mailbox"
@@ -116,7 +145,7 @@ class Inbox:
         return wait_for(lambda: self.texts(address, subject), f"“{subject}” to {address}")[-1]
 
     def link(self, address, subject):
-        return re.search(r"http://\S+", self.wait(address, subject))[0]
+        return re.search(r"https?://\S+", self.wait(address, subject))[0]
 
 
 class Site:
@@ -136,6 +165,15 @@ class Site:
             text=True,
             timeout=300,
         )
+
+    def ask(self, function, *arguments):
+        """Call a function of tests/system/inside.py in a process of the site's own, and return its result."""
+        call = f"import sys; sys.path.append({str(needs.ROOT)!r}); from tests.system import inside; "
+        result = self.run(
+            "shell", "--verbosity=0", "--command", f"{call}inside.answer{(function, *arguments)!r}"
+        )
+        assert result.returncode == 0, result.stderr
+        return json.loads(result.stdout)
 
     def load(self, manifest):
         result = self.run("load", manifest)
@@ -160,7 +198,7 @@ class Site:
             assert self.process.poll() is None
             yield self
         except BaseException as error:
-            error.add_note(f"The site printed:\n{self.output}")
+            error.add_note(f"The site printed:\n{self.output[-8000:]}")
             raise
         finally:
             self.process.terminate()

@@ -69,30 +69,6 @@ def test_a_port_in_use_is_named(embedded):
     assert f"Port {embedded.port} is in use" in result.stderr
 
 
-def test_a_run_is_scored_although_its_worker_was_killed(site, tmp_path):
-    site.environment["BAKEOFF_SCORING_SECONDS"] = "6"
-    site.load(bakeoffs.write_manifest(tmp_path / "spring", start=bakeoffs.started_days_ago(25)))
-    with site.serving():
-        visitor = Visitor(site.url, "spring", "ws/news/closed")
-        receipts = [visitor.upload(bakeoffs.DEVELOPMENT.encode(), "practice", label) for label in "abc"]
-        for process in [process for process in site.descendants() if "worker" in process.cmdline()]:
-            process.kill()
-        receipts.append(visitor.upload(bakeoffs.DEVELOPMENT.encode(), "practice", "d"))
-        wait_for(lambda: all(map(visitor.has_score, receipts)), "the scores")
-
-
-def test_an_upload_is_accepted_while_redis_is_down_and_scored_when_it_is_back(production, redis, tmp_path):
-    production.environment["BAKEOFF_SCORING_SECONDS"] = "12"
-    production.load(bakeoffs.write_manifest(tmp_path / "spring", start=bakeoffs.started_days_ago(25)))
-    with production.serving() as site:
-        visitor = Visitor(site.url, "spring", "ws/news/closed")
-        redis.stop()
-        receipt = visitor.upload(bakeoffs.DEVELOPMENT.encode(), "practice")
-        assert not visitor.has_score(receipt)
-        redis.start()
-        wait_for(lambda: visitor.has_score(receipt), "the score")
-
-
 def test_twenty_simultaneous_uploads_over_http_against_a_quota_of_three(site, tmp_path):
     site.load(bakeoffs.write_manifest(tmp_path / "spring", start=bakeoffs.started_days_ago(25)))
     with site.serving():

@@ -6,8 +6,9 @@ import httpx
 
 
 class Visitor:
-    def __init__(self, url, slug, entry, name="Alder", inbox=None):
-        self.client = httpx.Client(base_url=url, follow_redirects=True, timeout=60, trust_env=False)
+    def __init__(self, url, slug, entry, name="Alder", inbox=None, verify=True):
+        options = {"follow_redirects": True, "timeout": 60, "trust_env": False, "verify": verify}
+        self.client = httpx.Client(base_url=url, headers={"Origin": url}, **options)
         self.send("/accounts/signup/", email=f"{name}@example.org", password1="a long enough phrase")
         if inbox:
             self.send(inbox.link(f"{name}@example.org", "Confirm"))

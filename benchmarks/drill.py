@@ -1,0 +1,28 @@
+"""The full drill: 500 uploads of PKU's size from 50 teams, while the site's parts are killed."""
+
+from benchmarks.timing import Setup
+from tests.system.drill import Drill
+
+TEAMS = 50
+SCORING_SECONDS = 60  # The default, so that the waits are those of a real site.
+
+
+def drill(setup: Setup) -> None:
+    lines = (
+        (setup.data / "sighan" / "pku" / "truth.utf8")
+        .read_text(encoding="utf-8-sig")
+        .splitlines(keepends=True)
+    )
+    truths = {"evaluation": "".join(lines), "practice": "".join(reversed(lines))}
+    columns = {}
+    for name, production in (("PostgreSQL and Redis", True), ("Embedded", False)):
+        folder = setup.scratch / name
+        folder.mkdir()
+        columns[name] = Drill(
+            folder, production=production, truths=truths, teams=TEAMS, seconds=SCORING_SECONDS
+        ).run()
+    print(f"\n### The drill\n\n| | {' | '.join(columns)} |\n|---|---:|---:|")
+    for row in dict.fromkeys(row for figures in columns.values() for row in figures):
+        values = (figures.get(row, "") for figures in columns.values())
+        cells = (f"{value:.1f} s" if isinstance(value, float) else str(value) for value in values)
+        print(f"| {row[0].upper()}{row[1:]} | {' | '.join(cells)} |")

@@ -1,0 +1,22 @@
+FROM python:3.13-slim-trixie
+
+# pg_dump and pg_restore, for backups. They must be no older than the server in compose.yaml.
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends postgresql-client \
+    && rm -rf /var/lib/apt/lists/*
+RUN useradd --uid 10001 --user-group --no-create-home bakeoff \
+    && install --directory --owner bakeoff --group bakeoff --mode 700 /data
+
+COPY pyproject.toml requirements.txt README.md /source/
+COPY bakeoff_site /source/bakeoff_site
+COPY scoring /source/scoring
+COPY static /source/static
+COPY submissions /source/submissions
+COPY templates /source/templates
+RUN pip install --no-cache-dir --constraint /source/requirements.txt "/source[s3]"
+
+USER 10001:10001
+ENV BAKEOFF_DATA=/data PYTHONUNBUFFERED=1
+WORKDIR /data
+EXPOSE 8000
+CMD ["bakeoff-site", "run", "web", "--host", "0.0.0.0"]

@@ -1,0 +1,49 @@
+"""Ends a worker that has gone deaf, so that it is started afresh.
+
+Celery can come out of a restart of Redis with a connection that it never reads again.
+"""
+
+import logging
+import os
+from typing import Any
+
+from celery import bootsteps
+from celery.worker import state
+from django.conf import settings
+from django.db import Error, connection
+
+from bakeoff_site import heartbeat
+from submissions.domain import jobs, queue
+
+logger = logging.getLogger(__name__)
+
+MOST_IDLE_SWEEPS = (
+    5  # Each sweep sends messages for waiting work, so a worker that hears is not idle for long.
+)
+
+
+class Watchdog(bootsteps.StartStopStep):
+    requires = ("celery.worker.components:Timer",)
+    taken = idle_sweeps = 0
+
+    def start(self, worker: Any) -> None:
+        is_background = settings.BACKGROUND_QUEUE in worker.app.amqp.queues.consume_from
+        worker.timer.call_repeatedly(settings.SWEEP_SECONDS, self.look, [is_background])
+
+    def look(self, is_background: bool) -> None:
+        heartbeat.beat()
+        before, self.taken = self.taken, state.all_total_count[0]
+        is_idle = before == self.taken and not state.active_requests
+        self.idle_sweeps = self.idle_sweeps + 1 if is_idle and _has_work(is_background) else 0
+        if self.idle_sweeps > MOST_IDLE_SWEEPS:
+            logger.error("Work is waiting and no message comes. The worker ends, to be started again.")
+            os._exit(1)  # It has nothing in hand, and an orderly shutdown would use the same connection.
+
+
+def _has_work(is_background: bool) -> bool:
+    try:
+        return queue.ready(is_background).exists() or (is_background and jobs.waiting().exists())
+    except Error:
+        return False
+    finally:
+        connection.close()  # This process forks.
