@@ -7,13 +7,14 @@ TEAMS = 50
 SCORING_SECONDS = 60  # The default, so that the waits are those of a real site.
 
 
+def pku(setup: Setup) -> dict[str, str]:
+    """A truth of that size for each round."""
+    lines = (setup.data / "sighan/pku/truth.utf8").read_text(encoding="utf-8-sig").splitlines(keepends=True)
+    return {"evaluation": "".join(lines), "practice": "".join(reversed(lines))}
+
+
 def drill(setup: Setup) -> None:
-    lines = (
-        (setup.data / "sighan" / "pku" / "truth.utf8")
-        .read_text(encoding="utf-8-sig")
-        .splitlines(keepends=True)
-    )
-    truths = {"evaluation": "".join(lines), "practice": "".join(reversed(lines))}
+    truths = pku(setup)
     columns = {}
     for name, production in (("PostgreSQL and Redis", True), ("Embedded", False)):
         folder = setup.scratch / name

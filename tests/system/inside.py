@@ -2,11 +2,14 @@
 
 import json
 
+from django.db import transaction
 from django.test import Client
 from django.utils import timezone
 
-from submissions.domain import accounts, registration, tokens
-from submissions.models import Corpus, Run
+from scoring import File
+from submissions.domain import accounts, intake, registration, revisions, tokens
+from submissions.domain.visibility import Viewer
+from submissions.models import Bakeoff, Corpus, Role, Round, Run, Split
 
 
 def answer(name, *arguments):
@@ -15,7 +18,7 @@ def answer(name, *arguments):
 
 def enter_teams(number):
     """Each team has one member, who is signed in and has a token. Sign-up would take minutes, by its limit."""
-    corpus, teams = Corpus.objects.get(), []
+    corpus, teams = Corpus.objects.get(bakeoff__slug="spring"), []
     for name in (f"team{own}" for own in range(number)):
         user, browser = accounts.ensure_account(f"{name}@example.org", None), Client()
         team = registration.create_team(corpus.bakeoff, user, name, timezone.now())
@@ -28,7 +31,31 @@ def enter_teams(number):
 
 
 def add_organizer(email):
-    Corpus.objects.get().bakeoff.organizers.add(accounts.ensure_account(email, None))
+    Corpus.objects.get(bakeoff__slug="spring").bakeoff.organizers.add(accounts.ensure_account(email, None))
+
+
+def lift_quotas(slug):
+    Bakeoff.objects.filter(slug=slug).update(quotas={round: {} for round in Round.values})
+
+
+def correct():
+    """Propose a truth with one word split for both rounds, which rescores every run."""
+    corpus = Corpus.objects.get(bakeoff__slug="spring")
+    organizer = Viewer(corpus.bakeoff, accounts.ensure_account("organizer@example.org", None), timezone.now())
+    truths = {(split, Role.TRUTH): corpus.edition(split).file(Role.TRUTH).read() for split in Split}
+    changes = {
+        slot: [File(file.name, file.data.replace("中国".encode(), "中 国".encode(), 1))]
+        for slot, file in truths.items()
+    }
+    revisions.propose(organizer, corpus, changes, "zh-Hans", "gb18030", {})
+
+
+@transaction.atomic
+def flood():
+    """At once, as if from one archive."""
+    run = Run.objects.filter(round=Round.PRACTICE).first()
+    for _ in range(200):
+        intake.admit(run.entry, Round.PRACTICE, "", run.read(), received_at=timezone.now())
 
 
 def runs():
@@ -48,5 +75,8 @@ def runs():
                 ((own.created_at - run.received_at).total_seconds() for own in run.scores.all()), default=None
             ),
         }
-        for run in Run.objects.select_related("entry__team").prefetch_related("scores").order_by("pk")
+        for run in Run.objects.filter(entry__team__bakeoff__slug="spring")
+        .select_related("entry__team")
+        .prefetch_related("scores")
+        .order_by("pk")
     ]
