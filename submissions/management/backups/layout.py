@@ -1,0 +1,43 @@
+"""A backup is a zip. Its description comes last, so one that was cut short has none."""
+
+import hashlib
+from importlib.metadata import version
+from typing import IO, Annotated
+
+from pydantic import AwareDatetime, BaseModel, Field
+
+FORMAT = 1  # Whoever raises it goes on reading the earlier ones.
+DESCRIPTION = "backup.json"
+DATABASE = "database"
+CHUNK_BYTES = 2**20
+
+Digest = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
+
+
+class Description(BaseModel):
+    format: int
+    release: str
+    written_at: AwareDatetime
+    engine: str
+    migrations: list[tuple[str, str]]
+    database: Digest
+    files: list[Digest]
+    lost_files: list[str]
+
+
+def release() -> str:
+    return version("bakeoff")
+
+
+def file_path(sha256: str) -> str:
+    return f"files/{sha256}"
+
+
+def read_through(source: IO[bytes], copy: IO[bytes] | None = None) -> str:
+    """Returns the SHA-256 of what was read."""
+    digest = hashlib.sha256()
+    while chunk := source.read(CHUNK_BYTES):
+        digest.update(chunk)
+        if copy:
+            copy.write(chunk)
+    return digest.hexdigest()

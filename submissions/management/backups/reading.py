@@ -1,0 +1,126 @@
+"""Restoring a backup. All is checked first; then come the files, the database and the migrations."""
+
+import json
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+from django.contrib.auth.models import User
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.db import connection
+from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
+from django.utils.version import get_version_tuple
+
+from scoring import Refusal
+from submissions.management.backups import engines, layout
+from submissions.management.database import migrate
+from submissions.models import Bakeoff
+
+DAMAGED = "This is not a whole backup: it is damaged, cut short, or another kind of file."
+CACHE_COLUMNS = {"cache_key", "value", "expires"}
+
+
+def restore(stream: IO[bytes], scratch: Path) -> layout.Description:
+    engine, snapshot = engines.current(), scratch / layout.DATABASE
+    with _noticing_damage():
+        backup = zipfile.ZipFile(stream)
+        description = _describe(backup)
+    _require_fit(description)
+    if not _is_in_place(description):
+        _require_empty()
+        engine.check()
+        with _noticing_damage():
+            _verify(backup, description)
+        backup.extract(layout.DATABASE, scratch)
+        for sha256 in description.files:
+            _store(backup, sha256)
+        _require_empty()  # Someone may have signed up while the files were copied.
+        engine.replace(snapshot, description.database)
+    migrate()
+    with connection.cursor() as cursor:
+        cursor.execute(f"DROP TABLE {engines.UNFINISHED}")
+    return description
+
+
+@contextmanager
+def _noticing_damage() -> Iterator[None]:
+    try:
+        yield
+    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, OSError, RuntimeError, TypeError, ValueError):
+        raise Refusal(DAMAGED) from None
+
+
+def _describe(backup: zipfile.ZipFile) -> layout.Description:
+    content = json.loads(backup.read(layout.DESCRIPTION))
+    if content["format"] > layout.FORMAT:  # Asked first, since a later format may have other keys.
+        raise _newer()
+    return layout.Description.model_validate(content)
+
+
+def _require_fit(description: layout.Description) -> None:
+    on_disk = MigrationLoader(None).disk_migrations
+    known = {*on_disk, *(old for migration in on_disk.values() for old in migration.replaces)}
+    is_later = get_version_tuple(description.release) > get_version_tuple(layout.release())
+    if is_later or not known.issuperset(description.migrations):
+        raise _newer()
+    if description.engine != connection.display_name:
+        raise Refusal(
+            f"The backup is of a site on {description.engine}, and this site is on {connection.display_name}. "
+            "To move a bakeoff, write its archive there with `bakeoff-site archive`, "
+            "and read it here with `bakeoff-site load`."
+        )
+
+
+def _newer() -> Refusal:
+    return Refusal(
+        f"The backup is of a newer release than this one, {layout.release()}. Upgrade Bakeoff first."
+    )
+
+
+def _is_in_place(description: layout.Description) -> bool:
+    """Whether an earlier restore of this backup got as far as the migrations."""
+    if engines.UNFINISHED not in connection.introspection.table_names():
+        return False
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT sha256 FROM {engines.UNFINISHED}")
+        return (description.database,) in cursor.fetchall()
+
+
+def _require_empty() -> None:
+    """All that a site holds hangs on an account or a bakeoff. Another program's tables must not be lost either."""
+    about = connection.introspection
+    dependent = set(about.django_table_names()) - {User._meta.db_table, Bakeoff._meta.db_table}
+    harmless = {*dependent, MigrationRecorder.Migration._meta.db_table, engines.UNFINISHED}
+    with connection.cursor() as cursor:
+        for table in sorted(set(about.table_names()) - harmless):
+            cursor.execute(f"SELECT * FROM {connection.ops.quote_name(table)} LIMIT 1")
+            if cursor.fetchall() and {column[0] for column in cursor.description} != CACHE_COLUMNS:
+                raise Refusal(
+                    f"This site is not empty: its table {table} has rows. "
+                    "A backup is restored into a new data folder or a new database."
+                )
+
+
+def _verify(backup: zipfile.ZipFile, description: layout.Description) -> None:
+    expected = {layout.file_path(sha256): sha256 for sha256 in description.files}
+    for name, sha256 in (expected | {layout.DATABASE: description.database}).items():
+        with backup.open(name) as member:
+            if layout.read_through(member) != sha256:
+                raise Refusal(DAMAGED)
+
+
+def _store(backup: zipfile.ZipFile, sha256: str) -> None:
+    if default_storage.exists(sha256):
+        with default_storage.open(sha256) as present:
+            if layout.read_through(present) == sha256:
+                return
+        default_storage.delete(sha256)
+    about = backup.getinfo(layout.file_path(sha256))
+    with File(backup.open(about)) as file:
+        file.size = about.file_size  # Or it would be unpacked once more, to be measured.
+        default_storage.save(sha256, file)

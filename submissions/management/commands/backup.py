@@ -1,0 +1,65 @@
+import os
+import stat
+import sys
+import tempfile
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from types import SimpleNamespace
+from typing import IO, Any, cast
+
+from django.core.management import BaseCommand, CommandError
+
+from submissions.management.backups import command, writing
+
+
+class Command(BaseCommand):
+    help = "Write the database and the stored files to one private file. The site can go on serving."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", metavar="FILE", help="or - for standard output")
+        parser.add_argument("--skip-lost", action="store_true", help="go on without lost or damaged files")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        is_piped = options["file"] == command.STANDARD_STREAM
+        target = _standard_output() if is_piped else _whole_file(Path(options["file"]).resolve())
+        with command.working("backup") as scratch, target as stream:
+            description = writing.write(stream, scratch, skip_lost=options["skip_lost"])
+        (self.stderr if is_piped else self.stdout).write(f"Backed up {command.summary(description)}", str)
+
+
+@contextmanager
+def _standard_output() -> Iterator[IO[bytes]]:
+    output = sys.stdout.buffer
+    if output.isatty():
+        raise CommandError("A backup cannot go to a terminal. Redirect it, and give `docker compose run` -T.")
+    is_file = stat.S_ISREG(os.fstat(output.fileno()).st_mode)
+    if is_file:
+        os.fchmod(output.fileno(), 0o600)
+    # Without seek, zipfile writes straight on. Going back would spoil a file that was opened for appending.
+    yield cast(IO[bytes], SimpleNamespace(write=output.write, flush=output.flush))
+    output.flush()
+    if is_file:
+        os.fsync(output.fileno())
+
+
+@contextmanager
+def _whole_file(path: Path) -> Iterator[IO[bytes]]:
+    """An earlier file of that name stays until the new one is on disk."""
+    if not path.parent.is_dir() or (path.exists() and not path.is_file()):
+        raise CommandError(f"{path} must be an ordinary file in a folder that exists.")
+    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=".draft-")
+    try:
+        with os.fdopen(descriptor, "wb") as stream:
+            yield stream
+            stream.flush()
+            os.fsync(descriptor)
+        Path(draft).replace(path)
+    finally:
+        Path(draft).unlink(missing_ok=True)
+    folder = os.open(path.parent, os.O_RDONLY)
+    try:
+        os.fsync(folder)
+    finally:
+        os.close(folder)
