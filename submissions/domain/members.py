@@ -6,6 +6,7 @@ from django.utils.translation import gettext
 
 from scoring import Refusal
 from submissions.domain import letters
+from submissions.domain.languages import deferred
 from submissions.models import Membership, Run, Team
 from submissions.models.team import new_token
 
@@ -31,23 +32,47 @@ def join(team: Team, user: User) -> None:
 
 @transaction.atomic
 def remove(membership: Membership, by: User) -> None:
-    """Anyone may leave. The link is renewed, or it would let the person back in."""
+    """Anyone may leave."""
     team = membership.team
     _lock(team)
     if membership.user != by:
         _require_contact(team, by)
-    others = team.memberships.exclude(pk=membership.pk)
-    if others.exists():
-        if not others.filter(is_contact=True).exists():
-            raise Refusal(gettext("Make another member the primary contact first."))
-        membership.delete()
-        Team.objects.filter(pk=team.pk).update(invitation=new_token())
-    elif Run.objects.filter(entry__team=team).exists():
+    heir = successor(membership)
+    if heir and not heir.is_contact:
+        raise Refusal(gettext("Make another member the primary contact first."))
+    if not heir and has_runs(team):
         raise Refusal(
             gettext("The team has sent runs, so it needs a contact. Invite someone to take your place first.")
         )
-    else:
+    drop(membership)
+
+
+@transaction.atomic
+def drop(membership: Membership) -> None:
+    """End a membership whatever it leaves behind. A team goes when it has neither members nor runs."""
+    team = membership.team
+    _lock(team)
+    heir = successor(membership)
+    membership.delete()
+    if not heir and not has_runs(team):
         team.delete()
+        return
+    Team.objects.filter(pk=team.pk).update(
+        invitation=new_token()
+    )  # Or the link would let the person back in.
+    if heir and not heir.is_contact:
+        Membership.objects.filter(pk=heir.pk).update(is_contact=True)
+        subject = deferred(lambda: gettext("You are your team's primary contact now"))
+        letters.write(team.bakeoff, [heir.user.email], subject, "new_contact", team=team)
+
+
+def successor(membership: Membership) -> Membership | None:
+    """The primary contact once this member has gone: the present one, or else whoever joined first."""
+    return membership.team.memberships.exclude(pk=membership.pk).order_by("-is_contact", "pk").first()
+
+
+def has_runs(team: Team) -> bool:
+    return Run.objects.filter(entry__team=team).exists()
 
 
 @transaction.atomic

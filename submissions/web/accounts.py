@@ -1,18 +1,28 @@
 """The site's side of django-allauth."""
 
+import io
 import re
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
+from allauth.account.decorators import reauthentication_required
+from allauth.account.models import EmailAddress
 from django.conf import settings
+from django.contrib.auth import logout
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
-from django.http import HttpRequest, HttpResponse
+from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
+from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
 
-from submissions.domain import languages
+from submissions.domain import deletion, languages, members, traces
+from submissions.exchange import personal_data
 from submissions.models import Bakeoff, SignUp, Team
+from submissions.web import pages
+from submissions.web.pages import Button
 
 
 class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
@@ -32,6 +42,14 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
         if chosen in languages.offered() and not languages.chosen_by(user):
             languages.remember(user, chosen, is_chosen=True)
 
+    def confirm_email(self, request: HttpRequest, email_address: EmailAddress) -> bool:
+        """Confirming a new address is what changes an account's."""
+        before = email_address.user.email
+        is_confirmed: bool = super().confirm_email(request, email_address)
+        if is_confirmed and before.lower() != email_address.email.lower():
+            traces.follow(before, email_address.email)
+        return is_confirmed
+
 
 @never_cache
 @login_required
@@ -39,6 +57,35 @@ def account(request: HttpRequest) -> HttpResponse:
     assert request.user.is_authenticated
     teams = Team.objects.filter(memberships__user=request.user).select_related("bakeoff")
     return render(request, "account/overview.html", {"teams": teams})
+
+
+@require_safe
+@never_cache
+@login_required
+def download(request: HttpRequest) -> FileResponse:
+    assert request.user.is_authenticated
+    data = io.BytesIO(personal_data.write(request.user))
+    return FileResponse(data, as_attachment=True, filename="bakeoff-account.json")
+
+
+@never_cache
+@login_required
+@reauthentication_required  # type: ignore[untyped-decorator]
+def delete(request: HttpRequest) -> HttpResponse:
+    user = request.user
+    assert user.is_authenticated
+
+    def perform(_: str) -> None:
+        deletion.delete(user)
+        logout(request)
+
+    teams = [
+        (own, members.successor(own), members.has_runs(own.team))
+        for own in user.memberships.select_related("team__bakeoff")
+    ]
+    context = {"teams": teams, "obstacles": deletion.obstacles(user)}
+    button = Button("delete", perform, gettext("Your account is deleted."), reverse("home"))
+    return pages.respond(request, None, "account/delete.html", context, button)
 
 
 def display_name(user: User) -> str:

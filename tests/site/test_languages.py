@@ -189,6 +189,19 @@ def test_no_label_hint_or_button_of_a_participants_form_stays_english(ann, stran
     assert set(re.findall(r"[A-Za-z][a-z]+", " ".join(texts))) <= NAMES_AND_TERMS
 
 
+@pytest.mark.parametrize(("language", "words"), [("zh-hans", "唯一的组织者"), ("zh-hant", "唯一的主辦人")])
+def test_the_page_that_deletes_an_account_is_in_chinese(ann, bakeoff, language, words):
+    bakeoff.organizers.add(ann.user)
+    ann.user.set_password("a long enough phrase")
+    ann.user.save()
+    client = ann.client
+    client.post("/accounts/reauthenticate/", {"password": "a long enough phrase"})
+    page = client.get("/account/delete/", headers={"Accept-Language": language})
+    text = BeautifulSoup(page.text, "html.parser").main.get_text(" ")
+    assert words in text
+    assert set(re.findall(r"[A-Za-z]+", text)) == {"Spring", "bakeoff", "Team", "ann"}
+
+
 def test_a_class_is_not_translated_although_its_name_is_a_message(load, clock):
     truth = "".join(f"{number}\t{label}\n" for number, label in enumerate(["News", "Unseen"] * 20))
     run = "".join(f"{number}\tNews\n" for number in range(40))

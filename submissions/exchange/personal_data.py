@@ -1,0 +1,129 @@
+"""What the site holds about one person. Scores and run files are their team's, and stay on its pages."""
+
+import json
+import re
+from typing import Any
+
+from allauth.account.models import EmailAddress
+from allauth.mfa.models import Authenticator
+from django.contrib.auth.models import User
+from django.core.serializers.json import DjangoJSONEncoder
+from django.db.models import Q
+from django.utils import timezone
+
+from submissions.domain import organizers, traces, visibility
+from submissions.models import Job, LogEntry, Mail, Membership, OrganizerInvitation, Preference, Run, SignUp
+
+ANY_ADDRESS = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]+@[\w-]+(?:\.[\w-]+)*")
+Rows = list[dict[str, Any]]
+
+
+def write(user: User) -> bytes:
+    # A draft has no name here for anyone but its organizers.
+    slugs = dict(visibility.listed_bakeoffs(user).values_list("pk", "slug"))
+    invitations = OrganizerInvitation.objects.filter(email__iexact=user.email).order_by("pk")
+    content = {
+        "written_at": timezone.now(),
+        "account": _account(user),
+        "teams": [_team(own, slugs) for own in user.memberships.select_related("team").order_by("pk")],
+        "runs": _runs(user, slugs),
+        "organizes": list(user.organized_bakeoffs.values_list("slug", flat=True)),
+        "signed_up_from": [slugs.get(own.bakeoff_id) for own in SignUp.objects.filter(user=user)],
+        "invitations": [
+            {"bakeoff": slugs.get(own.bakeoff_id), "expires_at": own.expires_at} for own in invitations
+        ],
+        "jobs": [
+            {"bakeoff": slugs.get(bakeoff), "kind": kind}
+            for bakeoff, kind in Job.objects.filter(user=user).order_by("pk").values_list("bakeoff", "kind")
+        ],
+        "log": _log(user, slugs),
+        "mail": _mail(user, slugs),
+    }
+    return json.dumps(content, cls=DjangoJSONEncoder, ensure_ascii=False, indent=1).encode()
+
+
+def _account(user: User) -> dict[str, Any]:
+    return {
+        "email": user.email,
+        "addresses": list(EmailAddress.objects.filter(user=user).values("email", "verified", "primary")),
+        "created_at": user.date_joined,
+        "last_sign_in": user.last_login,
+        "language": Preference.objects.filter(user=user).values_list("language", flat=True).first(),
+        "is_administrator": user.is_superuser,
+        "may_create_bakeoffs": organizers.may_create(user),
+        "second_factors": list(
+            Authenticator.objects.filter(user=user).values("type", "created_at", "last_used_at")
+        ),
+        "tokens": list(user.tokens.values("name", "created_at", "used_at")),
+        "sessions": [{"expires_at": session.expire_date} for session in traces.sessions(user)],
+    }
+
+
+def _team(membership: Membership, slugs: dict[int, str]) -> dict[str, Any]:
+    team = membership.team
+    return {
+        "bakeoff": slugs.get(team.bakeoff_id),
+        "is_primary_contact": membership.is_contact,
+        **{name: getattr(team, name) for name in ("name", "affiliation", "description", "paper_url")},
+        "country": team.country.code or "",
+    }
+
+
+def _runs(user: User, slugs: dict[int, str]) -> Rows:
+    """What a team has made of a run since they left it is not theirs to know."""
+    teams = set(user.memberships.values_list("team", flat=True))
+    runs = Run.objects.filter(uploaded_by=user).select_related("entry__corpus").order_by("pk")
+    return [
+        {
+            "bakeoff": slugs.get(run.entry.corpus.bakeoff_id),
+            "corpus": str(run.entry.corpus),
+            "round": run.round,
+            "received_at": run.received_at,
+            **run.stored,
+            "declaration": run.declaration if run.entry.team_id in teams else None,
+        }
+        for run in runs
+    ]
+
+
+def _log(user: User, slugs: dict[int, str]) -> Rows:
+    """The log is the organizers'. Others get the words only about their account, or their acts for their team."""
+    own = traces.pattern(user.email)
+    teams = set(user.memberships.values_list("team", flat=True))
+    organized = slugs if user.is_superuser else set(user.organized_bakeoffs.values_list("pk", flat=True))
+    entries = LogEntry.objects.filter(
+        Q(actor__iexact=user.email) | Q(person=user) | Q(text__icontains=user.email)
+    )
+    rows = []
+    for entry in entries.order_by("pk"):
+        is_actor, is_subject = bool(own.fullmatch(entry.actor)), entry.person_id == user.pk
+        if is_actor or is_subject or own.search(entry.text):
+            may_read = is_subject or entry.bakeoff_id in organized or (is_actor and entry.team_id in teams)
+            rows.append(
+                {
+                    "bakeoff": slugs.get(entry.bakeoff_id),
+                    "at": entry.at,
+                    "by_you": is_actor,
+                    "text": _without_others(entry.text, user) if may_read else None,
+                }
+            )
+    return rows
+
+
+def _mail(user: User, slugs: dict[int, str]) -> Rows:
+    """No bodies: they hold links that are meant for whoever reads the mailbox, and the address may be unverified."""
+    mails = Mail.objects.filter(recipient__iexact=user.email).defer("body").order_by("pk")
+    return [
+        {
+            "written_at": mail.created_at,
+            "sent_at": mail.sent_at,
+            "subject": _without_others(mail.subject, user) if mail.bakeoff_id in (None, *slugs) else None,
+        }
+        for mail in mails
+    ]
+
+
+def _without_others(text: str, user: User) -> str:
+    return ANY_ADDRESS.sub(
+        lambda found: found[0] if found[0].lower() == user.email.lower() else "(another person)", text
+    )
