@@ -161,6 +161,7 @@ def test_a_restored_site_is_the_same_and_scores_the_run_that_was_waiting(
 @both_engines
 def test_a_backup_during_uploads_has_the_file_of_every_run_and_no_other(new_site, engine, tmp_path):
     old, new, backup = new_site(engine), new_site(engine), tmp_path / "site.backup"
+    old.environment["BAKEOFF_UPLOAD_RATE"] = "1000"
     quota = "\n[quotas.evaluation]\ntotal = 1000\n"
     old.load(bakeoffs.write_manifest(tmp_path / "spring", start=bakeoffs.started_days_ago(25), more=quota))
     data, done = set(stored(old)), threading.Event()
