@@ -6,6 +6,7 @@ from typing import Any
 
 from celery import Celery, signals
 from django.conf import settings
+from django.db import close_old_connections
 
 app = Celery("bakeoff")
 app.config_from_object("django.conf:settings", namespace="CELERY")
@@ -15,6 +16,12 @@ app.autodiscover_tasks(["submissions"])
 @signals.setup_logging.connect
 def keep_djangos_logging(**_: Any) -> None:
     """Celery sets up its own unless this signal has a receiver."""
+
+
+@signals.task_prerun.connect
+def check_the_connection(**_: Any) -> None:
+    """As Django does before a request. Celery would rather connect anew for every task."""
+    close_old_connections()
 
 
 @signals.worker_process_init.connect

@@ -10,7 +10,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from django.core.files.storage import FileSystemStorage
 
@@ -27,12 +27,13 @@ def is_full(error: BaseException | None) -> bool:
     return is_sqlite_full or getattr(cause, "sqlstate", None) == POSTGRESQL_DISK_FULL
 
 
-def write_durably(path: Path, data: bytes) -> None:
-    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+@contextmanager
+def whole_file(path: Path) -> Iterator[IO[bytes]]:
+    """Only its owner can read it. An earlier file of that name stays until the new one is on disk."""
     descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=".draft-")
     try:
         with os.fdopen(descriptor, "wb") as stream:
-            stream.write(data)
+            yield stream
             stream.flush()
             os.fsync(descriptor)
         Path(draft).replace(path)
@@ -43,6 +44,12 @@ def write_durably(path: Path, data: bytes) -> None:
         os.fsync(folder)
     finally:
         os.close(folder)
+
+
+def write_durably(path: Path, data: bytes) -> None:
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with whole_file(path) as stream:
+        stream.write(data)
 
 
 @contextmanager

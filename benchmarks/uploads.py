@@ -100,10 +100,10 @@ def rush(setup: Setup) -> None:
         for own in reading:
             own.result()
         figures = crowd.check()
-    print("\n### A deadline rush\n\n| | Measured | Target |\n|---|---:|---:|")
     print(
-        f"| Uploads of PKU's size from {TEAMS} clients that met an error | {figures['uploads repeated']} of {figures['uploads']} | 0 |"
+        "\n### A deadline rush: runs of PKU's size from 50 clients\n\n| | Measured | Target |\n|---|---:|---:|"
     )
+    print(f"| Uploads that met an error | {figures['uploads repeated']} of {figures['uploads']} | 0 |")
     print(f"| Runs scored, with their receipts mailed | {figures['receipts'] / duration:.1f} a second | 10 |")
     print(
         f"| {len(reads)} reads, the 95th percentile | {statistics.quantiles(reads, n=20)[-1] * 1000:.0f} ms | 250 ms |"

@@ -26,7 +26,7 @@ x-site: &site
     BAKEOFF_HEARTBEAT: /tmp/heartbeat
   volumes:
     - files:/data
-    - /tmp # On disk, since a backup passes through it.
+    - /tmp # On disk, since large uploads pass through it.
   depends_on:
     upgrade: { condition: service_completed_successfully }
     redis: { condition: service_healthy }

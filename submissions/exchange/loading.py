@@ -185,8 +185,9 @@ def _primary_labels(manifest: Manifest) -> dict[tuple[str, ...], str]:
 
 
 def _set_primary(entry: Entry, label: str) -> None:
-    # A team with members may have chosen for itself since.
-    if not (entry.primary_label and entry.team.memberships.exists()):
+    # A team that has or had members may have chosen for itself since.
+    is_staffed = entry.team.memberships.exists() or entry.runs.exclude(uploaded_by=None).exists()
+    if not (entry.primary_label and is_staffed):
         Entry.objects.filter(pk=entry.pk).update(primary_label=label)
 
 

@@ -1,16 +1,16 @@
 import os
 import stat
 import sys
-import tempfile
 from argparse import ArgumentParser
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from types import SimpleNamespace
 from typing import IO, Any, cast
 
 from django.core.management import BaseCommand, CommandError
 
+from bakeoff_site.disk import whole_file
 from submissions.management.backups import command, writing
 
 
@@ -23,7 +23,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         is_piped = options["file"] == command.STANDARD_STREAM
-        target = _standard_output() if is_piped else _whole_file(Path(options["file"]).resolve())
+        target = _standard_output() if is_piped else _file(Path(options["file"]).resolve())
         with command.working("backup") as scratch, target as stream:
             description = writing.write(stream, scratch, skip_lost=options["skip_lost"])
         (self.stderr if is_piped else self.stdout).write(f"Backed up {command.summary(description)}", str)
@@ -44,22 +44,7 @@ def _standard_output() -> Iterator[IO[bytes]]:
         os.fsync(output.fileno())
 
 
-@contextmanager
-def _whole_file(path: Path) -> Iterator[IO[bytes]]:
-    """An earlier file of that name stays until the new one is on disk."""
+def _file(path: Path) -> AbstractContextManager[IO[bytes]]:
     if not path.parent.is_dir() or (path.exists() and not path.is_file()):
         raise CommandError(f"{path} must be an ordinary file in a folder that exists.")
-    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=".draft-")
-    try:
-        with os.fdopen(descriptor, "wb") as stream:
-            yield stream
-            stream.flush()
-            os.fsync(descriptor)
-        Path(draft).replace(path)
-    finally:
-        Path(draft).unlink(missing_ok=True)
-    folder = os.open(path.parent, os.O_RDONLY)
-    try:
-        os.fsync(folder)
-    finally:
-        os.close(folder)
+    return whole_file(path)

@@ -5,8 +5,9 @@ from collections.abc import Callable
 from typing import Any, NoReturn
 
 from django.conf import settings
+from django.contrib.sessions.backends.db import SessionStore
 from django.core.management import BaseCommand
-from django.db import connection
+from django.db import close_old_connections, connection
 
 from bakeoff_site import heartbeat
 from submissions.domain import jobs, mail, queue, timed_mail
@@ -14,6 +15,7 @@ from submissions.domain import jobs, mail, queue, timed_mail
 logger = logging.getLogger(__name__)
 
 MAIL_SECONDS = 0.5
+HOUR = 3600
 
 
 class Command(BaseCommand):
@@ -23,6 +25,7 @@ class Command(BaseCommand):
         # It asks the database and not the broker, so neither a backlog nor a dead Redis holds it up.
         if settings.SMTP:  # On a thread, since a mail server can hang.
             threading.Thread(target=_repeat, args=(MAIL_SECONDS, mail.send_due), daemon=True).start()
+        threading.Thread(target=_repeat, args=(HOUR, SessionStore.clear_expired), daemon=True).start()
         _repeat(settings.SWEEP_SECONDS, queue.sweep, jobs.sweep, timed_mail.sweep, heartbeat.beat)
 
 
@@ -31,6 +34,7 @@ def _repeat(seconds: float, *duties: Callable[[], None]) -> NoReturn:
         pause = seconds
         for duty in duties:
             try:
+                close_old_connections()
                 duty()
             except Exception:
                 logger.exception("%s.%s failed, and will be tried again", duty.__module__, duty.__name__)
