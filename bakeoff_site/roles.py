@@ -8,6 +8,8 @@ from django.conf import settings
 
 WEB, WORKER, BACKGROUND, SCHEDULER = ROLES = ("web", "worker", "background", "scheduler")
 WEB_GRACE_SECONDS = 2
+# Most only hold a waiting upload. Each can keep a connection, of which PostgreSQL allows 100 by default.
+WEB_THREADS = 40
 # -P keeps a stray module in the current folder from being imported.
 PYTHON = [sys.executable, "-P", "-m"]
 
@@ -20,7 +22,12 @@ def command(role: str, host: str, port: int, processes: int = 2) -> list[str]:
     return {
         WEB: [
             *(*PYTHON, "granian", "bakeoff_site.wsgi:application", "--interface=wsgi"),
-            *(f"--host={host}", f"--port={port}", f"--workers={processes}", "--blocking-threads=8"),
+            *(
+                f"--host={host}",
+                f"--port={port}",
+                f"--workers={processes}",
+                f"--blocking-threads={WEB_THREADS}",
+            ),
             *("--respawn-failed-workers", f"--workers-kill-timeout={WEB_GRACE_SECONDS}"),
             *("--log-level=error", f"--log-config={Path(__file__).with_name('granian_log.json')}"),
         ],

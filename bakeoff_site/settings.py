@@ -71,6 +71,7 @@ MIDDLEWARE = [
     "bakeoff_site.logs.log_requests",
     "csp.middleware.CSPMiddleware",
     "submissions.api.errors.in_one_shape",
+    "submissions.web.middleware.queue_uploads",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",

@@ -21,7 +21,8 @@ View = Callable[..., HttpResponseBase]
 
 def viewer(request: HttpRequest, slug: str) -> Viewer:
     request.FILES  # noqa: B018 - Reading the body first makes the viewer's time that of an upload's last byte.
-    found = Viewer(get_object_or_404(Bakeoff, slug=slug), request.user, timezone.now())
+    now = vars(request).get("received_at") or timezone.now()
+    found = Viewer(get_object_or_404(Bakeoff, slug=slug), request.user, now)
     if not found.may_see_bakeoff():
         raise Http404
     return found

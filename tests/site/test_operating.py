@@ -2,6 +2,8 @@
 
 import json
 import logging
+from contextlib import contextmanager
+from types import SimpleNamespace
 
 import psycopg
 import pytest
@@ -13,6 +15,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from bakeoff_site import logs
 from submissions.domain import registration
 from submissions.models import Run
+from submissions.web import middleware
 from tests.bakeoffs import DEVELOPMENT, run_text
 from tests.site.conftest import upload
 from tests.site.test_api import Script, fault
@@ -137,3 +140,16 @@ def test_a_database_that_fails_under_an_upload_is_named(ann, monkeypatch, error,
     form = {"round": "evaluation", "automatic": "on", "file": upload("run.txt", run_text())}
     page = browser.post(ann.page, form)
     assert (page.status_code, words in page.text, Run.objects.count()) == (status, True, 0)
+
+
+def test_an_upload_that_waits_for_its_turn_past_the_deadline_counts(ann, clock, monkeypatch):
+    @contextmanager
+    def a_long_wait():
+        clock.advance(minutes=1)
+        yield
+
+    script = Script(ann)
+    monkeypatch.setattr(middleware, "threading", SimpleNamespace(Semaphore=lambda _: a_long_wait()))
+    clock.to("deadline", seconds=-1)
+    assert script.send(run_text()).status_code == 201
+    assert Run.objects.get().received_at < Run.objects.get().entry.team.bakeoff.deadline < clock.now
