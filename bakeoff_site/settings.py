@@ -71,6 +71,7 @@ MIDDLEWARE = [
     "bakeoff_site.logs.log_requests",
     "csp.middleware.CSPMiddleware",
     "submissions.api.errors.in_one_shape",
+    "submissions.web.middleware.queue_uploads",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -187,7 +188,9 @@ LEASE_SECONDS = SCORING_SECONDS * 1.5
 JOB_SECONDS = SCORING_SECONDS * 60
 JOB_STEP_SECONDS = SCORING_SECONDS * 5  # A job's lease, which each of its steps renews.
 SWEEP_SECONDS = max(1, SCORING_SECONDS / 12)
+CELERY_DB_REUSE_MAX = 1000
 CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
