@@ -26,7 +26,8 @@ def write(bakeoff: Bakeoff, recipients: Iterable[str], subject: str, template: s
     for language, addresses in languages.group(recipients).items():
         with translation.override(ENGLISH if template in ENGLISH_ONLY else language):
             body = render_to_string(f"mail/{template}.txt", context)
-            mail.post(addresses, f"[{bakeoff.title}] {subject}", body, bakeoff)
+            # A mail program decodes what follows "=?", so a name could spell a line break or any other text.
+            mail.post(addresses, f"[{bakeoff.title}] {subject}".replace("=?", "= ?"), body, bakeoff)
 
 
 def to_team(team: Team, subject: str, template: str, **context: Any) -> None:
