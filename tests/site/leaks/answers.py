@@ -1,0 +1,68 @@
+"""What the site answers, unpacked so that it can be searched and compared."""
+
+import io
+import json
+import re
+import zipfile
+from dataclasses import dataclass
+from functools import cache
+from urllib.parse import quote
+
+ENCODINGS = ["utf-8", "gb18030", "cp950", "big5hkscs", "utf-16-le", "utf-16-be"]
+FORM_TOKEN = re.compile(rb'(name="csrfmiddlewaretoken" value=|data-csrf-token=)"\w*"')
+TAG = re.compile(rb"<[^<>]*>")
+SIGN_IN_OR_REGISTER = re.compile(r"/accounts/login/\?next=.*|/b/\w+/team/")
+
+
+@dataclass(frozen=True)
+class Answer:
+    status: int
+    headers: dict[str, str]
+    files: dict[str, bytes]  # The body under "", or each member of a zip under its path.
+
+    @classmethod
+    def of(cls, response):
+        cookies = {f"Set-Cookie {name}": cookie.value for name, cookie in response.cookies.items()}
+        return cls(response.status_code, dict(response.headers) | cookies, unpack(response.getvalue()))
+
+    @classmethod
+    def of_mail(cls, mail):
+        return cls(200, {"To": mail.recipient, "Subject": mail.subject}, {"": mail.body.encode()})
+
+    @property
+    def is_refusal(self):
+        if self.status == 302:
+            return bool(SIGN_IN_OR_REGISTER.fullmatch(self.headers["Location"]))
+        return self.status in (400, 401, 403, 404, 405) or "HX-Refresh" in self.headers
+
+    def holds(self, words):
+        """Those of the words that are anywhere in it, in any spelling."""
+        parts = [
+            "\n".join([*self.headers, *self.headers.values(), *self.files]).encode(),
+            *self.files.values(),
+        ]
+        return {word for part in parts for word in _search(part, words)}
+
+
+def unpack(data, path=""):
+    if not data.startswith(b"PK\x03\x04"):
+        return {path: FORM_TOKEN.sub(rb'\1""', data)}
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        members = [unpack(archive.read(name), f"{path}/{name}") for name in archive.namelist()]
+    return {name: content for member in members for name, content in member.items()}
+
+
+@cache
+def _spellings(word):
+    escaped = [
+        json.dumps(word)[1:-1].encode(),
+        quote(word).encode(),
+        word.encode("ascii", "xmlcharrefreplace"),
+    ]
+    return {own.lower() for own in [*escaped, *(word.encode(encoding) for encoding in ENCODINGS)]}
+
+
+@cache
+def _search(data, words):
+    text = (data + TAG.sub(b"", data)).lower()  # Pages put tags inside words, to mark a language or an error.
+    return [word for word in words if any(spelling in text for spelling in _spellings(word))]

@@ -1,0 +1,108 @@
+"""A small corpus of each task, in editions that have the same input and other answers."""
+
+import json
+
+from tests.library.helpers import columns
+
+ITEMS = 16
+# Each is planted in one kind of file and nowhere else. A Chinese word changes its bytes with the encoding.
+MARKERS = {
+    "test answers": ("kestrel", "紅隼"),
+    "proposed answers": ("merlin", "灰背"),
+    "test classes": ("osprey", "魚鷹"),
+    "test input": ("plover", "環頸"),
+    "training data": ("dunlin", "濱鷸"),
+    "development answers": ("avocet", "反嘴"),
+    "withheld answers": ("bittern", "麻鷺"),
+    "the team's runs": ("wagtail", "鶺鴒"),
+    "the other team's runs": ("shrike", "伯勞"),
+}
+TASKS = ["label", "qa", "mt", "ner", "ws", "joint", "pos", "sum"]
+
+
+def marked(name):
+    return " ".join(MARKERS[name])
+
+
+def truth(task, edition, answer, classes, question="which"):
+    """Editions differ in the answers, in their number and length, and in the set of classes."""
+    names = classes[: 3 + edition]
+    kinds = [names[(number // (1 + edition)) % len(names)] for number in range(ITEMS)]
+    match task:
+        case "label":
+            return "id,text,label\n" + "".join(
+                f"{number},{question} {number},{kind}\n" for number, kind in enumerate(kinds)
+            )
+        case "qa":
+            return _squad(
+                [[f"{answer} {n % 3}"] * (1 + edition) if n % (2 + edition) else [] for n in range(ITEMS)],
+                question,
+            )
+        case "mt" | "sum":
+            return "".join(f"the {answer} flew {'far ' * edition}on day {n}\n" for n in range(ITEMS))
+        case "ws":
+            return ["河水 很 清 。\n", "河 水很 清。\n"][edition] * ITEMS
+        case "ner" | "pos":
+            return columns(*(f"河水/B-{kind} 很/{['O', f'I-{kind}'][edition]} 清/O" for kind in kinds))
+        case "joint":
+            return columns(
+                *(["河水/B-{} 很清/O", "河/O 水很/B-{} 清/O"][edition].format(own) for own in kinds)
+            )
+
+
+def source(question):
+    return "".join(f"{question} Tag {number}\n" for number in range(ITEMS))
+
+
+def run(task, word, quality=0, round="evaluation"):
+    """It fits every edition. The word is too rare in it for a table of confusions."""
+    kinds = [word.split()[-1], *(["A", "b", "B", "C"][(n * (1 + quality)) % 4] for n in range(1, ITEMS))]
+    match task:
+        case "label":
+            return "id,label\n" + "".join(f"{number},{kind}\n" for number, kind in enumerate(kinds))
+        case "qa":
+            answers = {f"q{n}": f"{word} {n % 3}" * (n > quality) for n in range(1, ITEMS)}
+            return json.dumps(answers, ensure_ascii=False)
+        case "mt" | "sum":
+            return "".join(f"the {word} flew {'far ' * quality}on day {n}\n" for n in range(ITEMS))
+        case "ws" if round == "practice":
+            return "春天 来了 。\n" * ITEMS
+        case "ws":
+            return "河水 很 清 。\n" * (ITEMS - 1 - quality) + "河 水很 清。\n" * (1 + quality)
+        case "ner" | "pos":
+            return columns(*(f"河水/B-{kind} 很/O 清/O" for kind in kinds))
+        case "joint":
+            return columns(*(f"河水/B-{kind} 很清/O" for kind in kinds))
+
+
+def files(task, edition=0, withheld_edition=0):
+    """By their keys in the manifest. The development truth of `qa` is the one that is withheld."""
+    classes = ["A", *MARKERS["test classes"]] if edition == 0 else ["A", "B", "C", "F"]
+    development = (withheld_edition, marked("withheld answers"))
+    found = {
+        "truth": truth(task, edition, marked("test answers"), classes, marked("test input")),
+        "development": truth(
+            task, *(development if task == "qa" else (0, marked("development answers"))), ["A", "D", "E"]
+        ),
+    }
+    if task == "ws":
+        found["development"] = "春天 来 了 。\n" * ITEMS
+    if task in ("mt", "sum"):
+        return found | {"input": source(marked("test input")), "development_input": source("Quelle")}
+    training = truth(task, 0, marked("training data"), ["A", "B"], marked("training data"))
+    return found | {"training": "河水\n很\n" if task == "ws" else training}
+
+
+def _squad(answer_lists, question):
+    questions = [
+        {
+            "id": f"q{number}",
+            "question": f"{question} {number}?",
+            "answers": [{"text": text, "answer_start": 0} for text in answers],
+            "is_impossible": not answers,
+        }
+        for number, answers in enumerate(answer_lists)
+    ]
+    questions.sort(key=lambda own: own["is_impossible"])  # As SQuAD 2.0 lists them.
+    article = {"title": "Birds", "paragraphs": [{"context": "They fly.", "qas": questions}]}
+    return json.dumps({"data": [article]}, ensure_ascii=False)
