@@ -15,7 +15,9 @@ class Row:
     who: frozenset
     data: dict = field(default_factory=dict)
     headers: dict = field(default_factory=dict)
-    each: bool = False  # Whether it is asked for the corpus of each task, and not only the first.
+    each: bool = (
+        False  # Whether its answer differs by task, so that other corpora than the first are tried too.
+    )
     stages: tuple = tuple(STAGES)
 
     @property

@@ -6,20 +6,21 @@ from dataclasses import replace
 from django.apps import apps
 from django.db import connection, transaction
 
+from submissions.models import Use
 from tests.site.leaks.changes import CHANGES
 from tests.site.leaks.roles import ROLES, STAGES
 from tests.site.leaks.routes import ROUTES
 from tests.site.leaks.walk import Walk
 
 BOOKKEEPING = {"expire_date", "session_data", "session_key", "last_login", "used_at"}
+MODELS = apps.get_models(include_auto_created=True)
 
 
-def contents():
-    return {
-        model: list(model.objects.order_by("pk").values_list(*columns))
-        for model in apps.get_models(include_auto_created=True)
-        if (columns := [own.attname for own in model._meta.concrete_fields if own.name not in BOOKKEEPING])
-    }
+def contents(model):
+    """A refused upload still counts towards the limit a minute."""
+    columns = [own.attname for own in model._meta.concrete_fields if own.name not in BOOKKEEPING]
+    rows = model.objects.exclude(kind=Use.Kind.UPLOAD) if model is Use else model.objects.all()
+    return list(rows.order_by("pk").values_list(*columns)) if columns else []
 
 
 class Trial:
@@ -29,13 +30,15 @@ class Trial:
         world.go_to(stage)
         for role in [*ROLES, "administrator"]:
             world.client(role)
-        self.world, self.walk, self.before = world, Walk(world), contents()
+        self.world, self.walk = world, Walk(world)
+        self.before = {model: contents(model) for model in MODELS}
 
     def send(self, role, row, **options):
         """The answer, and whether the database has changed."""
         with transaction.atomic(), self._writes() as writes:
             answer = self.world.ask(role, row, **options)
-            has_changed = bool(writes) and contents() != self.before
+            written = [model for model in MODELS if any(f'"{model._meta.db_table}"' in sql for sql in writes)]
+            has_changed = any(contents(model) != self.before[model] for model in written)
             transaction.set_rollback(True)
         if has_changed:
             self.world.sign_in(role)  # Its session may have been replaced.
@@ -67,7 +70,7 @@ def test_only_those_who_may_change_something_can(world):
                     unproven.remove(row)
         assert not trial.walk.faults, trial.walk.report
 
-    assert faults == []
+    assert not faults, "\n".join(faults)
     assert sorted(map(str, unproven)) == [], "These change nothing for anyone, so they test nothing."
 
 

@@ -9,10 +9,7 @@ from django.core.cache import caches
 from django.core.management.color import no_style
 from django.db import connection, transaction
 
-from submissions.domain import revisions
-from submissions.models import Mail, Role, Run, Split
-from tests.library.helpers import file
-from tests.site.conftest import work
+from submissions.models import Mail, Run
 from tests.site.leaks import corpora, routes
 from tests.site.leaks.answers import Answer
 from tests.site.leaks.roles import ROLES, teams
@@ -38,12 +35,13 @@ class Diary(dict):
         return answer
 
     def fetch(self, roles, rows=ROWS):
+        """The first role, who may see the most, asks for every task's corpus."""
         for row in (row for row in rows if self.world.stage in row.stages):
             for task in self.world.tasks if row.each else [None]:
                 # The organizer warms the caches of whatever becomes public.
                 if ("visitor", "results_public") in row.who and not task:
                     self.world.ask("organizer", row)
-                for role in roles:
+                for role in roles if task in (None, self.world.tasks[0]) else roles[:1]:
                     self.ask(role, row, task)
 
     def read_mail(self, roles):
@@ -100,27 +98,18 @@ def upload_everything(diary, task, round):
     assert diary.ask("team", by_api, task, text=run[: len(run) // 2]).status == 400
 
 
-def correct(world, task):
-    """Each twin's own truth, with a line break more."""
-    corpus = world.bakeoff.corpora.get(task=task)
-    changes = {(Split.TEST, Role.TRUTH): [file(world.files[task]["truth"] + "\n")]}
-    revisions.propose(world.viewer(), corpus, changes, "", "cp950", {})
-    work()
-    revisions.apply(world.viewer(), revisions.pending(corpus), "A slip is mended.")
-    work()
-
-
 def test_nothing_depends_on_the_test_truth_until_it_is_released(clock):
     def story(diary):
         world = diary.world
         world.go_to("training_release")
-        diary.fetch(["team"], routes.PARTICIPANT)
+        diary.fetch(["team"], [replace(row, each=False) for row in routes.PARTICIPANT])
         world.go_to("test_release")
         for task in world.tasks:
             upload_everything(diary, task, "evaluation")
             diary.ask("team", get(API + "/runs/{practice}/analysis", teams()), task)
         upload_everything(diary, "label", "practice")
-        correct(world, "label")
+        world.propose("label", world.files["label"]["truth"] + "\n")
+        world.apply("label")
         assert not Run.objects.unfinished()
 
         world.go_to("deadline")

@@ -20,11 +20,16 @@ def test_each_route_shows_what_it_may_to_whom_it_may(world):
         ):  # A draft has no members but in this test, so their mail counts as sent after it.
             walk.read_mail()
 
+    world.apply("qa")  # Until then, no route has the proposed truth for anyone.
+    walk.search("organizer", "It", world.ask("organizer", get(B + "/data/qa/birds/test-truth", ORGANIZER)))
+
     if walk.faults:
         pytest.fail(walk.report, pytrace=False)
     # Whoever may know a secret has met it somewhere, so the search would have found it elsewhere too.
-    for name, who in secrets.MAY_KNOW.items():
-        assert walk.found[name] - {"administrator"} == {"organizer", *(role for role, _ in who)}, name
+    found = {name: walk.found[name] - {"administrator"} for name in secrets.MAY_KNOW}
+    assert found == {
+        name: {"organizer", *(role for role, _ in who)} for name, who in secrets.MAY_KNOW.items()
+    }
 
 
 def test_the_static_copy_has_only_what_a_visitor_may_know(clock):

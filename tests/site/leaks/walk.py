@@ -8,6 +8,8 @@ from tests.site.leaks import secrets
 from tests.site.leaks.answers import Answer
 from tests.site.leaks.roles import STAGES
 
+# The last stages before teams see scores, before everyone does, and before teams get the truth.
+HOLDING_BACK = ["deadline", "scores_release", "results_public"]
 FOR_SHARED_CACHES = re.compile("public|s-maxage")
 
 
@@ -27,7 +29,7 @@ class Walk:
         for row in (row for row in rows if self.world.stage in row.stages):
             # An operation that needs no token takes a browser's session too.
             takes_both = row.is_api and ("visitor", STAGES[-1]) in row.who
-            for task in self.world.tasks if row.each else [None]:
+            for task in self.world.tasks if row.each and self.world.stage in HOLDING_BACK else [None]:
                 for by_session in [False, True] if takes_both else [False]:
                     for role in row.roles:
                         if role != "visitor" or by_session or not takes_both:

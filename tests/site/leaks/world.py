@@ -80,7 +80,8 @@ class World:
         if self.stage == "draft" and stage != "draft":
             drafting.publish(self.viewer())
             self.bakeoff.refresh_from_db()
-            self._propose_correction()
+            self.propose("qa", corpora.truth("qa", 0, marked("proposed answers"), "AB", marked("test input")))
+            self._leave_a_job_waiting()
         ends = DATES.get([*STAGES, None][STAGES.index(stage) + 1], DATES["truth_release"] + timedelta(10))
         self.clock.now, self.stage, self._clients = ends - timedelta(seconds=1), stage, {}
         timed_mail.sweep()
@@ -115,6 +116,19 @@ class World:
         job = exports.start(self.viewer(), exports.Kind(kind), SITE)
         work()
         return job.pk
+
+    def propose(self, task, truth):
+        changes = {(Split.TEST, Role.TRUTH): [File("corrected.txt", truth.encode())]}
+        revisions.propose(
+            self.viewer(), self.bakeoff.corpora.get(task=task), changes, "", ENCODINGS[task], {}
+        )
+        work()
+
+    def apply(self, task):
+        revisions.apply(
+            self.viewer(), revisions.pending(self.bakeoff.corpora.get(task=task)), "A slip is mended."
+        )
+        work()
 
     def admit(self, name, task, round, label, text):
         entry = self.teams[name].entries.get(corpus__task=task, corpus__slug="birds", track="closed")
@@ -247,14 +261,6 @@ class World:
             "archive": self.export("archive"),
             "report": self.export("report"),
         }
-        self._leave_a_job_waiting()
-
-    def _propose_correction(self):
-        corpus = self.bakeoff.corpora.get(task="qa")
-        text = corpora.truth("qa", 0, marked("proposed answers"), "AB", marked("test input"))
-        changes = {(Split.TEST, Role.TRUTH): [File("corrected.json", text.encode())]}
-        revisions.propose(self.viewer(), corpus, changes, "", "gb18030", {})
-        work()
         self._leave_a_job_waiting()
 
     def _leave_a_job_waiting(self):
