@@ -4,29 +4,24 @@ import resource
 from contextlib import suppress
 from typing import Any
 
-from celery import Celery, bootsteps, signals
+from celery import Celery, signals
 from django.conf import settings
-
-from bakeoff_site import heartbeat
+from django.db import close_old_connections
 
 app = Celery("bakeoff")
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks(["submissions"])
 
 
-class Heartbeat(bootsteps.StartStopStep):
-    requires = ("celery.worker.components:Timer",)
-
-    def start(self, worker: Any) -> None:
-        worker.timer.call_repeatedly(heartbeat.SECONDS, heartbeat.beat)
-
-
-app.steps["worker"].add(Heartbeat)
-
-
 @signals.setup_logging.connect
 def keep_djangos_logging(**_: Any) -> None:
     """Celery sets up its own unless this signal has a receiver."""
+
+
+@signals.task_prerun.connect
+def check_the_connection(**_: Any) -> None:
+    """As Django does before a request. Celery would rather connect anew for every task."""
+    close_old_connections()
 
 
 @signals.worker_process_init.connect
