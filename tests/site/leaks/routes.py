@@ -32,6 +32,8 @@ CHINESE = {"Accept-Language": "zh-Hant"}
 SITE = [
     get("/", ANYONE),
     get("/account/", accounts()),
+    get("/account/data.json", accounts()),
+    get("/account/delete/", accounts()),
     get("/account/tokens/", accounts()),
     get("/new/", since("draft", "other organizer")),  # The one who is allowed to create bakeoffs.
     get("/jobs/{job}/", ORGANIZER),

@@ -44,8 +44,7 @@ class Walk:
             self._mails_read.add(mail.pk)
 
     def search(self, role, what, answer):
-        for word in answer.holds(tuple(self.secrets)):
-            name, who = self.secrets[word]
+        for name, who in {self.secrets[word] for word in answer.holds(tuple(self.secrets))}:
             self.found[name].add(role)
             if (role, self.world.stage) not in who:
                 self._note(role, f"{what} gives away {name}")
