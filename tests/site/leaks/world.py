@@ -7,6 +7,7 @@ from datetime import timedelta
 from unittest import mock
 
 import tomli_w
+from django.contrib.auth.models import User
 from django.test import Client
 
 from scoring import File, Scorer
@@ -61,6 +62,7 @@ class World:
             )
             for name in names
         }
+        User.objects.update(date_joined=clock.now)  # Its default is the real time.
         self.tokens = {name: tokens.create(user, "Laptop") for name, user in self.users.items()}
         self.files = {task: corpora.files(task, **editions) for task in tasks}
         self.bakeoff = self._draft("spring", "organizer", self.files)
@@ -82,6 +84,8 @@ class World:
             self.bakeoff.refresh_from_db()
             self.propose("qa", corpora.truth("qa", 0, marked("proposed answers"), "AB", marked("test input")))
             self._leave_a_job_waiting()
+        for client in self._clients.values():
+            client.logout()
         ends = DATES.get([*STAGES, None][STAGES.index(stage) + 1], DATES["truth_release"] + timedelta(10))
         self.clock.now, self.stage, self._clients = ends - timedelta(seconds=1), stage, {}
         timed_mail.sweep()
