@@ -15,9 +15,7 @@ def test_each_route_shows_what_it_may_to_whom_it_may(world):
     for stage in STAGES:
         world.go_to(stage)
         walk.visit(ROUTES)
-        if (
-            stage != "draft"
-        ):  # A draft has no members but in this test, so their mail counts as sent after it.
+        if stage != "draft":  # Teams register after publication, so their mail is judged from then on.
             walk.read_mail()
 
     world.apply("qa")  # Until then, no route has the proposed truth for anyone.

@@ -47,7 +47,7 @@ ENCODINGS = {"label": "cp950", "qa": "gb18030", "mt": "big5hkscs"}
 FISH = {"task": "ws", "slug": "fish", "title": "Fish", "truth": "fish.txt", "licence": "Ask first."}
 PASSWORD = "a long password"
 SITE = "http://testserver"
-FILE_FIELDS = {"file", "files", "archive"}
+FILE_FIELDS = {"file", "files"}
 
 
 class World:
@@ -101,7 +101,7 @@ class World:
         options = (
             {"content_type": "application/json"} if row.is_api and row.method not in ("GET", "HEAD") else {}
         )
-        if files := {key: upload(ids["file_name"], data[key]) for key in FILE_FIELDS & data.keys()}:
+        if files := {key: upload("run.txt", data[key]) for key in FILE_FIELDS & data.keys()}:
             data, options = data | files, {}
         send = getattr(self.client("visitor" if by_token else role), row.method.lower())
         return Answer.of(send(address, data, headers=headers, follow=follow, **options))
@@ -206,7 +206,6 @@ class World:
             "licence": agreements.licence_digest(unaccepted),
             "token": self.users["team"].tokens.get().pk,
             "stranger": self.users["stranger"].pk,
-            "file_name": "run.txt",
         }
 
     def _add_runs(self, task, quality):
