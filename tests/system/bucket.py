@@ -29,6 +29,7 @@ class Bucket:
             "-ip=127.0.0.1",
             "-dir=.",
             "-master.volumeSizeLimitMB=16",
+            "-volume.max=50",
         ]
         self.command += ["-s3", "-s3.config=s3.json", f"-s3.port={port}", "-s3.port.iceberg=0"]
         ports = [f"{part}.port{kind}" for part in ("master", "volume", "filer") for kind in ("", ".grpc")]
@@ -63,5 +64,5 @@ class Bucket:
             return self.client.put_object(Bucket="bakeoff", Key="first", Body=b"first")
         return None
 
-    def names(self):
-        return {item["Key"] for item in self.client.list_objects_v2(Bucket="bakeoff")["Contents"]}
+    def names(self, bucket="bakeoff"):
+        return {item["Key"] for item in self.client.list_objects_v2(Bucket=bucket)["Contents"]}

@@ -7,6 +7,7 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
+import psycopg
 import pytest
 
 from tests import bakeoffs, needs
@@ -139,6 +140,7 @@ def test_the_operators_page_from_an_empty_server_on_several_machines(stack, buck
     assert "bakeoff_scoring_seconds_count 8.0" in metrics.text
 
     check_limits_hold_across_processes(stack)
+    check_a_backup_restores_elsewhere(stack, bucket, names)
 
     # One machine is lost.
     for container in (first, stack.containers["worker"][0]):
@@ -178,6 +180,20 @@ def check_limits_hold_across_processes(stack):
         statuses = list(pool.map(sign_in, range(40)))
     assert set(statuses) == {200, 429}
     assert 20 < statuses.count(200) <= 30
+
+
+def check_a_backup_restores_elsewhere(stack, bucket, run_files):
+    backup = stack.containers["web"][0].run("bakeoff-site", "backup", "-", check=True).stdout
+    other, database = compose.Container(stack, "web", 1), stack.postgresql.create("restored")
+    bucket.client.create_bucket(Bucket="restored")
+    other.environment |= {"DATABASE_URL": database, "BAKEOFF_S3_BUCKET": "restored"}
+    other.run("bakeoff-site", "upgrade", check=True)
+    restored = other.run("bakeoff-site", "restore", "-", input=backup)
+    assert restored.returncode == 0, restored.stderr
+    assert run_files <= bucket.names("restored")
+    with psycopg.connect(database) as connection:
+        scored = connection.execute("SELECT sha256 FROM submissions_run WHERE state = 'scored'")
+        assert {name for (name,) in scored} == run_files
 
 
 def check_logs(stack, more_secrets):
