@@ -163,6 +163,10 @@ class Viewer:
         is_barred = corpus.agreements.filter(team=run.entry.team_id).exclude(earlier_use="").exists()
         return not is_barred and Run.objects.live().filter(pk=run.pk).exists()
 
+    def may_see_system(self, run: Run) -> bool:
+        """Its team's description and paper. A practice run can be public long before the results are."""
+        return self.may_see_run(run) or (self.shows_names() and self.may_see_teams())
+
     def may_see_score(self, run: Run) -> bool:
         if self.may_see_run(run):
             return self.may_see_team_scores(Round(run.round).data_split)

@@ -34,6 +34,7 @@ def run(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         "is_own": viewer.owns(found),
         "is_public": viewer.as_public().may_see_run_page(found),
         "shows_team": viewer.shows_names() or viewer.may_see_run(found),
+        "shows_system": viewer.may_see_system(found),
         "seen": seen,
     }
     if seen:
