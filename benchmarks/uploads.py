@@ -129,7 +129,7 @@ def fairness(setup: Setup) -> None:
             ("200 runs of one team wait", "flood"),
         ):
             site.ask(start)
-            durations = []
+            durations: list[float] = []
             while not durations or any(map(crowd.depths().get, ["jobs", "uploads"])):
                 durations.append(timed(upload)[0])
             report(f"While {name}: the median of {len(durations)}", statistics.median(durations))

@@ -1,7 +1,7 @@
 from django.conf import settings
 
 from bakeoff_site.celery import app
-from submissions.domain import extra_rows, insights, jobs, queue, revisions
+from submissions.domain import corrections, extra_rows, insights, jobs, queue, revisions
 from submissions.exchange import exports, importing
 from submissions.models import Job
 from submissions.watchdog import Watchdog
@@ -12,6 +12,7 @@ HANDLERS: dict[str, jobs.Handler] = {
     Job.Kind.IMPORT: importing.work,
     Job.Kind.PREPARE: revisions.prepare,
     Job.Kind.APPLY: revisions.finish_applying,
+    Job.Kind.TELL: corrections.tell_teams,
     Job.Kind.MAP: extra_rows.work,
     Job.Kind.INSPECT: insights.work,
     Job.Kind.EXPORT: exports.work,

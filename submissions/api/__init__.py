@@ -1,6 +1,9 @@
 """The JSON API, under /api/v1/. It calls the same domain functions as the pages."""
 
+from typing import Any
+
 from ninja import NinjaAPI, Swagger
+from ninja.openapi.schema import OpenAPISchema
 
 from submissions.api import (
     access,
@@ -15,7 +18,16 @@ from submissions.api import (
     uploads,
 )
 
-api = NinjaAPI(
+
+class Api(NinjaAPI):
+    def get_openapi_schema(self, **place: Any) -> OpenAPISchema:
+        """Anyone may ask for it, and it takes a fifth of a second to make."""
+        if "schema" not in vars(self):
+            self.schema = super().get_openapi_schema(**place)
+        return self.schema
+
+
+api = Api(
     title="Bakeoff",
     version="1",
     description="Make a token on your account's page, and send it as `Authorization: Bearer TOKEN`. "

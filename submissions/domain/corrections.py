@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 from django.db import transaction
 from django.db.models import Q
+from django.utils import timezone
 from django.utils.translation import gettext, gettext_noop
 
-from submissions.domain import downloads, editions, history, letters, log, notes
+from submissions.domain import downloads, editions, history, jobs, letters, log, notes
 from submissions.domain.languages import deferred
 from submissions.domain.visibility import Viewer
-from submissions.models import Corpus, Edition, Run, Split, State, Team
+from submissions.models import Corpus, Edition, Job, Run, Split, State, Team
 
 MISFIT = gettext_noop("It does not fit the corrected data, so it no longer counts and uses no attempt.")
 
@@ -37,16 +38,33 @@ def put_in_force(
     log.record(actor, f"Corrected {corpus}: {note}" if note else f"Applied the data of {corpus}.")
     if note:
         actor.bakeoff.announcements.create(title=corpus.correction_title, body=note, corrects=corpus)
-        changed = {edition.split for edition in set(ready) - current}
-        concerned = Q(fetches__corpus=corpus) | Q(entries__corpus=corpus, entries__runs__isnull=False)
-        for team in actor.bakeoff.teams.filter(concerned).distinct():
-            lost = [run for run, _ in misfits if run.entry.team_id == team.pk]
-            _tell(team, actor, corpus, note, changed, lost)
+        changed = sorted({edition.split for edition in set(ready) - current})
+        # A job writes the letters, since this transaction keeps workers from storing scores for the corpus.
+        about = {
+            "corpus": corpus.pk,
+            "note": note,
+            "changed": changed,
+            "lost": [run.pk for run, _ in misfits],
+        }
+        jobs.start(Job.Kind.TELL, actor.bakeoff, None, **about)
 
 
-def _tell(team: Team, actor: Viewer, corpus: Corpus, note: str, changed: set[str], lost: list[Run]) -> None:
+def tell_teams(job: Job, progress: jobs.Progress) -> None:
+    """Each team is recorded with its letter, so that a repeat goes on where this stopped."""
+    corpus, about = Corpus.objects.get(pk=job.arguments["corpus"]), job.arguments
+    concerned = Q(fetches__corpus=corpus) | Q(entries__corpus=corpus, entries__runs__isnull=False)
+    teams = corpus.bakeoff.teams.filter(concerned, pk__gt=job.result.get("told", 0)).distinct().order_by("pk")
+    for team in teams:
+        lost = list(Run.objects.filter(pk__in=about["lost"], entry__team=team))
+        with transaction.atomic():
+            progress.begin(f"Writing to {team}")
+            _tell(team, corpus, about["note"], about["changed"], lost)
+            Job.objects.filter(pk=job.pk).update(result={"told": team.pk})
+
+
+def _tell(team: Team, corpus: Corpus, note: str, changed: list[str], lost: list[Run]) -> None:
     """Only if it fetched a file that changed, lost a run, or could see a score that was replaced."""
-    viewer = Viewer.of_team(team, actor.now)
+    viewer = Viewer.of_team(team, timezone.now())
     entries = [entry for entry in viewer.entries if entry.corpus == corpus]
     histories = history.of(viewer, entries)
     is_rescored = any(

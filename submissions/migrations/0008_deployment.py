@@ -27,5 +27,21 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField("run", "turn_at", models.DateTimeField(null=True)),
         migrations.AddField("run", "scoring_seconds", models.FloatField(null=True)),
+        migrations.AlterField(
+            "job",
+            "kind",
+            models.CharField(
+                choices=[
+                    ("import", "Importing a bakeoff"),
+                    ("prepare", "Preparing data"),
+                    ("apply", "Applying data"),
+                    ("tell", "Telling teams of a correction"),
+                    ("map", "Scoring an extra row"),
+                    ("inspect", "Inspecting the runs"),
+                    ("export", "Writing the export"),
+                ],
+                max_length=20,
+            ),
+        ),
         migrations.RunPython(fill, migrations.RunPython.noop),
     ]

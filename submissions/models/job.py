@@ -11,6 +11,7 @@ class Job(Work):
         IMPORT = "import", "Importing a bakeoff"
         PREPARE = "prepare", "Preparing data"
         APPLY = "apply", "Applying data"
+        TELL = "tell", "Telling teams of a correction"
         MAP = "map", "Scoring an extra row"
         INSPECT = "inspect", "Inspecting the runs"
         EXPORT = "export", "Writing the export"

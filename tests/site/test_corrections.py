@@ -4,6 +4,7 @@ import pytest
 
 from scoring import File, Scorer, make_task
 from submissions import tasks
+from submissions.domain import letters
 from submissions.models import Announcement, Edition, Revision, Run, Score, State
 from tests.bakeoffs import DEVELOPMENT, run_text
 from tests.site.conftest import Participant, table, upload, work
@@ -150,6 +151,7 @@ def test_a_correction_by_manifest_is_announced_too(ann, load):
     ann.get("/b/spring/data/ws/news/development-truth")
     load(corpus={"development": "training.txt", "correction": "The wrong file."})
     assert Announcement.objects.get().body == "The wrong file."
+    work()
     assert "Development truth" in ann.mail[0].body
 
 
@@ -197,3 +199,19 @@ def test_an_extra_row_is_marked_unranked_and_follows_corrections(gpe_run, chair,
     assert table(corpus="ner/news")[1]["metrics"] == scorer.score([gpe_run.read()])[0].metrics
     chair.do(page, "unmap")
     assert len(table(corpus="ner/news")) == 1
+
+
+def test_telling_teams_goes_on_where_a_crash_stopped_it(ann, bo, organizer, monkeypatch):
+    for person in (ann, bo):
+        person.get("/b/spring/data/ws/news/training")
+    propose(organizer, test_training="春天\n")
+    write, crashes = letters.to_team, [RuntimeError]
+
+    def to_team(team, *args, **kwargs):
+        write(team, *args, **kwargs)
+        if team == bo.team and crashes:
+            raise crashes.pop()
+
+    monkeypatch.setattr(letters, "to_team", to_team)
+    apply(organizer)
+    assert (len(ann.mail), len(bo.mail), crashes) == (1, 1, [])
