@@ -26,8 +26,8 @@ def commands(setup: Setup) -> None:
     real = replace(real, truths=real.truths[:1])
     _translation(setup, "The same, one reference", real, ["bleu", "chrf"], 8)
     _translation(setup, "The same", real, ["bleu"], 0)
-    larger = corpus(setup, "mt", 3, most_runs=9)
-    _translation(setup, "The same × 3", replace(larger, truths=larger.truths[:1]), ["bleu", "chrf"], 8)
+    larger = corpus(setup, "mt", 2, most_runs=9)
+    _translation(setup, "The same × 2", replace(larger, truths=larger.truths[:1]), ["bleu", "chrf"], 8)
 
 
 def _segmentation(setup: Setup, name: str, own: Corpus) -> None:

@@ -6,6 +6,7 @@ import io
 import multiprocessing
 import os
 import re
+import statistics
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import redirect_stdout
@@ -22,7 +23,7 @@ ENOUGH_SECONDS, MOST_REPEATS = 1.5, 7
 
 @dataclass(frozen=True)
 class Cost:
-    seconds: float  # The least of its turns.
+    seconds: float  # The median of its turns.
     megabytes: float  # By which its first turn raised the process's size.
     peak: float
     outcome: Any
@@ -35,8 +36,9 @@ def cost(setup: timing.Setup, get_ready: Callable[[], Work], *, once: bool = Fal
 
     from tests.system.servers import clean_environment
 
+    environment = clean_environment(OPENBLAS_NUM_THREADS="1")  # As the site and the command run.
     spawn = multiprocessing.get_context("spawn")
-    with patch.dict(os.environ, clean_environment(), clear=True), ProcessPoolExecutor(1, spawn) as pool:
+    with patch.dict(os.environ, environment, clear=True), ProcessPoolExecutor(1, spawn) as pool:
         return pool.submit(_measure, setup, get_ready, 1 if once else MOST_REPEATS).result()
 
 
@@ -75,4 +77,4 @@ def _measure(setup: timing.Setup, get_ready: Callable[[], Work], most_repeats: i
         peak, times = megabytes("VmHWM"), [first]
         while len(times) < most_repeats and sum(times) < ENOUGH_SECONDS:
             times.append(timing.timed(work, setup.clock)[0])
-    return Cost(min(times), peak - before, peak, outcome)
+    return Cost(statistics.median(times), peak - before, peak, outcome)

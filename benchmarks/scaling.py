@@ -35,18 +35,17 @@ def scaling(setup: Setup) -> None:
         _report(name, usual.seconds, large.seconds, spell)
         memory.append((name, usual, large))
 
-    def both(name: str, task: str, get_ready: Callable[[Corpus], Work]) -> None:
-        compare(
-            name, *(isolation.cost(setup, partial(get_ready, corpus(setup, task, n))) for n in (1, TIMES))
-        )
+    def both(name: str, sizes: list[Corpus], get_ready: Callable[[Corpus], Work]) -> None:
+        compare(name, *(isolation.cost(setup, partial(get_ready, own)) for own in sizes))
 
-    for task in TASKS:
-        both(f"`{task}`: read the truth, score a run", task, _first_score)
-        both(f"`{task}`: each later run", task, _later_score)
+    corpora = {task: [corpus(setup, task, times) for times in (1, TIMES)] for task in TASKS}
+    for task, sizes in corpora.items():
+        both(f"`{task}`: read the truth, score a run", sizes, _first_score)
+        both(f"`{task}`: each later run", sizes, _later_score)
         if make_task(task).baseline_method:
-            both(f"`{task}`: the baseline", task, _baseline)
+            both(f"`{task}`: the baseline", [_with_input(setup, own) for own in sizes], _baseline)
     for name, (task, target) in CONVERSIONS.items():
-        both(f"Convert {name}", task, partial(_conversion, target))
+        both(f"Convert {name}", corpora[task], partial(_conversion, target))
     usual = _exports(setup, 1, RUNS)
     for name, sizes in (("PKU × 10", (TIMES, RUNS)), (f"{TIMES * RUNS} runs", (1, TIMES * RUNS))):
         for command, large in _exports(setup, *sizes).items():
@@ -90,9 +89,15 @@ def _later_score(own: Corpus) -> Work:
     return lambda: scorer.score([run])[0].metrics
 
 
+def _with_input(setup: Setup, own: Corpus) -> Corpus:
+    path = setup.scratch / f"input-{own.truths[0].name}"
+    path.write_text(replace(own, training=None).scorer().input)
+    return replace(own, input=path)
+
+
 def _baseline(own: Corpus) -> Work:
-    assert own.training
-    test_input, training = File("input", own.scorer().input.encode()), File.read(own.training)
+    assert own.input and own.training
+    test_input, training = File.read(own.input), File.read(own.training)
     return lambda: len(Checker(make_task(own.task), test_input).baseline(training))
 
 
