@@ -16,9 +16,10 @@ from hypothesis import strategies as st
 
 from scoring import Refusal, Scorer, make_task, signature
 from scoring.analysis import Analyst
+from scoring.footprint import footprint
 from scoring.formats import bakeoff_xml, columns, conllu, lines, segmented, xml_events
 from scoring.formats.text import Text
-from scoring.tasks.parts import matching, ngrams
+from scoring.tasks.parts import matching, ngrams, rouge_tokens
 from tests.library.helpers import file, score
 from tests.library.test_bakeoff_xml import XML
 
@@ -63,8 +64,8 @@ def test_lines_score_the_same_in_batches(task, options, monkeypatch):
         "cat sat,\nx\ndog barking.\nsings birds\n",
     )
     whole = score(task, truth, run, **options).tally
-    for module in ("ngrams", "rouge_tokens"):
-        monkeypatch.setattr(f"scoring.tasks.parts.{module}.BATCH_LINES", 1)
+    for module in (ngrams, rouge_tokens):
+        monkeypatch.setattr(module, "BATCH_LINES", 1)
     assert np.array_equal(score(task, truth, run, **options).tally, whole)
 
 
@@ -153,3 +154,7 @@ def test_the_command_starts_without_heavy_packages(task, tmp_path):
     printed = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stdout.split()
     assert "numpy" in printed
     assert not {"bs4", "sacrebleu", "httpx", "numpy.ma"}.intersection(printed)
+
+
+def test_a_view_counts_the_array_that_it_keeps_alive():
+    assert footprint(np.zeros(10_000, dtype=np.uint8)[:1]) > 10_000
