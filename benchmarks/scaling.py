@@ -47,8 +47,8 @@ def scaling(setup: Setup) -> None:
     for name, (task, target) in CONVERSIONS.items():
         both(f"Convert {name}", corpora[task], partial(_conversion, target))
     usual = _exports(setup, 1, RUNS)
-    for name, sizes in (("PKU × 10", (TIMES, RUNS)), (f"{TIMES * RUNS} runs", (1, TIMES * RUNS))):
-        for command, large in _exports(setup, *sizes).items():
+    for name, (times, runs) in (("PKU × 10", (TIMES, RUNS)), (f"{TIMES * RUNS} runs", (1, TIMES * RUNS))):
+        for command, large in _exports(setup, times, runs).items():
             compare(f"`bakeoff-site {command}`, {name}", usual[command], large)
 
     targets.heading("Ten times the size: memory beyond the process's own")
