@@ -8,6 +8,7 @@ from pathlib import Path
 from benchmarks import (
     archives,
     commands,
+    drill,
     exchange,
     ranking,
     rescoring,
@@ -15,6 +16,7 @@ from benchmarks import (
     simulation,
     site,
     texts,
+    uploads,
     words_and_names,
 )
 from benchmarks.timing import Setup, processor_time
@@ -30,6 +32,10 @@ BENCHMARKS = {
     "scaling": scaling.scaling,
     "worker": scaling.worker,
     "site": site.site,
+    "latency": uploads.latency,
+    "rush": uploads.rush,
+    "fairness": uploads.fairness,
+    "drill": drill.drill,
     "ranking": ranking.ranking,
     "archives": archives.archives,
     "exchange": exchange.exchange,

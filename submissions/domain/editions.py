@@ -65,7 +65,10 @@ def draft(sources: Sources, progress: Progress | None = None, name: str = "the d
     """Derive the input, the sample run, the baseline and the topline. A faulty file is refused here."""
     progress = progress or Progress()
     progress.begin(f"Reading {name}")
-    scorer, task, encoding = sources.make_scorer(), sources.make_task(), sources.encoding or None
+    prepared.make_room()
+    task, texts = sources.make_task(), sources.texts()
+    scorer = sources.make_scorer(texts)
+    scorer.bootstrap.keep_nothing()
     if task.input_file == InputFile.REQUIRED and not sources.file(Role.SOURCE):
         raise Refusal(
             f"The task {task.name} cannot derive its input from the truth, so it needs an input file."
@@ -73,10 +76,7 @@ def draft(sources: Sources, progress: Progress | None = None, name: str = "the d
     derived = [(Role.INPUT, File(f"input{scorer.input_suffix}", scorer.input.encode()))]
 
     progress.begin(f"Scoring the baseline and the topline of {name}")
-    truth, training = (
-        file.decode(encoding) if file else None for file in map(sources.file, (Role.TRUTH, Role.TRAINING))
-    )
-    assert truth
+    truth, training = texts[Role.TRUTH][0], next(iter(texts[Role.TRAINING]), None)
     runs = {}
     if training and task.has_baseline(training):
         runs[Reference.BASELINE] = File(
@@ -91,6 +91,7 @@ def draft(sources: Sources, progress: Progress | None = None, name: str = "the d
 
     progress.begin(f"Counting {name}")
     statistics = task.statistics(truth, training)
+    del texts, truth, training  # They hold what was parsed from them.
     progress.begin(f"Writing the downloads of {name}")
     downloads, warnings = copies.make(sources.files + derived, sources.encoding)
     return Draft(sources, scorer, derived, downloads, references, statistics, scorer.warnings + warnings)
