@@ -1,0 +1,55 @@
+"""What the pages' benchmark does inside a site's database. It runs in a process with that site's settings."""
+
+from functools import partial
+from pathlib import Path
+
+import django_tables2 as tables
+from django.contrib.auth.models import AnonymousUser
+from django.db import connection, transaction
+from django.test import RequestFactory
+from django.utils import timezone
+
+from benchmarks import routes
+from benchmarks.crowd import TEN_RUNS, Crowd
+from benchmarks.timing import seconds
+from submissions.domain import standings
+from submissions.domain.visibility import Viewer
+from submissions.management.database import migrate
+from submissions.models import Entry, Round
+from submissions.web.public.tables import StandingsTable
+
+crowds: dict[str, Crowd] = {}
+
+
+def seed(folder: Path, slug: str, teams: int, runs_a_team: int) -> None:
+    migrate()
+    crowds[slug] = Crowd(folder, slug)
+    crowds[slug].add(teams, TEN_RUNS[:runs_a_team])
+    if connection.vendor == "postgresql":  # As its autovacuum would within a minute.
+        connection.cursor().execute("VACUUM ANALYZE")
+
+
+def addresses(slug: str) -> list[tuple[str, str]]:
+    return routes.addresses(crowds[slug])
+
+
+def readers(slug: str) -> dict[str, dict[str, str]]:
+    return routes.readers(crowds[slug])
+
+
+@transaction.atomic
+def new_score(slug: str) -> None:
+    """A team's primary run is replaced, so the closed track's table keeps its size and must be ranked again."""
+    entry = Entry.objects.get(corpus=crowds[slug].corpus, track="closed", team__number=2)
+    crowds[slug].add_runs([(entry, Round.EVALUATION, "a")])
+
+
+def default_rendering(slug: str, rows: int) -> float:
+    """The time that django-tables2's own template and columns take for the table's cells, already formatted."""
+    viewer = Viewer(crowds[slug].bakeoff, AnonymousUser(), timezone.now())
+    table = standings.find(viewer, viewer.corpora[0], "closed", Round.EVALUATION)
+    assert table and len(table.rows) >= rows
+    columns = [own.column for own in StandingsTable(table, "").columns]
+    records = [{f"c{place}": own.show(row) for place, own in enumerate(columns)} for row in table.rows[:rows]]
+    plain = type("Plain", (tables.Table,), {name: tables.Column() for name in records[0]})
+    return seconds(partial(lambda request: plain(records).as_html(request), RequestFactory().get("/")), 15)

@@ -1,0 +1,199 @@
+"""A finished bakeoff with any number of teams, seeded straight into the database.
+
+A few runs are really scored. The others get those figures with seeded noise, since scoring 10,000 would take minutes.
+"""
+
+import hashlib
+import random
+from dataclasses import dataclass
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.utils import timezone
+
+from scoring import File, Result
+from submissions import tasks
+from submissions.domain import insights, prepared, revisions
+from submissions.domain.visibility import Viewer
+from submissions.exchange import loading
+from submissions.models import (
+    Bakeoff,
+    Corpus,
+    Edition,
+    Entry,
+    Job,
+    LogEntry,
+    Mail,
+    Membership,
+    Note,
+    Role,
+    Round,
+    Run,
+    Score,
+    Split,
+    State,
+    Team,
+)
+from submissions.models.stored_file import store
+from tests import bakeoffs
+
+SEED = 2027
+SENTENCES = 400
+SYSTEMS = 12
+COUNTRIES = ["CN", "TW", "HK", "JP", "SG", "US", "DE", "GB", "CA", "KR"]
+TEN_RUNS = [
+    *(("closed", Round.EVALUATION, label) for label in "abcdefg"),
+    ("open", Round.EVALUATION, "a"),
+    ("closed", Round.POST, "a"),
+    ("closed", Round.PRACTICE, "a"),
+]
+Plan = list[tuple[str, Round, str]]  # Each team's runs: track, round and id.
+
+
+@dataclass(frozen=True)
+class System:
+    file: File
+    result: Result
+    fields: dict[str, Any]  # Of its score.
+
+
+class Crowd:
+    """The bakeoff has one corpus. A correction of it waits to be applied, so that there is a preview to show."""
+
+    def __init__(self, folder: Path, slug: str) -> None:
+        self.words, self.noise = random.Random(SEED), np.random.default_rng(SEED)
+        vocabulary = [self._word() for _ in range(2000)]
+        truth = [self.words.choices(vocabulary, k=self.words.randint(5, 25)) for _ in range(SENTENCES)]
+        outputs = [self._text(truth, 0.03 + 0.02 * number) for number in range(SYSTEMS)]
+        manifest = bakeoffs.write_manifest(
+            folder / slug,
+            slug=slug,
+            start=timezone.now().replace(microsecond=0) - timedelta(days=60),
+            truth=self._text(truth, 0).data.decode(),
+        )
+        self.bakeoff: Bakeoff = loading.load(manifest).bakeoff
+        self.corpus: Corpus = self.bakeoff.corpora.get()
+        self.organizer = User.objects.create(username=slug, email=f"{slug}@example.org", is_superuser=True)
+        self.bakeoff.organizers.add(self.organizer)
+        self.bakeoff.pages.create(slug="faq", title="FAQ", body="Ask the organizers.")
+        self.bakeoff.announcements.create(title="Results", body="They are public.", is_mailed=True)
+
+        viewer = Viewer(self.bakeoff, self.organizer, timezone.now())
+        corrected = {(Split.TEST, Role.TRUTH): [self._text(truth, 0.002)]}
+        revisions.propose(viewer, self.corpus, corrected, "zh-Hans", "gb18030", {})
+        insights.start(viewer, self.corpus)
+        for job in Job.objects.filter(bakeoff=self.bakeoff, state=State.RECEIVED):
+            tasks.run_job(job.pk)
+        self.editions = list(self.corpus.editions.order_by("pk"))
+        practice = [File("run.txt", bakeoffs.DEVELOPMENT.replace("河水", "河 水").encode())]
+        self.systems = {
+            edition: self._systems(edition, outputs if edition.split == Split.TEST else practice)
+            for edition in self.editions
+        }
+
+    @transaction.atomic
+    def add(self, teams: int, plan: Plan) -> None:
+        """Each team has a member, and each run a line in the log and a receipt. The first team's files exist."""
+        bakeoff, first = self.bakeoff, self.bakeoff.teams.count() + 1
+        names = [f"{bakeoff.slug}{number}" for number in range(first, first + teams)]
+        users = User.objects.bulk_create(User(username=name, email=f"{name}@example.org") for name in names)
+        rows = Team.objects.bulk_create(self._team(number) for number in range(first, first + teams))
+        Membership.objects.bulk_create(
+            Membership(team=team, user=user, bakeoff=bakeoff, is_contact=True)
+            for team, user in zip(rows, users, strict=True)
+        )
+        entries = Entry.objects.bulk_create(
+            Entry(team=team, corpus=self.corpus, track=track) for team in rows for track in bakeoff.tracks
+        )
+        self.add_runs([(entry, *run) for entry in entries for track, *run in plan if track == entry.track])
+
+    def add_runs(self, wanted: list[tuple[Any, ...]]) -> None:
+        """Each is given by its entry, round and id."""
+        now, kinds = timezone.now(), self.noise.integers(SYSTEMS, size=len(wanted)).tolist()
+        runs = Run.objects.bulk_create(self._run(kind, *own) for kind, own in zip(kinds, wanted, strict=True))
+        for edition in self.editions:
+            own = [pair for pair in zip(runs, kinds, strict=True) if pair[0].round in Round.on(edition.split)]
+            Score.objects.bulk_create((self._score(edition, *pair) for pair in own), batch_size=200)
+        Note.objects.bulk_create(Note(run=run, text="It came late.") for run in runs[1::50])
+        LogEntry.objects.bulk_create(
+            LogEntry(bakeoff=self.bakeoff, at=now, actor="someone", text=f"Saw run {run.pk}.") for run in runs
+        )
+        Mail.objects.bulk_create(
+            Mail(bakeoff=self.bakeoff, recipient="a@example.org", subject="Receipt", sent_at=now)
+            for _ in runs
+        )
+
+    def _team(self, number: int) -> Team:
+        name = f"{self._word()} {number}" if number % 3 == 0 else f"Team {number}"
+        return Team(
+            bakeoff=self.bakeoff,
+            number=number,
+            name=name,
+            name_key=name.casefold().replace(" ", ""),
+            affiliation=f"University {number}",
+            country=COUNTRIES[number % len(COUNTRIES)],
+            description=f"A *conditional random field* with {number} templates.",
+            scores_mailed=True,
+        )
+
+    def _run(self, kind: int, entry: Entry, round: Round, label: str) -> Run:
+        edition = next(own for own in self.editions if own.split == round.data_split)
+        file = self._system(edition, kind).file
+        if entry.team.number == 1:  # White space at the end makes each file another.
+            fields = store(File(file.name, file.data + b" " * int(self.noise.integers(1, 100_000))))
+        else:
+            fields = {
+                "file_name": file.name,
+                "sha256": hashlib.sha256(self.noise.bytes(8)).hexdigest(),
+                "size": 1,
+            }
+        return Run(
+            entry=entry,
+            round=round,
+            label=label,
+            received_at=timezone.now() if round == Round.POST else self.bakeoff.deadline,
+            due_at=timezone.now(),
+            state=State.SCORED,
+            declaration="A word list." * entry.needs_declaration,
+            **fields,
+        )
+
+    def _score(self, edition: Edition, run: Run, kind: int) -> Score:
+        system, shift = self._system(edition, kind), float(self.noise.normal(0, 0.005))
+        fields, evidence = dict(system.fields), system.result.evidence
+        assert evidence
+        ranking = edition.ranking.key
+        moved = {key: round(fields["metrics"][key] + shift, 6) for key in (ranking, "recall", "precision")}
+        replicates = evidence.replicates + shift + self.noise.normal(0, 0.002, len(evidence.replicates))
+        fields |= {
+            "value": moved[ranking],
+            "metrics": fields["metrics"] | moved,
+            "intervals": {
+                key: [round(end + shift, 6) for end in own] for key, own in fields["intervals"].items()
+            },
+            "notices": ["One character differs from the input."] * (run.pk % 20 == 0),
+            "replicates": replicates.astype("<f8").tobytes(),
+            "fingerprints": self.noise.bytes(evidence.fingerprints.nbytes),
+        }
+        return Score(edition=edition, run=run, **fields)
+
+    def _system(self, edition: Edition, kind: int) -> System:
+        return self.systems[edition][kind % len(self.systems[edition])]
+
+    def _systems(self, edition: Edition, files: list[File]) -> list[System]:
+        results = prepared.scorer(edition).score(files)
+        return [System(file, own, Score.fields_of(own)) for file, own in zip(files, results, strict=True)]
+
+    def _word(self) -> str:
+        return "".join(chr(self.words.randrange(0x4E00, 0x5E00)) for _ in range(self.words.randint(1, 3)))
+
+    def _text(self, truth: list[list[str]], error_rate: float) -> File:
+        lines = (
+            "".join(word + " " * (self.words.random() >= error_rate) for word in words).strip()
+            for words in truth
+        )
+        return File("run.txt", "".join(f"{line}\n" for line in lines).encode())

@@ -1,0 +1,88 @@
+"""An address for every route of the site, and the three kinds of reader, in a seeded bakeoff."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.test import Client
+from django.urls import URLResolver, get_resolver, reverse
+from django.utils import timezone
+
+from benchmarks.crowd import Crowd
+from submissions.domain import tokens
+from submissions.models import Round, Run, Upload
+
+# Files to download.
+NOT_PAGES = {
+    *("guidelines", "checksums", "kit", "download", "run_file", "team_rows", "organize:export"),
+    *(
+        "api:download_file",
+        "api:download_kit",
+        "api:download_run",
+        "api:download_rows",
+        "api:download_export",
+    ),
+}
+TABLE_QUERIES = ["", "?sort=team&page=2", "?round=post", "?primary=1&all_tracks=1&post=1"]
+
+
+def addresses(crowd: Crowd) -> list[tuple[str, str]]:
+    """Each with its route's name. A route that is added to the site is here at once."""
+    bakeoff = crowd.bakeoff
+    team = bakeoff.teams.get(number=1)
+    own = Run.objects.filter(entry__team=team)
+    first, *_, last = own.filter(round=Round.EVALUATION, entry__track="closed").order_by("pk")[:7]
+    invitation, _ = bakeoff.invitations.get_or_create(expires_at=timezone.now().replace(year=2999))
+    usual = {"slug": bakeoff.slug, "task": "ws", "corpus": "news", "track": "closed", "page": "faq"}
+    usual |= {"number": str(last.pk), "token": team.invitation, "key": "training", "member": "1", "part": "1"}
+    upload = Upload.objects.get_or_create(team=team, round=Round.POST)[0].pk
+    practice = own.filter(round=Round.PRACTICE).values_list("pk", flat=True)[0]
+    special: dict[str, dict[str, Any]] = {
+        **{name: {"number": upload} for name in ("outcome", "api:get_upload")},
+        **{name: {"number": practice} for name in ("errors", "api:list_errors")},
+        "job": {"number": bakeoff.jobs.earliest("pk").pk},
+        "organize:team": {"number": 1},
+        "organize:page": {"number": bakeoff.pages.get().pk},
+        "organize:announcement": {"number": bakeoff.announcements.earliest("pk").pk},
+        "organize:accept": {"token": invitation.token},
+    }
+    queries = {
+        "results": [*TABLE_QUERIES, "?format=csv"],
+        "api:results": ["", "?limit=50"],
+        **{name: [f"?a={first.pk}&b={last.pk}"] for name in ("compare", "api:compare_runs")},
+        "api:place_of_a_file": ["?file_name=run.txt"],
+        "organize:runs": ["", "?show=evaluation", "?show=undeclared"],
+    }
+    found = {}
+    for name, keys in _routes(get_resolver().url_patterns):
+        if name not in NOT_PAGES and not name.startswith(("account_", "mfa_")):
+            path = reverse(name, kwargs={key: (usual | special.get(name, {}))[key] for key in keys})
+            found |= {path + query: name for query in queries.get(name, [""]) if path + query not in found}
+    return [(name, address) for address, name in found.items()]
+
+
+def readers(crowd: Crowd) -> dict[str, dict[str, str]]:
+    """The headers that each one sends."""
+    member = User.objects.get(memberships__team__number=1, memberships__bakeoff=crowd.bakeoff)
+    return {"visitor": {}, "member": _signed_in(member), "organizer": _signed_in(crowd.organizer)}
+
+
+def _signed_in(user: User) -> dict[str, str]:
+    client, name = Client(), settings.SESSION_COOKIE_NAME
+    client.force_login(user)
+    return {
+        "Cookie": f"{name}={client.cookies[name].value}",
+        "Authorization": f"Bearer {tokens.create(user, 'reader')}",
+    }
+
+
+def _routes(patterns: list[Any], prefix: str = "", keys: tuple[str, ...] = ()) -> Iterator[tuple[str, Any]]:
+    for pattern in patterns:
+        own = (*keys, *pattern.pattern.regex.groupindex)
+        if isinstance(pattern, URLResolver):
+            yield from _routes(
+                pattern.url_patterns, f"{pattern.namespace}:" if pattern.namespace else prefix, own
+            )
+        elif pattern.name:
+            yield prefix + pattern.name, own
