@@ -45,6 +45,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "submissions.web.public.unchanged.middleware",
     "csp.middleware.CSPMiddleware",
     "submissions.api.errors.in_one_shape",
     "django.contrib.sessions.middleware.SessionMiddleware",

@@ -1,6 +1,6 @@
 from typing import Any
 
-from django.http import Http404, HttpRequest
+from django.http import Http404, HttpRequest, HttpResponse
 from ninja import Query, Router
 from pydantic import BaseModel
 
@@ -14,6 +14,7 @@ from submissions.domain.rows import Row
 from submissions.domain.visibility import Viewer
 from submissions.models import Round
 from submissions.web import lookup
+from submissions.web.public import unchanged
 
 router = Router()
 
@@ -25,6 +26,7 @@ class Results(BaseModel):
     round: str
     signature: str
     unit: str
+    count: int  # Of all its runs, whatever part was asked for.
     runs: list[Row]
     references: list[Row]
 
@@ -69,22 +71,29 @@ def results(
     primary: bool = False,
     all_tracks: bool = False,
     post: bool = False,
+    limit: int | None = Query(None, ge=1, le=10**9),  # type: ignore[type-arg]
+    offset: int = Query(0, ge=0, le=10**9),  # type: ignore[type-arg]
 ) -> Any:
-    """The standings of a corpus, track and round, in the order of their scores. A table comes whole."""
+    """The standings of a corpus, track and round, in the order of their scores. Without `limit`, a table comes whole."""
+    offer = unchanged.Offer(request)
     viewer, filters = lookup.viewer(request, slug), standings.Filters(primary, all_tracks, post)
     table = standings.find(viewer, lookup.corpus(viewer, task, corpus), track, round, filters)
     if table is None:
         raise Http404
-    about = {"signature": table.edition.signature, "unit": table.edition.unit}
-    return Results(
+    answer = Results(
         task=task,
         corpus=corpus,
         track=track,
         round=round,
-        runs=table.rows,
+        signature=table.edition.signature,
+        unit=table.edition.unit,
+        count=len(table.rows),
+        runs=table.seen_by(viewer, table.rows[offset : limit and offset + limit]),
         references=table.references,
-        **about,
     )
+    # Ninja would validate and copy every row again, and then write it in Python.
+    response = HttpResponse(answer.model_dump_json(), content_type="application/json; charset=utf-8")
+    return offer.of(response, viewer, table.scopes)
 
 
 @router.get(f"{BAKEOFF}/runs/{{int:number}}/analysis", response=answers(Analysis), **PUBLIC)

@@ -91,11 +91,8 @@ def compare(viewer: Viewer, first: Seen, second: Seen) -> Compared | None:
     has_counts = viewer.may_see_breakdown(first.run) and viewer.may_see_breakdown(second.run)
     filters = standings.Filters(all_tracks=first.row.track != second.row.track)
     table = standings.find(viewer, edition.corpus, first.run.entry.track, first.run.round, filters)
-    places = [
-        place
-        for place, (run, _) in enumerate(table.ranked if table else [])
-        if run in (first.run, second.run)
-    ]
+    both = (first.run.pk, second.run.pk)
+    places = [place for place, run in enumerate(table.ranked if table else []) if run.pk in both]
     if table is None or len(places) != 2:
         return Compared(figures, has_counts, None, False)
     return Compared(figures, has_counts, table, table.verdicts.beats(*places))

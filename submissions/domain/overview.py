@@ -141,10 +141,7 @@ def _contrast(closed: Standings, opened: Standings) -> OpenAgainstClosed:
         return Pair(first, second, (second.metrics[key] or 0) - (first.metrics[key] or 0))
 
     before, after = (
-        {
-            scored[0].entry.team_id: (scored, row)
-            for scored, row in zip(own.ranked, own.ranked_rows, strict=True)
-        }
+        {run.entry.team.pk: (run, row) for run, row in zip(own.ranked, own.ranked_rows, strict=True)}
         for own in (closed, opened)
     )
     both = [team for team in before if team in after]
@@ -153,8 +150,8 @@ def _contrast(closed: Standings, opened: Standings) -> OpenAgainstClosed:
         closed.corpus,
         edition.ranking,
         pair(closed.ranked_rows[0], opened.ranked_rows[0]),
-        fmean(score.value or 0 for _, score in closed.ranked),
-        fmean(score.value or 0 for _, score in opened.ranked),
+        fmean(run.value or 0 for run in closed.ranked),
+        fmean(run.value or 0 for run in opened.ranked),
         [pair(before[team][1], after[team][1]) for team in both],
         verdicts.mean_gain(edition, *runs) if both else None,
     )

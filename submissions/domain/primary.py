@@ -2,12 +2,16 @@
 
 from collections.abc import Iterable
 from datetime import datetime
+from typing import TypeVar
 
+from submissions.domain.listed import Listed
 from submissions.domain.schedule import team_deadline
 from submissions.models import Round, Run
 
+AnyRun = TypeVar("AnyRun", Run, Listed)
 
-def primary_of(live_runs: Iterable[Run]) -> Run | None:
+
+def primary_of(live_runs: Iterable[AnyRun]) -> AnyRun | None:
     """Of one entry's live evaluation runs, the one that its team chose, or else the latest."""
     eligible = (run for run in live_runs if not run.is_disqualified)
     return max(eligible, key=lambda r: (r.label == r.entry.primary_label, r.received_at, r.pk), default=None)

@@ -6,13 +6,14 @@ from typing import Annotated
 from django.utils.translation import gettext, gettext_noop, ngettext
 from pydantic import Field
 
+from submissions.domain.listed import Listed
 from submissions.domain.visibility import Viewer
 from submissions.models import Edition, ExtraScore, Reference, Run, Score
 
 EARLIER_USE = gettext_noop("The team declared earlier use of this corpus.")
 
 
-@dataclass
+@dataclass(slots=True)
 class Row:
     name: str
     metrics: dict[str, float | None]
@@ -40,16 +41,21 @@ class Row:
 
 def references(edition: Edition) -> list[Row]:
     scores = edition.scores.filter(run=None).defer(*Score.ARRAYS).order_by("reference")
-    return [Row(score.reference, _metrics(edition, score), score.intervals, []) for score in scores]
+    return [Row(score.reference, _metrics(edition, score.metrics), score.intervals, []) for score in scores]
 
 
 def of_run(viewer: Viewer, edition: Edition, run: Run, score: Score) -> Row:
-    team = viewer.name_of(run.entry.team)
+    row = public(viewer.name_of(run.entry.team), edition, run, score)
+    return replace(row, notices=list(score.notices)) if viewer.may_see_run(run) else row
+
+
+def public(team: str, edition: Edition, run: Run | Listed, score: Score | Listed) -> Row:
+    """As everyone may see it: its notices, which quote the run, are only counted."""
     return Row(
         f"{team} {run.label}",
-        _metrics(edition, score),
+        _metrics(edition, score.metrics),
         score.intervals,
-        _notices(viewer, run, score),
+        _counted(len(score.notices)) if score.notices else [],
         team=team,
         run=run.label,
         number=run.pk,
@@ -64,7 +70,7 @@ def extra(edition: Edition, plain: Row, score: ExtraScore) -> Row:
     return replace(
         plain,
         name=gettext("%(run)s (mapped)") % {"run": plain.name},
-        metrics=_metrics(edition, score),
+        metrics=_metrics(edition, score.metrics),
         intervals=score.intervals,
         notices=[],
         mapping=score.row.mapping,
@@ -86,15 +92,12 @@ def add_shares(rows: list[Row], reference_rows: list[Row], key: str) -> None:
                 row.of_gap = round((value - baseline) / (topline - baseline), 6)
 
 
-def _metrics(edition: Edition, score: Score | ExtraScore) -> dict[str, float | None]:
+def _metrics(edition: Edition, metrics: dict[str, float | None]) -> dict[str, float | None]:
     # PostgreSQL does not keep the order of a JSON object's keys.
-    return {column["key"]: score.metrics.get(column["key"]) for column in edition.columns}
+    return {column["key"]: metrics.get(column["key"]) for column in edition.columns}
 
 
-def _notices(viewer: Viewer, run: Run, score: Score) -> list[str]:
-    if not score.notices or viewer.may_see_run(run):
-        return list(score.notices)
-    number = len(score.notices)
+def _counted(number: int) -> list[str]:
     summary = ngettext(
         "Scored with %(number)s notice, which the team and the organizers can read.",
         "Scored with %(number)s notices, which the team and the organizers can read.",

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from itertools import pairwise
 
 from django.utils import dateformat
@@ -56,6 +56,15 @@ def milestones(bakeoff: Bakeoff, now: datetime, team: Team | None = None) -> lis
 
 def next_milestone(bakeoff: Bakeoff, now: datetime, team: Team | None = None) -> Milestone | None:
     return next((milestone for milestone in milestones(bakeoff, now, team) if not milestone.is_past), None)
+
+
+def period(bakeoff: Bakeoff, now: datetime) -> tuple[datetime, datetime]:
+    """From the last of its dates until the next. The clock changes nothing that the public sees in between."""
+    dates = [own for own in vars(bakeoff).values() if isinstance(own, datetime)]
+    return (
+        max((date for date in dates if date <= now), default=datetime.min.replace(tzinfo=UTC)),
+        min((date for date in dates if date > now), default=datetime.max.replace(tzinfo=UTC)),
+    )
 
 
 def out_of_order(dates: Mapping[str, datetime | None]) -> tuple[str, str] | None:

@@ -1,22 +1,26 @@
 """The table of a corpus, track and round under the current edition."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from django.utils.translation import gettext
+from django.utils.translation import get_language, gettext
 
 from scoring.stats import overlap
 from scoring.tasks.base import Metric
+from submissions.domain import changes, listed, remembered
 from submissions.domain import rows as all_rows
 from submissions.domain import verdicts as all_verdicts
 from submissions.domain.agreements import barred_teams
+from submissions.domain.listed import Listed
 from submissions.domain.primary import primary_of
 from submissions.domain.rows import Row
-from submissions.domain.verdicts import Scored, Verdicts
+from submissions.domain.verdicts import Verdicts
 from submissions.domain.visibility import Viewer
-from submissions.models import Corpus, Edition, Note, Round, Run, Score
+from submissions.models import Corpus, Edition, Entry, Note, Round, Run
+
+ROW_BYTES, METRIC_BYTES = 1500, 120  # Of memory.
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,8 @@ class Filters:
 
 @dataclass(frozen=True)
 class Standings:
+    """The same for every viewer, and shared by them, so nothing may alter its rows."""
+
     corpus: Corpus
     track: str
     round: Round
@@ -35,27 +41,33 @@ class Standings:
     edition: Edition
     rows: list[Row]  # In the order of their scores, with the disqualified ones last.
     references: list[Row]
-    ranked: list[Scored]  # In the order of the verdicts' places, which is that of the rows with a rank.
+    ranked: list[Listed]  # In the order of the verdicts' places, which is that of `ranked_rows`.
+    ranked_rows: list[Row]
     verdicts: Verdicts
+    runs: int
     unscored: int
     barred: list[str]  # Teams whose runs are left out, because they have used the corpus before.
+    metrics: list[Metric]  # Those that have a figure in some row.
+    notices: dict[int | None, tuple[int, list[str]]]  # By run: its team, and what only `seen_by` gives out.
+    orders: dict[str, list[Row]] = field(default_factory=dict)  # The rows as some page has sorted them.
 
     @property
-    def runs(self) -> int:
-        return sum(row.mapping is None and row.round == self.round for row in self.rows)
-
-    @property
-    def ranked_rows(self) -> list[Row]:
-        return [row for row in self.rows if row.rank]
+    def scopes(self) -> changes.Scopes:
+        return _scopes(self.corpus, self.round, self.filters)
 
     def defined(self, *, of_corpus: bool) -> list[Metric]:
-        """The metrics that have a figure in some row."""
-        rows = self.rows + self.references
-        return [
-            metric
-            for metric in self.edition.metrics
-            if metric.of_corpus == of_corpus and any(row.metrics[metric.key] is not None for row in rows)
-        ]
+        return [metric for metric in self.metrics if metric.of_corpus == of_corpus]
+
+    def seen_by(self, viewer: Viewer, rows: Iterable[Row]) -> list[Row]:
+        """Some of its rows, with the text of the notices that the viewer may read."""
+
+        def seen(row: Row) -> Row:
+            team, notices = self.notices[row.number]
+            return (
+                replace(row, notices=notices) if viewer.may_see_run(Run(entry=Entry(team_id=team))) else row
+            )
+
+        return [seen(row) if row.notices else row for row in rows]
 
 
 def visible_rounds(viewer: Viewer, corpus: Corpus) -> list[Round]:
@@ -79,37 +91,64 @@ def under(
     viewer: Viewer, edition: Edition, track: str, round: Round, filters: Filters | None = None
 ) -> Standings:
     """The table under any edition. The caller has asked whether the viewer may see it."""
-    corpus, filters, key = edition.corpus, filters or Filters(), edition.ranking.key
-    tracks = corpus.bakeoff.tracks if filters.all_tracks else [track]
-    own = _Field(viewer, edition, tracks, round)
-    verdicts = all_verdicts.of(edition, own.ranked)
+    corpus, chosen = edition.corpus, filters or Filters()
+    tracks = tuple(corpus.bakeoff.tracks if chosen.all_tracks else [track])
+    has_guests = (
+        chosen.with_post and round == Round.EVALUATION and viewer.may_see_standings(corpus, Round.POST)
+    )
+    table = remembered.value(
+        lambda: _make(viewer, edition, tracks, round, replace(chosen, with_post=has_guests)),
+        _scopes(corpus, round, chosen),
+        *("standings", edition.pk, tracks, round, chosen.primary_only, has_guests),
+        *(viewer.shows_names(), get_language()),
+        size=lambda own: len(own.rows) * (ROW_BYTES + METRIC_BYTES * len(edition.columns)),
+    )
+    return replace(table, corpus=corpus, edition=edition, track=track, filters=chosen)
+
+
+def _scopes(corpus: Corpus, round: Round, filters: Filters) -> changes.Scopes:
+    return changes.scopes([corpus], [round, Round.POST] if filters.with_post else [round])
+
+
+def _make(
+    viewer: Viewer, edition: Edition, tracks: Sequence[str], round: Round, filters: Filters
+) -> Standings:
+    """Of the viewer it asks only whether names are shown."""
+    key, own = edition.ranking.key, _Field(viewer, edition, tracks, round)
+    verdicts, ranked_rows = all_verdicts.of(edition, own.ranked), [own.rows[run.pk] for run in own.ranked]
     rank_of: dict[float | None, int] = {}
-    for place, (run, score) in enumerate(own.ranked):
-        row = own.rows[run.pk]
-        row.rank, row.rank_range = rank_of.setdefault(score.value, place + 1), verdicts.ranges[place]
+    for place, (run, row) in enumerate(zip(own.ranked, ranked_rows, strict=True)):
+        row.rank, row.rank_range = rank_of.setdefault(run.value, place + 1), verdicts.ranges[place]
     for place in verdicts.below_a_line:
-        own.rows[own.ranked[place][0].pk].below_a_line = True
+        ranked_rows[place].below_a_line = True
 
     rows = [row for row in own.rows.values() if row.primary or not filters.primary_only]
+    runs, notices = len(rows), own.notices
     _flag_overlaps([row for row in rows if not row.disqualified], key)
-    if not filters.primary_only:
+    if own.extra_rows and not filters.primary_only:
         rows = [shown for row in rows for shown in (row, own.extra_rows.get(row.number)) if shown]
-    if filters.with_post and round == Round.EVALUATION and viewer.may_see_standings(corpus, Round.POST):
-        rows = _with_guests(rows, _Field(viewer, edition, tracks, Round.POST), own.ranked, edition)
+    if filters.with_post:
+        post = _Field(viewer, edition, tracks, Round.POST)
+        rows, notices = _with_guests(rows, post, own.ranked, edition), notices | post.notices
     references = all_rows.references(edition)
     all_rows.add_shares(rows, references, key)
+    every = rows + references
     return Standings(
-        corpus,
-        track,
-        round,
-        filters,
-        edition,
-        rows,
-        references,
-        own.ranked,
-        verdicts,
-        own.unscored,
-        own.barred,
+        corpus=edition.corpus,
+        track=tracks[0],
+        round=round,
+        filters=filters,
+        edition=edition,
+        rows=rows,
+        references=references,
+        ranked=own.ranked,
+        ranked_rows=ranked_rows,
+        verdicts=verdicts,
+        runs=runs,
+        unscored=own.unscored,
+        barred=own.barred,
+        metrics=[m for m in edition.metrics if any(row.metrics[m.key] is not None for row in every)],
+        notices=notices,
     )
 
 
@@ -117,54 +156,58 @@ class _Field:
     """The runs of some tracks in a round, with their rows, before they are ranked."""
 
     def __init__(self, viewer: Viewer, edition: Edition, tracks: Sequence[str], round: Round) -> None:
-        live = Run.objects.live().filter(entry__corpus=edition.corpus, entry__track__in=tracks, round=round)
-        every, barred = list(live.select_related("entry__team")), barred_teams(edition.corpus)
+        every, barred = listed.live_runs(edition, tracks, round), barred_teams(edition.corpus)
         left_out = barred if round == Round.EVALUATION else set()
-        runs = {run.pk: run for run in every if run.entry.team_id not in left_out}
-        self.barred = sorted({viewer.name_of(run.entry.team) for run in every if run.pk not in runs})
+        runs = [run for run in every if run.entry.team.pk not in left_out]
+        self.barred = sorted(
+            {viewer.name_of(run.entry.team) for run in every if run.entry.team.pk in left_out}
+        )
 
-        scores = edition.scores.filter(run__in=live).defer(*Score.ARRAYS)
-        scored = [(runs[score.run_id], score) for score in scores if score.run_id in runs]
-        scored.sort(key=lambda pair: _by_score(pair, viewer.shows_names()))
-        counting = _counting_runs(round, list(runs.values()), scored)
-        self.ranked = [(run, score) for run, score in scored if run in counting and score.value is not None]
+        by_name = viewer.shows_names()
+        scored = sorted((run for run in runs if run.score_id), key=lambda run: _by_score(run, by_name))
+        counting = _counting_runs(round, runs, scored)
+        self.ranked = [run for run in scored if run.pk in counting and run.value is not None]
         self.unscored = len(runs) - len(scored)
 
-        self.rows = {run.pk: all_rows.of_run(viewer, edition, run, score) for run, score in scored}
+        self.rows = {
+            run.pk: all_rows.public(viewer.name_of(run.entry.team), edition, run, run) for run in scored
+        }
+        self.notices: dict[int | None, tuple[int, list[str]]] = {
+            run.pk: (run.entry.team.pk, run.notices) for run in scored if run.notices
+        }
         self.extra_rows: dict[int | None, Row] = {
             score.row.run_id: all_rows.extra(edition, self.rows[score.row.run_id], score)
-            for score in edition.extra_scores.filter(row__run__in=live).select_related("row")
+            for score in edition.extra_scores.select_related("row")
             if score.row.run_id in self.rows
         }
-        notes = defaultdict(list)
-        for note in Note.objects.filter(run__in=live):
-            notes[note.run_id].append(note.shown)
-        for run, _ in scored:
-            row = self.rows[run.pk]
-            row.primary = run in counting
-            row.notes = notes[run.pk] + [gettext(all_rows.EARLIER_USE)] * (run.entry.team_id in barred)
+        for note in Note.objects.filter(run__entry__corpus=edition.corpus, run__round=round):
+            if note.run_id in self.rows:
+                self.rows[note.run_id].notes.append(note.shown)
+        for run in scored:
+            self.rows[run.pk].primary = run.pk in counting
+            if run.entry.team.pk in barred:
+                self.rows[run.pk].notes.append(gettext(all_rows.EARLIER_USE))
 
 
-def _by_score(scored: Scored, by_name: bool) -> tuple[Any, ...]:
-    run, score = scored
+def _by_score(run: Listed, by_name: bool) -> tuple[Any, ...]:
     # Ties in the order of hidden names would hint at them.
     team = run.entry.team.name_key if by_name else run.entry.team.number
-    return run.is_disqualified, score.value is None, -(score.value or 0), team, run.entry.track, run.label
+    return run.is_disqualified, run.value is None, -(run.value or 0), team, run.entry.track, run.label
 
 
-def _counting_runs(round: Round, live: list[Run], scored: list[Scored]) -> set[Run]:
+def _counting_runs(round: Round, live: list[Listed], scored: list[Listed]) -> set[int]:
     """The run that stands for each entry: its primary one in the evaluation, and elsewhere its best."""
     if round != Round.EVALUATION:
-        return set({run.entry_id: run for run, _ in reversed(scored) if not run.is_disqualified}.values())
+        return set({run.entry.pk: run.pk for run in reversed(scored) if not run.is_disqualified}.values())
     by_entry = defaultdict(list)
     for run in live:
-        by_entry[run.entry_id].append(run)
-    return set(filter(None, map(primary_of, by_entry.values())))
+        by_entry[run.entry.pk].append(run)
+    return {run.pk for own in by_entry.values() if (run := primary_of(own))}
 
 
-def _with_guests(rows: list[Row], post: _Field, ranked: list[Scored], edition: Edition) -> list[Row]:
+def _with_guests(rows: list[Row], post: _Field, ranked: list[Listed], edition: Edition) -> list[Row]:
     """The guests go in by their scores, after official runs that tie. No official row changes."""
-    guests, key = [post.rows[run.pk] for run, _ in post.ranked], edition.ranking.key
+    guests, key = [post.rows[run.pk] for run in post.ranked], edition.ranking.key
     for row, places in zip(guests, all_verdicts.places_among(edition, ranked, post.ranked), strict=True):
         row.primary, row.would_rank = False, places
     merged: list[Row] = []

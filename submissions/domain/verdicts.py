@@ -9,9 +9,12 @@ from numpy.typing import NDArray
 from scoring.stats import ranks
 from scoring.stats.bootstrap import interval
 from submissions.domain import kept
-from submissions.models import Edition, Run, Score
+from submissions.domain.listed import Listed
+from submissions.domain.memory import MB, Memory
+from submissions.models import Edition, Score
 
-Scored = tuple[Run, Score]
+# So that ranking again after a new score fetches only that one's replicates. Keys are as those of `kept`.
+_known = Memory[ranks.Evidence](64 * MB)
 
 
 @dataclass(frozen=True)
@@ -27,7 +30,7 @@ class Verdicts:
         return bool(self.packed[first, second // 8] >> (second % 8) & 1)
 
 
-def of(edition: Edition, ranked: Sequence[Scored]) -> Verdicts:
+def of(edition: Edition, ranked: Sequence[Listed]) -> Verdicts:
     def compute() -> Verdicts:
         ranking = ranks.Ranking(_evidence(edition, ranked))
         packed = np.packbits(ranking.beats, axis=1, bitorder="little")
@@ -37,7 +40,7 @@ def of(edition: Edition, ranked: Sequence[Scored]) -> Verdicts:
 
 
 def places_among(
-    edition: Edition, ranked: Sequence[Scored], guests: Sequence[Scored]
+    edition: Edition, ranked: Sequence[Listed], guests: Sequence[Listed]
 ) -> list[tuple[int, int]]:
     def compute() -> list[tuple[int, int]]:
         return ranks.places_among(_evidence(edition, ranked), _evidence(edition, guests))
@@ -46,7 +49,7 @@ def places_among(
 
 
 def mean_gain(
-    edition: Edition, before: Sequence[Scored], after: Sequence[Scored]
+    edition: Edition, before: Sequence[Listed], after: Sequence[Listed]
 ) -> tuple[float, float] | None:
     """The interval of the mean difference between the runs of each pair."""
 
@@ -59,12 +62,15 @@ def mean_gain(
     return kept.value(compute, "gain", edition.fingerprint, _files(before), _files(after))
 
 
-def _files(scored: Sequence[Scored]) -> list[str]:
-    return [run.sha256 for run, _ in scored]
+def _files(runs: Sequence[Listed]) -> str:
+    return " ".join(run.sha256 for run in runs)
 
 
-def _evidence(edition: Edition, scored: Sequence[Scored]) -> list[ranks.Evidence]:
-    rows = Score.objects.only("value", "replicates", "fingerprints").in_bulk(
-        [score.pk for _, score in scored]
-    )
-    return [rows[score.pk].evidence(edition) for _, score in scored]
+def _evidence(edition: Edition, runs: Sequence[Listed]) -> list[ranks.Evidence]:
+    keys = {run.score_id: (edition.fingerprint, run.sha256) for run in runs}
+    found = {score_id: known for score_id, key in keys.items() if (known := _known.get(key))}
+    scores = Score.objects.only("value", "replicates", "fingerprints").filter(pk__in=keys.keys() - found)
+    for score in scores:
+        found[score.pk] = score.evidence(edition)
+        _known.put(keys[score.pk], found[score.pk], len(score.replicates) + len(score.fingerprints))
+    return [found[run.score_id] for run in runs]

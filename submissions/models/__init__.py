@@ -1,3 +1,4 @@
+from submissions.models import triggers
 from submissions.models.agreement import Agreement
 from submissions.models.bakeoff import Bakeoff
 from submissions.models.corpus import Corpus, GuidelinesFile
@@ -13,6 +14,7 @@ from submissions.models.revision import Revision, RevisionFile
 from submissions.models.ruling import ExtraRow, ExtraScore, Note
 from submissions.models.run import Round, Run
 from submissions.models.score import Reference, Score
+from submissions.models.stamp import Stamp
 from submissions.models.stored_file import StoredFile
 from submissions.models.team import Approval, Membership, Team
 from submissions.models.text import Announcement, Page
@@ -55,10 +57,12 @@ __all__ = [
     "SignUp",
     "SpecialQuota",
     "Split",
+    "Stamp",
     "State",
     "StoredFile",
     "Team",
     "Token",
     "Upload",
     "UploadPart",
+    "triggers",
 ]

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from django.http import HttpRequest, HttpResponse
 from django.middleware.locale import LocaleMiddleware
 from django.utils import translation
+from django.views.decorators.csrf import csrf_exempt, csrf_protect
 from django.views.decorators.http import require_POST
 from django.views.i18n import set_language
 
@@ -27,8 +28,15 @@ class LanguageMiddleware(LocaleMiddleware):
             translation.activate(languages.ENGLISH)
 
 
+@csrf_exempt
 @require_POST
 def choose(request: HttpRequest) -> HttpResponse:
+    """A visitor's choice is only a cookie, and needs no token. So all visitors can be given the same page."""
+    return _choose_for_account(request) if request.user.is_authenticated else set_language(request)
+
+
+@csrf_protect
+def _choose_for_account(request: HttpRequest) -> HttpResponse:
     language = request.POST.get("language", "")
     if request.user.is_authenticated and language in languages.offered():
         languages.remember(request.user, language, is_chosen=True)

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from scoring import File
 from submissions import tasks
-from submissions.domain import intake, queue, registration
+from submissions.domain import intake, memory, queue, registration
 from submissions.exchange import loading
 from submissions.models import Corpus, Job, Mail, Round, Run, State
 from tests import bakeoffs
@@ -30,6 +30,7 @@ class Clock:
 def _database_and_empty_cache(db):
     for cache in caches.all():
         cache.clear()
+    memory.clear_all()
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
 from scoring import File
-from submissions.models import Agreement, Bakeoff, Copy, Team
+from submissions.models import Agreement, Bakeoff, Copy, Team, triggers
 from submissions.models.stored_file import store
 from tests.bakeoffs import DAYS, START
 
@@ -16,6 +16,7 @@ def test_a_database_from_before_the_organizers_pages_opens_whole(stranger, monke
     # The data migration has no way back, but on empty tables it needs none.
     [fill] = executor.loader.get_migration("submissions", "0003_fill_organizing").operations
     monkeypatch.setattr(fill, "reverse_code", fill.noop)
+    triggers.remove()  # As the command `migrate` does.
     executor.migrate([FIRST])
     old = executor.loader.project_state(FIRST).apps
 

@@ -10,7 +10,7 @@ from submissions.exchange import standings_csv
 from submissions.exchange.scale import Plot
 from submissions.models import Reference, Round
 from submissions.web import lookup, pages
-from submissions.web.public import charts
+from submissions.web.public import charts, unchanged
 from submissions.web.public.tables import StandingsTable
 
 FILTERS = ("primary", "all_tracks", "post")
@@ -18,6 +18,7 @@ FILTERS = ("primary", "all_tracks", "post")
 
 @require_safe
 def results(request: HttpRequest, slug: str, task: str, corpus: str, track: str) -> HttpResponse:
+    offer = unchanged.Offer(request)
     viewer = lookup.viewer(request, slug)
     found = lookup.corpus(viewer, task, corpus)
     is_csv = request.GET.get("format") == "csv"
@@ -31,11 +32,12 @@ def results(request: HttpRequest, slug: str, task: str, corpus: str, track: str)
 
     if is_csv:
         name = f"{slug}-{task}-{corpus}-{'all' if filters.all_tracks else track}-{standings.round}.csv"
-        return HttpResponse(
+        sheet = HttpResponse(
             standings_csv.write(standings, table.sorted_rows()),
             content_type="text/csv; charset=utf-8",
             headers={"Content-Disposition": content_disposition_header(True, name)},
         )
+        return offer.of(sheet, viewer, standings.scopes)
 
     table.paginate(per_page=pages.ROWS_A_PAGE)
     table.page = table.paginator.get_page(request.GET.get("page"))
@@ -50,7 +52,7 @@ def results(request: HttpRequest, slug: str, task: str, corpus: str, track: str)
         "table": table,
         "metrics": standings.defined(of_corpus=False),
         "corpus_metrics": standings.defined(of_corpus=True),
-        "any_row": next(iter(standings.rows + standings.references), None),
+        "any_row": next(iter(standings.rows or standings.references), None),
         "methods": {row.name: methods[Reference(row.name)] for row in standings.references},
         "has_margins": any(metric.key == "cr" for metric in standings.edition.metrics),
         "plot": Plot(table.rows_on_page(), standings.references, standings.edition.ranking.key),
@@ -61,4 +63,4 @@ def results(request: HttpRequest, slug: str, task: str, corpus: str, track: str)
         "rounds": all_standings.visible_rounds(viewer, found),
         "is_preview": not viewer.as_public().may_see_standings(found, standings.round),
     }
-    return pages.show(request, viewer, "public/results.html", context)
+    return offer.of(pages.show(request, viewer, "public/results.html", context), viewer, standings.scopes)

@@ -6,8 +6,11 @@ from typing import Any
 
 import django_tables2 as tables
 from django.urls import reverse
-from django.utils.html import format_html, format_html_join
+from django.utils.html import conditional_escape, format_html, format_html_join
+from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext, pgettext
+from django_tables2.data import TableListData
+from django_tables2.utils import OrderByTuple
 
 from scoring.stats.ranks import format_range
 from scoring.tasks.base import Metric
@@ -35,9 +38,28 @@ class RowColumn(tables.Column):  # type: ignore[misc]
     ) -> None:
         super().__init__(label, empty_values=(), **options)
         self.meaning, self.css, self.show, self.key = meaning, css, show, key
+        self.tags = (
+            ('<th scope="row" class="team">', "</th>") if css == "team" else (f'<td class="{css}">', "</td>")
+        )
 
-    def render(self, record: dict[str, Any]) -> str:
-        return self.show(record["row"])
+    def render(self, record: Row) -> str:
+        return self.show(record)
+
+
+class SortedRows(TableListData):  # type: ignore[misc]
+    """The standings' rows are shared, so each order is a list of its own, which is made once."""
+
+    def __init__(self, standings: Standings) -> None:
+        super().__init__(standings.rows)
+        self.standings = standings
+
+    def order_by(self, aliases: OrderByTuple) -> None:
+        [alias], orders = aliases, self.standings.orders
+        if alias not in orders:
+            key = self.table.columns[alias.bare].column.key
+            rows = sorted(self.standings.rows, key=key, reverse=alias.is_descending)
+            orders[str(alias)] = sorted(rows, key=attrgetter("disqualified"))  # Last, in any order.
+        self.data = orders[alias]
 
 
 class StandingsTable(tables.Table):  # type: ignore[misc]
@@ -45,28 +67,31 @@ class StandingsTable(tables.Table):  # type: ignore[misc]
         template_name = "public/standings_table.html"
 
     def __init__(self, standings: Standings, sort: str) -> None:
-        columns = _columns(standings)
-        # Sort keys go by position, because an accessor would split a metric's name at "." or "__".
-        for position, column in enumerate(columns.values()):
-            column.accessor = tables.A(f"key{position}")
-        records = [
-            {"row": row, **{column.accessor: column.key(row) for column in columns.values()}}
-            for row in standings.rows
-        ]
-        is_known = sort.removeprefix("-") in columns
-        order_by = [sort if is_known else f"-{standings.edition.ranking.key}"]
-        self.is_by_score = order_by[0] in ("rank", f"-{standings.edition.ranking.key}")
-        super().__init__(records, extra_columns=list(columns.items()), order_by=order_by)
-        self.data.data.sort(key=lambda record: record["row"].disqualified)  # Last, in any order.
-        self.references = [
-            [(column.css, column.show(row)) for column in columns.values()] for row in standings.references
-        ]
+        columns, by_score = _columns(standings), f"-{standings.edition.ranking.key}"
+        order_by = sort if sort.removeprefix("-") in columns else by_score
+        self.is_by_score, self.references = order_by in ("rank", by_score), standings.references
+        super().__init__(SortedRows(standings), extra_columns=list(columns.items()), order_by=[order_by])
 
     def sorted_rows(self) -> list[Row]:
-        return [record["row"] for record in self.data]
+        return list(self.data)
 
     def rows_on_page(self) -> list[Row]:
-        return [row.record["row"] for row in self.paginated_rows]
+        return [row.record for row in self.paginated_rows]
+
+    def body(self) -> list[tuple[Row, SafeString]]:
+        return self._with_cells(self.rows_on_page())
+
+    def foot(self) -> list[tuple[Row, SafeString]]:
+        return self._with_cells(self.references)
+
+    def _with_cells(self, rows: list[Row]) -> list[tuple[Row, SafeString]]:
+        """The columns render their cells. `BoundRow.items` would inspect each one's signature again for every cell."""
+        columns = [(own.render, *own.column.tags) for own in self.columns]
+        cells = (
+            [f"{start}{conditional_escape(render(row))}{end}" for render, start, end in columns]
+            for row in rows
+        )
+        return [(row, mark_safe("".join(own))) for row, own in zip(rows, cells, strict=True)]
 
 
 def _columns(standings: Standings) -> dict[str, RowColumn]:
