@@ -9,6 +9,7 @@ from django.db import connection, transaction
 from django.test import RequestFactory
 from django.utils import timezone
 
+from bakeoff_site import roles
 from benchmarks import routes
 from benchmarks.crowd import TEN_RUNS, Crowd
 from benchmarks.timing import seconds
@@ -27,6 +28,10 @@ def seed(folder: Path, slug: str, teams: int, runs_a_team: int) -> None:
     crowds[slug].add(teams, TEN_RUNS[:runs_a_team])
     if connection.vendor == "postgresql":  # As its autovacuum would within a minute.
         connection.cursor().execute("VACUUM ANALYZE")
+
+
+def web_server(port: int) -> list[str]:
+    return roles.command(roles.WEB, "127.0.0.1", port)
 
 
 def addresses(slug: str) -> list[tuple[str, str]]:

@@ -20,7 +20,6 @@ import django
 import psycopg
 import pytest
 
-from bakeoff_site import runner
 from benchmarks.timing import Setup, output_of
 from tests.needs import ROOT
 from tests.system.servers import Redis, Site, free_port, postgresql, wait_for
@@ -109,7 +108,7 @@ def _unchanged(stage: Stage) -> None:
     if not shutil.which("wrk"):
         print("| Not timed: the program wrk is not installed | | | | |")
         return
-    with _bare_view() as bare:
+    with _bare_view(stage) as bare:
         for kind, address in (("Page", PAGE.format("hundred")), ("JSON", JSON.format("hundred"))):
             tag = stage.get(address)[1].getheader("ETag", "")
             is_tagged = tag and stage.get(address, {"If-None-Match": tag})[1].status == 304
@@ -191,12 +190,10 @@ def _medians(visits: list[tuple[Stage, str, dict[str, str]]], repeats: int, is_c
 
 
 @contextmanager
-def _bare_view() -> Iterator[str]:
+def _bare_view(stage: Stage) -> Iterator[str]:
     """Under the site's own web server, with the same options."""
     port = free_port()
-    command = [
-        word.replace("bakeoff_site.wsgi", "benchmarks.bare") for word in runner.commands(port)["web server"]
-    ]
+    command = [word.replace("bakeoff_site.wsgi", "benchmarks.bare") for word in stage.backstage("web_server", port)]
     with subprocess.Popen(command, env=os.environ | {"PYTHONPATH": str(ROOT)}) as server:
         try:
             wait_for(lambda: _listens(port), "the bare view")

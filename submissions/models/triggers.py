@@ -19,7 +19,7 @@ from submissions.models.stamp import EVERYTHING_ELSE, Stamp
 APP, PREFIX = "submissions", "stamp_"
 # Often written, and part of nothing that is remembered. A test holds what is remembered to that.
 UNWATCHED = {
-    *("stamp", "mail", "job", "logentry", "token", "fetch", "freecheck"),
+    *("stamp", "mail", "job", "logentry", "token", "fetch", "use"),
     *("upload", "uploadpart", "preference", "signup", "membership"),
 }
 SCOPES = {
