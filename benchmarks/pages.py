@@ -193,7 +193,9 @@ def _medians(visits: list[tuple[Stage, str, dict[str, str]]], repeats: int, is_c
 def _bare_view(stage: Stage) -> Iterator[str]:
     """Under the site's own web server, with the same options."""
     port = free_port()
-    command = [word.replace("bakeoff_site.wsgi", "benchmarks.bare") for word in stage.backstage("web_server", port)]
+    command = [
+        word.replace("bakeoff_site.wsgi", "benchmarks.bare") for word in stage.backstage("web_server", port)
+    ]
     with subprocess.Popen(command, env=os.environ | {"PYTHONPATH": str(ROOT)}) as server:
         try:
             wait_for(lambda: _listens(port), "the bare view")

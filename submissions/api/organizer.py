@@ -1,6 +1,7 @@
 from datetime import datetime
 from typing import Any
 
+from django.db.models import Prefetch
 from django.http import HttpRequest
 from ninja import Query, Router, Schema, Status
 from pydantic import BaseModel
@@ -11,7 +12,7 @@ from submissions.api.common import BINARY, Page, Paging, page
 from submissions.api.errors import answers
 from submissions.domain import participation
 from submissions.exchange import exports
-from submissions.models import Job
+from submissions.models import Job, Membership
 from submissions.web import files, lookup, pages
 
 router = Router()
@@ -49,7 +50,8 @@ class Export(BaseModel):
 
 @router.get(f"{HERE}/teams", response=answers(Page[team.Team]))
 def list_teams(request: HttpRequest, slug: str, paging: Query[Paging]) -> Any:
-    teams = access.organizer(request, slug).bakeoff.teams.prefetch_related("memberships__user")
+    members = Membership.objects.select_related("user").only("team", "is_contact", "user__email")
+    teams = access.organizer(request, slug).bakeoff.teams.prefetch_related(Prefetch("memberships", members))
     return page(teams, paging, team.describe)
 
 

@@ -74,25 +74,31 @@ def results(
     limit: int | None = Query(None, ge=1, le=10**9),  # type: ignore[type-arg]
     offset: int = Query(0, ge=0, le=10**9),  # type: ignore[type-arg]
 ) -> Any:
-    """The standings of a corpus, track and round, in the order of their scores. Without `limit`, a table comes whole."""
+    """The standings of a corpus, track and round, best first. Without `limit`, a table comes whole."""
     offer = unchanged.Offer(request)
     viewer, filters = lookup.viewer(request, slug), standings.Filters(primary, all_tracks, post)
     table = standings.find(viewer, lookup.corpus(viewer, task, corpus), track, round, filters)
     if table is None:
         raise Http404
-    answer = Results(
-        task=task,
-        corpus=corpus,
-        track=track,
-        round=round,
-        signature=table.edition.signature,
-        unit=table.edition.unit,
-        count=len(table.rows),
-        runs=table.seen_by(viewer, table.rows[offset : limit and offset + limit]),
-        references=table.references,
-    )
-    # Ninja would validate and copy every row again, and then write it in Python.
-    response = HttpResponse(answer.model_dump_json(), content_type="application/json; charset=utf-8")
+    readable = table.notices_for(viewer)
+
+    def write() -> bytes:
+        """Ninja would validate and copy every row again, and then write it in Python."""
+        answer = Results(
+            task=task,
+            corpus=corpus,
+            track=track,
+            round=round,
+            signature=table.edition.signature,
+            unit=table.edition.unit,
+            count=len(table.rows),
+            runs=table.with_notices(readable, table.rows[offset : limit and offset + limit]),
+            references=table.references,
+        )
+        return answer.model_dump_json().encode()
+
+    content = write() if limit or offset else table.derived(write, "JSON", task, corpus, track, readable)
+    response = HttpResponse(content, content_type="application/json; charset=utf-8")
     return offer.of(response, viewer, table.scopes)
 
 

@@ -7,7 +7,7 @@ from django.utils.translation import gettext
 from scoring import comparison
 from scoring.analysis import Breakdown, frequent_mistakes
 from scoring.tasks.reviews.base import Line
-from submissions.domain import kept, prepared, rows, standings
+from submissions.domain import changes, kept, prepared, remembered, rows, standings
 from submissions.domain.participation import listed_runs
 from submissions.domain.rows import Row
 from submissions.domain.visibility import Viewer
@@ -101,24 +101,22 @@ def compare(viewer: Viewer, first: Seen, second: Seen) -> Compared | None:
 def opponents(viewer: Viewer, seen: Seen) -> list[tuple[str, list[Run]]]:
     """Runs on the same data that the viewer could compare with this one, under headings."""
     corpus, rounds = seen.edition.corpus, Round.on(seen.edition.split)
-    scored = Run.objects.counted().filter(scores__edition=seen.edition).exclude(pk=seen.run.pk)
-    scored = scored.select_related("entry__team")
+    scored = Run.objects.counted().filter(scores__edition=seen.edition)
     groups = []
     if viewer.may_see_run(seen.run) or (viewer.team and viewer.may_see_team_scores(seen.edition.split)):
         team = seen.run.entry.team if viewer.may_see_run(seen.run) else viewer.team
-        groups.append(
-            (
-                gettext("The team's runs") if team != viewer.team else gettext("Your runs"),
-                scored.filter(entry__team=team).order_by("-pk"),
-            )
-        )
+        heading = gettext("The team's runs") if team != viewer.team else gettext("Your runs")
+        latest = scored.filter(entry__team=team).order_by("-pk").values_list("pk", flat=True)
+        groups.append((heading, list(latest[: MOST_OPPONENTS + 1])))
     for round in rounds:
         if viewer.may_see_standings(corpus, round):
-            listed = scored.filter(round=round, pk__in=listed_runs(viewer.bakeoff).values("pk"))
-            groups.append(
-                (
-                    gettext("The %(round)s tables") % {"round": round_name(round)},
-                    listed.order_by("-scores__value", "pk"),
-                )
-            )
-    return [(heading, found) for heading, runs in groups if (found := list(runs[:MOST_OPPONENTS]))]
+            listed = listed_runs(viewer.bakeoff).filter(round=round, scores__edition=seen.edition)
+            best = listed.order_by("-scores__value", "pk").values_list("pk", flat=True)[: MOST_OPPONENTS + 1]
+            heading = gettext("The %(round)s tables") % {"round": round_name(round)}
+            groups.append((heading, remembered.rows(best, changes.scopes([corpus], [round]))))
+    others = Run.objects.exclude(pk=seen.run.pk).select_related("entry__team")
+    runs = others.only("label", "round", "entry__track", "entry__team__name", "entry__team__number").in_bulk(
+        {pk for _, own in groups for pk in own}
+    )
+    found = ((heading, [runs[pk] for pk in own if pk in runs][:MOST_OPPONENTS]) for heading, own in groups)
+    return [(heading, own) for heading, own in found if own]

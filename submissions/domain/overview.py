@@ -1,20 +1,24 @@
 """The whole bakeoff at a glance: each corpus's best runs, open against closed, and who took part."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from statistics import fmean
 
-from django.db.models import Count
-from django.utils.translation import gettext
+from django.db.models import Count, QuerySet
+from django.utils.translation import get_language, gettext
+from django_countries import countries
 
 from scoring.tasks.base import Metric
-from submissions.domain import participation, standings, verdicts
+from submissions.domain import changes, participation, remembered, standings, verdicts
 from submissions.domain.rows import Row
 from submissions.domain.standings import Standings
 from submissions.domain.visibility import Viewer
 from submissions.models import Corpus, Round, Team
 from submissions.models.entry import CLOSED_TRACK, OPEN_TRACK, track_name
+
+BYTES_AN_ENTRY = 400  # Of memory.
 
 
 @dataclass(frozen=True)
@@ -61,21 +65,36 @@ class Tally:
     runs: int | None
 
 
-class Participation:
-    """Of the evaluation round: teams and the runs that the tables list."""
+class _Counts:
+    """Runs by team, corpus and track."""
 
     def __init__(self, viewer: Viewer) -> None:
         listed = participation.listed_runs(viewer.bakeoff).filter(round=Round.EVALUATION)
         counts = listed.values_list("entry__team", "entry__corpus", "entry__track").annotate(Count("pk"))
-        self._viewer, self._corpora = viewer, {corpus.pk: corpus for corpus in viewer.corpora}
-        self._runs = {
+        self.runs = {
             (team, corpus, track): runs
             for team, corpus, track, runs in counts.order_by("entry__corpus", "entry__track")
         }
-        self.teams = list(viewer.bakeoff.teams.filter(pk__in=listed.values("entry__team")))
-        self.runs = sum(self._runs.values())
+        senders, teams = {team for team, *_ in self.runs}, viewer.bakeoff.teams.values_list("pk", "country")
+        self.countries = {team: country for team, country in teams if team in senders}
 
-    def by_team(self, teams: list[Team]) -> list[tuple[str, list[int | None]]]:
+
+class Participation:
+    """Of the evaluation round: teams and the runs that the tables list."""
+
+    def __init__(self, viewer: Viewer) -> None:
+        self._viewer, self._scopes = viewer, changes.scopes(viewer.corpora, [Round.EVALUATION])
+        counts = self._counts()
+        self._runs, self.team_ids, self.runs = counts.runs, list(counts.countries), sum(counts.runs.values())
+
+    @cached_property
+    def teams(self) -> list[Team]:
+        return list(self.teams_of(self.team_ids))
+
+    def teams_of(self, ids: Iterable[int]) -> QuerySet[Team]:
+        return self._viewer.bakeoff.teams.filter(pk__in=ids)
+
+    def by_team(self, teams: Iterable[Team]) -> list[tuple[str, list[int | None]]]:
         places = participation.places(self._viewer)
         return [
             (
@@ -86,24 +105,43 @@ class Participation:
         ]
 
     def groups(self) -> list[tuple[str, list[Tally]]]:
-        country = {team.pk: team.country.name or gettext("Not given") for team in self.teams}
-        by_country = sorted(self._by(lambda team, *_: country[team]), key=lambda own: (-own.teams, own.name))
+        titles = {corpus.pk: (corpus.full_title, corpus.task_title) for corpus in self._viewer.corpora}
+        key = ("groups", self._viewer.bakeoff.pk, *titles.items(), self._viewer.shows_names(), get_language())
+        return remembered.value(partial(self._groups, titles), self._scopes, *key)
+
+    def _counts(self) -> _Counts:
+        return remembered.value(
+            partial(_Counts, self._viewer),
+            self._scopes,
+            *("participation", self._viewer.bakeoff.pk),
+            size=lambda counts: len(counts.runs) * BYTES_AN_ENTRY,
+        )
+
+    def _groups(self, titles: dict[int, tuple[str, str]]) -> list[tuple[str, list[Tally]]]:
+        counts = self._counts()  # Again, since what is remembered must not be older than its stamps.
+        names = {
+            code: countries.name(code) or gettext("Not given") for code in set(counts.countries.values())
+        }
+        tracks = {track: track_name(track).capitalize() for track in {track for *_, track in counts.runs}}
+
+        def by(name_of: Callable[[int, int, str], str]) -> list[Tally]:
+            teams: dict[str, set[Hashable]] = defaultdict(set)
+            runs: Counter[str] = Counter()
+            for place, number in counts.runs.items():
+                teams[name := name_of(*place)].add(place[0])
+                runs[name] += number
+            return [Tally(name, len(teams[name]), runs[name]) for name in teams]
+
+        by_country = by(lambda team, *_: names[counts.countries[team]])
+        by_country.sort(key=lambda own: (-own.teams, own.name))
         if not self._viewer.shows_names():  # A country's number of runs could point to a site number.
             by_country = [Tally(own.name, own.teams, None) for own in by_country]
         return [
-            (gettext("Corpus"), self._by(lambda _, corpus, track: self._corpora[corpus].full_title)),
-            (gettext("Task"), self._by(lambda _, corpus, track: self._corpora[corpus].task_title)),
-            (gettext("Track"), self._by(lambda _, corpus, track: track_name(track).capitalize())),
+            (gettext("Corpus"), by(lambda _, corpus, track: titles[corpus][0])),
+            (gettext("Task"), by(lambda _, corpus, track: titles[corpus][1])),
+            (gettext("Track"), by(lambda _, corpus, track: tracks[track])),
             (gettext("Country or region"), by_country),
         ]
-
-    def _by(self, name_of: Callable[[int, int, str], str]) -> list[Tally]:
-        teams: dict[str, set[Hashable]] = defaultdict(set)
-        runs: Counter[str] = Counter()
-        for place, number in self._runs.items():
-            teams[name_of(*place)].add(place[0])
-            runs[name_of(*place)] += number
-        return [Tally(name, len(teams[name]), runs[name]) for name in teams]
 
 
 def official_tables(viewer: Viewer) -> list[Standings]:
@@ -127,9 +165,11 @@ def open_against_closed(tables: list[Standings]) -> list[OpenAgainstClosed]:
     """For each corpus that has ranked runs in both tracks."""
     filled = {(table.corpus, table.track): table for table in tables if table.ranked}
     return [
-        _contrast(closed, filled[corpus, OPEN_TRACK])
+        replace(
+            closed.derived(partial(_contrast, closed, opened), "contrast", opened.identity), corpus=corpus
+        )
         for (corpus, track), closed in filled.items()
-        if track == CLOSED_TRACK and (corpus, OPEN_TRACK) in filled
+        if track == CLOSED_TRACK and (opened := filled.get((corpus, OPEN_TRACK)))
     ]
 
 

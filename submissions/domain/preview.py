@@ -1,6 +1,7 @@
 """What applying a revision would change."""
 
 from dataclasses import dataclass
+from functools import cached_property, partial
 
 from submissions.domain import downloads, rows, standings
 from submissions.domain.rows import Row
@@ -30,11 +31,11 @@ class Table:
     title: str
     changes: list[Change]
 
-    @property
+    @cached_property
     def changed(self) -> int:
         return sum(change.difference != 0 for change in self.changes)
 
-    @property
+    @cached_property
     def moved(self) -> int:
         return sum(change.has_moved for change in self.changes)
 
@@ -62,20 +63,23 @@ def _preview(organizer: Viewer, new: Edition) -> Preview:
     after = {offer.key: offer for offer in downloads.offers_of(new)}
     changed = [key for key in before | after if key not in after or before.get(key) != after[key].copy.sha256]
 
-    def changes(old_rows: list[Row], new_rows: list[Row]) -> list[Change]:
-        by_name = {row.name: row for row in old_rows}
-        return [Change(by_name.get(row.name), row, new.ranking.key) for row in new_rows]
+    def compare(title: str, old_rows: list[Row], new_rows: list[Row]) -> Table:
+        by_name, key = {row.name: row for row in old_rows}, new.ranking.key
+        return Table(title, [Change(by_name.get(row.name), row, key) for row in new_rows])
 
     tables = []
     for round in Round.on(new.split):
         for track in organizer.bakeoff.tracks:
-            both = [standings.under(organizer, own, track, round).rows if own else [] for own in (old, new)]
-            tables.append((f"{track.capitalize()} track, {round} round", changes(*both)))
-    references = changes(rows.references(old) if old else [], rows.references(new))
+            title = f"{track.capitalize()} track, {round} round"
+            now = standings.under(organizer, old, track, round) if old else None
+            then = standings.under(organizer, new, track, round)
+            table = partial(compare, title, now.rows if now else [], then.rows)
+            tables.append(then.derived(table, "changes", now and now.identity))
+    tables.append(compare("Reference systems", rows.references(old) if old else [], rows.references(new)))
     return Preview(
         old,
         new,
         [str(after[key]) for key in changed if key in after],
         corpus.fetches.filter(key__in=changed).values("team").distinct().count(),
-        [Table(title, own) for title, own in [*tables, ("Reference systems", references)] if own],
+        [table for table in tables if table.changes],
     )

@@ -9,13 +9,14 @@ from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 from django.db import connection
+from django.db.models import QuerySet
 
 from submissions.domain import changes
 from submissions.domain.memory import MB, Memory
 
 Value = TypeVar("Value")
 
-LEAST_BYTES = 4096
+LEAST_BYTES, BYTES_A_ROW = 4096, 200
 
 
 @dataclass(frozen=True)
@@ -52,3 +53,9 @@ def value(
             if tokens:
                 _memory.put(key, held, LEAST_BYTES + size(held.value))
     return held.value  # type: ignore[no-any-return]
+
+
+def rows(values: QuerySet[Any, Value], scopes: changes.Scopes) -> list[Value]:
+    """Of a `values_list`, whose SQL is its key."""
+    key = values.query.sql_with_params()
+    return value(lambda: list(values), scopes, key, size=lambda own: len(own) * BYTES_A_ROW)

@@ -1,9 +1,9 @@
 """The table of a corpus, track and round under the current edition."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, TypeVar
 
 from django.utils.translation import get_language, gettext
 
@@ -20,7 +20,9 @@ from submissions.domain.verdicts import Verdicts
 from submissions.domain.visibility import Viewer
 from submissions.models import Corpus, Edition, Entry, Note, Round, Run
 
-ROW_BYTES, METRIC_BYTES = 1500, 120  # Of memory.
+Value = TypeVar("Value")
+
+ROW_BYTES, METRIC_BYTES = 3000, 150  # Of memory, with all that is derived.
 
 
 @dataclass(frozen=True)
@@ -48,8 +50,11 @@ class Standings:
     unscored: int
     barred: list[str]  # Teams whose runs are left out, because they have used the corpus before.
     metrics: list[Metric]  # Those that have a figure in some row.
-    notices: dict[int | None, tuple[int, list[str]]]  # By run: its team, and what only `seen_by` gives out.
-    orders: dict[str, list[Row]] = field(default_factory=dict)  # The rows as some page has sorted them.
+    notices: dict[
+        int | None, tuple[int, list[str]]
+    ]  # By run: its team, and what only `with_notices` gives out.
+    derivations: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
+    identity: object = field(default_factory=object)  # For the key of what is derived from two tables.
 
     @property
     def scopes(self) -> changes.Scopes:
@@ -58,14 +63,24 @@ class Standings:
     def defined(self, *, of_corpus: bool) -> list[Metric]:
         return [metric for metric in self.metrics if metric.of_corpus == of_corpus]
 
-    def seen_by(self, viewer: Viewer, rows: Iterable[Row]) -> list[Row]:
-        """Some of its rows, with the text of the notices that the viewer may read."""
+    def derived(self, compute: Callable[[], Value], name: str, *key: Hashable) -> Value:
+        """What follows from its rows and the key alone. A name holds one value, until the table is made again."""
+        held = self.derivations.get(name)
+        if held is None or held[0] != key:
+            held = self.derivations[name] = key, compute()
+        return held[1]  # type: ignore[no-any-return]
+
+    def notices_for(self, viewer: Viewer) -> frozenset[int]:
+        """The teams whose notices the viewer may read."""
+        teams = self.derived(lambda: {team for team, _ in self.notices.values()}, "teams with notices")
+        return frozenset(team for team in teams if viewer.may_see_run(Run(entry=Entry(team_id=team))))
+
+    def with_notices(self, teams: frozenset[int], rows: Iterable[Row]) -> list[Row]:
+        """Some of its rows, with the text of those teams' notices."""
 
         def seen(row: Row) -> Row:
             team, notices = self.notices[row.number]
-            return (
-                replace(row, notices=notices) if viewer.may_see_run(Run(entry=Entry(team_id=team))) else row
-            )
+            return replace(row, notices=notices) if team in teams else row
 
         return [seen(row) if row.notices else row for row in rows]
 

@@ -20,4 +20,5 @@ class Migration(migrations.Migration):
                 ("token", models.CharField(max_length=36)),
             ],
         ),
+        migrations.AddIndex("score", models.Index(fields=["edition", "-value"], name="best_scores")),
     ]

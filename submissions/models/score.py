@@ -35,6 +35,7 @@ class Score(models.Model):
     ARRAYS = ("tally", "replicates", "fingerprints")
 
     class Meta:
+        indexes = [models.Index(fields=["edition", "-value"], name="best_scores")]
         constraints = [
             models.UniqueConstraint(fields=["run", "edition"], name="one_score_a_run"),
             models.UniqueConstraint(

@@ -25,6 +25,3 @@ def tab(context: Context, label: str, name: str, *args: str, exact: bool = False
 @register.filter
 def next_step(organizer: Viewer) -> drafting.Step | None:
     return next((step for step in drafting.checklist(organizer) if not step.is_done), None)
-
-
-register.filter("name_of", Viewer.name_of)

@@ -4,6 +4,7 @@ from functools import partial
 from typing import Any
 
 from django import forms
+from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponse
 
 from scoring import Refusal
@@ -14,6 +15,8 @@ from submissions.web import lookup, pages
 from submissions.web.fields import Prose
 from submissions.web.organizer.data_form import DataForm
 from submissions.web.pages import Button, Panel
+
+CHANGES_A_PAGE = 20
 
 
 class ApplyForm(forms.Form):
@@ -58,8 +61,10 @@ def data(request: HttpRequest, viewer: Viewer, task: str, corpus: str) -> HttpRe
         Button("drop", lambda number: revisions.drop(viewer, seen(number)), "The proposal is dropped."),
     ]
     if pending and pending.job and pending.job.is_done:
+        previews = preview.of(viewer, pending)
         context |= {
-            "previews": preview.of(viewer, pending),
+            "previews": previews,
+            "paged_previews": [(own, _paged_tables(request, own)) for own in previews],
             "retired": [edition for edition in current if not pending.editions.filter(split=edition.split)],
             "misfits": revisions.misfits(pending),
             "irreplaceable": revisions.irreplaceable(pending, viewer),
@@ -73,3 +78,13 @@ def data(request: HttpRequest, viewer: Viewer, task: str, corpus: str) -> HttpRe
         )
         actions.append(apply)
     return pages.respond(request, viewer, "organizer/data.html", context, *actions)
+
+
+def _paged_tables(request: HttpRequest, of: preview.Preview) -> list[tuple[str, preview.Table, Page[Any]]]:
+    """Each with its name. The address names the one whose pages are being turned."""
+    named = {f"{of.new.split}-{place}": table for place, table in enumerate(of.tables, 1)}
+    turned = {request.GET.get("table"): request.GET.get("page")}
+    return [
+        (name, table, Paginator(table.changes, CHANGES_A_PAGE).get_page(turned.get(name)))
+        for name, table in named.items()
+    ]

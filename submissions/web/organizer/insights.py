@@ -1,7 +1,9 @@
+from functools import partial
+
 from django.http import Http404, HttpRequest, HttpResponse
 
+from submissions.domain import changes, remembered, standings
 from submissions.domain import insights as domain
-from submissions.domain import standings
 from submissions.domain.visibility import Viewer
 from submissions.models import Round, Split
 from submissions.web import lookup, pages
@@ -25,7 +27,11 @@ def insights(request: HttpRequest, viewer: Viewer, task: str, corpus: str) -> Ht
     if job and job.is_done and job.result:
         context |= {
             "result": job.result,
-            "is_current": domain.is_current(job, edition),
+            "is_current": remembered.value(
+                partial(domain.is_current, job, edition),
+                changes.scopes([found], [Round.EVALUATION]),
+                *("inspection", edition.pk, job.pk, job.due_at),
+            ),
             "twins": domain.twins(job),
             "page": pages.paged(request, job.result["suspects"], 20),
         }

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from django import forms
-from django.db.models import Prefetch
+from django.db.models import Prefetch, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
@@ -82,10 +82,14 @@ def teams(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     every = viewer.bakeoff.teams.all()
     contacts = Membership.objects.filter(is_contact=True).select_related("user")
     with_contact = every.prefetch_related(Prefetch("memberships", contacts, "contacts"))
+    pending_first = with_contact.alias(is_settled=~Q(approval=Approval.PENDING)).order_by(
+        "is_settled", "number"
+    )
+    unverified = team_admin.unverified_sign_ups(viewer.bakeoff)
     context = {
-        "page": pages.paged(request, with_contact.exclude(approval=Approval.PENDING)),
-        "pending": with_contact.filter(approval=Approval.PENDING),
-        "unverified": team_admin.unverified_sign_ups(viewer.bakeoff),
+        "page": pages.paged(request, pending_first),
+        "unverified": unverified.reverse()[: pages.ROWS_A_PAGE],
+        "more_unverified": max(0, unverified.count() - pages.ROWS_A_PAGE),
     }
     activated = "The account is active. Its owner can sign in now."
     return pages.respond(

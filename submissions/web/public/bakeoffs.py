@@ -4,7 +4,16 @@ from django.shortcuts import render
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
-from submissions.domain import organizers, participation, quotas, schedule, standings, visibility
+from submissions.domain import (
+    changes,
+    organizers,
+    participation,
+    quotas,
+    remembered,
+    schedule,
+    standings,
+    visibility,
+)
 from submissions.models import Approval, Round
 from submissions.web import lookup, pages
 
@@ -34,7 +43,7 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
     bakeoff = viewer.bakeoff
     listed = participation.listed_runs(bakeoff)
     counts = listed.values_list("entry__corpus", "entry__track", "round").annotate(Count("pk"))
-    runs_in = {(corpus, track, round): number for corpus, track, round, number in counts}
+    runs_in = {own[:3]: own[3] for own in remembered.rows(counts, changes.scopes(viewer.corpora))}
     corpora = []
     for corpus in viewer.corpora:
         rounds = standings.visible_rounds(viewer, corpus)
@@ -60,5 +69,7 @@ def teams(request: HttpRequest, slug: str) -> HttpResponse:
     viewer = lookup.viewer(request, slug)
     if not viewer.may_see_teams():
         raise Http404
-    page = pages.paged(request, participation.teams_in_tables(viewer.bakeoff))
-    return pages.show(request, viewer, "public/teams.html", {"page": page})
+    ids = participation.teams_in_tables(viewer.bakeoff).values_list("pk", flat=True)
+    page = pages.paged(request, remembered.rows(ids, changes.scopes(viewer.corpora)))
+    context = {"page": page, "teams": viewer.bakeoff.teams.filter(pk__in=list(page))}
+    return pages.show(request, viewer, "public/teams.html", context)

@@ -11,7 +11,7 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
     if not viewer.may_see_teams():
         raise Http404
     tables, taking_part = domain.official_tables(viewer), domain.Participation(viewer)
-    best, page = list(map(domain.best, tables)), pages.paged(request, taking_part.teams)
+    best, page = list(map(domain.best, tables)), pages.paged(request, taking_part.team_ids)
     context = {
         "best": best,
         "has_oov": any(own.oov_rate is not None for own in best),
@@ -19,6 +19,6 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
         "contrasts": domain.open_against_closed(tables),
         "participation": taking_part,
         "page": page,
-        "by_team": taking_part.by_team(list(page)),
+        "by_team": taking_part.by_team(taking_part.teams_of(page)),
     }
     return pages.show(request, viewer, "public/overview.html", context)

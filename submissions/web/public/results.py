@@ -33,7 +33,7 @@ def results(request: HttpRequest, slug: str, task: str, corpus: str, track: str)
     if is_csv:
         name = f"{slug}-{task}-{corpus}-{'all' if filters.all_tracks else track}-{standings.round}.csv"
         sheet = HttpResponse(
-            standings_csv.write(standings, table.sorted_rows()),
+            standings.derived(lambda: standings_csv.write(standings, table.data), "CSV", table.order_by),
             content_type="text/csv; charset=utf-8",
             headers={"Content-Disposition": content_disposition_header(True, name)},
         )

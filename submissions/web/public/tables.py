@@ -1,6 +1,7 @@
 """The standings as a django-tables2 table, with the columns that the task describes."""
 
 from collections.abc import Callable
+from itertools import product
 from operator import attrgetter
 from typing import Any
 
@@ -54,12 +55,13 @@ class SortedRows(TableListData):  # type: ignore[misc]
         self.standings = standings
 
     def order_by(self, aliases: OrderByTuple) -> None:
-        [alias], orders = aliases, self.standings.orders
-        if alias not in orders:
-            key = self.table.columns[alias.bare].column.key
-            rows = sorted(self.standings.rows, key=key, reverse=alias.is_descending)
-            orders[str(alias)] = sorted(rows, key=attrgetter("disqualified"))  # Last, in any order.
-        self.data = orders[alias]
+        [alias], rows = aliases, self.standings.rows
+
+        def sort() -> list[Row]:
+            ordered = sorted(rows, key=self.table.columns[alias.bare].column.key, reverse=alias.is_descending)
+            return sorted(ordered, key=attrgetter("disqualified"))  # Last, in any order.
+
+        self.data = self.standings.derived(sort, f"order {alias}")
 
 
 class StandingsTable(tables.Table):  # type: ignore[misc]
@@ -71,9 +73,6 @@ class StandingsTable(tables.Table):  # type: ignore[misc]
         order_by = sort if sort.removeprefix("-") in columns else by_score
         self.is_by_score, self.references = order_by in ("rank", by_score), standings.references
         super().__init__(SortedRows(standings), extra_columns=list(columns.items()), order_by=[order_by])
-
-    def sorted_rows(self) -> list[Row]:
-        return list(self.data)
 
     def rows_on_page(self) -> list[Row]:
         return [row.record for row in self.paginated_rows]
@@ -101,6 +100,7 @@ def _columns(standings: Standings) -> dict[str, RowColumn]:
     track = RowColumn(
         gettext("Track"), "", "run", lambda row: track_name(row.track or ""), lambda row: row.track
     )
+    flags = {raised: _flags(*raised) for raised in product((False, True), repeat=2)}
     shares = {
         key: column
         for key, column in _shares(ranking).items()
@@ -146,7 +146,7 @@ def _columns(standings: Standings) -> dict[str, RowColumn]:
             gettext("Overlaps"),
             gettext("The runs whose intervals overlap this one's."),
             "flags",
-            _flags,
+            lambda row: flags[row.overlaps_previous, row.overlaps_leader],
             lambda row: (row.overlaps_leader, row.overlaps_previous),
             initial_sort_descending=True,
         ),
@@ -212,10 +212,10 @@ def _run(row: Row) -> str:
     return format_html('{} <a class="flag" href="#notes" title="{}">{}</a>', text, " ".join(row.notes), word)
 
 
-def _flags(row: Row) -> str:
+def _flags(overlaps_previous: bool, overlaps_leader: bool) -> str:
     flags = [
-        (row.overlaps_previous, gettext("Overlaps the run with the next higher score"), gettext("above")),
-        (row.overlaps_leader, gettext("Overlaps the run with the highest score"), gettext("leader")),
+        (overlaps_previous, gettext("Overlaps the run with the next higher score"), gettext("above")),
+        (overlaps_leader, gettext("Overlaps the run with the highest score"), gettext("leader")),
     ]
     raised = [(title, word) for is_raised, title, word in flags if is_raised]
     return format_html_join(" ", '<abbr class="flag" title="{}">{}</abbr>', raised)

@@ -7,6 +7,7 @@ from datetime import datetime
 from django.conf import settings
 from django.contrib.messages.storage.cookie import CookieStorage
 from django.http import HttpRequest, HttpResponse
+from django.urls import ResolverMatch
 from django.utils import timezone, translation
 from django.utils.cache import (
     get_conditional_response,
@@ -42,6 +43,7 @@ class Answer:
     terms: Terms
     content: bytes
     headers: dict[str, str]
+    route: ResolverMatch | None  # For the log.
 
 
 _answers = Memory[Answer](64 * MB)
@@ -73,14 +75,14 @@ def middleware(get_response: Handler) -> Handler:
             return get_response(request)
         key = _key(request)
         if (kept := _answers.get(key)) and kept.terms.hold():
-            response = HttpResponse(kept.content, headers=kept.headers)
+            response, request.resolver_match = HttpResponse(kept.content, headers=kept.headers), kept.route
         else:
             response = get_response(request)
             terms = vars(response).get("terms")
             if not terms:
                 return response
             if terms.tokens and not response.cookies:  # A form's token would have set one.
-                kept = Answer(terms, response.content, dict(response.headers))
+                kept = Answer(terms, response.content, dict(response.headers), request.resolver_match)
                 _answers.put(key, kept, len(kept.content) + len(repr(key)) + OVERHEAD_BYTES)
         return get_conditional_response(request, response["ETag"], response=response) or response
 
