@@ -54,11 +54,12 @@ def addresses(crowd: Crowd) -> list[tuple[str, str]]:
         "api:place_of_a_file": ["?file_name=run.txt"],
         "organize:runs": ["", "?show=evaluation", "?show=undeclared"],
     }
-    found = {}
+    found: dict[str, str] = {}
     for name, keys in _routes(get_resolver().url_patterns):
         if name not in NOT_PAGES and not name.startswith(("account_", "mfa_")):
             path = reverse(name, kwargs={key: (usual | special.get(name, {}))[key] for key in keys})
-            found |= {path + query: name for query in queries.get(name, [""]) if path + query not in found}
+            for query in queries.get(name, [""]):
+                found.setdefault(path + query, name)  # The API has a name for each method of an address.
     return [(name, address) for address, name in found.items()]
 
 

@@ -1,7 +1,6 @@
 from datetime import datetime
 from typing import Any
 
-from django.db.models import Prefetch
 from django.http import HttpRequest
 from ninja import Query, Router, Schema, Status
 from pydantic import BaseModel
@@ -12,7 +11,7 @@ from submissions.api.common import BINARY, Page, Paging, page
 from submissions.api.errors import answers
 from submissions.domain import participation
 from submissions.exchange import exports
-from submissions.models import Job, Membership
+from submissions.models import Job
 from submissions.web import files, lookup, pages
 
 router = Router()
@@ -50,9 +49,9 @@ class Export(BaseModel):
 
 @router.get(f"{HERE}/teams", response=answers(Page[team.Team]))
 def list_teams(request: HttpRequest, slug: str, paging: Query[Paging]) -> Any:
-    members = Membership.objects.select_related("user").only("team", "is_contact", "user__email")
-    teams = access.organizer(request, slug).bakeoff.teams.prefetch_related(Prefetch("memberships", members))
-    return page(teams, paging, team.describe)
+    found = page(access.organizer(request, slug).bakeoff.teams.all(), paging, lambda own: own)
+    members = team.members_of(found["items"])
+    return found | {"items": [team.describe(own, members[own.pk]) for own in found["items"]]}
 
 
 @router.get(f"{HERE}/runs", response=answers(Page[Receipt]))

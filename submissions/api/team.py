@@ -1,3 +1,5 @@
+from collections import defaultdict
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
@@ -13,6 +15,7 @@ from submissions.api.common import BINARY, Line, LongProse, Prose
 from submissions.api.errors import answers
 from submissions.domain import members, registration, schedule
 from submissions.exchange.report import team_rows
+from submissions.models import Membership
 from submissions.models import Team as TeamRow
 from submissions.web import files, lookup, pages
 from submissions.web.participant.forms import DetailsForm
@@ -61,11 +64,17 @@ class Invitation(Schema):
     invitation: Line
 
 
-def describe(team: TeamRow) -> dict[str, Any]:
-    people = [
-        {"id": own.pk, "email": own.user.email, "is_contact": own.is_contact}
-        for own in team.memberships.all()
-    ]
+def members_of(teams: Iterable[TeamRow]) -> dict[int, list[Member]]:
+    found = Membership.objects.filter(team__in=teams).values_list("team", "pk", "user__email", "is_contact")
+    members = defaultdict(list)
+    for team, number, email, is_contact in found:
+        members[team].append(Member(id=number, email=email, is_contact=is_contact))
+    return members
+
+
+def describe(team: TeamRow, members: list[Member] | None = None) -> dict[str, Any]:
+    """A caller that has the members at hand may pass them."""
+    people = members_of([team])[team.pk] if members is None else members
     fields = pages.values(team, ["name", "number", "affiliation", "description", "paper_url", "approval"])
     return fields | {
         "country": team.country.code or "",

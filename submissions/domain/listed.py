@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from django.db.models import FilteredRelation, Q
+from django.db.models import FilteredRelation, Q, TextField
+from django.db.models.functions import Cast
+from pydantic_core import from_json
 
 from submissions.models import Edition, Round, Run, Team
 
@@ -39,10 +41,15 @@ def live_runs(edition: Edition, tracks: Sequence[str], round: Round) -> list[Lis
         *("entry", "entry__track", "entry__primary_label"),
         *("entry__team", "entry__team__number", "entry__team__name", "entry__team__name_key"),
         *("pk", "round", "label", "sha256", "received_at", "is_disqualified"),
-        *("own__pk", "own__value", "own__metrics", "own__intervals", "own__notices"),
+        *("own__pk", "own__value"),
+        *(Cast(f"own__{name}", TextField()) for name in ("metrics", "intervals", "notices")),
     )
     entries: dict[int, ListedEntry] = {}
     for entry, track, primary_label, *team in {row[:7] for row in found}:
         names = Team.from_db(None, ["id", "number", "name", "name_key"], team)
         entries[entry] = ListedEntry(entry, names, track, primary_label)
-    return [Listed(entries[row[0]], *row[7:]) for row in found]
+    # Django's decoding of JSON would take longer than the query.
+    return [
+        Listed._make([entries[row[0]], *row[7:-3], *(own and from_json(own) for own in row[-3:])])
+        for row in found
+    ]

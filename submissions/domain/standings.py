@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, TypeVar
 
 from django.utils.translation import get_language, gettext
@@ -68,7 +69,7 @@ class Standings:
         held = self.derivations.get(name)
         if held is None or held[0] != key:
             held = self.derivations[name] = key, compute()
-        return held[1]  # type: ignore[no-any-return]
+        return held[1]
 
     def notices_for(self, viewer: Viewer) -> frozenset[int]:
         """The teams whose notices the viewer may read."""
@@ -129,7 +130,8 @@ def _make(
     viewer: Viewer, edition: Edition, tracks: Sequence[str], round: Round, filters: Filters
 ) -> Standings:
     """Of the viewer it asks only whether names are shown."""
-    key, own = edition.ranking.key, _Field(viewer, edition, tracks, round)
+    rulings = remembered.value(partial(_Rulings, edition), changes.scopes([]), "rulings", edition.pk)
+    key, own = edition.ranking.key, _Field(viewer, edition, tracks, round, rulings)
     verdicts, ranked_rows = all_verdicts.of(edition, own.ranked), [own.rows[run.pk] for run in own.ranked]
     rank_of: dict[float | None, int] = {}
     for place, (run, row) in enumerate(zip(own.ranked, ranked_rows, strict=True)):
@@ -143,9 +145,9 @@ def _make(
     if own.extra_rows and not filters.primary_only:
         rows = [shown for row in rows for shown in (row, own.extra_rows.get(row.number)) if shown]
     if filters.with_post:
-        post = _Field(viewer, edition, tracks, Round.POST)
+        post = _Field(viewer, edition, tracks, Round.POST, rulings)
         rows, notices = _with_guests(rows, post, own.ranked, edition), notices | post.notices
-    references = all_rows.references(edition)
+    references = list(map(replace, rulings.references))
     all_rows.add_shares(rows, references, key)
     every = rows + references
     return Standings(
@@ -167,11 +169,22 @@ def _make(
     )
 
 
+class _Rulings:
+    """What an edition's tables show besides runs and their scores. A new score changes none of it."""
+
+    def __init__(self, edition: Edition) -> None:
+        self.barred, self.references = barred_teams(edition.corpus), all_rows.references(edition)
+        self.extra_scores = list(edition.extra_scores.select_related("row"))
+        self.notes = list(Note.objects.filter(run__entry__corpus=edition.corpus))
+
+
 class _Field:
     """The runs of some tracks in a round, with their rows, before they are ranked."""
 
-    def __init__(self, viewer: Viewer, edition: Edition, tracks: Sequence[str], round: Round) -> None:
-        every, barred = listed.live_runs(edition, tracks, round), barred_teams(edition.corpus)
+    def __init__(
+        self, viewer: Viewer, edition: Edition, tracks: Sequence[str], round: Round, rulings: _Rulings
+    ) -> None:
+        every, barred = listed.live_runs(edition, tracks, round), rulings.barred
         left_out = barred if round == Round.EVALUATION else set()
         runs = [run for run in every if run.entry.team.pk not in left_out]
         self.barred = sorted(
@@ -192,10 +205,10 @@ class _Field:
         }
         self.extra_rows: dict[int | None, Row] = {
             score.row.run_id: all_rows.extra(edition, self.rows[score.row.run_id], score)
-            for score in edition.extra_scores.select_related("row")
+            for score in rulings.extra_scores
             if score.row.run_id in self.rows
         }
-        for note in Note.objects.filter(run__entry__corpus=edition.corpus, run__round=round):
+        for note in rulings.notes:
             if note.run_id in self.rows:
                 self.rows[note.run_id].notes.append(note.shown)
         for run in scored:
@@ -217,7 +230,7 @@ def _counting_runs(round: Round, live: list[Listed], scored: list[Listed]) -> se
     by_entry = defaultdict(list)
     for run in live:
         by_entry[run.entry.pk].append(run)
-    return {run.pk for own in by_entry.values() if (run := primary_of(own))}
+    return {primary.pk for own in by_entry.values() if (primary := primary_of(own))}
 
 
 def _with_guests(rows: list[Row], post: _Field, ranked: list[Listed], edition: Edition) -> list[Row]:

@@ -1,22 +1,25 @@
 """What a page repeats dozens of times. A template would take several times as long over each."""
 
 from collections.abc import Iterable
+from itertools import starmap
 from typing import Any
 
 from django import template
 from django.urls import reverse
-from django.utils.html import escape, format_html_join
+from django.utils.html import format_html_join
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.text import capfirst
 from django.utils.translation import gettext
 
 from scoring.tasks.base import Metric
 from submissions.domain.overview import Pair
+from submissions.domain.rows import Row
 from submissions.domain.visibility import Viewer
-from submissions.exchange.scale import Bar
-from submissions.models import Run
+from submissions.exchange.scale import Bar, Plot
+from submissions.models import Round, Run
 from submissions.models.entry import track_name
 from submissions.models.run import round_name
-from submissions.templatetags.text import chinese
+from submissions.templatetags.text import chinese, escaped, figure, interval
 
 register = template.Library()
 
@@ -31,11 +34,30 @@ def grid_lines(ticks: list[tuple[str, str]], marks: list[tuple[str, str]]) -> Sa
 @register.filter
 def drawn_over(bar: Bar | None, lines: SafeString) -> SafeString:
     # A bar's places are numbers, so there is nothing to escape.
-    interval = (
+    spread = (
         f'<line class="range" x1="{bar.low}" x2="{bar.high}" y1="50%" y2="50%"/>' if bar and bar.low else ""
     )
     dot = f'<circle cx="{bar.at}" cy="50%" r="3.5"/>' if bar else ""
-    return mark_safe(f'<svg aria-hidden="true">{lines}{interval}{dot}</svg>')
+    return mark_safe(f'<svg aria-hidden="true">{lines}{spread}{dot}</svg>')
+
+
+@register.simple_tag
+def plot_rows(plot: Plot, metric: Metric, lines: SafeString, names_tracks: bool) -> SafeString:
+    def name(row: Row) -> str:
+        if not row.team:
+            return escaped(capfirst(gettext(row.name)))
+        detail = round_name(Round.POST) if row.would_rank else names_tracks and track_name(row.track or "")
+        return chinese(row.name) + (f", {escaped(detail)}" if detail else "")
+
+    def line(row: Row, bar: Bar | None) -> str:
+        css = "" if row.rank else ' class="unranked"' if row.team else ' class="unranked reference"'
+        return (
+            f'<tr{css}><th scope="row" title="{escaped(row.name)}">{name(row)}</th><td>{drawn_over(bar, lines)}</td>'
+            f'<td class="figure">{figure(row, metric)}</td>'
+            f'<td class="figure bounds muted">{interval(row, metric)}</td></tr>'
+        )
+
+    return mark_safe("".join(starmap(line, plot.bars)))
 
 
 @register.simple_tag
@@ -46,13 +68,13 @@ def matrix_cells(own: Any, cells: Iterable[Any], metric: Metric, compare: str) -
         "worse": ("▼ ", gettext("%(run)s against %(other)s: significantly worse")),
         "": ("", gettext("%(run)s against %(other)s: not separated")),
     }
-    start, html = escape(f"{compare}?a={own.number}&b="), []
+    start, html = escaped(f"{compare}?a={own.number}&b="), []
     for cell in cells:
         if cell is None:
             html.append("<td></td>")
             continue
         mark, title = wordings[cell.verdict]
-        title = escape(title % {"run": own.name, "other": cell.other.name})
+        title = escaped(title % {"run": own.name, "other": cell.other.name})
         link = f'<a href="{start}{cell.other.number}" rel="nofollow" title="{title}">'
         html.append(
             f'<td class="{cell.verdict}">{link}{mark}{metric.format_change(cell.difference)}</a></td>'
@@ -66,7 +88,7 @@ def gain_items(pairs: list[Pair], metric: Metric, slug: str) -> SafeString:
         '%(team)s: %(closed)s closed, %(open)s open, <a href="%(compare_url)s?a=%(open_run)s&amp;b=%(closed_run)s" '
         'rel="nofollow">a gain of %(gain)s</a>'
     )
-    compare = escape(reverse("compare", args=[slug]))
+    compare = escaped(reverse("compare", args=[slug]))
     items = (
         wording
         % {
@@ -92,6 +114,6 @@ def run_options(runs: list[Run], viewer: Viewer) -> SafeString:
     def option(run: Run) -> str:
         team, track = viewer.name_of(run.entry.team), tracks[run.entry.track]
         text = wording % {"team": team, "label": run.label, "track": track, "round": rounds[run.round]}
-        return f'<option value="{run.pk}">{escape(text)}</option>'
+        return f'<option value="{run.pk}">{escaped(text)}</option>'
 
     return mark_safe("".join(map(option, runs)))

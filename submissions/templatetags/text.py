@@ -1,11 +1,12 @@
 """Filters for times, figures and Chinese text. The settings make them available in every template."""
 
+import html
 import re
 from collections.abc import Sequence
 from datetime import datetime
 
 from django import template
-from django.utils.html import conditional_escape, format_html
+from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import get_language, gettext
 
@@ -22,19 +23,24 @@ HAN = re.compile(
 )
 
 
+def escaped(text: str) -> SafeString:
+    """As `conditional_escape`, which takes several times as long to allow for lazy text."""
+    return text if isinstance(text, SafeString) else SafeString(html.escape(text))
+
+
 @register.filter
 def chinese(text: object, language: str = "") -> SafeString:
     """Text that may mix the page's words with users'. On a Chinese page, it is in the page's script."""
-    is_chinese_page = (get_language() or "").startswith("zh")
-    return conditional_escape(str(text)) if is_chinese_page else corpus_text(text, language)
+    needs_no_mark = (text := str(text)).isascii() or (get_language() or "").startswith("zh")
+    return escaped(text) if needs_no_mark else corpus_text(text, language)
 
 
 @register.filter
 def corpus_text(text: object, language: str = "") -> SafeString:
     """Mark the Chinese in a text with its language, for the right fonts and for screen readers."""
     language = language if language.lower().startswith(("zh", "ja")) else "zh"
-    opening = format_html('<span lang="{}">', language)
-    return mark_safe(HAN.sub(lambda match: f"{opening}{match[0]}</span>", conditional_escape(str(text))))
+    opening = f'<span lang="{escaped(language)}">'
+    return mark_safe(HAN.sub(lambda match: f"{opening}{match[0]}</span>", escaped(str(text))))
 
 
 @register.filter

@@ -19,6 +19,8 @@ def dashboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     runs = participation.runs_of(bakeoff).select_related("entry__team", "entry__corpus").order_by("-pk")
     page = pages.paged(request, bakeoff.teams.exclude(approval=Approval.DECLINED))
     steps = [] if bakeoff.is_published else drafting.checklist(viewer)
+    without_run, failed_runs = participation.entries_without_run(bakeoff), runs.filter(state=State.FAILED)
+    failed_mail = outbox.failed(bakeoff).defer("body")
     context = {
         "stage": schedule.stage(bakeoff, viewer.now),
         "steps": steps,
@@ -29,14 +31,15 @@ def dashboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         "grid": participation.grid(viewer, list(page)),
         "pending": bakeoff.teams.filter(approval=Approval.PENDING).count(),
         "unverified": team_admin.unverified_sign_ups(bakeoff).count(),
-        "without_run": participation.entries_without_run(bakeoff)
-        .select_related("team", "corpus")
-        .order_by("team"),
-        "undeclared": participation.undeclared_runs(bakeoff).select_related("entry__team", "entry__corpus"),
+        "without_run": without_run.select_related("team", "corpus").order_by("team"),
+        "entries_without_run": without_run.count(),
+        "undeclared": participation.undeclared_runs(bakeoff),
         "queue": runs.unfinished().aggregate(size=Count("pk"), oldest=Min("received_at")),
         "scored": runs.filter(state=State.SCORED).count(),
-        "failed_runs": runs.filter(state=State.FAILED),
-        "failed_mail": outbox.failed(bakeoff).defer("body"),
+        "failed_runs": failed_runs,
+        "runs_failed": failed_runs.count(),
+        "failed_mail": failed_mail,
+        "mails_failed": failed_mail.count(),
         "revisions": Revision.objects.filter(corpus__bakeoff=bakeoff).select_related("corpus", "job"),
         "warned": Edition.objects.filter(corpus__bakeoff=bakeoff, is_current=True).exclude(warnings=[]),
     }

@@ -7,7 +7,7 @@ from typing import Any
 
 import django_tables2 as tables
 from django.urls import reverse
-from django.utils.html import conditional_escape, format_html, format_html_join
+from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext, pgettext
 from django_tables2.data import TableListData
@@ -20,7 +20,7 @@ from submissions.domain.standings import Standings
 from submissions.models import Round
 from submissions.models.entry import track_name
 from submissions.models.run import round_name
-from submissions.templatetags.text import chinese, percent
+from submissions.templatetags.text import chinese, escaped, percent
 
 LAST = float("inf")
 
@@ -86,17 +86,14 @@ class StandingsTable(tables.Table):  # type: ignore[misc]
     def _with_cells(self, rows: list[Row]) -> list[tuple[Row, SafeString]]:
         """The columns render their cells. `BoundRow.items` would inspect each one's signature again for every cell."""
         columns = [(own.render, *own.column.tags) for own in self.columns]
-        cells = (
-            [f"{start}{conditional_escape(render(row))}{end}" for render, start, end in columns]
-            for row in rows
-        )
+        cells = ([f"{start}{escaped(render(row))}{end}" for render, start, end in columns] for row in rows)
         return [(row, mark_safe("".join(own))) for row, own in zip(rows, cells, strict=True)]
 
 
 def _columns(standings: Standings) -> dict[str, RowColumn]:
     ranking = standings.edition.ranking
     others = [metric for metric in standings.defined(of_corpus=False) if metric != ranking]
-    run_pages = reverse("bakeoff", args=[standings.corpus.bakeoff.slug]) + "runs/"
+    run_pages = escaped(reverse("bakeoff", args=[standings.corpus.bakeoff.slug]) + "runs/")
     track = RowColumn(
         gettext("Track"), "", "run", lambda row: track_name(row.track or ""), lambda row: row.track
     )
@@ -119,7 +116,7 @@ def _columns(standings: Standings) -> dict[str, RowColumn]:
             "",
             "team",
             lambda row: (
-                format_html('<a href="{}{}/">{}</a>', run_pages, row.number, chinese(row.team))
+                SafeString(f'<a href="{run_pages}{row.number}/">{chinese(row.team)}</a>')
                 if row.team
                 else gettext(row.name).capitalize()
             ),
