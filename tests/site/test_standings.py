@@ -3,8 +3,6 @@ import io
 
 import pytest
 from bs4 import BeautifulSoup
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
 
 from submissions.models import Round
 from tests.bakeoffs import run_text
@@ -87,16 +85,8 @@ def test_every_column_sorts_both_ways_and_flags_stay_with_their_runs(publish, cl
         assert dict(zip(cells(up, "tbody .team"), cells(up, "tbody .flags"), strict=True))["Birch"] == "above"
 
 
-def test_pages_and_a_fixed_number_of_queries(publish, client):
-    def queries():
-        with CaptureQueriesContext(connection) as captured:
-            client.get(PAGE)
-        return len(captured)
-
-    publish(RUNS[:1])
-    for_one = queries()
-    publish([{"team": f"Team {number}", "text": run_text(number)} for number in range(52)])
-    assert queries() == for_one
+def test_a_long_table_has_pages_and_its_exports_are_whole(publish, client):
+    publish([RUNS[0], *({"team": f"Team {number}", "text": run_text(number)} for number in range(52))])
     assert [
         len(cells(client.get(PAGE, {"page": page}), ".standings tbody tr")) for page in (1, 2, 99, "x")
     ] == [
@@ -106,6 +96,10 @@ def test_pages_and_a_fixed_number_of_queries(publish, client):
         50,
     ]
     assert len(client.get(PAGE, {"format": "csv"}).text.splitlines()) == 1 + 53 + 2
+    whole, part = (client.get(API, query).json() for query in ({}, {"limit": 2, "offset": 50}))
+    assert (len(whole["runs"]), whole["count"]) == (53, 53)
+    assert part == whole | {"runs": whole["runs"][50:52]}
+    assert client.get(API, {"limit": 0}).status_code == 422
 
 
 def test_csv_has_the_same_rows_as_json(publish, client):

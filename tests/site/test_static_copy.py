@@ -37,7 +37,7 @@ def test_every_link_leads_to_a_file_and_nothing_hidden_is_in_any(load, clock, tm
         assert not page.select("form")
     everything = "".join(texts.values())
     assert all(
-        part in everything for part in ("0.8800", "Site 1 a against Site 2 a", "Kinds of error", '"runs": [')
+        part in everything for part in ("0.8800", "Site 1 a against Site 2 a", "Kinds of error", '"runs":[')
     )
     assert [
         word

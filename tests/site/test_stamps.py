@@ -1,0 +1,125 @@
+"""The database's stamps, and what processes remember by them."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from django.apps import apps
+from django.core.management import call_command
+from django.db import connection, transaction
+
+from submissions.domain import changes, remembered
+from submissions.domain.memory import Memory
+from submissions.models import Corpus, Round, Stamp, Team, triggers
+
+SITE = changes.scopes([])
+
+
+def in_a_thread(work):
+    def closing(*arguments):
+        try:
+            return work(*arguments)
+        finally:
+            connection.close()
+
+    return closing
+
+
+def test_a_write_to_any_watched_table_renews_a_stamp(ann, organizer):
+    ann.submit()
+    every, written = changes.scopes(Corpus.objects.all()), set()
+    for model in apps.get_app_config("submissions").get_models(include_auto_created=True):
+        before = changes.tokens(every)
+        if model is not Stamp and (row := model.objects.first()):
+            model.objects.filter(pk=row.pk).update(id=row.pk)
+            assert (changes.tokens(every) != before) == (model._meta.db_table in triggers.watched_tables()), (
+                model
+            )
+            written.add(model._meta.model_name)
+    assert {"run", "score", "team", "bakeoff_organizers", "mail"} <= written
+
+
+def test_an_upload_and_its_scoring_renew_only_their_rounds_stamp(ann):
+    def tokens():
+        return [changes.tokens(changes.scopes([ann.entry.corpus], [round])) for round in Round]
+
+    before = tokens()
+    ann.submit()
+    assert [old != new for old, new in zip(before, tokens(), strict=True)] == [False, True, False]
+
+
+def test_what_was_remembered_in_a_transaction_goes_with_its_rollback(ann):
+    def name():
+        return remembered.value(lambda: Team.objects.get().name, SITE, "name")
+
+    with transaction.atomic():
+        Team.objects.update(name="Undone")
+        assert name() == "Undone"
+        transaction.set_rollback(True)
+    Team.objects.update(description="As many writes as before.")
+    assert name() == "Team ann"
+
+
+@pytest.mark.django_db(transaction=True)
+def test_nothing_is_remembered_during_a_migration_and_its_end_brings_the_triggers_back(ann):
+    def name():
+        return remembered.value(lambda: Team.objects.get().name, SITE, "name")
+
+    assert name() == "Team ann"
+    triggers.remove()
+    for new in ("During", "Still during"):
+        Team.objects.update(name=new)
+        assert name() == new
+    call_command("migrate", verbosity=0)
+    tokens = changes.tokens(SITE)
+    assert name() == "Still during"
+    call_command("migrate", verbosity=0)
+    assert changes.tokens(SITE) == tokens != frozenset()
+    Team.objects.update(name="After")
+    assert name() == "After"
+
+
+@pytest.mark.django_db(transaction=True)
+def test_writers_do_not_wait_for_each_other_and_each_commit_shows(ann, bo):
+    if connection.vendor == "sqlite":
+        pytest.skip("SQLite has one writer at a time")
+    seen = [changes.tokens(SITE)]
+
+    @in_a_thread
+    def overtake():
+        Team.objects.filter(pk=bo.team.pk).update(name="Second")
+        return changes.tokens(SITE)
+
+    with ThreadPoolExecutor(1) as pool, transaction.atomic():
+        Team.objects.filter(pk=ann.team.pk).update(name="First")
+        seen.append(pool.submit(overtake).result(30))
+    assert len({*seen, changes.tokens(SITE)}) == 3
+
+
+@pytest.mark.django_db(transaction=True)
+def test_readers_who_come_together_compute_once():
+    gate, computed = threading.Barrier(6), []
+
+    def compute():
+        computed.append(True)
+        return Team.objects.count()
+
+    @in_a_thread
+    def read(_):
+        gate.wait(30)
+        return remembered.value(compute, SITE, "count")
+
+    with ThreadPoolExecutor(6) as pool:
+        assert list(pool.map(read, range(6))) == [0] * 6
+    assert len(computed) == 1
+
+
+def test_a_memory_keeps_to_its_size_and_drops_what_was_used_longest_ago():
+    memory = Memory(10)
+    for key in "ab":
+        memory.put(key, key.upper(), 4)
+    memory.put("a", "again", 4)
+    memory.get("b")
+    memory.put("c", "C", 4)
+    memory.put("d", "too large", 11)
+    assert list(map(memory.get, "abcd")) == [None, "B", "C", None]
