@@ -44,9 +44,9 @@ def readers(slug: str) -> dict[str, dict[str, str]]:
 
 @transaction.atomic
 def new_score(slug: str) -> None:
-    """A team's primary run is replaced, so the closed track's table keeps its size and must be ranked again."""
+    """A team's ranked runs are replaced, so the closed track's tables keep their size and are ranked again."""
     entry = Entry.objects.get(corpus=crowds[slug].corpus, track="closed", team__number=2)
-    crowds[slug].add_runs([(entry, Round.EVALUATION, "a")])
+    crowds[slug].add_runs([(entry, round, "a") for round in (Round.EVALUATION, Round.POST)])
 
 
 def default_rendering(slug: str, rows: int) -> float:

@@ -23,7 +23,7 @@ from submissions.models import Corpus, Edition, Entry, Note, Round, Run
 
 Value = TypeVar("Value")
 
-ROW_BYTES, METRIC_BYTES = 3000, 150  # Of memory, with all that is derived.
+ROW_BYTES, METRIC_BYTES = 1500, 130  # Of memory, with all that is derived.
 
 
 @dataclass(frozen=True)

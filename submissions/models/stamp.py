@@ -1,6 +1,7 @@
 from django.db import models
 
 EVERYTHING_ELSE = "site"
+WATCHING = "triggers"  # This stamp exists while all the triggers do. Without it, the others prove nothing.
 
 
 class Stamp(models.Model):

@@ -14,7 +14,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.models.signals import post_migrate, pre_migrate
 from django.dispatch import receiver
 
-from submissions.models.stamp import EVERYTHING_ELSE, Stamp
+from submissions.models.stamp import EVERYTHING_ELSE, WATCHING, Stamp
 
 APP, PREFIX = "submissions", "stamp_"
 # Often written, and part of nothing that is remembered. A test holds what is remembered to that.
@@ -29,13 +29,23 @@ SCOPES = {
 }
 ROWS = {"INSERT": ["NEW"], "UPDATE": ["OLD", "NEW"], "DELETE": ["OLD"]}
 
-# A writer passes over a stamp that another has locked, and adds one if none is free. So no writer waits for
-# another, and a scope has at most as many stamps as it ever had writers at once.
+# On PostgreSQL a writer passes over a stamp that another has locked, and adds one if none is free. So no writer waits
+# for another, and a scope has at most as many stamps as it ever had writers at once. Each update of a row within one
+# transaction is slower than the last, so later writes renew only a setting, which that transaction alone reads.
+SETTING = "'bakeoff.scope_' || replace({}, ' ', '_')"
+TOKEN = {"postgresql": f"concat(token, current_setting({SETTING.format('scope')}, true))", "sqlite": "token"}
 RENEW = {
-    "postgresql": """
-        UPDATE submissions_stamp SET token = gen_random_uuid() WHERE id =
-            (SELECT id FROM submissions_stamp WHERE scope = {scope} LIMIT 1 FOR UPDATE SKIP LOCKED);
-        IF NOT FOUND THEN INSERT INTO submissions_stamp (scope, token) VALUES ({scope}, gen_random_uuid()); END IF;
+    "postgresql": f"""
+        DECLARE own text := {{scope}}; setting text := {SETTING.format("own")}; BEGIN
+            IF coalesce(current_setting(setting, true), '') = '' THEN
+                UPDATE submissions_stamp SET token = gen_random_uuid()
+                WHERE id = (SELECT id FROM submissions_stamp WHERE scope = own LIMIT 1 FOR UPDATE SKIP LOCKED);
+                IF NOT FOUND THEN
+                    INSERT INTO submissions_stamp (scope, token) VALUES (own, gen_random_uuid());
+                END IF;
+            END IF;
+            PERFORM set_config(setting, gen_random_uuid()::text, true);
+        END;
     """,
     "sqlite": """
         DELETE FROM submissions_stamp WHERE scope = {scope};
@@ -62,26 +72,25 @@ def watched_tables() -> dict[str, str]:
     return {own.db_table: str(own.model_name) for own in every if own.model_name not in UNWATCHED}
 
 
-@transaction.atomic
 def install() -> None:
+    """A table at a time, since locking them all at once could deadlock with a site that is running."""
     wanted = dict(_definitions())
     if _installed() != wanted.keys():
         remove()
-        with connection.cursor() as cursor:
-            for statement in (statement for own in wanted.values() for statement in own):
-                cursor.execute(statement)
-    if not Stamp.objects.filter(scope=EVERYTHING_ELSE).exists():
-        Stamp.objects.create(scope=EVERYTHING_ELSE, token=str(uuid.uuid4()))
+        for statements in wanted.values():
+            with transaction.atomic(), connection.cursor() as cursor:
+                for statement in statements:
+                    cursor.execute(statement)
+    if not Stamp.objects.filter(scope=WATCHING).exists():
+        Stamp.objects.create(scope=WATCHING, token=str(uuid.uuid4()))
 
 
-@transaction.atomic
 def remove() -> None:
-    """With the stamps. Nothing is remembered while there are none."""
+    if Stamp._meta.db_table in connection.introspection.table_names():
+        Stamp.objects.filter(scope=WATCHING).delete()
     with connection.cursor() as cursor:
         for name in _installed():
             cursor.execute(DROP[connection.vendor].format(name=name))
-    if Stamp._meta.db_table in connection.introspection.table_names():
-        Stamp.objects.all().delete()
 
 
 @receiver(pre_migrate)

@@ -93,7 +93,9 @@ def test_writers_do_not_wait_for_each_other_and_each_commit_shows(ann, bo):
     with ThreadPoolExecutor(1) as pool, transaction.atomic():
         Team.objects.filter(pk=ann.team.pk).update(name="First")
         seen.append(pool.submit(overtake).result(30))
-    assert len({*seen, changes.tokens(SITE)}) == 3
+    seen.append(changes.tokens(SITE))
+    Team.objects.update(description="The connection's next transaction.")
+    assert len({*seen, changes.tokens(SITE)}) == 4
 
 
 @pytest.mark.django_db(transaction=True)

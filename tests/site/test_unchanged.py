@@ -10,7 +10,8 @@ from django.test import Client
 from submissions.domain import languages, memory, tokens
 from submissions.models import Agreement, Bakeoff, Corpus, Entry, Note, Run, Score, Team
 from tests.bakeoffs import DEVELOPMENT, run_text
-from tests.site.conftest import Participant, upload, work
+from tests.site.conftest import Participant
+from tests.site.test_corrections import apply, propose
 
 PAGE, API = "/b/spring/results/ws/news/closed/", "/api/v1/bakeoffs/spring/results/ws/news/closed"
 TABLES = [PAGE, API, PAGE + "?format=csv", PAGE + "?post=1&all_tracks=1", API + "?round=post"]
@@ -32,12 +33,8 @@ def views(*addresses):
 
 
 def correct(organizer):
-    address = "/b/spring/organize/corpora/ws/news/"
-    truth = upload("truth.txt", run_text(60))
-    organizer.do(address, "propose", test_truth=truth, language="zh-Hans", encoding="gb18030")
-    work()
-    organizer.do(address, "apply", revision=organizer.get(address).context["revision"].pk, note="Mended.")
-    work()
+    propose(organizer, test_truth=run_text(60))
+    apply(organizer)
 
 
 def by_hand(statement):
