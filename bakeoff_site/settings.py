@@ -72,6 +72,7 @@ MIDDLEWARE = [
     "submissions.web.public.unchanged.middleware",
     "csp.middleware.CSPMiddleware",
     "submissions.api.errors.in_one_shape",
+    "submissions.web.middleware.queue_uploads",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -188,6 +189,7 @@ LEASE_SECONDS = SCORING_SECONDS * 1.5
 JOB_SECONDS = SCORING_SECONDS * 60
 JOB_STEP_SECONDS = SCORING_SECONDS * 5  # A job's lease, which each of its steps renews.
 SWEEP_SECONDS = max(1, SCORING_SECONDS / 12)
+CELERY_DB_REUSE_MAX = 1000
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
