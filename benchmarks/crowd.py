@@ -75,6 +75,7 @@ class Crowd:
             start=timezone.now().replace(microsecond=0) - timedelta(days=60),
             truth=self._text(truth, 0).data.decode(),
         )
+        manifest.with_name("training.txt").write_text("\n".join(vocabulary[:1800]))
         self.bakeoff: Bakeoff = loading.load(manifest).bakeoff
         self.corpus: Corpus = self.bakeoff.corpora.get()
         self.organizer = User.objects.create(username=slug, email=f"{slug}@example.org", is_superuser=True)

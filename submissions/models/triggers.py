@@ -59,11 +59,13 @@ CREATE = {
     ],
     "sqlite": ["CREATE TRIGGER {name} AFTER {event} ON {table} BEGIN {body} END"],
 }
-DROP = {"postgresql": "DROP FUNCTION {name} CASCADE", "sqlite": "DROP TRIGGER {name}"}
-NAMES = {
-    "postgresql": "SELECT proname FROM pg_proc WHERE pg_function_is_visible(oid) AND prorettype = 'trigger'::regtype",
+TRIGGERS = {
+    "postgresql": "SELECT tgname FROM pg_trigger WHERE pg_table_is_visible(tgrelid)",
     "sqlite": "SELECT name FROM sqlite_master WHERE type = 'trigger'",
 }
+FUNCTIONS = (
+    "SELECT proname FROM pg_proc WHERE pg_function_is_visible(oid) AND prorettype = 'trigger'::regtype"
+)
 
 
 def watched_tables() -> dict[str, str]:
@@ -75,7 +77,7 @@ def watched_tables() -> dict[str, str]:
 def install() -> None:
     """A table at a time, since locking them all at once could deadlock with a site that is running."""
     wanted = dict(_definitions())
-    if _installed() != wanted.keys():
+    if _names(TRIGGERS[connection.vendor]) != wanted.keys():
         remove()
         for statements in wanted.values():
             with transaction.atomic(), connection.cursor() as cursor:
@@ -89,8 +91,15 @@ def remove() -> None:
     if Stamp._meta.db_table in connection.introspection.table_names():
         Stamp.objects.filter(scope=WATCHING).delete()
     with connection.cursor() as cursor:
-        for name in _installed():
-            cursor.execute(DROP[connection.vendor].format(name=name))
+        for statement in removal():
+            cursor.execute(statement)
+
+
+def removal() -> list[str]:
+    """As SQL. PostgreSQL's functions outlive their tables."""
+    if connection.vendor == "postgresql":
+        return [f"DROP FUNCTION {name} CASCADE" for name in _names(FUNCTIONS)]
+    return [f"DROP TRIGGER {name}" for name in _names(TRIGGERS[connection.vendor])]
 
 
 @receiver(pre_migrate)
@@ -121,7 +130,7 @@ def _definitions() -> Iterator[tuple[str, list[str]]]:
             yield name, [statement.format(**parts) for statement in CREATE[connection.vendor]]
 
 
-def _installed() -> set[str]:
+def _names(query: str) -> set[str]:
     with connection.cursor() as cursor:
-        cursor.execute(NAMES[connection.vendor])
+        cursor.execute(query)
         return {name for (name,) in cursor.fetchall() if name.startswith(PREFIX)}
