@@ -22,6 +22,7 @@ from submissions.domain.visibility import Viewer
 from submissions.models import Corpus, Edition, Entry, Note, Round, Run
 
 Value = TypeVar("Value")
+Notices = dict[int | None, tuple[int, list[str]]]  # By run: its team, and their text.
 
 ROW_BYTES, METRIC_BYTES = 1500, 130  # Of memory, with all that is derived.
 
@@ -51,9 +52,7 @@ class Standings:
     unscored: int
     barred: list[str]  # Teams whose runs are left out, because they have used the corpus before.
     metrics: list[Metric]  # Those that have a figure in some row.
-    notices: dict[
-        int | None, tuple[int, list[str]]
-    ]  # By run: its team, and what only `with_notices` gives out.
+    notices: Notices  # Only `with_notices` gives them out.
     derivations: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
     identity: object = field(default_factory=object)  # For the key of what is derived from two tables.
 
@@ -200,9 +199,7 @@ class _Field:
         self.rows = {
             run.pk: all_rows.public(viewer.name_of(run.entry.team), edition, run, run) for run in scored
         }
-        self.notices: dict[int | None, tuple[int, list[str]]] = {
-            run.pk: (run.entry.team.pk, run.notices) for run in scored if run.notices
-        }
+        self.notices: Notices = {run.pk: (run.entry.team.pk, run.notices) for run in scored if run.notices}
         self.extra_rows: dict[int | None, Row] = {
             score.row.run_id: all_rows.extra(edition, self.rows[score.row.run_id], score)
             for score in rulings.extra_scores
