@@ -15,7 +15,16 @@ from submissions.models import Round, Run, Upload
 
 # Files to download.
 NOT_PAGES = {
-    *("guidelines", "checksums", "kit", "download", "run_file", "team_rows", "organize:export"),
+    *(
+        "guidelines",
+        "checksums",
+        "kit",
+        "download",
+        "run_file",
+        "team_rows",
+        "account_data",
+        "organize:export",
+    ),
     *(
         "api:download_file",
         "api:download_kit",
@@ -56,7 +65,7 @@ def addresses(crowd: Crowd) -> list[tuple[str, str]]:
     }
     found: dict[str, str] = {}
     for name, keys in _routes(get_resolver().url_patterns):
-        if name not in NOT_PAGES and not name.startswith(("account_", "mfa_")):
+        if name not in NOT_PAGES:
             path = reverse(name, kwargs={key: (usual | special.get(name, {}))[key] for key in keys})
             for query in queries.get(name, [""]):
                 found.setdefault(path + query, name)  # The API has a name for each method of an address.
@@ -71,6 +80,8 @@ def readers(crowd: Crowd) -> dict[str, dict[str, str]]:
 
 def _signed_in(user: User) -> dict[str, str]:
     client, name = Client(), settings.SESSION_COOKIE_NAME
+    user.set_unusable_password()  # So that no page asks for it again.
+    user.save()
     client.force_login(user)
     return {
         "Cookie": f"{name}={client.cookies[name].value}",
@@ -85,5 +96,5 @@ def _routes(patterns: list[Any], prefix: str = "", keys: tuple[str, ...] = ()) -
             yield from _routes(
                 pattern.url_patterns, f"{pattern.namespace}:" if pattern.namespace else prefix, own
             )
-        elif pattern.name:
+        elif pattern.name and not pattern.callback.__module__.startswith("allauth."):
             yield prefix + pattern.name, own
