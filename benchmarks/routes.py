@@ -1,6 +1,7 @@
 """An address for every route of the site, and the three kinds of reader, in a seeded bakeoff."""
 
 from collections.abc import Iterator
+from secrets import token_urlsafe
 from typing import Any
 
 from django.conf import settings
@@ -79,10 +80,11 @@ def readers(crowd: Crowd) -> dict[str, dict[str, str]]:
 
 
 def _signed_in(user: User) -> dict[str, str]:
-    client, name = Client(), settings.SESSION_COOKIE_NAME
-    user.set_unusable_password()  # So that no page asks for it again.
+    client, name = Client(headers={"Host": "localhost"}), settings.SESSION_COOKIE_NAME
+    user.set_password(password := token_urlsafe())
     user.save()
     client.force_login(user)
+    client.post(reverse("account_reauthenticate"), {"password": password})  # Some pages ask for it.
     return {
         "Cookie": f"{name}={client.cookies[name].value}",
         "Authorization": f"Bearer {tokens.create(user, 'reader')}",
