@@ -19,7 +19,7 @@ from submissions.domain.primary import primary_of
 from submissions.domain.rows import Row
 from submissions.domain.verdicts import Verdicts
 from submissions.domain.visibility import Viewer
-from submissions.models import Corpus, Edition, Entry, Note, Round, Run
+from submissions.models import Corpus, Edition, Note, Round
 
 Value = TypeVar("Value")
 Notices = dict[int | None, tuple[int, list[str]]]  # By run: its team, and their text.
@@ -73,7 +73,7 @@ class Standings:
     def notices_for(self, viewer: Viewer) -> frozenset[int]:
         """The teams whose notices the viewer may read."""
         teams = self.derived(lambda: {team for team, _ in self.notices.values()}, "teams with notices")
-        return frozenset(team for team in teams if viewer.may_see_run(Run(entry=Entry(team_id=team))))
+        return frozenset(filter(viewer.may_see_runs_of, teams))
 
     def with_notices(self, teams: frozenset[int], rows: Iterable[Row]) -> list[Row]:
         """Some of its rows, with the text of those teams' notices."""

@@ -149,7 +149,10 @@ class Viewer:
 
     def may_see_run(self, run: Run) -> bool:
         """Its file, and its notices, which quote the file."""
-        return self.owns(run) or self.is_organizer
+        return self.may_see_runs_of(run.entry.team_id)
+
+    def may_see_runs_of(self, team_id: int) -> bool:
+        return (self.team is not None and self.team.pk == team_id) or self.is_organizer
 
     def may_see_run_page(self, run: Run) -> bool:
         """Outsiders see the runs that a table lists. One that was listed and is superseded keeps its address."""
