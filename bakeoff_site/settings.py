@@ -69,6 +69,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "bakeoff_site.logs.log_requests",
+    "submissions.web.public.unchanged.middleware",
     "csp.middleware.CSPMiddleware",
     "submissions.api.errors.in_one_shape",
     "submissions.web.middleware.queue_uploads",

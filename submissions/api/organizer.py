@@ -49,8 +49,9 @@ class Export(BaseModel):
 
 @router.get(f"{HERE}/teams", response=answers(Page[team.Team]))
 def list_teams(request: HttpRequest, slug: str, paging: Query[Paging]) -> Any:
-    teams = access.organizer(request, slug).bakeoff.teams.prefetch_related("memberships__user")
-    return page(teams, paging, team.describe)
+    found = page(access.organizer(request, slug).bakeoff.teams.all(), paging, lambda own: own)
+    members = team.members_of(found["items"])
+    return found | {"items": [team.describe(own, members[own.pk]) for own in found["items"]]}
 
 
 @router.get(f"{HERE}/runs", response=answers(Page[Receipt]))

@@ -1,13 +1,17 @@
 """The standings as a django-tables2 table, with the columns that the task describes."""
 
 from collections.abc import Callable
+from itertools import product
 from operator import attrgetter
 from typing import Any
 
 import django_tables2 as tables
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext, pgettext
+from django_tables2.data import TableListData
+from django_tables2.utils import OrderByTuple
 
 from scoring.stats.ranks import format_range
 from scoring.tasks.base import Metric
@@ -16,7 +20,7 @@ from submissions.domain.standings import Standings
 from submissions.models import Round
 from submissions.models.entry import track_name
 from submissions.models.run import round_name
-from submissions.templatetags.text import chinese, percent
+from submissions.templatetags.text import chinese, escaped, percent
 
 LAST = float("inf")
 
@@ -35,9 +39,29 @@ class RowColumn(tables.Column):  # type: ignore[misc]
     ) -> None:
         super().__init__(label, empty_values=(), **options)
         self.meaning, self.css, self.show, self.key = meaning, css, show, key
+        self.tags = (
+            ('<th scope="row" class="team">', "</th>") if css == "team" else (f'<td class="{css}">', "</td>")
+        )
 
-    def render(self, record: dict[str, Any]) -> str:
-        return self.show(record["row"])
+    def render(self, record: Row) -> str:
+        return self.show(record)
+
+
+class SortedRows(TableListData):  # type: ignore[misc]
+    """The standings' rows are shared, so each order is a list of its own, which is made once."""
+
+    def __init__(self, standings: Standings) -> None:
+        super().__init__(standings.rows)
+        self.standings = standings
+
+    def order_by(self, aliases: OrderByTuple) -> None:
+        [alias], rows = aliases, self.standings.rows
+
+        def sort() -> list[Row]:
+            ordered = sorted(rows, key=self.table.columns[alias.bare].column.key, reverse=alias.is_descending)
+            return sorted(ordered, key=attrgetter("disqualified"))  # Last, in any order.
+
+        self.data = self.standings.derived(sort, f"order {alias}")
 
 
 class StandingsTable(tables.Table):  # type: ignore[misc]
@@ -45,37 +69,35 @@ class StandingsTable(tables.Table):  # type: ignore[misc]
         template_name = "public/standings_table.html"
 
     def __init__(self, standings: Standings, sort: str) -> None:
-        columns = _columns(standings)
-        # Sort keys go by position, because an accessor would split a metric's name at "." or "__".
-        for position, column in enumerate(columns.values()):
-            column.accessor = tables.A(f"key{position}")
-        records = [
-            {"row": row, **{column.accessor: column.key(row) for column in columns.values()}}
-            for row in standings.rows
-        ]
-        is_known = sort.removeprefix("-") in columns
-        order_by = [sort if is_known else f"-{standings.edition.ranking.key}"]
-        self.is_by_score = order_by[0] in ("rank", f"-{standings.edition.ranking.key}")
-        super().__init__(records, extra_columns=list(columns.items()), order_by=order_by)
-        self.data.data.sort(key=lambda record: record["row"].disqualified)  # Last, in any order.
-        self.references = [
-            [(column.css, column.show(row)) for column in columns.values()] for row in standings.references
-        ]
-
-    def sorted_rows(self) -> list[Row]:
-        return [record["row"] for record in self.data]
+        columns, by_score = _columns(standings), f"-{standings.edition.ranking.key}"
+        order_by = sort if sort.removeprefix("-") in columns else by_score
+        self.is_by_score, self.references = order_by in ("rank", by_score), standings.references
+        super().__init__(SortedRows(standings), extra_columns=list(columns.items()), order_by=[order_by])
 
     def rows_on_page(self) -> list[Row]:
-        return [row.record["row"] for row in self.paginated_rows]
+        return [row.record for row in self.paginated_rows]
+
+    def body(self) -> list[tuple[Row, SafeString]]:
+        return self._with_cells(self.rows_on_page())
+
+    def foot(self) -> list[tuple[Row, SafeString]]:
+        return self._with_cells(self.references)
+
+    def _with_cells(self, rows: list[Row]) -> list[tuple[Row, SafeString]]:
+        """The columns render their cells. `BoundRow.items` would inspect each one's signature again for every cell."""
+        columns = [(own.render, *own.column.tags) for own in self.columns]
+        cells = ([f"{start}{escaped(render(row))}{end}" for render, start, end in columns] for row in rows)
+        return [(row, mark_safe("".join(own))) for row, own in zip(rows, cells, strict=True)]
 
 
 def _columns(standings: Standings) -> dict[str, RowColumn]:
     ranking = standings.edition.ranking
     others = [metric for metric in standings.defined(of_corpus=False) if metric != ranking]
-    run_pages = reverse("bakeoff", args=[standings.corpus.bakeoff.slug]) + "runs/"
+    run_pages = escaped(reverse("bakeoff", args=[standings.corpus.bakeoff.slug]) + "runs/")
     track = RowColumn(
         gettext("Track"), "", "run", lambda row: track_name(row.track or ""), lambda row: row.track
     )
+    flags = {raised: _flags(*raised) for raised in product((False, True), repeat=2)}
     shares = {
         key: column
         for key, column in _shares(ranking).items()
@@ -94,7 +116,7 @@ def _columns(standings: Standings) -> dict[str, RowColumn]:
             "",
             "team",
             lambda row: (
-                format_html('<a href="{}{}/">{}</a>', run_pages, row.number, chinese(row.team))
+                SafeString(f'<a href="{run_pages}{row.number}/">{chinese(row.team)}</a>')
                 if row.team
                 else gettext(row.name).capitalize()
             ),
@@ -121,7 +143,7 @@ def _columns(standings: Standings) -> dict[str, RowColumn]:
             gettext("Overlaps"),
             gettext("The runs whose intervals overlap this one's."),
             "flags",
-            _flags,
+            lambda row: flags[row.overlaps_previous, row.overlaps_leader],
             lambda row: (row.overlaps_leader, row.overlaps_previous),
             initial_sort_descending=True,
         ),
@@ -187,10 +209,10 @@ def _run(row: Row) -> str:
     return format_html('{} <a class="flag" href="#notes" title="{}">{}</a>', text, " ".join(row.notes), word)
 
 
-def _flags(row: Row) -> str:
+def _flags(overlaps_previous: bool, overlaps_leader: bool) -> str:
     flags = [
-        (row.overlaps_previous, gettext("Overlaps the run with the next higher score"), gettext("above")),
-        (row.overlaps_leader, gettext("Overlaps the run with the highest score"), gettext("leader")),
+        (overlaps_previous, gettext("Overlaps the run with the next higher score"), gettext("above")),
+        (overlaps_leader, gettext("Overlaps the run with the highest score"), gettext("leader")),
     ]
     raised = [(title, word) for is_raised, title, word in flags if is_raised]
     return format_html_join(" ", '<abbr class="flag" title="{}">{}</abbr>', raised)
