@@ -45,7 +45,7 @@ class Processes:
             roles.command(name, HOST, self.port),
             stdin=subprocess.DEVNULL,
             env=roles.environment(BAKEOFF_URL=f"http://{HOST}:{self.port}"),
-            start_new_session=True,
+            process_group=0,  # Not a session: Linux shares cores among those whatever their niceness.
             preexec_fn=_stop_with_parent,
         )
 

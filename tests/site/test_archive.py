@@ -58,7 +58,7 @@ def stored_state():
         "corpora": rows(Corpus, "id"),
         "teams": rows(Team, "id", "invitation", "reminded_of", "scores_mailed"),
         "entries": sorted(map(str, rows(Entry, "id"))),
-        "runs": rows(Run, "attempts", "due_at"),
+        "runs": rows(Run, "attempts", "due_at", "turn_at", "scoring_seconds"),
     }
 
 
