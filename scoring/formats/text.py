@@ -1,8 +1,8 @@
 """Files, and their bytes as text."""
 
 import codecs
+import logging
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
@@ -18,7 +18,6 @@ Parsed = TypeVar("Parsed")
 # Real files that are labelled with these names use their supersets, and Python's narrow codecs fail on them.
 SUPERSETS = {"gb2312": "gb18030", "gbk": "gb18030", "big5": "cp950"}
 UNICODE = {"utf-8", "utf-16-le", "utf-16-be"}
-WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 NOT_TEXT = {
     b"PK\x03\x04": gettext_noop("The file is a zip archive or an Office document."),
     b"\x1f\x8b": gettext_noop("The file is a gzip archive."),
@@ -27,6 +26,9 @@ NOT_TEXT = {
     b"%PDF-": gettext_noop("The file is a PDF document."),
     b"{\\rtf": gettext_noop("The file is a rich-text document."),
 }
+
+# It would report on standard error the replacements that are refused below.
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
 
 
 @dataclass(frozen=True)
@@ -100,8 +102,18 @@ def codec_name(encoding: str) -> str:
 
 def decode(data: bytes, encoding: str | None = None) -> str:
     """Read UTF-8, UTF-16 or the given local encoding. Nothing is guessed and nothing is replaced."""
+    from bs4.dammit import UnicodeDammit
+
     _refuse_what_is_not_text(data)
-    text = _as_text(data, ["utf-8", codec_name(encoding)] if encoding else ["utf-8"])
+    allowed = ["utf-8", codec_name(encoding)] if encoding else ["utf-8"]
+    result = UnicodeDammit(data, user_encodings=allowed)
+    used = codecs.lookup(result.original_encoding or "utf-8").name
+    text = result.unicode_markup
+    if text == "" or not result.markup:
+        return ""
+    if text is None or result.contains_replacement_characters or used not in {*UNICODE, *allowed}:
+        marked = result.detector.sniffed_encoding
+        raise _undecodable(result.markup, [marked] if marked else allowed)
     if "\0" in text:
         raise Refusal(
             _(
@@ -123,28 +135,6 @@ def encode(text: str, encoding: str) -> bytes:
         return text.encode(codec)
     except UnicodeEncodeError as error:
         raise Unencodable(text[error.start], codec, line=line_at(text, error.start)) from None
-
-
-def _as_text(data: bytes, allowed: list[str]) -> str:
-    # Importing the library below takes longer than scoring a run, and most files have no need of it.
-    for codec in () if data.startswith(WIDE_MARKS) else allowed:
-        with suppress(UnicodeError):
-            return data.removeprefix(codecs.BOM_UTF8).decode(codec)
-
-    from logging import getLogger
-
-    from bs4.dammit import UnicodeDammit
-
-    getLogger("bs4.dammit").disabled = True  # It would report the replacements that are refused below.
-    result = UnicodeDammit(data, user_encodings=allowed)
-    used = codecs.lookup(result.original_encoding or "utf-8").name
-    text = result.unicode_markup
-    if text == "" or not result.markup:
-        return ""
-    if text is None or result.contains_replacement_characters or used not in {*UNICODE, *allowed}:
-        marked = result.detector.sniffed_encoding
-        raise _undecodable(result.markup, [marked] if marked else allowed)
-    return text
 
 
 def _refuse_what_is_not_text(data: bytes) -> None:

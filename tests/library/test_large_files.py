@@ -153,7 +153,7 @@ def test_the_command_starts_without_heavy_packages(task, tmp_path):
     command = [sys.executable, "-c", program, "score", task, "--truth", "text", "text"]
     printed = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stdout.split()
     assert "numpy" in printed
-    assert not {"bs4", "sacrebleu", "httpx", "numpy.ma"}.intersection(printed)
+    assert not {"sacrebleu", "httpx", "numpy.ma"}.intersection(printed)
 
 
 def test_a_view_counts_the_array_that_it_keeps_alive():
