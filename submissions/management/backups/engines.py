@@ -13,6 +13,7 @@ from django.contrib.sessions.models import Session
 from django.db import connection, transaction
 
 from scoring import Refusal
+from submissions.models import triggers
 
 SESSIONS = Session._meta.db_table
 # This table arrives with a snapshot, and goes once the snapshot is migrated.
@@ -86,6 +87,7 @@ class PostgreSQL(Engine):
         _run(
             "psql",
             *("--no-psqlrc", "--single-transaction", "--set=ON_ERROR_STOP=1"),
+            *(f"--command={statement}" for statement in triggers.removal()),  # The dump has its own.
             f"--command=DROP TABLE IF EXISTS {', '.join(tables)} CASCADE; {_mark_unfinished(sha256)}",
             f"--file={path}",
         )
