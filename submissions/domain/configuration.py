@@ -113,6 +113,8 @@ def _require_fair(organizer: Viewer, moved: dict[str, datetime | None]) -> None:
 
 
 def _spell(name: str, value: Any) -> str:
+    if name == "zones":
+        value = sorted(set(value.values()))
     text = {True: "yes", False: "no"}[value] if isinstance(value, bool) else value
     text = ", ".join(text) if isinstance(text, list) else " ".join(str(text).split())
     cut = text[:LOGGED_CHARACTERS] + "…" * (len(text) > LOGGED_CHARACTERS)

@@ -53,7 +53,7 @@ def outbox(request: HttpRequest) -> HttpResponse:
 def people(request: HttpRequest) -> HttpResponse:
     if not request.user.is_superuser:
         raise Http404
-    permission, users = organizers.creation_permission(), User.objects.all()
+    permission, users = organizers.creation_permission(), User.objects.filter(is_active=True)
     search = request.GET.get("search", "").replace("\0", "").strip()
     found = users.filter(email__icontains=search).annotate(
         may_create=Exists(permission.user_set.filter(pk=OuterRef("pk"))),
