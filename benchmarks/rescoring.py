@@ -59,6 +59,7 @@ def _on_the_site(folder: Path, truth: Path) -> Work:
     from submissions.domain import editions
     from submissions.domain.jobs import Progress
     from submissions.domain.prepared import Sources
+    from submissions.domain.rescoring import rescore_all, switch
     from submissions.models import Edition, Role, Split
 
     def work() -> Outcome:
@@ -66,7 +67,7 @@ def _on_the_site(folder: Path, truth: Path) -> Work:
         sources = Sources.of(old)
         files = [(role, File.read(truth) if role == Role.TRUTH else file) for role, file in sources.files]
         new = editions.find_or_make(old.corpus, Split.TEST, replace(sources, files=files), Progress())
-        editions.switch(old.corpus, [editions.rescore_all(new)])
+        switch(old.corpus, [rescore_all(new)])
         scores = new.scores.exclude(run=None).order_by("run")
         return [score.value for score in scores], [
             *ranks.rank_ranges([score.evidence(new) for score in scores])

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.arrays import Bools, Floats, Numbers, ratio
+from scoring.arrays import Bools, Floats, Ints, Numbers, ratio
 from scoring.stats import student
 
 ALPHA = 0.05
@@ -85,9 +85,13 @@ def places_among(ranked: Sequence[Evidence], guests: Sequence[Evidence]) -> list
     if not (ranked and guests):
         return [(1, 1)] * len(guests)
     scores, places = np.array([run.score for run in ranked]), []
-    for guest, p in zip(guests, p_values([*ranked, *guests])[len(ranked) :, : len(ranked)], strict=True):
+    first, second = np.indices((len(ranked), len(guests))).reshape(2, -1)
+    every = _paired_tests([*ranked, *guests], (first, len(ranked) + second))[0]
+    for guest, p in zip(guests, every[len(ranked) :, : len(ranked)], strict=True):
         apart = scores[p < _holm(p)[0]]
-        places.append((1 + int(sum(apart > guest.score)), 1 + len(ranked) - int(sum(apart < guest.score))))
+        places.append(
+            (1 + int((apart > guest.score).sum()), 1 + len(ranked) - int((apart < guest.score).sum()))
+        )
     return places
 
 
@@ -100,15 +104,15 @@ def format_range(rank_range: Sequence[int] | None) -> str:
     return "–".join(map(str, dict.fromkeys(rank_range))) if rank_range else "–"
 
 
-def _paired_tests(runs: Sequence[Evidence]) -> tuple[Floats, Floats]:
-    """Each pair's p and standard error."""
+def _paired_tests(runs: Sequence[Evidence], only: tuple[Ints, Ints] | None = None) -> tuple[Floats, Floats]:
+    """Each pair's p and standard error. Pairs that `only` leaves out get p = 1."""
     scores = np.array([run.score for run in runs])
     replicates = np.array([run.replicates for run in runs])
     centred = replicates - replicates.mean(axis=1, keepdims=True)
     covariance = centred @ centred.T / (centred.shape[1] - 1)
     variance = covariance.diagonal()
     errors = np.sqrt(np.maximum(variance[:, None] + variance - 2 * covariance, 0))
-    first, second = np.triu_indices(len(runs), 1)
+    first, second = only or np.triu_indices(len(runs), 1)
     gap = np.abs(scores[first] - scores[second])
     t = np.where(gap == 0, 0, ratio(gap, errors[first, second], otherwise=np.inf))
     p = np.ones((len(runs), len(runs)))

@@ -83,7 +83,7 @@ def compare(viewer: Viewer, first: Seen, second: Seen) -> Compared | None:
 
     def compute() -> comparison.Comparison | None:
         results = [own.score.result(edition) for own in (first, second)]
-        return comparison.compare(prepared.analyst(edition), results, [(0, 1)])[0]
+        return comparison.compare(prepared.scorer(edition), results, [(0, 1)])[0]
 
     figures = kept.value(compute, "comparison", edition.fingerprint, first.run.sha256, second.run.sha256)
     if figures is None:

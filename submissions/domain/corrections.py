@@ -7,7 +7,7 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext, gettext_noop
 
-from submissions.domain import downloads, editions, history, jobs, letters, log, notes
+from submissions.domain import downloads, history, jobs, letters, log, notes, rescoring
 from submissions.domain.languages import deferred
 from submissions.domain.visibility import Viewer
 from submissions.models import Corpus, Edition, Job, Run, Split, State, Team
@@ -34,7 +34,7 @@ def put_in_force(
     for run, cause in misfits:
         Run.objects.filter(pk=run.pk).update(state=State.FAILED, error=cause)
         notes.add(run, deferred(lambda: gettext(MISFIT)))
-    editions.switch(corpus, ready)
+    rescoring.switch(corpus, ready)
     log.record(actor, f"Corrected {corpus}: {note}" if note else f"Applied the data of {corpus}.")
     if note:
         actor.bakeoff.announcements.create(title=corpus.correction_title, body=note, corrects=corpus)

@@ -3,10 +3,12 @@
 Every run is read for it, so a worker does it on request.
 """
 
+from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from scoring.consensus import Consensus
 from submissions.domain import jobs, log, participation, prepared
@@ -24,7 +26,7 @@ def latest(corpus: Corpus) -> Job | None:
 
 
 def is_current(job: Job, edition: Edition) -> bool:
-    return bool(job.result["inputs"] == _inputs(edition, _runs(edition)))
+    return bool(job.result["inputs"] == _inputs(edition, _runs(edition).values_list("pk", flat=True)))
 
 
 @transaction.atomic
@@ -36,7 +38,7 @@ def start(organizer: Viewer, corpus: Corpus) -> None:
 
 def work(job: Job, progress: jobs.Progress) -> None:
     for edition in Edition.objects.filter(corpus=job.arguments["corpus"], split=Split.TEST, is_current=True):
-        runs = _runs(edition)
+        runs = list(_runs(edition))
         progress.expect(len(runs) + 2)
         progress.begin("Reading the truth")
         analyst = prepared.analyst(edition)
@@ -55,7 +57,7 @@ def work(job: Job, progress: jobs.Progress) -> None:
             for mistake in shown.keys() & set(review.mistakes):
                 shown[mistake] = shown[mistake] or (review.show and review.show(mistake.row))
         result = {
-            "inputs": _inputs(edition, runs),
+            "inputs": _inputs(edition, (run.pk for run in runs)),
             "voters": consensus.voters,
             "suspect_count": len(suspects),
             "suspects": [
@@ -79,11 +81,11 @@ def twins(job: Job) -> list[dict[str, Any]]:
     return [own | {side: runs[own[side]] for side in ("first", "second")} for own in found]
 
 
-def _runs(edition: Edition) -> list[Run]:
+def _runs(edition: Edition) -> QuerySet[Run]:
     """The best come first, so that each team votes with its best run."""
     runs = participation.official_runs(edition.corpus.bakeoff).filter(scores__edition=edition)
-    return list(runs.select_related("entry").order_by("-scores__value", "pk"))
+    return runs.select_related("entry").order_by("-scores__value", "pk")
 
 
-def _inputs(edition: Edition, runs: list[Run]) -> list[Any]:
-    return [edition.fingerprint, *(run.pk for run in runs)]
+def _inputs(edition: Edition, run_ids: Iterable[int]) -> list[Any]:
+    return [edition.fingerprint, *run_ids]

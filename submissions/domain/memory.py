@@ -12,10 +12,10 @@ MB = 2**20
 
 
 class Memory(Generic[Value]):
-    """What was used longest ago goes first."""
+    """What was used longest ago goes first. The newest stays whatever its size, until room is next made."""
 
     def __init__(self, most_bytes: int) -> None:
-        self._most_bytes, self._bytes, self._lock = most_bytes, 0, threading.Lock()
+        self._most_bytes, self._bytes, self._lock = most_bytes, 0, threading.RLock()
         self._items: OrderedDict[Hashable, tuple[Value, int]] = OrderedDict()
         _memories.add(self)
 
@@ -29,10 +29,13 @@ class Memory(Generic[Value]):
     def put(self, key: Hashable, value: Value, size: int) -> None:
         with self._lock:
             self._bytes -= self._items.pop(key, (value, 0))[1]
-            if size <= self._most_bytes:
-                self._items[key] = value, size
-                self._bytes += size
-            while self._bytes > self._most_bytes:
+            self.make_room()
+            self._items[key] = value, size
+            self._bytes += size
+
+    def make_room(self, needed: int = 0) -> None:
+        with self._lock:
+            while self._bytes > max(0, self._most_bytes - needed):
                 self._bytes -= self._items.popitem(last=False)[1][1]
 
     def clear(self) -> None:

@@ -1,6 +1,6 @@
 """An edition's scorer and checker, each prepared once in a process."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
@@ -8,12 +8,13 @@ from scoring import Checker, File, Scorer, make_task
 from scoring.analysis import Analyst
 from scoring.formats.text import Text
 from scoring.tasks import AnyTask
-from submissions.domain.sized_cache import SizedCache
+from submissions.domain.memory import MB, Memory
 from submissions.models import Edition, Role, Split
 
 Kind = TypeVar("Kind", bound=Scorer)
+Prepared = TypeVar("Prepared", bound=Scorer | Checker)
 
-KEPT_BYTES = 128 * 2**20  # In each process, beside whatever it prepared last.
+KEPT_BYTES = 128 * MB  # In each process, beside whatever it prepared last.
 SOURCE_ROLES = (Role.TRUTH, Role.TRAINING, Role.SOURCE, Role.DOCUMENTS)
 
 Texts = dict[Role, list[Text]]
@@ -28,7 +29,7 @@ SLOTS = [
     (Split.DEVELOPMENT, Role.SOURCE),
 ]
 
-_kept = SizedCache(KEPT_BYTES)
+_kept = Memory[Any](KEPT_BYTES)
 
 
 @dataclass(frozen=True)
@@ -96,12 +97,12 @@ class Sources:
 def scorer(edition: Edition) -> Scorer:
     if edition.scorer_version != edition.corpus.task_class.version:
         raise RuntimeError(f"{edition} was made for another scorer version. Restart `bakeoff-site serve`.")
-    return _kept.get((Scorer, edition.pk, edition.fingerprint), lambda: _make(Scorer, edition))
+    return _once(Scorer, edition, lambda: _make(Scorer, edition))
 
 
 def analyst(edition: Edition) -> Analyst:
     """For pages that explain a score. What they compute from it is kept, so it is seldom needed."""
-    return _kept.get((Analyst, edition.pk, edition.fingerprint), lambda: _make(Analyst, edition))
+    return _once(Analyst, edition, lambda: _make(Analyst, edition))
 
 
 def checker(edition: Edition) -> Checker:
@@ -111,12 +112,22 @@ def checker(edition: Edition) -> Checker:
         task = make_task(edition.corpus.task, edition.language, edition.options)
         return Checker(task, edition.files.get(role=Role.INPUT).read(), edition.encoding or None)
 
-    return _kept.get((Checker, edition.pk, edition.fingerprint), make)
+    return _once(Checker, edition, make)
 
 
 def make_room() -> None:
     """Before work that needs much memory of its own."""
     _kept.make_room(KEPT_BYTES)
+
+
+def _once(kind: type[Prepared], edition: Edition, make: Callable[[], Prepared]) -> Prepared:
+    key = (kind.__name__, edition.pk, edition.fingerprint)
+    found: Prepared | None = _kept.get(key)
+    if found is None:
+        _kept.make_room()
+        found = make()
+        _kept.put(key, found, found.footprint())
+    return found
 
 
 def _make(kind: type[Kind], edition: Edition) -> Kind:

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from scoring import File, Refusal, make_task
-from submissions.domain import corrections, editions, jobs, log
+from submissions.domain import corrections, editions, jobs, log, rescoring
 from submissions.domain.prepared import SLOTS, Slot, Sources
 from submissions.domain.primary import can_change
 from submissions.domain.visibility import Viewer
@@ -128,7 +128,7 @@ def irreplaceable(revision: Revision, viewer: Viewer) -> list[Run]:
 
 def _rescore(revision: Revision, ready: list[Edition], progress: jobs.Progress) -> None:
     revision.misfits = [
-        (run.pk, str(refusal)) for edition in ready for run, refusal in editions.rescore(edition, progress)
+        (run.pk, str(refusal)) for edition in ready for run, refusal in rescoring.rescore(edition, progress)
     ]
     with transaction.atomic():
         if not Revision.objects.filter(pk=revision.pk).update(misfits=revision.misfits):

@@ -21,6 +21,7 @@ from submissions.domain import (
     prepared,
     queue,
     registration,
+    rescoring,
     schedule,
     zones,
 )
@@ -167,7 +168,7 @@ def _store_corpus(actor: Viewer, section: CorpusSection, read: Read, plans: Plan
     ready = {edition.split: edition for edition in corpus.editions.filter(is_current=True)}
     for split in Split:
         if isinstance(draft := plans.get((section.task, section.slug, split)), editions.Draft):
-            ready[split] = editions.rescore_all(editions.keep(corpus, split, draft))
+            ready[split] = rescoring.rescore_all(editions.keep(corpus, split, draft))
     note = section.correction if corrections.needs_note(actor, corpus) else ""
     corrections.put_in_force(actor, corpus, list(ready.values()), note)
     if section.guidelines_file:

@@ -10,7 +10,7 @@ from django.db.migrations.executor import MigrationExecutor
 
 from bakeoff_site.disk import locked
 from scoring import Refusal
-from submissions.domain import editions
+from submissions.domain import rescoring
 
 
 @contextmanager
@@ -31,7 +31,7 @@ def migrate() -> None:
 def upgrade(say: Callable[[str], None]) -> None:
     migrate()
     try:
-        for edition in editions.upgrade_outdated():
+        for edition in rescoring.upgrade_outdated():
             say(f"Rescored {edition} with the new scorer.")
     except Refusal as refusal:
         raise CommandError(refusal) from refusal
@@ -40,5 +40,5 @@ def upgrade(say: Callable[[str], None]) -> None:
 @_naming_the_variable()
 def require_upgraded() -> None:
     executor = MigrationExecutor(connection)
-    if executor.migration_plan(executor.loader.graph.leaf_nodes()) or editions.outdated():
+    if executor.migration_plan(executor.loader.graph.leaf_nodes()) or rescoring.outdated():
         raise CommandError("The database is not up to this release. Run `bakeoff-site upgrade` first.")

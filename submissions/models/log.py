@@ -14,7 +14,7 @@ class Admission(models.TextChoices):
 
 
 class LogEntry(models.Model):
-    """An organizer's action, or a team's acceptance or declaration. Nothing changes or deletes one."""
+    """An organizer's action, or a team's acceptance or declaration. Only an address in one ever changes."""
 
     bakeoff = models.ForeignKey("Bakeoff", models.CASCADE, related_name="log")
     at = models.DateTimeField()

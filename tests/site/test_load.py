@@ -4,7 +4,7 @@ from django.core.management import CommandError, call_command
 
 from scoring import Refusal
 from scoring.tasks.ws import Segmentation
-from submissions.domain import editions, intake, queue
+from submissions.domain import editions, intake, queue, rescoring
 from submissions.domain.primary import primary_of
 from submissions.exchange import loading
 from submissions.models import Bakeoff, Edition, Run, Score, State
@@ -97,9 +97,9 @@ def test_a_scorer_upgrade_makes_new_editions(load, monkeypatch):
     load(runs=RUNS)
     before = current_scores()
     monkeypatch.setattr(Segmentation, "version", 9)
-    assert [edition.signature[:12] for edition in editions.upgrade_outdated()] == ["ws|version:9"] * 2
+    assert [edition.signature[:12] for edition in rescoring.upgrade_outdated()] == ["ws|version:9"] * 2
     assert current_scores() == before
-    assert editions.upgrade_outdated() == []
+    assert rescoring.upgrade_outdated() == []
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,6 @@ from django.core.management import call_command
 from django.db import connection, transaction
 
 from submissions.domain import changes, remembered
-from submissions.domain.memory import Memory
 from submissions.models import Corpus, Round, Stamp, Team, triggers
 
 SITE = changes.scopes([])
@@ -114,14 +113,3 @@ def test_readers_who_come_together_compute_once():
     with ThreadPoolExecutor(6) as pool:
         assert list(pool.map(read, range(6))) == [0] * 6
     assert len(computed) == 1
-
-
-def test_a_memory_keeps_to_its_size_and_drops_what_was_used_longest_ago():
-    memory = Memory(10)
-    for key in "ab":
-        memory.put(key, key.upper(), 4)
-    memory.put("a", "again", 4)
-    memory.get("b")
-    memory.put("c", "C", 4)
-    memory.put("d", "too large", 11)
-    assert list(map(memory.get, "abcd")) == [None, "B", "C", None]

@@ -7,7 +7,7 @@ from django.core.management import BaseCommand, CommandError
 
 from scoring import Refusal
 from scoring.refusal import count
-from submissions.domain import editions
+from submissions.domain import rescoring
 from submissions.exchange import importing, loading, restoring
 from submissions.management.database import migrate
 from submissions.models import Edition, Run, State
@@ -23,7 +23,7 @@ class Command(BaseCommand):
         migrate()
         path, archive, loaded = options["path"], None, None
         try:
-            editions.upgrade_outdated()  # Or a new scorer version would pass for a correction.
+            rescoring.upgrade_outdated()  # Or a new scorer version would pass for a correction.
             if zipfile.is_zipfile(path) or path.suffix.lower() == ".zip":
                 bakeoff, archive = importing.load(path)
             else:

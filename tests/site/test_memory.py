@@ -1,0 +1,31 @@
+import pytest
+
+from submissions.domain.memory import Memory
+
+
+@pytest.mark.parametrize(
+    ("asked", "made"),
+    [
+        ([1, 2, 3, 4, 1, 2, 3, 4], [1, 2, 3, 4]),
+        ([4, 5, 4, 6, 1, 4, 5], [4, 5, 6, 1, 5]),
+        ([99, 99, 1, 99], [99, 1, 99]),
+    ],
+    ids=["small things stay", "the least recently used goes first", "a huge thing stays until the next"],
+)
+def test_what_has_to_be_made_again(asked, made):
+    memory, missed = Memory(10), []
+    for size in asked:
+        if memory.get(size) is None:
+            missed.append(size)
+            memory.put(size, "thing", size)
+    assert missed == made
+
+
+def test_room_is_made_from_the_oldest_and_a_replaced_value_counts_once():
+    memory = Memory(10)
+    for key in "abb":
+        memory.put(key, key.upper(), 4)
+    memory.make_room(2)
+    assert memory.get("a") == "A"
+    memory.make_room(5)
+    assert list(map(memory.get, "ab")) == ["A", None]
