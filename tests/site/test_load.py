@@ -7,7 +7,7 @@ from scoring.tasks.ws import Segmentation
 from submissions.domain import editions, intake, queue, rescoring
 from submissions.domain.primary import primary_of
 from submissions.exchange import loading
-from submissions.models import Bakeoff, Edition, Run, Score, State
+from submissions.models import Bakeoff, Edition, Run, Score, Stamp, State
 from tests.bakeoffs import START, TRUTH, run_text, write_manifest
 
 RUNS = [{"team": "Alder", "text": run_text(10)}, {"team": "Alder", "id": "b", "text": run_text(20)}]
@@ -17,6 +17,7 @@ def everything():
     return {
         model: list(model.objects.order_by("pk").values())
         for model in apps.get_app_config("submissions").get_models()
+        if model is not Stamp
     }
 
 
