@@ -3,7 +3,7 @@
 import codecs
 import logging
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -55,13 +55,21 @@ class File:
             return Text(self.name, decode(self.data, encoding))
 
 
-@dataclass(frozen=True)
 class Text:
     """A decoded file."""
 
-    name: str
-    content: str
-    _parsed: dict[object, Any] = field(default_factory=dict, init=False, compare=False, repr=False)
+    def __init__(self, name: str, content: str) -> None:
+        self.name = name
+        self._content: Callable[[], str] = lambda: content
+        self._parsed: dict[object, Any] = {}
+
+    @property
+    def content(self) -> str:
+        return self._content()
+
+    def keep_only_parsed(self, file: File, encoding: str | None) -> None:
+        """Text can be many times the size of what was parsed from it. Whoever asks for it has the file decoded."""
+        self._content = lambda: decode(file.data, encoding)
 
     def parse(self, reader: Callable[[str], Parsed]) -> Parsed:
         with naming(self.name):

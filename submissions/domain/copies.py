@@ -26,7 +26,7 @@ def make(files: Iterable[tuple[Role, File]], encoding: str) -> tuple[Copies, lis
         seen[role] += 1
         fields = {"role": role, "number": seen[role]}
         text = file.decode(encoding or None).content
-        copies.append((fields, File(file.name, _declaring(text, "utf-8").encode())))
+        copies.append((fields, _holding(file, _declaring(text, "utf-8").encode())))
         if encoding and encoding != "utf-8" and not text.isascii():
             try:
                 local = encode(_declaring(text, encoding), encoding)
@@ -36,8 +36,13 @@ def make(files: Iterable[tuple[Role, File]], encoding: str) -> tuple[Copies, lis
                     + refusal.cause
                 )
             else:
-                copies.append((fields | {"is_local": True}, File(file.name, local)))
+                copies.append((fields | {"is_local": True}, _holding(file, local)))
     return copies, warnings
+
+
+def _holding(file: File, data: bytes) -> File:
+    """Most files need no change, and are then not held twice."""
+    return file if data == file.data else File(file.name, data)
 
 
 def _declaring(text: str, encoding: str) -> str:

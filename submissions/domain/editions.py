@@ -58,8 +58,12 @@ def fingerprint(sources: Sources) -> str:
 def draft(sources: Sources, progress: Progress | None = None, name: str = "the data") -> Draft:
     """Derive the input, the sample run, the baseline and the topline. A faulty file is refused here."""
     progress = progress or Progress()
-    progress.begin(f"Reading {name}")
     prepared.make_room()
+    # First, since a large file's text would otherwise be held beside the scorer.
+    progress.begin(f"Writing the downloads of {name}")
+    downloads, warnings = copies.make(sources.files, sources.encoding)
+
+    progress.begin(f"Reading {name}")
     task, texts = sources.make_task(), sources.texts()
     scorer = sources.make_scorer(texts)
     scorer.bootstrap.keep_nothing()
@@ -69,8 +73,13 @@ def draft(sources: Sources, progress: Progress | None = None, name: str = "the d
         )
     derived = [(Role.INPUT, File(f"input{scorer.input_suffix}", scorer.input.encode()))]
 
-    progress.begin(f"Scoring the baseline and the topline of {name}")
+    progress.begin(f"Counting {name}")
     truth, training = texts[Role.TRUTH][0], next(iter(texts[Role.TRAINING]), None)
+    if file := sources.file(Role.TRUTH):
+        truth.keep_only_parsed(file, sources.encoding or None)
+    statistics = task.statistics(truth, training)
+
+    progress.begin(f"Scoring the baseline and the topline of {name}")
     runs = {}
     if training and task.has_baseline(training):
         runs[Reference.BASELINE] = File(
@@ -81,14 +90,12 @@ def draft(sources: Sources, progress: Progress | None = None, name: str = "the d
         derived.append((Role.SAMPLE, File(f"sample{scorer.input_suffix}", sample.encode())))
     if task.topline_method:
         runs[Reference.TOPLINE] = File("topline", scorer.checker.baseline(truth).encode())
+    del texts, truth, training  # They hold what was parsed from them.
     references = dict(zip(runs, scorer.score(list(runs.values())), strict=True))
 
-    progress.begin(f"Counting {name}")
-    statistics = task.statistics(truth, training)
-    del texts, truth, training  # They hold what was parsed from them.
-    progress.begin(f"Writing the downloads of {name}")
-    downloads, warnings = copies.make(sources.files + derived, sources.encoding)
-    return Draft(sources, scorer, derived, downloads, references, statistics, scorer.warnings + warnings)
+    more_downloads, more_warnings = copies.make(derived, sources.encoding)
+    warnings = scorer.warnings + warnings + more_warnings
+    return Draft(sources, scorer, derived, downloads + more_downloads, references, statistics, warnings)
 
 
 def find_or_make(corpus: Corpus, split: Split, sources: Sources, progress: Progress) -> Edition:

@@ -14,7 +14,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scoring import Refusal, Scorer, make_task, signature
+from scoring import File, Refusal, Scorer, make_task, signature
 from scoring.analysis import Analyst
 from scoring.footprint import footprint
 from scoring.formats import bakeoff_xml, columns, conllu, lines, segmented, xml_events
@@ -123,6 +123,16 @@ def test_a_text_is_parsed_once_for_scorer_baseline_and_statistics(task):
         own.statistics(truth, training)
     parsed = Counter(call.args[0] for call in read.call_args_list)
     assert (parsed[truth.content], parsed[training.content]) == (1, 1)
+
+
+def test_a_text_can_keep_only_what_was_parsed_and_still_be_read():
+    source = File("truth", ("河水 " * 100_000).encode("gb18030"))
+    text = source.decode("gb18030")
+    assert text.parse_once(len) == 300_000
+    held = footprint([text, source])
+    text.keep_only_parsed(source, "gb18030")
+    assert footprint([text, source]) < held - 500_000
+    assert text.content == "河水 " * 100_000
 
 
 @pytest.mark.parametrize("kind", [Scorer, Analyst])

@@ -151,7 +151,7 @@ def test_a_job_shows_its_steps_and_outlives_its_worker(organizer, extra, clock, 
         patch.setattr(editions, "keep", die)
         work()
     shown = organizer.get(poll, headers={"HX-Request": "true"}).text
-    assert "Writing the downloads of the test data" in shown
+    assert "Scoring the baseline and the topline of the test data" in shown
     assert 'value="3" max="4"' in shown
     clock.advance(minutes=5)
     jobs.sweep()
