@@ -31,7 +31,7 @@ def of_uploader(run: Run) -> str:
 
 def group(addresses: Iterable[str]) -> dict[str, list[str]]:
     """E-mail addresses by the language of their accounts."""
-    addresses = list(addresses)
+    addresses = sorted(addresses)
     known = dict(Preference.objects.filter(user__email__in=addresses).values_list("user__email", "language"))
     groups: dict[str, list[str]] = {}
     for address in addresses:

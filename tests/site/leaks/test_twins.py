@@ -68,6 +68,9 @@ def twins(clock, story, tasks, **secret):
             with connection.cursor() as cursor:
                 for statement in connection.ops.sequence_reset_sql(no_style(), apps.get_models()):
                     cursor.execute(statement)
+                if connection.vendor == "sqlite":
+                    # PostgreSQL's order can change by chance. Here a query that lacks one always shows.
+                    cursor.execute(f"PRAGMA reverse_unordered_selects = {int(not difference)}")
             diaries.append(Diary(World(clock, tasks, **difference)))
             proofs.append(story(diaries[-1]))
             transaction.set_rollback(True)
