@@ -8,8 +8,8 @@ from django.conf import settings
 
 WEB, WORKER, BACKGROUND, SCHEDULER = ROLES = ("web", "worker", "background", "scheduler")
 WEB_GRACE_SECONDS = 2
-# Most only hold a waiting upload. Each can keep a connection, of which PostgreSQL allows 100 by default.
-WEB_THREADS = 40
+# Most only hold a waiting upload. One that finds none free gets its time of receipt late, and keeps readers out.
+WEB_THREADS = 200
 # -P keeps a stray module in the current folder from being imported.
 PYTHON = [sys.executable, "-P", "-m"]
 

@@ -3,13 +3,17 @@
 import errno
 import os
 import subprocess
+import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import httpx
+import psycopg
 import pytest
 
 from tests import bakeoffs, needs
 from tests.system import servers
+from tests.system.crowd import Crowd
 from tests.system.drill import Drill
 from tests.system.servers import wait_for
 from tests.system.visitor import Visitor
@@ -24,6 +28,10 @@ FAULTY = {
 
 def load_spring(site, folder, days=25, **more):
     site.load(bakeoffs.write_manifest(folder / "spring", start=bakeoffs.started_days_ago(days), **more))
+
+
+def status_of(url):
+    return httpx.get(url, trust_env=False, verify=False, timeout=60).status_code
 
 
 @pytest.mark.parametrize("production", [False, True], ids=["embedded", "production"])
@@ -56,6 +64,43 @@ def test_while_redis_is_down_people_sign_up_quotas_hold_and_results_show(product
         assert not any(map(visitor.has_score, receipts))
         redis.start()
         wait_for(lambda: all(map(visitor.has_score, receipts)), "the scores")
+
+
+def test_a_hundred_waiting_uploads_keep_their_time_of_receipt_and_keep_no_reader_out(tmp_path):
+    truths = {"evaluation": bakeoffs.TRUTH, "practice": bakeoffs.DEVELOPMENT * 9}
+    crowd = Crowd(tmp_path, production=True, truths=truths, teams=10, seconds=60)
+    with (
+        crowd.serving(),
+        ThreadPoolExecutor(len(crowd.uploads)) as senders,
+        psycopg.connect(crowd.variables["DATABASE_URL"]) as database,
+        httpx.Client(base_url=crowd.site.url, trust_env=False, timeout=30) as reader,
+    ):
+        database.execute("SELECT 1 FROM submissions_entry FOR UPDATE")  # No upload gets past this.
+        sending = [senders.submit(crowd.send, upload) for upload in crowd.uploads]
+        time.sleep(10)
+        assert reader.get("/b/spring/").status_code == 200
+        [released] = database.execute("SELECT clock_timestamp()").fetchone()
+        database.rollback()
+        for own in sending:
+            own.result()
+        assert database.execute("SELECT max(received_at) FROM submissions_run").fetchone()[0] < released
+        crowd.wait_until_drained()
+        assert crowd.check()["receipts"] == 90
+
+
+def test_pages_say_that_postgresql_is_down_and_all_work_once_it_is_back(tmp_path):
+    truths = {"evaluation": bakeoffs.TRUTH, "practice": bakeoffs.DEVELOPMENT}
+    crowd = Crowd(tmp_path, production=True, truths=truths, teams=1, seconds=60)
+    with crowd.serving() as site, ThreadPoolExecutor(100) as readers:
+
+        def statuses(count):
+            return set(readers.map(status_of, [f"{site.url}/b/spring/"] * count))
+
+        assert statuses(300) == {200}  # Now there are many connections to break.
+        crowd.postgresql.crash()
+        assert statuses(4) == {503}
+        crowd.postgresql.start()
+        assert statuses(20) == {200}
 
 
 def test_runs_that_crash_hang_or_exhaust_their_worker_fail_alone(embedded, inbox, tmp_path):

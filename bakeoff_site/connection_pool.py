@@ -1,0 +1,42 @@
+"""A web process has far more threads than PostgreSQL has connections for, so its threads share a pool."""
+
+import threading
+import time
+from collections.abc import Iterable
+from typing import Any
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+from django.db import connection
+
+MOST_CONNECTIONS = 40  # PostgreSQL allows 100 by default.
+WAIT_SECONDS = 10
+CHECK_SECONDS = 2
+
+
+def pooled(application: WSGIApplication) -> WSGIApplication:
+    """Call it before the first query. Workers fork, and so keep a plain connection each."""
+    connection.settings_dict["CONN_MAX_AGE"] = 0
+    connection.settings_dict["OPTIONS"]["pool"] = {
+        "min_size": 2,
+        "max_size": MOST_CONNECTIONS,
+        "timeout": WAIT_SECONDS,
+        "reconnect_timeout": CHECK_SECONDS,  # Or its pauses would grow with the outage.
+    }
+    pool = connection.pool  # type: ignore[attr-defined]
+    pool.open()
+    threading.Thread(target=_replace_broken_connections, args=[pool], daemon=True).start()
+
+    def answer(environment: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        try:
+            return application(environment, start_response)
+        finally:
+            connection.close()  # Django would hold it until a slow download ends.
+
+    return answer
+
+
+def _replace_broken_connections(pool: Any) -> None:
+    """After PostgreSQL restarts, a request would find them one by one, with a longer pause after each."""
+    while True:
+        time.sleep(CHECK_SECONDS)
+        pool.check()
