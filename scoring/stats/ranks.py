@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.arrays import Bools, Floats, Ints, Numbers, ratio
+from scoring.arrays import Bools, Floats, Numbers, ratio
 from scoring.stats import student
 
 ALPHA = 0.05
@@ -85,9 +85,7 @@ def places_among(ranked: Sequence[Evidence], guests: Sequence[Evidence]) -> list
     if not (ranked and guests):
         return [(1, 1)] * len(guests)
     scores, places = np.array([run.score for run in ranked]), []
-    first, second = np.indices((len(ranked), len(guests))).reshape(2, -1)
-    every = _paired_tests([*ranked, *guests], (first, len(ranked) + second))[0]
-    for guest, p in zip(guests, every[len(ranked) :, : len(ranked)], strict=True):
+    for guest, p in zip(guests, _paired_tests(guests, ranked)[0], strict=True):
         apart = scores[p < _holm(p)[0]]
         places.append(
             (1 + int((apart > guest.score).sum()), 1 + len(ranked) - int((apart < guest.score).sum()))
@@ -104,23 +102,24 @@ def format_range(rank_range: Sequence[int] | None) -> str:
     return "–".join(map(str, dict.fromkeys(rank_range))) if rank_range else "–"
 
 
-def _paired_tests(runs: Sequence[Evidence], only: tuple[Ints, Ints] | None = None) -> tuple[Floats, Floats]:
-    """Each pair's p and standard error. Pairs that `only` leaves out get p = 1."""
-    scores = np.array([run.score for run in runs])
-    replicates = np.array([run.replicates for run in runs])
-    centred = replicates - replicates.mean(axis=1, keepdims=True)
-    covariance = centred @ centred.T / (centred.shape[1] - 1)
-    variance = covariance.diagonal()
-    errors = np.sqrt(np.maximum(variance[:, None] + variance - 2 * covariance, 0))
-    first, second = only or np.triu_indices(len(runs), 1)
-    gap = np.abs(scores[first] - scores[second])
-    t = np.where(gap == 0, 0, ratio(gap, errors[first, second], otherwise=np.inf))
-    p = np.ones((len(runs), len(runs)))
-    p[first, second] = list(
-        map(math.erfc, (student.as_normal(t, runs[0].effective_units) / math.sqrt(2)).tolist())
-    )
-    p[_nearly_identical(runs) | np.isnan(p)] = 1
-    return np.minimum(p, p.T), errors
+def _paired_tests(runs: Sequence[Evidence], others: Sequence[Evidence] = ()) -> tuple[Floats, Floats]:
+    """The p and standard error of each run against each of the others, or else against each run."""
+    every, rows, columns = [*runs, *others], slice(len(runs)), slice(len(runs) if others else 0, None)
+    scores = np.array([run.score for run in every])
+    centred = np.array([run.replicates for run in every])
+    centred -= centred.mean(axis=1, keepdims=True)
+    products = centred[rows] @ centred[columns].T
+    squares = np.einsum("ij,ij->i", centred, centred) if others else products.diagonal()
+    spread = squares[rows, None] + squares[columns] - 2 * products
+    errors = np.sqrt(np.maximum(spread, 0) / (centred.shape[1] - 1))
+    tested = np.ones(errors.shape, dtype=bool) if others else ~np.tri(len(runs), dtype=bool)
+    gap = np.abs(scores[rows, None] - scores[columns])[tested]
+    t = np.where(gap == 0, 0, ratio(gap, errors[tested], otherwise=np.inf))
+    deviates = student.as_normal(t, runs[0].effective_units) / math.sqrt(2)
+    p = np.ones(errors.shape)
+    p[tested] = np.fromiter(map(math.erfc, deviates.data), float, len(deviates))
+    p[_nearly_identical(every, len(runs))[:, columns] | np.isnan(p)] = 1
+    return p if others else np.minimum(p, p.T), errors
 
 
 def _holm(p: Floats) -> tuple[float, float]:
@@ -130,13 +129,16 @@ def _holm(p: Floats) -> tuple[float, float]:
     return (ordered[failures[0]], levels[failures[0]]) if len(failures) else (1, ALPHA)
 
 
-def _nearly_identical(runs: Sequence[Evidence]) -> Bools:
-    """The pairs that differ in few units. Most drop out in the first block, and copies are compared once."""
+def _nearly_identical(runs: Sequence[Evidence], rows: int) -> Bools:
+    """For each of the first runs, those that differ from it in few units.
+
+    Most drop out in the first block, and copies are compared once.
+    """
     distinct: dict[bytes, int] = {}
     numbers = [distinct.setdefault(run.fingerprints.tobytes(), len(distinct)) for run in runs]
     prints = np.array([np.frombuffer(own, np.uint32) for own in distinct])
     near = np.eye(len(prints), dtype=bool)
-    for run, own in enumerate(prints):
+    for run, own in enumerate(prints[: max(numbers[:rows]) + 1]):
         others = np.arange(run + 1, len(prints))
         differences = np.zeros(len(others), dtype=np.intp)
         start, width = 0, 64
@@ -147,4 +149,4 @@ def _nearly_identical(runs: Sequence[Evidence]) -> Bools:
             others, differences = others[few], differences[few]
             start, width = start + width, width * 4
         near[run, others] = True
-    return (near | near.T)[np.ix_(numbers, numbers)]
+    return (near | near.T)[np.ix_(numbers[:rows], numbers)]
