@@ -93,17 +93,12 @@ def places_among(ranked: Sequence[Evidence], guests: Sequence[Evidence]) -> list
     return places
 
 
-def p_values(runs: Sequence[Evidence]) -> Floats:
-    """Two-sided, uncorrected p for every pair, from the standard error of its paired difference."""
-    return _paired_tests(runs)[0]
-
-
 def format_range(rank_range: Sequence[int] | None) -> str:
     return "–".join(map(str, dict.fromkeys(rank_range))) if rank_range else "–"
 
 
 def _paired_tests(runs: Sequence[Evidence], others: Sequence[Evidence] = ()) -> tuple[Floats, Floats]:
-    """The p and standard error of each run against each of the others, or else against each run."""
+    """The two-sided, uncorrected p and standard error of each run against the others, or else each other run."""
     every, rows, columns = [*runs, *others], slice(len(runs)), slice(len(runs) if others else 0, None)
     scores = np.array([run.score for run in every])
     centred = np.array([run.replicates for run in every])

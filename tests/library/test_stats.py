@@ -126,7 +126,8 @@ def test_rank_ranges_and_their_independence_of_order():
 
 def test_identical_runs_have_p_one():
     results = scorer("ws", TRUTH).score([run_wrong_in(range(50))] * 2)
-    assert ranks.p_values([result.evidence for result in results]).tolist() == [[1, 1], [1, 1]]
+    p, _ = ranks._paired_tests([result.evidence for result in results])
+    assert p.tolist() == [[1, 1], [1, 1]]
     assert rank_ranges(results) == [(1, 2), (1, 2)]
 
 
