@@ -31,7 +31,7 @@ def load_spring(site, folder, days=25, **more):
 
 
 def status_of(url):
-    return httpx.get(url, trust_env=False, verify=False, timeout=60).status_code
+    return httpx.get(url, trust_env=False, verify=False, timeout=30).status_code
 
 
 @pytest.mark.parametrize("production", [False, True], ids=["embedded", "production"])
@@ -70,15 +70,14 @@ def test_a_hundred_waiting_uploads_keep_their_time_of_receipt_and_keep_no_reader
     truths = {"evaluation": bakeoffs.TRUTH, "practice": bakeoffs.DEVELOPMENT * 9}
     crowd = Crowd(tmp_path, production=True, truths=truths, teams=10, seconds=60)
     with (
-        crowd.serving(),
+        crowd.serving() as site,
         ThreadPoolExecutor(len(crowd.uploads)) as senders,
         psycopg.connect(crowd.variables["DATABASE_URL"]) as database,
-        httpx.Client(base_url=crowd.site.url, trust_env=False, timeout=30) as reader,
     ):
         database.execute("SELECT 1 FROM submissions_entry FOR UPDATE")  # No upload gets past this.
         sending = [senders.submit(crowd.send, upload) for upload in crowd.uploads]
         time.sleep(10)
-        assert reader.get("/b/spring/").status_code == 200
+        assert status_of(f"{site.url}/b/spring/") == 200
         [released] = database.execute("SELECT clock_timestamp()").fetchone()
         database.rollback()
         for own in sending:
