@@ -18,9 +18,9 @@ from tests.system.visitor import Visitor
 PROGRAMS = Path(sys.executable).parent
 
 
-def shell(folder):
+def shell(folder, stream="stdout", **variables):
     def bakeoff(*arguments, stdin=None, succeeds=True):
-        environment = clean_environment(XDG_CONFIG_HOME=str(folder / "config"), HOME=str(folder))
+        environment = clean_environment(XDG_CONFIG_HOME=str(folder / "config"), HOME=str(folder), **variables)
         done = subprocess.run(
             [PROGRAMS / "bakeoff", *arguments],
             cwd=folder,
@@ -33,7 +33,7 @@ def shell(folder):
         )
         assert (done.returncode == 0) == succeeds, done.stdout + done.stderr
         assert "Traceback" not in done.stderr
-        return done.stdout if succeeds else done.stderr
+        return getattr(done, stream) if succeeds else done.stderr
 
     return bakeoff
 
@@ -115,6 +115,17 @@ def test_from_login_to_a_score(site, tmp_path):
             [run["id"] for run in status["runs"]],
             status["entries"][0]["attempts"]["evaluation"]["left"],
         ) == (["k", "a"], 2)
+
+
+def test_a_terminal_shows_the_progress_of_downloads_and_uploads(site, tmp_path):
+    site.load(bakeoffs.write_manifest(tmp_path / "spring", start=bakeoffs.started_days_ago(25)))
+    bakeoff = shell(tmp_path, stream="stderr", TTY_COMPATIBLE="1", TERM="xterm", NO_COLOR="1")
+    with site.serving():
+        bakeoff("login", site.url, "--token", Visitor(site.url, "spring", "ws/news/closed").token())
+        assert re.search(r"news-ws-training\.txt ━+ ([\d.]+)/\1 ", bakeoff("download", "spring", "--to", "."))
+        (tmp_path / "run.txt").write_text(bakeoffs.DEVELOPMENT)
+        practice = ["--entry", "ws/news/closed", "--round", "practice", "--automatic"]
+        assert re.search(r"run\.txt ━+ ([\d.]+)/\1 ", bakeoff("submit", "spring", "run.txt", *practice))
 
 
 def test_schemathesis_finds_no_server_error_or_schema_violation(production, tmp_path):
