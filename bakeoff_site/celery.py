@@ -10,6 +10,7 @@ from django.db import close_old_connections
 
 app = Celery("bakeoff")
 app.config_from_object("django.conf:settings", namespace="CELERY")
+app.set_default()  # So that `celery.current_app` is this app in every thread.
 app.autodiscover_tasks(["submissions"])
 
 

@@ -5,7 +5,6 @@ import fcntl
 import os
 import secrets
 import shutil
-import sqlite3
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,16 +14,6 @@ from typing import IO, Any
 from django.core.files.storage import FileSystemStorage
 
 RESERVE_BYTES = 64 * 2**20
-POSTGRESQL_DISK_FULL = "53100"
-
-
-def is_full(error: BaseException | None) -> bool:
-    """Whether a file or the database failed for lack of room."""
-    if isinstance(error, OSError):
-        return error.errno in (errno.ENOSPC, errno.EDQUOT)
-    cause = error and error.__cause__  # Django wraps the driver's error.
-    is_sqlite_full = getattr(cause, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL
-    return is_sqlite_full or getattr(cause, "sqlstate", None) == POSTGRESQL_DISK_FULL
 
 
 @contextmanager

@@ -246,7 +246,7 @@ CACHES = {
 }
 
 # Mail goes to an outbox table, and from there to SMTP if the site has a mail server.
-EMAIL_BACKEND = "submissions.domain.mail.OutboxBackend"
+EMAIL_BACKEND = "submissions.domain.mail.outbox.OutboxBackend"
 EMAIL_SCHEMES = ["smtp+tls", "smtp+ssl", "smtps", "smtp"]
 SMTP = env.email("EMAIL_URL") if variables.address("EMAIL_URL", EMAIL_SCHEMES) else None
 DEFAULT_FROM_EMAIL = variables.text("BAKEOFF_EMAIL_FROM") or "bakeoff@localhost"

@@ -13,8 +13,8 @@ from bakeoff_site import roles
 from benchmarks import routes
 from benchmarks.crowd import TEN_RUNS, Crowd
 from benchmarks.timing import seconds
-from submissions.domain import standings
-from submissions.domain.visibility import Viewer
+from submissions.domain.results import standings
+from submissions.domain.rules.visibility import Viewer
 from submissions.management.database import migrate
 from submissions.models import Entry, Round
 from submissions.web.public.tables import StandingsTable

@@ -17,8 +17,10 @@ from django.utils import timezone
 
 from scoring import File, Result
 from submissions import tasks
-from submissions.domain import insights, prepared, revisions
-from submissions.domain.visibility import Viewer
+from submissions.domain.corrections import proposals
+from submissions.domain.datasets import scorers
+from submissions.domain.results import truth_audit
+from submissions.domain.rules.visibility import Viewer
 from submissions.exchange import loading
 from submissions.models import (
     Bakeoff,
@@ -85,9 +87,9 @@ class Crowd:
 
         viewer = Viewer(self.bakeoff, self.organizer, timezone.now())
         corrected = {(Split.TEST, Role.TRUTH): [self._text(truth, 0.002)]}
-        revisions.propose(viewer, self.corpus, corrected, "zh-Hans", "gb18030", {})
-        insights.start(viewer, self.corpus)
-        for job in Job.objects.filter(bakeoff=self.bakeoff, state=State.RECEIVED):
+        proposals.propose(viewer, self.corpus, corrected, "zh-Hans", "gb18030", {})
+        truth_audit.start(viewer, self.corpus)
+        for job in Job.objects.filter(bakeoff=self.bakeoff, state=State.WAITING):
             tasks.run_job(job.pk)
         self.editions = list(self.corpus.editions.order_by("pk"))
         practice = [File("run.txt", bakeoffs.DEVELOPMENT.replace("河水", "河 水").encode())]
@@ -158,7 +160,7 @@ class Crowd:
             label=label,
             received_at=timezone.now() if round == Round.POST else self.bakeoff.deadline,
             due_at=timezone.now(),
-            state=State.SCORED,
+            state=State.DONE,
             declaration="A word list." * entry.needs_declaration,
             **fields,
         )
@@ -186,7 +188,7 @@ class Crowd:
         return self.systems[edition][kind % len(self.systems[edition])]
 
     def _systems(self, edition: Edition, files: list[File]) -> list[System]:
-        results = prepared.scorer(edition).score(files)
+        results = scorers.scorer(edition).score(files)
         return [System(file, own, Score.fields_of(own)) for file, own in zip(files, results, strict=True)]
 
     def _word(self) -> str:

@@ -56,10 +56,10 @@ def _in_the_library(own: Corpus) -> Work:
 def _on_the_site(folder: Path, truth: Path) -> Work:
     """What a worker does with a correction."""
     isolation.start_django(folder)
-    from submissions.domain import editions
-    from submissions.domain.jobs import Progress
-    from submissions.domain.prepared import Sources
-    from submissions.domain.rescoring import rescore_all, switch
+    from submissions.domain.background.jobs import Progress
+    from submissions.domain.corrections.rescoring import rescore_all, switch
+    from submissions.domain.datasets import editions
+    from submissions.domain.datasets.sources import Sources
     from submissions.models import Edition, Role, Split
 
     def work() -> Outcome:

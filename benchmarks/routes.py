@@ -11,7 +11,7 @@ from django.urls import URLResolver, get_resolver, reverse
 from django.utils import timezone
 
 from benchmarks.crowd import Crowd
-from submissions.domain import tokens
+from submissions.domain.accounts import api_tokens
 from submissions.models import Round, Run, Upload
 
 # Files to download.
@@ -87,7 +87,7 @@ def _signed_in(user: User) -> dict[str, str]:
     client.post(reverse("account_reauthenticate"), {"password": password})  # Some pages ask for it.
     return {
         "Cookie": f"{name}={client.cookies[name].value}",
-        "Authorization": f"Bearer {tokens.create(user, 'reader')}",
+        "Authorization": f"Bearer {api_tokens.create(user, 'reader')}",
     }
 
 

@@ -127,13 +127,13 @@ def _exports(setup: Setup, times: int, runs: int) -> dict[str, Cost]:
 def _score_stored_runs(folder: Path) -> Work:
     isolation.start_django(folder)
     from submissions import tasks  # noqa: F401  # All that a worker imports.
-    from submissions.domain import queue
+    from submissions.domain.runs import scoring_queue
     from submissions.models import Score
 
     def work() -> None:
         for score in Score.objects.exclude(run=None).defer(*Score.ARRAYS).order_by("pk"):
             assert score.run
-            if queue.result_of(score.run, score.edition).metrics != score.metrics:
+            if scoring_queue.result_of(score.run, score.edition).metrics != score.metrics:
                 raise SystemExit(f"The {score} came out otherwise the second time.")
 
     return work

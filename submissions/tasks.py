@@ -1,27 +1,31 @@
 from django.conf import settings
 
 from bakeoff_site.celery import app
-from submissions.domain import corrections, extra_rows, insights, jobs, queue, revisions
-from submissions.exchange import exports, importing
+from submissions.domain.background import jobs
+from submissions.domain.corrections import applying, proposals
+from submissions.domain.results import truth_audit
+from submissions.domain.runs import extra_rows, scoring_queue
+from submissions.exchange import importing
 from submissions.models import Job
+from submissions.publishing import export_files
 from submissions.watchdog import Watchdog
 
 app.steps["worker"].add(Watchdog)
 
 HANDLERS: dict[str, jobs.Handler] = {
     Job.Kind.IMPORT: importing.work,
-    Job.Kind.PREPARE: revisions.prepare,
-    Job.Kind.APPLY: revisions.finish_applying,
-    Job.Kind.TELL: corrections.tell_teams,
+    Job.Kind.PREPARE: proposals.prepare,
+    Job.Kind.APPLY: proposals.finish_applying,
+    Job.Kind.TELL: applying.tell_teams,
     Job.Kind.MAP: extra_rows.work,
-    Job.Kind.INSPECT: insights.work,
-    Job.Kind.EXPORT: exports.work,
+    Job.Kind.INSPECT: truth_audit.work,
+    Job.Kind.EXPORT: export_files.work,
 }
 
 
-@app.task(name=queue.TASK)
+@app.task(name=scoring_queue.TASK)
 def score_next(in_bulk: bool) -> None:
-    queue.score_next(in_bulk)
+    scoring_queue.score_next(in_bulk)
 
 
 @app.task(name=jobs.TASK, soft_time_limit=settings.JOB_SECONDS, time_limit=settings.JOB_SECONDS * 5 // 4)

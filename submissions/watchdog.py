@@ -13,7 +13,8 @@ from django.conf import settings
 from django.db import Error, connection
 
 from bakeoff_site import heartbeat
-from submissions.domain import jobs, queue
+from submissions.domain.background import jobs
+from submissions.domain.runs import scoring_queue
 
 logger = logging.getLogger(__name__)
 
@@ -42,7 +43,7 @@ class Watchdog(bootsteps.StartStopStep):
 
 def _has_work(is_background: bool) -> bool:
     try:
-        return queue.ready(is_background).exists() or (is_background and jobs.waiting().exists())
+        return scoring_queue.ready(is_background).exists() or (is_background and jobs.waiting().exists())
     except Error:
         return False
     finally:

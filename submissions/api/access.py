@@ -13,8 +13,8 @@ from ninja.errors import AuthenticationError, Throttled
 from ninja.security import HttpBearer
 
 from scoring import Refusal
-from submissions.domain import tokens
-from submissions.domain.visibility import Viewer
+from submissions.domain.accounts import api_tokens
+from submissions.domain.rules.visibility import Viewer
 from submissions.models import Team
 from submissions.web import lookup
 
@@ -44,7 +44,7 @@ class Token(HttpBearer):
         return request.user
 
     def authenticate(self, request: HttpRequest, token: str) -> Any:
-        return tokens.owner(token.strip(), timezone.now())
+        return api_tokens.owner(token.strip(), timezone.now())
 
 
 TOKEN = Token(required=True)

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from submissions.api.access import BAKEOFF, PUBLIC
 from submissions.api.common import Page, Paging, page
 from submissions.api.errors import answers
-from submissions.domain import schedule, visibility
+from submissions.domain.rules import schedule, visibility
 from submissions.models import Bakeoff
 from submissions.web import lookup
 

@@ -11,6 +11,7 @@ from ninja.errors import HttpError
 from pydantic import BaseModel, Field, StringConstraints
 
 from scoring import File
+from submissions.models.runs import run_id
 
 Item = TypeVar("Item")
 
@@ -24,7 +25,7 @@ def _text(longest: int, forbidden: str) -> StringConstraints:
 Line = Annotated[str, _text(200, r"\x00-\x1f")]
 Prose = Annotated[str, _text(2000, r"\x00")]
 LongProse = Annotated[str, _text(10_000, r"\x00")]
-RunId = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9]{0,8}$")]
+RunId = Annotated[str, StringConstraints(pattern=f"^{run_id.TYPED.pattern}$")]
 
 
 class Paging(Schema):

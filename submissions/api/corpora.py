@@ -9,8 +9,9 @@ from submissions.api import access
 from submissions.api.access import BAKEOFF, CORPUS, PUBLIC
 from submissions.api.common import BINARY, Line, Page, Paging, Prose, page
 from submissions.api.errors import answers
-from submissions.domain import agreements, downloads
-from submissions.domain.visibility import Viewer
+from submissions.domain.datasets import downloads
+from submissions.domain.rules import agreements
+from submissions.domain.rules.visibility import Viewer
 from submissions.exchange import kit
 from submissions.models import Corpus as CorpusRow
 from submissions.models import Split

@@ -9,7 +9,9 @@ from submissions.api import access
 from submissions.api.access import BAKEOFF, CORPUS
 from submissions.api.common import Page, Paging, page
 from submissions.api.errors import answers
-from submissions.domain import history, registration, run_names
+from submissions.domain.results import team_runs
+from submissions.domain.runs import file_names
+from submissions.domain.teams import registration
 from submissions.models import Entry as EntryRow
 from submissions.models.stored_file import NAME_LENGTH
 from submissions.web import lookup, pages
@@ -42,14 +44,14 @@ def address(entry: EntryRow) -> str:
 @router.get(f"{BAKEOFF}/entries", response=answers(Page[Entry]))
 def list_entries(request: HttpRequest, slug: str, paging: Query[Paging]) -> Any:
     viewer, _ = access.member(request, slug)
-    return page(history.of(viewer, viewer.entries), paging, _describe)
+    return page(team_runs.of_entries(viewer, viewer.entries), paging, _describe)
 
 
 @router.put(ENTRY, response=answers(Entry))
 def enter(request: HttpRequest, slug: str, task: str, corpus: str, track: str) -> Any:
     viewer, team = access.member(request, slug)
     entry = registration.enter(team, lookup.corpus(viewer, task, corpus), track, viewer.now)
-    return _describe(history.of(viewer, [entry])[0])
+    return _describe(team_runs.of_entries(viewer, [entry])[0])
 
 
 @router.delete(ENTRY, response=answers(None, 204))
@@ -62,12 +64,12 @@ def leave(request: HttpRequest, slug: str, task: str, corpus: str, track: str) -
 @router.get(f"{BAKEOFF}/place", response=answers(Place))
 def place_of_a_file(request: HttpRequest, slug: str, file_name: str) -> Any:
     """The entry and the run id that a file's name gives, by the bakeoff's convention."""
-    reading = run_names.read(access.member(request, slug)[0], file_name[-NAME_LENGTH:])
+    reading = file_names.parse(access.member(request, slug)[0], file_name[-NAME_LENGTH:])
     entry = address(reading.entry) if reading.entry else None
     return Place(is_conventional=reading.is_conventional, entry=entry, id=reading.label, doubt=reading.doubt)
 
 
-def _describe(past: history.History) -> Entry:
+def _describe(past: team_runs.EntryHistory) -> Entry:
     attempts = {
         own.round.value: Attempts(**pages.values(own, Attempts.model_fields)) for own in past.allowances
     }

@@ -10,8 +10,8 @@ from ninja.errors import HttpError, Throttled, ValidationError
 from pydantic import BaseModel
 
 from scoring import Refusal
-from submissions.domain.intake import NotStored
-from submissions.domain.rates import TooOften
+from submissions.domain.runs.intake import NotStored
+from submissions.domain.runs.rate_limits import TooOften
 
 CODES = {
     400: ("refused", "The request cannot be read."),

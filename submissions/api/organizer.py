@@ -9,7 +9,7 @@ from submissions.api import access, entries, team
 from submissions.api.access import BAKEOFF
 from submissions.api.common import BINARY, Page, Paging, page
 from submissions.api.errors import answers
-from submissions.domain import participation
+from submissions.domain.rules import participation
 from submissions.exchange import exports
 from submissions.models import Job
 from submissions.web import files, lookup, pages

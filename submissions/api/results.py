@@ -9,9 +9,9 @@ from scoring.analysis import Breakdown
 from submissions.api.access import BAKEOFF, CORPUS, PUBLIC
 from submissions.api.common import Page, Paging, page
 from submissions.api.errors import answers
-from submissions.domain import analyses, standings
-from submissions.domain.rows import Row
-from submissions.domain.visibility import Viewer
+from submissions.domain.results import run_analysis, standings
+from submissions.domain.results.table_rows import TableRow
+from submissions.domain.rules.visibility import Viewer
 from submissions.models import Round
 from submissions.web import lookup
 from submissions.web.public import unchanged
@@ -27,12 +27,12 @@ class Results(BaseModel):
     signature: str
     unit: str
     count: int  # Of all its runs, whatever part was asked for.
-    runs: list[Row]
-    references: list[Row]
+    runs: list[TableRow]
+    references: list[TableRow]
 
 
 class Analysis(BaseModel):
-    run: Row
+    run: TableRow
     breakdown: Breakdown | None  # None while it would give the truth away.
 
 
@@ -106,7 +106,7 @@ def results(
 def analyse_run(request: HttpRequest, slug: str, number: int) -> Any:
     viewer = lookup.viewer(request, slug)
     seen = _seen(viewer, number)
-    return Analysis(run=seen.row, breakdown=analyses.breakdown(viewer, seen))
+    return Analysis(run=seen.row, breakdown=run_analysis.breakdown(viewer, seen))
 
 
 @router.get(f"{BAKEOFF}/runs/{{int:number}}/errors", response=answers(Page[Sentence]))
@@ -116,7 +116,7 @@ def list_errors(request: HttpRequest, slug: str, number: int, paging: Query[Pagi
     seen = _seen(viewer, number)
     if not viewer.may_see_errors(seen.run):
         raise Http404
-    errors = analyses.Errors(seen, kind)
+    errors = run_analysis.ErrorBrowser(seen, kind)
 
     def sentence(row: int) -> Sentence:
         lines = [
@@ -131,7 +131,7 @@ def list_errors(request: HttpRequest, slug: str, number: int, paging: Query[Pagi
 def compare_runs(request: HttpRequest, slug: str, a: int, b: int) -> Any:
     """Of two runs, by their numbers. `p` is uncorrected."""
     viewer = lookup.viewer(request, slug)
-    compared = analyses.compare(viewer, _seen(viewer, a), _seen(viewer, b))
+    compared = run_analysis.compare(viewer, _seen(viewer, a), _seen(viewer, b))
     if compared is None:
         raise Refusal("Both runs must have a defined score on the same data.")
     hidden = {} if compared.has_counts else dict.fromkeys(["won", "lost", "tied"])
@@ -140,8 +140,8 @@ def compare_runs(request: HttpRequest, slug: str, a: int, b: int) -> Any:
     )
 
 
-def _seen(viewer: Viewer, number: int) -> analyses.Seen:
-    seen = analyses.see(viewer, lookup.listed_run(viewer, str(number)))
+def _seen(viewer: Viewer, number: int) -> run_analysis.VisibleRun:
+    seen = run_analysis.visible_run(viewer, lookup.listed_run(viewer, str(number)))
     if seen is None:
         raise Http404
     return seen

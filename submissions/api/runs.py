@@ -10,8 +10,9 @@ from submissions.api import access, entries
 from submissions.api.access import BAKEOFF
 from submissions.api.common import BINARY, Line, Page, Paging, Prose, RunId, page, read
 from submissions.api.errors import answers
-from submissions.domain import choices, history, intake
-from submissions.domain.visibility import Viewer
+from submissions.domain.results import team_runs
+from submissions.domain.rules.visibility import Viewer
+from submissions.domain.runs import intake, team_actions
 from submissions.exchange import run_files
 from submissions.models import Round
 from submissions.models import Run as RunRow
@@ -64,7 +65,7 @@ class Track(Schema):
     track: Line
 
 
-def describe(item: history.Item) -> Run:
+def describe(item: team_runs.TeamRun) -> Run:
     run, edition, score = item.run, item.edition, None
     if edition and item.score:
         figures = pages.values(item.score, ["metrics", "intervals"])
@@ -129,7 +130,7 @@ def check_file(
 def list_runs(request: HttpRequest, slug: str, paging: Query[Paging]) -> Any:
     """Your team's. The latest comes first."""
     viewer, _ = access.member(request, slug)
-    items = [item for past in history.of(viewer, viewer.entries) for item in past.items]
+    items = [item for past in team_runs.of_entries(viewer, viewer.entries) for item in past.items]
     return page(sorted(items, key=lambda item: -item.run.pk), paging, describe)
 
 
@@ -148,7 +149,7 @@ def download_run(request: HttpRequest, slug: str, number: int) -> Any:
 @router.post(f"{RUN}/primary", response=answers(Run))
 def make_primary(request: HttpRequest, slug: str, number: int) -> Any:
     viewer, run = _own(request, slug, number)
-    choices.choose_primary(run, viewer.now)
+    team_actions.choose_primary(run, viewer.now)
     return get_run(request, slug, number)
 
 
@@ -156,21 +157,21 @@ def make_primary(request: HttpRequest, slug: str, number: int) -> Any:
 def withdraw_run(request: HttpRequest, slug: str, number: int) -> Any:
     """For good. It refunds no attempt."""
     viewer, run = _own(request, slug, number)
-    choices.withdraw(run, viewer.now)
+    team_actions.withdraw(run, viewer.now)
     return get_run(request, slug, number)
 
 
 @router.put(f"{RUN}/declaration", response=answers(Run))
 def declare_resources(request: HttpRequest, slug: str, number: int, body: Declaration) -> Any:
     viewer, run = _own(request, slug, number)
-    choices.declare(run, body.declaration, viewer.now)
+    team_actions.declare(run, body.declaration, viewer.now)
     return get_run(request, slug, number)
 
 
 @router.put(f"{RUN}/track", response=answers(Run))
 def change_track(request: HttpRequest, slug: str, number: int, body: Track) -> Any:
     viewer, run = _own(request, slug, number)
-    choices.change_track(run, body.track, viewer.now)
+    team_actions.change_track(run, body.track, viewer.now)
     return get_run(request, slug, number)
 
 
@@ -190,5 +191,5 @@ def _only(member: Viewer, file: UploadedFile) -> scoring.File:
 
 
 def _now(viewer: Viewer, run: RunRow) -> Run:
-    [past] = history.of(viewer, [run.entry])
+    [past] = team_runs.of_entries(viewer, [run.entry])
     return describe(next(item for item in past.items if item.run == run))

@@ -13,7 +13,8 @@ from submissions.api import access
 from submissions.api.access import BAKEOFF
 from submissions.api.common import BINARY, Line, LongProse, Prose
 from submissions.api.errors import answers
-from submissions.domain import members, registration, schedule
+from submissions.domain.rules import schedule
+from submissions.domain.teams import members, registration
 from submissions.exchange.report import team_rows
 from submissions.models import Membership
 from submissions.models import Team as TeamRow

@@ -9,8 +9,8 @@ from submissions.api import access, entries
 from submissions.api.access import BAKEOFF
 from submissions.api.common import Line, Prose, RunId, read
 from submissions.api.errors import answers
-from submissions.domain import uploads
-from submissions.domain.visibility import Viewer
+from submissions.domain.rules.visibility import Viewer
+from submissions.domain.runs import batch_upload
 from submissions.exchange import run_files
 from submissions.models import Round, UploadPart
 from submissions.web import lookup
@@ -51,7 +51,7 @@ def upload_files(
     """Several files or archives, each placed by its name. It is as safe to repeat as a single run is."""
     viewer, _ = access.member(request, slug)
     unpacked = run_files.sent_by(viewer, read(files))
-    upload = uploads.receive(
+    upload = batch_upload.receive(
         viewer, unpacked, body.round, declaration=body.declaration, is_automatic=body.automatic, once=True
     )
     return Status(201, get_upload(request, slug, upload.pk))
@@ -80,13 +80,13 @@ def answer_for_a_file(request: HttpRequest, slug: str, number: int, part: int, b
     entry = next((own for own in viewer.entries if entries.address(own) == body.entry), None)
     if entry is None:
         raise Http404
-    uploads.answer(viewer, found, entry, body.id, body.declaration)
+    batch_upload.answer(viewer, found, entry, body.id, body.declaration)
     return get_upload(request, slug, number)
 
 
 @router.delete(PART, response=answers(Upload))
 def leave_a_file_out(request: HttpRequest, slug: str, number: int, part: int) -> Any:
-    uploads.leave_out(_part(request, slug, number, part)[1])
+    batch_upload.leave_out(_part(request, slug, number, part)[1])
     return get_upload(request, slug, number)
 
 

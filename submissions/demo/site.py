@@ -12,7 +12,10 @@ from django.utils import timezone
 from bakeoff_site.disk import stored_secret, write_durably
 from submissions.demo import corpus, systems
 from submissions.demo.corpus import Sentence, Word
-from submissions.domain import accounts, organizers, registration, schedule
+from submissions.domain.accounts import bootstrap
+from submissions.domain.organizing import organizers
+from submissions.domain.rules import schedule
+from submissions.domain.teams import registration
 from submissions.exchange import loading
 from submissions.models import Bakeoff
 
@@ -106,7 +109,7 @@ def create_accounts() -> dict[str, str]:
         f"{role}@example.org": stored_secret(settings.DATA_DIR / "demo" / f"{role}-password", 9)
         for role in ("participant", "organizer")
     }
-    participant, organizer = (accounts.ensure_account(*sign_in) for sign_in in passwords.items())
+    participant, organizer = (bootstrap.ensure_account(*sign_in) for sign_in in passwords.items())
     organizer.user_permissions.add(organizers.creation_permission())
     for bakeoff in Bakeoff.objects.filter(slug__in=[FINISHED, RUNNING]):
         bakeoff.organizers.add(organizer)

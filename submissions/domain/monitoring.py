@@ -11,7 +11,7 @@ from django.utils import timezone
 from prometheus_client.core import GaugeMetricFamily, HistogramMetricFamily, Metric
 from prometheus_client.registry import Collector
 
-from submissions.domain import mail
+from submissions.domain.mail import outbox
 from submissions.models import Bakeoff, Job, Run, State
 
 logger = logging.getLogger(__name__)
@@ -46,8 +46,8 @@ class Metrics(Collector):
         depth = GaugeMetricFamily("bakeoff_queue_depth", "Unfinished work.", labels=["queue"])
         depth.add_metric(["uploads"], uploads.count())
         depth.add_metric(["bulk"], unfinished.filter(turn_at=None).count())
-        depth.add_metric(["jobs"], Job.objects.filter(state__in=[State.RECEIVED, State.SCORING]).count())
-        depth.add_metric(["mail"], mail.unsent().count())
+        depth.add_metric(["jobs"], Job.objects.filter(state__in=[State.WAITING, State.RUNNING]).count())
+        depth.add_metric(["mail"], outbox.unsent().count())
         yield depth
 
         oldest = uploads.aggregate(at=Min("received_at"))["at"]

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from django.utils import translation
 from django.utils.translation import gettext
 
-from submissions.domain.analyses import Seen
-from submissions.domain.languages import ENGLISH
+from submissions.domain.common.languages import ENGLISH
+from submissions.domain.results.run_analysis import VisibleRun
 from submissions.exchange import latex
 
 
@@ -16,7 +16,7 @@ class Citation:
     bibtex: str
 
 
-def of(seen: Seen, url: str) -> Citation:
+def of(seen: VisibleRun, url: str) -> Citation:
     """The BibTeX is in English, since it goes into papers in any language."""
     run, author = seen.run, seen.row.team or ""
     bakeoff = run.entry.corpus.bakeoff
@@ -26,7 +26,7 @@ def of(seen: Seen, url: str) -> Citation:
     return Citation(f"{author} ({year}). {_title(seen)}. {_note(seen)}. {url}", bibtex.strip())
 
 
-def _title(seen: Seen) -> str:
+def _title(seen: VisibleRun) -> str:
     run = seen.run
     return gettext("%(round)s run %(label)s in %(bakeoff)s. %(entry)s") % {
         "round": run.get_round_display(),
@@ -36,7 +36,7 @@ def _title(seen: Seen) -> str:
     }
 
 
-def _note(seen: Seen) -> str:
+def _note(seen: VisibleRun) -> str:
     metric = seen.edition.ranking
     return gettext("%(metric)s %(score)s. Signature %(signature)s") % {
         "metric": gettext(metric.label),

@@ -14,10 +14,13 @@ from django.utils import timezone
 
 from scoring import File, Refusal, limits
 from scoring.refusal import naming
-from submissions.domain import drafting, jobs, log
-from submissions.domain.visibility import Viewer
-from submissions.exchange import archive_format, loading, packed, restoring
+from submissions.domain.background import jobs
+from submissions.domain.organizing import drafting
+from submissions.domain.rules import audit_log
+from submissions.domain.rules.visibility import Viewer
+from submissions.exchange import loading, packed
 from submissions.exchange import manifest as manifests
+from submissions.exchange.archive import records, restoring
 from submissions.exchange.manifest import Manifest
 from submissions.models import Bakeoff, Job
 from submissions.models.stored_file import digest, store
@@ -29,7 +32,7 @@ MOST_FILES = 5000
 class Opened:
     manifest: Manifest
     read: loading.Read
-    archive: archive_format.Archive | None
+    archive: records.Archive | None
 
 
 def budget() -> packed.Budget:
@@ -59,7 +62,7 @@ def work(job: Job, progress: jobs.Progress) -> None:
     _restore_once(actor, opened, job.arguments["sha256"], keep_numbers=False)
 
 
-def load(path: Path) -> tuple[Bakeoff, archive_format.Archive | None]:
+def load(path: Path) -> tuple[Bakeoff, records.Archive | None]:
     """For the server's operator. Loading the same zip again changes nothing."""
     try:
         file = File(str(path), path.read_bytes())
@@ -87,9 +90,9 @@ def _restore_once(actor: Viewer, opened: Opened, sha256: str, *, keep_numbers: b
         try:
             with transaction.atomic():
                 restoring.restore(actor, opened.archive, opened.read, keep_numbers=keep_numbers)
-                log.record(actor, _mark(sha256))
+                audit_log.record(actor, _mark(sha256))
         except IntegrityError:
-            raise Refusal(f"{archive_format.NAME} lists a team, an entry or a run twice.") from None
+            raise Refusal(f"{records.NAME} lists a team, an entry or a run twice.") from None
 
 
 def _mark(sha256: str) -> str:
@@ -115,7 +118,7 @@ def _open(upload: File, budget: packed.Budget) -> Opened:
         return File(name, file.data)
 
     # The archive's format is asked first, since a later one may have keys that this manifest does not know.
-    archive = restoring.parse(read(archive_format.NAME)) if find(archive_format.NAME) else None
+    archive = restoring.parse(read(records.NAME)) if find(records.NAME) else None
     manifest = manifests.parse(files[found[0]])
     for name in manifest.file_names():
         read(name)

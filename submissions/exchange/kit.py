@@ -7,10 +7,10 @@ from importlib.resources import files
 from django.template.loader import render_to_string
 from django.utils import translation
 
-from submissions.domain import downloads
-from submissions.domain.downloads import Offer
-from submissions.domain.languages import ENGLISH
-from submissions.domain.visibility import Viewer
+from submissions.domain.common.languages import ENGLISH
+from submissions.domain.datasets import downloads
+from submissions.domain.datasets.downloads import OfferedFile
+from submissions.domain.rules.visibility import Viewer
 from submissions.exchange import zips
 from submissions.models import Corpus, Role, Round, Split
 
@@ -43,7 +43,7 @@ def write(viewer: Viewer, corpus: Corpus, site: str) -> bytes | None:
     return zips.write((f"{name(corpus)}/{path}", content) for path, content in contents.items())
 
 
-def _commands(viewer: Viewer, corpus: Corpus, offers: list[Offer], site: str) -> dict[str, list[str]]:
+def _commands(viewer: Viewer, corpus: Corpus, offers: list[OfferedFile], site: str) -> dict[str, list[str]]:
     """By their purpose, for each split whose sample run is in the kit."""
 
     def names(split: Split, role: Role) -> list[str]:

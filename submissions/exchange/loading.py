@@ -11,23 +11,16 @@ from django.utils import timezone
 
 from scoring import Checker, File, Refusal
 from scoring.refusal import naming
-from submissions.domain import (
-    configuration,
-    corpora,
-    corrections,
-    editions,
-    intake,
-    log,
-    prepared,
-    queue,
-    registration,
-    rescoring,
-    schedule,
-    zones,
-)
-from submissions.domain.jobs import Progress
-from submissions.domain.prepared import Sources
-from submissions.domain.visibility import Viewer
+from submissions.domain.background.jobs import Progress
+from submissions.domain.common import timezones
+from submissions.domain.corrections import applying, rescoring
+from submissions.domain.datasets import editions, scorers
+from submissions.domain.datasets.sources import Sources
+from submissions.domain.organizing import configuration, corpora
+from submissions.domain.rules import audit_log, schedule
+from submissions.domain.rules.visibility import Viewer
+from submissions.domain.runs import intake, scoring_queue
+from submissions.domain.teams import registration
 from submissions.exchange import manifest as manifests
 from submissions.exchange.manifest import CorpusSection, Manifest, RunSection
 from submissions.models import Bakeoff, Corpus, Edition, Entry, Round, Run, Split, State, Team
@@ -129,7 +122,7 @@ def score_here(run_ids: list[int]) -> None:
     # Leases are taken over, since the holder may be an earlier load that was interrupted.
     while unfinished := list(Run.objects.unfinished().filter(pk__in=run_ids).values_list("pk", flat=True)):
         for run_id in unfinished:
-            queue.score(run_id, take_over=True)
+            scoring_queue.score(run_id, take_over=True)
 
 
 def _sources(section: CorpusSection, read: Read) -> dict[Split, Sources]:
@@ -141,7 +134,7 @@ def _checker(plans: Plans, section: RunSection) -> Checker:
     plan = plans.get((section.task, section.corpus, section.round.data_split))
     if plan is None:
         raise Refusal(f"{section.file} is a practice run, but its corpus has no development data.")
-    return plan.scorer.checker if isinstance(plan, editions.Draft) else prepared.checker(plan)
+    return plan.scorer.checker if isinstance(plan, editions.Draft) else scorers.checker(plan)
 
 
 def _store_bakeoff(actor: Viewer, manifest: Manifest) -> None:
@@ -152,7 +145,7 @@ def _store_bakeoff(actor: Viewer, manifest: Manifest) -> None:
     named = {
         name: bakeoff.zones[name]
         if name in bakeoff.zones and at == getattr(bakeoff, name)
-        else zones.name_for(at)
+        else timezones.name_for(at)
         for name, at in dates.items()
         if at
     }
@@ -168,9 +161,9 @@ def _store_corpus(actor: Viewer, section: CorpusSection, read: Read, plans: Plan
     ready = {edition.split: edition for edition in corpus.editions.filter(is_current=True)}
     for split in Split:
         if isinstance(draft := plans.get((section.task, section.slug, split)), editions.Draft):
-            ready[split] = rescoring.rescore_all(editions.keep(corpus, split, draft))
-    note = section.correction if corrections.needs_note(actor, corpus) else ""
-    corrections.put_in_force(actor, corpus, list(ready.values()), note)
+            ready[split] = rescoring.rescore_all(editions.save(corpus, split, draft))
+    note = section.correction if applying.needs_note(actor, corpus) else ""
+    applying.put_in_force(actor, corpus, list(ready.values()), note)
     if section.guidelines_file:
         corpora.set_guidelines_file(actor, corpus, read(section.guidelines_file))
     return corpus
@@ -201,7 +194,7 @@ def _admit_once(actor: Viewer, entry: Entry, section: RunSection, file: File) ->
     )
     same = imported.filter(entry=entry, label=section.id).order_by("pk").last()
     if same and same.sha256 == digest(file):
-        queue.start_over(entry.runs.filter(pk=same.pk, state=State.FAILED))
+        scoring_queue.start_over(entry.runs.filter(pk=same.pk, state=State.FAILED))
         return same, False
     if moved := imported.filter(sha256=digest(file), is_track_fixed=True).last():
         return moved, False  # The organizers have put it in another track.
@@ -215,7 +208,7 @@ def _admit_once(actor: Viewer, entry: Entry, section: RunSection, file: File) ->
         is_automatic=section.automatic,
         in_bulk=True,
     )
-    log.record(actor, f"Imported the {run} from a manifest.", team=team)
+    audit_log.record(actor, f"Imported the {run} from a manifest.", team=team)
     return run, True
 
 

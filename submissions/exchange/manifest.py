@@ -20,10 +20,10 @@ from pydantic import (
 from scoring import File, Refusal
 from scoring.formats.text import codec_name
 from scoring.refusal import naming
-from submissions.domain import schedule
-from submissions.domain.intake import clean_label
-from submissions.domain.prepared import SLOTS, Slot
-from submissions.domain.registration import clean_name, name_key
+from submissions.domain.datasets.sources import SLOTS, Slot
+from submissions.domain.rules import schedule
+from submissions.domain.runs.intake import clean_label
+from submissions.domain.teams.registration import clean_name, name_key
 from submissions.models import Round
 
 NAME = "bakeoff.toml"

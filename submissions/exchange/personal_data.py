@@ -11,7 +11,9 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import Q
 from django.utils import timezone
 
-from submissions.domain import organizers, traces, visibility
+from submissions.domain.accounts import address_scrubbing
+from submissions.domain.organizing import organizers
+from submissions.domain.rules import visibility
 from submissions.models import Job, LogEntry, Mail, Membership, OrganizerInvitation, Preference, Run, SignUp
 
 ANY_ADDRESS = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]+@[\w-]+(?:\.[\w-]+)*")
@@ -55,7 +57,7 @@ def _account(user: User) -> dict[str, Any]:
             Authenticator.objects.filter(user=user).values("type", "created_at", "last_used_at")
         ),
         "tokens": list(user.tokens.values("name", "created_at", "used_at")),
-        "sessions": [{"expires_at": session.expire_date} for session in traces.sessions(user)],
+        "sessions": [{"expires_at": session.expire_date} for session in address_scrubbing.sessions(user)],
     }
 
 
@@ -88,7 +90,7 @@ def _runs(user: User, slugs: dict[int, str]) -> Rows:
 
 def _log(user: User, slugs: dict[int, str]) -> Rows:
     """The log is the organizers'. Others get the words only about their account, or their acts for their team."""
-    own = traces.pattern(user.email)
+    own = address_scrubbing.pattern(user.email)
     teams = set(user.memberships.values_list("team", flat=True))
     organized = slugs if user.is_superuser else set(user.organized_bakeoffs.values_list("pk", flat=True))
     entries = LogEntry.objects.filter(

@@ -3,17 +3,17 @@
 from django.conf import settings
 
 from scoring import File
-from submissions.domain import rates, uploads
-from submissions.domain.visibility import Viewer
+from submissions.domain.rules.visibility import Viewer
+from submissions.domain.runs import batch_upload, rate_limits
 from submissions.exchange import packed
 
 
 def sent_by(member: Viewer, files: list[File]) -> list[File]:
-    rates.count_upload(member)
+    rate_limits.count_upload(member)
     return unpack(files)
 
 
 def unpack(files: list[File]) -> list[File]:
     return packed.unpack(
-        files, packed.Budget(uploads.unpacked_limit(), uploads.MOST_FILES, settings.UPLOAD_BYTES)
+        files, packed.Budget(batch_upload.unpacked_limit(), batch_upload.MOST_FILES, settings.UPLOAD_BYTES)
     )

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from submissions.domain.rows import Row
+from submissions.domain.results.table_rows import TableRow
 
 MOST_TICKS = 6  # What fits a phone.
 
@@ -50,7 +50,7 @@ class Scale:
 class Plot:
     """Rows of a table, with the baseline and the topline as lines through all of them."""
 
-    def __init__(self, rows: list[Row], references: list[Row], key: str) -> None:
+    def __init__(self, rows: list[TableRow], references: list[TableRow], key: str) -> None:
         every = rows + references
         self.scale = Scale(
             value for row in every for value in (row.metrics[key], *row.intervals.get(key, ()))

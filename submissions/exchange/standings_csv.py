@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
-from submissions.domain.rows import Row
-from submissions.domain.standings import Standings
+from submissions.domain.results.standings import Standings
+from submissions.domain.results.table_rows import TableRow
 from submissions.exchange import spreadsheet
 
 
-def write(standings: Standings, rows: Iterable[Row]) -> bytes:
+def write(standings: Standings, rows: Iterable[TableRow]) -> bytes:
     """The given rows, then the baseline and the topline."""
     ranking = standings.edition.ranking.key
     keys = [metric.key for metric in standings.edition.metrics]

@@ -10,7 +10,7 @@ from django.db.migrations.executor import MigrationExecutor
 
 from bakeoff_site.disk import locked
 from scoring import Refusal
-from submissions.domain import rescoring
+from submissions.domain.corrections import rescoring
 
 
 @contextmanager

@@ -10,10 +10,11 @@ from django.core.management import BaseCommand, CommandError
 from bakeoff_site.disk import write_durably
 from scoring import Refusal
 from scoring.refusal import count
-from submissions.domain.jobs import Progress
+from submissions.domain.background.jobs import Progress
 from submissions.exchange import exports, zips
 from submissions.management.database import migrate
 from submissions.models import Bakeoff
+from submissions.publishing import export_files
 
 
 class ExportCommand(BaseCommand):
@@ -32,7 +33,7 @@ class ExportCommand(BaseCommand):
             raise CommandError(f"There is no bakeoff {options['slug']}. This site has: {known}.")
         try:
             # All are made first, so that a refusal leaves nothing half written.
-            files = list(exports.files(self.kind, bakeoff, settings.SITE_URL, Progress()))
+            files = list(export_files.files(self.kind, bakeoff, settings.SITE_URL, Progress()))
             if self.is_zip:
                 write_durably(target, zips.write(files))
             for name, content in [] if self.is_zip else files:

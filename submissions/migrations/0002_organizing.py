@@ -3,7 +3,7 @@ import django_countries.fields
 from django.conf import settings
 from django.db import migrations, models
 
-import submissions.models.team
+import submissions.models.teams.team
 
 
 class Migration(migrations.Migration):
@@ -250,7 +250,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("email", models.EmailField(max_length=254)),
-                ("token", models.CharField(default=submissions.models.team.new_token, max_length=64)),
+                ("token", models.CharField(default=submissions.models.teams.team.new_token, max_length=64)),
                 ("expires_at", models.DateTimeField()),
             ],
         ),
@@ -531,7 +531,7 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="team",
             name="invitation",
-            field=models.CharField(default=submissions.models.team.new_token, max_length=64),
+            field=models.CharField(default=submissions.models.teams.team.new_token, max_length=64),
         ),
         migrations.AddField(
             model_name="team",

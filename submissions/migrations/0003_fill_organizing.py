@@ -7,9 +7,9 @@ from django.db import migrations
 from django.utils import timezone
 
 from scoring import File
-from submissions.domain import copies
+from submissions.domain.datasets import encodings
 from submissions.models.stored_file import store
-from submissions.models.team import new_token
+from submissions.models.teams.team import new_token
 
 DATES = [
     "registration_opens",
@@ -46,7 +46,7 @@ def fill(apps: Any, schema_editor: Any) -> None:
         for file in edition.files.order_by("pk"):
             with default_storage.open(file.sha256) as stream:
                 files.append((file.role, File(file.file_name, stream.read())))
-        for fields, file in copies.make(files, edition.encoding)[0]:
+        for fields, file in encodings.make_copies(files, edition.encoding)[0]:
             edition.copies.create(**fields, **store(file))
 
 

@@ -1,27 +1,27 @@
-from submissions.models import triggers
-from submissions.models.agreement import Agreement
-from submissions.models.bakeoff import Bakeoff
-from submissions.models.corpus import Corpus, GuidelinesFile
-from submissions.models.edition import Copy, Edition, EditionFile, Role, Split
-from submissions.models.entry import Entry
-from submissions.models.job import Job
-from submissions.models.log import Admission, LogEntry
-from submissions.models.mail import Mail
-from submissions.models.newcomer import OrganizerInvitation, SignUp
-from submissions.models.preference import Preference
-from submissions.models.quota import SpecialQuota
-from submissions.models.revision import Revision, RevisionFile
-from submissions.models.ruling import ExtraRow, ExtraScore, Note
-from submissions.models.run import Round, Run
-from submissions.models.score import Reference, Score
-from submissions.models.stamp import Stamp
+from submissions.models.accounts.preference import Preference
+from submissions.models.accounts.token import Token
+from submissions.models.background.job import Job
+from submissions.models.background.mail import Mail
+from submissions.models.background.work import State
+from submissions.models.bakeoffs.bakeoff import Bakeoff
+from submissions.models.bakeoffs.log_entry import Admission, LogEntry
+from submissions.models.bakeoffs.newcomer import OrganizerInvitation, SignUp
+from submissions.models.bakeoffs.page import Announcement, Page
+from submissions.models.bakeoffs.quota import SpecialQuota
+from submissions.models.caching import triggers
+from submissions.models.caching.stamp import Stamp
+from submissions.models.datasets.corpus import Corpus, GuidelinesFile
+from submissions.models.datasets.edition import Copy, Edition, EditionFile, Role, Split
+from submissions.models.datasets.revision import Revision, RevisionFile
+from submissions.models.runs.ruling import ExtraRow, ExtraScore, Note
+from submissions.models.runs.run import Round, Run
+from submissions.models.runs.score import Reference, Score
+from submissions.models.runs.upload import Upload, UploadPart
 from submissions.models.stored_file import StoredFile
-from submissions.models.team import Approval, Membership, Team
-from submissions.models.text import Announcement, Page
-from submissions.models.token import Token
-from submissions.models.upload import Upload, UploadPart
-from submissions.models.usage import Fetch, Use
-from submissions.models.work import State
+from submissions.models.teams.agreement import Agreement
+from submissions.models.teams.entry import Entry
+from submissions.models.teams.team import Approval, Membership, Team
+from submissions.models.teams.usage import Fetch, Use
 
 __all__ = [
     "Admission",

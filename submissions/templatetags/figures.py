@@ -12,13 +12,13 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext
 
 from scoring.tasks.base import Metric
-from submissions.domain.overview import Pair
-from submissions.domain.rows import Row
-from submissions.domain.visibility import Viewer
+from submissions.domain.results.overview import TrackPair
+from submissions.domain.results.table_rows import TableRow
+from submissions.domain.rules.visibility import Viewer
 from submissions.exchange.scale import Bar, Plot
 from submissions.models import Round, Run
-from submissions.models.entry import track_name
-from submissions.models.run import round_name
+from submissions.models.runs.run import round_name
+from submissions.models.teams.entry import track_name
 from submissions.templatetags.text import chinese, escaped, figure, interval
 
 register = template.Library()
@@ -43,13 +43,13 @@ def drawn_over(bar: Bar | None, lines: SafeString) -> SafeString:
 
 @register.simple_tag
 def plot_rows(plot: Plot, metric: Metric, lines: SafeString, names_tracks: bool) -> SafeString:
-    def name(row: Row) -> str:
+    def name(row: TableRow) -> str:
         if not row.team:
             return escaped(capfirst(gettext(row.name)))
         detail = round_name(Round.POST) if row.would_rank else names_tracks and track_name(row.track or "")
         return chinese(row.name) + (f", {escaped(detail)}" if detail else "")
 
-    def line(row: Row, bar: Bar | None) -> str:
+    def line(row: TableRow, bar: Bar | None) -> str:
         css = "" if row.rank else ' class="unranked"' if row.team else ' class="unranked reference"'
         return (
             f'<tr{css}><th scope="row" title="{escaped(row.name)}">{name(row)}</th><td>{drawn_over(bar, lines)}</td>'
@@ -83,7 +83,7 @@ def matrix_cells(own: Any, cells: Iterable[Any], metric: Metric, compare: str) -
 
 
 @register.simple_tag
-def gain_items(pairs: list[Pair], metric: Metric, slug: str) -> SafeString:
+def gain_items(pairs: list[TrackPair], metric: Metric, slug: str) -> SafeString:
     wording = gettext(
         '%(team)s: %(closed)s closed, %(open)s open, <a href="%(compare_url)s?a=%(open_run)s&amp;b=%(closed_run)s" '
         'rel="nofollow">a gain of %(gain)s</a>'

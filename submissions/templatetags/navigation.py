@@ -5,8 +5,9 @@ from django.utils.encoding import iri_to_uri
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from submissions.domain import drafting
-from submissions.domain.visibility import Viewer
+from submissions.domain.organizing import drafting
+from submissions.domain.rules.visibility import Viewer
+from submissions.models import Bakeoff
 from submissions.templatetags.text import chinese
 
 register = template.Library()
@@ -25,3 +26,9 @@ def tab(context: Context, label: str, name: str, *args: str, exact: bool = False
 @register.filter
 def next_step(organizer: Viewer) -> drafting.Step | None:
     return next((step for step in drafting.checklist(organizer) if not step.is_done), None)
+
+
+@register.filter
+def step_url(step: drafting.Step, bakeoff: Bakeoff) -> str:
+    corpus_path = [step.corpus.task, step.corpus.slug] if step.corpus else []
+    return reverse(f"organize:{step.page}", args=[bakeoff.slug, *corpus_path])

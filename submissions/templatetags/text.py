@@ -12,8 +12,8 @@ from django.utils.translation import get_language, gettext
 
 from scoring.stats.ranks import format_range
 from scoring.tasks.base import Metric, spell_statistics
-from submissions.domain.rows import Row
-from submissions.domain.schedule import spell
+from submissions.domain.results.table_rows import TableRow
+from submissions.domain.rules.schedule import format_time
 from submissions.models import Score
 
 register = template.Library()
@@ -47,7 +47,7 @@ def corpus_text(text: object, language: str = "") -> SafeString:
 def when(moment: datetime, precision: str = "") -> SafeString:
     """A time in UTC, which a script rewrites in the reader's zone."""
     precision = "seconds" if moment.second else precision
-    spelled = spell(moment, seconds=precision == "seconds")
+    spelled = format_time(moment, seconds=precision == "seconds")
     return format_html(
         '<time datetime="{}" title="{}" data-precision="{}">{}</time>',
         moment.isoformat(),
@@ -57,17 +57,17 @@ def when(moment: datetime, precision: str = "") -> SafeString:
     )
 
 
-register.filter("spelled", spell)
+register.filter("spelled", format_time)
 register.filter("statistics", spell_statistics)
 
 
 @register.filter
-def figure(scored: Row | Score, metric: Metric) -> str:
+def figure(scored: TableRow | Score, metric: Metric) -> str:
     return metric.format(scored.metrics.get(metric.key))
 
 
 @register.filter
-def interval(scored: Row | Score, metric: Metric) -> str:
+def interval(scored: TableRow | Score, metric: Metric) -> str:
     return metric.format_interval(scored.intervals.get(metric.key))
 
 
@@ -99,5 +99,5 @@ register.filter("rank_range", format_range)
 
 
 @register.filter
-def place(row: Row) -> str:
+def place(row: TableRow) -> str:
     return f"{row.rank} ({format_range(row.rank_range)})" if row.rank else "–"

@@ -3,9 +3,9 @@
 from django import template
 from django.utils.translation import gettext
 
-from submissions.models.edition import split_name
-from submissions.models.entry import track_name
-from submissions.models.run import round_name
+from submissions.models.datasets.edition import split_name
+from submissions.models.runs.run import round_name
+from submissions.models.teams.entry import track_name
 
 register = template.Library()
 

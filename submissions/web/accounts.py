@@ -18,7 +18,9 @@ from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from submissions.domain import deletion, languages, members, traces
+from submissions.domain.accounts import address_scrubbing, deletion
+from submissions.domain.common import languages
+from submissions.domain.teams import members
 from submissions.exchange import personal_data
 from submissions.models import Bakeoff, SignUp, Team
 from submissions.web import pages
@@ -47,7 +49,7 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
         before = email_address.user.email
         is_confirmed: bool = super().confirm_email(request, email_address)
         if is_confirmed and before.lower() != email_address.email.lower():
-            traces.follow(before, email_address.email)
+            address_scrubbing.follow(before, email_address.email)
         return is_confirmed
 
 

@@ -5,8 +5,8 @@ import sys
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 
-from bakeoff_site import disk
-from submissions.domain.leases import OUTAGES
+from submissions.domain.background.leases import OUTAGES
+from submissions.domain.common import disk_space
 
 RETRY_SECONDS = 5
 
@@ -14,7 +14,7 @@ RETRY_SECONDS = 5
 def server_error(request: HttpRequest) -> HttpResponse:
     """Django calls this while it handles the exception. The page needs no database."""
     error = sys.exception()
-    status = 507 if disk.is_full(error) else 503 if isinstance(error, OUTAGES) else 500
+    status = 507 if disk_space.is_full(error) else 503 if isinstance(error, OUTAGES) else 500
     response = HttpResponse(render_to_string("500.html", {"status": status}), status=status)
     if status == 503:
         response["Retry-After"] = str(RETRY_SECONDS)

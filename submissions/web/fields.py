@@ -14,8 +14,9 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext, gettext_lazy
 
 from scoring import File, Refusal
-from submissions.domain import zones
+from submissions.domain.common import timezones
 from submissions.models import Round
+from submissions.models.runs import run_id
 
 MARKDOWN = "In Markdown: # Heading, **bold**, - list, [link](https://…), and tables."
 YEARS = range(1970, 2200)
@@ -73,7 +74,9 @@ class RoundField(forms.TypedChoiceField):
 class RunId(forms.CharField):
     def __init__(self, **options: Any) -> None:
         widget = forms.TextInput({"size": 8, "autocapitalize": "none", "autocomplete": "off"})
-        super().__init__(label=gettext_lazy("Run id"), max_length=8, required=False, widget=widget, **options)
+        super().__init__(
+            label=gettext_lazy("Run id"), max_length=run_id.LONGEST, required=False, widget=widget, **options
+        )
 
 
 class _FilesInput(forms.FileInput):
@@ -103,7 +106,9 @@ class Files(forms.FileField):
 class _ZoneSelect(forms.Select):
     def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
         # Django renders a template for each option, and the schedule has thousands.
-        options = ((zone, " selected" * (zone == value), zone.replace("_", " ")) for zone in zones.names())
+        options = (
+            (zone, " selected" * (zone == value), zone.replace("_", " ")) for zone in timezones.names()
+        )
         inner = format_html_join("", '<option value="{}"{}>{}</option>', options)
         return format_html('<select name="{}" aria-label="Time zone">{}</select>', name, inner)
 
@@ -117,7 +122,7 @@ class _MomentWidget(forms.MultiWidget):
 
     def decompress(self, value: tuple[datetime | None, str] | None) -> list[Any]:
         moment, zone = value or (None, "UTC")
-        return [moment and zones.wall_clock(moment, zone), zone]
+        return [moment and timezones.wall_clock(moment, zone), zone]
 
     def id_for_label(self, id_: str) -> str:
         return id_
@@ -138,7 +143,7 @@ class Moment(forms.Field):
 
     def clean(self, value: Any) -> tuple[datetime | None, str]:
         text, zone = value
-        if zone not in zones.names():
+        if zone not in timezones.names():
             raise forms.ValidationError("Choose a time zone.")
         self.validate(text)
         if not text:
@@ -150,4 +155,4 @@ class Moment(forms.Field):
         if clock is None or clock.tzinfo or clock.year not in YEARS:
             raise forms.ValidationError("Give a date and a time, as in 2027-05-17 23:59.")
         with validating():
-            return zones.moment(clock, zone), zone
+            return timezones.moment(clock, zone), zone

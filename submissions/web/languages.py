@@ -9,7 +9,7 @@ from django.views.decorators.csrf import csrf_exempt, csrf_protect
 from django.views.decorators.http import require_POST
 from django.views.i18n import set_language
 
-from submissions.domain import languages
+from submissions.domain.common import languages
 
 ENGLISH_ONLY = ("submissions.web.organizer.", "submissions.web.administrator.")
 

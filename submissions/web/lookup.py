@@ -11,7 +11,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 
-from submissions.domain.visibility import Viewer
+from submissions.domain.rules.visibility import Viewer
 from submissions.models import Bakeoff, Corpus, Entry, Run, Team
 
 Rest = ParamSpec("Rest")

@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
 
-from submissions.domain import organizers
+from submissions.domain.organizing import organizers
 
 Handler = Callable[[HttpRequest], HttpResponse]
 FORM_OVERHEAD = 2**16

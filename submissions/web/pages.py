@@ -12,8 +12,8 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext
 
 from scoring import Refusal
-from submissions.domain import schedule
-from submissions.domain.visibility import Viewer
+from submissions.domain.rules import schedule
+from submissions.domain.rules.visibility import Viewer
 from submissions.models import StoredFile
 
 ROWS_A_PAGE = 50

@@ -9,7 +9,9 @@ from django.utils import timezone
 
 from scoring import File
 from submissions import tasks
-from submissions.domain import intake, memory, queue, registration
+from submissions.domain.caching import lru
+from submissions.domain.runs import intake, scoring_queue
+from submissions.domain.teams import registration
 from submissions.exchange import loading
 from submissions.models import Corpus, Job, Mail, Round, Run, State
 from tests import bakeoffs
@@ -30,7 +32,7 @@ class Clock:
 def _database_and_empty_cache(db):
     for cache in caches.all():
         cache.clear()
-    memory.clear_all()
+    lru.clear_all()
 
 
 @pytest.fixture
@@ -71,7 +73,7 @@ def schedule_form():
 
 def work():
     """Do what the workers would: every waiting job and run."""
-    while job := Job.objects.filter(state=State.RECEIVED).order_by("pk").first():
+    while job := Job.objects.filter(state=State.WAITING).order_by("pk").first():
         tasks.run_job(job.pk)
     loading.score_here(list(Run.objects.values_list("pk", flat=True)))
 
@@ -127,7 +129,7 @@ class Participant(Person):
 
     def submit(self, *args, **kwargs):
         run = self.admit(*args, **kwargs)
-        queue.score(run.pk)
+        scoring_queue.score(run.pk)
         run.refresh_from_db()
         return run
 

@@ -9,7 +9,8 @@ import pytest
 from django.contrib.auth.models import User
 from django.test import Client
 
-from submissions.domain import accounts, mail
+from submissions.domain.accounts import bootstrap
+from submissions.domain.mail import outbox
 from submissions.models import Mail
 from tests.system.servers import Inbox, free_port
 
@@ -18,11 +19,11 @@ PASSWORD = "a long enough phrase"
 
 @pytest.fixture(autouse=True)
 def _outbox(settings):
-    settings.EMAIL_BACKEND = "submissions.domain.mail.OutboxBackend"
+    settings.EMAIL_BACKEND = "submissions.domain.mail.outbox.OutboxBackend"
 
 
 def test_the_setup_link_works_once(client):
-    link = f"/setup/{accounts.setup_token()}/"
+    link = f"/setup/{bootstrap.setup_token()}/"
     assert client.get("/setup/guess/").status_code == 404
     assert "too short" in client.post(link, {"email": "root@example.org", "password": "x"}).text
     client.post(link, {"email": "Root@example.org", "password": PASSWORD})
@@ -32,13 +33,13 @@ def test_the_setup_link_works_once(client):
 
 
 def test_without_a_mail_server_the_administrator_passes_on_reset_links(client, stranger):
-    accounts.ensure_account("ann@example.org", PASSWORD)
+    bootstrap.ensure_account("ann@example.org", PASSWORD)
     assert (
         "sends no mail"
         in client.post("/accounts/password/reset/", {"email": "ann@example.org"}, follow=True).text
     )
     assert stranger.get("/outbox/").status_code == 404
-    client.force_login(accounts.ensure_account("root@example.org", PASSWORD, administrator=True))
+    client.force_login(bootstrap.ensure_account("root@example.org", PASSWORD, administrator=True))
     link = re.search(r"/accounts/password/reset/key/\S+", client.get("/outbox/").text)[0]
     assert 'name="password1"' in client.get(link, follow=True).text
 
@@ -48,14 +49,14 @@ def test_mail_waits_for_its_server_and_is_sent_once(client, settings, clock):
     settings.SMTP = environ.Env.email_url_config(inbox.url)
     settings.ACCOUNT_EMAIL_VERIFICATION = "mandatory"
     client.post("/accounts/signup/", {"email": "ann@example.org", "password1": PASSWORD})
-    mail.send_due()
+    outbox.send_due()
     assert "refused" in Mail.objects.get().error
 
     inbox.controller.start()
     try:
         for _ in range(2):
             clock.advance(hours=1)
-            mail.send_due()
+            outbox.send_due()
     finally:
         inbox.controller.stop()
     assert ["/accounts/confirm-email/" in text for text in inbox.texts("ann@example.org")] == [True]
@@ -87,7 +88,7 @@ def test_with_a_second_factor_the_password_alone_does_not_sign_in(client):
     other.post("/accounts/2fa/authenticate/", {"code": code(secret, 30)})
     assert other.get("/account/").status_code == 200
 
-    client.force_login(accounts.ensure_account("root@example.org", PASSWORD, administrator=True))
+    client.force_login(bootstrap.ensure_account("root@example.org", PASSWORD, administrator=True))
     client.post("/people/", {"unlock": User.objects.get(email="ann@example.org").pk})
     assert sign_in().get("/account/").status_code == 200
 

@@ -7,7 +7,7 @@ from click.testing import CliRunner
 from django.test import Client
 
 from scoring.cli import main
-from submissions.domain import choices
+from submissions.domain.runs import team_actions
 from submissions.models import Corpus
 from tests import bakeoffs
 from tests.bakeoffs import DEVELOPMENT, run_text
@@ -83,7 +83,7 @@ def test_a_practice_run_shows_its_errors_unless_the_truth_is_withheld(ann, bo, l
 
 def test_a_run_that_no_table_lists_is_not_public(ann, bo, clock, client):
     superseded, withdrawn = ann.submit(), ann.submit()
-    choices.withdraw(withdrawn, clock.now)
+    team_actions.withdraw(withdrawn, clock.now)
     barred = bo.submit()
     bo.do(bo.page + "terms", "declare")
     clock.to("results_public")

@@ -6,7 +6,7 @@ from django.core.cache import caches
 from django.db import connection
 from django.test import Client
 
-from submissions.domain import tokens
+from submissions.domain.accounts import api_tokens
 from submissions.models import Run, Token
 from tests.archives import zip_of
 from tests.bakeoffs import DEVELOPMENT, run_text
@@ -19,7 +19,8 @@ ENTRY = "entries/ws/news/closed"
 class Script:
     def __init__(self, person):
         self.client = Client(
-            enforce_csrf_checks=True, headers={"Authorization": f"Bearer {tokens.create(person.user, 'x')}"}
+            enforce_csrf_checks=True,
+            headers={"Authorization": f"Bearer {api_tokens.create(person.user, 'x')}"},
         )
 
     def __call__(self, method, path, **body):

@@ -10,7 +10,9 @@ from django.contrib.auth.models import User
 from django.core.management import CommandError, call_command
 from django.test import Client
 
-from submissions.domain import accounts, choices, organizers, tokens
+from submissions.domain.accounts import api_tokens, bootstrap
+from submissions.domain.organizing import organizers
+from submissions.domain.runs import team_actions
 from submissions.models import Bakeoff, Corpus, Entry, LogEntry, Round, Run, Team
 from tests.archives import zip_of
 from tests.bakeoffs import DEVELOPMENT, run_text
@@ -83,8 +85,8 @@ def archive(ann, bo, organizer, clock, tmp_path):
     ann.entry.refresh_from_db()
     ann.submit(DEVELOPMENT, "practice")
     runs = [ann.submit(run_text(wrong), label=label) for wrong, label in enumerate("aabc")]
-    choices.withdraw(runs[2], clock.now)
-    choices.choose_primary(runs[1], clock.now)
+    team_actions.withdraw(runs[2], clock.now)
+    team_actions.choose_primary(runs[1], clock.now)
     organizer.do(f"{ORGANIZE}runs/{runs[3].pk}/", "disqualify", reason="By hand.")
     bo.submit(run_text(30))
     bo.do(bo.page + "terms", "declare", earlier_use="In 2005.")
@@ -130,8 +132,8 @@ def test_a_stored_archive_of_format_1_opens_whole(clock):
 
 def test_it_holds_no_password_or_token(ann, organizer, tmp_path):
     ann.submit()
-    secrets = [ann.team.invitation, tokens.create(ann.user, "x"), ann.user.tokens.get().sha256]
-    secrets.append(accounts.ensure_account(ann.user.email, "a long enough phrase").password)
+    secrets = [ann.team.invitation, api_tokens.create(ann.user, "x"), ann.user.tokens.get().sha256]
+    secrets.append(bootstrap.ensure_account(ann.user.email, "a long enough phrase").password)
     organizer.do(ORGANIZE + "organizers/", "invite", email="x@example.org")
     secrets.append(Bakeoff.objects.get().invitations.get().token)
     command("archive", "spring", tmp_path / "a.zip")

@@ -11,7 +11,7 @@ from io import BytesIO
 import pytest
 from django.core.management import call_command
 
-from submissions.domain.letters import ENGLISH_ONLY
+from submissions.domain.mail.notifications import ENGLISH_ONLY
 from tests.needs import ROOT, program
 
 LOCALES = ["zh_Hans", "zh_Hant"]

@@ -1,4 +1,4 @@
-from submissions.domain.primary import primary_of
+from submissions.domain.results.primary_run import primary_of
 from submissions.models import Run
 
 

@@ -4,7 +4,8 @@ import hashlib
 
 import pytest
 
-from submissions.domain import editions, jobs
+from submissions.domain.background import jobs
+from submissions.domain.datasets import editions
 from submissions.models import Corpus, Edition, Job, Revision
 from tests import bakeoffs
 from tests.archives import zip_of

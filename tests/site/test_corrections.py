@@ -4,7 +4,7 @@ import pytest
 
 from scoring import File, Scorer, make_task
 from submissions import tasks
-from submissions.domain import letters
+from submissions.domain.mail import notifications
 from submissions.models import Announcement, Edition, Revision, Run, Score, State
 from tests.bakeoffs import DEVELOPMENT, run_text
 from tests.site.conftest import Participant, table, upload, work
@@ -144,7 +144,7 @@ def test_no_correction_can_cost_a_team_its_official_run(ann, organizer, clock):
     propose(organizer, test_truth="另 一 句\n" * 60)
     clock.to("deadline", seconds=1)
     assert "can no longer send another" in apply(organizer).text
-    assert Run.objects.get().state == State.SCORED
+    assert Run.objects.get().state == State.DONE
 
 
 def test_a_correction_by_manifest_is_announced_too(ann, load):
@@ -205,13 +205,13 @@ def test_telling_teams_goes_on_where_a_crash_stopped_it(ann, bo, organizer, monk
     for person in (ann, bo):
         person.get("/b/spring/data/ws/news/training")
     propose(organizer, test_training="春天\n")
-    write, crashes = letters.to_team, [RuntimeError]
+    write, crashes = notifications.to_team, [RuntimeError]
 
     def to_team(team, *args, **kwargs):
         write(team, *args, **kwargs)
         if team == bo.team and crashes:
             raise crashes.pop()
 
-    monkeypatch.setattr(letters, "to_team", to_team)
+    monkeypatch.setattr(notifications, "to_team", to_team)
     apply(organizer)
     assert (len(ann.mail), len(bo.mail), crashes) == (1, 1, [])

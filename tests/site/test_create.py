@@ -6,7 +6,8 @@ import zipfile
 import pytest
 from django.contrib.auth.models import AnonymousUser
 
-from submissions.domain import organizers, visibility
+from submissions.domain.organizing import organizers
+from submissions.domain.rules import visibility
 from submissions.models import Bakeoff, Job, Run
 from tests import bakeoffs
 from tests.site.conftest import Person, schedule_form, table, upload, work

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from scoring import Refusal
-from submissions.domain import queue
+from submissions.domain.runs import scoring_queue
 from submissions.models import Run
 from tests.library.helpers import columns, scorer
 from tests.library.test_qa import squad
@@ -45,7 +45,7 @@ def test_the_site_gives_the_librarys_figures(load, clock, client, tmp_path, task
     assert "would be accepted" in person.upload(sample, check="only").text
     assert person.upload(b"\n").status_code == 400
     person.upload(run.encode("utf-16"))
-    queue.score(Run.objects.get().pk)
+    scoring_queue.score(Run.objects.get().pk)
     clock.to("results_public")
 
     offline = scorer(task, truth, training=truth if "training" in keys else None)

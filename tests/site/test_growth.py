@@ -10,8 +10,9 @@ from django.test.utils import CaptureQueriesContext
 
 from benchmarks import routes
 from benchmarks.crowd import TEN_RUNS, Crowd
-from submissions.domain import memory, remembered
-from submissions.models import Approval, triggers
+from submissions.domain.caching import lru, until_changed
+from submissions.models import Approval
+from submissions.models.caching import triggers
 
 # They take a secret, or lead on at once, or are no address at all.
 WITHOUT_A_PAGE = {"setup", "job", "api:api-root", "api:get_export"}
@@ -46,7 +47,7 @@ def test_no_address_makes_more_queries_in_a_larger_bakeoff(crowd, settings):
         return len(captured)
 
     def first_and_second_view(address, reader):
-        memory.clear_all()
+        lru.clear_all()
         caches["figures"].clear()
         return queries(address, reader), queries(address, reader)
 
@@ -57,7 +58,7 @@ def test_no_address_makes_more_queries_in_a_larger_bakeoff(crowd, settings):
 
 
 def test_whatever_is_remembered_reads_only_tables_that_renew_a_stamp(crowd, monkeypatch):
-    read, original = set(), remembered.value
+    read, original = set(), until_changed.get_or_compute
 
     def observed(compute, *arguments, **options):
         def observing():
@@ -68,11 +69,11 @@ def test_whatever_is_remembered_reads_only_tables_that_renew_a_stamp(crowd, monk
 
         return original(observing, *arguments, **options)
 
-    monkeypatch.setattr(remembered, "value", observed)
+    monkeypatch.setattr(until_changed, "value", observed)
     organizer = routes.readers(crowd)["organizer"]
     for _, address in routes.addresses(crowd):
         Client().get(address, headers=organizer)
-        memory.clear_all()
+        lru.clear_all()
         with CaptureQueriesContext(connection) as captured:
             if Client().get(address).has_header("ETag"):
                 read.update(tables_in(captured))

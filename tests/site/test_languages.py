@@ -9,7 +9,10 @@ from django.test import Client
 from django.utils import translation
 
 from scoring import Scorer, messages
-from submissions.domain import kept, languages, members, timed_mail
+from submissions.domain.caching import by_content
+from submissions.domain.common import languages
+from submissions.domain.mail import scheduled
+from submissions.domain.teams import members
 from submissions.models import Announcement, LogEntry, Mail, Preference, Run
 from tests.bakeoffs import run_text
 from tests.site.conftest import Person
@@ -65,10 +68,10 @@ def test_a_users_choice_follows_them_to_another_browser(stranger):
 
 def test_the_browser_at_sign_up_sets_the_language_of_mail_but_not_of_pages(client, settings):
     settings.ACCOUNT_EMAIL_VERIFICATION = "optional"
-    settings.EMAIL_BACKEND = "submissions.domain.mail.OutboxBackend"
+    settings.EMAIL_BACKEND = "submissions.domain.mail.outbox.OutboxBackend"
     account = {"email": "mei@example.org", "password1": "a long enough phrase"}
     client.post("/accounts/signup/", account, headers=TRADITIONAL)
-    assert languages.group([account["email"]]) == {"zh-hant": [account["email"]]}
+    assert languages.group_by_language([account["email"]]) == {"zh-hant": [account["email"]]}
     assert "電子郵件" in Mail.objects.get().subject
     assert language_of(client.get("/account/")) == "en"
 
@@ -86,7 +89,7 @@ def test_one_event_gives_each_member_their_own_language(ann, clock):
         choose(person, language)
     ann.submit()
     clock.to("scores_release")
-    timed_mail.sweep()
+    scheduled.sweep()
     assert [person.subjects[1] for person in (ann, mei, wen)] == ["Your scores", "您的得分", "您的得分"]
     for person, subject, body in (
         (ann, "Receipt for evaluation run a", "21 Jan 2030, 00:00 UTC"),
@@ -150,7 +153,7 @@ def test_a_run_is_scored_in_its_uploaders_language(ann, monkeypatch):
 
 def test_what_is_kept_for_all_readers_is_in_english():
     with translation.override("zh-hans"):
-        assert kept.value(lambda: translation.gettext("Rank"), "a key") == "Rank"
+        assert by_content.get_or_compute(lambda: translation.gettext("Rank"), "a key") == "Rank"
 
 
 def test_a_traditional_page_does_not_label_its_text_as_simplified(ann, bakeoff):

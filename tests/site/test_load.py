@@ -4,8 +4,10 @@ from django.core.management import CommandError, call_command
 
 from scoring import Refusal
 from scoring.tasks.ws import Segmentation
-from submissions.domain import editions, intake, queue, rescoring
-from submissions.domain.primary import primary_of
+from submissions.domain.corrections import rescoring
+from submissions.domain.datasets import editions
+from submissions.domain.results.primary_run import primary_of
+from submissions.domain.runs import intake, scoring_queue
 from submissions.exchange import loading
 from submissions.models import Bakeoff, Edition, Run, Score, Stamp, State
 from tests.bakeoffs import START, TRUTH, run_text, write_manifest
@@ -40,7 +42,8 @@ def test_loading_again_changes_nothing(load, clock):
 
 
 @pytest.mark.parametrize(
-    ("module", "step"), [(editions, "keep"), (queue, "start_over"), (intake, "admit"), (queue, "finish")]
+    ("module", "step"),
+    [(editions, "keep"), (scoring_queue, "start_over"), (intake, "admit"), (scoring_queue, "finish")],
 )
 def test_a_second_load_finishes_an_interrupted_one(load, monkeypatch, module, step):
     calls, original = [], getattr(module, step)
@@ -55,7 +58,7 @@ def test_a_second_load_finishes_an_interrupted_one(load, monkeypatch, module, st
     with pytest.raises(KeyboardInterrupt):
         load(runs=RUNS)
     load(runs=RUNS)
-    assert [run.state for run in Run.objects.all()] == [State.SCORED] * 2
+    assert [run.state for run in Run.objects.all()] == [State.DONE] * 2
     assert len(current_scores()) == Edition.objects.filter(is_current=True).count() == 2
 
 

@@ -3,7 +3,8 @@
 import environ
 import pytest
 
-from submissions.domain import mail, queue, timed_mail
+from submissions.domain.mail import outbox, scheduled
+from submissions.domain.runs import scoring_queue
 from submissions.models import Mail
 from tests.bakeoffs import DEVELOPMENT, run_text
 from tests.system.servers import Inbox, free_port
@@ -19,8 +20,8 @@ def mate(ann, stranger):
 
 
 def sweep_twice():
-    timed_mail.sweep()
-    timed_mail.sweep()
+    scheduled.sweep()
+    scheduled.sweep()
 
 
 def test_a_receipt_goes_to_the_team_and_holds_no_score(ann, mate, bo):
@@ -63,7 +64,7 @@ def test_each_team_gets_its_own_scores_once_at_their_release(ann, mate, bo, cloc
     clock.to("scores_release")
     sweep_twice()
     assert (ann.subjects, mate.subjects, bo.subjects) == (["Your scores"], ["Your scores"], [])
-    queue.score(late.pk)
+    scoring_queue.score(late.pk)
     sweep_twice()
     assert [("0.8800" in own.mail[0].body, "0.6667" in own.mail[0].body) for own in (ann, bo)] == [
         (True, False),
@@ -87,31 +88,31 @@ def test_organizers_see_failed_mail_without_its_text_and_can_have_it_tried_again
 ):
     settings.SMTP = environ.Env.email_url_config(f"smtp://127.0.0.1:{free_port()}")
     run = ann.admit()
-    mail.post(["someone@example.org"], "Of no bakeoff", "A reset link")
-    mail.send_due()
-    Mail.objects.update(attempts=mail.MOST_ATTEMPTS)
+    outbox.enqueue(["someone@example.org"], "Of no bakeoff", "A reset link")
+    outbox.send_due()
+    Mail.objects.update(attempts=outbox.MOST_ATTEMPTS)
     page = organizer.get(ORGANIZE).text
     assert "Receipt for evaluation run a" in page
     assert "Connection refused" in page
     assert [secret for secret in ("someone@example.org", run.sha256) if secret in page] == []
     organizer.do(ORGANIZE, "resend")
-    assert sorted(Mail.objects.values_list("attempts", flat=True)) == [0, mail.MOST_ATTEMPTS]
+    assert sorted(Mail.objects.values_list("attempts", flat=True)) == [0, outbox.MOST_ATTEMPTS]
 
 
 def test_mail_outlasts_its_servers_absence_and_a_bad_address_holds_up_no_other(bakeoff, settings, clock):
     inbox = Inbox()
     settings.SMTP = environ.Env.email_url_config(inbox.url)
-    mail.post(["gone@example.org", "ann@example.org"], "News", "Text", bakeoff)
-    mail.post(["bo@example.org"], "Confirm", "Text")
-    for _ in range(mail.MOST_ATTEMPTS + 1):
-        mail.send_due()
+    outbox.enqueue(["gone@example.org", "ann@example.org"], "News", "Text", bakeoff)
+    outbox.enqueue(["bo@example.org"], "Confirm", "Text")
+    for _ in range(outbox.MOST_ATTEMPTS + 1):
+        outbox.send_due()
         clock.advance(hours=2)
 
     inbox.refused.add("gone@example.org")
     inbox.controller.start()
     try:
-        mail.send_due()
+        outbox.send_due()
     finally:
         inbox.controller.stop()
     assert [message["To"] for message in inbox.messages] == ["bo@example.org", "ann@example.org"]
-    assert list(mail.unsent().values_list("recipient", "attempts")) == [("gone@example.org", 1)]
+    assert list(outbox.unsent().values_list("recipient", "attempts")) == [("gone@example.org", 1)]

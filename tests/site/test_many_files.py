@@ -2,8 +2,8 @@
 
 import pytest
 
-from submissions.domain import run_names
-from submissions.domain.visibility import Viewer
+from submissions.domain.rules.visibility import Viewer
+from submissions.domain.runs import file_names
 from submissions.models import Run, UploadPart
 from tests.archives import tar, zip_of
 from tests.bakeoffs import DEVELOPMENT, run_text
@@ -66,8 +66,8 @@ def test_any_other_file_is_asked_for_even_if_the_team_has_one_entry(ann, name, q
 def test_a_name_without_a_task_is_not_guessed_where_two_tasks_share_the_corpus(ann, load, tmp_path, clock):
     (tmp_path / "joint.xml").write_text("<TEXT><SENTENCE><w>春天</w></SENTENCE></TEXT>")
     member = Viewer(load(more=SECOND_TASK).bakeoff, ann.user, clock.now)
-    assert "could mean" in run_names.read(member, "news_test_result_C_a.txt").doubt
-    assert run_names.read(member, run_names.example(ann.entry)).entry == ann.entry
+    assert "could mean" in file_names.parse(member, "news_test_result_C_a.txt").doubt
+    assert file_names.parse(member, file_names.example(ann.entry)).entry == ann.entry
 
 
 def test_two_files_never_replace_each_other_unasked(ann):

@@ -1,6 +1,6 @@
 import pytest
 
-from submissions.domain.memory import Memory
+from submissions.domain.caching.lru import LruCache
 
 
 @pytest.mark.parametrize(
@@ -13,7 +13,7 @@ from submissions.domain.memory import Memory
     ids=["small things stay", "the least recently used goes first", "a huge thing stays until the next"],
 )
 def test_what_has_to_be_made_again(asked, made):
-    memory, missed = Memory(10), []
+    memory, missed = LruCache(10), []
     for size in asked:
         if memory.get(size) is None:
             missed.append(size)
@@ -22,7 +22,7 @@ def test_what_has_to_be_made_again(asked, made):
 
 
 def test_room_is_made_from_the_oldest_and_a_replaced_value_counts_once():
-    memory = Memory(10)
+    memory = LruCache(10)
     for key in "abb":
         memory.put(key, key.upper(), 4)
     memory.make_room(2)

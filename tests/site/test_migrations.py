@@ -3,7 +3,8 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
 from scoring import File
-from submissions.models import Agreement, Bakeoff, Copy, Team, triggers
+from submissions.models import Agreement, Bakeoff, Copy, Team
+from submissions.models.caching import triggers
 from submissions.models.stored_file import store
 from tests.bakeoffs import DAYS, START
 

@@ -13,7 +13,7 @@ from django.test import Client
 from prometheus_client.parser import text_string_to_metric_families
 
 from bakeoff_site import logs
-from submissions.domain import registration
+from submissions.domain.teams import registration
 from submissions.models import Run
 from submissions.web import middleware
 from tests.bakeoffs import DEVELOPMENT, run_text
@@ -61,7 +61,7 @@ def test_log_lines_are_json_and_hold_no_token_or_password(ann, stranger, monkeyp
     monkeypatch.setenv("BAKEOFF_LOG", "json")
     monkeypatch.setenv("DATABASE_URL", "postgres://bakeoff:open%20sesame@database/bakeoff")
     caplog.set_level(logging.INFO, "bakeoff")
-    monkeypatch.setattr("submissions.domain.members.join", failing(RuntimeError("with open sesame")))
+    monkeypatch.setattr("submissions.domain.teams.members.join", failing(RuntimeError("with open sesame")))
     address = f"/b/spring/join/{ann.team.invitation}/?next=private"
     client = stranger.client
     client.raise_request_exception = False

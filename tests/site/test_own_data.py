@@ -17,20 +17,16 @@ from django.test import Client
 from django.utils import timezone
 
 from scoring import Refusal
-from submissions.domain import (
-    accounts,
-    agreements,
-    deletion,
-    jobs,
-    members,
-    organizers,
-    timed_mail,
-    tokens,
-    traces,
-)
-from submissions.domain.visibility import Viewer
+from submissions.domain.accounts import address_scrubbing, api_tokens, bootstrap, deletion
+from submissions.domain.background import jobs
+from submissions.domain.mail import scheduled
+from submissions.domain.organizing import organizers
+from submissions.domain.rules import agreements
+from submissions.domain.rules.visibility import Viewer
+from submissions.domain.teams import members
 from submissions.exchange import exports
 from submissions.models import Job, LogEntry, Mail, Run, Score, Team
+from submissions.publishing import export_files
 from tests.bakeoffs import run_text
 from tests.site.conftest import Participant, Person, table, work
 
@@ -41,7 +37,7 @@ SECOND_FACTOR = "JBSWY3DPEHPK3PXP"
 
 @pytest.fixture(autouse=True)
 def _outbox(settings):
-    settings.EMAIL_BACKEND = "submissions.domain.mail.OutboxBackend"
+    settings.EMAIL_BACKEND = "submissions.domain.mail.outbox.OutboxBackend"
 
 
 @pytest.fixture
@@ -54,7 +50,7 @@ def viewer(person, bakeoff):
 
 
 def sign_in(person):
-    person.user = accounts.ensure_account(person.user.email, PASSWORD)
+    person.user = bootstrap.ensure_account(person.user.email, PASSWORD)
     client = Client()
     client.post("/accounts/login/", {"login": person.user.email, "password": PASSWORD})
     return client
@@ -95,7 +91,7 @@ def test_no_table_keeps_the_address_and_the_log_keeps_the_licence(ann, organizer
     accept_licence(ann)
     ann.upload(run_text(), declaration="Ask ann@example.org.")
     Team.objects.update(description="请联系Ann@Example.org。")
-    tokens.create(ann.user, "Laptop")
+    api_tokens.create(ann.user, "Laptop")
     organizers.invite(viewer(organizer, bakeoff), "ANN@example.org")
     autumn = load(slug="autumn").bakeoff
     autumn.organizers.add(ann.user, organizer.user)
@@ -158,7 +154,9 @@ def test_an_unconfirmed_new_address_goes_too(ann):
 
 def test_a_longer_address_is_someone_elses():
     others = "joann@example.org o'ann@example.org j.ann@example.org ann@example.org.uk ann@example.organ"
-    assert traces.pattern("ann@example.org").findall(f"{others} 'Ann@example.org', ann@example.org.") == [
+    assert address_scrubbing.pattern("ann@example.org").findall(
+        f"{others} 'Ann@example.org', ann@example.org."
+    ) == [
         "Ann@example.org",
         "ann@example.org",
     ]
@@ -210,7 +208,7 @@ def test_results_stay_under_the_name_of_a_team_with_no_members(ann, bo, organize
     assert stranger.get(f"/b/spring/join/{ann.team.invitation}/").status_code == 404
 
     clock.to("results_public")
-    timed_mail.sweep()
+    scheduled.sweep()
     assert [(row["team"], row["run"]) for row in table()] == [
         ("Team ann", "b"),
         ("Team ann", "a"),
@@ -225,11 +223,13 @@ def test_results_stay_under_the_name_of_a_team_with_no_members(ann, bo, organize
     assert "Team ann" in stranger.get("/b/spring/compare/", {"a": run.pk, "b": rival.pk}).text
     listed = Client().get(
         "/api/v1/bakeoffs/spring/organize/teams",
-        headers={"Authorization": f"Bearer {tokens.create(organizer.user, 'Script')}"},
+        headers={"Authorization": f"Bearer {api_tokens.create(organizer.user, 'Script')}"},
     )
     assert "Team ann" in listed.text
     for kind in exports.Kind:
-        content = b"".join(data for _, data in exports.files(kind, bakeoff, "http://site", jobs.Progress()))
+        content = b"".join(
+            data for _, data in export_files.files(kind, bakeoff, "http://site", jobs.Progress())
+        )
         assert b"Team ann" in content
         assert b"ann@example.org" not in content
 
@@ -274,10 +274,10 @@ def test_the_only_organizer_is_refused_until_there_is_another(organizer, strange
 
 
 def test_the_only_administrator_is_refused(stranger):
-    accounts.ensure_account(stranger.user.email, PASSWORD, administrator=True)
+    bootstrap.ensure_account(stranger.user.email, PASSWORD, administrator=True)
     assert "only administrator" in delete(stranger).text
-    assert accounts.has_administrator()
-    accounts.ensure_account("root@example.org", PASSWORD, administrator=True)
+    assert bootstrap.has_administrator()
+    bootstrap.ensure_account("root@example.org", PASSWORD, administrator=True)
     assert "Your account is deleted." in delete(stranger).text
 
 
@@ -307,7 +307,7 @@ def test_the_download_has_the_persons_own_and_no_secret_score_or_other_person(an
     accept_licence(bo)
     run, rival = ann.submit(run_text(7)), bo.submit(run_text(9))
     Run.objects.update(declaration="A dictionary.")
-    tokens.create(ann.user, "Laptop")
+    api_tokens.create(ann.user, "Laptop")
     client = sign_in(ann)
     TOTP.activate(ann.user, SECOND_FACTOR)
     seed = RecoveryCodes.activate(ann.user).instance.data["seed"]

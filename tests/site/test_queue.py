@@ -3,7 +3,9 @@ from django.core.files.storage import default_storage
 
 from bakeoff_site.celery import app
 from scoring import Scorer
-from submissions.domain import jobs, prepared, queue
+from submissions.domain.background import jobs
+from submissions.domain.datasets import scorers
+from submissions.domain.runs import scoring_queue
 from submissions.exchange import loading
 from submissions.models import Edition, Job, Run, Score, State
 from tests.bakeoffs import DEVELOPMENT, TRUTH, run_text, write_manifest
@@ -30,7 +32,7 @@ def state(run):
 
 def scored_under_current_edition(run):
     edition = Edition.objects.get(split="test", is_current=True)
-    return edition, prepared.scorer(edition).score([run.read()])[0], 0.1
+    return edition, scorers.scorer(edition).score([run.read()])[0], 0.1
 
 
 def test_time_outs_nest(settings):
@@ -39,21 +41,21 @@ def test_time_outs_nest(settings):
 
 def test_a_repeated_message_scores_once(ann):
     run = ann.submit()
-    queue.score(run.pk)
-    assert (state(run), run.attempts, run.scores.count()) == (State.SCORED, 1, 1)
+    scoring_queue.score(run.pk)
+    assert (state(run), run.attempts, run.scores.count()) == (State.DONE, 1, 1)
     assert run.scores.get().read_tally().sum(axis=0)[:3].tolist() == [240, 240, 240]
 
 
 def test_the_sweep_replaces_a_lost_message(ann, woken):
     run = ann.admit()
-    assert woken(queue.sweep) == ["runs"]
-    queue.score_next(in_bulk=False)
-    assert (state(run), woken(queue.sweep)) == (State.SCORED, [])
+    assert woken(scoring_queue.sweep) == ["runs"]
+    scoring_queue.score_next(in_bulk=False)
+    assert (state(run), woken(scoring_queue.sweep)) == (State.DONE, [])
 
 
 def order_of_scoring():
-    while Run.objects.filter(state=State.RECEIVED).exists():
-        queue.score_next(in_bulk=False)
+    while Run.objects.filter(state=State.WAITING).exists():
+        scoring_queue.score_next(in_bulk=False)
     scores = Score.objects.exclude(run=None).order_by("pk")
     return [f"{score.run.uploaded_by.username} {score.run.label}" for score in scores]
 
@@ -61,7 +63,7 @@ def order_of_scoring():
 def test_one_teams_flood_delays_only_that_team(ann, bo, clock):
     for label in "abcdefgh":
         ann.admit(DEVELOPMENT, "practice", label)
-    queue.score_next(in_bulk=False)
+    scoring_queue.score_next(in_bulk=False)
     clock.advance(seconds=1)
     for label in "ab":
         bo.admit(DEVELOPMENT, "practice", label)
@@ -71,7 +73,7 @@ def test_one_teams_flood_delays_only_that_team(ann, bo, clock):
 def test_a_worker_wakes_the_next_while_runs_wait(ann, woken):
     for label in "ab":
         ann.admit(label=label)
-    assert [woken(lambda: queue.score_next(in_bulk=False)) for _ in range(3)] == [["runs"], [], []]
+    assert [woken(lambda: scoring_queue.score_next(in_bulk=False)) for _ in range(3)] == [["runs"], [], []]
 
 
 def test_jobs_imports_and_rescoring_go_to_the_background_worker(ann, tmp_path, woken):
@@ -79,12 +81,12 @@ def test_jobs_imports_and_rescoring_go_to_the_background_worker(ann, tmp_path, w
     assert woken(lambda: loading.load(manifest)) == ["background"]
     assert woken(lambda: jobs.start(Job.Kind.EXPORT, None, None)) == ["background"]
     again = ann.submit()
-    assert set(woken(lambda: queue.start_over(Run.objects.filter(pk=again.pk)))) == {"background"}
+    assert set(woken(lambda: scoring_queue.start_over(Run.objects.filter(pk=again.pk)))) == {"background"}
 
     assert woken(lambda: ann.admit(label="b")) == ["runs"]
     for _ in range(3):
-        queue.score_next(in_bulk=False)
-    assert list(Run.objects.filter(state=State.SCORED).values_list("label", flat=True)) == ["b"]
+        scoring_queue.score_next(in_bulk=False)
+    assert list(Run.objects.filter(state=State.DONE).values_list("label", flat=True)) == ["b"]
 
 
 def test_a_second_try_waits_and_comes_after_fresh_uploads(ann, bo, clock, monkeypatch):
@@ -92,7 +94,7 @@ def test_a_second_try_waits_and_comes_after_fresh_uploads(ann, bo, clock, monkey
     with monkeypatch.context() as patch:
         patch.setattr(Scorer, "score", lambda *_: 1 / 0)
         for _ in range(3):
-            queue.score_next(in_bulk=False)
+            scoring_queue.score_next(in_bulk=False)
     assert Run.objects.get().attempts == 1
     clock.advance(minutes=1)
     bo.admit()
@@ -107,39 +109,39 @@ def test_an_outage_of_the_files_costs_a_run_none_of_its_tries(ann, clock, monkey
     with monkeypatch.context() as patch:
         patch.setattr(default_storage, "open", down)
         for _ in range(10):
-            queue.score_next(in_bulk=False)
+            scoring_queue.score_next(in_bulk=False)
             clock.advance(minutes=1)
-    assert (state(run), run.attempts) == (State.RECEIVED, 0)
-    queue.score_next(in_bulk=False)
-    assert state(run) == State.SCORED
+    assert (state(run), run.attempts) == (State.WAITING, 0)
+    scoring_queue.score_next(in_bulk=False)
+    assert state(run) == State.DONE
 
 
 def test_a_worker_whose_lease_ran_out_stores_nothing(ann, clock, settings, woken):
     run = ann.admit()
-    stale = queue.claim(run.pk)
-    assert queue.claim(run.pk) is None
+    stale = scoring_queue.claim(run.pk)
+    assert scoring_queue.claim(run.pk) is None
     clock.advance(seconds=settings.LEASE_SECONDS - 1)
-    assert woken(queue.sweep) == []
+    assert woken(scoring_queue.sweep) == []
     clock.advance(seconds=1)
-    queue.sweep()
+    scoring_queue.sweep()
     clock.advance(seconds=settings.SWEEP_SECONDS)
-    assert woken(queue.sweep) == ["runs"]
+    assert woken(scoring_queue.sweep) == ["runs"]
 
-    fresh = queue.claim(run.pk)
-    queue.finish(run.pk, stale, *scored_under_current_edition(run))
-    assert (state(run), run.scores.count()) == (State.SCORING, 0)
-    queue.finish(run.pk, fresh, *scored_under_current_edition(run))
-    assert (state(run), run.scores.count()) == (State.SCORED, 1)
+    fresh = scoring_queue.claim(run.pk)
+    scoring_queue.finish(run.pk, stale, *scored_under_current_edition(run))
+    assert (state(run), run.scores.count()) == (State.RUNNING, 0)
+    scoring_queue.finish(run.pk, fresh, *scored_under_current_edition(run))
+    assert (state(run), run.scores.count()) == (State.DONE, 1)
 
 
 def test_a_run_that_kills_its_worker_fails_after_three_tries(ann, clock):
     run = ann.admit()
     for _ in range(3):
-        assert queue.claim(run.pk)
+        assert scoring_queue.claim(run.pk)
         clock.advance(hours=1)
-        queue.sweep()
+        scoring_queue.sweep()
     assert state(run) == State.FAILED
-    assert queue.claim(run.pk) is None
+    assert scoring_queue.claim(run.pk) is None
 
 
 def test_a_crash_is_retried_and_its_cause_goes_to_organizers_only(ann, organizer, monkeypatch):
@@ -147,9 +149,9 @@ def test_a_crash_is_retried_and_its_cause_goes_to_organizers_only(ann, organizer
     monkeypatch.setattr(Scorer, "score", lambda *_: {}["a secret word"])
     states = []
     for _ in range(3):
-        queue.score(run.pk)
+        scoring_queue.score(run.pk)
         states.append(state(run))
-    assert states == [State.RECEIVED, State.RECEIVED, State.FAILED]
+    assert states == [State.WAITING, State.WAITING, State.FAILED]
 
     page = ann.get(ann.page, {"receipt": run.pk}).text
     assert "The fault is ours" in page
@@ -160,10 +162,10 @@ def test_a_crash_is_retried_and_its_cause_goes_to_organizers_only(ann, organizer
 
 def test_a_correction_during_scoring_sends_the_run_round_again(ann, load):
     run = ann.admit()
-    token = queue.claim(run.pk)
+    token = scoring_queue.claim(run.pk)
     outdated = scored_under_current_edition(run)
     load(truth=TRUTH.replace("春天", "春 天"))
-    queue.finish(run.pk, token, *outdated)
-    assert state(run) == State.RECEIVED
-    queue.score(run.pk)
+    scoring_queue.finish(run.pk, token, *outdated)
+    assert state(run) == State.WAITING
+    scoring_queue.score(run.pk)
     assert Score.objects.get(run=run).edition.is_current

@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 
 from scoring import Refusal
-from submissions.domain import quotas, schedule
+from submissions.domain.rules import quotas, schedule
 from submissions.models import Entry, Round, Run, Team
 from tests.bakeoffs import DEVELOPMENT, run_text
 from tests.site.conftest import schedule_form, table, work

@@ -3,7 +3,7 @@
 import pytest
 
 from scoring import Scorer
-from submissions.domain import queue
+from submissions.domain.runs import scoring_queue
 from submissions.models import LogEntry, Run
 from tests.bakeoffs import run_text
 from tests.site.conftest import Participant, table, upload, work
@@ -121,7 +121,7 @@ def test_a_run_that_failed_can_be_scored_again_after_the_deadline(organizer, ann
     with monkeypatch.context() as patch:
         patch.setattr(Scorer, "score", lambda *_: {}["a secret word"])
         for _ in range(3):
-            queue.score(run.pk)
+            scoring_queue.score(run.pk)
     assert ann.subjects[-1] == "We could not score evaluation run a"
     assert organizer.subjects == ["A run could not be scored"]
     assert "secret" not in ann.mail[-1].body

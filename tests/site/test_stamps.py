@@ -8,10 +8,11 @@ from django.apps import apps
 from django.core.management import call_command
 from django.db import connection, transaction
 
-from submissions.domain import changes, remembered
-from submissions.models import Corpus, Round, Stamp, Team, triggers
+from submissions.domain.caching import stamps, until_changed
+from submissions.models import Corpus, Round, Stamp, Team
+from submissions.models.caching import triggers
 
-SITE = changes.scopes([])
+SITE = stamps.scopes([])
 
 
 def in_a_thread(work):
@@ -26,12 +27,12 @@ def in_a_thread(work):
 
 def test_a_write_to_any_watched_table_renews_a_stamp(ann, organizer):
     ann.submit()
-    every, written = changes.scopes(Corpus.objects.all()), set()
+    every, written = stamps.scopes(Corpus.objects.all()), set()
     for model in apps.get_app_config("submissions").get_models(include_auto_created=True):
-        before = changes.tokens(every)
+        before = stamps.tokens(every)
         if model is not Stamp and (row := model.objects.first()):
             model.objects.filter(pk=row.pk).update(id=row.pk)
-            assert (changes.tokens(every) != before) == (model._meta.db_table in triggers.watched_tables()), (
+            assert (stamps.tokens(every) != before) == (model._meta.db_table in triggers.watched_tables()), (
                 model
             )
             written.add(model._meta.model_name)
@@ -40,7 +41,7 @@ def test_a_write_to_any_watched_table_renews_a_stamp(ann, organizer):
 
 def test_an_upload_and_its_scoring_renew_only_their_rounds_stamp(ann):
     def tokens():
-        return [changes.tokens(changes.scopes([ann.entry.corpus], [round])) for round in Round]
+        return [stamps.tokens(stamps.scopes([ann.entry.corpus], [round])) for round in Round]
 
     before = tokens()
     ann.submit()
@@ -49,7 +50,7 @@ def test_an_upload_and_its_scoring_renew_only_their_rounds_stamp(ann):
 
 def test_what_was_remembered_in_a_transaction_goes_with_its_rollback(ann):
     def name():
-        return remembered.value(lambda: Team.objects.get().name, SITE, "name")
+        return until_changed.get_or_compute(lambda: Team.objects.get().name, SITE, "name")
 
     with transaction.atomic():
         Team.objects.update(name="Undone")
@@ -62,7 +63,7 @@ def test_what_was_remembered_in_a_transaction_goes_with_its_rollback(ann):
 @pytest.mark.django_db(transaction=True)
 def test_nothing_is_remembered_during_a_migration_and_its_end_brings_the_triggers_back(ann):
     def name():
-        return remembered.value(lambda: Team.objects.get().name, SITE, "name")
+        return until_changed.get_or_compute(lambda: Team.objects.get().name, SITE, "name")
 
     assert name() == "Team ann"
     triggers.remove()
@@ -70,10 +71,10 @@ def test_nothing_is_remembered_during_a_migration_and_its_end_brings_the_trigger
         Team.objects.update(name=new)
         assert name() == new
     call_command("migrate", verbosity=0)
-    tokens = changes.tokens(SITE)
+    tokens = stamps.tokens(SITE)
     assert name() == "Still during"
     call_command("migrate", verbosity=0)
-    assert changes.tokens(SITE) == tokens != frozenset()
+    assert stamps.tokens(SITE) == tokens != frozenset()
     Team.objects.update(name="After")
     assert name() == "After"
 
@@ -82,19 +83,19 @@ def test_nothing_is_remembered_during_a_migration_and_its_end_brings_the_trigger
 def test_writers_do_not_wait_for_each_other_and_each_commit_shows(ann, bo):
     if connection.vendor == "sqlite":
         pytest.skip("SQLite has one writer at a time")
-    seen = [changes.tokens(SITE)]
+    seen = [stamps.tokens(SITE)]
 
     @in_a_thread
     def overtake():
         Team.objects.filter(pk=bo.team.pk).update(name="Second")
-        return changes.tokens(SITE)
+        return stamps.tokens(SITE)
 
     with ThreadPoolExecutor(1) as pool, transaction.atomic():
         Team.objects.filter(pk=ann.team.pk).update(name="First")
         seen.append(pool.submit(overtake).result(30))
-    seen.append(changes.tokens(SITE))
+    seen.append(stamps.tokens(SITE))
     Team.objects.update(description="The connection's next transaction.")
-    assert len({*seen, changes.tokens(SITE)}) == 4
+    assert len({*seen, stamps.tokens(SITE)}) == 4
 
 
 @pytest.mark.django_db(transaction=True)
@@ -108,7 +109,7 @@ def test_readers_who_come_together_compute_once():
     @in_a_thread
     def read(_):
         gate.wait(30)
-        return remembered.value(compute, SITE, "count")
+        return until_changed.get_or_compute(compute, SITE, "count")
 
     with ThreadPoolExecutor(6) as pool:
         assert list(pool.map(read, range(6))) == [0] * 6

@@ -2,7 +2,7 @@ import pytest
 from bs4 import BeautifulSoup
 from django.core.management import CommandError, call_command
 
-from submissions.domain import choices
+from submissions.domain.runs import team_actions
 from tests.bakeoffs import DEVELOPMENT, run_text
 from tests.site.conftest import Participant
 
@@ -20,7 +20,7 @@ def test_every_link_leads_to_a_file_and_nothing_hidden_is_in_any(load, clock, tm
     ann, bo = Participant("zelkova", bakeoff), Participant("yew", bakeoff)
     ann.submit("MARKER\n" + run_text(20))
     ann.submit(DEVELOPMENT, "practice")
-    choices.withdraw(bo.submit(label="gone"), clock.now)
+    team_actions.withdraw(bo.submit(label="gone"), clock.now)
     bo.submit(run_text(40))
     clock.to("results_public")
     folder = tmp_path / "copy"

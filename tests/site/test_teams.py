@@ -3,7 +3,7 @@
 import pytest
 from django.test import Client
 
-from submissions.domain import agreements
+from submissions.domain.rules import agreements
 from submissions.models import Corpus, Entry, LogEntry, Run, Team
 from tests.bakeoffs import DEVELOPMENT, run_text
 from tests.site.conftest import Participant, Person, table, work

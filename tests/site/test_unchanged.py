@@ -7,7 +7,9 @@ from django.core.cache import caches
 from django.db import connection
 from django.test import Client
 
-from submissions.domain import languages, memory, tokens
+from submissions.domain.accounts import api_tokens
+from submissions.domain.caching import lru
+from submissions.domain.common import languages
 from submissions.models import Agreement, Bakeoff, Corpus, Entry, Note, Run, Score, Team
 from tests.bakeoffs import DEVELOPMENT, run_text
 from tests.site.conftest import Participant
@@ -72,7 +74,7 @@ def test_after_a_change_a_process_shows_what_a_new_one_would(change, run, ann, o
     before = views(*addresses)
     CHANGES[change](run=run, ann=ann, organizer=organizer, clock=clock)
     after = views(*addresses)
-    memory.clear_all()
+    lru.clear_all()
     caches["figures"].clear()
     assert after == views(*addresses)
     assert after[: len(TABLES)] != before[: len(TABLES)]
@@ -96,7 +98,7 @@ def test_an_unchanged_table_takes_one_query_and_keeps_every_header(run, settings
 def test_an_etag_holds_in_every_process_until_the_content_changes(run, client):
     asking = {"If-None-Match": client.get(API)["ETag"]}
     assert client.get(API, headers=asking).status_code == 304
-    memory.clear_all()
+    lru.clear_all()
     Team.objects.update(description="It shows in no table.")
     assert client.get(API, headers=asking).status_code == 304
     Team.objects.filter(name="Team bo").update(name="Renamed")
@@ -127,7 +129,7 @@ def test_a_held_back_score_neither_shows_in_a_public_table_nor_disturbs_it(load,
 
 @pytest.mark.parametrize("visitor_first", [True, False])
 def test_nobody_gets_anothers_view(run, ann, bo, organizer, visitor_first):
-    script = Client(headers={"Authorization": f"Bearer {tokens.create(ann.user, 'script')}"})
+    script = Client(headers={"Authorization": f"Bearer {api_tokens.create(ann.user, 'script')}"})
     readers = [
         (Client(), False),
         (ann, True),
@@ -187,7 +189,7 @@ def test_a_change_shows_while_the_cache_is_down_and_once_it_is_back_with_its_old
         outage.setattr(caches["figures"], "get", lambda *_: 1 / 0)
         Run.objects.filter(entry=bo.entry).update(is_disqualified=True)
         during = views(*TABLES)
-    memory.clear_all()
+    lru.clear_all()
     assert views(*TABLES) == during != before
 
 

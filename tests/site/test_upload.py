@@ -8,8 +8,9 @@ import pytest
 from django.db import connection
 
 from scoring import File, Refusal
-from submissions.domain import choices, intake, queue, quotas
-from submissions.domain.visibility import Viewer
+from submissions.domain.rules import quotas
+from submissions.domain.rules.visibility import Viewer
+from submissions.domain.runs import intake, scoring_queue, team_actions
 from submissions.models import Round, Run, State
 from tests.bakeoffs import DEVELOPMENT, run_text
 
@@ -24,7 +25,7 @@ def test_the_receipt_then_the_state_then_the_score(ann):
     for part in (hashlib.sha256(data).hexdigest(), "21 Jan 2030, 00:00:00 UTC", "Received.", "hx-get"):
         assert part in response.text
 
-    queue.score(run.pk)
+    scoring_queue.score(run.pk)
     polled = ann.get(ann.page, {"receipt": run.pk}, headers={"HX-Target": "runs"}).text
     assert "<strong>1.0000</strong>" in polled
     assert "hx-get" not in polled
@@ -100,13 +101,13 @@ def test_a_run_in_time_counts_however_late_it_is_scored(ann, clock, client):
     clock.to("deadline", seconds=-1)
     run = ann.admit()
     clock.to("results_public")
-    queue.score(run.pk)
+    scoring_queue.score(run.pk)
     assert len(client.get("/api/v1/bakeoffs/spring/results/ws/news/closed").json()["runs"]) == 1
 
 
 def test_superseded_and_withdrawn_runs_use_quota_but_failed_ones_do_not(ann, clock):
     first, second, third = ann.admit(), ann.admit(), ann.admit(label="b")
-    choices.withdraw(third, clock.now)
+    team_actions.withdraw(third, clock.now)
     assert list(Run.objects.live()) == [second]
     with pytest.raises(Refusal, match="No attempts are left"):
         ann.admit()

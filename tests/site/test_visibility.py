@@ -3,7 +3,8 @@ from datetime import timedelta
 import pytest
 from django.test import Client
 
-from submissions.domain import agreements, choices
+from submissions.domain.rules import agreements
+from submissions.domain.runs import team_actions
 from submissions.models import Corpus, Round
 from tests import bakeoffs
 from tests.bakeoffs import DEVELOPMENT, run_text
@@ -130,7 +131,7 @@ def test_nothing_that_a_team_can_fetch_depends_on_the_hidden_answers(load, clock
         runs = [
             person.submit(run_text(wrong), label=label) for label, wrong in (("a", 0), ("b", 60), ("c", 30))
         ]
-        choices.withdraw(runs[2], clock.now)
+        team_actions.withdraw(runs[2], clock.now)
         clock.to("scores_release", seconds=-1)
         addresses = [f"/b/{slug}/", f"/b/{slug}/team/", *(f"{person.page}?receipt={run.pk}" for run in runs)]
         addresses += [f"/b/{slug}/data/ws/news/test-{role}" for role in ("input", "sample", "truth")]

@@ -7,8 +7,11 @@ from django.test import Client
 from django.utils import timezone
 
 from scoring import File
-from submissions.domain import accounts, intake, registration, revisions, tokens
-from submissions.domain.visibility import Viewer
+from submissions.domain.accounts import api_tokens, bootstrap
+from submissions.domain.corrections import proposals
+from submissions.domain.rules.visibility import Viewer
+from submissions.domain.runs import intake
+from submissions.domain.teams import registration
 from submissions.models import Bakeoff, Corpus, Role, Round, Run, Split
 
 
@@ -20,18 +23,18 @@ def enter_teams(number):
     """Each team has one member, who is signed in and has a token. Sign-up would take minutes, by its limit."""
     corpus, teams = Corpus.objects.get(bakeoff__slug="spring"), []
     for name in (f"team{own}" for own in range(number)):
-        user, browser = accounts.ensure_account(f"{name}@example.org", None), Client()
+        user, browser = bootstrap.ensure_account(f"{name}@example.org", None), Client()
         team = registration.create_team(corpus.bakeoff, user, name, timezone.now())
         registration.enter(team, corpus, "closed", timezone.now())
         browser.force_login(user)
         teams.append(
-            {"name": name, "token": tokens.create(user, "x"), "session": browser.session.session_key}
+            {"name": name, "token": api_tokens.create(user, "x"), "session": browser.session.session_key}
         )
     return teams
 
 
 def add_organizer(email):
-    Corpus.objects.get(bakeoff__slug="spring").bakeoff.organizers.add(accounts.ensure_account(email, None))
+    Corpus.objects.get(bakeoff__slug="spring").bakeoff.organizers.add(bootstrap.ensure_account(email, None))
 
 
 def lift_quotas(slug):
@@ -41,13 +44,15 @@ def lift_quotas(slug):
 def correct():
     """Propose a truth with one word split for both rounds, which rescores every run."""
     corpus = Corpus.objects.get(bakeoff__slug="spring")
-    organizer = Viewer(corpus.bakeoff, accounts.ensure_account("organizer@example.org", None), timezone.now())
+    organizer = Viewer(
+        corpus.bakeoff, bootstrap.ensure_account("organizer@example.org", None), timezone.now()
+    )
     truths = {(split, Role.TRUTH): corpus.edition(split).file(Role.TRUTH).read() for split in Split}
     changes = {
         slot: [File(file.name, file.data.replace("中国".encode(), "中 国".encode(), 1))]
         for slot, file in truths.items()
     }
-    revisions.propose(organizer, corpus, changes, "zh-Hans", "gb18030", {})
+    proposals.propose(organizer, corpus, changes, "zh-Hans", "gb18030", {})
 
 
 @transaction.atomic

@@ -1,6 +1,6 @@
 from urllib.parse import quote
 
-from submissions.domain.visibility import Viewer
+from submissions.domain.rules.visibility import Viewer
 from submissions.exchange import latex
 from submissions.models import Team
 

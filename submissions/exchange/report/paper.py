@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from django.template.loader import render_to_string
 
-from submissions.domain import overview
-from submissions.domain.jobs import Progress
-from submissions.domain.visibility import Viewer
+from submissions.domain.background.jobs import Progress
+from submissions.domain.results import overview
+from submissions.domain.rules.visibility import Viewer
 from submissions.exchange import latex, zips
 from submissions.exchange.report import bibliography, plots, prose, tables, team_rows
 from submissions.exchange.report.table import Table, markdown

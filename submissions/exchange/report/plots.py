@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from django.template.loader import render_to_string
 
-from submissions.domain.standings import Standings
+from submissions.domain.results.standings import Standings
 from submissions.exchange import latex
 from submissions.exchange.scale import Plot
 

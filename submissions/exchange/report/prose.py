@@ -2,9 +2,9 @@
 
 from scoring.stats.bootstrap import RESAMPLES
 from scoring.stats.ranks import ALPHA, FEW_UNITS
-from submissions.domain import participation
-from submissions.domain.standings import Standings
-from submissions.domain.visibility import Viewer
+from submissions.domain.results.standings import Standings
+from submissions.domain.rules import participation
+from submissions.domain.rules.visibility import Viewer
 from submissions.models import Team
 
 

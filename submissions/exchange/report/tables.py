@@ -7,11 +7,12 @@ from contextlib import suppress
 from scoring import Refusal
 from scoring.stats.ranks import format_range
 from scoring.tasks.base import Metric, spell_statistics
-from submissions.domain import overview, participation
-from submissions.domain.prepared import Sources
-from submissions.domain.rows import Row
-from submissions.domain.standings import Standings
-from submissions.domain.visibility import Viewer
+from submissions.domain.datasets.sources import Sources
+from submissions.domain.results import overview
+from submissions.domain.results.standings import Standings
+from submissions.domain.results.table_rows import TableRow
+from submissions.domain.rules import participation
+from submissions.domain.rules.visibility import Viewer
 from submissions.exchange.report.table import Table
 from submissions.models import Edition, Reference, Role
 
@@ -84,7 +85,7 @@ def participants(viewer: Viewer) -> Table:
         ]
         for team, (name, cells) in zip(taking_part.teams, taking_part.by_team(taking_part.teams), strict=True)
     ]
-    places = [f"{corpus.task} {corpus.slug} {track}" for corpus, track in participation.places(viewer)]
+    places = [f"{corpus.task} {corpus.slug} {track}" for corpus, track in participation.corpus_tracks(viewer)]
     caption = f"The {len(rows):,} teams, and their {taking_part.runs:,} evaluation runs by corpus and track."
     return Table("participation", caption, header + places, rows, len(header))
 
@@ -114,7 +115,7 @@ def results(table: Standings) -> Table:
     )
 
 
-def of_team(name: str, label: str, tables: Iterable[tuple[Standings, list[Row]]]) -> Table:
+def of_team(name: str, label: str, tables: Iterable[tuple[Standings, list[TableRow]]]) -> Table:
     rows = []
     for table, own in tables:
         ranking, references = table.edition.ranking, {row.name: row for row in table.references}
@@ -187,15 +188,15 @@ def _labels(metrics: list[Metric]) -> list[str]:
     return [metrics[0].label, "95% from", "to", *(metric.label for metric in metrics[1:])]
 
 
-def _figures(row: Row, metrics: list[Metric]) -> list[str]:
+def _figures(row: TableRow, metrics: list[Metric]) -> list[str]:
     first, *others = (metric.format(row.metrics.get(metric.key)) for metric in metrics)
     return [first, *map(metrics[0].format, row.intervals.get(metrics[0].key) or (None, None)), *others]
 
 
-def _rank(row: Row) -> str:
+def _rank(row: TableRow) -> str:
     return format_range(row.rank_range) if row.team else ""
 
 
-def _run(row: Row) -> str:
+def _run(row: TableRow) -> str:
     state = " (mapped)" if row.mapping else " (disqualified)" if row.disqualified else ""
     return f"{row.run or ''}{state} {'†' * row.overlaps_previous}{'‡' * row.overlaps_leader}".strip()

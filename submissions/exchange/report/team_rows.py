@@ -2,10 +2,10 @@
 
 from django.utils import translation
 
-from submissions.domain import overview
-from submissions.domain.languages import ENGLISH
-from submissions.domain.standings import Standings
-from submissions.domain.visibility import Viewer
+from submissions.domain.common.languages import ENGLISH
+from submissions.domain.results import overview
+from submissions.domain.results.standings import Standings
+from submissions.domain.rules.visibility import Viewer
 from submissions.exchange import zips
 from submissions.exchange.report import bibliography, tables
 from submissions.models import Team

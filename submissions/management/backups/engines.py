@@ -13,7 +13,7 @@ from django.contrib.sessions.models import Session
 from django.db import connection, transaction
 
 from scoring import Refusal
-from submissions.models import triggers
+from submissions.models.caching import triggers
 
 SESSIONS = Session._meta.db_table
 # This table arrives with a snapshot, and goes once the snapshot is migrated.

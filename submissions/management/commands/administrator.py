@@ -4,7 +4,7 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from django.urls import reverse
 
-from submissions.domain import accounts
+from submissions.domain.accounts import bootstrap
 from submissions.management import database
 
 
@@ -13,7 +13,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         database.require_upgraded()
-        if accounts.has_administrator():
+        if bootstrap.has_administrator():
             raise CommandError("The site has an administrator already.")
-        link = settings.SITE_URL + reverse("setup", args=[accounts.setup_token()])
+        link = settings.SITE_URL + reverse("setup", args=[bootstrap.setup_token()])
         self.stdout.write(f"This link creates the administrator, once, within a day:\n  {link}")

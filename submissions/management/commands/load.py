@@ -7,8 +7,9 @@ from django.core.management import BaseCommand, CommandError
 
 from scoring import Refusal
 from scoring.refusal import count
-from submissions.domain import rescoring
-from submissions.exchange import importing, loading, restoring
+from submissions.domain.corrections import rescoring
+from submissions.exchange import importing, loading
+from submissions.exchange.archive import restoring
 from submissions.management.database import migrate
 from submissions.models import Edition, Run, State
 
@@ -49,6 +50,6 @@ class Command(BaseCommand):
             else ""
         )
         self.stdout.write(
-            f"Loaded “{bakeoff}”{changes}; {count(runs.filter(state=State.SCORED).count(), 'run')} scored in all. "
+            f"Loaded “{bakeoff}”{changes}; {count(runs.filter(state=State.DONE).count(), 'run')} scored in all. "
             f"Its address on the site is {bakeoff.get_absolute_url()}"
         )

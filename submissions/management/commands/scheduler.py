@@ -10,7 +10,9 @@ from django.core.management import BaseCommand
 from django.db import close_old_connections, connection
 
 from bakeoff_site import heartbeat
-from submissions.domain import jobs, mail, queue, timed_mail
+from submissions.domain.background import jobs
+from submissions.domain.mail import outbox, scheduled
+from submissions.domain.runs import scoring_queue
 
 logger = logging.getLogger(__name__)
 
@@ -24,9 +26,9 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         # It asks the database and not the broker, so neither a backlog nor a dead Redis holds it up.
         if settings.SMTP:  # On a thread, since a mail server can hang.
-            threading.Thread(target=_repeat, args=(MAIL_SECONDS, mail.send_due), daemon=True).start()
+            threading.Thread(target=_repeat, args=(MAIL_SECONDS, outbox.send_due), daemon=True).start()
         threading.Thread(target=_repeat, args=(HOUR, SessionStore.clear_expired), daemon=True).start()
-        _repeat(settings.SWEEP_SECONDS, queue.sweep, jobs.sweep, timed_mail.sweep, heartbeat.beat)
+        _repeat(settings.SWEEP_SECONDS, scoring_queue.sweep, jobs.sweep, scheduled.sweep, heartbeat.beat)
 
 
 def _repeat(seconds: float, *duties: Callable[[], None]) -> NoReturn:

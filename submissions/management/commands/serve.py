@@ -10,7 +10,7 @@ from django.urls import reverse
 from bakeoff_site import runner
 from scoring import Refusal
 from submissions.demo import site as demo
-from submissions.domain import accounts
+from submissions.domain.accounts import bootstrap
 from submissions.management import database
 from submissions.models import Run, State
 
@@ -40,7 +40,7 @@ class Command(BaseCommand):
         self.say("Stopped.")
 
     def is_scoring(self) -> bool:
-        return Run.objects.filter(state=State.SCORING).exists()
+        return Run.objects.filter(state=State.RUNNING).exists()
 
     def choose_port(self, asked: int | None) -> int:
         if asked is not None and not 0 < asked < 2**16:
@@ -67,8 +67,8 @@ class Command(BaseCommand):
             lines.append("Sign up with any address, or sign in as one of these:")
             lines += [f"  {email:<26}password: {password}" for email, password in sign_ins.items()]
             lines.append("")
-        if not accounts.has_administrator():
-            link = address + reverse("setup", args=[accounts.setup_token()])
+        if not bootstrap.has_administrator():
+            link = address + reverse("setup", args=[bootstrap.setup_token()])
             lines += ["The site has no administrator yet. This link creates one, once:", f"  {link}", ""]
         self.say("\n".join([*lines, f"Data is kept in {settings.DATA_DIR}. Ctrl-C stops everything."]))
 

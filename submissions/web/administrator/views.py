@@ -10,7 +10,8 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
-from submissions.domain import accounts, organizers
+from submissions.domain.accounts import bootstrap
+from submissions.domain.organizing import organizers
 from submissions.models import Mail
 from submissions.web import lookup, pages
 from submissions.web.pages import Button
@@ -27,11 +28,11 @@ class SetupForm(forms.Form):
 
 @never_cache
 def setup(request: HttpRequest, token: str) -> HttpResponse:
-    if not accounts.is_setup_token(token):
+    if not bootstrap.is_setup_token(token):
         raise Http404
     form = SetupForm(request.POST or None)
     if form.is_valid():
-        login(request, accounts.ensure_account(**form.cleaned_data, administrator=True))
+        login(request, bootstrap.ensure_account(**form.cleaned_data, administrator=True))
         messages.success(
             request, "You are this site's administrator. Under People you can let others create bakeoffs."
         )

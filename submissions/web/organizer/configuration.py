@@ -8,10 +8,10 @@ from typing import Any
 from django import forms
 from django.http import HttpRequest, HttpResponse
 
-from submissions.domain import configuration
-from submissions.domain.quotas import Quota, general_quota
-from submissions.domain.schedule import MILESTONES, REQUIRED
-from submissions.domain.visibility import Viewer
+from submissions.domain.organizing import configuration
+from submissions.domain.rules.quotas import Quota, general_quota
+from submissions.domain.rules.schedule import MILESTONES, REQUIRED
+from submissions.domain.rules.visibility import Viewer
 from submissions.models import Bakeoff, Corpus, Round
 from submissions.web import lookup, pages
 from submissions.web.fields import MARKDOWN, Line, Moment, Prose, RoundField, ShortName

@@ -8,8 +8,8 @@ from django.urls import reverse
 
 from scoring import File
 from scoring.tasks import find_task, task_names
-from submissions.domain import corpora as domain
-from submissions.domain.visibility import Viewer
+from submissions.domain.organizing import corpora as domain
+from submissions.domain.rules.visibility import Viewer
 from submissions.models import Corpus, GuidelinesFile, Revision, Split
 from submissions.web import lookup, pages
 from submissions.web.fields import MARKDOWN, Files, Line, Link, Prose, ShortName

@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 
-from submissions.domain import drafting, organizers
+from submissions.domain.organizing import drafting, organizers
 from submissions.exchange import importing
 from submissions.models import Job
 from submissions.web import pages

@@ -5,9 +5,11 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from submissions.domain import drafting, outlook, participation, schedule, team_admin
-from submissions.domain import mail as outbox
-from submissions.domain.visibility import Viewer
+from submissions.domain.mail import outbox
+from submissions.domain.organizing import drafting, visibility_preview
+from submissions.domain.rules import participation, schedule
+from submissions.domain.rules.visibility import Viewer
+from submissions.domain.teams import decisions
 from submissions.models import Approval, Edition, Job, Revision, State
 from submissions.web import lookup, pages
 from submissions.web.pages import Button
@@ -26,16 +28,16 @@ def dashboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         "steps": steps,
         "is_ready": all(step.is_done for step in steps),
         "past": [date for date in schedule.milestones(bakeoff, viewer.now) if date.is_past],
-        "import_job": bakeoff.jobs.filter(kind=Job.Kind.IMPORT).exclude(state=State.SCORED).first(),
+        "import_job": bakeoff.jobs.filter(kind=Job.Kind.IMPORT).exclude(state=State.DONE).first(),
         "page": page,
         "grid": participation.grid(viewer, list(page)),
         "pending": bakeoff.teams.filter(approval=Approval.PENDING).count(),
-        "unverified": team_admin.unverified_sign_ups(bakeoff).count(),
+        "unverified": decisions.unverified_sign_ups(bakeoff).count(),
         "without_run": without_run.select_related("team", "corpus").order_by("team"),
         "entries_without_run": without_run.count(),
         "undeclared": participation.undeclared_runs(bakeoff),
         "queue": runs.unfinished().aggregate(size=Count("pk"), oldest=Min("received_at")),
-        "scored": runs.filter(state=State.SCORED).count(),
+        "scored": runs.filter(state=State.DONE).count(),
         "failed_runs": failed_runs,
         "runs_failed": failed_runs.count(),
         "failed_mail": failed_mail,
@@ -51,7 +53,7 @@ def dashboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         Button("publish", lambda _: drafting.publish(viewer), "The bakeoff is published."),
         Button("delete", lambda _: drafting.delete(viewer), "The draft is deleted.", reverse("home")),
         Button(
-            "resend", lambda _: team_admin.resend_mail(viewer), "The mail will be tried again in a moment."
+            "resend", lambda _: decisions.resend_mail(viewer), "The mail will be tried again in a moment."
         ),
     )
 
@@ -59,7 +61,9 @@ def dashboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @require_safe
 @lookup.for_organizers
 def visibility(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    return pages.show(request, viewer, "organizer/visibility.html", {"groups": outlook.lines(viewer)})
+    return pages.show(
+        request, viewer, "organizer/visibility.html", {"groups": visibility_preview.sections(viewer)}
+    )
 
 
 @require_safe

@@ -8,8 +8,10 @@ from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponse
 
 from scoring import Refusal
-from submissions.domain import corrections, downloads, preview, revisions, rows
-from submissions.domain.visibility import Viewer
+from submissions.domain.corrections import applying, preview, proposals
+from submissions.domain.datasets import downloads
+from submissions.domain.results import table_rows
+from submissions.domain.rules.visibility import Viewer
 from submissions.models import Revision, Split
 from submissions.web import lookup, pages
 from submissions.web.fields import Prose
@@ -35,19 +37,19 @@ class ApplyForm(forms.Form):
 @lookup.for_organizers
 def data(request: HttpRequest, viewer: Viewer, task: str, corpus: str) -> HttpResponse:
     found = lookup.corpus(viewer, task, corpus)
-    pending = revisions.pending(found)
+    pending = proposals.pending(found)
     current = [edition for split in (Split.TEST, Split.DEVELOPMENT) if (edition := found.edition(split))]
 
     def seen(number: str) -> Revision:
         """Nobody applies or drops a proposal other than the one on their screen."""
         if pending is None or str(pending.pk) != number:
-            raise Refusal(revisions.GONE)
+            raise Refusal(proposals.GONE)
         return pending
 
     context: dict[str, Any] = {
         "corpus": found,
         "revision": pending,
-        "editions": [(edition, rows.references(edition)) for edition in current],
+        "editions": [(edition, table_rows.reference_rows(edition)) for edition in current],
         "downloads": downloads.offered(viewer, found),
         "run_format": found.task_class.run_format,
     }
@@ -55,24 +57,24 @@ def data(request: HttpRequest, viewer: Viewer, task: str, corpus: str) -> HttpRe
         Panel(
             "propose",
             partial(DataForm, found),
-            partial(revisions.propose, viewer, found),
+            partial(proposals.propose, viewer, found),
             button="Check and preview" if viewer.bakeoff.is_published else "Check the data",
         ),
-        Button("drop", lambda number: revisions.drop(viewer, seen(number)), "The proposal is dropped."),
+        Button("drop", lambda number: proposals.drop(viewer, seen(number)), "The proposal is dropped."),
     ]
     if pending and pending.job and pending.job.is_done:
-        previews = preview.of(viewer, pending)
+        previews = preview.by_split(viewer, pending)
         context |= {
             "previews": previews,
             "paged_previews": [(own, _paged_tables(request, own)) for own in previews],
             "retired": [edition for edition in current if not pending.editions.filter(split=edition.split)],
-            "misfits": revisions.misfits(pending),
-            "irreplaceable": revisions.irreplaceable(pending, viewer),
+            "misfits": proposals.misfits(pending),
+            "irreplaceable": proposals.irreplaceable(pending, viewer),
         }
         apply = Panel(
             "apply",
-            partial(ApplyForm, corrections.needs_note(viewer, found)),
-            lambda revision, note="": revisions.apply(viewer, seen(revision), note),
+            partial(ApplyForm, applying.needs_note(viewer, found)),
+            lambda revision, note="": proposals.apply(viewer, seen(revision), note),
             button="Apply it all",
             initial={"revision": pending.pk},
         )
@@ -80,7 +82,9 @@ def data(request: HttpRequest, viewer: Viewer, task: str, corpus: str) -> HttpRe
     return pages.respond(request, viewer, "organizer/data.html", context, *actions)
 
 
-def _paged_tables(request: HttpRequest, of: preview.Preview) -> list[tuple[str, preview.Table, Page[Any]]]:
+def _paged_tables(
+    request: HttpRequest, of: preview.Preview
+) -> list[tuple[str, preview.TableChanges, Page[Any]]]:
     """Each with its name. The address names the one whose pages are being turned."""
     named = {f"{of.new.split}-{place}": table for place, table in enumerate(of.tables, 1)}
     turned = {request.GET.get("table"): request.GET.get("page")}

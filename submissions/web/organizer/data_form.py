@@ -7,8 +7,8 @@ from django import forms
 from scoring.formats.text import codec_name
 from scoring.tasks import read_mapping
 from scoring.tasks.base import InputFile
-from submissions.domain import revisions
-from submissions.domain.prepared import Slot
+from submissions.domain.corrections import proposals
+from submissions.domain.datasets.sources import Slot
 from submissions.exchange import importing, packed
 from submissions.models import Corpus, Role, Split
 from submissions.web.fields import Files, Line, validating
@@ -70,7 +70,7 @@ class DataForm(forms.Form):
 
     def __init__(self, corpus: Corpus, **options: Any) -> None:
         super().__init__(**options)
-        task, self.kept = corpus.task_class, revisions.latest_files(corpus)
+        task, self.kept = corpus.task_class, proposals.latest_files(corpus)
         self.slots = [slot for slot in FILES if slot[1] != Role.SOURCE or task.input_file != InputFile.NEVER]
         for slot in self.slots:
             is_needed = slot == TRUTH or (
@@ -88,7 +88,7 @@ class DataForm(forms.Form):
             if self.kept[slot] and not is_needed:
                 self.fields[f"drop-{_name(slot)}"] = forms.BooleanField(label="Remove", required=False)
 
-        latest = revisions.pending(corpus) or corpus.edition(Split.TEST)
+        latest = proposals.pending(corpus) or corpus.edition(Split.TEST)
         self.defaults = task().settings()
         self.stored_options: dict[str, Any] = latest.options if latest else {}
         if latest:

@@ -3,7 +3,7 @@ from datetime import datetime
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
-from submissions.domain.visibility import Viewer
+from submissions.domain.rules.visibility import Viewer
 from submissions.exchange import exports as domain
 from submissions.exchange.exports import Kind
 from submissions.web import files, lookup, pages

@@ -6,7 +6,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
-from submissions.domain.visibility import Viewer
+from submissions.domain.rules.visibility import Viewer
 from submissions.models import Job
 
 

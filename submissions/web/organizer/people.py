@@ -10,8 +10,8 @@ from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 
-from submissions.domain import organizers as domain
-from submissions.domain.visibility import Viewer
+from submissions.domain.organizing import organizers as domain
+from submissions.domain.rules.visibility import Viewer
 from submissions.models import OrganizerInvitation
 from submissions.web import lookup, pages
 from submissions.web.pages import Button, Panel

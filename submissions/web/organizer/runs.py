@@ -6,8 +6,10 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
-from submissions.domain import history, participation, rulings
-from submissions.domain.visibility import Viewer
+from submissions.domain.organizing import rulings
+from submissions.domain.results import team_runs
+from submissions.domain.rules import participation
+from submissions.domain.rules.visibility import Viewer
 from submissions.models import ExtraRow, Round, Run, State
 from submissions.web import lookup, pages
 from submissions.web.fields import Line
@@ -49,7 +51,7 @@ def runs(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     shown = request.GET["show"] if request.GET.get("show") in filters else "all"
     page = pages.paged(request, filters[shown].select_related("entry__team", "entry__corpus").order_by("-pk"))
     live = set(every.live().filter(pk__in=[run.pk for run in page]).values_list("pk", flat=True))
-    rows = [(run, history.state_of(run, run.pk in live)) for run in page]
+    rows = [(run, team_runs.state_of(run, run.pk in live)) for run in page]
     context = {"page": page, "rows": rows, "filters": list(filters), "shown": shown}
     return pages.show(request, viewer, "organizer/runs.html", context)
 
@@ -57,7 +59,7 @@ def runs(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @lookup.for_organizers
 def run(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
     found = lookup.run(viewer, number)
-    [past] = history.of(viewer, [found.entry])
+    [past] = team_runs.of_entries(viewer, [found.entry])
     item = next(item for item in past.items if item.run == found)
     row = ExtraRow.objects.filter(run=found).first()
     context = {

@@ -11,8 +11,11 @@ from django.shortcuts import get_object_or_404
 from django.urls import reverse
 
 from scoring import File, Refusal
-from submissions.domain import history, participation, rulings, schedule, team_admin
-from submissions.domain.visibility import Viewer
+from submissions.domain.organizing import rulings
+from submissions.domain.results import team_runs
+from submissions.domain.rules import participation, schedule
+from submissions.domain.rules.visibility import Viewer
+from submissions.domain.teams import decisions
 from submissions.exchange import run_files
 from submissions.models import Approval, Entry, Membership, Round, Run, Team
 from submissions.web import lookup, pages
@@ -67,7 +70,9 @@ class UploadForForm(DeclarationForm, PublicReasonForm):
 
     def __init__(self, viewer: Viewer, **options: Any) -> None:
         super().__init__(**options)
-        places = {f"{corpus}/{track}": (corpus, track) for corpus, track in participation.places(viewer)}
+        places = {
+            f"{corpus}/{track}": (corpus, track) for corpus, track in participation.corpus_tracks(viewer)
+        }
         choices = [
             ("", ""),
             *((key, f"{corpus.full_title}, {track} track") for key, (corpus, track) in places.items()),
@@ -85,7 +90,7 @@ def teams(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     pending_first = with_contact.alias(is_settled=~Q(approval=Approval.PENDING)).order_by(
         "is_settled", "number"
     )
-    unverified = team_admin.unverified_sign_ups(viewer.bakeoff)
+    unverified = decisions.unverified_sign_ups(viewer.bakeoff)
     context = {
         "page": pages.paged(request, pending_first),
         "unverified": unverified.reverse()[: pages.ROWS_A_PAGE],
@@ -98,11 +103,11 @@ def teams(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         "organizer/teams.html",
         context,
         Button(
-            "approve", lambda pk: team_admin.approve(viewer, lookup.by_id(every, pk)), "The team is approved."
+            "approve", lambda pk: decisions.approve(viewer, lookup.by_id(every, pk)), "The team is approved."
         ),
-        Button("verify", partial(team_admin.activate, viewer), activated),
+        Button("verify", partial(decisions.activate, viewer), activated),
         Panel(
-            "activate", AddressForm, partial(team_admin.activate, viewer), "Activate the account", activated
+            "activate", AddressForm, partial(decisions.activate, viewer), "Activate the account", activated
         ),
     )
 
@@ -115,12 +120,12 @@ def team(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
         "team": found,
         "members": found.memberships.select_related("user"),
         "invitation": invitation_link(request, found),
-        "histories": history.of(viewer, entries),
+        "histories": team_runs.of_entries(viewer, entries),
         "deadline": schedule.team_deadline(found),
         "agreements": found.agreements.select_related("corpus"),
         "log": found.log.all()[: pages.ROWS_A_PAGE],
     }
-    approve = Button("approve", lambda _: team_admin.approve(viewer, found), "The team is approved.")
+    approve = Button("approve", lambda _: decisions.approve(viewer, found), "The team is approved.")
     return pages.respond(
         request, viewer, "organizer/team.html", context, approve, *_panels(viewer, found, entries)
     )
@@ -138,18 +143,18 @@ def _panels(viewer: Viewer, team: Team, entries: list[Entry]) -> list[Panel]:
     extend = Panel(
         "extend",
         ExtensionForm,
-        lambda until, reason: team_admin.extend(viewer, team, until[0], reason),
+        lambda until, reason: decisions.extend(viewer, team, until[0], reason),
         button="Set the deadline",
         done="The team's deadline is set, and the team is told.",
         title="Grant an extension",
-        hint=f"At most until the release of scores, {schedule.spell(bakeoff.scores_release)}. "
+        hint=f"At most until the release of scores, {schedule.format_time(bakeoff.scores_release)}. "
         "Runs that come after the general deadline get a public note.",
         initial={"until": (team.extended_to, bakeoff.zones.get("deadline", "UTC"))},
     )
     grant = Panel(
         "grant",
         partial(AttemptsForm, entries),
-        partial(team_admin.grant_attempts, viewer),
+        partial(decisions.grant_attempts, viewer),
         button="Grant the attempts",
         done="The attempts are granted, and the team is told.",
         title="Grant extra attempts",
@@ -166,7 +171,7 @@ def _panels(viewer: Viewer, team: Team, entries: list[Entry]) -> list[Panel]:
     decline = Panel(
         "decline",
         ReasonForm,
-        partial(team_admin.decline, viewer, team),
+        partial(decisions.decline, viewer, team),
         button="Decline the team",
         done="The team is declined, and has been told.",
         title="Decline the team",

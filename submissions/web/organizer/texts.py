@@ -7,8 +7,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 
-from submissions.domain import configuration, writing
-from submissions.domain.visibility import Viewer
+from submissions.domain.organizing import configuration, pages_and_news
+from submissions.domain.rules.visibility import Viewer
 from submissions.models import Announcement, Page
 from submissions.web import lookup, pages
 from submissions.web.fields import MARKDOWN, Line, Prose
@@ -44,7 +44,7 @@ def rules(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         initial={"rules": bakeoff.rules},
     )
     add = Panel(
-        "add", PageForm, partial(writing.add_page, viewer), "Add the page", then=Page.get_absolute_url
+        "add", PageForm, partial(pages_and_news.add_page, viewer), "Add the page", then=Page.get_absolute_url
     )
     return pages.respond(request, viewer, "organizer/rules.html", {}, save, add)
 
@@ -58,7 +58,11 @@ def page(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
 @lookup.for_organizers
 def news(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     panel = Panel(
-        "post", NewAnnouncementForm, partial(writing.announce, viewer), "Post", "The announcement is posted."
+        "post",
+        NewAnnouncementForm,
+        partial(pages_and_news.announce, viewer),
+        "Post",
+        "The announcement is posted.",
     )
     context = {"page": pages.paged(request, viewer.bakeoff.announcements.all())}
     return pages.respond(request, viewer, "organizer/news.html", context, panel)
@@ -90,6 +94,8 @@ def _edit(
         then=shown_at,
     )
     listing = reverse(f"organize:{listed_at}", args=[viewer.bakeoff.slug])
-    delete = Button("delete", lambda _: writing.delete(viewer, text), f"The {kind} is deleted.", listing)
+    delete = Button(
+        "delete", lambda _: pages_and_news.delete(viewer, text), f"The {kind} is deleted.", listing
+    )
     context = {"title": f"Edit the {kind}", "deletable": kind}
     return pages.respond(request, viewer, "organizer/form.html", context, save, delete)

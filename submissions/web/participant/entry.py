@@ -11,18 +11,12 @@ from django.utils.translation import gettext
 from django.views.decorators.http import require_POST
 
 from scoring import File, Refusal
-from submissions.domain import (
-    agreements,
-    downloads,
-    history,
-    intake,
-    registration,
-    rows,
-    run_names,
-    schedule,
-    uploads,
-)
-from submissions.domain.visibility import Viewer
+from submissions.domain.datasets import downloads
+from submissions.domain.results import table_rows, team_runs
+from submissions.domain.rules import agreements, schedule
+from submissions.domain.rules.visibility import Viewer
+from submissions.domain.runs import batch_upload, file_names, intake
+from submissions.domain.teams import registration
 from submissions.exchange import run_files
 from submissions.models import Entry, Role, Round, Team
 from submissions.web import lookup, pages
@@ -47,7 +41,7 @@ def entry(
         except Refusal as refusal:
             form.add_error(None, str(refusal))
 
-    [past] = history.of(viewer, [own])
+    [past] = team_runs.of_entries(viewer, [own])
     context = _runs_context(viewer, past, "" if form else request.GET.get("receipt", ""))
     if request.headers.get("HX-Target") == "runs":
         return pages.show(request, viewer, "participant/runs.html", context)
@@ -108,9 +102,9 @@ def _upload(
 ) -> str:
     """Returns the address of the receipt, or of the list of what became of each file."""
     files = run_files.sent_by(member, file)
-    named = uploads.label_for(member, entry, files[0]) if len(files) == 1 else None
+    named = batch_upload.label_for(member, entry, files[0]) if len(files) == 1 else None
     if named is None:
-        upload = uploads.receive(
+        upload = batch_upload.receive(
             member, files, round, declaration=declaration, is_automatic=automatic, page_entry=entry
         )
         return reverse("outcome", args=[member.bakeoff.slug, upload.pk])
@@ -127,7 +121,7 @@ def _check(member: Viewer, entry: Entry, file: list[File], round: Round, **_: An
     return intake.check(member, entry, round, files[0])
 
 
-def _runs_context(viewer: Viewer, past: history.History, receipt_id: str) -> dict[str, Any]:
+def _runs_context(viewer: Viewer, past: team_runs.EntryHistory, receipt_id: str) -> dict[str, Any]:
     corpus = past.entry.corpus
     receipt = next((item for item in past.items if str(item.run.pk) == receipt_id), None)
     waiting = [item.run for item in past.items if not item.run.is_finished]
@@ -138,7 +132,7 @@ def _runs_context(viewer: Viewer, past: history.History, receipt_id: str) -> dic
         "language": corpus.language,
         "items": past.items,
         "receipt": receipt,
-        "references": rows.references(receipt.edition) if receipt and receipt.edition else [],
+        "references": table_rows.reference_rows(receipt.edition) if receipt and receipt.edition else [],
         "has_table": receipt and viewer.may_see_standings(corpus, Round(receipt.run.round)),
         "poll_delay": ("150ms" if is_fresh else "2s") if waiting else None,
     }
@@ -150,7 +144,7 @@ def _data_context(viewer: Viewer, entry: Entry) -> dict[str, Any]:
     return {
         "run_format": corpus.task_class.run_format,
         "downloads": offered,
-        "has_sample": any(offer.copy.role == Role.SAMPLE for own in offered for offer in own.offers),
+        "has_sample": any(offer.copy.role == Role.SAMPLE for own in offered for offer in own.files),
         "outdated": downloads.outdated(viewer, corpus),
         "obstacle": viewer.why_no_data(corpus),
         "licence_digest": None if viewer.has_accepted(corpus) else agreements.licence_digest(corpus),
@@ -161,7 +155,7 @@ def _data_context(viewer: Viewer, entry: Entry) -> dict[str, Any]:
 
 
 def _upload_context(
-    past: history.History, form: UploadForm | None, receipt: history.Item | None
+    past: team_runs.EntryHistory, form: UploadForm | None, receipt: team_runs.TeamRun | None
 ) -> dict[str, Any]:
     rounds = [allowance.round.value for allowance in past.allowances]
     # Of two open rounds none is chosen for the team, since an evaluation attempt is precious.
@@ -176,5 +170,5 @@ def _upload_context(
         "can_upload": any(allowance.left != 0 for allowance in past.allowances),
         "upload_bytes": settings.UPLOAD_BYTES,
         "upload_megabytes": settings.UPLOAD_BYTES // 2**20,
-        "example_name": run_names.example(past.entry),
+        "example_name": file_names.example(past.entry),
     }

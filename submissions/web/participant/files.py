@@ -5,8 +5,8 @@ from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from submissions.domain import downloads
-from submissions.domain.visibility import Viewer
+from submissions.domain.datasets import downloads
+from submissions.domain.rules.visibility import Viewer
 from submissions.exchange import kit as starter_kit
 from submissions.exchange.report import team_rows
 from submissions.models import Team

@@ -4,9 +4,9 @@ from django import forms
 from django.utils.translation import gettext, gettext_lazy
 from django_countries import countries
 
-from submissions.domain.visibility import Viewer
+from submissions.domain.rules.visibility import Viewer
 from submissions.models import Corpus, Entry
-from submissions.models.entry import track_name
+from submissions.models.teams.entry import track_name
 from submissions.web.fields import Files, Line, Link, Prose, RoundField, RunId
 
 AFFIRMATION = gettext_lazy(

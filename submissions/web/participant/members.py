@@ -5,8 +5,8 @@ from django.urls import reverse
 from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
 
-from submissions.domain import members as membership
-from submissions.domain.visibility import Viewer
+from submissions.domain.rules.visibility import Viewer
+from submissions.domain.teams import members as membership
 from submissions.models import Team
 from submissions.web import lookup, pages
 from submissions.web.pages import Button

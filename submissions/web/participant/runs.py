@@ -8,8 +8,8 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.translation import gettext
 from django.views.decorators.http import require_POST
 
-from submissions.domain import choices
-from submissions.domain.visibility import Viewer
+from submissions.domain.rules.visibility import Viewer
+from submissions.domain.runs import team_actions
 from submissions.models import Run, Team
 from submissions.web import lookup, pages
 from submissions.web.pages import Button, Panel
@@ -19,14 +19,18 @@ from submissions.web.participant.forms import DeclarationForm, TrackForm
 @require_POST
 @lookup.for_members
 def withdraw(request: HttpRequest, viewer: Viewer, team: Team, number: int) -> HttpResponse:
-    return _change(request, viewer, number, choices.withdraw, gettext("Run %(label)s is withdrawn."))
+    return _change(request, viewer, number, team_actions.withdraw, gettext("Run %(label)s is withdrawn."))
 
 
 @require_POST
 @lookup.for_members
 def choose_primary(request: HttpRequest, viewer: Viewer, team: Team, number: int) -> HttpResponse:
     return _change(
-        request, viewer, number, choices.choose_primary, gettext("Run %(label)s is now your primary run.")
+        request,
+        viewer,
+        number,
+        team_actions.choose_primary,
+        gettext("Run %(label)s is now your primary run."),
     )
 
 
@@ -34,8 +38,8 @@ def choose_primary(request: HttpRequest, viewer: Viewer, team: Team, number: int
 def edit(request: HttpRequest, viewer: Viewer, team: Team, number: int) -> HttpResponse:
     run, now = _own(viewer, number), viewer.now
     panels = []
-    if choices.can_declare(run, now):
-        declare = partial(choices.declare, run, now=now)
+    if team_actions.can_declare(run, now):
+        declare = partial(team_actions.declare, run, now=now)
         initial = {"declaration": run.declaration}
         panels.append(
             Panel(
@@ -47,11 +51,11 @@ def edit(request: HttpRequest, viewer: Viewer, team: Team, number: int) -> HttpR
                 initial=initial,
             )
         )
-    if choices.can_change_track(run, now) and len(viewer.bakeoff.tracks) > 1:
+    if team_actions.can_change_track(run, now) and len(viewer.bakeoff.tracks) > 1:
         move = Panel(
             "move",
             partial(TrackForm, run.entry),
-            partial(choices.change_track, run, now=now),
+            partial(team_actions.change_track, run, now=now),
             button=gettext("Move the run"),
             done=gettext("The run is moved."),
             title=gettext("Move it to another track"),

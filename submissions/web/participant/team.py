@@ -10,8 +10,13 @@ from django.urls import reverse
 from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
 
-from submissions.domain import downloads, history, registration, schedule, timed_mail, uploads
-from submissions.domain.visibility import Viewer
+from submissions.domain.datasets import downloads
+from submissions.domain.mail import scheduled
+from submissions.domain.results import team_runs
+from submissions.domain.rules import agreements, schedule
+from submissions.domain.rules.visibility import Viewer
+from submissions.domain.runs import batch_upload
+from submissions.domain.teams import registration
 from submissions.models import Corpus, Entry, Split, Team
 from submissions.web import lookup, pages
 from submissions.web.pages import Panel
@@ -65,12 +70,12 @@ def _standing(viewer: Viewer, team: Team) -> dict[str, Any]:
     corpora = dict.fromkeys(entry.corpus for entry in viewer.entries)
     return {
         "team": team,
-        "histories": history.of(viewer, viewer.entries),
+        "histories": team_runs.of_entries(viewer, viewer.entries),
         "deadline": schedule.team_deadline(team),
-        "is_deadline_near": timed_mail.is_deadline_near(team, viewer.now),
+        "is_deadline_near": scheduled.is_deadline_near(team, viewer.now),
         "has_scores": viewer.may_see_team_scores(Split.TEST),
         "frozen": registration.why_entries_frozen(team, viewer.now),
-        "unanswered": uploads.unanswered(viewer),
+        "unanswered": batch_upload.unanswered(viewer),
         "changed": [corpus for corpus in corpora if downloads.outdated(viewer, corpus)],
-        "barred": {pk for pk, agreement in viewer.agreements.items() if agreement.earlier_use},
+        "barred": agreements.barred_corpora(team),
     }

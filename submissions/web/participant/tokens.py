@@ -7,7 +7,7 @@ from django.utils.translation import gettext, gettext_lazy
 from django.views.decorators.cache import never_cache
 
 from scoring import Refusal
-from submissions.domain import tokens as domain
+from submissions.domain.accounts import api_tokens
 from submissions.web import lookup
 from submissions.web.fields import Line
 
@@ -33,7 +33,7 @@ def tokens(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         try:
             # It is shown in this very response: after a redirect it would have had to be stored somewhere.
-            secret, form = domain.create(user, form.cleaned_data["name"]), TokenForm()
+            secret, form = api_tokens.create(user, form.cleaned_data["name"]), TokenForm()
         except Refusal as refusal:
             form.add_error(None, str(refusal))
     context = {

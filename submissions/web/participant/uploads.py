@@ -7,8 +7,10 @@ from django.urls import reverse
 from django.utils.translation import gettext
 
 from scoring import File
-from submissions.domain import history, run_names, schedule, uploads
-from submissions.domain.visibility import Viewer
+from submissions.domain.results import team_runs
+from submissions.domain.rules import schedule
+from submissions.domain.rules.visibility import Viewer
+from submissions.domain.runs import batch_upload, file_names
 from submissions.exchange import run_files
 from submissions.models import Round, Team, Upload
 from submissions.web import lookup, pages
@@ -19,11 +21,11 @@ from submissions.web.participant.forms import AnswerForm, UploadForm
 @lookup.for_members
 def upload(request: HttpRequest, viewer: Viewer, team: Team) -> HttpResponse:
     def receive(file: list[File], round: Round, declaration: str, automatic: bool, label: str) -> Upload:
-        return uploads.receive(
+        return batch_upload.receive(
             viewer, run_files.sent_by(viewer, file), round, declaration=declaration, is_automatic=automatic
         )
 
-    histories = history.of(viewer, viewer.entries)
+    histories = team_runs.of_entries(viewer, viewer.entries)
     rounds = [round for round in Round if any(a.round == round for own in histories for a in own.allowances)]
     panel = Panel(
         "upload",
@@ -37,7 +39,7 @@ def upload(request: HttpRequest, viewer: Viewer, team: Team) -> HttpResponse:
         "histories": histories,
         "rounds": rounds,
         "deadline": schedule.team_deadline(team),
-        "names": [run_names.example(entry) for entry in viewer.entries],
+        "names": [file_names.example(entry) for entry in viewer.entries],
         "upload_bytes": settings.UPLOAD_BYTES,
     }
     return pages.respond(request, viewer, "participant/uploads.html", context, panel)
@@ -67,15 +69,15 @@ def outcome(request: HttpRequest, viewer: Viewer, team: Team, number: int) -> Ht
                 form.cleaned_data[name] for name in ("entry", "label", "declaration")
             )
             if choice == form.LEAVE_OUT:
-                uploads.leave_out(part)
+                batch_upload.leave_out(part)
             elif choice:
-                uploads.answer(viewer, part, form.entries[choice], label, declaration)
+                batch_upload.answer(viewer, part, form.entries[choice], label, declaration)
         return redirect(request.path)
     context = {
         "upload": found,
         "settled": [part for part in parts if not part.waiting_bytes],
         "questions": questions,
-        "histories": history.of(viewer, viewer.entries),
+        "histories": team_runs.of_entries(viewer, viewer.entries),
         "deadline": schedule.team_deadline(team),
     }
     return pages.show(request, viewer, "participant/outcome.html", context, 200 if posted is None else 400)

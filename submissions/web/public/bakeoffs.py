@@ -4,16 +4,10 @@ from django.shortcuts import render
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
-from submissions.domain import (
-    changes,
-    organizers,
-    participation,
-    quotas,
-    remembered,
-    schedule,
-    standings,
-    visibility,
-)
+from submissions.domain.caching import stamps, until_changed
+from submissions.domain.organizing import organizers
+from submissions.domain.results import standings
+from submissions.domain.rules import participation, quotas, schedule, visibility
 from submissions.models import Approval, Round
 from submissions.web import lookup, pages
 
@@ -43,7 +37,7 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
     bakeoff = viewer.bakeoff
     listed = participation.listed_runs(bakeoff)
     counts = listed.values_list("entry__corpus", "entry__track", "round").annotate(Count("pk"))
-    runs_in = {own[:3]: own[3] for own in remembered.rows(counts, changes.scopes(viewer.corpora))}
+    runs_in = {own[:3]: own[3] for own in until_changed.query_rows(counts, stamps.scopes(viewer.corpora))}
     corpora = []
     for corpus in viewer.corpora:
         rounds = standings.visible_rounds(viewer, corpus)
@@ -70,6 +64,6 @@ def teams(request: HttpRequest, slug: str) -> HttpResponse:
     if not viewer.may_see_teams():
         raise Http404
     ids = participation.teams_in_tables(viewer.bakeoff).values_list("pk", flat=True)
-    page = pages.paged(request, remembered.rows(ids, changes.scopes(viewer.corpora)))
+    page = pages.paged(request, until_changed.query_rows(ids, stamps.scopes(viewer.corpora)))
     context = {"page": page, "teams": viewer.bakeoff.teams.filter(pk__in=list(page))}
     return pages.show(request, viewer, "public/teams.html", context)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from scoring.analysis import Section
-from submissions.domain.rows import Row
-from submissions.domain.standings import Standings
+from submissions.domain.results.standings import Standings
+from submissions.domain.results.table_rows import TableRow
 from submissions.exchange.scale import Scale
 
 MATRIX_RUNS = 10
@@ -22,12 +22,12 @@ class SectionPlot:
 
 @dataclass(frozen=True)
 class Cell:
-    other: Row
+    other: TableRow
     difference: float
     verdict: str  # "better", "worse", or none.
 
 
-def matrix(standings: Standings) -> list[tuple[Row, list[Cell | None]]]:
+def matrix(standings: Standings) -> list[tuple[TableRow, list[Cell | None]]]:
     rows, key, beats = (
         standings.ranked_rows[:MATRIX_RUNS],
         standings.edition.ranking.key,

@@ -2,7 +2,9 @@ from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_safe
 
-from submissions.domain import downloads, quotas, rows, standings
+from submissions.domain.datasets import downloads
+from submissions.domain.results import standings, table_rows
+from submissions.domain.rules import quotas
 from submissions.models import GuidelinesFile, Round
 from submissions.web import lookup, pages
 
@@ -30,7 +32,7 @@ def corpus(request: HttpRequest, slug: str, task: str, corpus: str) -> HttpRespo
             )
             for round in rounds
         ],
-        "editions": [(edition, rows.references(edition)) for edition in described],
+        "editions": [(edition, table_rows.reference_rows(edition)) for edition in described],
         "has_tables": Round.EVALUATION in standings.visible_rounds(viewer, found),
         "entries": [entry for entry in viewer.entries if entry.corpus == found],
     }

@@ -1,7 +1,7 @@
 from django.http import Http404, HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
-from submissions.domain import overview as domain
+from submissions.domain.results import overview as domain
 from submissions.web import lookup, pages
 
 

@@ -4,8 +4,8 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
 from scoring.stats.bootstrap import RESAMPLES
-from submissions.domain import standings as all_standings
-from submissions.domain.languages import ENGLISH
+from submissions.domain.common.languages import ENGLISH
+from submissions.domain.results import standings as all_standings
 from submissions.exchange import standings_csv
 from submissions.exchange.scale import Plot
 from submissions.models import Reference, Round

@@ -6,14 +6,14 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from scoring.stats.permutation import PERMUTATIONS
-from submissions.domain import analyses, history, rows, standings
-from submissions.domain.analyses import Seen
-from submissions.domain.visibility import Viewer
+from submissions.domain.results import run_analysis, standings, table_rows, team_runs
+from submissions.domain.results.run_analysis import VisibleRun
+from submissions.domain.rules.visibility import Viewer
 from submissions.exchange import citation
 from submissions.exchange.scale import Scale
 from submissions.models import Round, Run
-from submissions.models.entry import track_name
-from submissions.models.run import round_name
+from submissions.models.runs.run import round_name
+from submissions.models.teams.entry import track_name
 from submissions.web import lookup, pages
 from submissions.web.public import charts
 
@@ -24,13 +24,13 @@ ROWS_A_PAGE = 20
 def run(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     viewer = lookup.viewer(request, slug)
     found = lookup.listed_run(viewer, str(number))
-    seen, corpus = analyses.see(viewer, found), found.entry.corpus
+    seen, corpus = run_analysis.visible_run(viewer, found), found.entry.corpus
     context = {
         "run": found,
         "entry": found.entry,
         "corpus": corpus,
         "team": viewer.name_of(found.entry.team),
-        "state": history.state_of(found, Run.objects.live().filter(pk=found.pk).exists()),
+        "state": team_runs.state_of(found, Run.objects.live().filter(pk=found.pk).exists()),
         "is_own": viewer.owns(found),
         "is_public": viewer.as_public().may_see_run_page(found),
         "shows_team": viewer.shows_names() or viewer.may_see_run(found),
@@ -39,8 +39,8 @@ def run(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     }
     if seen:
         table = standings.find(viewer, corpus, found.entry.track, found.round)
-        references, breakdown = rows.references(seen.edition), analyses.breakdown(viewer, seen)
-        rows.add_shares([seen.row], references, seen.edition.ranking.key)
+        references, breakdown = table_rows.reference_rows(seen.edition), run_analysis.breakdown(viewer, seen)
+        table_rows.add_shares([seen.row], references, seen.edition.ranking.key)
         overall = {seen.edition.ranking: seen.score.value}
         context |= {
             "table": table,
@@ -51,7 +51,7 @@ def run(request: HttpRequest, slug: str, number: int) -> HttpResponse:
             if breakdown
             else [],
             "may_see_errors": viewer.may_see_errors(found),
-            "opponents": analyses.opponents(viewer, seen),
+            "opponents": run_analysis.opponents(viewer, seen),
             "citation": citation.of(seen, request.build_absolute_uri(request.path)),
         }
     return pages.show(request, viewer, "public/run.html", context)
@@ -64,7 +64,7 @@ def errors(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     seen = _seen(viewer, str(number))
     if not viewer.may_see_errors(seen.run):
         raise Http404
-    found = analyses.Errors(seen, request.GET.get("kind", ""))
+    found = run_analysis.ErrorBrowser(seen, request.GET.get("kind", ""))
     page = pages.paged(request, found.rows, ROWS_A_PAGE)
     context = {
         "seen": seen,
@@ -80,7 +80,7 @@ def errors(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 def compare(request: HttpRequest, slug: str) -> HttpResponse:
     viewer = lookup.viewer(request, slug)
     first, second = (_seen(viewer, request.GET.get(side, "")) for side in "ab")
-    compared, metric = analyses.compare(viewer, first, second), first.edition.ranking
+    compared, metric = run_analysis.compare(viewer, first, second), first.edition.ranking
     context = {"first": first, "second": second, "corpus": first.edition.corpus, "compared": compared}
     if compared:
         figures, names = compared.figures, _names(first, second)
@@ -95,22 +95,22 @@ def compare(request: HttpRequest, slug: str) -> HttpResponse:
             "has_margins": "cr" in first.row.metrics,
             "permutations": PERMUTATIONS,
             "is_practice": first.run.round == Round.PRACTICE,
-            "opponents": analyses.opponents(viewer, first),
+            "opponents": run_analysis.opponents(viewer, first),
         }
     return pages.show(request, viewer, "public/compare.html", context, 200 if compared else 400)
 
 
-def _seen(viewer: Viewer, number: str) -> Seen:
-    seen = analyses.see(viewer, lookup.listed_run(viewer, number))
+def _seen(viewer: Viewer, number: str) -> VisibleRun:
+    seen = run_analysis.visible_run(viewer, lookup.listed_run(viewer, number))
     if seen is None:
         raise Http404
     return seen
 
 
-def _names(first: Seen, second: Seen) -> tuple[str, str]:
+def _names(first: VisibleRun, second: VisibleRun) -> tuple[str, str]:
     """With whatever else it takes to tell the two apart."""
 
-    def name(own: Seen, other: Seen) -> str:
+    def name(own: VisibleRun, other: VisibleRun) -> str:
         details = [gettext("%(track)s track") % {"track": track_name(own.run.entry.track)}] * (
             own.row.track != other.row.track
         )

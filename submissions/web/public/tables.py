@@ -15,11 +15,11 @@ from django_tables2.utils import OrderByTuple
 
 from scoring.stats.ranks import format_range
 from scoring.tasks.base import Metric
-from submissions.domain.rows import Row
-from submissions.domain.standings import Standings
+from submissions.domain.results.standings import Standings
+from submissions.domain.results.table_rows import TableRow
 from submissions.models import Round
-from submissions.models.entry import track_name
-from submissions.models.run import round_name
+from submissions.models.runs.run import round_name
+from submissions.models.teams.entry import track_name
 from submissions.templatetags.text import chinese, escaped, percent
 
 LAST = float("inf")
@@ -33,8 +33,8 @@ class RowColumn(tables.Column):  # type: ignore[misc]
         label: str,
         meaning: str,
         css: str,
-        show: Callable[[Row], str],
-        key: Callable[[Row], Any],
+        show: Callable[[TableRow], str],
+        key: Callable[[TableRow], Any],
         **options: Any,
     ) -> None:
         super().__init__(label, empty_values=(), **options)
@@ -43,7 +43,7 @@ class RowColumn(tables.Column):  # type: ignore[misc]
             ('<th scope="row" class="team">', "</th>") if css == "team" else (f'<td class="{css}">', "</td>")
         )
 
-    def render(self, record: Row) -> str:
+    def render(self, record: TableRow) -> str:
         return self.show(record)
 
 
@@ -57,7 +57,7 @@ class SortedRows(TableListData):  # type: ignore[misc]
     def order_by(self, aliases: OrderByTuple) -> None:
         [alias], rows = aliases, self.standings.rows
 
-        def sort() -> list[Row]:
+        def sort() -> list[TableRow]:
             ordered = sorted(rows, key=self.table.columns[alias.bare].column.key, reverse=alias.is_descending)
             return sorted(ordered, key=attrgetter("disqualified"))  # Last, in any order.
 
@@ -74,16 +74,16 @@ class StandingsTable(tables.Table):  # type: ignore[misc]
         self.is_by_score, self.references = order_by in ("rank", by_score), standings.references
         super().__init__(SortedRows(standings), extra_columns=list(columns.items()), order_by=[order_by])
 
-    def rows_on_page(self) -> list[Row]:
+    def rows_on_page(self) -> list[TableRow]:
         return [row.record for row in self.paginated_rows]
 
-    def body(self) -> list[tuple[Row, SafeString]]:
+    def body(self) -> list[tuple[TableRow, SafeString]]:
         return self._with_cells(self.rows_on_page())
 
-    def foot(self) -> list[tuple[Row, SafeString]]:
+    def foot(self) -> list[tuple[TableRow, SafeString]]:
         return self._with_cells(self.references)
 
-    def _with_cells(self, rows: list[Row]) -> list[tuple[Row, SafeString]]:
+    def _with_cells(self, rows: list[TableRow]) -> list[tuple[TableRow, SafeString]]:
         """The columns render their cells. `BoundRow.items` would inspect each one's signature again for every cell."""
         columns = [(own.render, *own.column.tags) for own in self.columns]
         cells = ([f"{start}{escaped(render(row))}{end}" for render, start, end in columns] for row in rows)
@@ -189,13 +189,13 @@ def _shares(ranking: Metric) -> dict[str, RowColumn]:
     }
 
 
-def _rank(row: Row) -> str:
+def _rank(row: TableRow) -> str:
     if row.would_rank:
         return f"({format_range(row.would_rank)})"
     return format_range(row.rank_range) if row.team else ""
 
 
-def _run(row: Row) -> str:
+def _run(row: TableRow) -> str:
     text = (
         format_html('{} <span class="flag">{}</span>', row.run, round_name(Round.POST))
         if row.would_rank

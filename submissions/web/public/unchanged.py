@@ -16,9 +16,10 @@ from django.utils.cache import (
     set_response_etag,
 )
 
-from submissions.domain import changes, schedule
-from submissions.domain.memory import MB, Memory
-from submissions.domain.visibility import Viewer
+from submissions.domain.caching import stamps
+from submissions.domain.caching.lru import MB, LruCache
+from submissions.domain.rules import schedule
+from submissions.domain.rules.visibility import Viewer
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -29,13 +30,13 @@ OVERHEAD_BYTES = 4096
 class Terms:
     """For how long an answer is right."""
 
-    scopes: changes.Scopes
-    tokens: changes.Tokens
+    scopes: stamps.Scopes
+    tokens: stamps.Tokens
     period: tuple[datetime, datetime]
 
     def hold(self) -> bool:
         start, end = self.period
-        return start <= timezone.now() < end and changes.tokens(self.scopes) == self.tokens
+        return start <= timezone.now() < end and stamps.tokens(self.scopes) == self.tokens
 
 
 @dataclass(frozen=True)
@@ -46,16 +47,16 @@ class Answer:
     route: ResolverMatch | None  # For the log.
 
 
-_answers = Memory[Answer](64 * MB)
+_answers = LruCache[Answer](64 * MB)
 
 
 class Offer:
     """A view makes one before it reads anything, and passes its response through it."""
 
     def __init__(self, request: HttpRequest) -> None:
-        self._stamps = changes.Snapshot() if _is_anyones(request) else None
+        self._stamps = stamps.Snapshot() if _is_anyones(request) else None
 
-    def of(self, response: HttpResponse, viewer: Viewer, scopes: changes.Scopes) -> HttpResponse:
+    def of(self, response: HttpResponse, viewer: Viewer, scopes: stamps.Scopes) -> HttpResponse:
         patch_vary_headers(response, ["Authorization", "Cookie"])
         patch_cache_control(response, no_cache=True)  # A browser or proxy asks each time, with the ETag.
         if self._stamps is None or viewer.user.is_authenticated:

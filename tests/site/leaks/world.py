@@ -11,25 +11,15 @@ from django.contrib.auth.models import User
 from django.test import Client
 
 from scoring import File, Scorer
-from submissions.domain import (
-    accounts,
-    agreements,
-    choices,
-    drafting,
-    insights,
-    intake,
-    members,
-    organizers,
-    registration,
-    revisions,
-    rulings,
-    team_admin,
-    timed_mail,
-    tokens,
-    uploads,
-    writing,
-)
-from submissions.domain.visibility import Viewer
+from submissions.domain.accounts import api_tokens, bootstrap
+from submissions.domain.corrections import proposals
+from submissions.domain.mail import scheduled
+from submissions.domain.organizing import drafting, organizers, pages_and_news, rulings
+from submissions.domain.results import truth_audit
+from submissions.domain.rules import agreements
+from submissions.domain.rules.visibility import Viewer
+from submissions.domain.runs import batch_upload, intake, team_actions
+from submissions.domain.teams import decisions, members, registration
 from submissions.exchange import exports, loading, manifest
 from submissions.models import Role, Round, Split
 from tests import bakeoffs
@@ -57,16 +47,16 @@ class World:
         clock.now = DATES["registration_opens"]
         names = [*ROLES[:-1], "administrator", "teammate", "newcomer"]
         self.users = {
-            name: accounts.ensure_account(
+            name: bootstrap.ensure_account(
                 f"{name.replace(' ', '.')}@of.example.org", PASSWORD, administrator=name == "administrator"
             )
             for name in names
         }
         User.objects.update(date_joined=clock.now)  # Its default is the real time.
-        self.tokens = {name: tokens.create(user, "Laptop") for name, user in self.users.items()}
+        self.tokens = {name: api_tokens.create(user, "Laptop") for name, user in self.users.items()}
         self.files = {task: corpora.files(task, **editions) for task in tasks}
         self.bakeoff = self._draft("spring", "organizer", self.files)
-        self.ids = {"slug": "spring", "setup": accounts.setup_token()}
+        self.ids = {"slug": "spring", "setup": bootstrap.setup_token()}
         self._add_neighbour()
         self._add_teams()
         self.ids_by_task = {task: self._add_runs(task, quality) for task in tasks}
@@ -88,7 +78,7 @@ class World:
             client.logout()
         ends = DATES.get([*STAGES, None][STAGES.index(stage) + 1], DATES["truth_release"] + timedelta(10))
         self.clock.now, self.stage, self._clients = ends - timedelta(seconds=1), stage, {}
-        timed_mail.sweep()
+        scheduled.sweep()
 
     def ask(self, role, row, task=None, *, by_session=False, headers=None, follow=False, **other_ids):
         """The API is asked by token alone, and pages by session alone."""
@@ -123,14 +113,14 @@ class World:
 
     def propose(self, task, truth):
         changes = {(Split.TEST, Role.TRUTH): [File("corrected.txt", truth.encode())]}
-        revisions.propose(
+        proposals.propose(
             self.viewer(), self.bakeoff.corpora.get(task=task), changes, "", ENCODINGS[task], {}
         )
         work()
 
     def apply(self, task):
-        revisions.apply(
-            self.viewer(), revisions.pending(self.bakeoff.corpora.get(task=task)), "A slip is mended."
+        proposals.apply(
+            self.viewer(), proposals.pending(self.bakeoff.corpora.get(task=task)), "A slip is mended."
         )
         work()
 
@@ -197,7 +187,7 @@ class World:
         registration.enter(self.teams["team"], unaccepted, "closed", now)
         registration.enter(self.teams["team"], bakeoff.corpora.get(task="qa"), "open", now)
         members.join(self.teams["team"], self.users["teammate"])
-        team_admin.decline(self.viewer(), self.teams["newcomer"], "Too late.")
+        decisions.decline(self.viewer(), self.teams["newcomer"], "Too late.")
         self.ids |= {
             "team": self.teams["team"].number,
             "member": self.users["teammate"].memberships.get().pk,
@@ -230,9 +220,9 @@ class World:
         with mock.patch.object(Scorer, "score", side_effect=ValueError(marked("test answers"))):
             work()
         withdrawn = self.admit("team", task, "evaluation", "d", corpora.run(task, word))
-        choices.withdraw(withdrawn, self.clock.now)
+        team_actions.withdraw(withdrawn, self.clock.now)
         waiting = File(f"{word}.txt", corpora.run(task, word).encode())
-        sent = uploads.receive(
+        sent = batch_upload.receive(
             self.viewer("team"), [waiting], Round.EVALUATION, declaration="", is_automatic=True
         )
         self.ids |= {
@@ -245,14 +235,14 @@ class World:
 
     def _add_organizing(self):
         organizer, team = self.viewer(), self.teams["team"]
-        writing.announce(organizer, title="Welcome", body="Good luck.", is_mailed=True)
-        team_admin.grant_attempts(
+        pages_and_news.announce(organizer, title="Welcome", body="Good luck.", is_mailed=True)
+        decisions.grant_attempts(
             organizer, list(team.entries.all()), Round.EVALUATION, 1, "Their disk broke."
         )
         if "ner" in self.tasks:
             run = self.teams["other team"].entries.get(corpus__task="ner").runs.get()
             rulings.add_extra_row(organizer, run, {"b": "A"}, "Two names for one type.")
-        insights.start(organizer, self.bakeoff.corpora.get(task="label"))
+        truth_audit.start(organizer, self.bakeoff.corpora.get(task="label"))
         self.unused_invitation = organizers.invite(organizer, "colleague@example.org")
         self.clock.now = DATES["truth_release"] + timedelta(9)  # So that the next is valid at every stage.
         invitation = organizers.invite(self.viewer(), self.users["stranger"].email)
@@ -268,5 +258,5 @@ class World:
 
     def _leave_a_job_waiting(self):
         corpus = self.bakeoff.corpora.get(task="qa")
-        insights.start(self.viewer(), corpus)
-        self.ids["job"] = insights.latest(corpus).pk
+        truth_audit.start(self.viewer(), corpus)
+        self.ids["job"] = truth_audit.latest(corpus).pk

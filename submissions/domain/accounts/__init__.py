@@ -1,0 +1,1 @@
+"""People's accounts, from the first administrator to deletion."""

@@ -1,0 +1,56 @@
+"""Deleting an account. What its teams have sent stays theirs."""
+
+from django.contrib.auth.hashers import make_password
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import Q
+from django.utils.translation import gettext
+
+from scoring import Refusal
+from submissions.domain.accounts import address_scrubbing
+from submissions.domain.teams import members
+from submissions.models import Bakeoff, Job, LogEntry, Run
+
+
+def obstacles(user: User) -> list[str]:
+    """What would be left with nobody in charge."""
+    reasons = [
+        gettext("You are the only organizer of “%(bakeoff)s”. Invite another organizer first.")
+        % {"bakeoff": bakeoff.title}
+        for bakeoff in user.organized_bakeoffs.all()
+        if not bakeoff.organizers.exclude(pk=user.pk).exists()
+    ]
+    if user.is_superuser and not User.objects.filter(is_superuser=True).exclude(pk=user.pk).exists():
+        reasons.append(gettext("You are the site's only administrator, and the site needs one."))
+    return reasons
+
+
+@transaction.atomic
+def delete(user: User) -> None:
+    # Or two who leave at the same moment could each count on the other to stay.
+    people = User.objects.filter(Q(pk=user.pk) | Q(is_superuser=True))
+    for rows in (people, Bakeoff.objects.filter(pk__in=user.organized_bakeoffs.values("pk"))):
+        list(rows.select_for_update(no_key=True).order_by("pk"))
+    if reasons := obstacles(user):
+        raise Refusal(" ".join(reasons))
+
+    _drop_archives(user)
+    address_scrubbing.erase(user, f"deleted account {user.pk}")  # The number keeps people apart in the log.
+    for membership in user.memberships.order_by("team"):
+        members.drop(membership)
+    if runs := Run.objects.filter(uploaded_by=user).only("pk"):
+        runs.update(uploaded_by=_nobody())
+    User.objects.filter(pk=user.pk).delete()
+
+
+def _drop_archives(user: User) -> None:
+    """An archive that waits to be downloaded lists the members and the log. The organizers can order another."""
+    mentions = LogEntry.objects.filter(Q(actor__iexact=user.email) | Q(text__icontains=user.email))
+    concerned = Q(bakeoff__in=mentions.values("bakeoff")) | Q(bakeoff__in=user.memberships.values("bakeoff"))
+    Job.objects.filter(concerned, kind=Job.Kind.EXPORT, arguments__export="archive").delete()
+
+
+def _nobody() -> User:
+    """Stands for all deleted uploaders. A run without one counts as a manifest's, which a new load may replace."""
+    closed = {"email": "a deleted account", "is_active": False, "password": make_password(None)}
+    return User.objects.get_or_create(username="(deleted)", defaults=closed)[0]

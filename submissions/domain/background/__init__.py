@@ -1,0 +1,1 @@
+"""How work reaches a worker, and what happens when the worker dies."""

@@ -1,0 +1,1 @@
+"""Caches. No code invalidates them: each kind knows by itself when a value is out of date."""

@@ -1,0 +1,1 @@
+"""Languages, time zones and full disks: what every other package may need."""

@@ -1,0 +1,1 @@
+"""New truth or options for a corpus: proposed, previewed, rescored and applied."""

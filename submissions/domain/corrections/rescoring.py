@@ -1,0 +1,106 @@
+"""Scoring runs under a new edition, and putting it in the place of the current one."""
+
+from django.db import transaction
+
+from scoring import Refusal
+from submissions.domain.background import jobs
+from submissions.domain.background.jobs import Progress
+from submissions.domain.common import languages
+from submissions.domain.common.languages import ENGLISH
+from submissions.domain.datasets import scorers
+from submissions.domain.datasets.editions import find_or_make
+from submissions.domain.datasets.sources import Sources
+from submissions.domain.runs import extra_rows, scoring_queue
+from submissions.models import (
+    Corpus,
+    Edition,
+    Job,
+    Round,
+    Run,
+    Score,
+    Split,
+    State,
+)
+from submissions.models.runs.run import RunQuerySet
+
+
+def rescore(edition: Edition, progress: Progress) -> list[tuple[Run, Refusal]]:
+    """Give each run a score beside its old ones. Returns the runs that do not fit the edition's input."""
+    runs = list(_without_score(edition).filter(state=State.DONE).order_by("pk"))
+    progress.expect(len(runs))
+    misfits = []
+    for number, run in enumerate(runs, 1):
+        progress.begin(f"Rescoring run {number:,} of {len(runs):,} on the {edition.split} data")
+        try:
+            result = scoring_queue.result_of(run, edition)
+        except Refusal as refusal:
+            misfits.append((run, _for_organizers(refusal, run, edition)))
+        else:
+            Score.objects.get_or_create(run=run, edition=edition, defaults=Score.fields_of(result))
+    for row in extra_rows.without_score(edition).filter(run__scores__edition=edition):
+        progress.begin(f"Rescoring the extra row with {row}")
+        extra_rows.score(row, edition)
+    return misfits
+
+
+def rescore_all(edition: Edition) -> Edition:
+    """For work with no preview, where a run that does not fit must stop the change."""
+    for run, refusal in rescore(edition, Progress()):
+        raise Refusal(
+            f"The new data of {edition.corpus} was not applied, because the {run} does not fit it. {refusal}"
+        )
+    return edition
+
+
+@transaction.atomic
+def switch(corpus: Corpus, ready: list[Edition]) -> None:
+    """Make these the corpus's current editions. Whatever has no score under them yet is queued."""
+    new = [edition.pk for edition in ready]
+    # This waits for any worker that is storing a score under an old edition, and stops later ones.
+    corpus.editions.filter(is_current=True).exclude(pk__in=new).update(is_current=False)
+    corpus.editions.filter(pk__in=new).update(is_current=True)
+    for edition in ready:
+        scoring_queue.start_over(_without_score(edition).counted())
+        for row in extra_rows.without_score(edition):
+            row.job = jobs.start(Job.Kind.MAP, corpus.bakeoff, None)
+            row.save(update_fields=["job"])
+
+
+def outdated() -> list[Corpus]:
+    """The corpora whose current editions were made by another version of their scorer."""
+    return [
+        corpus
+        for corpus in Corpus.objects.prefetch_related("editions")
+        if any(own.scorer_version != corpus.task_class.version for own in _current(corpus))
+    ]
+
+
+def upgrade_outdated() -> list[Edition]:
+    """Give each edition of an older scorer a successor with the same files."""
+    upgraded = []
+    for corpus in outdated():
+        ready = [
+            find_or_make(corpus, Split(old.split), Sources.of(old), Progress()) for old in _current(corpus)
+        ]
+        switch(corpus, list(map(rescore_all, ready)))
+        upgraded += ready
+    return upgraded
+
+
+def _for_organizers(refusal: Refusal, run: Run, edition: Edition) -> Refusal:
+    """The same refusal in English, if it came in the uploader's language."""
+    if languages.of_uploader(run) != ENGLISH:
+        try:
+            scorers.scorer(edition).score([run.read()])
+        except Refusal as in_english:
+            return in_english
+    return refusal
+
+
+def _current(corpus: Corpus) -> list[Edition]:
+    return [edition for edition in corpus.editions.all() if edition.is_current]
+
+
+def _without_score(edition: Edition) -> RunQuerySet:
+    runs = Run.objects.filter(entry__corpus=edition.corpus, round__in=Round.on(edition.split))
+    return runs.exclude(scores__edition=edition)

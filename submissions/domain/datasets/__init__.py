@@ -1,0 +1,1 @@
+"""A corpus's files: their frozen editions, their scorers, and what teams download."""

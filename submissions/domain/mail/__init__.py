@@ -1,0 +1,1 @@
+"""What the site mails, when, and how it is sent."""

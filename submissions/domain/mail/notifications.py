@@ -1,0 +1,134 @@
+"""What the site writes to teams and organizers. The texts are in templates/mail."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.template.loader import render_to_string
+from django.utils import translation
+from django.utils.translation import gettext, gettext_noop
+
+from submissions.domain.common import languages
+from submissions.domain.common.languages import ENGLISH, deferred
+from submissions.domain.mail import outbox
+from submissions.domain.results import team_runs
+from submissions.domain.rules import schedule
+from submissions.domain.rules.quotas import Allowance
+from submissions.domain.rules.visibility import Viewer
+from submissions.models import Announcement, Approval, Bakeoff, OrganizerInvitation, Round, Run, Team
+from submissions.models.runs.run import round_name
+
+ENGLISH_ONLY = {"approval_wanted", "invitation", "run_failed_organizers"}  # Only organizers get these.
+
+
+def write(bakeoff: Bakeoff, recipients: Iterable[str], subject: str, template: str, **context: Any) -> None:
+    """Each recipient gets their own language. So a subject that is to be translated must be deferred."""
+    context |= {"bakeoff": bakeoff, "site": settings.SITE_URL}
+    for language, addresses in languages.group_by_language(recipients).items():
+        with translation.override(ENGLISH if template in ENGLISH_ONLY else language):
+            body = render_to_string(f"mail/{template}.txt", context)
+            # A mail program decodes what follows "=?", so a name could spell a line break or any other text.
+            outbox.enqueue(addresses, f"[{bakeoff.title}] {subject}".replace("=?", "= ?"), body, bakeoff)
+
+
+def to_team(team: Team, subject: str, template: str, **context: Any) -> None:
+    members = team.memberships.values_list("user__email", flat=True)
+    write(team.bakeoff, members, subject, template, team=team, **context)
+
+
+def to_organizers(bakeoff: Bakeoff, subject: str, template: str, **context: Any) -> None:
+    # A bakeoff that was loaded from the command line has only the site's administrators.
+    organizers = bakeoff.organizers.all() or User.objects.filter(is_superuser=True)
+    write(bakeoff, (user.email for user in organizers), subject, template, **context)
+
+
+def receipt(run: Run, allowance: Allowance) -> None:
+    team, subject = (
+        run.entry.team,
+        _about(run, gettext_noop("Receipt for %(round)s run %(label)s: %(entry)s")),
+    )
+    members = team.memberships.all()
+    if run.round == Round.PRACTICE:  # These come by the dozen, so teammates are spared them.
+        members = members.filter(user=run.uploaded_by)
+    recipients = members.values_list("user__email", flat=True)
+    write(team.bakeoff, recipients, subject, "receipt", run=run, team=team, allowance=allowance)
+
+
+def run_failed(run: Run) -> None:
+    subject = _about(run, gettext_noop("We could not score %(round)s run %(label)s"))
+    to_team(run.entry.team, subject, "run_failed", run=run)
+    to_organizers(run.entry.corpus.bakeoff, "A run could not be scored", "run_failed_organizers", run=run)
+
+
+def ruling(run: Run, text: str) -> None:
+    subject = _about(run, gettext_noop("About %(round)s run %(label)s: %(entry)s"))
+    to_team(run.entry.team, subject, "ruling", run=run, text=text)
+
+
+def reminder(team: Team, now: datetime) -> None:
+    viewer = Viewer.of_team(team, now)
+    deadline = schedule.team_deadline(team)
+    zone = team.bakeoff.zones.get("deadline", "UTC")
+    histories = team_runs.of_entries(viewer, viewer.entries)
+    to_team(
+        team,
+        deferred(
+            lambda: gettext("The deadline is %(time)s") % {"time": schedule.format_time(deadline, zone=zone)}
+        ),
+        "reminder",
+        deadline=deadline,
+        histories=histories,
+    )
+
+
+def scores(team: Team, now: datetime) -> None:
+    viewer = Viewer.of_team(team, now)
+    to_team(
+        team,
+        deferred(lambda: gettext("Your scores")),
+        "scores",
+        histories=team_runs.of_entries(viewer, viewer.entries),
+        viewer=viewer,
+    )
+
+
+def approval_wanted(team: Team) -> None:
+    to_organizers(team.bakeoff, f"{team} asks to take part", "approval_wanted", team=team)
+
+
+def approval(team: Team) -> None:
+    subject = deferred(
+        lambda: gettext("Your team is approved") if team.is_approved else gettext("Your team is not approved")
+    )
+    to_team(team, subject, "approval")
+
+
+def member_joined(team: Team, user: User) -> None:
+    to_team(
+        team,
+        deferred(lambda: gettext("%(email)s has joined your team") % {"email": user.email}),
+        "member_joined",
+        email=user.email,
+    )
+
+
+def announcement(news: Announcement) -> None:
+    members = User.objects.filter(
+        memberships__team__in=news.bakeoff.teams.exclude(approval=Approval.DECLINED)
+    ).values_list("email", flat=True)
+    write(news.bakeoff, members, news.title, "announcement", announcement=news)
+
+
+def organizer_invitation(invitation: OrganizerInvitation, sender: User) -> None:
+    subject = "You are invited to be an organizer"
+    write(invitation.bakeoff, [invitation.email], subject, "invitation", invitation=invitation, sender=sender)
+
+
+def _about(run: Run, message: str) -> str:
+    return deferred(
+        lambda: (
+            gettext(message) % {"round": round_name(run.round), "label": run.label, "entry": run.entry.title}
+        )
+    )

@@ -1,0 +1,106 @@
+"""The outbox. Mail is stored with whatever caused it, and the scheduler sends it."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import timedelta
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.core.mail import EmailMessage, get_connection
+from django.core.mail.backends.base import BaseEmailBackend
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+
+from submissions.models import Bakeoff, Mail
+
+MOST_ATTEMPTS = 30  # For a message that the server turns away. With the waits below, about a day.
+LONGEST_WAIT = 3600
+SENT_ON_A_CONNECTION = 20
+
+
+class OutboxBackend(BaseEmailBackend):
+    def send_messages(self, email_messages: Sequence[EmailMessage]) -> int:
+        for message in email_messages:
+            enqueue(message.recipients(), str(message.subject), str(message.body))
+        return len(email_messages)
+
+
+def enqueue(recipients: Sequence[str], subject: str, body: str, bakeoff: Bakeoff | None = None) -> None:
+    """One message for each recipient, so that none learns of the others."""
+    # Without a mail server the message is only kept, or one that is set up later would get months of stale mail.
+    attempts = 0 if settings.SMTP else MOST_ATTEMPTS
+    fields = {"subject": " ".join(subject.split()), "body": body, "bakeoff": bakeoff, "attempts": attempts}
+    Mail.objects.bulk_create(Mail(recipient=to, due_at=timezone.now(), **fields) for to in recipients)
+
+
+def failed(bakeoff: Bakeoff) -> QuerySet[Mail]:
+    """The bakeoff's own, and those that would verify the accounts of its newcomers."""
+    newcomers = bakeoff.sign_ups.filter(user__emailaddress__verified=False).values("user__email")
+    own = Q(bakeoff=bakeoff) | Q(bakeoff=None, recipient__in=newcomers)
+    return Mail.objects.filter(own, sent_at=None).exclude(error="").order_by("-pk")
+
+
+def try_again(mails: QuerySet[Mail]) -> int:
+    return mails.update(attempts=0, due_at=timezone.now())
+
+
+def unsent() -> QuerySet[Mail]:
+    return Mail.objects.filter(sent_at=None, attempts__lt=MOST_ATTEMPTS)
+
+
+def send_due() -> None:
+    """Mail about accounts goes first, since someone is waiting for it."""
+    while batch := list(_due().order_by(F("bakeoff").asc(nulls_first=True), "pk")[:SENT_ON_A_CONNECTION]):
+        server = _server()
+        try:
+            server.open()
+        except OSError as error:
+            # No message is at fault, so none uses an attempt, however long the server is away.
+            _due().update(error=str(error), due_at=timezone.now() + timedelta(seconds=settings.SWEEP_SECONDS))
+            return
+        try:
+            for mail in batch:
+                if not _send(mail, server):
+                    break
+        finally:
+            with suppress(OSError):
+                server.close()
+
+
+def _send(mail: Mail, server: BaseEmailBackend) -> bool:
+    """Returns whether the connection can be trusted with another."""
+    # Moving the due time on claims the message, and schedules the retry if this attempt fails.
+    wait = timedelta(seconds=min(settings.LEASE_SECONDS * 2**mail.attempts, LONGEST_WAIT))
+    if not _due().filter(pk=mail.pk).update(attempts=mail.attempts + 1, due_at=timezone.now() + wait):
+        return True
+    # A crash between sending and recording sends it twice. By its id, a mailbox can tell.
+    identity = f"<{mail.pk}.{mail.created_at.timestamp()}@{urlsplit(settings.SITE_URL).hostname}>"
+    message = EmailMessage(mail.subject, mail.body, to=[mail.recipient], headers={"Message-ID": identity})
+    try:
+        server.send_messages([message])
+    except (OSError, ValueError) as error:
+        Mail.objects.filter(pk=mail.pk).update(error=str(error))
+        return False
+    # The body may hold a sign-in link, which need not outlive its delivery.
+    Mail.objects.filter(pk=mail.pk).update(sent_at=timezone.now(), error="", body="")
+    return True
+
+
+def _server() -> BaseEmailBackend:
+    smtp = settings.SMTP
+    assert smtp
+    server: BaseEmailBackend = get_connection(
+        smtp["EMAIL_BACKEND"],
+        host=smtp["EMAIL_HOST"],
+        port=smtp["EMAIL_PORT"],
+        username=smtp["EMAIL_HOST_USER"],
+        password=smtp["EMAIL_HOST_PASSWORD"],
+        use_tls=smtp.get("EMAIL_USE_TLS"),
+        use_ssl=smtp.get("EMAIL_USE_SSL"),
+        timeout=settings.SCORING_SECONDS / 3,
+    )
+    return server
+
+
+def _due() -> QuerySet[Mail]:
+    return unsent().filter(due_at__lte=timezone.now())

@@ -1,0 +1,1 @@
+"""What organizers do to a bakeoff and its runs."""

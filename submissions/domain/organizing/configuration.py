@@ -1,0 +1,124 @@
+"""Changes to a bakeoff's settings, schedule and quotas."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Max, Model
+
+from scoring import Refusal
+from submissions.domain.rules import audit_log, schedule
+from submissions.domain.rules.quotas import Quota
+from submissions.domain.rules.visibility import Viewer
+from submissions.domain.teams import decisions
+from submissions.models import Approval, Bakeoff, Corpus, Entry, Round, Run, SpecialQuota
+
+LOGGED_CHARACTERS = 80
+
+
+@transaction.atomic
+def change(organizer: Viewer, row: Model, what: str, values: Mapping[str, Any]) -> None:
+    """Store the values that differ, and log them."""
+    changed = {name: value for name, value in values.items() if getattr(row, name) != value}
+    if not changed:
+        return
+    for name, value in changed.items():
+        setattr(row, name, value)
+    row.save(update_fields=changed)
+    audit_log.record(organizer, f"Changed {what}: {'; '.join(_spell(*pair) for pair in changed.items())}.")
+
+
+@transaction.atomic
+def set_settings(organizer: Viewer, **values: Any) -> None:
+    bakeoff = organizer.bakeoff
+    require_tracks(bakeoff.slug, values["tracks"])
+    change(organizer, bakeoff, "the settings", values)
+    bakeoff.special_quotas.exclude(track__in=["", *bakeoff.tracks]).delete()
+    if not bakeoff.approve_by_hand:
+        for team in bakeoff.teams.filter(approval=Approval.PENDING):
+            decisions.approve(organizer, team)
+
+
+def require_tracks(slug: str, tracks: list[str]) -> None:
+    entered = Entry.objects.filter(corpus__bakeoff__slug=slug).exclude(track__in=tracks)
+    if entry := entered.exclude(has_left=True, runs=None).first():
+        raise Refusal(f"Teams have entered the {entry.track} track, so the bakeoff must still list it.")
+
+
+@transaction.atomic
+def set_schedule(organizer: Viewer, dates: dict[str, datetime | None], zones: dict[str, str]) -> None:
+    bakeoff, labels = organizer.bakeoff, schedule.MILESTONES
+    if pair := schedule.out_of_order(dates):
+        raise Refusal(f"“{labels[pair[0]]}” cannot come before “{labels[pair[1]]}”.")
+    moved = {name: at for name, at in dates.items() if at != getattr(bakeoff, name)}
+    if bakeoff.is_published:
+        _require_fair(organizer, moved)
+    said = [
+        f"{labels[name]}, {schedule.format_time(at, zone=zones[name]) if at else 'never'}"
+        for name, at in dates.items()
+        if name in moved or (at and not bakeoff.zones)
+    ]
+    Bakeoff.objects.filter(pk=bakeoff.pk).update(**dates, zones=zones)
+    audit_log.record(organizer, f"Set the schedule: {'; '.join(said) or 'the same moments'}.")
+
+
+@transaction.atomic
+def set_quotas(organizer: Viewer, quotas: Mapping[Round, Quota]) -> None:
+    stored = {round.value: vars(quota) for round, quota in quotas.items()}
+    Bakeoff.objects.filter(pk=organizer.bakeoff.pk).update(quotas=stored)
+    audit_log.record(
+        organizer, f"Set the quotas: {'; '.join(f'{round}, {own}' for round, own in quotas.items())}."
+    )
+
+
+@transaction.atomic
+def set_special_quota(
+    organizer: Viewer, corpus: Corpus | None, track: str, round: Round, quota: Quota
+) -> None:
+    if not (corpus or track):
+        raise Refusal("Choose a corpus, a track or both. The quotas above hold for all.")
+    special, _ = organizer.bakeoff.special_quotas.update_or_create(
+        corpus=corpus, track=track, round=round, defaults=vars(quota)
+    )
+    audit_log.record(organizer, f"Set a quota. {special}: {quota}.")
+
+
+@transaction.atomic
+def remove_special_quota(organizer: Viewer, special: SpecialQuota) -> None:
+    audit_log.record(organizer, f"Removed a quota. {special}.")
+    special.delete()
+
+
+def _require_fair(organizer: Viewer, moved: dict[str, datetime | None]) -> None:
+    bakeoff, now = organizer.bakeoff, organizer.now
+    for name, at in moved.items():
+        # A slip in the year would release data or scores at once, and nothing could call them back.
+        if at and at < now:
+            raise Refusal(
+                f"“{schedule.MILESTONES[name]}” would be in the past. In a published bakeoff, a date can "
+                "only move to a time that is still to come."
+            )
+    has_runs = Run.objects.filter(entry__corpus__bakeoff=bakeoff, round=Round.EVALUATION).exists()
+    if (
+        has_runs
+        and organizer.has_come(bakeoff.scores_release)
+        and {"deadline", "scores_release"} & set(moved)
+    ):
+        raise Refusal(
+            "Teams have seen their scores, so the evaluation cannot be reopened. Use the post round."
+        )
+    extended = bakeoff.teams.aggregate(latest=Max("extended_to"))["latest"]
+    if extended and (release := moved.get("scores_release")) and release < extended:
+        raise Refusal(
+            f"A team's extension runs to {schedule.format_time(extended)}. Scores cannot be released before."
+        )
+
+
+def _spell(name: str, value: Any) -> str:
+    if name == "zones":
+        value = sorted(set(value.values()))
+    text = {True: "yes", False: "no"}[value] if isinstance(value, bool) else value
+    text = ", ".join(text) if isinstance(text, list) else " ".join(str(text).split())
+    cut = text[:LOGGED_CHARACTERS] + "…" * (len(text) > LOGGED_CHARACTERS)
+    return f"{name.replace('_', ' ')} “{cut}”"

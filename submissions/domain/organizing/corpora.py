@@ -1,0 +1,53 @@
+"""Adding, describing and removing a corpus. Its data comes by a revision."""
+
+from typing import Any
+
+from django.db import transaction
+
+from scoring import File, Refusal
+from submissions.domain.datasets import editions
+from submissions.domain.organizing import configuration
+from submissions.domain.rules import audit_log
+from submissions.domain.rules.visibility import Viewer
+from submissions.models import Corpus, GuidelinesFile, Run
+from submissions.models.stored_file import digest, store
+
+
+@transaction.atomic
+def add(organizer: Viewer, task: str, slug: str, document: File | None, **about: Any) -> Corpus:
+    corpus, is_new = organizer.bakeoff.corpora.get_or_create(task=task, slug=slug, defaults=about)
+    if not is_new:
+        raise Refusal(f"The bakeoff has a corpus {corpus} already. Choose another short name.")
+    audit_log.record(organizer, f"Added the corpus {corpus}.")
+    if document:
+        set_guidelines_file(organizer, corpus, document)
+    return corpus
+
+
+@transaction.atomic
+def describe(
+    organizer: Viewer, corpus: Corpus, document: File | None, drop_document: bool, **about: Any
+) -> None:
+    configuration.change(organizer, corpus, f"the corpus {corpus}", about)
+    if document:
+        set_guidelines_file(organizer, corpus, document)
+    elif drop_document and GuidelinesFile.objects.filter(corpus=corpus).delete()[0]:
+        audit_log.record(organizer, f"Removed the guidelines file of {corpus}.")
+
+
+def set_guidelines_file(organizer: Viewer, corpus: Corpus, document: File) -> None:
+    if digest(document) in editions.hidden_digests(organizer.bakeoff):
+        raise Refusal(f"{document.name} is a test truth, and guidelines are public.")
+    if not GuidelinesFile.objects.filter(corpus=corpus, sha256=digest(document)).exists():
+        stored, _ = GuidelinesFile.objects.update_or_create(corpus=corpus, defaults=dict(store(document)))
+        audit_log.record(organizer, f"Set the guidelines file of {corpus} to {stored}.")
+
+
+@transaction.atomic
+def remove(organizer: Viewer, corpus: Corpus) -> None:
+    runs = Run.objects.filter(entry__corpus=corpus)
+    if organizer.bakeoff.is_published and (runs.exists() or corpus.entries.filter(has_left=False).exists()):
+        raise Refusal("Teams have entered this corpus, so it cannot be removed.")
+    runs.delete()
+    audit_log.record(organizer, f"Removed the corpus {corpus}.")
+    corpus.delete()

@@ -1,0 +1,95 @@
+"""A bakeoff from its creation to its publication."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db import IntegrityError, transaction
+
+from scoring import Refusal
+from submissions.domain.rules import audit_log, schedule
+from submissions.domain.rules.visibility import Viewer
+from submissions.models import Bakeoff, Corpus, Job, Revision, Role, Run, Split, State
+
+SUGGESTED_DAYS = (7, 40, 68, 70, 72, 75)  # From today. The gaps are those of 2006.
+
+
+@dataclass(frozen=True)
+class Step:
+    """An item of the checklist."""
+
+    text: str
+    page: str  # The name of the organizers' page on which it is done.
+    is_done: bool
+    advice: str = ""
+    corpus: Corpus | None = None  # If the page is a corpus's.
+
+
+def require_free(slug: str) -> None:
+    if Bakeoff.objects.filter(slug=slug).exists():
+        raise Refusal(f"Another bakeoff has the short name “{slug}”. Choose another.")
+
+
+def create(creator: User, now: datetime, slug: str, **fields: Any) -> Bakeoff:
+    noon = now.replace(hour=12, minute=0, second=0, microsecond=0)
+    dates = {
+        name: noon + timedelta(days) for name, days in zip(schedule.REQUIRED, SUGGESTED_DAYS, strict=True)
+    }
+    try:
+        with transaction.atomic():
+            bakeoff = Bakeoff.objects.create(slug=slug, **{"tracks": ["closed", "open"], **dates, **fields})
+            bakeoff.organizers.add(creator)
+            audit_log.record(Viewer(bakeoff, creator, now), "Created the bakeoff.")
+    except IntegrityError:
+        require_free(slug)
+        raise
+    return bakeoff
+
+
+def checklist(organizer: Viewer) -> list[Step]:
+    bakeoff = organizer.bakeoff
+
+    steps = [
+        Step("Write the call for participation", "settings", bool(bakeoff.description)),
+        Step("Write the rules", "rules", bool(bakeoff.rules)),
+        Step("Set the schedule", "schedule", bool(bakeoff.zones)),
+        Step("Add a corpus", "corpora", bool(organizer.corpora)),
+    ]
+    if bakeoff.jobs.filter(kind=Job.Kind.IMPORT, state__in=[State.WAITING, State.RUNNING]).exists():
+        steps.append(Step("Let the import finish", "dashboard", False))
+    revised = set(Revision.objects.filter(corpus__bakeoff=bakeoff).values_list("corpus", flat=True))
+    return steps + [_corpus_step(corpus, corpus.pk in revised) for corpus in organizer.corpora]
+
+
+@transaction.atomic
+def publish(organizer: Viewer) -> None:
+    if missing := [step.text for step in checklist(organizer) if not step.is_done]:
+        raise Refusal(f"The bakeoff is not ready. Still to do: {'; '.join(missing)}.")
+    if Bakeoff.objects.filter(pk=organizer.bakeoff.pk, is_published=False).update(is_published=True):
+        audit_log.record(organizer, "Published the bakeoff.")
+
+
+@transaction.atomic
+def delete(organizer: Viewer) -> None:
+    """Only a draft: what teams have sent to a published bakeoff is never deleted."""
+    bakeoff = Bakeoff.objects.select_for_update().get(pk=organizer.bakeoff.pk)
+    if bakeoff.is_published:
+        raise Refusal("A published bakeoff cannot be deleted.")
+    Run.objects.filter(entry__corpus__bakeoff=bakeoff).delete()
+    bakeoff.delete()
+
+
+def _corpus_step(corpus: Corpus, is_revised: bool) -> Step:
+    test, name = corpus.edition(Split.TEST), corpus.full_title
+    if test and is_revised:
+        return Step(f"Apply or drop the new data of “{name}”", "corpus", False, corpus=corpus)
+    optional = {
+        "training data": test and (test.file(Role.TRAINING) or corpus.data_link),
+        "development data for a practice round": corpus.edition(Split.DEVELOPMENT),
+        "a licence": corpus.licence,
+        "guidelines": corpus.guidelines or hasattr(corpus, "guidelines_file"),
+    }
+    lacking = ", ".join(what for what, given in optional.items() if not given)
+    advice = f"You could also add {lacking}." if test and lacking else ""
+    return Step(f"Give “{name}” its test truth", "corpus", test is not None, advice, corpus)

@@ -1,0 +1,38 @@
+"""A bakeoff's pages and announcements."""
+
+from django.db import transaction
+from django.utils.text import slugify
+
+from scoring import Refusal
+from submissions.domain.mail import notifications
+from submissions.domain.rules import audit_log
+from submissions.domain.rules.visibility import Viewer
+from submissions.models import Announcement, Page
+
+
+@transaction.atomic
+def add_page(organizer: Viewer, title: str, body: str) -> Page:
+    """Its address comes from its first title, and stays when the title changes."""
+    slug = slugify(title, allow_unicode=True)[:50] or "page"
+    page, is_new = organizer.bakeoff.pages.get_or_create(slug=slug, defaults={"title": title, "body": body})
+    if not is_new:
+        raise Refusal(f"The page “{page}” has the address that this title gives. Choose another title.")
+    audit_log.record(organizer, f"Added the page “{title}”.")
+    return page
+
+
+@transaction.atomic
+def announce(organizer: Viewer, title: str, body: str, is_mailed: bool) -> Announcement:
+    news = organizer.bakeoff.announcements.create(title=title, body=body, is_mailed=is_mailed)
+    audit_log.record(organizer, f"Announced “{title}”{', and mailed it to the teams' * is_mailed}.")
+    if is_mailed:
+        notifications.announcement(news)
+    return news
+
+
+@transaction.atomic
+def delete(organizer: Viewer, text: Page | Announcement) -> None:
+    if isinstance(text, Announcement) and text.corrects_id:
+        raise Refusal("A correction note stays, since it explains the tables. You can edit it.")
+    audit_log.record(organizer, f"Deleted the {text._meta.verbose_name} “{text}”.")
+    text.delete()

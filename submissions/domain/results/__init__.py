@@ -1,0 +1,1 @@
+"""Tables, ranks and analyses, read from stored scores."""

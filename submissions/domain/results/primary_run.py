@@ -1,0 +1,22 @@
+"""Which run stands for an entry in the evaluation, and until when its team can change that."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from typing import TypeVar
+
+from submissions.domain.results.run_query import ListedRun
+from submissions.domain.rules.schedule import team_deadline
+from submissions.models import Round, Run
+
+AnyRun = TypeVar("AnyRun", Run, ListedRun)
+
+
+def primary_of(live_runs: Iterable[AnyRun]) -> AnyRun | None:
+    """Of one entry's live evaluation runs, the one that its team chose, or else the latest."""
+    eligible = (run for run in live_runs if not run.is_disqualified)
+    return max(eligible, key=lambda r: (r.label == r.entry.primary_label, r.received_at, r.pk), default=None)
+
+
+def can_change(run: Run, now: datetime) -> bool:
+    """Choices among evaluation runs freeze at the team's deadline, so that nobody picks after seeing scores."""
+    return run.round != Round.EVALUATION or now <= team_deadline(run.entry.team)

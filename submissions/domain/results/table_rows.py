@@ -1,0 +1,108 @@
+"""A row of a table: a run, a run's extra row, the baseline or the topline."""
+
+from dataclasses import dataclass, field, replace
+from typing import Annotated
+
+from django.utils.translation import gettext, gettext_noop, ngettext
+from pydantic import Field
+
+from submissions.domain.results.run_query import ListedRun
+from submissions.domain.rules.visibility import Viewer
+from submissions.models import Edition, ExtraScore, Reference, Run, Score
+
+EARLIER_USE = gettext_noop("The team declared earlier use of this corpus.")
+
+
+@dataclass(slots=True)
+class TableRow:
+    name: str
+    metrics: dict[str, float | None]
+    intervals: dict[str, list[float]]
+    notices: list[str]
+    team: str | None = None  # None for the baseline and the topline.
+    run: str | None = None
+    # In the address of the run's page. The JSON leaves it out, since it depends on the order of uploads.
+    number: Annotated[int | None, Field(exclude=True)] = None
+    track: str | None = None
+    round: str | None = None
+    primary: bool = False
+    rank: int | None = None
+    rank_range: tuple[int, int] | None = None
+    would_rank: tuple[int, int] | None = None  # Of a post run that is set against the official ones.
+    below_a_line: bool = False  # Every ranked run above beats this one and every one below.
+    overlaps_previous: bool = False
+    overlaps_leader: bool = False
+    of_topline: float | None = None
+    of_gap: float | None = None  # The share of the way from the baseline to the topline.
+    disqualified: bool = False
+    mapping: dict[str, str] | None = None  # Of a run's extra row.
+    notes: list[str] = field(default_factory=list)
+
+
+def reference_rows(edition: Edition) -> list[TableRow]:
+    scores = edition.scores.filter(run=None).defer(*Score.ARRAYS).order_by("reference")
+    return [
+        TableRow(score.reference, _metrics(edition, score.metrics), score.intervals, []) for score in scores
+    ]
+
+
+def row_of_run(viewer: Viewer, edition: Edition, run: Run, score: Score) -> TableRow:
+    row = public_row(viewer.name_of(run.entry.team), edition, run, score)
+    return replace(row, notices=list(score.notices)) if viewer.may_see_run(run) else row
+
+
+def public_row(team: str, edition: Edition, run: Run | ListedRun, score: Score | ListedRun) -> TableRow:
+    """As everyone may see it: its notices, which quote the run, are only counted."""
+    return TableRow(
+        f"{team} {run.label}",
+        _metrics(edition, score.metrics),
+        score.intervals,
+        _counted(len(score.notices)) if score.notices else [],
+        team=team,
+        run=run.label,
+        number=run.pk,
+        track=run.entry.track,
+        round=run.round,
+        disqualified=run.is_disqualified,
+    )
+
+
+def extra_row(edition: Edition, plain: TableRow, score: ExtraScore) -> TableRow:
+    """From the run's own row, before that is ranked."""
+    return replace(
+        plain,
+        name=gettext("%(run)s (mapped)") % {"run": plain.name},
+        metrics=_metrics(edition, score.metrics),
+        intervals=score.intervals,
+        notices=[],
+        mapping=score.row.mapping,
+        notes=[
+            gettext("An extra row, not ranked, with %(mapping)s: %(reason)s")
+            % {"mapping": score.row, "reason": score.row.reason}
+        ],
+    )
+
+
+def add_shares(rows: list[TableRow], reference_rows: list[TableRow], key: str) -> None:
+    """Scores of different corpora cannot be compared, but their shares of what simple methods reach can."""
+    values = {row.name: row.metrics[key] for row in reference_rows}
+    baseline, topline = values.get(Reference.BASELINE), values.get(Reference.TOPLINE)
+    for row in rows + reference_rows:
+        if topline and (value := row.metrics[key]) is not None:
+            row.of_topline = round(value / topline, 6)
+            if baseline is not None and topline > baseline:
+                row.of_gap = round((value - baseline) / (topline - baseline), 6)
+
+
+def _metrics(edition: Edition, metrics: dict[str, float | None]) -> dict[str, float | None]:
+    # PostgreSQL does not keep the order of a JSON object's keys.
+    return {column["key"]: metrics.get(column["key"]) for column in edition.columns}
+
+
+def _counted(number: int) -> list[str]:
+    summary = ngettext(
+        "Scored with %(number)s notice, which the team and the organizers can read.",
+        "Scored with %(number)s notices, which the team and the organizers can read.",
+        number,
+    )
+    return [summary % {"number": f"{number:,}"}]

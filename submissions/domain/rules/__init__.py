@@ -1,0 +1,1 @@
+"""Who sees what, when a round is open, and how many runs a team may send."""

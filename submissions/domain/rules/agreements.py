@@ -1,0 +1,46 @@
+"""A team's acceptance of a licence, and its declaration that it has used a corpus before."""
+
+import hashlib
+
+from django.db import transaction
+from django.utils.translation import gettext
+
+from scoring import Refusal
+from submissions.domain.rules import audit_log
+from submissions.domain.rules.schedule import team_deadline
+from submissions.domain.rules.visibility import Viewer
+from submissions.models import Agreement, Corpus, Team
+
+
+def licence_digest(corpus: Corpus) -> str:
+    return hashlib.sha256(corpus.licence.encode()).hexdigest()[:12]
+
+
+@transaction.atomic
+def accept_licence(member: Viewer, corpus: Corpus, digest_read: str) -> None:
+    if digest_read != licence_digest(corpus):
+        raise Refusal(gettext("The licence has changed since this page was opened. Please read it again."))
+    if not member.has_accepted(corpus):
+        accepted = {"licence": corpus.licence, "accepted_at": member.now}
+        Agreement.objects.update_or_create(team=member.team, corpus=corpus, defaults=accepted)
+        text = f"Accepted the licence of {corpus} (version {digest_read}) for {member.team}."
+        audit_log.record(member, text, team=member.team)
+
+
+@transaction.atomic
+def declare_earlier_use(member: Viewer, corpus: Corpus, use: str) -> None:
+    """No text takes the declaration back. It freezes, or it would be a way to withdraw after seeing scores."""
+    assert member.team
+    if member.now > team_deadline(member.team):
+        raise Refusal(gettext("The deadline has passed, so the declaration can no longer be changed."))
+    Agreement.objects.update_or_create(team=member.team, corpus=corpus, defaults={"earlier_use": use})
+    text = f"Declared earlier use of {corpus}: {use}" if use else f"Declared no earlier use of {corpus}."
+    audit_log.record(member, text, team=member.team)
+
+
+def barred_teams(corpus: Corpus) -> set[int]:
+    return set(corpus.agreements.barring().values_list("team", flat=True))
+
+
+def barred_corpora(team: Team) -> set[int]:
+    return set(team.agreements.barring().values_list("corpus", flat=True))

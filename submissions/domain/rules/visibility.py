@@ -1,0 +1,198 @@
+"""Who sees what, and from when. Every page, download, mail and API answer asks this module."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+
+from django.contrib.auth.models import AnonymousUser, User
+from django.db.models import Q, QuerySet
+from django.utils.translation import gettext
+
+from submissions.models import Agreement, Bakeoff, Corpus, Entry, Role, Round, Run, Split, Team
+
+
+def listed_bakeoffs(user: User | AnonymousUser) -> QuerySet[Bakeoff]:
+    """Those for which `Viewer.may_see_bakeoff` holds."""
+    if user.is_superuser:
+        return Bakeoff.objects.all()
+    own = user.organized_bakeoffs.values("pk") if user.is_authenticated else []
+    return Bakeoff.objects.filter(Q(is_published=True) | Q(pk__in=own))
+
+
+def release_time(corpus: Corpus, split: str, role: str) -> datetime | None:
+    """When the teams of a corpus get one of its files from this site. None means never."""
+    bakeoff = corpus.bakeoff
+    is_test = split == Split.TEST and role != Role.TRAINING
+    if corpus.data_link and (corpus.link_has_test or not is_test):
+        return None
+    if role == Role.TRAINING:
+        return bakeoff.training_release
+    reveals_answers = role not in (Role.INPUT, Role.SAMPLE, Role.DOCUMENTS)
+    if split == Split.DEVELOPMENT:
+        return None if reveals_answers and corpus.withhold_development else bakeoff.training_release
+    return bakeoff.truth_release if reveals_answers else bakeoff.test_release
+
+
+def standings_time(corpus: Corpus, round: Round) -> datetime | None:
+    """When everyone sees a round's table. None means never."""
+    if round == Round.PRACTICE:
+        # Teams that hold the development truth can score what they like, so a table would mean nothing.
+        return corpus.bakeoff.training_release if corpus.withhold_development else None
+    return corpus.bakeoff.results_public
+
+
+def scores_time(bakeoff: Bakeoff, split: str) -> datetime:
+    """When a team sees its own scores on a split, and whatever else derives from that truth."""
+    return bakeoff.training_release if split == Split.DEVELOPMENT else bakeoff.scores_release
+
+
+@dataclass(frozen=True)
+class Viewer:
+    """A person's view of one bakeoff at one moment."""
+
+    bakeoff: Bakeoff
+    user: User | AnonymousUser
+    now: datetime
+
+    @classmethod
+    def of_team(cls, team: Team, now: datetime) -> "Viewer":
+        """What every member sees, though one of them may be an organizer and see more."""
+        viewer = cls(team.bakeoff, AnonymousUser(), now)
+        vars(viewer)["team"] = team
+        return viewer
+
+    def as_public(self) -> "Viewer":
+        return Viewer(self.bakeoff, AnonymousUser(), self.now)
+
+    @property
+    def account(self) -> User:
+        assert self.user.is_authenticated
+        return self.user
+
+    @cached_property
+    def team(self) -> Team | None:
+        if not self.user.is_authenticated:
+            return None
+        return self.bakeoff.teams.filter(memberships__user=self.user).first()
+
+    @cached_property
+    def corpora(self) -> list[Corpus]:
+        """A corpus is the organizers' alone until it has its test data."""
+        every = self.bakeoff.corpora.prefetch_related("editions")
+        return [corpus for corpus in every if corpus.edition(Split.TEST) or self.is_organizer]
+
+    @cached_property
+    def entries(self) -> list[Entry]:
+        entries = list(self.team.entries.filter(has_left=False)) if self.team else []
+        corpora = {corpus.pk: corpus for corpus in self.corpora} if entries else {}
+        for entry in entries:
+            entry.corpus = corpora[entry.corpus_id]
+        return entries
+
+    @cached_property
+    def agreements(self) -> dict[int, Agreement]:
+        return {own.corpus_id: own for own in self.team.agreements.all()} if self.team else {}
+
+    @cached_property
+    def is_organizer(self) -> bool:
+        if not self.user.is_authenticated:
+            return False
+        return self.user.is_superuser or self.bakeoff.organizers.filter(pk=self.user.pk).exists()
+
+    def has_come(self, moment: datetime | None) -> bool:
+        return moment is not None and moment <= self.now
+
+    def may_see_bakeoff(self) -> bool:
+        return self.bakeoff.is_published or self.is_organizer
+
+    def has_accepted(self, corpus: Corpus) -> bool:
+        agreement = self.agreements.get(corpus.pk)
+        return not corpus.licence or (agreement is not None and agreement.licence == corpus.licence)
+
+    def why_no_data(self, corpus: Corpus) -> str | None:
+        """What stands between the team and a corpus. Refusals quote the input, so uploads need the same."""
+        if not self.team or all(entry.corpus_id != corpus.pk for entry in self.entries):
+            return gettext("Enter the corpus first.")
+        if not self.team.is_approved:
+            return gettext("The organizers have not approved your team.")
+        return None if self.has_accepted(corpus) else gettext("Accept the corpus's licence first.")
+
+    def may_download(self, corpus: Corpus, split: str, role: str) -> bool:
+        return self.is_organizer or (
+            not self.why_no_data(corpus) and self.has_come(release_time(corpus, split, role))
+        )
+
+    def may_see_standings(self, corpus: Corpus, round: Round) -> bool:
+        return (
+            self.bakeoff.is_published and self.has_come(standings_time(corpus, round))
+        ) or self.is_organizer
+
+    def may_see_statistics(self, corpus: Corpus, round: Round) -> bool:
+        """What describes the round's truth: its counts, baseline and topline."""
+        return self.may_see_standings(corpus, round) or (
+            not self.why_no_data(corpus) and self.may_see_team_scores(round.data_split)
+        )
+
+    def may_see_teams(self) -> bool:
+        """The list of those that took part."""
+        return self.has_come(self.bakeoff.results_public) or self.is_organizer
+
+    def shows_names(self) -> bool:
+        """The same for every reader, so that an organizer who copies a table gives nobody away."""
+        return not self.bakeoff.anonymous or self.has_come(self.bakeoff.anonymous_until)
+
+    def name_of(self, team: Team) -> str:
+        return team.name if self.shows_names() else team.site_name
+
+    def owns(self, run: Run) -> bool:
+        return self.team is not None and run.entry.team_id == self.team.pk
+
+    def may_see_run(self, run: Run) -> bool:
+        """Its file, and its notices, which quote the file."""
+        return self.may_see_runs_of(run.entry.team_id)
+
+    def may_see_runs_of(self, team_id: int) -> bool:
+        return (self.team is not None and self.team.pk == team_id) or self.is_organizer
+
+    def may_see_run_page(self, run: Run) -> bool:
+        """Outsiders see the runs that a table lists. One that was listed and is superseded keeps its address."""
+        corpus, round = run.entry.corpus, Round(run.round)
+        if self.may_see_run(run):
+            return True
+        if run.withdrawn_at or run.has_failed or not self.may_see_standings(corpus, round):
+            return False
+        if round != Round.EVALUATION:
+            return True
+        is_barred = corpus.agreements.filter(team=run.entry.team_id).barring().exists()
+        return not is_barred and Run.objects.live().filter(pk=run.pk).exists()
+
+    def may_see_system(self, run: Run) -> bool:
+        """Its team's description and paper. A practice run can be public long before the results are."""
+        return self.may_see_run(run) or (self.shows_names() and self.may_see_teams())
+
+    def may_see_score(self, run: Run) -> bool:
+        if self.may_see_run(run):
+            return self.may_see_team_scores(Round(run.round).data_split)
+        return self.may_see_run_page(run)
+
+    def may_see_breakdown(self, run: Run) -> bool:
+        """Figures for parts of the corpus. With runs that can be sent at will, they would give a hidden truth away."""
+        is_harmless = {
+            Round.PRACTICE: not run.entry.corpus.withhold_development,
+            Round.EVALUATION: True,
+            Round.POST: self.has_come(self.bakeoff.truth_release),
+        }[Round(run.round)]
+        return self.is_organizer or (is_harmless and self.may_see_score(run))
+
+    def may_see_truth(self, run: Run) -> bool:
+        return self.may_download(run.entry.corpus, Round(run.round).data_split, Role.TRUTH)
+
+    def may_see_errors(self, run: Run) -> bool:
+        """They quote both the truth and the run."""
+        return self.may_see_run(run) and self.may_see_truth(run)
+
+    def may_see_team_scores(self, split: str) -> bool:
+        """The scores of one's own team, with the signature, the baseline and the topline."""
+        return self.is_organizer or (
+            self.team is not None and self.has_come(scores_time(self.bakeoff, split))
+        )

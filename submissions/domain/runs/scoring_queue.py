@@ -1,0 +1,125 @@
+"""A run's way from received to scored.
+
+A message names no run. The worker that it wakes takes the run whose turn is first, so the order is the
+database's. Runs that come in bulk have no turn, and go to the background worker.
+"""
+
+import logging
+import time
+import uuid
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import Max, Q, QuerySet
+from django.utils import timezone, translation
+
+from scoring import Result
+from submissions.domain.background import leases, wakeups
+from submissions.domain.common import languages
+from submissions.domain.datasets import scorers
+from submissions.domain.mail import notifications
+from submissions.models import Edition, Round, Run, Score, State, Team
+from submissions.models.runs.run import RunQuerySet
+
+logger = logging.getLogger(__name__)
+
+TASK = "score_next"
+WOKEN_BY_A_SWEEP = 16  # Each worker then wakes the next, until no run waits.
+
+
+def next_turn(team: Team) -> datetime:
+    """Each run that a team has waiting puts its next one further back, so a flood delays only its own team."""
+    last = Run.objects.unfinished().filter(entry__team=team).aggregate(turn=Max("turn_at"))["turn"]
+    now = timezone.now()
+    return max(now, last + timedelta(seconds=settings.SCORING_SECONDS)) if last else now
+
+
+def wake(in_bulk: bool) -> None:
+    wakeups.wake(TASK, in_bulk, background=in_bulk)
+
+
+def score_next(in_bulk: bool) -> None:
+    while run_id := ready(in_bulk).values_list("pk", flat=True).first():
+        if score(run_id):
+            if ready(in_bulk).exists():
+                wake(in_bulk)
+            return
+
+
+def score(run_id: int, *, take_over: bool = False) -> bool:
+    """Make one attempt, unless the run is finished or, without `take_over`, another worker has it."""
+    token = claim(run_id, take_over=take_over)
+    if token is None:
+        return False
+    leased, start = Run.objects.filter(pk=run_id, lease_token=token), time.perf_counter()
+    try:
+        run = Run.objects.select_related("entry").get(pk=run_id)
+        edition = Edition.objects.get(
+            corpus=run.entry.corpus_id, split=Round(run.round).data_split, is_current=True
+        )
+        result = result_of(run, edition)
+        finish(run_id, token, edition, result, time.perf_counter() - start)
+    except Exception as error:
+        logger.exception("Scoring run %s failed", run_id)
+        # A command that scores here must end, so for it every attempt counts.
+        if take_over or not leases.postpone_for_outage(leased, error):
+            _give_back(leased, leases.describe(error))
+    return True
+
+
+def result_of(run: Run, edition: Edition) -> Result:
+    """Its notices are stored as text, so they are written in the language of the person who sent the run."""
+    scorer = scorers.scorer(edition)
+    with translation.override(languages.of_uploader(run)):
+        [result] = scorer.score([run.read()])
+    return result
+
+
+def claim(run_id: int, *, take_over: bool = False) -> uuid.UUID | None:
+    claimable = Run.objects.unfinished() if take_over else Run.objects.filter(state=State.WAITING)
+    return leases.claim(claimable.filter(pk=run_id), settings.LEASE_SECONDS)
+
+
+def finish(run_id: int, token: uuid.UUID, edition: Edition, result: Result, seconds: float) -> None:
+    fields = Score.fields_of(result)
+    leased = Run.objects.filter(pk=run_id, lease_token=token)
+    with transaction.atomic():
+        if not Edition.objects.select_for_update(no_key=True).filter(pk=edition.pk, is_current=True).exists():
+            start_over(leased)
+        elif leased.update(state=State.DONE, lease_token=None, error="", scoring_seconds=seconds):
+            Score.objects.get_or_create(run_id=run_id, edition=edition, defaults=fields)
+            logger.info("scored", extra={"run": run_id, "milliseconds": round(seconds * 1000)})
+
+
+def start_over(runs: RunQuerySet) -> None:
+    """Queue runs afresh. Those that were waiting keep their turns, and a worker that has one loses its lease."""
+    runs = Run.objects.filter(pk__in=list(runs.values_list("pk", flat=True)))
+    runs.filter(state__in=[State.DONE, State.FAILED]).update(turn_at=None)
+    if runs.update(state=State.WAITING, lease_token=None, attempts=0, error=""):
+        _wake_for_waiting()
+
+
+def sweep() -> None:
+    _give_back(leases.overdue(Run.objects.all()), leases.LOST)
+    _wake_for_waiting()
+
+
+def ready(in_bulk: bool) -> RunQuerySet:
+    """Second tries come last, so that a run which hangs cannot hold a worker again while others wait."""
+    is_rested = Q(error="") | Q(due_at__lte=timezone.now())
+    waiting = Run.objects.filter(is_rested, state=State.WAITING, turn_at__isnull=in_bulk)
+    return waiting.order_by("attempts", "turn_at", "pk")
+
+
+def _wake_for_waiting() -> None:
+    for in_bulk in (False, True):
+        for _ in range(ready(in_bulk)[:WOKEN_BY_A_SWEEP].count()):
+            wake(in_bulk)
+
+
+def _give_back(runs: QuerySet[Run], error: str) -> None:
+    if runs.exists():  # The sweep mostly finds none, and then takes no lock.
+        with transaction.atomic():
+            for run in leases.end_failed_attempt(runs, error):
+                notifications.run_failed(run)

@@ -1,0 +1,1 @@
+"""Teams, their members and entries, and the organizers' decisions about them."""

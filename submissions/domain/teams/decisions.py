@@ -1,0 +1,118 @@
+"""What organizers may do for a team or an account."""
+
+from datetime import datetime
+
+from allauth.account.models import EmailAddress
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils.translation import gettext, gettext_noop, ngettext
+
+from scoring import Refusal
+from scoring.refusal import count
+from submissions.domain.common.languages import ENGLISH, deferred, in_language
+from submissions.domain.mail import notifications, outbox
+from submissions.domain.rules import audit_log
+from submissions.domain.rules.schedule import format_time, team_deadline
+from submissions.domain.rules.visibility import Viewer
+from submissions.domain.teams import registration
+from submissions.models import Admission, Approval, Bakeoff, Entry, Round, Run, Team
+from submissions.models.runs.run import round_name
+
+
+@transaction.atomic
+def approve(organizer: Viewer, team: Team) -> None:
+    if _set_approval(team, Approval.APPROVED):
+        audit_log.record(organizer, f"Approved {team}.", team=team, admission=Admission.APPROVAL)
+        notifications.approval(team)
+
+
+@transaction.atomic
+def decline(organizer: Viewer, team: Team, reason: str) -> None:
+    if Run.objects.live().filter(entry__team=team, round=Round.EVALUATION, is_disqualified=False).exists():
+        raise Refusal("The team has evaluation runs. Disqualify them first, so that the tables say why.")
+    if _set_approval(team, Approval.DECLINED, reason):
+        audit_log.record(organizer, f"Declined {team}: {reason}", team=team)
+        notifications.approval(team)
+
+
+@transaction.atomic
+def extend(organizer: Viewer, team: Team, until: datetime | None, reason: str) -> None:
+    """Without a time, the extension ends."""
+    bakeoff = organizer.bakeoff
+    if until and until > bakeoff.scores_release:
+        raise Refusal(
+            f"No extension can run past the release of scores, on {format_time(bakeoff.scores_release)}."
+        )
+    if until and until <= max(bakeoff.deadline, organizer.now):
+        raise Refusal("An extension must end in the future, and after the general deadline.")
+    team.extended_to = until
+    team.save(update_fields=["extended_to"])
+    message = gettext_noop("The deadline of %(team)s is now %(time)s. Reason: %(reason)s")
+    _grant(
+        organizer,
+        team,
+        deferred(
+            lambda: (
+                gettext(message) % {"team": team, "time": format_time(team_deadline(team)), "reason": reason}
+            )
+        ),
+    )
+
+
+@transaction.atomic
+def grant_attempts(organizer: Viewer, entries: list[Entry], round: Round, number: int, reason: str) -> None:
+    for entry in map(registration.lock, entries):
+        entry.extra_attempts[round] = entry.extra_attempts.get(round, 0) + number
+        entry.save(update_fields=["extra_attempts"])
+    team = entries[0].team
+
+    def text() -> str:
+        return ngettext(
+            "%(team)s gets %(number)s extra %(round)s attempt for %(entries)s. Reason: %(reason)s",
+            "%(team)s gets %(number)s extra %(round)s attempts for %(entries)s. Reason: %(reason)s",
+            number,
+        ) % {
+            "team": team,
+            "number": f"{number:,}",
+            "round": round_name(round),
+            "entries": "; ".join(entry.title for entry in entries),
+            "reason": reason,
+        }
+
+    _grant(organizer, team, deferred(text))
+
+
+def unverified_sign_ups(bakeoff: Bakeoff) -> QuerySet[EmailAddress]:
+    return _never_verified().filter(user__in=bakeoff.sign_ups.values("user")).order_by("pk")
+
+
+@transaction.atomic
+def activate(organizer: Viewer, email: str) -> None:
+    """Take an address as verified. Its owner still needs the password that they chose."""
+    address = _never_verified().filter(email=email.lower()).first()
+    if address is None or not address.set_verified():
+        raise Refusal("No account with that address is waiting for its mail.")
+    text = f"Activated the account {address.email}."
+    audit_log.record(organizer, text, person=address.user, admission=Admission.ACTIVATION)
+
+
+@transaction.atomic
+def resend_mail(organizer: Viewer) -> None:
+    number = outbox.try_again(outbox.failed(organizer.bakeoff))
+    audit_log.record(organizer, f"Had {count(number, 'failed mail')} tried again.")
+
+
+def _never_verified() -> QuerySet[EmailAddress]:
+    addresses: QuerySet[EmailAddress] = EmailAddress.objects.filter(verified=False, primary=True)
+    return addresses
+
+
+def _set_approval(team: Team, approval: Approval, reason: str = "") -> bool:
+    team.approval, team.decline_reason = approval, reason
+    unset = Team.objects.filter(pk=team.pk).exclude(approval=approval)
+    return bool(unset.update(approval=approval, decline_reason=reason))
+
+
+def _grant(organizer: Viewer, team: Team, text: str) -> None:
+    audit_log.record(organizer, in_language(ENGLISH, text), team=team)
+    notifications.to_team(team, deferred(lambda: gettext("A change for your team")), "grant", text=text)

@@ -1,0 +1,138 @@
+"""Teams, and their entries for corpora and tracks."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db import IntegrityError, transaction
+from django.db.models import Max
+from django.utils.translation import gettext
+
+from scoring import Refusal
+from submissions.domain.mail import notifications
+from submissions.domain.rules.schedule import format_time, team_deadline
+from submissions.domain.teams import members
+from submissions.models import Approval, Bakeoff, Corpus, Entry, Reference, Round, Split, Team
+from submissions.models.teams.entry import track_name
+
+
+def clean_name(name: str) -> str:
+    """One line without invisible characters, which could make two names look alike."""
+    name = "".join(char for char in " ".join(name.split()) if char.isprintable()).strip()
+    if not name:
+        raise Refusal(gettext("A team needs a name."))
+    if name_key(name) in Reference.values:
+        raise Refusal(
+            gettext("“%(name)s” names a reference row in the tables. Choose another team name.")
+            % {"name": name}
+        )
+    return name
+
+
+def name_key(name: str) -> str:
+    return "".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def create_team(bakeoff: Bakeoff, founder: User, name: str, now: datetime, **details: Any) -> Team:
+    if now < bakeoff.registration_opens:
+        raise Refusal(
+            gettext("Registration opens on %(time)s.") % {"time": format_time(bakeoff.registration_opens)}
+        )
+    approval = Approval.PENDING if bakeoff.approve_by_hand else Approval.APPROVED
+    with _claiming(bakeoff, name) as names:
+        team = bakeoff.teams.create(number=_next_number(bakeoff), approval=approval, **names, **details)
+        members.add(team, founder)
+        if not team.is_approved:
+            notifications.approval_wanted(team)
+    return team
+
+
+def imported_team(bakeoff: Bakeoff, name: str) -> Team:
+    name = clean_name(name)
+    with transaction.atomic():
+        defaults = {"name": name, "number": _next_number(bakeoff)}
+        return bakeoff.teams.get_or_create(name_key=name_key(name), defaults=defaults)[0]
+
+
+def update_team(team: Team, now: datetime, name: str, **details: Any) -> None:
+    """The name freezes with the runs, since tables and papers cite it. All else stays editable."""
+    teams = Team.objects.filter(pk=team.pk)
+    if name == team.name:
+        teams.update(**details)
+    elif now > team_deadline(team):
+        raise Refusal(gettext("The deadline has passed, so the team's name can no longer be changed."))
+    else:
+        with _claiming(team.bakeoff, name) as names:
+            teams.update(**names, **details)
+
+
+def why_entries_frozen(team: Team, now: datetime) -> str | None:
+    """Once the results are public, a team may enter again, for the post round."""
+    opens = team.bakeoff.results_public
+    if team_deadline(team) < now < opens:
+        return gettext("The deadline has passed. You can enter for the post round from %(time)s.") % {
+            "time": format_time(opens)
+        }
+    return None
+
+
+def enter(team: Team, corpus: Corpus, track: str, now: datetime) -> Entry:
+    if reason := why_entries_frozen(team, now):
+        raise Refusal(reason)
+    return ensure_entry(team, corpus, track)
+
+
+def ensure_entry(team: Team, corpus: Corpus, track: str) -> Entry:
+    """For organizers, whom the deadline does not bind here."""
+    if corpus.bakeoff_id != team.bakeoff_id or track not in corpus.bakeoff.tracks:
+        raise Refusal(
+            gettext("This bakeoff has no %(track)s track for %(corpus)s.")
+            % {"track": track_name(track), "corpus": corpus}
+        )
+    if not corpus.editions.filter(split=Split.TEST, is_current=True).exists():
+        raise Refusal(gettext("The corpus %(corpus)s has no data yet.") % {"corpus": corpus})
+    return team.entries.update_or_create(corpus=corpus, track=track, defaults={"has_left": False})[0]
+
+
+@transaction.atomic
+def leave(entry: Entry, now: datetime) -> None:
+    entry = lock(entry)
+    if now > team_deadline(entry.team):
+        raise Refusal(gettext("The deadline has passed, so entries can no longer be given up."))
+    if entry.runs.live().filter(round=Round.EVALUATION).exists():
+        raise Refusal(
+            gettext("This entry has evaluation runs. Withdraw them first, or move them to another track.")
+        )
+    entry.runs.live().update(withdrawn_at=now)
+    Entry.objects.filter(pk=entry.pk).update(has_left=True)
+
+
+def lock(entry: Entry) -> Entry:
+    """The entry as it is now. Others who ask for it wait until this transaction ends."""
+    entries = Entry.objects.select_for_update(of=["self"]).select_related("corpus__bakeoff", "team__bakeoff")
+    return entries.get(pk=entry.pk)
+
+
+@contextmanager
+def _claiming(bakeoff: Bakeoff, name: str) -> Iterator[dict[str, str]]:
+    name = clean_name(name)
+    if bakeoff.anonymous and re.fullmatch(r"site\d+", name_key(name)):
+        raise Refusal(
+            gettext("“%(name)s” could be taken for a site number. Choose another team name.") % {"name": name}
+        )
+    try:
+        with transaction.atomic():
+            yield {"name": name, "name_key": name_key(name)}
+    except IntegrityError:
+        raise Refusal(
+            gettext("Another team is called “%(name)s”. Choose another name.") % {"name": name}
+        ) from None
+
+
+def _next_number(bakeoff: Bakeoff) -> int:
+    Bakeoff.objects.select_for_update(no_key=True).get(pk=bakeoff.pk)
+    return (bakeoff.teams.aggregate(last=Max("number"))["last"] or 0) + 1

@@ -1,0 +1,1 @@
+"""A whole bakeoff as one zip, which another site can load."""

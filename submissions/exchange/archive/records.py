@@ -1,0 +1,131 @@
+"""archive.json: what an archive holds beside its manifest. Each record's fields are columns of the row it restores."""
+
+from typing import Annotated, Literal
+
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, StringConstraints
+
+from submissions.exchange.manifest import FilePath, Link, Prose, Slug
+from submissions.models import Approval, Round
+from submissions.models.runs import run_id
+
+NAME = "archive.json"
+FORMAT = 1
+
+
+def _line(longest: int) -> StringConstraints:
+    return StringConstraints(max_length=longest, pattern=r"^[^\x00]*$")
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(extra="forbid", from_attributes=True)
+
+
+class Figures(Record):
+    metrics: dict[str, float | None]
+    intervals: dict[str, list[float]]
+
+
+class Note(Record):
+    text: Prose
+    translations: dict[str, Prose]
+
+
+class ExtraRow(Record):
+    mapping: dict[str, str]
+    reason: Prose
+
+
+class RunFields(Record):
+    round: Round
+    label: Annotated[str, StringConstraints(pattern=f"^{run_id.STORED.pattern}$")]
+    file_name: Annotated[str, _line(200)]
+    sha256: Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{64}$")]
+    received_at: AwareDatetime
+    declaration: Prose
+    notices: list[Prose]
+    withdrawn_at: AwareDatetime | None
+    is_automatic: bool
+    is_extra: bool
+    is_disqualified: bool
+    is_track_fixed: bool
+
+
+class Run(Record):
+    number: Annotated[int, Field(gt=0, lt=2**62)]  # In the address of its page. Later runs have higher ones.
+    file: FilePath
+    fields: RunFields
+    has_failed: bool
+    notes: list[Note]
+    score: Figures | None
+    extra_row: ExtraRow | None
+    extra_score: Figures | None
+
+
+class EntryFields(Record):
+    track: Slug
+    created_at: AwareDatetime
+    has_left: bool
+    extra_attempts: dict[Round, int]
+    primary_label: Annotated[str, _line(8)]
+
+
+class Entry(Record):
+    corpus: str  # TASK/SLUG
+    fields: EntryFields
+    runs: list[Run]
+
+
+class Agreement(Record):
+    licence: Prose
+    accepted_at: AwareDatetime | None
+    earlier_use: Prose
+
+
+class TeamFields(Record):
+    number: Annotated[int, Field(gt=0, lt=2**31)]
+    name: Annotated[str, _line(80)]
+    affiliation: Annotated[str, _line(200)]
+    description: Prose
+    paper_url: Link
+    approval: Approval
+    decline_reason: Prose
+    extended_to: AwareDatetime | None
+    created_at: AwareDatetime
+
+
+class Team(Record):
+    fields: TeamFields
+    country: Annotated[str, _line(2)]
+    members: list[Annotated[str, _line(254)]]  # Addresses, with the primary contact's first.
+    agreements: dict[str, Agreement]
+    entries: list[Entry]
+
+
+class AnnouncementFields(Record):
+    title: Annotated[str, _line(300)]
+    body: Prose
+    created_at: AwareDatetime
+    is_mailed: bool
+
+
+class Announcement(Record):
+    fields: AnnouncementFields
+    corrects: str | None
+
+
+class LogEntry(Record):
+    at: AwareDatetime
+    actor: Annotated[str, _line(254)]
+    text: Prose
+
+
+class Archive(Record):
+    format: Literal[1]
+    written_at: AwareDatetime
+    is_published: bool
+    zones: dict[str, str]
+    signatures: dict[str, str]  # By TASK/SLUG/SPLIT, as the references are.
+    references: dict[str, dict[str, Figures]]
+    teams: list[Team]
+    announcements: list[Announcement]
+    log: list[LogEntry]

@@ -1,0 +1,1 @@
+"""What belongs to a person, whatever the bakeoff."""

@@ -1,0 +1,1 @@
+"""A bakeoff, with its texts, quotas, invitations and log."""

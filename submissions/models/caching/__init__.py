@@ -1,0 +1,1 @@
+"""How the database tells caches that something has changed."""

@@ -1,0 +1,136 @@
+"""The database's triggers, which renew a stamp in the transaction of any write, whatever code or console makes it.
+
+They are made from the models after each `migrate`, so a new table is watched unless it is named here.
+"""
+
+import hashlib
+import uuid
+from collections.abc import Iterator
+from typing import Any
+
+from django.apps import AppConfig, apps
+from django.db import connection, transaction
+from django.db.migrations.executor import MigrationExecutor
+from django.db.models.signals import post_migrate, pre_migrate
+from django.dispatch import receiver
+
+from submissions.models.caching.stamp import EVERYTHING_ELSE, WATCHING, Stamp
+
+APP, PREFIX = "submissions", "stamp_"
+# Often written, and part of nothing that is remembered. A test holds what is remembered to that.
+UNWATCHED = {
+    *("stamp", "mail", "job", "logentry", "token", "fetch", "use"),
+    *("upload", "uploadpart", "preference", "signup", "membership"),
+}
+SCOPES = {
+    "run": "SELECT corpus_id || ' ' || {row}.round FROM submissions_entry WHERE id = {row}.entry_id",
+    "score": "SELECT e.corpus_id || ' ' || r.round FROM submissions_run r "
+    "JOIN submissions_entry e ON e.id = r.entry_id WHERE r.id = {row}.run_id",
+}
+ROWS = {"INSERT": ["NEW"], "UPDATE": ["OLD", "NEW"], "DELETE": ["OLD"]}
+
+# On PostgreSQL a writer passes over a stamp that another has locked, and adds one if none is free. So no writer waits
+# for another, and a scope has at most as many stamps as it ever had writers at once. Each update of a row within one
+# transaction is slower than the last, so later writes renew only a setting, which that transaction alone reads.
+SETTING = "'bakeoff.scope_' || replace({}, ' ', '_')"
+TOKEN = {"postgresql": f"concat(token, current_setting({SETTING.format('scope')}, true))", "sqlite": "token"}
+RENEW = {
+    "postgresql": f"""
+        DECLARE own text := {{scope}}; setting text := {SETTING.format("own")}; BEGIN
+            IF coalesce(current_setting(setting, true), '') = '' THEN
+                UPDATE submissions_stamp SET token = gen_random_uuid()
+                WHERE id = (SELECT id FROM submissions_stamp WHERE scope = own LIMIT 1 FOR UPDATE SKIP LOCKED);
+                IF NOT FOUND THEN
+                    INSERT INTO submissions_stamp (scope, token) VALUES (own, gen_random_uuid());
+                END IF;
+            END IF;
+            PERFORM set_config(setting, gen_random_uuid()::text, true);
+        END;
+    """,
+    "sqlite": """
+        DELETE FROM submissions_stamp WHERE scope = {scope};
+        INSERT INTO submissions_stamp (scope, token) VALUES ({scope}, hex(randomblob(16)));
+    """,
+}
+CREATE = {
+    "postgresql": [
+        "CREATE FUNCTION {name}() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN {body} RETURN NULL; END $$",
+        "CREATE TRIGGER {name} AFTER {event} ON {table} FOR EACH ROW EXECUTE FUNCTION {name}()",
+    ],
+    "sqlite": ["CREATE TRIGGER {name} AFTER {event} ON {table} BEGIN {body} END"],
+}
+TRIGGERS = {
+    "postgresql": "SELECT tgname FROM pg_trigger WHERE pg_table_is_visible(tgrelid)",
+    "sqlite": "SELECT name FROM sqlite_master WHERE type = 'trigger'",
+}
+FUNCTIONS = (
+    "SELECT proname FROM pg_proc WHERE pg_function_is_visible(oid) AND prorettype = 'trigger'::regtype"
+)
+
+
+def watched_tables() -> dict[str, str]:
+    """Each with its model's name."""
+    every = (model._meta for model in apps.get_app_config(APP).get_models(include_auto_created=True))
+    return {own.db_table: str(own.model_name) for own in every if own.model_name not in UNWATCHED}
+
+
+def install() -> None:
+    """A table at a time, since locking them all at once could deadlock with a site that is running."""
+    wanted = dict(_definitions())
+    if _names(TRIGGERS[connection.vendor]) != wanted.keys():
+        remove()
+        for statements in wanted.values():
+            with transaction.atomic(), connection.cursor() as cursor:
+                for statement in statements:
+                    cursor.execute(statement)
+    if not Stamp.objects.filter(scope=WATCHING).exists():
+        Stamp.objects.create(scope=WATCHING, token=str(uuid.uuid4()))
+
+
+def remove() -> None:
+    if Stamp._meta.db_table in connection.introspection.table_names():
+        Stamp.objects.filter(scope=WATCHING).delete()
+    with connection.cursor() as cursor:
+        for statement in removal():
+            cursor.execute(statement)
+
+
+def removal() -> list[str]:
+    """As SQL. PostgreSQL's functions outlive their tables."""
+    if connection.vendor == "postgresql":
+        return [f"DROP FUNCTION {name} CASCADE" for name in _names(FUNCTIONS)]
+    return [f"DROP TRIGGER {name}" for name in _names(TRIGGERS[connection.vendor])]
+
+
+@receiver(pre_migrate)
+def _before_migrating(app_config: AppConfig, plan: list[Any], **_: Any) -> None:
+    """SQLite alters a table by copying it, which loses its triggers and breaks those that name it."""
+    if app_config.label == APP and plan:
+        remove()
+
+
+@receiver(post_migrate)
+def _after_migrating(app_config: AppConfig, **_: Any) -> None:
+    if app_config.label == APP:
+        executor = MigrationExecutor(connection)
+        if not executor.migration_plan(executor.loader.graph.leaf_nodes(APP)):
+            install()
+
+
+def _definitions() -> Iterator[tuple[str, list[str]]]:
+    """A trigger's name has the hash of its text, so one that is out of date shows by its name."""
+    for table, model in watched_tables().items():
+        for event, rows in ROWS.items():
+            lookups = (SCOPES.get(model, "NULL").format(row=row) for row in rows)
+            scopes = dict.fromkeys(f"COALESCE(({lookup}), '{EVERYTHING_ELSE}')" for lookup in lookups)
+            body = "".join(RENEW[connection.vendor].format(scope=scope) for scope in scopes)
+            digest = hashlib.sha256(repr((CREATE, table, body)).encode()).hexdigest()[:8]
+            name = f"{PREFIX}{digest}_{event.lower()}_{model[:30]}"
+            parts = {"name": name, "event": event, "table": table, "body": body}
+            yield name, [statement.format(**parts) for statement in CREATE[connection.vendor]]
+
+
+def _names(query: str) -> set[str]:
+    with connection.cursor() as cursor:
+        cursor.execute(query)
+        return {name for (name,) in cursor.fetchall() if name.startswith(PREFIX)}

@@ -1,0 +1,1 @@
+"""Corpora, their editions, and proposed changes to them."""

@@ -1,0 +1,67 @@
+from typing import TYPE_CHECKING
+
+from django.db import models
+from django.urls import reverse
+from django.utils.translation import gettext
+
+from scoring.tasks import AnyTask, find_task
+from submissions.models.stored_file import StoredFile
+
+if TYPE_CHECKING:
+    from submissions.models.datasets.edition import Edition
+
+
+class Corpus(models.Model):
+    """The data of one task in one bakeoff."""
+
+    bakeoff = models.ForeignKey("Bakeoff", models.CASCADE, related_name="corpora")
+    task = models.SlugField(db_index=False)
+    slug = models.SlugField(db_index=False)
+    title = models.CharField(max_length=200)
+    licence = models.TextField(blank=True)
+    guidelines = models.TextField(blank=True)  # Markdown.
+    data_link = models.URLField(max_length=500, blank=True)  # A third party hands out the data there.
+    link_has_test = models.BooleanField(default=False)  # The test data too.
+    withhold_development = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["bakeoff", "task", "slug"], name="corpus_address")]
+
+    def __str__(self) -> str:
+        return f"{self.task}/{self.slug}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("corpus", args=[self.bakeoff.slug, self.task, self.slug])
+
+    @property
+    def task_class(self) -> type[AnyTask]:
+        return find_task(self.task)
+
+    @property
+    def task_title(self) -> str:
+        return gettext(self.task_class.title)
+
+    @property
+    def full_title(self) -> str:
+        return gettext("%(task)s: %(corpus)s") % {"task": self.task_title, "corpus": self.title}
+
+    @property
+    def correction_title(self) -> str:
+        return gettext("Correction to %(corpus)s") % {"corpus": self.full_title}
+
+    @property
+    def language(self) -> str:
+        return next((edition.language for edition in self.editions.all() if edition.is_current), "")
+
+    def edition(self, split: str) -> "Edition | None":
+        return next((e for e in self.editions.all() if e.is_current and e.split == split), None)
+
+
+class GuidelinesFile(StoredFile):
+    """A corpus's annotation guidelines as a document, often a PDF."""
+
+    corpus = models.OneToOneField(Corpus, models.CASCADE, related_name="guidelines_file")
+
+    def __str__(self) -> str:
+        return self.file_name

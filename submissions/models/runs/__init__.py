@@ -1,0 +1,1 @@
+"""Runs, with their uploads, scores and notes."""

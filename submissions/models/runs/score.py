@@ -1,0 +1,77 @@
+import io
+from typing import Any
+
+import numpy as np
+from django.db import models
+from django.utils.translation import gettext_noop
+
+from scoring import Result
+from scoring.arrays import Numbers
+from scoring.stats.ranks import Evidence
+from submissions.models.datasets.edition import Edition
+
+
+class Reference(models.TextChoices):
+    BASELINE = gettext_noop("baseline")
+    TOPLINE = gettext_noop("topline")
+
+
+class Score(models.Model):
+    """The figures of a run, or of a reference system, under one edition. They never change."""
+
+    edition = models.ForeignKey("Edition", models.CASCADE, related_name="scores")
+    run = models.ForeignKey("Run", models.CASCADE, null=True, related_name="scores")
+    reference = models.CharField(max_length=20, choices=Reference, blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    value = models.FloatField(null=True)  # The ranking metric.
+    metrics = models.JSONField()
+    intervals = models.JSONField()
+    notices = models.JSONField()
+    tally = models.BinaryField()  # An .npz archive.
+    replicates = models.BinaryField()  # Little-endian doubles.
+    fingerprints = models.BinaryField()  # Little-endian 32-bit integers.
+
+    ARRAYS = ("tally", "replicates", "fingerprints")
+
+    class Meta:
+        indexes = [models.Index(fields=["edition", "-value"], name="best_scores")]
+        constraints = [
+            models.UniqueConstraint(fields=["run", "edition"], name="one_score_a_run"),
+            models.UniqueConstraint(
+                fields=["edition", "reference"], condition=models.Q(run=None), name="one_score_a_reference"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"score of {self.reference or self.run}"
+
+    @staticmethod
+    def fields_of(result: Result) -> dict[str, Any]:
+        tally, evidence = io.BytesIO(), result.evidence
+        counts = result.tally
+        if counts.dtype.kind == "i" and counts.min() >= 0:
+            counts = counts.astype(np.min_scalar_type(counts.max()))  # Fewer bytes to compress.
+        np.savez_compressed(tally, tally=counts)
+        return {
+            "value": evidence.score if evidence else None,
+            "metrics": result.metrics,
+            "intervals": result.intervals,
+            "notices": result.notices,
+            "tally": tally.getvalue(),
+            "replicates": evidence.replicates.astype("<f8").tobytes() if evidence else b"",
+            "fingerprints": evidence.fingerprints.astype("<u4").tobytes() if evidence else b"",
+        }
+
+    def read_tally(self) -> Numbers:
+        return np.asarray(np.load(io.BytesIO(self.tally))["tally"], dtype=np.float64)
+
+    def evidence(self, edition: Edition) -> Evidence:
+        assert self.value is not None
+        replicates, prints = np.frombuffer(self.replicates, "<f8"), np.frombuffer(self.fingerprints, "<u4")
+        return Evidence(self.value, replicates, prints, edition.effective_units)
+
+    def result(self, edition: Edition) -> Result:
+        """As the scorer gave it. The caller has the edition at hand."""
+        evidence = None if self.value is None else self.evidence(edition)
+        return Result("", self.metrics, self.intervals, self.notices, self.read_tally(), evidence)

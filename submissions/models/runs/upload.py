@@ -1,0 +1,42 @@
+from django.db import models
+
+from scoring import File
+from submissions.models.runs import run_id
+from submissions.models.runs.run import Round
+from submissions.models.stored_file import NAME_LENGTH
+
+
+class Upload(models.Model):
+    """Files that a team sent together."""
+
+    team = models.ForeignKey("Team", models.CASCADE, related_name="uploads")
+    round = models.CharField(max_length=20, choices=Round)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"upload of {self.team}"
+
+
+class UploadPart(models.Model):
+    """One of those files. It has become a run, was turned away, or waits for the team to say what it is."""
+
+    upload = models.ForeignKey(Upload, models.CASCADE, related_name="parts")
+    file_name = models.CharField(max_length=NAME_LENGTH)
+    run = models.ForeignKey("Run", models.CASCADE, null=True, related_name="+")
+    message = models.TextField(blank=True)  # The refusal, or the question.
+
+    # Only while it waits: its bytes, and what is known of it so far.
+    data = models.BinaryField(default=b"")
+    waiting_bytes = models.PositiveIntegerField(default=0)
+    entry = models.ForeignKey("Entry", models.SET_NULL, null=True, related_name="+")
+    label = models.CharField(max_length=run_id.LONGEST, blank=True)
+    declaration = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.file_name
+
+    def read(self) -> File:
+        return File(self.file_name, bytes(self.data))

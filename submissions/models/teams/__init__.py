@@ -1,0 +1,1 @@
+"""Teams, with what they have entered, accepted and fetched."""
