@@ -85,7 +85,8 @@ def compare(
         difference = own.evidence.score - other.evidence.score
         won, lost = (int(np.count_nonzero(sign * (difference - exchanged) > TOLERANCE)) for sign in (1, -1))
         margins = (
-            overlap.bakeoff_intervals(r.metrics, r.intervals.get(scorer.task.ranking)) for r in (own, other)
+            overlap.bakeoff_intervals(r.metrics, r.intervals.get(scorer.task.ranking), scorer.task.margins)
+            for r in (own, other)
         )
         return Comparison(
             round(difference, DECIMALS),

@@ -6,14 +6,11 @@ Interval = tuple[float, float]
 
 
 def bakeoff_intervals(
-    metrics: Mapping[str, float | None], bootstrap: Sequence[float] | None
+    metrics: Mapping[str, float | None], bootstrap: Sequence[float] | None, margins: Mapping[str, str]
 ) -> list[Interval]:
-    """R ± Cr and P ± Cp where a task has them, and otherwise the bootstrap interval."""
-    if "cr" in metrics and "cp" in metrics:
-        pairs = [
-            (metrics["recall"] or 0, metrics["cr"] or 0),
-            (metrics["precision"] or 0, metrics["cp"] or 0),
-        ]
+    """Each metric ± its margin if the task has margins, such as R ± Cr, and otherwise the bootstrap interval."""
+    if margins:
+        pairs = [(metrics[key] or 0, metrics[margin_key] or 0) for key, margin_key in margins.items()]
         return [(value - margin, value + margin) for value, margin in pairs]
     return [(bootstrap[0], bootstrap[1])] if bootstrap else []
 

@@ -126,6 +126,10 @@ class Task(ABC, Generic[Input, Answers, Run]):
     baseline_method: ClassVar[str | None] = None
     topline_method: ClassVar[str | None] = None
     mapping_option: ClassVar[str | None] = None  # The option, if any, that reads one type as another.
+    # Metrics that come with a margin of error, each with its margin's key. They decide which runs overlap.
+    margins: ClassVar[Mapping[str, str]] = {}
+    # Keys of `statistics` that say how hard a corpus is. A bakeoff's overview gives each a column.
+    difficulty: ClassVar[Sequence[Metric]] = ()
 
     language: str = ""
 

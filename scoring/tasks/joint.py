@@ -16,7 +16,7 @@ from scoring.refusal import naming
 from scoring.tasks import ws
 from scoring.tasks.base import Metric, Statistics, Task, TestSet, Truth, option
 from scoring.tasks.ner import NamedEntities, matched_names
-from scoring.tasks.parts import character_alignment, entities, prf, spelling
+from scoring.tasks.parts import character_alignment, counting, entities, prf, spelling
 from scoring.tasks.reviews.base import RUN, TRUTH, Review
 
 WORD_LINES = {TRUTH: gettext_noop("Truth, words"), RUN: gettext_noop("Run, words")}
@@ -45,6 +45,7 @@ class Joint(Task[Document, WordsAndNames, Run]):
     title = gettext_noop("Segmentation and named entities")
     version = 2
     ranking = "f1"
+    difficulty = (counting.OOV_RATE,)
     run_format = gettext_noop(
         "A run is the input in the bakeoff's XML, "
         "or a word a line with a tab and a tag such as B-PER or O. Keep every character as it is."

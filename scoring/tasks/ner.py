@@ -51,6 +51,8 @@ class NamedEntities(Task[Document, TrueEntities, Document]):
     version = 2
     ranking = "f1"
     ranking_columns = 3
+    margins = prf.MARGINS
+    difficulty = (counting.OOV_RATE,)
     run_format = gettext_noop(
         "A run is the input with a tab or a space and a tag after each token, such as B-PER, I-PER or O. "
         "Keep every token, in order. If the input is JSON Lines, "

@@ -42,6 +42,7 @@ class PartsOfSpeech(Task[Document, TrueTags, Tags]):
     version = 2
     ranking = "accuracy"
     ranking_columns = 2
+    difficulty = (counting.OOV_RATE,)
     run_format = gettext_noop(
         "A run is the input with a tab and a tag after each token. CoNLL-U and word/TAG text work too."
     )

@@ -58,6 +58,8 @@ class Segmentation(Task[Document, TrueWords, Words]):
     version = 2
     ranking = "f1"
     ranking_columns = 3
+    margins = prf.MARGINS
+    difficulty = (counting.OOV_RATE,)
     run_format = gettext_noop(
         "A run is the input with spaces between the words. Keep every character as it is."
     )

@@ -7,6 +7,7 @@ import scipy.stats
 from scoring import rank_ranges
 from scoring.footprint import footprint
 from scoring.stats import binomial, bootstrap, overlap, ranks
+from scoring.tasks.parts import prf
 from tests.library.helpers import file, scorer
 
 SENTENCES = 400
@@ -32,7 +33,7 @@ def test_all_130_published_intervals(data):
 def test_runs_overlap_only_when_both_recall_and_precision_do():
     def intervals(recall, precision):
         return overlap.bakeoff_intervals(
-            {"recall": recall, "precision": precision, "cr": 0.01, "cp": 0.01}, None
+            {"recall": recall, "precision": precision, "cr": 0.01, "cp": 0.01}, None, prf.MARGINS
         )
 
     assert overlap.overlap(intervals(0.9, 0.9), intervals(0.915, 0.885))
@@ -41,7 +42,9 @@ def test_runs_overlap_only_when_both_recall_and_precision_do():
 
 
 def test_without_recall_and_precision_the_bootstrap_intervals_overlap():
-    low, middle, high = (overlap.bakeoff_intervals({"bleu": 1}, pair) for pair in ((1, 3), (2, 5), (4, 6)))
+    low, middle, high = (
+        overlap.bakeoff_intervals({"bleu": 1}, pair, {}) for pair in ((1, 3), (2, 5), (4, 6))
+    )
     assert (overlap.overlap(low, middle), overlap.overlap(low, high)) == (True, False)
 
 

@@ -85,7 +85,9 @@ def test_the_compiled_catalogue_is_up_to_date(locale):
 
 def test_no_template_has_unmarked_text():
     in_english = {"administrator", "kit", "organizer", "report"}
-    paths = [path for path in TEMPLATES.rglob("*.*") if path.parent.name not in in_english]
+    paths = [
+        path for path in TEMPLATES.rglob("*.*") if in_english.isdisjoint(path.relative_to(TEMPLATES).parts)
+    ]
     found = {path.name: unmarked(path.read_text()) for path in paths if path.stem not in FOR_ORGANIZERS}
     assert "results.html" in found
     assert {name: words for name, words in found.items() if words} == {}
@@ -97,7 +99,8 @@ def test_unmarked_text_is_noticed():
 
 
 def test_no_refusal_for_participants_is_unmarked():
-    modules = ["agreements", "choices", "intake", "members", "registration", "tokens", "uploads"]
+    modules = ["accounts/api_tokens", "rules/agreements", "teams/members", "teams/registration"]
+    modules += ["runs/batch_upload", "runs/intake", "runs/team_actions"]
     paths = [ROOT / "submissions" / "domain" / f"{name}.py" for name in modules]
     paths += [ROOT / "submissions/exchange/packed.py", *(ROOT / "submissions/web/participant").glob("*.py")]
     assert [path.name for path in paths if re.search(r'Refusal\(\s*f?"', path.read_text())] == []

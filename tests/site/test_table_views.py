@@ -141,7 +141,7 @@ def test_the_overview(client, clock):
     Team.objects.filter(name__in=["Alder", "Birch"]).update(country="SG")
     context = client.get("/b/spring/results/").context
     closed, opened = context["best"]
-    assert (closed.row.team, opened.row.team, closed.oov_rate) == ("Alder", "Birch", 0.5)
+    assert (closed.row.team, opened.row.team, closed.difficulty) == ("Alder", "Birch", ["0.5000"])
 
     [contrast] = context["contrasts"]
     gain = rows(client, all_tracks=1)[2]["metrics"]["f1"] - 0.88

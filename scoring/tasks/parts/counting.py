@@ -5,7 +5,14 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 
 from scoring.formats.document import Document
-from scoring.tasks.base import Statistics
+from scoring.messages import gettext_noop
+from scoring.tasks.base import Metric, Statistics
+
+OOV_RATE = Metric(
+    "oov_rate",
+    gettext_noop("OOV rate"),
+    gettext_noop("The share of the test's words that the training data lacks"),
+)
 
 
 def of_words(document: Document, training: Document | None) -> Statistics:

@@ -5,6 +5,8 @@ from scoring.messages import gettext_noop
 from scoring.stats.binomial import half_width
 from scoring.tasks.base import Metric
 
+MARGINS = {"recall": "cr", "precision": "cp"}
+
 
 def f_score(true: Floats, predicted: Floats, right: Floats) -> Floats:
     return ratio(2 * right, true + predicted)

@@ -29,7 +29,7 @@ class BestRun:
     row: TableRow | None
     rivals: int  # Other runs whose rank range includes first place.
     references: dict[str, TableRow]
-    oov_rate: float | None
+    difficulty: list[str]  # The corpus's figure for each of the overview's columns of difficulty.
 
 
 @dataclass(frozen=True)
@@ -154,13 +154,24 @@ def official_tables(viewer: Viewer) -> list[Standings]:
     return [table for table in found if table]
 
 
-def best(table: Standings) -> BestRun:
+def difficulty_columns(tables: list[Standings]) -> list[Metric]:
+    """The statistics that the tasks name as measures of difficulty, if some corpus has a figure for them."""
+    columns = [
+        column
+        for table in tables
+        for column in table.corpus.task_class.difficulty
+        if column.key in dict(table.edition.statistics)
+    ]
+    return list(dict.fromkeys(columns))
+
+
+def best(table: Standings, difficulty_columns: list[Metric]) -> BestRun:
+    statistics = dict(table.edition.statistics)
+    difficulty = [column.format(statistics.get(column.key)) for column in difficulty_columns]
     ranked = table.ranked_rows
     rivals = sum(row.rank_range is not None and row.rank_range[0] == 1 for row in ranked[1:])
     references = {row.name: row for row in table.references}
-    return BestRun(
-        table, next(iter(ranked), None), rivals, references, dict(table.edition.statistics).get("oov_rate")
-    )
+    return BestRun(table, next(iter(ranked), None), rivals, references, difficulty)
 
 
 def open_against_closed(tables: list[Standings]) -> list[OpenAgainstClosed]:

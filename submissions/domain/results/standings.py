@@ -144,7 +144,7 @@ def _make(
 
     rows = [row for row in own.rows.values() if row.primary or not filters.primary_only]
     runs, notices = len(rows), own.notices
-    _flag_overlaps([row for row in rows if not row.disqualified], key)
+    _flag_overlaps([row for row in rows if not row.disqualified], edition)
     if own.extra_rows and not filters.primary_only:
         rows = [shown for row in rows for shown in (row, own.extra_rows.get(row.number)) if shown]
     if filters.with_post:
@@ -251,8 +251,9 @@ def _with_guests(
     return merged + guests[::-1]
 
 
-def _flag_overlaps(rows: list[TableRow], ranking: str) -> None:
-    intervals = [overlap.bakeoff_intervals(row.metrics, row.intervals.get(ranking)) for row in rows]
+def _flag_overlaps(rows: list[TableRow], edition: Edition) -> None:
+    ranking, margins = edition.ranking.key, edition.corpus.task_class.margins
+    intervals = [overlap.bakeoff_intervals(row.metrics, row.intervals.get(ranking), margins) for row in rows]
     for position, row in enumerate(rows[1:], 1):
         row.overlaps_previous = overlap.overlap(intervals[position], intervals[position - 1])
         row.overlaps_leader = overlap.overlap(intervals[position], intervals[0])

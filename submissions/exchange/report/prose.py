@@ -21,7 +21,7 @@ def methods(tables: list[Standings]) -> list[str]:
         "that are significantly better to the number of runs less those that are significantly worse. Runs that are "
         "not separated are not thereby equal."
     )
-    if any(metric.key == "cr" for edition in editions for metric in edition.metrics):
+    if any(edition.corpus.task_class.margins for edition in editions):
         paragraph += (
             " Cr and Cp are the margins of the 2006 SIGHAN bakeoff, two binomial standard errors of recall and "
             "precision, and two runs overlap when both margins do. They treat items as independent, so they are too "

@@ -11,10 +11,12 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
     if not viewer.may_see_teams():
         raise Http404
     tables, taking_part = domain.official_tables(viewer), domain.Participation(viewer)
-    best, page = list(map(domain.best, tables)), pages.paged(request, taking_part.team_ids)
+    difficulty_columns = domain.difficulty_columns(tables)
+    best = [domain.best(table, difficulty_columns) for table in tables]
+    page = pages.paged(request, taking_part.team_ids)
     context = {
         "best": best,
-        "has_oov": any(own.oov_rate is not None for own in best),
+        "difficulty_columns": difficulty_columns,
         "has_references": any(own.references for own in best),
         "contrasts": domain.open_against_closed(tables),
         "participation": taking_part,

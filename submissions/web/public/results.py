@@ -54,7 +54,7 @@ def results(request: HttpRequest, slug: str, task: str, corpus: str, track: str)
         "corpus_metrics": standings.defined(of_corpus=True),
         "any_row": next(iter(standings.rows or standings.references), None),
         "methods": {row.name: methods[Reference(row.name)] for row in standings.references},
-        "has_margins": any(metric.key == "cr" for metric in standings.edition.metrics),
+        "has_margins": bool(standings.corpus.task_class.margins),
         "plot": Plot(table.rows_on_page(), standings.references, standings.edition.ranking.key),
         "matrix": charts.matrix(standings),
         "noted": [row for row in table.rows_on_page() if row.notes],

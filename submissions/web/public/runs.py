@@ -92,7 +92,7 @@ def compare(request: HttpRequest, slug: str) -> HttpResponse:
             "plot": {"scale": scale, "marks": [("overall", scale.place(0))]},
             "bar": scale.bar(figures.difference, figures.interval),
             "metrics": [own for own in first.edition.metrics if not own.of_corpus],
-            "has_margins": "cr" in first.row.metrics,
+            "has_margins": bool(first.edition.corpus.task_class.margins),
             "permutations": PERMUTATIONS,
             "is_practice": first.run.round == Round.PRACTICE,
             "opponents": run_analysis.opponents(viewer, first),
