@@ -1,7 +1,7 @@
 """The full drill: 500 uploads of PKU's size from 50 teams, while the site's parts are killed."""
 
 from benchmarks.timing import Setup
-from tests.system.drill import Drill
+from tests.system.faults.drill import Drill
 
 TEAMS = 50
 SCORING_SECONDS = 60  # The default, so that the waits are those of a real site.

@@ -18,7 +18,7 @@ import httpx
 from benchmarks.drill import SCORING_SECONDS, TEAMS, pku
 from benchmarks.timing import Setup, heading, output_of, report, seconds, timed
 from tests.system import servers
-from tests.system.crowd import ROUNDS, Crowd
+from tests.system.faults.crowd import ROUNDS, Crowd
 from tests.system.visitor import Visitor
 
 WARM_UP = 6  # Each web and worker process prepares a corpus once.

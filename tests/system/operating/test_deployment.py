@@ -11,8 +11,9 @@ import psycopg
 import pytest
 
 from tests import bakeoffs, needs
-from tests.system import compose, servers
-from tests.system.bucket import Bucket
+from tests.system import servers
+from tests.system.operating import compose
+from tests.system.operating.bucket import Bucket
 from tests.system.servers import wait_for
 from tests.system.visitor import Visitor
 

@@ -33,7 +33,7 @@ class Replay:
         self.clock = site.folder / "clock"
         site.environment |= {
             "PYTHONPATH": str(needs.ROOT),
-            "DJANGO_SETTINGS_MODULE": "tests.system.clocked_settings",
+            "DJANGO_SETTINGS_MODULE": "tests.system.replay.clocked_settings",
             "CLOCK_FILE": str(self.clock),
             "EMAIL_URL": inbox.url,
             "BAKEOFF_SCORING_SECONDS": "24",

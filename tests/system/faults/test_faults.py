@@ -13,14 +13,14 @@ import pytest
 
 from tests import bakeoffs, needs
 from tests.system import servers
-from tests.system.crowd import Crowd
-from tests.system.drill import Drill
+from tests.system.faults.crowd import Crowd
+from tests.system.faults.drill import Drill
 from tests.system.servers import wait_for
 from tests.system.visitor import Visitor
 
 PRACTICE = bakeoffs.DEVELOPMENT.encode()
 FAULTY = {
-    "DJANGO_SETTINGS_MODULE": "tests.system.faulty_settings",
+    "DJANGO_SETTINGS_MODULE": "tests.system.faults.faulty_settings",
     "PYTHONPATH": str(needs.ROOT),
     "BAKEOFF_SCORING_SECONDS": "4",
 }

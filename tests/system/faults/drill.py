@@ -9,7 +9,7 @@ from contextlib import suppress
 import psutil
 
 from tests.system import servers
-from tests.system.crowd import Crowd
+from tests.system.faults.crowd import Crowd
 
 SENDERS = 12
 

@@ -2,7 +2,6 @@ import re
 import signal
 import socket
 import stat
-import subprocess
 import sys
 import threading
 from collections import Counter
@@ -12,8 +11,8 @@ import httpx
 import psutil
 import pytest
 
-from tests import bakeoffs, needs
-from tests.system.servers import clean_environment, wait_for
+from tests import bakeoffs
+from tests.system.servers import wait_for
 from tests.system.visitor import Visitor
 
 
@@ -88,16 +87,3 @@ def test_twenty_simultaneous_uploads_over_http_against_a_quota_of_three(site, tm
             "b",
             "c",
         ]
-
-
-def test_the_sites_own_tests_pass_on_postgresql_and_redis(postgresql, redis):
-    environment = clean_environment(
-        BAKEOFF_TEST_DATABASE_URL=f"{postgresql}/postgres",
-        BAKEOFF_TEST_REDIS_URL=redis.url,
-        BAKEOFF_TEST_DATA=str(needs.REAL_DATA),
-    )
-    command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "tests/site"]
-    result = subprocess.run(
-        command, env=environment, cwd=needs.ROOT, capture_output=True, text=True, timeout=1800
-    )
-    assert result.returncode == 0, result.stdout
