@@ -1,14 +1,21 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint requirements.txt --editable
+PYTEST := $(BIN)/pytest --numprocesses auto
 
-.PHONY: demo test lint bench messages pins
+.PHONY: demo test test-slow test-all lint bench messages pins
 
 demo: .venv/site-installed
 	@exec $(BIN)/bakeoff-site serve --demo $(if $(PORT),--port $(PORT))
 
 test: .venv/dev-installed
-	$(BIN)/pytest $(ARGS)
+	$(PYTEST) -m "not slow" $(ARGS)
+
+test-slow: .venv/dev-installed
+	$(PYTEST) -m slow $(ARGS)
+
+test-all: .venv/dev-installed
+	$(PYTEST) $(ARGS)
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check .
