@@ -7,6 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.utils import timezone
 
+from benchmarks.crowd import TEN_RUNS, Crowd
 from scoring import File
 from submissions import tasks
 from submissions.domain.caching import lru
@@ -33,6 +34,12 @@ def _database_and_empty_cache(db):
     for cache in caches.all():
         cache.clear()
     lru.clear_all()
+
+
+@pytest.fixture(autouse=True)
+def _outbox(settings):
+    """Django's test runner replaces the site's mail backend, so it is put back."""
+    settings.EMAIL_BACKEND = "submissions.domain.mail.outbox.OutboxBackend"
 
 
 @pytest.fixture
@@ -166,3 +173,10 @@ def organizer(bakeoff):
     person = Person("organizer")
     bakeoff.organizers.add(person.user)
     return person
+
+
+@pytest.fixture
+def crowd(tmp_path, clock):
+    crowd = Crowd(tmp_path, "crowd")
+    crowd.add(3, TEN_RUNS)
+    return crowd

@@ -17,7 +17,7 @@ from submissions.models import Bakeoff, Corpus, Entry, LogEntry, Round, Run, Tea
 from tests.archives import zip_of
 from tests.bakeoffs import DEVELOPMENT, run_text
 from tests.site.conftest import Participant, upload, work
-from tests.site.test_corrections import TAGGED
+from tests.site.corrections.steps import TAGGED
 
 pytestmark = pytest.mark.django_db(transaction=True)
 ORGANIZE = "/b/spring/organize/"

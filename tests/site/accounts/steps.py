@@ -1,0 +1,32 @@
+"""What a person does with their account."""
+
+from django.test import Client
+from django.utils import timezone
+
+from submissions.domain.accounts import bootstrap
+from submissions.domain.rules import agreements
+from submissions.domain.rules.visibility import Viewer
+
+PASSWORD = "a long enough phrase"
+
+
+DELETE, DATA = "/account/delete/", "/account/data.json"
+
+
+SECOND_FACTOR = "JBSWY3DPEHPK3PXP"
+
+
+def viewer(person, bakeoff):
+    return Viewer(bakeoff, person.user, timezone.now())
+
+
+def sign_in(person):
+    person.user = bootstrap.ensure_account(person.user.email, PASSWORD)
+    client = Client()
+    client.post("/accounts/login/", {"login": person.user.email, "password": PASSWORD})
+    return client
+
+
+def accept_licence(person):
+    corpus = person.entry.corpus
+    agreements.accept_licence(viewer(person, corpus.bakeoff), corpus, agreements.licence_digest(corpus))

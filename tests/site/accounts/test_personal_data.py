@@ -1,0 +1,78 @@
+"""A person downloads what the site holds about them."""
+
+import json
+
+import pytest
+from allauth.mfa.recovery_codes.internal.auth import RecoveryCodes
+from allauth.mfa.totp.internal.auth import TOTP
+from django.contrib.auth.models import User
+from django.utils import timezone
+
+from submissions.domain.accounts import api_tokens
+from submissions.domain.organizing import organizers
+from submissions.domain.teams import members
+from submissions.models import Mail, Run
+from tests.bakeoffs import run_text
+from tests.site.accounts.steps import DATA, SECOND_FACTOR, accept_licence, sign_in, viewer
+from tests.site.conftest import Person
+
+
+@pytest.fixture
+def bakeoff(load):
+    return load(corpus={"licence": "For research."}).bakeoff
+
+
+def test_the_download_has_the_persons_own_and_no_secret_score_or_other_person(ann, bo, organizer, bakeoff):
+    lin = Person("lin")
+    members.join(ann.team, lin.user)
+    accept_licence(ann)
+    accept_licence(bo)
+    run, rival = ann.submit(run_text(7)), bo.submit(run_text(9))
+    Run.objects.update(declaration="A dictionary.")
+    api_tokens.create(ann.user, "Laptop")
+    client = sign_in(ann)
+    TOTP.activate(ann.user, SECOND_FACTOR)
+    seed = RecoveryCodes.activate(ann.user).instance.data["seed"]
+    organizers.invite(viewer(organizer, bakeoff), "bo@example.org")
+
+    assert DATA in client.get("/account/").text
+    response = client.get(DATA)
+    assert response["Content-Disposition"].startswith("attachment")
+    assert "no-store" in response["Cache-Control"]
+    text = response.getvalue().decode()
+    data = json.loads(text)
+    assert data["account"]["email"] == "ann@example.org"
+    assert [token["name"] for token in data["account"]["tokens"]] == ["Laptop"]
+    assert {factor["type"] for factor in data["account"]["second_factors"]} == {"totp", "recovery_codes"}
+    assert len(data["account"]["sessions"]) == 1
+    assert [(team["bakeoff"], team["name"]) for team in data["teams"]] == [("spring", "Team ann")]
+    assert [(own["sha256"], own["declaration"]) for own in data["runs"]] == [(run.sha256, "A dictionary.")]
+    assert [entry["text"][:20] for entry in data["log"]] == ["Accepted the licence"]
+    assert data["mail"][0]["subject"] == "[Spring bakeoff] (another person) has joined your team"
+    secrets = [ann.user.password, ann.user.tokens.get().sha256, SECOND_FACTOR, seed, ann.team.invitation]
+    secrets += [client.session.session_key, f"{run.scores.get().value:.6f}"[:5]]
+    others = ["lin@", "bo@", "organizer@", "Team bo", rival.sha256]
+    assert [word for word in secrets + others if word in text] == []
+
+
+def test_signing_up_under_an_invited_address_gives_nothing_away(organizer, bakeoff):
+    type(bakeoff).objects.update(is_published=False)
+    invitation = organizers.invite(viewer(organizer, bakeoff), "chair@example.org")
+    bakeoff.log.create(at=timezone.now(), actor="chair@example.org", text="From the archive: a secret.")
+    assert invitation.token in Mail.objects.get().body
+    text = Person("chair").get(DATA).getvalue().decode()
+    assert [len(json.loads(text)[part]) for part in ("invitations", "mail", "log")] == [1, 1, 2]
+    assert [word for word in (invitation.token, "spring", "Spring", "secret") if word in text] == []
+
+
+def test_the_download_covers_every_table_that_points_to_an_account():
+    """A new one fails here until `personal_data` and `deletion` know of it."""
+    pointing = {
+        field.related_model._meta.model_name
+        for field in User._meta.get_fields(include_hidden=True)
+        if field.auto_created and field.is_relation
+    }
+    assert pointing == {
+        *("emailaddress", "authenticator", "token", "preference", "signup", "membership", "run", "job"),
+        *("logentry", "bakeoff", "bakeoff_organizers", "user_groups", "user_user_permissions"),
+    }

@@ -1,0 +1,34 @@
+"""A program that calls the API with a token."""
+
+from django.test import Client
+
+from submissions.domain.accounts import api_tokens
+from tests.site.conftest import upload
+
+API = "/api/v1/bakeoffs/spring/"
+
+
+ENTRY = "entries/ws/news/closed"
+
+
+class Script:
+    def __init__(self, person):
+        self.client = Client(
+            enforce_csrf_checks=True,
+            headers={"Authorization": f"Bearer {api_tokens.create(person.user, 'x')}"},
+        )
+
+    def __call__(self, method, path, **body):
+        options = {"data": body} if method == "get" else {"data": body, "content_type": "application/json"}
+        return getattr(self.client, method)(API + path, **options)
+
+    def send(self, text, path=f"{ENTRY}/runs", **fields):
+        form = {"round": "evaluation", "automatic": "true", "file": upload("run.txt", text)}
+        return self.client.post(API + path, form | fields)
+
+
+def fault(response):
+    assert response["Content-Type"] == "application/json"
+    assert set(response.json()) == {"error"}
+    assert set(response.json()["error"]) == {"code", "message", "line"}
+    return response.status_code, response.json()["error"]["code"]

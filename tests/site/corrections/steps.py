@@ -1,0 +1,26 @@
+"""An organizer's two steps to correct a corpus."""
+
+from submissions.models import Revision
+from tests.site.conftest import upload, work
+
+PAGE = "/b/spring/organize/corpora/ws/news/"
+
+
+SAME = {"language": "zh-Hans", "encoding": "gb18030"}
+
+
+def propose(organizer, page=PAGE, settings=SAME, **files):
+    organizer.do(
+        page, "propose", **settings, **{k.replace("_", "-"): upload("new.txt", v) for k, v in files.items()}
+    )
+    work()
+    return organizer.get(page)
+
+
+def apply(organizer, note="Spring is two words.", page=PAGE):
+    response = organizer.do(page, "apply", revision=Revision.objects.get().pk, note=note)
+    work()
+    return response
+
+
+TAGGED = "北\tB-{0}\n京\tI-{0}\n好\tO\n\n张\tB-PER\n来\tO\n\n"

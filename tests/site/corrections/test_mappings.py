@@ -1,0 +1,51 @@
+"""A mapping of types, for every run as a correction or for one run as an extra row."""
+
+import pytest
+
+from scoring import File, Scorer, make_task
+from tests.site.conftest import Participant, table, work
+from tests.site.corrections.steps import SAME, TAGGED, apply, propose
+
+NAMES = "/b/spring/organize/corpora/ner/news/"
+
+
+@pytest.fixture
+def gpe_run(load):
+    corpus = {"task": "ner", "training": None, "development": None}
+    person = Participant("ann", load(truth=TAGGED.format("LOC") * 20, corpus=corpus).bakeoff)
+    return person.submit(TAGGED.format("GPE") * 20)
+
+
+@pytest.fixture
+def chair(gpe_run, stranger):
+    gpe_run.entry.corpus.bakeoff.organizers.add(stranger.user)
+    return stranger
+
+
+def test_a_scoring_option_is_corrected_in_the_same_way(chair, clock):
+    propose(chair, NAMES, SAME | {"option-map": "GPE = LOC"})
+    clock.to("results_public")
+    assert table(corpus="ner/news")[0]["metrics"]["f1"] == 0.5
+    apply(chair, "GPE counts as LOC.", NAMES)
+    assert table(corpus="ner/news")[0]["metrics"]["f1"] == 1
+    assert 'value="GPE=LOC"' in chair.get(NAMES).text
+
+
+def test_an_extra_row_is_marked_unranked_and_follows_corrections(gpe_run, chair, clock, client):
+    page = f"/b/spring/organize/runs/{gpe_run.pk}/"
+    assert "OLD=NEW" in chair.do(page, "map", mapping="GPE", reason="R").text
+    chair.do(page, "map", mapping="GPE=LOC", reason="The team followed the LDC's types.")
+    work()
+    clock.to("results_public")
+    own, extra = table(corpus="ner/news")
+    assert (own["metrics"]["f1"], own["rank"], own["mapping"]) == (0.5, 1, None)
+    assert (extra["metrics"]["f1"], extra["rank_range"], extra["mapping"]) == (1, None, {"GPE": "LOC"})
+    assert ">mapped</a>" in client.get("/b/spring/results/ner/news/closed/").text
+
+    corrected = TAGGED.format("LOC") * 15 + TAGGED.format("ORG") * 5
+    propose(chair, NAMES, test_truth=corrected)
+    apply(chair, page=NAMES)
+    scorer = Scorer(make_task("ner", "", {"map": {"GPE": "LOC"}}), File("t", corrected.encode()))
+    assert table(corpus="ner/news")[1]["metrics"] == scorer.score([gpe_run.read()])[0].metrics
+    chair.do(page, "unmap")
+    assert len(table(corpus="ner/news")) == 1

@@ -1,0 +1,36 @@
+"""A tiny corpus and a run for each task but segmentation."""
+
+import json
+
+from tests.library.helpers import columns
+from tests.library.test_qa import squad
+
+TAGGED = columns("青河/B-LOC 两岸/O", "林青/B-PER 来/O") * 5
+
+
+NESTED = [{"start": 0, "end": 4, "label": "ORG"}, {"start": 0, "end": 2, "label": "LOC"}]
+
+
+SPANS = json.dumps({"text": "青河银行", "spans": NESTED})
+
+
+LINES = "the river rose all night\nroads were closed at dawn\n"
+
+
+LABELS = "id,text,label\n1,fine,=yes\n2,poor,<no>\n3,bad,<no>\n"
+
+
+# The task, its truth, a run, and what marks an answer.
+CASES = {
+    "ner": ("ner", SPANS, SPANS.replace("LOC", "ORG"), "ORG"),
+    "joint": ("joint", TAGGED, TAGGED.replace("B-PER", "O"), "LOC"),
+    "pos": ("pos", TAGGED, TAGGED.replace("B-PER", "O"), "LOC"),
+    "qa": ("qa", squad(["red kite"], []), '{"q0": "kite", "q1": ""}', "kite"),
+    "mt": ("mt", LINES, LINES.replace("night", "day"), "river"),
+    "sum": ("sum", LINES, LINES.replace("night", "day"), "river"),
+    "label": ("label", LABELS, "id,label\n1,=yes\n2,=yes\n3,<no>\n", "yes"),
+}
+
+
+def corpus_of(task, **keys):
+    return {"task": task, "training": None, "development": None, "language": ""} | keys

@@ -1,0 +1,61 @@
+"""Each task from its manifest, through an upload, to the public table."""
+
+import json
+
+import pytest
+
+from scoring import Refusal
+from submissions.domain.runs import scoring_queue
+from submissions.models import Run
+from tests.library.helpers import scorer
+from tests.site.conftest import Participant
+from tests.site.datasets.cases import CASES, LINES, corpus_of
+
+
+@pytest.mark.parametrize(("task", "truth", "run", "answer"), CASES.values(), ids=CASES)
+def test_the_site_gives_the_librarys_figures(load, clock, client, tmp_path, task, truth, run, answer):
+    (tmp_path / "source.txt").write_text("eins\nzwei\n")
+    (tmp_path / "more.txt").write_text(truth + "\n")
+    keys = {"input": "source.txt"} if task in ("mt", "sum") else {"training": "more.txt"}
+    person = Participant("ann", load(truth=truth, corpus=corpus_of(task, **keys)).bakeoff)
+    released = b"".join(person.get(f"/b/spring/data/{task}/news/test-input").streaming_content).decode()
+    assert answer not in released
+
+    sample = b"".join(person.get(f"/b/spring/data/{task}/news/test-sample").streaming_content)
+    assert "would be accepted" in person.upload(sample, check="only").text
+    assert person.upload(b"\n").status_code == 400
+    person.upload(run.encode("utf-16"))
+    scoring_queue.score(Run.objects.get().pk)
+    clock.to("results_public")
+
+    offline = scorer(task, truth, training=truth if "training" in keys else None)
+    [expected] = offline.score([Run.objects.get().read()])
+    table = client.get(f"/api/v1/bakeoffs/spring/results/{task}/news/closed").json()
+    [row] = table["runs"]
+    assert (row["metrics"], row["intervals"]) == (
+        expected.metrics,
+        json.loads(json.dumps(expected.intervals)),
+    )
+    assert (row["rank_range"], table["signature"]) == ([1, 1], offline.signature)
+    page = client.get(f"/b/spring/results/{task}/news/closed/").text
+    assert f"{offline.metrics[0].format(row['metrics'][offline.metrics[0].key])}</td>" in page
+    assert "The test data" in page
+    assert "<no>" not in page
+    assert bool(table["references"]) == (offline.task.baseline_method is not None)
+
+
+def test_translation_needs_a_source_and_releases_every_reference(load, clock, tmp_path):
+    with pytest.raises(Refusal, match="needs an input file"):
+        load(truth=LINES, corpus=corpus_of("mt"))
+    (tmp_path / "source.txt").write_text("eins\nzwei\n")
+    (tmp_path / "second.txt").write_text(LINES.upper())
+    corpus = corpus_of("mt", input="source.txt", truth=["truth.txt", "second.txt"])
+    person = Participant("ann", load(truth=LINES, corpus=corpus).bakeoff)
+    assert person.get("/b/spring/data/mt/news/test-truth-2").status_code == 404
+
+    clock.to("results_public")
+    load(truth=LINES, corpus=corpus, schedule={"truth_release": clock.now})
+    assert (
+        b"".join(person.get("/b/spring/data/mt/news/test-truth-2").streaming_content)
+        == LINES.upper().encode()
+    )

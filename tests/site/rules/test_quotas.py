@@ -1,0 +1,139 @@
+"""Quotas, extensions and extra attempts."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+
+import pytest
+from django.db import connection
+
+from scoring import Refusal
+from submissions.domain.rules import quotas, schedule
+from submissions.domain.runs import team_actions
+from submissions.models import Entry, Round, Run, State, Team
+from tests.bakeoffs import DEVELOPMENT, run_text
+from tests.site.conftest import schedule_form, table, work
+
+QUOTAS, TEAM = "/b/spring/organize/quotas/", "/b/spring/organize/teams/1/"
+
+
+def left(entry, clock, round=Round.EVALUATION):
+    return quotas.allowance(Entry.objects.get(pk=entry.pk), round, clock.now).left
+
+
+def extend(organizer, until):
+    return organizer.do(TEAM, "extend", until=until, until_zone="UTC", reason="A power cut.").text
+
+
+def test_the_most_particular_quota_holds(organizer, ann, clock):
+    entries = [ann.entry, ann.enter("open")]
+    organizer.do(QUOTAS, "save", evaluation_total=5, post_daily=1)
+    assert [left(entry, clock) for entry in entries] == [5, 5]
+    assert left(ann.entry, clock, Round.PRACTICE) is None
+    for place, total, expected in [
+        ({"track": "open"}, 6, [5, 6]),
+        ({"corpus": "ws/news"}, 7, [7, 7]),
+        ({"corpus": "ws/news", "track": "open"}, 0, [7, 0]),
+    ]:
+        page = organizer.do(QUOTAS, "add", round="evaluation", total=total, **place)
+        assert [left(entry, clock) for entry in entries] == expected
+    organizer.do(QUOTAS, "remove", page.context["special"][-1][0].pk)
+    assert [left(entry, clock) for entry in entries] == [7, 7]
+
+
+def test_the_next_attempt_is_shown_before_the_last_is_used(ann, clock):
+    ann.admit(DEVELOPMENT, Round.PRACTICE)
+    for page in (ann.page, "/b/spring/team/", "/b/spring/upload/"):
+        assert '19 attempts left, one more on <time datetime="2030-01-22T00:00:00' in ann.get(page).text
+
+
+def test_extra_attempts_go_to_one_team_and_past_both_limits(organizer, ann, bo, clock):
+    organizer.do(QUOTAS, "save", evaluation_daily=1, evaluation_total=2)
+    ann.entry.corpus.bakeoff.refresh_from_db()
+    organizer.do(TEAM, "grant", entries="all", round="evaluation", number=2, reason="Our file was wrong.")
+    assert [left(person.entry, clock) for person in (ann, bo)] == [3, 1]
+    assert "Our file was wrong." in ann.mail[-1].body
+    for label in "abcd":
+        ann.upload(run_text().encode(), label=label)
+    assert Run.objects.count() == 3
+    clock.advance(days=1)
+    assert left(ann.entry, clock) == 1
+
+
+def test_an_extension_moves_one_teams_deadline_and_shows_on_late_runs(organizer, ann, bo, clock):
+    early = ann.submit(run_text(10))
+    assert "deadline is set" in extend(organizer, "2030-02-02T00:00")
+    assert "Your team&#x27;s extended deadline" in ann.get("/b/spring/").text
+    clock.to("deadline", days=2)
+    for person in (ann, bo):
+        person.upload(run_text().encode(), label="b")
+    assert "now your primary" in ann.post(f"/b/spring/runs/{early.pk}/primary", follow=True).text
+    clock.advance(seconds=1)
+    assert "deadline has passed" in ann.post(f"/b/spring/runs/{early.pk}/withdraw", follow=True).text
+    assert "round closed" in ann.upload(run_text().encode(), label="c").text
+
+    work()
+    clock.to("results_public")
+    notes = {row["name"]: row["notes"] for row in table()}
+    late = "Received after the general deadline, on 2 Feb 2030, 00:00 UTC, under an extension."
+    assert notes == {"Team ann a": [], "Team ann b": [late]}
+
+
+def test_no_extension_runs_past_the_release_of_scores(organizer, ann, clock, load):
+    assert "No extension can run past" in extend(organizer, "2030-02-10T00:00:01")
+    assert "after the general deadline" in extend(organizer, "2030-01-30T00:00")
+    extend(organizer, "2030-02-10T00:00")
+    earlier = schedule_form() | {"scores_release": "2030-02-05T00:00"}
+    assert "extension runs to" in organizer.do("/b/spring/organize/schedule/", "save", **earlier).text
+
+    release = load(schedule={"scores_release": clock.now + timedelta(days=11)}).bakeoff.scores_release
+    assert schedule.team_deadline(Team.objects.get()) == release
+    clock.now, ann.entry = release + timedelta(seconds=1), Entry.objects.get()
+    with pytest.raises(Refusal, match="round closed"):
+        ann.admit()
+
+
+def test_a_grant_needs_a_reason(organizer, ann):
+    assert organizer.do(TEAM, "extend", until="2030-02-02T00:00", until_zone="UTC").status_code == 400
+    assert organizer.do(TEAM, "grant", entries="all", round="post", number=1, reason=" ").status_code == 400
+
+
+def test_superseded_and_withdrawn_runs_use_quota_but_failed_ones_do_not(ann, clock):
+    first, second, third = ann.admit(), ann.admit(), ann.admit(label="b")
+    team_actions.withdraw(third, clock.now)
+    assert list(Run.objects.live()) == [second]
+    with pytest.raises(Refusal, match="No attempts are left"):
+        ann.admit()
+
+    Run.objects.filter(pk=second.pk).update(state=State.FAILED)
+    assert list(Run.objects.live()) == [first]
+    assert quotas.allowance(ann.entry, Round.EVALUATION, clock.now).left == 1
+
+
+def test_a_daily_quota_frees_an_attempt_after_24_hours(ann, clock):
+    clock.to("results_public")
+    for _ in range(2):
+        ann.admit(round=Round.POST)
+        clock.advance(hours=10)
+    with pytest.raises(Refusal, match="next attempt comes on 21 Feb 2030, 00:00 UTC"):
+        ann.admit(round=Round.POST)
+    clock.advance(hours=4)
+    assert quotas.allowance(ann.entry, Round.POST, clock.now).left == 1
+
+
+@pytest.mark.django_db(transaction=True)
+def test_twenty_simultaneous_uploads_against_a_quota_of_three(ann):
+    gate = threading.Barrier(20)
+
+    def upload(number):
+        gate.wait(30)
+        try:
+            return ann.admit(label=f"r{number}")
+        except Refusal:
+            return None
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(20) as pool:
+        admitted = list(filter(None, pool.map(upload, range(20))))
+    assert len(admitted) == Run.objects.count() == 3
