@@ -4,7 +4,6 @@ import pytest
 from django.contrib.auth.models import User
 from django.core.cache import caches
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.test import Client
 from django.utils import timezone
 
 from benchmarks.crowd import TEN_RUNS, Crowd
@@ -16,6 +15,7 @@ from submissions.domain.teams import registration
 from submissions.exchange import loading
 from submissions.models import Corpus, Job, Mail, Round, Run, State
 from tests import bakeoffs
+from tests.site.browser import Browser
 
 
 class Clock:
@@ -40,6 +40,11 @@ def _database_and_empty_cache(db):
 def _outbox(settings):
     """Django's test runner replaces the site's mail backend, so it is put back."""
     settings.EMAIL_BACKEND = "submissions.domain.mail.outbox.OutboxBackend"
+
+
+@pytest.fixture
+def client():
+    return Browser()
 
 
 @pytest.fixture
@@ -87,7 +92,7 @@ def work():
 
 def table(who=None, track="closed", round="evaluation", corpus="ws/news"):
     address = f"/api/v1/bakeoffs/spring/results/{corpus}/{track}"
-    return (who or Client()).get(address, {"round": round}).json()["runs"]
+    return (who or Browser()).get(address, {"round": round}).json()["runs"]
 
 
 class Person:
@@ -96,7 +101,7 @@ class Person:
 
     @property
     def client(self):
-        client = Client()  # Signed in afresh, since tests move the clock past a session's end.
+        client = Browser()  # Signed in afresh, since tests move the clock past a session's end.
         client.force_login(self.user)
         return client
 

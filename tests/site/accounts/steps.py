@@ -1,11 +1,11 @@
 """What a person does with their account."""
 
-from django.test import Client
 from django.utils import timezone
 
 from submissions.domain.accounts import bootstrap
 from submissions.domain.rules import agreements
 from submissions.domain.rules.visibility import Viewer
+from tests.site.browser import Browser
 
 PASSWORD = "a long enough phrase"
 
@@ -22,7 +22,7 @@ def viewer(person, bakeoff):
 
 def sign_in(person):
     person.user = bootstrap.ensure_account(person.user.email, PASSWORD)
-    client = Client()
+    client = Browser()
     client.post("/accounts/login/", {"login": person.user.email, "password": PASSWORD})
     return client
 

@@ -11,7 +11,6 @@ from allauth.mfa.totp.internal.auth import TOTP
 from django.contrib.auth.models import AnonymousUser, User
 from django.contrib.sessions.models import Session
 from django.db import connection
-from django.test import Client
 from django.utils import timezone
 
 from scoring import Refusal
@@ -26,6 +25,7 @@ from submissions.models import Job, LogEntry, Run, Score, Team
 from submissions.publishing import export_files
 from tests.bakeoffs import run_text
 from tests.site.accounts.steps import DATA, DELETE, PASSWORD, SECOND_FACTOR, accept_licence, sign_in, viewer
+from tests.site.browser import Browser
 from tests.site.conftest import Participant, Person, table, work
 
 
@@ -70,9 +70,9 @@ def test_no_table_keeps_the_address_and_the_log_keeps_the_licence(ann, organizer
     autumn.organizers.add(ann.user, organizer.user)
     organizers.invite(viewer(ann, autumn), "new@example.org")
     elsewhere, leaving = sign_in(ann), confirmed(ann)
-    Client().post("/accounts/password/reset/", {"email": "ann@example.org"})
+    Browser().post("/accounts/password/reset/", {"email": "ann@example.org"})
     TOTP.activate(ann.user, SECOND_FACTOR)
-    Client().post("/accounts/login/", {"login": "ann@example.org", "password": PASSWORD})  # Left half way.
+    Browser().post("/accounts/login/", {"login": "ann@example.org", "password": PASSWORD})  # Left half way.
     assert tables_with("ann@example.org") >= {
         "auth_user",
         "account_emailaddress",
@@ -91,7 +91,7 @@ def test_no_table_keeps_the_address_and_the_log_keeps_the_licence(ann, organizer
     assert (accepted.actor, accepted.team) == (f"deleted account {number}", ann.team)
     assert Team.objects.get().description == f"请联系deleted account {number}。"
     assert f"deleted account {number} has joined your team" in lin.subjects
-    assert Client().post("/accounts/signup/", {"email": "ann@example.org", "password1": PASSWORD}).url == "/"
+    assert Browser().post("/accounts/signup/", {"email": "ann@example.org", "password1": PASSWORD}).url == "/"
 
 
 def test_an_earlier_address_goes_too(ann):
@@ -144,7 +144,9 @@ def test_deletion_asks_for_the_password_again(ann):
     assert "Your account is deleted." in client.post(again, {"password": PASSWORD}, follow=True).text
     assert not User.objects.filter(pk=ann.user.pk).exists()
     assert tables_with("ann@example.org") == set()
-    assert [Client().get(address).url.split("?")[0] for address in (DELETE, DATA)] == ["/accounts/login/"] * 2
+    assert [Browser().get(address).url.split("?")[0] for address in (DELETE, DATA)] == [
+        "/accounts/login/"
+    ] * 2
 
 
 def test_the_member_who_joined_first_becomes_the_contact_and_is_told(ann):
@@ -194,7 +196,7 @@ def test_results_stay_under_the_name_of_a_team_with_no_members(ann, bo, organize
         assert "Team ann" in organizer.get(f"/b/spring/organize/{address}").text, address
     assert "from a deleted account" in organizer.get(f"/b/spring/organize/runs/{run.pk}/").text
     assert "Team ann" in stranger.get("/b/spring/compare/", {"a": run.pk, "b": rival.pk}).text
-    listed = Client().get(
+    listed = Browser().get(
         "/api/v1/bakeoffs/spring/organize/teams",
         headers={"Authorization": f"Bearer {api_tokens.create(organizer.user, 'Script')}"},
     )

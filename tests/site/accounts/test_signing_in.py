@@ -6,9 +6,9 @@ import time
 
 import environ
 from django.contrib.auth.models import User
-from django.test import Client
 
 from submissions.domain.accounts import bootstrap
+from tests.site.browser import Browser
 from tests.system.servers import free_port
 
 PASSWORD = "a long enough phrase"
@@ -52,7 +52,7 @@ def test_with_a_second_factor_the_password_alone_does_not_sign_in(client):
     client.post("/accounts/2fa/totp/activate/", {"code": code(secret)})
 
     def sign_in():
-        other = Client()
+        other = Browser()
         other.post("/accounts/login/", {"login": "ann@example.org", "password": PASSWORD})
         return other
 
@@ -78,7 +78,7 @@ def test_organizers_see_and_activate_an_account_whose_mail_never_came(client, or
     assert [address.email for address in organizer.get(teams).context["unverified"]] == ["ann@example.org"]
 
     def can_sign_in(name):
-        other = Client()
+        other = Browser()
         other.post("/accounts/login/", {"login": f"{name}@example.org", "password": PASSWORD})
         return other.get("/account/").status_code == 200
 

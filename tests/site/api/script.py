@@ -1,8 +1,7 @@
 """A program that calls the API with a token."""
 
-from django.test import Client
-
 from submissions.domain.accounts import api_tokens
+from tests.site.browser import Browser
 from tests.site.conftest import upload
 
 API = "/api/v1/bakeoffs/spring/"
@@ -13,7 +12,7 @@ ENTRY = "entries/ws/news/closed"
 
 class Script:
     def __init__(self, person):
-        self.client = Client(
+        self.client = Browser(
             enforce_csrf_checks=True,
             headers={"Authorization": f"Bearer {api_tokens.create(person.user, 'x')}"},
         )

@@ -1,18 +1,18 @@
 """What all operations share: tokens, errors, paging and the rate limit."""
 
 from django.core.cache import caches
-from django.test import Client
 
 from submissions.models import Token
 from tests.bakeoffs import run_text
 from tests.site.api.script import API, Script, fault
+from tests.site.browser import Browser
 from tests.site.conftest import Person
 
 
 def test_a_token_is_shown_once_stored_hashed_and_can_be_revoked(stranger):
     secret = stranger.post("/account/tokens/", {"name": "Laptop"}).context["secret"]
     assert secret not in stranger.get("/account/tokens/").text + str(Token.objects.values().get())
-    script = Client(headers={"Authorization": f"Bearer {secret}"})
+    script = Browser(headers={"Authorization": f"Bearer {secret}"})
     assert script.get("/api/v1/me").json()["email"] == "stranger@example.org"
     assert Person("other").post("/account/tokens/", {"revoke": Token.objects.get().pk}).status_code == 404
     stranger.post("/account/tokens/", {"revoke": Token.objects.get().pk})

@@ -5,13 +5,13 @@ import re
 import pytest
 from django.core.cache import caches
 from django.db import connection
-from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from benchmarks import routes
 from benchmarks.crowd import TEN_RUNS
 from submissions.domain.caching import lru, until_changed
 from submissions.models.caching import triggers
+from tests.site.browser import Browser
 from tests.site.conftest import Participant
 
 # They take a secret, or lead on at once, or are no address at all.
@@ -26,7 +26,7 @@ def test_no_address_makes_more_queries_in_a_larger_bakeoff(crowd, settings):
     settings.API_REQUESTS_A_MINUTE = 10_000
     readers, addresses = routes.readers(crowd), routes.addresses(crowd)
     statuses = {
-        (name, address, reader): Client().get(address, headers=readers[reader]).status_code
+        (name, address, reader): Browser().get(address, headers=readers[reader]).status_code
         for name, address in addresses
         for reader in readers
     }
@@ -36,7 +36,7 @@ def test_no_address_makes_more_queries_in_a_larger_bakeoff(crowd, settings):
 
     def queries(address, reader):
         with CaptureQueriesContext(connection) as captured:
-            assert Client().get(address, headers=readers[reader]).status_code == 200
+            assert Browser().get(address, headers=readers[reader]).status_code == 200
         return len(captured)
 
     def first_and_second_view(address, reader):
@@ -65,10 +65,10 @@ def test_whatever_is_remembered_reads_only_tables_that_renew_a_stamp(crowd, monk
     monkeypatch.setattr(until_changed, "get_or_compute", observed)
     organizer = routes.readers(crowd)["organizer"]
     for _, address in routes.addresses(crowd):
-        Client().get(address, headers=organizer)
+        Browser().get(address, headers=organizer)
         lru.clear_all()
         with CaptureQueriesContext(connection) as captured:
-            if Client().get(address).has_header("ETag"):
+            if Browser().get(address).has_header("ETag"):
                 read.update(tables_in(captured))
     assert {"submissions_note", "submissions_page"} <= read
     assert read - triggers.watched_tables().keys() == {"submissions_stamp"}

@@ -5,13 +5,13 @@ from datetime import timedelta
 import pytest
 from django.core.cache import caches
 from django.db import connection
-from django.test import Client
 
 from submissions.domain.accounts import api_tokens
 from submissions.domain.caching import lru
 from submissions.domain.common import languages
 from submissions.models import Agreement, Bakeoff, Corpus, Entry, Note, Run, Score, Team
 from tests.bakeoffs import DEVELOPMENT, run_text
+from tests.site.browser import Browser
 from tests.site.conftest import Participant
 from tests.site.corrections.steps import apply, propose
 
@@ -31,7 +31,7 @@ def run(ann, bo, clock):
 
 
 def views(*addresses):
-    return [(own.status_code, own.content) for own in map(Client().get, addresses)]
+    return [(own.status_code, own.content) for own in map(Browser().get, addresses)]
 
 
 def correct(organizer):
@@ -83,16 +83,16 @@ def test_after_a_change_a_process_shows_what_a_new_one_would(change, run, ann, o
 def test_an_unchanged_table_takes_one_query_and_keeps_every_header(run, settings, django_assert_num_queries):
     settings.SECURE_HSTS_SECONDS = 60
     for address in TABLES:
-        first = Client().get(address, secure=True)
+        first = Browser().get(address, secure=True)
         with django_assert_num_queries(1):
-            second = Client().get(address, secure=True)
+            second = Browser().get(address, secure=True)
         assert (second.content, dict(second.headers)) == (first.content, dict(first.headers))
         assert {"Strict-Transport-Security", "Content-Security-Policy", "X-Frame-Options"} <= {
             *second.headers
         }
         assert (second["Cache-Control"], second.cookies) == ("no-cache", {})
         assert second.wsgi_request.resolver_match.route == first.wsgi_request.resolver_match.route
-    assert Client().get(TABLES[-1], secure=True, headers={"Host": "elsewhere.example"}).status_code == 400
+    assert Browser().get(TABLES[-1], secure=True, headers={"Host": "elsewhere.example"}).status_code == 400
 
 
 def test_an_etag_holds_in_every_process_until_the_content_changes(run, client):
@@ -120,23 +120,23 @@ def test_the_clock_alone_releases_a_table_and_its_names(run, clock, client):
 def test_a_held_back_score_neither_shows_in_a_public_table_nor_disturbs_it(load, django_assert_num_queries):
     ann = Participant("ann", load(corpus={"withhold_development": True}).bakeoff)
     ann.submit(DEVELOPMENT, "practice")
-    before = Client().get(PAGE, {"round": "practice"})
+    before = Browser().get(PAGE, {"round": "practice"})
     ann.submit(run_text(7))
     with django_assert_num_queries(1):
-        after = Client().get(PAGE, {"round": "practice"})
+        after = Browser().get(PAGE, {"round": "practice"})
     assert (after.content, after["ETag"]) == (before.content, before["ETag"])
 
 
 @pytest.mark.parametrize("visitor_first", [True, False])
 def test_nobody_gets_anothers_view(run, ann, bo, organizer, visitor_first):
-    script = Client(headers={"Authorization": f"Bearer {api_tokens.create(ann.user, 'script')}"})
+    script = Browser(headers={"Authorization": f"Bearer {api_tokens.create(ann.user, 'script')}"})
     readers = [
-        (Client(), False),
+        (Browser(), False),
         (ann, True),
         (bo, False),
         (script, True),
         (organizer, True),
-        (Client(), False),
+        (Browser(), False),
     ]
     for reader, reads_notices in readers[not visitor_first :]:
         assert ("MARKER" in reader.get(API).text) == reads_notices
@@ -145,7 +145,7 @@ def test_nobody_gets_anothers_view(run, ann, bo, organizer, visitor_first):
         response = person.get(PAGE)
         assert person.user.email in response.text
         assert ("private" in response["Cache-Control"], response.has_header("ETag")) == (True, False)
-        assert "@example.org" not in Client().get(PAGE).text
+        assert "@example.org" not in Browser().get(PAGE).text
 
 
 def test_an_organizers_preview_stays_theirs(ann, organizer, client):
@@ -155,24 +155,24 @@ def test_an_organizers_preview_stays_theirs(ann, organizer, client):
 
 
 def test_a_message_for_one_visitor_reaches_that_one_alone(run, ann):
-    plain, leaving = Client().get(PAGE).text, ann.client
+    plain, leaving = Browser().get(PAGE).text, ann.client
     leaving.post("/accounts/logout/")
     del leaving.cookies["sessionid"]
     assert "signed out" in leaving.get(PAGE).text
-    assert Client().get(PAGE).text == plain
+    assert Browser().get(PAGE).text == plain
 
 
 def test_each_language_has_its_own_page_and_a_visitor_needs_no_token_to_choose(run):
-    visitor = Client(enforce_csrf_checks=True)
+    visitor = Browser(enforce_csrf_checks=True)
     assert "csrfmiddlewaretoken" not in visitor.get(PAGE).text
     assert '<html lang="zh-hans">' in visitor.get(PAGE, headers={"Accept-Language": "zh-CN"}).text
     chosen = visitor.post("/language/", {"language": "zh-hant", "next": PAGE}, follow=True)
     assert '<html lang="zh-hant">' in chosen.text
-    assert '<html lang="en">' in Client().get(PAGE).text
+    assert '<html lang="en">' in Browser().get(PAGE).text
 
 
 def test_an_accounts_language_changes_only_with_the_token(ann):
-    client = Client(enforce_csrf_checks=True)
+    client = Browser(enforce_csrf_checks=True)
     client.force_login(ann.user)
     form = {"language": "zh-hans"}
     assert client.post("/language/", form).status_code == 403

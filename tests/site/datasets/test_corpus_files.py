@@ -149,7 +149,7 @@ def test_a_job_shows_its_steps_and_outlives_its_worker(organizer, extra, clock, 
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(editions, "keep", die)
+        patch.setattr(editions, "save", die)
         work()
     shown = organizer.get(poll, headers={"HX-Request": "true"}).text
     assert "Scoring the baseline and the topline of the test data" in shown

@@ -43,7 +43,7 @@ def test_loading_again_changes_nothing(load, clock):
 
 @pytest.mark.parametrize(
     ("module", "step"),
-    [(editions, "keep"), (scoring_queue, "start_over"), (intake, "admit"), (scoring_queue, "finish")],
+    [(editions, "save"), (scoring_queue, "start_over"), (intake, "admit"), (scoring_queue, "finish")],
 )
 def test_a_second_load_finishes_an_interrupted_one(load, monkeypatch, module, step):
     calls, original = [], getattr(module, step)

@@ -4,6 +4,7 @@ from django.core.management import CommandError, call_command
 
 from submissions.domain.runs import team_actions
 from tests.bakeoffs import DEVELOPMENT, run_text
+from tests.site.browser import tidy
 from tests.site.conftest import Participant
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -35,7 +36,7 @@ def test_every_link_leads_to_a_file_and_nothing_hidden_is_in_any(load, clock, tm
                 target,
             )
         assert not page.select("form")
-    everything = "".join(texts.values())
+    everything = tidy("".join(texts.values()))
     assert all(
         part in everything for part in ("0.8800", "Site 1 a against Site 2 a", "Kinds of error", '"runs":[')
     )

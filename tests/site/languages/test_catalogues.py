@@ -34,7 +34,9 @@ def entries(path):
 
 def unmarked(template):
     """The words that a reader would see in English on a Chinese page."""
-    text = re.sub(r"(?s)\{% blocktranslate.*?endblocktranslate %\}|\{% block width %\}\w*", "", template)
+    text = " ".join(template.split())
+    text = re.sub(r"\{% blocktranslate.*?endblocktranslate %\}|\{% block width %\} ?\w*", "", text)
+    text = re.sub(r"\{% comment.*?endcomment %\}", "", text)
     literals = re.findall(r'(?:\{% tab | label=|yesno:|pluralize:|default:)"([A-Z][^"]*)"', text)
     text = re.sub(r"\{%.*?%\}|\{\{.*?\}\}|\{#.*?#\}", "", text)
     attributes = re.findall(r'\s(?:title|aria-label|label|placeholder|alt)="([^"]*)"', text)
@@ -85,12 +87,13 @@ def test_the_compiled_catalogue_is_up_to_date(locale):
 
 def test_no_template_has_unmarked_text():
     in_english = {"administrator", "kit", "organizer", "report"}
-    paths = [
-        path for path in TEMPLATES.rglob("*.*") if in_english.isdisjoint(path.relative_to(TEMPLATES).parts)
+    paths = [path.relative_to(TEMPLATES) for path in TEMPLATES.rglob("*.*")]
+    translated = [
+        path for path in paths if in_english.isdisjoint(path.parts) and path.stem not in FOR_ORGANIZERS
     ]
-    found = {path.name: unmarked(path.read_text()) for path in paths if path.stem not in FOR_ORGANIZERS}
-    assert "results.html" in found
-    assert {name: words for name, words in found.items() if words} == {}
+    assert len(translated) > 50
+    unmarked_words = {str(path): unmarked((TEMPLATES / path).read_text()) for path in translated}
+    assert {path: words for path, words in unmarked_words.items() if words} == {}
 
 
 def test_unmarked_text_is_noticed():
@@ -98,9 +101,23 @@ def test_unmarked_text_is_noticed():
     assert unmarked(template) == ["left", "Hint", "News"]
 
 
+def test_unmarked_text_is_noticed_in_a_template_with_line_breaks():
+    template = """
+        <p
+          title="Hint"
+        >
+          {% blocktranslate trimmed %}
+            Marked
+          {% endblocktranslate %}
+          left
+        </p>
+    """
+    assert unmarked(template) == ["left", "Hint"]
+
+
 def test_no_refusal_for_participants_is_unmarked():
     modules = ["accounts/api_tokens", "rules/agreements", "teams/members", "teams/registration"]
     modules += ["runs/batch_upload", "runs/intake", "runs/team_actions"]
     paths = [ROOT / "submissions" / "domain" / f"{name}.py" for name in modules]
-    paths += [ROOT / "submissions/exchange/packed.py", *(ROOT / "submissions/web/participant").glob("*.py")]
+    paths += [ROOT / "submissions/exchange/packed.py", *(ROOT / "submissions/web/participant").rglob("*.py")]
     assert [path.name for path in paths if re.search(r'Refusal\(\s*f?"', path.read_text())] == []

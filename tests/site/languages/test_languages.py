@@ -5,7 +5,6 @@ import re
 import pytest
 from bs4 import BeautifulSoup
 from django.contrib.auth.models import User
-from django.test import Client
 from django.utils import translation
 
 from scoring import Scorer, messages
@@ -15,6 +14,7 @@ from submissions.domain.mail import scheduled
 from submissions.domain.teams import members
 from submissions.models import Announcement, LogEntry, Mail, Preference, Run
 from tests.bakeoffs import run_text
+from tests.site.browser import Browser
 from tests.site.conftest import Person
 
 RESULTS = "/b/spring/results/ws/news/closed/"
@@ -55,7 +55,7 @@ def test_a_page_follows_the_browser(client, browser, language, heading):
 
 
 def test_a_visitors_choice_wins_over_the_browser_and_leads_back_to_the_page(bakeoff):
-    client = Client(headers=SIMPLIFIED)
+    client = Browser(headers=SIMPLIFIED)
     assert client.post("/language/", {"language": "zh-hant", "next": "/b/spring/"}).url == "/b/spring/"
     assert language_of(client.get("/b/spring/")) == "zh-hant"
 
@@ -178,7 +178,7 @@ def test_no_label_hint_or_button_of_a_participants_form_stays_english(ann, stran
     own = ["team/", "team/details/", "team/members/", "upload/", f"runs/{run.pk}/edit/"]
     pages = [(ann, f"/b/spring/{path}") for path in own] + [(ann, ann.page)]
     pages += [(ann, "/account/tokens/"), (stranger, "/b/spring/team/")]
-    pages += [(Client(), f"/accounts/{path}/") for path in ("signup", "login", "password/reset")]
+    pages += [(Browser(), f"/accounts/{path}/") for path in ("signup", "login", "password/reset")]
     texts = []
     for person, address in pages:
         page = person.get(address, headers={"Accept-Language": language})
@@ -210,6 +210,6 @@ def test_a_class_is_not_translated_although_its_name_is_a_message(load, clock):
     corpus = {"task": "label", "training": None, "development": None}
     bakeoff = load(truth=truth, corpus=corpus, runs=[{"team": "Rival", "task": "label", "text": run}]).bakeoff
     clock.to("results_public")
-    page = Client(headers=SIMPLIFIED).get(f"/b/{bakeoff.slug}/runs/{Run.objects.get().pk}/")
+    page = Browser(headers=SIMPLIFIED).get(f"/b/{bakeoff.slug}/runs/{Run.objects.get().pk}/")
     groups = BeautifulSoup(page.text, "html.parser").select(".plot tbody th")
     assert {"News (20)", "Unseen (20)"} <= {group.text for group in groups}

@@ -9,7 +9,7 @@ from functools import cache
 from urllib.parse import quote
 
 ENCODINGS = ["utf-8", "gb18030", "cp950", "big5hkscs", "utf-16-le", "utf-16-be"]
-FORM_TOKEN = re.compile(rb'(name="csrfmiddlewaretoken" value=|data-csrf-token=)"\w*"')
+FORM_TOKEN = re.compile(rb'(name="csrfmiddlewaretoken"\s+value=|data-csrf-token=)"\w*"')
 TAG = re.compile(rb"<[^<>]*>")
 SIGN_IN_OR_REGISTER = re.compile(r"/accounts/login/\?next=.*|/b/\w+/team/")
 
@@ -59,10 +59,16 @@ def _spellings(word):
         quote(word).encode(),
         word.encode("ascii", "xmlcharrefreplace"),
     ]
-    return {own.lower() for own in [*escaped, *(word.encode(encoding) for encoding in ENCODINGS)]}
+    encoded = [word.encode(encoding) for encoding in ENCODINGS]
+    return {_plain(spelling) for spelling in escaped + encoded}
+
+
+def _plain(data):
+    """Without capitals or white space, since a template can break a line between any two words."""
+    return data.lower().translate(None, b" \t\r\n")
 
 
 @cache
 def _search(data, words):
-    text = (data + TAG.sub(b"", data)).lower()  # Pages put tags inside words, to mark a language or an error.
+    text = _plain(data + TAG.sub(b"", data))  # Pages put tags inside words, to mark a language or an error.
     return [word for word in words if any(spelling in text for spelling in _spellings(word))]

@@ -18,6 +18,7 @@ from markdown_it import MarkdownIt
 
 from submissions.models import Mail, Run
 from tests.archives import zip_of
+from tests.site.browser import WHITE_SPACE
 from tests.site.conftest import work
 from tests.site.leaks import corpora
 from tests.site.leaks.roles import ORGANIZER, teams
@@ -95,7 +96,7 @@ def check_html(text):
         assert "zq" not in " ".join([element.name, *element.attrs]), element
         assert not element.get("href", "").startswith("javascript"), element
     assert not [own for own in page.select("script, style, img") if "zq" in str(own)]
-    return page.get_text()
+    return WHITE_SPACE.sub(" ", page.get_text())
 
 
 def check_svg(text):

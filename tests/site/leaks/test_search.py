@@ -18,6 +18,7 @@ LATIN, CHINESE = MARKERS["test answers"]
 HIDING_PLACES = {
     "in capitals": HttpResponse(LATIN.upper()),
     "across tags": HttpResponse(f"<mark>{CHINESE[0]}</mark>{CHINESE[1]}"),
+    "across lines": HttpResponse(f"<mark\n>\n  {CHINESE[0]}\n</mark>\n{CHINESE[1]}"),
     "in JSON": HttpResponse(json.dumps(CHINESE)),
     "in a header": HttpResponse(headers={"Location": f"/?q={quote(CHINESE)}"}),
     "in a member's name": HttpResponse(zip_of({CHINESE: ""})),
@@ -29,6 +30,10 @@ HIDING_PLACES = {
 def test_a_marker_is_found(response):
     assert Answer.of(response).holds((LATIN, CHINESE))
     assert not Answer.of(response).holds(MARKERS["withheld answers"])
+
+
+def test_a_phrase_is_found_across_a_line_break():
+    assert Answer.of(HttpResponse("Their disk\n    broke")).holds(("Their disk broke",))
 
 
 def test_a_marker_is_found_in_each_local_encoding_and_in_the_archive(world):

@@ -8,7 +8,6 @@ from unittest import mock
 
 import tomli_w
 from django.contrib.auth.models import User
-from django.test import Client
 
 from scoring import File, Scorer
 from submissions.domain.accounts import api_tokens, bootstrap
@@ -23,6 +22,7 @@ from submissions.domain.teams import decisions, members, registration
 from submissions.exchange import exports, loading, manifest
 from submissions.models import Role, Round, Split
 from tests import bakeoffs
+from tests.site.browser import Browser
 from tests.site.conftest import upload, work
 from tests.site.leaks import corpora
 from tests.site.leaks.answers import Answer
@@ -102,7 +102,7 @@ class World:
         return self._clients[role]
 
     def sign_in(self, role):
-        self._clients[role] = Client()
+        self._clients[role] = Browser()
         if role != "visitor":
             self._clients[role].force_login(self.users[role])
 

@@ -7,7 +7,6 @@ import psycopg
 import pytest
 from django.core.files.storage import default_storage
 from django.db import OperationalError
-from django.test import Client
 from prometheus_client.parser import text_string_to_metric_families
 
 from bakeoff_site import logs
@@ -15,6 +14,7 @@ from submissions.domain.teams import registration
 from submissions.models import Run
 from tests.bakeoffs import run_text
 from tests.site.api.script import Script, fault
+from tests.site.browser import Browser
 from tests.site.conftest import upload
 
 
@@ -63,7 +63,7 @@ def test_log_lines_are_json_and_hold_no_token_or_password(ann, stranger, monkeyp
     client = stranger.client
     client.raise_request_exception = False
     assert client.post(address, {"join": ""}).status_code == 500
-    assert Client(enforce_csrf_checks=True).post(address).status_code == 403
+    assert Browser(enforce_csrf_checks=True).post(address).status_code == 403
 
     lines = [logs.Formatter().format(record) for record in caplog.records]
     assert [word for word in (ann.team.invitation, "private", "sesame") if word in "".join(lines)] == []

@@ -4,12 +4,12 @@ import json
 
 import pytest
 from click.testing import CliRunner
-from django.test import Client
 
 from scoring.cli import main
 from submissions.domain.runs import team_actions
 from tests import bakeoffs
 from tests.bakeoffs import DEVELOPMENT, run_text
+from tests.site.browser import Browser
 from tests.site.conftest import Participant
 
 TRUTH_RELEASE = bakeoffs.START.replace(month=6)
@@ -45,7 +45,7 @@ def test_an_evaluation_run_opens_step_by_step(ann, bo, organizer, clock, load):
     run = ann.submit(run_text(20))
 
     def depths():
-        return [depth(who, run) for who in (ann, bo, Client(), organizer)]
+        return [depth(who, run) for who in (ann, bo, Browser(), organizer)]
 
     clock.to("scores_release", seconds=-1)
     assert depths() == ["page", "nothing", "nothing", "errors"]

@@ -2,10 +2,10 @@ import csv
 import io
 
 import pytest
-from bs4 import BeautifulSoup
 
 from submissions.models import Round
 from tests.bakeoffs import run_text
+from tests.site.browser import parse, texts
 
 PAGE, API = "/b/spring/results/ws/news/closed/", "/api/v1/bakeoffs/spring/results/ws/news/closed"
 RUNS = [
@@ -23,12 +23,6 @@ def publish(load, clock):
         load(runs=runs)
 
     return publish
-
-
-def cells(response, css):
-    return [
-        cell.get_text(" ", strip=True) for cell in BeautifulSoup(response.text, "html.parser").select(css)
-    ]
 
 
 def test_every_live_run_is_listed_and_only_primary_ones_are_ranked(publish, client):
@@ -61,34 +55,34 @@ def test_upload_order_changes_nothing(load, clock, client):
 def test_the_page_has_the_papers_columns(publish, client):
     publish(RUNS)
     response = client.get(PAGE)
-    assert cells(response, ".standings thead th") == [
+    assert texts(response, ".standings thead th") == [
         *("Rank", "Team", "Run", "F", "95% interval", "Overlaps"),
         *("R", "Cr", "P", "Cp", "Roov", "Riv", "Of topline", "Of gap"),
     ]
-    assert cells(response, "tbody .rank") == ["–", "1–2", "1–2", "3"]
-    assert cells(response, "tfoot .team") == ["Baseline", "Topline"]
+    assert texts(response, "tbody .rank") == ["–", "1–2", "1–2", "3"]
+    assert texts(response, "tfoot .team") == ["Baseline", "Topline"]
     assert "resamples of the test set's 60 sentences" in response.text
 
 
 def test_every_column_sorts_both_ways_and_flags_stay_with_their_runs(publish, client):
     publish(RUNS)
-    for position, link in enumerate(BeautifulSoup(client.get(PAGE).text, "html.parser").select("thead a"), 1):
+    for position, link in enumerate(parse(client.get(PAGE).text).select("thead a"), 1):
         name = link["href"].removeprefix("?sort=").lstrip("-")
         up, down = (client.get(PAGE, {"sort": sign + name}) for sign in ("", "-"))
         rising, falling = (
-            cells(response, f".standings tbody tr > :nth-child({position})") for response in (up, down)
+            texts(response, f".standings tbody tr > :nth-child({position})") for response in (up, down)
         )
         assert rising == falling[::-1], name
         assert rising == sorted(
             rising, key=lambda cell: cell.casefold().replace("−", "-").zfill(7 * cell.endswith("%"))
         ), name
-        assert dict(zip(cells(up, "tbody .team"), cells(up, "tbody .flags"), strict=True))["Birch"] == "above"
+        assert dict(zip(texts(up, "tbody .team"), texts(up, "tbody .flags"), strict=True))["Birch"] == "above"
 
 
 def test_a_long_table_has_pages_and_its_exports_are_whole(publish, client):
     publish([RUNS[0], *({"team": f"Team {number}", "text": run_text(number)} for number in range(52))])
     assert [
-        len(cells(client.get(PAGE, {"page": page}), ".standings tbody tr")) for page in (1, 2, 99, "x")
+        len(texts(client.get(PAGE, {"page": page}), ".standings tbody tr")) for page in (1, 2, 99, "x")
     ] == [
         50,
         3,

@@ -1,13 +1,13 @@
 from datetime import timedelta
 
 import pytest
-from django.test import Client
 
 from submissions.domain.rules import agreements
 from submissions.domain.runs import team_actions
 from submissions.models import Corpus, Round
 from tests import bakeoffs
 from tests.bakeoffs import DEVELOPMENT, run_text
+from tests.site.browser import Browser
 from tests.site.conftest import Participant, Person, table
 
 DATA = "/b/spring/data/ws/news/"
@@ -136,7 +136,7 @@ def test_nothing_that_a_team_can_fetch_depends_on_the_hidden_answers(load, clock
         addresses = [f"/b/{slug}/", f"/b/{slug}/team/", *(f"{person.page}?receipt={run.pk}" for run in runs)]
         addresses += [f"/b/{slug}/data/ws/news/test-{role}" for role in ("input", "sample", "truth")]
         addresses += [table.replace("spring", slug) for table in TABLES]
-        text = "".join(content(who.get(address)) for address in addresses for who in (person, Client()))
+        text = "".join(content(who.get(address)) for address in addresses for who in (person, Browser()))
         for run in runs:
             text = text.replace(f"receipt={run.pk}", "receipt=").replace(f"runs/{run.pk}/", "runs/")
         return text.replace(slug, "SLUG")
@@ -177,7 +177,7 @@ def test_site_numbers_hide_every_name_until_their_date(load, clock, for_good):
             f"{results}?format=csv",
             f"{results}?round=practice",
         ]
-        return "".join(Client().get(page).text for page in pages) + str(table())
+        return "".join(Browser().get(page).text for page in pages) + str(table())
 
     clock.to("results_public")
     assert [row["team"] for row in table()] == ["Site 1", "Site 2"]
