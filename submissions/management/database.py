@@ -1,27 +1,33 @@
 """Bringing the database up to this release."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 from django.conf import settings
 from django.core.management import CommandError, call_command
 from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
 
 from bakeoff_site.disk import locked
 from scoring import Refusal
 from submissions.domain.corrections import rescoring
 
+MigrationName = tuple[str, str]  # The app, and the migration's name in it.
+
+FIRST_MIGRATION = ("submissions", "0001_squashed_0009_initial")
+
 
 @contextmanager
-def _naming_the_variable() -> Iterator[None]:
+def _explaining_connection_errors() -> Iterator[None]:
     try:
         yield
     except OperationalError as error:
         raise CommandError(f"The database cannot be used. Check DATABASE_URL.\n{error}") from error
 
 
-@_naming_the_variable()
+@_explaining_connection_errors()
 def migrate() -> None:
     """Create or upgrade the tables. The lock lets `serve` and `load` start at the same moment."""
     with locked(settings.DATA_DIR / ".migrate.lock"):
@@ -37,8 +43,32 @@ def upgrade(say: Callable[[str], None]) -> None:
         raise CommandError(refusal) from refusal
 
 
-@_naming_the_variable()
+@_explaining_connection_errors()
 def require_upgraded() -> None:
+    refuse_unreleased(applied_migrations())
     executor = MigrationExecutor(connection)
-    if executor.migration_plan(executor.loader.graph.leaf_nodes()) or rescoring.outdated():
+    pending = executor.migration_plan(executor.loader.graph.leaf_nodes())
+    if pending or rescoring.outdated():
         raise CommandError("The database is not up to this release. Run `bakeoff-site upgrade` first.")
+
+
+def applied_migrations() -> list[MigrationName]:
+    return sorted(MigrationRecorder(connection).applied_migrations())
+
+
+def known_migrations() -> set[MigrationName]:
+    """Every name that a database of this release, or of an earlier one, can record."""
+    on_disk = MigrationLoader(None).disk_migrations
+    replaced = {name for migration in on_disk.values() for name in migration.replaces}
+    return on_disk.keys() | replaced
+
+
+def refuse_unreleased(applied: Iterable[MigrationName]) -> None:
+    """Django would take a database with only some of the squashed migrations to be up to date."""
+    squashed = set(MigrationLoader(None).disk_migrations[FIRST_MIGRATION].replaces)
+    recorded = squashed.intersection(applied)
+    if recorded and recorded != squashed:
+        raise CommandError(
+            "The database was made before Bakeoff 0.1.0, and this release cannot read it. "
+            "Run `bakeoff-site migrate` on it with 0.1.0 first, or start with a new database."
+        )

@@ -12,13 +12,12 @@ from django.contrib.auth.models import User
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db import connection
-from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 from django.utils.version import get_version_tuple
 
 from scoring import Refusal
+from submissions.management import database
 from submissions.management.backups import engines, layout
-from submissions.management.database import migrate
 from submissions.models import Bakeoff
 
 DAMAGED = "This is not a whole backup: it is damaged, cut short, or another kind of file."
@@ -41,7 +40,7 @@ def restore(stream: IO[bytes], scratch: Path) -> layout.Description:
             _store(backup, sha256)
         _require_empty()  # Someone may have signed up while the files were copied.
         engine.replace(snapshot, description.database)
-    migrate()
+    database.migrate()
     with connection.cursor() as cursor:
         cursor.execute(f"DROP TABLE {engines.UNFINISHED}")
     return description
@@ -63,11 +62,10 @@ def _describe(backup: zipfile.ZipFile) -> layout.Description:
 
 
 def _require_fit(description: layout.Description) -> None:
-    on_disk = MigrationLoader(None).disk_migrations
-    known = {*on_disk, *(old for migration in on_disk.values() for old in migration.replaces)}
     is_later = get_version_tuple(description.release) > get_version_tuple(layout.release())
-    if is_later or not known.issuperset(description.migrations):
+    if is_later or not database.known_migrations().issuperset(description.migrations):
         raise _newer()
+    database.refuse_unreleased(description.migrations)
     if description.engine != connection.display_name:
         raise Refusal(
             f"The backup is of a site on {description.engine}, and this site is on {connection.display_name}. "

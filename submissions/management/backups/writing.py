@@ -7,11 +7,11 @@ from typing import IO
 from django.apps import apps
 from django.core.files.storage import default_storage
 from django.db import connection
-from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import Model
 from django.utils import timezone
 
 from scoring import Refusal
+from submissions.management import database
 from submissions.management.backups import engines, layout
 from submissions.models import Bakeoff, Job, StoredFile
 
@@ -20,13 +20,16 @@ def write(stream: IO[bytes], scratch: Path, *, skip_lost: bool) -> layout.Descri
     """Nothing is migrated first, so a new release can back a site up before it upgrades it."""
     if Bakeoff._meta.db_table not in connection.introspection.table_names():
         raise Refusal("There is no site here to back up. Check BAKEOFF_DATA and DATABASE_URL.")
-    snapshot, now = scratch / layout.DATABASE, timezone.now()
+    database.refuse_unreleased(database.applied_migrations())
+    snapshot = scratch / layout.DATABASE
+    now = timezone.now()
     with engines.current().snapshot(snapshot):
-        migrations, wanted = sorted(MigrationRecorder(connection).applied_migrations()), _files_in_use()
+        migrations = database.applied_migrations()
+        wanted = _files_in_use()
 
     with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as backup:
         with snapshot.open("rb") as source:
-            database = _add(backup, layout.DATABASE, source)
+            snapshot_sha256 = _add(backup, layout.DATABASE, source)
         lost = {sha256 for sha256 in sorted(wanted) if not _add_file(backup, sha256)}
         if lost and not skip_lost:
             raise Refusal(
@@ -39,7 +42,7 @@ def write(stream: IO[bytes], scratch: Path, *, skip_lost: bool) -> layout.Descri
             written_at=now,
             engine=connection.display_name,
             migrations=migrations,
-            database=database,
+            database=snapshot_sha256,
             files=sorted(wanted - lost),
             lost_files=sorted(lost),
         )
