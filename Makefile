@@ -1,7 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint requirements.txt --editable
-PYTEST := $(BIN)/pytest --numprocesses auto
+PYTEST := $(BIN)/pytest --numprocesses auto --dist loadgroup --no-loadscope-reorder
+# With ARGS, one of a target's two passes may have no test to run. pytest then exits with 5.
+OR_NONE_PICKED := $(if $(ARGS),|| [ $$? = 5 ])
 
 .PHONY: demo test test-slow test-all lint bench messages pins
 
@@ -12,10 +14,12 @@ test: .venv/dev-installed
 	$(PYTEST) -m "not slow" $(ARGS)
 
 test-slow: .venv/dev-installed
-	$(PYTEST) -m slow $(ARGS)
+	$(PYTEST) -m slow $(ARGS) $(OR_NONE_PICKED)
+	$(PYTEST) --postgresql $(ARGS) $(OR_NONE_PICKED)
 
 test-all: .venv/dev-installed
-	$(PYTEST) $(ARGS)
+	$(PYTEST) $(ARGS) $(OR_NONE_PICKED)
+	$(PYTEST) --postgresql $(ARGS) $(OR_NONE_PICKED)
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check .

@@ -13,6 +13,7 @@ for name in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL"):
 from bakeoff_site.settings import *  # noqa: E402, F403
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+WHITENOISE_AUTOREFRESH = True  # Or each test client would begin by listing every static file.
 if not os.environ["DATABASE_URL"]:
     # On disk, so that threads lock each other out as they do on a real site.
     DATABASES["default"]["TEST"] = {"NAME": DATA_DIR / "test.sqlite3"}  # noqa: F405

@@ -30,10 +30,12 @@ class Clock:
 
 
 @pytest.fixture(autouse=True)
-def _database_and_empty_cache(db):
-    for cache in caches.all():
-        cache.clear()
-    lru.clear_all()
+def _database_and_empty_caches(request):
+    if not request.node.get_closest_marker("no_database"):
+        request.getfixturevalue("db")
+        for cache in caches.all():
+            cache.clear()
+        lru.clear_all()
 
 
 @pytest.fixture(autouse=True)

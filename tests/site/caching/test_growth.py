@@ -22,6 +22,7 @@ def tables_in(captured):
     return {name for query in captured for name in re.findall(r'(?:FROM|JOIN) "?(\w+)', query["sql"])}
 
 
+@pytest.mark.takes(seconds=10)
 def test_no_address_makes_more_queries_in_a_larger_bakeoff(crowd, settings):
     settings.API_REQUESTS_A_MINUTE = 10_000
     readers, addresses = routes.readers(crowd), routes.addresses(crowd)

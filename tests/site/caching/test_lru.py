@@ -2,6 +2,8 @@ import pytest
 
 from submissions.domain.caching.lru import LruCache
 
+pytestmark = pytest.mark.no_database
+
 
 @pytest.mark.parametrize(
     ("asked", "made"),

@@ -80,9 +80,9 @@ def test_nothing_is_remembered_during_a_migration_and_its_end_brings_the_trigger
 
 
 @pytest.mark.django_db(transaction=True)
+@pytest.mark.postgresql_only
 def test_writers_do_not_wait_for_each_other_and_each_commit_shows(ann, bo):
-    if connection.vendor == "sqlite":
-        pytest.skip("SQLite has one writer at a time")
+    """SQLite has one writer at a time."""
     seen = [stamps.tokens(SITE)]
 
     @in_a_thread

@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 
 from scoring import File, Refusal
 from submissions.exchange import packed
-from submissions.models import Run
 from tests.archives import tar, zip_of
-from tests.bakeoffs import run_text
+
+pytestmark = pytest.mark.no_database
 
 MB = 2**20
 ZEROS = bytes(64 * MB)
@@ -124,11 +124,3 @@ def test_damage_gives_a_refusal_or_the_right_bytes(whole, changes):
         archive[at % len(archive)] = byte
     with suppress(Refusal):
         assert sorted(unpack(bytes(archive)).values()) in ([b"another", b"one run"], [archive])
-
-
-def test_the_page_refuses_a_bad_archive_whole(ann):
-    archive = zip_of({"news_test_result_C.txt": run_text(), "../x": "x"})
-    for page in (ann.upload(archive, "runs.zip"), ann.upload_many({"runs.zip": archive})):
-        assert "runs.zip: The path “../x” leaves the archive" in page.text
-    assert "an Office document" in ann.upload(zip_of({"[Content_Types].xml": "<x/>"}), "run.docx").text
-    assert not Run.objects.exists()

@@ -11,6 +11,8 @@ from django.core.management import call_command
 from submissions.models import Corpus, Edition, Role
 
 
+@pytest.mark.slow
+@pytest.mark.takes(seconds=3)
 @pytest.mark.django_db(transaction=True)
 @pytest.mark.parametrize("folder", ["sighan", "wnut17", "wmt22", "mixed"])
 def test_pages_and_json_show_every_expected_figure(data, client, folder):

@@ -40,6 +40,8 @@ def report(load, clock, tmp_path):
 
 
 @pytest.mark.parametrize("font", ["Noto Serif CJK", "A Font That Is Absent"])
+@pytest.mark.slow
+@pytest.mark.takes(seconds=4)
 def test_the_latex_compiles_as_it_is_and_shows_every_name(report, font):
     folder = report()
     source = folder / "report.tex"

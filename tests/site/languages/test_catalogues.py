@@ -14,6 +14,8 @@ from django.core.management import call_command
 from submissions.domain.mail.notifications import ENGLISH_ONLY
 from tests.needs import ROOT, program
 
+pytestmark = pytest.mark.no_database
+
 LOCALES = ["zh_Hans", "zh_Hant"]
 TEMPLATES = ROOT / "templates"
 FOR_ORGANIZERS = {"job", "kept_files", "log", *ENGLISH_ONLY}

@@ -3,6 +3,7 @@
 from contextlib import contextmanager
 from dataclasses import replace
 
+import pytest
 from django.apps import apps
 from django.db import connection, transaction
 
@@ -58,6 +59,7 @@ class Trial:
             yield writes
 
 
+@pytest.mark.takes(seconds=12)
 def test_only_those_who_may_change_something_can(world):
     faults, unproven = [], {row for row in CHANGES if row.who}
     for stage in STAGES:

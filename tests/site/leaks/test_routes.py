@@ -3,11 +3,14 @@
 from collections import defaultdict
 from urllib.parse import urlsplit
 
+import pytest
 from django.urls import Resolver404, URLResolver, get_resolver, resolve
 
 from submissions.api import api
 from tests.site.leaks.changes import CHANGES
 from tests.site.leaks.routes import ROUTES
+
+pytestmark = pytest.mark.no_database
 
 ANY_IDS = defaultdict(lambda: "1", corpus="task/corpus")
 

@@ -27,11 +27,13 @@ HIDING_PLACES = {
 
 
 @pytest.mark.parametrize("response", HIDING_PLACES.values(), ids=HIDING_PLACES)
+@pytest.mark.no_database
 def test_a_marker_is_found(response):
     assert Answer.of(response).holds((LATIN, CHINESE))
     assert not Answer.of(response).holds(MARKERS["withheld answers"])
 
 
+@pytest.mark.no_database
 def test_a_phrase_is_found_across_a_line_break():
     assert Answer.of(HttpResponse("Their disk\n    broke")).holds(("Their disk broke",))
 

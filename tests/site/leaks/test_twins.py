@@ -4,6 +4,7 @@ import difflib
 import re
 from dataclasses import replace
 
+import pytest
 from django.apps import apps
 from django.core.cache import caches
 from django.core.management.color import no_style
@@ -101,6 +102,8 @@ def upload_everything(diary, task, round):
     assert diary.ask("team", by_api, task, text=run[: len(run) // 2]).status == 400
 
 
+@pytest.mark.slow
+@pytest.mark.takes(seconds=20)
 def test_nothing_depends_on_the_test_truth_until_it_is_released(clock):
     def story(diary):
         world = diary.world

@@ -10,6 +10,8 @@ from tests.site.leaks.walk import Walk
 from tests.site.leaks.world import World
 
 
+@pytest.mark.slow
+@pytest.mark.takes(seconds=60)
 def test_each_route_shows_what_it_may_to_whom_it_may(world):
     walk = Walk(world)
     for stage in STAGES:
@@ -28,6 +30,17 @@ def test_each_route_shows_what_it_may_to_whom_it_may(world):
     assert found == {
         name: {"organizer", *(role for role, _ in who)} for name, who in secrets.MAY_KNOW.items()
     }
+
+
+@pytest.mark.takes(seconds=8)
+def test_each_route_keeps_its_secrets_in_a_process_that_starts_after_the_deadline(world):
+    """This stage has the most to hold back: every run is scored, and no team may know how well."""
+    world.go_to("deadline")
+    walk = Walk(world)
+    walk.visit(ROUTES)
+    walk.read_mail()
+    assert not walk.faults, walk.report
+    assert walk.found["test input"] >= {"team", "other team"}
 
 
 def test_the_static_copy_has_only_what_a_visitor_may_know(clock):

@@ -77,6 +77,7 @@ def test_a_run_file_is_for_its_team_and_the_organizers(ann, bo, organizer, stran
 
 
 def test_stored_files_have_no_address(ann, settings):
+    settings.WHITENOISE_AUTOREFRESH = False  # As on a real site.
     run = ann.submit()
     assert (settings.DATA_DIR / "files" / run.sha256).exists()
     for prefix in ("/", "/files/", "/media/", "/static/", "/static/../bakeoff-data/files/"):

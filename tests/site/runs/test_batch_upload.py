@@ -162,3 +162,11 @@ def test_a_check_is_free_keeps_nothing_and_has_a_rate_limit(ann, bo, clock, sett
     assert Run.objects.count() == 3
     clock.to("test_release", seconds=-1)
     assert "round opens on" in check(bo, "x")
+
+
+def test_the_page_refuses_a_bad_archive_whole(ann):
+    archive = zip_of({"news_test_result_C.txt": run_text(), "../x": "x"})
+    for page in (ann.upload(archive, "runs.zip"), ann.upload_many({"runs.zip": archive})):
+        assert "runs.zip: The path “../x” leaves the archive" in page.text
+    assert "an Office document" in ann.upload(zip_of({"[Content_Types].xml": "<x/>"}), "run.docx").text
+    assert not Run.objects.exists()
