@@ -29,9 +29,15 @@ class Clock:
         self.now += timedelta(**span)
 
 
+def pytest_itemcollected(item):
+    """Every test of the site has the database, unless it says that it needs none."""
+    if not item.get_closest_marker("no_database") and not item.get_closest_marker("django_db"):
+        item.add_marker(pytest.mark.django_db)
+
+
 @pytest.fixture(autouse=True)
-def _database_and_empty_caches(request):
-    if not request.node.get_closest_marker("no_database"):
+def _empty_caches(request):
+    if request.node.get_closest_marker("django_db"):
         request.getfixturevalue("db")
         for cache in caches.all():
             cache.clear()
