@@ -5,44 +5,28 @@ import io
 import json
 import os
 import signal
-import sqlite3
 import stat
 import subprocess
 import threading
-import uuid
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 from pathlib import Path
 
 import httpx
-import psycopg
 import pytest
 
 from tests import bakeoffs, needs
-from tests.system.servers import Site, wait_for
+from tests.releases import sites
+from tests.releases.sites import query, refusal, released_backup, succeed
+from tests.system.servers import wait_for
 from tests.system.visitor import Visitor
 
 RESULTS = "/api/v1/bakeoffs/spring/results/ws/news/closed"
 RIVALS = [{"team": f"Rival {wrong}", "text": bakeoffs.run_text(wrong)} for wrong in (5, 40)]
 ENGINES = ["sqlite", "postgresql"]
 both_engines = pytest.mark.parametrize("engine", ENGINES)
-
-
-@pytest.fixture
-def new_site(request, tmp_path):
-    def new_site(engine):
-        name, variables = f"site_{uuid.uuid4().hex}", {"BAKEOFF_SCORING_SECONDS": "12"}
-        (tmp_path / name).mkdir()
-        if engine == "postgresql":
-            needs.program("pg_dump")
-            server = request.getfixturevalue("postgresql")
-            with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
-                connection.execute(f"CREATE DATABASE {name}")
-            variables["DATABASE_URL"] = f"{server}/{name}"
-        return Site(tmp_path / name, **variables)
-
-    return new_site
+pytestmark = pytest.mark.slow
+new_site = sites.new_site
 
 
 @pytest.fixture
@@ -50,38 +34,10 @@ def finished(tmp_path):
     return bakeoffs.write_manifest(tmp_path / "spring", start=bakeoffs.started_days_ago(60), runs=RIVALS)
 
 
-def kept_backup(engine):
-    """Written by the first release that had backups. Never rewrite one: every later release must read it."""
-    return Path(__file__).with_name(f"backup-format-1-{engine}.zip")
-
-
-def succeed(site, *arguments):
-    result = site.run(*arguments)
-    assert result.returncode == 0, result.stderr
-    return result.stdout
-
-
-def refusal(site, *arguments):
-    result = site.run(*arguments)
-    assert result.returncode == 1
-    assert "Traceback" not in result.stderr
-    return result.stderr
-
-
 def piped(site, *arguments, **streams):
     return subprocess.run(
         [site.command, *arguments], env=site.environment, timeout=300, check=True, **streams
     )
-
-
-def query(site, sql):
-    if address := site.environment.get("DATABASE_URL"):
-        connection = psycopg.connect(address, autocommit=True)
-    else:
-        connection = sqlite3.connect(site.folder / "data" / "bakeoff.sqlite3", isolation_level=None)
-    with closing(connection):
-        cursor = connection.execute(sql)
-        return cursor.description and cursor.fetchall()
 
 
 def stored(site):
@@ -108,15 +64,33 @@ def described(backup, **keys):
     )
 
 
+def restore_refusals(site, backups, folder):
+    """The message with which each backup is refused. One process tries them all, since a start takes a second."""
+    paths = [str(folder / f"{number}.backup") for number in range(len(backups))]
+    for path, content in zip(paths, backups, strict=True):
+        Path(path).write_bytes(content)
+    script = f"""
+from django.core.management import CommandError, call_command
+for path in {paths!r}:
+    try:
+        call_command("restore", path)
+    except CommandError as error:
+        print(error)
+"""
+    return succeed(site, "shell", "--verbosity=0", "--command", script).splitlines()
+
+
 @both_engines
 def test_a_restored_site_is_the_same_and_scores_the_run_that_was_waiting(
     new_site, engine, finished, tmp_path
 ):
-    old, new, backup = new_site(engine), new_site(engine), tmp_path / "site.backup"
+    old, new = new_site(engine), new_site(engine)
+    backup = tmp_path / "site.backup"
     old.load(finished)
     with old.serving():
         visitor = Visitor(old.url, "spring", "ws/news/closed")
-        token, session = visitor.token(), visitor.client.cookies["sessionid"]
+        token = visitor.token()
+        session = visitor.client.cookies["sessionid"]
         first = visitor.upload(bakeoffs.run_text(20).encode(), "post")
         wait_for(lambda: visitor.has_score(first), "the score")
         before = standings(old), standings(old, "post")
@@ -160,11 +134,13 @@ def test_a_restored_site_is_the_same_and_scores_the_run_that_was_waiting(
 
 @both_engines
 def test_a_backup_during_uploads_has_the_file_of_every_run_and_no_other(new_site, engine, tmp_path):
-    old, new, backup = new_site(engine), new_site(engine), tmp_path / "site.backup"
+    old, new = new_site(engine), new_site(engine)
+    backup = tmp_path / "site.backup"
     old.environment["BAKEOFF_UPLOAD_RATE"] = "1000"
     quota = "\n[quotas.evaluation]\ntotal = 1000\n"
     old.load(bakeoffs.write_manifest(tmp_path / "spring", start=bakeoffs.started_days_ago(25), more=quota))
-    data, done = set(stored(old)), threading.Event()
+    data = set(stored(old))
+    done = threading.Event()
     with old.serving(), ThreadPoolExecutor(1) as pool:
         visitor = Visitor(old.url, "spring", "ws/news/closed")
 
@@ -196,7 +172,7 @@ def test_through_pipes_with_the_files_of_jobs_and_a_later_migration(new_site, en
     jobs = """
 from scoring import File
 from submissions import tasks
-from submissions.domain import jobs
+from submissions.domain.background import jobs
 from submissions.models import Bakeoff
 from submissions.models.stored_file import store
 jobs.start("import", None, None, **store(File("waiting.zip", b"not read yet")))
@@ -205,7 +181,7 @@ tasks.run_job(jobs.start("export", Bakeoff.objects.get(), None, export="archive"
     files = len(stored(old))
     succeed(old, "shell", "-c", jobs)
     assert len(stored(old)) == files + 2
-    succeed(old, "migrate", "submissions", "0005")
+    succeed(old, "migrate", "mfa", "zero")
 
     backup = piped(old, "backup", "-", stdout=subprocess.PIPE).stdout
     piped(new, "restore", "-", input=backup)
@@ -213,12 +189,13 @@ tasks.run_job(jobs.start("export", Bakeoff.objects.get(), None, export="archive"
         name: name for name in stored(old)
     }
     succeed(new, "migrate", "--check")
-    assert query(new, "SELECT count(*) FROM submissions_token") == [(0,)]
-    assert "not empty" in refusal(new, "restore", kept_backup(engine))
+    assert query(new, "SELECT count(*) FROM mfa_authenticator") == [(0,)]
+    assert "not empty" in refusal(new, "restore", released_backup(engine))
 
 
 def test_redirected_to_a_file_and_from_it(new_site, finished, tmp_path):
-    old, new, backup = new_site("sqlite"), new_site("sqlite"), tmp_path / "site.backup"
+    old, new = new_site("sqlite"), new_site("sqlite")
+    backup = tmp_path / "site.backup"
     old.load(finished)
     backup.touch(0o644)
     with backup.open("ab") as output:
@@ -230,37 +207,33 @@ def test_redirected_to_a_file_and_from_it(new_site, finished, tmp_path):
 
 
 @both_engines
-def test_a_backup_of_the_first_format_restores(new_site, engine):
-    site = new_site(engine)
-    succeed(site, "restore", kept_backup(engine))
-    succeed(site, "migrate", "--check")
-    with site.serving():
-        assert [run["team"] for run in standings(site)] == ["Rival 5", "Rival 40"]
-    assert "not empty" in refusal(site, "restore", kept_backup(engine))
-
-
-@both_engines
 def test_a_refused_restore_changes_nothing(new_site, engine, tmp_path):
-    site, good = new_site(engine), kept_backup(engine)
+    site = new_site(engine)
+    good = released_backup(engine)
     succeed(site, "migrate")
     history = query(site, "SELECT * FROM django_migrations")
-    whole, other = good.read_bytes(), next(own for own in ENGINES if own != engine)
+    whole = good.read_bytes()
+    [other_engine] = set(ENGINES) - {engine}
     with zipfile.ZipFile(good) as packed:
         last_file = packed.namelist()[-2]
     cases = [
         ("not a whole backup", b""),
         ("not a whole backup", whole[:-30]),
         ("not a whole backup", whole[:999] + bytes([whole[999] ^ 1]) + whole[1000:]),
-        ("not a whole backup", rewritten(good, lambda name, data: data + b" " * (name == last_file))),
+        (
+            "not a whole backup",
+            rewritten(good, lambda name, data: data + b" " if name == last_file else data),
+        ),
         ("not a whole backup", rewritten(good, lambda name, data: None if name == last_file else data)),
         ("newer release", described(good, format=2, files="of another shape")),
         ("newer release", described(good, release="999.0")),
         ("newer release", described(good, migrations=[["submissions", "9999_later"]])),
-        ("bakeoff-site archive", kept_backup(other).read_bytes()),
+        ("made before Bakeoff 0.1.0", described(good, migrations=[["submissions", "0001_initial"]])),
+        ("bakeoff-site archive", released_backup(other_engine).read_bytes()),
     ]
-    for reason, content in cases:
-        (tmp_path / "bad").write_bytes(content)
-        assert reason in refusal(site, "restore", tmp_path / "bad")
+    messages = restore_refusals(site, [content for _, content in cases], tmp_path)
+    for (reason, _), message in zip(cases, messages, strict=True):
+        assert reason in message
     query(site, "CREATE TABLE of_another_program AS SELECT 1 AS number")
     assert "its table of_another_program has rows" in refusal(site, "restore", good)
     assert stored(site) == {}
@@ -273,7 +246,8 @@ def test_a_refused_restore_changes_nothing(new_site, engine, tmp_path):
 
 @both_engines
 def test_a_restore_that_was_killed_at_any_step_can_be_repeated(new_site, engine):
-    site, backup = new_site(engine), kept_backup(engine)
+    site = new_site(engine)
+    backup = released_backup(engine)
     script = """
 import os, signal
 from django.core.management import call_command
@@ -285,7 +259,8 @@ def die(*arguments):
 reading.{step} = die
 call_command("restore", "{backup}")
 """
-    for step, first in (("_store", "step(*arguments)"), ("migrate", "pass"), ("migrate", "step()")):
+    moments = [("_store", "step(*arguments)"), ("database.migrate", "pass"), ("database.migrate", "step()")]
+    for step, first in moments:
         result = site.run(
             "shell", "-c", f"exec({script.format(step=step, first=first, backup=backup)!r}, {{}})"
         )
@@ -295,13 +270,14 @@ call_command("restore", "{backup}")
             half.write_bytes(b"half")
     succeed(site, "restore", backup)
     succeed(site, "migrate", "--check")
-    assert query(site, "SELECT count(*) FROM submissions_run") == [(2,)]
+    assert query(site, "SELECT count(*) FROM submissions_run") == [(13,)]
     assert hashlib.sha256(half.read_bytes()).hexdigest() == half.name
     assert list((site.folder / "data").glob(".restore-*")) == []
 
 
 def test_a_dump_that_postgresql_rejects_leaves_the_site_as_it_was(new_site, tmp_path):
-    site, good = new_site("postgresql"), kept_backup("postgresql")
+    site = new_site("postgresql")
+    good = released_backup("postgresql")
     succeed(site, "migrate")
     with zipfile.ZipFile(good) as packed:
         dump = packed.read("database") + b"SELECT 1 / 0;\n"
@@ -315,14 +291,15 @@ def test_a_dump_that_postgresql_rejects_leaves_the_site_as_it_was(new_site, tmp_
 
 
 def test_the_password_of_postgresql_stays_off_command_lines(new_site, tmp_path):
-    site, calls = new_site("postgresql"), tmp_path / "calls"
+    site = new_site("postgresql")
+    calls = tmp_path / "calls"
     site.environment["DATABASE_URL"] = site.environment["DATABASE_URL"].replace("@", ":sesame@")
     for name in ("pg_dump", "psql"):
         script = f'#!/bin/sh\necho "{name} $PGPASSWORD $*" >> {calls}\nexec {needs.program(name)} "$@"\n'
         (tmp_path / name).write_text(script)
         (tmp_path / name).chmod(0o700)
     site.environment["PATH"] = f"{tmp_path}{os.pathsep}{os.environ['PATH']}"
-    succeed(site, "restore", kept_backup("postgresql"))
+    succeed(site, "restore", released_backup("postgresql"))
     succeed(site, "backup", tmp_path / "site.backup")
     lines = [line.split(" ", 2) for line in calls.read_text().splitlines()]
     assert {(name, password, "sesame" in rest) for name, password, rest in lines} == {
@@ -334,12 +311,13 @@ def test_the_password_of_postgresql_stays_off_command_lines(new_site, tmp_path):
 
 
 def test_a_backup_that_fails_leaves_the_earlier_one(new_site, tmp_path):
-    site, backup = new_site("sqlite"), tmp_path / "backups" / "site.backup"
+    site = new_site("sqlite")
+    backup = tmp_path / "backups" / "site.backup"
     assert "in a folder that exists" in refusal(site, "backup", backup)
     backup.parent.mkdir()
     backup.write_text("earlier")
     assert "no site here" in refusal(site, "backup", backup)
-    succeed(site, "restore", kept_backup("sqlite"))
+    succeed(site, "restore", released_backup("sqlite"))
     lost, damaged, *intact = stored(site).values()
     lost.unlink()
     damaged.write_text("rot")
@@ -350,6 +328,13 @@ def test_a_backup_that_fails_leaves_the_earlier_one(new_site, tmp_path):
     new = new_site("sqlite")
     assert damaged.name in succeed(new, "restore", backup)
     assert set(stored(new)) == {path.name for path in intact}
+
+
+def test_a_database_from_before_the_first_release_is_not_backed_up(new_site, tmp_path):
+    site = new_site("sqlite")
+    succeed(site, "migrate")
+    query(site, "DELETE FROM django_migrations WHERE app = 'submissions' AND name != '0001_initial'")
+    assert "made before Bakeoff 0.1.0" in refusal(site, "backup", tmp_path / "site.backup")
 
 
 def test_an_archive_moves_a_bakeoff_from_sqlite_to_postgresql(new_site, finished, tmp_path):

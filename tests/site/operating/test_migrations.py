@@ -7,6 +7,8 @@ from django.db.migrations.recorder import MigrationRecorder
 
 from submissions import migrations
 
+pytestmark = pytest.mark.django_db
+
 
 def test_the_migrations_match_the_models():
     call_command("makemigrations", "--check", "--dry-run", verbosity=0)
