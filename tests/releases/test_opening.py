@@ -149,11 +149,16 @@ def test_a_released_site_opens_whole(new_site, engine):
 
 
 @pytest.mark.parametrize("engine", ENGINES)
-def test_a_released_database_migrates_to_the_schema_of_a_new_one(new_site, engine):
+def test_a_released_database_migrates_to_the_schema_of_a_new_one(new_site, engine, tmp_path):
     released = unpack_released_site(new_site(engine), engine)
     fresh = new_site(engine)
     for site in (released, fresh):
         succeed(site, "migrate")
+    if engine == "postgresql":
+        # Loading a dump respells an index's condition, so the new database goes through a dump too.
+        succeed(fresh, "backup", tmp_path / "fresh.backup")
+        fresh = new_site(engine)
+        succeed(fresh, "restore", tmp_path / "fresh.backup")
     assert schema(released) == schema(fresh)
 
 
