@@ -21,7 +21,7 @@ def keep_djangos_logging(**_: Any) -> None:
 
 @signals.task_prerun.connect
 def check_the_connection(**_: Any) -> None:
-    """As Django does before a request. Celery would rather connect anew for every task."""
+    """Drop a broken or old database connection, as Django does before a request."""
     close_old_connections()
 
 

@@ -20,19 +20,19 @@ def pooled(application: WSGIApplication) -> WSGIApplication:
         "min_size": 2,
         "max_size": MOST_CONNECTIONS,
         "timeout": WAIT_SECONDS,
-        "reconnect_timeout": CHECK_SECONDS,  # Or its pauses would grow with the outage.
+        "reconnect_timeout": CHECK_SECONDS,  # Otherwise the pauses between tries grow with the outage.
     }
     pool = connection.pool  # type: ignore[attr-defined]
     pool.open()
     threading.Thread(target=_replace_broken_connections, args=[pool], daemon=True).start()
 
-    def answer(environment: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+    def closing_application(environment: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         try:
             return application(environment, start_response)
         finally:
             connection.close()  # Django would hold it until a slow download ends.
 
-    return answer
+    return closing_application
 
 
 def _replace_broken_connections(pool: Any) -> None:

@@ -1,4 +1,4 @@
-"""A file whose age tells a health check that a process with no port is still going round its loop."""
+"""Workers and the scheduler have no port to probe, so a health check reads the age of a file that they touch."""
 
 from contextlib import suppress
 from pathlib import Path

@@ -1,8 +1,10 @@
 """Log lines, plain or as JSON, with no secret in them.
 
-An address can hold a token, as those of invitations and password resets do. So a line names a request's route.
+A request's path can hold a token, as those of invitations and password resets do. So a line gives the route's
+pattern in its place.
 """
 
+import copy
 import logging
 import time
 from collections.abc import Callable
@@ -28,18 +30,17 @@ def is_structured() -> bool:
 class Formatter(logging.Formatter):
     def __init__(self) -> None:
         super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")
-        self.as_json = is_structured() and JsonFormatter(
+        self.is_structured = is_structured()
+        self.json_formatter = JsonFormatter(
             ["levelname", "name", "process", "message"],
             rename_fields={"levelname": "level", "name": "logger", "exc_info": "exception"},
             timestamp="time",
         )
-        passwords = [urlsplit(variables.text(name)).password or "" for name in ADDRESSES]
-        secrets = {*map(variables.text, SECRETS), *passwords, *map(unquote, passwords)}
-        self.secrets = [secret for secret in secrets if len(secret) >= SHORTEST_SECRET]
+        self.secrets = _secrets_to_mask()
 
     def format(self, record: logging.LogRecord) -> str:
         record = _without_path(record)
-        line = self.as_json.format(record) if self.as_json else super().format(record)
+        line = self.json_formatter.format(record) if self.is_structured else super().format(record)
         for secret in self.secrets:
             line = line.replace(secret, "[secret]")
         return line
@@ -51,13 +52,26 @@ def log_requests(
     def middleware(request: HttpRequest) -> HttpResponse:
         start = time.perf_counter()
         response = get_response(request)
-        if logger.isEnabledFor(logging.INFO) and _route(request)[1:] not in PROBES:
+        if logger.isEnabledFor(logging.INFO) and _route(request).removeprefix("/") not in PROBES:
             milliseconds = round((time.perf_counter() - start) * 1000)
-            about = {"method": request.method, "route": _route(request), "status": response.status_code}
-            logger.info("request", extra=about | {"milliseconds": milliseconds})
+            fields = {
+                "method": request.method,
+                "route": _route(request),
+                "status": response.status_code,
+                "milliseconds": milliseconds,
+            }
+            logger.info("request", extra=fields)
         return response
 
     return middleware
+
+
+def _secrets_to_mask() -> list[str]:
+    secrets = {variables.text(name) for name in SECRETS}
+    for name in ADDRESSES:
+        password = urlsplit(variables.text(name)).password or ""
+        secrets |= {password, unquote(password)}
+    return [secret for secret in secrets if len(secret) >= SHORTEST_SECRET]
 
 
 def _route(request: HttpRequest) -> str:
@@ -66,9 +80,12 @@ def _route(request: HttpRequest) -> str:
 
 def _without_path(record: logging.LogRecord) -> logging.LogRecord:
     """Django's own lines about a request give its path as an argument, and attach the request."""
-    record = logging.makeLogRecord(vars(record))
-    request = vars(record).pop("request", None)
+    if not hasattr(record, "request"):
+        return record
+    request = record.request
+    record = copy.copy(record)  # Other handlers get the same record.
+    delattr(record, "request")
     if isinstance(request, HttpRequest) and isinstance(record.args, tuple):
         path = request.path.encode("unicode_escape").decode()
-        record.args = tuple(_route(request) if own == path else own for own in record.args)
+        record.args = tuple(_route(request) if argument == path else argument for argument in record.args)
     return record

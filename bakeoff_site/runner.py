@@ -27,7 +27,7 @@ class StartFailure(Exception):
 
 
 def is_free(port: int) -> bool:
-    # The web server shares its port among its workers, so it would share it with another site unasked.
+    # The web server binds with SO_REUSEPORT, so it would not notice another site on the same port.
     try:
         socket.create_server((HOST, port)).close()
     except OSError:
@@ -45,7 +45,8 @@ class Processes:
             roles.command(name, HOST, self.port),
             stdin=subprocess.DEVNULL,
             env=roles.environment(BAKEOFF_URL=f"http://{HOST}:{self.port}"),
-            process_group=0,  # Not a session: Linux shares cores among those whatever their niceness.
+            # A new session would defeat `nice`, since Linux shares the cores equally among sessions.
+            process_group=0,
             preexec_fn=_stop_with_parent,
         )
 
@@ -75,17 +76,18 @@ class Processes:
                     self.start(name)
 
     def stop(self, is_scoring: Callable[[], bool]) -> None:
-        """Let requests and runs in hand finish. An idle worker is not waited for: it takes seconds to notice."""
+        """Let current requests and scoring finish. An idle worker is killed, since it takes seconds to stop."""
         for child in self.children.values():
             child.terminate()
-        others = [
-            child for name, child in self.children.items() if name not in (roles.WORKER, roles.BACKGROUND)
-        ]
+        workers = (roles.WORKER, roles.BACKGROUND)
+        awaited = [child for name, child in self.children.items() if name not in workers]
+
+        def is_busy() -> bool:
+            return any(child.poll() is None for child in awaited) or is_scoring()
+
         deadline = time.monotonic() + GRACE_SECONDS
         try:
-            while time.monotonic() < deadline and (
-                any(child.poll() is None for child in others) or is_scoring()
-            ):
+            while time.monotonic() < deadline and is_busy():
                 time.sleep(0.05)
         finally:
             for child in self.children.values():
@@ -97,8 +99,8 @@ class Processes:
 def running(port: int, is_scoring: Callable[[], bool]) -> Iterator[Processes]:
     """Start everything. Leaving the block, by Ctrl-C, a signal or an error, stops everything."""
     processes = Processes(port)
-    for number in STOP_SIGNALS:
-        signal.signal(number, signal.default_int_handler)
+    for stop_signal in STOP_SIGNALS:
+        signal.signal(stop_signal, signal.default_int_handler)
     try:
         for name in roles.ROLES:
             processes.start(name)
@@ -106,8 +108,8 @@ def running(port: int, is_scoring: Callable[[], bool]) -> Iterator[Processes]:
     except KeyboardInterrupt:
         pass
     finally:
-        for number in STOP_SIGNALS:
-            signal.signal(number, signal.SIG_IGN)
+        for stop_signal in STOP_SIGNALS:
+            signal.signal(stop_signal, signal.SIG_IGN)
         processes.stop(is_scoring)
 
 

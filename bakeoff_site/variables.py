@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from django.core.exceptions import ImproperlyConfigured
 
-# A site of several processes has no folder in which to keep a generated key, a queue or SQLite.
+# A deployed site needs all these, since its processes share no folder for a generated key, a queue or SQLite.
 DEPLOYMENT = {
     "BAKEOFF_URL": "the site's address, which starts with https://",
     "BAKEOFF_SECRET_KEY": "50 or more random characters, such as `openssl rand -hex 32` prints",
@@ -46,5 +46,6 @@ def address(name: str, schemes: Collection[str]) -> str:
 
 
 def require(meanings: dict[str, str]) -> None:
-    if missing := [f"{name} is not set. It is {meanings[name]}." for name in meanings if not text(name)]:
+    missing = [f"{name} is not set. It is {meaning}." for name, meaning in meanings.items() if not text(name)]
+    if missing:
         raise ImproperlyConfigured("\n".join(missing))

@@ -1,6 +1,6 @@
 FROM python:3.13-slim-trixie
 
-# pg_dump and pg_restore, for backups. They must be no older than the server in compose.yaml.
+# pg_dump and psql, for backups. They must be no older than the server in compose.yaml.
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends postgresql-client \
     && rm -rf /var/lib/apt/lists/*

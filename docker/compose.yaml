@@ -37,7 +37,7 @@ x-health: &health
   retries: 4
   start_period: 60s
 
-x-beating: &beating
+x-heartbeat: &heartbeat
   <<: *health
   test: [CMD-SHELL, 'find "$$BAKEOFF_HEARTBEAT" -mmin -2 | grep -q .']
 
@@ -68,19 +68,19 @@ services:
   worker:
     <<: *site
     command: [bakeoff-site, run, worker]
-    healthcheck: *beating
-    stop_grace_period: 80s # The run in hand is finished first.
+    healthcheck: *heartbeat
+    stop_grace_period: 80s # The run that is being scored is finished first.
 
   background:
     <<: *site
     command: [bakeoff-site, run, background]
-    healthcheck: *beating
+    healthcheck: *heartbeat
     cpu_shares: 100 # Between containers this does what nice does between processes.
 
   scheduler:
     <<: *site
     command: [bakeoff-site, run, scheduler]
-    healthcheck: *beating
+    healthcheck: *heartbeat
 
   upgrade:
     <<: *site

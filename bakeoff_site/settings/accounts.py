@@ -1,0 +1,30 @@
+"""Mail, and the accounts whose addresses it verifies."""
+
+import environ
+
+from bakeoff_site import variables
+
+# Mail goes to an outbox table, and from there to SMTP if the site has a mail server.
+EMAIL_BACKEND = "submissions.domain.mail.outbox.OutboxBackend"
+EMAIL_SCHEMES = ["smtp+tls", "smtp+ssl", "smtps", "smtp"]
+SMTP = environ.Env().email("EMAIL_URL") if variables.address("EMAIL_URL", EMAIL_SCHEMES) else None
+DEFAULT_FROM_EMAIL = variables.text("BAKEOFF_EMAIL_FROM") or "bakeoff@localhost"
+
+AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword")
+]
+LOGIN_REDIRECT_URL = "home"
+ACCOUNT_LOGIN_METHODS = {"email"}
+ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
+ACCOUNT_EMAIL_VERIFICATION = "mandatory" if SMTP else "none"
+ACCOUNT_LOGIN_ON_EMAIL_CONFIRMATION = True
+ACCOUNT_EMAIL_SUBJECT_PREFIX = "[Bakeoff] "
+ACCOUNT_SESSION_REMEMBER = True
+ACCOUNT_USER_DISPLAY = "submissions.web.accounts.display_name"
+ACCOUNT_ADAPTER = "submissions.web.accounts.Adapter"
+ACCOUNT_CHANGE_EMAIL = True  # One address an account.
+MFA_ALLOW_UNVERIFIED_EMAIL = not SMTP
+MFA_TOTP_ISSUER = "Bakeoff"
+MFA_TOTP_TOLERANCE = 1  # A code that was typed just as it changed still works.

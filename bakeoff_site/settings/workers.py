@@ -1,0 +1,51 @@
+"""The workers' time and memory limits, and the broker that wakes them."""
+
+from typing import Any
+
+from bakeoff_site import variables
+from bakeoff_site.settings.folders import DATA_DIR
+from bakeoff_site.settings.storage import REDIS_URL
+
+# Every time-out derives from one, so that soft limit < hard limit < lease < visibility timeout.
+SCORING_SECONDS = variables.number("BAKEOFF_SCORING_SECONDS", 60)
+CELERY_TASK_SOFT_TIME_LIMIT = SCORING_SECONDS
+CELERY_TASK_TIME_LIMIT = SCORING_SECONDS * 1.25
+LEASE_SECONDS = SCORING_SECONDS * 1.5
+JOB_SECONDS = SCORING_SECONDS * 60
+JOB_STEP_SECONDS = SCORING_SECONDS * 5  # A job's lease, which each of its steps renews.
+SWEEP_SECONDS = max(1, SCORING_SECONDS / 12)
+WORKER_BYTES = variables.number("BAKEOFF_WORKER_MB", 4096, least=256) * 2**20
+
+CELERY_DB_REUSE_MAX = 1000
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = True
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+
+RUNS_QUEUE = "runs"
+BACKGROUND_QUEUE = "background"
+CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]
+if REDIS_URL:
+    CELERY_BROKER_URL = REDIS_URL
+    CELERY_BROKER_TRANSPORT_OPTIONS = {
+        "visibility_timeout": SCORING_SECONDS * 3,
+        # An upload must not wait for a broker that is down. The sweep sends its message later.
+        "max_retries": 0,
+        "socket_connect_timeout": 1,
+        "socket_timeout": 5,
+    }
+    CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+else:
+    queue = DATA_DIR / "queue"
+    queue.mkdir(mode=0o700, exist_ok=True)
+    CELERY_BROKER_URL = "filesystem://localhost"
+    CELERY_BROKER_TRANSPORT = "bakeoff_site.folder_broker:Transport"
+    CELERY_BROKER_TRANSPORT_OPTIONS = {
+        "data_folder_in": str(queue),
+        "data_folder_out": str(queue),
+        "control_folder": str(queue / "control"),
+        "polling_interval": 0.05,
+    }
+    # On a polling transport, a worker that reaches its prefetch limit idles for two seconds.
+    CELERY_WORKER_PREFETCH_MULTIPLIER = 0
