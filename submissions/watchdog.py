@@ -1,4 +1,4 @@
-"""Ends a worker that has gone deaf, so that it is started afresh.
+"""Ends a worker that gets no messages although work is waiting, so that it is started afresh.
 
 Celery can come out of a restart of Redis with a connection that it never reads again.
 """
@@ -18,14 +18,14 @@ from submissions.domain.runs import scoring_queue
 
 logger = logging.getLogger(__name__)
 
-MOST_IDLE_SWEEPS = (
-    5  # Each sweep sends messages for waiting work, so a worker that hears is not idle for long.
-)
+# Each sweep sends messages for waiting work, so a healthy worker is not idle for long.
+MOST_IDLE_SWEEPS = 5
 
 
 class Watchdog(bootsteps.StartStopStep):
     requires = ("celery.worker.components:Timer",)
-    taken = idle_sweeps = 0
+    tasks_taken = 0
+    idle_sweeps = 0
 
     def start(self, worker: Any) -> None:
         is_background = settings.BACKGROUND_QUEUE in worker.app.amqp.queues.consume_from
@@ -33,12 +33,16 @@ class Watchdog(bootsteps.StartStopStep):
 
     def look(self, is_background: bool) -> None:
         heartbeat.beat()
-        before, self.taken = self.taken, state.all_total_count[0]
-        is_idle = before == self.taken and not state.active_requests
-        self.idle_sweeps = self.idle_sweeps + 1 if is_idle and _has_work(is_background) else 0
+        taken_before = self.tasks_taken
+        self.tasks_taken = state.all_total_count[0]
+        is_idle = self.tasks_taken == taken_before and not state.active_requests
+        if is_idle and _has_work(is_background):
+            self.idle_sweeps += 1
+        else:
+            self.idle_sweeps = 0
         if self.idle_sweeps > MOST_IDLE_SWEEPS:
             logger.error("Work is waiting and no message comes. The worker ends, to be started again.")
-            os._exit(1)  # It has nothing in hand, and an orderly shutdown would use the same connection.
+            os._exit(1)  # No task is running, and an orderly shutdown would use the broken connection.
 
 
 def _has_work(is_background: bool) -> bool:
@@ -47,4 +51,4 @@ def _has_work(is_background: bool) -> bool:
     except Error:
         return False
     finally:
-        connection.close()  # This process forks.
+        connection.close()  # This process forks, and its children must not share a connection.

@@ -34,7 +34,7 @@ def short_name(file: File) -> str:
 
 
 class StoredFile(models.Model):
-    """A row that points to a file in private storage."""
+    """A record that points to a file in private storage."""
 
     file_name = models.CharField(max_length=NAME_LENGTH)
     sha256 = models.CharField(max_length=64)
@@ -45,7 +45,7 @@ class StoredFile(models.Model):
 
     @property
     def stored(self) -> FileFields:
-        """For another row that points to the same file."""
+        """The fields with which another record can point to the same file."""
         return {"file_name": self.file_name, "sha256": self.sha256, "size": self.size}
 
     def open(self) -> IO[bytes]:

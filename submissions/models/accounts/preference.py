@@ -7,9 +7,8 @@ class Preference(models.Model):
 
     user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
     language = models.CharField(max_length=35)
-    is_chosen = models.BooleanField(
-        default=False
-    )  # Pages follow it too. Otherwise it is the browser's at sign-up.
+    # A chosen language applies to pages too. Any other is the one that the browser asked for at sign-up.
+    is_chosen = models.BooleanField(default=False)
 
     def __str__(self) -> str:
         return self.language

@@ -3,7 +3,7 @@ from django.utils.translation import gettext_noop
 
 
 class State(models.TextChoices):
-    """Of a run or a job. The values and labels are a run's, since only those reach teams and the API."""
+    """The state of a run or a job. The stored values speak of scoring, since teams and the API see only runs."""
 
     WAITING = "received", gettext_noop("Received")
     RUNNING = "scoring", gettext_noop("Scoring")
@@ -12,7 +12,7 @@ class State(models.TextChoices):
 
 
 class Work(models.Model):
-    """A row that a worker takes under a lease: a run to score, or a job."""
+    """Something that a worker takes under a lease: a run to score, or a job."""
 
     state = models.CharField(max_length=20, choices=State, default=State.WAITING, db_index=True)
     attempts = models.PositiveSmallIntegerField(default=0)

@@ -25,7 +25,8 @@ class Bakeoff(models.Model):
     scores_release = models.DateTimeField()
     results_public = models.DateTimeField()
     truth_release = models.DateTimeField(null=True)
-    zones = models.JSONField(default=dict)  # The zone in which each date was set. Empty: nobody has set them.
+    # The time zone in which each date was set. It is empty until an organizer sets the schedule.
+    zones = models.JSONField(default=dict)
 
     class Meta:
         ordering = ["-deadline", "slug"]

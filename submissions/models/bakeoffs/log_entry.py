@@ -4,7 +4,7 @@ from django.utils.translation import gettext_lazy
 
 
 class Admission(models.TextChoices):
-    """The actions that let someone in. After the deadline they show on the runs that follow."""
+    """The organizers' actions that let someone take part. If one comes after the deadline, later runs say so."""
 
     APPROVAL = "approval", gettext_lazy("The organizers approved this team after the deadline.")
     ACTIVATION = (
@@ -14,7 +14,10 @@ class Admission(models.TextChoices):
 
 
 class LogEntry(models.Model):
-    """An organizer's action, or a team's acceptance or declaration. Only an address in one ever changes."""
+    """An organizer's action, or a team's acceptance or declaration.
+
+    An entry never changes, except that an email address in it can be replaced.
+    """
 
     bakeoff = models.ForeignKey("Bakeoff", models.CASCADE, related_name="log")
     at = models.DateTimeField()

@@ -1,4 +1,4 @@
-"""People on their way into a bakeoff."""
+"""People who have been invited to a bakeoff, or have signed up for it."""
 
 from django.conf import settings
 from django.db import models

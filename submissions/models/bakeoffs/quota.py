@@ -18,4 +18,5 @@ class SpecialQuota(models.Model):
 
     def __str__(self) -> str:
         track = f"{self.track} track" if self.track else "all tracks"
-        return f"{self.corpus.full_title if self.corpus else 'All corpora'}, {track}, {self.round} round"
+        corpus = self.corpus.full_title if self.corpus else "All corpora"
+        return f"{corpus}, {track}, {self.round} round"

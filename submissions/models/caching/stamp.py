@@ -1,13 +1,15 @@
 from django.db import models
 
 EVERYTHING_ELSE = "site"
-WATCHING = "triggers"  # This stamp exists while all the triggers do. Without it, the others prove nothing.
+# A stamp with this scope exists while all the triggers do. Without it, a write may have renewed no stamp.
+WATCHING = "triggers"
 
 
 class Stamp(models.Model):
     """A random token that the database replaces whenever something in its scope changes.
 
-    The runs and scores of one corpus and round are a scope, named as "12 post". All other rows are one more.
+    The runs and scores of one corpus and round are a scope, named by the corpus's id and the round: "12 post".
+    Everything else is one more scope.
     """
 
     scope = models.CharField(max_length=50, db_index=True)

@@ -16,24 +16,37 @@ from django.dispatch import receiver
 
 from submissions.models.caching.stamp import EVERYTHING_ELSE, WATCHING, Stamp
 
-APP, PREFIX = "submissions", "stamp_"
-# Often written, and part of nothing that is remembered. A test holds what is remembered to that.
+APP = "submissions"
+PREFIX = "stamp_"
+# These models are written often, and no cached value depends on them. A test checks that.
 UNWATCHED = {
-    *("stamp", "mail", "job", "logentry", "token", "fetch", "use"),
-    *("upload", "uploadpart", "preference", "signup", "membership"),
+    "fetch",
+    "job",
+    "logentry",
+    "mail",
+    "membership",
+    "preference",
+    "signup",
+    "stamp",
+    "token",
+    "upload",
+    "uploadpart",
+    "use",
 }
+# For these models, the query that gives the scope of a changed record.
 SCOPES = {
-    "run": "SELECT corpus_id || ' ' || {row}.round FROM submissions_entry WHERE id = {row}.entry_id",
+    "run": "SELECT corpus_id || ' ' || {record}.round FROM submissions_entry WHERE id = {record}.entry_id",
     "score": "SELECT e.corpus_id || ' ' || r.round FROM submissions_run r "
-    "JOIN submissions_entry e ON e.id = r.entry_id WHERE r.id = {row}.run_id",
+    "JOIN submissions_entry e ON e.id = r.entry_id WHERE r.id = {record}.run_id",
 }
-ROWS = {"INSERT": ["NEW"], "UPDATE": ["OLD", "NEW"], "DELETE": ["OLD"]}
+RECORDS_BY_EVENT = {"INSERT": ["NEW"], "UPDATE": ["OLD", "NEW"], "DELETE": ["OLD"]}
 
-# On PostgreSQL a writer passes over a stamp that another has locked, and adds one if none is free. So no writer waits
-# for another, and a scope has at most as many stamps as it ever had writers at once. Each update of a row within one
-# transaction is slower than the last, so later writes renew only a setting, which that transaction alone reads.
+# On PostgreSQL, updating one stamp again and again in a transaction gets slower each time. So only the first write
+# renews the stamp. Every write renews a setting of that transaction, which is read as part of the token.
 SETTING = "'bakeoff.scope_' || replace({}, ' ', '_')"
 TOKEN = {"postgresql": f"concat(token, current_setting({SETTING.format('scope')}, true))", "sqlite": "token"}
+# On PostgreSQL a writer skips a stamp that another has locked, and adds one if none is free. So no writer waits
+# for another, and a scope has at most as many stamps as it ever had writers at once.
 RENEW = {
     "postgresql": f"""
         DECLARE own text := {{scope}}; setting text := {SETTING.format("own")}; BEGIN
@@ -69,13 +82,14 @@ FUNCTIONS = (
 
 
 def watched_tables() -> dict[str, str]:
-    """Each with its model's name."""
-    every = (model._meta for model in apps.get_app_config(APP).get_models(include_auto_created=True))
-    return {own.db_table: str(own.model_name) for own in every if own.model_name not in UNWATCHED}
+    """The name of each table that has triggers, with its model's name."""
+    models = apps.get_app_config(APP).get_models(include_auto_created=True)
+    model_names = {model._meta.db_table: str(model._meta.model_name) for model in models}
+    return {table: name for table, name in model_names.items() if name not in UNWATCHED}
 
 
 def install() -> None:
-    """A table at a time, since locking them all at once could deadlock with a site that is running."""
+    """Each trigger has its own transaction, since locking all tables at once could deadlock with a running site."""
     wanted = dict(_definitions())
     if _names(TRIGGERS[connection.vendor]) != wanted.keys():
         remove()
@@ -96,7 +110,7 @@ def remove() -> None:
 
 
 def removal() -> list[str]:
-    """As SQL. PostgreSQL's functions outlive their tables."""
+    """The SQL that drops the triggers. On PostgreSQL it drops their functions, which would outlive the tables."""
     if connection.vendor == "postgresql":
         return [f"DROP FUNCTION {name} CASCADE" for name in _names(FUNCTIONS)]
     return [f"DROP TRIGGER {name}" for name in _names(TRIGGERS[connection.vendor])]
@@ -120,8 +134,8 @@ def _after_migrating(app_config: AppConfig, **_: Any) -> None:
 def _definitions() -> Iterator[tuple[str, list[str]]]:
     """A trigger's name has the hash of its text, so one that is out of date shows by its name."""
     for table, model in watched_tables().items():
-        for event, rows in ROWS.items():
-            lookups = (SCOPES.get(model, "NULL").format(row=row) for row in rows)
+        for event, records in RECORDS_BY_EVENT.items():
+            lookups = (SCOPES.get(model, "NULL").format(record=record) for record in records)
             scopes = dict.fromkeys(f"COALESCE(({lookup}), '{EVERYTHING_ELSE}')" for lookup in lookups)
             body = "".join(RENEW[connection.vendor].format(scope=scope) for scope in scopes)
             digest = hashlib.sha256(repr((CREATE, table, body)).encode()).hexdigest()[:8]

@@ -21,7 +21,7 @@ class Corpus(models.Model):
     licence = models.TextField(blank=True)
     guidelines = models.TextField(blank=True)  # Markdown.
     data_link = models.URLField(max_length=500, blank=True)  # A third party hands out the data there.
-    link_has_test = models.BooleanField(default=False)  # The test data too.
+    link_has_test = models.BooleanField(default=False)  # The link leads to the test data too.
     withhold_development = models.BooleanField(default=False)
 
     class Meta:
@@ -55,7 +55,11 @@ class Corpus(models.Model):
         return next((edition.language for edition in self.editions.all() if edition.is_current), "")
 
     def edition(self, split: str) -> "Edition | None":
-        return next((e for e in self.editions.all() if e.is_current and e.split == split), None)
+        """The current one. It is looked for in Python, so that prefetched editions need no query."""
+        for edition in self.editions.all():
+            if edition.is_current and edition.split == split:
+                return edition
+        return None
 
 
 class GuidelinesFile(StoredFile):

@@ -11,7 +11,7 @@ class Split(models.TextChoices):
 
 
 def split_name(split: str) -> str:
-    """As it stands within a sentence."""
+    """The split's name in lower case, for use within a sentence."""
     return Split(split).label.lower()
 
 
@@ -30,7 +30,7 @@ class Edition(models.Model):
     corpus = models.ForeignKey("Corpus", models.CASCADE, related_name="editions")
     split = models.CharField(max_length=20, choices=Split)
     is_current = models.BooleanField(default=False)
-    fingerprint = models.CharField(max_length=64)  # Of everything that is frozen.
+    fingerprint = models.CharField(max_length=64)  # A hash of the files, options and scorer version.
     created_at = models.DateTimeField(auto_now_add=True)
 
     language = models.CharField(max_length=35, blank=True)
@@ -86,7 +86,8 @@ class Copy(StoredFile):
 
     edition = models.ForeignKey(Edition, models.CASCADE, related_name="copies")
     role = models.CharField(max_length=20, choices=Role)
-    number = models.PositiveSmallIntegerField(default=1)  # Among the references of a translation or summary.
+    # A translation or a summary can have several references, and this says which one the file is.
+    number = models.PositiveSmallIntegerField(default=1)
     is_local = models.BooleanField(default=False)
 
     class Meta:

@@ -11,7 +11,7 @@ class Revision(models.Model):
     language = models.CharField(max_length=35, blank=True)
     encoding = models.CharField(max_length=35, blank=True)
     options = models.JSONField(default=dict)
-    job = models.ForeignKey("Job", models.SET_NULL, null=True, related_name="+")  # The latest.
+    job = models.ForeignKey("Job", models.SET_NULL, null=True, related_name="+")  # Its latest job.
     editions = models.ManyToManyField(Edition, related_name="+")  # What it would make current.
     misfits = models.JSONField(default=list)  # Pairs: a run that cannot be scored on the new data, and why.
 

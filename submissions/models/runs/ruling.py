@@ -7,9 +7,8 @@ from django.utils.translation import get_language, gettext
 class Note(models.Model):
     run = models.ForeignKey("Run", models.CASCADE, related_name="notes")
     text = models.TextField()  # In English.
-    translations = models.JSONField(
-        default=dict
-    )  # By language. The organizers' own words are as typed in each.
+    # By language. Only the site's wording is translated, and not what the organizers typed.
+    translations = models.JSONField(default=dict)
 
     class Meta:
         ordering = ["id"]

@@ -26,7 +26,7 @@ class Round(models.TextChoices):
 
 
 def round_name(round: str) -> str:
-    """As it stands within a sentence."""
+    """The round's name in lower case, for use within a sentence."""
     return Round(round).label.lower()
 
 
@@ -53,14 +53,14 @@ class Run(StoredFile, Work):
     label = models.CharField(max_length=run_id.LONGEST)  # The run's id as users see it: a, b, …
     received_at = models.DateTimeField()
     uploaded_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
-    declaration = models.TextField(blank=True)  # Its external resources.
+    declaration = models.TextField(blank=True)  # The external resources that it used.
     is_automatic = models.BooleanField(default=False)  # As its team has affirmed.
     is_extra = models.BooleanField(default=False)  # It used a granted attempt, and none of the quota.
-    notices = models.JSONField(default=list)  # From the check against the input.
+    notices = models.JSONField(default=list)  # Warnings from the check against the input.
     withdrawn_at = models.DateTimeField(null=True)
     is_disqualified = models.BooleanField(default=False)
     is_track_fixed = models.BooleanField(default=False)  # Organizers have moved it, so its team cannot.
-    turn_at = models.DateTimeField(null=True)  # Its place in the queue. None: it came in bulk.
+    turn_at = models.DateTimeField(null=True)  # Its place in the queue, or None if it came in bulk.
     scoring_seconds = models.FloatField(null=True)
 
     objects = RunQuerySet.as_manager()

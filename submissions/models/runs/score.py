@@ -48,17 +48,18 @@ class Score(models.Model):
 
     @staticmethod
     def fields_of(result: Result) -> dict[str, Any]:
-        tally, evidence = io.BytesIO(), result.evidence
+        evidence = result.evidence
         counts = result.tally
         if counts.dtype.kind == "i" and counts.min() >= 0:
             counts = counts.astype(np.min_scalar_type(counts.max()))  # Fewer bytes to compress.
-        np.savez_compressed(tally, tally=counts)
+        packed_tally = io.BytesIO()
+        np.savez_compressed(packed_tally, tally=counts)
         return {
             "value": evidence.score if evidence else None,
             "metrics": result.metrics,
             "intervals": result.intervals,
             "notices": result.notices,
-            "tally": tally.getvalue(),
+            "tally": packed_tally.getvalue(),
             "replicates": evidence.replicates.astype("<f8").tobytes() if evidence else b"",
             "fingerprints": evidence.fingerprints.astype("<u4").tobytes() if evidence else b"",
         }
@@ -68,10 +69,11 @@ class Score(models.Model):
 
     def evidence(self, edition: Edition) -> Evidence:
         assert self.value is not None
-        replicates, prints = np.frombuffer(self.replicates, "<f8"), np.frombuffer(self.fingerprints, "<u4")
-        return Evidence(self.value, replicates, prints, edition.effective_units)
+        replicates = np.frombuffer(self.replicates, "<f8")
+        fingerprints = np.frombuffer(self.fingerprints, "<u4")
+        return Evidence(self.value, replicates, fingerprints, edition.effective_units)
 
     def result(self, edition: Edition) -> Result:
-        """As the scorer gave it. The caller has the edition at hand."""
+        """The result as the scorer gave it. The edition is passed in to save a query."""
         evidence = None if self.value is None else self.evidence(edition)
         return Result("", self.metrics, self.intervals, self.notices, self.read_tally(), evidence)

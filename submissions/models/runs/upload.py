@@ -18,7 +18,7 @@ class Upload(models.Model):
 
 
 class UploadPart(models.Model):
-    """One of those files. It has become a run, was turned away, or waits for the team to say what it is."""
+    """One file of an upload. It has become a run, was refused, or waits for the team to say what it is."""
 
     upload = models.ForeignKey(Upload, models.CASCADE, related_name="parts")
     file_name = models.CharField(max_length=NAME_LENGTH)

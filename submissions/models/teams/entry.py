@@ -4,14 +4,14 @@ from django.utils.translation import gettext, pgettext
 
 from submissions.models.runs import run_id
 
-CLOSED_TRACK, OPEN_TRACK = "closed", "open"
+CLOSED_TRACK = "closed"
+OPEN_TRACK = "open"
 
 
 def track_name(track: str) -> str:
     """A track that the organizers have named keeps its name in every language."""
-    return {CLOSED_TRACK: pgettext("track", "closed"), OPEN_TRACK: pgettext("track", "open")}.get(
-        track, track
-    )
+    translated = {CLOSED_TRACK: pgettext("track", "closed"), OPEN_TRACK: pgettext("track", "open")}
+    return translated.get(track, track)
 
 
 class Entry(models.Model):
@@ -21,9 +21,9 @@ class Entry(models.Model):
     corpus = models.ForeignKey("Corpus", models.CASCADE, related_name="entries")
     track = models.SlugField(db_index=False)
     created_at = models.DateTimeField(auto_now_add=True)
-    has_left = models.BooleanField(default=False)  # The row stays, with its runs and its used attempts.
+    has_left = models.BooleanField(default=False)  # The entry stays, with its runs and its used attempts.
     extra_attempts = models.JSONField(default=dict)  # By round, as granted by the organizers.
-    # Blank: the latest evaluation run is primary.
+    # If this is blank, the latest evaluation run is primary.
     primary_label = models.CharField(max_length=run_id.LONGEST, blank=True)
 
     class Meta:

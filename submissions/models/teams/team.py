@@ -55,7 +55,7 @@ class Team(models.Model):
 class Membership(models.Model):
     team = models.ForeignKey(Team, models.CASCADE, related_name="memberships")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="memberships")
-    # The team's, for the constraint.
+    # A copy of the team's bakeoff, so that a constraint can allow a person one team in each.
     bakeoff = models.ForeignKey("Bakeoff", models.CASCADE, related_name="+")
     is_contact = models.BooleanField(default=False)
 
