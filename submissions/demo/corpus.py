@@ -33,7 +33,7 @@ PATTERNS = [
     "place people manner verb topic matter 和 matter 。",
 ]
 SURNAMES = "王李张刘陈杨黄赵周吴林高马何江方白金石田"
-GIVEN = "明华文建国平海山云青春江东新成学生天安乐雨林中和高"
+GIVEN_NAME_CHARACTERS = "明华文建国平海山云青春江东新成学生天安乐雨林中和高"
 PLACE_PARTS = ("青白东南西北长平金安石云新海江高林", "河山江州湖阳川海安田原林", ["市", "县", "镇", "", ""])
 BODY_KINDS = ["大学", "研究所", "公司", "协会", "中心", "学会", "学院"]
 
@@ -58,11 +58,9 @@ def plain(sentence: Sentence) -> str:
 
 def as_xml(sentences: list[Sentence]) -> str:
     def element(word: Word) -> str:
-        return (
-            f'<w><NAMEX TYPE="{word.entity}">{word.text}</NAMEX></w>'
-            if word.entity
-            else f"<w>{word.text}</w>"
-        )
+        if word.entity:
+            return f'<w><NAMEX TYPE="{word.entity}">{word.text}</NAMEX></w>'
+        return f"<w>{word.text}</w>"
 
     body = "".join(f"<SENTENCE>{''.join(map(element, sentence))}</SENTENCE>\n" for sentence in sentences)
     return f'<?xml version="1.0" encoding="utf-8"?>\n<!-- Generated text, not real news. -->\n<TEXT>\n{body}</TEXT>\n'
@@ -72,18 +70,22 @@ class _Grammar:
     def __init__(self, seed: int) -> None:
         self.random = random.Random(seed)
         # Every split has the same well-known names. The rest are new, which makes the tasks hard.
-        fame = random.Random(0)
-        self.known_people = [_person(fame) for _ in range(40)]
-        self.known_places = [_place(fame) for _ in range(30)]
+        shared_random = random.Random(0)
+        self.known_people = [_person(shared_random) for _ in range(40)]
+        self.known_places = [_place(shared_random) for _ in range(30)]
 
     def sentence(self) -> Sentence:
-        return [word for slot in self.random.choice(PATTERNS).split() for word in self.fill(slot)]
+        words = []
+        for slot in self.random.choice(PATTERNS).split():
+            words += self.fill(slot)
+        return words
 
     def fill(self, slot: str) -> list[Word]:
         rng = self.random
         match slot:
             case "person":
-                return [Word(self.common(self.known_people) if rng.random() < 0.4 else _person(rng), "PER")]
+                name = self.common(self.known_people) if rng.random() < 0.4 else _person(rng)
+                return [Word(name, "PER")]
             case "place":
                 return [Word(self.place(), "LOC")]
             case "body":
@@ -95,18 +97,21 @@ class _Grammar:
                 return [Word(str(rng.randint(12, 900)))]
             case "share":
                 return [Word(f"{rng.randint(1, 30)}.{rng.randint(1, 9)}%")]
-        return [Word(self.common(WORDS[slot].split()) if slot in WORDS else slot)]
+        if slot in WORDS:
+            return [Word(self.common(WORDS[slot].split()))]
+        return [Word(slot)]
 
     def place(self) -> str:
         return self.common(self.known_places) if self.random.random() < 0.6 else _place(self.random)
 
     def common(self, choices: list[str]) -> str:
         """Earlier choices are likelier, as in Zipf's law."""
-        return self.random.choices(choices, [1 / rank for rank in range(1, len(choices) + 1)])[0]
+        weights = [1 / rank for rank in range(1, len(choices) + 1)]
+        return self.random.choices(choices, weights)[0]
 
 
 def _person(rng: random.Random) -> str:
-    return rng.choice(SURNAMES) + "".join(rng.choices(GIVEN, k=rng.choice([1, 2, 2])))
+    return rng.choice(SURNAMES) + "".join(rng.choices(GIVEN_NAME_CHARACTERS, k=rng.choice([1, 2, 2])))
 
 
 def _place(rng: random.Random) -> str:

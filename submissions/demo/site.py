@@ -1,17 +1,14 @@
 """Writes the demo's corpora, runs and manifests, and loads them as any organizer's would be."""
 
-import json
-from collections.abc import Callable
-from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+import tomli_w
 from django.conf import settings
 from django.utils import timezone
 
 from bakeoff_site.disk import stored_secret, write_durably
-from submissions.demo import corpus, systems
-from submissions.demo.corpus import Sentence, Word
+from submissions.demo import corpus, runs
 from submissions.domain.accounts import bootstrap
 from submissions.domain.organizing import organizers
 from submissions.domain.rules import schedule
@@ -19,7 +16,8 @@ from submissions.domain.teams import registration
 from submissions.exchange import loading
 from submissions.models import Bakeoff
 
-FINISHED, RUNNING = "demo-finished", "demo"
+FINISHED = "demo-finished"
+RUNNING = "demo"
 TIME_LEFT = timedelta(days=14)
 RULES = """\
 - Runs must be **fully automatic**: no editing by hand.
@@ -29,47 +27,6 @@ RULES = """\
 GENERATED = (
     "The corpus is generated from a small grammar: it is not real news, and the generator gave its labels."
 )
-SYSTEMS = [  # Team, track, run id, learner, and whether it also learns from text that the organizers did not give.
-    ("Wide perceptron", "closed", "a", systems.perceptron(passes=3, window=2), False),
-    ("Wide perceptron", "closed", "b", systems.perceptron(passes=1, window=2), False),
-    ("Narrow perceptron", "closed", "a", systems.perceptron(passes=3, window=1), False),
-    ("Hasty perceptron", "closed", "a", systems.perceptron(passes=1, window=1), False),
-    ("隐马尔可夫 (HMM)", "closed", "a", systems.hidden_markov_model, False),
-    ("Commonest tag", "closed", "a", systems.most_frequent_tag, False),
-    ("Narrow perceptron", "open", "a", systems.perceptron(passes=1, window=1), True),
-    ("隐马尔可夫 (HMM)", "open", "a", systems.hidden_markov_model, True),
-]
-
-
-@dataclass(frozen=True)
-class Exercise:
-    """One task on the demo's text, seen as tagging characters."""
-
-    task: str
-    tags_of: Callable[[Word], list[str]]
-    write: Callable[[str, list[str]], str]
-
-    def examples(self, sentences: list[Sentence]) -> list[systems.Example]:
-        return [(corpus.plain(s), [tag for word in s for tag in self.tags_of(word)]) for s in sentences]
-
-
-def _word_tags(word: Word) -> list[str]:
-    return ["B", *"M" * (len(word.text) - 2), "E"] if len(word.text) > 1 else ["S"]
-
-
-def _entity_tags(word: Word) -> list[str]:
-    return [f"{'I' if at else 'B'}-{word.entity}" if word.entity else "O" for at in range(len(word.text))]
-
-
-def _spaced(text: str, tags: list[str]) -> str:
-    return "".join(char + " " * (tag in "ES") for char, tag in zip(text, tags, strict=True)).strip() + "\n"
-
-
-def _in_columns(text: str, tags: list[str]) -> str:
-    return "".join(f"{char}\t{tag}\n" for char, tag in zip(text, tags, strict=True)) + "\n"
-
-
-EXERCISES = [Exercise("ws", _word_tags, _spaced), Exercise("ner", _entity_tags, _in_columns)]
 
 
 def load_bakeoffs() -> list[int]:
@@ -109,7 +66,9 @@ def create_accounts() -> dict[str, str]:
         f"{role}@example.org": stored_secret(settings.DATA_DIR / "demo" / f"{role}-password", 9)
         for role in ("participant", "organizer")
     }
-    participant, organizer = (bootstrap.ensure_account(*sign_in) for sign_in in passwords.items())
+    participant, organizer = (
+        bootstrap.ensure_account(email, password) for email, password in passwords.items()
+    )
     organizer.user_permissions.add(organizers.creation_permission())
     for bakeoff in Bakeoff.objects.filter(slug__in=[FINISHED, RUNNING]):
         bakeoff.organizers.add(organizer)
@@ -121,22 +80,11 @@ def create_accounts() -> dict[str, str]:
 
 
 def _write_data(folder: Path) -> None:
-    training, extra = corpus.generate(1, 400), corpus.generate(2, 1000)
-    tests = {FINISHED: corpus.generate(3, 400), RUNNING: corpus.generate(4, 400)}
-    files = {f"{name}.xml": corpus.as_xml(sentences) for name, sentences in tests.items()}
-    for exercise in EXERCISES:
-        for name, sentences in (("training", training), ("development", corpus.generate(5, 200))):
-            files[f"{exercise.task}-{name}.txt"] = "".join(
-                exercise.write(*e) for e in exercise.examples(sentences)
-            )
-        for number, (*_, learn, uses_extra) in enumerate(SYSTEMS):
-            tagger = learn(exercise.examples(training + extra if uses_extra else training))
-            for slug, sentences in tests.items():
-                texts = map(corpus.plain, sentences)
-                files[f"{slug}-{exercise.task}-{number}.txt"] = "".join(
-                    exercise.write(t, tagger(t)) for t in texts
-                )
-    for name, text in files.items():
+    test_sets = {
+        FINISHED: corpus.generate(seed=3, sentences=400),
+        RUNNING: corpus.generate(seed=4, sentences=400),
+    }
+    for name, text in runs.files(test_sets).items():
         write_durably(folder / name, text.encode())
 
 
@@ -146,36 +94,41 @@ def _dates(deadline: datetime) -> dict[str, datetime]:
 
 
 def _manifest(slug: str, title: str, description: str, deadline: datetime) -> str:
-    def table(header: str, **keys: str) -> str:
-        return "\n".join(
-            [header, *(f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in keys.items()), ""]
+    corpus_sections = []
+    run_sections = []
+    for task in runs.TASKS:
+        corpus_sections.append(
+            {
+                "task": task.name,
+                "slug": "news",
+                "title": "Generated Chinese news",
+                "language": "zh-Hans",
+                "encoding": "gb18030",
+                "training": f"{task.name}-training.txt",
+                "development": f"{task.name}-development.txt",
+                "truth": f"{slug}.xml",
+            }
         )
-
-    dates = (f"{name} = {at:%Y-%m-%dT%H:%M:%SZ}" for name, at in _dates(deadline).items())
-    tables = [
-        table("", slug=slug, title=title, description=description, rules=RULES),
-        "\n".join(["[schedule]", *dates, ""]),
-    ]
-    for task in (exercise.task for exercise in EXERCISES):
-        tables.append(
-            table(
-                "[[corpus]]",
-                task=task,
-                slug="news",
-                title="Generated Chinese news",
-                language="zh-Hans",
-                encoding="gb18030",
-                training=f"{task}-training.txt",
-                development=f"{task}-development.txt",
-                truth=f"{slug}.xml",
+        for number, entrant in enumerate(runs.ENTRANTS):
+            declaration = "Also trained on 1,000 more generated sentences." if entrant.uses_extra_text else ""
+            run_sections.append(
+                {
+                    "team": entrant.team,
+                    "task": task.name,
+                    "corpus": "news",
+                    "track": entrant.track,
+                    "id": entrant.run_id,
+                    "file": f"{slug}-{task.name}-{number}.txt",
+                    "declaration": declaration,
+                }
             )
-        )
-        for number, (team, track, label, _, uses_extra) in enumerate(SYSTEMS):
-            declaration = "Also trained on 1,000 more generated sentences." if uses_extra else ""
-            place = {"task": task, "corpus": "news", "track": track, "id": label}
-            tables.append(
-                table(
-                    "[[run]]", team=team, **place, file=f"{slug}-{task}-{number}.txt", declaration=declaration
-                )
-            )
-    return "\n".join(tables).lstrip()
+    manifest = {
+        "slug": slug,
+        "title": title,
+        "description": description,
+        "rules": RULES,
+        "schedule": _dates(deadline),
+        "corpus": corpus_sections,
+        "run": run_sections,
+    }
+    return tomli_w.dumps(manifest)

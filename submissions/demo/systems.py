@@ -18,28 +18,33 @@ def most_frequent_tag(examples: Sequence[Example]) -> Tagger:
             seen[char][tag] += 1
     best = {char: counts.most_common(1)[0][0] for char, counts in seen.items()}
     fallback = Counter(best.values()).most_common(1)[0][0]
-    return lambda text: [best.get(char, fallback) for char in text]
+
+    def look_up(text: str) -> list[str]:
+        return [best.get(char, fallback) for char in text]
+
+    return look_up
 
 
 def hidden_markov_model(examples: Sequence[Example]) -> Tagger:
     states = sorted({tag for _, tags in examples for tag in tags})
-    symbols = {
-        char: number for number, char in enumerate(sorted({c for text, _ in examples for c in text}), 1)
-    }
-    moves = np.full((len(states) + 1, len(states)), 0.01)  # The last row is the start of a sentence.
+    alphabet = sorted({char for text, _ in examples for char in text})
+    symbols = {char: number for number, char in enumerate(alphabet, 1)}
+    transitions = np.full((len(states) + 1, len(states)), 0.01)  # The last row is the start of a sentence.
     emissions = np.full((len(states), len(symbols) + 1), 0.1)  # Column 0 is any unseen character.
     for text, tags in examples:
         path = [states.index(tag) for tag in tags]
         for (previous, state), char in zip(pairwise([-1, *path]), text, strict=True):
-            moves[previous, state] += 1
+            transitions[previous, state] += 1
             emissions[state, symbols[char]] += 1
-    moves, emissions = (np.log(table / table.sum(axis=1, keepdims=True)) for table in (moves, emissions))
+    transitions = np.log(transitions / transitions.sum(axis=1, keepdims=True))
+    emissions = np.log(emissions / emissions.sum(axis=1, keepdims=True))
 
     def viterbi(text: str) -> list[str]:
         first, *rest = emissions.T[[symbols.get(char, 0) for char in text]]
-        best, pointers = moves[-1] + first, []
+        best = transitions[-1] + first
+        pointers = []
         for emitted in rest:
-            candidates = best[:, None] + moves[:-1]
+            candidates = best[:, None] + transitions[:-1]
             pointers.append(candidates.argmax(axis=0))
             best = candidates.max(axis=0) + emitted
         path = [int(best.argmax())]
@@ -53,33 +58,35 @@ def hidden_markov_model(examples: Sequence[Example]) -> Tagger:
 def perceptron(passes: int, window: int) -> Learner:
     """Tags from left to right, by the characters within `window` places and the previous tag."""
 
-    def features(text: str, at: int, previous: str) -> list[tuple[object, ...]]:
-        around = (" " * window + text + " " * window)[at : at + 2 * window + 1]
+    def features(text: str, position: int, previous: str) -> list[tuple[object, ...]]:
+        around = (" " * window + text + " " * window)[position : position + 2 * window + 1]
         pairs = [(place, around[place : place + 2]) for place in range(2 * window)]
-        return [(previous,), (previous, text[at]), *enumerate(around), *pairs]
+        return [(previous,), (previous, text[position]), *enumerate(around), *pairs]
 
     def learn(examples: Sequence[Example]) -> Tagger:
         labels = sorted({tag for _, tags in examples for tag in tags})
         weights: dict[tuple[object, ...], dict[str, int]] = defaultdict(lambda: defaultdict(int))
 
         def tag(text: str, truth: list[str] | None = None) -> list[str]:
+            """With the truth, it also learns from each mistake."""
             tags = [""]
-            for at in range(len(text)):
-                active = features(text, at, tags[-1])
+            for position in range(len(text)):
+                active = features(text, position, tags[-1])
                 scores = dict.fromkeys(labels, 0)
                 for feature in active:
                     for label, weight in weights[feature].items():
                         scores[label] += weight
                 guess = max(labels, key=scores.__getitem__)
-                if truth and guess != truth[at]:
+                if truth and guess != truth[position]:
                     for feature in active:
-                        weights[feature][truth[at]] += 1
+                        weights[feature][truth[position]] += 1
                         weights[feature][guess] -= 1
-                tags.append(truth[at] if truth else guess)
+                tags.append(truth[position] if truth else guess)
             return tags[1:]
 
-        for text, truth in list(examples) * passes:
-            tag(text, truth)
+        for _ in range(passes):
+            for text, truth in examples:
+                tag(text, truth)
         return tag
 
     return learn
