@@ -23,15 +23,17 @@ def of(bakeoff: Bakeoff) -> QuerySet[Job]:
 
 
 def name(job: Job) -> str:
-    return f"{job.bakeoff.slug if job.bakeoff else 'bakeoff'}-{job.arguments['export']}"
+    slug = job.bakeoff.slug if job.bakeoff else "bakeoff"
+    return f"{slug}-{job.arguments['export']}"
 
 
 @transaction.atomic
 def start(organizer: Viewer, kind: Kind, site: str) -> Job:
-    """One that is under way is not begun again."""
+    """If an export of this kind is under way, its job is returned and no other is started."""
     earlier = of(organizer.bakeoff).filter(arguments__export=kind.value)
-    if running := next((job for job in earlier if not job.is_finished), None):
-        return running
+    for job in earlier:
+        if not job.is_finished:
+            return job
     earlier.delete()
     audit_log.record(organizer, f"Ordered the {kind} export.")
     return jobs.start(Job.Kind.EXPORT, organizer.bakeoff, organizer.account, export=kind.value, site=site)

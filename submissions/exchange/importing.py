@@ -1,4 +1,4 @@
-"""A new bakeoff from a zip: a manifest with its files, or an archive. It can replace no other."""
+"""A new bakeoff from a zip: a manifest with its files, or an archive. It cannot replace an existing bakeoff."""
 
 import posixpath
 import sys
@@ -20,7 +20,7 @@ from submissions.domain.rules import audit_log
 from submissions.domain.rules.visibility import Viewer
 from submissions.exchange import loading, packed
 from submissions.exchange import manifest as manifests
-from submissions.exchange.archive import records, restoring
+from submissions.exchange.archive import reading, records, restoring
 from submissions.exchange.manifest import Manifest
 from submissions.models import Bakeoff, Job
 from submissions.models.stored_file import digest, store
@@ -29,7 +29,7 @@ MOST_FILES = 5000
 
 
 @dataclass(frozen=True)
-class Opened:
+class OpenedZip:
     manifest: Manifest
     read: loading.Read
     archive: records.Archive | None
@@ -68,64 +68,71 @@ def load(path: Path) -> tuple[Bakeoff, records.Archive | None]:
         file = File(str(path), path.read_bytes())
     except OSError as error:
         raise Refusal(f"{path} cannot be read: {error.strerror}.") from None
-    opened = _open(file, packed.Budget(sys.maxsize // 2, 10**6, limits.FILE_BYTES))
-    manifest, archive = opened.manifest, opened.archive
+    generous = packed.Budget(most_bytes=sys.maxsize // 2, most_files=10**6, largest_file=limits.FILE_BYTES)
+    opened = _open(file, generous)
+    manifest = opened.manifest
+    archive = opened.archive
     if archive is None:
         return loading.load_manifest(manifest, opened.read).bakeoff, None
-    if known := Bakeoff.objects.filter(slug=manifest.slug, log__text=_mark(digest(file))).first():
+    if known := Bakeoff.objects.filter(slug=manifest.slug, log__text=_log_text(digest(file))).first():
         return known, archive
     drafting.require_free(manifest.slug)
     plans = loading.check(manifest, opened.read, None, jobs.Progress())
     with transaction.atomic():
-        actor = Viewer(
-            loading.ensure_bakeoff(manifest, archive.is_published), AnonymousUser(), timezone.now()
-        )
+        bakeoff = loading.ensure_bakeoff(manifest, archive.is_published)
+        actor = Viewer(bakeoff, AnonymousUser(), timezone.now())
         loading.store(actor, manifest, opened.read, plans, jobs.Progress())
         _restore_once(actor, opened, digest(file), keep_numbers=True)
-    return actor.bakeoff, archive
+    return bakeoff, archive
 
 
-def _restore_once(actor: Viewer, opened: Opened, sha256: str, *, keep_numbers: bool) -> None:
-    if opened.archive and not actor.bakeoff.log.filter(text=_mark(sha256)).exists():
+def _restore_once(actor: Viewer, opened: OpenedZip, sha256: str, *, keep_numbers: bool) -> None:
+    if opened.archive and not actor.bakeoff.log.filter(text=_log_text(sha256)).exists():
         try:
             with transaction.atomic():
                 restoring.restore(actor, opened.archive, opened.read, keep_numbers=keep_numbers)
-                audit_log.record(actor, _mark(sha256))
+                audit_log.record(actor, _log_text(sha256))
         except IntegrityError:
             raise Refusal(f"{records.NAME} lists a team, an entry or a run twice.") from None
 
 
-def _mark(sha256: str) -> str:
+def _log_text(sha256: str) -> str:
+    """A repeated load looks for this line in the log, to tell that the archive is restored already."""
     return f"Restored the archive with the SHA-256 {sha256}."
 
 
-def _open(upload: File, budget: packed.Budget) -> Opened:
-    files = {_key(file.name): file for file in packed.unpack([upload], budget)}
-    found = [path for path in files if PurePosixPath(path).name.lower() == manifests.NAME]
-    if len(found) != 1:
-        fault = f"several: {', '.join(found[:3])}" if found else "none"
+def _open(upload: File, budget: packed.Budget) -> OpenedZip:
+    files = {_normalized(file.name): file for file in packed.unpack([upload], budget)}
+    manifest_paths = [path for path in files if PurePosixPath(path).name.lower() == manifests.NAME]
+    if len(manifest_paths) != 1:
+        fault = f"several: {', '.join(manifest_paths[:3])}" if manifest_paths else "none"
         raise Refusal(
             f"The zip must hold one {manifests.NAME} with the files that it names. This has {fault}."
         )
+    [manifest_path] = manifest_paths
+    folder = posixpath.dirname(manifest_path)
 
     def find(name: str) -> File | None:
-        return files.get(_key(posixpath.join(posixpath.dirname(found[0]), name.replace("\\", "/"))))
+        path = posixpath.join(folder, name.replace("\\", "/"))
+        return files.get(_normalized(path))
 
     def read(name: str) -> File:
+        file = find(name)
         with naming(name):
-            if (file := find(name)) is None:
+            if file is None:
                 raise Refusal("The zip has no such file. A manifest can name only files inside its own zip.")
         return File(name, file.data)
 
-    # The archive's format is asked first, since a later one may have keys that this manifest does not know.
-    archive = restoring.parse(read(records.NAME)) if find(records.NAME) else None
-    manifest = manifests.parse(files[found[0]])
+    # The archive's format is checked first, since a later format's manifest may have keys that are unknown here.
+    archive = reading.parse(read(records.NAME)) if find(records.NAME) else None
+    manifest = manifests.parse(files[manifest_path])
     for name in manifest.file_names():
-        read(name)
+        read(name)  # It refuses a file that is missing.
     if archive:
-        restoring.check(archive, manifest, read)
-    return Opened(manifest, read, archive)
+        reading.check(archive, manifest, read)
+    return OpenedZip(manifest, read, archive)
 
 
-def _key(path: str) -> str:
-    return unicodedata.normalize("NFC", posixpath.normpath(path))  # macOS decomposes the letters of names.
+def _normalized(path: str) -> str:
+    """macOS stores an accented letter of a file name as two characters, and a manifest has it as one."""
+    return unicodedata.normalize("NFC", posixpath.normpath(path))

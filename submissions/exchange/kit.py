@@ -13,6 +13,7 @@ from submissions.domain.datasets.downloads import OfferedFile
 from submissions.domain.rules.visibility import Viewer
 from submissions.exchange import zips
 from submissions.models import Corpus, Role, Round, Split
+from submissions.models.teams.entry import CLOSED_TRACK
 
 
 def name(corpus: Corpus) -> str:
@@ -35,8 +36,9 @@ def write(viewer: Viewer, corpus: Corpus, site: str) -> bytes | None:
         "README.txt": render_to_string("kit/README.txt", context).encode(),
         "SHA256SUMS": "".join(f"{offer.copy.sha256}  {offer.file_name}\n" for offer in offers).encode(),
         "model_output.py": files("scoring").joinpath("model_output.py").read_bytes(),
-        **({"LICENCE.txt": f"{corpus.licence}\n".encode()} if corpus.licence else {}),
     }
+    if corpus.licence:
+        contents["LICENCE.txt"] = f"{corpus.licence}\n".encode()
     for offer in offers:
         contents[offer.file_name] = offer.copy.read().data
         downloads.note_fetch(viewer, corpus, offer)
@@ -44,46 +46,57 @@ def write(viewer: Viewer, corpus: Corpus, site: str) -> bytes | None:
 
 
 def _commands(viewer: Viewer, corpus: Corpus, offers: list[OfferedFile], site: str) -> dict[str, list[str]]:
-    """By their purpose, for each split whose sample run is in the kit."""
-
-    def names(split: Split, role: Role) -> list[str]:
-        return [
-            offer.file_name
-            for offer in offers
-            if (offer.copy.edition.split, offer.copy.role) == (split, role)
-        ]
-
-    def given(option: str, split: Split, role: Role) -> list[str]:
-        return [word for file_name in names(split, role) for word in (option, file_name)]
-
-    track = next(
-        (entry.track for entry in viewer.entries if entry.corpus == corpus), viewer.bakeoff.tracks[0]
-    )
+    """Command lines by their purpose, for each split whose sample run is in the kit."""
+    commands: dict[str, list[str]] = {"check": [], "score": [], "login": [_line("login", site)], "submit": []}
     test_round = Round.POST if viewer.has_come(viewer.bakeoff.results_public) else Round.EVALUATION
-    commands: dict[str, list[list[str]]] = {
-        "check": [],
-        "score": [],
-        "login": [["login", site]],
-        "submit": [],
-    }
-    for split, round in ((Split.DEVELOPMENT, Round.PRACTICE), (Split.TEST, test_round)):
-        edition = corpus.edition(split)
-        for sample in names(split, Role.SAMPLE):
-            assert edition
-            task = [corpus.task, *["--language", edition.language] * bool(edition.language)]
-            for key, value in edition.options.items():
-                task += ["--option", f"{key}={json.dumps(value, ensure_ascii=False)}"]
-            commands["check"].append(["check", *task, *given("--input", split, Role.INPUT), sample])
-            if truth := given("--truth", split, Role.TRUTH):
-                more = given("--training", Split.TEST, Role.TRAINING) + given(
-                    "--documents", split, Role.DOCUMENTS
-                )
-                commands["score"].append(["score", *task, *truth, *more, sample])
-            # The sample itself is sent only for practice: the other rounds' attempts are few.
-            run = sample if round == Round.PRACTICE else "YOUR-RUN"
-            resources = ["--resources", "None."] * (track != "closed")
-            place = ["--entry", f"{corpus}/{track}", "--round", round.value]
-            commands["submit"].append(
-                ["submit", viewer.bakeoff.slug, run, *place, *resources, "--automatic", "--wait"]
-            )
-    return {purpose: [shlex.join(["bakeoff", *words]) for words in own] for purpose, own in commands.items()}
+    for round in (Round.PRACTICE, test_round):
+        split = round.data_split
+        for sample in _file_names(offers, split, Role.SAMPLE):
+            task = _task_arguments(corpus, split)
+            inputs = _file_options("--input", offers, split, Role.INPUT)
+            commands["check"].append(_line("check", *task, *inputs, sample))
+            if truth := _file_options("--truth", offers, split, Role.TRUTH):
+                training = _file_options("--training", offers, Split.TEST, Role.TRAINING)
+                documents = _file_options("--documents", offers, split, Role.DOCUMENTS)
+                commands["score"].append(_line("score", *task, *truth, *training, *documents, sample))
+            commands["submit"].append(_submit_line(viewer, corpus, round, sample))
+    return commands
+
+
+def _line(*arguments: str) -> str:
+    return shlex.join(["bakeoff", *arguments])
+
+
+def _file_names(offers: list[OfferedFile], split: Split, role: Role) -> list[str]:
+    return [
+        offer.file_name for offer in offers if offer.copy.edition.split == split and offer.copy.role == role
+    ]
+
+
+def _file_options(option: str, offers: list[OfferedFile], split: Split, role: Role) -> list[str]:
+    arguments = []
+    for file_name in _file_names(offers, split, role):
+        arguments += [option, file_name]
+    return arguments
+
+
+def _task_arguments(corpus: Corpus, split: Split) -> list[str]:
+    edition = corpus.edition(split)
+    assert edition
+    arguments = [corpus.task]
+    if edition.language:
+        arguments += ["--language", edition.language]
+    for key, value in edition.options.items():
+        arguments += ["--option", f"{key}={json.dumps(value, ensure_ascii=False)}"]
+    return arguments
+
+
+def _submit_line(viewer: Viewer, corpus: Corpus, round: Round, sample: str) -> str:
+    entered_tracks = [entry.track for entry in viewer.entries if entry.corpus == corpus]
+    track = entered_tracks[0] if entered_tracks else viewer.bakeoff.tracks[0]
+    # The sample itself is sent only for practice: the other rounds' attempts are few.
+    run = sample if round == Round.PRACTICE else "YOUR-RUN"
+    options = ["--entry", f"{corpus}/{track}", "--round", round.value]
+    if track != CLOSED_TRACK:
+        options += ["--resources", "None."]
+    return _line("submit", viewer.bakeoff.slug, run, *options, "--automatic", "--wait")

@@ -2,7 +2,7 @@
 
 import tomllib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable
 from typing import Annotated, Any, Self
 
 from pydantic import (
@@ -20,17 +20,26 @@ from pydantic import (
 from scoring import File, Refusal
 from scoring.formats.text import codec_name
 from scoring.refusal import naming
-from submissions.domain.datasets.sources import SLOTS, Slot
+from submissions.domain.datasets.sources import Slot
 from submissions.domain.rules import schedule
 from submissions.domain.runs.intake import clean_label
 from submissions.domain.teams.registration import clean_name, name_key
-from submissions.models import Round
+from submissions.models import Role, Round, Split
 
 NAME = "bakeoff.toml"
+# The key of a corpus that names the files of each split and role.
+SLOT_KEYS: dict[Slot, str] = {
+    (Split.TEST, Role.TRUTH): "truth",
+    (Split.TEST, Role.SOURCE): "input",
+    (Split.TEST, Role.DOCUMENTS): "documents",
+    (Split.TEST, Role.TRAINING): "training",
+    (Split.DEVELOPMENT, Role.TRUTH): "development",
+    (Split.DEVELOPMENT, Role.SOURCE): "development_input",
+}
 
 
-def _checked_by(rule: Any) -> AfterValidator:
-    def validate(value: str) -> Any:
+def _checked_by(rule: Callable[[str], str]) -> AfterValidator:
+    def validate(value: str) -> str:
         try:
             return rule(value)
         except Refusal as refusal:
@@ -39,15 +48,18 @@ def _checked_by(rule: Any) -> AfterValidator:
     return AfterValidator(validate)
 
 
+def _as_list(names: Any) -> Any:
+    """One name may stand for a list of one."""
+    return [names] if isinstance(names, str) else names
+
+
 Slug = Annotated[str, StringConstraints(to_lower=True, pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]{0,49}$")]
 Title = Annotated[str, StringConstraints(min_length=1, max_length=200, pattern=r"^[^\x00-\x1f]*$")]
 Prose = Annotated[str, StringConstraints(max_length=100_000, pattern=r"^[^\x00]*$")]
 Link = Annotated[str, StringConstraints(max_length=500, pattern=r"^(https?://[^\s\x00]+)?$")]
 Limit = Annotated[int, Field(ge=0, le=1_000_000)]
 FilePath = Annotated[str, StringConstraints(min_length=1, pattern=r"^[^\x00]*$")]
-FilePaths = Annotated[
-    list[FilePath], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
-]
+FilePaths = Annotated[list[FilePath], BeforeValidator(_as_list)]
 PLAIN_WORDS = {
     "missing": "This key is required.",
     "extra_forbidden": "There is no such key.",
@@ -118,15 +130,11 @@ class CorpusSection(Section):
     correction: Annotated[Prose, StringConstraints(min_length=1)] = "The organizers corrected the data."
 
     def data_files(self) -> list[tuple[Slot, str]]:
-        names: list[Sequence[str | None]] = [
-            self.truth,
-            [self.input],
-            [self.documents],
-            [self.training],
-            self.development,
-            [self.development_input],
-        ]
-        return [(slot, name) for slot, own in zip(SLOTS, names, strict=True) for name in own if name]
+        files = []
+        for slot, key in SLOT_KEYS.items():
+            names = _as_list(getattr(self, key)) or []
+            files += [(slot, name) for name in names]
+        return files
 
 
 class RunSection(Section):
@@ -170,30 +178,44 @@ class Manifest(Section):
     @model_validator(mode="after")
     def parts_agree(self) -> Self:
         corpora = [f"{corpus.task}/{corpus.slug}" for corpus in self.corpora]
-        for kind, names in (("track", self.tracks), ("corpus", corpora)):
-            if repeated := [name for name, times in Counter(names).items() if times > 1]:
-                raise ValueError(f"The {kind} {repeated[0]} is listed twice.")
+        _require_distinct("track", self.tracks)
+        _require_distinct("corpus", corpora)
         if self.schedule.anonymous_until and not self.anonymous:
             raise ValueError("anonymous_until needs anonymous = true.")
+        self._check_special_quotas(corpora)
+        self._check_runs(corpora)
+        return self
+
+    def _check_special_quotas(self, corpora: list[str]) -> None:
         for number, quota in enumerate(self.special_quotas, 1):
             if (quota.task or quota.corpus) and f"{quota.task}/{quota.corpus}" not in corpora:
                 raise ValueError(f"quota {number}: Give the task and the slug of a listed corpus.")
-            if quota.track not in (None, *self.tracks) or not (quota.corpus or quota.track):
+            has_unknown_track = quota.track is not None and quota.track not in self.tracks
+            if has_unknown_track or not (quota.corpus or quota.track):
                 raise ValueError(f"quota {number}: Give a listed track, a corpus or both.")
-        seen, with_primary = set(), set()
+
+    def _check_runs(self, corpora: list[str]) -> None:
+        run_keys = set()
+        entries_with_primary = set()
         for number, run in enumerate(self.runs, 1):
             if f"{run.task}/{run.corpus}" not in corpora:
                 raise ValueError(f"run {number}: There is no corpus {run.task}/{run.corpus}.")
             if run.track not in self.tracks:
                 raise ValueError(f"run {number}: There is no track {run.track}.")
-            if (run.entry_key, run.round, run.id) in seen:
+            run_key = (run.entry_key, run.round, run.id)
+            if run_key in run_keys:
                 raise ValueError(f"run {number}: The team {run.team} has another run with the id {run.id}.")
-            if run.primary and (run.entry_key in with_primary or run.round != Round.EVALUATION):
-                raise ValueError(f"run {number}: An entry has one primary run, in the evaluation round.")
-            seen.add((run.entry_key, run.round, run.id))
+            run_keys.add(run_key)
             if run.primary:
-                with_primary.add(run.entry_key)
-        return self
+                if run.entry_key in entries_with_primary or run.round != Round.EVALUATION:
+                    raise ValueError(f"run {number}: An entry has one primary run, in the evaluation round.")
+                entries_with_primary.add(run.entry_key)
+
+
+def _require_distinct(kind: str, names: list[str]) -> None:
+    for name, times in Counter(names).items():
+        if times > 1:
+            raise ValueError(f"The {kind} {name} is listed twice.")
 
 
 def parse(file: File) -> Manifest:
@@ -207,6 +229,7 @@ def parse(file: File) -> Manifest:
 
 
 def explain(error: Any) -> str:
+    """One of pydantic's errors in plain words, with a list's members counted from 1."""
     place = " ".join(str(part + 1 if isinstance(part, int) else part) for part in error["loc"])
     cause = PLAIN_WORDS.get(error["type"], error["msg"].removeprefix("Value error, "))
     return f"{place}: {cause}" if place else cause

@@ -5,6 +5,7 @@ import gzip
 import io
 import lzma
 import re
+import stat
 import tarfile
 import zipfile
 import zlib
@@ -20,8 +21,14 @@ from django.utils.translation import gettext
 from scoring import File, Refusal
 from scoring.refusal import naming, quote
 
-COMPRESSED = re.compile(rb"(\x1f\x8b)|(BZh[1-9]1AY&SY)|(\xfd7zXZ\0)")
-OPENERS: list[Callable[[IO[bytes]], IO[bytes]]] = [gzip.open, bz2.open, lzma.open]  # type: ignore[list-item]
+# Each kind of compression by the first bytes of its files.
+DECOMPRESSORS: dict[re.Pattern[bytes], Callable[[IO[bytes]], io.BufferedIOBase]] = {
+    re.compile(rb"\x1f\x8b"): gzip.open,
+    re.compile(rb"BZh[1-9]1AY&SY"): bz2.open,
+    re.compile(rb"\xfd7zXZ\0"): lzma.open,
+}
+ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06")
+ZIP_ENTRY = b"PK\x01\x02"  # Each entry of a zip's directory begins so.
 CLUTTER = {"__macosx", "thumbs.db", "desktop.ini", "pax_global_header", "icon\r"}
 OFFICE_MARK = "[Content_Types].xml"
 ENTRIES_A_FILE = 10  # Room for folders and clutter.
@@ -105,17 +112,11 @@ def unpack(files: list[File], budget: Budget) -> list[File]:
 
 
 def _unpack(file: File, budget: Budget) -> list[File]:
-    if compression := COMPRESSED.match(file.data):
-        # The whole stream is bounded first, since tarfile would read a header of any size.
-        room = budget.most_bytes - budget.bytes + budget.most_entries * TAR_OVERHEAD
-        data = OPENERS[(compression.lastindex or 0) - 1](io.BytesIO(file.data)).read(room + 1)
-        if len(data) > room:
-            raise budget.too_large()
-        file = File(re.sub(r"(?i)\.(gz|bz2|xz)$", "", file.name), data)
+    file = _decompressed(file, budget)
     # An Office document is a zip too. It is left whole, so that its refusal can say what it is.
-    if file.data.startswith((b"PK\x03\x04", b"PK\x05\x06")) and not _is_office_document(file.data):
+    if file.data.startswith(ZIP_STARTS) and not _is_office_document(file.data):
         members = _zip_members(file.data, budget)
-    elif file.data[257:263] in (b"ustar\0", b"ustar ") and b"\0" in file.data[:257]:
+    elif _is_tar(file.data):
         members = _tar_members(file.data, budget)
     else:
         budget.count_file(file.name, len(file.data))
@@ -125,29 +126,48 @@ def _unpack(file: File, budget: Budget) -> list[File]:
     for member in members:
         if not _is_clutter(member.path):
             budget.count_file(member.path, member.size)
-            if wanted.setdefault(member.path, member) is not member:
+            if member.path in wanted:
                 raise Refusal(gettext("The archive holds %(name)s twice.") % {"name": quote(member.path, 80)})
+            wanted[member.path] = member
     if not wanted:
         raise Refusal(gettext("The archive holds no file."))
     return [File(path, member.read()) for path, member in wanted.items()]
 
 
+def _decompressed(file: File, budget: Budget) -> File:
+    for start, decompress in DECOMPRESSORS.items():
+        if start.match(file.data):
+            # The whole stream is bounded first, since tarfile would read a header of any size.
+            room = budget.most_bytes - budget.bytes + budget.most_entries * TAR_OVERHEAD
+            data = decompress(io.BytesIO(file.data)).read(room + 1)
+            if len(data) > room:
+                raise budget.too_large()
+            return File(re.sub(r"(?i)\.(gz|bz2|xz)$", "", file.name), data)
+    return file
+
+
+def _is_tar(data: bytes) -> bool:
+    """A tar's first header has a mark at byte 257, after fields that are padded with NULs."""
+    return data[257:263] in (b"ustar\0", b"ustar ") and b"\0" in data[:257]
+
+
 def _is_office_document(data: bytes) -> bool:
-    """By the zip's own directory: the name alone could belong to a document that is packed inside it."""
-    is_likely = OFFICE_MARK.encode() in data and data.count(b"PK\x01\x02") < 10_000
+    """The zip's directory decides, since the mark could also come from a document that is packed inside it."""
+    is_likely = OFFICE_MARK.encode() in data and data.count(ZIP_ENTRY) < 10_000
     return is_likely and OFFICE_MARK in zipfile.ZipFile(io.BytesIO(data)).namelist()
 
 
 def _zip_members(data: bytes, budget: Budget) -> Iterator[_Member]:
-    budget.count_entries(data.count(b"PK\x01\x02"))  # Before zipfile reads the whole directory.
+    budget.count_entries(data.count(ZIP_ENTRY))  # Before zipfile reads the whole directory.
     archive = zipfile.ZipFile(io.BytesIO(data))
 
     def read(info: zipfile.ZipInfo) -> bytes:
         return archive.open(info).read(info.file_size + 1)  # With a size, no more than that is inflated.
 
     for info in archive.infolist():
-        path = _inside(info.filename)
-        if info.flag_bits & 1:
+        path = _safe_path(info.filename)
+        is_encrypted = info.flag_bits & 1
+        if is_encrypted:
             raise Refusal(gettext("The archive has a password. Pack it again without one."))
         if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             # zipfile puts no bound on what the other methods produce.
@@ -156,8 +176,8 @@ def _zip_members(data: bytes, budget: Budget) -> Iterator[_Member]:
                     "The zip uses an unusual compression method. Pack it again with Deflate, the usual one."
                 )
             )
-        if info.external_attr >> 28 == 0o12:
-            raise _link(path)
+        if stat.S_ISLNK(info.external_attr >> 16):
+            raise _link_refusal(path)
         if not info.filename.endswith(("/", "\\")):
             with suppress(UnicodeError):  # macOS writes names in UTF-8 without saying so.
                 path = path.encode("cp437").decode()
@@ -174,17 +194,17 @@ def _tar_members(data: bytes, budget: Budget) -> Iterator[_Member]:
 
     for info in archive:
         budget.count_entries(1)
-        path = _inside(info.name)
+        path = _safe_path(info.name)
         if info.isfile() and info.size >= 0:
             yield _Member(path, info.size, partial(read, info))
         elif not (info.isdir() or _is_clutter(path)):
-            raise _link(path)
+            raise _link_refusal(path)
     # tarfile takes a cut or damaged header for the end, which would lose the files after it unnoticed.
     if data[archive.offset : archive.offset + tarfile.BLOCKSIZE] != bytes(tarfile.BLOCKSIZE):
         raise tarfile.ReadError
 
 
-def _inside(name: str) -> str:
+def _safe_path(name: str) -> str:
     path = PurePosixPath(name.replace("\\", "/"))
     if path.is_absolute() or ".." in path.parts or re.match(r"[A-Za-z]:", name):
         raise Refusal(
@@ -196,7 +216,7 @@ def _inside(name: str) -> str:
     return str(path)
 
 
-def _link(path: str) -> Refusal:
+def _link_refusal(path: str) -> Refusal:
     return Refusal(
         gettext("%(name)s is a link or a device, which could lead out of the archive. Pack the file itself.")
         % {"name": quote(path, 80)}
@@ -204,5 +224,6 @@ def _link(path: str) -> Refusal:
 
 
 def _is_clutter(path: str) -> bool:
+    """Whether it is a hidden file, an editor's backup, or something that an operating system adds."""
     parts = PurePosixPath(path).parts
     return any(part.startswith(".") or part.endswith("~") or part.lower() in CLUTTER for part in parts)

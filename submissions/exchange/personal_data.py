@@ -17,27 +17,27 @@ from submissions.domain.rules import visibility
 from submissions.models import Job, LogEntry, Mail, Membership, OrganizerInvitation, Preference, Run, SignUp
 
 ANY_ADDRESS = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]+@[\w-]+(?:\.[\w-]+)*")
-Rows = list[dict[str, Any]]
+Records = list[dict[str, Any]]
 
 
 def write(user: User) -> bytes:
-    # A draft has no name here for anyone but its organizers.
+    # A draft's slug is left out for anyone but its organizers.
     slugs = dict(visibility.listed_bakeoffs(user).values_list("pk", "slug"))
     invitations = OrganizerInvitation.objects.filter(email__iexact=user.email).order_by("pk")
+    memberships = user.memberships.select_related("team").order_by("pk")
+    jobs = Job.objects.filter(user=user).order_by("pk").values_list("bakeoff", "kind")
     content = {
         "written_at": timezone.now(),
         "account": _account(user),
-        "teams": [_team(own, slugs) for own in user.memberships.select_related("team").order_by("pk")],
+        "teams": [_team(membership, slugs) for membership in memberships],
         "runs": _runs(user, slugs),
         "organizes": list(user.organized_bakeoffs.values_list("slug", flat=True)),
-        "signed_up_from": [slugs.get(own.bakeoff_id) for own in SignUp.objects.filter(user=user)],
+        "signed_up_from": [slugs.get(sign_up.bakeoff_id) for sign_up in SignUp.objects.filter(user=user)],
         "invitations": [
-            {"bakeoff": slugs.get(own.bakeoff_id), "expires_at": own.expires_at} for own in invitations
+            {"bakeoff": slugs.get(invitation.bakeoff_id), "expires_at": invitation.expires_at}
+            for invitation in invitations
         ],
-        "jobs": [
-            {"bakeoff": slugs.get(bakeoff), "kind": kind}
-            for bakeoff, kind in Job.objects.filter(user=user).order_by("pk").values_list("bakeoff", "kind")
-        ],
+        "jobs": [{"bakeoff": slugs.get(bakeoff), "kind": kind} for bakeoff, kind in jobs],
         "log": _log(user, slugs),
         "mail": _mail(user, slugs),
     }
@@ -66,13 +66,16 @@ def _team(membership: Membership, slugs: dict[int, str]) -> dict[str, Any]:
     return {
         "bakeoff": slugs.get(team.bakeoff_id),
         "is_primary_contact": membership.is_contact,
-        **{name: getattr(team, name) for name in ("name", "affiliation", "description", "paper_url")},
+        "name": team.name,
+        "affiliation": team.affiliation,
+        "description": team.description,
+        "paper_url": team.paper_url,
         "country": team.country.code or "",
     }
 
 
-def _runs(user: User, slugs: dict[int, str]) -> Rows:
-    """What a team has made of a run since they left it is not theirs to know."""
+def _runs(user: User, slugs: dict[int, str]) -> Records:
+    """A former member gets no declarations, since the team may have changed them after the person left."""
     teams = set(user.memberships.values_list("team", flat=True))
     runs = Run.objects.filter(uploaded_by=user).select_related("entry__corpus").order_by("pk")
     return [
@@ -88,31 +91,28 @@ def _runs(user: User, slugs: dict[int, str]) -> Rows:
     ]
 
 
-def _log(user: User, slugs: dict[int, str]) -> Rows:
-    """The log is the organizers'. Others get the words only about their account, or their acts for their team."""
-    own = address_scrubbing.pattern(user.email)
+def _log(user: User, slugs: dict[int, str]) -> Records:
+    """Only organizers may read the log. Others get an entry's text if it is about them, or their act for their team."""
+    address = address_scrubbing.pattern(user.email)
     teams = set(user.memberships.values_list("team", flat=True))
     organized = slugs if user.is_superuser else set(user.organized_bakeoffs.values_list("pk", flat=True))
-    entries = LogEntry.objects.filter(
+    candidates = LogEntry.objects.filter(
         Q(actor__iexact=user.email) | Q(person=user) | Q(text__icontains=user.email)
     )
-    rows = []
-    for entry in entries.order_by("pk"):
-        is_actor, is_subject = bool(own.fullmatch(entry.actor)), entry.person_id == user.pk
-        if is_actor or is_subject or own.search(entry.text):
+    records = []
+    for entry in candidates.order_by("pk"):
+        is_actor = bool(address.fullmatch(entry.actor))
+        is_subject = entry.person_id == user.pk
+        if is_actor or is_subject or address.search(entry.text):
             may_read = is_subject or entry.bakeoff_id in organized or (is_actor and entry.team_id in teams)
-            rows.append(
-                {
-                    "bakeoff": slugs.get(entry.bakeoff_id),
-                    "at": entry.at,
-                    "by_you": is_actor,
-                    "text": _without_others(entry.text, user) if may_read else None,
-                }
+            text = _without_others(entry.text, user) if may_read else None
+            records.append(
+                {"bakeoff": slugs.get(entry.bakeoff_id), "at": entry.at, "by_you": is_actor, "text": text}
             )
-    return rows
+    return records
 
 
-def _mail(user: User, slugs: dict[int, str]) -> Rows:
+def _mail(user: User, slugs: dict[int, str]) -> Records:
     """No bodies: they hold links that are meant for whoever reads the mailbox, and the address may be unverified."""
     mails = Mail.objects.filter(recipient__iexact=user.email).defer("body").order_by("pk")
     return [
@@ -126,6 +126,8 @@ def _mail(user: User, slugs: dict[int, str]) -> Rows:
 
 
 def _without_others(text: str, user: User) -> str:
-    return ANY_ADDRESS.sub(
-        lambda found: found[0] if found[0].lower() == user.email.lower() else "(another person)", text
-    )
+    def mask(match: re.Match[str]) -> str:
+        address = match[0]
+        return address if address.lower() == user.email.lower() else "(another person)"
+
+    return ANY_ADDRESS.sub(mask, text)

@@ -14,6 +14,5 @@ def sent_by(member: Viewer, files: list[File]) -> list[File]:
 
 
 def unpack(files: list[File]) -> list[File]:
-    return packed.unpack(
-        files, packed.Budget(batch_upload.unpacked_limit(), batch_upload.MOST_FILES, settings.UPLOAD_BYTES)
-    )
+    budget = packed.Budget(batch_upload.unpacked_limit(), batch_upload.MOST_FILES, settings.UPLOAD_BYTES)
+    return packed.unpack(files, budget)

@@ -20,8 +20,10 @@ def require_safe_settings() -> None:
         raise CommandError(
             "BAKEOFF_URL must start with https://. For a site on this machine alone, use `serve`."
         )
-    for finding in checks.run_checks(tags=[checks.Tags.security], include_deployment_checks=True):
-        raise CommandError(CAUSES.get(finding.id or "", finding.msg))
+    findings = checks.run_checks(tags=[checks.Tags.security], include_deployment_checks=True)
+    if findings:
+        first = findings[0]
+        raise CommandError(CAUSES.get(first.id or "", first.msg))
 
 
 def require_storage() -> None:

@@ -27,7 +27,8 @@ class ExportCommand(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         migrate()
-        bakeoff, target = Bakeoff.objects.filter(slug=options["slug"]).first(), options["target"]
+        target = options["target"]
+        bakeoff = Bakeoff.objects.filter(slug=options["slug"]).first()
         if bakeoff is None:
             known = ", ".join(Bakeoff.objects.values_list("slug", flat=True)) or "none"
             raise CommandError(f"There is no bakeoff {options['slug']}. This site has: {known}.")
@@ -36,9 +37,15 @@ class ExportCommand(BaseCommand):
             files = list(export_files.files(self.kind, bakeoff, settings.SITE_URL, Progress()))
             if self.is_zip:
                 write_durably(target, zips.write(files))
-            for name, content in [] if self.is_zip else files:
-                (target / name).parent.mkdir(parents=True, exist_ok=True)
-                (target / name).write_bytes(content)
+            else:
+                _write_folder(target, files)
         except (Refusal, OSError) as error:
             raise CommandError(error) from error
         self.stdout.write(f"Wrote {count(len(files), 'file')} to {target}")
+
+
+def _write_folder(folder: Path, files: zips.Files) -> None:
+    for name, content in files:
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)

@@ -1,4 +1,4 @@
-"""archive.json: what an archive holds beside its manifest. Each record's fields are columns of the row it restores."""
+"""archive.json: what an archive holds beside its manifest. A record's fields have the names of its model's."""
 
 from typing import Annotated, Literal
 

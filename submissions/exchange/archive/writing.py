@@ -10,7 +10,6 @@ import tomli_w
 from scoring import Refusal
 from submissions.domain.background.jobs import Progress
 from submissions.domain.corrections import proposals
-from submissions.domain.datasets.sources import SLOTS
 from submissions.domain.results import overview
 from submissions.domain.rules import participation, schedule
 from submissions.domain.rules.visibility import Viewer
@@ -18,85 +17,98 @@ from submissions.exchange import loading, manifest, standings_csv
 from submissions.exchange.archive import records
 from submissions.exchange.zips import Files
 from submissions.models import (
+    Bakeoff,
     Corpus,
+    Edition,
     ExtraRow,
     ExtraScore,
     GuidelinesFile,
-    Run,
     Score,
     Split,
     StoredFile,
     Team,
 )
 
-SLOT_KEYS = dict(
-    zip(SLOTS, ["truth", "input", "documents", "training", "development", "development_input"], strict=True)
-)
+# The keys of a corpus that take a list of files.
 LISTED_KEYS = ("truth", "development")
+
+# The stored files that go into the zip, by their paths in it. Describing the bakeoff fills it.
+ToPack = dict[str, StoredFile]
 
 
 def files(viewer: Viewer, site: str, progress: Progress) -> Files:
     corpora = [corpus for corpus in viewer.corpora if corpus.edition(Split.TEST)]
     if not corpora:
         raise Refusal("The bakeoff has no corpus with data yet.")
-    stored: dict[str, StoredFile] = {}
+    to_pack: ToPack = {}
     progress.begin("Describing the bakeoff")
-    yield manifest.NAME, tomli_w.dumps(_manifest(viewer, corpora, stored), multiline_strings=True).encode()
-    yield records.NAME, _describe(viewer, corpora, stored).model_dump_json(indent=1).encode()
+    yield manifest.NAME, tomli_w.dumps(_manifest(viewer, corpora, to_pack), multiline_strings=True).encode()
+    yield records.NAME, _describe(viewer, corpora, to_pack).model_dump_json(indent=1).encode()
     for table in overview.official_tables(viewer):
-        yield (
-            f"standings/{table.corpus.task}-{table.corpus.slug}-{table.track}.csv",
-            standings_csv.write(table, table.rows),
-        )
-    progress.expect(len(stored) + 1)
-    for path, file in stored.items():
+        path = f"standings/{table.corpus.task}-{table.corpus.slug}-{table.track}.csv"
+        yield path, standings_csv.write(table, table.rows)
+    progress.expect(len(to_pack) + 1)
+    for path, file in to_pack.items():
         progress.begin(f"Packing {path}")
         yield path, file.read().data
 
 
-def _manifest(viewer: Viewer, corpora: list[Corpus], stored: dict[str, StoredFile]) -> dict[str, Any]:
+def _manifest(viewer: Viewer, corpora: list[Corpus], to_pack: ToPack) -> dict[str, Any]:
     bakeoff = viewer.bakeoff
-    dates = {
-        name: getattr(bakeoff, name)
-        for name in schedule.MILESTONES
-        if name != "anonymous_until" or bakeoff.anonymous
-    }
-    special = bakeoff.special_quotas.values(
-        "round", "track", "daily", "total", "corpus__task", "corpus__slug"
-    )
-    listed = {None, *(corpus.slug for corpus in corpora)}
+    dates = {name: getattr(bakeoff, name) for name in schedule.MILESTONES}
+    if not bakeoff.anonymous:
+        del dates["anonymous_until"]
     return {
         "slug": bakeoff.slug,
         **{name: getattr(bakeoff, name) for name in sorted(loading.SETTINGS - {"quotas"})},
-        "schedule": _given(dates),
-        "quotas": {round: _given(limits) for round, limits in bakeoff.quotas.items()},
-        "quota": [
-            _given({"task": own.pop("corpus__task"), "corpus": own.pop("corpus__slug"), **own})  # type: ignore[misc]
-            for own in special
-            if own["corpus__slug"] in listed
-        ],
+        "schedule": _without_blanks(dates),
+        "quotas": {round: _without_blanks(limits) for round, limits in bakeoff.quotas.items()},
+        "quota": _special_quotas(bakeoff, corpora),
         "page": list(bakeoff.pages.values("slug", "title", "body")),
-        "corpus": [_corpus(corpus, stored) for corpus in corpora],
+        "corpus": [_corpus(corpus, to_pack) for corpus in corpora],
     }
 
 
-def _given(values: dict[str, Any]) -> dict[str, Any]:
+def _without_blanks(values: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value not in (None, "")}
 
 
-def _corpus(corpus: Corpus, stored: dict[str, StoredFile]) -> dict[str, Any]:
-    test, folder = corpus.edition(Split.TEST), f"data/{corpus.task}/{corpus.slug}"
+def _special_quotas(bakeoff: Bakeoff, corpora: list[Corpus]) -> list[dict[str, Any]]:
+    slugs = {corpus.slug for corpus in corpora}
+    sections = []
+    for quota in bakeoff.special_quotas.select_related("corpus"):
+        section: dict[str, Any] = {}
+        if quota.corpus:
+            if quota.corpus.slug not in slugs:
+                continue
+            section = {"task": quota.corpus.task, "corpus": quota.corpus.slug}
+        section |= {"round": quota.round, "track": quota.track, "daily": quota.daily, "total": quota.total}
+        sections.append(_without_blanks(section))
+    return sections
+
+
+def _corpus(corpus: Corpus, to_pack: ToPack) -> dict[str, Any]:
+    folder = f"data/{corpus.task}/{corpus.slug}"
+    test_edition = corpus.edition(Split.TEST)
     section = {name: getattr(corpus, name) for name in ("task", "slug", *sorted(loading.ABOUT_CORPUS))}
-    section |= {name: getattr(test, name) for name in ("language", "encoding", "options")}
-    for slot, own in proposals.files_in_force(corpus).items():
-        key = SLOT_KEYS[slot]
-        paths = {f"{folder}/{key}{f'-{n}' * (n > 1)}{_suffix(file)}": file for n, file in enumerate(own, 1)}
-        stored |= paths
-        section[key] = list(paths) if key in LISTED_KEYS else next(iter(paths), None)
-    for file in GuidelinesFile.objects.filter(corpus=corpus):
-        section["guidelines_file"] = f"{folder}/guidelines{_suffix(file)}"
-        stored[section["guidelines_file"]] = file
-    return _given(section)
+    section |= {name: getattr(test_edition, name) for name in ("language", "encoding", "options")}
+    for slot, slot_files in proposals.files_in_force(corpus).items():
+        key = manifest.SLOT_KEYS[slot]
+        paths = []
+        for number, file in enumerate(slot_files, 1):
+            stem = key if number == 1 else f"{key}-{number}"
+            path = f"{folder}/{stem}{_suffix(file)}"
+            to_pack[path] = file
+            paths.append(path)
+        if key in LISTED_KEYS:
+            section[key] = paths
+        elif paths:
+            section[key] = paths[0]
+    if guidelines := GuidelinesFile.objects.filter(corpus=corpus).first():
+        path = f"{folder}/guidelines{_suffix(guidelines)}"
+        to_pack[path] = guidelines
+        section["guidelines_file"] = path
+    return _without_blanks(section)
 
 
 def _suffix(file: StoredFile) -> str:
@@ -104,12 +116,10 @@ def _suffix(file: StoredFile) -> str:
     return suffix if re.fullmatch(r"\.\w{1,10}", suffix, re.ASCII) else ""
 
 
-def _describe(viewer: Viewer, corpora: list[Corpus], stored: dict[str, StoredFile]) -> records.Archive:
+def _describe(viewer: Viewer, corpora: list[Corpus], to_pack: ToPack) -> records.Archive:
     bakeoff = viewer.bakeoff
-    editions = {
-        f"{corpus}/{split}": own for corpus in corpora for split in Split if (own := corpus.edition(split))
-    }
-    runs_of = _runs(viewer, stored)
+    editions = _current_editions(corpora)
+    runs_by_entry = _runs_by_entry(bakeoff, to_pack)
     teams = bakeoff.teams.prefetch_related("entries__corpus", "agreements__corpus", "memberships__user")
     return records.Archive.model_validate(
         {
@@ -117,55 +127,65 @@ def _describe(viewer: Viewer, corpora: list[Corpus], stored: dict[str, StoredFil
             "written_at": viewer.now,
             "is_published": bakeoff.is_published,
             "zones": bakeoff.zones,
-            "signatures": {place: edition.signature for place, edition in editions.items()},
-            "references": {
-                place: {
-                    score.reference: score for score in edition.scores.filter(run=None).defer(*Score.ARRAYS)
-                }
-                for place, edition in editions.items()
-            },
-            "teams": [_team(team, runs_of) for team in teams],
+            "signatures": {key: edition.signature for key, edition in editions.items()},
+            "references": {key: _reference_scores(edition) for key, edition in editions.items()},
+            "teams": [_team(team, runs_by_entry) for team in teams],
             "announcements": [
-                {"fields": own, "corrects": own.corrects and str(own.corrects)}
-                for own in bakeoff.announcements.order_by("pk")
+                {"fields": announcement, "corrects": announcement.corrects and str(announcement.corrects)}
+                for announcement in bakeoff.announcements.order_by("pk")
             ],
             "log": list(bakeoff.log.order_by("pk")),
         }
     )
 
 
-def _team(team: Team, runs_of: dict[int, list[dict[str, Any]]]) -> dict[str, Any]:
+def _current_editions(corpora: list[Corpus]) -> dict[str, Edition]:
+    editions = {}
+    for corpus in corpora:
+        for split in Split:
+            if edition := corpus.edition(split):
+                editions[f"{corpus}/{split}"] = edition
+    return editions
+
+
+def _reference_scores(edition: Edition) -> dict[str, Score]:
+    return {score.reference: score for score in edition.scores.filter(run=None).defer(*Score.ARRAYS)}
+
+
+def _team(team: Team, runs_by_entry: dict[int, list[dict[str, Any]]]) -> dict[str, Any]:
     return {
         "fields": team,
         "country": team.country.code or "",
-        "members": [own.user.email for own in team.memberships.all()],
-        "agreements": {str(own.corpus): own for own in team.agreements.all()},
+        "members": [membership.user.email for membership in team.memberships.all()],
+        "agreements": {str(agreement.corpus): agreement for agreement in team.agreements.all()},
         "entries": [
-            {"corpus": str(own.corpus), "fields": own, "runs": runs_of[own.pk]} for own in team.entries.all()
+            {"corpus": str(entry.corpus), "fields": entry, "runs": runs_by_entry[entry.pk]}
+            for entry in team.entries.all()
         ],
     }
 
 
-def _runs(viewer: Viewer, stored: dict[str, StoredFile]) -> dict[int, list[dict[str, Any]]]:
-    """By entry. Runs with the same bytes share a file."""
-    runs, current = participation.runs_of(viewer.bakeoff), {"edition__is_current": True}
-    scores = {own.run_id: own for own in Score.objects.filter(run__in=runs, **current).defer(*Score.ARRAYS)}
-    extra_rows = {own.run_id: own for own in ExtraRow.objects.filter(run__in=runs)}
-    extra_scores = {own.row.run_id: own for own in ExtraScore.objects.filter(row__run__in=runs, **current)}
+def _runs_by_entry(bakeoff: Bakeoff, to_pack: ToPack) -> dict[int, list[dict[str, Any]]]:
+    runs = participation.runs_of(bakeoff)
+    current_scores = Score.objects.filter(run__in=runs, edition__is_current=True).defer(*Score.ARRAYS)
+    scores = {score.run_id: score for score in current_scores}
+    extra_rows = {extra_row.run_id: extra_row for extra_row in ExtraRow.objects.filter(run__in=runs)}
+    current_extra_scores = ExtraScore.objects.filter(row__run__in=runs, edition__is_current=True)
+    extra_scores = {score.row.run_id: score for score in current_extra_scores}
 
-    def describe(run: Run) -> dict[str, Any]:
-        stored[path := f"runs/{run.sha256}"] = run
-        related = {"score": scores, "extra_row": extra_rows, "extra_score": extra_scores}
-        own = {
+    by_entry = defaultdict(list)
+    for run in runs.prefetch_related("notes").order_by("pk"):
+        path = f"runs/{run.sha256}"  # Runs with the same bytes share a file.
+        to_pack[path] = run
+        record = {
             "number": run.pk,
             "file": path,
             "fields": run,
             "has_failed": run.has_failed,
             "notes": list(run.notes.all()),
+            "score": scores.get(run.pk),
+            "extra_row": extra_rows.get(run.pk),
+            "extra_score": extra_scores.get(run.pk),
         }
-        return own | {name: rows.get(run.pk) for name, rows in related.items()}  # type: ignore[attr-defined]
-
-    by_entry = defaultdict(list)
-    for run in runs.prefetch_related("notes").order_by("pk"):
-        by_entry[run.entry_id].append(describe(run))
+        by_entry[run.entry_id].append(record)
     return by_entry

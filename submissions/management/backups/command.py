@@ -22,12 +22,13 @@ STANDARD_STREAM = "-"
 
 @contextmanager
 def working(name: str) -> Iterator[Path]:
-    """Yields a private folder for the snapshot. It is not among the system's, which may be kept in memory."""
-    before = signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that it too clears drafts away.
+    """Yields a private folder for the snapshot. It is in the data folder, since /tmp may be kept in memory."""
+    # SIGTERM is treated as Ctrl-C, so that the folder is removed then too.
+    previous_handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with locked(settings.DATA_DIR / f".{name}.lock"):
-            for left in settings.DATA_DIR.glob(f".{name}-*"):  # By a command that was killed.
-                shutil.rmtree(left)
+            for leftover in settings.DATA_DIR.glob(f".{name}-*"):  # From a command that was killed.
+                shutil.rmtree(leftover)
             with tempfile.TemporaryDirectory(prefix=f".{name}-", dir=settings.DATA_DIR) as scratch:
                 yield Path(scratch)
     except (Refusal, OSError, DatabaseError, sqlite3.Error) as error:
@@ -35,13 +36,11 @@ def working(name: str) -> Iterator[Path]:
     except KeyboardInterrupt:
         raise CommandError("Interrupted. The command can be repeated.") from None
     finally:
-        signal.signal(signal.SIGTERM, before)
+        signal.signal(signal.SIGTERM, previous_handler)
 
 
 def summary(description: Description) -> str:
-    lines = [
-        f"the database as of {description.written_at:%Y-%m-%d %H:%M:%S} UTC, "
-        f"and {count(len(description.files), 'file')}.",
-        *(f"Left out, as lost or damaged: {sha256}" for sha256 in description.lost_files),
-    ]
+    files = count(len(description.files), "file")
+    lines = [f"the database as of {description.written_at:%Y-%m-%d %H:%M:%S} UTC, and {files}."]
+    lines += [f"Left out, as lost or damaged: {sha256}" for sha256 in description.lost_files]
     return "\n".join(lines)

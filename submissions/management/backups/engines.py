@@ -16,7 +16,8 @@ from scoring import Refusal
 from submissions.models.caching import triggers
 
 SESSIONS = Session._meta.db_table
-# This table arrives with a snapshot, and goes once the snapshot is migrated.
+# A restore creates this table together with the snapshot's, and drops it after migrating. So a repeated
+# restore can tell that the snapshot is in place.
 UNFINISHED = "unfinished_restore"
 
 
@@ -27,7 +28,7 @@ class Engine(ABC):
 
     @abstractmethod
     def check(self) -> None:
-        """Refuse if `replace` lacks something."""
+        """Refuse if a program that `replace` needs is missing or cannot connect."""
 
     @abstractmethod
     def replace(self, path: Path, sha256: str) -> None:
@@ -75,7 +76,11 @@ class PostgreSQL(Engine):
                 f"--file={path}",
                 f"--exclude-table-data={SESSIONS}",
                 f"--exclude-table={UNFINISHED}",
-                *("--no-owner", "--no-privileges", "--no-tablespaces", "--no-comments", "--no-sync"),
+                "--no-owner",
+                "--no-privileges",
+                "--no-tablespaces",
+                "--no-comments",
+                "--no-sync",
             )
             yield
 
@@ -84,11 +89,15 @@ class PostgreSQL(Engine):
 
     def replace(self, path: Path, sha256: str) -> None:
         tables = map(connection.ops.quote_name, [UNFINISHED, *connection.introspection.table_names()])
+        statements = triggers.removal()  # The dump brings its own triggers.
+        statements.append(f"DROP TABLE IF EXISTS {', '.join(tables)} CASCADE; {_mark_unfinished(sha256)}")
+        commands = [f"--command={statement}" for statement in statements]
         _run(
             "psql",
-            *("--no-psqlrc", "--single-transaction", "--set=ON_ERROR_STOP=1"),
-            *(f"--command={statement}" for statement in triggers.removal()),  # The dump has its own.
-            f"--command=DROP TABLE IF EXISTS {', '.join(tables)} CASCADE; {_mark_unfinished(sha256)}",
+            "--no-psqlrc",
+            "--single-transaction",
+            "--set=ON_ERROR_STOP=1",
+            *commands,
             f"--file={path}",
         )
 
@@ -109,7 +118,7 @@ def _mark_unfinished(sha256: str) -> str:
 def _run(program: str, *options: str) -> None:
     if not shutil.which(program):
         raise Refusal(f"The program {program} is not installed. It comes with PostgreSQL's client.")
-    # Django names the server as psql wants it, with the password in the environment.
+    # Django gives psql's command line for this database, and puts the password in the environment.
     (_, *arguments), secrets = connection.client.settings_to_cmd_args_env(
         connection.settings_dict, ["--no-password", *options]
     )
@@ -120,7 +129,8 @@ def _run(program: str, *options: str) -> None:
         stdout=subprocess.DEVNULL,
         stderr=subprocess.PIPE,
         errors="replace",
-        start_new_session=True,  # On Ctrl-C it is killed from here. By itself an older psql would commit half.
+        # Ctrl-C must not reach psql, whose older versions would commit half a restore. Python kills it instead.
+        start_new_session=True,
     )
     if result.returncode:
         raise Refusal(f"{program} failed:\n{result.stderr.strip()}")

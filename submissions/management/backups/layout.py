@@ -6,7 +6,7 @@ from typing import IO, Annotated
 
 from pydantic import AwareDatetime, BaseModel, Field
 
-FORMAT = 1  # Whoever raises it goes on reading the earlier ones.
+FORMAT = 1  # A release that raises it must still read the earlier formats.
 DESCRIPTION = "backup.json"
 DATABASE = "database"
 CHUNK_BYTES = 2**20
@@ -33,8 +33,8 @@ def file_path(sha256: str) -> str:
     return f"files/{sha256}"
 
 
-def read_through(source: IO[bytes], copy: IO[bytes] | None = None) -> str:
-    """Returns the SHA-256 of what was read."""
+def sha256_of(source: IO[bytes], copy: IO[bytes] | None = None) -> str:
+    """Reads the source to its end, and writes it to `copy` if that is given."""
     digest = hashlib.sha256()
     while chunk := source.read(CHUNK_BYTES):
         digest.update(chunk)

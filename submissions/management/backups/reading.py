@@ -25,11 +25,11 @@ CACHE_COLUMNS = {"cache_key", "value", "expires"}
 
 
 def restore(stream: IO[bytes], scratch: Path) -> layout.Description:
-    engine, snapshot = engines.current(), scratch / layout.DATABASE
+    engine = engines.current()
     with _noticing_damage():
         backup = zipfile.ZipFile(stream)
         description = _describe(backup)
-    _require_fit(description)
+    _require_compatible(description)
     if not _is_in_place(description):
         _require_empty()
         engine.check()
@@ -39,7 +39,7 @@ def restore(stream: IO[bytes], scratch: Path) -> layout.Description:
         for sha256 in description.files:
             _store(backup, sha256)
         _require_empty()  # Someone may have signed up while the files were copied.
-        engine.replace(snapshot, description.database)
+        engine.replace(scratch / layout.DATABASE, description.database)
     database.migrate()
     with connection.cursor() as cursor:
         cursor.execute(f"DROP TABLE {engines.UNFINISHED}")
@@ -61,7 +61,7 @@ def _describe(backup: zipfile.ZipFile) -> layout.Description:
     return layout.Description.model_validate(content)
 
 
-def _require_fit(description: layout.Description) -> None:
+def _require_compatible(description: layout.Description) -> None:
     is_later = get_version_tuple(description.release) > get_version_tuple(layout.release())
     if is_later or not database.known_migrations().issuperset(description.migrations):
         raise _newer()
@@ -90,14 +90,16 @@ def _is_in_place(description: layout.Description) -> bool:
 
 
 def _require_empty() -> None:
-    """All that a site holds hangs on an account or a bakeoff. Another program's tables must not be lost either."""
-    about = connection.introspection
-    dependent = set(about.django_table_names()) - {User._meta.db_table, Bakeoff._meta.db_table}
+    """A site is empty if it has no account and no bakeoff. Another program's tables must be empty too."""
+    introspection = connection.introspection
+    dependent = set(introspection.django_table_names()) - {User._meta.db_table, Bakeoff._meta.db_table}
     harmless = {*dependent, MigrationRecorder.Migration._meta.db_table, engines.UNFINISHED}
     with connection.cursor() as cursor:
-        for table in sorted(set(about.table_names()) - harmless):
+        for table in sorted(set(introspection.table_names()) - harmless):
             cursor.execute(f"SELECT * FROM {connection.ops.quote_name(table)} LIMIT 1")
-            if cursor.fetchall() and {column[0] for column in cursor.description} != CACHE_COLUMNS:
+            has_rows = bool(cursor.fetchall())
+            is_cache = {column[0] for column in cursor.description} == CACHE_COLUMNS
+            if has_rows and not is_cache:
                 raise Refusal(
                     f"This site is not empty: its table {table} has rows. "
                     "A backup is restored into a new data folder or a new database."
@@ -106,19 +108,20 @@ def _require_empty() -> None:
 
 def _verify(backup: zipfile.ZipFile, description: layout.Description) -> None:
     expected = {layout.file_path(sha256): sha256 for sha256 in description.files}
-    for name, sha256 in (expected | {layout.DATABASE: description.database}).items():
+    expected[layout.DATABASE] = description.database
+    for name, sha256 in expected.items():
         with backup.open(name) as member:
-            if layout.read_through(member) != sha256:
+            if layout.sha256_of(member) != sha256:
                 raise Refusal(DAMAGED)
 
 
 def _store(backup: zipfile.ZipFile, sha256: str) -> None:
     if default_storage.exists(sha256):
         with default_storage.open(sha256) as present:
-            if layout.read_through(present) == sha256:
+            if layout.sha256_of(present) == sha256:
                 return
         default_storage.delete(sha256)
-    about = backup.getinfo(layout.file_path(sha256))
-    with File(backup.open(about)) as file:
-        file.size = about.file_size  # Or it would be unpacked once more, to be measured.
+    member = backup.getinfo(layout.file_path(sha256))
+    with File(backup.open(member)) as file:
+        file.size = member.file_size  # Otherwise it would be unpacked once more, to be measured.
         default_storage.save(sha256, file)

@@ -1,4 +1,4 @@
-"""Taking a backup while the site serves. Stored files never change, so they can follow the snapshot at leisure."""
+"""Taking a backup while the site serves. Stored files never change, so they can be copied after the snapshot."""
 
 import zipfile
 from pathlib import Path
@@ -25,12 +25,15 @@ def write(stream: IO[bytes], scratch: Path, *, skip_lost: bool) -> layout.Descri
     now = timezone.now()
     with engines.current().snapshot(snapshot):
         migrations = database.applied_migrations()
-        wanted = _files_in_use()
+        in_use = _files_in_use()
 
     with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as backup:
         with snapshot.open("rb") as source:
             snapshot_sha256 = _add(backup, layout.DATABASE, source)
-        lost = {sha256 for sha256 in sorted(wanted) if not _add_file(backup, sha256)}
+        lost = set()
+        for sha256 in sorted(in_use):
+            if not _add_file(backup, sha256):
+                lost.add(sha256)
         if lost and not skip_lost:
             raise Refusal(
                 f"The storage has lost or damaged {len(lost):,} of the site's files, such as {min(lost)}. "
@@ -43,7 +46,7 @@ def write(stream: IO[bytes], scratch: Path, *, skip_lost: bool) -> layout.Descri
             engine=connection.display_name,
             migrations=migrations,
             database=snapshot_sha256,
-            files=sorted(wanted - lost),
+            files=sorted(in_use - lost),
             lost_files=sorted(lost),
         )
         backup.writestr(layout.DESCRIPTION, description.model_dump_json(indent=1))
@@ -54,13 +57,11 @@ def _files_in_use() -> set[str]:
     columns: list[tuple[type[Model], str]] = [(Job, "arguments__sha256"), (Job, "result__sha256")]
     columns += [(model, "sha256") for model in apps.get_models() if issubclass(model, StoredFile)]
     tables = connection.introspection.table_names()
-    return {
-        sha256
-        for model, column in columns
-        if model._meta.db_table in tables
-        for sha256 in model._default_manager.order_by().values_list(column, flat=True)
-        if sha256
-    }
+    hashes: set[str] = set()
+    for model, column in columns:
+        if model._meta.db_table in tables:  # A database that is not upgraded yet may lack it.
+            hashes.update(model._default_manager.order_by().values_list(column, flat=True))
+    return {sha256 for sha256 in hashes if sha256}
 
 
 def _add_file(backup: zipfile.ZipFile, sha256: str) -> bool:
@@ -75,4 +76,4 @@ def _add_file(backup: zipfile.ZipFile, sha256: str) -> bool:
 
 def _add(backup: zipfile.ZipFile, name: str, source: IO[bytes]) -> str:
     with backup.open(name, "w", force_zip64=True) as member:
-        return layout.read_through(source, member)
+        return layout.sha256_of(source, member)

@@ -26,7 +26,8 @@ class Command(BaseCommand):
         target = _standard_output() if is_piped else _file(Path(options["file"]).resolve())
         with command.working("backup") as scratch, target as stream:
             description = writing.write(stream, scratch, skip_lost=options["skip_lost"])
-        (self.stderr if is_piped else self.stdout).write(f"Backed up {command.summary(description)}", str)
+        messages = self.stderr if is_piped else self.stdout
+        messages.write(f"Backed up {command.summary(description)}", style_func=str)  # Not in an error's red.
 
 
 @contextmanager
@@ -37,7 +38,7 @@ def _standard_output() -> Iterator[IO[bytes]]:
     is_file = stat.S_ISREG(os.fstat(output.fileno()).st_mode)
     if is_file:
         os.fchmod(output.fileno(), 0o600)
-    # Without seek, zipfile writes straight on. Going back would spoil a file that was opened for appending.
+    # zipfile seeks back if it can, which would spoil a file that was opened for appending. So it gets no `seek`.
     yield cast(IO[bytes], SimpleNamespace(write=output.write, flush=output.flush))
     output.flush()
     if is_file:

@@ -9,9 +9,9 @@ from scoring import Refusal
 from scoring.refusal import count
 from submissions.domain.corrections import rescoring
 from submissions.exchange import importing, loading
-from submissions.exchange.archive import restoring
+from submissions.exchange.archive import comparing, records
 from submissions.management.database import migrate
-from submissions.models import Edition, Run, State
+from submissions.models import Bakeoff, Edition, Run, State
 
 
 class Command(BaseCommand):
@@ -22,34 +22,39 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         migrate()
-        path, archive, loaded = options["path"], None, None
+        path = options["path"]
+        archive = None
+        changes = ""
         try:
-            rescoring.upgrade_outdated()  # Or a new scorer version would pass for a correction.
+            rescoring.upgrade_outdated()  # Otherwise a new scorer version would look like a correction.
             if zipfile.is_zipfile(path) or path.suffix.lower() == ".zip":
                 bakeoff, archive = importing.load(path)
             else:
                 loaded = loading.load(path)
                 bakeoff = loaded.bakeoff
+                changes = f" with {count(loaded.new_editions, 'new edition')} and {count(loaded.new_runs, 'new run')}"
         except Refusal as refusal:
             raise CommandError(refusal) from refusal
         runs = Run.objects.filter(entry__corpus__bakeoff=bakeoff)
         waiting = list(runs.unfinished().values_list("pk", flat=True))
         loading.score_here(waiting)
 
+        self.print_warnings(bakeoff)
+        if archive:
+            self.print_differences(bakeoff, archive)
+        if failed := runs.filter(pk__in=waiting, state=State.FAILED):
+            raise CommandError("\n".join(f"Scoring failed for the {run}: {run.error}" for run in failed))
+        scored = count(runs.filter(state=State.DONE).count(), "run")
+        self.stdout.write(
+            f"Loaded “{bakeoff}”{changes}; {scored} scored in all. "
+            f"Its address on the site is {bakeoff.get_absolute_url()}"
+        )
+
+    def print_warnings(self, bakeoff: Bakeoff) -> None:
         for edition in Edition.objects.filter(corpus__bakeoff=bakeoff, is_current=True).order_by("pk"):
             for warning in edition.warnings:
                 self.stdout.write(f"Warning about {edition}: {warning}")
-        if archive:
-            differences = [f"Differs: {line}" for line in restoring.differences(bakeoff, archive)]
-            self.stdout.write("\n".join(differences) or "Every figure equals the archive's.")
-        if failed := runs.filter(pk__in=waiting, state=State.FAILED):
-            raise CommandError("\n".join(f"Scoring failed for the {run}: {run.error}" for run in failed))
-        changes = (
-            f" with {count(loaded.new_editions, 'new edition')} and {count(loaded.new_runs, 'new run')}"
-            if loaded
-            else ""
-        )
-        self.stdout.write(
-            f"Loaded “{bakeoff}”{changes}; {count(runs.filter(state=State.DONE).count(), 'run')} scored in all. "
-            f"Its address on the site is {bakeoff.get_absolute_url()}"
-        )
+
+    def print_differences(self, bakeoff: Bakeoff, archive: records.Archive) -> None:
+        lines = [f"Differs: {difference}" for difference in comparing.differences(bakeoff, archive)]
+        self.stdout.write("\n".join(lines) or "Every figure equals the archive's.")

@@ -25,7 +25,8 @@ class Command(BaseCommand):
             if stream.isatty():
                 raise CommandError("A backup cannot come from a terminal. Redirect it: restore - < FILE.")
             if not stream.seekable():  # It is read twice: to check it, and to restore it.
-                piped, stream = stream, opened.enter_context(tempfile.TemporaryFile(dir=scratch))
-                shutil.copyfileobj(piped, stream)
+                copy = opened.enter_context(tempfile.TemporaryFile(dir=scratch))
+                shutil.copyfileobj(stream, copy)
+                stream = copy
             description = reading.restore(stream, scratch)
         self.stdout.write(f"Restored {command.summary(description)}")

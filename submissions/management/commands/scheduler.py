@@ -24,7 +24,7 @@ class Command(BaseCommand):
     help = "Requeue overdue work and send mail, until stopped. `serve` and `run scheduler` start this."
 
     def handle(self, *args: Any, **options: Any) -> None:
-        # It asks the database and not the broker, so neither a backlog nor a dead Redis holds it up.
+        # The duties run here and not as Celery tasks, so neither a backlog nor a dead Redis holds them up.
         if settings.SMTP:  # On a thread, since a mail server can hang.
             threading.Thread(target=_repeat, args=(MAIL_SECONDS, outbox.send_due), daemon=True).start()
         threading.Thread(target=_repeat, args=(HOUR, SessionStore.clear_expired), daemon=True).start()

@@ -31,8 +31,8 @@ class Command(BaseCommand):
             with runner.running(port, self.is_scoring) as processes:
                 sign_ins = self.set_up_demo(processes) if options["demo"] else {}
                 processes.wait_for_web_server()
-                own = f"http://{runner.HOST}:{port}"
-                self.welcome(settings.SITE_URL if settings.IS_BEHIND_TLS else own, sign_ins)
+                local_address = f"http://{runner.HOST}:{port}"
+                self.welcome(settings.SITE_URL if settings.IS_BEHIND_TLS else local_address, sign_ins)
                 connection.close()
                 processes.keep_alive()
         except (runner.StartFailure, Refusal) as error:
@@ -45,12 +45,11 @@ class Command(BaseCommand):
     def choose_port(self, asked: int | None) -> int:
         if asked is not None and not 0 < asked < 2**16:
             raise CommandError("A port is a number from 1 to 65535.")
-        port = next(filter(runner.is_free, [asked] if asked else USUAL_PORTS), None)
-        if port is None:
-            raise CommandError(
-                f"Port {asked or USUAL_PORTS[0]} is in use or not allowed. Choose another with --port."
-            )
-        return port
+        candidates = [asked] if asked else USUAL_PORTS
+        for port in candidates:
+            if runner.is_free(port):
+                return port
+        raise CommandError(f"Port {candidates[0]} is in use or not allowed. Choose another with --port.")
 
     def set_up_demo(self, processes: runner.Processes) -> dict[str, str]:
         self.say("Setting up the demo…")
@@ -70,7 +69,8 @@ class Command(BaseCommand):
         if not bootstrap.has_administrator():
             link = address + reverse("setup", args=[bootstrap.setup_token()])
             lines += ["The site has no administrator yet. This link creates one, once:", f"  {link}", ""]
-        self.say("\n".join([*lines, f"Data is kept in {settings.DATA_DIR}. Ctrl-C stops everything."]))
+        lines.append(f"Data is kept in {settings.DATA_DIR}. Ctrl-C stops everything.")
+        self.say("\n".join(lines))
 
     def say(self, text: str) -> None:
         self.stdout.write(text)

@@ -1,0 +1,80 @@
+"""Where the figures of a restored bakeoff differ from those in its archive."""
+
+import math
+from collections.abc import Iterator
+
+from submissions.domain.runs import extra_rows
+from submissions.exchange.archive import reading, records
+from submissions.models import Bakeoff, Edition, ExtraRow, ExtraScore, Round, Run, Score
+
+TOLERANCE = 1e-9
+INTERVAL_ENDS = ("lower end", "upper end")
+
+
+def differences(bakeoff: Bakeoff, archive: records.Archive) -> Iterator[str]:
+    """A sentence for each figure that differs. Call it once the restored runs are scored."""
+    for corpus in bakeoff.corpora.prefetch_related("editions"):
+        for edition in corpus.editions.all():
+            if edition.is_current:
+                yield from _in_edition(edition, archive)
+    yield from _in_runs(bakeoff, archive)
+
+
+def _in_edition(edition: Edition, archive: records.Archive) -> Iterator[str]:
+    key = f"{edition.corpus}/{edition.split}"
+    signature = archive.signatures.get(key)
+    if signature != edition.signature:
+        yield f"{key}: the signature was {signature} and is {edition.signature}"
+    scores = {score.reference: score for score in edition.scores.filter(run=None)}
+    for reference, figures in archive.references.get(key, {}).items():
+        yield from _in_figures(f"The {reference} of {key}", figures, scores.get(reference))
+
+
+def _in_runs(bakeoff: Bakeoff, archive: records.Archive) -> Iterator[str]:
+    runs = Run.objects.filter(entry__corpus__bakeoff=bakeoff).select_related("entry__corpus").order_by("pk")
+    current_scores = Score.objects.filter(run__in=runs, edition__is_current=True).defer(*Score.ARRAYS)
+    scores = {score.run_id: score for score in current_scores}
+    # Runs that were sent after the restore come last, and have no record.
+    for archived, run in zip(reading.runs_in_order(archive), runs, strict=False):
+        yield from _in_figures(f"The {archived}", archived.run.score, scores.get(run.pk))
+        if archived.run.extra_row and run.pk in scores:
+            yield from _in_extra_row(archived, run)
+
+
+def _in_extra_row(archived: reading.ArchivedRun, run: Run) -> Iterator[str]:
+    extra_row = ExtraRow.objects.filter(run=run).first()
+    if extra_row is None:  # An organizer has removed it since the restore.
+        return
+    edition = run.entry.corpus.editions.get(split=Round(run.round).data_split, is_current=True)
+    extra_rows.score(extra_row, edition)
+    score = extra_row.scores.get(edition=edition)
+    yield from _in_figures(f"The extra row of the {archived}", archived.run.extra_score, score)
+
+
+def _in_figures(
+    name: str, archived: records.Figures | None, score: Score | ExtraScore | None
+) -> Iterator[str]:
+    if archived is None:
+        return
+    if score is None:
+        yield f"{name} had a score and has none"
+        return
+    old = _by_name(archived)
+    new = _by_name(records.Figures.model_validate(score))
+    for key in old | new:
+        if not _is_same(old.get(key), new.get(key)):
+            yield f"{name}: {key} was {old.get(key)} and is {new.get(key)}"
+
+
+def _is_same(old: float | None, new: float | None) -> bool:
+    if old is None or new is None:
+        return old is new
+    return math.isclose(old, new, abs_tol=TOLERANCE)
+
+
+def _by_name(figures: records.Figures) -> dict[str, float | None]:
+    named = dict(figures.metrics)
+    for key, interval in figures.intervals.items():
+        for end, value in zip(INTERVAL_ENDS, interval, strict=False):
+            named[f"the {end} of {key}"] = value
+    return named

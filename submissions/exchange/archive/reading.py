@@ -1,0 +1,74 @@
+"""Reading archive.json, and checking it against the manifest and the files beside it."""
+
+import json
+from dataclasses import dataclass
+
+from pydantic import ValidationError
+
+from scoring import File, Refusal
+from scoring.refusal import naming
+from submissions.domain.common import timezones
+from submissions.exchange import loading
+from submissions.exchange import manifest as manifests
+from submissions.exchange.archive import records
+from submissions.models.stored_file import digest
+
+MOST_ERRORS = 10
+
+
+@dataclass(frozen=True)
+class ArchivedRun:
+    """A run's record, with those of its team and its entry."""
+
+    team: records.Team
+    entry: records.Entry
+    run: records.Run
+
+    def __str__(self) -> str:
+        run = self.run.fields
+        entry = f"{self.entry.corpus}/{self.entry.fields.track}"
+        return f"{run.round} run {run.label} of {self.team.fields.name} in {entry}"
+
+
+def parse(file: File) -> records.Archive:
+    with naming(file.name):
+        try:
+            content = json.loads(file.decode().content)
+            if isinstance(content, dict) and content.get("format") != records.FORMAT:
+                raise Refusal(
+                    f"The archive has the format {content.get('format')}, and this release of Bakeoff reads up to "
+                    f"{records.FORMAT}. Upgrade Bakeoff."
+                )
+            return records.Archive.model_validate(content)
+        except ValidationError as error:
+            raise Refusal("\n".join(map(manifests.explain, error.errors()[:MOST_ERRORS]))) from None
+        except (ValueError, RecursionError) as error:
+            raise Refusal(f"This is not valid JSON: {error}.") from None
+
+
+def runs_in_order(archive: records.Archive) -> list[ArchivedRun]:
+    """In the order of their arrival, which decides which run supersedes which."""
+    runs = []
+    for team in archive.teams:
+        for entry in team.entries:
+            runs += [ArchivedRun(team, entry, run) for run in entry.runs]
+    return sorted(runs, key=lambda archived: archived.run.number)
+
+
+def check(archive: records.Archive, manifest: manifests.Manifest, read: loading.Read) -> None:
+    listed = {f"{corpus.task}/{corpus.slug}" for corpus in manifest.corpora}
+    if unknown := _named_corpora(archive) - listed:
+        raise Refusal(f"{records.NAME} names the corpus {min(unknown)}, which the manifest lacks.")
+    if not set(archive.zones.values()) <= set(timezones.names()):
+        raise Refusal(f"{records.NAME} names a time zone that this site does not know.")
+    for archived in runs_in_order(archive):
+        if digest(read(archived.run.file)) != archived.run.fields.sha256:
+            raise Refusal(f"{archived.run.file} is not the file that was received as the {archived}.")
+
+
+def _named_corpora(archive: records.Archive) -> set[str]:
+    names = {announcement.corrects for announcement in archive.announcements if announcement.corrects}
+    for team in archive.teams:
+        names.update(team.agreements)
+        names.update(entry.corpus for entry in team.entries)
+    return names
