@@ -1,7 +1,11 @@
 """Empty sites on either database, and the files that release 0.1.0 wrote."""
 
+import gzip
+import json
 import sqlite3
+import subprocess
 import uuid
+import zipfile
 from contextlib import closing
 from pathlib import Path
 
@@ -33,6 +37,38 @@ def new_site(request, tmp_path):
 
 def released_backup(engine):
     return RELEASE / f"backup-{engine}.zip"
+
+
+def shown_by_the_release(engine):
+    return json.loads(gzip.decompress((RELEASE / f"shown-{engine}.json.gz").read_bytes()))
+
+
+def unpack_released_site(site, engine):
+    with zipfile.ZipFile(RELEASE / f"site-{engine}.zip") as packed:
+        packed.extractall(site.folder)
+    if engine == "postgresql":
+        psql = [
+            needs.program("psql"),
+            "--no-psqlrc",
+            "--quiet",
+            "--set=ON_ERROR_STOP=1",
+            "--file=database.sql",
+        ]
+        subprocess.run([*psql, site.environment["DATABASE_URL"]], cwd=site.folder, check=True)
+    return site
+
+
+def without_additions(today, recorded):
+    """Today's value, less the keys that the recorded one lacks, at any depth."""
+    if isinstance(today, dict) and isinstance(recorded, dict):
+        return {key: without_additions(today[key], recorded[key]) for key in recorded if key in today}
+    if isinstance(today, list) and isinstance(recorded, list) and len(today) == len(recorded):
+        return list(map(without_additions, today, recorded))
+    return today
+
+
+def assert_kept(today, recorded):
+    assert without_additions(today, recorded) == recorded
 
 
 def succeed(site, *arguments):

@@ -1,7 +1,6 @@
 """What release 0.1.0 wrote opens whole. A later release may add columns, tables and keys, and lose none."""
 
 import base64
-import gzip
 import hmac
 import json
 import subprocess
@@ -13,7 +12,17 @@ import httpx
 import pytest
 
 from tests import needs
-from tests.releases.sites import RELEASE, query, refusal, released_backup, succeed
+from tests.releases.sites import (
+    RELEASE,
+    assert_kept,
+    query,
+    refusal,
+    released_backup,
+    shown_by_the_release,
+    succeed,
+    unpack_released_site,
+    without_additions,
+)
 from tests.system.servers import wait_for
 
 PASSWORD = "a long enough phrase"
@@ -22,19 +31,6 @@ BAKEOFF = "/api/v1/bakeoffs/spring"
 ENGINES = ["sqlite", pytest.param("postgresql", marks=pytest.mark.slow)]
 # Django adds rows to these for each new model.
 GROWING_MODELS = {"auth.permission", "contenttypes.contenttype"}
-
-
-def shown_by_the_release(engine):
-    return json.loads(gzip.decompress((RELEASE / f"shown-{engine}.json.gz").read_bytes()))
-
-
-def unpack_released_site(site, engine):
-    with zipfile.ZipFile(RELEASE / f"site-{engine}.zip") as packed:
-        packed.extractall(site.folder)
-    if engine == "postgresql":
-        psql = [needs.program("psql"), "--no-psqlrc", "--set=ON_ERROR_STOP=1", "--file=database.sql"]
-        subprocess.run([*psql, site.environment["DATABASE_URL"]], cwd=site.folder, check=True)
-    return site
 
 
 def survey_after(site, *commands):
@@ -49,19 +45,6 @@ for command in {commands!r}:
 survey.print_survey()
 """
     return json.loads(succeed(site, "shell", "--verbosity=0", "--command", script))
-
-
-def without_additions(today, recorded):
-    """Today's value, less the keys that the recorded one lacks, at any depth."""
-    if isinstance(today, dict) and isinstance(recorded, dict):
-        return {key: without_additions(today[key], recorded[key]) for key in recorded if key in today}
-    if isinstance(today, list) and isinstance(recorded, list) and len(today) == len(recorded):
-        return list(map(without_additions, today, recorded))
-    return today
-
-
-def assert_kept(today, recorded):
-    assert without_additions(today, recorded) == recorded
 
 
 def assert_is_whole(today, shown):

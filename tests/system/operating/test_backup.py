@@ -337,19 +337,15 @@ def test_a_database_from_before_the_first_release_is_not_backed_up(new_site, tmp
     assert "made before Bakeoff 0.1.0" in refusal(site, "backup", tmp_path / "site.backup")
 
 
-def test_an_archive_moves_a_bakeoff_from_sqlite_to_postgresql(new_site, finished, tmp_path):
-    old, new = new_site("sqlite"), new_site("postgresql")
-    old.load(finished)
-    with old.serving():
-        visitor = Visitor(old.url, "spring", "ws/news/closed")
-        receipt = visitor.upload(bakeoffs.run_text(20).encode(), "post")
-        wait_for(lambda: visitor.has_score(receipt), "the score")
-        before = standings(old), standings(old, "post")
-        succeed(old, "archive", "spring", tmp_path / "spring.zip")
+def test_an_archive_moves_a_bakeoff_from_sqlite_to_postgresql(new_site, tmp_path):
+    old = sites.unpack_released_site(new_site("sqlite"), "sqlite")
+    new = new_site("postgresql")
+    shown = sites.shown_by_the_release("sqlite")
+    succeed(old, "archive", "spring", tmp_path / "spring.zip")
     assert "Every figure equals the archive's." in succeed(new, "load", tmp_path / "spring.zip")
     with new.serving():
-        assert [len(rows) for rows in before] == [2, 1]
-        assert (standings(new), standings(new, "post")) == before
-        newcomer = Visitor(new.url, "spring", "ws/news/closed", name="Birch")
-        receipt = newcomer.upload(bakeoffs.run_text(10).encode(), "post")
+        newcomer = Visitor(new.url, "spring", "label/reviews/closed", name="Birch")
+        for address, table in (shown["tables"] | shown["tables_once_scored"]).items():
+            sites.assert_kept(newcomer.client.get(address).json(), table)
+        receipt = newcomer.upload(b"id,label\n1,yes\n2,no\n3,no\n4,no\n", "post")
         wait_for(lambda: newcomer.has_score(receipt), "a new run's score")
