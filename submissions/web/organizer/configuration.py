@@ -148,7 +148,7 @@ def quotas(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     return pages.respond(
         request,
         viewer,
-        "organizer/quotas.html",
+        "organizer/configuration/quotas.html",
         {"special": [(own, Quota(own.daily, own.total)) for own in special]},
         Panel("save", partial(QuotasForm, viewer.bakeoff), save, "Save the quotas", "The quotas are saved."),
         Panel("add", partial(SpecialQuotaForm, viewer), add, "Set this quota", "The quota is set."),

@@ -33,7 +33,7 @@ def new(request: HttpRequest) -> HttpResponse:
     user = request.user
     assert user.is_authenticated
     if not organizers.may_create(user):
-        return render(request, "organizer/not_allowed.html", status=403)
+        return render(request, "organizer/creation/not_allowed.html", status=403)
     from_forms = Panel(
         "create",
         NewForm,
@@ -53,4 +53,6 @@ def new(request: HttpRequest) -> HttpResponse:
         then=lambda job: reverse("job", args=[job.pk]),
     )
     latest = Job.objects.filter(kind=Job.Kind.IMPORT, user=user).order_by("pk").last()
-    return pages.respond(request, None, "organizer/new.html", {"latest": latest}, from_forms, from_zip)
+    return pages.respond(
+        request, None, "organizer/creation/new.html", {"latest": latest}, from_forms, from_zip
+    )

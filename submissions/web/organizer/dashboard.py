@@ -48,7 +48,7 @@ def dashboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     return pages.respond(
         request,
         viewer,
-        "organizer/dashboard.html",
+        "organizer/dashboard/dashboard.html",
         context,
         Button("publish", lambda _: drafting.publish(viewer), "The bakeoff is published."),
         Button("delete", lambda _: drafting.delete(viewer), "The draft is deleted.", reverse("home")),
@@ -62,7 +62,10 @@ def dashboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @lookup.for_organizers
 def visibility(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     return pages.show(
-        request, viewer, "organizer/visibility.html", {"groups": visibility_preview.sections(viewer)}
+        request,
+        viewer,
+        "organizer/dashboard/visibility.html",
+        {"groups": visibility_preview.sections(viewer)},
     )
 
 
@@ -70,5 +73,8 @@ def visibility(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @lookup.for_organizers
 def log(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     return pages.show(
-        request, viewer, "organizer/log.html", {"page": pages.paged(request, viewer.bakeoff.log.all())}
+        request,
+        viewer,
+        "organizer/dashboard/log.html",
+        {"page": pages.paged(request, viewer.bakeoff.log.all())},
     )

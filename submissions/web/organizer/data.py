@@ -79,7 +79,7 @@ def data(request: HttpRequest, viewer: Viewer, task: str, corpus: str) -> HttpRe
             initial={"revision": pending.pk},
         )
         actions.append(apply)
-    return pages.respond(request, viewer, "organizer/data.html", context, *actions)
+    return pages.respond(request, viewer, "organizer/data/data.html", context, *actions)
 
 
 def _paged_tables(

@@ -37,4 +37,4 @@ def insights(request: HttpRequest, viewer: Viewer, task: str, corpus: str) -> Ht
             "page": pages.paged(request, job.result["suspects"], 20),
         }
     inspect = Button("inspect", lambda _: truth_audit.start(viewer, found), then=request.path)
-    return pages.respond(request, viewer, "organizer/insights.html", context, inspect)
+    return pages.respond(request, viewer, "organizer/insights/insights.html", context, inspect)

@@ -35,7 +35,7 @@ def organizers(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     return pages.respond(
         request,
         viewer,
-        "organizer/organizers.html",
+        "organizer/people/organizers.html",
         {"people": people, "invitations": links},
         Panel(
             "invite",
@@ -74,4 +74,4 @@ def accept(request: HttpRequest, slug: str, token: str) -> HttpResponse:
         "You are an organizer now.",
         reverse("organize:dashboard", args=[slug]),
     )
-    return pages.respond(request, None, "organizer/accept.html", {"invitation": invitation}, button)
+    return pages.respond(request, None, "organizer/people/accept.html", {"invitation": invitation}, button)

@@ -53,7 +53,7 @@ def runs(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     live = set(every.live().filter(pk__in=[run.pk for run in page]).values_list("pk", flat=True))
     rows = [(run, team_runs.state_of(run, run.pk in live)) for run in page]
     context = {"page": page, "rows": rows, "filters": list(filters), "shown": shown}
-    return pages.show(request, viewer, "organizer/runs.html", context)
+    return pages.show(request, viewer, "organizer/runs/runs.html", context)
 
 
 @lookup.for_organizers
@@ -73,7 +73,7 @@ def run(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
     return pages.respond(
         request,
         viewer,
-        "organizer/run.html",
+        "organizer/runs/run.html",
         context,
         Button("again", lambda _: rulings.score_again(viewer, found), "The run is queued."),
         Button("unmap", lambda _: rulings.remove_extra_row(viewer, found), "The extra row is removed."),

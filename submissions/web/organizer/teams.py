@@ -100,7 +100,7 @@ def teams(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     return pages.respond(
         request,
         viewer,
-        "organizer/teams.html",
+        "organizer/teams/teams.html",
         context,
         Button(
             "approve", lambda pk: decisions.approve(viewer, lookup.by_id(every, pk)), "The team is approved."
@@ -127,7 +127,7 @@ def team(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
     }
     approve = Button("approve", lambda _: decisions.approve(viewer, found), "The team is approved.")
     return pages.respond(
-        request, viewer, "organizer/team.html", context, approve, *_panels(viewer, found, entries)
+        request, viewer, "organizer/teams/team.html", context, approve, *_panels(viewer, found, entries)
     )
 
 

@@ -46,7 +46,7 @@ def rules(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     add = Panel(
         "add", PageForm, partial(pages_and_news.add_page, viewer), "Add the page", then=Page.get_absolute_url
     )
-    return pages.respond(request, viewer, "organizer/rules.html", {}, save, add)
+    return pages.respond(request, viewer, "organizer/texts/rules.html", {}, save, add)
 
 
 @lookup.for_organizers
@@ -65,7 +65,7 @@ def news(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         "The announcement is posted.",
     )
     context = {"page": pages.paged(request, viewer.bakeoff.announcements.all())}
-    return pages.respond(request, viewer, "organizer/news.html", context, panel)
+    return pages.respond(request, viewer, "organizer/texts/news.html", context, panel)
 
 
 @lookup.for_organizers

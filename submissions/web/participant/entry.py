@@ -44,11 +44,11 @@ def entry(
     [past] = team_runs.of_entries(viewer, [own])
     context = _runs_context(viewer, past, "" if form else request.GET.get("receipt", ""))
     if request.headers.get("HX-Target") == "runs":
-        return pages.show(request, viewer, "participant/runs.html", context)
+        return pages.show(request, viewer, "participant/entry/runs.html", context)
     context |= _data_context(viewer, own) | _upload_context(past, form, context["receipt"])
     context |= {"is_check": is_check, "has_passed": notices is not None, "check_notices": notices}
     response = pages.show(
-        request, viewer, "participant/entry.html", context, 400 if form and form.errors else 200
+        request, viewer, "participant/entry/entry.html", context, 400 if form and form.errors else 200
     )
     if notices is not None:  # Only the verdict is swapped in, so that the file stays chosen.
         response["HX-Retarget"] = response["HX-Reselect"] = "#upload-errors"

@@ -20,7 +20,7 @@ def members(request: HttpRequest, viewer: Viewer, team: Team) -> HttpResponse:
     return pages.respond(
         request,
         viewer,
-        "participant/members.html",
+        "participant/members/members.html",
         context,
         Button(
             "remove",
@@ -57,7 +57,7 @@ def join(request: HttpRequest, slug: str, token: str) -> HttpResponse:
         gettext("You are in %(team)s.") % {"team": team},
         reverse("team", args=[slug]),
     )
-    return pages.respond(request, viewer, "participant/join.html", {"team": team}, button)
+    return pages.respond(request, viewer, "participant/members/join.html", {"team": team}, button)
 
 
 def invitation_link(request: HttpRequest, team: Team) -> str:

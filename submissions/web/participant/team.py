@@ -45,8 +45,8 @@ def team(request: HttpRequest, slug: str) -> HttpResponse:
     )
     if own is None:
         context = {"frozen": registration.why_entries_frozen(Team(bakeoff=viewer.bakeoff), viewer.now)}
-        return pages.respond(request, viewer, "participant/register.html", context, panel)
-    return pages.respond(request, viewer, "participant/team.html", _standing(viewer, own), panel)
+        return pages.respond(request, viewer, "participant/team/register.html", context, panel)
+    return pages.respond(request, viewer, "participant/team/team.html", _standing(viewer, own), panel)
 
 
 @lookup.for_members

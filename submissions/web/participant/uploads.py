@@ -42,7 +42,7 @@ def upload(request: HttpRequest, viewer: Viewer, team: Team) -> HttpResponse:
         "names": [file_names.example(entry) for entry in viewer.entries],
         "upload_bytes": settings.UPLOAD_BYTES,
     }
-    return pages.respond(request, viewer, "participant/uploads.html", context, panel)
+    return pages.respond(request, viewer, "participant/uploads/uploads.html", context, panel)
 
 
 @lookup.for_members
@@ -80,4 +80,6 @@ def outcome(request: HttpRequest, viewer: Viewer, team: Team, number: int) -> Ht
         "histories": team_runs.of_entries(viewer, viewer.entries),
         "deadline": schedule.team_deadline(team),
     }
-    return pages.show(request, viewer, "participant/outcome.html", context, 200 if posted is None else 400)
+    return pages.show(
+        request, viewer, "participant/uploads/outcome.html", context, 200 if posted is None else 400
+    )
