@@ -20,11 +20,13 @@ from submissions.api import (
 
 
 class Api(NinjaAPI):
-    def get_openapi_schema(self, **place: Any) -> OpenAPISchema:
-        """Anyone may ask for it, and it takes a fifth of a second to make."""
-        if "schema" not in vars(self):
-            self.schema = super().get_openapi_schema(**place)
-        return self.schema
+    _schema: OpenAPISchema | None = None
+
+    def get_openapi_schema(self, **options: Any) -> OpenAPISchema:
+        """It is made once, since anyone may ask for it and it takes a fifth of a second."""
+        if self._schema is None:
+            self._schema = super().get_openapi_schema(**options)
+        return self._schema
 
 
 api = Api(
@@ -38,4 +40,5 @@ api = Api(
 )
 errors.install(api)
 for module in (bakeoffs, corpora, team, entries, runs, uploads, results, organizer):
-    api.add_router("", module.router, tags=[module.__name__.rpartition(".")[2]])
+    tag = module.__name__.removeprefix("submissions.api.")
+    api.add_router("", module.router, tags=[tag])

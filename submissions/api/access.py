@@ -7,7 +7,7 @@ from typing import Any
 from allauth.account.adapter import get_adapter
 from django.conf import settings
 from django.core.cache import caches
-from django.http import Http404, HttpRequest
+from django.http import HttpRequest
 from django.utils import timezone
 from ninja.errors import AuthenticationError, Throttled
 from ninja.security import HttpBearer
@@ -35,11 +35,11 @@ class Token(HttpBearer):
         user = super().__call__(request)
         if user:
             request.user = user
-        if request.META.get("REMOTE_ADDR"):  # The site's own static copy has none.
-            _count(f"user {user.pk}" if user else f"address {get_adapter().get_client_ip(request)}")
-        if not user and (
-            self.required or request.headers.get("Authorization", "").lower().startswith("bearer")
-        ):
+        if request.META.get("REMOTE_ADDR"):  # The requests that write the static copy have none.
+            caller = f"user:{user.pk}" if user else f"address:{get_adapter().get_client_ip(request)}"
+            _limit_rate(caller)
+        sent_token = request.headers.get("Authorization", "").lower().startswith("bearer")
+        if not user and (self.required or sent_token):
             raise AuthenticationError
         return request.user
 
@@ -58,19 +58,13 @@ def member(request: HttpRequest, slug: str) -> tuple[Viewer, Team]:
     return viewer, viewer.team
 
 
-def organizer(request: HttpRequest, slug: str) -> Viewer:
-    viewer = lookup.viewer(request, slug)
-    if not viewer.is_organizer:
-        raise Http404
-    return viewer
-
-
-def _count(caller: str) -> None:
-    """By the minute, in the cache that all processes share. While that is down, uploads matter more than the limit."""
+def _limit_rate(caller: str) -> None:
+    """Count requests by the minute in the cache that all processes share. If it is down, let them through."""
     minute, second = divmod(int(time.time()), 60)
-    cache, key = caches["counters"], f"api {caller} {minute}".replace(" ", ":")
+    cache = caches["counters"]
+    key = f"api:{caller}:{minute}"
     try:
-        used = 1 if cache.add(key, 1, 120) else cache.incr(key)
+        used = 1 if cache.add(key, 1, timeout=120) else cache.incr(key)
     except Exception as error:
         logger.warning("The rate limit cannot be counted: %r", error)
         return

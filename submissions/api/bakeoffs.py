@@ -1,3 +1,5 @@
+"""The caller's account, the bakeoffs and their announcements."""
+
 from datetime import datetime
 from typing import Any
 
@@ -11,7 +13,7 @@ from submissions.api.common import Page, Paging, page
 from submissions.api.errors import answers
 from submissions.domain.rules import schedule, visibility
 from submissions.models import Bakeoff
-from submissions.web import lookup
+from submissions.web import lookup, pages
 
 router = Router()
 
@@ -58,24 +60,26 @@ def list_bakeoffs(request: HttpRequest, paging: Query[Paging]) -> Any:
 @router.get(BAKEOFF, response=answers(Details), **PUBLIC)
 def get_bakeoff(request: HttpRequest, slug: str) -> Any:
     bakeoff = lookup.viewer(request, slug).bakeoff
-    texts = {"description": bakeoff.description, "rules": bakeoff.rules}
-    return (
-        _summary(bakeoff)
-        | texts
-        | {"pages": dict(bakeoff.pages.values_list("title", "body")), "now": timezone.now()}
-    )
+    return _summary(bakeoff) | {
+        "description": bakeoff.description,
+        "rules": bakeoff.rules,
+        "pages": dict(bakeoff.pages.values_list("title", "body")),
+        "now": timezone.now(),
+    }
 
 
 @router.get(f"{BAKEOFF}/announcements", response=answers(Page[Announcement]), **PUBLIC)
 def list_announcements(request: HttpRequest, slug: str, paging: Query[Paging]) -> Any:
     """With the correction notes. The latest comes first."""
-    return page(
-        lookup.viewer(request, slug).bakeoff.announcements.values(*Announcement.model_fields), paging, dict
-    )
+    announcements = lookup.viewer(request, slug).bakeoff.announcements
+    return page(announcements.values(*Announcement.model_fields), paging, dict)
 
 
 def _summary(bakeoff: Bakeoff) -> dict[str, Any]:
-    dates = {name: getattr(bakeoff, name) for name in schedule.MILESTONES}
-    return {name: getattr(bakeoff, name) for name in Summary.model_fields.keys() - {"schedule"}} | {
-        "schedule": dates
+    return {
+        "slug": bakeoff.slug,
+        "title": bakeoff.title,
+        "tracks": bakeoff.tracks,
+        "schedule": pages.values(bakeoff, schedule.MILESTONES),
+        "is_published": bakeoff.is_published,
     }

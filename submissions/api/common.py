@@ -22,7 +22,7 @@ def _text(longest: int, forbidden: str) -> StringConstraints:
     return StringConstraints(strip_whitespace=True, max_length=longest, pattern=f"^[^{forbidden}]*$")
 
 
-Line = Annotated[str, _text(200, r"\x00-\x1f")]
+SingleLine = Annotated[str, _text(200, r"\x00-\x1f")]
 Prose = Annotated[str, _text(2000, r"\x00")]
 LongProse = Annotated[str, _text(10_000, r"\x00")]
 RunId = Annotated[str, StringConstraints(pattern=f"^{run_id.TYPED.pattern}$")]
@@ -38,13 +38,13 @@ class Page(BaseModel, Generic[Item]):
     items: list[Item]
 
 
-def page(rows: Any, paging: Paging, convert: Callable[[Any], Any]) -> dict[str, Any]:
-    """Of a list or a queryset."""
-    chosen = rows[paging.offset : paging.offset + paging.limit]
-    return {"count": Paginator(rows, 1).count, "items": list(map(convert, chosen))}
+def page(results: Any, paging: Paging, convert: Callable[[Any], Any]) -> dict[str, Any]:
+    """The part of a list or a queryset that was asked for, converted for the answer."""
+    chosen = results[paging.offset : paging.offset + paging.limit]
+    return {"count": Paginator(results, 1).count, "items": list(map(convert, chosen))}
 
 
-def read(uploads: Iterable[UploadedFile]) -> list[File]:
+def read_files(uploads: Iterable[UploadedFile]) -> list[File]:
     files = [File(upload.name or "file", upload.read(settings.UPLOAD_BYTES + 1)) for upload in uploads]
     if sum(len(file.data) for file in files) > settings.UPLOAD_BYTES:
         raise HttpError(413, "")

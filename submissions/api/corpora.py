@@ -1,19 +1,20 @@
+"""Corpora, their licences and their files."""
+
 from typing import Any
 
-from django.http import Http404, HttpRequest
+from django.http import HttpRequest
 from ninja import Query, Router, Schema
 from pydantic import BaseModel
 
 from scoring import Refusal
+from submissions import models
 from submissions.api import access
 from submissions.api.access import BAKEOFF, CORPUS, PUBLIC
-from submissions.api.common import BINARY, Line, Page, Paging, Prose, page
+from submissions.api.common import BINARY, Page, Paging, Prose, SingleLine, page
 from submissions.api.errors import answers
 from submissions.domain.datasets import downloads
 from submissions.domain.rules import agreements
 from submissions.domain.rules.visibility import Viewer
-from submissions.exchange import kit
-from submissions.models import Corpus as CorpusRow
 from submissions.models import Split
 from submissions.web import files, lookup, pages
 
@@ -55,7 +56,7 @@ class Corpus(BaseModel):
 
 
 class Acceptance(Schema):
-    version: Line
+    version: SingleLine
 
 
 class EarlierUse(Schema):
@@ -77,45 +78,40 @@ def get_corpus(request: HttpRequest, slug: str, task: str, corpus: str) -> Any:
 @router.put(f"{HERE}/licence", response=answers(Corpus))
 def accept_licence(request: HttpRequest, slug: str, task: str, corpus: str, body: Acceptance) -> Any:
     """For your team. Send the `licence_version` of the text that you have read."""
-    agreements.accept_licence(*_entered(request, slug, task, corpus), body.version)
+    viewer, _ = access.member(request, slug)
+    agreements.accept_licence(viewer, _entered(viewer, task, corpus), body.version)
     return get_corpus(request, slug, task, corpus)
 
 
 @router.put(f"{HERE}/earlier-use", response=answers(Corpus))
 def declare_earlier_use(request: HttpRequest, slug: str, task: str, corpus: str, body: EarlierUse) -> Any:
     """Any text keeps your team out of this corpus's official table. No text takes the declaration back."""
-    agreements.declare_earlier_use(*_entered(request, slug, task, corpus), body.earlier_use)
+    viewer, _ = access.member(request, slug)
+    agreements.declare_earlier_use(viewer, _entered(viewer, task, corpus), body.earlier_use)
     return get_corpus(request, slug, task, corpus)
 
 
 @router.get(f"{HERE}/files/{{slug:key}}", response=answers(None), openapi_extra=BINARY)
 def download_file(request: HttpRequest, slug: str, task: str, corpus: str, key: str) -> Any:
     viewer = lookup.viewer(request, slug)
-    found = lookup.corpus(viewer, task, corpus)
-    for offer in downloads.available(viewer, found):
-        if offer.key == key:
-            downloads.note_fetch(viewer, found, offer)
-            return pages.attachment(offer.copy, offer.file_name)
-    raise Http404
+    return files.corpus_attachment(request, viewer, lookup.corpus(viewer, task, corpus), key)
 
 
 @router.get(f"{HERE}/kit", response=answers(None), openapi_extra=BINARY)
 def download_kit(request: HttpRequest, slug: str, task: str, corpus: str) -> Any:
     """A zip with the files that you can fetch now, and the commands to score and submit."""
     viewer = lookup.viewer(request, slug)
-    found = lookup.corpus(viewer, task, corpus)
-    return files.zip_attachment(kit.write(viewer, found, files.site_address(request)), kit.name(found))
+    return files.kit_attachment(request, viewer, lookup.corpus(viewer, task, corpus))
 
 
-def _entered(request: HttpRequest, slug: str, task: str, corpus: str) -> tuple[Viewer, CorpusRow]:
-    viewer, _ = access.member(request, slug)
-    found = lookup.corpus(viewer, task, corpus)
-    if all(entry.corpus != found for entry in viewer.entries):
+def _entered(member: Viewer, task: str, slug: str) -> models.Corpus:
+    corpus = lookup.corpus(member, task, slug)
+    if all(entry.corpus != corpus for entry in member.entries):
         raise Refusal("Enter the corpus first.")
-    return viewer, found
+    return corpus
 
 
-def _describe(viewer: Viewer, corpus: CorpusRow) -> Corpus:
+def _describe(viewer: Viewer, corpus: models.Corpus) -> Corpus:
     agreement = viewer.agreements.get(corpus.pk)
     return Corpus(
         **pages.values(corpus, ["task", "slug", "title", "guidelines", "data_link", "licence"]),
@@ -123,20 +119,26 @@ def _describe(viewer: Viewer, corpus: CorpusRow) -> Corpus:
         licence_version=agreements.licence_digest(corpus),
         licence_accepted=viewer.has_accepted(corpus),
         earlier_use=agreement.earlier_use if agreement else "",
-        splits={
-            split: Settings(**pages.values(edition, Settings.model_fields))
-            for split in Split
-            if (edition := corpus.edition(split))
-        },
+        splits=_settings_by_split(corpus),
         obstacle=None if viewer.is_organizer else viewer.why_no_data(corpus),
-        files=[
-            Download(
-                key=offer.key,
-                name=offer.file_name,
-                title=str(offer),
-                encoding=offer.encoding,
-                **pages.values(offer.copy, ["size", "sha256"]),
-            )
-            for offer in downloads.available(viewer, corpus)
-        ],
+        files=[_describe_offer(offer) for offer in downloads.available(viewer, corpus)],
+    )
+
+
+def _settings_by_split(corpus: models.Corpus) -> dict[str, Settings]:
+    settings: dict[str, Settings] = {}
+    for split in Split:
+        if edition := corpus.edition(split):
+            settings[split] = Settings(**pages.values(edition, Settings.model_fields))
+    return settings
+
+
+def _describe_offer(offer: downloads.OfferedFile) -> Download:
+    return Download(
+        key=offer.key,
+        name=offer.file_name,
+        title=str(offer),
+        encoding=offer.encoding,
+        size=offer.copy.size,
+        sha256=offer.copy.sha256,
     )

@@ -1,3 +1,5 @@
+"""A team's entries, and the attempts that each has left."""
+
 from datetime import datetime
 from typing import Any
 
@@ -5,6 +7,7 @@ from django.http import HttpRequest
 from ninja import Query, Router, Status
 from pydantic import BaseModel
 
+from submissions import models
 from submissions.api import access
 from submissions.api.access import BAKEOFF, CORPUS
 from submissions.api.common import Page, Paging, page
@@ -12,9 +15,8 @@ from submissions.api.errors import answers
 from submissions.domain.results import team_runs
 from submissions.domain.runs import file_names
 from submissions.domain.teams import registration
-from submissions.models import Entry as EntryRow
 from submissions.models.stored_file import NAME_LENGTH
-from submissions.web import lookup, pages
+from submissions.web import lookup
 
 router = Router()
 ENTRY = f"{BAKEOFF}/entries/{CORPUS}/{{slug:track}}"
@@ -37,7 +39,7 @@ class Place(BaseModel):
     doubt: str
 
 
-def address(entry: EntryRow) -> str:
+def address(entry: models.Entry) -> str:
     return f"{entry.corpus}/{entry.track}"
 
 
@@ -51,26 +53,29 @@ def list_entries(request: HttpRequest, slug: str, paging: Query[Paging]) -> Any:
 def enter(request: HttpRequest, slug: str, task: str, corpus: str, track: str) -> Any:
     viewer, team = access.member(request, slug)
     entry = registration.enter(team, lookup.corpus(viewer, task, corpus), track, viewer.now)
-    return _describe(team_runs.of_entries(viewer, [entry])[0])
+    [history] = team_runs.of_entries(viewer, [entry])
+    return _describe(history)
 
 
 @router.delete(ENTRY, response=answers(None, 204))
 def leave(request: HttpRequest, slug: str, task: str, corpus: str, track: str) -> Any:
     viewer, _ = access.member(request, slug)
-    registration.leave(lookup.own_entry(viewer, task, corpus, track), viewer.now)
+    registration.leave(lookup.team_entry(viewer, task, corpus, track), viewer.now)
     return Status(204, None)
 
 
 @router.get(f"{BAKEOFF}/place", response=answers(Place))
 def place_of_a_file(request: HttpRequest, slug: str, file_name: str) -> Any:
     """The entry and the run id that a file's name gives, by the bakeoff's convention."""
-    reading = file_names.parse(access.member(request, slug)[0], file_name[-NAME_LENGTH:])
+    viewer, _ = access.member(request, slug)
+    reading = file_names.parse(viewer, file_name[-NAME_LENGTH:])
     entry = address(reading.entry) if reading.entry else None
     return Place(is_conventional=reading.is_conventional, entry=entry, id=reading.label, doubt=reading.doubt)
 
 
-def _describe(past: team_runs.EntryHistory) -> Entry:
+def _describe(history: team_runs.EntryHistory) -> Entry:
     attempts = {
-        own.round.value: Attempts(**pages.values(own, Attempts.model_fields)) for own in past.allowances
+        allowance.round.value: Attempts(left=allowance.left, next_at=allowance.next_at)
+        for allowance in history.allowances
     }
-    return Entry(entry=address(past.entry), attempts=attempts)
+    return Entry(entry=address(history.entry), attempts=attempts)

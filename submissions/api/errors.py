@@ -44,12 +44,15 @@ class Error(BaseModel):
 
 def answers(success: Any, *statuses: int) -> dict[Any, Any]:
     """An operation's responses, for the schema."""
-    return dict.fromkeys(statuses or [200], success) | {frozenset(CODES.keys() - {405}): Error}
+    failures = frozenset(CODES.keys() - {405})  # A wrong method reaches no operation.
+    return dict.fromkeys(statuses or [200], success) | {failures: Error}
 
 
 def response(status: int, message: str = "", line: int | None = None) -> JsonResponse:
-    code, usual = CODES.get(status, ("error", f"{HTTPStatus(status).phrase}."))
-    answer = JsonResponse({"error": {"code": code, "message": message or usual, "line": line}}, status=status)
+    code, usual_message = CODES.get(status, ("error", f"{HTTPStatus(status).phrase}."))
+    answer = JsonResponse(
+        {"error": {"code": code, "message": message or usual_message, "line": line}}, status=status
+    )
     if status == 401:
         answer["WWW-Authenticate"] = "Bearer"
     return answer
@@ -72,7 +75,8 @@ def install(api: NinjaAPI) -> None:
 
     @api.exception_handler(ValidationError)
     def invalid(request: HttpRequest, error: ValidationError) -> HttpResponse:
-        return response(422, " ".join(f"{own['loc'][-1]}: {own['msg']}." for own in error.errors))
+        sentences = [f"{fault['loc'][-1]}: {fault['msg']}." for fault in error.errors]
+        return response(422, " ".join(sentences))
 
     @api.exception_handler(HttpError)
     def failed(request: HttpRequest, error: HttpError) -> HttpResponse:
@@ -92,7 +96,8 @@ def in_one_shape(
         if not request.path.startswith("/api/"):
             return answer
         if answer.status_code >= 400 and not isinstance(answer, JsonResponse):
-            page, answer = answer, response(answer.status_code)
+            page = answer
+            answer = response(page.status_code)
             for name in {"Allow", "Retry-After"}.intersection(page.headers):
                 answer[name] = page[name]
         if "Authorization" in request.headers:

@@ -1,3 +1,6 @@
+"""Standings, a run's analysis and errors, and the comparison of two runs."""
+
+from dataclasses import asdict
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
@@ -76,14 +79,16 @@ def results(
 ) -> Any:
     """The standings of a corpus, track and round, best first. Without `limit`, a table comes whole."""
     offer = unchanged.Offer(request)
-    viewer, filters = lookup.viewer(request, slug), standings.Filters(primary, all_tracks, post)
+    viewer = lookup.viewer(request, slug)
+    filters = standings.Filters(primary, all_tracks, post)
     table = standings.find(viewer, lookup.corpus(viewer, task, corpus), track, round, filters)
     if table is None:
         raise Http404
     readable = table.notices_for(viewer)
 
     def write() -> bytes:
-        """Ninja would validate and copy every row again, and then write it in Python."""
+        """Pydantic writes the JSON here, since Ninja would validate and copy every row again."""
+        end = offset + limit if limit else None
         answer = Results(
             task=task,
             corpus=corpus,
@@ -92,7 +97,7 @@ def results(
             signature=table.edition.signature,
             unit=table.edition.unit,
             count=len(table.rows),
-            runs=table.with_notices(readable, table.rows[offset : limit and offset + limit]),
+            runs=table.with_notices(readable, table.rows[offset:end]),
             references=table.references,
         )
         return answer.model_dump_json().encode()
@@ -105,24 +110,24 @@ def results(
 @router.get(f"{BAKEOFF}/runs/{{int:number}}/analysis", response=answers(Analysis), **PUBLIC)
 def analyse_run(request: HttpRequest, slug: str, number: int) -> Any:
     viewer = lookup.viewer(request, slug)
-    seen = _seen(viewer, number)
-    return Analysis(run=seen.row, breakdown=run_analysis.breakdown(viewer, seen))
+    visible = _visible_run(viewer, number)
+    return Analysis(run=visible.row, breakdown=run_analysis.breakdown(viewer, visible))
 
 
 @router.get(f"{BAKEOFF}/runs/{{int:number}}/errors", response=answers(Page[Sentence]))
 def list_errors(request: HttpRequest, slug: str, number: int, paging: Query[Paging], kind: str = "") -> Any:
     """Your run's sentences beside the truth, if you have that truth. The worst comes first."""
     viewer = lookup.viewer(request, slug)
-    seen = _seen(viewer, number)
-    if not viewer.may_see_errors(seen.run):
+    visible = _visible_run(viewer, number)
+    if not viewer.may_see_errors(visible.run):
         raise Http404
-    errors = run_analysis.ErrorBrowser(seen, kind)
+    errors = run_analysis.ErrorBrowser(visible, kind)
 
-    def sentence(row: int) -> Sentence:
+    def sentence(index: int) -> Sentence:
         lines = [
-            (label, [Stretch(**piece._asdict()) for piece in pieces]) for label, pieces in errors.lines(row)
+            (label, [Stretch(**piece._asdict()) for piece in pieces]) for label, pieces in errors.lines(index)
         ]
-        return Sentence(number=row + 1, lines=lines)
+        return Sentence(number=index + 1, lines=lines)
 
     return page(errors.rows, paging, sentence)
 
@@ -131,17 +136,18 @@ def list_errors(request: HttpRequest, slug: str, number: int, paging: Query[Pagi
 def compare_runs(request: HttpRequest, slug: str, a: int, b: int) -> Any:
     """Of two runs, by their numbers. `p` is uncorrected."""
     viewer = lookup.viewer(request, slug)
-    compared = run_analysis.compare(viewer, _seen(viewer, a), _seen(viewer, b))
+    compared = run_analysis.compare(viewer, _visible_run(viewer, a), _visible_run(viewer, b))
     if compared is None:
         raise Refusal("Both runs must have a defined score on the same data.")
-    hidden = {} if compared.has_counts else dict.fromkeys(["won", "lost", "tied"])
-    return (
-        vars(compared.figures) | hidden | {"is_separated": compared.is_separated if compared.table else None}
-    )
+    answer = asdict(compared.figures)
+    if not compared.has_counts:
+        answer.update(won=None, lost=None, tied=None)
+    answer["is_separated"] = compared.is_separated if compared.table else None
+    return answer
 
 
-def _seen(viewer: Viewer, number: int) -> run_analysis.VisibleRun:
-    seen = run_analysis.visible_run(viewer, lookup.listed_run(viewer, str(number)))
-    if seen is None:
+def _visible_run(viewer: Viewer, number: int) -> run_analysis.VisibleRun:
+    visible = run_analysis.visible_run(viewer, lookup.listed_run(viewer, str(number)))
+    if visible is None:
         raise Http404
-    return seen
+    return visible

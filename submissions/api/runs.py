@@ -1,22 +1,23 @@
+"""Submitting and checking one run, and what a team can do with its runs."""
+
 from datetime import datetime
 from typing import Any
 
-from django.http import Http404, HttpRequest
+from django.http import HttpRequest
 from ninja import File, Form, Query, Router, Schema, Status, UploadedFile
 from pydantic import BaseModel
 
 import scoring
 from submissions.api import access, entries
 from submissions.api.access import BAKEOFF
-from submissions.api.common import BINARY, Line, Page, Paging, Prose, RunId, page, read
+from submissions.api.common import BINARY, Page, Paging, Prose, RunId, SingleLine, page, read_files
 from submissions.api.errors import answers
 from submissions.domain.results import team_runs
 from submissions.domain.rules.visibility import Viewer
 from submissions.domain.runs import intake, team_actions
 from submissions.exchange import run_files
 from submissions.models import Round
-from submissions.models import Run as RunRow
-from submissions.web import lookup, pages
+from submissions.web import files, lookup, pages
 
 router = Router()
 RUN = f"{BAKEOFF}/runs/{{int:number}}"
@@ -62,13 +63,15 @@ class Declaration(Schema):
 
 
 class Track(Schema):
-    track: Line
+    track: SingleLine
 
 
-def describe(item: team_runs.TeamRun) -> Run:
-    run, edition, score = item.run, item.edition, None
-    if edition and item.score:
-        figures = pages.values(item.score, ["metrics", "intervals"])
+def describe(team_run: team_runs.TeamRun) -> Run:
+    run = team_run.run
+    edition = team_run.edition
+    score = None
+    if edition and team_run.score:
+        figures = pages.values(team_run.score, ["metrics", "intervals"])
         score = Score(ranking=edition.ranking.key, signature=edition.signature, **figures)
     return Run(
         number=run.pk,
@@ -77,7 +80,7 @@ def describe(item: team_runs.TeamRun) -> Run:
         **pages.values(
             run, ["round", "file_name", "sha256", "received_at", "declaration", "state", "is_disqualified"]
         ),
-        **pages.values(item, ["is_live", "is_primary", "notices"]),
+        **pages.values(team_run, ["is_live", "is_primary", "notices"]),
         score=score,
     )
 
@@ -98,13 +101,22 @@ def submit_run(
     with that run, and no attempt is used.
     """
     viewer, _ = access.member(request, slug)
-    entry, run_file = lookup.own_entry(viewer, task, corpus, track), _only(viewer, file)
-    statements: dict[str, Any] = {"declaration": body.declaration, "is_automatic": body.automatic}
+    entry = lookup.team_entry(viewer, task, corpus, track)
+    run_file = _single_file(viewer, file)
     try:
-        run = intake.submit(viewer, entry, body.round, body.id, run_file, **statements, once=True)
+        run = intake.submit(
+            viewer,
+            entry,
+            body.round,
+            body.id,
+            run_file,
+            declaration=body.declaration,
+            is_automatic=body.automatic,
+            once=True,
+        )
     except intake.Repeat as repeat:
-        return Status(200, _now(viewer, repeat.run))
-    return Status(201, _now(viewer, run))
+        return Status(200, describe(lookup.team_run(viewer, repeat.run)))
+    return Status(201, describe(lookup.team_run(viewer, run)))
 
 
 @router.post(f"{entries.ENTRY}/checks", response=answers(Checked))
@@ -119,36 +131,38 @@ def check_file(
 ) -> Any:
     """What an upload would say of the file. It uses no attempt."""
     viewer, _ = access.member(request, slug)
-    return {
-        "notices": intake.check(
-            viewer, lookup.own_entry(viewer, task, corpus, track), round, _only(viewer, file)
-        )
-    }
+    entry = lookup.team_entry(viewer, task, corpus, track)
+    notices = intake.check(viewer, entry, round, _single_file(viewer, file))
+    return Checked(notices=notices)
 
 
 @router.get(f"{BAKEOFF}/runs", response=answers(Page[Run]))
 def list_runs(request: HttpRequest, slug: str, paging: Query[Paging]) -> Any:
     """Your team's. The latest comes first."""
     viewer, _ = access.member(request, slug)
-    items = [item for past in team_runs.of_entries(viewer, viewer.entries) for item in past.items]
-    return page(sorted(items, key=lambda item: -item.run.pk), paging, describe)
+    histories = team_runs.of_entries(viewer, viewer.entries)
+    runs = [team_run for history in histories for team_run in history.items]
+    runs.sort(key=lambda team_run: team_run.run.pk, reverse=True)
+    return page(runs, paging, describe)
 
 
 @router.get(RUN, response=answers(Run))
 def get_run(request: HttpRequest, slug: str, number: int) -> Any:
     viewer = lookup.viewer(request, slug)
-    return _now(viewer, lookup.run(viewer, number))
+    run = lookup.run(viewer, number)
+    return describe(lookup.team_run(viewer, run))
 
 
 @router.get(f"{RUN}/file", response=answers(None), openapi_extra=BINARY)
 def download_run(request: HttpRequest, slug: str, number: int) -> Any:
     run = lookup.run(lookup.viewer(request, slug), number)
-    return pages.attachment(run, run.file_name or "run.txt")
+    return files.run_attachment(run)
 
 
 @router.post(f"{RUN}/primary", response=answers(Run))
 def make_primary(request: HttpRequest, slug: str, number: int) -> Any:
-    viewer, run = _own(request, slug, number)
+    viewer = lookup.viewer(request, slug)
+    run = lookup.owned_run(viewer, number)
     team_actions.choose_primary(run, viewer.now)
     return get_run(request, slug, number)
 
@@ -156,40 +170,30 @@ def make_primary(request: HttpRequest, slug: str, number: int) -> Any:
 @router.post(f"{RUN}/withdrawal", response=answers(Run))
 def withdraw_run(request: HttpRequest, slug: str, number: int) -> Any:
     """For good. It refunds no attempt."""
-    viewer, run = _own(request, slug, number)
+    viewer = lookup.viewer(request, slug)
+    run = lookup.owned_run(viewer, number)
     team_actions.withdraw(run, viewer.now)
     return get_run(request, slug, number)
 
 
 @router.put(f"{RUN}/declaration", response=answers(Run))
 def declare_resources(request: HttpRequest, slug: str, number: int, body: Declaration) -> Any:
-    viewer, run = _own(request, slug, number)
+    viewer = lookup.viewer(request, slug)
+    run = lookup.owned_run(viewer, number)
     team_actions.declare(run, body.declaration, viewer.now)
     return get_run(request, slug, number)
 
 
 @router.put(f"{RUN}/track", response=answers(Run))
 def change_track(request: HttpRequest, slug: str, number: int, body: Track) -> Any:
-    viewer, run = _own(request, slug, number)
+    viewer = lookup.viewer(request, slug)
+    run = lookup.owned_run(viewer, number)
     team_actions.change_track(run, body.track, viewer.now)
     return get_run(request, slug, number)
 
 
-def _own(request: HttpRequest, slug: str, number: int) -> tuple[Viewer, RunRow]:
-    viewer = lookup.viewer(request, slug)
-    run = lookup.run(viewer, number)
-    if not viewer.owns(run):
-        raise Http404
-    return viewer, run
-
-
-def _only(member: Viewer, file: UploadedFile) -> scoring.File:
-    first, *others = run_files.sent_by(member, read([file]))
+def _single_file(member: Viewer, file: UploadedFile) -> scoring.File:
+    first, *others = run_files.sent_by(member, read_files([file]))
     if others:
         raise scoring.Refusal("This takes one run. Send an archive of several to the bakeoff's uploads.")
     return first
-
-
-def _now(viewer: Viewer, run: RunRow) -> Run:
-    [past] = team_runs.of_entries(viewer, [run.entry])
-    return describe(next(item for item in past.items if item.run == run))

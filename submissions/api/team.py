@@ -1,3 +1,5 @@
+"""The caller's team and its members."""
+
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import datetime
@@ -9,15 +11,14 @@ from ninja import Router, Schema, Status
 from pydantic import BaseModel
 
 from scoring import Refusal
+from submissions import models
 from submissions.api import access
 from submissions.api.access import BAKEOFF
-from submissions.api.common import BINARY, Line, LongProse, Prose
+from submissions.api.common import BINARY, LongProse, Prose, SingleLine
 from submissions.api.errors import answers
 from submissions.domain.rules import schedule
 from submissions.domain.teams import members, registration
-from submissions.exchange.report import team_rows
 from submissions.models import Membership
-from submissions.models import Team as TeamRow
 from submissions.web import files, lookup, pages
 from submissions.web.participant.forms import DetailsForm
 
@@ -50,30 +51,32 @@ class OwnTeam(Team):
 class Changes(Schema):
     """What is left out stays as it is."""
 
-    name: Line | None = None
-    affiliation: Line | None = None
-    country: Line | None = None  # Two letters, as in ISO 3166.
+    name: SingleLine | None = None
+    affiliation: SingleLine | None = None
+    country: SingleLine | None = None  # Two letters, as in ISO 3166.
     description: LongProse | None = None
     paper_url: Prose | None = None
 
 
 class NewTeam(Changes):
-    name: Line
+    name: SingleLine
 
 
 class Invitation(Schema):
-    invitation: Line
+    invitation: SingleLine
 
 
-def members_of(teams: Iterable[TeamRow]) -> dict[int, list[Member]]:
-    found = Membership.objects.filter(team__in=teams).values_list("team", "pk", "user__email", "is_contact")
+def members_of(teams: Iterable[models.Team]) -> dict[int, list[Member]]:
+    memberships = Membership.objects.filter(team__in=teams).values_list(
+        "team", "pk", "user__email", "is_contact"
+    )
     members = defaultdict(list)
-    for team, number, email, is_contact in found:
+    for team, number, email, is_contact in memberships:
         members[team].append(Member(id=number, email=email, is_contact=is_contact))
     return members
 
 
-def describe(team: TeamRow, members: list[Member] | None = None) -> dict[str, Any]:
+def describe(team: models.Team, members: list[Member] | None = None) -> dict[str, Any]:
     """A caller that has the members at hand may pass them."""
     people = members_of([team])[team.pk] if members is None else members
     fields = pages.values(team, ["name", "number", "affiliation", "description", "paper_url", "approval"])
@@ -138,14 +141,13 @@ def renew_invitation(request: HttpRequest, slug: str) -> Any:
 def download_rows(request: HttpRequest, slug: str) -> Any:
     """Your team's rows and citations for its system paper, once the results are public."""
     viewer, team = access.member(request, slug)
-    return files.zip_attachment(team_rows.write(viewer, team, files.site_address(request)), f"{slug}-rows")
+    return files.team_rows_attachment(request, viewer, team)
 
 
 def _cleaned(current: dict[str, Any], changes: Changes) -> dict[str, Any]:
-    """By the page's own form."""
+    """The team's details with the changes, validated by the same form as on the team's page."""
     form = DetailsForm(current | changes.model_dump(exclude_none=True))
     if not form.is_valid():
-        raise Refusal(
-            " ".join(f"{name}: {' '.join(map(str, errors))}" for name, errors in form.errors.items())
-        )
+        faults = [f"{name}: {' '.join(map(str, errors))}" for name, errors in form.errors.items()]
+        raise Refusal(" ".join(faults))
     return form.cleaned_data

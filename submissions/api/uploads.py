@@ -1,18 +1,19 @@
+"""Uploading several files at once, and answering for those that cannot be placed."""
+
 from typing import Any
 
-from django.http import Http404, HttpRequest
+from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from ninja import File, Form, Router, Schema, Status, UploadedFile
 from pydantic import BaseModel
 
 from submissions.api import access, entries
 from submissions.api.access import BAKEOFF
-from submissions.api.common import Line, Prose, RunId, read
+from submissions.api.common import Prose, RunId, SingleLine, read_files
 from submissions.api.errors import answers
-from submissions.domain.rules.visibility import Viewer
 from submissions.domain.runs import batch_upload
 from submissions.exchange import run_files
-from submissions.models import Round, UploadPart
+from submissions.models import Round, Team, UploadPart
 from submissions.web import lookup
 
 router = Router()
@@ -39,7 +40,7 @@ class Sending(Schema):
 
 
 class Answer(Schema):
-    entry: Line
+    entry: SingleLine
     id: RunId = ""
     declaration: Prose = ""
 
@@ -50,7 +51,7 @@ def upload_files(
 ) -> Any:
     """Several files or archives, each placed by its name. It is as safe to repeat as a single run is."""
     viewer, _ = access.member(request, slug)
-    unpacked = run_files.sent_by(viewer, read(files))
+    unpacked = run_files.sent_by(viewer, read_files(files))
     upload = batch_upload.receive(
         viewer, unpacked, body.round, declaration=body.declaration, is_automatic=body.automatic, once=True
     )
@@ -59,16 +60,17 @@ def upload_files(
 
 @router.get(f"{BAKEOFF}/uploads/{{int:number}}", response=answers(Upload))
 def get_upload(request: HttpRequest, slug: str, number: int) -> Any:
-    upload = get_object_or_404(access.member(request, slug)[1].uploads, pk=number)
+    _, team = access.member(request, slug)
+    upload = get_object_or_404(team.uploads, pk=number)
     parts = [
         Part(
-            number=own.pk,
-            file_name=own.file_name,
-            run=own.run_id,
-            is_waiting=own.waiting_bytes > 0,
-            message=own.message,
+            number=part.pk,
+            file_name=part.file_name,
+            run=part.run_id,
+            is_waiting=part.waiting_bytes > 0,
+            message=part.message,
         )
-        for own in upload.parts.defer("data")
+        for part in upload.parts.defer("data")
     ]
     return Upload(number=number, files=parts)
 
@@ -76,20 +78,20 @@ def get_upload(request: HttpRequest, slug: str, number: int) -> Any:
 @router.put(PART, response=answers(Upload))
 def answer_for_a_file(request: HttpRequest, slug: str, number: int, part: int, body: Answer) -> Any:
     """Say which entry a waiting file is for, as TASK/CORPUS/TRACK. It is received now."""
-    viewer, found = _part(request, slug, number, part)
-    entry = next((own for own in viewer.entries if entries.address(own) == body.entry), None)
-    if entry is None:
-        raise Http404
-    batch_upload.answer(viewer, found, entry, body.id, body.declaration)
+    viewer, team = access.member(request, slug)
+    waiting_file = _part(team, number, part)
+    entry = lookup.first_or_404(entry for entry in viewer.entries if entries.address(entry) == body.entry)
+    batch_upload.answer(viewer, waiting_file, entry, body.id, body.declaration)
     return get_upload(request, slug, number)
 
 
 @router.delete(PART, response=answers(Upload))
 def leave_a_file_out(request: HttpRequest, slug: str, number: int, part: int) -> Any:
-    batch_upload.leave_out(_part(request, slug, number, part)[1])
+    _, team = access.member(request, slug)
+    batch_upload.leave_out(_part(team, number, part))
     return get_upload(request, slug, number)
 
 
-def _part(request: HttpRequest, slug: str, number: int, part: int) -> tuple[Viewer, UploadPart]:
-    viewer, team = access.member(request, slug)
-    return viewer, lookup.by_id(get_object_or_404(team.uploads, pk=number).parts.defer("data"), str(part))
+def _part(team: Team, upload_number: int, part_number: int) -> UploadPart:
+    upload = get_object_or_404(team.uploads, pk=upload_number)
+    return lookup.by_id(upload.parts.defer("data"), str(part_number))

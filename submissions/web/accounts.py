@@ -29,27 +29,27 @@ from submissions.web.pages import Button
 
 class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
     def save_user(self, request: HttpRequest, *args: Any, **kwargs: Any) -> User:
-        """If the mail never comes, the organizers whom the person was heading for can see the account."""
+        """Note the bakeoff that the person came from, so that its organizers can activate the account."""
         user: User = super().save_user(request, *args, **kwargs)
         languages.remember(user, request.LANGUAGE_CODE, is_chosen=False)
-        heading_for = re.match(r"/b/([\w-]+)/", request.POST.get("next", ""))
-        if heading_for and (bakeoff := Bakeoff.objects.filter(slug=heading_for[1]).first()):
+        bakeoff_path = re.match(r"/b/([\w-]+)/", request.POST.get("next", ""))
+        if bakeoff_path and (bakeoff := Bakeoff.objects.filter(slug=bakeoff_path[1]).first()):
             SignUp.objects.create(bakeoff=bakeoff, user=user)
         return user
 
     def login(self, request: HttpRequest, user: User) -> None:
-        """A choice that was made before signing in goes to an account that has none."""
+        """An account with no chosen language takes the one that was chosen before signing in."""
         super().login(request, user)
         chosen = request.COOKIES.get(settings.LANGUAGE_COOKIE_NAME, "")
         if chosen in languages.offered() and not languages.chosen_by(user):
             languages.remember(user, chosen, is_chosen=True)
 
     def confirm_email(self, request: HttpRequest, email_address: EmailAddress) -> bool:
-        """Confirming a new address is what changes an account's."""
-        before = email_address.user.email
+        """An account's address changes when the new one is confirmed."""
+        old_address = email_address.user.email
         is_confirmed: bool = super().confirm_email(request, email_address)
-        if is_confirmed and before.lower() != email_address.email.lower():
-            address_scrubbing.follow(before, email_address.email)
+        if is_confirmed and old_address.lower() != email_address.email.lower():
+            address_scrubbing.follow(old_address, email_address.email)
         return is_confirmed
 
 
@@ -77,16 +77,16 @@ def delete(request: HttpRequest) -> HttpResponse:
     user = request.user
     assert user.is_authenticated
 
-    def perform(_: str) -> None:
+    def delete_and_sign_out(_: str) -> None:
         deletion.delete(user)
         logout(request)
 
     teams = [
-        (own, members.successor(own), members.has_runs(own.team))
-        for own in user.memberships.select_related("team__bakeoff")
+        (membership.team, members.successor(membership), members.has_runs(membership.team))
+        for membership in user.memberships.select_related("team__bakeoff")
     ]
     context = {"teams": teams, "obstacles": deletion.obstacles(user)}
-    button = Button("delete", perform, gettext("Your account is deleted."), reverse("home"))
+    button = Button("delete", delete_and_sign_out, gettext("Your account is deleted."), reverse("home"))
     return pages.respond(request, None, "account/delete.html", context, button)
 
 

@@ -13,9 +13,14 @@ RETRY_SECONDS = 5
 
 def server_error(request: HttpRequest) -> HttpResponse:
     """Django calls this while it handles the exception. The page needs no database."""
-    error = sys.exception()
-    status = 507 if disk_space.is_full(error) else 503 if isinstance(error, OUTAGES) else 500
+    status = _status(sys.exception())
     response = HttpResponse(render_to_string("500.html", {"status": status}), status=status)
     if status == 503:
         response["Retry-After"] = str(RETRY_SECONDS)
     return response
+
+
+def _status(error: BaseException | None) -> int:
+    if disk_space.is_full(error):
+        return 507
+    return 503 if isinstance(error, OUTAGES) else 500

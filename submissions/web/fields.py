@@ -24,18 +24,21 @@ YEARS = range(1970, 2200)
 
 @contextmanager
 def validating() -> Iterator[None]:
+    """Turn a refusal into a form's error."""
     try:
         yield
     except Refusal as refusal:
         raise forms.ValidationError(str(refusal)) from None
 
 
-class Line(forms.CharField):
+class SingleLineField(forms.CharField):
+    """Any run of white space becomes one space."""
+
     def to_python(self, value: Any) -> str:
         return " ".join((super().to_python(value) or "").split())
 
 
-class Prose(forms.CharField):
+class MultilineField(forms.CharField):
     def __init__(self, rows: int = 3, max_length: int = 100_000, **options: Any) -> None:
         super().__init__(max_length=max_length, widget=forms.Textarea({"rows": rows}), **options)
 
@@ -44,7 +47,7 @@ class Prose(forms.CharField):
         return (super().to_python(value) or "").replace("\r\n", "\n")
 
 
-class ShortName(forms.RegexField):
+class ShortNameField(forms.RegexField):
     def __init__(self, **options: Any) -> None:
         invalid = {"invalid": "Use letters, digits, - and _, and no spaces."}
         super().__init__(r"^[a-z0-9][a-z0-9_-]*\Z", max_length=50, error_messages=invalid, **options)
@@ -53,7 +56,7 @@ class ShortName(forms.RegexField):
         return (super().to_python(value) or "").strip().lower()
 
 
-class Link(forms.URLField):
+class LinkField(forms.URLField):
     default_validators = [URLValidator(schemes=["http", "https"])]
 
     def __init__(self, **options: Any) -> None:
@@ -63,7 +66,7 @@ class Link(forms.URLField):
 
 
 class RoundField(forms.TypedChoiceField):
-    """Any round passes here, so that admission can say why a closed one is closed."""
+    """A closed round is valid here, so that the upload can be refused with the reason why it is closed."""
 
     def __init__(self, **options: Any) -> None:
         required = {"required": gettext_lazy("Choose the round that the run is for.")}
@@ -71,7 +74,7 @@ class RoundField(forms.TypedChoiceField):
         super().__init__(choices=Round.choices, coerce=Round, error_messages=required, **options)
 
 
-class RunId(forms.CharField):
+class RunIdField(forms.CharField):
     def __init__(self, **options: Any) -> None:
         widget = forms.TextInput({"size": 8, "autocapitalize": "none", "autocomplete": "off"})
         super().__init__(
@@ -83,19 +86,21 @@ class _FilesInput(forms.FileInput):
     allow_multiple_selected = True
 
 
-class Files(forms.FileField):
+class FilesField(forms.FileField):
     """Cleans to a list of the scoring library's files."""
 
-    def __init__(self, *, multiple: bool = False, limit: str = "UPLOAD_BYTES", **options: Any) -> None:
+    def __init__(
+        self, *, multiple: bool = False, limit_setting: str = "UPLOAD_BYTES", **options: Any
+    ) -> None:
         super().__init__(
             widget=_FilesInput if multiple else forms.FileInput, allow_empty_file=True, **options
         )
-        self.limit = limit
+        self.limit_setting = limit_setting
 
     def clean(self, data: Any, initial: Any = None) -> list[File]:
-        uploads: list[UploadedFile] = data if isinstance(data, list) else [data] if data else []
+        uploads = _as_list(data)
         self.validate(uploads)
-        limit = getattr(settings, self.limit)
+        limit = getattr(settings, self.limit_setting)
         if sum(upload.size or 0 for upload in uploads) > limit:
             raise forms.ValidationError(
                 gettext("The upload is larger than the limit of %(limit)s MB.") % {"limit": limit // 2**20}
@@ -103,14 +108,20 @@ class Files(forms.FileField):
         return [File(upload.name or "file", upload.read()) for upload in uploads]
 
 
+def _as_list(uploads: list[UploadedFile] | UploadedFile | None) -> list[UploadedFile]:
+    if isinstance(uploads, list):
+        return uploads
+    return [uploads] if uploads else []
+
+
 class _ZoneSelect(forms.Select):
     def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
-        # Django renders a template for each option, and the schedule has thousands.
+        # Django would render a template for each option, and the schedule's page has thousands.
         options = (
-            (zone, " selected" * (zone == value), zone.replace("_", " ")) for zone in timezones.names()
+            (zone, " selected" if zone == value else "", zone.replace("_", " ")) for zone in timezones.names()
         )
-        inner = format_html_join("", '<option value="{}"{}>{}</option>', options)
-        return format_html('<select name="{}" aria-label="Time zone">{}</select>', name, inner)
+        option_tags = format_html_join("", '<option value="{}"{}>{}</option>', options)
+        return format_html('<select name="{}" aria-label="Time zone">{}</select>', name, option_tags)
 
 
 class _MomentWidget(forms.MultiWidget):
@@ -122,21 +133,20 @@ class _MomentWidget(forms.MultiWidget):
 
     def decompress(self, value: tuple[datetime | None, str] | None) -> list[Any]:
         moment, zone = value or (None, "UTC")
-        return [moment and timezones.wall_clock(moment, zone), zone]
+        return [timezones.wall_clock(moment, zone) if moment else None, zone]
 
     def id_for_label(self, id_: str) -> str:
         return id_
 
     def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
-        (clock, zone), (clock_widget, zone_widget) = (
-            value if isinstance(value, list) else self.decompress(value),
-            self.widgets,
-        )
-        parts = clock_widget.render(name, clock, attrs, renderer), zone_widget.render(f"{name}_zone", zone)
-        return format_html('<span class="moment">{} {}</span>', *parts)
+        clock, zone = value if isinstance(value, list) else self.decompress(value)
+        clock_widget, zone_widget = self.widgets
+        clock_input = clock_widget.render(name, clock, attrs, renderer)
+        zone_select = zone_widget.render(f"{name}_zone", zone)
+        return format_html('<span class="moment">{} {}</span>', clock_input, zone_select)
 
 
-class Moment(forms.Field):
+class MomentField(forms.Field):
     """A time on the wall clock of a named zone. Its value is the moment, or None, and the zone's name."""
 
     widget = _MomentWidget

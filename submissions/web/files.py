@@ -1,8 +1,38 @@
-"""Zips that are made for one request."""
+"""Files to download, as the pages and the API both give them."""
 
 import io
 
 from django.http import FileResponse, Http404, HttpRequest
+
+from submissions.domain.datasets import downloads
+from submissions.domain.rules.visibility import Viewer
+from submissions.exchange import kit
+from submissions.exchange.report import team_rows
+from submissions.models import Corpus, Run, Team
+from submissions.web import pages
+
+
+def corpus_attachment(request: HttpRequest, viewer: Viewer, corpus: Corpus, key: str) -> FileResponse:
+    for offer in downloads.available(viewer, corpus):
+        if offer.key == key:
+            if request.method == "GET":
+                downloads.note_fetch(viewer, corpus, offer)
+            return pages.attachment(offer.copy, offer.file_name)
+    raise Http404
+
+
+def kit_attachment(request: HttpRequest, viewer: Viewer, corpus: Corpus) -> FileResponse:
+    data = kit.write(viewer, corpus, site_address(request))
+    return zip_attachment(data, kit.name(corpus))
+
+
+def team_rows_attachment(request: HttpRequest, viewer: Viewer, team: Team) -> FileResponse:
+    data = team_rows.write(viewer, team, site_address(request))
+    return zip_attachment(data, f"{viewer.bakeoff.slug}-rows")
+
+
+def run_attachment(run: Run) -> FileResponse:
+    return pages.attachment(run, run.file_name or "run.txt")
 
 
 def zip_attachment(data: bytes | None, name: str) -> FileResponse:

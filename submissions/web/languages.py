@@ -31,7 +31,7 @@ class LanguageMiddleware(LocaleMiddleware):
 @csrf_exempt
 @require_POST
 def choose(request: HttpRequest) -> HttpResponse:
-    """A visitor's choice is only a cookie, and needs no token. So all visitors can be given the same page."""
+    """A visitor's choice only sets a cookie, so it needs no CSRF token. That lets visitors share cached pages."""
     return _choose_for_account(request) if request.user.is_authenticated else set_language(request)
 
 

@@ -1,6 +1,6 @@
 """Each view begins by fetching what its visitor may see, or 404."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import wraps
 from typing import Concatenate, ParamSpec, TypeVar
 
@@ -8,24 +8,33 @@ from django.contrib.auth.decorators import login_required
 from django.db.models import Model, QuerySet
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
-from django.utils import timezone
 from django.views.decorators.cache import never_cache
 
+from submissions.domain.results import team_runs
 from submissions.domain.rules.visibility import Viewer
 from submissions.models import Bakeoff, Corpus, Entry, Run, Team
+from submissions.web import middleware
 
 Rest = ParamSpec("Rest")
-Row = TypeVar("Row", bound=Model)
+AnyModel = TypeVar("AnyModel", bound=Model)
 View = Callable[..., HttpResponseBase]
+
+LONGEST_ID = 18  # Digits that always fit a 64-bit integer.
 
 
 def viewer(request: HttpRequest, slug: str) -> Viewer:
-    request.FILES  # noqa: B018 - Reading the body first makes the viewer's time that of an upload's last byte.
-    now = vars(request).get("received_at") or timezone.now()
-    found = Viewer(get_object_or_404(Bakeoff, slug=slug), request.user, now)
-    if not found.may_see_bakeoff():
+    now = middleware.time_of_receipt(request)
+    visitor = Viewer(get_object_or_404(Bakeoff, slug=slug), request.user, now)
+    if not visitor.may_see_bakeoff():
         raise Http404
-    return found
+    return visitor
+
+
+def organizer(request: HttpRequest, slug: str) -> Viewer:
+    visitor = viewer(request, slug)
+    if not visitor.is_organizer:
+        raise Http404
+    return visitor
 
 
 def for_organizers(view: Callable[Concatenate[HttpRequest, Viewer, Rest], HttpResponseBase]) -> View:
@@ -35,10 +44,7 @@ def for_organizers(view: Callable[Concatenate[HttpRequest, Viewer, Rest], HttpRe
     def guarded(
         request: HttpRequest, /, slug: str, *args: Rest.args, **kwargs: Rest.kwargs
     ) -> HttpResponseBase:
-        found = viewer(request, slug)
-        if not found.is_organizer:
-            raise Http404
-        return view(request, found, *args, **kwargs)
+        return view(request, organizer(request, slug), *args, **kwargs)
 
     return guarded
 
@@ -52,48 +58,67 @@ def for_members(view: Callable[Concatenate[HttpRequest, Viewer, Team, Rest], Htt
     def guarded(
         request: HttpRequest, /, slug: str, *args: Rest.args, **kwargs: Rest.kwargs
     ) -> HttpResponseBase:
-        found = viewer(request, slug)
-        if found.team is None and request.method == "POST":
+        visitor = viewer(request, slug)
+        if visitor.team:
+            return view(request, visitor, visitor.team, *args, **kwargs)
+        if request.method == "POST":
             raise Http404
-        return view(request, found, found.team, *args, **kwargs) if found.team else redirect("team", slug)
+        return redirect("team", slug)
 
     return guarded
 
 
 def corpus(viewer: Viewer, task: str, slug: str) -> Corpus:
-    return _only([own for own in viewer.corpora if (own.task, own.slug) == (task, slug)])
+    return first_or_404(corpus for corpus in viewer.corpora if corpus.task == task and corpus.slug == slug)
 
 
-def own_entry(viewer: Viewer, task: str, slug: str, track: str) -> Entry:
-    place = (corpus(viewer, task, slug), track)
-    return _only([entry for entry in viewer.entries if (entry.corpus, entry.track) == place])
+def team_entry(viewer: Viewer, task: str, slug: str, track: str) -> Entry:
+    entered = corpus(viewer, task, slug)
+    return first_or_404(entry for entry in viewer.entries if entry.corpus == entered and entry.track == track)
 
 
 def run(viewer: Viewer, number: int) -> Run:
+    """A run whose file and receipt the viewer may see."""
     runs = Run.objects.select_related("entry__corpus__bakeoff", "entry__team__bakeoff")
-    found = get_object_or_404(runs, pk=number, entry__corpus__bakeoff=viewer.bakeoff)
-    if not viewer.may_see_run(found):
+    run = get_object_or_404(runs, pk=number, entry__corpus__bakeoff=viewer.bakeoff)
+    if not viewer.may_see_run(run):
         raise Http404
-    return found
+    return run
+
+
+def owned_run(viewer: Viewer, number: int) -> Run:
+    """A run of the viewer's team."""
+    visible = run(viewer, number)
+    if not viewer.owns(visible):
+        raise Http404
+    return visible
 
 
 def listed_run(viewer: Viewer, number: str) -> Run:
+    """A run whose page of results the viewer may see."""
     runs = Run.objects.filter(entry__corpus__bakeoff=viewer.bakeoff).select_related("entry__team")
-    found = by_id(runs, number)
-    found.entry.corpus = _only([own for own in viewer.corpora if own.pk == found.entry.corpus_id])
-    if not viewer.may_see_run_page(found):
+    run = by_id(runs, number)
+    run.entry.corpus = first_or_404(corpus for corpus in viewer.corpora if corpus.pk == run.entry.corpus_id)
+    if not viewer.may_see_run_page(run):
         raise Http404
-    return found
+    return run
 
 
-def by_id(rows: QuerySet[Row], text: str) -> Row:
-    """The row whose id a button or an address gives."""
-    if not (text.isascii() and text.isdecimal() and len(text) < 19):
+def team_run(viewer: Viewer, run: Run) -> team_runs.TeamRun:
+    """The run with its state and its score, as far as the viewer may see them."""
+    [history] = team_runs.of_entries(viewer, [run.entry])
+    return next(team_run for team_run in history.items if team_run.run == run)
+
+
+def by_id(queryset: QuerySet[AnyModel], text: str) -> AnyModel:
+    """The object whose id a button or an address gives."""
+    if not (text.isascii() and text.isdecimal() and len(text) <= LONGEST_ID):
         raise Http404
-    return get_object_or_404(rows, pk=text)
+    return get_object_or_404(queryset, pk=text)
 
 
-def _only(rows: list[Row]) -> Row:
-    if not rows:
+def first_or_404(matches: Iterator[AnyModel]) -> AnyModel:
+    first = next(matches, None)
+    if first is None:
         raise Http404
-    return rows[0]
+    return first

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from datetime import datetime
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
@@ -13,6 +14,14 @@ from submissions.domain.organizing import organizers
 Handler = Callable[[HttpRequest], HttpResponse]
 FORM_OVERHEAD = 2**16
 UPLOADS_AT_ONCE = 2  # In each process. More would only share one core.
+RECEIVED_AT = "bakeoff.received_at"  # A key of `request.META` that no header can set.
+
+
+def time_of_receipt(request: HttpRequest) -> datetime:
+    """When the request's last byte arrived. Time spent in the queue of uploads does not count against it."""
+    request.FILES  # noqa: B018 - This reads the whole body.
+    received_at: datetime | None = request.META.get(RECEIVED_AT)
+    return received_at or timezone.now()
 
 
 def queue_uploads(get_response: Handler) -> Handler:
@@ -22,8 +31,8 @@ def queue_uploads(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
         if request.content_type != "multipart/form-data" or _length(request) > settings.UPLOAD_BYTES:
             return get_response(request)
-        request.FILES  # noqa: B018 - It is received with its last byte, and a slow sender keeps nobody waiting.
-        vars(request)["received_at"] = timezone.now()
+        # The body is read before the gate, so that a slow sender keeps nobody waiting.
+        request.META[RECEIVED_AT] = time_of_receipt(request)
         with gate:
             return get_response(request)
 
@@ -34,7 +43,8 @@ def limit_request_size(get_response: Handler) -> Handler:
     """Refuse an oversized upload by its header, before Django spools the body to disk."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        length, limit = _length(request), settings.UPLOAD_BYTES
+        length = _length(request)
+        limit = settings.UPLOAD_BYTES
         if length > limit and organizers.may_send_data(request.user):
             limit = max(limit, settings.DATA_UPLOAD_BYTES)
         if length > limit:
@@ -45,5 +55,6 @@ def limit_request_size(get_response: Handler) -> Handler:
 
 
 def _length(request: HttpRequest) -> int:
+    """The size that the header announces, less an allowance for the form around the files."""
     header = request.META.get("CONTENT_LENGTH") or "0"
     return int(header) - FORM_OVERHEAD if header.isdecimal() else 0

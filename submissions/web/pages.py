@@ -17,7 +17,8 @@ from submissions.domain.rules.visibility import Viewer
 from submissions.models import StoredFile
 
 ROWS_A_PAGE = 50
-Target = str | Callable[[Any], str] | None  # Where to go afterwards, perhaps by the result. None: this page.
+# Where to go after an action: an address, a function from its result to one, or None for the same page.
+Target = str | Callable[[Any], str] | None
 
 
 @dataclass
@@ -28,7 +29,7 @@ class Panel:
     form_class: Callable[..., forms.Form]
     perform: Callable[..., object]
     button: str
-    done: str = ""
+    done: str = ""  # The message after success.
     title: str = ""
     hint: str = ""
     initial: Mapping[str, Any] | None = None
@@ -42,7 +43,7 @@ class Button:
 
     name: str
     perform: Callable[[str], object]
-    done: str = ""
+    done: str = ""  # The message after success.
     then: Target = None
 
 
@@ -72,14 +73,16 @@ def respond(
         panel.form = panel.form_class(**data, initial=panel.initial, auto_id=f"{panel.name}-%s")
     if posted and posted.form.is_valid():
         try:
-            return _succeed(request, posted, posted.perform(**posted.form.cleaned_data))
+            result = posted.perform(**posted.form.cleaned_data)
+            return _succeed(request, posted, result)
         except Refusal as refusal:
             posted.form.add_error(None, str(refusal))
-    return show(request, viewer, template, {"panels": panels, **(context or {})}, 400 if posted else 200)
+    context = {"panels": panels, **(context or {})}
+    return show(request, viewer, template, context, status=400 if posted else 200)
 
 
 def press(request: HttpRequest, back: str, *buttons: Button) -> HttpResponse:
-    """For an address that only takes buttons, on behalf of the page `back`."""
+    """Serve an address that has no page and only takes buttons. A refusal is shown on the page `back`."""
     for button in buttons:
         if button.name in request.POST:
             return carry_out(request, button, back)
@@ -87,8 +90,9 @@ def press(request: HttpRequest, back: str, *buttons: Button) -> HttpResponse:
 
 
 def carry_out(request: HttpRequest, button: Button, back: str) -> HttpResponse:
+    value = request.POST.get(button.name, "").replace("\0", "")
     try:
-        return _succeed(request, button, button.perform(request.POST.get(button.name, "").replace("\0", "")))
+        return _succeed(request, button, button.perform(value))
     except Refusal as refusal:
         messages.error(request, str(refusal))
         return redirect(back)
@@ -107,8 +111,8 @@ def paged(request: HttpRequest, rows: Any, size: int = ROWS_A_PAGE) -> Page[Any]
     return Paginator(rows, size).get_page(request.GET.get("page"))
 
 
-def values(row: object, names: Iterable[str]) -> dict[str, Any]:
-    return {name: getattr(row, name) for name in names}
+def values(source: object, names: Iterable[str]) -> dict[str, Any]:
+    return {name: getattr(source, name) for name in names}
 
 
 def attachment(file: StoredFile, name: str) -> FileResponse:

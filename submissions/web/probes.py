@@ -21,13 +21,16 @@ def health(request: HttpRequest) -> HttpResponse:
 @require_safe
 def ready(request: HttpRequest) -> HttpResponse:
     services = monitoring.services()
-    return JsonResponse(services, status=200 if all(map(services.get, monitoring.ESSENTIAL)) else 503)
+    is_ready = all(services.get(name) for name in monitoring.ESSENTIAL)
+    return JsonResponse(services, status=200 if is_ready else 503)
 
 
 @never_cache
 @require_safe
 def metrics(request: HttpRequest) -> HttpResponse:
-    sent, token = request.headers.get("Authorization", ""), settings.METRICS_TOKEN
-    if not (request.user.is_superuser or (token and constant_time_compare(sent, f"Bearer {token}"))):
+    token = settings.METRICS_TOKEN
+    authorization = request.headers.get("Authorization", "")
+    has_token = bool(token) and constant_time_compare(authorization, f"Bearer {token}")
+    if not (request.user.is_superuser or has_token):
         raise Http404
     return HttpResponse(generate_latest(monitoring.Metrics()), content_type=CONTENT_TYPE_LATEST)

@@ -1,3 +1,5 @@
+"""The site's administrator: the first account, the outbox, and who may create bakeoffs."""
+
 from allauth.mfa.models import Authenticator
 from django import forms
 from django.contrib import messages
@@ -54,9 +56,20 @@ def outbox(request: HttpRequest) -> HttpResponse:
 def people(request: HttpRequest) -> HttpResponse:
     if not request.user.is_superuser:
         raise Http404
-    permission, users = organizers.creation_permission(), User.objects.filter(is_active=True)
+    permission = organizers.creation_permission()
+    users = User.objects.filter(is_active=True)
+
+    def allow(pk: str) -> None:
+        permission.user_set.add(lookup.by_id(users, pk))
+
+    def forbid(pk: str) -> None:
+        permission.user_set.remove(lookup.by_id(users, pk))
+
+    def remove_second_factor(pk: str) -> None:
+        Authenticator.objects.filter(user=lookup.by_id(users, pk)).delete()
+
     search = request.GET.get("search", "").replace("\0", "").strip()
-    found = users.filter(email__icontains=search).annotate(
+    matches = users.filter(email__icontains=search).annotate(
         may_create=Exists(permission.user_set.filter(pk=OuterRef("pk"))),
         has_second_factor=Exists(Authenticator.objects.filter(user=OuterRef("pk"))),
     )
@@ -64,20 +77,8 @@ def people(request: HttpRequest) -> HttpResponse:
         request,
         None,
         "administrator/people.html",
-        {"page": pages.paged(request, found.order_by("-may_create", "email")), "search": search},
-        Button(
-            "allow",
-            lambda pk: permission.user_set.add(lookup.by_id(users, pk)),
-            "They can create bakeoffs now.",
-        ),
-        Button(
-            "forbid",
-            lambda pk: permission.user_set.remove(lookup.by_id(users, pk)),
-            "They can create no more bakeoffs, and keep those that they have.",
-        ),
-        Button(
-            "unlock",
-            lambda pk: Authenticator.objects.filter(user=lookup.by_id(users, pk)).delete(),
-            "Their password alone signs them in now.",
-        ),
+        {"page": pages.paged(request, matches.order_by("-may_create", "email")), "search": search},
+        Button("allow", allow, "They can create bakeoffs now."),
+        Button("forbid", forbid, "They can create no more bakeoffs, and keep those that they have."),
+        Button("unlock", remove_second_factor, "Their password alone signs them in now."),
     )

@@ -14,7 +14,14 @@ from submissions.domain.rules.schedule import MILESTONES, REQUIRED
 from submissions.domain.rules.visibility import Viewer
 from submissions.models import Bakeoff, Corpus, Round
 from submissions.web import lookup, pages
-from submissions.web.fields import MARKDOWN, Line, Moment, Prose, RoundField, ShortName
+from submissions.web.fields import (
+    MARKDOWN,
+    MomentField,
+    MultilineField,
+    RoundField,
+    ShortNameField,
+    SingleLineField,
+)
 from submissions.web.pages import Button, Panel
 
 DATE_HINTS = {
@@ -24,13 +31,15 @@ DATE_HINTS = {
     "truth_release": "Without a date, teams never get it.",
     "anonymous_until": "Without a date, the tables show site numbers for good.",
 }
-SPANS = ("daily", "total")
+SPANS = {"daily": "in any 24 hours", "total": "in all"}
 
 
 class SettingsForm(forms.Form):
-    title = Line(max_length=200)
-    description = Prose(10, label="Call for participation", help_text=f"The front page. {MARKDOWN}")
-    tracks = Line(
+    title = SingleLineField(max_length=200)
+    description = MultilineField(
+        rows=10, label="Call for participation", help_text=f"The front page. {MARKDOWN}"
+    )
+    tracks = SingleLineField(
         max_length=500,
         help_text="Separated by commas. “closed” allows only the training data, and runs in “open” must name "
         "their resources. Explain any other track in the rules.",
@@ -47,8 +56,9 @@ class SettingsForm(forms.Form):
     )
 
     def clean_tracks(self) -> list[str]:
-        names = filter(None, re.split(r"[,;，、\s]+", self.cleaned_data["tracks"]))
-        tracks = list(dict.fromkeys(map(ShortName().clean, names)))
+        words = re.split(r"[,;，、\s]+", self.cleaned_data["tracks"])
+        names = [ShortNameField().clean(word) for word in words if word]
+        tracks = list(dict.fromkeys(names))
         if not tracks:
             raise forms.ValidationError("Name at least one track.")
         return tracks
@@ -59,13 +69,13 @@ class ScheduleForm(forms.Form):
         super().__init__(**options)
         for name, label in MILESTONES.items():
             if name != "anonymous_until" or bakeoff.anonymous:
-                self.fields[name] = Moment(
+                self.fields[name] = MomentField(
                     label=label, required=name in REQUIRED, help_text=DATE_HINTS.get(name, "")
                 )
                 self.initial[name] = getattr(bakeoff, name), bakeoff.zones.get(name, "UTC")
 
 
-def _limit(label: str) -> forms.IntegerField:
+def _limit_field(label: str) -> forms.IntegerField:
     return forms.IntegerField(label=label, required=False, min_value=0, max_value=1_000_000)
 
 
@@ -73,11 +83,11 @@ class QuotasForm(forms.Form):
     def __init__(self, bakeoff: Bakeoff, **options: Any) -> None:
         super().__init__(**options)
         for round in Round:
-            for span, words in zip(SPANS, ("in any 24 hours", "in all"), strict=True):
-                self.fields[f"{round}_{span}"] = _limit(f"{round.label} runs {words}")
+            for span, words in SPANS.items():
+                self.fields[f"{round}_{span}"] = _limit_field(f"{round.label} runs {words}")
                 self.initial[f"{round}_{span}"] = getattr(general_quota(bakeoff, round), span)
 
-    def rows(self) -> list[tuple[Round, list[forms.BoundField]]]:
+    def fields_by_round(self) -> list[tuple[Round, list[forms.BoundField]]]:
         return [(round, [self[f"{round}_{span}"] for span in SPANS]) for round in Round]
 
 
@@ -97,16 +107,15 @@ class SpecialQuotaForm(forms.Form):
                 required=False,
             ),
             "round": RoundField(initial=Round.EVALUATION),
-            "daily": _limit("Runs in any 24 hours"),
-            "total": _limit("Runs in all"),
+            "daily": _limit_field("Runs in any 24 hours"),
+            "total": _limit_field("Runs in all"),
         }
 
 
 @lookup.for_organizers
 def settings(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    initial = pages.values(viewer.bakeoff, SettingsForm.base_fields) | {
-        "tracks": ", ".join(viewer.bakeoff.tracks)
-    }
+    initial = pages.values(viewer.bakeoff, SettingsForm.base_fields)
+    initial["tracks"] = ", ".join(viewer.bakeoff.tracks)
     save = partial(configuration.set_settings, viewer)
     panel = Panel("save", SettingsForm, save, "Save", "The settings are saved.", initial=initial)
     return pages.respond(request, viewer, "organizer/form.html", {"title": "Settings"}, panel)
@@ -115,21 +124,20 @@ def settings(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @lookup.for_organizers
 def schedule(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     def save(**given: tuple[datetime | None, str]) -> None:
-        dates, zones = ({name: pair[part] for name, pair in given.items()} for part in (0, 1))
-        configuration.set_schedule(viewer, dates, zones)  # type: ignore[arg-type]
+        dates = {name: date for name, (date, _) in given.items()}
+        zones = {name: zone for name, (_, zone) in given.items()}
+        configuration.set_schedule(viewer, dates, zones)
 
-    suggested = (
-        ""
-        if viewer.bakeoff.zones
-        else "These dates are only a suggestion, with the gaps of the 2006 bakeoff. "
-    )
+    hint = "Each release happens by itself, and readers see each time in their own zone."
+    if not viewer.bakeoff.zones:  # Saving a schedule stores its zones.
+        hint = f"These dates are only a suggestion, with the gaps of the 2006 bakeoff. {hint}"
     panel = Panel(
         "save",
         partial(ScheduleForm, viewer.bakeoff),
         save,
         button="Save the schedule",
         done="The schedule is saved.",
-        hint=f"{suggested}Each release happens by itself, and readers see each time in their own zone.",
+        hint=hint,
     )
     return pages.respond(request, viewer, "organizer/form.html", {"title": "Schedule"}, panel)
 
@@ -137,24 +145,23 @@ def schedule(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @lookup.for_organizers
 def quotas(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     def save(**limits: int | None) -> None:
-        configuration.set_quotas(
-            viewer, {r: Quota(*(limits[f"{r}_{span}"] for span in SPANS)) for r in Round}
-        )
+        by_round = {round: Quota(limits[f"{round}_daily"], limits[f"{round}_total"]) for round in Round}
+        configuration.set_quotas(viewer, by_round)
 
     def add(corpus: Corpus | None, track: str, round: Round, **limits: int | None) -> None:
         configuration.set_special_quota(viewer, corpus, track, round, Quota(**limits))
 
-    special = viewer.bakeoff.special_quotas.select_related("corpus")
+    special_quotas = viewer.bakeoff.special_quotas.select_related("corpus")
+
+    def remove(pk: str) -> None:
+        configuration.remove_special_quota(viewer, lookup.by_id(special_quotas, pk))
+
     return pages.respond(
         request,
         viewer,
         "organizer/configuration/quotas.html",
-        {"special": [(own, Quota(own.daily, own.total)) for own in special]},
+        {"special": [(quota, Quota(quota.daily, quota.total)) for quota in special_quotas]},
         Panel("save", partial(QuotasForm, viewer.bakeoff), save, "Save the quotas", "The quotas are saved."),
         Panel("add", partial(SpecialQuotaForm, viewer), add, "Set this quota", "The quota is set."),
-        Button(
-            "remove",
-            lambda pk: configuration.remove_special_quota(viewer, lookup.by_id(special, pk)),
-            "The quota is removed.",
-        ),
+        Button("remove", remove, "The quota is removed."),
     )

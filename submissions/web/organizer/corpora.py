@@ -1,5 +1,6 @@
 """Adding and describing corpora."""
 
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -8,24 +9,35 @@ from django.urls import reverse
 
 from scoring import File
 from scoring.tasks import find_task, task_names
-from submissions.domain.organizing import corpora as domain
+from submissions.domain.organizing import corpora as corpus_changes
 from submissions.domain.rules.visibility import Viewer
 from submissions.models import Corpus, GuidelinesFile, Revision, Split
 from submissions.web import lookup, pages
-from submissions.web.fields import MARKDOWN, Files, Line, Link, Prose, ShortName
+from submissions.web.fields import (
+    MARKDOWN,
+    FilesField,
+    LinkField,
+    MultilineField,
+    ShortNameField,
+    SingleLineField,
+)
 from submissions.web.pages import Button, Panel
 
 
 class AboutForm(forms.Form):
-    title = Line(max_length=200, help_text="Such as “Peking University (2005)”.")
-    licence = Prose(
-        4,
+    title = SingleLineField(max_length=200, help_text="Such as “Peking University (2005)”.")
+    licence = MultilineField(
+        rows=4,
         required=False,
         help_text="Each team must accept it before it gets the data, and again if you change it.",
     )
-    guidelines = Prose(4, label="Annotation guidelines", required=False, help_text=f"Public. {MARKDOWN}")
-    document = Files(label="Guidelines as a file", required=False, help_text="Public. A PDF, for example.")
-    data_link = Link(
+    guidelines = MultilineField(
+        rows=4, label="Annotation guidelines", required=False, help_text=f"Public. {MARKDOWN}"
+    )
+    document = FilesField(
+        label="Guidelines as a file", required=False, help_text="Public. A PDF, for example."
+    )
+    data_link = LinkField(
         label="Link to a third party's data",
         help_text="If someone else hands out the training and development data. This site then offers neither, "
         "and uses what you upload only for scoring, statistics and the baseline.",
@@ -49,7 +61,7 @@ class AboutForm(forms.Form):
 
 class NewCorpusForm(AboutForm):
     task = forms.ChoiceField(choices=lambda: [(name, find_task(name).title) for name in task_names()])
-    slug = ShortName(
+    slug = ShortNameField(
         label="Short name",
         help_text="For addresses and the names of run files, such as pku. Two tasks may share one. "
         "It cannot be changed.",
@@ -74,31 +86,31 @@ def corpora(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     add = Panel(
         "add",
         NewCorpusForm,
-        lambda **values: domain.add(viewer, **values),
+        partial(corpus_changes.add, viewer),
         button="Add it, and go on to its files",
         title="Add a corpus",
         then=data_page,
     )
     revised = set(Revision.objects.filter(corpus__bakeoff=viewer.bakeoff).values_list("corpus", flat=True))
-    rows = [(corpus, corpus.edition(Split.TEST), corpus.pk in revised) for corpus in viewer.corpora]
-    return pages.respond(request, viewer, "organizer/corpora.html", {"rows": rows}, add)
+    listed = [(corpus, corpus.edition(Split.TEST), corpus.pk in revised) for corpus in viewer.corpora]
+    return pages.respond(request, viewer, "organizer/corpora.html", {"corpora": listed}, add)
 
 
 @lookup.for_organizers
 def edit(request: HttpRequest, viewer: Viewer, task: str, corpus: str) -> HttpResponse:
-    found = lookup.corpus(viewer, task, corpus)
+    this_corpus = lookup.corpus(viewer, task, corpus)
     save = Panel(
         "save",
-        lambda **options: EditCorpusForm(found, **options),
-        lambda drop_document=False, **values: domain.describe(
-            viewer, found, drop_document=drop_document, **values
-        ),
+        partial(EditCorpusForm, this_corpus),
+        partial(corpus_changes.describe, viewer, this_corpus, drop_document=False),
         button="Save",
         done="The corpus is saved.",
-        initial=pages.values(found, AboutForm.base_fields.keys() - {"document"}),
-        then=data_page(found),
+        initial=pages.values(this_corpus, AboutForm.base_fields.keys() - {"document"}),
+        then=data_page(this_corpus),
     )
     listing = reverse("organize:corpora", args=[viewer.bakeoff.slug])
-    delete = Button("delete", lambda _: domain.remove(viewer, found), "The corpus is removed.", listing)
-    context = {"title": found.full_title, "deletable": "corpus"}
+    delete = Button(
+        "delete", lambda _: corpus_changes.remove(viewer, this_corpus), "The corpus is removed.", listing
+    )
+    context = {"title": this_corpus.full_title, "deletable": "corpus"}
     return pages.respond(request, viewer, "organizer/form.html", context, save, delete)

@@ -1,3 +1,5 @@
+"""Creating a bakeoff, from forms or from a manifest."""
+
 from functools import partial
 
 from django import forms
@@ -12,19 +14,19 @@ from submissions.domain.organizing import drafting, organizers
 from submissions.exchange import importing
 from submissions.models import Job
 from submissions.web import pages
-from submissions.web.fields import Files, Line, ShortName
+from submissions.web.fields import FilesField, ShortNameField, SingleLineField
 from submissions.web.pages import Panel
 
 
-class NewForm(forms.Form):
-    title = Line(max_length=200)
-    slug = ShortName(
+class NewBakeoffForm(forms.Form):
+    title = SingleLineField(max_length=200)
+    slug = ShortNameField(
         label="Short name", help_text="For its address, as in /b/spring-2027/. It cannot be changed."
     )
 
 
 class ZipForm(forms.Form):
-    archive = Files(label="Zip file", limit="DATA_UPLOAD_BYTES")
+    archive = FilesField(label="Zip file", limit_setting="DATA_UPLOAD_BYTES")
 
 
 @never_cache
@@ -36,7 +38,7 @@ def new(request: HttpRequest) -> HttpResponse:
         return render(request, "organizer/creation/not_allowed.html", status=403)
     from_forms = Panel(
         "create",
-        NewForm,
+        NewBakeoffForm,
         partial(drafting.create, user, timezone.now()),
         button="Create the draft",
         title="From forms",

@@ -1,5 +1,7 @@
 """Where a bakeoff stands: what needs the organizers, who can see what, and who did what."""
 
+from typing import Any
+
 from django.db.models import Count, Min
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
@@ -10,7 +12,7 @@ from submissions.domain.organizing import drafting, visibility_preview
 from submissions.domain.rules import participation, schedule
 from submissions.domain.rules.visibility import Viewer
 from submissions.domain.teams import decisions
-from submissions.models import Approval, Edition, Job, Revision, State
+from submissions.models import Approval, Bakeoff, Edition, Job, Revision, State
 from submissions.web import lookup, pages
 from submissions.web.pages import Button
 
@@ -18,32 +20,21 @@ from submissions.web.pages import Button
 @lookup.for_organizers
 def dashboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     bakeoff = viewer.bakeoff
-    runs = participation.runs_of(bakeoff).select_related("entry__team", "entry__corpus").order_by("-pk")
-    page = pages.paged(request, bakeoff.teams.exclude(approval=Approval.DECLINED))
-    steps = [] if bakeoff.is_published else drafting.checklist(viewer)
-    without_run, failed_runs = participation.entries_without_run(bakeoff), runs.filter(state=State.FAILED)
+    teams_page = pages.paged(request, bakeoff.teams.exclude(approval=Approval.DECLINED))
     failed_mail = outbox.failed(bakeoff).defer("body")
     context = {
         "stage": schedule.stage(bakeoff, viewer.now),
-        "steps": steps,
-        "is_ready": all(step.is_done for step in steps),
-        "past": [date for date in schedule.milestones(bakeoff, viewer.now) if date.is_past],
         "import_job": bakeoff.jobs.filter(kind=Job.Kind.IMPORT).exclude(state=State.DONE).first(),
-        "page": page,
-        "grid": participation.grid(viewer, list(page)),
+        "page": teams_page,
+        "grid": participation.grid(viewer, list(teams_page)),
         "pending": bakeoff.teams.filter(approval=Approval.PENDING).count(),
         "unverified": decisions.unverified_sign_ups(bakeoff).count(),
-        "without_run": without_run.select_related("team", "corpus").order_by("team"),
-        "entries_without_run": without_run.count(),
-        "undeclared": participation.undeclared_runs(bakeoff),
-        "queue": runs.unfinished().aggregate(size=Count("pk"), oldest=Min("received_at")),
-        "scored": runs.filter(state=State.DONE).count(),
-        "failed_runs": failed_runs,
-        "runs_failed": failed_runs.count(),
         "failed_mail": failed_mail,
         "mails_failed": failed_mail.count(),
         "revisions": Revision.objects.filter(corpus__bakeoff=bakeoff).select_related("corpus", "job"),
         "warned": Edition.objects.filter(corpus__bakeoff=bakeoff, is_current=True).exclude(warnings=[]),
+        **_checklist_context(viewer),
+        **_runs_context(bakeoff),
     }
     return pages.respond(
         request,
@@ -58,23 +49,39 @@ def dashboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     )
 
 
+def _checklist_context(viewer: Viewer) -> dict[str, Any]:
+    steps = [] if viewer.bakeoff.is_published else drafting.checklist(viewer)
+    return {
+        "steps": steps,
+        "is_ready": all(step.is_done for step in steps),
+        "past": [date for date in schedule.milestones(viewer.bakeoff, viewer.now) if date.is_past],
+    }
+
+
+def _runs_context(bakeoff: Bakeoff) -> dict[str, Any]:
+    runs = participation.runs_of(bakeoff).select_related("entry__team", "entry__corpus").order_by("-pk")
+    failed_runs = runs.filter(state=State.FAILED)
+    without_run = participation.entries_without_run(bakeoff)
+    return {
+        "without_run": without_run.select_related("team", "corpus").order_by("team"),
+        "entries_without_run": without_run.count(),
+        "undeclared": participation.undeclared_runs(bakeoff),
+        "queue": runs.unfinished().aggregate(size=Count("pk"), oldest=Min("received_at")),
+        "scored": runs.filter(state=State.DONE).count(),
+        "failed_runs": failed_runs,
+        "runs_failed": failed_runs.count(),
+    }
+
+
 @require_safe
 @lookup.for_organizers
 def visibility(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    return pages.show(
-        request,
-        viewer,
-        "organizer/dashboard/visibility.html",
-        {"groups": visibility_preview.sections(viewer)},
-    )
+    context = {"groups": visibility_preview.sections(viewer)}
+    return pages.show(request, viewer, "organizer/dashboard/visibility.html", context)
 
 
 @require_safe
 @lookup.for_organizers
 def log(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    return pages.show(
-        request,
-        viewer,
-        "organizer/dashboard/log.html",
-        {"page": pages.paged(request, viewer.bakeoff.log.all())},
-    )
+    context = {"page": pages.paged(request, viewer.bakeoff.log.all())}
+    return pages.show(request, viewer, "organizer/dashboard/log.html", context)

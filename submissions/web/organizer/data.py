@@ -12,9 +12,9 @@ from submissions.domain.corrections import applying, preview, proposals
 from submissions.domain.datasets import downloads
 from submissions.domain.results import table_rows
 from submissions.domain.rules.visibility import Viewer
-from submissions.models import Revision, Split
+from submissions.models import Edition, Revision, Split
 from submissions.web import lookup, pages
-from submissions.web.fields import Prose
+from submissions.web.fields import MultilineField
 from submissions.web.organizer.data_form import DataForm
 from submissions.web.pages import Button, Panel
 
@@ -27,7 +27,7 @@ class ApplyForm(forms.Form):
     def __init__(self, needs_note: bool, **options: Any) -> None:
         super().__init__(**options)
         if needs_note:
-            self.fields["note"] = Prose(
+            self.fields["note"] = MultilineField(
                 label="Public correction note",
                 max_length=10_000,
                 help_text="Everyone can read it at once, so quote no hidden truth. In Markdown.",
@@ -36,45 +36,39 @@ class ApplyForm(forms.Form):
 
 @lookup.for_organizers
 def data(request: HttpRequest, viewer: Viewer, task: str, corpus: str) -> HttpResponse:
-    found = lookup.corpus(viewer, task, corpus)
-    pending = proposals.pending(found)
-    current = [edition for split in (Split.TEST, Split.DEVELOPMENT) if (edition := found.edition(split))]
+    this_corpus = lookup.corpus(viewer, task, corpus)
+    pending = proposals.pending(this_corpus)
+    editions = [this_corpus.edition(Split.TEST), this_corpus.edition(Split.DEVELOPMENT)]
+    current = [edition for edition in editions if edition]
 
-    def seen(number: str) -> Revision:
+    def on_screen(number: str) -> Revision:
         """Nobody applies or drops a proposal other than the one on their screen."""
         if pending is None or str(pending.pk) != number:
             raise Refusal(proposals.GONE)
         return pending
 
     context: dict[str, Any] = {
-        "corpus": found,
+        "corpus": this_corpus,
         "revision": pending,
         "editions": [(edition, table_rows.reference_rows(edition)) for edition in current],
-        "downloads": downloads.offered(viewer, found),
-        "run_format": found.task_class.run_format,
+        "downloads": downloads.offered(viewer, this_corpus),
+        "run_format": this_corpus.task_class.run_format,
     }
     actions: list[Panel | Button] = [
         Panel(
             "propose",
-            partial(DataForm, found),
-            partial(proposals.propose, viewer, found),
+            partial(DataForm, this_corpus),
+            partial(proposals.propose, viewer, this_corpus),
             button="Check and preview" if viewer.bakeoff.is_published else "Check the data",
         ),
-        Button("drop", lambda number: proposals.drop(viewer, seen(number)), "The proposal is dropped."),
+        Button("drop", lambda number: proposals.drop(viewer, on_screen(number)), "The proposal is dropped."),
     ]
     if pending and pending.job and pending.job.is_done:
-        previews = preview.by_split(viewer, pending)
-        context |= {
-            "previews": previews,
-            "paged_previews": [(own, _paged_tables(request, own)) for own in previews],
-            "retired": [edition for edition in current if not pending.editions.filter(split=edition.split)],
-            "misfits": proposals.misfits(pending),
-            "irreplaceable": proposals.irreplaceable(pending, viewer),
-        }
+        context |= _preview_context(request, viewer, pending, current)
         apply = Panel(
             "apply",
-            partial(ApplyForm, applying.needs_note(viewer, found)),
-            lambda revision, note="": proposals.apply(viewer, seen(revision), note),
+            partial(ApplyForm, applying.needs_note(viewer, this_corpus)),
+            lambda revision, note="": proposals.apply(viewer, on_screen(revision), note),
             button="Apply it all",
             initial={"revision": pending.pk},
         )
@@ -82,13 +76,27 @@ def data(request: HttpRequest, viewer: Viewer, task: str, corpus: str) -> HttpRe
     return pages.respond(request, viewer, "organizer/data/data.html", context, *actions)
 
 
+def _preview_context(
+    request: HttpRequest, viewer: Viewer, pending: Revision, current: list[Edition]
+) -> dict[str, Any]:
+    previews = preview.by_split(viewer, pending)
+    return {
+        "previews": previews,
+        "paged_previews": [(of_split, _paged_tables(request, of_split)) for of_split in previews],
+        "retired": [edition for edition in current if not pending.editions.filter(split=edition.split)],
+        "misfits": proposals.misfits(pending),
+        "irreplaceable": proposals.irreplaceable(pending, viewer),
+    }
+
+
 def _paged_tables(
-    request: HttpRequest, of: preview.Preview
+    request: HttpRequest, of_split: preview.Preview
 ) -> list[tuple[str, preview.TableChanges, Page[Any]]]:
-    """Each with its name. The address names the one whose pages are being turned."""
-    named = {f"{of.new.split}-{place}": table for place, table in enumerate(of.tables, 1)}
-    turned = {request.GET.get("table"): request.GET.get("page")}
-    return [
-        (name, table, Paginator(table.changes, CHANGES_A_PAGE).get_page(turned.get(name)))
-        for name, table in named.items()
-    ]
+    """Each table with its name and one page. The address names at most one, and the rest show their first."""
+    tables = []
+    for number, table in enumerate(of_split.tables, 1):
+        name = f"{of_split.new.split}-{number}"
+        page_number = request.GET.get("page") if request.GET.get("table") == name else None
+        page = Paginator(table.changes, CHANGES_A_PAGE).get_page(page_number)
+        tables.append((name, table, page))
+    return tables

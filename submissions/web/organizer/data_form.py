@@ -1,22 +1,25 @@
 """The form for a corpus's files and options, made from its task's own description."""
 
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from django import forms
 
+from scoring import File
 from scoring.formats.text import codec_name
 from scoring.tasks import read_mapping
 from scoring.tasks.base import InputFile
 from submissions.domain.corrections import proposals
 from submissions.domain.datasets.sources import Slot
 from submissions.exchange import importing, packed
-from submissions.models import Corpus, Role, Split
-from submissions.web.fields import Files, Line, validating
+from submissions.models import Corpus, Role, Split, StoredFile
+from submissions.web.fields import FilesField, SingleLineField, validating
 
-TRUTH = (Split.TEST, Role.TRUTH)
+TEST_TRUTH = (Split.TEST, Role.TRUTH)
+TEST_INPUT = (Split.TEST, Role.SOURCE)
 FILES: dict[Slot, tuple[str, str]] = {
-    TRUTH: ("Test truth", "The hidden answers."),
-    (Split.TEST, Role.SOURCE): ("Test input", "The source text that teams get."),
+    TEST_TRUTH: ("Test truth", "The hidden answers."),
+    TEST_INPUT: ("Test input", "The source text that teams get."),
     (Split.TEST, Role.TRAINING): (
         "Training data",
         "Or a word list. The baseline and the OOV figures come from it.",
@@ -28,12 +31,14 @@ FILES: dict[Slot, tuple[str, str]] = {
         "One for each test sentence. Errors cluster in documents, so intervals that resample them are truer.",
     ),
 }
-OPTION = "option-"
+OPTION_PREFIX = "option-"
 
 
-class MappingField(Line):
+class MappingField(SingleLineField):
     def prepare_value(self, value: Any) -> Any:
-        return ", ".join(f"{old}={new}" for old, new in value.items()) if isinstance(value, dict) else value
+        if isinstance(value, dict):
+            return ", ".join(f"{old}={new}" for old, new in value.items())
+        return value
 
     def clean(self, value: Any) -> dict[str, str]:
         with validating():
@@ -44,13 +49,13 @@ OPTION_FIELDS: dict[type, type[forms.Field]] = {
     bool: forms.BooleanField,
     int: forms.IntegerField,
     float: forms.FloatField,
-    str: Line,
+    str: SingleLineField,
     dict: MappingField,
 }
 
 
 class DataForm(forms.Form):
-    """Cleans to the arguments of `revisions.propose`."""
+    """Cleans to the arguments of `proposals.propose`."""
 
     language = forms.RegexField(
         r"^[A-Za-z0-9_-]*\Z",
@@ -60,7 +65,7 @@ class DataForm(forms.Form):
         help_text="A code such as zh-Hans, zh-Hant or en.",
         error_messages={"invalid": "Give a code such as zh-Hans."},
     )
-    encoding = Line(
+    encoding = SingleLineField(
         label="Local encoding",
         max_length=35,
         required=False,
@@ -70,80 +75,105 @@ class DataForm(forms.Form):
 
     def __init__(self, corpus: Corpus, **options: Any) -> None:
         super().__init__(**options)
-        task, self.kept = corpus.task_class, proposals.latest_files(corpus)
-        self.slots = [slot for slot in FILES if slot[1] != Role.SOURCE or task.input_file != InputFile.NEVER]
+        self.task = corpus.task_class
+        self.kept = proposals.latest_files(corpus)
+        takes_input = self.task.input_file != InputFile.NEVER
+        self.slots = [(split, role) for split, role in FILES if takes_input or role != Role.SOURCE]
         for slot in self.slots:
-            is_needed = slot == TRUTH or (
-                slot == (Split.TEST, Role.SOURCE) and task.input_file == InputFile.REQUIRED
-            )
-            is_many = task.many_truths and slot[1] == Role.TRUTH
-            label, hint = FILES[slot]
-            self.fields[_name(slot)] = Files(
-                label=label,
-                help_text=hint + " Choose several files for several references." * is_many,
-                required=is_needed and not self.kept[slot],
-                multiple=is_many,
-                limit="DATA_UPLOAD_BYTES",
-            )
-            if self.kept[slot] and not is_needed:
-                self.fields[f"drop-{_name(slot)}"] = forms.BooleanField(label="Remove", required=False)
+            self._add_file_field(slot)
 
         latest = proposals.pending(corpus) or corpus.edition(Split.TEST)
-        self.defaults = task().settings()
+        self.defaults = self.task().settings()
         self.stored_options: dict[str, Any] = latest.options if latest else {}
         if latest:
             self.initial.update(language=latest.language, encoding=latest.encoding)
-        for name, meaning in task.option_meanings().items():
-            kind = type(self.defaults[name])
-            self.fields[OPTION + name] = OPTION_FIELDS[kind](
-                label=name.replace("_", " ").capitalize(),
-                help_text=meaning
-                + " Write pairs such as GPE=LOC, with commas between them." * (kind is dict),
-                required=kind in (int, float),
-                initial=self.stored_options.get(name, self.defaults[name]),
-            )
+        for name, meaning in self.task.option_meanings().items():
+            self._add_option_field(name, meaning)
 
-    def file_rows(self) -> list[dict[str, Any]]:
-        return [
-            {
-                "field": self[_name(slot)],
-                "kept": self.kept[slot],
-                "drop": self[drop] if (drop := f"drop-{_name(slot)}") in self.fields else None,
-            }
-            for slot in self.slots
-        ]
+    def _add_file_field(self, slot: Slot) -> None:
+        needs_input = self.task.input_file == InputFile.REQUIRED
+        is_needed = slot == TEST_TRUTH or (slot == TEST_INPUT and needs_input)
+        label, hint = FILES[slot]
+        if self._takes_several(slot):
+            hint += " Choose several files for several references."
+        self.fields[_file_field(slot)] = FilesField(
+            label=label,
+            help_text=hint,
+            required=is_needed and not self.kept[slot],
+            multiple=self._takes_several(slot),
+            limit_setting="DATA_UPLOAD_BYTES",
+        )
+        if self.kept[slot] and not is_needed:
+            self.fields[_drop_field(slot)] = forms.BooleanField(label="Remove", required=False)
+
+    def _takes_several(self, slot: Slot) -> bool:
+        _, role = slot
+        return self.task.many_truths and role == Role.TRUTH
+
+    def _add_option_field(self, name: str, meaning: str) -> None:
+        kind = type(self.defaults[name])
+        if kind is dict:
+            meaning += " Write pairs such as GPE=LOC, with commas between them."
+        self.fields[OPTION_PREFIX + name] = OPTION_FIELDS[kind](
+            label=name.replace("_", " ").capitalize(),
+            help_text=meaning,
+            required=kind in (int, float),
+            initial=self.stored_options.get(name, self.defaults[name]),
+        )
+
+    def file_fields(self) -> Iterator[tuple[forms.BoundField, Sequence[StoredFile], forms.BoundField | None]]:
+        """Each file's field, the files that it has now, and the box that removes them if there is one."""
+        for slot in self.slots:
+            drop = self[_drop_field(slot)] if _drop_field(slot) in self.fields else None
+            yield self[_file_field(slot)], self.kept[slot], drop
 
     def other_fields(self) -> list[forms.BoundField]:
-        return [field for field in self if field.name in self.base_fields or field.name.startswith(OPTION)]
+        return [
+            field for field in self if field.name in self.base_fields or field.name.startswith(OPTION_PREFIX)
+        ]
 
     def clean_encoding(self) -> str:
+        name = self.cleaned_data["encoding"]
         with validating():
-            return codec_name(name) if (name := self.cleaned_data["encoding"]) else ""
+            return codec_name(name) if name else ""
 
     def clean(self) -> dict[str, Any]:
-        data = self.cleaned_data
         if self.errors:
-            return data
-        changed = [slot for slot in self.slots if data[_name(slot)] or data.get(f"drop-{_name(slot)}")]
-        # Defaults are left out, unless they were spelled out before: an untouched form must change nothing.
-        options = {
-            name: data[OPTION + name]
-            for name, default in self.defaults.items()
-            if data[OPTION + name] != default or self.stored_options.get(name) == default
-        }
-        budget = importing.budget()
-        with validating():
-            changes = {slot: packed.unpack(data[_name(slot)], budget) for slot in changed}
-        for slot, files in changes.items():
-            if len(files) > 1 and not self.fields[_name(slot)].widget.allow_multiple_selected:
-                self.add_error(_name(slot), "This takes one file, and the archive holds several.")
+            return self.cleaned_data
         return {
-            "changes": changes,
-            "language": data["language"],
-            "encoding": data["encoding"],
-            "options": options,
+            "changes": self._changed_files(),
+            "language": self.cleaned_data["language"],
+            "encoding": self.cleaned_data["encoding"],
+            "options": self._options(),
         }
 
+    def _changed_files(self) -> dict[Slot, list[File]]:
+        """The new files, unpacked. A slot whose files are removed has an empty list."""
+        budget = importing.budget()
+        changes = {}
+        for slot in self.slots:
+            uploads = self.cleaned_data[_file_field(slot)]
+            if uploads or self.cleaned_data.get(_drop_field(slot)):
+                with validating():
+                    changes[slot] = packed.unpack(uploads, budget)
+        for slot, files in changes.items():
+            if len(files) > 1 and not self._takes_several(slot):
+                self.add_error(_file_field(slot), "This takes one file, and the archive holds several.")
+        return changes
 
-def _name(slot: Slot) -> str:
+    def _options(self) -> dict[str, Any]:
+        """Defaults are left out, unless they were spelled out before: an untouched form must change nothing."""
+        options = {}
+        for name, default in self.defaults.items():
+            value = self.cleaned_data[OPTION_PREFIX + name]
+            if value != default or self.stored_options.get(name) == default:
+                options[name] = value
+        return options
+
+
+def _file_field(slot: Slot) -> str:
     return "-".join(slot)
+
+
+def _drop_field(slot: Slot) -> str:
+    return f"drop-{_file_field(slot)}"

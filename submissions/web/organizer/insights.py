@@ -1,3 +1,5 @@
+"""What the runs say of a corpus: its margins, likely errors in its truth, and near copies among the runs."""
+
 from functools import partial
 
 from django.http import Http404, HttpRequest, HttpResponse
@@ -9,15 +11,18 @@ from submissions.models import Round, Split
 from submissions.web import lookup, pages
 from submissions.web.pages import Button
 
+SUSPECTS_A_PAGE = 20
+
 
 @lookup.for_organizers
 def insights(request: HttpRequest, viewer: Viewer, task: str, corpus: str) -> HttpResponse:
-    found = lookup.corpus(viewer, task, corpus)
-    edition, job = found.edition(Split.TEST), truth_audit.latest(found)
+    this_corpus = lookup.corpus(viewer, task, corpus)
+    edition = this_corpus.edition(Split.TEST)
+    job = truth_audit.latest(this_corpus)
     if edition is None:
         raise Http404
     context = {
-        "corpus": found,
+        "corpus": this_corpus,
         "edition": edition,
         "tables": [
             standings.under_edition(viewer, edition, track, Round.EVALUATION)
@@ -30,11 +35,14 @@ def insights(request: HttpRequest, viewer: Viewer, task: str, corpus: str) -> Ht
             "result": job.result,
             "is_current": until_changed.get_or_compute(
                 partial(truth_audit.is_current, job, edition),
-                stamps.scopes([found], [Round.EVALUATION]),
-                *("inspection", edition.pk, job.pk, job.due_at),
+                stamps.scopes([this_corpus], [Round.EVALUATION]),
+                "inspection",
+                edition.pk,
+                job.pk,
+                job.due_at,
             ),
             "twins": truth_audit.twins(job),
-            "page": pages.paged(request, job.result["suspects"], 20),
+            "page": pages.paged(request, job.result["suspects"], SUSPECTS_A_PAGE),
         }
-    inspect = Button("inspect", lambda _: truth_audit.start(viewer, found), then=request.path)
+    inspect = Button("inspect", lambda _: truth_audit.start(viewer, this_corpus), then=request.path)
     return pages.respond(request, viewer, "organizer/insights/insights.html", context, inspect)

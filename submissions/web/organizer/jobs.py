@@ -15,19 +15,18 @@ from submissions.models import Job
 @login_required
 def job(request: HttpRequest, number: int) -> HttpResponse:
     """A job's progress. Any page that shows it polls here, and reloads when the job is over."""
-    found = Job.objects.filter(pk=number).first()
-    if found and not _may_see(request, found):
-        found = None
+    job = Job.objects.filter(pk=number).first()
+    if job and not _may_see(request, job):
+        job = None
     if request.headers.get("HX-Request"):
-        is_running = found and not found.is_finished
-        return (
-            render(request, "parts/job.html", {"job": found}) if is_running else HttpResponseClientRefresh()
-        )
-    if found is None:
+        if job and not job.is_finished:
+            return render(request, "parts/job.html", {"job": job})
+        return HttpResponseClientRefresh()
+    if job is None:
         raise Http404
-    if found.is_done and found.bakeoff:
-        return redirect("organize:dashboard", found.bakeoff.slug)
-    return render(request, "organizer/job.html", {"job": found})
+    if job.is_done and job.bakeoff:
+        return redirect("organize:dashboard", job.bakeoff.slug)
+    return render(request, "organizer/job.html", {"job": job})
 
 
 def _may_see(request: HttpRequest, job: Job) -> bool:

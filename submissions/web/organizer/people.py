@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 
-from submissions.domain.organizing import organizers as domain
+from submissions.domain.organizing import organizers as co_organizers
 from submissions.domain.rules.visibility import Viewer
 from submissions.models import OrganizerInvitation
 from submissions.web import lookup, pages
@@ -24,14 +24,13 @@ class InvitationForm(forms.Form):
 @lookup.for_organizers
 def organizers(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     bakeoff = viewer.bakeoff
-    people, invitations = (
-        bakeoff.organizers.order_by("email"),
-        bakeoff.invitations.filter(expires_at__gt=viewer.now),
-    )
-    links = [
-        (own, request.build_absolute_uri(reverse("organize:accept", args=[bakeoff.slug, own.token])))
-        for own in invitations
-    ]
+    people = bakeoff.organizers.order_by("email")
+    invitations = bakeoff.invitations.filter(expires_at__gt=viewer.now)
+
+    def link(invitation: OrganizerInvitation) -> str:
+        return request.build_absolute_uri(reverse("organize:accept", args=[bakeoff.slug, invitation.token]))
+
+    links = [(invitation, link(invitation)) for invitation in invitations]
     return pages.respond(
         request,
         viewer,
@@ -40,22 +39,24 @@ def organizers(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         Panel(
             "invite",
             InvitationForm,
-            partial(domain.invite, viewer),
+            partial(co_organizers.invite, viewer),
             button="Invite",
             done="The invitation is made. It works once, within a week.",
             title="Add a co-organizer",
         ),
         Button(
             "cancel",
-            lambda pk: domain.cancel(viewer, lookup.by_id(invitations, pk)),
+            lambda pk: co_organizers.cancel(viewer, lookup.by_id(invitations, pk)),
             "The invitation is void.",
         ),
         Button(
-            "remove", lambda pk: domain.remove(viewer, lookup.by_id(people, pk)), "The organizer is removed."
+            "remove",
+            lambda pk: co_organizers.remove(viewer, lookup.by_id(people, pk)),
+            "The organizer is removed.",
         ),
         Button(
             "resign",
-            lambda _: domain.remove(viewer, viewer.account),
+            lambda _: co_organizers.remove(viewer, viewer.account),
             "You have stepped down.",
             reverse("home"),
         ),
@@ -65,12 +66,12 @@ def organizers(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @never_cache
 @login_required
 def accept(request: HttpRequest, slug: str, token: str) -> HttpResponse:
-    """The link is all that an invited person has, so it opens even a draft's title to them."""
+    """The invited person may not see the bakeoff yet, so the token alone admits them, even to a draft."""
     now = timezone.now()
     invitation = get_object_or_404(OrganizerInvitation, bakeoff__slug=slug, token=token, expires_at__gt=now)
     button = Button(
         "accept",
-        lambda _: domain.accept(Viewer(invitation.bakeoff, request.user, now), invitation),
+        lambda _: co_organizers.accept(Viewer(invitation.bakeoff, request.user, now), invitation),
         "You are an organizer now.",
         reverse("organize:dashboard", args=[slug]),
     )

@@ -12,14 +12,14 @@ from submissions.domain.rules import participation
 from submissions.domain.rules.visibility import Viewer
 from submissions.models import ExtraRow, Round, Run, State
 from submissions.web import lookup, pages
-from submissions.web.fields import Line
+from submissions.web.fields import SingleLineField
 from submissions.web.organizer.data_form import MappingField
 from submissions.web.pages import Button, Panel
 from submissions.web.participant.forms import TrackForm
 
 
 class PublicReasonForm(forms.Form):
-    reason = Line(
+    reason = SingleLineField(
         label="Public reason",
         max_length=500,
         help_text="The tables show it as a note on the run, word for word. If teams are shown as numbers, name none.",
@@ -40,44 +40,45 @@ class MappingForm(PublicReasonForm):
 @require_safe
 @lookup.for_organizers
 def runs(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    every = participation.runs_of(viewer.bakeoff)
+    all_runs = participation.runs_of(viewer.bakeoff)
     filters = {
-        "all": every,
-        **{round.value: every.filter(round=round) for round in Round},
-        "waiting": every.unfinished(),
-        "failed": every.filter(state=State.FAILED),
+        "all": all_runs,
+        **{round.value: all_runs.filter(round=round) for round in Round},
+        "waiting": all_runs.unfinished(),
+        "failed": all_runs.filter(state=State.FAILED),
         "undeclared": participation.undeclared_runs(viewer.bakeoff),
     }
     shown = request.GET["show"] if request.GET.get("show") in filters else "all"
     page = pages.paged(request, filters[shown].select_related("entry__team", "entry__corpus").order_by("-pk"))
-    live = set(every.live().filter(pk__in=[run.pk for run in page]).values_list("pk", flat=True))
-    rows = [(run, team_runs.state_of(run, run.pk in live)) for run in page]
-    context = {"page": page, "rows": rows, "filters": list(filters), "shown": shown}
+    live_runs = all_runs.live().filter(pk__in=[run.pk for run in page])
+    live_ids = set(live_runs.values_list("pk", flat=True))
+    with_states = [(run, team_runs.state_of(run, run.pk in live_ids)) for run in page]
+    context = {"page": page, "runs": with_states, "filters": list(filters), "shown": shown}
     return pages.show(request, viewer, "organizer/runs/runs.html", context)
 
 
 @lookup.for_organizers
 def run(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
-    found = lookup.run(viewer, number)
-    [past] = team_runs.of_entries(viewer, [found.entry])
-    item = next(item for item in past.items if item.run == found)
-    row = ExtraRow.objects.filter(run=found).first()
+    run = lookup.run(viewer, number)
+    team_run = lookup.team_run(viewer, run)
+    extra_row = ExtraRow.objects.filter(run=run).first()
     context = {
-        "item": item,
-        "run": found,
-        "entry": found.entry,
-        "corpus": found.entry.corpus,
-        "extra_row": row,
-        "extra_score": row and row.scores.filter(edition=item.edition).first(),
+        "team_run": team_run,
+        "run": run,
+        "entry": run.entry,
+        "corpus": run.entry.corpus,
+        "extra_row": extra_row,
+        "extra_score": extra_row.scores.filter(edition=team_run.edition).first() if extra_row else None,
     }
+    panels = _panels(viewer, run) if team_run.is_live else []
     return pages.respond(
         request,
         viewer,
         "organizer/runs/run.html",
         context,
-        Button("again", lambda _: rulings.score_again(viewer, found), "The run is queued."),
-        Button("unmap", lambda _: rulings.remove_extra_row(viewer, found), "The extra row is removed."),
-        *(_panels(viewer, found) if item.is_live else []),
+        Button("again", lambda _: rulings.score_again(viewer, run), "The run is queued."),
+        Button("unmap", lambda _: rulings.remove_extra_row(viewer, run), "The extra row is removed."),
+        *panels,
     )
 
 
@@ -96,13 +97,15 @@ def _panels(viewer: Viewer, run: Run) -> list[Panel]:
         )
     ]
     if len(viewer.bakeoff.tracks) > 1:
-        move = partial(rulings.move, viewer, run)
-        done = "The run is moved, and the team is told."
-        panels.append(
-            Panel(
-                "move", partial(MoveForm, run.entry), move, "Move the run", done, "Move it to another track"
-            )
+        move = Panel(
+            "move",
+            partial(MoveForm, run.entry),
+            partial(rulings.move, viewer, run),
+            button="Move the run",
+            done="The run is moved, and the team is told.",
+            title="Move it to another track",
         )
+        panels.append(move)
     if run.entry.corpus.task_class.mapping_option:
         extra = Panel(
             "map",

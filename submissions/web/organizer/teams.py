@@ -19,7 +19,7 @@ from submissions.domain.teams import decisions
 from submissions.exchange import run_files
 from submissions.models import Approval, Entry, Membership, Round, Run, Team
 from submissions.web import lookup, pages
-from submissions.web.fields import Files, Line, Moment, RoundField, RunId
+from submissions.web.fields import FilesField, MomentField, RoundField, RunIdField, SingleLineField
 from submissions.web.organizer.runs import PublicReasonForm
 from submissions.web.pages import Button, Panel
 from submissions.web.participant.forms import DeclarationForm
@@ -31,11 +31,11 @@ class AddressForm(forms.Form):
 
 
 class ReasonForm(forms.Form):
-    reason = Line(max_length=500, help_text="For the team and the log. It is not public.")
+    reason = SingleLineField(max_length=500, help_text="For the team and the log. It is not public.")
 
 
 class ExtensionForm(ReasonForm):
-    until = Moment(label="New deadline", required=False, help_text="Leave it empty to end an extension.")
+    until = MomentField(label="New deadline", required=False, help_text="Leave it empty to end an extension.")
     field_order = ["until"]
 
 
@@ -48,19 +48,17 @@ class AttemptsForm(ReasonForm):
     def __init__(self, entries: list[Entry], **options: Any) -> None:
         super().__init__(**options)
         groups = {str(entry.pk): [entry] for entry in entries} | {"all": entries}
-        choices = [
-            *((str(entry.pk), entry.title) for entry in entries),
-            ("all", "Each of the team's entries"),
-        ]
+        choices = [(str(entry.pk), entry.title) for entry in entries]
+        choices.append(("all", "Each of the team's entries"))
         self.fields["entries"] = forms.TypedChoiceField(label="For", choices=choices, coerce=groups.get)
 
 
 class UploadForForm(DeclarationForm, PublicReasonForm):
     place = forms.TypedChoiceField()
     round = RoundField(initial=Round.EVALUATION)
-    file = Files(label="Run file")
-    label = RunId(help_text="By default the next free letter. A used id replaces that run.")
-    received_at = Moment(
+    file = FilesField(label="Run file")
+    label = RunIdField(help_text="By default the next free letter. A used id replaces that run.")
+    received_at = MomentField(
         label="When the file reached you",
         required=False,
         help_text="By default, now. The team's deadline and quota hold by this time, and the note states it.",
@@ -73,10 +71,8 @@ class UploadForForm(DeclarationForm, PublicReasonForm):
         places = {
             f"{corpus}/{track}": (corpus, track) for corpus, track in participation.corpus_tracks(viewer)
         }
-        choices = [
-            ("", ""),
-            *((key, f"{corpus.full_title}, {track} track") for key, (corpus, track) in places.items()),
-        ]
+        choices = [("", "")]
+        choices += [(key, f"{corpus.full_title}, {track} track") for key, (corpus, track) in places.items()]
         self.fields["place"] = forms.TypedChoiceField(
             label="Corpus and track", choices=choices, coerce=places.get
         )
@@ -84,9 +80,9 @@ class UploadForForm(DeclarationForm, PublicReasonForm):
 
 @lookup.for_organizers
 def teams(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    every = viewer.bakeoff.teams.all()
+    all_teams = viewer.bakeoff.teams.all()
     contacts = Membership.objects.filter(is_contact=True).select_related("user")
-    with_contact = every.prefetch_related(Prefetch("memberships", contacts, "contacts"))
+    with_contact = all_teams.prefetch_related(Prefetch("memberships", contacts, "contacts"))
     pending_first = with_contact.alias(is_settled=~Q(approval=Approval.PENDING)).order_by(
         "is_settled", "number"
     )
@@ -103,7 +99,9 @@ def teams(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         "organizer/teams/teams.html",
         context,
         Button(
-            "approve", lambda pk: decisions.approve(viewer, lookup.by_id(every, pk)), "The team is approved."
+            "approve",
+            lambda pk: decisions.approve(viewer, lookup.by_id(all_teams, pk)),
+            "The team is approved.",
         ),
         Button("verify", partial(decisions.activate, viewer), activated),
         Panel(
@@ -114,36 +112,45 @@ def teams(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 @lookup.for_organizers
 def team(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
-    found = get_object_or_404(viewer.bakeoff.teams, number=number)
-    entries = Viewer.of_team(found, viewer.now).entries
+    team = get_object_or_404(viewer.bakeoff.teams, number=number)
+    entries = Viewer.of_team(team, viewer.now).entries
     context = {
-        "team": found,
-        "members": found.memberships.select_related("user"),
-        "invitation": invitation_link(request, found),
+        "team": team,
+        "members": team.memberships.select_related("user"),
+        "invitation": invitation_link(request, team),
         "histories": team_runs.of_entries(viewer, entries),
-        "deadline": schedule.team_deadline(found),
-        "agreements": found.agreements.select_related("corpus"),
-        "log": found.log.all()[: pages.ROWS_A_PAGE],
+        "deadline": schedule.team_deadline(team),
+        "agreements": team.agreements.select_related("corpus"),
+        "log": team.log.all()[: pages.ROWS_A_PAGE],
     }
-    approve = Button("approve", lambda _: decisions.approve(viewer, found), "The team is approved.")
+    approve = Button("approve", lambda _: decisions.approve(viewer, team), "The team is approved.")
     return pages.respond(
-        request, viewer, "organizer/teams/team.html", context, approve, *_panels(viewer, found, entries)
+        request, viewer, "organizer/teams/team.html", context, approve, *_panels(viewer, team, entries)
     )
 
 
 def _panels(viewer: Viewer, team: Team, entries: list[Entry]) -> list[Panel]:
+    panels = []
+    if team.is_approved:
+        panels.append(_extension_panel(viewer, team))
+        if entries:
+            panels.append(_attempts_panel(viewer, entries))
+        panels.append(_upload_panel(viewer, team))
+    if team.approval != Approval.DECLINED:
+        panels.append(_decline_panel(viewer, team))
+    return panels
+
+
+def _extension_panel(viewer: Viewer, team: Team) -> Panel:
+    def extend(until: tuple[datetime | None, str], reason: str) -> None:
+        deadline, _zone = until
+        decisions.extend(viewer, team, deadline, reason)
+
     bakeoff = viewer.bakeoff
-
-    def upload(file: list[File], received_at: tuple[datetime | None, str], **fields: Any) -> Run:
-        files = run_files.unpack(file)
-        if len(files) > 1:
-            raise Refusal("Send one run at a time.")
-        return rulings.upload_for(viewer, team, file=files[0], received_at=received_at[0], **fields)
-
-    extend = Panel(
+    return Panel(
         "extend",
         ExtensionForm,
-        lambda until, reason: decisions.extend(viewer, team, until[0], reason),
+        extend,
         button="Set the deadline",
         done="The team's deadline is set, and the team is told.",
         title="Grant an extension",
@@ -151,7 +158,10 @@ def _panels(viewer: Viewer, team: Team, entries: list[Entry]) -> list[Panel]:
         "Runs that come after the general deadline get a public note.",
         initial={"until": (team.extended_to, bakeoff.zones.get("deadline", "UTC"))},
     )
-    grant = Panel(
+
+
+def _attempts_panel(viewer: Viewer, entries: list[Entry]) -> Panel:
+    return Panel(
         "grant",
         partial(AttemptsForm, entries),
         partial(decisions.grant_attempts, viewer),
@@ -159,16 +169,29 @@ def _panels(viewer: Viewer, team: Team, entries: list[Entry]) -> list[Panel]:
         done="The attempts are granted, and the team is told.",
         title="Grant extra attempts",
     )
-    upload_for = Panel(
+
+
+def _upload_panel(viewer: Viewer, team: Team) -> Panel:
+    def upload(file: list[File], received_at: tuple[datetime | None, str], **fields: Any) -> Run:
+        files = run_files.unpack(file)
+        if len(files) > 1:
+            raise Refusal("Send one run at a time.")
+        moment, _zone = received_at
+        return rulings.upload_for(viewer, team, file=files[0], received_at=moment, **fields)
+
+    return Panel(
         "upload",
         partial(UploadForForm, viewer),
         upload,
         button="Upload the run",
         done="The run is received.",
         title="Upload for the team",
-        then=lambda run: reverse("organize:run", args=[bakeoff.slug, run.pk]),
+        then=lambda run: reverse("organize:run", args=[viewer.bakeoff.slug, run.pk]),
     )
-    decline = Panel(
+
+
+def _decline_panel(viewer: Viewer, team: Team) -> Panel:
+    return Panel(
         "decline",
         ReasonForm,
         partial(decisions.decline, viewer, team),
@@ -177,10 +200,3 @@ def _panels(viewer: Viewer, team: Team, entries: list[Entry]) -> list[Panel]:
         title="Decline the team",
         hint="It then gets no data and cannot upload. You can approve it later.",
     )
-    offered = [
-        (extend, team.is_approved),
-        (grant, team.is_approved and entries),
-        (upload_for, team.is_approved),
-        (decline, team.approval != Approval.DECLINED),
-    ]
-    return [panel for panel, applies in offered if applies]

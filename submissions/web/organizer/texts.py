@@ -11,21 +11,21 @@ from submissions.domain.organizing import configuration, pages_and_news
 from submissions.domain.rules.visibility import Viewer
 from submissions.models import Announcement, Page
 from submissions.web import lookup, pages
-from submissions.web.fields import MARKDOWN, Line, Prose
+from submissions.web.fields import MARKDOWN, MultilineField, SingleLineField
 from submissions.web.pages import Button, Panel
 
 
 class RulesForm(forms.Form):
-    rules = Prose(14, help_text=MARKDOWN)
+    rules = MultilineField(rows=14, help_text=MARKDOWN)
 
 
 class PageForm(forms.Form):
-    title = Line(max_length=60)
-    body = Prose(10, label="Text", help_text=MARKDOWN)
+    title = SingleLineField(max_length=60)
+    body = MultilineField(rows=10, label="Text", help_text=MARKDOWN)
 
 
 class AnnouncementForm(PageForm):
-    title = Line(max_length=300)
+    title = SingleLineField(max_length=300)
 
 
 class NewAnnouncementForm(AnnouncementForm):
@@ -51,8 +51,10 @@ def rules(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 @lookup.for_organizers
 def page(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
-    found = get_object_or_404(viewer.bakeoff.pages, pk=number)
-    return _edit(request, viewer, found, PageForm, found.get_absolute_url(), "rules")
+    page = get_object_or_404(viewer.bakeoff.pages, pk=number)
+    return _edit(
+        request, viewer, page, PageForm, shown_at=page.get_absolute_url(), listed_at="organize:rules"
+    )
 
 
 @lookup.for_organizers
@@ -70,9 +72,10 @@ def news(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 @lookup.for_organizers
 def announcement(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
-    found = get_object_or_404(viewer.bakeoff.announcements, pk=number)
+    announcement = get_object_or_404(viewer.bakeoff.announcements, pk=number)
+    news_url = reverse("news", args=[viewer.bakeoff.slug])
     return _edit(
-        request, viewer, found, AnnouncementForm, reverse("news", args=[viewer.bakeoff.slug]), "news"
+        request, viewer, announcement, AnnouncementForm, shown_at=news_url, listed_at="organize:news"
     )
 
 
@@ -93,7 +96,7 @@ def _edit(
         initial=pages.values(text, form.base_fields),
         then=shown_at,
     )
-    listing = reverse(f"organize:{listed_at}", args=[viewer.bakeoff.slug])
+    listing = reverse(listed_at, args=[viewer.bakeoff.slug])
     delete = Button(
         "delete", lambda _: pages_and_news.delete(viewer, text), f"The {kind} is deleted.", listing
     )

@@ -1,6 +1,6 @@
 """An entry's page: its data, the upload form, and its runs with their receipts."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.conf import settings
@@ -22,34 +22,38 @@ from submissions.models import Entry, Role, Round, Team
 from submissions.web import lookup, pages
 from submissions.web.pages import Button
 from submissions.web.participant.forms import UploadForm
+from submissions.web.participant.runs import receipt_url
 
-FRESH = timedelta(seconds=5)
+JUST_RECEIVED = timedelta(seconds=5)  # For so long after an upload, the page polls quickly for its score.
+LONGEST_EARLIER_USE = 2000
 
 
 @lookup.for_members
 def entry(
     request: HttpRequest, viewer: Viewer, team: Team, task: str, corpus: str, track: str
 ) -> HttpResponse:
-    own = lookup.own_entry(viewer, task, corpus, track)
+    entry = lookup.team_entry(viewer, task, corpus, track)
     form = UploadForm(request.POST, request.FILES) if request.method == "POST" else None
-    is_check, notices = "check" in request.POST, None
+    is_check = "check" in request.POST
+    notices = None
     if form and form.is_valid():
         try:
             if not is_check:
-                return redirect(_upload(viewer, own, **form.cleaned_data))
-            notices = _check(viewer, own, **form.cleaned_data)
+                return redirect(_upload(viewer, entry, **form.cleaned_data))
+            notices = _check(viewer, entry, **form.cleaned_data)
         except Refusal as refusal:
             form.add_error(None, str(refusal))
 
-    [past] = team_runs.of_entries(viewer, [own])
-    context = _runs_context(viewer, past, "" if form else request.GET.get("receipt", ""))
+    [history] = team_runs.of_entries(viewer, [entry])
+    receipt_id = "" if form else request.GET.get("receipt", "")
+    context = _runs_context(viewer, history, receipt_id)
     if request.headers.get("HX-Target") == "runs":
         return pages.show(request, viewer, "participant/entry/runs.html", context)
-    context |= _data_context(viewer, own) | _upload_context(past, form, context["receipt"])
+    context |= _data_context(viewer, entry)
+    context |= _upload_context(history, form, context["receipt"])
     context |= {"is_check": is_check, "has_passed": notices is not None, "check_notices": notices}
-    response = pages.show(
-        request, viewer, "participant/entry/entry.html", context, 400 if form and form.errors else 200
-    )
+    status = 400 if form and form.errors else 200
+    response = pages.show(request, viewer, "participant/entry/entry.html", context, status)
     if notices is not None:  # Only the verdict is swapped in, so that the file stays chosen.
         response["HX-Retarget"] = response["HX-Reselect"] = "#upload-errors"
     return response
@@ -61,31 +65,30 @@ def terms(
     request: HttpRequest, viewer: Viewer, team: Team, task: str, corpus: str, track: str
 ) -> HttpResponse:
     """The licence, the declaration of earlier use, and giving the entry up."""
-    own = lookup.own_entry(viewer, task, corpus, track)
-    use = (
-        " ".join(request.POST.get("earlier_use", "").replace("\0", "").split())[:2000] or "No details given."
-    )
-    back = own.get_absolute_url()
+    entry = lookup.team_entry(viewer, task, corpus, track)
+    words = request.POST.get("earlier_use", "").replace("\0", "").split()
+    use = " ".join(words)[:LONGEST_EARLIER_USE] or "No details given."
+    back = entry.get_absolute_url()
     return pages.press(
         request,
         back,
-        Button("accept", lambda digest: agreements.accept_licence(viewer, own.corpus, digest), then=back),
+        Button("accept", lambda digest: agreements.accept_licence(viewer, entry.corpus, digest), then=back),
         Button(
             "declare",
-            lambda _: agreements.declare_earlier_use(viewer, own.corpus, use),
+            lambda _: agreements.declare_earlier_use(viewer, entry.corpus, use),
             gettext("Your earlier use is declared. You still get your scores."),
             back,
         ),
         Button(
             "retract",
-            lambda _: agreements.declare_earlier_use(viewer, own.corpus, ""),
+            lambda _: agreements.declare_earlier_use(viewer, entry.corpus, ""),
             gettext("The declaration is taken back."),
             back,
         ),
         Button(
             "leave",
-            lambda _: registration.leave(own, viewer.now),
-            gettext("You have left %(entry)s.") % {"entry": own.title},
+            lambda _: registration.leave(entry, viewer.now),
+            gettext("You have left %(entry)s.") % {"entry": entry.title},
             reverse("team", args=[viewer.bakeoff.slug]),
         ),
     )
@@ -102,16 +105,22 @@ def _upload(
 ) -> str:
     """Returns the address of the receipt, or of the list of what became of each file."""
     files = run_files.sent_by(member, file)
-    named = batch_upload.label_for(member, entry, files[0]) if len(files) == 1 else None
-    if named is None:
+    label_in_name = batch_upload.label_for(member, entry, files[0]) if len(files) == 1 else None
+    if label_in_name is None:
         upload = batch_upload.receive(
             member, files, round, declaration=declaration, is_automatic=automatic, page_entry=entry
         )
         return reverse("outcome", args=[member.bakeoff.slug, upload.pk])
     run = intake.submit(
-        member, entry, round, label or named, files[0], declaration=declaration, is_automatic=automatic
+        member,
+        entry,
+        round,
+        label or label_in_name,
+        files[0],
+        declaration=declaration,
+        is_automatic=automatic,
     )
-    return f"{entry.get_absolute_url()}?receipt={run.pk}#receipt"
+    return receipt_url(run)
 
 
 def _check(member: Viewer, entry: Entry, file: list[File], round: Round, **_: Any) -> list[str]:
@@ -121,54 +130,73 @@ def _check(member: Viewer, entry: Entry, file: list[File], round: Round, **_: An
     return intake.check(member, entry, round, files[0])
 
 
-def _runs_context(viewer: Viewer, past: team_runs.EntryHistory, receipt_id: str) -> dict[str, Any]:
-    corpus = past.entry.corpus
-    receipt = next((item for item in past.items if str(item.run.pk) == receipt_id), None)
-    waiting = [item.run for item in past.items if not item.run.is_finished]
-    is_fresh = any(viewer.now - run.received_at < FRESH for run in waiting)
+def _runs_context(viewer: Viewer, history: team_runs.EntryHistory, receipt_id: str) -> dict[str, Any]:
+    corpus = history.entry.corpus
+    receipt = next((team_run for team_run in history.items if str(team_run.run.pk) == receipt_id), None)
     return {
-        "entry": past.entry,
+        "entry": history.entry,
         "corpus": corpus,
         "language": corpus.language,
-        "items": past.items,
+        "team_runs": history.items,
         "receipt": receipt,
         "references": table_rows.reference_rows(receipt.edition) if receipt and receipt.edition else [],
         "has_table": receipt and viewer.may_see_standings(corpus, Round(receipt.run.round)),
-        "poll_delay": ("150ms" if is_fresh else "2s") if waiting else None,
+        "poll_delay": _poll_delay(history, viewer.now),
     }
 
 
+def _poll_delay(history: team_runs.EntryHistory, now: datetime) -> str | None:
+    """When the page asks for its runs again, as htmx writes it. None if no run waits for its score."""
+    waiting = [team_run.run for team_run in history.items if not team_run.run.is_finished]
+    if not waiting:
+        return None
+    return "150ms" if any(now - run.received_at < JUST_RECEIVED for run in waiting) else "2s"
+
+
 def _data_context(viewer: Viewer, entry: Entry) -> dict[str, Any]:
-    corpus, deadline = entry.corpus, schedule.team_deadline(entry.team)
+    corpus = entry.corpus
+    deadline = schedule.team_deadline(entry.team)
     offered = downloads.offered(viewer, corpus)
+    offered_roles = {offer.copy.role for download in offered for offer in download.files}
+    agreement = viewer.agreements.get(corpus.pk)
     return {
         "run_format": corpus.task_class.run_format,
         "downloads": offered,
-        "has_sample": any(offer.copy.role == Role.SAMPLE for own in offered for offer in own.files),
+        "has_sample": Role.SAMPLE in offered_roles,
         "outdated": downloads.outdated(viewer, corpus),
         "obstacle": viewer.why_no_data(corpus),
         "licence_digest": None if viewer.has_accepted(corpus) else agreements.licence_digest(corpus),
-        "agreement": viewer.agreements.get(corpus.pk),
+        "agreement": agreement,
+        "is_barred": agreement is not None and corpus.pk in agreements.barred_corpora(entry.team),
         "deadline": deadline,
         "is_frozen": viewer.now > deadline,
     }
 
 
 def _upload_context(
-    past: team_runs.EntryHistory, form: UploadForm | None, receipt: team_runs.TeamRun | None
+    history: team_runs.EntryHistory, form: UploadForm | None, receipt: team_runs.TeamRun | None
 ) -> dict[str, Any]:
-    rounds = [allowance.round.value for allowance in past.allowances]
-    # Of two open rounds none is chosen for the team, since an evaluation attempt is precious.
-    chosen = receipt.run.round if receipt else rounds[0] if len(rounds) == 1 else None
-    initial = {"round": chosen, "declaration": past.items[0].run.declaration if past.items else ""}
-    form = form or UploadForm(initial=initial)
-    if past.entry.needs_declaration:
+    form = form or UploadForm(initial=_initial_values(history, receipt))
+    if history.entry.needs_declaration:
         form.fields["declaration"].widget.attrs["required"] = True
     return {
         "form": form,
-        "allowances": past.allowances,
-        "can_upload": any(allowance.left != 0 for allowance in past.allowances),
+        "allowances": history.allowances,
+        "can_upload": any(allowance.left != 0 for allowance in history.allowances),
         "upload_bytes": settings.UPLOAD_BYTES,
         "upload_megabytes": settings.UPLOAD_BYTES // 2**20,
-        "example_name": file_names.example(past.entry),
+        "example_name": file_names.example(history.entry),
     }
+
+
+def _initial_values(history: team_runs.EntryHistory, receipt: team_runs.TeamRun | None) -> dict[str, str]:
+    initial = {}
+    if receipt:
+        initial["round"] = receipt.run.round
+    elif (
+        len(history.allowances) == 1
+    ):  # Of two open rounds none is chosen, lest an evaluation attempt be wasted.
+        initial["round"] = history.allowances[0].round.value
+    if history.items:
+        initial["declaration"] = history.items[0].run.declaration
+    return initial

@@ -1,3 +1,5 @@
+"""The forms that teams fill in. The API and the organizers' pages use some of them too."""
+
 from typing import Any
 
 from django import forms
@@ -7,7 +9,14 @@ from django_countries import countries
 from submissions.domain.rules.visibility import Viewer
 from submissions.models import Corpus, Entry
 from submissions.models.teams.entry import track_name
-from submissions.web.fields import Files, Line, Link, Prose, RoundField, RunId
+from submissions.web.fields import (
+    FilesField,
+    LinkField,
+    MultilineField,
+    RoundField,
+    RunIdField,
+    SingleLineField,
+)
 
 AFFIRMATION = gettext_lazy(
     "The output is fully automatic: nobody has edited it, or tuned the system to the test input by hand."
@@ -15,8 +24,8 @@ AFFIRMATION = gettext_lazy(
 
 
 class TeamForm(forms.Form):
-    name = Line(label=gettext_lazy("Team name"), max_length=80)
-    affiliation = Line(label=gettext_lazy("Affiliation"), max_length=200, required=False)
+    name = SingleLineField(label=gettext_lazy("Team name"), max_length=80)
+    affiliation = SingleLineField(label=gettext_lazy("Affiliation"), max_length=200, required=False)
     country = forms.ChoiceField(
         label=gettext_lazy("Country or region"),
         required=False,
@@ -25,21 +34,25 @@ class TeamForm(forms.Form):
 
 
 class DetailsForm(TeamForm):
-    description = Prose(
-        8,
-        10_000,
+    description = MultilineField(
+        rows=8,
+        max_length=10_000,
         label=gettext_lazy("System description"),
         required=False,
         help_text=gettext_lazy("Public with the results. In Markdown."),
     )
-    paper_url = Link(label=gettext_lazy("Link to your paper"))
+    paper_url = LinkField(label=gettext_lazy("Link to your paper"))
 
 
 class EntriesForm(forms.Form):
     def __init__(self, viewer: Viewer, **options: Any) -> None:
         super().__init__(**options)
         entered = {(entry.corpus, entry.track) for entry in viewer.entries}
-        self.places = {f"{c}/{track}": (c, track) for c in viewer.corpora for track in viewer.bakeoff.tracks}
+        self.places = {
+            f"{corpus}/{track}": (corpus, track)
+            for corpus in viewer.corpora
+            for track in viewer.bakeoff.tracks
+        }
         self.free = {key: place for key, place in self.places.items() if place not in entered}
         self.fields["entries"] = forms.MultipleChoiceField(
             choices=[(key, key) for key in self.places],
@@ -64,9 +77,9 @@ class RegistrationForm(EntriesForm, TeamForm):
 
 
 class DeclarationForm(forms.Form):
-    declaration = Prose(
-        2,
-        2000,
+    declaration = MultilineField(
+        rows=2,
+        max_length=2000,
         label=gettext_lazy("External resources"),
         required=False,
         help_text=gettext_lazy(
@@ -77,8 +90,8 @@ class DeclarationForm(forms.Form):
 
 class UploadForm(DeclarationForm):
     round = RoundField()
-    file = Files(label=gettext_lazy("Run file"), multiple=True)
-    label = RunId(
+    file = FilesField(label=gettext_lazy("Run file"), multiple=True)
+    label = RunIdField(
         help_text=gettext_lazy(
             "By default the one in the file's name, or the next free letter. An id that you have "
             "used in the same round replaces that run."
@@ -90,10 +103,10 @@ class UploadForm(DeclarationForm):
 
 
 class AnswerForm(DeclarationForm):
-    """What a file is, whose name does not say."""
+    """Which entry and run id an uploaded file is for, when its name does not tell."""
 
     entry = forms.ChoiceField(label=gettext_lazy("Corpus and track"), required=False)
-    label = RunId(help_text=gettext_lazy("By default the next free letter."))
+    label = RunIdField(help_text=gettext_lazy("By default the next free letter."))
     field_order = ["entry", "label"]
     LEAVE_OUT = "none"
 
@@ -103,8 +116,9 @@ class AnswerForm(DeclarationForm):
         choices = [
             ("", gettext("Decide later")),
             *((key, entry.title) for key, entry in self.entries.items()),
+            (self.LEAVE_OUT, gettext("Leave this file out")),
         ]
-        self.fields["entry"].choices = [*choices, (self.LEAVE_OUT, gettext("Leave this file out"))]  # type: ignore[attr-defined]
+        self.fields["entry"].choices = choices  # type: ignore[attr-defined]
 
 
 class TrackForm(forms.Form):

@@ -1,3 +1,5 @@
+"""A team's members, and joining one by its invitation."""
+
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
@@ -6,7 +8,7 @@ from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
 
 from submissions.domain.rules.visibility import Viewer
-from submissions.domain.teams import members as membership
+from submissions.domain.teams import members as team_members
 from submissions.models import Team
 from submissions.web import lookup, pages
 from submissions.web.pages import Button
@@ -14,9 +16,15 @@ from submissions.web.pages import Button
 
 @lookup.for_members
 def members(request: HttpRequest, viewer: Viewer, team: Team) -> HttpResponse:
-    everyone, user = team.memberships.select_related("user"), viewer.account
-    own = everyone.get(user=user)
-    context = {"team": team, "members": everyone, "own": own, "invitation": invitation_link(request, team)}
+    user = viewer.account
+    memberships = team.memberships.select_related("user")
+    membership = memberships.get(user=user)
+    context = {
+        "team": team,
+        "members": memberships,
+        "membership": membership,
+        "invitation": invitation_link(request, team),
+    }
     return pages.respond(
         request,
         viewer,
@@ -24,22 +32,22 @@ def members(request: HttpRequest, viewer: Viewer, team: Team) -> HttpResponse:
         context,
         Button(
             "remove",
-            lambda pk: membership.remove(lookup.by_id(everyone, pk), user),
+            lambda pk: team_members.remove(lookup.by_id(memberships, pk), user),
             gettext("The member is removed."),
         ),
         Button(
             "contact",
-            lambda pk: membership.make_contact(lookup.by_id(everyone, pk), user),
+            lambda pk: team_members.make_contact(lookup.by_id(memberships, pk), user),
             gettext("The team has a new primary contact."),
         ),
         Button(
             "renew",
-            lambda _: membership.renew_invitation(team, user),
+            lambda _: team_members.renew_invitation(team, user),
             gettext("The old link no longer works."),
         ),
         Button(
             "leave",
-            lambda _: membership.remove(own, user),
+            lambda _: team_members.remove(membership, user),
             gettext("You have left the team."),
             viewer.bakeoff.get_absolute_url(),
         ),
@@ -53,7 +61,7 @@ def join(request: HttpRequest, slug: str, token: str) -> HttpResponse:
     team = get_object_or_404(viewer.bakeoff.teams, invitation=token)
     button = Button(
         "join",
-        lambda _: membership.join(team, viewer.account),
+        lambda _: team_members.join(team, viewer.account),
         gettext("You are in %(team)s.") % {"team": team},
         reverse("team", args=[slug]),
     )

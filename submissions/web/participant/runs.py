@@ -4,7 +4,7 @@ from collections.abc import Callable
 from datetime import datetime
 from functools import partial
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext
 from django.views.decorators.http import require_POST
 
@@ -19,38 +19,32 @@ from submissions.web.participant.forms import DeclarationForm, TrackForm
 @require_POST
 @lookup.for_members
 def withdraw(request: HttpRequest, viewer: Viewer, team: Team, number: int) -> HttpResponse:
-    return _change(request, viewer, number, team_actions.withdraw, gettext("Run %(label)s is withdrawn."))
+    done = gettext("Run %(label)s is withdrawn.")
+    return _change(request, viewer, number, team_actions.withdraw, done)
 
 
 @require_POST
 @lookup.for_members
 def choose_primary(request: HttpRequest, viewer: Viewer, team: Team, number: int) -> HttpResponse:
-    return _change(
-        request,
-        viewer,
-        number,
-        team_actions.choose_primary,
-        gettext("Run %(label)s is now your primary run."),
-    )
+    done = gettext("Run %(label)s is now your primary run.")
+    return _change(request, viewer, number, team_actions.choose_primary, done)
 
 
 @lookup.for_members
 def edit(request: HttpRequest, viewer: Viewer, team: Team, number: int) -> HttpResponse:
-    run, now = _own(viewer, number), viewer.now
+    run = lookup.owned_run(viewer, number)
+    now = viewer.now
     panels = []
     if team_actions.can_declare(run, now):
-        declare = partial(team_actions.declare, run, now=now)
-        initial = {"declaration": run.declaration}
-        panels.append(
-            Panel(
-                "declare",
-                DeclarationForm,
-                declare,
-                gettext("Save"),
-                gettext("The resources are saved."),
-                initial=initial,
-            )
+        declare = Panel(
+            "declare",
+            DeclarationForm,
+            partial(team_actions.declare, run, now=now),
+            button=gettext("Save"),
+            done=gettext("The resources are saved."),
+            initial={"declaration": run.declaration},
         )
+        panels.append(declare)
     if team_actions.can_change_track(run, now) and len(viewer.bakeoff.tracks) > 1:
         move = Panel(
             "move",
@@ -62,7 +56,7 @@ def edit(request: HttpRequest, viewer: Viewer, team: Team, number: int) -> HttpR
             hint=gettext(
                 "It then uses an attempt of that track. If its id is taken there, it gets the next free one."
             ),
-            then=lambda moved: f"{moved.entry.get_absolute_url()}?receipt={moved.pk}#receipt",
+            then=receipt_url,
         )
         panels.append(move)
     context = {
@@ -73,18 +67,14 @@ def edit(request: HttpRequest, viewer: Viewer, team: Team, number: int) -> HttpR
     return pages.respond(request, viewer, "participant/form.html", context, *panels)
 
 
-def _own(viewer: Viewer, number: int) -> Run:
-    run = lookup.run(viewer, number)
-    if not viewer.owns(run):
-        raise Http404
-    return run
+def receipt_url(run: Run) -> str:
+    return f"{run.entry.get_absolute_url()}?receipt={run.pk}#receipt"
 
 
 def _change(
-    request: HttpRequest, viewer: Viewer, number: int, change: Callable[[Run, datetime], None], outcome: str
+    request: HttpRequest, viewer: Viewer, number: int, change: Callable[[Run, datetime], None], done: str
 ) -> HttpResponse:
-    run = _own(viewer, number)
+    run = lookup.owned_run(viewer, number)
     back = run.entry.get_absolute_url()
-    return pages.carry_out(
-        request, Button("", lambda _: change(run, viewer.now), outcome % {"label": run.label}, back), back
-    )
+    button = Button("", lambda _: change(run, viewer.now), done % {"label": run.label}, back)
+    return pages.carry_out(request, button, back)

@@ -28,25 +28,25 @@ from submissions.web.participant.forms import DetailsForm, EntriesForm, Registra
 def team(request: HttpRequest, slug: str) -> HttpResponse:
     """Create a team and enter corpora in one step, and later enter more."""
     viewer = lookup.viewer(request, slug)
-    own = viewer.team
+    team = viewer.team
 
     @transaction.atomic
     def enter(entries: list[tuple[Corpus, str]], **details: Any) -> list[Entry]:
-        entering = own or registration.create_team(viewer.bakeoff, viewer.account, now=viewer.now, **details)
+        entering = team or registration.create_team(viewer.bakeoff, viewer.account, now=viewer.now, **details)
         return [registration.enter(entering, corpus, track, viewer.now) for corpus, track in entries]
 
     panel = Panel(
         "enter",
-        partial(EntriesForm if own else RegistrationForm, viewer),
+        partial(EntriesForm if team else RegistrationForm, viewer),
         enter,
-        button=gettext("Enter the ticked corpora") if own else gettext("Create the team"),
-        done=gettext("You are entered.") if own else gettext("Your team is registered."),
+        button=gettext("Enter the ticked corpora") if team else gettext("Create the team"),
+        done=gettext("You are entered.") if team else gettext("Your team is registered."),
         then=lambda entries: entries[0].get_absolute_url() if len(entries) == 1 else request.path,
     )
-    if own is None:
+    if team is None:
         context = {"frozen": registration.why_entries_frozen(Team(bakeoff=viewer.bakeoff), viewer.now)}
         return pages.respond(request, viewer, "participant/team/register.html", context, panel)
-    return pages.respond(request, viewer, "participant/team/team.html", _standing(viewer, own), panel)
+    return pages.respond(request, viewer, "participant/team/team.html", _team_context(viewer, team), panel)
 
 
 @lookup.for_members
@@ -66,10 +66,12 @@ def details(request: HttpRequest, viewer: Viewer, team: Team) -> HttpResponse:
     )
 
 
-def _standing(viewer: Viewer, team: Team) -> dict[str, Any]:
+def _team_context(viewer: Viewer, team: Team) -> dict[str, Any]:
     corpora = dict.fromkeys(entry.corpus for entry in viewer.entries)
+    origin = [team.affiliation, team.country.name]
     return {
         "team": team,
+        "origin": ", ".join(str(part) for part in origin if part),
         "histories": team_runs.of_entries(viewer, viewer.entries),
         "deadline": schedule.team_deadline(team),
         "is_deadline_near": scheduled.is_deadline_near(team, viewer.now),

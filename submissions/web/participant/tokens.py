@@ -1,3 +1,5 @@
+"""An account's tokens for the API."""
+
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -9,11 +11,11 @@ from django.views.decorators.cache import never_cache
 from scoring import Refusal
 from submissions.domain.accounts import api_tokens
 from submissions.web import lookup
-from submissions.web.fields import Line
+from submissions.web.fields import SingleLineField
 
 
 class TokenForm(forms.Form):
-    name = Line(
+    name = SingleLineField(
         label=gettext_lazy("What it is for"),
         max_length=80,
         help_text=gettext_lazy("Such as the machine that will hold it."),
@@ -29,11 +31,13 @@ def tokens(request: HttpRequest) -> HttpResponse:
         lookup.by_id(user.tokens.all(), request.POST["revoke"]).delete()
         messages.success(request, gettext("The token is revoked."))
         return redirect(request.path)
-    form, secret = TokenForm(request.POST or None), None
+    form = TokenForm(request.POST or None)
+    secret = None
     if form.is_valid():
         try:
-            # It is shown in this very response: after a redirect it would have had to be stored somewhere.
-            secret, form = api_tokens.create(user, form.cleaned_data["name"]), TokenForm()
+            # No redirect follows, since the secret would have to be stored to be shown after one.
+            secret = api_tokens.create(user, form.cleaned_data["name"])
+            form = TokenForm()
         except Refusal as refusal:
             form.add_error(None, str(refusal))
     context = {

@@ -1,7 +1,7 @@
-"""Uploading several files or an archive, and saying what those are whose names do not."""
+"""Uploading several files or an archive, and asking about each file whose name does not give its entry."""
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.utils.translation import gettext
@@ -12,7 +12,7 @@ from submissions.domain.rules import schedule
 from submissions.domain.rules.visibility import Viewer
 from submissions.domain.runs import batch_upload, file_names
 from submissions.exchange import run_files
-from submissions.models import Round, Team, Upload
+from submissions.models import Round, Team, Upload, UploadPart
 from submissions.web import lookup, pages
 from submissions.web.pages import Panel
 from submissions.web.participant.forms import AnswerForm, UploadForm
@@ -21,12 +21,12 @@ from submissions.web.participant.forms import AnswerForm, UploadForm
 @lookup.for_members
 def upload(request: HttpRequest, viewer: Viewer, team: Team) -> HttpResponse:
     def receive(file: list[File], round: Round, declaration: str, automatic: bool, label: str) -> Upload:
-        return batch_upload.receive(
-            viewer, run_files.sent_by(viewer, file), round, declaration=declaration, is_automatic=automatic
-        )
+        files = run_files.sent_by(viewer, file)
+        return batch_upload.receive(viewer, files, round, declaration=declaration, is_automatic=automatic)
 
     histories = team_runs.of_entries(viewer, viewer.entries)
-    rounds = [round for round in Round if any(a.round == round for own in histories for a in own.allowances)]
+    open_rounds = {allowance.round for history in histories for allowance in history.allowances}
+    rounds = [round for round in Round if round in open_rounds]
     panel = Panel(
         "upload",
         UploadForm,
@@ -47,34 +47,16 @@ def upload(request: HttpRequest, viewer: Viewer, team: Team) -> HttpResponse:
 
 @lookup.for_members
 def outcome(request: HttpRequest, viewer: Viewer, team: Team, number: int) -> HttpResponse:
-    found = get_object_or_404(team.uploads, pk=number)
-    parts = found.parts.defer("data").select_related("run__entry__corpus__bakeoff")
+    upload = get_object_or_404(team.uploads, pk=number)
+    parts = upload.parts.defer("data").select_related("run__entry__corpus__bakeoff")
     posted = request.POST if request.method == "POST" else None
-    questions = [
-        (
-            part,
-            AnswerForm(
-                viewer.entries,
-                data=posted,
-                prefix=f"file{part.pk}",
-                initial={"label": part.label, "declaration": part.declaration},
-            ),
-        )
-        for part in parts
-        if part.waiting_bytes
-    ]
+    questions = [(part, _answer_form(viewer, part, posted)) for part in parts if part.waiting_bytes]
     if posted is not None and all(form.is_valid() for _, form in questions):
         for part, form in questions:
-            choice, label, declaration = (
-                form.cleaned_data[name] for name in ("entry", "label", "declaration")
-            )
-            if choice == form.LEAVE_OUT:
-                batch_upload.leave_out(part)
-            elif choice:
-                batch_upload.answer(viewer, part, form.entries[choice], label, declaration)
+            _take_answer(viewer, part, form)
         return redirect(request.path)
     context = {
-        "upload": found,
+        "upload": upload,
         "settled": [part for part in parts if not part.waiting_bytes],
         "questions": questions,
         "histories": team_runs.of_entries(viewer, viewer.entries),
@@ -83,3 +65,17 @@ def outcome(request: HttpRequest, viewer: Viewer, team: Team, number: int) -> Ht
     return pages.show(
         request, viewer, "participant/uploads/outcome.html", context, 200 if posted is None else 400
     )
+
+
+def _answer_form(viewer: Viewer, part: UploadPart, posted: QueryDict | None) -> AnswerForm:
+    initial = {"label": part.label, "declaration": part.declaration}
+    return AnswerForm(viewer.entries, data=posted, prefix=f"file{part.pk}", initial=initial)
+
+
+def _take_answer(viewer: Viewer, part: UploadPart, form: AnswerForm) -> None:
+    answer = form.cleaned_data
+    if answer["entry"] == form.LEAVE_OUT:
+        batch_upload.leave_out(part)
+    elif answer["entry"]:
+        entry = form.entries[answer["entry"]]
+        batch_upload.answer(viewer, part, entry, answer["label"], answer["declaration"])
