@@ -1,14 +1,17 @@
 import random
+from itertools import product
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sacrebleu.metrics import BLEU, CHRF
 
-from scoring.tasks.parts.bleu_tokens import library_class
+from scoring.tasks.parts import bleu_tokens
+from scoring.tasks.parts.ngrams import tokens_of
 from tests.library.helpers import file, refusal, score, scorer
 
 PIECES = [*"aab  12..,,--'\"(€²_。好人ü—", "the ", "fox ", "&amp;", "&quot;", "<skipped>", "\u00a0", "\t"]
+TOKENIZERS = ["13a", "zh", "intl", "char", "none"]
 line = st.lists(st.sampled_from(PIECES), max_size=14).map("".join)
 
 
@@ -16,14 +19,19 @@ def text(lines):
     return "".join(f"{line}\n" for line in lines)
 
 
-@pytest.mark.parametrize("tokenize", ["13a", "zh", "intl", "char", "none"])
+def without_blanks(references):
+    """A segment's references for sacrebleu. A blank one is absent, unless the segment has no other."""
+    present = [reference if reference.strip() else None for reference in references]
+    return present if any(present) else ["", *present[1:]]
+
+
+@pytest.mark.parametrize("tokenize", TOKENIZERS)
 @settings(max_examples=200)
-@given(st.integers(2, 4).flatmap(lambda n: st.lists(st.tuples(*[line] * n), min_size=1, max_size=4)))
+@given(st.integers(2, 4).flatmap(lambda texts: st.lists(st.tuples(*[line] * texts), min_size=1, max_size=4)))
 def test_equals_sacrebleu(tokenize, rows):
     run, *references = ([*column, "the end"] for column in zip(*rows, strict=True))
-    # A blank reference is absent, unless it is the segment's only one.
-    given_ones = [[r if r.strip() else None for r in own] for own in zip(*references, strict=True)]
-    theirs = list(zip(*([own[0] or (None if any(own) else ""), *own[1:]] for own in given_ones), strict=True))
+    segments = map(without_blanks, zip(*references, strict=True))
+    theirs = list(zip(*segments, strict=True))
     bleu = BLEU(tokenize=tokenize).corpus_score(run, theirs)
 
     result = score("mt", list(map(text, references)), text(run), tokenize=tokenize)
@@ -53,9 +61,31 @@ def test_the_signature_says_how_the_text_was_tokenized(truth, language, tokenize
     assert f"|references:2|tokenize:{tokenizer}|" in scorer("mt", [truth, truth], language=language).signature
 
 
-def test_scoring_leaves_nothing_in_sacrebleus_caches():
-    score("mt", "a, b.\n", "c, d!\n")
-    assert library_class("13a").__call__.cache_info().currsize == 0
+def assert_same_tokens(lines, name):
+    theirs = BLEU(tokenize=name).tokenizer
+    assert bleu_tokens.tokenize(lines, name) == tokens_of(theirs(line.rstrip()) for line in lines)
+
+
+@pytest.mark.parametrize("name", TOKENIZERS)
+def test_every_short_line_of_marks_and_digits_has_sacrebleus_tokens(name):
+    lines = ["".join(chars) for length in range(6) for chars in product("a1.-$ ", repeat=length)]
+    assert_same_tokens([*lines, "&amp;lt;&amp;quot;&gt;", "1<skipped>.2", "&am<skipped>p;"], name)
+
+
+@pytest.mark.parametrize("name", ["13a", "zh", "intl"])
+def test_every_character_is_split_as_sacrebleu_splits_it(name):
+    codes = [*range(1, 0xD800), *range(0xE000, 0x10000), *range(0x1F000, 0x20100)]
+    # The three places tell a letter, a digit, a mark and a symbol apart.
+    words = [f"a{char}1{char}1.{char}" for char in map(chr, codes) if char != "\n"]
+    assert_same_tokens([" ".join(words)], name)
+
+
+def test_scoring_runs_adds_nothing_to_a_scorers_memory():
+    prepared = scorer("mt", "a, b.\n")
+    prepared.score([file("a, b.\n")])
+    before = prepared.footprint()
+    prepared.score([file("many other words, that no reference has!\n")])
+    assert prepared.footprint() == before
 
 
 RNG = random.Random(3)
@@ -109,7 +139,8 @@ def test_notices_explain_a_low_score():
 
 
 def test_a_run_for_another_language_pair_is_refused_but_a_poor_one_is_scored():
-    german, chinese = text(RUN), text(RUN).replace("Wort ", "词语")
+    german = text(RUN)
+    chinese = german.replace("Wort ", "词语")
     assert "another language pair" in refusal("mt", german, chinese, language="de").cause
     assert "another language pair" in refusal("mt", chinese, german, language="zh-Hans").cause
     assert score("mt", german, "nichts\n" * len(RUN), input=text(SOURCE), language="de").metrics["bleu"] == 0

@@ -1,115 +1,137 @@
-"""sacrebleu's tokenizers, applied to each distinct word once instead of to every line."""
+"""BLEU's standard tokenizers. They give the same tokens as sacrebleu's, for a whole batch of lines at once.
 
-import sys
-from collections.abc import Callable, Sequence
-from importlib.machinery import ModuleSpec
-from importlib.util import find_spec, module_from_spec
-from itertools import chain
-from pathlib import Path
-from pkgutil import resolve_name
-from typing import Any
+Each tokenizer sorts characters into a few classes, and the classes decide which characters are tokens by themselves.
+All other tokens end at white space.
+"""
+
+import re
+import string
+from collections.abc import Callable
 
 import numpy as np
 
-from scoring.arrays import Ints, bounds_of, intern, ranges
-from scoring.tasks.parts.characters import Translation
-from scoring.tasks.parts.ngrams import END, END_TOKEN, UNKNOWN, Stream, Vocabulary, tokens_of
+from scoring.arrays import Bools, Codes, Ints, Numbers, to_codes, to_text
+from scoring.tasks.parts.ngrams import END_TOKEN, Stream, Vocabulary
 
-TOKENIZERS = {
-    "13a": "tokenizer_13a:Tokenizer13a",
-    "zh": "tokenizer_zh:TokenizerZh",
-    "intl": "tokenizer_intl:TokenizerV14International",
-    "char": "tokenizer_char:TokenizerChar",
-    "none": "tokenizer_none:NoneTokenizer",
+LETTER = 0  # Or anything else that has no rule.
+SYMBOL = 1  # Always a token by itself.
+DIGIT = 2
+MARK = 3  # A token by itself, except within a number such as 1,000.5.
+HYPHEN = 4  # A token by itself after a digit.
+LINE_END = 5
+
+ASCII_CLASSES = {
+    **dict.fromkeys(string.punctuation, SYMBOL),
+    **dict.fromkeys(string.digits, DIGIT),
+    ".": MARK,
+    ",": MARK,
+    "-": HYPHEN,
+    "'": LETTER,
 }
-PACKAGE = "sacrebleu_tokenizers"
-FINAL = "\0"  # In front of a word: it is a token already.
+# What published scores count as Chinese: it includes dashes, quotation marks and arrows, and nothing past U+FFFF.
+CHINESE = re.compile(
+    "[\u2001-\u2a6d\u2e80-\u2fdf\u2ff0-\u303f\u3100-\u312f\u31a0-\u31ef\u3200-\u4db5\u4e00-\u9fbb"
+    "\uf900-\ufa2d\ufa30-\ufa6a\ufa70-\ufad9\ufe10-\ufe1f\ufe30-\ufe4f\uff00-\uffef]"
+)
+# 13a undoes this markup, in this order.
+MARKUP = {"<skipped>": "", "&quot;": '"', "&amp;": "&", "&lt;": "<", "&gt;": ">"}
+
+
+def _ascii_class(char: str) -> int:
+    return ASCII_CLASSES.get(char, LETTER)
+
+
+def _chinese_class(char: str) -> int:
+    return SYMBOL if CHINESE.match(char) else _ascii_class(char)
+
+
+def _unicode_class(char: str) -> int:
+    # Python's own unicodedata is some versions of Unicode behind, and would take a recent emoji for a letter.
+    import regex  # type: ignore[import-untyped]
+
+    match = regex.match(r"(?P<S>\p{S})|(?P<N>\p{N})|(?P<P>\p{P})", char)
+    return {"S": SYMBOL, "N": DIGIT, "P": MARK}[match.lastgroup] if match else LETTER
+
+
+# For each tokenizer, the class of a character.
+TOKENIZERS: dict[str, Callable[[str], int]] = {
+    "13a": _ascii_class,
+    "zh": _chinese_class,
+    "intl": _unicode_class,
+    "char": lambda char: SYMBOL,
+    "none": lambda char: LETTER,
+}
 
 
 class Tokenizer:
+    """Turns lines into the numbers of their tokens. Only the references' tokens get numbers of their own."""
+
     def __init__(self, name: str) -> None:
         self._name = name
-        self._library: Callable[[str], str] = library_class(name)()
         self._vocabulary = Vocabulary()
-        # The words of the references, with their tokens end to end and how many each has.
-        self._known_words = Vocabulary()
-        self._symbols, self._lengths = np.array([END, UNKNOWN]), np.array([1, 1])
-        self._spacing = Translation(self._space_out)
 
     def stream(self, lines: list[str], *, is_reference: bool = False) -> Stream:
-        return Stream.of(lines, lambda batch: self._symbols_of(batch, is_reference))
+        def symbols_of(batch: list[str]) -> Ints:
+            tokens = tokenize(batch, self._name)
+            if is_reference:
+                self._vocabulary.learn(tokens)
+            return self._vocabulary.numbers(tokens)
 
-    def _symbols_of(self, lines: list[str], is_reference: bool) -> Ints:
-        words = self._words(lines)
-        numbers = self._known_words.numbers(words)
-        unknown = np.flatnonzero(numbers == UNKNOWN)
-        new_numbers, new = intern([words[place] for place in unknown.tolist()])
-        numbers[unknown] = len(self._known_words) + new_numbers
-        pieces = self._pieces(new)
-        self._forget()
-        tokens = list(chain.from_iterable(pieces))
-        if is_reference:
-            self._vocabulary.learn(tokens)
-        symbols = np.append(self._symbols, self._vocabulary.numbers(tokens))
-        lengths = np.append(self._lengths, np.fromiter(map(len, pieces), np.intp, len(pieces)))
-        if is_reference:
-            self._known_words.learn(new)
-            self._symbols, self._lengths = symbols, lengths
-        return symbols.take(ranges(bounds_of(lengths)[numbers], lengths[numbers]))
-
-    def _words(self, lines: list[str]) -> list[str]:
-        if self._name in ("zh", "intl", "char"):
-            lines = list(map(self._spaced, lines))
-        return tokens_of(lines)
-
-    def _spaced(self, line: str) -> str:
-        """The line with spaces wherever its tokens depend on more than one word, or cut through letters."""
-        spaced = line.rstrip() if self._name == "intl" else line.strip().translate(self._spacing)
-        # At a line's very edge, zh and intl may leave a mark unsplit from a digit or from another mark.
-        if _is_mark_then_no_letter(spaced[:2]) or _is_mark_then_no_letter(spaced[:-3:-1]):
-            return " ".join(FINAL + token for token in self._library(line.rstrip()).split())
-        return spaced
-
-    def _pieces(self, words: list[str]) -> list[Sequence[str]]:
-        plain = list(map(self._plain_pieces, words))
-        others = [word for word, pieces in zip(words, plain, strict=True) if not pieces]
-        # Tabs, because 13a's patterns rewrite every space.
-        joined = self._library(f"\t{END_TOKEN}\t".join(["a", *others, "a"]))
-        split = map(str.split, joined.split(END_TOKEN)[1:-1])
-        return [pieces or next(split) for pieces in plain]
-
-    def _plain_pieces(self, word: str) -> tuple[str, ...]:
-        """The tokens of most words, for which the library's patterns need not run."""
-        if word.isalnum():  # No tokenizer splits the letters and digits that `_words` left together.
-            return (word,)
-        if word[0] == FINAL:
-            return (word[1:],)
-        return (
-            (word[:-1], word[-1]) if word[-1] in ".," and word[:-1].isalnum() and self._name != "none" else ()
-        )
-
-    def _space_out(self, char: str) -> str:
-        stands_alone = self._name == "char" or (
-            not char.isascii() and self._library(f"a{char}a") != f"a{char}a"
-        )
-        return f" {char} " if stands_alone else char
-
-    def _forget(self) -> None:
-        """sacrebleu keeps 65,536 inputs and results, and ours are whole runs."""
-        for tokenizer in (self._library, getattr(self._library, "_post_tokenizer", None)):
-            if clear := getattr(type(tokenizer).__call__, "cache_clear", None):
-                clear()
+        return Stream.of(lines, symbols_of)
 
 
-def library_class(name: str) -> Any:
-    """From sacrebleu's folder of tokenizers alone. The whole package takes as long to import as three runs to score."""
-    if PACKAGE not in sys.modules:
-        whole, part = find_spec("sacrebleu"), ModuleSpec(PACKAGE, None, is_package=True)
-        assert whole and whole.origin
-        part.submodule_search_locations = [str(Path(whole.origin).with_name("tokenizers"))]
-        sys.modules.setdefault(PACKAGE, module_from_spec(part))
-    return resolve_name(f"{PACKAGE}.{TOKENIZERS[name]}")
+def tokenize(lines: list[str], name: str) -> list[str]:
+    """The tokens of all lines, each line followed by END_TOKEN."""
+    codes = to_codes(_joined(lines, name))
+    classes = _classes(codes, TOKENIZERS[name])
+    alone = np.flatnonzero(_stands_alone(classes))
+    spaced = np.insert(codes, np.concatenate((alone, alone + 1)), ord(" "))
+    return to_text(spaced).split()
 
 
-def _is_mark_then_no_letter(pair: str) -> bool:
-    return len(pair) == 2 and not (pair[0].isalnum() or pair[1].isalpha() or " " in pair)
+def _joined(lines: list[str], name: str) -> str:
+    """The tokenizers differ in the white space at a line's ends, which decides whether a final "3." is split."""
+    if name != "13a":
+        trim = str.strip if name == "zh" else str.rstrip
+        return "".join([trim(line) + END_TOKEN for line in lines])
+    text = "".join([f" {line} {END_TOKEN}" for line in lines])
+    for markup, plain in MARKUP.items():
+        text = text.replace(markup, plain)
+    return text
+
+
+def _classes(codes: Codes, class_of: Callable[[str], int]) -> Numbers:
+    is_used = np.zeros(codes.max() + 1, dtype=bool)
+    is_used[codes] = True
+    distinct = np.flatnonzero(is_used)
+    table = np.zeros(len(is_used), dtype=np.uint8)
+    table[distinct] = [class_of(chr(code)) for code in distinct.tolist()]
+    table[ord(END_TOKEN)] = LINE_END
+    return table.take(codes)
+
+
+def _stands_alone(classes: Numbers) -> Bools:
+    """The text ends in LINE_END, so index -1 gives the right class before its first character too."""
+    is_alone: Bools = (classes == SYMBOL) | (classes == LINE_END)
+    hyphens = np.flatnonzero(classes == HYPHEN)
+    is_alone[hyphens] = classes[hyphens - 1] == DIGIT
+    marks = np.flatnonzero(classes == MARK)
+    is_alone[marks] = ~_is_in_number(marks, classes)
+    return is_alone
+
+
+def _is_in_number(marks: Ints, classes: Numbers) -> Bools:
+    """Whether each mark has a digit or a line's end on both sides.
+
+    The standard scripts look at characters in pairs that do not overlap. So in a series of marks, only every second
+    one is seen to follow a mark, and "a..5" ends in the token ".5".
+    """
+    opens_series = np.diff(marks, prepend=-2) > 1
+    series_starts = np.maximum.accumulate(np.where(opens_series, marks, 0))
+    is_odd = (marks - series_starts) % 2 == 1
+    holds_left = _holds_a_mark(classes[series_starts - 1]) != is_odd
+    return np.asarray(holds_left & _holds_a_mark(classes[marks + 1]))
+
+
+def _holds_a_mark(classes: Numbers) -> Bools:
+    return np.asarray((classes == DIGIT) | (classes == LINE_END))
