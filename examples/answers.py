@@ -39,14 +39,16 @@ def answer(
     )
     with torch.inference_mode():
         output = model(**{name: windows[name] for name in tokenizer.model_input_names})
-    return best_answer(
+    sequence_ids = [windows.sequence_ids(number) for number in range(len(output.start_logits))]
+    best = best_answer(
         question.context,
         output.start_logits,
         output.end_logits,
         windows["offset_mapping"],
-        [windows.sequence_ids(number) for number in range(len(output.start_logits))],
+        sequence_ids,
         no_answer_threshold=threshold,
-    ).text
+    )
+    return best.text
 
 
 @click.command()

@@ -17,4 +17,5 @@ else:
         """What needs NumPy is imported on first use, so that the command can configure NumPy before that."""
         if name not in __all__:
             raise AttributeError(f"module 'scoring' has no attribute {name!r}")
-        return getattr(import_module("scoring.tasks" if name == "make_task" else "scoring.scorer"), name)
+        module = import_module("scoring.tasks" if name == "make_task" else "scoring.scorer")
+        return getattr(module, name)

@@ -13,7 +13,7 @@ from scoring.tasks.base import UNIT_PLURALS, Metric, TestSet
 from scoring.tasks.reviews.base import Grouping, Review
 
 LENGTH_BINS = 5
-FEWEST_ITEMS = 10  # A smaller group gets no interval: its resamples hardly vary, and would flatter it.
+FEWEST_ITEMS = 10  # A smaller group gets no interval, which would be misleadingly narrow.
 
 
 @dataclass(frozen=True)
@@ -56,33 +56,35 @@ class Analyst(Scorer):
         costs: Counter[str] = Counter()
         for mistake in review.mistakes:
             costs[mistake.kind] += mistake.items
-        confusions = sorted(
-            ((*pair, times) for pair, times in review.confusions.items()), key=lambda c: (-c[2], c)
-        )
+        confusions = [(true, given, times) for (true, given), times in review.confusions.items()]
+        confusions.sort(key=lambda confusion: (-confusion[2], confusion))
         kinds = [(kind, meaning, costs[kind]) for kind, meaning in review.kinds.items()]
         return Breakdown([section for section in sections if section.groups], kinds, confusions)
 
     def worst_rows(self, review: Review, tally: Numbers, kind: str = "") -> list[int]:
         """The rows with a mistake, perhaps of one kind, by how much the score would rise without each."""
-        rows = np.unique([mistake.row for mistake in review.mistakes if kind in ("", mistake.kind)]).astype(
-            np.intp
-        )
-        without = self.measure(tally.sum(axis=0, dtype=np.float64)[:, None] - tally[rows].T)
-        order: list[int] = rows[np.argsort(-np.round(without, DECIMALS), kind="stable")].tolist()
-        return order
+        mistaken = [mistake.row for mistake in review.mistakes if kind in ("", mistake.kind)]
+        rows = np.unique(mistaken).astype(np.intp)
+        sums = tally.sum(axis=0, dtype=np.float64)[:, None]
+        scores_without = np.round(self.measure(sums - tally[rows].T), DECIMALS)
+        worst_first: list[int] = rows[np.argsort(-scores_without, kind="stable")].tolist()
+        return worst_first
 
     def _by_length(self, review: Review, tally: Numbers) -> Section:
-        lengths, groups = review.lengths, []
-        for shortest, longest in _bins(lengths) if lengths is not None else []:
-            assert lengths is not None
+        groups = [] if review.lengths is None else self._length_groups(review.lengths, tally)
+        plural = UNIT_PLURALS.get(self.task.row, f"{self.task.row}s")
+        return Section(review.length_title, self.ranking, plural, groups)
+
+    def _length_groups(self, lengths: Ints, tally: Numbers) -> list[Group]:
+        groups = []
+        for shortest, longest in _bins(lengths):
             inside = (shortest <= lengths) & (lengths <= longest)
             [sums] = self._resampled([tally * inside[:, None]])
             # A resample that draws none of these rows has no score for them.
             values = np.where(sums.any(axis=0), self.measure(sums), np.nan)
             name = f"{shortest:,}–{longest:,}" if shortest < longest else f"{shortest:,}"
             groups.append(self._group(name, int(inside.sum()), values))
-        row = self.task.row
-        return Section(review.length_title, self.ranking, UNIT_PLURALS.get(row, f"{row}s"), groups)
+        return groups
 
     def _by_category(self, grouping: Grouping) -> Section:
         tallies = list(grouping.counts.swapaxes(0, 1))
@@ -97,22 +99,24 @@ class Analyst(Scorer):
         return self.bootstrap.sums([self.bootstrap.by_unit(tally) for tally in tallies])
 
     def _group(self, name: str, size: int, values: Floats) -> Group:
-        value, replicates = round(float(values[0]), DECIMALS), values[1:][~np.isnan(values[1:])]
+        value = round(float(values[0]), DECIMALS)
+        replicates = values[1:][~np.isnan(values[1:])]
         bounds = self.interval(replicates) if size >= FEWEST_ITEMS and len(replicates) else None
         return Group(name, size, None if np.isnan(value) else value, bounds)
 
 
 def frequent_mistakes(review: Review, most: int, kind: str = "") -> list[tuple[str, str, str, int]]:
     """Kind, truth, the run's version, and how often. A mistake that is made once is not frequent."""
-    times = Counter((own.kind, own.true, own.given) for own in review.mistakes if kind in ("", own.kind))
+    chosen = (mistake for mistake in review.mistakes if kind in ("", mistake.kind))
+    times = Counter((mistake.kind, mistake.true, mistake.given) for mistake in chosen)
     return [(*mistake, number) for mistake, number in times.most_common(most) if number > 1]
 
 
 def _bins(lengths: Ints) -> list[tuple[int, int]]:
-    """About equally many rows each, and none if the rows are too few or all alike."""
+    """Ranges of lengths with about equally many rows each. There are none if the rows are too few or all alike."""
     edges = np.quantile(lengths, np.arange(1, LENGTH_BINS) / LENGTH_BINS, method="lower")
     members = defaultdict(list)
     for length in np.unique(lengths).tolist():
         members[int(np.searchsorted(edges, length))].append(length)
     has_enough = len(members) > 1 and len(lengths) >= LENGTH_BINS * FEWEST_ITEMS
-    return [(own[0], own[-1]) for own in members.values()] if has_enough else []
+    return [(in_bin[0], in_bin[-1]) for in_bin in members.values()] if has_enough else []

@@ -31,7 +31,7 @@ def bounds_of(lengths: ArrayLike) -> Ints:
 
 
 def compact(numbers: Numbers) -> Numbers:
-    """Whole numbers from 0, in the fewest bytes that hold them. They serve to index and compare, not to calculate."""
+    """Whole numbers from 0, in the fewest bytes that hold them. Arithmetic on them may overflow."""
     return numbers.astype(np.min_scalar_type(numbers.max(initial=0)), copy=False)
 
 
@@ -59,7 +59,7 @@ def places_in(names: Iterable[str], known: Iterable[str], otherwise: int = -1) -
 
 
 def is_among(values: Ints, known: Ints) -> Bools:
-    """What np.isin gives, without the modules that it takes longer to import than this takes to run."""
+    """Like np.isin, which imports numpy.ma and so slows the command's start."""
     known = np.sort(known)
     return np.searchsorted(known, values) < np.searchsorted(known, values, side="right")
 

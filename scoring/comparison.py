@@ -68,34 +68,41 @@ def compare(
     )
 
     @cache
-    def rows(run: int) -> Floats:
-        return results[run].tally.T.astype(np.float64)
+    def by_column(place: int) -> Floats:
+        return results[place].tally.T.astype(np.float64)
 
-    def one(first: int, second: int) -> Comparison | None:
-        own, other = results[first], results[second]
-        p = permutations.p_value(first, second)
-        if not (own.evidence and other.evidence) or p is None:
+    def compare_pair(first_place: int, second_place: int) -> Comparison | None:
+        first, second = results[first_place], results[second_place]
+        p = permutations.p_value(first_place, second_place)
+        if not (first.evidence and second.evidence) or p is None:
             return None
+        difference = first.evidence.score - second.evidence.score
         # A row is won if exchanging it would narrow the run's lead. A row's own score would not do: F is 0 in a
         # sentence without names, whether or not a run invents some there.
-        change = rows(second) - rows(first)
-        exchanged = scorer.measure(rows(first).sum(axis=1, keepdims=True) + change) - scorer.measure(
-            rows(second).sum(axis=1, keepdims=True) - change
-        )
-        difference = own.evidence.score - other.evidence.score
-        won, lost = (int(np.count_nonzero(sign * (difference - exchanged) > TOLERANCE)) for sign in (1, -1))
-        margins = (
-            overlap.bakeoff_intervals(r.metrics, r.intervals.get(scorer.task.ranking), scorer.task.margins)
-            for r in (own, other)
-        )
+        narrowing = difference - _gaps_after_exchange(scorer, by_column(first_place), by_column(second_place))
+        won = int(np.count_nonzero(narrowing > TOLERANCE))
+        lost = int(np.count_nonzero(narrowing < -TOLERANCE))
         return Comparison(
-            round(difference, DECIMALS),
-            scorer.interval(own.evidence.replicates - other.evidence.replicates),
-            p,
-            overlap.overlap(*margins),
-            won,
-            lost,
-            len(exchanged) - won - lost,
+            difference=round(difference, DECIMALS),
+            interval=scorer.interval(first.evidence.replicates - second.evidence.replicates),
+            p=p,
+            overlap=overlap.overlap(_overlap_intervals(scorer, first), _overlap_intervals(scorer, second)),
+            won=won,
+            lost=lost,
+            tied=len(narrowing) - won - lost,
         )
 
-    return [one(*pair) for pair in pairs]
+    return [compare_pair(*pair) for pair in pairs]
+
+
+def _gaps_after_exchange(scorer: Scorer, first: Floats, second: Floats) -> Floats:
+    """For each sentence, the first run's lead if the two runs exchanged their outputs there."""
+    change = second - first
+    first_scores = scorer.measure(first.sum(axis=1, keepdims=True) + change)
+    second_scores = scorer.measure(second.sum(axis=1, keepdims=True) - change)
+    return first_scores - second_scores
+
+
+def _overlap_intervals(scorer: Scorer, result: Result) -> list[overlap.Interval]:
+    bootstrap = result.intervals.get(scorer.task.ranking)
+    return overlap.bakeoff_intervals(result.metrics, bootstrap, scorer.task.margins)

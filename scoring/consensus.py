@@ -4,6 +4,7 @@ import zlib
 from collections import Counter
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
+from operator import attrgetter
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +23,10 @@ class Twins:
     second: int
     same: int  # Rows in which both make the very same mistakes.
     wrong: int  # Rows in which either makes any.
+
+    @property
+    def likeness(self) -> float:
+        return self.same / self.wrong if self.wrong else 1
 
 
 class Consensus:
@@ -44,12 +49,12 @@ class Consensus:
         hashes = [0] * self._rows
         for mistake in review.mistakes:
             hashes[mistake.row] = zlib.crc32(repr(mistake).encode(), hashes[mistake.row]) | 1
-        own = np.array(hashes, dtype=np.uint32)
+        output = np.array(hashes, dtype=np.uint32)
         self._teams.append(team)
-        self._hashes.append(own)
-        if team not in self._voters and own.tobytes() not in self._outputs:
+        self._hashes.append(output)
+        if team not in self._voters and output.tobytes() not in self._outputs:
             self._voters.add(team)
-            self._outputs.add(own.tobytes())
+            self._outputs.add(output.tobytes())
             self._votes.update(set(review.mistakes))
 
     def suspects(self) -> list[tuple[Mistake, int]]:
@@ -63,16 +68,17 @@ class Consensus:
 
     def twins(self) -> list[Twins]:
         """Runs of different teams. Right answers agree by nature, so only mistakes are compared."""
-        return sorted(self._twins(), key=lambda pair: -(pair.same / pair.wrong if pair.wrong else 1))
+        return sorted(self._twins(), key=attrgetter("likeness"), reverse=True)
 
     def _twins(self) -> Iterator[Twins]:
         hashes = np.array(self._hashes, dtype=np.uint32).reshape(-1, self._rows)
-        errs = (hashes != 0).sum(axis=1)
-        for first, own in enumerate(hashes):
-            faulty = np.flatnonzero(own)
+        wrong_rows = (hashes != 0).sum(axis=1)
+        for first, first_hashes in enumerate(hashes):
+            faulty = np.flatnonzero(first_hashes)
             others = hashes[first + 1 :, faulty]
-            same = (others == own[faulty]).sum(axis=1)
-            wrong = errs[first] + errs[first + 1 :] - (others != 0).sum(axis=1)
+            same = (others == first_hashes[faulty]).sum(axis=1)
+            wrong = wrong_rows[first] + wrong_rows[first + 1 :] - (others != 0).sum(axis=1)
             for place in np.flatnonzero(ratio(same, wrong, otherwise=1) >= NEARLY_THE_SAME).tolist():
-                if self._teams[first] != self._teams[second := first + 1 + place]:
+                second = first + 1 + place
+                if self._teams[first] != self._teams[second]:
                     yield Twins(first, second, int(same[place]), int(wrong[place]))

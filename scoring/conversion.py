@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from scoring.formats import ace, bakeoff_xml, columns, conllu, segmented, span_lines, tagged
+from scoring.formats import columns, conllu, segmented, span_lines, tagged
 from scoring.formats.document import Document, Span
 from scoring.formats.lines import line_at
+from scoring.formats.markup import ace, bakeoff_xml
 from scoring.formats.text import File, Text, Unencodable, encode
 from scoring.refusal import Refusal, count, naming
 from scoring.tasks import make_task
@@ -36,9 +37,8 @@ class Converter:
     def _convert(self, path: Path) -> str:
         text = self._text(path)
         with naming(text.name):
-            converted = (
-                self._from_ace(path, text) if path.name.lower().endswith(".sgm") else self._from_text(text)
-            )
+            is_ace = path.name.lower().endswith(".sgm")
+            converted = self._from_ace(path, text) if is_ace else self._from_text(text)
             try:
                 encode(converted, self.output_encoding)
             except Unencodable as refusal:
@@ -56,13 +56,14 @@ class Converter:
 
     def _from_text(self, text: Text) -> str:
         if self.target == "input":
-            return make_task(self.task or _usual_task(text.content)).prepare(TestSet([text])).input
+            task = make_task(self.task or _usual_task(text.content))
+            return task.prepare(TestSet([text])).input
         if self.target == "ws" and span_lines.recognises(text.content):
             raise Refusal("A file of spans does not mark words.")
         document = tagged.not_empty(tagged.read_names(text.content))
         if self.target == "ws":
             return segmented.write(document.without_white_space())
-        # Tags by word would show the words of XML, which may be another corpus's truth.
+        # XML is tagged by character, because its words may be the hidden truth of a segmentation task.
         return self._annotated(document.by_tagged_token(), text)
 
     def _annotated(self, document: Document, text: Text) -> str:
@@ -95,20 +96,20 @@ class Converter:
 def _sources(path: Path) -> list[Path]:
     """A folder stands for its ACE documents, and an .apf.xml file for the .sgm beside it."""
     if path.is_dir():
-        if found := sorted(path.rglob("*.[sS][gG][mM]")):
-            return found
+        if documents := sorted(path.rglob("*.[sS][gG][mM]")):
+            return documents
         raise Refusal(f"{path} is a folder with no .sgm files in it.")
     return [_beside(path, ".sgm") if path.name.lower().endswith(".apf.xml") else path]
 
 
 def _beside(path: Path, suffix: str) -> Path:
-    own = next(own for own in ACE_SUFFIXES if path.name.lower().endswith(own))
-    wanted = path.with_name(path.name[: -len(own)] + suffix)
+    """The other file of an ACE document, in any letter case."""
+    old_suffix = next(known for known in ACE_SUFFIXES if path.name.lower().endswith(known))
+    wanted = path.with_name(path.name[: -len(old_suffix)] + suffix)
     if wanted.exists():
         return wanted
-    return next(
-        (other for other in path.parent.glob("*") if other.name.lower() == wanted.name.lower()), wanted
-    )
+    same_name = (other for other in path.parent.glob("*") if other.name.lower() == wanted.name.lower())
+    return next(same_name, wanted)
 
 
 def _usual_task(text: str) -> str:

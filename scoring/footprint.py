@@ -1,31 +1,58 @@
-"""How much memory an object holds, for caches that are bounded by size."""
+"""An estimate of the memory that prepared data holds, for caches that are bounded by size."""
 
-import gc
 import sys
-from types import FunctionType, ModuleType
+from collections import deque
+from collections.abc import Collection
+from contextlib import suppress
+from functools import partial
+from itertools import islice
+from types import FunctionType, MethodType, ModuleType
 
 import numpy as np
 
-SAMPLE = 200  # Of a larger container's parts, so many stand for all.
+SAMPLE = 200  # A larger collection is estimated from this many of its members.
 
 
 def footprint(root: object) -> int:
-    """About the bytes of all that it reaches, short of modules and classes, which everything shares."""
-    total, seen, waiting = 0, set[int](), [(root, 1)]
+    """The bytes of a value's arrays, strings, collections and attributes. What they share counts once."""
+    total = 0
+    counted: dict[int, object] = {}  # Holding each value keeps its id from being used again.
+    waiting = [(root, 1)]  # Each value, and how many values of a sampled collection it stands for.
     while waiting:
-        item, times = waiting.pop()
-        if id(item) not in seen and not isinstance(item, type | ModuleType):
-            seen.add(id(item))
-            total += times * sys.getsizeof(item)
-            for parts in _parts(item):
-                step = 1 + len(parts) // SAMPLE
-                waiting += [(part, times * step) for part in parts[::step]]
+        value, weight = waiting.pop()
+        if id(value) in counted:
+            continue
+        counted[id(value)] = value
+        total += weight * sys.getsizeof(value)
+        for members in _contents(value):
+            step = 1 + len(members) // SAMPLE
+            waiting += [(member, weight * step) for member in islice(members, 0, None, step)]
     return total
 
 
-def _parts(item: object) -> list[list[object]]:
-    if isinstance(item, np.ndarray):
-        return [[item.base]]  # A view's size leaves out the data that it keeps alive.
-    if isinstance(item, FunctionType):
-        return [[item.__closure__]]
-    return [list(item), list(item.values())] if isinstance(item, dict) else [gc.get_referents(item)]
+def _contents(value: object) -> list[Collection[object]]:
+    match value:
+        case str() | bytes() | int() | float() | type() | ModuleType():
+            return []
+        case np.ndarray():
+            # A view's size leaves out the array that it keeps alive.
+            return [[value.base], value.ravel() if value.dtype == object else []]
+        case dict():
+            return [value.keys(), value.values()]
+        case list() | tuple() | set() | frozenset() | deque():
+            return [value]
+        case FunctionType() | MethodType() | partial():  # A task's reviewer may be any of these.
+            return [_bound_values(value)]
+    return [[object.__getstate__(value)]]  # Its attributes, with or without slots.
+
+
+def _bound_values(function: FunctionType | MethodType | partial[object]) -> list[object]:
+    if isinstance(function, MethodType):
+        return [function.__self__]
+    if isinstance(function, partial):
+        return [function.func, function.args, function.keywords]
+    values = []
+    for cell in function.__closure__ or ():
+        with suppress(ValueError):  # The variable was never assigned.
+            values.append(cell.cell_contents)
+    return values

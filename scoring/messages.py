@@ -1,7 +1,6 @@
 """Text for people. It is English unless a program that uses the library installs a translator, as the site does."""
 
 from collections.abc import Callable, Iterable
-from functools import reduce
 
 Gettext = Callable[[str], str]
 Ngettext = Callable[[str, str, int], str]
@@ -33,12 +32,16 @@ def gettext_noop(message: str) -> str:
 
 
 def paragraph(*sentences: str) -> str:
-    """Whole sentences in a row. Chinese puts no space between them."""
-    return "".join(own if own.endswith(("。", "？")) else f"{own} " for own in sentences if own).rstrip(" ")
+    """Whole sentences one after another. Chinese puts no space between them."""
+    text = ""
+    for sentence in filter(None, sentences):
+        text += sentence if sentence.endswith(("。", "？")) else f"{sentence} "
+    return text.rstrip(" ")
 
 
 def listed(items: Iterable[str]) -> str:
     """One or more items, with the language's own comma between them."""
-    return reduce(
-        lambda earlier, item: gettext("{earlier}, {item}").format(earlier=earlier, item=item), items
-    )
+    text, *later_items = items
+    for later in later_items:
+        text = gettext("{earlier}, {item}").format(earlier=text, item=later)
+    return text

@@ -81,7 +81,8 @@ def label_words(
     if not _is_whole(word_count) or word_count < 0:
         raise ValueError(f"word_count must be the number of words, not {word_count!r}.")
     name_of = _name_table(names)
-    labels, margins = [missing] * word_count, [-1] * word_count
+    labels = [missing] * word_count
+    margins = [-1] * word_count
     opening_word = 0
     for window_ids, predicted in _windows(word_ids=word_ids, predictions=predictions):
         words = _words(window_ids, word_count)
@@ -96,17 +97,21 @@ def label_words(
             # A window may open in the middle of a word. The margin is then 0, so an earlier window wins.
             margin = min(place, len(pieces) - 1 - place)
             if is_first and margin > margins[word]:
-                labels[word], margins[word] = _name(label, name_of, "predictions"), margin
+                labels[word] = _name(label, name_of, "predictions")
+                margins[word] = margin
     return labels
 
 
 def one_sequence(word_ids: Values, sequence_ids: Values, sequence: int) -> list[int | None]:
     """The word ids of one sentence of a pair, 0 or 1, with None for the rest of the window."""
-    words, sequences = _list(word_ids, "word_ids"), _list(sequence_ids, "sequence_ids")
+    words = _list(word_ids, "word_ids")
+    sequences = _list(sequence_ids, "sequence_ids")
     _check_lengths("tokens", word_ids=words, sequence_ids=sequences)
     if sequence not in (0, 1):
         raise ValueError(f"sequence must be 0 or 1, not {sequence!r}.")
-    return [word if own == sequence else None for word, own in zip(words, sequences, strict=True)]
+    return [
+        word if sequence_id == sequence else None for word, sequence_id in zip(words, sequences, strict=True)
+    ]
 
 
 def best_answer(
@@ -143,9 +148,11 @@ def best_answer(
             "Tokenize the question and then the context as a pair, or set context_sequence."
         )
 
-    best, no_answer_score = Answer("", 0, 0, -math.inf), math.inf
+    best = Answer("", 0, 0, -math.inf)
+    no_answer_score = math.inf
     for start_row, end_row, offset_row, sequences in windows:
-        starts, ends = _logits(start_row, "start_logits"), _logits(end_row, "end_logits")
+        starts = _logits(start_row, "start_logits")
+        ends = _logits(end_row, "end_logits")
         tokens = _context_tokens(sequences, context_sequence)
         bounds = _bounds(offset_row[tokens], len(context))
         answer = _best_in_window(context, starts[tokens], ends[tokens], bounds, max_tokens)
@@ -250,11 +257,11 @@ def _inside_forms(labels: set[str]) -> dict[str, str]:
     """For each label that marks a position in a span, the label of that span's middle."""
     # Among other labels, a lone letter is more likely a part of speech.
     is_bare = all(label == "O" or BARE.fullmatch(label) for label in labels)
-    found = (
-        BARE.fullmatch(label) if is_bare else PREFIXED.fullmatch(label) or SUFFIXED.fullmatch(label)
-        for label in labels
-    )
-    matches = [match for match in found if match]
+    if is_bare:
+        attempts = [BARE.fullmatch(label) for label in labels]
+    else:
+        attempts = [PREFIXED.fullmatch(label) or SUFFIXED.fullmatch(label) for label in labels]
+    matches = [match for match in attempts if match]
     middle = "M" if any(match["position"] == "M" for match in matches) else "I"
     return {
         match.string: match.string[: match.start("position")] + middle + match.string[match.end("position") :]

@@ -1,4 +1,4 @@
-"""How the library says no to a file or an option."""
+"""The error for a file or an option that cannot be used, and helpers for its message."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -38,7 +38,8 @@ def quote(text: str, width: int = 30) -> str:
     shown = text[:width]
     if not shown.isprintable():
         shown = "".join(char if char.isprintable() else f"<U+{ord(char):04X}>" for char in shown)
-    return f"“{shown}{'…' if len(text) > width else ''}”"
+    ellipsis = "…" if len(text) > width else ""
+    return f"“{shown}{ellipsis}”"
 
 
 def count(number: int, noun: str, plural: str | None = None) -> str:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -23,7 +24,7 @@ from scoring.tasks.base import InputFile, TestSet
 DECIMALS = 12  # Beyond these, sums of fractions depend on the order in which a machine adds them.
 HEAVY_SHARE = 0.05
 
-Source = File | Text  # Whoever passes one decoded text to several readers has it parsed once.
+Source = File | Text  # A Text that is passed to several scorers is parsed only once.
 
 
 @dataclass(frozen=True)
@@ -90,26 +91,14 @@ class Scorer:
         encoding: str | None = None,
     ) -> None:
         truths = [_decoded(file, encoding) for file in (truth if isinstance(truth, Sequence) else [truth])]
-        most = limits.REFERENCES if task.many_truths else 1
-        if not 1 <= len(truths) <= most:
-            raise Refusal(
-                _("The task {task} takes one truth file.").format(task=task.name)
-                if most == 1
-                else _("The task {task} takes 1 to {most} truth files.").format(task=task.name, most=most)
-            )
-        if input and task.input_file == InputFile.NEVER:
-            raise Refusal(
-                _("The task {task} derives its input from the truth, and takes no input file.").format(
-                    task=task.name
-                )
-            )
-        training_text, input_text, ids = (
-            _decoded(file, encoding) if file else None for file in (training, input, documents)
-        )
+        _refuse_wrong_files(task, len(truths), has_input=bool(input))
+        training_text = _decoded(training, encoding) if training else None
+        input_text = _decoded(input, encoding) if input else None
+        ids = _decoded(documents, encoding) if documents else None
         test_set = TestSet(truths, training_text, input_text)
         prepared = task.prepare(test_set)
         rows = len(prepared.weights)
-        document_of_row = ids.parse(lambda text: document_ids.read(text, rows)) if ids else prepared.documents
+        document_of_row = ids.parse(partial(document_ids.read, sentences=rows)) if ids else prepared.documents
 
         self.task = task
         self._answers = prepared.answers
@@ -150,7 +139,7 @@ class Scorer:
 
     def score(self, runs: Sequence[File]) -> list[Result]:
         notices: list[list[str]] = [[] for _ in runs]
-        tallies = [self.tally(run, own) for run, own in zip(runs, notices, strict=True)]
+        tallies = [self.tally(run, run_notices) for run, run_notices in zip(runs, notices, strict=True)]
         by_unit = [self.bootstrap.by_unit(tally) for tally in tallies]
         resampled = self.bootstrap.sums(by_unit)
         return [
@@ -165,11 +154,12 @@ class Scorer:
         values = {key: round(float(column[0]), DECIMALS) for key, column in computed.items()}
         metrics = {key: value if math.isfinite(value) else None for key, value in values.items()}
         replicates = np.round(computed[ranking][1:], DECIMALS)
-        score, bounds = metrics[ranking], self.interval(replicates)
+        score = metrics[ranking]
+        bounds = self.interval(replicates)
         evidence = None
         if score is not None:
-            prints = ranks.fingerprints(units[:, : self.task.ranking_columns])
-            evidence = ranks.Evidence(score, replicates, prints, self.effective_units)
+            fingerprints = ranks.fingerprints(units[:, : self.task.ranking_columns])
+            evidence = ranks.Evidence(score, replicates, fingerprints, self.effective_units)
         intervals = {ranking: bounds} if bounds else {}
         return Result(run.name, metrics, intervals, notices, tally, evidence)
 
@@ -188,6 +178,17 @@ def rank_ranges(results: Sequence[Result]) -> list[tuple[int, int] | None]:
     """Rank the results of one scorer together. An undefined score has no rank."""
     ranges = iter(ranks.rank_ranges([result.evidence for result in results if result.evidence]))
     return [next(ranges) if result.evidence else None for result in results]
+
+
+def _refuse_wrong_files(task: AnyTask, truths: int, has_input: bool) -> None:
+    if not task.many_truths and truths != 1:
+        raise Refusal(_("The task {task} takes one truth file.").format(task=task.name))
+    if not 1 <= truths <= limits.REFERENCES:
+        cause = _("The task {task} takes 1 to {most} truth files.")
+        raise Refusal(cause.format(task=task.name, most=limits.REFERENCES))
+    if has_input and task.input_file == InputFile.NEVER:
+        cause = _("The task {task} derives its input from the truth, and takes no input file.")
+        raise Refusal(cause.format(task=task.name))
 
 
 def _decoded(file: Source, encoding: str | None) -> Text:

@@ -14,20 +14,28 @@ def signature(
 ) -> str:
     parts = [task.name, f"version:{task.version}"]
     for option, value in sorted({**task.settings(), **settings}.items()):
-        if isinstance(value, dict):
-            value = ",".join(f"{old}={new}" for old, new in sorted(value.items())) or "none"
-        parts.append(f"{option}:{'yes' if value is True else 'no' if value is False else value}")
+        parts.append(f"{option}:{_spelled(value)}")
     for role, texts in files.items():
-        if contents := [text.content for text in texts if text]:
+        contents = [text.content for text in texts if text]
+        if contents:
             parts.append(f"{role}:{_hash(contents)}")
     return "|".join(parts)
+
+
+def _spelled(value: object) -> str:
+    if isinstance(value, dict):
+        return ",".join(f"{old}={new}" for old, new in sorted(value.items())) or "none"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return f"{value}"
 
 
 def _hash(contents: list[str]) -> str:
     """The same for a text in any encoding and with any line ends. A large one is never copied whole."""
     digest = hashlib.sha256()
     for number, content in enumerate(contents):
-        digest.update(b"\0" if number else b"")
+        if number:
+            digest.update(b"\0")
         held = ""
         for start in range(0, len(content), STEP):
             piece = held + content[start : start + STEP]

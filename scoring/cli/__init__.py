@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-# The products are small. More threads would only wait for each other, and on a busy machine for long.
+# The matrix products are too small to gain from threads, which slow them greatly on a busy machine.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 from scoring import Refusal

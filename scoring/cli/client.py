@@ -4,18 +4,25 @@ import hashlib
 import time
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 import click
 
 from scoring import Checker, File, Refusal, make_task
 from scoring.cli import output
-from scoring.cli.site import Login, Site, own_folder
+from scoring.cli.site import Login, Site, config_folder
 from scoring.refusal import naming
 from scoring.tasks import task_names
 
-LONGEST_WAIT = 600
+LONGEST_WAIT = 600  # Seconds.
+
+
+class Destination(NamedTuple):
+    """Where a file is submitted. The site chooses an id if it is empty."""
+
+    entry: str
+    id: str
 
 
 def login(url: str, token: str) -> None:
@@ -26,35 +33,25 @@ def login(url: str, token: str) -> None:
 
 
 def download(slug: str, corpora: tuple[str, ...], folder: Path, local: bool, accept_licence: bool) -> None:
-    site, base = Site(Login.load()), _base(slug)
-    entered = (
-        entry["entry"].rpartition("/")[0] for entry in ([] if corpora else site.items(f"{base}/entries"))
-    )
-    names = list(dict.fromkeys([*map(str.lower, corpora), *entered]))
+    site = Site(Login.load())
+    base = _base(slug)
+    if corpora:
+        names = [name.lower() for name in corpora]
+    else:
+        names = [_corpus_of(entry["entry"]) for entry in site.items(f"{base}/entries")]
     if not names:
         raise Refusal("Your team has entered no corpus.")
-    for name in names:
+    for name in dict.fromkeys(names):
         path = f"{base}/corpora/{quote(name)}"
         with naming(name):
-            corpus = site.call("GET", path)
-            if not corpus["licence_accepted"] and corpus["obstacle"]:
-                if not accept_licence:
-                    raise Refusal(
-                        f"Add --accept-licence if your team accepts this licence.\n\n{corpus['licence']}"
-                    )
-                corpus = site.call("PUT", f"{path}/licence", json={"version": corpus["licence_version"]})
-            if corpus["obstacle"]:
-                raise Refusal(corpus["obstacle"])
+            corpus = _open_corpus(site, path, accept_licence)
         if corpus["data_link"]:
             click.echo(f"{name}: a third party hands out data at {corpus['data_link']}")
         elif not corpus["files"]:
             click.echo(f"{name}: nothing is released yet.")
-        for about in (own for own in corpus["files"] if local or own["encoding"] == "UTF-8"):
-            target = folder / Path(about["name"]).name
-            is_new = site.download(f"{path}/files/{about['key']}", about, target)
-            click.echo(
-                f"{target}: {'fetched' if is_new else 'up to date'}, SHA-256 {about['sha256'][:12]} verified"
-            )
+        for listing in corpus["files"]:
+            if local or listing["encoding"] == "UTF-8":
+                _fetch(site, path, listing, folder)
 
 
 def submit(
@@ -72,35 +69,33 @@ def submit(
         raise Refusal(
             "Add --automatic to affirm that the output is fully automatic, with no editing by hand."
         )
-    site, base = Site(Login.load()), _base(slug)
-    places = [_place(site, base, file, entry and entry.lower().strip("/"), label) for file in files]
-    named = [place for place in places if place[1]]
-    if len(set(named)) < len(named):
+    site = Site(Login.load())
+    base = _base(slug)
+    entry = entry and entry.lower().strip("/")
+    destinations = [_destination(site, base, file, entry, label) for file in files]
+    with_ids = [destination for destination in destinations if destination.id]
+    if len(set(with_ids)) < len(with_ids):
         raise Refusal("Two of the files have the same entry and id, so one would replace the other.")
-    for file, (own, _) in zip(files, places, strict=True):  # All are checked before any is sent.
-        _check_here(site, base, own, round, file)
+    for file, destination in zip(files, destinations, strict=True):  # All are checked before any is sent.
+        _check_here(site, base, destination.entry, round, file)
 
     runs = []
-    for file, (own, own_label) in zip(files, places, strict=True):
+    for file, destination in zip(files, destinations, strict=True):
         # A closed-track run has no external resources, whatever else is in the same command.
-        declaration = "" if own.endswith("/closed") else resources
-        fields = {"round": round, "id": own_label, "declaration": declaration, "automatic": "true"}
-        run, is_new = site.upload(f"{base}/entries/{quote(own)}/runs", file, fields)
-        if run["sha256"] != hashlib.sha256(file.read_bytes()).hexdigest():
-            raise Refusal(f"Run {run['id']} is not {file} as it is now. Was the file still being written?")
-        state = "received" if is_new else "received before, so no further attempt is used,"
-        click.echo(
-            f"{file}: {state} as {_name(run)} at {_time(run['received_at'])}, SHA-256 {run['sha256'][:12]}",
-            err=as_json,
-        )
+        declaration = "" if destination.entry.endswith("/closed") else resources
+        fields = {"round": round, "id": destination.id, "declaration": declaration, "automatic": "true"}
+        run, is_new = site.upload(f"{base}/entries/{quote(destination.entry)}/runs", file, fields)
+        click.echo(_receipt(file, run, is_new), err=as_json)
         runs.append(run)
-    runs = [_scored(site, base, run) for run in runs] if wait else runs
+    if wait:
+        runs = [_scored(site, base, run) for run in runs]
     if as_json:
         output.print_json({"runs": runs})
-    for run in [] if as_json else runs:
-        output.print_notices(_name(run), run["notices"])
-        if wait:
-            click.echo(f"{_name(run)}: {_outcome(run)}")
+    else:
+        for run in runs:
+            output.print_notices(_name(run), run["notices"])
+            if wait:
+                click.echo(f"{_name(run)}: {_outcome(run)}")
     if any(run["state"] == "failed" for run in runs):
         raise Refusal("The site could not score a run. That used no attempt, and the organizers are told.")
 
@@ -108,67 +103,107 @@ def submit(
 def status(slug: str | None, as_json: bool) -> None:
     site = Site(Login.load())
     if slug is None:
-        teams, bakeoffs = site.call("GET", "me")["teams"], site.items("bakeoffs")
-        rows = [
-            [own["slug"], teams.get(own["slug"], "–"), _time(own["schedule"]["deadline"])] for own in bakeoffs
-        ]
-        if as_json:
-            return output.print_json({"teams": teams, "bakeoffs": bakeoffs})
-        return output.print_table([["Bakeoff", "Your team", "Deadline"], *rows])
+        _print_bakeoffs(site, as_json)
+    else:
+        _print_team(site, _base(slug), as_json)
 
-    base = _base(slug)
-    team, entries, runs = (
-        site.call("GET", f"{base}/team"),
-        site.items(f"{base}/entries"),
-        site.items(f"{base}/runs"),
-    )
-    del team["invitation"]  # People paste their status into messages.
+
+def _print_bakeoffs(site: Site, as_json: bool) -> None:
+    teams = site.call("GET", "me")["teams"]
+    bakeoffs = site.items("bakeoffs")
     if as_json:
-        return output.print_json({"team": team, "entries": entries, "runs": runs})
+        output.print_json({"teams": teams, "bakeoffs": bakeoffs})
+        return
+    rows = [
+        [bakeoff["slug"], teams.get(bakeoff["slug"], "–"), _time(bakeoff["schedule"]["deadline"])]
+        for bakeoff in bakeoffs
+    ]
+    output.print_table([["Bakeoff", "Your team", "Deadline"], *rows])
+
+
+def _print_team(site: Site, base: str, as_json: bool) -> None:
+    team = site.call("GET", f"{base}/team")
+    entries = site.items(f"{base}/entries")
+    runs = site.items(f"{base}/runs")
+    del team["invitation"]  # It is a secret, and people paste their status into messages.
+    if as_json:
+        output.print_json({"team": team, "entries": entries, "runs": runs})
+        return
     click.echo(f"{team['name']} ({team['approval']}). Deadline: {_time(team['deadline'])}\n")
     for entry in entries:
-        click.echo(
-            f"{entry['entry']}: {'; '.join(map(_attempts, entry['attempts'].items())) or 'no round is open'}"
-        )
-        for run in (run for run in reversed(runs) if run["entry"] == entry["entry"] and run["is_live"]):
-            flags = ", primary" * run["is_primary"] + ", disqualified" * run["is_disqualified"]
-            click.echo(f"  {run['round']} run {run['id']}{flags}: {_outcome(run)}")
-    return None
+        attempts = "; ".join(_attempts(round, quota) for round, quota in entry["attempts"].items())
+        click.echo(f"{entry['entry']}: {attempts or 'no round is open'}")
+        for run in reversed(runs):
+            if run["entry"] == entry["entry"] and run["is_live"]:
+                primary = ", primary" if run["is_primary"] else ""
+                disqualified = ", disqualified" if run["is_disqualified"] else ""
+                click.echo(f"  {run['round']} run {run['id']}{primary}{disqualified}: {_outcome(run)}")
 
 
 def _base(slug: str) -> str:
     return f"bakeoffs/{quote(slug.lower(), safe='')}"
 
 
-def _place(site: Site, base: str, file: Path, entry: str | None, label: str) -> tuple[str, str]:
-    """The entry and the id."""
+def _corpus_of(entry: str) -> str:
+    """TASK/CORPUS, from TASK/CORPUS/TRACK."""
+    return entry.rpartition("/")[0]
+
+
+def _open_corpus(site: Site, path: str, accept_licence: bool) -> Any:
+    """The corpus, if the team may download it."""
+    corpus = site.call("GET", path)
+    if not corpus["licence_accepted"] and corpus["obstacle"]:
+        if not accept_licence:
+            raise Refusal(f"Add --accept-licence if your team accepts this licence.\n\n{corpus['licence']}")
+        corpus = site.call("PUT", f"{path}/licence", json={"version": corpus["licence_version"]})
+    if corpus["obstacle"]:
+        raise Refusal(corpus["obstacle"])
+    return corpus
+
+
+def _fetch(site: Site, corpus_path: str, listing: dict[str, Any], folder: Path) -> None:
+    target = folder / Path(listing["name"]).name
+    is_new = site.download(f"{corpus_path}/files/{listing['key']}", listing, target)
+    state = "fetched" if is_new else "up to date"
+    click.echo(f"{target}: {state}, SHA-256 {listing['sha256'][:12]} verified")
+
+
+def _receipt(file: Path, run: dict[str, Any], is_new: bool) -> str:
+    if run["sha256"] != hashlib.sha256(file.read_bytes()).hexdigest():
+        raise Refusal(f"Run {run['id']} is not {file} as it is now. Was the file still being written?")
+    state = "received" if is_new else "received before, so no further attempt is used,"
+    return f"{file}: {state} as {_name(run)} at {_time(run['received_at'])}, SHA-256 {run['sha256'][:12]}"
+
+
+def _destination(site: Site, base: str, file: Path, entry: str | None, label: str) -> Destination:
+    """From the options, or else from the file's name."""
     named = site.call("GET", f"{base}/place", params={"file_name": file.name[-200:]})
     with naming(str(file)):
         if entry and named["entry"] not in (None, entry):
             raise Refusal(f"Its name says {named['entry']}, and --entry says {entry}.")
         if not (entry or named["entry"]):
             raise Refusal(f"{named['doubt']} Give --entry TASK/CORPUS/TRACK.")
-    return entry or named["entry"], label.lower() or named["id"]
+    return Destination(entry or named["entry"], label.lower() or named["id"])
 
 
 def _check_here(site: Site, base: str, entry: str, round: str, file: Path) -> None:
-    """Against the released input, with the site's own options."""
-    path, split = (
-        f"{base}/corpora/{quote(entry.rpartition('/')[0])}",
-        "development" if round == "practice" else "test",
-    )
+    """Check a run against the released input, with the site's options."""
+    path = f"{base}/corpora/{quote(_corpus_of(entry))}"
+    split = "development" if round == "practice" else "test"
     with naming(entry):
         corpus = site.call("GET", path)
-    about = next((own for own in corpus["files"] if own["key"] == f"{split}-input"), None)
-    if about is None or corpus["task"] not in task_names():
+    listing = next((listing for listing in corpus["files"] if listing["key"] == f"{split}-input"), None)
+    if listing is None or corpus["task"] not in task_names():
         click.echo(
             f"{file} cannot be checked here, without its task or its input. The site will check it.", err=True
         )
         return
-    kept, settings = own_folder() / "inputs" / Path(about["sha256"]).name, corpus["splits"][split]
-    site.download(f"{path}/files/{about['key']}", about, kept)
+    cached_input = config_folder() / "inputs" / Path(listing["sha256"]).name
+    site.download(f"{path}/files/{listing['key']}", listing, cached_input)
+    settings = corpus["splits"][split]
     task = make_task(corpus["task"], settings["language"], settings["options"])
-    Checker(task, File.read(kept, about["name"]), settings["encoding"] or None).check(File.read(file))
+    checker = Checker(task, File.read(cached_input, listing["name"]), settings["encoding"] or None)
+    checker.check(File.read(file))
 
 
 def _scored(site: Site, base: str, run: dict[str, Any]) -> dict[str, Any]:
@@ -189,13 +224,13 @@ def _outcome(run: dict[str, Any]) -> str:
     if not (score := run["score"]):
         return "scored, and the score is held back" if run["state"] == "scored" else run["state"]
     key = score["ranking"]
-    value, bounds = score["metrics"][key], score["intervals"].get(key)
+    value = score["metrics"][key]
+    bounds = score["intervals"].get(key)
     interval = f", 95% interval {bounds[0]:.4f}–{bounds[1]:.4f}" if bounds else ""
     return f"{key} is undefined" if value is None else f"{key} {value:.4f}{interval}"
 
 
-def _attempts(pair: tuple[str, dict[str, Any]]) -> str:
-    round, attempts = pair
+def _attempts(round: str, attempts: dict[str, Any]) -> str:
     more = f" (one more at {_time(attempts['next_at'])})" if attempts["next_at"] else ""
     return f"{round}, no limit" if attempts["left"] is None else f"{round}, {attempts['left']} left{more}"
 

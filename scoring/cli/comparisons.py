@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 from itertools import combinations, pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 
@@ -13,22 +13,28 @@ from scoring.comparison import Comparison, compare
 
 MOST_FOR_ALL_PAIRS = 10
 
-Pair = tuple[str, str, Comparison]
+
+class Pair(NamedTuple):
+    first: str  # The name of the run with the higher score.
+    second: str
+    comparison: Comparison
 
 
 def of(scorer: Scorer, results: Sequence[Result]) -> list[Pair]:
-    """The higher score comes first in each. Of many runs, each is compared with the next."""
+    """All pairs of a few runs. Of many runs, each is compared with the next."""
     scores = {place: result.evidence.score for place, result in enumerate(results) if result.evidence}
     order = sorted(scores, key=lambda place: (-scores[place], results[place].name))
-    pairs = list(combinations(order, 2) if len(order) <= MOST_FOR_ALL_PAIRS else pairwise(order))
-    compared = zip(pairs, compare(scorer, results, pairs), strict=True)
-    return [(results[first].name, results[second].name, own) for (first, second), own in compared if own]
+    places = list(combinations(order, 2) if len(order) <= MOST_FOR_ALL_PAIRS else pairwise(order))
+    return [
+        Pair(results[first].name, results[second].name, comparison)
+        for (first, second), comparison in zip(places, compare(scorer, results, places), strict=True)
+        if comparison
+    ]
 
 
 def as_json(pairs: list[Pair]) -> dict[str, Any]:
-    return {
-        "comparisons": [{"first": first, "second": second, **asdict(own)} for first, second, own in pairs]
-    }
+    records = [{"first": pair.first, "second": pair.second, **asdict(pair.comparison)} for pair in pairs]
+    return {"comparisons": records}
 
 
 def print_all(scorer: Scorer, pairs: list[Pair]) -> None:
@@ -38,19 +44,21 @@ def print_all(scorer: Scorer, pairs: list[Pair]) -> None:
     rows = [
         [
             f"{first} against {second}",
-            metric.format_change(own.difference),
-            " to ".join(map(metric.format_change, own.interval or [None])),
-            own.p_text,
-            "yes" if own.overlap else "no",
-            *(f"{rows:,}" for rows in (own.won, own.lost, own.tied)),
+            metric.format_change(comparison.difference),
+            " to ".join(map(metric.format_change, comparison.interval or [None])),
+            comparison.p_text,
+            "yes" if comparison.overlap else "no",
+            f"{comparison.won:,}",
+            f"{comparison.lost:,}",
+            f"{comparison.tied:,}",
         ]
-        for first, second, own in pairs
+        for first, second, comparison in pairs
     ]
     click.echo()
     print_table([["Pair", metric.label, "95% interval", "p", "Overlap", "Won", "Lost", "Tied"], *rows])
     click.echo()
     if len(pairs) == 1:
-        [(first, second, own)] = pairs
-        click.echo(own.meaning(first, second, metric))
+        [(first, second, comparison)] = pairs
+        click.echo(comparison.meaning(first, second, metric))
     click.echo("p: of a paired permutation test, uncorrected. The ranks are corrected for all pairs.")
     click.echo(f"Overlap: by the 2006 bakeoff's rule. Won, lost and tied count {scorer.task.row}s.")

@@ -47,10 +47,10 @@ def task(command: Command) -> Command:
     def with_task(
         task_name: str, language: str, pairs: tuple[str, ...], others: tuple[str, ...], **rest: Any
     ) -> None:
-        given = {name: rest.pop(name) for name in ("strict", "tokenize", "stem")} | {
-            "map": read_mapping(",".join(pairs))
-        }
-        options = {name: value for name, value in given.items() if value} | dict(map(_option, others))
+        given = {name: rest.pop(name) for name in ("strict", "tokenize", "stem")}
+        given["map"] = read_mapping(",".join(pairs))
+        options = {name: value for name, value in given.items() if value}
+        options.update(map(_option, others))
         command(task=make_task(task_name.lower(), language, options), **rest)
 
     return with_task

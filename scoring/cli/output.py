@@ -33,10 +33,17 @@ def scores_as_json(scorer: Scorer, results: Sequence[Result], ranges: Ranges) ->
 
 
 def print_scores(scorer: Scorer, results: Sequence[Result], ranges: Ranges) -> None:
-    """A table with the best run first, then what it takes to read it."""
+    """A table with the best run first, then its legend and the runs' notices."""
     ranking = scorer.ranking
-    defined = [m for m in scorer.metrics if any(result.metrics[m.key] is not None for result in results)]
+    defined = [
+        metric
+        for metric in scorer.metrics
+        if any(result.metrics[metric.key] is not None for result in results)
+    ]
     others = [metric for metric in defined if metric != ranking and not metric.of_corpus]
+    best_first = sorted(
+        zip(results, ranges, strict=True), key=lambda pair: -(pair[0].metrics[ranking.key] or 0)
+    )
     rows = [
         [
             result.name,
@@ -45,9 +52,7 @@ def print_scores(scorer: Scorer, results: Sequence[Result], ranges: Ranges) -> N
             ranking.format_interval(result.intervals.get(ranking.key)),
             *(metric.format(result.metrics[metric.key]) for metric in others),
         ]
-        for result, rank_range in sorted(
-            zip(results, ranges, strict=True), key=lambda pair: -(pair[0].metrics[ranking.key] or 0)
-        )
+        for result, rank_range in best_first
     ]
     print_table([["Run", "Rank", ranking.label, "95% interval", *(metric.label for metric in others)], *rows])
     click.echo()

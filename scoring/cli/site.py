@@ -6,7 +6,7 @@ import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -29,7 +29,7 @@ class TryAgain(Exception):
         self.seconds = seconds
 
 
-def own_folder() -> Path:
+def config_folder() -> Path:
     folder = Path(click.get_app_dir("bakeoff"))
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     return folder
@@ -43,17 +43,19 @@ class Login:
     @classmethod
     def load(cls) -> "Login":
         """A token is only ever sent to the site that it came with."""
-        if (url := os.environ.get("BAKEOFF_SITE")) and (token := os.environ.get("BAKEOFF_TOKEN")):
+        url = os.environ.get("BAKEOFF_SITE")
+        token = os.environ.get("BAKEOFF_TOKEN")
+        if url and token:
             return cls(url, token)
         try:
-            return cls(**json.loads((own_folder() / "login.json").read_text()))
+            return cls(**json.loads((config_folder() / "login.json").read_text()))
         except (OSError, ValueError, TypeError):
             raise Refusal("Run `bakeoff login URL` first, or set BAKEOFF_SITE and BAKEOFF_TOKEN.") from None
 
     def save(self) -> None:
-        path = own_folder() / "login.json"
+        path = config_folder() / "login.json"
         path.touch(mode=0o600)
-        path.write_text(json.dumps(vars(self)))
+        path.write_text(json.dumps(asdict(self)))
 
 
 class Site:
@@ -75,7 +77,7 @@ class Site:
         )
 
     def call(self, method: str, path: str, **options: Any) -> Any:
-        return self._patiently(lambda: _checked(self._client.request(method, path, **options)).json())
+        return self._with_retries(lambda: _checked(self._client.request(method, path, **options)).json())
 
     def items(self, path: str) -> list[Any]:
         items: list[Any] = []
@@ -93,31 +95,32 @@ class Site:
                 response = _checked(self._client.post(path, data=fields, files={"file": (file.name, stream)}))
             return response.json(), response.status_code == 201
 
-        return self._patiently(send)
+        return self._with_retries(send)
 
-    def download(self, path: str, about: dict[str, Any], target: Path) -> bool:
+    def download(self, path: str, listing: dict[str, Any], target: Path) -> bool:
         """False if the file was there already. It appears whole and with the right checksum, or not at all."""
-        if target.is_file() and hashlib.sha256(target.read_bytes()).hexdigest() == about["sha256"]:
+        if target.is_file() and hashlib.sha256(target.read_bytes()).hexdigest() == listing["sha256"]:
             return False
 
         def fetch() -> bytes:
             data = bytearray()
             with self._client.stream("GET", path) as response, _progress() as progress:
-                bar = progress.add_task(about["name"], total=about["size"])
+                bar = progress.add_task(listing["name"], total=listing["size"])
                 for chunk in _checked(response).iter_bytes():
                     data += chunk
                     progress.advance(bar, len(chunk))
-            if hashlib.sha256(data).hexdigest() != about["sha256"]:
-                raise TryAgain(f"{about['name']} came with the wrong checksum")
+            if hashlib.sha256(data).hexdigest() != listing["sha256"]:
+                raise TryAgain(f"{listing['name']} came with the wrong checksum")
             return bytes(data)
 
-        data, draft = self._patiently(fetch), target.with_name(f".{target.name}.part")
+        data = self._with_retries(fetch)
+        draft = target.with_name(f".{target.name}.part")
         target.parent.mkdir(parents=True, exist_ok=True)
         draft.write_bytes(data)
         draft.replace(target)
         return True
 
-    def _patiently(self, attempt: Callable[[], Outcome]) -> Outcome:
+    def _with_retries(self, attempt: Callable[[], Outcome]) -> Outcome:
         waits = iter(WAITS)
         while True:
             try:
@@ -125,12 +128,14 @@ class Site:
             except json.JSONDecodeError:
                 raise Refusal(f"{self.url} does not answer as a Bakeoff site does.") from None
             except (httpx.TransportError, TryAgain) as error:
-                cause, wait = str(error) or type(error).__name__, next(waits, None)
+                cause = str(error) or type(error).__name__
+                wait = next(waits, None)
                 if wait is None:
                     raise Refusal(
                         f"{self.url} failed: {cause}. It is safe to run this command again."
                     ) from None
-                wait = max(wait, error.seconds if isinstance(error, TryAgain) else 0)
+                if isinstance(error, TryAgain):
+                    wait = max(wait, error.seconds)
                 click.echo(f"No answer ({cause}). Trying again in {wait} s.", err=True)
                 time.sleep(wait)
 
@@ -139,10 +144,9 @@ def _checked(response: httpx.Response) -> httpx.Response:
     if response.is_success:
         return response
     if response.status_code == 429 or response.is_server_error:
-        wait = response.headers.get("Retry-After", "")
-        raise TryAgain(
-            f"{response.status_code} {response.reason_phrase}", min(int(wait), 60) if wait.isdecimal() else 0
-        )
+        retry_after = response.headers.get("Retry-After", "")
+        seconds = min(int(retry_after), 60) if retry_after.isdecimal() else 0
+        raise TryAgain(f"{response.status_code} {response.reason_phrase}", seconds)
     try:
         raise Refusal(json.loads(response.read())["error"]["message"])
     except (ValueError, KeyError, TypeError):

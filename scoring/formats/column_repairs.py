@@ -20,14 +20,14 @@ def mend(text: str) -> tuple[str, tuple[str, ...]]:
     """The text, line for line, and a notice in English for each kind of change."""
     tabbed = _with_tabs(text)
     bare = _without_headings(tabbed)
-    repairs = [
-        (
-            tabbed != text,
-            gettext_noop("The file was read as a spreadsheet's, with its separators and quotation marks."),
-        ),
-        (bare != tabbed, gettext_noop("Column names or comments were left out.")),
-    ]
-    return bare, tuple(notice for is_made, notice in repairs if is_made)
+    notices = []
+    if tabbed != text:
+        notices.append(
+            gettext_noop("The file was read as a spreadsheet's, with its separators and quotation marks.")
+        )
+    if bare != tabbed:
+        notices.append(gettext_noop("Column names or comments were left out."))
+    return bare, tuple(notices)
 
 
 def _with_tabs(text: str) -> str:

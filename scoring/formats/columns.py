@@ -24,7 +24,7 @@ FRACTION = re.compile(r"-?\d*\.\d+(?:e-?\d+)?")
 
 
 class Tokens(NamedTuple):
-    """Those of one chunk of a file."""
+    """The tokens of one chunk of a file."""
 
     chars: Codes
     lengths: Numbers
@@ -32,8 +32,8 @@ class Tokens(NamedTuple):
     marks: Ints  # The lines that mark a new document.
 
 
-class Rows(NamedTuple):
-    """The rest of their lines."""
+class TagColumns(NamedTuple):
+    """What follows the tokens of one chunk on their lines."""
 
     tags: Tags
     widths: Numbers  # In columns.
@@ -54,10 +54,12 @@ def read_tokens(text: str) -> Document:
 
 def write(document: Document, tags: Sequence[str]) -> str:
     tokens = document.tokens()
-    return "".join(
-        "".join([f"{token}\t{tag}\n" for tag, token in zip(tags[start:end], tokens, strict=False)]) + "\n"
-        for start, end in pairwise(document.sentences.tolist())
-    )
+    sentences = []
+    for start, end in pairwise(document.sentences.tolist()):
+        # The tags come first, so that zip takes no token beyond the sentence.
+        lines = [f"{token}\t{tag}\n" for tag, token in zip(tags[start:end], tokens, strict=False)]
+        sentences.append("".join(lines) + "\n")
+    return "".join(sentences)
 
 
 def write_tokens(document: Document) -> str:
@@ -66,34 +68,42 @@ def write_tokens(document: Document) -> str:
 
 
 def _read_plain(text: str) -> Document:
-    tokens, rows = zip(*map(_tagged_lines, Fields.in_chunks(text)), strict=True)
-    numbers, names = intern([name for own in rows for name in own.tags.names])
-    by_chunk = np.split(
-        compact(numbers), np.cumsum([len(own.tags.names) for own in rows[:-1]], dtype=np.intp)
-    )
-    ids = np.concatenate([number[own.tags.ids] for number, own in zip(by_chunk, rows, strict=True)])
-    document = _document(tokens, Tags(ids, names))
-    widths, is_indented = map(np.concatenate, zip(*(own[1:3] for own in rows), strict=True))
+    tokens, chunks = zip(*map(_tagged_lines, Fields.in_chunks(text)), strict=True)
+    tags = _joined_tags([chunk.tags for chunk in chunks])
+    document = _document(tokens, tags)
+    widths = np.concatenate([chunk.widths for chunk in chunks])
+    is_indented = np.concatenate([chunk.is_indented for chunk in chunks])
     _refuse_missing_columns(text, document.lines, widths, is_indented)
-    if len(document) > 10 and all(own.has_more_columns for own in rows):
-        _refuse_column_after_tags(names, int(document.lines[0]))
+    if len(document) > 10 and all(chunk.has_more_columns for chunk in chunks):
+        _refuse_column_after_tags(tags.names, int(document.lines[0]))
     return document
 
 
-def _tagged_lines(fields: Fields) -> tuple[Tokens, Rows]:
+def _joined_tags(chunks: list[Tags]) -> Tags:
+    """Each chunk has numbered its tags by itself. This gives them one numbering."""
+    numbers, names = intern([name for chunk in chunks for name in chunk.names])
+    bounds = bounds_of([len(chunk.names) for chunk in chunks])
+    renumberings = np.split(compact(numbers), bounds[1:-1])
+    ids = [renumbering[chunk.ids] for renumbering, chunk in zip(renumberings, chunks, strict=True)]
+    return Tags(np.concatenate(ids), names)
+
+
+def _tagged_lines(fields: Fields) -> tuple[Tokens, TagColumns]:
     is_long = np.diff(fields.line_starts, append=len(fields.codes)) > limits.LINE_CHARACTERS + 1
     if is_long.any():
         raise too_long(int(is_long.argmax()) + fields.first_line)
     lines, marks = _token_lines(fields, np.diff(fields.line_bounds) > 0)
-    first, last = fields.line_bounds[lines], fields.line_bounds[lines + 1] - 1
+    first = fields.line_bounds[lines]
+    last = fields.line_bounds[lines + 1] - 1
     token_last = _last_field_of_token(fields, first, last)
-    starts, after_token = fields.starts[first], last - token_last
+    starts = fields.starts[first]
+    after_token = last - token_last
     is_indented = starts > fields.line_starts[lines]
     is_space = (first == last) & is_indented
     widths = (after_token + 1 + is_space).astype(np.int32)
     ids, names = fields.interned(last)
-    rows = Rows(Tags(compact(ids), names), widths, is_indented, bool((after_token > 1).all()))
-    return _tokens(fields, lines, marks, starts, fields.ends[token_last], is_space), rows
+    tag_columns = TagColumns(Tags(compact(ids), names), widths, is_indented, bool((after_token > 1).all()))
+    return _tokens(fields, lines, marks, starts, fields.ends[token_last], is_space), tag_columns
 
 
 def _whole_lines(fields: Fields) -> Tokens:
@@ -108,9 +118,9 @@ def _whole_lines(fields: Fields) -> Tokens:
 
 def _token_lines(fields: Fields, filled: Bools) -> tuple[Ints, Ints]:
     """The lines that hold a token, and those that mark a new document."""
-    found = [match.start() for match in re.finditer(DOCUMENT_MARK + r"(?!\S)", fields.text)]
-    mark_lines = piece_at(found, fields.line_starts)
-    marks = mark_lines[fields.starts[fields.line_bounds[mark_lines]] == found]
+    mark_starts = [match.start() for match in re.finditer(DOCUMENT_MARK + r"(?!\S)", fields.text)]
+    mark_lines = piece_at(mark_starts, fields.line_starts)
+    marks = mark_lines[fields.starts[fields.line_bounds[mark_lines]] == mark_starts]
     filled[marks] = False
     return np.flatnonzero(filled), marks
 
@@ -130,10 +140,12 @@ def _last_field_of_token(fields: Fields, first: Ints, last: Ints) -> Ints:
 
 def _refuse_missing_columns(text: str, lines: Ints, widths: Numbers, is_indented: Bools) -> None:
     usual = max(2, int(np.bincount(widths, minlength=1).argmax()))
-    short = np.flatnonzero((widths < usual) & ~(is_indented & (widths + 1 >= usual) & (widths > 1)))
+    may_be_space_token = is_indented & (widths + 1 >= usual) & (widths > 1)
+    short = np.flatnonzero((widths < usual) & ~may_be_space_token)
     if not len(short):
         return
     line = int(lines[short[0]])
+    width = int(widths[short[0]])
     token = quote(text.split("\n", line)[line - 1].split()[0])
     if widths.max() == 1:
         cause = _("No line has a tag; the first is {token}. Is this the test input itself?").format(
@@ -145,8 +157,8 @@ def _refuse_missing_columns(text: str, lines: Ints, widths: Numbers, is_indented
         cause = ngettext(
             "{token} has {count:,} column where most lines have {usual}.",
             "{token} has {count:,} columns where most lines have {usual}.",
-            int(widths[short[0]]),
-        ).format(token=token, count=int(widths[short[0]]), usual=usual)
+            width,
+        ).format(token=token, count=width, usual=usual)
     advice = _("Each line needs a token, then a tab or a space, then a tag.")
     raise Refusal(paragraph(cause, advice), line=line)
 

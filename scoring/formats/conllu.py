@@ -21,32 +21,30 @@ def recognises(text: str) -> bool:
 def read(text: str) -> Document:
     words: list[str] = []
     distinct: dict[str, str] = {}  # So that there is a string for each type, not for each token.
-    tags, lines, sentences, documents = [], array("i"), [], []
-    document, is_new_sentence = 0, True
-    for number, line in enumerate(chain.from_iterable(chunk.split("\n") for chunk in chunks(text)), 1):
+    tags = []
+    lines = array("i")
+    sentences = []
+    documents = []
+    document = 0
+    is_new_sentence = True
+    all_lines = chain.from_iterable(chunk.split("\n") for chunk in chunks(text))
+    for number, line in enumerate(all_lines, 1):
         if not line or line.isspace():
             is_new_sentence = True
         elif line.startswith("#"):
-            document += line[1:].lstrip().startswith("newdoc")
+            if line[1:].lstrip().startswith("newdoc"):
+                document += 1
         else:
             cells = line.rstrip().split("\t")
             if len(cells) != 10 or not cells[1].strip():
-                raise Refusal(
-                    ngettext(
-                        "This line has {count:,} column, and CoNLL-U needs 10 with tabs between them and "
-                        "a word in the second. The file was probably cut, or its tabs became spaces.",
-                        "This line has {count:,} columns, and CoNLL-U needs 10 with tabs between them "
-                        "and a word in the second. The file was probably cut, or its tabs became spaces.",
-                        len(cells),
-                    ).format(count=len(cells)),
-                    line=number,
-                )
+                raise _wrong_width(len(cells), number)
             if cells[0].isdecimal():
                 if is_new_sentence:
                     sentences.append(len(words))
                     documents.append(document)
                 is_new_sentence = False
-                word, tag = cells[1].strip(), cells[3].strip() or "_"
+                word = cells[1].strip()
+                tag = cells[3].strip() or "_"
                 words.append(distinct.setdefault(word, word))
                 tags.append(distinct.setdefault(tag, tag))
                 lines.append(number)
@@ -55,3 +53,14 @@ def read(text: str) -> Document:
                     _("{id} is not a word's id, such as 7.").format(id=quote(cells[0])), line=number
                 )
     return Document.of(words, sentences, lines, tags=tags, documents=documents)
+
+
+def _wrong_width(columns: int, line: int) -> Refusal:
+    cause = ngettext(
+        "This line has {count:,} column, and CoNLL-U needs 10 with tabs between them and "
+        "a word in the second. The file was probably cut, or its tabs became spaces.",
+        "This line has {count:,} columns, and CoNLL-U needs 10 with tabs between them "
+        "and a word in the second. The file was probably cut, or its tabs became spaces.",
+        columns,
+    )
+    return Refusal(cause.format(count=columns), line=line)

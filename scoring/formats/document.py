@@ -45,7 +45,7 @@ class Document:
     tags: Tags | None = None
     spans: list[Span] | None = None
     documents: Ints | None = None  # Each sentence's document, where the format marks them.
-    repairs: tuple[str, ...] = ()  # What the reader mended, in English: a test input is kept for all runs.
+    repairs: tuple[str, ...] = ()  # Notices of what the reader mended. They are translated where shown.
 
     @classmethod
     def of(
@@ -111,9 +111,8 @@ class Document:
         """The same sentences in other tokens. Every sentence's bounds must be among the boundaries."""
         offsets = np.flatnonzero(is_boundary)
         sentences = np.searchsorted(offsets, self.sentence_offsets)
-        return Document(
-            self.chars, offsets, sentences, np.repeat(self.lines[self.sentences[:-1]], np.diff(sentences))
-        )
+        lines = np.repeat(self.lines[self.sentences[:-1]], np.diff(sentences))
+        return Document(self.chars, offsets, sentences, lines)
 
     def without_white_space(self) -> "Document":
         """The words and spans with any white space in them taken out, as segmented text has them."""
@@ -136,6 +135,9 @@ class Document:
     def _pieces(self, bounds: Ints) -> Iterator[str]:
         # In chunks, so that a large corpus is never held as one Python object for each token.
         chunks = (bounds[first : first + CHUNK + 1] for first in range(0, len(bounds) - 1, CHUNK))
-        # No text holds NUL, so it can part the pieces.
-        parted = (np.insert(self.chars[own[0] : own[-1]], own[1:-1] - own[0], 0) for own in chunks)
-        return chain.from_iterable(to_text(own).split("\0") for own in parted)
+        return chain.from_iterable(map(self._split, chunks))
+
+    def _split(self, bounds: Ints) -> list[str]:
+        # No text holds NUL, so it can separate the pieces.
+        separated = np.insert(self.chars[bounds[0] : bounds[-1]], bounds[1:-1] - bounds[0], 0)
+        return to_text(separated).split("\0")

@@ -18,7 +18,7 @@ class Fields:
     text: str
     first_line: int  # In the whole text, from 1.
     codes: Codes
-    solid: Bools
+    solid: Bools  # For each character, whether it is anything but white space.
     starts: Ints
     ends: Ints
     line_starts: Ints
@@ -39,11 +39,15 @@ class Fields:
     def in_chunks(cls, text: str) -> Iterator["Fields"]:
         line = 1
         for chunk in lines.chunks(text):
-            yield (fields := cls.of(chunk, line))
+            fields = cls.of(chunk, line)
+            yield fields
             line += len(fields.line_starts)
 
     def interned(self, chosen: Ints) -> tuple[Ints, list[str]]:
-        """Like `arrays.intern`. Most tags are a lone O after another, and need no string of their own."""
+        """Number the chosen fields' distinct strings: each field's number, and the strings by number.
+
+        Most tags repeat the one-letter tag before them, O, so no string is made for those.
+        """
         starts = self.starts[chosen]
         lone = np.where(self.solid[starts + 1], 0, self.codes[starts])
         is_new = lone == 0

@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterator
-from itertools import chain
 from typing import Any
 
 from scoring import limits
@@ -34,7 +33,8 @@ def read(text: str, first_line: int = 1) -> Any:
         raise Refusal(_("The JSON holds a number with thousands of digits."), line=first_line) from None
     if _is_too_deep(value):
         raise _too_deep(first_line)
-    if (odd := ODD_ESCAPE.search(text)) and NOT_TEXT.search(_unescaped(value)):
+    odd = ODD_ESCAPE.search(text)
+    if odd and NOT_TEXT.search(_unescaped(value)):
         raise Refusal(
             _("A string holds NUL or half of a surrogate pair. It was probably cut within a character."),
             line=first_line + text.count("\n", 0, odd.start()),
@@ -56,10 +56,14 @@ def line_of(text: str, key: str) -> int | None:
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     """JSON lets a later value hide an earlier one under the same key. That would lose an answer."""
-    value = dict(pairs)
-    if len(value) < len(pairs) and (key := next((k for k, v in pairs if value[k] != v), None)) is not None:
-        raise Refusal(_("The key {key} is given twice, with different values.").format(key=quote(key)))
-    return value
+    members = dict(pairs)
+    if len(members) < len(pairs):
+        for key, value in pairs:
+            if members[key] != value:
+                raise Refusal(
+                    _("The key {key} is given twice, with different values.").format(key=quote(key))
+                )
+    return members
 
 
 _DECODER = json.JSONDecoder(object_pairs_hook=_object)
@@ -74,12 +78,12 @@ def _too_deep(line: int) -> Refusal:
 def _is_too_deep(value: Any) -> bool:
     level = [value]
     for _depth in range(limits.NESTING + 1):
-        containers = [item for item in level if type(item) in (dict, list)]
+        containers = [member for member in level if type(member) in (dict, list)]
         if not containers:
             return False
-        level = list(
-            chain.from_iterable(item.values() if type(item) is dict else item for item in containers)
-        )
+        level = []
+        for container in containers:
+            level.extend(container.values() if type(container) is dict else container)
     return True
 
 

@@ -40,7 +40,9 @@ def without_blank_end(lines: list[str], keep: int = 0) -> list[str]:
 
 def refuse_long_lines(lines: list[str]) -> list[str]:
     if max(map(len, lines), default=0) > limits.LINE_CHARACTERS:
-        raise too_long(next(n for n, line in enumerate(lines, 1) if len(line) > limits.LINE_CHARACTERS))
+        raise too_long(
+            next(number for number, line in enumerate(lines, 1) if len(line) > limits.LINE_CHARACTERS)
+        )
     return lines
 
 

@@ -9,8 +9,8 @@ from scoring.formats.fields import LINE_FEED, Fields
 
 def read(text: str) -> Document:
     chunks = [
-        (own.codes.compress(own.solid), own.ends - own.starts, np.diff(own.line_bounds))
-        for own in Fields.in_chunks(text)
+        (fields.codes.compress(fields.solid), fields.ends - fields.starts, np.diff(fields.line_bounds))
+        for fields in Fields.in_chunks(text)
     ]
     chars, lengths, words_by_line = map(np.concatenate, zip(*chunks, strict=True))
     filled = np.flatnonzero(words_by_line)

@@ -8,7 +8,8 @@ from scoring.refusal import Refusal, quote
 
 def recognises(text: str) -> bool:
     fields = text[:2000].split()
-    return sum("/" in field[1:-1] for field in fields) > 0.6 * len(fields)
+    with_slash = sum("/" in field[1:-1] for field in fields)
+    return with_slash > 0.6 * len(fields)
 
 
 def read(text: str) -> Document:

@@ -25,10 +25,12 @@ def recognises(text: str) -> bool:
 
 def read(text: str, *, with_spans: bool = True) -> Document:
     """Every character is a token, white space too."""
-    texts, lines, spans, offset = [], [], [], 0
+    texts, lines, spans = [], [], []
+    offset = 0
     # The same records in one list are numbered as if each had a line.
     is_list = text.lstrip().startswith("[")
-    for number, record in enumerate(json_values.read(text), 1) if is_list else json_values.read_lines(text):
+    records = enumerate(json_values.read(text), 1) if is_list else json_values.read_lines(text)
+    for number, record in records:
         if not isinstance(record, dict) or not isinstance(record.get("text"), str):
             raise Refusal(_('Each line must be an object with a "text".'), line=number)
         if with_spans:
@@ -48,16 +50,16 @@ def read(text: str, *, with_spans: bool = True) -> Document:
 
 def write(document: Document, spans: Iterable[Span] | None) -> str:
     """Without spans, this is the test input."""
-    text, bounds = to_text(document.chars), document.sentence_offsets.tolist()
+    text = to_text(document.chars)
+    bounds = document.sentence_offsets.tolist()
     records: list[dict[str, Any]] = [{"text": text[start:end]} for start, end in pairwise(bounds)]
     if spans is not None:
         for record in records:
             record["spans"] = []
         for start, end, label in sorted(spans):
-            row = bisect_right(bounds, start) - 1
-            records[row]["spans"].append(
-                {"start": start - bounds[row], "end": end - bounds[row], "label": label}
-            )
+            sentence = bisect_right(bounds, start) - 1
+            offset = bounds[sentence]
+            records[sentence]["spans"].append({"start": start - offset, "end": end - offset, "label": label})
     return "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
 
 
@@ -71,7 +73,8 @@ def write_tokens(document: Document, names: Iterable[Span]) -> str:
         ends = document.offsets[1:] - gaps
     else:
         ends = document.offsets[1:]
-    return write(document, (Span(int(document.offsets[s]), int(ends[e - 1]), label) for s, e, label in names))
+    spans = (Span(int(document.offsets[first]), int(ends[after - 1]), label) for first, after, label in names)
+    return write(document, spans)
 
 
 def _span(span: Any, length: int, offset: int, line: int) -> Span:

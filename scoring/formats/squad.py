@@ -2,9 +2,10 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
+from operator import attrgetter
 from typing import Any
 
 from scoring import limits
@@ -44,13 +45,13 @@ def read(text: str, *, with_answers: bool = True) -> list[Question]:
     for number, article in enumerate(_field(json_values.read(text), "data", list)):
         for paragraph in _field(article, "paragraphs", list, article=number + 1):
             context = _field(paragraph, "context", str, article=number + 1)
-            for item in _field(paragraph, "qas", list, article=number + 1):
-                id = str(_field(item, "id", str | int, article=number + 1))
+            for record in _field(paragraph, "qas", list, article=number + 1):
+                id = str(_field(record, "id", str | int, article=number + 1))
                 try:
                     if id in questions:
                         raise Refusal(_("The id {id} is given to two questions.").format(id=quote(id)))
-                    answers = _answers(item, id) if with_answers else []
-                    asked = _field(item, "question", str, id=quote(id))
+                    answers = _answers(record, id) if with_answers else []
+                    asked = _field(record, "question", str, id=quote(id))
                 except Refusal as refusal:
                     refusal.line = json_values.line_of(text, id)
                     raise
@@ -61,18 +62,21 @@ def read(text: str, *, with_answers: bool = True) -> list[Question]:
 
 
 def write_input(questions: list[Question]) -> str:
-    """Questions are sorted, because SQuAD 2.0 lists a paragraph's unanswerable ones last."""
     articles = []
-    for (_article, title), in_article in groupby(questions, lambda q: (q.article, q.title)):
-        paragraphs = [
-            {
-                "context": context,
-                "qas": [{"id": id, "question": text} for text, id in sorted((q.text, q.id) for q in asked)],
-            }
-            for context, asked in groupby(in_article, lambda q: q.context)
-        ]
+    for (_article, title), in_article in groupby(questions, attrgetter("article", "title")):
+        by_context = groupby(in_article, attrgetter("context"))
+        paragraphs = [_paragraph(context, asked) for context, asked in by_context]
         articles.append({"title": title, "paragraphs": paragraphs})
     return json.dumps({"data": articles}, ensure_ascii=False) + "\n"
+
+
+def _paragraph(context: str, questions: Iterable[Question]) -> dict[str, Any]:
+    """Questions are sorted, because SQuAD 2.0 lists a paragraph's unanswerable ones last."""
+    ordered = sorted(questions, key=attrgetter("text", "id"))
+    return {
+        "context": context,
+        "qas": [{"id": question.id, "question": question.text} for question in ordered],
+    }
 
 
 def read_answers(text: str) -> dict[str, str]:
@@ -91,7 +95,8 @@ def read_answers(text: str) -> dict[str, str]:
         return value
 
     answers: dict[str, str] = {}
-    for id, answer in value.items() if isinstance(value, dict) else _records(value):
+    pairs = value.items() if isinstance(value, dict) else _records(value)
+    for id, answer in pairs:
         if answer is not None and type(answer) not in (str, int):
             cause = _('The answer to {id} is not a string. Give one text, or "" for no answer.').format(
                 id=quote(id)
@@ -120,10 +125,10 @@ def _records(value: Any) -> Iterator[tuple[str, Any]]:
         yield str(record["id"]), record[key]
 
 
-def _answers(item: dict[str, Any], id: str) -> list[str]:
-    if item.get("is_impossible") is True:
+def _answers(record: dict[str, Any], id: str) -> list[str]:
+    if record.get("is_impossible") is True:
         return []
-    given = _field(item, "answers", list, id=quote(id))
+    given = _field(record, "answers", list, id=quote(id))
     answers = list(dict.fromkeys(_field(answer, "text", str, id=quote(id)) for answer in given))
     if len(answers) > limits.REFERENCES:
         raise Refusal(

@@ -5,28 +5,24 @@ import io
 import re
 import unicodedata
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, islice
 from typing import Any
 
 from scoring import limits
+from scoring.formats import table_header
+from scoring.formats.table_header import TITLE_ROWS, Cells
 from scoring.messages import gettext as _
-from scoring.messages import listed, ngettext, paragraph
-from scoring.refusal import Refusal, quote
+from scoring.messages import ngettext
+from scoring.refusal import Refusal
 
 DELIMITERS = "\t,;|"
-TITLE_ROWS = 10
-ID_NAME = re.compile(
-    r"(?:[a-z]+[ _.-])?(?:id|uid|guid|idx|index|key)|(?:tweet|doc|item|pair|row)id|编号|編號", re.I
-)
-LABEL_NAME = re.compile(
-    r"(?:(?:gold|true|predicted|pred)[ _.-]?)?(?:label|class|category)|prediction|predicted|pred|target|gold|"
-    r"标签|標籤|类别|類別",
-    re.I,
-)
 
 csv.field_size_limit(max(csv.field_size_limit(), limits.CELL_CHARACTERS))
 
-Row = tuple[int, tuple[str, ...]]  # With its line. The garbage collector need not walk tuples of strings.
+NumberedCells = tuple[
+    int, Cells
+]  # With their line in the file. Plain tuples keep a large table quick to read.
 
 
 @dataclass(frozen=True)
@@ -50,51 +46,70 @@ class Table:
 
 def read(text: str, *, with_labels: bool = True) -> Table:
     """Titles above the header, empty rows and empty columns are left out."""
-    delimiter = max(DELIMITERS, key=lambda candidate: _evidence_for(text[:100_000], candidate))
+    delimiter = max(DELIMITERS, key=partial(_evidence_for, text[:100_000]))
     rows = _rows(unicodedata.normalize("NFC", text), delimiter)
-    start = _header_row(rows)
-    header = list(rows[start][1]) if start is not None else None
-    body = rows if start is None else rows[start + 1 :]
+    header_place = table_header.find([cells for _line, cells in rows[: TITLE_ROWS + 5]])
+    header = None if header_place is None else list(rows[header_place][1])
+    body = rows if header_place is None else rows[header_place + 1 :]
     if not body:
         raise Refusal(_("The file has no rows of data."))
-    width = max(len(header or body[0][1]), 1 if header else max(len(cells) for _, cells in body[:TITLE_ROWS]))
-    for line, cells in body:
-        if len(cells) > width and any(cells[width:]):
-            raise Refusal(
-                ngettext(
-                    "This row has {cells:,} cells where the table has {count:,} column. "
-                    "A cell that holds the separator needs quotation marks.",
-                    "This row has {cells:,} cells where the table has {count:,} columns. "
-                    "A cell that holds the separator needs quotation marks.",
-                    width,
-                ).format(cells=len(cells), count=width),
-                line=line,
-            )
-    if width * len(body) > 2 * len(text) + 100:
-        raise Refusal(
-            _("The table has {width:,} columns, and most rows lack most of them.").format(width=width),
-            line=body[0][0],
-        )
-    columns = [[cells[n] if n < len(cells) else "" for _, cells in body] for n in range(width)]
-    kept = [n for n in range(width) if any(columns[n]) or (header and header[n])]
-    header, columns = header and [header[n] for n in kept], [columns[n] for n in kept]
+    width = len(header) if header else max(len(cells) for _line, cells in body[:TITLE_ROWS])
+    _refuse_uneven_rows(body, width, len(text))
+    header, columns = _filled_columns(header, body, width)
 
-    lines, first_line = [line for line, _ in body], rows[start or 0][0]
-    id_column = _id_column(header)
-    label_column = _label_column(header, len(columns), id_column, first_line) if with_labels else None
-    for cause, column in (
-        (_("This row has no id. If it is a title or a note, delete it."), id_column),
-        (_("This row has no label. If it is a title or a note, delete it."), label_column),
-    ):
-        if column is not None and "" in columns[column]:
-            raise Refusal(cause, line=lines[columns[column].index("")])
-    return Table(header, lines, columns, id_column, label_column, title_rows=start or 0)
+    title_rows = header_place or 0
+    first_line = rows[title_rows][0]
+    lines = [line for line, _cells in body]
+    id_column = table_header.id_column(header)
+    label_column = (
+        table_header.label_column(header, len(columns), id_column, first_line) if with_labels else None
+    )
+    _refuse_blank(columns[id_column], lines, _("This row has no id. If it is a title or a note, delete it."))
+    if label_column is not None:
+        cause = _("This row has no label. If it is a title or a note, delete it.")
+        _refuse_blank(columns[label_column], lines, cause)
+    return Table(header, lines, columns, id_column, label_column, title_rows)
 
 
 def write(header: list[str], columns: list[list[str]]) -> str:
     text = io.StringIO()
     csv.writer(text, lineterminator="\r\n").writerows(chain([header], zip(*columns, strict=True)))
     return text.getvalue()
+
+
+def _refuse_uneven_rows(body: list[NumberedCells], width: int, characters: int) -> None:
+    for line, cells in body:
+        if len(cells) > width and any(cells[width:]):
+            cause = ngettext(
+                "This row has {cells:,} cells where the table has {count:,} column. "
+                "A cell that holds the separator needs quotation marks.",
+                "This row has {cells:,} cells where the table has {count:,} columns. "
+                "A cell that holds the separator needs quotation marks.",
+                width,
+            )
+            raise Refusal(cause.format(cells=len(cells), count=width), line=line)
+    # Padding such rows would take far more memory than the file does.
+    if width * len(body) > 2 * characters + 100:
+        cause = _("The table has {width:,} columns, and most rows lack most of them.")
+        raise Refusal(cause.format(width=width), line=body[0][0])
+
+
+def _filled_columns(
+    header: list[str] | None, body: list[NumberedCells], width: int
+) -> tuple[list[str] | None, list[list[str]]]:
+    """The header and the columns, without the columns that have neither a name nor a value."""
+    columns = [
+        [cells[place] if place < len(cells) else "" for _line, cells in body] for place in range(width)
+    ]
+    kept = [place for place in range(width) if any(columns[place]) or (header and header[place])]
+    if header:
+        header = [header[place] for place in kept]
+    return header, [columns[place] for place in kept]
+
+
+def _refuse_blank(column: list[str], lines: list[int], cause: str) -> None:
+    if "" in column:
+        raise Refusal(cause, line=lines[column.index("")])
 
 
 def _reader(text: str, delimiter: str, *, strict: bool) -> Any:
@@ -116,8 +131,10 @@ def _has_stray_quote(text: str) -> bool:
     return len(tabs) == 1 and re.search(r'(?:^|\t)"(?!(?:[^"\t\n]|"")*+"(?:\t|\r?$))', text, re.M) is not None
 
 
-def _rows(text: str, delimiter: str) -> list[Row]:
-    reader, rows, line = _reader(text, delimiter, strict=True), [], 1
+def _rows(text: str, delimiter: str) -> list[NumberedCells]:
+    reader = _reader(text, delimiter, strict=True)
+    rows = []
+    line = 1
     try:
         for cells in reader:
             if len(cells) > limits.TABLE_COLUMNS:
@@ -127,7 +144,8 @@ def _rows(text: str, delimiter: str) -> list[Row]:
                     ),
                     line=line,
                 )
-            if any(stripped := tuple(map(str.strip, cells))):
+            stripped = tuple(map(str.strip, cells))
+            if any(stripped):
                 rows.append((line, stripped))
             line = reader.line_num + 1
     except csv.Error as error:
@@ -142,64 +160,9 @@ def _rows(text: str, delimiter: str) -> list[Row]:
 
 def _evidence_for(sample: str, delimiter: str) -> tuple[bool, int]:
     """A separator is likeliest if it brings out a header, and next if it gives rows of one width."""
-    rows = [
-        (0, tuple(map(str.strip, cells))) for cells in islice(_reader(sample, delimiter, strict=False), 50)
-    ]
-    widths = [len(cells) for _, cells in rows if len(cells) > 1]
-    header = _named_header_row(rows)
-    is_lone_column = header is not None and len(rows[header][1]) == 1
-    return header is not None and not is_lone_column, max(map(widths.count, widths), default=0)
-
-
-def _named_header_row(rows: list[Row]) -> int | None:
-    def names(row: Row) -> int:
-        return sum(any(map(pattern.fullmatch, row[1])) for pattern in (ID_NAME, LABEL_NAME))
-
-    top = rows[:TITLE_ROWS]
-    with_both = (number for number, row in enumerate(top) if names(row) == 2)
-    with_one = (number for number, row in enumerate(top) if names(row) and _opens_table(number, top))
-    return next(chain(with_both, with_one), None)
-
-
-def _opens_table(number: int, rows: list[Row]) -> bool:
-    """A header has only narrower rows above it, and its names are no numbers and do not recur below it."""
-    filled = [len(list(filter(None, cells))) for _, cells in rows]
-    recurs = any(
-        name and name == cell
-        for _, cells in rows[number + 1 :]
-        for name, cell in zip(rows[number][1], cells, strict=False)
-    )
-    is_widest = all(width < filled[number] for width in filled[:number])
-    return is_widest and not recurs and not any(map(str.isdigit, rows[number][1]))
-
-
-def _header_row(rows: list[Row]) -> int | None:
-    if (named := _named_header_row(rows)) is not None:
-        return named
-    # Names that we do not know: the ids have digits, and the row above them has none.
-    has_digit = [any(map(str.isdigit, cells[0])) for _, cells in rows[: TITLE_ROWS + 5]]
-    last_without = max((n for n, digit in enumerate(has_digit) if not digit), default=None)
-    is_header = last_without is not None and last_without < min(TITLE_ROWS, len(has_digit) - 1)
-    return last_without if is_header and _opens_table(last_without or 0, rows[: TITLE_ROWS + 5]) else None
-
-
-def _id_column(header: list[str] | None) -> int:
-    named = [n for n, name in enumerate(header or []) if ID_NAME.fullmatch(name)]
-    exact = [n for n in named if header and header[n].lower() == "id"]
-    other = [n for n, name in enumerate(header or []) if name and not LABEL_NAME.fullmatch(name)]
-    return (exact or named or other or [0])[0]
-
-
-def _label_column(header: list[str] | None, width: int, id_column: int, line: int) -> int:
-    others = [n for n in range(width) if n != id_column and (header is None or header[n])]
-    named = [n for n in others if header and LABEL_NAME.fullmatch(header[n])]
-    if len(named or others) == 1:
-        return (named or others)[0]
-    if not others:
-        cause = _("The table has only one column, so ids or labels are missing.")
-    elif header:
-        names = listed(quote(header[n]) for n in (named or others)[:5])
-        cause = _("It is unclear which column holds the labels: {names}.").format(names=names)
-    else:
-        cause = _("The table has {width} columns and no header.").format(width=width)
-    raise Refusal(paragraph(cause, _("It needs a column named id and one named label.")), line=line)
+    reader = _reader(sample, delimiter, strict=False)
+    rows = [tuple(map(str.strip, cells)) for cells in islice(reader, 50)]
+    header_place = table_header.find_by_names(rows)
+    has_header = header_place is not None and len(rows[header_place]) != 1
+    widths = [len(cells) for cells in rows if len(cells) > 1]
+    return has_header, max(map(widths.count, widths), default=0)

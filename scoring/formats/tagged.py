@@ -3,8 +3,9 @@
 from dataclasses import replace
 from typing import Literal
 
-from scoring.formats import bakeoff_xml, column_repairs, columns, conllu, segmented, slashed, span_lines
+from scoring.formats import column_repairs, columns, conllu, segmented, slashed, span_lines
 from scoring.formats.document import Document
+from scoring.formats.markup import bakeoff_xml
 from scoring.messages import gettext as _
 from scoring.refusal import Refusal
 
@@ -18,9 +19,9 @@ def read_words(text: str) -> Document:
 
 def read_tags(text: str) -> Document:
     """A file with a tag for each token."""
-    reader = next((format for format in (conllu, slashed) if format.recognises(text)), columns)
-    document: Document = reader.read(text)
-    return document
+    if conllu.recognises(text):
+        return conllu.read(text)
+    return slashed.read(text) if slashed.recognises(text) else columns.read(text)
 
 
 def read_names(text: str) -> Document:
@@ -32,12 +33,16 @@ def read_names(text: str) -> Document:
 
 def read_input(text: str) -> Document:
     """A token a line. A tagged file, such as the development truth, stands for the input that it would give."""
-    top = [line.strip() for line in text[:2000].split("\n")[:-1] if line.strip()]
-    # A token may hold spaces, but not twenty tokens in a row, and never a tab.
-    has_columns = any("\t" in line for line in top) or (len(top) >= 20 and all(" " in line for line in top))
     if bakeoff_xml.recognises(text):
-        return not_empty(replace(bakeoff_xml.read(text).by_character(), spans=None))
-    return not_empty(read_tags(text) if has_columns else columns.read_tokens(text))
+        characters = bakeoff_xml.read(text).by_character()
+        return not_empty(replace(characters, spans=None))
+    return not_empty(read_tags(text) if _has_columns(text) else columns.read_tokens(text))
+
+
+def _has_columns(text: str) -> bool:
+    """A token never holds a tab. It may hold spaces, but twenty tokens in a row do not."""
+    top = [line.strip() for line in text[:2000].split("\n")[:-1] if line.strip()]
+    return any("\t" in line for line in top) or (len(top) >= 20 and all(" " in line for line in top))
 
 
 def has_inline_tags(text: str) -> bool:

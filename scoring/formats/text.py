@@ -27,7 +27,7 @@ NOT_TEXT = {
     b"{\\rtf": gettext_noop("The file is a rich-text document."),
 }
 
-# It would report on standard error the replacements that are refused below.
+# The decoder logs each replaced character to standard error, but `decode` refuses such files itself.
 logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
 
 
@@ -60,23 +60,27 @@ class Text:
 
     def __init__(self, name: str, content: str) -> None:
         self.name = name
-        self._content: Callable[[], str] = lambda: content
+        self._source: str | File = content
+        self._encoding: str | None = None
         self._parsed: dict[object, Any] = {}
 
     @property
     def content(self) -> str:
-        return self._content()
+        if isinstance(self._source, File):
+            return decode(self._source.data, self._encoding)
+        return self._source
 
     def keep_only_parsed(self, file: File, encoding: str | None) -> None:
-        """Text can be many times the size of what was parsed from it. Whoever asks for it has the file decoded."""
-        self._content = lambda: decode(file.data, encoding)
+        """Free the text, which can be far larger than what was parsed. `content` then decodes the file again."""
+        self._encoding = encoding
+        self._source = file
 
     def parse(self, reader: Callable[[str], Parsed]) -> Parsed:
         with naming(self.name):
             return reader(self.content)
 
     def parse_once(self, reader: Callable[[str], Parsed]) -> Parsed:
-        """For a corpus, which scoring, baselines and statistics all read. None of them may change the result."""
+        """Parse and keep the result, which all later callers share and so must not change."""
         if reader not in self._parsed:
             self._parsed[reader] = self.parse(reader)
         parsed: Parsed = self._parsed[reader]

@@ -26,7 +26,8 @@ class Bootstrap:
         if documents is not None:
             distinct, unit_of_row = np.unique(documents, return_inverse=True)
             if len(distinct) >= FEWEST_DOCUMENTS:
-                self.units, self._unit_of_row = len(distinct), unit_of_row
+                self.units = len(distinct)
+                self._unit_of_row = unit_of_row
 
     @property
     def by_document(self) -> bool:
@@ -49,32 +50,35 @@ class Bootstrap:
         return [np.vstack(pair).T for pair in zip(wholes, self.resampled_sums(tallies), strict=True)]
 
     def keep_nothing(self) -> None:
-        """For whoever resamples only once."""
+        """Save the memory of the resamples, in a process that uses them only once."""
         self._room = 0
 
     @property
     def bytes_to_keep(self) -> int:
-        """What is still to be added to its size by the first resampling."""
-        return min(self._room, RESAMPLES * self.units // 2) - sum(
-            own.nbytes for own in list(self._kept.values())
-        )
+        """The bytes of the resamples that it will keep, and has not yet drawn."""
+        kept_blocks = list(self._kept.values())  # A copy, since another thread may be adding to them.
+        return min(self._room, RESAMPLES * self.units // 2) - sum(block.nbytes for block in kept_blocks)
 
     def _weights(self) -> Iterator[Weights]:
-        """How often each resample draws each unit, some resamples at a time."""
+        """How often each resample draws each unit, some resamples at a time.
+
+        A weight is nearly always below 16, so a block is kept with its two halves packed into the same bytes.
+        """
         for first, rows in blocks(RESAMPLES, self.units):
             if first in self._kept:
                 yield self._kept[first] & np.uint8(15)
                 yield self._kept[first] >> np.uint8(4)
                 continue
             upper, lower = np.split(_draw(first, rows, self.units), 2)
-            if (first + rows) * self.units // 2 <= self._room and max(upper.max(), lower.max()) < 16:
+            has_room = (first + rows) * self.units // 2 <= self._room
+            if has_room and max(upper.max(), lower.max()) < 16:
                 self._kept[first] = upper | lower * np.uint8(16)
             yield upper
             yield lower
 
 
 def _draw(first: int, rows: int, units: int) -> Weights:
-    """Some resamples, from an even one on. Each draw takes the next 32 bits of one stream."""
+    """The weights of `rows` resamples from `first`, which is even. Each draw takes the next 32 bits of one stream."""
     # NumPy keeps a bit generator's raw stream stable across versions, but not its distributions.
     bits = np.random.PCG64(SEED).advance(first * units // 2)
     weights = np.zeros((rows, units), dtype=np.uint8)
@@ -96,7 +100,7 @@ def interval(replicates: Floats, effective_units: float) -> tuple[float, float] 
     if np.isnan(replicates).any():
         return None
     tail = math.erfc(student.from_normal(NORMAL_975, effective_units) / math.sqrt(2)) / 2
-    # What np.percentile gives, without the modules that it takes longer to import than this takes to run.
+    # Like np.percentile, which imports numpy.ma and so slows the command's start.
     places = np.array([tail, 1 - tail]) * (len(replicates) - 1)
     low, high = np.interp(places, np.arange(len(replicates)), np.sort(replicates))
     return float(low), float(high)

@@ -19,4 +19,5 @@ def overlap(first: Sequence[Interval], second: Sequence[Interval]) -> bool:
     """Two runs overlap when each interval of one meets the same interval of the other."""
     if not first or not second:
         return False
-    return all(a[0] <= b[1] and b[0] <= a[1] for a, b in zip(first, second, strict=True))
+    pairs = zip(first, second, strict=True)
+    return all(low <= other_high and other_low <= high for (low, high), (other_low, other_high) in pairs)

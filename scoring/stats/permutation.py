@@ -20,26 +20,31 @@ class Permutations:
 
     def __init__(self, tallies: Sequence[Numbers], measure: Measure, columns: int | None = None) -> None:
         """The measure reads only so many leading columns, so only those are swapped."""
-        self._tallies, self._measure, self._read = tallies, measure, slice(columns)
+        self._tallies = tallies
+        self._measure = measure
+        self._read = slice(columns)
 
     @cached_property
     def _swapped(self) -> list[Floats]:
         """For each run, the sums over the swapped units, by column and trial."""
         read = [tally[:, self._read] for tally in self._tallies]
-        # The outputs as they are count as one of the trials, so p is never 0.
-        return [np.pad(sums.T, ((0, 0), (1, 0))).copy() for sums in weighted_sums(_swaps(len(read[0])), read)]
+        swapped_sums = weighted_sums(_swaps(len(read[0])), read)
+        # The first trial swaps nothing, so p is never 0.
+        return [np.pad(sums.T, ((0, 0), (1, 0))).copy() for sums in swapped_sums]
 
     def p_value(self, first: int, second: int) -> float | None:
         """Two-sided. None if the metric is undefined."""
-        own, other = self._tallies[first], self._tallies[second]
-        differing = np.flatnonzero((own != other).any(axis=1))
+        first_tally, second_tally = self._tallies[first], self._tallies[second]
+        differing = np.flatnonzero((first_tally != second_tally).any(axis=1))
         if len(differing) <= MOST_ENUMERATED:
             swaps = np.arange(2 ** len(differing))[:, None] >> np.arange(len(differing)) & 1
-            change = np.subtract(other[differing, self._read], own[differing, self._read], dtype=np.float64)
+            change = np.subtract(
+                second_tally[differing, self._read], first_tally[differing, self._read], dtype=np.float64
+            )
             moved = (swaps @ change).T
         else:
             moved = self._swapped[second] - self._swapped[first]
-        gaps = np.abs(self._after(own, moved) - self._after(other, -moved))
+        gaps = np.abs(self._after(first_tally, moved) - self._after(second_tally, -moved))
         return None if np.isnan(gaps[0]) else float(np.mean(~(gaps < gaps[0] - TOLERANCE)))
 
     def _after(self, tally: Numbers, moved: Floats) -> Floats:
@@ -49,7 +54,8 @@ class Permutations:
 
 
 def _swaps(units: int) -> Iterator[Weights]:
-    bits, words = np.random.PCG64(SEED + 1), -(-units // 64)
+    bits = np.random.PCG64(SEED + 1)
+    words = (units + 63) // 64
     for _first, rows in blocks(PERMUTATIONS - 1, units):
         raw = bits.random_raw(rows * words).astype("<u8", copy=False).view(np.uint8)
         yield np.unpackbits(raw.reshape(rows, -1), axis=1, count=units)

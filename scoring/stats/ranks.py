@@ -41,14 +41,18 @@ class Ranking:
     def __init__(self, runs: Sequence[Evidence]) -> None:
         self.scores = np.array([run.score for run in runs])
         self.beats: Bools = np.zeros((len(runs), len(runs)), dtype=bool)  # Row over column, significantly.
-        self._usual_error, self._level, self._units = 0.0, ALPHA, runs[0].effective_units if runs else 0
+        self._usual_error = 0.0
+        self._level = ALPHA
+        self._units = runs[0].effective_units if runs else 0
         if len(runs) > 1:
             p, errors = _paired_tests(runs)
             pairs = np.triu_indices(len(runs), 1)
             bar, self._level = _holm(p[pairs])
             self.beats = (p < bar) & (self.scores[:, None] > self.scores)
-            if len(usual := errors[pairs][errors[pairs] > NO_ERROR]):
-                self._usual_error = float(np.partition(usual, len(usual) // 2)[len(usual) // 2])
+            real_errors = errors[pairs][errors[pairs] > NO_ERROR]
+            if len(real_errors):
+                middle = len(real_errors) // 2
+                self._usual_error = float(np.partition(real_errors, middle)[middle])
 
     @property
     def margins(self) -> tuple[float, float] | None:
@@ -64,7 +68,8 @@ class Ranking:
     @property
     def ranges(self) -> list[tuple[int, int]]:
         """From 1 + the runs that are significantly better to N − those that are significantly worse."""
-        best, worst = 1 + self.beats.sum(axis=0), len(self.scores) - self.beats.sum(axis=1)
+        best = 1 + self.beats.sum(axis=0)
+        worst = len(self.scores) - self.beats.sum(axis=1)
         return list(zip(best.tolist(), worst.tolist(), strict=True))
 
     @property
@@ -80,16 +85,22 @@ def rank_ranges(runs: Sequence[Evidence]) -> list[tuple[int, int]]:
     return Ranking(runs).ranges
 
 
-def places_among(ranked: Sequence[Evidence], guests: Sequence[Evidence]) -> list[tuple[int, int]]:
-    """The range that each guest would have if it alone joined the ranked runs, corrected for its own tests."""
-    if not (ranked and guests):
-        return [(1, 1)] * len(guests)
-    scores, places = np.array([run.score for run in ranked]), []
-    for guest, p in zip(guests, _paired_tests(guests, ranked)[0], strict=True):
-        apart = scores[p < _holm(p)[0]]
-        places.append(
-            (1 + int((apart > guest.score).sum()), 1 + len(ranked) - int((apart < guest.score).sum()))
-        )
+def places_among(ranked: Sequence[Evidence], unranked: Sequence[Evidence]) -> list[tuple[int, int]]:
+    """The rank range that each unranked run would have if it alone joined the ranked runs.
+
+    Holm's correction covers only that run's tests.
+    """
+    if not (ranked and unranked):
+        return [(1, 1)] * len(unranked)
+    scores = np.array([run.score for run in ranked])
+    p_values, _errors = _paired_tests(unranked, ranked)
+    places = []
+    for run, p in zip(unranked, p_values, strict=True):
+        bar, _level = _holm(p)
+        separated = scores[p < bar]
+        better = int((separated > run.score).sum())
+        worse = int((separated < run.score).sum())
+        places.append((1 + better, 1 + len(ranked) - worse))
     return places
 
 
@@ -99,7 +110,9 @@ def format_range(rank_range: Sequence[int] | None) -> str:
 
 def _paired_tests(runs: Sequence[Evidence], others: Sequence[Evidence] = ()) -> tuple[Floats, Floats]:
     """The two-sided, uncorrected p and standard error of each run against the others, or else each other run."""
-    every, rows, columns = [*runs, *others], slice(len(runs)), slice(len(runs) if others else 0, None)
+    every = [*runs, *others]
+    rows = slice(len(runs))
+    columns = slice(len(runs) if others else 0, None)
     scores = np.array([run.score for run in every])
     centred = np.array([run.replicates for run in every])
     centred -= centred.mean(axis=1, keepdims=True)
@@ -119,7 +132,8 @@ def _paired_tests(runs: Sequence[Evidence], others: Sequence[Evidence] = ()) -> 
 
 def _holm(p: Floats) -> tuple[float, float]:
     """The p below which a test passes, and the level at which the procedure stopped."""
-    ordered, levels = np.sort(p), ALPHA / np.arange(len(p), 0, -1)
+    ordered = np.sort(p)
+    levels = ALPHA / np.arange(len(p), 0, -1)
     failures = np.flatnonzero(ordered > levels)
     return (ordered[failures[0]], levels[failures[0]]) if len(failures) else (1, ALPHA)
 
@@ -127,19 +141,19 @@ def _holm(p: Floats) -> tuple[float, float]:
 def _nearly_identical(runs: Sequence[Evidence], rows: int) -> Bools:
     """For each of the first runs, those that differ from it in few units.
 
-    Most drop out in the first block, and copies are compared once.
+    Units are compared in growing blocks, since most pairs differ enough in the first. Copies are compared once.
     """
     distinct: dict[bytes, int] = {}
     numbers = [distinct.setdefault(run.fingerprints.tobytes(), len(distinct)) for run in runs]
-    prints = np.array([np.frombuffer(own, np.uint32) for own in distinct])
+    prints = np.array([np.frombuffer(packed, np.uint32) for packed in distinct])
     near = np.eye(len(prints), dtype=bool)
-    for run, own in enumerate(prints[: max(numbers[:rows]) + 1]):
+    for run, run_prints in enumerate(prints[: max(numbers[:rows]) + 1]):
         others = np.arange(run + 1, len(prints))
         differences = np.zeros(len(others), dtype=np.intp)
         start, width = 0, 64
-        while len(others) and start < len(own):
+        while len(others) and start < len(run_prints):
             block = slice(start, start + width)
-            differences += np.count_nonzero(prints[others, block] != own[block], axis=1)
+            differences += np.count_nonzero(prints[others, block] != run_prints[block], axis=1)
             few = differences <= FEW_UNITS
             others, differences = others[few], differences[few]
             start, width = start + width, width * 4

@@ -23,10 +23,7 @@ def blocks(trials: int, units: int) -> list[tuple[int, int]]:
 def weighted_sums(weights: Iterable[Weights], tallies: Sequence[Numbers]) -> list[Floats]:
     """For each tally, its column sums under each row of weights. No row may add up to more than the tally's length."""
     # Single precision is twice as fast, and exact for whole numbers whose sums cannot reach 2²⁴.
-    is_small = all(
-        t.dtype.kind in "iu" and max(int(t.max()), -int(t.min())) * len(t) < 2**24 for t in tallies
-    )
-    kind: Any = np.float32 if is_small else np.float64
+    kind: Any = np.float32 if all(map(_has_small_sums, tallies)) else np.float64
     joined = np.hstack(tallies, dtype=kind)
 
     def product(block: Weights) -> Any:
@@ -34,4 +31,9 @@ def weighted_sums(weights: Iterable[Weights], tallies: Sequence[Numbers]) -> lis
         tiles = (slice(start, start + step) for start in range(0, len(joined), step))
         return sum(block[:, tile].astype(kind) @ joined[tile] for tile in tiles)
 
-    return np.hsplit(np.vstack(list(map(product, weights)), dtype=np.float64), len(tallies))
+    sums = np.vstack([product(block) for block in weights], dtype=np.float64)
+    return np.hsplit(sums, len(tallies))
+
+
+def _has_small_sums(tally: Numbers) -> bool:
+    return tally.dtype.kind in "iu" and max(int(tally.max()), -int(tally.min())) * len(tally) < 2**24

@@ -51,24 +51,23 @@ def find_task(name: str) -> type[AnyTask]:
 
 def make_task(name: str, language: str = "", options: Mapping[str, Any] | None = None) -> AnyTask:
     task = find_task(name)
+    options = options or {}
     defaults = task()
     known = list(task.option_meanings())
-    for option, value in (options or {}).items():
+    for option, value in options.items():
         if option not in known:
-            offered = (
-                _("Its options are: {options}.").format(options=listed(known)) if known else _("It has none.")
-            )
-            raise Refusal(
-                paragraph(
-                    _("The task {name} has no option {option}.").format(name=name, option=quote(option)),
-                    offered,
-                )
-            )
+            raise _unknown_option(name, option, known)
         kind = type(getattr(defaults, option))
         if type(value) is not kind and (type(value), kind) != (int, float):
             cause = _(WRONG_KIND[kind]) if kind in WRONG_KIND else _("The option {option} must be {kind}.")
             raise Refusal(cause.format(option=option, kind=kind.__name__))
-    return task(language=language, **(options or {}))
+    return task(language=language, **options)
+
+
+def _unknown_option(task_name: str, option: str, known: list[str]) -> Refusal:
+    cause = _("The task {name} has no option {option}.").format(name=task_name, option=quote(option))
+    choices = _("Its options are: {options}.").format(options=listed(known)) if known else _("It has none.")
+    return Refusal(paragraph(cause, choices))
 
 
 def read_mapping(text: str) -> dict[str, str]:

@@ -162,7 +162,7 @@ class Task(ABC, Generic[Input, Answers, Run]):
         """The metrics, in the order of a table's columns."""
 
     def measure(self, answers: Answers, sums: Floats) -> Floats:
-        """The ranking metric alone. Tests call it for many trials, so a task may give a quicker way."""
+        """The ranking metric alone. Permutation tests call it for many trials, so a task may give a quicker way."""
         return self.compute(answers, sums)[self.ranking]
 
     def reviewer(self, test_set: TestSet, answers: Answers) -> "Callable[[Run], Review]":
@@ -192,7 +192,8 @@ class Task(ABC, Generic[Input, Answers, Run]):
 
     @classmethod
     def option_meanings(cls) -> dict[str, str]:
-        return {own.name: own.metadata.get("meaning", "") for own in fields(cls) if own.name != "language"}
+        options = [declared for declared in fields(cls) if declared.name != "language"]
+        return {declared.name: declared.metadata.get("meaning", "") for declared in options}
 
 
 def spell_statistics(statistics: Iterable[tuple[str, float]]) -> list[tuple[str, str]]:

@@ -15,8 +15,9 @@ from scoring.messages import gettext_noop
 from scoring.refusal import naming
 from scoring.tasks import ws
 from scoring.tasks.base import Metric, Statistics, Task, TestSet, Truth, option
-from scoring.tasks.ner import NamedEntities, matched_names
+from scoring.tasks.ner import NamedEntities
 from scoring.tasks.parts import character_alignment, counting, entities, prf, spelling
+from scoring.tasks.parts.name_matching import matched_names
 from scoring.tasks.reviews.base import RUN, TRUTH, Review
 
 WORD_LINES = {TRUTH: gettext_noop("Truth, words"), RUN: gettext_noop("Run, words")}
@@ -76,8 +77,10 @@ class Joint(Task[Document, WordsAndNames, Run]):
     def with_spans(self, document: Document) -> Document:
         """The words as tokens, and the names as spans of characters."""
         tokens = document.by_tagged_token()
-        found = entities.find(tokens, tokens.sentences, NamedEntities(map=self.map).mapped)
-        spans = replace(found, starts=tokens.offsets[found.starts], ends=tokens.offsets[found.ends]).spans()
+        by_token = entities.find(tokens, tokens.sentences, NamedEntities(map=self.map).mapped)
+        spans = replace(
+            by_token, starts=tokens.offsets[by_token.starts], ends=tokens.offsets[by_token.ends]
+        ).spans()
         return replace(document, tags=None, spans=spans).without_white_space()
 
     def read_input(self, text: str) -> Document:
@@ -104,7 +107,8 @@ class Joint(Task[Document, WordsAndNames, Run]):
         return np.column_stack((answers.words.tally(run.words)[:, :3], *counts))
 
     def compute(self, answers: WordsAndNames, sums: Floats) -> Mapping[str, Floats]:
-        words, names = prf.f_score(*sums[:3]), prf.f_score(*sums[3:])
+        words = prf.f_score(*sums[:3])
+        names = prf.f_score(*sums[3:])
         return {"f1": (words + names) / 2, "ws_f1": words, "ner_f1": names}
 
     def describe(self, answers: WordsAndNames) -> Sequence[Metric]:
@@ -126,20 +130,21 @@ class Joint(Task[Document, WordsAndNames, Run]):
         from scoring.tasks.reviews.names import NameReviewer, spellings
         from scoring.tasks.reviews.words import WordReviewer
 
-        truth, vocabulary, seen = self.read_corpus(test_set.truth), None, None
+        truth = self.read_corpus(test_set.truth)
+        vocabulary = seen_names = None
         if test_set.training:
             training = self.read_corpus(test_set.training)
-            vocabulary, seen = (
-                training.vocabulary,
-                set(spellings(training.by_character(), *starts_and_ends(training.spans or []))),
-            )
-        words, names = (
-            WordReviewer(truth, vocabulary),
-            NameReviewer(truth.by_character(), answers.names, seen),
-        )
-        return lambda run: words(run.words).together(
-            names(_respelled(answers, run)), (WORD_LINES, NAME_LINES)
-        )
+            vocabulary = training.vocabulary
+            seen_names = set(spellings(training.by_character(), *starts_and_ends(training.spans or [])))
+        review_words = WordReviewer(truth, vocabulary)
+        review_names = NameReviewer(truth.by_character(), answers.names, seen_names)
+
+        def review(run: Run) -> Review:
+            of_words = review_words(run.words)
+            of_names = review_names(_respelled(answers, run))
+            return of_words.together(of_names, (WORD_LINES, NAME_LINES))
+
+        return review
 
     def baseline(self, training: Text, test_input: Document) -> str:
         corpus = self.read_corpus(training)
@@ -147,7 +152,8 @@ class Joint(Task[Document, WordsAndNames, Run]):
         names = matched_names(known, entities.find(known, known.sentences, str), test_input.by_character())
         is_boundary = ws.matched_boundaries(corpus.vocabulary, test_input)
         for start, end, _label in names:
-            is_boundary[start + 1 : end], is_boundary[[start, end]] = False, True
+            is_boundary[start + 1 : end] = False
+            is_boundary[[start, end]] = True
         words = test_input.split_at(is_boundary)
         label_at = {start: f"B-{label}" for start, _, label in names}
         return columns.write(words, [label_at.get(start, "O") for start in words.offsets[:-1].tolist()])

@@ -48,18 +48,18 @@ class Classification(Task[list[str], TrueLabels, dict[str, str]]):
     def prepare(self, test_set: TestSet) -> Truth[TrueLabels]:
         truth = self.read_corpus(test_set.truth)
         classes = sorted(set(truth.labels))
-        answers = TrueLabels(truth.ids, places_in(truth.labels, classes), classes)
-        test_input = test_set.input.content if test_set.input else without_labels(truth)
+        numbers = places_in(truth.labels, classes)
+        ids = truth.ids
         if test_set.input:
             test_set.input.parse(lambda text: refuse_answers_in(table.read(text, with_labels=False), truth))
+            input_ids = test_set.input.parse(self.read_input)
             with naming(test_set.truth.name):
-                answers = TrueLabels(
-                    join(truth, test_set.input.parse(self.read_input)), answers.numbers, classes
-                )
+                ids = join(truth, input_ids)
+        answers = TrueLabels(ids, numbers, classes)
+        test_input = _test_input(test_set)
         warnings = []
-        if len(truth.ids) > 5 * len(classes) > 5 and np.count_nonzero(np.diff(answers.numbers)) < len(
-            classes
-        ):
+        label_changes = np.count_nonzero(np.diff(numbers))
+        if len(ids) > 5 * len(classes) > 5 and label_changes < len(classes):
             warnings.append(
                 "The rows are sorted by label, so their order or their ids may give the answers away."
             )
@@ -91,16 +91,8 @@ class Classification(Task[list[str], TrueLabels, dict[str, str]]):
                 _("It is unclear whether this row is a header. Start the file with id,label."),
                 line=corpus.lines[0],
             )
-        commonest = {as_typed(name): name for name, _ in reversed(classes.most_common())}
-        for name in classes:
-            if not self.case_sensitive and (other := commonest[as_typed(name)]) != name:
-                raise Refusal(
-                    _(
-                        "The labels {name} and {other} may be one class. "
-                        "Spell it one way, or set the option case_sensitive if they are two."
-                    ).format(name=quote(name), other=quote(other)),
-                    line=corpus.lines[corpus.labels.index(name)],
-                )
+        if not self.case_sensitive:
+            _refuse_two_spellings(corpus, classes)
 
     def read_input(self, text: str) -> list[str]:
         items = table.read(text, with_labels=False)
@@ -139,7 +131,8 @@ class Classification(Task[list[str], TrueLabels, dict[str, str]]):
         given, names = self.labels_of(answers, run, notices)
         predicted = places_in(names, answers.classes)[given]
         classes = np.arange(len(answers.classes))
-        is_true, is_predicted = answers.numbers[:, None] == classes, predicted[:, None] == classes
+        is_true = answers.numbers[:, None] == classes
+        is_predicted = predicted[:, None] == classes
         return np.hstack((is_true, is_predicted, is_true & is_predicted)).view(np.uint8)
 
     def compute(self, answers: TrueLabels, sums: Floats) -> Mapping[str, Floats]:
@@ -173,12 +166,7 @@ class Classification(Task[list[str], TrueLabels, dict[str, str]]):
     def reviewer(self, test_set: TestSet, answers: TrueLabels) -> Callable[[dict[str, str]], Review]:
         from scoring.tasks.reviews.classes import LabelReviewer
 
-        released = (
-            test_set.input.content
-            if test_set.input
-            else without_labels(test_set.truth.parse_once(table.read))
-        )
-        items = table.read(released, with_labels=False)
+        items = table.read(_test_input(test_set), with_labels=False)
         text_of = dict(zip(items.ids, map(" ".join, _contents(items)), strict=False))
         true = Tags(answers.numbers, answers.classes)
         review = LabelReviewer(answers.ids, [text_of.get(id, "") for id in answers.ids], true)
@@ -195,13 +183,36 @@ class Classification(Task[list[str], TrueLabels, dict[str, str]]):
     def statistics(self, corpus: Text, training: Text | None) -> Statistics:
         items = self.read_corpus(corpus)
         statistics = {"classes": len(set(items.labels)), **counting.by_kind("items", items.labels)}
-        if training and (seen := set(_contents(training.parse_once(table.read)))):
+        seen = set(_contents(training.parse_once(table.read))) if training else None
+        if seen:
             statistics["items_in_training"] = sum(content in seen for content in _contents(items))
         return statistics
 
 
+def _test_input(test_set: TestSet) -> str:
+    if test_set.input:
+        return test_set.input.content
+    return without_labels(test_set.truth.parse_once(table.read))
+
+
+def _refuse_two_spellings(corpus: Table, classes: Counter[str]) -> None:
+    commonest = {as_typed(name): name for name, _times in reversed(classes.most_common())}
+    for name in classes:
+        usual = commonest[as_typed(name)]
+        if usual != name:
+            cause = _(
+                "The labels {name} and {other} may be one class. "
+                "Spell it one way, or set the option case_sensitive if they are two."
+            )
+            line = corpus.lines[corpus.labels.index(name)]
+            raise Refusal(cause.format(name=quote(name), other=quote(usual)), line=line)
+
+
 def _contents(items: Table) -> list[tuple[str, ...]]:
+    """Each item's cells, other than its id and its label."""
     others = [
-        column for n, column in enumerate(items.columns) if n not in (items.id_column, items.label_column)
+        column
+        for place, column in enumerate(items.columns)
+        if place not in (items.id_column, items.label_column)
     ]
     return list(zip(*others, strict=True))

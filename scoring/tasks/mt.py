@@ -140,9 +140,9 @@ class Translation(LineTask[References]):
     def _bleu_counts(self, answers: References, run: Stream) -> Ints:
         """The run's length, the closest reference's (the shorter of two), then matches and totals by order."""
         lengths = answers.word_lengths
-        distance = np.where(
-            answers.present, 2 * np.abs(lengths - run.lengths) + (lengths > run.lengths), 2**62
-        )
+        # Doubling leaves room for the tie-break: of two that are equally close, the longer gets one more.
+        distance = 2 * np.abs(lengths - run.lengths) + (lengths > run.lengths)
+        distance = np.where(answers.present, distance, 2**62)
         closest = np.take_along_axis(lengths, distance.argmin(axis=0)[None], axis=0)
         matches = ngrams.matches(run, answers.words, self.order, pooled=True)[:, 0]
         return np.vstack((run.lengths, closest, matches, run.totals(self.order)))

@@ -1,13 +1,11 @@
 """Named entities: one is right when it has the span and the type of a true one."""
 
-from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
-from scoring.arrays import Floats, Ints, Numbers, compact, is_among, piece_at, places_in, ratio, to_text
+from scoring.arrays import Floats, Ints, Numbers, compact, is_among, piece_at, places_in, ratio
 from scoring.formats import columns, span_lines, tagged
 from scoring.formats.document import Document, Span
 from scoring.formats.tagged import not_empty
@@ -17,8 +15,8 @@ from scoring.messages import gettext as _
 from scoring.refusal import Refusal, naming
 from scoring.tasks.base import Metric, Statistics, Task, TestSet, Truth, option
 from scoring.tasks.parts import counting, entities, prf, spelling, token_alignment
-from scoring.tasks.parts.entities import OUTSIDE, Entities
-from scoring.tasks.parts.matching import longest_matches
+from scoring.tasks.parts.entities import Entities
+from scoring.tasks.parts.name_matching import matched_names
 from scoring.tasks.reviews.base import Review
 
 
@@ -28,14 +26,14 @@ class TrueEntities:
     types: list[str]
     sentences: Ints
 
-    def type_numbers(self, found: Entities) -> Ints:
+    def type_numbers(self, names: Entities) -> Ints:
         """For each type of a file, its place among the true types. All others share the next place."""
-        return places_in(found.type_names, self.types, otherwise=len(self.types))
+        return places_in(names.type_names, self.types, otherwise=len(self.types))
 
-    def keys(self, found: Entities) -> Ints:
+    def keys(self, names: Entities) -> Ints:
         """One number for each entity, equal where span and type are."""
-        span = found.starts * (self.sentences[-1] + 1) + found.ends
-        return np.asarray(span * (len(self.types) + 1) + self.type_numbers(found)[found.types])
+        span = names.starts * (self.sentences[-1] + 1) + names.ends
+        return np.asarray(span * (len(self.types) + 1) + self.type_numbers(names)[names.types])
 
     def count(self, starts: Ints, types: Ints) -> Ints:
         """Entities by sentence and type."""
@@ -68,18 +66,17 @@ class NamedEntities(Task[Document, TrueEntities, Document]):
     map: dict[str, str] = option({}, "Entity types to read as others, in the truth and in runs.")
 
     def __post_init__(self) -> None:
-        if not all(
-            isinstance(name, str) and len(name.split()) == 1 for name in [*self.map, *self.map.values()]
-        ):
+        types = [*self.map, *self.map.values()]
+        if not all(isinstance(name, str) and len(name.split()) == 1 for name in types):
             raise Refusal(_("The option map must pair entity types, as in GPE=LOC."))
 
     def prepare(self, test_set: TestSet) -> Truth[TrueEntities]:
-        document, found = self.read_truth(test_set.truth)
-        answers = TrueEntities(found, found.used_types, document.sentences)
-        warnings = self.ill_formed_notice(document, found, english_ngettext)  # Warnings are stored.
-        if not len(found.starts):
+        document, true = self.read_truth(test_set.truth)
+        answers = TrueEntities(true, true.used_types, document.sentences)
+        warnings = self.ill_formed_notice(document, true, english_ngettext)  # Warnings stay English.
+        if not len(true.starts):
             warnings.append("The truth has no entities, so every run scores 0.")
-        weights = answers.count(found.starts, np.zeros_like(found.starts))[:, 0]
+        weights = answers.count(true.starts, np.zeros_like(true.starts))[:, 0]
         if span_lines.recognises(test_set.truth.content):
             return Truth(
                 answers, span_lines.write(document, None), weights, None, warnings, input_suffix=".jsonl"
@@ -95,16 +92,16 @@ class NamedEntities(Task[Document, TrueEntities, Document]):
         with naming(text.name):
             document = _tokens(text)
             entities.refuse_title(document)
-            found = entities.find(document, document.sentences, self.mapped, self.strict)
-            if self.strict and found.begins_only_between_neighbours:
+            true = entities.find(document, document.sentences, self.mapped, self.strict)
+            if self.strict and true.begins_only_between_neighbours:
                 raise Refusal(
                     _(
                         "Entities open with I here, as in IO or IOB1 tagging, "
                         "so strict scoring would drop them. Score without the strict option."
                     ),
-                    line=int(document.lines[found.ill_formed[0]]),
+                    line=int(document.lines[true.ill_formed[0]]),
                 )
-        return document, found
+        return document, true
 
     def read_input(self, text: str) -> Document:
         is_spans = span_lines.recognises(text)
@@ -112,43 +109,41 @@ class NamedEntities(Task[Document, TrueEntities, Document]):
 
     def read_run(self, text: str, test_input: Document, notices: list[str]) -> Document:
         run = token_alignment.read_aligned(text, read_tagged, test_input, notices)
-        found = entities.find(run, test_input.sentences, self.mapped, self.strict)
-        notices += self.ill_formed_notice(run, found, ngettext)
-        if not len(found.starts):
+        predicted = entities.find(run, test_input.sentences, self.mapped, self.strict)
+        notices += self.ill_formed_notice(run, predicted, ngettext)
+        if not len(predicted.starts):
             notices.append(_("The run tags no entities."))
         return run
 
     def entities_of(self, answers: TrueEntities, run: Document, notices: list[str]) -> Entities:
-        found = entities.find(run, answers.sentences, self.mapped, self.strict)
-        notices += spelling.notices("types", found.used_types, answers.types)
-        if not set(found.used_types) <= set(answers.types):
+        predicted = entities.find(run, answers.sentences, self.mapped, self.strict)
+        notices += spelling.notices("types", predicted.used_types, answers.types)
+        if not set(predicted.used_types) <= set(answers.types):
             # Found again, since tags whose types are spelled two ways may now form one entity.
             respelled = spelling.respeller(answers.types)
-            found = entities.find(
+            predicted = entities.find(
                 run, answers.sentences, lambda name: respelled(self.mapped(name)), self.strict
             )
-        return found
+        return predicted
 
     def tally(self, answers: TrueEntities, run: Document, notices: list[str]) -> Numbers:
-        true, found = answers.entities, self.entities_of(answers, run, notices)
-        true_types, found_types = answers.type_numbers(true), answers.type_numbers(found)
-        is_right = is_among(answers.keys(found), answers.keys(true))
+        """True, predicted and right entities, tokens, right tokens, and then the first three for each type."""
+        true = answers.entities
+        predicted = self.entities_of(answers, run, notices)
+        true_types = answers.type_numbers(true)
+        predicted_types = answers.type_numbers(predicted)
+        is_right = is_among(answers.keys(predicted), answers.keys(true))
         by_type = [
             answers.count(true.starts, true_types[true.types]),
-            answers.count(found.starts, found_types[found.types]),
-            answers.count(found.starts[is_right], found_types[found.types[is_right]]),
+            answers.count(predicted.starts, predicted_types[predicted.types]),
+            answers.count(predicted.starts[is_right], predicted_types[predicted.types[is_right]]),
         ]
-        same_tag = (found.token_positions == true.token_positions) & (
-            compact(found_types)[found.token_types] == compact(true_types)[true.token_types]
-        )
-        return np.column_stack(
-            (
-                *(counts.sum(axis=1) for counts in by_type),
-                np.diff(answers.sentences),
-                np.add.reduceat(same_tag, answers.sentences[:-1], dtype=np.intp),
-                *(counts[:, :-1] for counts in by_type),
-            )
-        )
+        same_position = predicted.token_positions == true.token_positions
+        same_type = compact(predicted_types)[predicted.token_types] == compact(true_types)[true.token_types]
+        right_tokens = np.add.reduceat(same_position & same_type, answers.sentences[:-1], dtype=np.intp)
+        totals = [counts.sum(axis=1) for counts in by_type]
+        of_true_types = [counts[:, :-1] for counts in by_type]
+        return np.column_stack((*totals, np.diff(answers.sentences), right_tokens, *of_true_types))
 
     def compute(self, answers: TrueEntities, sums: Floats) -> Mapping[str, Floats]:
         true, predicted, right, tokens, right_tokens = sums[:5]
@@ -191,8 +186,8 @@ class NamedEntities(Task[Document, TrueEntities, Document]):
 
         seen = None
         if test_set.training:
-            training, found = self.read_corpus(test_set.training)
-            seen = set(spellings(training, found.starts, found.ends))
+            training, known = self.read_corpus(test_set.training)
+            seen = set(spellings(training, known.starts, known.ends))
         review = NameReviewer(_tokens(test_set.truth), answers.entities.spans(), seen)
         return lambda run: review(self.entities_of(answers, run, []).spans())
 
@@ -203,21 +198,20 @@ class NamedEntities(Task[Document, TrueEntities, Document]):
         return _write_run(test_input, [])
 
     def statistics(self, corpus: Text, training: Text | None) -> Statistics:
-        _, found = self.read_truth(corpus)
+        _document, true = self.read_truth(corpus)
         known = training.parse_once(tagged.read_names) if training else None
-        return counting.of_words(corpus.parse_once(tagged.read_names), known) | counting.by_kind(
-            "entities", (span.label for span in found.spans())
-        )
+        of_words = counting.of_words(corpus.parse_once(tagged.read_names), known)
+        return of_words | counting.by_kind("entities", (span.label for span in true.spans()))
 
     def mapped(self, name: str) -> str:
         if name in self.map:
             return self.map[name]
         return next((new for old, new in self.map.items() if old.casefold() == name.casefold()), name)
 
-    def ill_formed_notice(self, document: Document, found: Entities, ngettext: Ngettext) -> list[str]:
-        if not len(found.ill_formed) or (found.begins_only_between_neighbours and not self.strict):
+    def ill_formed_notice(self, document: Document, names: Entities, ngettext: Ngettext) -> list[str]:
+        if not len(names.ill_formed) or (names.begins_only_between_neighbours and not self.strict):
             return []
-        number = len(found.ill_formed)
+        number = len(names.ill_formed)
         if self.strict:
             notice = ngettext(
                 "An opening or closing tag is missing from {count:,} entity, first on line {line}. "
@@ -234,7 +228,7 @@ class NamedEntities(Task[Document, TrueEntities, Document]):
                 "These count all the same, as in conlleval.",
                 number,
             )
-        return [notice.format(count=number, line=document.lines[found.ill_formed[0]])]
+        return [notice.format(count=number, line=document.lines[names.ill_formed[0]])]
 
 
 def _write_run(test_input: Document, names: list[Span]) -> str:
@@ -249,24 +243,3 @@ def read_tagged(text: str) -> Document:
 
 def _tokens(corpus: Text) -> Document:
     return not_empty(corpus.parse_once(tagged.read_names)).by_tagged_token()
-
-
-def matched_names(corpus: Document, found: Entities, test_input: Document) -> list[Span]:
-    """Where left-to-right longest matching finds the names of a corpus."""
-    lexicon = _known_names(corpus, found)
-    labels = list(lexicon.values())
-    matches = zip(*(own.tolist() for own in longest_matches(lexicon, test_input)), strict=True)
-    return [Span(start, end, labels[entry]) for start, end, entry in matches]
-
-
-def _known_names(corpus: Document, found: Entities) -> dict[tuple[str, ...], str]:
-    """The names that have one type in a corpus, without single characters that also occur untagged."""
-    types = defaultdict(set)
-    chars = to_text(corpus.chars)
-    for start, end, label in found.spans():
-        offsets = corpus.offsets[start : end + 1].tolist()
-        types[tuple(chars[a:b] for a, b in pairwise(offsets))].add(label)
-    is_lone_character = (np.diff(corpus.offsets) == 1) & (found.token_positions == OUTSIDE)
-    lone = corpus.chars[corpus.offsets[:-1][is_lone_character]]
-    untagged = {(char,) for char in map(chr, np.flatnonzero(np.bincount(lone)).tolist())}
-    return {name: labels.pop() for name, labels in types.items() if len(labels) == 1 and name not in untagged}

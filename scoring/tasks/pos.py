@@ -113,7 +113,8 @@ class PartsOfSpeech(Task[Document, TrueTags, Tags]):
         from scoring.tasks.reviews.classes import TagReviewer
 
         _, is_unknown, is_ambiguous = answers.subsets
-        truth, respelled = test_set.truth.parse_once(read_corpus), spelling.respeller(answers.tags.names)
+        truth = test_set.truth.parse_once(read_corpus)
+        respelled = spelling.respeller(answers.tags.names)
         review = TagReviewer(truth, answers.tags, is_unknown if test_set.training else None, is_ambiguous)
         return lambda run: review(Tags(run.ids, list(map(respelled, run.names))))
 
@@ -138,7 +139,7 @@ class PartsOfSpeech(Task[Document, TrueTags, Tags]):
 
 def read_corpus(text: str) -> Document:
     document = tagged.not_empty(tagged.read_tags(text))
-    _tags(document)
+    _tags(document)  # Refuses a file whose tags are all blank.
     return document
 
 

@@ -6,6 +6,7 @@ import string
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice, zip_longest
 
 import numpy as np
 
@@ -36,14 +37,22 @@ CHINESE_SPACING = Translation(_chinese_spacing)
 
 def normalise(answers: Sequence[str], is_chinese: bool) -> list[str]:
     """Each answer as its tokens, with one space between them."""
-    lower = [
-        answer.lower().translate(CHINESE_SPACING if is_chinese else NO_PUNCTUATION) for answer in answers
-    ]
-    text = END_TOKEN.join(lower)
-    return [
-        " ".join(answer.split())
-        for answer in (text if is_chinese else ARTICLES.sub(" ", text)).split(END_TOKEN)
-    ]
+    table = CHINESE_SPACING if is_chinese else NO_PUNCTUATION
+    text = END_TOKEN.join([answer.lower().translate(table) for answer in answers])
+    if not is_chinese:
+        text = ARTICLES.sub(" ", text)
+    return [" ".join(answer.split()) for answer in text.split(END_TOKEN)]
+
+
+def _accepted_answers(questions: list[squad.Question], is_chinese: bool) -> list[list[str]]:
+    every_answer = [answer for question in questions for answer in question.answers]
+    normalised = iter(normalise(every_answer, is_chinese))
+    accepted = []
+    for question in questions:
+        answers = islice(normalised, len(question.answers))
+        distinct = list(dict.fromkeys(filter(None, answers)))
+        accepted.append(distinct or [""])
+    return accepted
 
 
 @dataclass(frozen=True)
@@ -67,16 +76,15 @@ class QuestionAnswering(Task[list[str], TrueAnswers, dict[str, str]]):
 
     def prepare(self, test_set: TestSet) -> Truth[TrueAnswers]:
         questions = test_set.truth.parse_once(squad.read)
-        is_chinese = language_of(self.language, " ".join(q.context for q in questions[:50])) == "zh"
-        normalised = iter(normalise([answer for q in questions for answer in q.answers], is_chinese))
-        given = [[next(normalised) for _ in question.answers] for question in questions]
-        accepted = [list(dict.fromkeys(filter(None, answers))) or [""] for answers in given]
-        depth = max(map(len, accepted))
-        layers = [tokens_of([own[n] if n < len(own) else "" for own in accepted]) for n in range(depth)]
+        sample = " ".join(question.context for question in questions[:50])
+        is_chinese = language_of(self.language, sample) == "zh"
+        accepted = _accepted_answers(questions, is_chinese)
+        layers = [tokens_of(layer) for layer in zip_longest(*accepted, fillvalue="")]
         vocabulary = Vocabulary()
         vocabulary.learn(token for layer in layers for token in layer)
         streams = [Stream(vocabulary.numbers(layer)) for layer in layers]
-        answers = TrueAnswers(is_chinese, [q.id for q in questions], accepted, vocabulary, streams)
+        ids = [question.id for question in questions]
+        answers = TrueAnswers(is_chinese, ids, accepted, vocabulary, streams)
         return Truth(
             answers,
             squad.write_input(questions),
@@ -124,7 +132,9 @@ class QuestionAnswering(Task[list[str], TrueAnswers, dict[str, str]]):
     def tally(self, answers: TrueAnswers, run: dict[str, str], notices: list[str]) -> Numbers:
         is_answered: Bools = np.array([id in run for id in answers.ids])
         given = normalise([run.get(id, "") for id in answers.ids], answers.is_chinese)
-        is_exact = is_answered & [answer in own for answer, own in zip(given, answers.accepted, strict=True)]
+        is_exact = is_answered & [
+            answer in accepted for answer, accepted in zip(given, answers.accepted, strict=True)
+        ]
         stream = Stream(answers.vocabulary.numbers(tokens_of(given)))
         [shared] = ngrams.matches(stream, answers.layers, orders=1)
         lengths = np.array([layer.lengths for layer in answers.layers])
@@ -157,9 +167,8 @@ class QuestionAnswering(Task[list[str], TrueAnswers, dict[str, str]]):
 
         def review(run: dict[str, str]) -> Review:
             _, f1, exact = self.tally(answers, run, []).T
-            return review_answers(
-                questions, answers.accepted, [run.get(id, "") for id in answers.ids], f1, exact
-            )
+            given = [run.get(id, "") for id in answers.ids]
+            return review_answers(questions, answers.accepted, given, f1, exact)
 
         return review
 
@@ -168,16 +177,17 @@ class QuestionAnswering(Task[list[str], TrueAnswers, dict[str, str]]):
 
     def statistics(self, corpus: Text, training: Text | None) -> Statistics:
         questions = corpus.parse_once(squad.read)
+        contexts = {question.context for question in questions}
         statistics: Statistics = {
             "articles": len({question.article for question in questions}),
-            "paragraphs": len(contexts := {question.context for question in questions}),
+            "paragraphs": len(contexts),
             "questions": len(questions),
             "unanswerable_questions": sum(not question.answers for question in questions),
+            **counting.of_lines(list(contexts), None),
         }
-        statistics |= {
-            key: n for key, n in counting.of_lines(list(contexts), None).items() if key != "segments"
-        }
+        del statistics["segments"]  # They are the paragraphs.
         if training:
             seen = {(question.context, question.text) for question in training.parse_once(squad.read)}
-            statistics["questions_in_training"] = sum((q.context, q.text) in seen for q in questions)
+            repeated = sum((question.context, question.text) in seen for question in questions)
+            statistics["questions_in_training"] = repeated
         return statistics

@@ -39,9 +39,11 @@ class Reference:
         """F, recall and precision, by kind and segment."""
         in_words, in_pairs = ngrams.matches(run.stream, [self.stream], orders=2)[:, 0]
         words = self.subsequences.find(run.stream)
-        whole, by_sentence = self.subsequences.whole(words, run), self.subsequences.by_sentence(words, run)
+        whole = self.subsequences.whole(words, run)
+        by_sentence = self.subsequences.by_sentence(words, run)
         hits = np.array([in_pairs, in_words, whole, by_sentence])
-        recall, precision = ratio(hits, _totals(self.stream)), ratio(hits, _totals(run.stream))
+        recall = ratio(hits, _totals(self.stream))
+        precision = ratio(hits, _totals(run.stream))
         # Written as rouge-score does, since rounding decides between references that tie.
         return np.array([ratio(2 * precision * recall, precision + recall), recall, precision])
 
@@ -69,7 +71,8 @@ class Summarization(LineTask[References]):
         texts, test_input, warnings = line_task.read_references(test_set)
         tokenizer = Tokenizer(self.stem)
         references = [Reference(tokenizer.read(lines, is_reference=True)) for lines in texts]
-        weights, settings = np.ones(len(texts[0])), {"references": len(texts)}
+        weights = np.ones(len(texts[0]))
+        settings = {"references": len(texts)}
         return Truth(
             References(tokenizer, references), test_input, weights, warnings=warnings, settings=settings
         )
@@ -81,7 +84,8 @@ class Summarization(LineTask[References]):
         return np.vstack((np.ones(len(run)), best.reshape(-1, len(run)))).T
 
     def compute(self, answers: References, sums: Floats) -> Mapping[str, Floats]:
-        return dict(zip((kind + part for part in PARTS for kind in KINDS), sums[1:] / sums[0], strict=True))
+        keys = [kind + part for part in PARTS for kind in KINDS]
+        return dict(zip(keys, sums[1:] / sums[0], strict=True))
 
     def describe(self, answers: References) -> Sequence[Metric]:
         return [
@@ -98,4 +102,6 @@ class Summarization(LineTask[References]):
 
 
 def _totals(stream: Stream) -> Ints:
-    return stream.totals(2)[[1, 0, 0, 0]]
+    """What each kind of ROUGE divides by: pairs of words for ROUGE-2, and words for the others."""
+    words, pairs = stream.totals(2)
+    return np.array([pairs, words, words, words])

@@ -31,7 +31,8 @@ class TrueWords:
 
     @classmethod
     def of(cls, truth: Document, vocabulary: set[str] | None) -> "TrueWords":
-        starts, bounds = truth.offsets[:-1], truth.sentence_offsets
+        starts = truth.offsets[:-1]
+        bounds = truth.sentence_offsets
         end_of_word_at = np.zeros(len(truth.chars), dtype=np.intp)
         end_of_word_at[starts] = truth.offsets[1:]
         oov_at = np.zeros(len(truth.chars), dtype=bool)
@@ -67,8 +68,8 @@ class Segmentation(Task[Document, TrueWords, Words]):
     topline_method = gettext_noop("Left-to-right maximum matching with the words of the truth itself.")
 
     def prepare(self, test_set: TestSet) -> Truth[TrueWords]:
-        document, training = test_set.truth.parse_once(read_corpus), test_set.training
-        answers = TrueWords.of(document, training.parse_once(read_corpus).vocabulary if training else None)
+        document = test_set.truth.parse_once(read_corpus)
+        answers = TrueWords.of(document, _vocabulary(test_set))
         warnings = []
         if is_unsegmented(document):
             warnings.append("No line of the truth has more than one word. Is it the unsegmented text?")
@@ -143,8 +144,7 @@ class Segmentation(Task[Document, TrueWords, Words]):
     def reviewer(self, test_set: TestSet, answers: TrueWords) -> Callable[[Words], Review]:
         from scoring.tasks.reviews.words import WordReviewer
 
-        vocabulary = test_set.training.parse_once(read_corpus).vocabulary if test_set.training else None
-        return WordReviewer(test_set.truth.parse_once(read_corpus), vocabulary)
+        return WordReviewer(test_set.truth.parse_once(read_corpus), _vocabulary(test_set))
 
     def baseline(self, training: Text, test_input: Document) -> str:
         is_boundary = matched_boundaries(training.parse_once(read_corpus).vocabulary, test_input)
@@ -156,9 +156,13 @@ class Segmentation(Task[Document, TrueWords, Words]):
     def statistics(self, corpus: Text, training: Text | None) -> Statistics:
         document = corpus.parse_once(read_corpus)
         statistics = counting.of_words(document, training.parse_once(read_corpus) if training else None)
-        return statistics | (
-            counting.by_kind("entities", (s.label for s in document.spans)) if document.spans else {}
-        )
+        if document.spans:
+            statistics |= counting.by_kind("entities", (span.label for span in document.spans))
+        return statistics
+
+
+def _vocabulary(test_set: TestSet) -> set[str] | None:
+    return test_set.training.parse_once(read_corpus).vocabulary if test_set.training else None
 
 
 def matched_boundaries(vocabulary: set[str], test_input: Document) -> Bools:

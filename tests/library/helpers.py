@@ -36,6 +36,8 @@ def bakeoff(*arguments, stdin=None):
 
 def columns(*sentences):
     """Tag columns from sentences written as "token/TAG token/TAG"."""
-    return "".join(
-        "".join("\t".join(pair.rsplit("/", 1)) + "\n" for pair in s.split()) + "\n" for s in sentences
-    )
+    lines = []
+    for sentence in sentences:
+        lines += ["\t".join(pair.rsplit("/", 1)) for pair in sentence.split()]
+        lines.append("")
+    return "".join(f"{line}\n" for line in lines)

@@ -13,7 +13,8 @@ TEXT = "青河两岸三月开花"
 def analysis(draw):
     cuts = sorted(draw(st.sets(st.integers(1, len(TEXT) - 1))))
     return [
-        (TEXT[a:b], draw(st.sampled_from(["O", "PER", "LOC"]))) for a, b in pairwise([0, *cuts, len(TEXT)])
+        (TEXT[start:end], draw(st.sampled_from(["O", "PER", "LOC"])))
+        for start, end in pairwise([0, *cuts, len(TEXT)])
     ]
 
 
@@ -29,19 +30,17 @@ def as_columns(words):
 @given(analysis(), analysis(), st.sampled_from([as_xml, as_columns]), st.sampled_from([as_xml, as_columns]))
 def test_equals_a_plain_version(truth, run, write_truth, write_run):
     def spans(words):
-        return dict(
-            zip(
-                pairwise(accumulate((len(w) for w, _ in words), initial=0)),
-                (k for _, k in words),
-                strict=True,
-            )
-        )
+        bounds = accumulate((len(word) for word, _ in words), initial=0)
+        return dict(zip(pairwise(bounds), [kind for _, kind in words], strict=True))
 
-    def f_score(true, found):
-        return 2 * len(true & found) / max(1, len(true) + len(found))
+    def names(words):
+        return {(span, kind) for span, kind in spans(words).items() if kind != "O"}
+
+    def f_score(true, predicted):
+        return 2 * len(true & predicted) / max(1, len(true) + len(predicted))
 
     ws = f_score(spans(truth).keys(), spans(run).keys())
-    ner = f_score(*({item for item in spans(words).items() if item[1] != "O"} for words in (truth, run)))
+    ner = f_score(names(truth), names(run))
     metrics = score("joint", write_truth(truth), write_run(run)).metrics
     assert metrics == pytest.approx({"f1": (ws + ner) / 2, "ws_f1": ws, "ner_f1": ner})
 

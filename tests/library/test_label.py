@@ -19,11 +19,12 @@ def test_equals_a_plain_version(pairs, rng):
     truth, run = ([f"{number},{pair[side]}\n" for number, pair in enumerate(pairs)] for side in (0, 1))
     rng.shuffle(run)
     flat = [label for pair in pairs for label in pair]
-    by_class = {f"f1_{c}": 2 * pairs.count((c, c)) / flat.count(c) for c in {true for true, _ in pairs}}
+    classes = {true for true, _ in pairs}
+    by_class = {f"f1_{name}": 2 * pairs.count((name, name)) / flat.count(name) for name in classes}
 
     metrics = score("label", "id,label\n" + "".join(truth), "".join(run)).metrics
 
-    accuracy = mean(true == found for true, found in pairs)
+    accuracy = mean(true == predicted for true, predicted in pairs)
     assert metrics == pytest.approx({"macro_f1": mean(by_class.values()), "accuracy": accuracy, **by_class})
 
 

@@ -14,31 +14,32 @@ RUN = columns("Velmar/B-ORG Bank/O opened/O in/O Tolsk/B-LOC", "Ann/B-PER left/O
 
 @st.composite
 def two_taggings(draw, positions):
-    tag = st.sampled_from(["O", "O", *(f"{p}-{t}" for p in positions for t in ("PER", "ORG-NAME"))])
+    entity_tags = [f"{position}-{name}" for position in positions for name in ("PER", "ORG-NAME")]
+    tag = st.sampled_from(["O", "O", *entity_tags])
     pairs = draw(st.lists(st.lists(st.tuples(tag, tag), min_size=1, max_size=8), min_size=1, max_size=4))
     return [[[pair[side] for pair in sentence] for sentence in pairs] for side in (0, 1)]
 
 
 def as_columns(sentences):
-    return columns(*(" ".join(f"w{i}/{tag}" for i, tag in enumerate(tags)) for tags in sentences))
+    return columns(*(" ".join(f"w{place}/{tag}" for place, tag in enumerate(tags)) for tags in sentences))
 
 
-def f_score(true, found):
-    return 2 * len(true & found) / (len(true) + len(found)) if true or found else 0
+def f_score(true, predicted):
+    return 2 * len(true & predicted) / (len(true) + len(predicted)) if true or predicted else 0
 
 
 @given(st.sampled_from(["BI", "I", "BIES"]).flatmap(two_taggings))
 def test_equals_seqeval(taggings):
-    true, found = (set(get_entities(tags)) for tags in taggings)
+    true, predicted = (set(get_entities(tags)) for tags in taggings)
 
     metrics = score("ner", *map(as_columns, taggings)).metrics
 
-    assert metrics["f1"] == pytest.approx(f_score(true, found))
-    assert metrics["precision"] == pytest.approx(len(true & found) / max(1, len(found)))
-    assert metrics["recall"] == pytest.approx(len(true & found) / max(1, len(true)))
+    assert metrics["f1"] == pytest.approx(f_score(true, predicted))
+    assert metrics["precision"] == pytest.approx(len(true & predicted) / max(1, len(predicted)))
+    assert metrics["recall"] == pytest.approx(len(true & predicted) / max(1, len(true)))
     assert metrics["accuracy"] == pytest.approx(accuracy_score(*taggings))
     for name in {entity[0] for entity in true}:
-        of_type = [{entity for entity in side if entity[0] == name} for side in (true, found)]
+        of_type = [{entity for entity in side if entity[0] == name} for side in (true, predicted)]
         assert metrics[f"f1_{name}"] == pytest.approx(f_score(*of_type))
 
 
@@ -46,10 +47,12 @@ def test_equals_seqeval(taggings):
 @given(st.data())
 def test_strict_equals_seqeval(positions, scheme, opener, data):
     taggings = [[[opener], *tags] for tags in data.draw(two_taggings(positions))]
-    true, found = ({e.to_tuple() for s in Entities(tags, scheme).entities for e in s} for tags in taggings)
-    assert score("ner", *map(as_columns, taggings), strict=True).metrics["f1"] == pytest.approx(
-        f_score(true, found)
-    )
+
+    def strict_entities(tags):
+        return {entity.to_tuple() for sentence in Entities(tags, scheme).entities for entity in sentence}
+
+    metrics = score("ner", *map(as_columns, taggings), strict=True).metrics
+    assert metrics["f1"] == pytest.approx(f_score(*map(strict_entities, taggings)))
 
 
 @pytest.mark.parametrize(
@@ -66,7 +69,8 @@ def test_strict_equals_seqeval(positions, scheme, opener, data):
     ],
 )
 def test_any_scheme_can_meet_any_other(tags):
-    bio, other = as_columns([["B-ORG", "I-ORG", "I-ORG", "O", "B-LOC"]]), as_columns([tags.split()])
+    bio = as_columns([["B-ORG", "I-ORG", "I-ORG", "O", "B-LOC"]])
+    other = as_columns([tags.split()])
     assert score("ner", bio, other).metrics["f1"] == score("ner", other, bio).metrics["f1"] == 1
 
 

@@ -5,17 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.library.helpers import columns, file, refusal, score, scorer
+from tests.library.samples import CONLLU
 
 SLASHED = "and/or/CONJ //PUNCT go/VERB\nit/PRON\n"
-CONLLU = (
-    "# text = and/or / go\n# tags = CONJ PUNCT VERB\n"
-    "1-2\tand/or/\t_\t_\t_\t_\t_\t_\t_\t_\n"
-    "1\tand/or\t_\tCONJ\tCC\t_\t0\troot\t_\t_\n"
-    "2\t/\t_\tPUNCT\t_\t_\t1\tdep\t_\t_\n"
-    "2.1\tx\t_\tX\t_\t_\t_\t_\t_\t_\n"
-    "3\tgo\t_\tVERB\t_\t_\t1\tdep\t_\t_\n\n"
-    "1\tit\t_\tPRON\t_\t_\t0\troot\t_\t_\n"
-)
 FORMS = [SLASHED, CONLLU, CONLLU.replace("\n", "\r\n"), columns(*SLASHED.splitlines())]
 word, tag = st.sampled_from("abcde"), st.sampled_from(["N", "V", "B-X"])
 
@@ -25,10 +17,11 @@ word, tag = st.sampled_from("abcde"), st.sampled_from(["N", "V", "B-X"])
     st.lists(st.tuples(word, tag), min_size=1, max_size=6),
 )
 def test_equals_a_plain_version(tokens, training):
+    def tags_in_training(word):
+        return len({tag for known, tag in training if known == word})
+
     def share(keep):
-        rights = [
-            true == found for word, true, found in tokens if keep(len({t for w, t in training if w == word}))
-        ]
+        rights = [true == predicted for word, true, predicted in tokens if keep(tags_in_training(word))]
         return mean(rights) if rights else None
 
     truth, run = (columns(" ".join(f"{token[0]}/{token[side]}" for token in tokens)) for side in (1, 2))
@@ -78,10 +71,9 @@ def test_a_bad_run_is_refused_with_line_and_cause(run, line, cause):
 
 @pytest.mark.parametrize("extra", ["checked", "0.9{}"])
 def test_a_column_after_the_tags_is_refused_and_one_before_them_is_not(extra):
-    rows = [(f"w{n}", "NV"[n % 2], extra.format(n)) for n in range(12)]
+    rows = [(f"w{number}", "NV"[number % 2], extra.format(number)) for number in range(12)]
     truth = "".join(f"{word}\t{tag}\n" for word, tag, _ in rows)
-    assert "must come last" in refusal("pos", truth, "".join("\t".join(row) + "\n" for row in rows)).cause
-    assert (
-        score("pos", truth, "".join(f"{w}\t{note}\t{tag}\n" for w, tag, note in rows)).metrics["accuracy"]
-        == 1
-    )
+    note_last = "".join(f"{word}\t{tag}\t{note}\n" for word, tag, note in rows)
+    tag_last = "".join(f"{word}\t{note}\t{tag}\n" for word, tag, note in rows)
+    assert "must come last" in refusal("pos", truth, note_last).cause
+    assert score("pos", truth, tag_last).metrics["accuracy"] == 1

@@ -15,11 +15,11 @@ from tests.library.helpers import refusal, score, scorer
 def squad(*answer_lists):
     qas = [
         {
-            "id": f"q{n}",
-            "question": f"{9 - n}?",
+            "id": f"q{number}",
+            "question": f"{9 - number}?",
             "answers": [{"text": text, "answer_start": 0} for text in answers],
         }
-        for n, answers in enumerate(answer_lists)
+        for number, answers in enumerate(answer_lists)
     ]
     return json.dumps(
         {"data": [{"title": "t", "paragraphs": [{"context": "context", "qas": qas}]}]}, indent=1
@@ -27,9 +27,9 @@ def squad(*answer_lists):
 
 
 def slow_tokens(answer, language):
-    kept = [c for c in answer.lower() if c not in string.punctuation]
+    kept = [char for char in answer.lower() if char not in string.punctuation]
     if language == "zh":
-        kept = [c for c in kept if unicodedata.category(c)[0] != "P"]
+        kept = [char for char in kept if unicodedata.category(char)[0] != "P"]
         return re.findall(r"[\u4e00-\u9fa5]|[^\s\u4e00-\u9fa5]+", "".join(kept))
     return re.sub(r"\b(a|an|the)\b", " ", "".join(kept)).split()
 
@@ -50,11 +50,12 @@ def test_equals_a_plain_version(language, questions):
     questions = [*questions, (["end"], "end")]
     f1, exact = [], []
     for answers, given_answer in questions:
-        true = [tokens for text in answers if (tokens := slow_tokens(text, language))] or [[]]
+        tokenized = [slow_tokens(text, language) for text in answers]
+        true = list(filter(None, tokenized)) or [[]]
         tokens = slow_tokens(given_answer or "", language)
-        f1.append(0 if given_answer is None else max(slow_f1(tokens, own) for own in true))
+        f1.append(0 if given_answer is None else max(slow_f1(tokens, accepted) for accepted in true))
         exact.append(given_answer is not None and tokens in true)
-    run = {f"q{n}": text for n, (_, text) in enumerate(questions) if text is not None}
+    run = {f"q{number}": text for number, (_, text) in enumerate(questions) if text is not None}
 
     metrics = score(
         "qa", squad(*(answers for answers, _ in questions)), json.dumps(run), language=language

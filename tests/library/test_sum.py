@@ -1,3 +1,4 @@
+from itertools import product
 from statistics import mean
 
 import pytest
@@ -10,29 +11,13 @@ from scoring.tasks.parts.rouge_tokens import Tokenizer
 from tests.library.helpers import score
 
 KINDS = ["rouge1", "rouge2", "rougeL", "rougeLsum"]
-WORDS = [
-    "a",
-    "b",
-    "c",
-    "A,",
-    "d_e",
-    "7",
-    "<n>",
-    "run",
-    "running",
-    "flies",
-    "fly",
-    "dying",
-    "die",
-    "happily",
-    "--",
-]
-SUFFIXES = "s ies sses ed ied eed ing y ly e at iz bl ational tional enci anci izer bli alli entli eli ousli "
-SUFFIXES += (
-    "ization ation ator alism iveness fulness ousness aliti iviti biliti bility fulli logi logy icate ative "
-)
-SUFFIXES += "alize iciti ical ful ness al ance ence er ic able ible ant ement ment ent "
-SUFFIXES += "ion ou ism ate iti ous ive ize ll"
+WORDS = ["a", "b", "c", "A,", "d_e", "7", "<n>", "--"]
+WORDS += ["run", "running", "flies", "fly", "dying", "die", "happily"]
+SUFFIXES = """
+    s ies sses ed ied eed ing y ly e at iz bl ational tional enci anci izer bli alli entli eli ousli
+    ization ation ator alism iveness fulness ousness aliti iviti biliti bility fulli logi logy icate ative
+    alize iciti ical ful ness al ance ence er ic able ible ant ement ment ent ion ou ism ate iti ous ive ize ll
+"""
 
 
 def summary(words, longest):
@@ -50,15 +35,14 @@ def assert_equals_rouge_score(rows, stem):
 
     for kind in KINDS:
         for suffix, field in (("", "fmeasure"), ("_recall", "recall"), ("_precision", "precision")):
-            assert metrics[kind + suffix] == pytest.approx(mean(getattr(s[kind], field) for s in theirs)), (
-                kind
-            )
+            expected = mean(getattr(scores[kind], field) for scores in theirs)
+            assert metrics[kind + suffix] == pytest.approx(expected), kind
 
 
 @settings(max_examples=300)
 @given(
     st.integers(2, 4).flatmap(
-        lambda n: st.lists(st.tuples(*[summary(WORDS, 20)] * n), min_size=1, max_size=3)
+        lambda texts: st.lists(st.tuples(*[summary(WORDS, 20)] * texts), min_size=1, max_size=3)
     ),
     st.booleans(),
 )
@@ -71,15 +55,13 @@ def test_equals_rouge_score(rows, stem):
     st.randoms(use_true_random=True),
 )
 def test_equals_rouge_score_on_sentences_longer_than_a_machine_word(lengths, rng):
-    a, b, c, d = (" ".join(rng.choices("abcdefghijklmnop", k=length)) for length in lengths)
-    assert_equals_rouge_score([(f"{a}<n>{b}", f"{c}<n>{d}")], stem=False)
+    sentences = [" ".join(rng.choices("abcdefghijklmnop", k=length)) for length in lengths]
+    assert_equals_rouge_score([("<n>".join(sentences[:2]), "<n>".join(sentences[2:]))], stem=False)
 
 
 def test_no_word_that_is_left_unstemmed_could_have_matched():
-    stem, suffixes = PorterStemmer().stem, SUFFIXES.split()
-    words = {
-        root + a + b for root in ("d", "sk", "hop", "sensi") for a in suffixes for b in ["", "s", "ing", "ly"]
-    }
+    stem = PorterStemmer().stem
+    words = set(map("".join, product(["d", "sk", "hop", "sensi"], SUFFIXES.split(), ["", "s", "ing", "ly"])))
     # A stem can serve as the reference if the scorer leaves it as it is.
     stable = (
         word for word in words | {"lying", "tying"} if len(stem(word)) <= 3 or stem(stem(word)) == stem(word)

@@ -13,7 +13,7 @@ TRUTH = "我们 喜欢 春天 。\n河水 很 清 。\n"
 def long_text(words=3000):
     rng = random.Random(1)
     tokens = ["".join(chr(rng.randrange(0x4E00, 0x5200)) for _ in range(2)) for _ in range(words)]
-    return "".join(" ".join(tokens[i : i + 10]) + "\n" for i in range(0, words, 10))
+    return "".join(" ".join(tokens[first : first + 10]) + "\n" for first in range(0, words, 10))
 
 
 def spans(words):
@@ -32,16 +32,16 @@ def two_segmentations(draw):
 @given(two_segmentations(), st.sets(st.text("好人𠀀a", min_size=1, max_size=2), min_size=1))
 def test_equals_counting_by_offsets(texts, vocabulary):
     truth, run = texts
-    true, found = spans(truth.split()), spans(run.split())
-    right = true.keys() & found.keys()
+    true, predicted = spans(truth.split()), spans(run.split())
+    right = true.keys() & predicted.keys()
     oov = {span for span, word in true.items() if word not in vocabulary}
     known = true.keys() - oov
 
     metrics = score("ws", truth, run + " ", training="\n".join(vocabulary)).metrics
 
     assert metrics["recall"] == pytest.approx(len(right) / len(true))
-    assert metrics["precision"] == pytest.approx(len(right) / len(found))
-    assert metrics["f1"] == pytest.approx(2 * len(right) / (len(true) + len(found)))
+    assert metrics["precision"] == pytest.approx(len(right) / len(predicted))
+    assert metrics["f1"] == pytest.approx(2 * len(right) / (len(true) + len(predicted)))
     assert metrics["oov_rate"] == pytest.approx(len(oov) / len(true))
     assert metrics["oov_recall"] == (pytest.approx(len(right & oov) / len(oov)) if oov else None)
     assert metrics["iv_recall"] == (pytest.approx(len(right & known) / len(known)) if known else None)

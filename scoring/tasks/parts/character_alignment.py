@@ -3,7 +3,6 @@
 import unicodedata
 from collections import Counter
 from dataclasses import dataclass
-from functools import reduce
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -61,18 +60,21 @@ def align(run: Document, test_input: Document, notices: list[str]) -> Placement:
 
     from rapidfuzz.distance import Levenshtein
 
-    given, expected = to_text(run.chars[heading:]), to_text(test_input.chars)
+    given = to_text(run.chars[heading:])
+    expected = to_text(test_input.chars)
     allowed = len(expected) // CHARACTERS_PER_DIFFERENCE
     distance = Levenshtein.distance(given, expected, score_cutoff=allowed, score_hint=0)
     if distance > allowed:
         raise _misfit(run, test_input, heading, allowed)
     edits = Levenshtein.opcodes(given, expected, score_hint=distance)
     notices.append(_differences_notice(run, heading, edits, given, expected, distance))
-    positions, stretches = np.empty(len(given), np.intp), np.full(len(given), -1)
+    positions = np.empty(len(given), np.intp)
+    stretches = np.full(len(given), -1)
     for number, edit in enumerate(edits):
         stretch = slice(edit.src_start, edit.src_end)
         if edit.tag == "equal":
-            positions[stretch], stretches[stretch] = np.arange(edit.dest_start, edit.dest_end), number
+            positions[stretch] = np.arange(edit.dest_start, edit.dest_end)
+            stretches[stretch] = number
         else:
             positions[stretch] = min(edit.dest_start, len(expected) - 1)
     return Placement(heading, positions, stretches)
@@ -93,7 +95,8 @@ def _differences_notice(
     changes = [edit for edit in edits if edit.tag != "equal"]
     places = []
     for edit in changes[:10]:
-        has, wants = given[edit.src_start : edit.src_end], expected[edit.dest_start : edit.dest_end]
+        has = given[edit.src_start : edit.src_end]
+        wants = expected[edit.dest_start : edit.dest_end]
         if has and wants:
             place = _("line {line} has {given} for {expected}")
         else:
@@ -102,9 +105,9 @@ def _differences_notice(
         places.append(place.format(line=line, given=quote(has), expected=quote(wants)))
     if more := len(changes) - len(places):
         places.append(_("and {count} more").format(count=more))
-    every_place = reduce(
-        lambda earlier, item: _("{earlier}; {item}").format(earlier=earlier, item=item), places
-    )
+    every_place = places[0]
+    for place in places[1:]:
+        every_place = _("{earlier}; {item}").format(earlier=every_place, item=place)
     return ngettext(
         "The run differs from the test input in {count:,} character, "
         "and the words that hold them count as wrong: {places}.",
@@ -123,8 +126,10 @@ def _common_prefix(first: Codes, second: Codes) -> int:
 def _misfit(run: Document, test_input: Document, heading: int, allowed: int) -> Refusal:
     chars = run.chars[heading:]
     at = _common_prefix(chars, test_input.chars)
-    given, expected = to_text(chars[at : at + WINDOW]), to_text(test_input.chars[at : at + WINDOW])
-    line, last_line = run.line_of_char(heading + at), int(test_input.lines[-1])
+    given = to_text(chars[at : at + WINDOW])
+    expected = to_text(test_input.chars[at : at + WINDOW])
+    line = run.line_of_char(heading + at)
+    last_line = int(test_input.lines[-1])
     input_line = test_input.line_of_char(at)
     if not given:
         reached = test_input.line_of_char(at - 1)

@@ -20,11 +20,12 @@ class Translation(dict[int, str]):
 
 
 def language_of(declared: str, text: str) -> str:
-    """The declared code's first subtag. Without one, text that is mostly Chinese or Japanese says so itself."""
+    """The declared code's first subtag. Without a code, zh or ja for text in their scripts, or else ""."""
     if declared:
         return re.split("[-_]", declared.lower())[0]
     sample = text[:SAMPLE]
-    han, kana = len(HAN.findall(sample)), len(KANA.findall(sample))
+    han = len(HAN.findall(sample))
+    kana = len(KANA.findall(sample))
     if 3 * (han + kana) <= sum(map(str.isalpha, sample)):
         return ""
     return "ja" if 5 * kana > han else "zh"

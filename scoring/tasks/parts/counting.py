@@ -27,7 +27,8 @@ def of_words(document: Document, training: Document | None) -> Statistics:
         # Against training data of single characters, nearly every word would count as unknown.
         if len(training) < len(training.chars) or len(document) == len(document.chars):
             known = training.vocabulary
-            statistics["oov_rate"] = sum(n for word, n in words.items() if word not in known) / len(document)
+            unknown = sum(times for word, times in words.items() if word not in known)
+            statistics["oov_rate"] = unknown / len(document)
         # A list of words has no sentences.
         if len(training) > len(training.sentences) - 1:
             seen = set(training.sentence_texts())

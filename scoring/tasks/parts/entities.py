@@ -47,9 +47,8 @@ def find(document: Document, sentences: Ints, rename: Callable[[str], str], stri
     """A document with spans must have one character a token. Renaming a type to O drops it."""
     if document.tags is not None:
         return _from_tags(document, document.tags, sentences, rename, strict)
-    renamed = dict.fromkeys(
-        relabelled(document.spans or [], rename)
-    )  # Unlike a set, it keeps them nearly sorted.
+    # Unlike a set, a dict drops repeats and leaves the spans nearly sorted.
+    renamed = dict.fromkeys(relabelled(document.spans or [], rename))
     return _from_spans(sorted(span for span in renamed if span.label != NO_TYPE), len(document))
 
 
@@ -127,7 +126,8 @@ def _from_tags(
     position_of_tag, type_of_tag = _parse_tags(document, tags, rename)
     type_numbers, type_names = intern(type_of_tag)
     _refuse_too_many_types(len(type_names))
-    positions, types = position_of_tag[tags.ids], compact(type_numbers)[tags.ids]
+    positions = position_of_tag[tags.ids]
+    types = compact(type_numbers)[tags.ids]
 
     inside = positions != OUTSIDE
     opening = (positions == BEGIN) | (positions == SINGLE)
@@ -152,9 +152,11 @@ def _from_spans(spans: list[Span], tokens: int) -> Entities:
     numbers, type_names = intern([NO_TYPE] + [span.label for span in spans])
     _refuse_too_many_types(len(type_names))
     number_of = {name: number for number, name in enumerate(type_names)}
-    positions, types = np.zeros(tokens, dtype=np.int8), np.zeros(tokens, dtype=np.int16)
+    positions = np.zeros(tokens, dtype=np.int8)
+    types = np.zeros(tokens, dtype=np.int16)
     for start, end, label in outermost(spans):
-        positions[start:end], types[start:end] = INSIDE, number_of[label]
+        types[start:end] = number_of[label]
+        positions[start:end] = INSIDE
         positions[start] = BEGIN
     starts, ends = starts_and_ends(spans)
     return Entities(starts, ends, numbers[1:], type_names, positions, types, np.empty(0, np.intp), False)

@@ -11,19 +11,11 @@ def join(rows: Table, expected: list[str]) -> list[str]:
     """For each row, the id of the test input that it stands for."""
     if rows.ids == expected:
         return expected
-    known, ids = set(expected), rows.ids
+    known = set(expected)
+    ids = rows.ids
     if not known.issuperset(ids):
         ids = list(map(spelling.respeller(expected), ids))
-    if stray := next((pair for pair in zip(rows.lines, ids, strict=True) if pair[1] not in known), None):
-        cause = (
-            _("Is this row a title or a total?")
-            if known.intersection(ids)
-            else _("The file is probably for another corpus or round.")
-        )
-        raise Refusal(
-            paragraph(_("The id {id} is not in the test input.").format(id=quote(stray[1])), cause),
-            line=stray[0],
-        )
+        _refuse_unknown(ids, rows.lines, known)
     refuse_repeats(ids, rows.lines)
     if len(ids) < len(expected):
         given = set(ids)
@@ -41,9 +33,22 @@ def join(rows: Table, expected: list[str]) -> list[str]:
     return ids
 
 
+def _refuse_unknown(ids: list[str], lines: list[int], known: set[str]) -> None:
+    for id, line in zip(ids, lines, strict=True):
+        if id not in known:
+            problem = _("The id {id} is not in the test input.").format(id=quote(id))
+            if known.intersection(ids):
+                cause = _("Is this row a title or a total?")
+            else:
+                cause = _("The file is probably for another corpus or round.")
+            raise Refusal(paragraph(problem, cause), line=line)
+
+
 def refuse_repeats(ids: list[str], lines: list[int]) -> None:
+    if len(set(ids)) == len(ids):
+        return
     first_line: dict[str, int] = {}
-    for id, line in zip(ids, lines, strict=True) if len(set(ids)) < len(ids) else ():
+    for id, line in zip(ids, lines, strict=True):
         if first_line.setdefault(id, line) != line:
             raise Refusal(
                 _("The id {id} is repeated from line {line}. Each id needs one row.").format(

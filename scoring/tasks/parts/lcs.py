@@ -13,7 +13,7 @@ from scoring.tasks.parts.rouge_tokens import Summaries
 WORD_BITS = 63
 
 
-class Found(NamedTuple):
+class SharedTokens(NamedTuple):
     """The tokens of a text that the reference has in the same segment."""
 
     positions: Ints
@@ -34,20 +34,20 @@ class Reference:
         self._by_number = np.argsort(self._tokens.numbers, kind="stable")
         self._first = bounds_of(np.bincount(self._tokens.numbers, minlength=self._bounds[-1]))
 
-    def find(self, stream: Stream) -> Found:
+    def find(self, stream: Stream) -> SharedTokens:
         keys = _keys(stream)
         numbers = np.searchsorted(self._keys, keys)
         positions = np.flatnonzero(self._keys[numbers] == keys)
-        return Found(positions, numbers[positions])
+        return SharedTokens(positions, numbers[positions])
 
-    def whole(self, found: Found, run: Summaries) -> Ints:
+    def whole(self, shared: SharedTokens, run: Summaries) -> Ints:
         """The length of each segment's longest common subsequence."""
-        return np.array(list(map(LCSseq.similarity, self._strings, self._as_strings(found, run))))
+        return np.array(list(map(LCSseq.similarity, self._strings, self._as_strings(shared, run))))
 
-    def by_sentence(self, found: Found, run: Summaries) -> Ints:
+    def by_sentence(self, shared: SharedTokens, run: Summaries) -> Ints:
         """The reference's tokens that lie on a subsequence with some sentence of the run, clipped by segment."""
-        sentences = run.sentences[found.positions]
-        places = found.positions - np.searchsorted(run.sentences, sentences)
+        sentences = run.sentences[shared.positions]
+        places = shared.positions - np.searchsorted(run.sentences, sentences)
         lengths = np.bincount(run.sentences)
         is_short = lengths[sentences] <= WORD_BITS
         is_used = np.zeros(len(self._sentences), dtype=bool)
@@ -55,10 +55,12 @@ class Reference:
         for chosen, kind in ((is_short, np.uint64), (~is_short, object)):
             if chosen.any():
                 bits = np.ones(1, dtype=kind) << places[chosen].astype(kind)
-                is_used[self._on_subsequences(sentences[chosen], found.numbers[chosen], bits, lengths)] = True
+                is_used[self._on_subsequences(sentences[chosen], shared.numbers[chosen], bits, lengths)] = (
+                    True
+                )
         total = self._bounds[-1]
         hits = np.bincount(self._tokens.numbers[is_used], minlength=total)
-        clipped = np.minimum(hits, np.bincount(found.numbers, minlength=total))
+        clipped = np.minimum(hits, np.bincount(shared.numbers, minlength=total))
         return np.diff(bounds_of(clipped)[self._bounds])
 
     def _on_subsequences(self, sentences: Ints, numbers: Ints, bits: Numbers, lengths: Ints) -> Ints:
@@ -66,7 +68,8 @@ class Reference:
         order = np.argsort(sentences << 32 | numbers)
         sentences, numbers = sentences[order], numbers[order]
         firsts = np.flatnonzero(np.diff(sentences << 32 | numbers, prepend=-1))
-        sentences, numbers, masks = sentences[firsts], numbers[firsts], np.add.reduceat(bits[order], firsts)
+        sentences, numbers = sentences[firsts], numbers[firsts]
+        masks = np.add.reduceat(bits[order], firsts)
         # Each occurrence of that token in the reference is a row in the table of that pair of sentences.
         times = self._first[numbers + 1] - self._first[numbers]
         tokens = self._by_number[ranges(self._first[numbers], times)]
@@ -76,9 +79,9 @@ class Reference:
         first_rows = np.flatnonzero(np.diff(sentences << 32 | self._sentences[tokens], prepend=-1))
         return tokens[_trace_back(first_rows, masks[order], lengths[sentences[first_rows]])]
 
-    def _as_strings(self, found: Found, summaries: Summaries) -> list[str]:
-        segments = summaries.stream.segments()[found.positions]
-        text = to_text((found.numbers - self._bounds[segments]).astype(np.uint32))
+    def _as_strings(self, shared: SharedTokens, summaries: Summaries) -> list[str]:
+        segments = summaries.stream.segments()[shared.positions]
+        text = to_text((shared.numbers - self._bounds[segments]).astype(np.uint32))
         bounds = np.searchsorted(segments, np.arange(len(self._bounds)))
         return [text[start:end] for start, end in pairwise(bounds.tolist())]
 
@@ -99,16 +102,19 @@ def _trace_back(first_rows: Ints, masks: Numbers, widths: Ints) -> Ints:
     first_rows = first_rows[tallest_first]
     still_going = len(heights) - np.cumsum(np.bincount(heights))[:-1]
     full = (np.ones(1, dtype=masks.dtype) << widths[tallest_first].astype(masks.dtype)) - 1
-    state, levels = full, []
+    state = full
+    levels = []
     for level, tables in enumerate(still_going.tolist()):
         rows = first_rows[:tables] + level
-        matches, state = masks[rows], state[:tables]
+        matches = masks[rows]
+        state = state[:tables]
         both = state & matches
         total = state + both
         levels.append((rows, matches, (total ^ state ^ both) | matches << 1))
         state = (total | (state - both)) & full[:tables]
 
-    remaining, taken = full, []
+    remaining = full
+    taken = []
     steps = [2**power for power in range(int(widths.max() - 1).bit_length())]
     for rows, matches, takeable in reversed(levels):
         takes = np.flatnonzero(takeable & (remaining[: len(rows)] + 1))

@@ -14,9 +14,8 @@ LARGEST_SHIFT = 5
 
 
 def read_aligned(text: str, test_input: list[str], notices: list[str]) -> list[str]:
-    run = line_format.refuse_long_lines(
-        line_format.without_blank_end(line_format.split(text), len(test_input))
-    )
+    run = line_format.without_blank_end(line_format.split(text), len(test_input))
+    line_format.refuse_long_lines(run)
     filled = [line for line in run if line.strip()]
     if not filled:
         raise Refusal(_("The run is empty."))
@@ -36,7 +35,8 @@ def read_aligned(text: str, test_input: list[str], notices: list[str]) -> list[s
         raise Refusal(_("This is the test input itself. Send your system's output."), line=1)
     if len(filled) < len(run):
         ending = line_format.without_blank_end(run)
-        if len(ending) < len(run) and (line := _first_shifted_line(ending, test_input)):
+        line = _first_shifted_line(ending, test_input) if len(ending) < len(run) else None
+        if line:
             raise Refusal(
                 _(
                     "From about here on the lines seem to belong to later lines of the test input, "
@@ -69,7 +69,8 @@ def refuse_other_order(run: list[str], source: list[str]) -> None:
             if _correlation(given[block], expected[block + shift]) > 0.9:
                 upto = np.arange(max(0, -shift), block[-1])
                 gain = np.abs(given[upto] - expected[upto]) - np.abs(given[upto] - expected[upto + shift])
-                raise Refusal(_shifted(shift), line=int(upto[np.cumsum(gain[::-1])[::-1].argmax()]) + 1)
+                first_shifted = upto[_sums_to_end(gain).argmax()]
+                raise Refusal(_shifted(shift), line=int(first_shifted) + 1)
     if all(map(str.strip, run)) and _correlation(given, expected) < 0.2:
         raise Refusal(
             _(
@@ -131,12 +132,18 @@ def _first_shifted_line(run: list[str], test_input: list[str]) -> int | None:
         return None
     given, expected = _sizes(run), _sizes(test_input)
     from_start = np.abs(given[:shared] - expected[:shared])
-    gain = np.cumsum((from_start - np.abs(given[-shared:] - expected[-shared:]))[::-1])[::-1]
+    from_end = np.abs(given[-shared:] - expected[-shared:])
+    gain = _sums_to_end(from_start - from_end)
     best = int(gain.argmax())
     is_clear = shared - best >= ENOUGH_LINES / 2 and gain[best] > 0.5 * from_start[best:].sum()
     return best + 1 if is_clear else None
 
 
+def _sums_to_end(values: Floats) -> Floats:
+    return np.cumsum(values[::-1])[::-1]
+
+
 def _sizes(lines: list[str]) -> Floats:
+    """The logarithms of the lines' lengths less their mean, which makes two languages comparable."""
     sizes = np.log1p(np.fromiter(map(len, lines), np.float64, len(lines)))
     return np.asarray(sizes - sizes.mean())

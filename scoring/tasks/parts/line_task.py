@@ -55,14 +55,13 @@ def read_references(test_set: TestSet) -> tuple[list[list[str]], str, list[str]]
         with naming(texts[0].name):
             raise Refusal(_("The file has no text."))
     references = [_reference(truth, length) for truth in test_set.truths]
-    blank = [
-        number for number, own in enumerate(zip(*references, strict=True), 1) if not "".join(own).strip()
-    ]
-    warnings = (
-        [f"No reference has text for {count(len(blank), 'line')}; the first is line {blank[0]}."]
-        if blank
-        else []
-    )
+    segments = zip(*references, strict=True)
+    blank = [number for number, lines in enumerate(segments, 1) if not "".join(lines).strip()]
+    warnings = []
+    if blank:
+        warnings.append(
+            f"No reference has text for {count(len(blank), 'line')}; the first is line {blank[0]}."
+        )
     numbers = "".join(f"segment {number}\n" for number in range(1, length + 1))
     return references, test_set.input.content if test_set.input else numbers, warnings
 

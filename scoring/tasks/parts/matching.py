@@ -35,25 +35,29 @@ def longest_matches(lexicon: Collection[Sequence[str]], text: Document) -> Match
     trie = _trie(vocabulary.numbers(tokens)[numbers], lengths)
     stops = text.sentences[1:]
     symbols = np.insert(vocabulary.numbers(text.tokens()), stops, END)
-    found, position = [], 0
+    chunks = []
+    position = 0
     for first in range(0, len(symbols), CHUNK):
         places = np.arange(max(first, position), min(first + CHUNK, len(symbols)))
         starts, entries = _longest_at(places, symbols, trie)
         ends = starts + lengths[entries]
         taken = _left_to_right(starts, ends)
-        found.append((starts[taken], entries[taken]))
+        chunks.append((starts[taken], entries[taken]))
         position = ends[taken].max(initial=position)
-    starts, entries = map(np.concatenate, zip(*found, strict=True))
+    starts, entries = map(np.concatenate, zip(*chunks, strict=True))
     starts -= np.searchsorted(stops + np.arange(len(stops)), starts)  # The ENDs before each.
     return Matches(starts, starts + lengths[entries], entries)
 
 
 def _trie(symbols: Ints, lengths: Ints) -> list[Level]:
-    firsts, entries, nodes = bounds_of(lengths), np.arange(len(lengths)), np.zeros_like(lengths)
+    firsts = bounds_of(lengths)
+    entries = np.arange(len(lengths))
+    nodes = np.zeros_like(lengths)
     levels: list[Level] = []
     while len(entries):
         keys, nodes = np.unique(nodes << 32 | symbols[firsts[entries] + len(levels)], return_inverse=True)
-        levels.append(level := Level(keys, np.full(len(keys), -1)))
+        level = Level(keys, np.full(len(keys), -1))
+        levels.append(level)
         is_last = lengths[entries] == len(levels)
         level.entries[nodes[is_last]] = entries[is_last]
         entries, nodes = entries[~is_last], nodes[~is_last]
@@ -62,7 +66,9 @@ def _trie(symbols: Ints, lengths: Ints) -> list[Level]:
 
 def _longest_at(places: Ints, symbols: Ints, trie: list[Level]) -> tuple[Ints, Ints]:
     """The places at which some entry starts, and the longest one at each."""
-    longest, going, nodes = np.full(len(places), -1), np.arange(len(places)), np.zeros_like(places)
+    longest = np.full(len(places), -1)
+    going = np.arange(len(places))  # The places whose text is still on a path of the trie.
+    nodes = np.zeros_like(places)
     for depth, level in enumerate(trie):
         keys = nodes << 32 | symbols[places[going] + depth]
         order = np.argsort(keys)  # Keys in order are found several times as fast.
@@ -79,7 +85,9 @@ def _longest_at(places: Ints, symbols: Ints, trie: list[Level]) -> tuple[Ints, I
 
 def _left_to_right(starts: Ints, ends: Ints) -> list[int]:
     """The first match, then the first that starts at its end or later, and so on."""
-    following, taken, match = np.searchsorted(starts, ends).tolist(), [], 0
+    following = np.searchsorted(starts, ends).tolist()
+    taken = []
+    match = 0
     while match < len(following):
         taken.append(match)
         match = following[match]

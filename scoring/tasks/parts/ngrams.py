@@ -70,25 +70,29 @@ def matches(run: Stream, references: Sequence[Stream], orders: int, *, pooled: b
     texts = [run, *references]
     bounds = np.sum([text.bounds for text in texts], axis=0)
     openers = np.flatnonzero(np.diff(bounds[:-1] // BLOCK_SYMBOLS, prepend=-1)).tolist()
-    found = np.empty((orders, 1 if pooled else len(references), len(run.lengths)), dtype=np.intp)
+    matched = np.empty((orders, 1 if pooled else len(references), len(run.lengths)), dtype=np.intp)
     for first, last in pairwise([*openers, len(run.lengths)]):
         for order, (counts, firsts) in enumerate(_counts(texts, first, last, orders)):
             allowed = counts[1:].max(axis=0, keepdims=True) if pooled else counts[1:]
             clipped = np.minimum(allowed, counts[0])
-            found[order, :, first:last] = np.add.reduceat(clipped, firsts, axis=1, dtype=clipped.dtype)
-    return found
+            matched[order, :, first:last] = np.add.reduceat(clipped, firsts, axis=1, dtype=clipped.dtype)
+    return matched
 
 
 def _counts(texts: Sequence[Stream], first: int, last: int, orders: int) -> Iterator[tuple[Numbers, Ints]]:
     """For each order: how often each text has each n-gram of some segments, and each segment's first n-gram."""
     parts = [text.symbols[text.bounds[first] : text.bounds[last]] for text in texts]
     sizes = np.array([text.lengths[first:last] + 1 for text in texts])
-    symbols, size = _renumbered(parts, padding=orders), int(sizes.sum())
+    symbols = _renumbered(parts, padding=orders)
+    size = int(sizes.sum())
     owners = np.repeat(np.arange(len(texts)), sizes.sum(axis=1))
-    symbol_bits, owner_bits = int(symbols.max()).bit_length(), (len(texts) - 1).bit_length()
+    symbol_bits = int(symbols.max()).bit_length()
+    owner_bits = (len(texts) - 1).bit_length()
     segment_starts = bounds_of(sizes.sum(axis=0))[:-1]
 
-    keys, done = np.repeat(np.tile(np.arange(last - first), len(texts)), sizes.ravel()), 0
+    # A key starts as its position's segment, and takes in one more symbol for each order.
+    keys = np.repeat(np.tile(np.arange(last - first), len(texts)), sizes.ravel())
+    done = 0
     while done < orders:
         if done:  # The keys are full, so their ranks take their place.
             keys = np.unique(keys, return_inverse=True)[1]
@@ -113,8 +117,8 @@ def _renumbered(parts: Sequence[Numbers], padding: int) -> Ints:
     symbols = np.concatenate([*parts, np.full(padding, END)], dtype=np.intp)
     sides = np.split(symbols, [len(parts[0])])
     is_used = np.zeros((2, symbols.max() + 1), dtype=bool)
-    for own, side in zip(is_used, sides, strict=True):
-        own[side] = True
+    for is_used_by_side, side in zip(is_used, sides, strict=True):
+        is_used_by_side[side] = True
     is_used[:, END] = False
     shared = np.flatnonzero(is_used[0] & is_used[1])
     for unmatched, side in enumerate(sides):

@@ -83,13 +83,17 @@ class Tokenizer:
         stems = {word: self._stemmed(word) for word in words}
         self._stems.learn(stems.values())
         self._words |= {word: self._stems[stem] for word, stem in stems.items()}
+        if self._stem:
+            self._learn_beginnings(lines, stems)
+
+    def _learn_beginnings(self, lines: list[str], stems: dict[str, str]) -> None:
         # A word begins with its stem, except that the stemmer may have written a last e, i or l itself.
         beginnings = {
             word: stem[:-1] if len(stem) > 1 and stem[-1] in "eil" else stem for word, stem in stems.items()
         }
-        for segment, line in enumerate(lines if self._stem else []):
-            own = {beginnings[word] for word in line.split()}
-            self._beginnings[segment] = tuple(own.union(self._beginnings.get(segment, IRREGULAR)))
+        for segment, line in enumerate(lines):
+            in_line = {beginnings[word] for word in line.split()}
+            self._beginnings[segment] = tuple(in_line.union(self._beginnings.get(segment, IRREGULAR)))
 
     def _stemmed(self, word: str) -> str:
         return self._stem(word) if self._stem and len(word) > 3 and word.isascii() else word

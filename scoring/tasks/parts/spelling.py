@@ -34,17 +34,31 @@ def as_typed(name: str) -> str:
 
 def respeller(names: Sequence[str]) -> Callable[[str], str]:
     """A function from a name to the one of `names` that it stands for, or to itself."""
-    exact, folded = set(names), {as_typed(name): name for name in reversed(names)}
-    return lambda name: name if name in exact else folded.get(as_typed(name), name)
+    exact = set(names)
+    folded = {as_typed(name): name for name in reversed(names)}
+
+    def respell(name: str) -> str:
+        return name if name in exact else folded.get(as_typed(name), name)
+
+    return respell
 
 
 def notices(kind: str, used: Iterable[str], known: Sequence[str], *, respelled: bool = True) -> list[str]:
     """Which of a run's names were read as the truth's, and which the truth lacks. They quote only the run."""
-    others, respell = sorted(set(used) - set(known)), respeller(known if respelled else [])
+    others = sorted(set(used) - set(known))
+    respell = respeller(known if respelled else [])
     repaired = [name for name in others if respell(name) != name]
     unknown = [name for name in others if respell(name) == name]
-    return [
-        _(message).format(names=listed([*map(quote, names[:10]), *["…"] * (len(names) > 10)]))
-        for names, message in ((repaired, RESPELLED[kind]), (unknown, UNKNOWN[kind]))
-        if names
-    ]
+    messages = []
+    if repaired:
+        messages.append(_(RESPELLED[kind]).format(names=_first_ten(repaired)))
+    if unknown:
+        messages.append(_(UNKNOWN[kind]).format(names=_first_ten(unknown)))
+    return messages
+
+
+def _first_ten(names: list[str]) -> str:
+    shown = [quote(name) for name in names[:10]]
+    if len(names) > 10:
+        shown.append("…")
+    return listed(shown)

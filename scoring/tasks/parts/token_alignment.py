@@ -27,8 +27,11 @@ def read_aligned(
         title = " ".join(top[:heading]).strip()
         if not title:
             raise
+        untitled = "\n" * heading + "\n".join(
+            [*top[heading:], rest]
+        )  # Blank lines keep the line numbers true.
         try:
-            run = _checked(reader("\n".join([""] * heading + top[heading:] + [rest])), test_input, notices)
+            run = _checked(reader(untitled), test_input, notices)
         except Refusal:
             raise refusal from None
         notices.append(_("The title above the tokens, {title}, was left out.").format(title=quote(title)))
@@ -121,8 +124,12 @@ def _miscount(run: Document, test_input: Document, differing: Ints) -> Refusal:
 
 
 def _is_shifted(run: Document, test_input: Document) -> bool:
-    given, expected = ({doc.token(i) for i in range(min(20, len(doc)))} for doc in (run, test_input))
-    return len(given & expected) * 2 > len(expected)
+    expected = _opening_tokens(test_input)
+    return len(_opening_tokens(run) & expected) * 2 > len(expected)
+
+
+def _opening_tokens(document: Document) -> set[str]:
+    return {document.token(index) for index in range(min(20, len(document)))}
 
 
 def _cause_of_other_tokens(run: Document, test_input: Document, index: int) -> str:

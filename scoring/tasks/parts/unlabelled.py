@@ -4,6 +4,7 @@ from operator import eq
 
 from scoring.formats import table
 from scoring.formats.table import Table
+from scoring.formats.table_header import LABEL_NAME
 from scoring.messages import gettext as _
 from scoring.refusal import Refusal
 from scoring.tasks.parts.spelling import as_typed
@@ -11,9 +12,10 @@ from scoring.tasks.parts.spelling import as_typed
 
 def without_labels(truth: Table) -> str:
     """The ids and the other columns, less any that is named like a label or that determines it."""
-    header, columns = ["id"], [truth.ids]
+    header = ["id"]
+    columns = [truth.ids]
     for number, (name, column) in enumerate(zip(truth.header or [], truth.columns, strict=False)):
-        is_named = "label" in name.lower() or table.LABEL_NAME.fullmatch(name)
+        is_named = "label" in name.lower() or LABEL_NAME.fullmatch(name)
         if not name or is_named or number in (truth.id_column, truth.label_column):
             continue
         values = len(set(column))

@@ -55,15 +55,14 @@ class Grouping:
 
 @dataclass(frozen=True)
 class Review:
-    """The fields up to `mistakes` are counts. That and `show` quote the truth and the run."""
+    """Only `mistakes` and `show` quote the truth and the run. The other fields are counts."""
 
     lengths: Ints | None = None  # Of each row's input.
     length_title: str = ""  # Of the scores by those lengths.
     groupings: list[Grouping] = field(default_factory=list)
     kinds: dict[str, str] = field(default_factory=dict)  # Each kind of mistake, and what it means.
-    confusions: Counter[tuple[str, str]] = field(
-        default_factory=Counter
-    )  # True and given, both of the truth's.
+    # How often each true class was given as another of the truth's classes.
+    confusions: Counter[tuple[str, str]] = field(default_factory=Counter)
     mistakes: list[Mistake] = field(default_factory=list)
     show: Callable[[int], list[Line]] | None = None  # A row of the truth beside the run's.
 
@@ -71,12 +70,11 @@ class Review:
         """Two reviews of the same rows as one, with new labels for the lines of each."""
 
         def show(row: int) -> list[Line]:
-            return [
-                Line(relabelled[line.label], line.pieces)
-                for part, relabelled in zip((self, other), labels, strict=True)
-                if part.show
-                for line in part.show(row)
-            ]
+            lines = []
+            for review, new_labels in zip((self, other), labels, strict=True):
+                if review.show:
+                    lines += [Line(new_labels[line.label], line.pieces) for line in review.show(row)]
+            return lines
 
         return Review(
             self.lengths,
@@ -112,8 +110,8 @@ def grouping(
     place = np.full(len(names) + 1, len(kept))
     place[kept] = np.arange(len(kept))
 
-    def count(own: Items, weights: Numbers | None = None) -> Numbers:
-        cells = own.rows * (len(kept) + 1) + place[own.groups]
+    def count(members: Items, weights: Numbers | None = None) -> Numbers:
+        cells = members.rows * (len(kept) + 1) + place[members.groups]
         return np.bincount(cells, weights, rows * (len(kept) + 1)).reshape(rows, -1)[:, :-1]
 
     counts = np.stack((count(true), count(given or true), count(true, credit)), axis=2)
@@ -130,10 +128,20 @@ def length_names(longest: int) -> list[str]:
 
 def joined(pieces: Iterable[Piece], separator: str = "") -> list[Piece]:
     """With the separator between the pieces, and each stretch of unmarked text as one."""
-    spaced = [part for piece in pieces if piece.text for part in (Piece(separator), piece) if part.text]
     merged: list[Piece] = []
-    for piece in spaced[bool(separator) :]:
-        if merged and not (piece.differs or piece.tag or merged[-1].differs or merged[-1].tag):
+
+    def add(piece: Piece) -> None:
+        if merged and _is_plain(piece) and _is_plain(merged[-1]):
             piece = Piece(merged.pop().text + piece.text)
         merged.append(piece)
+
+    for piece in pieces:
+        if piece.text:
+            if merged and separator:
+                add(Piece(separator))
+            add(piece)
     return merged
+
+
+def _is_plain(piece: Piece) -> bool:
+    return not (piece.differs or piece.tag)

@@ -43,7 +43,8 @@ KINDS = {
 
 def spellings(tokens: Document, starts: Ints, ends: Ints) -> list[str]:
     """Without spaces, so that a name is the same whether its tokens are words or characters."""
-    text, bounds = to_text(tokens.chars), tokens.offsets[np.array([starts, ends])]
+    text = to_text(tokens.chars)
+    bounds = tokens.offsets[np.array([starts, ends])]
     return [text[start:end] for start, end in zip(*bounds.tolist(), strict=True)]
 
 
@@ -51,14 +52,19 @@ class NameReviewer:
     """Spans count the tokens of the document."""
 
     def __init__(self, tokens: Document, true: Iterable[Span], seen: set[str] | None) -> None:
-        self.document, self.true, self.seen = tokens, sorted(set(true)), seen
-        self.text, self.sentences = to_text(tokens.chars), tokens.sentences
+        self.document = tokens
+        self.true = sorted(set(true))
+        self.seen = seen
+        self.text = to_text(tokens.chars)
+        self.sentences = tokens.sentences
         self.types = sorted({span.label for span in self.true})
-        if len(tokens) > 0.9 * len(tokens.chars):
-            self.separator, self.sentence_length = "", SENTENCE_CHARACTERS
+        if len(tokens) > 0.9 * len(tokens.chars):  # The tokens are characters.
+            self.separator = ""
+            self.sentence_length = SENTENCE_CHARACTERS
             self.entity_length = gettext_noop("Entity length, in characters")
         else:
-            self.separator, self.sentence_length = " ", SENTENCE_TOKENS
+            self.separator = " "
+            self.sentence_length = SENTENCE_TOKENS
             self.entity_length = gettext_noop("Entity length, in tokens")
 
     def __call__(self, run: Iterable[Span]) -> Review:
@@ -66,30 +72,24 @@ class NameReviewer:
         right = spans.intersection(self.true)
         # A span that holds a changed character has no end, and is never right.
         given = sorted(span if span.end > 0 else span._replace(end=span.start + 1) for span in spans)
-        true_in, given_in = self._by_row(self.true), self._by_row(given)
-        mistakes, confusions = [], Counter[tuple[str, str]]()
+        true_in = self._by_row(self.true)
+        given_in = self._by_row(given)
+        mistakes: list[Mistake] = []
+        confusions: Counter[tuple[str, str]] = Counter()
         for row in sorted({*true_in, *given_in}):
-            unfound, wrong = ([span for span in own[row] if span not in right] for own in (true_in, given_in))
+            unfound = [span for span in true_in[row] if span not in right]
+            wrong = [span for span in given_in[row] if span not in right]
             for span in unfound:
-                near = [other for other in wrong if _overlap(span, other)]
-                retyped = [other for other in near if other[:2] == span[:2] and other != span]
-                kind = "wrong type" if retyped else "wrong boundary" if near else "missed"
-                mistakes.append(
-                    Mistake(row, span.start, kind, self._spell([span]), self._spell(retyped or near))
-                )
-                confusions.update(
-                    (span.label, other.label) for other in retyped[:1] if other.label in self.types
-                )
-            mistakes += [
-                Mistake(row, span.start, "spurious", "", self._spell([span]))
-                for span in wrong
-                if not any(_overlap(span, other) for other in unfound)
-            ]
+                kind, instead = _given_instead(span, wrong)
+                mistakes.append(Mistake(row, span.start, kind, self._spell([span]), self._spell(instead)))
+                if kind == "wrong type" and instead[0].label in self.types:
+                    confusions[span.label, instead[0].label] += 1
+            for span in wrong:
+                if not any(_overlap(span, other) for other in unfound):
+                    mistakes.append(Mistake(row, span.start, "spurious", "", self._spell([span])))
 
         def show(row: int) -> list[Line]:
-            return [
-                self._line(label, row, own[row], right) for label, own in ((TRUTH, true_in), (RUN, given_in))
-            ]
+            return [self._line(TRUTH, row, true_in[row], right), self._line(RUN, row, given_in[row], right)]
 
         groupings = self._groupings(given, right)
         return Review(
@@ -99,38 +99,36 @@ class NameReviewer:
     def _groupings(self, given: list[Span], right: set[Span]) -> list[Grouping]:
         is_right = np.array([span in right for span in self.true], dtype=bool)
 
-        def by(title: str, names: list[str], groups_of: Callable[[list[Span]], Iterable[int]]) -> Grouping:
-            true, found = (
-                Items(self._rows(own), np.fromiter(groups_of(own), np.intp)) for own in (self.true, given)
-            )
+        def by(title: str, names: list[str], groups_of: Callable[[list[Span]], Ints]) -> Grouping:
             return grouping(
-                title, "F", gettext_noop("entities"), names, len(self.sentences) - 1, true, is_right, found
+                title=title,
+                metric="F",
+                items=gettext_noop("entities"),
+                names=names,
+                rows=len(self.sentences) - 1,
+                true=Items(self._rows(self.true), groups_of(self.true)),
+                credit=is_right,
+                given=Items(self._rows(given), groups_of(given)),
             )
 
-        seen = self.seen
-        by_type = by(
-            gettext_noop("Entity type"),
-            [name or gettext_noop("Untyped") for name in self.types],
-            lambda own: places_in((span.label for span in own), self.types),
-        )
+        type_names = [name or gettext_noop("Untyped") for name in self.types]
+        by_type = by(gettext_noop("Entity type"), type_names, self._type_groups)
         groupings = [
             replace(by_type, is_named_by_data=any(self.types)),
-            by(
-                self.entity_length,
-                length_names(LONGEST),
-                lambda own: by_length(np.array([span.end - span.start for span in own]), LONGEST),
-            ),
+            by(self.entity_length, length_names(LONGEST), _length_groups),
         ]
-        if seen is not None:
+        if self.seen is not None:
             names = [gettext_noop("Seen in training"), gettext_noop("Unseen")]
-            groupings.append(
-                by(
-                    gettext_noop("Novelty"),
-                    names,
-                    lambda own: (s not in seen for s in spellings(self.document, *starts_and_ends(own))),
-                )
-            )
+            groupings.append(by(gettext_noop("Novelty"), names, self._novelty_groups))
         return groupings
+
+    def _type_groups(self, spans: list[Span]) -> Ints:
+        return places_in((span.label for span in spans), self.types)
+
+    def _novelty_groups(self, spans: list[Span]) -> Ints:
+        seen = self.seen or set()
+        names = spellings(self.document, *starts_and_ends(spans))
+        return np.array([name not in seen for name in names], dtype=np.intp)
 
     def _rows(self, spans: list[Span]) -> Ints:
         return piece_at([span.start for span in spans], self.sentences)
@@ -156,6 +154,20 @@ class NameReviewer:
             pieces.append(Piece(self._words(span.start, span.end), span not in right, span.label))
             at = span.end
         return Line(label, joined([*pieces, Piece(self._words(at, end))], self.separator))
+
+
+def _length_groups(spans: list[Span]) -> Ints:
+    starts, ends = starts_and_ends(spans)
+    return by_length(ends - starts, LONGEST)
+
+
+def _given_instead(true: Span, wrong: list[Span]) -> tuple[str, list[Span]]:
+    """The kind of mistake that cost a true entity, and the run's entities in its place."""
+    near = [span for span in wrong if _overlap(true, span)]
+    retyped = [span for span in near if (span.start, span.end) == (true.start, true.end) and span != true]
+    if retyped:
+        return "wrong type", retyped
+    return ("wrong boundary", near) if near else ("missed", [])
 
 
 def _overlap(first: Span, second: Span) -> bool:

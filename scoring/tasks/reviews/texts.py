@@ -23,20 +23,22 @@ ANSWER_KINDS = {
     gettext_noop("unanswered"): gettext_noop("The run gives no answer to a question that has one."),
     gettext_noop("spurious"): gettext_noop("The run answers a question that has no answer."),
 }
-# From how many tokens on.
+# Each group's name, and the fewest tokens of an answer in it.
 ANSWER_LENGTHS = {gettext_noop("No answer"): 0, "1": 1, "2": 2, "3–5": 3, "6+": 6}
 
 
 def beside(references: Sequence[str], output: str, label: str) -> list[Line]:
     """Each reference is marked where it differs from the output, and the output against the closest."""
     given = TOKEN.findall(output)
-    lines, closest = [], set[int]()
+    lines = []
+    closest: set[int] = set()
     for reference in references:
         true = TOKEN.findall(reference)
-        blocks = LCSseq.editops(_folded(true), _folded(given)).as_matching_blocks()
-        in_true, in_given = (
-            {at + n for b in blocks for at in [b[side]] for n in range(b.size)} for side in (0, 1)
-        )
+        in_true: set[int] = set()
+        in_given: set[int] = set()
+        for block in LCSseq.editops(_folded(true), _folded(given)).as_matching_blocks():
+            in_true.update(range(block.a, block.a + block.size))
+            in_given.update(range(block.b, block.b + block.size))
         lines.append(Line(label, _marked(true, in_true)))
         closest = max(closest, in_given, key=len)
     return [*lines, Line(RUN, _marked(given, closest))]
@@ -44,22 +46,22 @@ def beside(references: Sequence[str], output: str, label: str) -> list[Line]:
 
 class LineReviewer:
     def __init__(self, source: list[str] | None, references: list[list[str]]) -> None:
-        self.source, self.references = source, list(zip(*references, strict=True))
+        self.source = source
+        self.references = list(zip(*references, strict=True))  # By segment.
 
     def __call__(self, run: list[str]) -> Review:
         def show(row: int) -> list[Line]:
             source = [Line(gettext_noop("Source"), [Piece(self.source[row])])] if self.source else []
-            return source + beside(
-                [text for text in self.references[row] if text.strip()], run[row], gettext_noop("Reference")
-            )
+            references = [text for text in self.references[row] if text.strip()]
+            return source + beside(references, run[row], gettext_noop("Reference"))
 
         mistakes = [
-            Mistake(row, 0, gettext_noop("differs"), own[0], " ".join(output.split()))
-            for row, (own, output) in enumerate(zip(self.references, run, strict=True))
-            if all(output.split() != reference.split() for reference in own)
+            Mistake(row, 0, gettext_noop("differs"), references[0], " ".join(output.split()))
+            for row, (references, output) in enumerate(zip(self.references, run, strict=True))
+            if all(output.split() != reference.split() for reference in references)
         ]
         # The source of a summary may be no more than a document's number.
-        lengths = np.array([len(next(filter(None, own), "")) for own in self.references])
+        lengths = np.array([len(next(filter(None, references), "")) for references in self.references])
         title = gettext_noop("Segment length, in characters of the reference")
         return Review(lengths, title, mistakes=mistakes, show=show)
 
@@ -72,7 +74,9 @@ def review_answers(
     def kind(row: int) -> str:
         if not run[row].strip():
             return "unanswered"
-        return "spurious" if accepted[row] == [""] else "partly right" if f1[row] else "wrong"
+        if accepted[row] == [""]:
+            return "spurious"
+        return "partly right" if f1[row] else "wrong"
 
     def show(row: int) -> list[Line]:
         answers = list(dict.fromkeys(questions[row].answers)) or [""]
@@ -82,7 +86,8 @@ def review_answers(
         ]
 
     rows = np.arange(len(questions))
-    groups = np.digitize([len(own[0].split()) for own in accepted], list(ANSWER_LENGTHS.values())) - 1
+    answer_lengths = [len(answers[0].split()) for answers in accepted]
+    groups = np.digitize(answer_lengths, list(ANSWER_LENGTHS.values())) - 1
     by_answer = grouping(
         gettext_noop("Answer length, in tokens"),
         "F1",
@@ -111,4 +116,6 @@ def _marked(tokens: list[str], shared: set[int]) -> list[Piece]:
     for at in range(1, len(tokens) - 1):  # A space between two marked words joins their marks.
         differs[at] |= tokens[at].isspace() and differs[at - 1] and differs[at + 1]
     stretches = groupby(zip(tokens, differs, strict=True), itemgetter(1))
-    return joined(Piece("".join(token for token, _ in own), is_marked) for is_marked, own in stretches)
+    return joined(
+        Piece("".join(token for token, _ in stretch), is_marked) for is_marked, stretch in stretches
+    )

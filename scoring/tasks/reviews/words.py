@@ -11,6 +11,7 @@ from scoring.tasks.reviews.base import (
     RUN,
     SENTENCE_CHARACTERS,
     TRUTH,
+    Grouping,
     Items,
     Line,
     Mistake,
@@ -33,7 +34,9 @@ KINDS = {
 
 class WordReviewer:
     def __init__(self, truth: Document, vocabulary: set[str] | None) -> None:
-        self.text, self.bounds, self.sentences = to_text(truth.chars), truth.offsets, truth.sentence_offsets
+        self.text = to_text(truth.chars)
+        self.bounds = truth.offsets
+        self.sentences = truth.sentence_offsets
         self.rows = self._rows(self.bounds[:-1])
         self.is_unknown = None if vocabulary is None else ~truth.is_in(vocabulary)
 
@@ -42,49 +45,48 @@ class WordReviewer:
         end_of_word_at = np.zeros(len(self.text), dtype=np.intp)
         np.maximum.at(end_of_word_at, starts, ends)
         is_right = end_of_word_at[self.bounds[:-1]] == self.bounds[1:]
-        rows, true = len(self.sentences) - 1, Items(self.rows, by_length(np.diff(self.bounds), LONGEST))
-        given_lengths = np.maximum(1, np.diff(starts, append=len(self.text)))
-        given = Items(self._rows(starts), by_length(given_lengths, LONGEST))
-        title = gettext_noop("Word length, in characters")
-        groupings = [
-            grouping(title, "F", gettext_noop("words"), length_names(LONGEST), rows, true, is_right, given)
-        ]
+        groupings = [self._by_length(starts, is_right)]
         if self.is_unknown is not None:
-            names, true = (
-                [gettext_noop("In vocabulary"), gettext_noop("Out of vocabulary")],
-                Items(self.rows, self.is_unknown.astype(np.intp)),
-            )
-            groupings.append(
-                grouping(
-                    gettext_noop("Vocabulary"),
-                    gettext_noop("Recall"),
-                    gettext_noop("words"),
-                    names,
-                    rows,
-                    true,
-                    is_right,
-                )
-            )
+            groupings.append(self._by_vocabulary(self.is_unknown, is_right))
 
         cuts = np.union1d(starts, [0, len(self.text)])
         right_starts = set(self.bounds[:-1][is_right].tolist())
 
+        def line(label: str, bounds: Ints, row: int) -> Line:
+            words = _words(bounds, *self.sentences[row : row + 2].tolist())
+            pieces = (Piece(self.text[start:end], start not in right_starts) for start, end in words)
+            return Line(label, joined(pieces, " "))
+
         def show(row: int) -> list[Line]:
-            start, end = self.sentences[row : row + 2].tolist()
-            return [
-                Line(
-                    label,
-                    joined(
-                        (Piece(self.text[a:b], a not in right_starts) for a, b in _words(own, start, end)),
-                        " ",
-                    ),
-                )
-                for label, own in ((TRUTH, self.bounds), (RUN, cuts))
-            ]
+            return [line(TRUTH, self.bounds, row), line(RUN, cuts, row)]
 
         mistakes = self._mistakes(cuts, is_right)
         return Review(
             np.diff(self.sentences), SENTENCE_CHARACTERS, groupings, KINDS, mistakes=mistakes, show=show
+        )
+
+    def _by_length(self, run_starts: Ints, is_right: Bools) -> Grouping:
+        given_lengths = np.maximum(1, np.diff(run_starts, append=len(self.text)))
+        return grouping(
+            title=gettext_noop("Word length, in characters"),
+            metric="F",
+            items=gettext_noop("words"),
+            names=length_names(LONGEST),
+            rows=len(self.sentences) - 1,
+            true=Items(self.rows, by_length(np.diff(self.bounds), LONGEST)),
+            credit=is_right,
+            given=Items(self._rows(run_starts), by_length(given_lengths, LONGEST)),
+        )
+
+    def _by_vocabulary(self, is_unknown: Bools, is_right: Bools) -> Grouping:
+        return grouping(
+            title=gettext_noop("Vocabulary"),
+            metric=gettext_noop("Recall"),
+            items=gettext_noop("words"),
+            names=[gettext_noop("In vocabulary"), gettext_noop("Out of vocabulary")],
+            rows=len(self.sentences) - 1,
+            true=Items(self.rows, is_unknown.astype(np.intp)),
+            credit=is_right,
         )
 
     def _rows(self, offsets: Ints) -> Ints:
@@ -94,18 +96,25 @@ class WordReviewer:
         """One for each stretch between boundaries that both have, unless it is a right word."""
         shared, in_truth, in_run = np.intersect1d(self.bounds, cuts, assume_unique=True, return_indices=True)
         wrong = np.flatnonzero(~is_right[in_truth[:-1]])
-        places = zip(
-            *(own[wrong + step].tolist() for own in (in_truth, in_run) for step in (0, 1)), strict=True
-        )
+        rows = self._rows(shared[wrong]).tolist()
+        true_places, run_places = in_truth.tolist(), in_run.tolist()
         mistakes = []
-        for row, (first, last, run_first, run_last) in zip(
-            self._rows(shared[wrong]).tolist(), places, strict=True
-        ):
-            true, given = self.bounds[first : last + 1].tolist(), cuts[run_first : run_last + 1].tolist()
-            kind = [["altered", "split"], ["merged", "crossed"]][len(true) > 2][len(given) > 2]
-            spelled = (" ".join(self.text[a:b] for a, b in pairwise(own)) for own in (true, given))
-            mistakes.append(Mistake(row, true[0], kind, next(spelled), next(spelled), last - first))
+        for row, stretch in zip(rows, wrong.tolist(), strict=True):
+            true = self.bounds[true_places[stretch] : true_places[stretch + 1] + 1].tolist()
+            given = cuts[run_places[stretch] : run_places[stretch + 1] + 1].tolist()
+            true_words = len(true) - 1
+            kind = _kind(true_words, len(given) - 1)
+            mistakes.append(Mistake(row, true[0], kind, self._spell(true), self._spell(given), true_words))
         return mistakes
+
+    def _spell(self, bounds: list[int]) -> str:
+        return " ".join(self.text[start:end] for start, end in pairwise(bounds))
+
+
+def _kind(true_words: int, given_words: int) -> str:
+    if true_words == 1:
+        return "altered" if given_words == 1 else "split"
+    return "merged" if given_words == 1 else "crossed"
 
 
 def _words(bounds: Ints, start: int, end: int) -> list[tuple[int, int]]:

@@ -1,4 +1,5 @@
 import json
+import re
 import tomllib
 
 import pytest
@@ -7,13 +8,13 @@ from hypothesis import strategies as st
 
 from scoring import File, make_task
 from scoring.analysis import Analyst, frequent_mistakes
-from scoring.consensus import Consensus
-from tests.library.helpers import file
+from tests.library.helpers import columns, file
 
 
 def analyse(task, truth, run, **files):
     analyst = Analyst(make_task(task), file(truth), **{role: file(text) for role, text in files.items()})
-    review, [result] = analyst.review(file(run)), analyst.score([file(run)])
+    review = analyst.review(file(run))
+    [result] = analyst.score([file(run)])
     return analyst, review, analyst.breakdown(review, result.tally), result
 
 
@@ -22,13 +23,13 @@ def kinds(breakdown):
 
 
 def groups(breakdown, title):
-    [section] = [own for own in breakdown.sections if own.title.startswith(title)]
+    [section] = [section for section in breakdown.sections if section.title.startswith(title)]
     return {group.name: (group.size, round(group.value, 3)) for group in section.groups}
 
 
 def shown(review, row):
     def spell(piece):
-        text = piece.text + f"/{piece.tag}" * bool(piece.tag)
+        text = f"{piece.text}/{piece.tag}" if piece.tag else piece.text
         return f"[{text}]" if piece.differs else text
 
     return {line.label: "".join(map(spell, line.pieces)) for line in review.show(row)}
@@ -55,17 +56,15 @@ def test_the_kinds_account_for_every_word_that_is_missed(gaps):
     _, review, breakdown, result = analyse("ws", truth, run)
     true, _, right = result.tally.sum(axis=0)[:3]
     assert sum(kinds(breakdown).values()) == true - right
-    for row, line in enumerate(own for own in truth.split("\n") if own.strip()):
-        assert {text.translate(dict.fromkeys(b" []")) for text in shown(review, row).values()} == {
-            line.replace(" ", "")
-        }
+    for row, line in enumerate(filter(str.strip, truth.split("\n"))):
+        bare = {re.sub(r"[ \[\]]", "", text) for text in shown(review, row).values()}
+        assert bare == {line.replace(" ", "")}
 
 
 def tagged(text):
-    return (
-        "".join(f"{token.replace(':', ' ') if ':' in token else token + ' O'}\n" for token in text.split())
-        + "\n"
-    )
+    """One sentence as tag columns, from words written as "word:TAG". A bare word has the tag O."""
+    pairs = [word.replace(":", "/") if ":" in word else f"{word}/O" for word in text.split()]
+    return columns(" ".join(pairs))
 
 
 def test_entities_have_a_wrong_boundary_or_type_or_are_missed_or_spurious():
@@ -117,7 +116,8 @@ def test_tags_by_vocabulary():
 def test_answers_stand_beside_their_references():
     answers = {"q1": ["the red fox"], "q2": ["dog"], "q3": [], "q4": ["hen"], "q5": ["cat"]}
     questions = [
-        {"id": id, "question": "Who?", "answers": [{"text": a} for a in own]} for id, own in answers.items()
+        {"id": id, "question": "Who?", "answers": [{"text": text} for text in texts]}
+        for id, texts in answers.items()
     ]
     truth = json.dumps({"data": [{"title": "T", "paragraphs": [{"context": "C", "qas": questions}]}]})
     _, review, breakdown, _ = analyse(
@@ -171,66 +171,25 @@ def test_on_real_runs_the_groups_agree_with_the_tables_own_figures(data, folder)
                 if role in corpus
             },
         )
-        listed = [
-            own for own in manifest["run"] if (own["task"], own["corpus"]) == (corpus["task"], corpus["slug"])
-        ]
+        place = (corpus["task"], corpus["slug"])
+        listed = [run for run in manifest["run"] if (run["task"], run["corpus"]) == place]
         run = File.read(data / folder / listed[-1]["file"])
-        review, [result] = analyst.review(run), analyst.score([run])
+        review = analyst.review(run)
+        [result] = analyst.score([run])
         breakdown = analyst.breakdown(review, result.tally)
-        values = {group.name: group.value for section in breakdown.sections for group in section.groups}
+        every_group = [group for section in breakdown.sections for group in section.groups]
+        values = {group.name: group.value for group in every_group}
         same = {"Out of vocabulary": "oov_recall", "In vocabulary": "iv_recall", "Unknown": "oov_accuracy"}
         for name, value in values.items():
-            if (key := same.get(name, f"f1_{name}")) in result.metrics:
+            key = same.get(name, f"f1_{name}")
+            if key in result.metrics:
                 assert value == pytest.approx(result.metrics[key])
         assert sum(group.size for group in breakdown.sections[0].groups) == len(result.tally)
-        assert all(
-            low <= own.value <= high
-            for s in breakdown.sections
-            for own in s.groups
-            if own.interval
-            for low, high in [own.interval]
-        )
+        for group in every_group:
+            if group.interval:
+                low, high = group.interval
+                assert low <= group.value <= high
         if "recall" in result.metrics:
             true, _, right = result.tally.sum(axis=0)[:3]
             assert sum(number for kind, _, number in breakdown.kinds if kind != "spurious") == true - right
         assert review.show(analyst.worst_rows(review, result.tally)[0])
-
-
-def consensus_of(runs):
-    analyst = Analyst(make_task("ws"), file("甲乙 丙 丁\n" * 40))
-    consensus = Consensus(analyst.rows)
-    for team, lines in runs:
-        text = "".join(lines.get(row, "甲乙 丙 丁") + "\n" for row in range(40))
-        consensus.add(team, analyst.review(file(text)))
-    return consensus
-
-
-def test_only_what_nearly_all_get_wrong_in_the_same_way_is_suspect():
-    ways = ["甲 乙 丙 丁", "甲乙丙 丁", "甲乙 丙丁", "甲 乙丙 丁", "甲乙丙丁"]
-    runs = [
-        (team, {0: ways[0], 1: ways[team], 2: ways[1] if team else "甲乙 丙 丁", 3 + team // 3: ways[2]})
-        for team in range(5)
-    ]
-    assert [(own.row, own.given, votes) for own, votes in consensus_of(runs).suspects()] == [
-        (0, "甲 乙", 5),
-        (2, "甲乙丙", 4),
-    ]
-
-
-def test_copies_and_variants_do_not_make_a_majority():
-    wrong = {0: "甲 乙 丙 丁"}
-    assert consensus_of([(team, wrong) for team in range(5)]).suspects() == []
-    assert consensus_of([("one", wrong | {row: "甲乙丙 丁"}) for row in range(1, 6)]).suspects() == []
-
-
-def test_twins_share_their_mistakes_and_belong_to_different_teams():
-    base = dict.fromkeys(range(20), "甲 乙 丙 丁")
-    runs = [
-        ("a", base),
-        ("a", base),
-        ("b", base | {25: "甲乙丙 丁"}),
-        ("c", dict.fromkeys(range(20), "甲乙丙 丁")),
-    ]
-    runs += [("d", {30: "甲乙丙 丁"}), ("e", {31: "甲乙丙 丁"})]
-    twins = consensus_of(runs).twins()
-    assert [(own.first, own.second, own.same, own.wrong) for own in twins] == [(0, 2, 20, 21), (1, 2, 20, 21)]

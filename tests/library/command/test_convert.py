@@ -4,29 +4,8 @@ import re
 import pytest
 
 from tests.library.helpers import bakeoff, columns
-from tests.library.test_bakeoff_xml import XML
-from tests.library.test_pos import CONLLU
+from tests.library.samples import APF, CONLLU, SGM, XML
 
-SGM = "<DOC>\n<TEXT>\n青河银\n行开业。他 在北山\n</TEXT>\n</DOC>\n"
-
-
-def mention(entity, kind, head):
-    start = re.sub("<[^>]*>", "", SGM).index(head)
-    charseq = f'<charseq START="{start}" END="{start + len(head) - 1}">{head}</charseq>'
-    extent = '<extent><charseq START="0" END="0">x</charseq></extent>'
-    inner = f'<entity_mention TYPE="{kind}">{extent}<head>{charseq}</head></entity_mention>'
-    return f'<entity TYPE="{entity}">{inner}</entity>\n'
-
-
-APF = (
-    '<?xml version="1.0"?>\n<!DOCTYPE source_file SYSTEM "apf.dtd">\n<source_file><document>\n'
-    + mention("ORG", "NAM", "青河银\n行")
-    + mention("GPE", "NAM", "青河")
-    + mention("PER", "PRO", "他")
-    + mention("FAC", "NAM", "开业")
-    + mention("LOC", "NAM", "北山")
-    + "</document></source_file>"
-)
 ACE_TAGS = columns("青/B-ORG 河/I-ORG 银/I-ORG 行/I-ORG 开/O 业/O 。/O", "他/O 在/O 北/B-LOC 山/I-LOC")
 
 
@@ -58,21 +37,22 @@ def test_conversions(arguments, expected):
     assert bakeoff("convert", *arguments.split()).stdout == expected
 
 
+def names_in(record):
+    return [(record["text"][span["start"] : span["end"]], span["label"]) for span in record["spans"]]
+
+
 def test_nested_names_are_reported_and_spans_keep_them():
     assert "1 name within another" in bakeoff("convert", "a.sgm", "--to", "ner").stderr
     first = json.loads(bakeoff("convert", "a.sgm", "--to", "spans").stdout.splitlines()[0])
-    assert [(first["text"][s["start"] : s["end"]], s["label"]) for s in first["spans"]] == [
-        ("青河", "GPE"),
-        ("青河银行", "ORG"),
-    ]
+    assert names_in(first) == [("青河", "GPE"), ("青河银行", "ORG")]
 
 
 def test_words_become_spans_of_spaced_text(tmp_path):
     (tmp_path / "tags").write_text(columns("in/O New/B-LOC York/I-LOC", "Ann/B-PER left/O"))
     records = map(json.loads, bakeoff("convert", "tags", "--to", "spans").stdout.splitlines())
-    assert [(r["text"], r["text"][s["start"] : s["end"]]) for r in records for s in r["spans"]] == [
-        ("in New York", "New York"),
-        ("Ann left", "Ann"),
+    assert [(record["text"], names_in(record)) for record in records] == [
+        ("in New York", [("New York", "LOC")]),
+        ("Ann left", [("Ann", "PER")]),
     ]
 
 
@@ -93,9 +73,8 @@ def test_ace_offsets_that_do_not_fit_are_refused(tmp_path):
 
 
 def test_a_local_encoding_is_written_or_the_missing_character_is_named(tmp_path):
-    assert bakeoff(
-        "convert", "a.xml", "--to", "ws", "--to-encoding", "gbk"
-    ).stdout_bytes == "中美两国 三月\n林青 &\n".encode("gbk")
+    result = bakeoff("convert", "a.xml", "--to", "ws", "--to-encoding", "gbk")
+    assert result.stdout_bytes == "中美两国 三月\n林青 &\n".encode("gbk")
     (tmp_path / "a.xml").write_text(XML.replace("两国", "兩國").replace("林青", "林们"))
     result = bakeoff("convert", "a.xml", "--to", "ws", "--to-encoding", "big5")
     assert (result.exit_code, result.stdout) == (1, "")
@@ -106,8 +85,15 @@ def test_statistics(tmp_path):
     (tmp_path / "test").write_text(columns("Ann/B-PER left/O", "Ann/B-PER saw/O Tolsk/B-LOC"))
     (tmp_path / "training").write_text(columns("Ann/B-PER left/O"))
     assert json.loads(bakeoff("stats", "ner", "test", "--training", "training", "--json").stdout) == {
-        **{"sentences": 2, "characters": 18, "words": 5, "word_types": 4, "oov_rate": 0.4},
-        **{"sentences_in_training": 1, "entities": 3, "entities_LOC": 1, "entities_PER": 2},
+        "sentences": 2,
+        "characters": 18,
+        "words": 5,
+        "word_types": 4,
+        "oov_rate": 0.4,
+        "sentences_in_training": 1,
+        "entities": 3,
+        "entities_LOC": 1,
+        "entities_PER": 2,
     }
     assert re.search(r"Word types +4\n", bakeoff("stats", "ner", "test").stdout)
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from scoring import Checker, Refusal, make_task
 from tests.library.helpers import bakeoff, file, refusal, scorer
-from tests.library.test_convert import APF, SGM
+from tests.library.samples import APF, SGM
 
 XML = '<TEXT><SENTENCE><w><NAMEX TYPE="PERSON">好</NAMEX>人</w><w>来</w></SENTENCE></TEXT>'
 CONLLU = "# newdoc\n1\t好\t_\tADJ\t_\t_\t0\troot\t_\t_\n2\t人 来\t_\tNOUN\t_\t_\t1\tdep\t_\t_\n"
@@ -31,16 +31,9 @@ SAMPLES = {
     "sum": ["a b<n>c\n好人\n"],
     "label": ["id,label\n1,a\n2,b\n", '1\t"a"\n2\tb\n', "Title\nlabel;text;id\na;x;1\nb;y;2\n"],
 }
-PIECES = [
-    *' \t\r\n\n\n,;"#=<>&-/_O0好\x1a\x85\ufeff\u2028\u3000',
-    "B-",
-    "S-X",
-    "-DOCSTART-",
-    "<w>",
-    "</w>",
-    "# a = b",
-]
-PIECES += [*"[]{}:1.|", "null", "\\ud800", "\\u0000", "<n>"]
+CHARACTERS = ' \t\r\n\n\n,;"#=<>&-/_O0好\x1a\x85\ufeff\u2028\u3000[]{}:1.|'
+MARKUP = ["B-", "S-X", "-DOCSTART-", "<w>", "</w>", "# a = b", "null", "\\ud800", "\\u0000", "<n>"]
+PIECES = [*CHARACTERS, *MARKUP]
 
 
 @st.composite
@@ -61,7 +54,8 @@ def any_file(task):
 @settings(max_examples=300)
 @given(st.data())
 def test_any_file_in_any_role_is_read_or_refused(task, data):
-    content, good = data.draw(any_file(task)), SAMPLES[task][0]
+    content = data.draw(any_file(task))
+    good = SAMPLES[task][0]
     with suppress(Refusal):
         scorer(task, good, encoding="gb18030").score([file(content)])
     with suppress(Refusal):

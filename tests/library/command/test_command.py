@@ -45,11 +45,8 @@ def test_table_puts_the_best_first():
 
 
 def test_check_and_baseline_need_no_truth():
-    assert bakeoff("check", "ws", "--input", "input", "good").stdout.splitlines()[1].split() == [
-        "good",
-        "yes",
-        "0",
-    ]
+    checked = bakeoff("check", "ws", "--input", "input", "good")
+    assert checked.stdout.splitlines()[1].split() == ["good", "yes", "0"]
     assert bakeoff("check", "ner", "--input", "tokens", "tags", "--json").exit_code == 0
     assert bakeoff("baseline", "ws", "--training", "words", "--input", "input").stdout == "我们 喜 欢 春天\n"
     assert bakeoff("baseline", "ner", "--training", "tags", "--input", "tokens").stdout == columns(
@@ -79,3 +76,13 @@ def test_a_refusal_exits_1_with_the_cause_on_standard_error(arguments, cause):
 def test_the_command_starts_without_what_it_may_not_need():
     code = "import sys, scoring.cli; print({'django', 'rich', 'rapidfuzz'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+@pytest.mark.parametrize("task", ["ws", "ner", "mt"])
+def test_the_command_starts_without_heavy_packages(task, tmp_path):
+    (tmp_path / "text").write_text("a B-X\nb O\n")
+    program = "from scoring.cli import main; import sys; main(standalone_mode=False); print(*sys.modules)"
+    command = [sys.executable, "-c", program, "score", task, "--truth", "text", "text"]
+    printed = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stdout.split()
+    assert "numpy" in printed
+    assert not {"sacrebleu", "httpx", "numpy.ma"}.intersection(printed)

@@ -1,14 +1,9 @@
 import pytest
 
 from scoring import Refusal
-from scoring.formats import bakeoff_xml
+from scoring.formats.markup import bakeoff_xml
 from tests.library.helpers import columns, score, scorer
-
-XML = """<?xml version="1.0" encoding="GB2312"?>
-<TEXT>
-<sentence><w><NAMEX TYPE="LOCATION">中</NAMEX><NAMEX TYPE="GPE">美</NAMEX>两国</w><w><TIMEX>三月</TIMEX></w></sentence>
-<SENTENCE><w><NAMEX TYPE="PERSON">林青</NAMEX></w><w>&amp;</w></SENTENCE>
-</TEXT>"""
+from tests.library.samples import XML
 
 
 def test_one_file_gives_words_and_names():

@@ -11,22 +11,18 @@ span = st.tuples(st.integers(0, 1), st.integers(0, 1), st.integers(2, 3), st.sam
 
 
 def as_lines(spans):
-    records = [
-        {
-            "text": text,
-            "spans": [{"start": s, "end": e, "label": label} for row, s, e, label in spans if row == number],
-        }
-        for number, text in enumerate(TEXTS)
-    ]
+    records = [{"text": text, "spans": []} for text in TEXTS]
+    for row, start, end, label in spans:
+        records[row]["spans"].append({"start": start, "end": end, "label": label})
     return "".join(json.dumps(record) + "\n" for record in records)
 
 
 @given(st.lists(span, min_size=1, max_size=6), st.lists(span, max_size=6))
-def test_each_nested_span_counts_by_itself(true, found):
-    metrics = score("ner", as_lines(true), as_lines(found)).metrics
-    right = len(set(true) & set(found))
+def test_each_nested_span_counts_by_itself(true, predicted):
+    metrics = score("ner", as_lines(true), as_lines(predicted)).metrics
+    right = len(set(true) & set(predicted))
     assert metrics["recall"] == pytest.approx(right / len(set(true)))
-    assert metrics["precision"] == pytest.approx(right / max(1, len(set(found))))
+    assert metrics["precision"] == pytest.approx(right / max(1, len(set(predicted))))
 
 
 def test_input_and_baseline_are_json_lines_too():

@@ -1,25 +1,20 @@
-import itertools
 import json
 
 import numpy as np
 import pytest
 import scipy.stats
-from click.testing import CliRunner
-from hypothesis import given
-from hypothesis import strategies as st
 
-from benchmarks import simulation
 from scoring import File, Scorer, make_task, rank_ranges
-from scoring.cli import main
 from scoring.comparison import compare
-from scoring.stats import ranks, student
-from tests.library.helpers import file, scorer
-from tests.library.test_stats import TRUTH, evidence, run_wrong_in
+from tests.library.helpers import bakeoff, file, scorer
+from tests.library.stats.runs import TRUTH, run_wrong_in
 
 
 def compared(*wrong):
     prepared = scorer("ws", TRUTH)
-    return compare(prepared, prepared.score([run_wrong_in(own) for own in wrong]), [(0, 1), (1, 0)])
+    return compare(
+        prepared, prepared.score([run_wrong_in(sentences) for sentences in wrong]), [(0, 1), (1, 0)]
+    )
 
 
 @pytest.fixture(scope="module")
@@ -34,9 +29,12 @@ def gap_in_f(results):
     """For scipy: the difference in F, from numbers of the rows of both tallies."""
     counts = np.vstack([result.tally[:, :3] for result in results])
 
+    def f_score(rows):
+        true, predicted, right = (column[rows].sum(axis=-1) for column in counts.T.copy())
+        return 2 * right / (true + predicted)
+
     def gap(first, second, axis):
-        sums = (np.moveaxis(counts[rows].sum(axis=-2), -1, 0) for rows in (first, second))
-        return np.subtract(*(2 * right / (true + predicted) for true, predicted, right in sums))
+        return f_score(first) - f_score(second)
 
     return np.arange(len(counts)).reshape(2, -1), gap
 
@@ -100,7 +98,7 @@ def test_a_name_invented_in_a_sentence_without_names_loses_that_sentence():
 
 def test_the_sentence_never_calls_unseparated_runs_equal():
     metric = scorer("ws", TRUTH).ranking
-    said = [compared(range(20), range(n))[0].meaning("A", "B", metric) for n in (20, 22, 90, 0)]
+    said = [compared(range(20), range(wrong))[0].meaning("A", "B", metric) for wrong in (20, 22, 90, 0)]
     assert "does not show that they are equal" in said[0]
     assert "cannot separate" in said[1]
     assert said[2].startswith("A scores") and said[3].startswith("B scores")
@@ -113,55 +111,6 @@ def test_the_command_compares_all_pairs_of_a_few_runs_and_neighbours_of_many(tmp
     for wrong, path in enumerate(paths):
         path.write_bytes(run_wrong_in(range(10 * wrong)).data)
     arguments = ["score", "ws", "--truth", *map(str, paths)]
-    printed = json.loads(CliRunner().invoke(main, [*arguments, "--json"]).stdout)["comparisons"]
-    assert len(printed) == CliRunner().invoke(main, arguments).stdout.count(" against ") == pairs
-    assert all(own["difference"] > 0 and own["lost"] == 0 for own in printed)
-
-
-@pytest.mark.parametrize("units", [10, 30, 1000])
-@pytest.mark.parametrize("level", [0.05, 1e-5])
-def test_the_approximation_to_students_t(units, level):
-    exact = scipy.stats.t.isf(level / 2, units - 1) * np.sqrt(units / (units - 1))
-    ours = student.from_normal(scipy.stats.norm.isf(level / 2), units)
-    assert exact * 0.995 <= ours <= exact * 1.04
-    assert student.as_normal(np.array(ours), units) == pytest.approx(scipy.stats.norm.isf(level / 2))
-
-
-NOISE = np.random.default_rng(1).normal(size=(7, 2000)) * np.linspace(0.2, 2, 7)[:, None]
-
-
-@given(st.lists(st.integers(0, 30), max_size=7))
-def test_a_line_is_drawn_just_where_every_run_above_beats_every_run_below(scores):
-    ranking = ranks.Ranking([evidence(score, NOISE[run], run) for run, score in enumerate(scores)])
-    order = sorted(range(len(scores)), key=lambda run: -scores[run])
-    assert ranking.below_a_line == [
-        order[cut]
-        for cut in range(1, len(order))
-        if all(ranking.beats[pair] for pair in itertools.product(order[:cut], order[cut:]))
-    ]
-
-
-def test_the_margin_is_the_gap_at_which_a_pair_separates():
-    alone, _ = ranks.Ranking([evidence(0, NOISE[run], run) for run in (0, 1)]).margins
-    for factor, expected in ((0.99, [(1, 2)] * 2), (1.01, [(1, 1), (2, 2)])):
-        assert (
-            ranks.rank_ranges([evidence(alone * factor, NOISE[0], 0), evidence(0, NOISE[1], 1)]) == expected
-        )
-
-
-def test_a_guest_is_placed_among_the_ranked_runs():
-    ranked = [evidence(score, NOISE[0] * (-1) ** run, run) for run, score in enumerate((30, 20, 10))]
-    guests = [evidence(score, NOISE[1], 9) for score in (40, 20, 0)]
-    assert ranks.places_among(ranked, guests) == [(1, 1), (2, 3), (4, 4)]
-
-
-@pytest.mark.parametrize(
-    ("scenario", "systems", "trials"), [(0, 2, 400), (1, 10, 300), (2, 10, 300), (2, 100, 100)]
-)
-def test_the_simulation_in_small(scenario, systems, trials):
-    shares = simulation.simulate(simulation.SCENARIOS[scenario], systems, trials)
-    assert 0.93 <= shares.covered <= 0.97
-    assert shares.falsely_separated <= 0.06
-    assert shares.ranks_held >= 0.94
-    assert shares.separated > 0
-    assert shares.covered_by_binomial < 0.9
+    printed = json.loads(bakeoff(*arguments, "--json").stdout)["comparisons"]
+    assert len(printed) == bakeoff(*arguments).stdout.count(" against ") == pairs
+    assert all(pair["difference"] > 0 and pair["lost"] == 0 for pair in printed)

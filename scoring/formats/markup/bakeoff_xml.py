@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from operator import itemgetter
 
 import numpy as np
 
 from scoring import limits
 from scoring.arrays import Bools, Ints, Numbers, bounds_of, to_codes
-from scoring.formats import xml
 from scoring.formats.document import Document, Span
-from scoring.formats.xml_events import Events
+from scoring.formats.markup import xml
+from scoring.formats.markup.xml_events import Events
 from scoring.messages import gettext as _
 from scoring.refusal import Refusal, quote
 
@@ -28,9 +29,11 @@ def read(text: str) -> Document:
     opening_names = np.flatnonzero(is_name & events.opens).tolist()
     labels = {number: events.attributes(number).get("type", "") for number in opening_names}
     sizes = np.fromiter(map(len, events.texts), np.intp, len(events.texts))
-    pieces, word_ends, sentence_ends = _structure(events, (sizes > 0)[events.numbers], labels)
+    has_text = (sizes > 0)[events.numbers]
+    pieces, word_ends, sentence_ends = _structure(events, has_text, labels)
 
-    spellings, name_tags = events.numbers[pieces], np.flatnonzero(is_name[events.numbers])
+    spellings = events.numbers[pieces]
+    name_tags = np.flatnonzero(is_name[events.numbers])
     chars = to_codes("".join(np.array(events.texts, dtype=object)[spellings]))
     offsets = bounds_of(sizes[spellings])  # Of each piece.
     spans = list(_spans(events, name_tags, offsets[np.searchsorted(pieces, name_tags)], labels))
@@ -51,11 +54,12 @@ def _structure(events: Events, has_text: Bools, labels: dict[int, str]) -> tuple
 
 
 class _Elements:
-    """Where those of one name lie among the events."""
+    """For each event, whether it opens, closes or lies inside an element of one name."""
 
     def __init__(self, events: Events, name: str) -> None:
-        is_own = np.array([own == name for own in events.names], dtype=bool)
-        self.opens, self.closes = ((is_own & side)[events.numbers] for side in (events.opens, events.closes))
+        has_name = np.array([other == name for other in events.names], dtype=bool)
+        self.opens = (has_name & events.opens)[events.numbers]
+        self.closes = (has_name & events.closes)[events.numbers]
         self.is_inside = _depths(self.opens, self.closes) > 0
 
 
@@ -90,8 +94,9 @@ def _refuse_faults(
     has_text: Bools,
     labels: dict[int, str],
 ) -> None:
-    """The first in the file."""
-    opens, closes = events.opens[events.numbers], events.closes[events.numbers]
+    """Refuse the fault that comes first in the file."""
+    opens = events.opens[events.numbers]
+    closes = events.closes[events.numbers]
     is_untyped = np.zeros(len(events.names), dtype=bool)
     is_untyped[list(labels)] = [len(label.split()) != 1 for label in labels.values()]
     faults = {
@@ -105,9 +110,11 @@ def _refuse_faults(
         ),
         _("The text {text} lies outside any <w>."): has_text & sentences.is_inside & ~words.is_inside,
     }
-    if firsts := {cause: int(own.argmax()) for cause, own in faults.items() if own.any()}:
-        cause = min(firsts, key=firsts.__getitem__)
-        text = events.texts[events.numbers[firsts[cause]]]
-        raise Refusal(cause.format(text=quote(text)), line=events.lines(np.array([firsts[cause]])).item())
+    first_events = {cause: int(is_faulty.argmax()) for cause, is_faulty in faults.items() if is_faulty.any()}
+    if first_events:
+        cause, event = min(first_events.items(), key=itemgetter(1))
+        text = events.texts[events.numbers[event]]
+        line = events.lines(np.array([event])).item()
+        raise Refusal(cause.format(text=quote(text)), line=line)
     if events.fault:
         raise events.fault

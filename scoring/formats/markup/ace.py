@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from scoring.arrays import bounds_of, to_codes
-from scoring.formats import xml
 from scoring.formats.document import Document, Span
+from scoring.formats.markup import xml
 from scoring.formats.text import Text
 from scoring.refusal import Refusal, naming, quote
 
@@ -42,22 +42,28 @@ def read(source: Text, annotations: Text) -> Document:
 
 
 def _first_mismatch(text: str, mentions: list[Mention]) -> Mention | None:
-    def solid(part: str) -> str:
-        return "".join(html.unescape(part).split())
+    for mention in mentions:
+        if _without_spaces(text[mention.span.start : mention.span.end]) != _without_spaces(mention.text):
+            return mention
+    return None
 
-    return next((m for m in mentions if solid(text[m.span.start : m.span.end]) != solid(m.text)), None)
+
+def _without_spaces(text: str) -> str:
+    return "".join(html.unescape(text).split())
 
 
 def _document(text: str, names: list[Span]) -> Document:
     tokens = list(re.finditer(r"\S" if HAN.search(text) else r"\w+|\S", text))
-    starts, ends = [token.start() for token in tokens], [token.end() for token in tokens]
+    starts = [token.start() for token in tokens]
+    ends = [token.end() for token in tokens]
     offsets = bounds_of([len(token[0]) for token in tokens])
     lines = np.searchsorted(np.flatnonzero(to_codes(text) == ord("\n")), starts) + 1
     opens_sentence = np.diff(lines, prepend=0) > 0
     opens_sentence[1:] |= np.array([token[0] == "。" for token in tokens[:-1]], dtype=bool)
     spans = set()
     for start, end, label in names:
-        first, after = bisect_right(ends, start), bisect_left(starts, end)
+        first = bisect_right(ends, start)
+        after = bisect_left(starts, end)
         opens_sentence[first + 1 : after] = False  # A name that crosses a line stays whole.
         spans.add(Span(int(offsets[first]), int(offsets[after]), label))
     sentences = np.append(np.flatnonzero(opens_sentence), len(tokens))
@@ -90,7 +96,8 @@ class _Reader(xml.Reader):
             first, last = (attributes.get(key, "").strip() for key in ("start", "end"))
             if not re.fullmatch(r"\d{1,9} \d{1,9}", f"{first} {last}"):
                 raise self.refusal("A <charseq> needs whole numbers for START and END.")
-            self.head, self.pieces = Span(int(first), int(last) + 1, self.entity_type), []
+            self.head = Span(int(first), int(last) + 1, self.entity_type)
+            self.pieces = []
 
     def characters(self, data: str) -> None:
         if self.head:

@@ -23,7 +23,7 @@ def test_every_expected_figure(place, data, tmp_path, monkeypatch):
     folder, task, slug = place.split("/")
     monkeypatch.chdir(data / folder)
     manifest = tomllib.loads((data / folder / "bakeoff.toml").read_text())
-    corpus = next(c for c in manifest["corpus"] if (c["task"], c["slug"]) == (task, slug))
+    corpus = next(corpus for corpus in manifest["corpus"] if (corpus["task"], corpus["slug"]) == (task, slug))
     expected = json.loads((data / folder / "expected.json").read_text())[f"{task}/{slug}"]
     truths = corpus["truth"] if isinstance(corpus["truth"], list) else [corpus["truth"]]
     (tmp_path / "input").write_bytes(
@@ -48,10 +48,8 @@ def test_every_expected_figure(place, data, tmp_path, monkeypatch):
 def test_runs_fit_the_input_that_was_really_released(data, corpus, encoding):
     folder = data / "sighan" / corpus
     for run in (folder / "runs").iterdir():
-        assert (
-            bakeoff("check", "ws", "--input", folder / "input.txt", "--encoding", encoding, run).exit_code
-            == 0
-        )
+        result = bakeoff("check", "ws", "--input", folder / "input.txt", "--encoding", encoding, run)
+        assert result.exit_code == 0
 
 
 def test_one_heavy_sentence_is_reported(data):
@@ -108,12 +106,8 @@ def test_msra_converts_to_files_that_score_like_its_xml(data, tmp_path):
 
 def test_corpus_statistics(data):
     msra = json.loads(bakeoff("stats", "ner", data / "sighan/msra/truth.xml", "--json").stdout)
-    assert [msra[key] for key in ("sentences", "words", "entities", "entities_PER")] == [
-        4365,
-        100360,
-        6190,
-        1973,
-    ]
+    expected = {"sentences": 4365, "words": 100360, "entities": 6190, "entities_PER": 1973}
+    assert {key: msra[key] for key in expected} == expected
     folder = data / "sighan/pku"
     pku = bakeoff(
         "stats", "ws", folder / "truth.utf8", "--training", folder / "training_words.utf8", "--json"

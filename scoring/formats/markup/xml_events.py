@@ -10,18 +10,21 @@ import numpy as np
 
 from scoring.arrays import Ints, bounds_of, compact, intern
 from scoring.formats.lines import CHUNK_CHARACTERS
-from scoring.formats.xml import lower_keys, refusing_faults, stripped
+from scoring.formats.markup.xml import lower_keys, refusing_faults, stripped
 from scoring.refusal import Refusal
 
 TAG = re.compile(r"<(?P<end>/?)(?P<name>[^\s/>!?]+)")
 
 
 class Events:
-    """Events are numbered by their distinct spellings, and the lists and arrays below describe those."""
+    """An event is a tag or a piece of text. Events that are spelled alike share a number.
+
+    `numbers` has each event's number, in the file's order. `names`, `opens`, `closes` and `texts` are by number.
+    """
 
     def __init__(self, text: str) -> None:
         body, self._skipped_lines = stripped(text)
-        self.fault: Refusal | None = None  # The events stop there, and may show its cause.
+        self.fault: Refusal | None = None  # Raised later, since an earlier event may show a better cause.
         numbers, self._spellings = intern(chain.from_iterable(self._in_chunks(body)))
         self.numbers = compact(numbers)
         tags = list(map(TAG.match, self._spellings))
@@ -30,19 +33,18 @@ class Events:
         self.closes = np.array(
             [bool(tag and (tag["end"] or tag.string[-2] == "/")) for tag in tags], dtype=bool
         )
-        # Without white space. A lone < is text, since it comes from an escape.
-        self.texts = ["" if own[0] == "<" and own != "<" else "".join(own.split()) for own in self._spellings]
+        self.texts = list(map(_text_of, self._spellings))
 
     def attributes(self, number: int) -> dict[str, str]:
         """Those of an opening tag, with their names in lower case."""
-        found: dict[str, str] = {}
+        attributes: dict[str, str] = {}
         parser = expat.ParserCreate()
-        parser.StartElementHandler = lambda _tag, own: found.update(lower_keys(own))
+        parser.StartElementHandler = lambda _tag, written: attributes.update(lower_keys(written))
         parser.Parse(self._spellings[number].removesuffix(">").removesuffix("/") + "/>", True)
-        return found
+        return attributes
 
     def lines(self, places: Ints) -> Ints:
-        breaks = np.array([own.count("\n") for own in self._spellings], dtype=np.int32)
+        breaks = np.array([spelling.count("\n") for spelling in self._spellings], dtype=np.int32)
         with_breaks = np.flatnonzero((breaks > 0)[self.numbers])
         before = bounds_of(breaks[self.numbers[with_breaks]])
         return np.asarray(before[np.searchsorted(with_breaks, places)] + self._skipped_lines + 1)
@@ -64,3 +66,9 @@ class Events:
         except Refusal as refusal:
             self.fault = refusal
         yield events
+
+
+def _text_of(spelling: str) -> str:
+    """An event's text without white space. A lone < is text, since it comes from an escape."""
+    is_markup = spelling[0] == "<" and spelling != "<"
+    return "" if is_markup else "".join(spelling.split())

@@ -1,0 +1,15 @@
+import pytest
+
+from benchmarks import simulation
+
+
+@pytest.mark.parametrize(
+    ("scenario", "systems", "trials"), [(0, 2, 400), (1, 10, 300), (2, 10, 300), (2, 100, 100)]
+)
+def test_the_simulation_in_small(scenario, systems, trials):
+    shares = simulation.simulate(simulation.SCENARIOS[scenario], systems, trials)
+    assert 0.93 <= shares.covered <= 0.97
+    assert shares.falsely_separated <= 0.06
+    assert shares.ranks_held >= 0.94
+    assert shares.separated > 0
+    assert shares.covered_by_binomial < 0.9
