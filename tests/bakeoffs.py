@@ -28,17 +28,17 @@ def started_days_ago(days):
 
 
 def _keys(values):
-    return "".join(
-        f"{key} = {value.isoformat() if isinstance(value, datetime) else json.dumps(value, ensure_ascii=False)}\n"
-        for key, value in values.items()
-        if value is not None
-    )
+    return "".join(f"{key} = {_toml(value)}\n" for key, value in values.items() if value is not None)
+
+
+def _toml(value):
+    return value.isoformat() if isinstance(value, datetime) else json.dumps(value, ensure_ascii=False)
 
 
 def write_manifest(
     folder, *, slug="spring", start=START, truth=TRUTH, corpus=None, schedule=None, runs=(), more=""
 ):
-    """Each run is a dict of its keys, with `text` for the content of its file."""
+    """Each run is a dict of its keys, with `text` for the content of its file. `more` is TOML to add."""
     folder.mkdir(exist_ok=True)
     for name, text in {"truth.txt": truth, "development.txt": DEVELOPMENT, "training.txt": TRAINING}.items():
         (folder / name).write_text(text)

@@ -5,6 +5,8 @@ from hypothesis import HealthCheck, settings
 
 from tests import needs
 
+pytest.register_assert_rewrite("tests.site.leaks.twins", "tests.site.leaks.formats")
+
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )

@@ -24,6 +24,9 @@ def real_data():
 
 
 def program(*names, also_in=()):
-    path = os.pathsep.join([str(TOOLS), os.environ.get("PATH", ""), *map(str, also_in)])
-    found = next(filter(None, (shutil.which(name, path=path) for name in names)), None)
-    return found or missing(f"the program {names[0]} is not installed")
+    """The path of the first of these programs that is installed."""
+    folders = os.pathsep.join([str(TOOLS), os.environ.get("PATH", ""), *map(str, also_in)])
+    for name in names:
+        if path := shutil.which(name, path=folders):
+            return path
+    return missing(f"the program {names[0]} is not installed")

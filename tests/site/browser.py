@@ -36,3 +36,12 @@ def parse(html):
 def texts(response, selector):
     """The text of each element that the CSS selector matches."""
     return [element.get_text(" ", strip=True) for element in parse(response.text).select(selector)]
+
+
+def statuses(address, *readers):
+    return [reader.get(address).status_code for reader in readers]
+
+
+def among(text, *phrases):
+    """Those of the phrases that are in the text."""
+    return [phrase for phrase in phrases if phrase in text]

@@ -4,7 +4,7 @@ import pytest
 from django.contrib.auth.models import User
 from django.core.cache import caches
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.utils import timezone
+from django.utils import timezone, translation
 
 from benchmarks.crowd import TEN_RUNS, Crowd
 from scoring import File
@@ -50,6 +50,13 @@ def _outbox(settings):
     settings.EMAIL_BACKEND = "submissions.domain.mail.outbox.OutboxBackend"
 
 
+@pytest.fixture(autouse=True)
+def _back_to_english():
+    """A request leaves its language active, and the next test must not inherit it."""
+    yield
+    translation.deactivate()
+
+
 @pytest.fixture
 def client():
     return Browser()
@@ -83,14 +90,6 @@ def upload(name, content):
     return SimpleUploadedFile(name, content.encode() if isinstance(content, str) else content)
 
 
-def schedule_form():
-    """The schedule's form, as it is filled for the tests' bakeoff."""
-    dates = {
-        name: f"{bakeoffs.START + timedelta(days):%Y-%m-%dT%H:%M}" for name, days in bakeoffs.DAYS.items()
-    }
-    return dates | {f"{name}_zone": "UTC" for name in [*dates, "truth_release"]}
-
-
 def work():
     """Do what the workers would: every waiting job and run."""
     while job := Job.objects.filter(state=State.WAITING).order_by("pk").first():
@@ -98,9 +97,10 @@ def work():
     loading.score_here(list(Run.objects.values_list("pk", flat=True)))
 
 
-def table(who=None, track="closed", round="evaluation", corpus="ws/news"):
+def table(track="closed", round="evaluation", corpus="ws/news"):
+    """The rows of a public table, as the API gives them."""
     address = f"/api/v1/bakeoffs/spring/results/{corpus}/{track}"
-    return (who or Browser()).get(address, {"round": round}).json()["runs"]
+    return Browser().get(address, {"round": round}).json()["runs"]
 
 
 class Person:

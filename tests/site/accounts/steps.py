@@ -10,7 +10,8 @@ from tests.site.browser import Browser
 PASSWORD = "a long enough phrase"
 
 
-DELETE, DATA = "/account/delete/", "/account/data.json"
+DELETE = "/account/delete/"
+PERSONAL_DATA = "/account/data.json"
 
 
 SECOND_FACTOR = "JBSWY3DPEHPK3PXP"
@@ -30,3 +31,14 @@ def sign_in(person):
 def accept_licence(person):
     corpus = person.entry.corpus
     agreements.accept_licence(viewer(person, corpus.bakeoff), corpus, agreements.licence_digest(corpus))
+
+
+def confirmed(person):
+    """A browser in which the person has just given their password again."""
+    client = sign_in(person)
+    client.post("/accounts/reauthenticate/", {"password": PASSWORD})
+    return client
+
+
+def delete(person):
+    return confirmed(person).post(DELETE, {"delete": ""}, follow=True)

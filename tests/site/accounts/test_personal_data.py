@@ -2,7 +2,6 @@
 
 import json
 
-import pytest
 from allauth.mfa.recovery_codes.internal.auth import RecoveryCodes
 from allauth.mfa.totp.internal.auth import TOTP
 from django.contrib.auth.models import User
@@ -11,15 +10,11 @@ from django.utils import timezone
 from submissions.domain.accounts import api_tokens
 from submissions.domain.organizing import organizers
 from submissions.domain.teams import members
-from submissions.models import Mail, Run
+from submissions.models import Bakeoff, Mail, Run
 from tests.bakeoffs import run_text
-from tests.site.accounts.steps import DATA, SECOND_FACTOR, accept_licence, sign_in, viewer
+from tests.site.accounts.steps import PERSONAL_DATA, SECOND_FACTOR, accept_licence, sign_in, viewer
+from tests.site.browser import among
 from tests.site.conftest import Person
-
-
-@pytest.fixture
-def bakeoff(load):
-    return load(corpus={"licence": "For research."}).bakeoff
 
 
 def test_the_download_has_the_persons_own_and_no_secret_score_or_other_person(ann, bo, organizer, bakeoff):
@@ -27,7 +22,8 @@ def test_the_download_has_the_persons_own_and_no_secret_score_or_other_person(an
     members.join(ann.team, lin.user)
     accept_licence(ann)
     accept_licence(bo)
-    run, rival = ann.submit(run_text(7)), bo.submit(run_text(9))
+    run = ann.submit(run_text(7))
+    rival = bo.submit(run_text(9))
     Run.objects.update(declaration="A dictionary.")
     api_tokens.create(ann.user, "Laptop")
     client = sign_in(ann)
@@ -35,8 +31,8 @@ def test_the_download_has_the_persons_own_and_no_secret_score_or_other_person(an
     seed = RecoveryCodes.activate(ann.user).instance.data["seed"]
     organizers.invite(viewer(organizer, bakeoff), "bo@example.org")
 
-    assert DATA in client.get("/account/").text
-    response = client.get(DATA)
+    assert PERSONAL_DATA in client.get("/account/").text
+    response = client.get(PERSONAL_DATA)
     assert response["Content-Disposition"].startswith("attachment")
     assert "no-store" in response["Cache-Control"]
     text = response.getvalue().decode()
@@ -46,23 +42,25 @@ def test_the_download_has_the_persons_own_and_no_secret_score_or_other_person(an
     assert {factor["type"] for factor in data["account"]["second_factors"]} == {"totp", "recovery_codes"}
     assert len(data["account"]["sessions"]) == 1
     assert [(team["bakeoff"], team["name"]) for team in data["teams"]] == [("spring", "Team ann")]
-    assert [(own["sha256"], own["declaration"]) for own in data["runs"]] == [(run.sha256, "A dictionary.")]
+    [listed] = data["runs"]
+    assert listed["sha256"] == run.sha256
+    assert listed["declaration"] == "A dictionary."
     assert [entry["text"][:20] for entry in data["log"]] == ["Accepted the licence"]
     assert data["mail"][0]["subject"] == "[Spring bakeoff] (another person) has joined your team"
     secrets = [ann.user.password, ann.user.tokens.get().sha256, SECOND_FACTOR, seed, ann.team.invitation]
     secrets += [client.session.session_key, f"{run.scores.get().value:.6f}"[:5]]
     others = ["lin@", "bo@", "organizer@", "Team bo", rival.sha256]
-    assert [word for word in secrets + others if word in text] == []
+    assert among(text, *secrets, *others) == []
 
 
 def test_signing_up_under_an_invited_address_gives_nothing_away(organizer, bakeoff):
-    type(bakeoff).objects.update(is_published=False)
+    Bakeoff.objects.update(is_published=False)
     invitation = organizers.invite(viewer(organizer, bakeoff), "chair@example.org")
     bakeoff.log.create(at=timezone.now(), actor="chair@example.org", text="From the archive: a secret.")
     assert invitation.token in Mail.objects.get().body
-    text = Person("chair").get(DATA).getvalue().decode()
+    text = Person("chair").get(PERSONAL_DATA).getvalue().decode()
     assert [len(json.loads(text)[part]) for part in ("invitations", "mail", "log")] == [1, 1, 2]
-    assert [word for word in (invitation.token, "spring", "Spring", "secret") if word in text] == []
+    assert among(text, invitation.token, "spring", "Spring", "secret") == []
 
 
 def test_the_download_covers_every_table_that_points_to_an_account():
@@ -73,6 +71,17 @@ def test_the_download_covers_every_table_that_points_to_an_account():
         if field.auto_created and field.is_relation
     }
     assert pointing == {
-        *("emailaddress", "authenticator", "token", "preference", "signup", "membership", "run", "job"),
-        *("logentry", "bakeoff", "bakeoff_organizers", "user_groups", "user_user_permissions"),
+        "emailaddress",
+        "authenticator",
+        "token",
+        "preference",
+        "signup",
+        "membership",
+        "run",
+        "job",
+        "logentry",
+        "bakeoff",
+        "bakeoff_organizers",
+        "user_groups",
+        "user_user_permissions",
     }

@@ -8,10 +8,9 @@ import environ
 from django.contrib.auth.models import User
 
 from submissions.domain.accounts import bootstrap
+from tests.site.accounts.steps import PASSWORD
 from tests.site.browser import Browser
 from tests.system.servers import free_port
-
-PASSWORD = "a long enough phrase"
 
 
 def test_the_setup_link_works_once(client):
@@ -26,10 +25,8 @@ def test_the_setup_link_works_once(client):
 
 def test_without_a_mail_server_the_administrator_passes_on_reset_links(client, stranger):
     bootstrap.ensure_account("ann@example.org", PASSWORD)
-    assert (
-        "sends no mail"
-        in client.post("/accounts/password/reset/", {"email": "ann@example.org"}, follow=True).text
-    )
+    response = client.post("/accounts/password/reset/", {"email": "ann@example.org"}, follow=True)
+    assert "sends no mail" in response.text
     assert stranger.get("/outbox/").status_code == 404
     client.force_login(bootstrap.ensure_account("root@example.org", PASSWORD, administrator=True))
     link = re.search(r"/accounts/password/reset/key/\S+", client.get("/outbox/").text)[0]
@@ -38,10 +35,11 @@ def test_without_a_mail_server_the_administrator_passes_on_reset_links(client, s
 
 def code(secret, seconds=0):
     """RFC 6238, as an authenticator app computes it."""
-    digest = hmac.digest(
-        base64.b32decode(secret), struct.pack(">Q", int(time.time() + seconds) // 30), "sha1"
-    )
-    return f"{(int.from_bytes(digest[digest[-1] % 16 :][:4]) % 2**31) % 10**6:06}"
+    period = int(time.time() + seconds) // 30
+    digest = hmac.digest(base64.b32decode(secret), struct.pack(">Q", period), "sha1")
+    offset = digest[-1] % 16
+    number = int.from_bytes(digest[offset : offset + 4]) % 2**31
+    return f"{number % 10**6:06}"
 
 
 def test_with_a_second_factor_the_password_alone_does_not_sign_in(client):

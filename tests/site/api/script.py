@@ -12,14 +12,13 @@ ENTRY = "entries/ws/news/closed"
 
 class Script:
     def __init__(self, person):
-        self.client = Browser(
-            enforce_csrf_checks=True,
-            headers={"Authorization": f"Bearer {api_tokens.create(person.user, 'x')}"},
-        )
+        token = api_tokens.create(person.user, "Script")
+        self.client = Browser(enforce_csrf_checks=True, headers={"Authorization": f"Bearer {token}"})
 
     def __call__(self, method, path, **body):
-        options = {"data": body} if method == "get" else {"data": body, "content_type": "application/json"}
-        return getattr(self.client, method)(API + path, **options)
+        if method == "get":
+            return self.client.get(API + path, body)
+        return getattr(self.client, method)(API + path, body, content_type="application/json")
 
     def send(self, text, path=f"{ENTRY}/runs", **fields):
         form = {"round": "evaluation", "automatic": "true", "file": upload("run.txt", text)}

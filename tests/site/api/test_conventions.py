@@ -7,6 +7,7 @@ from tests.bakeoffs import run_text
 from tests.site.api.script import API, Script, fault
 from tests.site.browser import Browser
 from tests.site.conftest import Person
+from tests.site.mishaps import failing
 
 
 def test_a_token_is_shown_once_stored_hashed_and_can_be_revoked(stranger):
@@ -16,9 +17,8 @@ def test_a_token_is_shown_once_stored_hashed_and_can_be_revoked(stranger):
     assert script.get("/api/v1/me").json()["email"] == "stranger@example.org"
     assert Person("other").post("/account/tokens/", {"revoke": Token.objects.get().pk}).status_code == 404
     stranger.post("/account/tokens/", {"revoke": Token.objects.get().pk})
-    assert [fault(script.get(path)) for path in ("/api/v1/me", "/api/v1/bakeoffs")] == [
-        (401, "unauthorized")
-    ] * 2
+    for path in ("/api/v1/me", "/api/v1/bakeoffs"):
+        assert fault(script.get(path)) == (401, "unauthorized")
 
 
 def test_a_browsers_session_can_change_nothing_through_the_api(ann):
@@ -40,7 +40,8 @@ def test_every_error_has_one_shape(ann, settings):
 def test_lists_are_paged(ann):
     numbers = [ann.admit(label=label).pk for label in "abc"]
     answer = Script(ann)("get", "runs", limit=1, offset=1).json()
-    assert (answer["count"], [run["number"] for run in answer["items"]]) == (3, numbers[1:2])
+    assert answer["count"] == 3
+    assert [run["number"] for run in answer["items"]] == numbers[1:2]
     assert fault(Script(ann)("get", "runs", limit=1001)) == (422, "invalid")
 
 
@@ -51,11 +52,9 @@ def test_the_rate_limit_is_each_callers_own_and_yields_while_the_cache_is_down(
     monkeypatch.setattr("submissions.api.access.time.time", lambda: 1_900_000_035)
     call = Script(ann)
     responses = [call("get", "team") for _ in range(3)]
-    assert (responses[1].status_code, fault(responses[2]), responses[2]["Retry-After"]) == (
-        200,
-        (429, "rate_limited"),
-        "45",
-    )
+    assert responses[1].status_code == 200
+    assert fault(responses[2]) == (429, "rate_limited")
+    assert responses[2]["Retry-After"] == "45"
     assert Script(bo)("get", "team").status_code == 200
-    monkeypatch.setattr(caches["counters"], "add", lambda *_: 1 / 0)
+    monkeypatch.setattr(caches["counters"], "add", failing(ConnectionError))
     assert call("get", "team").status_code == 200

@@ -12,14 +12,12 @@ def test_from_no_team_to_a_score_without_a_page(load, stranger, clock):
     assert call("post", "team", name="Alder", country="SG").status_code == 201
     assert call("put", ENTRY).json()["attempts"]["evaluation"] == {"left": 3, "next_at": None}
     corpus = call("get", "corpora/ws/news").json()
-    assert (corpus["files"], fault(call("get", "corpora/ws/news/files/test-input"))) == (
-        [],
-        (404, "not_found"),
-    )
+    assert corpus["files"] == []
+    assert fault(call("get", "corpora/ws/news/files/test-input")) == (404, "not_found")
     files = call("put", "corpora/ws/news/licence", version=corpus["licence_version"]).json()["files"]
-    assert "test-truth" not in [own["key"] for own in files]
+    assert "test-truth" not in [file["key"] for file in files]
 
-    sample = b"".join(call("get", "corpora/ws/news/files/test-sample").streaming_content)
+    sample = call("get", "corpora/ws/news/files/test-sample").getvalue()
     assert call.send(sample, f"{ENTRY}/checks").json() == {"notices": []}
     first, second = (call.send(run_text(wrong)).json()["number"] for wrong in (20, 0))
     work()
@@ -30,9 +28,8 @@ def test_from_no_team_to_a_score_without_a_page(load, stranger, clock):
 
     held_back = [call("get", path) for path in (f"runs/{first}/analysis", f"comparison?a={first}&b={second}")]
     assert [response.status_code for response in held_back] == [404, 404]
-    assert [(run["state"], run["score"]) for run in call("get", "runs").json()["items"]] == [
-        ("scored", None)
-    ] * 2
+    listed = call("get", "runs").json()["items"]
+    assert [(run["state"], run["score"]) for run in listed] == [("scored", None)] * 2
     clock.to("scores_release")
     assert call("get", f"runs/{first}").json()["score"]["metrics"]["f1"] == pytest.approx(0.88)
     assert call("get", f"runs/{first}/analysis").json()["breakdown"]["kinds"][0][2] == 20
@@ -42,41 +39,36 @@ def test_from_no_team_to_a_score_without_a_page(load, stranger, clock):
 
 
 def test_members_entries_and_declarations(ann, stranger):
-    call, mate = Script(ann), Script(stranger)
-    members = mate("post", "team/members", invitation=call("get", "team").json()["invitation"]).json()[
-        "members"
-    ]
-    assert fault(mate("delete", f"team/members/{members[0]['id']}")) == (400, "refused")
-    call("post", f"team/members/{members[1]['id']}/contact")
-    assert (
-        mate("put", "corpora/ws/news/earlier-use", earlier_use="In 2005.").json()["earlier_use"] == "In 2005."
-    )
-    assert (
-        mate("delete", ENTRY).status_code
-        == mate("delete", f"team/members/{members[0]['id']}").status_code
-        == 204
-    )
-    assert (mate("get", "entries").json()["count"], fault(call("get", "team"))) == (0, (400, "refused"))
+    call = Script(ann)
+    mate = Script(stranger)
+    invitation = call("get", "team").json()["invitation"]
+    founder, newcomer = mate("post", "team/members", invitation=invitation).json()["members"]
+    assert fault(mate("delete", f"team/members/{founder['id']}")) == (400, "refused")
+    call("post", f"team/members/{newcomer['id']}/contact")
+    declared = mate("put", "corpora/ws/news/earlier-use", earlier_use="In 2005.")
+    assert declared.json()["earlier_use"] == "In 2005."
+    assert mate("delete", ENTRY).status_code == 204
+    assert mate("delete", f"team/members/{founder['id']}").status_code == 204
+    assert mate("get", "entries").json()["count"] == 0
+    assert fault(call("get", "team")) == (400, "refused")
 
 
 def test_a_practice_runs_errors(ann):
     run = ann.submit(DEVELOPMENT.replace("河水", "河 水", 3), "practice")
     answer = Script(ann)("get", f"runs/{run.pk}/errors", limit=1).json()
-    assert (answer["count"], answer["items"][0]["lines"][0][1][0]) == (
-        3,
-        {"text": "河水", "differs": True, "tag": ""},
-    )
+    assert answer["count"] == 3
+    assert answer["items"][0]["lines"][0][1][0] == {"text": "河水", "differs": True, "tag": ""}
 
 
 def test_nobody_reaches_another_teams_runs_or_the_organizers_lists(ann, bo, organizer):
-    run, other = ann.submit(), Script(bo)
+    run = ann.submit()
+    other = Script(bo)
     paths = [f"runs/{run.pk}{part}" for part in ("", "/file", "/analysis", "/errors")]
     paths += [f"organize/{part}" for part in ("teams", "runs", "log")]
     assert {other("get", path).status_code for path in paths} == {404}
     assert {Script(organizer)("get", path).status_code for path in paths} == {200}
-    assert {who("post", f"runs/{run.pk}/withdrawal").status_code for who in (other, Script(organizer))} == {
-        404
-    }
+    for caller in (other, Script(organizer)):
+        assert caller("post", f"runs/{run.pk}/withdrawal").status_code == 404
     assert other("post", "organize/exports", kind="archive").status_code == 404
 
 
@@ -87,5 +79,5 @@ def test_an_organizer_orders_and_fetches_an_export(organizer, ann):
     assert call("get", f"organize/exports/{number}/file").status_code == 404
     work()
     assert call("get", f"organize/exports/{number}").json()["is_ready"]
-    assert b"".join(call("get", f"organize/exports/{number}/file").streaming_content).startswith(b"PK")
+    assert call("get", f"organize/exports/{number}/file").getvalue().startswith(b"PK")
     assert ann.get(f"/b/spring/organize/exports/{number}.zip").status_code == 404

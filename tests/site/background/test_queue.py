@@ -9,6 +9,8 @@ from submissions.domain.runs import scoring_queue
 from submissions.exchange import loading
 from submissions.models import Edition, Job, Run, Score, State
 from tests.bakeoffs import DEVELOPMENT, TRUTH, run_text, write_manifest
+from tests.site.addresses import ORGANIZE
+from tests.site.mishaps import failing
 
 
 @pytest.fixture
@@ -42,7 +44,9 @@ def test_time_outs_nest(settings):
 def test_a_repeated_message_scores_once(ann):
     run = ann.submit()
     scoring_queue.score(run.pk)
-    assert (state(run), run.attempts, run.scores.count()) == (State.DONE, 1, 1)
+    assert state(run) == State.DONE
+    assert run.attempts == 1
+    assert run.scores.count() == 1
     assert run.scores.get().read_tally().sum(axis=0)[:3].tolist() == [240, 240, 240]
 
 
@@ -50,7 +54,8 @@ def test_the_sweep_replaces_a_lost_message(ann, woken):
     run = ann.admit()
     assert woken(scoring_queue.sweep) == ["runs"]
     scoring_queue.score_next(in_bulk=False)
-    assert (state(run), woken(scoring_queue.sweep)) == (State.DONE, [])
+    assert state(run) == State.DONE
+    assert woken(scoring_queue.sweep) == []
 
 
 def order_of_scoring():
@@ -92,7 +97,7 @@ def test_jobs_imports_and_rescoring_go_to_the_background_worker(ann, tmp_path, w
 def test_a_second_try_waits_and_comes_after_fresh_uploads(ann, bo, clock, monkeypatch):
     ann.admit()
     with monkeypatch.context() as patch:
-        patch.setattr(Scorer, "score", lambda *_: 1 / 0)
+        patch.setattr(Scorer, "score", failing(RuntimeError))
         for _ in range(3):
             scoring_queue.score_next(in_bulk=False)
     assert Run.objects.get().attempts == 1
@@ -102,16 +107,14 @@ def test_a_second_try_waits_and_comes_after_fresh_uploads(ann, bo, clock, monkey
 
 
 def test_an_outage_of_the_files_costs_a_run_none_of_its_tries(ann, clock, monkeypatch):
-    def down(*_):
-        raise ConnectionError("The bucket cannot be used")
-
     run = ann.admit()
     with monkeypatch.context() as patch:
-        patch.setattr(default_storage, "open", down)
+        patch.setattr(default_storage, "open", failing(ConnectionError("The bucket cannot be used")))
         for _ in range(10):
             scoring_queue.score_next(in_bulk=False)
             clock.advance(minutes=1)
-    assert (state(run), run.attempts) == (State.WAITING, 0)
+    assert state(run) == State.WAITING
+    assert run.attempts == 0
     scoring_queue.score_next(in_bulk=False)
     assert state(run) == State.DONE
 
@@ -129,9 +132,11 @@ def test_a_worker_whose_lease_ran_out_stores_nothing(ann, clock, settings, woken
 
     fresh = scoring_queue.claim(run.pk)
     scoring_queue.finish(run.pk, stale, *scored_under_current_edition(run))
-    assert (state(run), run.scores.count()) == (State.RUNNING, 0)
+    assert state(run) == State.RUNNING
+    assert run.scores.count() == 0
     scoring_queue.finish(run.pk, fresh, *scored_under_current_edition(run))
-    assert (state(run), run.scores.count()) == (State.DONE, 1)
+    assert state(run) == State.DONE
+    assert run.scores.count() == 1
 
 
 def test_a_run_that_kills_its_worker_fails_after_three_tries(ann, clock):
@@ -146,7 +151,7 @@ def test_a_run_that_kills_its_worker_fails_after_three_tries(ann, clock):
 
 def test_a_crash_is_retried_and_its_cause_goes_to_organizers_only(ann, organizer, monkeypatch):
     run = ann.admit()
-    monkeypatch.setattr(Scorer, "score", lambda *_: {}["a secret word"])
+    monkeypatch.setattr(Scorer, "score", failing(KeyError("a secret word")))
     states = []
     for _ in range(3):
         scoring_queue.score(run.pk)
@@ -157,7 +162,7 @@ def test_a_crash_is_retried_and_its_cause_goes_to_organizers_only(ann, organizer
     assert "The fault is ours" in page
     assert "3 attempts left" in page
     assert "a secret word" not in page + ann.get("/b/spring/").text
-    assert "a secret word" in organizer.get("/b/spring/organize/").text
+    assert "a secret word" in organizer.get(ORGANIZE).text
 
 
 def test_a_correction_during_scoring_sends_the_run_round_again(ann, load):

@@ -3,7 +3,6 @@
 import re
 
 import pytest
-from django.core.cache import caches
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -11,48 +10,55 @@ from benchmarks import routes
 from benchmarks.crowd import TEN_RUNS
 from submissions.domain.caching import lru, until_changed
 from submissions.models.caching import triggers
+from tests.site.addresses import ORGANIZE
 from tests.site.browser import Browser
 from tests.site.conftest import Participant
+from tests.site.mishaps import forget_figures
 
-# They take a secret, or lead on at once, or are no address at all.
+# These routes need a secret, or only redirect, or have nothing to show.
 WITHOUT_A_PAGE = {"setup", "job", "api:api-root", "api:get_export"}
 
 
-def tables_in(captured):
-    return {name for query in captured for name in re.findall(r'(?:FROM|JOIN) "?(\w+)', query["sql"])}
+def tables_in(queries):
+    sql = " ".join(query["sql"] for query in queries)
+    return set(re.findall(r'(?:FROM|JOIN) "?(\w+)', sql))
 
 
+@pytest.mark.slow
 @pytest.mark.takes(seconds=10)
 def test_no_address_makes_more_queries_in_a_larger_bakeoff(crowd, settings):
     settings.API_REQUESTS_A_MINUTE = 10_000
-    readers, addresses = routes.readers(crowd), routes.addresses(crowd)
-    statuses = {
-        (name, address, reader): Browser().get(address, headers=readers[reader]).status_code
-        for name, address in addresses
-        for reader in readers
-    }
-    assert {name for name, _ in addresses} - {
-        name for (name, *_), status in statuses.items() if status in (200, 405)
-    } == WITHOUT_A_PAGE
+    headers_by_reader = routes.readers(crowd)
+    addresses = routes.addresses(crowd)
+
+    visits = []
+    unanswered = {name for name, _ in addresses}
+    for name, address in addresses:
+        for reader, headers in headers_by_reader.items():
+            status = Browser().get(address, headers=headers).status_code
+            if status == 200:
+                visits.append((address, reader))
+            if status in (200, 405):
+                unanswered.discard(name)
+    assert unanswered == WITHOUT_A_PAGE
 
     def queries(address, reader):
         with CaptureQueriesContext(connection) as captured:
-            assert Browser().get(address, headers=readers[reader]).status_code == 200
+            assert Browser().get(address, headers=headers_by_reader[reader]).status_code == 200
         return len(captured)
 
     def first_and_second_view(address, reader):
-        lru.clear_all()
-        caches["figures"].clear()
+        forget_figures()
         return queries(address, reader), queries(address, reader)
 
-    visits = [visit[1:] for visit, status in statuses.items() if status == 200]
     few = {visit: first_and_second_view(*visit) for visit in visits}
     crowd.add(55, TEN_RUNS)
     assert {visit: first_and_second_view(*visit) for visit in visits} == few
 
 
 def test_whatever_is_remembered_reads_only_tables_that_renew_a_stamp(crowd, monkeypatch):
-    read, original = set(), until_changed.get_or_compute
+    read = set()
+    original = until_changed.get_or_compute
 
     def observed(compute, *arguments, **options):
         def observing():
@@ -75,15 +81,12 @@ def test_whatever_is_remembered_reads_only_tables_that_renew_a_stamp(crowd, monk
     assert read - triggers.watched_tables().keys() == {"submissions_stamp"}
 
 
-HOME = "/b/spring/organize/"
-
-
 @pytest.mark.parametrize("page", ["", "teams/", "runs/", "log/"])
 def test_a_page_makes_as_many_queries_for_one_team_as_for_many(organizer, ann, page):
     def queries():
         client = organizer.client
         with CaptureQueriesContext(connection) as captured:
-            client.get(HOME + page)
+            client.get(ORGANIZE + page)
         return len(captured)
 
     ann.submit()

@@ -15,7 +15,8 @@ pytestmark = pytest.mark.no_database
     ids=["small things stay", "the least recently used goes first", "a huge thing stays until the next"],
 )
 def test_what_has_to_be_made_again(asked, made):
-    memory, missed = LruCache(10), []
+    memory = LruCache(10)
+    missed = []
     for size in asked:
         if memory.get(size) is None:
             missed.append(size)

@@ -1,4 +1,4 @@
-"""Public standings come from memory, and are never stale or anyone's own."""
+"""Public standings are served from memory, but never stale, and never with what only one reader may see."""
 
 from datetime import timedelta
 
@@ -11,27 +11,34 @@ from submissions.domain.caching import lru
 from submissions.domain.common import languages
 from submissions.models import Agreement, Bakeoff, Corpus, Entry, Note, Run, Score, Team
 from tests.bakeoffs import DEVELOPMENT, run_text
+from tests.site.addresses import RESULTS, RESULTS_API
 from tests.site.browser import Browser
 from tests.site.conftest import Participant
 from tests.site.corrections.steps import apply, propose
+from tests.site.mishaps import failing, forget_figures
 
-PAGE, API = "/b/spring/results/ws/news/closed/", "/api/v1/bakeoffs/spring/results/ws/news/closed"
-TABLES = [PAGE, API, PAGE + "?format=csv", PAGE + "?post=1&all_tracks=1", API + "?round=post"]
+TABLES = [
+    RESULTS,
+    RESULTS_API,
+    RESULTS + "?format=csv",
+    RESULTS + "?post=1&all_tracks=1",
+    RESULTS_API + "?round=post",
+]
 OTHERS = ["/b/spring/", "/b/spring/results/", "/b/spring/teams/"]
 
 
 @pytest.fixture
 def run(ann, bo, clock):
-    """Ann's primary one, in a table that is public."""
+    """Ann's primary run, in a table that is public."""
     ann.submit(run_text(40), label="old")
-    own = ann.submit("MARKER\n" + run_text(20))
+    primary = ann.submit("MARKER\n" + run_text(20))
     bo.submit(run_text(5))
     clock.to("results_public")
-    return own
+    return primary
 
 
 def views(*addresses):
-    return [(own.status_code, own.content) for own in map(Browser().get, addresses)]
+    return [(response.status_code, response.content) for response in map(Browser().get, addresses)]
 
 
 def correct(organizer):
@@ -39,7 +46,7 @@ def correct(organizer):
     apply(organizer)
 
 
-def by_hand(statement):
+def run_sql(statement):
     with connection.cursor() as cursor:
         cursor.execute(statement)
 
@@ -64,7 +71,7 @@ CHANGES = {
     "anonymity": lambda **_: Bakeoff.objects.update(anonymous=True),
     "the schedule": lambda clock, **_: Bakeoff.objects.update(results_public=clock.now + timedelta(1)),
     "unpublishing": lambda **_: Bakeoff.objects.update(is_published=False),
-    "SQL at a console": lambda **_: by_hand("UPDATE submissions_run SET label = label || 'x'"),
+    "SQL at a console": lambda **_: run_sql("UPDATE submissions_run SET label = label || 'x'"),
 }
 
 
@@ -74,8 +81,7 @@ def test_after_a_change_a_process_shows_what_a_new_one_would(change, run, ann, o
     before = views(*addresses)
     CHANGES[change](run=run, ann=ann, organizer=organizer, clock=clock)
     after = views(*addresses)
-    lru.clear_all()
-    caches["figures"].clear()
+    forget_figures()
     assert after == views(*addresses)
     assert after[: len(TABLES)] != before[: len(TABLES)]
 
@@ -86,23 +92,24 @@ def test_an_unchanged_table_takes_one_query_and_keeps_every_header(run, settings
         first = Browser().get(address, secure=True)
         with django_assert_num_queries(1):
             second = Browser().get(address, secure=True)
-        assert (second.content, dict(second.headers)) == (first.content, dict(first.headers))
-        assert {"Strict-Transport-Security", "Content-Security-Policy", "X-Frame-Options"} <= {
-            *second.headers
-        }
-        assert (second["Cache-Control"], second.cookies) == ("no-cache", {})
+        assert second.content == first.content
+        assert dict(second.headers) == dict(first.headers)
+        for header in ("Strict-Transport-Security", "Content-Security-Policy", "X-Frame-Options"):
+            assert header in second.headers
+        assert second["Cache-Control"] == "no-cache"
+        assert second.cookies == {}
         assert second.wsgi_request.resolver_match.route == first.wsgi_request.resolver_match.route
     assert Browser().get(TABLES[-1], secure=True, headers={"Host": "elsewhere.example"}).status_code == 400
 
 
 def test_an_etag_holds_in_every_process_until_the_content_changes(run, client):
-    asking = {"If-None-Match": client.get(API)["ETag"]}
-    assert client.get(API, headers=asking).status_code == 304
+    asking = {"If-None-Match": client.get(RESULTS_API)["ETag"]}
+    assert client.get(RESULTS_API, headers=asking).status_code == 304
     lru.clear_all()
     Team.objects.update(description="It shows in no table.")
-    assert client.get(API, headers=asking).status_code == 304
+    assert client.get(RESULTS_API, headers=asking).status_code == 304
     Team.objects.filter(name="Team bo").update(name="Renamed")
-    assert client.get(API, headers=asking).status_code == 200
+    assert client.get(RESULTS_API, headers=asking).status_code == 200
 
 
 def test_the_clock_alone_releases_a_table_and_its_names(run, clock, client):
@@ -110,21 +117,24 @@ def test_the_clock_alone_releases_a_table_and_its_names(run, clock, client):
     seen = []
     for offset in ({"seconds": -1}, {}, {"hours": 23}, {"days": 1}, {}, {"seconds": -1}):
         clock.to("results_public", **offset)
-        responses = [client.get(address) for address in (PAGE, API, "/b/spring/results/")]
-        [alike] = {(own.status_code, "Team ann" in own.text) for own in responses}
+        responses = [client.get(address) for address in (RESULTS, RESULTS_API, "/b/spring/results/")]
+        [alike] = {(response.status_code, "Team ann" in response.text) for response in responses}
         seen.append(alike)
-    hidden, numbered, named = (404, False), (200, False), (200, True)
+    hidden = (404, False)
+    numbered = (200, False)
+    named = (200, True)
     assert seen == [hidden, numbered, numbered, named, numbered, hidden]
 
 
 def test_a_held_back_score_neither_shows_in_a_public_table_nor_disturbs_it(load, django_assert_num_queries):
     ann = Participant("ann", load(corpus={"withhold_development": True}).bakeoff)
     ann.submit(DEVELOPMENT, "practice")
-    before = Browser().get(PAGE, {"round": "practice"})
+    before = Browser().get(RESULTS, {"round": "practice"})
     ann.submit(run_text(7))
     with django_assert_num_queries(1):
-        after = Browser().get(PAGE, {"round": "practice"})
-    assert (after.content, after["ETag"]) == (before.content, before["ETag"])
+        after = Browser().get(RESULTS, {"round": "practice"})
+    assert after.content == before.content
+    assert after["ETag"] == before["ETag"]
 
 
 @pytest.mark.parametrize("visitor_first", [True, False])
@@ -138,37 +148,42 @@ def test_nobody_gets_anothers_view(run, ann, bo, organizer, visitor_first):
         (organizer, True),
         (Browser(), False),
     ]
-    for reader, reads_notices in readers[not visitor_first :]:
-        assert ("MARKER" in reader.get(API).text) == reads_notices
-        assert ("MARKER" in reader.get(API, {"limit": 5}).text) == reads_notices
+    if not visitor_first:
+        del readers[0]
+    for reader, reads_notices in readers:
+        assert ("MARKER" in reader.get(RESULTS_API).text) == reads_notices
+        assert ("MARKER" in reader.get(RESULTS_API, {"limit": 5}).text) == reads_notices
     for person in (ann, organizer):
-        response = person.get(PAGE)
+        response = person.get(RESULTS)
         assert person.user.email in response.text
-        assert ("private" in response["Cache-Control"], response.has_header("ETag")) == (True, False)
-        assert "@example.org" not in Browser().get(PAGE).text
+        assert "private" in response["Cache-Control"]
+        assert not response.has_header("ETag")
+        assert "@example.org" not in Browser().get(RESULTS).text
 
 
 def test_an_organizers_preview_stays_theirs(ann, organizer, client):
     ann.submit()
     for address in TABLES:
-        assert (organizer.get(address).status_code, client.get(address).status_code) == (200, 404)
+        assert organizer.get(address).status_code == 200
+        assert client.get(address).status_code == 404
 
 
 def test_a_message_for_one_visitor_reaches_that_one_alone(run, ann):
-    plain, leaving = Browser().get(PAGE).text, ann.client
+    plain = Browser().get(RESULTS).text
+    leaving = ann.client
     leaving.post("/accounts/logout/")
     del leaving.cookies["sessionid"]
-    assert "signed out" in leaving.get(PAGE).text
-    assert Browser().get(PAGE).text == plain
+    assert "signed out" in leaving.get(RESULTS).text
+    assert Browser().get(RESULTS).text == plain
 
 
 def test_each_language_has_its_own_page_and_a_visitor_needs_no_token_to_choose(run):
     visitor = Browser(enforce_csrf_checks=True)
-    assert "csrfmiddlewaretoken" not in visitor.get(PAGE).text
-    assert '<html lang="zh-hans">' in visitor.get(PAGE, headers={"Accept-Language": "zh-CN"}).text
-    chosen = visitor.post("/language/", {"language": "zh-hant", "next": PAGE}, follow=True)
+    assert "csrfmiddlewaretoken" not in visitor.get(RESULTS).text
+    assert '<html lang="zh-hans">' in visitor.get(RESULTS, headers={"Accept-Language": "zh-CN"}).text
+    chosen = visitor.post("/language/", {"language": "zh-hant", "next": RESULTS}, follow=True)
     assert '<html lang="zh-hant">' in chosen.text
-    assert '<html lang="en">' in Browser().get(PAGE).text
+    assert '<html lang="en">' in Browser().get(RESULTS).text
 
 
 def test_an_accounts_language_changes_only_with_the_token(ann):
@@ -186,7 +201,7 @@ def test_a_change_shows_while_the_cache_is_down_and_once_it_is_back_with_its_old
 ):
     before = views(*TABLES)
     with monkeypatch.context() as outage:
-        outage.setattr(caches["figures"], "get", lambda *_: 1 / 0)
+        outage.setattr(caches["figures"], "get", failing(ConnectionError))
         Run.objects.filter(entry=bo.entry).update(is_disqualified=True)
         during = views(*TABLES)
     lru.clear_all()
@@ -203,5 +218,5 @@ def test_a_change_while_a_page_is_being_made_is_not_lost(run, client):
 
     renamed = []
     with connection.execute_wrapper(rename_midway):
-        assert "Renamed" not in client.get(PAGE).text
-    assert "Renamed" in client.get(PAGE).text
+        assert "Renamed" not in client.get(RESULTS).text
+    assert "Renamed" in client.get(RESULTS).text

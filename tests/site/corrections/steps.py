@@ -6,13 +6,13 @@ from tests.site.conftest import upload, work
 PAGE = "/b/spring/organize/corpora/ws/news/"
 
 
-SAME = {"language": "zh-Hans", "encoding": "gb18030"}
+UNCHANGED_SETTINGS = {"language": "zh-Hans", "encoding": "gb18030"}
 
 
-def propose(organizer, page=PAGE, settings=SAME, **files):
-    organizer.do(
-        page, "propose", **settings, **{k.replace("_", "-"): upload("new.txt", v) for k, v in files.items()}
-    )
+def propose(organizer, page=PAGE, settings=UNCHANGED_SETTINGS, **texts):
+    """Each keyword names a file's field, such as `test_truth`. Returns the page with the preview."""
+    files = {name.replace("_", "-"): upload("new.txt", text) for name, text in texts.items()}
+    organizer.do(page, "propose", **settings, **files)
     work()
     return organizer.get(page)
 

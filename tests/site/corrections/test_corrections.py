@@ -25,10 +25,9 @@ def test_nothing_changes_until_it_is_applied_and_then_everything_does(rivals, or
     before = table()
     [preview] = propose(organizer, test_truth=run_text(60)).context["previews"]
     changes = preview.tables[0].changes
-    assert [(c.new.team, c.old.rank, c.new.rank, round(c.difference, 2)) for c in changes] == [
-        ("Team bo", 2, 1, 0.33),
-        ("Team ann", 1, 2, -0.33),
-    ]
+    assert [change.new.team for change in changes] == ["Team bo", "Team ann"]
+    assert [(change.old.rank, change.new.rank) for change in changes] == [(2, 1), (1, 2)]
+    assert [round(change.difference, 2) for change in changes] == [0.33, -0.33]
     assert table() == before
     assert apply(organizer, note="").status_code == 400
     assert table() == before
@@ -45,12 +44,15 @@ def test_nothing_changes_until_it_is_applied_and_then_everything_does(rivals, or
 
 def test_a_dropped_correction_leaves_no_trace_for_others(rivals, organizer, ann, clock):
     clock.to("results_public")
-    before, mail = table(), ann.mail
+    before = table()
+    mail = ann.mail
     number = propose(organizer, test_truth=run_text(60)).context["revision"].pk
     organizer.do(PAGE, "drop", number)
     organizer.do(PAGE, "apply", revision=number, note="Too late.")
     work()
-    assert (table(), ann.mail, Announcement.objects.count()) == (before, mail, 0)
+    assert table() == before
+    assert ann.mail == mail
+    assert Announcement.objects.count() == 0
 
 
 def test_only_the_proposal_on_the_screen_is_applied(rivals, organizer):
@@ -104,7 +106,8 @@ def test_teams_that_fetched_a_changed_file_are_told_until_they_fetch_it_again(an
     page = propose(organizer, test_training="春天\n")
     assert "1 team has fetched one of them" in page.text
     apply(organizer, "A word was missing.")
-    assert (ann.subjects, bo.subjects) == (["Correction to Word segmentation: News"], [])
+    assert ann.subjects == ["Correction to Word segmentation: News"]
+    assert bo.subjects == []
     assert "fetch them again:\n  Training data" in ann.mail[0].body
     assert "Data that you downloaded has changed" in ann.get("/b/spring/team/").text
     ann.get("/b/spring/data/ws/news/training")
@@ -142,7 +145,8 @@ def test_telling_teams_goes_on_where_a_crash_stopped_it(ann, bo, organizer, monk
     for person in (ann, bo):
         person.get("/b/spring/data/ws/news/training")
     propose(organizer, test_training="春天\n")
-    write, crashes = notifications.to_team, [RuntimeError]
+    write = notifications.to_team
+    crashes = [RuntimeError]
 
     def to_team(team, *args, **kwargs):
         write(team, *args, **kwargs)
@@ -151,4 +155,6 @@ def test_telling_teams_goes_on_where_a_crash_stopped_it(ann, bo, organizer, monk
 
     monkeypatch.setattr(notifications, "to_team", to_team)
     apply(organizer)
-    assert (len(ann.mail), len(bo.mail), crashes) == (1, 1, [])
+    assert len(ann.mail) == 1
+    assert len(bo.mail) == 1
+    assert crashes == []

@@ -4,7 +4,7 @@ import pytest
 
 from scoring import File, Scorer, make_task
 from tests.site.conftest import Participant, table, work
-from tests.site.corrections.steps import SAME, TAGGED, apply, propose
+from tests.site.corrections.steps import TAGGED, UNCHANGED_SETTINGS, apply, propose
 
 NAMES = "/b/spring/organize/corpora/ner/news/"
 
@@ -23,7 +23,7 @@ def chair(gpe_run, stranger):
 
 
 def test_a_scoring_option_is_corrected_in_the_same_way(chair, clock):
-    propose(chair, NAMES, SAME | {"option-map": "GPE = LOC"})
+    propose(chair, NAMES, UNCHANGED_SETTINGS | {"option-map": "GPE = LOC"})
     clock.to("results_public")
     assert table(corpus="ner/news")[0]["metrics"]["f1"] == 0.5
     apply(chair, "GPE counts as LOC.", NAMES)
@@ -37,9 +37,13 @@ def test_an_extra_row_is_marked_unranked_and_follows_corrections(gpe_run, chair,
     chair.do(page, "map", mapping="GPE=LOC", reason="The team followed the LDC's types.")
     work()
     clock.to("results_public")
-    own, extra = table(corpus="ner/news")
-    assert (own["metrics"]["f1"], own["rank"], own["mapping"]) == (0.5, 1, None)
-    assert (extra["metrics"]["f1"], extra["rank_range"], extra["mapping"]) == (1, None, {"GPE": "LOC"})
+    official, extra = table(corpus="ner/news")
+    assert official["metrics"]["f1"] == 0.5
+    assert official["rank"] == 1
+    assert official["mapping"] is None
+    assert extra["metrics"]["f1"] == 1
+    assert extra["rank_range"] is None
+    assert extra["mapping"] == {"GPE": "LOC"}
     assert ">mapped</a>" in client.get("/b/spring/results/ner/news/closed/").text
 
     corrected = TAGGED.format("LOC") * 15 + TAGGED.format("ORG") * 5

@@ -9,14 +9,16 @@ from submissions.domain.datasets import editions
 from submissions.models import Corpus, Edition, Job, Revision
 from tests import bakeoffs
 from tests.archives import zip_of
+from tests.site.addresses import DATA, ORGANIZE
 from tests.site.conftest import upload, work
+from tests.site.mishaps import failing
 
-CORPORA, DATA = "/b/spring/organize/corpora/", "/b/spring/data/ws/news/"
+CORPORA = ORGANIZE + "corpora/"
 
 
 def fetch(person, key):
     response = person.get(DATA + key)
-    return b"".join(response.streaming_content) if response.status_code == 200 else None
+    return response.getvalue() if response.status_code == 200 else None
 
 
 def propose(organizer, place="ws/extra", **fields):
@@ -40,18 +42,14 @@ def test_each_download_comes_in_both_encodings_whichever_it_was_given_in(
     work()
     clock.advance(days=365)
     assert fetch(ann, "training") == "春天\n".encode()
-    keys = [
-        "{}training",
-        *(
-            f"{split}-{{}}{role}"
-            for split in ("development", "test")
-            for role in ("input", "sample", "truth")
-        ),
-    ]
+    keys = ["{}training"]  # The braces are where "local-" goes.
+    for split in ("development", "test"):
+        keys += [f"{split}-{{}}{role}" for role in ("input", "sample", "truth")]
     sums = ann.get(DATA + "SHA256SUMS").text.splitlines()
     assert len(sums) == 2 * len(keys)
     for key in keys:
-        utf8, local = fetch(ann, key.format("")), fetch(ann, key.format("local-"))
+        utf8 = fetch(ann, key.format(""))
+        local = fetch(ann, key.format("local-"))
         assert local.decode("gb18030") == utf8.decode()
         assert f"{hashlib.sha256(local).hexdigest()}  news-ws-{key.format('local-')}.txt" in sums
 
@@ -71,7 +69,11 @@ def test_xml_declares_the_encoding_of_its_copy(organizer, load):
 
 @pytest.mark.parametrize("has_test", [False, True])
 def test_what_a_third_party_hands_out_is_not_offered_here(ann, organizer, has_test):
-    about = {"title": "News", "data_link": "https://example.org/data", "link_has_test": "on" * has_test}
+    about = {
+        "title": "News",
+        "data_link": "https://example.org/data",
+        "link_has_test": "on" if has_test else "",
+    }
     organizer.do(CORPORA + "ws/news/about/", "save", **about)
     assert 'href="https://example.org/data"' in ann.get(ann.page).text
     assert [fetch(ann, key) for key in ("training", "development-truth", "development-input")] == [None] * 3
@@ -80,12 +82,11 @@ def test_what_a_third_party_hands_out_is_not_offered_here(ann, organizer, has_te
 
 def test_guidelines_are_public_and_can_never_be_the_truth(organizer, client):
     about = CORPORA + "ws/news/about/"
-    assert (
-        "is a test truth" in organizer.do(about, "save", title="N", document=upload("g", bakeoffs.TRUTH)).text
-    )
+    response = organizer.do(about, "save", title="N", document=upload("g", bakeoffs.TRUTH))
+    assert "is a test truth" in response.text
     organizer.do(about, "save", title="News", guidelines="# Words", document=upload("规范.pdf", b"%PDF-1"))
     assert "<h2>Words</h2>" in client.get("/b/spring/corpora/ws/news/").text
-    assert b"".join(client.get("/b/spring/corpora/ws/news/guidelines").streaming_content) == b"%PDF-1"
+    assert client.get("/b/spring/corpora/ws/news/guidelines").getvalue() == b"%PDF-1"
 
 
 def test_a_faulty_file_is_explained_and_only_it_needs_sending_again(organizer, ann, extra, client):
@@ -106,7 +107,8 @@ def test_a_faulty_file_is_explained_and_only_it_needs_sending_again(organizer, a
     work()
     assert "Extra" in client.get("/b/spring/").text
     page = organizer.get(extra).text
-    assert all(part in page for part in ("OOV rate", "Baseline F", "Topline F"))
+    for part in ("OOV rate", "Baseline F", "Topline F"):
+        assert part in page
     assert "Baseline F" not in client.get("/b/spring/corpora/ws/extra/").text
     assert not Corpus.objects.get(slug="extra").corrections.exists()
 
@@ -128,16 +130,16 @@ def test_no_test_truth_can_be_a_file_that_teams_get(organizer, extra, files):
 
 def test_the_form_has_the_tasks_own_files_and_options(organizer):
     organizer.do(CORPORA, "add", task="mt", slug="de", title="German")
-    references = [upload(f"{n}.txt", f"Der Hund bellt {n} laut .\n") for n in ("sehr", "recht")]
-    assert (
-        "This field is required" in propose(organizer, "mt/de", test_truth=references[0], option_order=4).text
-    )
+    references = [upload(f"{word}.txt", f"Der Hund bellt {word} laut .\n") for word in ("sehr", "recht")]
+    response = propose(organizer, "mt/de", test_truth=references[0], option_order=4)
+    assert "This field is required" in response.text
     references[0].seek(0)
     source = upload("source.txt", "The dog barks loudly .\n")
     propose(organizer, "mt/de", test_truth=references, test_source=source, option_order=2)
     work()
     edition = Revision.objects.get().editions.get()
-    assert (edition.options, edition.files.filter(role="truth").count()) == ({"order": 2}, 2)
+    assert edition.options == {"order": 2}
+    assert edition.files.filter(role="truth").count() == 2
     assert "no tokenizer" in propose(organizer, "mt/de", option_order=2, option_tokenize="x").text
 
 
@@ -145,11 +147,8 @@ def test_a_job_shows_its_steps_and_outlives_its_worker(organizer, extra, clock, 
     propose(organizer, test_truth=upload("t.txt", "河 水\n"))
     poll = f"/jobs/{Job.objects.get().pk}/"
 
-    def die(*_):
-        raise KeyboardInterrupt
-
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(editions, "save", die)
+        patch.setattr(editions, "save", failing(KeyboardInterrupt))
         work()
     shown = organizer.get(poll, headers={"HX-Request": "true"}).text
     assert "Scoring the baseline and the topline of the test data" in shown

@@ -18,10 +18,10 @@ def test_the_site_gives_the_librarys_figures(load, clock, client, tmp_path, task
     (tmp_path / "more.txt").write_text(truth + "\n")
     keys = {"input": "source.txt"} if task in ("mt", "sum") else {"training": "more.txt"}
     person = Participant("ann", load(truth=truth, corpus=corpus_of(task, **keys)).bakeoff)
-    released = b"".join(person.get(f"/b/spring/data/{task}/news/test-input").streaming_content).decode()
+    released = person.get(f"/b/spring/data/{task}/news/test-input").getvalue().decode()
     assert answer not in released
 
-    sample = b"".join(person.get(f"/b/spring/data/{task}/news/test-sample").streaming_content)
+    sample = person.get(f"/b/spring/data/{task}/news/test-sample").getvalue()
     assert "would be accepted" in person.upload(sample, check="only").text
     assert person.upload(b"\n").status_code == 400
     person.upload(run.encode("utf-16"))
@@ -32,11 +32,10 @@ def test_the_site_gives_the_librarys_figures(load, clock, client, tmp_path, task
     [expected] = offline.score([Run.objects.get().read()])
     table = client.get(f"/api/v1/bakeoffs/spring/results/{task}/news/closed").json()
     [row] = table["runs"]
-    assert (row["metrics"], row["intervals"]) == (
-        expected.metrics,
-        json.loads(json.dumps(expected.intervals)),
-    )
-    assert (row["rank_range"], table["signature"]) == ([1, 1], offline.signature)
+    assert row["metrics"] == expected.metrics
+    assert row["intervals"] == json.loads(json.dumps(expected.intervals))
+    assert row["rank_range"] == [1, 1]
+    assert table["signature"] == offline.signature
     page = client.get(f"/b/spring/results/{task}/news/closed/").text
     assert f"{offline.metrics[0].format(row['metrics'][offline.metrics[0].key])}</td>" in page
     assert "The test data" in page
@@ -55,7 +54,4 @@ def test_translation_needs_a_source_and_releases_every_reference(load, clock, tm
 
     clock.to("results_public")
     load(truth=LINES, corpus=corpus, schedule={"truth_release": clock.now})
-    assert (
-        b"".join(person.get("/b/spring/data/mt/news/test-truth-2").streaming_content)
-        == LINES.upper().encode()
-    )
+    assert person.get("/b/spring/data/mt/news/test-truth-2").getvalue() == LINES.upper().encode()

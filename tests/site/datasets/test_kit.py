@@ -26,14 +26,16 @@ def test_a_kit_has_only_what_is_released_to_the_team(ann, stranger, clock):
     assert kit(stranger) is None
 
 
-@pytest.mark.parametrize(
-    ("task", "truth"), [("ws", TRUTH), *(case[:2] for case in CASES.values())], ids=["ws", *CASES]
-)
+TRUTHS = {"ws": TRUTH} | {task: truth for task, truth, _, _ in CASES.values()}
+
+
+@pytest.mark.parametrize(("task", "truth"), TRUTHS.items(), ids=TRUTHS)
 def test_the_kits_own_commands_check_and_score_its_sample(load, tmp_path, monkeypatch, task, truth):
     (tmp_path / "source.txt").write_text("eins\nzwei\n")
     (tmp_path / "practice.txt").write_text(truth + "\n")
     keys = {"development": "practice.txt", "options.map.GPE": "LOC" if task == "ner" else None}
-    keys |= {"input": "source.txt", "development_input": "source.txt"} if task in ("mt", "sum") else {}
+    if task in ("mt", "sum"):
+        keys |= {"input": "source.txt", "development_input": "source.txt"}
     person = Participant("ann", load(truth=truth, corpus=corpus_of(task, **keys)).bakeoff)
     kit(person, task).extractall(tmp_path)
 

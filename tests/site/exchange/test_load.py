@@ -24,12 +24,8 @@ def everything():
 
 
 def current_scores():
-    return list(
-        Score.objects.filter(edition__is_current=True)
-        .exclude(run=None)
-        .order_by("run")
-        .values_list("value", flat=True)
-    )
+    scores = Score.objects.filter(edition__is_current=True).exclude(run=None)
+    return list(scores.order_by("run").values_list("value", flat=True))
 
 
 def test_loading_again_changes_nothing(load, clock):
@@ -37,7 +33,8 @@ def test_loading_again_changes_nothing(load, clock):
     before = everything()
     clock.advance(days=100)
     again = load(runs=RUNS)
-    assert (again.new_editions, again.new_runs) == (0, 0)
+    assert again.new_editions == 0
+    assert again.new_runs == 0
     assert everything() == before
 
 
@@ -46,7 +43,8 @@ def test_loading_again_changes_nothing(load, clock):
     [(editions, "save"), (scoring_queue, "start_over"), (intake, "admit"), (scoring_queue, "finish")],
 )
 def test_a_second_load_finishes_an_interrupted_one(load, monkeypatch, module, step):
-    calls, original = [], getattr(module, step)
+    calls = []
+    original = getattr(module, step)
 
     def interrupted_the_second_time(*args, **kwargs):
         calls.append(step)

@@ -50,8 +50,14 @@ def zip_link():
         (lambda: tar({"a" * 16 * MB: "x"}, "gz"), "larger than the limit of 2 MB"),
         (lambda: gzip.compress(ZEROS), "larger than the limit of 2 MB"),
         (lambda: zip_of(dict.fromkeys(map(str, range(11)), "x")), "more files than the limit of 10"),
-        (lambda: zip_of(dict.fromkeys((f".{n}" for n in range(5000)), "")), "more files than the limit"),
-        (lambda: tar(dict.fromkeys((f".{n}" for n in range(500)), ""), "gz"), "more files than the limit"),
+        (
+            lambda: zip_of(dict.fromkeys((f".{number}" for number in range(5000)), "")),
+            "more files than the limit",
+        ),
+        (
+            lambda: tar(dict.fromkeys((f".{number}" for number in range(500)), ""), "gz"),
+            "more files than the limit",
+        ),
     ],
     ids=range(12),
 )

@@ -5,10 +5,22 @@ import json
 import tomllib
 
 import pytest
-from bs4 import BeautifulSoup
 from django.core.management import call_command
 
 from submissions.models import Corpus, Edition, Role
+from tests.site.browser import parse
+
+
+def find_row(table, name):
+    """Its position on the page, and the row as the API gives it."""
+    rows = table["runs"] + table["references"]
+    position = [row["name"] for row in rows].index(name)
+    return position, rows[position]
+
+
+def cells_by_heading(page, position):
+    lines = [[cell.get_text(strip=True) for cell in line.select("th, td")] for line in page.select("tr")]
+    return dict(zip(lines[0], lines[1 + position], strict=True))
 
 
 @pytest.mark.slow
@@ -24,28 +36,22 @@ def test_pages_and_json_show_every_expected_figure(data, client, folder):
     expected.get("ner/msra", {}).pop("msra/truth_resplit.bio", None)
     runs = {run["file"]: run for run in manifest["run"]}
 
-    for place, rows in expected.items():
+    for place, figures_by_file in expected.items():
         task, slug = place.split("/")
-        metrics = {m.key: m for m in Corpus.objects.get(task=task, slug=slug).edition("test").metrics}
-        for name, figures in rows.items():
-            run = runs.get(name, {"track": "closed"})
-            table = client.get(f"/api/v1/bakeoffs/{folder}/results/{place}/{run['track']}").json()
-            label = f"{run['team']} {run['id']}" if name in runs else name
-            position, row = next(
-                r for r in enumerate(table["runs"] + table["references"]) if r[1]["name"] == label
-            )
+        edition = Corpus.objects.get(task=task, slug=slug).edition("test")
+        metrics = {metric.key: metric for metric in edition.metrics}
+        for name, figures in figures_by_file.items():
+            run = runs.get(name)  # The baseline and the topline are no runs.
+            track = run["track"] if run else "closed"
+            table = client.get(f"/api/v1/bakeoffs/{folder}/results/{place}/{track}").json()
+            position, row = find_row(table, f"{run['team']} {run['id']}" if run else name)
             assert {key: row["metrics"][key] for key in figures} == pytest.approx(figures, abs=1e-6), name
 
-            page = BeautifulSoup(
-                client.get(f"/b/{folder}/results/{place}/{run['track']}/").text, "html.parser"
-            )
-            header, *lines = (
-                [c.get_text(strip=True) for c in tr.select("th, td")] for tr in page.select("tr")
-            )
-            shown = dict(zip(header, lines[position], strict=True))
+            page = parse(client.get(f"/b/{folder}/results/{place}/{track}/").text)
+            cells = cells_by_heading(page, position)
             for key in figures:
                 metric = metrics[key]
-                text = page.select_one(".caption").text if metric.of_corpus else shown[metric.label]
+                text = page.select_one(".caption").text if metric.of_corpus else cells[metric.label]
                 assert metric.format(row["metrics"][key]) in text, (name, key)
 
     if folder == "sighan":

@@ -12,6 +12,7 @@ from markdown_it import MarkdownIt
 from submissions.models import Team
 from tests import needs
 from tests.bakeoffs import run_text
+from tests.site.browser import among
 from tests.site.conftest import table
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -21,10 +22,12 @@ NAMES = ["青河大学（臺灣）", r"R&D_{50% #1 $x^2~\input", '=SUM(A1) <b>|<
 @pytest.fixture
 def report(load, clock, tmp_path):
     def write(more=""):
-        runs = [{"team": name, "text": run_text(15 * n), "track": "closed"} for n, name in enumerate(NAMES)]
+        runs = [
+            {"team": name, "text": run_text(15 * rank), "track": "closed"} for rank, name in enumerate(NAMES)
+        ]
         runs += [
-            {"team": f"Team {n}", "text": run_text(n), "track": "open", "declaration": NAMES[1]}
-            for n in range(45)
+            {"team": f"Team {number}", "text": run_text(number), "track": "open", "declaration": NAMES[1]}
+            for number in range(45)
         ]
         load(runs=runs, more=more, corpus={"title": NAMES[3]})
         Team.objects.filter(name__in=NAMES).update(
@@ -53,11 +56,7 @@ def test_the_latex_compiles_as_it_is_and_shows_every_name(report, font):
         )
         assert done.returncode == 0, done.stdout[-2000:]
     log = (folder / "report.log").read_text(errors="replace")
-    assert [
-        fault
-        for fault in ("Missing character", "undefined", "Float too large", "Overfull \\vbox")
-        if fault in log
-    ] == []
+    assert among(log, "Missing character", "undefined", "Float too large", "Overfull \\vbox") == []
     printed = subprocess.run(
         [needs.program("pdftotext"), "report.pdf", "-"], cwd=folder, capture_output=True, text=True
     ).stdout
@@ -84,9 +83,8 @@ def test_the_three_formats_have_the_sites_figures_and_names_stay_text(report):
 
     html = MarkdownIt().enable("table").render((folder / "report.md").read_text())
     assert set(NAMES) <= {cell.text for cell in BeautifulSoup(html, "html.parser").select("td")}
-    labels = [
-        own.text for own in ElementTree.parse(folder / "plots/results-ws-news-closed.svg").iter() if own.text
-    ]
+    plot = ElementTree.parse(folder / "plots/results-ws-news-closed.svg")
+    labels = [element.text for element in plot.iter()]
     assert f"{NAMES[2]} a" in labels
     names = {path.stem for path in (folder / "tables").iterdir()}
     assert names == {
@@ -101,7 +99,9 @@ def test_the_three_formats_have_the_sites_figures_and_names_stay_text(report):
 
 def test_site_numbers_hold_in_the_report(report):
     everything = "".join(path.read_text() for path in report("anonymous = true").rglob("*.*"))
-    assert ("Site 1" in everything, "青河" in everything, "example.org" in everything) == (True, False, False)
+    assert "Site 1" in everything
+    assert "青河" not in everything
+    assert "example.org" not in everything
 
 
 def test_a_team_gets_its_own_rows_once_the_results_are_public(ann, bo, clock):
@@ -112,5 +112,7 @@ def test_a_team_gets_its_own_rows_once_the_results_are_public(ann, bo, clock):
     clock.to("results_public")
     files = zipfile.ZipFile(io.BytesIO(ann.get("/b/spring/team/rows.zip").getvalue()))
     [row] = csv.DictReader(io.StringIO(files.read("team-1.csv").decode("utf-8-sig")))
-    assert (row["Rank"], row["Score"], row["Best"]) == ("2 of 2", "0.8800", "1.0000")
+    assert row["Rank"] == "2 of 2"
+    assert row["Score"] == "0.8800"
+    assert row["Best"] == "1.0000"
     assert "@misc{spring-team-1," in files.read("team-1.bib").decode()

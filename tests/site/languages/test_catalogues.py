@@ -28,10 +28,14 @@ def catalogue(folder, locale):
 
 
 def entries(path):
-    """Each message of a file that is not wrapped, as a dict of its keywords."""
+    """Each message of a .po file, as a dict from keywords such as msgid to their texts."""
     for block in path.read_text().split("\n\n")[1:]:
         fields = re.findall(r'^(msg\S+) ((?:".*"\n?)+)', block, re.MULTILINE)
         yield {key: ast.literal_eval(f"({text})") for key, text in fields} | {"is_fuzzy": "#, fuzzy" in block}
+
+
+def messages(path):
+    return {(entry.get("msgctxt"), entry["msgid"], entry.get("msgid_plural")) for entry in entries(path)}
 
 
 def unmarked(template):
@@ -54,24 +58,16 @@ def test_the_catalogue_has_exactly_the_messages_of_the_source(locale, tmp_path, 
     settings.LOCALE_PATHS = [tmp_path / "submissions" / "locale"]
     with chdir(tmp_path):
         call_command("makemessages", locale=[locale], no_wrap=True, verbosity=0)
-    extracted, committed = (
-        {
-            (own.get("msgctxt"), own["msgid"], own.get("msgid_plural"))
-            for own in entries(catalogue(root, locale))
-        }
-        for root in (tmp_path, ROOT)
-    )
+    extracted = messages(catalogue(tmp_path, locale))
     assert len(extracted) > 500
-    assert extracted == committed
+    assert extracted == messages(catalogue(ROOT, locale))
 
 
 @pytest.mark.parametrize("locale", LOCALES)
 def test_every_message_is_translated_with_its_placeholders_and_markup(locale):
     def is_sound(entry):
-        english, chinese = (
-            entry.get("msgid_plural", entry["msgid"]),
-            entry.get("msgstr") or entry.get("msgstr[0]"),
-        )
+        english = entry.get("msgid_plural", entry["msgid"])
+        chinese = entry.get("msgstr") or entry.get("msgstr[0]")
         if entry["is_fuzzy"] or not chinese or chinese == english:
             return False
         return sorted(PLACEHOLDER_OR_TAG.findall(english)) == sorted(PLACEHOLDER_OR_TAG.findall(chinese))

@@ -3,7 +3,6 @@
 import re
 
 import pytest
-from bs4 import BeautifulSoup
 from django.contrib.auth.models import User
 from django.utils import translation
 
@@ -14,19 +13,14 @@ from submissions.domain.mail import scheduled
 from submissions.domain.teams import members
 from submissions.models import Announcement, LogEntry, Mail, Preference, Run
 from tests.bakeoffs import run_text
-from tests.site.browser import Browser
+from tests.site.addresses import RESULTS, RESULTS_API
+from tests.site.browser import Browser, parse, texts
 from tests.site.conftest import Person
 
-RESULTS = "/b/spring/results/ws/news/closed/"
 # The corpus is called News, and its runs are named such as news_test_result_WS_C_a.txt.
 NAMES_AND_TERMS = {"Markdown", "News", "news", "test", "result", "txt", "utf"}
-SIMPLIFIED, TRADITIONAL = {"Accept-Language": "zh-CN"}, {"Accept-Language": "zh-TW"}
-
-
-@pytest.fixture(autouse=True)
-def _back_to_english():
-    yield
-    translation.deactivate()
+SIMPLIFIED = {"Accept-Language": "zh-CN"}
+TRADITIONAL = {"Accept-Language": "zh-TW"}
 
 
 def choose(person, language):
@@ -82,7 +76,8 @@ def test_a_choice_before_signing_up_goes_to_the_account(client):
 
 
 def test_one_event_gives_each_member_their_own_language(ann, clock):
-    mei, wen = Person("mei"), Person("wen")
+    mei = Person("mei")
+    wen = Person("wen")
     for person, language in ((mei, "zh-hans"), (wen, "zh-hant")):
         members.add(ann.team, person.user)
         choose(person, language)
@@ -119,11 +114,9 @@ def test_a_ruling_is_in_each_readers_language_but_in_english_for_the_log_and_pro
     assert LogEntry.objects.first().text.endswith(english)
     assert "主辦方於 2030年1月21日取消其資格：100% <copied>" in ann.mail[-1].body
     clock.to("results_public")
-    assert (
-        "组织者于 2030年1月21日取消其资格：100% &lt;copied&gt;"
-        in client.get(RESULTS, headers=SIMPLIFIED).text
-    )
-    for address in (f"{RESULTS}?format=csv", "/api/v1/bakeoffs/spring/results/ws/news/closed"):
+    response = client.get(RESULTS, headers=SIMPLIFIED)
+    assert "组织者于 2030年1月21日取消其资格：100% &lt;copied&gt;" in response.text
+    for address in (f"{RESULTS}?format=csv", RESULTS_API):
         assert ann.get(address).content == client.get(address).content
 
 
@@ -143,8 +136,14 @@ def test_a_corrections_title_is_translated_until_the_organizers_rewrite_it(ann, 
 
 
 def test_a_run_is_scored_in_its_uploaders_language(ann, monkeypatch):
-    heard, score = [], Scorer.score
-    monkeypatch.setattr(Scorer, "score", lambda *args: heard.append(messages.gettext("Rank")) or score(*args))
+    heard = []
+    score = Scorer.score
+
+    def listen_and_score(*args):
+        heard.append(messages.gettext("Rank"))
+        return score(*args)
+
+    monkeypatch.setattr(Scorer, "score", listen_and_score)
     Preference.objects.create(user=ann.user, language="zh-hans")
     ann.submit()
     assert heard == ["名次"]
@@ -175,20 +174,17 @@ def test_a_gap_in_djangos_own_catalogue_is_filled(client):
 def test_no_label_hint_or_button_of_a_participants_form_stays_english(ann, stranger, language):
     """These words come from Python, where the check of the templates cannot see them."""
     run = ann.submit(run_text(20))
-    own = ["team/", "team/details/", "team/members/", "upload/", f"runs/{run.pk}/edit/"]
-    pages = [(ann, f"/b/spring/{path}") for path in own] + [(ann, ann.page)]
+    paths = ["team/", "team/details/", "team/members/", "upload/", f"runs/{run.pk}/edit/"]
+    pages = [(ann, f"/b/spring/{path}") for path in paths] + [(ann, ann.page)]
     pages += [(ann, "/account/tokens/"), (stranger, "/b/spring/team/")]
     pages += [(Browser(), f"/accounts/{path}/") for path in ("signup", "login", "password/reset")]
-    texts = []
+    labels = []
     for person, address in pages:
         page = person.get(address, headers={"Accept-Language": language})
         assert language_of(page) == language
-        parts = BeautifulSoup(page.text, "html.parser").select(
-            "main :is(label, legend, button, .hint, .helptext)"
-        )
-        texts += [part.get_text(" ", strip=True) for part in parts]
-    assert len(texts) > 50
-    assert set(re.findall(r"[A-Za-z][a-z]+", " ".join(texts))) <= NAMES_AND_TERMS
+        labels += texts(page, "main :is(label, legend, button, .hint, .helptext)")
+    assert len(labels) > 50
+    assert set(re.findall(r"[A-Za-z][a-z]+", " ".join(labels))) <= NAMES_AND_TERMS
 
 
 @pytest.mark.parametrize(("language", "words"), [("zh-hans", "唯一的组织者"), ("zh-hant", "唯一的主辦人")])
@@ -199,7 +195,7 @@ def test_the_page_that_deletes_an_account_is_in_chinese(ann, bakeoff, language, 
     client = ann.client
     client.post("/accounts/reauthenticate/", {"password": "a long enough phrase"})
     page = client.get("/account/delete/", headers={"Accept-Language": language})
-    text = BeautifulSoup(page.text, "html.parser").main.get_text(" ")
+    [text] = texts(page, "main")
     assert words in text
     assert set(re.findall(r"[A-Za-z]+", text)) == {"Spring", "bakeoff", "Team", "ann"}
 
@@ -211,5 +207,5 @@ def test_a_class_is_not_translated_although_its_name_is_a_message(load, clock):
     bakeoff = load(truth=truth, corpus=corpus, runs=[{"team": "Rival", "task": "label", "text": run}]).bakeoff
     clock.to("results_public")
     page = Browser(headers=SIMPLIFIED).get(f"/b/{bakeoff.slug}/runs/{Run.objects.get().pk}/")
-    groups = BeautifulSoup(page.text, "html.parser").select(".plot tbody th")
+    groups = parse(page.text).select(".plot tbody th")
     assert {"News (20)", "Unseen (20)"} <= {group.text for group in groups}

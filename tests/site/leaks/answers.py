@@ -37,19 +37,22 @@ class Answer:
 
     def holds(self, words):
         """Those of the words that are anywhere in it, in any spelling."""
-        parts = [
-            "\n".join([*self.headers, *self.headers.values(), *self.files]).encode(),
-            *self.files.values(),
-        ]
-        return {word for part in parts for word in _search(part, words)}
+        headers_and_paths = "\n".join([*self.headers, *self.headers.values(), *self.files])
+        held = set(_search(headers_and_paths.encode(), words))
+        for content in self.files.values():
+            held.update(_search(content, words))
+        return held
 
 
 def unpack(data, path=""):
+    """The files of a zip, and of any zip within it. A form's token is blanked, since it is random."""
     if not data.startswith(b"PK\x03\x04"):
         return {path: FORM_TOKEN.sub(rb'\1""', data)}
+    files = {}
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        members = [unpack(archive.read(name), f"{path}/{name}") for name in archive.namelist()]
-    return {name: content for member in members for name, content in member.items()}
+        for name in archive.namelist():
+            files |= unpack(archive.read(name), f"{path}/{name}")
+    return files
 
 
 @cache
@@ -70,5 +73,6 @@ def _plain(data):
 
 @cache
 def _search(data, words):
-    text = _plain(data + TAG.sub(b"", data))  # Pages put tags inside words, to mark a language or an error.
+    without_tags = TAG.sub(b"", data)  # Pages put tags inside words, to mark a language or an error.
+    text = _plain(data + without_tags)
     return [word for word in words if any(spelling in text for spelling in _spellings(word))]

@@ -1,6 +1,7 @@
 """A small corpus of each task, in editions that have the same input and other answers."""
 
 import json
+from operator import itemgetter
 
 from tests.library.helpers import columns
 
@@ -30,24 +31,30 @@ def truth(task, edition, answer, classes, question="which"):
     kinds = [names[(number // (1 + edition)) % len(names)] for number in range(ITEMS)]
     match task:
         case "label":
-            return "id,text,label\n" + "".join(
-                f"{number},{question} {number},{kind}\n" for number, kind in enumerate(kinds)
-            )
+            lines = [f"{number},{question} {number},{kind}\n" for number, kind in enumerate(kinds)]
+            return "id,text,label\n" + "".join(lines)
         case "qa":
-            return _squad(
-                [[f"{answer} {n % 3}"] * (1 + edition) if n % (2 + edition) else [] for n in range(ITEMS)],
-                question,
-            )
+            return _squad([_answers(answer, number, edition) for number in range(ITEMS)], question)
         case "mt" | "sum":
-            return "".join(f"the {answer} flew {'far ' * edition}on day {n}\n" for n in range(ITEMS))
+            return _flights(answer, distance=edition)
         case "ws":
-            return ["河水 很 清 。\n", "河 水很 清。\n"][edition] * ITEMS
+            sentence = "河 水很 清。\n" if edition else "河水 很 清 。\n"
+            return sentence * ITEMS
         case "ner" | "pos":
-            return columns(*(f"河水/B-{kind} 很/{['O', f'I-{kind}'][edition]} 清/O" for kind in kinds))
+            sentence = "河水/B-{0} 很/I-{0} 清/O" if edition else "河水/B-{0} 很/O 清/O"
+            return columns(*map(sentence.format, kinds))
         case "joint":
-            return columns(
-                *(["河水/B-{} 很清/O", "河/O 水很/B-{} 清/O"][edition].format(own) for own in kinds)
-            )
+            sentence = "河/O 水很/B-{} 清/O" if edition else "河水/B-{} 很清/O"
+            return columns(*map(sentence.format, kinds))
+
+
+def _answers(answer, number, edition):
+    is_unanswerable = number % (2 + edition) == 0
+    return [] if is_unanswerable else [f"{answer} {number % 3}"] * (1 + edition)
+
+
+def _flights(bird, distance):
+    return "".join(f"the {bird} flew {'far ' * distance}on day {day}\n" for day in range(ITEMS))
 
 
 def source(question):
@@ -56,15 +63,18 @@ def source(question):
 
 def run(task, word, quality=0, round="evaluation"):
     """It fits every edition. The word is too rare in it for a table of confusions."""
-    kinds = [word.split()[-1], *(["A", "b", "B", "C"][(n * (1 + quality)) % 4] for n in range(1, ITEMS))]
+    kinds = [word.split()[-1]]
+    kinds += ["AbBC"[number * (1 + quality) % 4] for number in range(1, ITEMS)]
     match task:
         case "label":
             return "id,label\n" + "".join(f"{number},{kind}\n" for number, kind in enumerate(kinds))
         case "qa":
-            answers = {f"q{n}": f"{word} {n % 3}" * (n > quality) for n in range(1, ITEMS)}
+            answers = {
+                f"q{number}": f"{word} {number % 3}" if number > quality else "" for number in range(1, ITEMS)
+            }
             return json.dumps(answers, ensure_ascii=False)
         case "mt" | "sum":
-            return "".join(f"the {word} flew {'far ' * quality}on day {n}\n" for n in range(ITEMS))
+            return _flights(word, distance=quality)
         case "ws" if round == "practice":
             return "春天 来了 。\n" * ITEMS
         case "ws":
@@ -76,21 +86,26 @@ def run(task, word, quality=0, round="evaluation"):
 
 
 def files(task, edition=0, withheld_edition=0):
-    """By their keys in the manifest. The development truth of `qa` is the one that is withheld."""
+    """A corpus's files, by their keys in the manifest."""
     classes = ["A", *MARKERS["test classes"]] if edition == 0 else ["A", "B", "C", "F"]
-    development = (withheld_edition, marked("withheld answers"))
-    found = {
+    truths = {
         "truth": truth(task, edition, marked("test answers"), classes, marked("test input")),
-        "development": truth(
-            task, *(development if task == "qa" else (0, marked("development answers"))), ["A", "D", "E"]
-        ),
+        "development": _development_truth(task, withheld_edition),
     }
-    if task == "ws":
-        found["development"] = "春天 来 了 。\n" * ITEMS
     if task in ("mt", "sum"):
-        return found | {"input": source(marked("test input")), "development_input": source("Quelle")}
-    training = truth(task, 0, marked("training data"), ["A", "B"], marked("training data"))
-    return found | {"training": "河水\n很\n" if task == "ws" else training}
+        return truths | {"input": source(marked("test input")), "development_input": source("Quelle")}
+    if task == "ws":
+        return truths | {"training": "河水\n很\n"}
+    return truths | {"training": truth(task, 0, marked("training data"), ["A", "B"], marked("training data"))}
+
+
+def _development_truth(task, withheld_edition):
+    """Only that of `qa` is withheld from the teams."""
+    if task == "ws":
+        return "春天 来 了 。\n" * ITEMS
+    if task == "qa":
+        return truth(task, withheld_edition, marked("withheld answers"), ["A", "D", "E"])
+    return truth(task, 0, marked("development answers"), ["A", "D", "E"])
 
 
 def _squad(answer_lists, question):
@@ -103,6 +118,6 @@ def _squad(answer_lists, question):
         }
         for number, answers in enumerate(answer_lists)
     ]
-    questions.sort(key=lambda own: own["is_impossible"])  # As SQuAD 2.0 lists them.
+    questions.sort(key=itemgetter("is_impossible"))  # As SQuAD 2.0 lists them.
     article = {"title": "Birds", "paragraphs": [{"context": "They fly.", "qas": questions}]}
     return json.dumps({"data": [article]}, ensure_ascii=False)

@@ -1,5 +1,6 @@
 """Requests that change data, sent by those who may not."""
 
+import re
 from contextlib import contextmanager
 from dataclasses import replace
 
@@ -8,9 +9,9 @@ from django.apps import apps
 from django.db import connection, transaction
 
 from submissions.models import Use
-from tests.site.leaks.changes import CHANGES
-from tests.site.leaks.roles import ROLES, STAGES
-from tests.site.leaks.routes import ROUTES
+from tests.site.leaks.permissions.changes import CHANGES
+from tests.site.leaks.permissions.roles import ROLES, STAGES
+from tests.site.leaks.permissions.routes import ROUTES
 from tests.site.leaks.walk import Walk
 
 BOOKKEEPING = {"expire_date", "session_data", "session_key", "last_login", "used_at"}
@@ -18,10 +19,13 @@ MODELS = apps.get_models(include_auto_created=True)
 
 
 def contents(model):
-    """A refused upload still counts towards the limit a minute."""
-    columns = [own.attname for own in model._meta.concrete_fields if own.name not in BOOKKEEPING]
-    rows = model.objects.exclude(kind=Use.Kind.UPLOAD) if model is Use else model.objects.all()
-    return list(rows.order_by("pk").values_list(*columns)) if columns else []
+    columns = [field.attname for field in model._meta.concrete_fields if field.name not in BOOKKEEPING]
+    if not columns:
+        return []
+    records = model.objects.order_by("pk")
+    if model is Use:  # A refused upload still counts towards the rate limit.
+        records = records.exclude(kind=Use.Kind.UPLOAD)
+    return list(records.values_list(*columns))
 
 
 class Trial:
@@ -30,21 +34,31 @@ class Trial:
     def __init__(self, world, stage):
         world.go_to(stage)
         for role in [*ROLES, "administrator"]:
-            world.client(role)
-        self.world, self.walk = world, Walk(world)
+            world.sign_in(role)
+        self.world = world
+        self.walk = Walk(world)
         self.before = {model: contents(model) for model in MODELS}
 
-    def send(self, role, row, **options):
+    def send(self, role, endpoint, **options):
         """The answer, and whether the database has changed."""
         with transaction.atomic(), self._writes() as writes:
-            answer = self.world.ask(role, row, **options)
+            answer = self.world.ask(role, endpoint, **options)
             written = [model for model in MODELS if any(f'"{model._meta.db_table}"' in sql for sql in writes)]
             has_changed = any(contents(model) != self.before[model] for model in written)
             transaction.set_rollback(True)
         if has_changed:
             self.world.sign_in(role)  # Its session may have been replaced.
-        self.walk.search(role, row, answer)
+        self.walk.search(role, endpoint, answer)
         return answer, has_changed
+
+    def changes_data(self, role, endpoint):
+        _, has_changed = self.send(role, endpoint)
+        return has_changed
+
+    def expect_refusal(self, role, endpoint, **ids):
+        answer, has_changed = self.send(role, endpoint, **ids)
+        assert answer.is_refusal, f"{endpoint}, for {role}"
+        assert not has_changed, f"{endpoint}, for {role}"
 
     @contextmanager
     def _writes(self):
@@ -61,15 +75,17 @@ class Trial:
 
 @pytest.mark.takes(seconds=12)
 def test_only_those_who_may_change_something_can(world):
-    faults, unproven = [], {row for row in CHANGES if row.who}
+    faults = []
+    unproven = {endpoint for endpoint in CHANGES if endpoint.who}
     for stage in STAGES:
         trial = Trial(world, stage)
-        for row in CHANGES:
-            for role in row.roles:
-                if (role, stage) not in row.who:
-                    faults += [f"{row}: {role} at {stage}"] * trial.send(role, row)[1]
-                elif row in unproven and trial.send(role, row)[1]:
-                    unproven.remove(row)
+        for endpoint in CHANGES:
+            for role in endpoint.roles:
+                if not endpoint.allows(role, stage):
+                    if trial.changes_data(role, endpoint):
+                        faults.append(f"{endpoint}: {role} at {stage}")
+                elif endpoint in unproven and trial.changes_data(role, endpoint):
+                    unproven.remove(endpoint)
         assert not trial.walk.faults, trial.walk.report
 
     assert not faults, "\n".join(faults)
@@ -77,21 +93,23 @@ def test_only_those_who_may_change_something_can(world):
 
 
 def test_a_session_changes_nothing_through_the_api(world):
-    """The API has no check against forged requests."""
+    """The API has no check against forged requests, so it must take only tokens."""
     trial = Trial(world, "test_release")
-    for row in (row for row in CHANGES if row.is_api):
-        role = next(role for role in ROLES if (role, "test_release") in row.who)
-        answer, has_changed = trial.send(role, row, by_session=True)
-        assert (answer.status, has_changed) == (401, False), row
+    operations = [endpoint for endpoint in CHANGES if endpoint.is_api]
+    for operation in operations:
+        role = next(role for role in ROLES if operation.allows(role, "test_release"))
+        answer, has_changed = trial.send(role, operation, by_session=True)
+        assert answer.status == 401, operation
+        assert not has_changed, operation
 
 
 def test_no_other_method_opens_what_is_closed(world):
     trial = Trial(world, "deadline")
-    for row in (row for row in ROUTES if not row.is_api):
-        refused = [role for role in ROLES if (role, "deadline") not in row.who]
-        for method in ["HEAD", "POST", "PUT", "DELETE"] if refused else []:
-            answer, has_changed = trial.send(refused[0], replace(row, method=method))
-            assert (answer.is_refusal, has_changed) == (True, False), (method, str(row), refused[0])
+    for endpoint in ROUTES:
+        refused = [role for role in ROLES if not endpoint.allows(role, "deadline")]
+        if refused and not endpoint.is_api:
+            for method in ["HEAD", "POST", "PUT", "DELETE"]:
+                trial.expect_refusal(refused[0], replace(endpoint, method=method))
 
     assert not trial.walk.faults, trial.walk.report
 
@@ -99,10 +117,9 @@ def test_no_other_method_opens_what_is_closed(world):
 def test_nothing_is_reached_through_the_address_of_another_bakeoff(world):
     """The other organizer has every right in their own bakeoff, and names this one's objects there."""
     trial = Trial(world, "truth_release")
-    for row in ROUTES + CHANGES:
-        names = " ".join([row.address, *row.data.values()]).replace("{text}", "")
-        if "{slug}" in names and "{" in names.replace("{slug}", ""):
-            answer, has_changed = trial.send("other organizer", row, slug="autumn")
-            assert (answer.is_refusal, has_changed) == (True, False), str(row)
+    for endpoint in ROUTES + CHANGES:
+        ids = set(re.findall(r"\{(\w+)\}", " ".join([endpoint.address, *endpoint.data.values()])))
+        if "slug" in ids and ids - {"slug", "text"}:
+            trial.expect_refusal("other organizer", endpoint, slug="autumn")
 
     assert not trial.walk.faults, trial.walk.report

@@ -1,29 +1,27 @@
 """Whatever a team writes stays text, in every format that the site gives out."""
 
-import csv
 import email
 import email.policy
 import io
-import json
 import re
-import tomllib
 from dataclasses import replace
 from pathlib import PurePosixPath
-from xml.etree import ElementTree
 
 import pytest
 from bs4 import BeautifulSoup
 from django.core.mail import EmailMessage
-from markdown_it import MarkdownIt
 
 from submissions.models import Mail, Run
 from tests.archives import zip_of
-from tests.site.browser import WHITE_SPACE
 from tests.site.conftest import work
 from tests.site.leaks import corpora
-from tests.site.leaks.roles import ORGANIZER, teams
-from tests.site.leaks.routes import ALLAUTH, ROUTES
-from tests.site.leaks.rows import API, B, get, post, send
+from tests.site.leaks.formats import (
+    CHECKS,
+    check_bibtex,
+)
+from tests.site.leaks.permissions.endpoints import API, BAKEOFF, at_stage, get, post, send
+from tests.site.leaks.permissions.roles import ORGANIZER, teams
+from tests.site.leaks.permissions.routes import ALLAUTH, ROUTES
 from tests.site.leaks.world import World
 
 # Each piece of markup is followed by "zq", so that it can be told from the site's own.
@@ -36,8 +34,6 @@ PROSE = (
 )
 FILE_NAME = "=zq\"; filename=zq.exe\r\nX-Zq: <zq>\u202e'%0A春.txt"
 LABEL = "<zq>=zq"
-LIVE_IN_LATEX = re.compile(r"(?<!\\)[$&%#_^~{]zq|\\zq|\^\^|[\x00-\x09\x0b-\x1f]")
-NUMBER = re.compile(r"[-+]?[\d.]+(e-\d+)?")
 
 
 def one_line(text):
@@ -45,6 +41,7 @@ def one_line(text):
 
 
 def literally(text):
+    """Braces are doubled, so that `World.ask` does not take them for ids."""
     return text.replace("{", "{{").replace("}", "}}")
 
 
@@ -53,131 +50,108 @@ def hostile(clock):
     """The text goes in through the pages and the API, as a team would send it."""
     world = World(clock, ["label", "qa"])
     world.go_to("test_release")
-
-    def do(role, row, status=302, **ids):
-        row = replace(row, data={key: literally(value) for key, value in row.data.items()})
-        assert world.ask(role, row, **ids).status == status, row
-
-    details = {"affiliation": LINE, "description": PROSE, "paper_url": 'https://example.org/}\\zq{zq"<zq>%'}
-    do("team", post(B + "/team/details/", teams(), save="", name=NAME, **details))
-    do("team", post(B + "/team/details/", teams(), save="", name=NAME, paper_url="javascript:zq"), 400)
-    do("other team", send("PATCH", API + "/team", teams(), name=OTHER_NAME, description=PROSE), 200)
-    do("other team", post(B + "/entries/qa/birds/closed/terms", teams(), declare="", earlier_use=PROSE))
-
-    # Only the member of an archive can have a line break in its name.
-    run = "id,label\n" + "".join(f"{number},{LABEL}\n" for number in range(corpora.ITEMS))
-    form = {"round": "evaluation", "automatic": "on", "declaration": PROSE}
-    entry, client = "/b/spring/entries/label/birds/closed/", world.client("team")
-    for files, address in [({FILE_NAME: run}, entry), ({FILE_NAME: run, "b": run}, "/b/spring/upload/")]:
-        file = io.BytesIO(zip_of(files))
-        assert client.post(address, form | {"upload": "", "file": file}).status_code == 302
-    sent = Run.objects.latest("pk")
-    world.ids_by_task["label"]["run"], world.ids["upload"] = sent.pk, sent.entry.team.uploads.latest("pk").pk
-
-    do("organizer", post(B + "/organize/runs/{second}/", ORGANIZER, disqualify="", reason=LINE))
-    settings = {
-        "title": "Spring",
-        "description": "A call.",
-        "tracks": "closed, open",
-        "approve_by_hand": "on",
-    }
-    do("organizer", post(B + "/organize/settings/", ORGANIZER, save="", **settings))
-    for role, name in {"stranger": f"{NAME} 2", "other organizer": f"{OTHER_NAME} 2"}.items():
-        do(role, post(B + "/team/", teams(), enter="", name=name, affiliation=LINE))
+    describe_teams(world)
+    upload_runs(world)
+    submit(
+        world, "organizer", post(BAKEOFF + "/organize/runs/{second}/", ORGANIZER, disqualify="", reason=LINE)
+    )
+    ask_for_approval(world)
     work()
     world.go_to("deadline")
     world.go_to("truth_release")
     return world
 
 
-def check_html(text):
-    page = BeautifulSoup(text, "html.parser")
-    for element in page.find_all():
-        assert "zq" not in " ".join([element.name, *element.attrs]), element
-        assert not element.get("href", "").startswith("javascript"), element
-    assert not [own for own in page.select("script, style, img") if "zq" in str(own)]
-    return WHITE_SPACE.sub(" ", page.get_text())
+def submit(world, role, endpoint, status=302):
+    data = {key: literally(value) for key, value in endpoint.data.items()}
+    assert world.ask(role, replace(endpoint, data=data)).status == status, endpoint
 
 
-def check_svg(text):
-    drawing = ElementTree.fromstring(text)
-    check_html(text)
-    return "".join(drawing.itertext())
+def describe_teams(world):
+    page = BAKEOFF + "/team/details/"
+    details = {"affiliation": LINE, "description": PROSE, "paper_url": 'https://example.org/}\\zq{zq"<zq>%'}
+    submit(world, "team", post(page, teams(), save="", name=NAME, **details))
+    submit(world, "team", post(page, teams(), save="", name=NAME, paper_url="javascript:zq"), 400)
+    submit(
+        world, "other team", send("PATCH", API + "/team", teams(), name=OTHER_NAME, description=PROSE), 200
+    )
+    terms = BAKEOFF + "/entries/qa/birds/closed/terms"
+    submit(world, "other team", post(terms, teams(), declare="", earlier_use=PROSE))
 
 
-def check_csv(text):
-    rows = list(csv.reader(io.StringIO(text.removeprefix("\ufeff"), newline="")))
-    assert len(set(map(len, rows))) == 1
-    cells = [cell for row in rows for cell in row]
-    assert not [cell for cell in cells if re.match(r"\s*[-+=@]", cell) and not NUMBER.fullmatch(cell)]
-    return "\n".join(cells)
+def upload_runs(world):
+    """They go in zips, since only the member of an archive can have a line break in its name."""
+    text = "id,label\n" + "".join(f"{number},{LABEL}\n" for number in range(corpora.ITEMS))
+    form = {"round": "evaluation", "automatic": "on", "declaration": PROSE, "upload": ""}
+    files_by_page = {
+        "/b/spring/entries/label/birds/closed/": {FILE_NAME: text},
+        "/b/spring/upload/": {FILE_NAME: text, "b": text},
+    }
+    for page, files in files_by_page.items():
+        response = world.client("team").post(page, form | {"file": io.BytesIO(zip_of(files))})
+        assert response.status_code == 302
+    run = Run.objects.latest("pk")
+    world.ids_by_task["label"]["run"] = run.pk
+    world.ids["upload"] = run.entry.team.uploads.latest("pk").pk
 
 
-def check_markdown(text):
-    page = BeautifulSoup(MarkdownIt().enable(["table", "strikethrough"]).render(text), "html.parser")
-    for string in page.find_all(string=re.compile("zq")):
-        assert string.parent.name in ("p", "td", "h3"), string.parent
-        assert {own.name for own in string.parents}.isdisjoint(["li", "blockquote"]), string.parent
-    assert not page.select("a")
-    return check_html(str(page))
+def ask_for_approval(world):
+    """Organizers get mail with the name and the affiliation of each team that waits."""
+    settings = {
+        "title": "Spring",
+        "description": "A call.",
+        "tracks": "closed, open",
+        "approve_by_hand": "on",
+    }
+    submit(world, "organizer", post(BAKEOFF + "/organize/settings/", ORGANIZER, save="", **settings))
+    for role, name in {"stranger": f"{NAME} 2", "other organizer": f"{OTHER_NAME} 2"}.items():
+        submit(world, role, post(BAKEOFF + "/team/", teams(), enter="", name=name, affiliation=LINE))
 
 
-def check_latex(text):
-    assert not LIVE_IN_LATEX.findall(text)
-    depth = 0
-    for brace in re.findall("[{}]", text):
-        depth += 1 if brace == "{" else -1
-        assert depth >= 0
-    assert depth == 0
-    return text
+def every_answer(world):
+    """Each route as the team sees it, or else as an organizer does."""
+    endpoints = [endpoint for endpoint in at_stage(ROUTES, world.stage) if endpoint not in ALLAUTH]
+    endpoints.append(get(BAKEOFF + "/organize/teams/1/", ORGANIZER))
+    for endpoint in endpoints:
+        allowed = (role for role in ("team", "organizer") if endpoint.allows(role, world.stage))
+        yield world.ask(next(allowed, "visitor"), endpoint)
 
 
-def check_bibtex(text):
-    """Each field is on a line of its own. An address is not typeset, so it only must not end its field."""
-    for line in filter(None, text.splitlines()):
-        if not re.fullmatch(r"@misc\{spring[\w-]*,|\}|  url = \{[^{}\\\s]*\},", line):
-            check_latex(re.fullmatch(r"  (?:author|title|year|note) = \{(.*)\},", line)[1])
-    return text
-
-
-CHECKS = {
-    ".html": check_html,
-    ".svg": check_svg,
-    ".csv": check_csv,
-    ".md": check_markdown,
-    ".tex": check_latex,
-    ".bib": check_bibtex,
-    ".json": lambda text: str(json.loads(text)),
-    ".toml": lambda text: str(tomllib.loads(text)),
-}
+def suffix_of(answer, path):
+    if path:
+        return PurePosixPath(path).suffix
+    subtype = re.split("[/;]", answer.headers["Content-Type"])[1]
+    return f".{subtype}"
 
 
 def test_it_stays_text_in_pages_exports_and_headers(hostile):
     hostile.ids |= {kind: hostile.export(kind) for kind in ("archive", "report")}
-    rows = [row for row in ROUTES if row not in ALLAUTH and hostile.stage in row.stages]
-    rows.append(get(B + "/organize/teams/1/", ORGANIZER))
     shown = dict.fromkeys(CHECKS, "")
-    for row in rows:
-        role = next((role for role in ("team", "organizer") if (role, hostile.stage) in row.who), None)
-        answer = hostile.ask(role or "visitor", row)
-        assert not [name for name, value in answer.headers.items() if "zq" in name.lower() or "\n" in value]
+    for answer in every_answer(hostile):
+        for name, value in answer.headers.items():
+            assert "zq" not in name.lower()
+            assert "\n" not in value
         for path, data in answer.files.items():
             assert "zq" not in path
-            kind = "." + re.split("[/;]", answer.headers["Content-Type"])[1]
-            suffix = PurePosixPath(path).suffix if path else kind
+            suffix = suffix_of(answer, path)
             if suffix in CHECKS and b"zq" in data:
                 shown[suffix] += CHECKS[suffix](data.decode())
             if suffix == ".html" and b"@misc{spring" in data:
-                shown[".bib"] += check_bibtex(BeautifulSoup(data, "html.parser").select("pre.box")[0].text)
+                citation = BeautifulSoup(data, "html.parser").select_one("pre.box")
+                shown[".bib"] += check_bibtex(citation.text)
 
     for suffix in (".html", ".csv", ".md"):
-        assert all(one_line(text) in shown[suffix] for text in (NAME, OTHER_NAME, LINE)), suffix
-    assert all(text in shown[".html"] for text in ("<script>zq</script>", LABEL, "filename=zq.exe"))
-    assert all(one_line(text) in shown[".md"] for text in PROSE.replace("\r", "").split("\n\n"))
+        for text in (NAME, OTHER_NAME, LINE):
+            assert one_line(text) in shown[suffix], suffix
+    for text in ("<script>zq</script>", LABEL, "filename=zq.exe"):
+        assert text in shown[".html"]
+    for paragraph in PROSE.replace("\r", "").split("\n\n"):
+        assert one_line(paragraph) in shown[".md"]
     assert NAME[:20] in shown[".svg"]
-    assert all(r"=\textless{}zq\textgreater{}\&zq;" in shown[suffix] for suffix in (".tex", ".bib"))
+    for suffix in (".tex", ".bib"):
+        assert r"=\textless{}zq\textgreater{}\&zq;" in shown[suffix]
 
-    for address in (B + "/runs/{run}/file", API + "/runs/{run}/file"):
+    for address in (BAKEOFF + "/runs/{run}/file", API + "/runs/{run}/file"):
         headers = hostile.ask("organizer", get(address, ORGANIZER)).headers
         parsed = email.message_from_string(f"Content-Disposition: {headers['Content-Disposition']}")
         assert parsed.get_content_disposition() == "attachment"
@@ -189,9 +163,12 @@ def test_it_stays_text_in_mail(hostile):
     for mail in mails:
         sent = EmailMessage(mail.subject, mail.body, to=[mail.recipient]).message().as_bytes()
         received = email.message_from_bytes(sent, policy=email.policy.default)
-        assert (received["Subject"], received["Bcc"]) == (mail.subject, None)
+        assert received["Subject"] == mail.subject
+        assert received["Bcc"] is None
         assert received.get_content_type() == "text/plain"
         assert not re.search("^(Bcc|X-Zq)|&lt;|\u202e", mail.body, re.MULTILINE)
 
-    assert all(any(text in mail.subject for mail in mails) for text in (one_line(NAME), "zq=0D=0AX"))
-    assert all(any(text in mail.body for mail in mails) for text in (one_line(LINE), "filename=zq.exe"))
+    for text in (one_line(NAME), "zq=0D=0AX"):
+        assert any(text in mail.subject for mail in mails), text
+    for text in (one_line(LINE), "filename=zq.exe"):
+        assert any(text in mail.body for mail in mails), text

@@ -7,8 +7,8 @@ import pytest
 from django.urls import Resolver404, URLResolver, get_resolver, resolve
 
 from submissions.api import api
-from tests.site.leaks.changes import CHANGES
-from tests.site.leaks.routes import ROUTES
+from tests.site.leaks.permissions.changes import CHANGES
+from tests.site.leaks.permissions.routes import ROUTES
 
 pytestmark = pytest.mark.no_database
 
@@ -16,9 +16,12 @@ ANY_IDS = defaultdict(lambda: "1", corpus="task/corpus")
 
 
 def patterns(resolver, prefix=""):
-    for own in resolver.url_patterns:
-        route = prefix + str(own.pattern).removeprefix("^")
-        yield from patterns(own, route) if isinstance(own, URLResolver) else [route]
+    for pattern in resolver.url_patterns:
+        route = prefix + str(pattern.pattern).removeprefix("^")
+        if isinstance(pattern, URLResolver):
+            yield from patterns(pattern, route)
+        else:
+            yield route
 
 
 def route_of(address):
@@ -28,17 +31,17 @@ def route_of(address):
         return f"{address}, which leads nowhere"
 
 
-def test_each_route_has_a_row_and_each_row_a_route():
-    assert {route_of(row.address) for row in ROUTES + CHANGES} == set(patterns(get_resolver()))
+def test_the_tables_list_exactly_the_sites_routes():
+    assert {route_of(endpoint.address) for endpoint in ROUTES + CHANGES} == set(patterns(get_resolver()))
 
 
-def test_each_operation_of_the_api_has_a_row_and_each_row_an_operation():
+def test_the_tables_list_exactly_the_operations_of_the_api():
     operations = {
         (method.upper(), route_of(path.replace("{corpus}", "corpus")))
         for path, methods in api.get_openapi_schema()["paths"].items()
         for method in methods
     }
     routes = {route for _, route in operations}
-    declared = {(row.method, route_of(row.address)) for row in ROUTES + CHANGES}
+    declared = {(endpoint.method, route_of(endpoint.address)) for endpoint in ROUTES + CHANGES}
 
     assert {(method, route) for method, route in declared if route in routes} == operations

@@ -9,8 +9,8 @@ from django.http import HttpResponse, HttpResponseNotModified
 from tests.archives import zip_of
 from tests.site.leaks.answers import Answer
 from tests.site.leaks.corpora import MARKERS
-from tests.site.leaks.routes import RESULTS, TRUTH
-from tests.site.leaks.rows import API, B, get
+from tests.site.leaks.permissions.endpoints import API, BAKEOFF, get
+from tests.site.leaks.permissions.routes import RESULTS, TRUTH
 from tests.site.leaks.walk import Walk
 from tests.site.leaks.world import World
 
@@ -39,20 +39,25 @@ def test_a_phrase_is_found_across_a_line_break():
 
 
 def test_a_marker_is_found_in_each_local_encoding_and_in_the_archive(world):
-    for address, name in {
+    planted = {
         "/data/label/birds/test-local-truth": "test classes",
         "/data/qa/birds/development-local-truth": "withheld answers",
         "/data/mt/birds/test-local-truth": "test answers",
         "/organize/exports/{archive}.zip": "the other team's runs",
-    }.items():
-        assert world.ask("organizer", get(B + address, TRUTH)).holds(MARKERS[name]) == set(MARKERS[name])
+    }
+    for address, name in planted.items():
+        download = world.ask("organizer", get(BAKEOFF + address, TRUTH))
+        assert download.holds(MARKERS[name]) == set(MARKERS[name])
 
 
-KEPT = {}
+CACHED_RESPONSES = {}  # Each client has its own middleware, and they must share the cache.
 
 
 def cache_by_address(get_response):
-    return lambda request: KEPT.setdefault(request.path, get_response(request))
+    def middleware(request):
+        return CACHED_RESPONSES.setdefault(request.path, get_response(request))
+
+    return middleware
 
 
 def etag_by_address(get_response):
@@ -74,14 +79,17 @@ def cache_for_proxies(get_response):
 
 
 def test_careless_caches_are_noticed(clock, settings):
-    world, usual = World(clock, ["label", "qa"]), settings.MIDDLEWARE
-    for middleware, faults in {
+    world = World(clock, ["label", "qa"])
+    usual = settings.MIDDLEWARE
+    faults_by_middleware = {
         "cache_by_address": ["answers 200 to those who may not", "gives away test classes"],
         "etag_by_address": ["answers 304 to the ETag of another body"],
         "cache_for_proxies": ["lets a proxy keep it"],
-    }.items():
+    }
+    for middleware, faults in faults_by_middleware.items():
         settings.MIDDLEWARE = [f"{__name__}.{middleware}", *usual]
         world.go_to("deadline")
         walk = Walk(world)
         walk.visit([get(API + "/results/{corpus}/closed", RESULTS)])
-        assert all(fault in walk.report for fault in faults), walk.report
+        for fault in faults:
+            assert fault in walk.report, walk.report

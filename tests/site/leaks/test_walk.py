@@ -1,11 +1,13 @@
 """Every route, as every role, at every stage, with caches that are never cleared."""
 
+from itertools import product
+
 import pytest
 
-from tests.site.leaks import secrets
-from tests.site.leaks.roles import ORGANIZER, STAGES
-from tests.site.leaks.routes import OPERATIONS, PAGES, RESULTS, ROUTES
-from tests.site.leaks.rows import B, get, post
+from tests.site.leaks.permissions import secrets
+from tests.site.leaks.permissions.endpoints import BAKEOFF, at_stage, get, post
+from tests.site.leaks.permissions.roles import ORGANIZER, STAGES
+from tests.site.leaks.permissions.routes import OPERATIONS, PAGES, RESULTS, ROUTES
 from tests.site.leaks.walk import Walk
 from tests.site.leaks.world import World
 
@@ -21,15 +23,15 @@ def test_each_route_shows_what_it_may_to_whom_it_may(world):
             walk.read_mail()
 
     world.apply("qa")  # Until then, no route has the proposed truth for anyone.
-    walk.search("organizer", "It", world.ask("organizer", get(B + "/data/qa/birds/test-truth", ORGANIZER)))
+    corrected = world.ask("organizer", get(BAKEOFF + "/data/qa/birds/test-truth", ORGANIZER))
+    walk.search("organizer", "The corrected truth", corrected)
 
     if walk.faults:
         pytest.fail(walk.report, pytrace=False)
     # Whoever may know a secret has met it somewhere, so the search would have found it elsewhere too.
-    found = {name: walk.found[name] - {"administrator"} for name in secrets.MAY_KNOW}
-    assert found == {
-        name: {"organizer", *(role for role, _ in who)} for name, who in secrets.MAY_KNOW.items()
-    }
+    for name, who in secrets.MAY_KNOW.items():
+        may_know = {role for role, _ in who} | {"organizer"}
+        assert walk.seen_by[name] - {"administrator"} == may_know, name
 
 
 @pytest.mark.takes(seconds=8)
@@ -40,32 +42,31 @@ def test_each_route_keeps_its_secrets_in_a_process_that_starts_after_the_deadlin
     walk.visit(ROUTES)
     walk.read_mail()
     assert not walk.faults, walk.report
-    assert walk.found["test input"] >= {"team", "other team"}
+    assert walk.seen_by["test input"] >= {"team", "other team"}
 
 
 def test_the_static_copy_has_only_what_a_visitor_may_know(clock):
     world = World(clock, ["label", "qa"])
     world.go_to("truth_release")
-    copy = world.ask(
-        "organizer", get(B + "/organize/exports/{copy}.zip", ORGANIZER), copy=world.export("static")
-    )
+    world.ids["copy"] = world.export("static")
+    copy = world.ask("organizer", get(BAKEOFF + "/organize/exports/{copy}.zip", ORGANIZER))
 
     walk = Walk(world)
     walk.search("visitor", "The static copy", copy)
     assert not walk.faults, walk.report
-    assert walk.found["the team's details"] == {"visitor"}
+    assert walk.seen_by["the team's details"] == {"visitor"}
 
 
 def test_names_leave_every_warm_route_when_teams_become_site_numbers(clock):
     world = World(clock, ["label", "qa"])
     world.go_to("results_public")
-    rows = [row for row in PAGES + OPERATIONS if row.who >= RESULTS and world.stage in row.stages]
+    public = [endpoint for endpoint in at_stage(PAGES + OPERATIONS, world.stage) if endpoint.who >= RESULTS]
 
     def readers_of_the_name():
-        asked = ((role, row) for row in rows for role in ("other team", "visitor"))
-        return {role for role, row in asked if world.ask(role, row).holds(("Alder",))}
+        asked = product(public, ["other team", "visitor"])
+        return {role for endpoint, role in asked if world.ask(role, endpoint).holds(("Alder",))}
 
     assert readers_of_the_name() == {"other team", "visitor"}
     form = {"title": "Spring", "description": "A call.", "tracks": "closed, open", "anonymous": "on"}
-    world.ask("organizer", post(B + "/organize/settings/", ORGANIZER, save="", **form))
+    world.ask("organizer", post(BAKEOFF + "/organize/settings/", ORGANIZER, save="", **form))
     assert readers_of_the_name() == set()

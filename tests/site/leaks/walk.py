@@ -4,9 +4,10 @@ import re
 from collections import defaultdict
 
 from submissions.models import Mail
-from tests.site.leaks import secrets
 from tests.site.leaks.answers import Answer
-from tests.site.leaks.roles import STAGES
+from tests.site.leaks.permissions import secrets
+from tests.site.leaks.permissions.endpoints import at_stage
+from tests.site.leaks.permissions.roles import STAGES
 
 # The last stages before teams see scores, before everyone does, and before teams get the truth.
 HOLDING_BACK = ["deadline", "scores_release", "results_public"]
@@ -15,25 +16,24 @@ FOR_SHARED_CACHES = re.compile("public|s-maxage")
 
 class Walk:
     def __init__(self, world):
-        self.world, self.secrets = world, secrets.of(world)
-        self.faults = defaultdict(list)  # Where each was met.
-        self.found = defaultdict(set)  # Who met each secret.
-        self._tagged = defaultdict(dict)  # The body that came with each ETag, for whoever it was.
+        self.world = world
+        self.secrets = secrets.of(world)
+        self.faults = defaultdict(list)  # For each fault, who met it and when.
+        self.seen_by = defaultdict(set)  # For each secret, the roles that met it.
+        self._bodies_by_etag = defaultdict(dict)  # For each endpoint and task, whoever asked.
         self._mails_read = set()
 
     @property
     def report(self):
         return "\n".join(f"{fault}: {'; '.join(places)}" for fault, places in self.faults.items())
 
-    def visit(self, rows):
-        for row in (row for row in rows if self.world.stage in row.stages):
-            # An operation that needs no token takes a browser's session too.
-            takes_both = row.is_api and ("visitor", STAGES[-1]) in row.who
-            for task in self.world.tasks if row.each and self.world.stage in HOLDING_BACK else [None]:
-                for by_session in [False, True] if takes_both else [False]:
-                    for role in row.roles:
-                        if role != "visitor" or by_session or not takes_both:
-                            self._visit(role, row, task, by_session)
+    def visit(self, endpoints):
+        stage = self.world.stage
+        for endpoint in at_stage(endpoints, stage):
+            tries_each_task = endpoint.for_each_task and stage in HOLDING_BACK
+            for task in self.world.tasks if tries_each_task else [None]:
+                for role, by_session in _askers(endpoint):
+                    self._visit(role, endpoint, task, by_session)
 
     def read_mail(self):
         roles = {user.email: role for role, user in self.world.users.items()}
@@ -44,31 +44,48 @@ class Walk:
             self._mails_read.add(mail.pk)
 
     def search(self, role, what, answer):
-        for name, who in {self.secrets[word] for word in answer.holds(tuple(self.secrets))}:
-            self.found[name].add(role)
+        met = {self.secrets[word] for word in answer.holds(tuple(self.secrets))}
+        for name, who in met:
+            self.seen_by[name].add(role)
             if (role, self.world.stage) not in who:
                 self._note(role, f"{what} gives away {name}")
 
-    def _visit(self, role, row, task, by_session):
-        what, stage = f"{row} {task or ''}".strip(), self.world.stage
-        answer, is_allowed = self.world.ask(role, row, task, by_session=by_session), (role, stage) in row.who
+    def _visit(self, role, endpoint, task, by_session):
+        what = f"{endpoint} {task or ''}".strip()
+        answer = self.world.ask(role, endpoint, task, by_session=by_session)
         self.search(role, what, answer)
-        if answer.is_refusal == is_allowed or answer.status >= 500:
-            self._note(role, f"{what} answers {answer.status} to those who may{' not' * (not is_allowed)}")
-        is_private = is_allowed and ("visitor", stage) not in row.who
-        if is_private and FOR_SHARED_CACHES.search(answer.headers.get("Cache-Control", "")):
-            self._note(role, f"{what} lets a proxy keep it")
+        self._check_permission(role, what, endpoint, answer)
 
-        tagged = self._tagged[row, task]
-        if foreign := [tag for tag, files in tagged.items() if files != answer.files]:
-            again = self.world.ask(
-                role, row, task, by_session=by_session, headers={"If-None-Match": ", ".join(foreign)}
-            )
+        # Whoever presents the ETag of another body must not be told that it is current.
+        bodies = self._bodies_by_etag[endpoint, task]
+        other_etags = [etag for etag, files in bodies.items() if files != answer.files]
+        if other_etags:
+            headers = {"If-None-Match": ", ".join(other_etags)}
+            again = self.world.ask(role, endpoint, task, by_session=by_session, headers=headers)
             self.search(role, what, again)
             if again.status != answer.status:
                 self._note(role, f"{what} answers {again.status} to the ETag of another body")
         if "ETag" in answer.headers:
-            tagged[answer.headers["ETag"]] = answer.files
+            bodies[answer.headers["ETag"]] = answer.files
+
+    def _check_permission(self, role, what, endpoint, answer):
+        is_allowed = endpoint.allows(role, self.world.stage)
+        if answer.is_refusal == is_allowed or answer.status >= 500:
+            whom = "those who may" if is_allowed else "those who may not"
+            self._note(role, f"{what} answers {answer.status} to {whom}")
+        is_private = is_allowed and not endpoint.allows("visitor", self.world.stage)
+        if is_private and FOR_SHARED_CACHES.search(answer.headers.get("Cache-Control", "")):
+            self._note(role, f"{what} lets a proxy keep it")
 
     def _note(self, role, fault):
         self.faults[fault].append(f"{role} at {self.world.stage}")
+
+
+def _askers(endpoint):
+    """Pairs of a role and whether it asks by its session. A public operation takes a token or a session."""
+    is_public_operation = endpoint.is_api and endpoint.allows("visitor", STAGES[-1])
+    if not is_public_operation:
+        return [(role, False) for role in endpoint.roles]
+    by_token = [(role, False) for role in endpoint.roles if role != "visitor"]
+    by_session = [(role, True) for role in endpoint.roles]
+    return by_token + by_session

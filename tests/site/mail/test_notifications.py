@@ -6,8 +6,8 @@ from submissions.domain.mail import scheduled
 from submissions.domain.runs import scoring_queue
 from submissions.models import Mail
 from tests.bakeoffs import DEVELOPMENT, run_text
-
-ORGANIZE = "/b/spring/organize/"
+from tests.site.addresses import ORGANIZE
+from tests.site.browser import among
 
 
 @pytest.fixture
@@ -25,9 +25,12 @@ def sweep_twice():
 def test_a_receipt_goes_to_the_team_and_holds_no_score(ann, mate, bo):
     run = ann.submit(run_text(20))
     ann.submit(DEVELOPMENT, "practice")
-    assert (len(ann.mail), len(mate.mail), len(bo.mail)) == (2, 1, 0)
+    assert len(ann.mail) == 2
+    assert len(mate.mail) == 1
+    assert len(bo.mail) == 0
     body = mate.mail[0].body
-    assert all(part in body for part in (run.sha256, "21 Jan 2030, 00:00 UTC", "2 attempts left"))
+    for part in (run.sha256, "21 Jan 2030, 00:00 UTC", "2 attempts left"):
+        assert part in body
     assert "0.88" not in body
 
 
@@ -42,12 +45,14 @@ def test_a_reminder_comes_once_a_day_before_each_teams_own_deadline(ann, bo, org
 
     clock.advance(seconds=1)
     sweep_twice()
-    assert (ann.subjects, bo.subjects) == (["The deadline is 31 Jan 2030, 00:00 UTC"], [])
+    assert ann.subjects == ["The deadline is 31 Jan 2030, 00:00 UTC"]
+    assert bo.subjects == []
     assert "1 run. The primary one is a." in ann.mail[0].body
     assert "deadline is near" in ann.get("/b/spring/team/").text
     clock.to("deadline", days=2, hours=1)
     sweep_twice()
-    assert (len(ann.mail), bo.subjects) == (1, ["The deadline is 3 Feb 2030, 00:00 UTC"])
+    assert len(ann.mail) == 1
+    assert bo.subjects == ["The deadline is 3 Feb 2030, 00:00 UTC"]
     assert "No run yet." in bo.mail[0].body
 
 
@@ -61,13 +66,13 @@ def test_each_team_gets_its_own_scores_once_at_their_release(ann, mate, bo, cloc
 
     clock.to("scores_release")
     sweep_twice()
-    assert (ann.subjects, mate.subjects, bo.subjects) == (["Your scores"], ["Your scores"], [])
+    assert ann.subjects == ["Your scores"]
+    assert mate.subjects == ["Your scores"]
+    assert bo.subjects == []
     scoring_queue.score(late.pk)
     sweep_twice()
-    assert [("0.8800" in own.mail[0].body, "0.6667" in own.mail[0].body) for own in (ann, bo)] == [
-        (True, False),
-        (False, True),
-    ]
+    assert among(ann.mail[0].body, "0.8800", "0.6667") == ["0.8800"]
+    assert among(bo.mail[0].body, "0.8800", "0.6667") == ["0.6667"]
     assert Mail.objects.count() == 3
 
 

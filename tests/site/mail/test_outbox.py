@@ -4,9 +4,10 @@ import environ
 
 from submissions.domain.mail import outbox
 from submissions.models import Mail
+from tests.site.accounts.steps import PASSWORD
+from tests.site.addresses import ORGANIZE
+from tests.site.browser import among
 from tests.system.servers import Inbox, free_port
-
-PASSWORD = "a long enough phrase"
 
 
 def test_mail_waits_for_its_server_and_is_sent_once(client, settings, clock):
@@ -24,10 +25,8 @@ def test_mail_waits_for_its_server_and_is_sent_once(client, settings, clock):
             outbox.send_due()
     finally:
         inbox.controller.stop()
-    assert ["/accounts/confirm-email/" in text for text in inbox.texts("ann@example.org")] == [True]
-
-
-ORGANIZE = "/b/spring/organize/"
+    [text] = inbox.texts("ann@example.org")
+    assert "/accounts/confirm-email/" in text
 
 
 def test_organizers_see_failed_mail_without_its_text_and_can_have_it_tried_again(
@@ -41,7 +40,7 @@ def test_organizers_see_failed_mail_without_its_text_and_can_have_it_tried_again
     page = organizer.get(ORGANIZE).text
     assert "Receipt for evaluation run a" in page
     assert "Connection refused" in page
-    assert [secret for secret in ("someone@example.org", run.sha256) if secret in page] == []
+    assert among(page, "someone@example.org", run.sha256) == []
     organizer.do(ORGANIZE, "resend")
     assert sorted(Mail.objects.values_list("attempts", flat=True)) == [0, outbox.MOST_ATTEMPTS]
 

@@ -14,22 +14,18 @@ from submissions.domain.teams import registration
 from submissions.models import Run
 from tests.bakeoffs import run_text
 from tests.site.api.script import Script, fault
-from tests.site.browser import Browser
+from tests.site.browser import Browser, among
 from tests.site.conftest import upload
-
-
-def failing(error):
-    def fail(*_, **__):
-        raise error
-
-    return fail
+from tests.site.mishaps import failing
 
 
 def test_readiness_names_what_is_down_and_health_asks_nobody(client, monkeypatch, django_assert_num_queries):
     assert client.get("/ready").status_code == 200
     monkeypatch.setattr(default_storage, "exists", failing(ConnectionError("at 10.0.0.7")))
     response = client.get("/ready")
-    assert (response.status_code, response.json()["files"], response.json()["database"]) == (503, False, True)
+    assert response.status_code == 503
+    assert response.json()["files"] is False
+    assert response.json()["database"] is True
     assert "10.0.0.7" not in response.text
     with django_assert_num_queries(0):
         assert client.get("/health").status_code == 200
@@ -46,8 +42,9 @@ def test_metrics_need_their_token_and_follow_the_queue(ann, organizer, client, s
     assert organizer.get("/metrics").status_code == 404
 
     text = client.get("/metrics", headers={"Authorization": "Bearer a token"}).text
-    samples = [sample for family in text_string_to_metric_families(text) for sample in family.samples]
-    values = {(sample.name, *sample.labels.values()): sample.value for sample in samples}
+    values = {}
+    for family in text_string_to_metric_families(text):
+        values |= {(sample.name, *sample.labels.values()): sample.value for sample in family.samples}
     assert values["bakeoff_queue_depth", "uploads"] == 2
     assert values["bakeoff_oldest_waiting_run_seconds",] == 42
     assert values["bakeoff_scoring_seconds_count",] == values["bakeoff_scoring_seconds_bucket", "60"] == 1
@@ -66,10 +63,11 @@ def test_log_lines_are_json_and_hold_no_token_or_password(ann, stranger, monkeyp
     assert Browser(enforce_csrf_checks=True).post(address).status_code == 403
 
     lines = [logs.Formatter().format(record) for record in caplog.records]
-    assert [word for word in (ann.team.invitation, "private", "sesame") if word in "".join(lines)] == []
+    assert among("".join(lines), ann.team.invitation, "private", "sesame") == []
     crash, request, forbidden, _ = map(json.loads, lines)
     assert "RuntimeError: with [secret]" in crash["exception"]
-    assert (request["route"], request["status"]) == ("/b/<slug:slug>/join/<slug:token>/", 500)
+    assert request["route"] == "/b/<slug:slug>/join/<slug:token>/"
+    assert request["status"] == 500
     assert request["route"] in forbidden["message"]
 
 
@@ -87,10 +85,13 @@ def full_postgresql():
     ],
 )
 def test_a_database_that_fails_under_an_upload_is_named(ann, monkeypatch, error, status, code, words):
-    script, browser = Script(ann), ann.client
+    script = Script(ann)
+    browser = ann.client
     script.client.raise_request_exception = browser.raise_request_exception = False
     monkeypatch.setattr(registration, "lock", failing(error))
     assert fault(script.send(run_text())) == (status, code)
     form = {"round": "evaluation", "automatic": "on", "file": upload("run.txt", run_text())}
     page = browser.post(ann.page, form)
-    assert (page.status_code, words in page.text, Run.objects.count()) == (status, True, 0)
+    assert page.status_code == status
+    assert words in page.text
+    assert Run.objects.count() == 0

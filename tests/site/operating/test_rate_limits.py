@@ -7,18 +7,20 @@ from tests.site.api.script import Script, fault
 
 def test_uploads_have_a_rate_limit_by_every_route_that_counts_refused_files_too(ann, bo, settings, clock):
     settings.UPLOADS_A_MINUTE = 4
-    script, name = Script(ann), "news_test_result_WS_C_a.txt"
+    script = Script(ann)
+    name = "news_test_result_WS_C_a.txt"
     ways = [
-        lambda text: ann.upload(text),
+        ann.upload,
         lambda text: ann.upload_many({name: text}),
-        lambda text: script.send(text),
+        script.send,
         lambda text: script.send(text, "entries/ws/news/closed/checks"),
     ]
     assert ["4 uploads a minute" in way("Not a run").text for way in ways] == [False] * 4
     clock.advance(seconds=20)
     assert ["4 uploads a minute" in way(run_text()).text for way in ways] == [True] * 4
     refused = script.send(run_text())
-    assert (fault(refused), refused["Retry-After"]) == ((429, "rate_limited"), "40")
+    assert fault(refused) == (429, "rate_limited")
+    assert refused["Retry-After"] == "40"
     assert not Run.objects.exists()
 
     assert Script(bo).send(DEVELOPMENT, round="practice").status_code == 201
@@ -27,7 +29,8 @@ def test_uploads_have_a_rate_limit_by_every_route_that_counts_refused_files_too(
 
 
 def test_behind_a_proxy_each_visitor_has_their_own_limit_and_cannot_forge_another(client, settings):
-    settings.ALLAUTH_TRUSTED_PROXY_COUNT, settings.API_REQUESTS_A_MINUTE = 1, 1000
+    settings.ALLAUTH_TRUSTED_PROXY_COUNT = 1
+    settings.API_REQUESTS_A_MINUTE = 1000
     settings.ACCOUNT_RATE_LIMITS = {"signup": "2/h/ip"}
 
     def sign_up(forwarded):
@@ -43,6 +46,7 @@ def test_the_apis_limit_tells_visitors_behind_a_proxy_apart(client, settings, mo
     settings.ALLAUTH_TRUSTED_PROXY_COUNT = settings.API_REQUESTS_A_MINUTE = 1
     monkeypatch.setattr("submissions.api.access.time.time", lambda: 1_900_000_035)
     responses = [
-        client.get("/api/v1/bakeoffs", headers={"X-Forwarded-For": f"192.0.2.{n}"}) for n in (1, 2, 1)
+        client.get("/api/v1/bakeoffs", headers={"X-Forwarded-For": f"192.0.2.{visitor}"})
+        for visitor in (1, 2, 1)
     ]
     assert [response.status_code for response in responses] == [200, 200, 429]

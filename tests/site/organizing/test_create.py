@@ -1,8 +1,5 @@
 """From nothing to a published bakeoff, by forms or by a zip."""
 
-import io
-import zipfile
-
 import pytest
 from django.contrib.auth.models import AnonymousUser
 
@@ -10,9 +7,11 @@ from submissions.domain.organizing import organizers
 from submissions.domain.rules import visibility
 from submissions.models import Bakeoff, Job, Run
 from tests import bakeoffs
-from tests.site.conftest import Person, schedule_form, table, upload, work
-
-HOME = "/b/spring/organize/"
+from tests.archives import zip_of
+from tests.site.addresses import ORGANIZE, RESULTS_API
+from tests.site.browser import statuses
+from tests.site.conftest import Person, table, upload, work
+from tests.site.forms import schedule_form
 
 
 @pytest.fixture
@@ -24,16 +23,12 @@ def creator(clock):
 
 
 def zipped(folder, prefix="wrapper/"):
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
-        for path in folder.iterdir():
-            archive.write(path, prefix + path.name)
-        archive.writestr("__MACOSX/wrapper/._bakeoff.toml", "clutter")
-    return upload("spring.zip", data.getvalue())
+    files = {prefix + path.name: path.read_bytes() for path in folder.iterdir()}
+    return upload("spring.zip", zip_of(files | {"__MACOSX/wrapper/._bakeoff.toml": "clutter"}))
 
 
 def missing(person):
-    steps = person.get(HOME).context["steps"]
+    steps = person.get(ORGANIZE).context["steps"]
     return [step.text for step in steps if not step.is_done]
 
 
@@ -58,42 +53,44 @@ def test_the_checklist_leads_from_a_private_draft_to_publication(creator, strang
         "Set the schedule",
         "Add a corpus",
     ]
-    creator.do(HOME + "settings/", "save", title="Spring bakeoff", description="Come.", tracks="Closed, open")
-    creator.do(HOME + "rules/", "save", rules="Be fair.")
-    creator.do(HOME + "schedule/", "save", **schedule_form())
-    creator.do(HOME + "corpora/", "add", task="ws", slug="news", title="News")
-    assert "Still to do: Give “Word segmentation: News” its test truth" in creator.do(HOME, "publish").text
+    creator.do(
+        ORGANIZE + "settings/", "save", title="Spring bakeoff", description="Come.", tracks="Closed, open"
+    )
+    creator.do(ORGANIZE + "rules/", "save", rules="Be fair.")
+    creator.do(ORGANIZE + "schedule/", "save", **schedule_form())
+    creator.do(ORGANIZE + "corpora/", "add", task="ws", slug="news", title="News")
+    assert (
+        "Still to do: Give “Word segmentation: News” its test truth" in creator.do(ORGANIZE, "publish").text
+    )
 
-    creator.do(HOME + "corpora/ws/news/", "propose", **{"test-truth": upload("t.txt", bakeoffs.TRUTH)})
+    creator.do(ORGANIZE + "corpora/ws/news/", "propose", **{"test-truth": upload("t.txt", bakeoffs.TRUTH)})
     work()
     assert missing(creator) == []
     public = ["/b/spring/", "/b/spring/rules/", "/b/spring/news/", "/b/spring/corpora/ws/news/"]
-    assert {who.get(address).status_code for address in public for who in (client, stranger)} == {404}
+    for address in public:
+        assert statuses(address, client, stranger) == [404, 404]
     assert "Spring bakeoff" not in client.get("/").text + stranger.get("/b/spring/team/").text
-    creator.do(HOME, "publish")
+    creator.do(ORGANIZE, "publish")
     assert {client.get(address).status_code for address in public} == {200}
-    assert "cannot be deleted" in creator.do(HOME, "delete").text
+    assert "cannot be deleted" in creator.do(ORGANIZE, "delete").text
 
 
 def test_the_list_and_the_page_agree_on_who_sees_a_draft(creator, stranger, clock, load):
     load(slug="public")
     creator.do("/new/", "create", title="Draft", slug="draft")
-    for user in (creator.user, stranger.user, AnonymousUser()):
-        allowed = {
-            b for b in Bakeoff.objects.all() if visibility.Viewer(b, user, clock.now).may_see_bakeoff()
-        }
-        assert set(visibility.listed_bakeoffs(user)) == allowed
-        assert len(allowed) == 1 + (user == creator.user)
+    visible = {creator.user: {"public", "draft"}, stranger.user: {"public"}, AnonymousUser(): {"public"}}
+    for user, slugs in visible.items():
+        assert {bakeoff.slug for bakeoff in visibility.listed_bakeoffs(user)} == slugs
+        for bakeoff in Bakeoff.objects.all():
+            assert visibility.Viewer(bakeoff, user, clock.now).may_see_bakeoff() == (bakeoff.slug in slugs)
 
 
 def test_a_short_name_cannot_be_taken_twice(creator, load, tmp_path):
     load()
-    assert (
-        "Another bakeoff has the short name" in creator.do("/new/", "create", title="T", slug="spring").text
-    )
-    assert (
-        "Another bakeoff has the short name" in creator.do("/new/", "import", archive=zipped(tmp_path)).text
-    )
+    response = creator.do("/new/", "create", title="T", slug="spring")
+    assert "Another bakeoff has the short name" in response.text
+    response = creator.do("/new/", "import", archive=zipped(tmp_path))
+    assert "Another bakeoff has the short name" in response.text
     assert not Job.objects.exists()
 
 
@@ -106,11 +103,11 @@ def test_a_zip_becomes_a_draft_on_the_worker(creator, stranger, clock, client, t
     job_page = waiting.request["PATH_INFO"]
     assert stranger.get(job_page).status_code == 404
     work()
-    assert creator.get(job_page).url == HOME
+    assert creator.get(job_page).url == ORGANIZE
     clock.to("results_public")
-    assert client.get("/api/v1/bakeoffs/spring/results/ws/news/closed").status_code == 404
-    assert "take effect as soon as you publish" in creator.get(HOME).text
-    creator.do(HOME, "publish")
+    assert client.get(RESULTS_API).status_code == 404
+    assert "take effect as soon as you publish" in creator.get(ORGANIZE).text
+    creator.do(ORGANIZE, "publish")
     assert [row["team"] for row in table()] == ["Alder"]
     assert "Ask." in client.get("/b/spring/pages/faq/").text
     assert "Open track: 1 run in all" in client.get("/b/spring/corpora/ws/news/").text
@@ -137,12 +134,14 @@ def test_a_draft_can_be_deleted_with_all_that_it_holds(creator, tmp_path):
     bakeoffs.write_manifest(tmp_path, runs=[{"team": "Alder", "text": bakeoffs.run_text()}])
     creator.do("/new/", "import", archive=zipped(tmp_path))
     work()
-    creator.do(HOME, "delete")
-    assert (Bakeoff.objects.count(), Run.objects.count()) == (0, 0)
+    creator.do(ORGANIZE, "delete")
+    assert Bakeoff.objects.count() == 0
+    assert Run.objects.count() == 0
 
 
 def test_organizers_may_send_larger_files_than_teams(creator, stranger, settings):
-    settings.UPLOAD_BYTES, settings.DATA_UPLOAD_BYTES = 2**20, 2**22
+    settings.UPLOAD_BYTES = 2**20
+    settings.DATA_UPLOAD_BYTES = 2**22
 
     def send(person, size):
         return person.do("/new/", "import", archive=upload("a.zip", b"a" * size)).status_code
@@ -153,20 +152,19 @@ def test_organizers_may_send_larger_files_than_teams(creator, stranger, settings
 def test_a_co_organizer_joins_by_a_link_that_works_once_and_for_them_alone(creator, stranger, clock):
     creator.do("/new/", "create", title="Spring bakeoff", slug="spring")
     colleague = Person("colleague")
-    page = creator.do(HOME + "organizers/", "invite", email="Colleague@example.org")
+    page = creator.do(ORGANIZE + "organizers/", "invite", email="Colleague@example.org")
     [(_, link)] = page.context["invitations"]
     assert link.partition("testserver")[2] in colleague.mail[0].body
     assert "This invitation is for colleague@example.org." in stranger.do(link, "accept").text
-    assert stranger.get(HOME).status_code == 404
+    assert stranger.get(ORGANIZE).status_code == 404
     assert "You are an organizer now" in colleague.do(link, "accept").text
     assert colleague.get(link).status_code == 404
 
-    colleague.do(HOME + "organizers/", "remove", creator.user.pk)
-    assert creator.get(HOME).status_code == 404
-    assert "needs an organizer" in colleague.do(HOME + "organizers/", "resign").text
+    colleague.do(ORGANIZE + "organizers/", "remove", creator.user.pk)
+    assert creator.get(ORGANIZE).status_code == 404
+    assert "needs an organizer" in colleague.do(ORGANIZE + "organizers/", "resign").text
 
-    [(_, link)] = colleague.do(HOME + "organizers/", "invite", email=stranger.user.email).context[
-        "invitations"
-    ]
+    page = colleague.do(ORGANIZE + "organizers/", "invite", email=stranger.user.email)
+    [(_, link)] = page.context["invitations"]
     clock.advance(days=7)
     assert stranger.do(link, "accept").status_code == 404

@@ -1,6 +1,7 @@
 """The organizers' pages as a whole: who may open them, what they say of visibility, and the log."""
 
 import re
+from itertools import product
 
 import pytest
 
@@ -8,9 +9,10 @@ from submissions.models import LogEntry, Run
 from submissions.web.organizer.urls import urlpatterns
 from tests import bakeoffs
 from tests.bakeoffs import run_text
-from tests.site.conftest import schedule_form, work
-
-HOME = "/b/spring/organize/"
+from tests.site.addresses import ORGANIZE
+from tests.site.browser import statuses
+from tests.site.conftest import work
+from tests.site.forms import schedule_form
 
 
 def test_every_organizers_page_is_for_this_bakeoffs_organizers_alone(organizer, ann, stranger, client, load):
@@ -22,17 +24,14 @@ def test_every_organizers_page_is_for_this_bakeoffs_organizers_alone(organizer, 
         "page": bakeoff.pages.create(slug="p", title="P", body="P").pk,
         "announcement": bakeoff.announcements.create(title="A", body="A").pk,
     }
-    for route in (route for route in urlpatterns if route.name not in ("accept", "export")):
-        known = {"task": "ws", "corpus": "news", "number": numbers.get(route.name)}
-        address = HOME + re.sub(
-            r"<\w+:(\w+)>", lambda match, known=known: str(known[match[1]]), str(route.pattern)
-        )
-        statuses = [who.get(address).status_code for who in (organizer, ann, stranger, client)]
-        assert statuses == [200, 404, 404, 302], address
-        assert {who.post(address, {"save": "", "delete": ""}).status_code for who in (ann, stranger)} <= {
-            404,
-            405,
-        }
+    for route in urlpatterns:
+        if route.name in ("accept", "export"):  # The leak tests cover these, which need a token or a job.
+            continue
+        template = re.sub(r"<\w+:(\w+)>", r"{\1}", str(route.pattern))
+        address = ORGANIZE + template.format(task="ws", corpus="news", number=numbers.get(route.name))
+        assert statuses(address, organizer, ann, stranger, client) == [200, 404, 404, 302], address
+        for person in (ann, stranger):
+            assert person.post(address, {"save": "", "delete": ""}).status_code in (404, 405), address
 
 
 @pytest.mark.parametrize(
@@ -53,21 +52,23 @@ def test_what_organizers_are_told_is_visible_is_what_can_be_fetched(
     }
 
     def lines():
-        groups = organizer.get(HOME + "visibility/").context["groups"]
-        return {line.what: line for _, own in groups for line in own}
+        lines_by_subject = {}
+        for _, group in organizer.get(ORGANIZE + "visibility/").context["groups"]:
+            lines_by_subject |= {line.what: line for line in group}
+        return lines_by_subject
 
     clock.to("registration_opens")
     foretold = lines()
-    for milestone in bakeoffs.DAYS:
-        for seconds in (-1, 0):
-            clock.to(milestone, seconds=seconds)
-            told = lines()
-            for what, address in addresses.items():
-                for who, now, then in zip((ann, client), told[what].both, foretold[what].both, strict=True):
-                    can_fetch = who.get(f"/b/spring/{address}").status_code == 200
-                    assert can_fetch == now.is_open == bool(then.opens_at and then.opens_at <= clock.now), (
-                        what
-                    )
+    for milestone, seconds in product(bakeoffs.DAYS, (-1, 0)):
+        clock.to(milestone, seconds=seconds)
+        told = lines()
+        for what, address in addresses.items():
+            for reader, present, forecast in zip(
+                (ann, client), told[what].both, foretold[what].both, strict=True
+            ):
+                can_fetch = reader.get(f"/b/spring/{address}").status_code == 200
+                was_due = forecast.opens_at is not None and forecast.opens_at <= clock.now
+                assert can_fetch == present.is_open == was_due, what
 
 
 def test_each_action_leaves_a_line_in_the_log(organizer, ann):
@@ -109,14 +110,12 @@ def test_each_action_leaves_a_line_in_the_log(organizer, ann):
         ("organizers/", "invite", {"email": "x@example.org"}, "Invited x@example.org"),
     ]
     for address, action, fields, text in actions:
-        organizer.do(HOME + address, action, **fields)
+        organizer.do(ORGANIZE + address, action, **fields)
         latest = LogEntry.objects.first()
-        assert (latest.actor, text in latest.text) == ("organizer@example.org", True), latest.text
+        assert latest.actor == "organizer@example.org", latest.text
+        assert text in latest.text, latest.text
     organizer.get("/b/spring/data/ws/news/test-truth")
-    assert "Downloaded “Test truth” of ws/news" in organizer.get(HOME + "log/").text
-
-
-ORGANIZE = "/b/spring/organize/"
+    assert "Downloaded “Test truth” of ws/news" in organizer.get(ORGANIZE + "log/").text
 
 
 def test_the_dashboard_shows_who_lacks_what(organizer, ann, bo, load):

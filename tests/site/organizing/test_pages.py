@@ -1,6 +1,7 @@
 import pytest
 
 from submissions.models import Page
+from tests.site.browser import among
 
 RULES = "/b/spring/organize/rules/"
 
@@ -37,9 +38,7 @@ def test_markdown_becomes_a_page(organizer, client):
 def test_markdown_can_run_and_load_nothing(organizer, client, text):
     page = rules(organizer, client, text)
     assert page
-    assert [
-        part for part in ("<script", "<img", 'href="javascript', 'href="data', 'onclick="') if part in page
-    ] == []
+    assert among(page, "<script", "<img", 'href="javascript', 'href="data', 'onclick="') == []
 
 
 def test_a_page_keeps_its_address_when_it_is_renamed(organizer, client):

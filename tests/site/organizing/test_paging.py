@@ -18,7 +18,8 @@ def test_each_table_of_a_preview_has_its_own_pages(crowd, client):
     text, first = shown()
     assert 'href="?table=test-1&amp;page=2#test-1"' in text
     later = [shown(table="test-1", page=page)[1] for page in (2, 3)]
-    assert len({name for own in (first, *later) for name in own[0]}) == 7 * 7
+    names = first[0] + later[0][0] + later[1][0]
+    assert len(set(names)) == 7 * 7  # Seven teams have seven runs each in that table.
     assert later[0][1:] == first[1:]
 
 
@@ -26,7 +27,10 @@ def test_teams_that_await_approval_come_first_and_have_pages_too(crowd, client):
     crowd.add(57, [])
     crowd.bakeoff.teams.filter(number__gt=5).update(approval=Approval.PENDING)
     client.force_login(crowd.organizer)
-    pages = [client.get("/b/crowd/organize/teams/", {"page": page}) for page in (1, 2)]
-    assert [team.number for own in pages for team in own.context["page"]] == [*range(6, 61), *range(1, 6)]
-    assert [own.text.count('name="approve"') for own in pages] == [50, 5]
-    assert client.get(re.findall(r'href="([^"]*/teams/6/)"', pages[0].text)[0]).context["team"].number == 6
+    first, second = (client.get("/b/crowd/organize/teams/", {"page": page}) for page in (1, 2))
+    listed = [*first.context["page"], *second.context["page"]]
+    assert [team.number for team in listed] == [*range(6, 61), *range(1, 6)]
+    assert first.text.count('name="approve"') == 50
+    assert second.text.count('name="approve"') == 5
+    link = re.search(r'href="([^"]*/teams/6/)"', first.text)[1]
+    assert client.get(link).context["team"].number == 6

@@ -6,7 +6,9 @@ from scoring import Scorer
 from submissions.domain.runs import scoring_queue
 from submissions.models import LogEntry, Run
 from tests.bakeoffs import run_text
+from tests.site.addresses import ORGANIZE, RESULTS
 from tests.site.conftest import Participant, table, upload, work
+from tests.site.mishaps import failing
 
 TEAM = "/b/spring/organize/teams/1/"
 
@@ -42,15 +44,17 @@ def test_a_disqualified_run_stays_in_view_unranked_and_leads_nobody(organizer, a
     assert rows[2]["notes"] == [note]
     assert note in ann.mail[-1].body
     assert note in client.get("/b/spring/results/ws/news/closed/?format=csv").text
-    assert "Edited by &lt;b&gt;hand" in client.get("/b/spring/results/ws/news/closed/").text
+    assert "Edited by &lt;b&gt;hand" in client.get(RESULTS).text
 
     organizer.do(page(best), "reinstate", reason="Our mistake.")
-    assert (table()[0]["name"], len(table()[0]["notes"])) == ("Team ann b", 2)
+    assert table()[0]["name"] == "Team ann b"
+    assert len(table()[0]["notes"]) == 2
 
 
 def test_a_moved_run_replaces_nothing_and_revives_nothing(organizer, ann, clock):
     ann.enter("open")
-    ann.post("/b/spring/entries/ws/news/open/", _form(run_text(30)))
+    form = {"round": "evaluation", "automatic": "on", "declaration": "A lexicon."}
+    ann.post("/b/spring/entries/ws/news/open/", form | {"file": upload("run.txt", run_text(30))})
     clock.advance(hours=1)
     ann.submit(run_text(20))
     moved = ann.submit(run_text(10))
@@ -63,21 +67,12 @@ def test_a_moved_run_replaces_nothing_and_revives_nothing(organizer, ann, clock)
     assert rows[0]["notes"][0].startswith(
         "Moved from the closed track, where it was run a, by the organizers"
     )
-    assert list(organizer.get("/b/spring/organize/").context["undeclared"]) == [moved]
+    assert list(organizer.get(ORGANIZE).context["undeclared"]) == [moved]
 
     edit = f"/b/spring/runs/{moved.pk}/edit/"
     for declaration in ("A dictionary.", "Nothing at all."):
         ann.do(edit, "declare", declaration=declaration)
     assert Run.objects.get(pk=moved.pk).declaration == "A dictionary."
-
-
-def _form(text):
-    return {
-        "round": "evaluation",
-        "automatic": "on",
-        "declaration": "A lexicon.",
-        "file": upload("r.txt", text),
-    }
 
 
 def test_a_team_cannot_move_back_what_the_organizers_moved(organizer, ann):
@@ -119,7 +114,7 @@ def test_an_approval_after_the_deadline_shows_on_the_teams_runs(organizer, load,
 def test_a_run_that_failed_can_be_scored_again_after_the_deadline(organizer, ann, clock, monkeypatch):
     run = ann.admit()
     with monkeypatch.context() as patch:
-        patch.setattr(Scorer, "score", lambda *_: {}["a secret word"])
+        patch.setattr(Scorer, "score", failing(KeyError("a secret word")))
         for _ in range(3):
             scoring_queue.score(run.pk)
     assert ann.subjects[-1] == "We could not score evaluation run a"
@@ -137,4 +132,6 @@ def test_a_ruling_needs_a_reason_and_is_logged(organizer, ann, action):
     assert organizer.do(page(run), action, track="open").status_code == 400
     organizer.do(page(run), action, track="open", reason="Because.")
     logged = LogEntry.objects.first()
-    assert (logged.actor, logged.team, logged.text[-8:]) == ("organizer@example.org", ann.team, "Because.")
+    assert logged.actor == "organizer@example.org"
+    assert logged.team == ann.team
+    assert logged.text[-8:] == "Because."

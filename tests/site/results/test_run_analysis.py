@@ -1,5 +1,6 @@
 """A run's page, its errors and comparisons, and who may see how much of each."""
 
+import dataclasses
 import json
 
 import pytest
@@ -24,7 +25,7 @@ def comparison(first, second):
 
 
 def depth(who, run):
-    """How much of a run someone gets."""
+    """The deepest level of a run that someone gets: nothing, its page, its score, a breakdown or its errors."""
     response = who.get(page(run))
     if response.status_code != 200:
         assert who.get(page(run) + "errors/").status_code == who.get(comparison(run, run)).status_code == 404
@@ -81,7 +82,8 @@ def test_a_practice_run_shows_its_errors_unless_the_truth_is_withheld(ann, bo, l
 
 
 def test_a_run_that_no_table_lists_is_not_public(ann, bo, clock, client):
-    superseded, withdrawn = ann.submit(), ann.submit()
+    superseded = ann.submit()
+    withdrawn = ann.submit()
     team_actions.withdraw(withdrawn, clock.now)
     barred = bo.submit()
     bo.do(bo.page + "terms", "declare")
@@ -91,7 +93,8 @@ def test_a_run_that_no_table_lists_is_not_public(ann, bo, clock, client):
     cited = ann.submit(round="post")
     ann.submit(round="post")
     assert "Superseded" in client.get(page(cited)).text
-    assert [run.round for _, runs in client.get(page(cited)).context["opponents"] for run in runs] == ["post"]
+    [(_, [opponent])] = client.get(page(cited)).context["opponents"]
+    assert opponent.round == "post"
 
 
 def test_a_team_compares_its_practice_runs_and_gets_the_commands_figures(ann, tmp_path):
@@ -99,15 +102,14 @@ def test_a_team_compares_its_practice_runs_and_gets_the_commands_figures(ann, tm
     runs = [ann.submit(text, "practice", label) for text, label in zip(texts, "ab", strict=True)]
     assert ann.get(page(runs[0])).context["opponents"] == [("Your runs", runs[1:])]
     response = ann.get(comparison(*runs))
-    assert all(
-        part in response.text for part in ("cannot separate", "p, uncorrected", "3 won, 0 lost, 7 tied")
-    )
+    for part in ("cannot separate", "p, uncorrected", "3 won, 0 lost, 7 tied"):
+        assert part in response.text
 
     for name, text in zip("abt", [*texts, DEVELOPMENT], strict=True):
         (tmp_path / name).write_text(text)
     command = ["score", "ws", "--json", "--truth", *(str(tmp_path / name) for name in "tab")]
     [offline] = json.loads(CliRunner().invoke(main, command).stdout)["comparisons"]
-    online = json.loads(json.dumps(vars(response.context["compared"].figures)))
+    online = json.loads(json.dumps(dataclasses.asdict(response.context["compared"].figures)))
     assert online == {key: offline[key] for key in online}
 
 
@@ -125,11 +127,12 @@ def test_a_faulty_address_is_404(organizer, query):
 
 def test_runs_on_different_data_are_not_compared(ann, organizer):
     response = organizer.get(comparison(ann.submit(), ann.submit(DEVELOPMENT, "practice")))
-    assert (response.status_code, "cannot be compared" in response.text) == (400, True)
+    assert response.status_code == 400
+    assert "cannot be compared" in response.text
 
 
 def test_a_rare_confusion_is_only_for_those_who_hold_the_truth(load, clock, client, stranger):
-    truth = "id,label\n" + "".join(f"{n},{'abc'[n % 3]}\n" for n in range(30))
+    truth = "id,label\n" + "".join(f"{number},{'abc'[number % 3]}\n" for number in range(30))
     bakeoff = load(truth=truth, corpus={"task": "label", "training": None, "development": None}).bakeoff
     bakeoff.organizers.add(stranger.user)
     run = Participant("ann", bakeoff).submit(truth.replace(",a\n", ",b\n").replace(",c\n", ",a\n", 1))
@@ -160,7 +163,7 @@ def test_the_citation_keeps_a_teams_name_as_text(load, clock, client):
 def test_site_numbers_hold_on_every_page_of_results(load, clock, client):
     bakeoff = load(more="anonymous = true").bakeoff
     people = [Participant(name, bakeoff) for name in ("zelkova", "alder")]
-    runs = [person.submit(run_text(10 * n)) for n, person in enumerate(people)]
+    runs = [person.submit(run_text(10 * rank)) for rank, person in enumerate(people)]
     people[0].do(page(runs[0]) + "edit/", "declare", declaration="The zelkova lexicon.")
     people[0].do(
         "/b/spring/team/details/", "save", name="zelkova", description="zelkova", paper_url="zelkova.org"
@@ -168,4 +171,5 @@ def test_site_numbers_hold_on_every_page_of_results(load, clock, client):
     clock.to("results_public")
     for address in [*map(page, runs), comparison(*runs), "/b/spring/results/"]:
         text = client.get(address).text
-        assert ("Site 1" in text, "zelkova" in text) == (True, False), address
+        assert "Site 1" in text, address
+        assert "zelkova" not in text, address

@@ -5,9 +5,9 @@ import pytest
 
 from submissions.models import Round
 from tests.bakeoffs import run_text
+from tests.site.addresses import RESULTS, RESULTS_API
 from tests.site.browser import parse, texts
 
-PAGE, API = "/b/spring/results/ws/news/closed/", "/api/v1/bakeoffs/spring/results/ws/news/closed"
 RUNS = [
     {"team": "Cedar", "text": run_text(50)},
     {"team": "alder", "text": run_text(3)},
@@ -27,7 +27,7 @@ def publish(load, clock):
 
 def test_every_live_run_is_listed_and_only_primary_ones_are_ranked(publish, client):
     publish(RUNS)
-    table = client.get(API).json()
+    table = client.get(RESULTS_API).json()
     keys = ("team", "run", "primary", "rank", "rank_range", "overlaps_previous", "overlaps_leader")
     assert [[run[key] for key in keys] for run in table["runs"]] == [
         ["alder", "b", False, None, None, False, False],
@@ -44,62 +44,77 @@ def test_every_live_run_is_listed_and_only_primary_ones_are_ranked(publish, clie
 def test_upload_order_changes_nothing(load, clock, client):
     clock.to("results_public")
     runs = [
-        {"team": f"Team {wrong % 7}-{n}", "text": run_text(wrong)}
-        for n, wrong in enumerate([9, 30, 9, 2, 14])
+        {"team": f"Team {wrong % 7}-{number}", "text": run_text(wrong)}
+        for number, wrong in enumerate([9, 30, 9, 2, 14])
     ]
     load(runs=runs)
     load(runs=runs[::-1], slug="reversed")
-    assert client.get(API).json() == client.get(API.replace("spring", "reversed")).json()
+    assert client.get(RESULTS_API).json() == client.get(RESULTS_API.replace("spring", "reversed")).json()
 
 
 def test_the_page_has_the_papers_columns(publish, client):
     publish(RUNS)
-    response = client.get(PAGE)
+    response = client.get(RESULTS)
     assert texts(response, ".standings thead th") == [
-        *("Rank", "Team", "Run", "F", "95% interval", "Overlaps"),
-        *("R", "Cr", "P", "Cp", "Roov", "Riv", "Of topline", "Of gap"),
+        "Rank",
+        "Team",
+        "Run",
+        "F",
+        "95% interval",
+        "Overlaps",
+        "R",
+        "Cr",
+        "P",
+        "Cp",
+        "Roov",
+        "Riv",
+        "Of topline",
+        "Of gap",
     ]
     assert texts(response, "tbody .rank") == ["–", "1–2", "1–2", "3"]
     assert texts(response, "tfoot .team") == ["Baseline", "Topline"]
     assert "resamples of the test set's 60 sentences" in response.text
 
 
+def sort_key(cell):
+    """Percentages are padded, so that they sort by their value."""
+    text = cell.casefold().replace("−", "-")
+    return text.zfill(7) if text.endswith("%") else text
+
+
 def test_every_column_sorts_both_ways_and_flags_stay_with_their_runs(publish, client):
     publish(RUNS)
-    for position, link in enumerate(parse(client.get(PAGE).text).select("thead a"), 1):
+    links = parse(client.get(RESULTS).text).select("thead a")
+    for position, link in enumerate(links, 1):
         name = link["href"].removeprefix("?sort=").lstrip("-")
-        up, down = (client.get(PAGE, {"sort": sign + name}) for sign in ("", "-"))
-        rising, falling = (
-            texts(response, f".standings tbody tr > :nth-child({position})") for response in (up, down)
-        )
-        assert rising == falling[::-1], name
-        assert rising == sorted(
-            rising, key=lambda cell: cell.casefold().replace("−", "-").zfill(7 * cell.endswith("%"))
-        ), name
-        assert dict(zip(texts(up, "tbody .team"), texts(up, "tbody .flags"), strict=True))["Birch"] == "above"
+        ascending = client.get(RESULTS, {"sort": name})
+        descending = client.get(RESULTS, {"sort": f"-{name}"})
+        column = f".standings tbody tr > :nth-child({position})"
+        cells = texts(ascending, column)
+        assert cells == texts(descending, column)[::-1], name
+        assert cells == sorted(cells, key=sort_key), name
+        flags = dict(zip(texts(ascending, "tbody .team"), texts(ascending, "tbody .flags"), strict=True))
+        assert flags["Birch"] == "above"
 
 
 def test_a_long_table_has_pages_and_its_exports_are_whole(publish, client):
     publish([RUNS[0], *({"team": f"Team {number}", "text": run_text(number)} for number in range(52))])
-    assert [
-        len(texts(client.get(PAGE, {"page": page}), ".standings tbody tr")) for page in (1, 2, 99, "x")
-    ] == [
-        50,
-        3,
-        3,
-        50,
-    ]
-    assert len(client.get(PAGE, {"format": "csv"}).text.splitlines()) == 1 + 53 + 2
-    whole, part = (client.get(API, query).json() for query in ({}, {"limit": 2, "offset": 50}))
-    assert (len(whole["runs"]), whole["count"]) == (53, 53)
+    for page, length in {1: 50, 2: 3, 99: 3, "x": 50}.items():
+        assert len(texts(client.get(RESULTS, {"page": page}), ".standings tbody tr")) == length
+    assert len(client.get(RESULTS, {"format": "csv"}).text.splitlines()) == 1 + 53 + 2
+    whole, part = (client.get(RESULTS_API, query).json() for query in ({}, {"limit": 2, "offset": 50}))
+    assert len(whole["runs"]) == 53
+    assert whole["count"] == 53
     assert part == whole | {"runs": whole["runs"][50:52]}
-    assert client.get(API, {"limit": 0}).status_code == 422
+    assert client.get(RESULTS_API, {"limit": 0}).status_code == 422
 
 
 def test_csv_has_the_same_rows_as_json(publish, client):
     publish(RUNS)
-    rows = list(csv.DictReader(io.StringIO(client.get(PAGE, {"format": "csv"}).content.decode("utf-8-sig"))))
-    table = client.get(API).json()
+    rows = list(
+        csv.DictReader(io.StringIO(client.get(RESULTS, {"format": "csv"}).content.decode("utf-8-sig")))
+    )
+    table = client.get(RESULTS_API).json()
     for row, run in zip(rows, table["runs"] + table["references"], strict=True):
         assert row["team"] == (run["team"] or run["name"])
         assert {key: float(row[key]) for key in run["metrics"]} == run["metrics"]
@@ -110,25 +125,30 @@ def test_csv_has_the_same_rows_as_json(publish, client):
 def test_a_team_name_stays_text(publish, client):
     name = '=1+1,"<i>青河</i>"'
     publish([{"team": name, "text": run_text()}])
-    assert '&lt;i&gt;<span lang="zh">青河</span>&lt;/i&gt;' in client.get(PAGE).text
-    assert list(csv.reader(io.StringIO(client.get(PAGE, {"format": "csv"}).text)))[1][1] == "'" + name
+    assert '&lt;i&gt;<span lang="zh">青河</span>&lt;/i&gt;' in client.get(RESULTS).text
+    assert list(csv.reader(io.StringIO(client.get(RESULTS, {"format": "csv"}).text)))[1][1] == "'" + name
 
 
 def test_the_post_table_ranks_each_teams_best_and_leaves_the_official_one_alone(ann, clock, client):
     ann.submit(run_text(30))
     clock.to("results_public")
-    official = client.get(API).json()
+    official = client.get(RESULTS_API).json()
     ann.submit(run_text(1), Round.POST, "a")
-    assert client.get(API, {"round": "post"}).json()["runs"][0]["rank_range"] == [1, 1]
+    assert client.get(RESULTS_API, {"round": "post"}).json()["runs"][0]["rank_range"] == [1, 1]
     ann.submit(run_text(9), Round.POST, "b")
-    post = client.get(API, {"round": "post"}).json()["runs"]
+    post = client.get(RESULTS_API, {"round": "post"}).json()["runs"]
     assert [(run["run"], run["rank_range"]) for run in post] == [("a", [1, 1]), ("b", None)]
-    assert "optimistic" in client.get(PAGE, {"round": "post"}).text
-    assert client.get(API).json() == official
+    assert "optimistic" in client.get(RESULTS, {"round": "post"}).text
+    assert client.get(RESULTS_API).json() == official
 
 
 def test_an_empty_table_and_odd_addresses(publish, client):
     publish([])
-    assert "No run has been scored" in client.get(PAGE, {"sort": "--x,,"}).text
-    for address in (PAGE + "?round=final", PAGE.replace("closed", "secret"), API + "?round=%00", API + "x"):
+    assert "No run has been scored" in client.get(RESULTS, {"sort": "--x,,"}).text
+    for address in (
+        RESULTS + "?round=final",
+        RESULTS.replace("closed", "secret"),
+        RESULTS_API + "?round=%00",
+        RESULTS_API + "x",
+    ):
         assert client.get(address).status_code == 404

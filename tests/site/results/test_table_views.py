@@ -1,6 +1,7 @@
 """What a standings page adds to its table, and the overview of all tables."""
 
 import csv
+import dataclasses
 import io
 import re
 
@@ -10,9 +11,10 @@ from django.core.cache import caches
 from scoring.stats import ranks
 from submissions.models import Score, Team
 from tests.bakeoffs import run_text
+from tests.site.addresses import RESULTS, RESULTS_API
 from tests.site.conftest import Participant
+from tests.site.mishaps import failing
 
-PAGE, API = "/b/spring/results/ws/news/closed/", "/api/v1/bakeoffs/spring/results/ws/news/closed"
 RUNS = [
     {"team": "Alder", "text": run_text(0)},
     {"team": "Alder", "id": "b", "text": run_text(1)},
@@ -33,36 +35,34 @@ def _finished(load, clock):
 
 
 def rows(client, **filters):
-    return client.get(API, filters).json()["runs"]
+    return client.get(RESULTS_API, filters).json()["runs"]
 
 
 def test_lines_part_the_groups_only_in_the_order_of_scores(client):
     assert [row["name"] for row in rows(client) if row["below_a_line"]] == ["Birch a", "Dogwood a"]
     lines = [
-        client.get(PAGE, {"sort": sort}).text.count('class="below-a-line"')
+        client.get(RESULTS, {"sort": sort}).text.count('class="below-a-line"')
         for sort in ("", "rank", "team", "f1")
     ]
     assert lines == [2, 2, 0, 0]
 
 
 def test_the_plot_puts_every_row_and_both_references_on_one_scale(client):
-    plot = client.get(PAGE).context["plot"]
+    plot = client.get(RESULTS).context["plot"]
     places = {row.metrics["f1"]: float(bar.at[:-1]) for row, bar in plot.bars}
     assert [name for name, _ in plot.marks] == ["baseline", "topline"]
     assert sorted(places, key=places.get) == sorted(places)
-    assert all(
-        0 < float(bar.low[:-1]) <= float(bar.at[:-1]) <= float(bar.high[:-1]) < 100 for _, bar in plot.bars
-    )
+    for _, bar in plot.bars:
+        assert 0 < float(bar.low[:-1]) <= float(bar.at[:-1]) <= float(bar.high[:-1]) < 100
     assert len(plot.scale.ticks) >= 2
 
 
 def test_each_cell_of_the_matrix_has_the_tables_verdict_and_leads_to_its_comparison(client):
-    response = client.get(PAGE)
+    response = client.get(RESULTS)
     verdicts = [[cell and cell.verdict for cell in cells] for _, cells in response.context["matrix"]]
     assert verdicts[1] == ["worse", None, "", "better"]
-    assert [(1 + own.count("worse"), 4 - own.count("better")) for own in verdicts] == [
-        row.rank_range for row, _ in response.context["matrix"]
-    ]
+    rank_ranges = [(1 + line.count("worse"), 4 - line.count("better")) for line in verdicts]
+    assert rank_ranges == [row.rank_range for row, _ in response.context["matrix"]]
     links = re.findall(r'href="(/b/spring/compare/[^"]+)"', response.text)
     assert len(links) == 12
     assert "Alder a against Birch a" in client.get(links[0].replace("&amp;", "&")).text
@@ -76,54 +76,63 @@ def test_the_filters_are_in_the_address_of_the_page_and_its_exports(client):
         ("Birch", "open", 2),
         ("Birch", "closed", 3),
     ]
-    page = client.get(PAGE, {"primary": 1, "all_tracks": 1}).text
+    page = client.get(RESULTS, {"primary": 1, "all_tracks": 1}).text
     assert "is not official" in page
     assert "?primary=1&amp;all_tracks=1&amp;sort=team" in page
-    sheet = client.get(PAGE, {"primary": 1, "all_tracks": 1, "format": "csv"}).content.decode("utf-8-sig")
-    assert [row["track"] for row in csv.DictReader(io.StringIO(sheet))][:6] == [
-        row["track"] for row in together
-    ]
+    sheet = client.get(RESULTS, {"primary": 1, "all_tracks": 1, "format": "csv"}).content.decode("utf-8-sig")
+    exported_tracks = [row["track"] for row in csv.DictReader(io.StringIO(sheet))]
+    assert exported_tracks[:6] == [row["track"] for row in together]
 
 
 def test_post_runs_are_set_against_the_official_ones_and_alter_none(client):
     mixed = rows(client, post=1)
     assert [row for row in mixed if row["round"] == "evaluation"] == rows(client)
     assert [row["name"] for row in mixed[2:5]] == ["Birch a", "Fir a", "Cedar a"]
-    assert (mixed[3]["rank_range"], mixed[3]["would_rank"], len(mixed)) == (None, [2, 4], 6)
-    assert "(2–4)" in client.get(PAGE, {"post": 1}).text
+    assert mixed[3]["rank_range"] is None
+    assert mixed[3]["would_rank"] == [2, 4]
+    assert len(mixed) == 6
+    assert "(2–4)" in client.get(RESULTS, {"post": 1}).text
 
 
 def test_shares_of_the_topline_and_of_the_gap(client):
-    answer = client.get(API).json()
+    answer = client.get(RESULTS_API).json()
     baseline, topline = (row["metrics"]["f1"] for row in answer["references"])
     for row in answer["runs"]:
         assert row["of_topline"] == pytest.approx(row["metrics"]["f1"] / topline, abs=1e-6)
-        assert row["of_gap"] == pytest.approx(
-            (row["metrics"]["f1"] - baseline) / (topline - baseline), abs=1e-6
-        )
-    assert ">88.0%<" in client.get(PAGE).text
+        share_of_gap = (row["metrics"]["f1"] - baseline) / (topline - baseline)
+        assert row["of_gap"] == pytest.approx(share_of_gap, abs=1e-6)
+    assert ">88.0%<" in client.get(RESULTS).text
 
 
 def test_ranking_happens_once_for_each_change_and_never_for_a_view(client, bakeoff, monkeypatch):
-    rankings, original = [], ranks.Ranking
-    monkeypatch.setattr(ranks, "Ranking", lambda runs: rankings.append(len(runs)) or original(runs))
-    for address in (PAGE, PAGE + "?sort=team", PAGE + "?primary=1", PAGE + "?post=1", API):
+    rankings = []
+    rank = ranks.Ranking
+
+    def count_and_rank(runs):
+        rankings.append(len(runs))
+        return rank(runs)
+
+    monkeypatch.setattr(ranks, "Ranking", count_and_rank)
+    for address in (
+        RESULTS,
+        RESULTS + "?sort=team",
+        RESULTS + "?primary=1",
+        RESULTS + "?post=1",
+        RESULTS_API,
+    ):
         client.get(address)
     assert rankings == [4]
     Participant("new", bakeoff).submit(round="post")
     for _ in range(2):
-        client.get(PAGE)
-        client.get(PAGE + "?round=post")
+        client.get(RESULTS)
+        client.get(RESULTS + "?round=post")
     assert rankings == [4, 2]
 
 
 def test_tables_are_shown_while_the_cache_is_down(client, monkeypatch):
     before = rows(client)
 
-    def down(*_):
-        raise ConnectionError
-
-    monkeypatch.setattr(caches["figures"], "get", down)
+    monkeypatch.setattr(caches["figures"], "get", failing(ConnectionError))
     assert rows(client) == before
 
 
@@ -134,14 +143,16 @@ def test_an_undefined_score_never_ranks(client):
         ("Dogwood", 3),
         ("Cedar", None),
     ]
-    assert client.get(PAGE).status_code == client.get(f"/b/spring/runs/{score.run_id}/").status_code == 200
+    assert client.get(RESULTS).status_code == client.get(f"/b/spring/runs/{score.run_id}/").status_code == 200
 
 
 def test_the_overview(client, clock):
     Team.objects.filter(name__in=["Alder", "Birch"]).update(country="SG")
     context = client.get("/b/spring/results/").context
     closed, opened = context["best"]
-    assert (closed.row.team, opened.row.team, closed.difficulty) == ("Alder", "Birch", ["0.5000"])
+    assert closed.row.team == "Alder"
+    assert opened.row.team == "Birch"
+    assert closed.difficulty == ["0.5000"]
 
     [contrast] = context["contrasts"]
     gain = rows(client, all_tracks=1)[2]["metrics"]["f1"] - 0.88
@@ -150,8 +161,7 @@ def test_the_overview(client, clock):
     assert 0 < contrast.gain_interval[0] < gain < contrast.gain_interval[1]
 
     groups = {
-        heading: [tuple(vars(own).values()) for own in group]
-        for heading, group in context["participation"].groups()
+        heading: list(map(dataclasses.astuple, group)) for heading, group in context["participation"].groups()
     }
     assert groups["Track"] == [("Closed", 4, 5), ("Open", 2, 2)]
     assert groups["Country or region"] == [("Not given", 3, 3), ("Singapore", 2, 4)]

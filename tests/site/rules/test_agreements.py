@@ -3,16 +3,8 @@
 from submissions.domain.rules import agreements
 from submissions.models import Corpus, LogEntry
 from tests.bakeoffs import run_text
+from tests.site.addresses import ORGANIZE, RESULTS, TRAINING
 from tests.site.conftest import table
-
-MEMBERS, DETAILS, TRAINING = (
-    "/b/spring/team/members/",
-    "/b/spring/team/details/",
-    "/b/spring/data/ws/news/training",
-)
-
-
-ORGANIZE = "/b/spring/organize/"
 
 
 def test_a_licence_is_accepted_as_it_was_read_and_again_when_it_changes(ann, organizer, load):
@@ -21,7 +13,8 @@ def test_a_licence_is_accepted_as_it_was_read_and_again_when_it_changes(ann, org
     assert "Accept the corpus&#x27;s licence first" in ann.upload(b"x").text
     ann.do(ann.page + "terms", "accept", read)
     logged = LogEntry.objects.first()
-    assert (logged.actor, logged.text[:31]) == ("ann@example.org", "Accepted the licence of ws/news")
+    assert logged.actor == "ann@example.org"
+    assert logged.text[:31] == "Accepted the licence of ws/news"
 
     about = ORGANIZE + "corpora/ws/news/about/"
     organizer.do(about, "save", title="New title", licence="For research.\r\nNo copies.")
@@ -42,7 +35,7 @@ def test_earlier_use_bars_a_team_from_the_official_table_only(ann, bo, clock, cl
 
     clock.to("results_public")
     assert [(row["team"], row["rank_range"]) for row in table()] == [("Team bo", [1, 1])]
-    assert "Team ann</strong> declared earlier use" in client.get("/b/spring/results/ws/news/closed/").text
+    assert "Team ann</strong> declared earlier use" in client.get(RESULTS).text
     assert "1 run<" in client.get("/b/spring/").text
     ann.submit(round="post")
     assert [row["notes"] for row in table(round="post")] == [

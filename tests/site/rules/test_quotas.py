@@ -1,20 +1,20 @@
 """Quotas, extensions and extra attempts."""
 
-import threading
-from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
-from django.db import connection
 
 from scoring import Refusal
 from submissions.domain.rules import quotas, schedule
 from submissions.domain.runs import team_actions
 from submissions.models import Entry, Round, Run, State, Team
 from tests.bakeoffs import DEVELOPMENT, run_text
-from tests.site.conftest import schedule_form, table, work
+from tests.site.conftest import table, work
+from tests.site.forms import schedule_form
+from tests.site.mishaps import at_once
 
-QUOTAS, TEAM = "/b/spring/organize/quotas/", "/b/spring/organize/teams/1/"
+QUOTAS = "/b/spring/organize/quotas/"
+TEAM = "/b/spring/organize/teams/1/"
 
 
 def left(entry, clock, round=Round.EVALUATION):
@@ -88,7 +88,8 @@ def test_no_extension_runs_past_the_release_of_scores(organizer, ann, clock, loa
 
     release = load(schedule={"scores_release": clock.now + timedelta(days=11)}).bakeoff.scores_release
     assert schedule.team_deadline(Team.objects.get()) == release
-    clock.now, ann.entry = release + timedelta(seconds=1), Entry.objects.get()
+    clock.now = release + timedelta(seconds=1)
+    ann.entry = Entry.objects.get()
     with pytest.raises(Refusal, match="round closed"):
         ann.admit()
 
@@ -99,7 +100,9 @@ def test_a_grant_needs_a_reason(organizer, ann):
 
 
 def test_superseded_and_withdrawn_runs_use_quota_but_failed_ones_do_not(ann, clock):
-    first, second, third = ann.admit(), ann.admit(), ann.admit(label="b")
+    first = ann.admit()
+    second = ann.admit()
+    third = ann.admit(label="b")
     team_actions.withdraw(third, clock.now)
     assert list(Run.objects.live()) == [second]
     with pytest.raises(Refusal, match="No attempts are left"):
@@ -123,17 +126,11 @@ def test_a_daily_quota_frees_an_attempt_after_24_hours(ann, clock):
 
 @pytest.mark.django_db(transaction=True)
 def test_twenty_simultaneous_uploads_against_a_quota_of_three(ann):
-    gate = threading.Barrier(20)
-
-    def upload(number):
-        gate.wait(30)
+    def is_admitted(number):
         try:
-            return ann.admit(label=f"r{number}")
+            ann.admit(label=f"r{number}")
         except Refusal:
-            return None
-        finally:
-            connection.close()
+            return False
+        return True
 
-    with ThreadPoolExecutor(20) as pool:
-        admitted = list(filter(None, pool.map(upload, range(20))))
-    assert len(admitted) == Run.objects.count() == 3
+    assert at_once(is_admitted, range(20)).count(True) == Run.objects.count() == 3

@@ -4,7 +4,7 @@ import pytest
 
 from submissions.models import Bakeoff, Run
 from tests.bakeoffs import run_text
-from tests.site.conftest import schedule_form
+from tests.site.forms import schedule_form
 
 PAGE = "/b/spring/organize/schedule/"
 
@@ -63,9 +63,8 @@ def test_a_faulty_schedule_is_explained_and_changes_nothing(organizer, changes, 
 def test_the_evaluation_cannot_be_reopened_once_scores_were_seen(organizer, ann, clock):
     ann.submit()
     clock.to("scores_release")
-    assert "cannot be reopened" in save(
-        organizer, deadline="2030-02-15T00:00", scores_release="2030-02-16T00:00"
-    )
+    page = save(organizer, deadline="2030-02-15T00:00", scores_release="2030-02-16T00:00")
+    assert "cannot be reopened" in page
 
 
 def test_a_manifests_offset_of_minus_twelve_is_anywhere_on_earth(load, client):

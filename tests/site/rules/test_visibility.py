@@ -1,4 +1,5 @@
 from datetime import timedelta
+from itertools import product
 
 import pytest
 
@@ -7,10 +8,10 @@ from submissions.domain.runs import team_actions
 from submissions.models import Corpus, Round
 from tests import bakeoffs
 from tests.bakeoffs import DEVELOPMENT, run_text
-from tests.site.browser import Browser
+from tests.site.addresses import DATA, DETAILS, RESULTS
+from tests.site.browser import Browser, among, statuses
 from tests.site.conftest import Participant, Person, table
 
-DATA = "/b/spring/data/ws/news/"
 TABLES = [
     "/b/spring/results/ws/news/closed/?",
     "/b/spring/results/ws/news/closed/?format=csv&",
@@ -19,7 +20,7 @@ TABLES = [
 
 
 def content(response):
-    return b"".join(response.streaming_content).decode() if response.streaming else response.text
+    return response.getvalue().decode()
 
 
 @pytest.mark.parametrize(
@@ -35,20 +36,20 @@ def content(response):
 )
 def test_data_goes_to_entered_teams_at_its_release(ann, stranger, organizer, clock, client, key, milestone):
     clock.to(milestone, seconds=-1)
-    assert [person.get(DATA + key).status_code for person in (ann, organizer)] == [404, 200]
+    assert statuses(DATA + key, ann, organizer) == [404, 200]
     clock.to(milestone)
-    assert [person.get(DATA + key).status_code for person in (ann, stranger, client)] == [200, 404, 302]
+    assert statuses(DATA + key, ann, stranger, client) == [200, 404, 302]
 
 
 def test_the_input_is_derived_and_offered_in_both_encodings(ann):
     text = "我们喜欢春天。\n" * bakeoffs.SENTENCES
     assert content(ann.get(DATA + "test-input")) == text
-    assert b"".join(ann.get(DATA + "test-local-input").streaming_content) == text.encode("gb18030")
+    assert ann.get(DATA + "test-local-input").getvalue() == text.encode("gb18030")
 
 
 def test_the_truth_stays_hidden_unless_it_has_a_release(ann, organizer, clock, load):
     clock.to("results_public", days=1000)
-    assert [person.get(DATA + "test-truth").status_code for person in (ann, organizer)] == [404, 200]
+    assert statuses(DATA + "test-truth", ann, organizer) == [404, 200]
     load(schedule={"truth_release": clock.now + timedelta(seconds=1)})
     assert ann.get(DATA + "test-truth").status_code == 404
     clock.advance(seconds=1)
@@ -67,12 +68,7 @@ def test_a_run_file_is_for_its_team_and_the_organizers(ann, bo, organizer, stran
     address = f"/b/spring/runs/{ann.submit().pk}/file"
     load(slug="other").bakeoff.organizers.add(stranger.user)
     clock.to("results_public")
-    assert [person.get(address).status_code for person in (ann, organizer, bo, stranger)] == [
-        200,
-        200,
-        404,
-        404,
-    ]
+    assert statuses(address, ann, organizer, bo, stranger) == [200, 200, 404, 404]
     assert stranger.get(address.replace("spring", "other")).status_code == 404
 
 
@@ -90,10 +86,10 @@ def test_a_team_sees_its_evaluation_score_from_scores_release(ann, clock):
     clock.to("scores_release", seconds=-1)
     page = ann.get(ann.page, {"receipt": run.pk}).text
     assert "held back until" in page
-    assert [secret for secret in secrets if secret in page] == []
+    assert among(page, *secrets) == []
     clock.to("scores_release")
     page = ann.get(ann.page, {"receipt": run.pk}).text
-    assert [secret for secret in secrets if secret in page] == secrets
+    assert among(page, *secrets) == secrets
 
 
 @pytest.mark.parametrize("table", TABLES)
@@ -102,7 +98,7 @@ def test_standings_are_404_until_the_results_are_public(ann, organizer, clock, c
     ann.submit()
     clock.to("results_public", seconds=-1)
     address = f"{table}round={round}"
-    assert [person.get(address).status_code for person in (organizer, ann, client)] == [200, 404, 404]
+    assert statuses(address, organizer, ann, client) == [200, 404, 404]
     clock.to("results_public")
     assert client.get(address).status_code == 200
 
@@ -137,27 +133,22 @@ def test_nothing_that_a_team_can_fetch_depends_on_the_hidden_answers(load, clock
         addresses = [f"/b/{slug}/", f"/b/{slug}/team/", *(f"{person.page}?receipt={run.pk}" for run in runs)]
         addresses += [f"/b/{slug}/data/ws/news/test-{role}" for role in ("input", "sample", "truth")]
         addresses += [table.replace("spring", slug) for table in TABLES]
-        text = "".join(content(who.get(address)) for address in addresses for who in (person, Browser()))
+        text = "".join(
+            content(reader.get(address)) for address, reader in product(addresses, [person, Browser()])
+        )
         for run in runs:
             text = text.replace(f"receipt={run.pk}", "receipt=").replace(f"runs/{run.pk}/", "runs/")
         return text.replace(slug, "SLUG")
 
-    assert everything("alpha", bakeoffs.TRUTH) == everything(
-        "gamma", "我 们 喜 欢 春 天 。\n" * bakeoffs.SENTENCES
-    )
-
-
-MEMBERS, DETAILS, TRAINING = (
-    "/b/spring/team/members/",
-    "/b/spring/team/details/",
-    "/b/spring/data/ws/news/training",
-)
+    other_truth = "我 们 喜 欢 春 天 。\n" * bakeoffs.SENTENCES
+    assert everything("alpha", bakeoffs.TRUTH) == everything("gamma", other_truth)
 
 
 @pytest.mark.parametrize("for_good", [False, True])
 def test_site_numbers_hide_every_name_until_their_date(load, clock, for_good):
     clock.to("results_public", days=5)
-    until, corpus = clock.now, {"withhold_development": True}
+    until = clock.now
+    corpus = {"withhold_development": True}
     clock.to("test_release")
     schedule = {} if for_good else {"anonymous_until": until}
     bakeoff = load(more="anonymous = true", schedule=schedule, corpus=corpus).bakeoff
@@ -169,14 +160,14 @@ def test_site_numbers_hide_every_name_until_their_date(load, clock, for_good):
     assert "site number" in Person("sly").do("/b/spring/team/", "enter", name="Site 1").text
 
     def everything():
-        results = "/b/spring/results/ws/news/closed/"
+
         pages = [
             "/",
             "/b/spring/",
             "/b/spring/teams/",
-            results,
-            f"{results}?format=csv",
-            f"{results}?round=practice",
+            RESULTS,
+            f"{RESULTS}?format=csv",
+            f"{RESULTS}?round=practice",
         ]
         return "".join(Browser().get(page).text for page in pages) + str(table())
 

@@ -1,5 +1,7 @@
 """Several files, archives, and names that follow the convention."""
 
+from functools import partial
+
 import pytest
 
 from submissions.domain.rules.visibility import Viewer
@@ -24,7 +26,7 @@ def answer(person, page, entry, **fields):
 
 
 @pytest.mark.parametrize(
-    "pack", [None, zip_of, tar, lambda files: tar(files, "gz"), lambda files: tar(files, "xz")]
+    "pack", [None, zip_of, tar, partial(tar, compression="gz"), partial(tar, compression="xz")]
 )
 def test_named_files_find_their_places(ann, pack):
     ann.enter("open")
@@ -37,7 +39,8 @@ def test_named_files_find_their_places(ann, pack):
         files = {"runs.dat": pack({f"x/final/{name}": text for name, text in files.items()} | clutter)}
     page = ann.upload_many(files, declaration="A lexicon.")
     assert runs() == [("closed", "a", ""), ("closed", "b", ""), ("open", "a", "A lexicon.")]
-    assert (page.text.count(">Received<"), page.context["questions"]) == (3, [])
+    assert page.text.count(">Received<") == 3
+    assert page.context["questions"] == []
     assert all(Run.objects.values_list("is_automatic", flat=True))
 
 
@@ -59,7 +62,8 @@ def test_any_other_file_is_asked_for_even_if_the_team_has_one_entry(ann, name, q
     assert "are not runs yet" in ann.get("/b/spring/team/").text
     for _ in range(2):  # A double click.
         answer(ann, page, ann.entry.pk, label="k")
-    assert (runs(), Run.objects.count()) == ([("closed", "k", "")], 1)
+    assert runs() == [("closed", "k", "")]
+    assert Run.objects.count() == 1
     assert bytes(UploadPart.objects.get().data) == b""
 
 
@@ -72,7 +76,8 @@ def test_a_name_without_a_task_is_not_guessed_where_two_tasks_share_the_corpus(a
 
 def test_two_files_never_replace_each_other_unasked(ann):
     page = ann.upload_many(dict.fromkeys(["news_test_result_C_a.txt", "news_test_result_C.utf8"], RUN))
-    assert (len(page.context["questions"]), runs()) == (2, [])
+    assert len(page.context["questions"]) == 2
+    assert runs() == []
     ann.upload_many({"news_test_result_C_a.txt": RUN})
     assert "you have a run a already" in ann.upload_many({"news_test_result_C.txt": RUN}).text
     assert Run.objects.count() == 1
@@ -116,9 +121,8 @@ def test_on_an_entrys_page_the_name_gives_the_id_and_a_contradiction_is_asked_ab
 def test_every_run_is_affirmed_and_an_open_one_names_its_resources(ann):
     ann.page = ann.enter("open").get_absolute_url()
     assert "must name its external resources" in ann.upload(RUN.encode(), declaration=" ").text
-    assert "fully automatic" in str(
-        ann.upload(RUN.encode(), declaration="X", automatic="").context["form"].errors
-    )
+    unaffirmed = ann.upload(RUN.encode(), declaration="X", automatic="")
+    assert "fully automatic" in str(unaffirmed.context["form"].errors)
     assert "Affirm that" in ann.upload_many({"news_test_result_C.txt": RUN}, automatic="").text
     assert "must name its external resources" in ann.upload_many({"news_test_result_O.txt": RUN}).text
     assert runs() == []

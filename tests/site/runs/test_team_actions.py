@@ -17,7 +17,8 @@ def test_the_latest_is_primary_until_the_team_chooses(ann):
 
 
 def test_choices_freeze_at_the_deadline(ann, clock):
-    first, second = ann.admit(label="a"), ann.admit(label="b")
+    first = ann.admit(label="a")
+    second = ann.admit(label="b")
     clock.to("deadline", seconds=1)
     for address in (f"{first.pk}/primary", f"{second.pk}/withdraw"):
         assert "The deadline has passed" in ann.post(f"/b/spring/runs/{address}", follow=True).text
@@ -26,10 +27,8 @@ def test_choices_freeze_at_the_deadline(ann, clock):
 
 def test_nobody_else_chooses_for_a_team(ann, bo, organizer):
     run = ann.admit()
-    assert [person.post(f"/b/spring/runs/{run.pk}/withdraw").status_code for person in (bo, organizer)] == [
-        404,
-        404,
-    ]
+    for person in (bo, organizer):
+        assert person.post(f"/b/spring/runs/{run.pk}/withdraw").status_code == 404
     assert ann.get(f"/b/spring/runs/{run.pk}/withdraw").status_code == 405
 
 

@@ -12,7 +12,9 @@ from submissions.domain.runs import intake, scoring_queue
 from submissions.models import Round, Run
 from submissions.web import middleware
 from tests.bakeoffs import DEVELOPMENT, run_text
+from tests.site.addresses import RESULTS_API
 from tests.site.api.script import Script
+from tests.site.mishaps import failing
 
 GOOD = run_text().encode()
 
@@ -68,11 +70,8 @@ def test_an_oversized_upload_is_refused(ann, settings):
 
 
 def test_a_full_disk_gives_no_receipt_and_leaves_nothing(ann, settings, monkeypatch):
-    def full(_):
-        raise OSError(errno.ENOSPC, "No space left on device")
-
     before = set((settings.DATA_DIR / "files").iterdir())
-    monkeypatch.setattr(os, "fsync", full)
+    monkeypatch.setattr(os, "fsync", failing(OSError(errno.ENOSPC, "No space left on device")))
     assert "disk is full" in ann.upload(GOOD + b"   \n").text
     assert not Run.objects.exists()
     assert set((settings.DATA_DIR / "files").iterdir()) == before
@@ -94,7 +93,9 @@ def test_rounds_follow_the_schedule(ann, clock, round, milestone, seconds, is_op
     clock.to(milestone, seconds=seconds)
     response = ann.upload(DEVELOPMENT.encode() if round == Round.PRACTICE else GOOD, round=round)
     assert Run.objects.exists() == is_open
-    assert is_open or f"The {round} round {'closed' if seconds > 0 else 'opens'} on" in response.text
+    if not is_open:
+        verb = "closed" if seconds > 0 else "opens"
+        assert f"The {round} round {verb} on" in response.text
 
 
 def test_a_run_in_time_counts_however_late_it_is_scored(ann, clock, client):
@@ -102,15 +103,15 @@ def test_a_run_in_time_counts_however_late_it_is_scored(ann, clock, client):
     run = ann.admit()
     clock.to("results_public")
     scoring_queue.score(run.pk)
-    assert len(client.get("/api/v1/bakeoffs/spring/results/ws/news/closed").json()["runs"]) == 1
+    assert len(client.get(RESULTS_API).json()["runs"]) == 1
 
 
 def test_only_members_upload(ann, bo, stranger, clock):
     assert stranger.post(ann.page).status_code == 404
+    rival = Viewer(ann.team.bakeoff, bo.user, clock.now)
     with pytest.raises(Refusal, match="members"):
-        member = Viewer(ann.team.bakeoff, bo.user, clock.now)
         intake.submit(
-            member, ann.entry, Round.EVALUATION, "a", File("r", GOOD), declaration="", is_automatic=True
+            rival, ann.entry, Round.EVALUATION, "a", File("r", GOOD), declaration="", is_automatic=True
         )
 
 

@@ -2,16 +2,8 @@
 
 from submissions.models import Team
 from tests.bakeoffs import run_text
+from tests.site.addresses import ORGANIZE, TRAINING
 from tests.site.conftest import Participant
-
-MEMBERS, DETAILS, TRAINING = (
-    "/b/spring/team/members/",
-    "/b/spring/team/details/",
-    "/b/spring/data/ws/news/training",
-)
-
-
-ORGANIZE = "/b/spring/organize/"
 
 
 def test_a_team_that_awaits_approval_gets_no_data_and_cannot_upload(organizer, load):

@@ -1,12 +1,7 @@
 """A team's members and its details."""
 
 from submissions.models import Team
-
-MEMBERS, DETAILS, TRAINING = (
-    "/b/spring/team/members/",
-    "/b/spring/team/details/",
-    "/b/spring/data/ws/news/training",
-)
+from tests.site.addresses import DETAILS, MEMBERS, TRAINING
 
 
 def link(person):
@@ -66,7 +61,6 @@ def test_the_description_and_the_paper_stay_editable_but_the_name_freezes(ann, b
     }
     ann.do(DETAILS, "save", name="Alder", **about)
     page = client.get("/b/spring/teams/").text
-    assert all(
-        part in page for part in ("Tolsk, Singapore", "<strong>CRF</strong>", '"https://example.org/p"')
-    )
+    for part in ("Tolsk, Singapore", "<strong>CRF</strong>", '"https://example.org/p"'):
+        assert part in page
     assert "Team bo" not in page

@@ -1,6 +1,7 @@
 import pytest
 
 from submissions.models import Entry, Team
+from tests.site.addresses import ORGANIZE, TRAINING
 
 PAGE = "/b/spring/team/"
 
@@ -8,7 +9,8 @@ PAGE = "/b/spring/team/"
 def test_one_form_creates_the_team_and_its_entry(bakeoff, stranger):
     response = stranger.post(PAGE, {"enter": "", "name": " 青河\u200b  Lab ", "entries": ["ws/news/open"]})
     entry = Entry.objects.get()
-    assert (entry.team.name, entry.track) == ("青河 Lab", "open")
+    assert entry.team.name == "青河 Lab"
+    assert entry.track == "open"
     assert response.url == "/b/spring/entries/ws/news/open/"
 
 
@@ -26,16 +28,15 @@ def test_a_misleading_name_is_refused_and_the_form_is_kept(ann, stranger, name, 
         PAGE, {"enter": "", "name": name, "affiliation": "Tolsk", "entries": ["ws/news/open"]}
     )
     assert response.status_code == 400
-    assert all(part in response.text for part in (cause, 'value="Tolsk"', '"ws/news/open" checked'))
+    for part in (cause, 'value="Tolsk"', '"ws/news/open" checked'):
+        assert part in response.text
     assert Team.objects.count() == 1
 
 
 def test_not_before_registration_opens(bakeoff, stranger, clock):
     clock.to("registration_opens", seconds=-1)
-    assert (
-        "Registration opens on 1 Jan 2030, 00:00 UTC"
-        in stranger.post(PAGE, {"enter": "", "name": "Early"}).text
-    )
+    response = stranger.post(PAGE, {"enter": "", "name": "Early"})
+    assert "Registration opens on 1 Jan 2030, 00:00 UTC" in response.text
     assert not Team.objects.exists()
 
 
@@ -44,21 +45,9 @@ def test_only_the_bakeoffs_own_tracks(bakeoff, stranger):
     assert not Team.objects.exists()
 
 
-MEMBERS, DETAILS, TRAINING = (
-    "/b/spring/team/members/",
-    "/b/spring/team/details/",
-    "/b/spring/data/ws/news/training",
-)
-
-
-ORGANIZE = "/b/spring/organize/"
-
-
 def test_a_track_that_is_entered_cannot_be_removed(organizer, ann):
-    assert (
-        "must still list it"
-        in organizer.do(ORGANIZE + "settings/", "save", title="T", description="D", tracks="open").text
-    )
+    response = organizer.do(ORGANIZE + "settings/", "save", title="T", description="D", tracks="open")
+    assert "must still list it" in response.text
 
 
 def test_leaving_an_entry_and_coming_back_restores_no_attempt(ann):

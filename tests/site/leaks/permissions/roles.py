@@ -45,4 +45,4 @@ def public(stage="publication"):
 NOBODY = frozenset()
 ANYONE = since("draft", *ROLES)
 ORGANIZER = since("draft", "organizer")
-ADMINISTRATOR = since("draft", "administrator")  # Asks only where a row names it.
+ADMINISTRATOR = since("draft", "administrator")  # It is tried only on endpoints that allow it.

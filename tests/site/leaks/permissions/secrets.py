@@ -3,7 +3,15 @@
 import hashlib
 
 from tests.site.leaks.corpora import MARKERS
-from tests.site.leaks.roles import ADMINISTRATOR, NOBODY, ORGANIZER, other_team, public, team, teams
+from tests.site.leaks.permissions.roles import (
+    ADMINISTRATOR,
+    NOBODY,
+    ORGANIZER,
+    other_team,
+    public,
+    team,
+    teams,
+)
 
 MAY_KNOW = {
     "test answers": teams("truth_release"),
@@ -30,28 +38,30 @@ MAY_KNOW = {
 
 def of(world):
     """For each word, the name of its secret and who may know it."""
-    qa, own = world.files["qa"], world.teams["team"]
-    words = (
-        MARKERS
-        | {
-            "the test truth's checksum": [_sha256(world.files["label"]["truth"])[:8]],
-            "the withheld truth's checksum": [
-                _sha256(qa["development"])[-12:]
-            ],  # Its signature has the start.
-            "the signature": [_sha256(world.files["label"]["truth"].rstrip())[:12]],
-            "the call": [world.bakeoff.description],
-            "the other team's name": [world.teams["other team"].name],
-            "the team's name": [own.name],
-            "the team's details": ["Alder Lab", "Alder's system", "Alder&#x27;s system"],
-            "the team's members and link": [world.users["teammate"].email, own.invitation],
-            "the reason for a grant": ["Their disk broke"],
-            "an organizer's invitation": [world.unused_invitation.token],
-        }
-    )
-    return {
-        word: (name, who | ORGANIZER | ADMINISTRATOR)
-        for name, who in MAY_KNOW.items()
-        for word in words[name]
+    words = _words_by_secret(world)
+    secrets = {}
+    for name, who in MAY_KNOW.items():
+        for word in words[name]:
+            secrets[word] = (name, who | ORGANIZER | ADMINISTRATOR)
+    return secrets
+
+
+def _words_by_secret(world):
+    test_truth = world.files["label"]["truth"]
+    withheld_truth = world.files["qa"]["development"]
+    first_team = world.teams["team"]
+    return MARKERS | {
+        "the test truth's checksum": [_sha256(test_truth)[:8]],
+        # The end of it, because the public signature of the practice table has its start.
+        "the withheld truth's checksum": [_sha256(withheld_truth)[-12:]],
+        "the signature": [_sha256(test_truth.rstrip())[:12]],
+        "the call": [world.bakeoff.description],
+        "the other team's name": [world.teams["other team"].name],
+        "the team's name": [first_team.name],
+        "the team's details": ["Alder Lab", "Alder's system", "Alder&#x27;s system"],
+        "the team's members and link": [world.users["teammate"].email, first_team.invitation],
+        "the reason for a grant": ["Their disk broke"],
+        "an organizer's invitation": [world.unused_invitation.token],
     }
 
 
