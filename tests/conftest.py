@@ -22,6 +22,8 @@ def pytest_collection_modifyitems(items):
 def _expected_seconds(test):
     if marker := test.get_closest_marker("takes"):
         return marker.kwargs["seconds"]
+    if test.get_closest_marker("slow"):
+        return 15
     starts_servers = test.path.is_relative_to(needs.ROOT / "tests" / "system")
     return 10 if starts_servers else 0
 

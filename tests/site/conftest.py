@@ -73,6 +73,8 @@ def clock(monkeypatch):
 
 @pytest.fixture
 def load(tmp_path, clock):
+    """Write a manifest, load it and score its runs. Loading again changes the same bakeoff."""
+
     def load(**settings):
         loaded = loading.load(bakeoffs.write_manifest(tmp_path, **settings))
         loading.score_here(loaded.run_ids)
@@ -129,16 +131,18 @@ class Person:
 
     @property
     def subjects(self):
+        """Without the bakeoff's name that begins each."""
         return [mail.subject.partition("] ")[2] for mail in self.mail]
 
 
 class Participant(Person):
+    """A person with a team, which has entered the closed track of the bakeoff's only corpus."""
+
     def __init__(self, name, bakeoff):
         super().__init__(name)
         self.team = registration.create_team(bakeoff, self.user, f"Team {name}", timezone.now())
-        self.entry = registration.enter(
-            self.team, Corpus.objects.get(bakeoff=bakeoff), "closed", timezone.now()
-        )
+        corpus = Corpus.objects.get(bakeoff=bakeoff)
+        self.entry = registration.enter(self.team, corpus, "closed", timezone.now())
         self.page = self.entry.get_absolute_url()
 
     def admit(self, text=None, round=Round.EVALUATION, label="a"):
@@ -148,6 +152,7 @@ class Participant(Person):
         )
 
     def submit(self, *args, **kwargs):
+        """Admit a run and score it, without going through a page."""
         run = self.admit(*args, **kwargs)
         scoring_queue.score(run.pk)
         run.refresh_from_db()
@@ -190,6 +195,7 @@ def organizer(bakeoff):
 
 @pytest.fixture
 def crowd(tmp_path, clock):
+    """A finished bakeoff with three teams, to which many more can be added quickly."""
     crowd = Crowd(tmp_path, "crowd")
     crowd.add(3, TEN_RUNS)
     return crowd
