@@ -6,25 +6,42 @@ from pathlib import Path
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-PASSWORD = "a long enough phrase"
+from tests.system.pages import phrase
+from tests.system.visitor import PASSWORD
+
+DESKTOP = {"width": 1200, "height": 800}
 PHONE = {"width": 375, "height": 740}
+# The filter runs in the page, because handing over axe-core's whole report is slow.
+SERIOUS_VIOLATIONS = """async () => {
+    const report = await axe.run({resultTypes: ["violations"]});
+    return report.violations
+        .filter(violation => ["serious", "critical"].includes(violation.impact))
+        .map(violation => [violation.id, violation.nodes[0].html]);
+}"""
 
 
 class Person:
-    def __init__(self, browser, url, name, zone="UTC"):
-        self.url, self.email = url, f"{name}@example.org"
-        self.page = browser.new_context(timezone_id=zone, viewport={"width": 1200, "height": 800}).new_page()
-        self.faults = []
+    def __init__(self, browser, url, name, zone="UTC", **context_options):
+        self.url = url
+        self.email = f"{name}@example.org"
+        self.faults = []  # Script errors and breaches of the content security policy.
+        self.page = browser.new_context(timezone_id=zone, viewport=DESKTOP, **context_options).new_page()
         self.page.on("pageerror", lambda error: self.faults.append(error))
-        self.page.on(
-            "console", lambda line: "Content Security Policy" in line.text and self.faults.append(line.text)
-        )
+        self.page.on("console", self._note_policy_breach)
+
+    def _note_policy_breach(self, message):
+        if "Content Security Policy" in message.text:
+            self.faults.append(message.text)
 
     def open(self, address):
         self.page.goto(address if "://" in address else self.url + address)
 
+    def get(self, address):
+        """A request with this person's cookies, which leaves the open page as it is."""
+        return self.page.request.get(self.url + address)
+
     def status(self, address):
-        return self.page.request.get(self.url + address).status
+        return self.get(address).status
 
     def follow(self, *names):
         for name in names:
@@ -48,7 +65,8 @@ class Person:
             elif isinstance(value, Path | list | dict):
                 field.set_input_files(value)
             elif isinstance(value, set):
-                field.select_option(label=next(iter(value)))
+                [option] = value
+                field.select_option(label=option)
             else:
                 field.fill(value)
 
@@ -65,38 +83,41 @@ class Person:
         self.open(inbox.link(self.email, "Confirm"))
         self.press("Confirm")
 
+    def become_administrator(self, setup_link):
+        self.open(setup_link)
+        self.send("Create the account", {"Email": self.email, "Password": PASSWORD})
+
     def download(self, title):
         with self.page.expect_download() as started:
             self.follow(title)
         return started.value.path().read_bytes()
 
-    def sees(self, *texts):
+    def sees(self, *texts, within="main"):
         for text in texts:
-            expect(self.page.locator("main")).to_contain_text(text, timeout=120_000)
+            expect(self.page.locator(within)).to_contain_text(phrase(text), timeout=120_000)
 
     def does_not_see(self, *texts):
         for text in texts:
-            expect(self.page.locator("main")).not_to_contain_text(text)
+            expect(self.page.locator("main")).not_to_contain_text(phrase(text))
+
+    def page_width(self):
+        return self.page.evaluate("document.documentElement.scrollWidth")
 
     def finds_it_readable(self, name):
-        """It fits a phone, and axe-core finds no serious fault, in the dark and in the light.
+        """The page fits a phone, and axe-core finds no serious fault, in the dark and in the light.
 
         With BAKEOFF_SCREENSHOTS set to a folder, the page is also saved there at both widths.
         """
-        desktop, folder = self.page.viewport_size, os.environ.get("BAKEOFF_SCREENSHOTS")
-        for suffix, size, scheme in (("-phone", PHONE, "dark"), ("", desktop, "light")):
+        screenshots = os.environ.get("BAKEOFF_SCREENSHOTS")
+        self.page.wait_for_load_state()
+        self.page.evaluate(Axe().axe_script)
+        for suffix, size, scheme in (("-phone", PHONE, "dark"), ("", DESKTOP, "light")):
             self.page.set_viewport_size(size)
             self.page.emulate_media(color_scheme=scheme)
-            if folder:
-                self.page.screenshot(path=f"{folder}/{name}{suffix}.png", full_page=True)
-            assert self.page.evaluate("document.documentElement.scrollWidth") == size["width"], name
-            found = Axe().run(self.page).response["violations"]
-            serious = [
-                (own["id"], own["nodes"][0]["html"])
-                for own in found
-                if own["impact"] in ("serious", "critical")
-            ]
-            assert serious == [], name
+            if screenshots:
+                self.page.screenshot(path=f"{screenshots}/{name}{suffix}.png", full_page=True)
+            assert self.page_width() == size["width"], name
+            assert self.page.evaluate(SERIOUS_VIOLATIONS) == [], name
 
 
 def as_file(name, data):

@@ -5,77 +5,102 @@ import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 
 import psutil
 
-from tests.system import servers
 from tests.system.faults.crowd import Crowd
+from tests.system.servers import wait_for
 
 SENDERS = 12
+OUTAGE_SECONDS = 2
+UPLOADS_FOR_EACH_REPEAT = 160  # A longer drill goes through the faults several times.
 
 
 class Drill(Crowd):
     def run(self):
-        self.faults, self.permits, self.done = Counter(), threading.Semaphore(0), threading.Event()
+        """Returns how often each fault struck, and the figures of the check."""
+        self.fault_counts = Counter()
+        self.permits = threading.Semaphore(0)
+        self.sending_ended = threading.Event()
         with self.serving():
-            start = time.monotonic()
-            with ThreadPoolExecutor(1) as saboteur, ThreadPoolExecutor(SENDERS) as senders:
-                breaking = saboteur.submit(self._break_things)
-                try:
-                    list(
-                        senders.map(lambda upload: self.permits.acquire() and self.send(upload), self.uploads)
-                    )
-                finally:
-                    self.done.set()
-                breaking.result()
-            sent = time.monotonic()
+            started_at = time.monotonic()
+            self._send_all_during_faults()
+            sent_at = time.monotonic()
             self.wait_until_drained()
-            times = {"sending them all": sent - start, "then, until nothing waited": time.monotonic() - sent}
-            deaf = {"deaf workers replaced": self.site.output.count("no message comes")}
-            return dict(self.faults) | deaf | self.check() | times
+            drained_at = time.monotonic()
+            return {
+                **self.fault_counts,
+                "deaf workers replaced": self.site.output.count("no message comes"),
+                **self.check(),
+                "sending them all": sent_at - started_at,
+                "then, until nothing waited": drained_at - sent_at,
+            }
 
-    def _break_things(self):
-        """The uploads are let go in shares. Each fault strikes when a third of its share has been answered."""
+    def _send_all_during_faults(self):
+        with ThreadPoolExecutor(1) as breaker, ThreadPoolExecutor(SENDERS) as senders:
+            breaking = breaker.submit(self._break_things)
+            try:
+                list(senders.map(self._send_when_permitted, self.uploads))
+            finally:
+                self.sending_ended.set()
+            breaking.result()
+
+    def _send_when_permitted(self, upload):
+        self.permits.acquire()
+        self.send(upload)
+
+    def _faults(self):
         faults = {
-            "a worker's process killed": lambda: self._kill("--queues=runs", whole=False),
-            "a web process killed": lambda: self._kill("granian", whole=False),
-            "the mail server stopped": lambda: self._away(self.inbox.controller.stop, self.inbox.start_again),
-            "the whole worker killed": lambda: self._kill("--queues=runs", whole=True),
-            "the whole web server killed": lambda: self._kill("granian", whole=True),
-            "the scheduler killed": lambda: self._kill("scheduler", whole=True),
+            "a worker's process killed": partial(self._kill, "--queues=runs", whole=False),
+            "a web process killed": partial(self._kill, "granian", whole=False),
+            "the mail server stopped": partial(_outage, self.inbox.stop, self.inbox.start_again),
+            "the whole worker killed": partial(self._kill, "--queues=runs", whole=True),
+            "the whole web server killed": partial(self._kill, "granian", whole=True),
+            "the scheduler killed": partial(self._kill, "scheduler", whole=True),
         }
         if self.production:
-            faults["Redis restarted empty"] = lambda: self._away(self.redis.stop, self.redis.start)
-            faults["PostgreSQL crashed"] = lambda: self._away(self.postgresql.crash, self.postgresql.start)
-        plan = list(faults) * max(1, len(self.uploads) // 160)
-        share = len(self.uploads) // len(plan)
+            faults["Redis restarted empty"] = partial(_outage, self.redis.stop, self.redis.start)
+            faults["PostgreSQL crashed"] = partial(_outage, self.postgresql.crash, self.postgresql.start)
+        return faults
+
+    def _break_things(self):
+        """The uploads are permitted in batches. Each fault strikes when a third of its batch has been answered."""
+        faults = self._faults()
+        repeats = max(1, len(self.uploads) // UPLOADS_FOR_EACH_REPEAT)
+        plan = list(faults) * repeats
+        batch_size = len(self.uploads) // len(plan)
         try:
             for number, name in enumerate(plan):
-                self.permits.release(share)
-                while sum(own.is_answered for own in self.uploads) < (number + 1 / 3) * share:
-                    if self.done.wait(0.005):
+                self.permits.release(batch_size)
+                while sum(upload.is_answered for upload in self.uploads) < (number + 1 / 3) * batch_size:
+                    if self.sending_ended.wait(0.005):
                         return
                 faults[name]()
-                self.faults[name] += 1
+                self.fault_counts[name] += 1
         finally:
             self.permits.release(len(self.uploads))
 
-    def _kill(self, word, *, whole):
-        def victims():
-            with suppress(psutil.Error):
-                for parent in psutil.Process(self.site.process.pid).children():
-                    if word in parent.cmdline():
-                        children = [
-                            own for own in parent.children() if "resource_tracker" not in str(own.cmdline())
-                        ]
-                        return [parent, *children] if whole else children[:1]
-            return None
-
-        for process in servers.wait_for(victims, word):
+    def _kill(self, argument, *, whole):
+        """Kill one child of the process that has this argument, or with `whole` that process and all its children."""
+        for process in wait_for(partial(self._processes_to_kill, argument, whole), argument):
             with suppress(psutil.NoSuchProcess):
                 process.kill()
 
-    def _away(self, stop, start):
-        stop()
-        time.sleep(2)
-        start()
+    def _processes_to_kill(self, argument, whole):
+        parent = self.site.child(argument)
+        if parent is None:
+            return []
+        try:
+            children = [
+                child for child in parent.children() if "resource_tracker" not in str(child.cmdline())
+            ]
+        except psutil.Error:
+            return []
+        return [parent, *children] if whole else children[:1]
+
+
+def _outage(stop, start):
+    stop()
+    time.sleep(OUTAGE_SECONDS)
+    start()

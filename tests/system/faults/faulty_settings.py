@@ -1,43 +1,40 @@
-"""The site's own settings, with a scorer that misbehaves on runs so named, and a worker that can be deaf."""
+"""The site's own settings, with a scorer that misbehaves on a file that is named after a fault."""
 
 import ctypes
 import signal
-import sys
 import time
-from queue import Empty
-
-from kombu.transport.filesystem import Channel
 
 from bakeoff_site.settings import *  # noqa: F403
+from bakeoff_site.settings import WORKER_BYTES
 from scoring import Scorer
 
 
-def hang_past_the_soft_limit():
-    signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGUSR1])
+def crash():
+    ctypes.CDLL(None).abort()
+
+
+def hang():
     time.sleep(600)
 
 
-FAULTS = {
-    "crash": lambda: ctypes.CDLL(None).abort(),
-    "hang": lambda: time.sleep(600),
-    "freeze": hang_past_the_soft_limit,
-    "exhaust": lambda: bytearray(2 * WORKER_BYTES),  # noqa: F405
-}
+def freeze():
+    """Hang, and ignore the signal by which Celery enforces the soft time limit."""
+    signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGUSR1])
+    hang()
+
+
+def exhaust():
+    bytearray(2 * WORKER_BYTES)
+
+
+FAULTS = {"crash": crash, "hang": hang, "freeze": freeze, "exhaust": exhaust}
 honest_score = Scorer.score
 
 
-def score(self, runs):
-    FAULTS.get(runs[0].name if runs else "", lambda: None)()
+def faulty_score(self, runs):
+    if runs and runs[0].name in FAULTS:
+        FAULTS[runs[0].name]()
     return honest_score(self, runs)
 
 
-Scorer.score = score
-
-
-def hear_nothing(*_, **__):
-    raise Empty
-
-
-if "--queues=runs" in sys.argv and (deafness := DATA_DIR / "deaf").exists():  # noqa: F405
-    deafness.unlink()
-    Channel._get = hear_nothing
+Scorer.score = faulty_score

@@ -12,57 +12,68 @@ from botocore.exceptions import BotoCoreError, ClientError
 from tests import needs
 from tests.system.servers import free_port, wait_for
 
+ACCESS_KEY = "bakeoff"
+# Each has a fixed default, which a parallel test could be using.
+INNER_PORTS = (
+    "master.port",
+    "master.port.grpc",
+    "volume.port",
+    "volume.port.grpc",
+    "filer.port",
+    "filer.port.grpc",
+    "s3.port.grpc",
+)
+
 
 class Bucket:
     def __init__(self, folder):
-        self.folder, port, key, secret = folder, free_port(), "bakeoff", secrets.token_hex(16)
-        folder.mkdir()
-        identity = {
-            "name": key,
-            "credentials": [{"accessKey": key, "secretKey": secret}],
-            "actions": ["Admin"],
-        }
-        (folder / "s3.json").write_text(json.dumps({"identities": [identity]}))
-        self.command = [
-            needs.program("weed"),
-            "server",
-            "-ip=127.0.0.1",
-            "-dir=.",
-            "-master.volumeSizeLimitMB=16",
-            "-volume.max=50",
-        ]
-        self.command += ["-s3", "-s3.config=s3.json", f"-s3.port={port}", "-s3.port.iceberg=0"]
-        ports = [f"{part}.port{kind}" for part in ("master", "volume", "filer") for kind in ("", ".grpc")]
-        self.command += [f"-{name}={free_port()}" for name in [*ports, "s3.port.grpc"]]
-        self.url = f"http://127.0.0.1:{port}"
+        self.folder = folder
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.secret = secrets.token_hex(16)
         self.variables = {
             "BAKEOFF_S3_BUCKET": "bakeoff",
             "BAKEOFF_S3_ENDPOINT": self.url,
-            "AWS_ACCESS_KEY_ID": key,
-            "AWS_SECRET_ACCESS_KEY": secret,
+            "AWS_ACCESS_KEY_ID": ACCESS_KEY,
+            "AWS_SECRET_ACCESS_KEY": self.secret,
         }
-        session = boto3.Session(key, secret, region_name="us-east-1")
+        session = boto3.Session(ACCESS_KEY, self.secret, region_name="us-east-1")
         self.client = session.client("s3", endpoint_url=self.url, config=Config(retries={"max_attempts": 0}))
 
     def __enter__(self):
-        self.process = subprocess.Popen(self.command, cwd=self.folder, stderr=subprocess.DEVNULL)
+        self._start()
         try:
             wait_for(self._takes_files, "SeaweedFS", pause=0.5)
         except BaseException:
-            self.__exit__()
+            self.stop()
             raise
         return self
 
     def __exit__(self, *_):
-        self.process.kill()
-        self.process.wait()
+        self.stop()
+
+    def _start(self):
+        credentials = {"accessKey": ACCESS_KEY, "secretKey": self.secret}
+        identity = {"name": ACCESS_KEY, "credentials": [credentials], "actions": ["Admin"]}
+        self.folder.mkdir()
+        (self.folder / "s3.json").write_text(json.dumps({"identities": [identity]}))
+        command = [needs.program("weed"), "server", "-ip=127.0.0.1", "-dir=."]
+        command += ["-master.volumeSizeLimitMB=16", "-volume.max=50"]
+        command += ["-s3", "-s3.config=s3.json", f"-s3.port={self.port}", "-s3.port.iceberg=0"]
+        command += [f"-{option}={free_port()}" for option in INNER_PORTS]
+        self.process = subprocess.Popen(command, cwd=self.folder, stderr=subprocess.DEVNULL)
 
     def _takes_files(self):
         with suppress(BotoCoreError, ClientError):
             if not self.client.list_buckets()["Buckets"]:
                 self.client.create_bucket(Bucket="bakeoff")
-            return self.client.put_object(Bucket="bakeoff", Key="first", Body=b"first")
-        return None
+            self.client.put_object(Bucket="bakeoff", Key="first", Body=b"first")
+            return True
+        return False
+
+    def stop(self):
+        self.process.kill()
+        self.process.wait()
 
     def names(self, bucket="bakeoff"):
-        return {item["Key"] for item in self.client.list_objects_v2(Bucket=bucket)["Contents"]}
+        return {file["Key"] for file in self.client.list_objects_v2(Bucket=bucket)["Contents"]}

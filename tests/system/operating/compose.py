@@ -6,99 +6,63 @@ Only what Docker itself provides is replaced: host names and ports become loopba
 import json
 import os
 import re
-import secrets
-import shlex
-import shutil
 import signal
 import ssl
 import subprocess
-import sys
 from contextlib import suppress
 
 from tests import needs
 from tests.system import servers
+from tests.system.operating import docker_files
 from tests.system.servers import clean_environment, free_port, wait_for
 
-DOCKER = needs.ROOT / "docker"
-
-
-def instructions():
-    lines = (DOCKER / "Dockerfile").read_text().replace("\\\n", " ").splitlines()
-    return [line.split(maxsplit=1) for line in lines if line and not line.startswith("#")]
-
-
-def build_image(root):
-    """Follow the Dockerfile's COPY and pip lines. Returns the variables that a container would get from it."""
-    subprocess.run([sys.executable, "-m", "venv", root], check=True)
-    variables = {"PATH": os.pathsep.join([str(root / "bin"), os.environ["PATH"]])}
-    admitted = re.findall(r"^!(.+)", (DOCKER / "Dockerfile.dockerignore").read_text(), re.MULTILINE)
-    (root / "source").mkdir()
-    for instruction, arguments in instructions():
-        arguments = re.sub(r"(?<![\w/])/source", f"{root}/source", arguments)
-        if instruction == "COPY":
-            *sources, target = arguments.split()
-            for source in sources:
-                assert source in admitted
-                (shutil.copytree if (needs.ROOT / source).is_dir() else shutil.copy)(
-                    needs.ROOT / source, target
-                )
-        elif instruction == "RUN" and arguments.startswith("pip "):
-            subprocess.run(
-                arguments, shell=True, check=True, env=clean_environment(**variables), capture_output=True
-            )
-        elif instruction == "ENV":
-            variables |= dict(pair.split("=") for pair in shlex.split(arguments))
-    return variables
-
-
-def configuration(folder, variables):
-    """What Compose makes of its file and an operator's .env. It needs no engine for that."""
-    shutil.copytree(DOCKER, folder, dirs_exist_ok=True, ignore=shutil.ignore_patterns(".env"))
-    settings = "".join(f"{name}={value}\n" for name, value in variables.items())
-    (folder / ".env").write_text((DOCKER / "env.example").read_text() + settings)
-    command = [needs.program("docker-compose"), "config", "--format", "json"]
-    return subprocess.run(command, cwd=folder, env=clean_environment(), capture_output=True, text=True)
-
-
-def answers(url, email_url):
-    """To env.example's questions."""
-    names = ("BAKEOFF_SECRET_KEY", "POSTGRES_PASSWORD", "REDIS_PASSWORD", "BAKEOFF_METRICS_TOKEN")
-    own = {"BAKEOFF_URL": url, "EMAIL_URL": email_url, "BAKEOFF_EMAIL_FROM": "bakeoff@example.org"}
-    return own | {name: secrets.token_hex(32) for name in names}
+COPIES = {"web": 2, "worker": 2}
 
 
 class Container:
     def __init__(self, stack, name, number):
-        self.stack, self.name, self.service = stack, name, stack.services[name]
+        self.stack = stack
+        self.name = name
+        self.service = stack.services[name]
         self.root = stack.folder / f"{name}-{number}"
-        self.places = {
+        self.process = None
+        self.replacements = {
             "postgres:5432": f"127.0.0.1:{stack.postgresql.port}",
             "redis:6379": f"127.0.0.1:{stack.redis_port}",
             "5432": stack.postgresql.port,
             "6379": stack.redis_port,
             "8000": stack.web_ports[number],
-            "2019": stack.caddy_ports[0],
+            "2019": stack.caddy_admin_port,
             "0.0.0.0": "127.0.0.1",
         }
-        for volume in self.service.get("volumes", []):
-            # Every container has volumes of its own, as if it stood on another machine.
-            path = self.places[volume["target"]] = self.root / volume["target"].lstrip("/")
-            (path.parent if volume["type"] == "bind" else path).mkdir(parents=True, exist_ok=True)
-        variables = (stack.image if "build" in self.service else {}) | self.service.get("environment", {})
-        self.environment = clean_environment(HOME=str(self.root), XDG_DATA_HOME=str(self.root / "data"))
-        self.environment |= {name: self.localize(value) for name, value in variables.items()}
-        tools = [
-            str(needs.TOOLS),
-            variables.get("PATH", os.environ["PATH"]),
-            str(servers.postgresql_program("postgres").parent),
-        ]
-        self.environment["PATH"] = os.pathsep.join(tools)
-        self.command = list(map(self.localize, self.service["command"]))
+        self._make_volumes()
+        self.environment = self._environment()
+        self.command = [self._localize(word) for word in self.service["command"]]
 
-    def localize(self, text):
-        for place, own in self.places.items():
-            if re.search(pattern := rf"(?<![\w./]){re.escape(place)}(?![\w.])", text):
-                return re.sub(pattern, str(own), text).replace("$$", "$")
+    def _make_volumes(self):
+        """Every container has volumes of its own, as if it stood on another machine."""
+        for volume in self.service.get("volumes", []):
+            path = self.root / volume["target"].lstrip("/")
+            folder = path.parent if volume["type"] == "bind" else path
+            folder.mkdir(parents=True, exist_ok=True)
+            self.replacements[volume["target"]] = path
+
+    def _environment(self):
+        from_image = self.stack.image if "build" in self.service else {}
+        variables = from_image | self.service.get("environment", {})
+        environment = clean_environment(HOME=str(self.root), XDG_DATA_HOME=str(self.root / "data"))
+        environment |= {name: self._localize(value) for name, value in variables.items()}
+        search_path = variables.get("PATH", os.environ["PATH"])
+        postgresql_folder = servers.postgresql_program("postgres").parent
+        environment["PATH"] = os.pathsep.join([str(needs.TOOLS), search_path, str(postgresql_folder)])
+        return environment
+
+    def _localize(self, text):
+        """Replace the first host, port or path of Docker's that the text names, and undo Compose's escape of $."""
+        for in_docker, local in self.replacements.items():
+            text, count = re.subn(rf"(?<![\w./]){re.escape(in_docker)}(?![\w.])", str(local), text)
+            if count:
+                break
         return text.replace("$$", "$")
 
     @property
@@ -108,15 +72,12 @@ class Container:
     def start(self):
         if self.name == "postgres":  # The image's entry point makes the account and the database.
             self.stack.postgresql.start(*self.command[1:])
-            self.stack.postgresql.create(self.service["environment"]["POSTGRES_DB"])
+            servers.create_database(self.stack.postgresql.url, self.service["environment"]["POSTGRES_DB"])
             return
         if self.name == "redis":
             self.command += ["--bind", "127.0.0.1"]
         if self.name == "proxy":
-            admin, http = self.stack.caddy_ports
-            local = f"admin 127.0.0.1:{admin}\nhttp_port {http}\ndefault_bind 127.0.0.1\nskip_install_trust\n"
-            caddyfile = (DOCKER / "Caddyfile").read_text().replace("{\n", "{\n" + local, 1)
-            self.places["/etc/caddy/Caddyfile"].write_text(caddyfile)
+            self._write_caddyfile()
         with (self.root / "log").open("w") as log:
             self.process = subprocess.Popen(
                 self.command,
@@ -127,32 +88,48 @@ class Container:
                 start_new_session=True,
             )
 
+    def _write_caddyfile(self):
+        local_options = (
+            f"admin 127.0.0.1:{self.stack.caddy_admin_port}\n"
+            f"http_port {free_port()}\n"
+            "default_bind 127.0.0.1\n"
+            "skip_install_trust\n"
+        )
+        caddyfile = (docker_files.DOCKER / "Caddyfile").read_text()
+        self.replacements["/etc/caddy/Caddyfile"].write_text(
+            caddyfile.replace("{\n", "{\n" + local_options, 1)
+        )
+
     def run(self, *command, **options):
         return subprocess.run(command, env=self.environment, cwd=self.root, capture_output=True, **options)
 
     def is_healthy(self):
-        kind, *test = map(self.localize, self.service["healthcheck"]["test"])
-        return self.run(*(["sh", "-c", *test] if kind == "CMD-SHELL" else test)).returncode == 0
+        kind, *command = map(self._localize, self.service["healthcheck"]["test"])
+        if kind == "CMD-SHELL":
+            command = ["sh", "-c", *command]
+        return self.run(*command).returncode == 0
 
     def kill(self):
-        with suppress(AttributeError, ProcessLookupError):
-            os.killpg(self.process.pid, signal.SIGKILL)
+        if self.process:
+            with suppress(ProcessLookupError):
+                os.killpg(self.process.pid, signal.SIGKILL)
             self.process.wait()
 
 
 class Stack:
-    """With two containers of the web server and of the worker."""
+    """All the services, with two containers of the web server and two of the worker."""
 
-    def __init__(self, folder, image, email_url, **more):
-        self.folder, self.image, self.containers = folder, image, {}
+    def __init__(self, folder, image, email_url, **variables):
+        self.folder = folder
+        self.image = image
+        self.containers = {}
         self.url = f"https://localhost:{free_port()}"  # For this name Caddy makes its own certificate.
-        self.redis_port, self.web_ports, self.caddy_ports = (
-            free_port(),
-            *([free_port(), free_port()] for _ in "12"),
-        )
-        upstreams = " ".join(f"127.0.0.1:{port}" for port in self.web_ports)
-        self.variables = answers(self.url, email_url) | {"BAKEOFF_UPSTREAMS": upstreams} | more
-        result = configuration(folder / "docker", self.variables)
+        self.redis_port = free_port()
+        self.caddy_admin_port = free_port()
+        self.web_ports = [free_port() for _ in range(COPIES["web"])]
+        self.variables = docker_files.operators_variables(self.url, email_url) | variables
+        self.variables["BAKEOFF_UPSTREAMS"] = " ".join(f"127.0.0.1:{port}" for port in self.web_ports)
+        result = docker_files.compose_config(folder / "docker", self.variables)
         assert result.returncode == 0, result.stderr
         self.services = json.loads(result.stdout)["services"]
 
@@ -164,25 +141,26 @@ class Stack:
         for name, containers in self.containers.items():
             for container in containers:
                 container.kill()
-                if error and name != "postgres":
+                if error and container.process:
                     error.add_note(f"{name} printed:\n{container.log[-3000:]}")
         self.postgresql.remove()
 
     def up(self):
         for name in self.services:
             self._start(name)
-        for name in self.services:
-            self._wait(name, "service_healthy" if "healthcheck" in self.services[name] else "service_started")
+        for name, service in self.services.items():
+            if "healthcheck" in service:
+                self._wait(name, "service_healthy")
 
     def _start(self, name):
-        if name not in self.containers:
-            for other, need in self.services[name].get("depends_on", {}).items():
-                self._start(other)
-                self._wait(other, need["condition"])
-            copies = 2 if name in ("web", "worker") else 1
-            self.containers[name] = [Container(self, name, number) for number in range(copies)]
-            for container in self.containers[name]:
-                container.start()
+        if name in self.containers:
+            return
+        for dependency, requirement in self.services[name].get("depends_on", {}).items():
+            self._start(dependency)
+            self._wait(dependency, requirement["condition"])
+        self.containers[name] = [Container(self, name, number) for number in range(COPIES.get(name, 1))]
+        for container in self.containers[name]:
+            container.start()
 
     def _wait(self, name, condition):
         for container in self.containers[name]:
@@ -193,5 +171,6 @@ class Stack:
 
     @property
     def trust(self):
+        """A TLS context that trusts Caddy's own certificate authority."""
         authority = self.containers["proxy"][0].root / "data/caddy/pki/authorities/local/root.crt"
         return ssl.create_default_context(cafile=authority)

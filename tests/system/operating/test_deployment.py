@@ -1,89 +1,28 @@
-"""docker/, and the commands and settings that it stands on."""
+"""The operators' page of the docs, followed on Compose's services, with files in a bucket."""
 
 import hashlib
 import json
 import re
-import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import psycopg
 import pytest
 
-from tests import bakeoffs, needs
-from tests.system import servers
-from tests.system.operating import compose
+from tests import bakeoffs
+from tests.system import pages, servers, spring
+from tests.system.operating import compose, docker_files
 from tests.system.operating.bucket import Bucket
-from tests.system.servers import wait_for
-from tests.system.visitor import Visitor
+from tests.system.people import Person
+from tests.system.visitor import PASSWORD, Visitor, get
 
-ANSWERS = compose.answers("https://bakeoff.example.org", "smtp://127.0.0.1:1")
-REQUIRED = [name for name in ANSWERS if name != "BAKEOFF_METRICS_TOKEN"]
+pytestmark = pytest.mark.slow
 
-
-def test_every_service_restarts_and_is_checked_and_only_the_proxy_is_exposed(tmp_path):
-    result = compose.configuration(tmp_path, ANSWERS)
-    assert (result.returncode, result.stderr) == (0, "")
-    services = json.loads(result.stdout)["services"]
-    assert services.pop("upgrade")["restart"] == "no"
-    assert set(services) == {"proxy", "web", "worker", "background", "scheduler", "postgres", "redis"}
-    assert all(own["restart"] == "unless-stopped" and own["healthcheck"]["test"] for own in services.values())
-    assert [name for name, own in services.items() if "ports" in own] == ["proxy"]
-    for name in ("postgres", "redis", "web", "proxy"):
-        assert any(volume["type"] == "volume" and "source" in volume for volume in services[name]["volumes"])
-
-
-@pytest.mark.parametrize("name", REQUIRED)
-def test_compose_has_no_default_for_a_secret_or_an_address(tmp_path, name):
-    result = compose.configuration(tmp_path, ANSWERS | {name: ""})
-    assert result.returncode != 0
-    assert f"{name} is missing a value: set it in .env" in result.stderr
-
-
-def test_the_image_ends_as_the_user_that_it_made():
-    steps = compose.instructions()
-    [user] = (arguments for instruction, arguments in steps if instruction == "USER")
-    number = user.partition(":")[0]
-    assert int(number) > 0
-    assert any(f"useradd --uid {number} " in arguments for _, arguments in steps)
-
-
-def test_the_caddyfile_is_as_caddy_would_write_it():
-    caddyfile = compose.DOCKER / "Caddyfile"
-    formatted = subprocess.run([needs.program("caddy"), "fmt", caddyfile], capture_output=True, text=True)
-    assert formatted.stdout == caddyfile.read_text()
-
-
-@pytest.mark.parametrize(
-    ("name", "value"),
-    [
-        ("BAKEOFF_SECRET_KEY", ""),
-        ("BAKEOFF_SECRET_KEY", "secret"),
-        ("BAKEOFF_URL", "http://bakeoff.example.org"),
-        ("BAKEOFF_URL", "bakeoff.example.org"),
-        ("BAKEOFF_DEBUG", "on"),
-        ("BAKEOFF_UPLOAD_MB", "32M"),
-        ("DATABASE_URL", ""),
-        ("DATABASE_URL", "postgres://bakeoff:hunter/22@127.0.0.1:1/bakeoff"),
-        ("DATABASE_URL", "postgres://bakeoff:hunter22@127.0.0.1:1/bakeoff"),
-        ("REDIS_URL", ""),
-        ("EMAIL_URL", ""),
-        ("AWS_SECRET_ACCESS_KEY", ""),
-    ],
-)
-def test_a_missing_or_unsafe_setting_stops_the_start_and_names_itself(tmp_path, name, value):
-    closed = {"DATABASE_URL": "postgres://127.0.0.1:1/bakeoff", "REDIS_URL": "redis://127.0.0.1:1"}
-    bucket = {"BAKEOFF_S3_BUCKET": "b", "BAKEOFF_S3_ENDPOINT": "http://127.0.0.1:1"}
-    keys = {"AWS_ACCESS_KEY_ID": "k", "AWS_SECRET_ACCESS_KEY": "s"}
-    result = servers.Site(tmp_path, **ANSWERS | closed | bucket | keys | {name: value}).run("run", "web")
-    assert result.returncode == 1
-    assert name in result.stderr
-    assert [word for word in ("Traceback", "hunter") if word in result.stderr] == []
-
-
-def test_nothing_runs_on_a_database_that_is_not_upgraded(production):
-    production.environment |= ANSWERS
-    assert "Run `bakeoff-site upgrade` first" in production.run("run", "worker").stderr
+RUNS = {
+    label: bakeoffs.DEVELOPMENT.replace(" ", "", joined_words).encode()
+    for joined_words, label in enumerate("abcdefgh")
+}
+RUN_HASHES = {hashlib.sha256(run).hexdigest() for run in RUNS.values()}
 
 
 @pytest.fixture
@@ -94,88 +33,90 @@ def bucket(tmp_path):
 
 @pytest.fixture
 def stack(tmp_path, inbox, bucket):
-    image = compose.build_image(tmp_path / "image")
+    image = docker_files.build_image(tmp_path / "image")
     with compose.Stack(tmp_path, image, inbox.url, BAKEOFF_SCORING_SECONDS=24, **bucket.variables) as stack:
         stack.up()
         yield stack
 
 
 def test_the_operators_page_from_an_empty_server_on_several_machines(stack, bucket, inbox, browser, tmp_path):
-    first, second = stack.containers["web"]
-    assert first.run("bakeoff-site", "check", "--deploy", "--fail-level=WARNING").stdout == (
-        b"System check identified no issues (0 silenced).\n"
-    )
-    client = httpx.Client(base_url=stack.url, verify=stack.trust, trust_env=False, timeout=60)
-    assert client.get("/ready").json() == {"database": True, "files": True, "redis": True}
+    first_web, second_web = stack.containers["web"]
+    check_the_site_is_ready(stack)
+    setup_link = first_web.run("bakeoff-site", "administrator", text=True).stdout.split()[-1]
+    check_the_administrator_signs_up_over_tls(stack, browser, setup_link)
 
-    link = first.run("bakeoff-site", "administrator", text=True).stdout.split()[-1]
-    page = browser.new_context(ignore_https_errors=True).new_page()
-    headers = page.goto(link).headers
+    assert second_web.run("bakeoff-site", "load", spring.write(tmp_path)).returncode == 0
+    visitor = Visitor(stack.url, "spring", spring.ENTRY, inbox=inbox, verify=stack.trust)
+    receipts = [visitor.upload(run, "practice", label) for label, run in RUNS.items()]
+    visitor.wait_for_scores(*receipts)
+    check_runs_are_only_in_the_private_bucket(stack, bucket)
+    check_both_web_servers_work_and_scores_are_counted(stack)
+    check_limits_hold_across_processes(stack)
+    check_a_backup_restores_elsewhere(stack, bucket)
+
+    check_the_site_outlives_a_machine(stack, visitor)
+    check_uploads_are_refused_without_the_bucket(stack, bucket, visitor)
+    second_web.kill()
+    assert get(setup_link, verify=stack.trust).status_code in (502, 503)
+
+    setup_token = setup_link.split("/")[-2]
+    check_logs_are_json_without_secrets(stack, [setup_token, *visitor.client.cookies.values(), PASSWORD])
+
+
+def check_the_site_is_ready(stack):
+    check = stack.containers["web"][0].run("bakeoff-site", "check", "--deploy", "--fail-level=WARNING")
+    assert check.stdout == b"System check identified no issues (0 silenced).\n"
+    readiness = get(f"{stack.url}/ready", verify=stack.trust)
+    assert readiness.json() == {"database": True, "files": True, "redis": True}
+
+
+def check_the_administrator_signs_up_over_tls(stack, browser, setup_link):
+    administrator = Person(browser, stack.url, "root", ignore_https_errors=True)
+    headers = administrator.page.goto(setup_link).headers
     assert "max-age=31536000" in headers["strict-transport-security"]
     assert "default-src 'self'" in headers["content-security-policy"]
     assert "unsafe" not in headers["content-security-policy"]
-    page.get_by_label("Email").fill("root@example.org")
-    page.get_by_label("Password").fill("a long enough phrase")
-    page.get_by_label("Password").press("Enter")
-    page.get_by_text("You are this site's administrator").wait_for()
-    cookies = {cookie["name"]: cookie["secure"] for cookie in page.context.cookies()}
-    assert cookies["sessionid"]
-    assert all(cookies.values())
-    plain = httpx.get(f"http://127.0.0.1:{stack.web_ports[0]}/new/", trust_env=False)
-    assert plain.headers["Location"] == f"{stack.url}/new/"
 
-    manifest = bakeoffs.write_manifest(tmp_path / "spring", start=bakeoffs.started_days_ago(25))
-    assert second.run("bakeoff-site", "load", manifest).returncode == 0
-    visitor = Visitor(stack.url, "spring", "ws/news/closed", inbox=inbox, verify=stack.trust)
-    runs = [bakeoffs.DEVELOPMENT.replace(" ", "", number).encode() for number in range(8)]
-    receipts = [visitor.upload(run, "practice", label) for run, label in zip(runs, "abcdefgh", strict=True)]
-    wait_for(lambda: all(map(visitor.has_score, receipts)), "the scores")
-    names = {hashlib.sha256(run).hexdigest() for run in runs}
-    assert names <= bucket.names()
-    assert not [path for name in names for path in tmp_path.glob(f"w*/**/{name}")]
-    assert httpx.get(f"{bucket.url}/bakeoff/{min(names)}", trust_env=False).status_code == 403
-    assert all('"method": "POST"' in container.log for container in (first, second))
-    metrics = client.get(
-        "/metrics", headers={"Authorization": f"Bearer {stack.variables['BAKEOFF_METRICS_TOKEN']}"}
-    )
+    administrator.fill({"Email": administrator.email, "Password": PASSWORD})
+    administrator.field("Password").press("Enter")
+    administrator.page.get_by_text("You are this site's administrator").wait_for()
+    is_secure = {cookie["name"]: cookie["secure"] for cookie in administrator.page.context.cookies()}
+    assert is_secure["sessionid"]
+    assert all(is_secure.values())
+
+    without_tls = get(f"http://127.0.0.1:{stack.web_ports[0]}/new/")
+    assert without_tls.headers["Location"] == f"{stack.url}/new/"
+
+
+def check_runs_are_only_in_the_private_bucket(stack, bucket):
+    assert bucket.names() >= RUN_HASHES
+    for container in stack.containers["web"] + stack.containers["worker"]:
+        assert [path for path in container.root.rglob("*") if path.name in RUN_HASHES] == []
+    assert get(f"{bucket.url}/bakeoff/{min(RUN_HASHES)}").status_code == 403
+
+
+def check_both_web_servers_work_and_scores_are_counted(stack):
+    assert all('"method": "POST"' in container.log for container in stack.containers["web"])
+    bearer = {"Authorization": f"Bearer {stack.variables['BAKEOFF_METRICS_TOKEN']}"}
+    metrics = get(f"{stack.url}/metrics", headers=bearer, verify=stack.trust)
     assert "bakeoff_scoring_seconds_count 8.0" in metrics.text
-
-    check_limits_hold_across_processes(stack)
-    check_a_backup_restores_elsewhere(stack, bucket, names)
-
-    # One machine is lost.
-    for container in (first, stack.containers["worker"][0]):
-        container.kill()
-    assert not first.is_healthy()
-    receipt = visitor.upload(runs[0], "practice", "i")
-    wait_for(lambda: visitor.has_score(receipt), "a score from the other machine")
-    assert visitor.client.get(f"/b/spring/runs/{receipt.params['receipt']}/file").content == runs[0]
-
-    bucket.process.kill()
-    assert client.get("/ready").status_code == 503
-    with pytest.raises(httpx.HTTPStatusError) as refusal:
-        visitor.upload(bakeoffs.run_text().encode(), "evaluation")
-    assert "cannot reach its database or its files" in refusal.value.response.text
-
-    second.kill()
-    assert client.get(link).status_code in (502, 503)
-    check_logs(stack, [link.split("/")[-2], *visitor.client.cookies.values(), "a long enough phrase"])
 
 
 def check_limits_hold_across_processes(stack):
-    """Thirty sign-ins a minute for an address, whatever address its requests claim."""
+    """An address gets thirty sign-ins a minute, whatever address its requests claim."""
+    form_token = "x" * 32
 
     def sign_in(number):
-        token = "x" * 32
         headers = {
             "X-Forwarded-For": f"192.0.2.{number}",
             "Origin": stack.url,
-            "Cookie": f"csrftoken={token}",
+            "Cookie": f"csrftoken={form_token}",
         }
-        options = {"headers": headers, "verify": stack.trust, "trust_env": False, "timeout": 60}
-        return httpx.post(
-            f"{stack.url}/accounts/login/", data={"csrfmiddlewaretoken": token}, **options
-        ).status_code
+        with httpx.Client(base_url=stack.url, verify=stack.trust, trust_env=False, timeout=60) as client:
+            response = client.post(
+                "/accounts/login/", data={"csrfmiddlewaretoken": form_token}, headers=headers
+            )
+        return response.status_code
 
     with ThreadPoolExecutor(3) as pool:
         statuses = list(pool.map(sign_in, range(40)))
@@ -183,23 +124,42 @@ def check_limits_hold_across_processes(stack):
     assert 20 < statuses.count(200) <= 30
 
 
-def check_a_backup_restores_elsewhere(stack, bucket, run_files):
+def check_a_backup_restores_elsewhere(stack, bucket):
     backup = stack.containers["web"][0].run("bakeoff-site", "backup", "-", check=True).stdout
-    other, database = compose.Container(stack, "web", 1), stack.postgresql.create("restored")
+    database_url = servers.create_database(stack.postgresql.url, "restored")
     bucket.client.create_bucket(Bucket="restored")
-    other.environment |= {"DATABASE_URL": database, "BAKEOFF_S3_BUCKET": "restored"}
-    other.run("bakeoff-site", "upgrade", check=True)
-    restored = other.run("bakeoff-site", "restore", "-", input=backup)
+    elsewhere = compose.Container(stack, "web", 1)
+    elsewhere.environment |= {"DATABASE_URL": database_url, "BAKEOFF_S3_BUCKET": "restored"}
+    elsewhere.run("bakeoff-site", "upgrade", check=True)
+    restored = elsewhere.run("bakeoff-site", "restore", "-", input=backup)
     assert restored.returncode == 0, restored.stderr
-    assert run_files <= bucket.names("restored")
-    with psycopg.connect(database) as connection:
+    assert bucket.names("restored") >= RUN_HASHES
+    with psycopg.connect(database_url) as connection:
         scored = connection.execute("SELECT sha256 FROM submissions_run WHERE state = 'scored'")
-        assert {name for (name,) in scored} == run_files
+        assert {sha256 for (sha256,) in scored} == RUN_HASHES
 
 
-def check_logs(stack, more_secrets):
-    secret_names = [name for name in stack.variables if re.search("SECRET|PASSWORD|TOKEN", name)]
-    secrets = [*more_secrets, *map(stack.variables.get, secret_names)]
+def check_the_site_outlives_a_machine(stack, visitor):
+    lost_web = stack.containers["web"][0]
+    lost_web.kill()
+    stack.containers["worker"][0].kill()
+    assert not lost_web.is_healthy()
+    receipt = visitor.upload(RUNS["a"], "practice", "i")
+    visitor.wait_for_scores(receipt)
+    assert visitor.client.get(f"/b/spring/runs/{receipt.params['receipt']}/file").content == RUNS["a"]
+
+
+def check_uploads_are_refused_without_the_bucket(stack, bucket, visitor):
+    bucket.stop()
+    assert get(f"{stack.url}/ready", verify=stack.trust).status_code == 503
+    with pytest.raises(httpx.HTTPStatusError) as refusal:
+        visitor.upload(bakeoffs.run_text().encode(), "evaluation")
+    assert pages.says(refusal.value.response, "cannot reach its database or its files")
+
+
+def check_logs_are_json_without_secrets(stack, users_secrets):
+    secrets = [value for name, value in stack.variables.items() if re.search("SECRET|PASSWORD|TOKEN", name)]
+    secrets += users_secrets
     for name in ("proxy", "web", "worker", "background", "scheduler"):
         for container in stack.containers[name]:
             assert [secret for secret in secrets if secret in container.log] == []

@@ -3,17 +3,23 @@
 import subprocess
 import sys
 
-import httpx
 import pytest
 
 from tests import bakeoffs, needs
+from tests.system import pages, spring
+from tests.system.operating.installing import COMPILE_ON_IMPORT
 from tests.system.servers import Site, clean_environment
+from tests.system.visitor import get
+
+pytestmark = pytest.mark.slow
+
+# In each language, one word is from the site's catalogue and one from the library's.
+TRANSLATED_WORDS = {"zh-CN": ("封闭", "召回率"), "zh-TW": ("封閉", "召回率")}
 
 
 def run(*command, cwd):
-    result = subprocess.run(
-        command, cwd=cwd, env=clean_environment(), capture_output=True, text=True, timeout=900
-    )
+    environment = clean_environment(**COMPILE_ON_IMPORT)
+    result = subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True, timeout=900)
     assert result.returncode == 0, result.stdout + result.stderr
     return result.stdout
 
@@ -41,19 +47,17 @@ def test_installed_commands_work(programs, package, tmp_path):
     run(programs / "pip", "uninstall", "--yes", "bakeoff", cwd=tmp_path)
     run(programs / "pip", "install", "--constraint", needs.ROOT / "requirements.txt", package, cwd=tmp_path)
     runs = [{"team": "Alder", "text": bakeoffs.run_text(20)}]
-    manifest = bakeoffs.write_manifest(tmp_path, start=bakeoffs.started_days_ago(60), runs=runs)
+    manifest = spring.write(tmp_path, spring.AFTER_RESULTS, runs=runs)
 
-    assert "0.8800" in run(
-        programs / "bakeoff", "score", "ws", "--truth", "truth.txt", "run0.txt", cwd=tmp_path
-    )
+    scores = run(programs / "bakeoff", "score", "ws", "--truth", "truth.txt", "run0.txt", cwd=manifest.parent)
+    assert "0.8800" in scores
 
-    site = Site(tmp_path, programs / "bakeoff-site")
+    site = Site(tmp_path, programs / "bakeoff-site", **COMPILE_ON_IMPORT)
     site.load(manifest)
-    with site.serving(), httpx.Client(base_url=site.url, trust_env=False) as client:
-        assert "0.8800" in client.get("/b/spring/results/ws/news/closed/").text
-        for language, words in (("zh-CN", ("封闭", "召回率")), ("zh-TW", ("封閉", "召回率"))):
-            page = client.get("/b/spring/results/ws/news/closed/", headers={"Accept-Language": language}).text
-            assert all(
-                word in page for word in words
-            )  # One from the site's catalogue, one from the library's.
-        assert client.get("/static/site.css").status_code == 200
+    with site.serving():
+        table = f"{site.url}/b/spring/results/{spring.ENTRY}/"
+        assert pages.says(get(table), "0.8800")
+        for language, words in TRANSLATED_WORDS.items():
+            page = get(table, headers={"Accept-Language": language})
+            assert [word for word in words if word not in page.text] == []
+        assert get(f"{site.url}/static/site.css").status_code == 200

@@ -15,9 +15,9 @@ from playwright.sync_api import expect
 
 from tests import needs
 from tests.archives import tar, zip_of
-from tests.system.people import PASSWORD, Person, as_file
+from tests.system.people import Person, as_file
 from tests.system.servers import wait_for
-from tests.system.visitor import Visitor
+from tests.system.visitor import PASSWORD, Visitor
 
 HOME = "/b/sighan/"
 PKU_TABLE = f"{HOME}results/ws/pku/closed/"
@@ -445,6 +445,7 @@ class Replay:
         forgetful.finds_it_readable("two-factor")
 
 
+@pytest.mark.slow
 def test_a_bakeoff_of_the_2006_shape(production, inbox, browser, data):
     replay = Replay(production, inbox, browser, data)
     with production.serving():
