@@ -17,7 +17,7 @@ from submissions.publishing import static_copy
 
 
 class Operator(Viewer):
-    """Sees what any organizer does, for work that no account is present at."""
+    """A viewer with an organizer's rights and no account, for jobs and commands."""
 
     is_organizer = True
 
@@ -26,13 +26,15 @@ WRITERS = {Kind.REPORT: paper.files, Kind.ARCHIVE: writing.files, Kind.STATIC: s
 
 
 def files(kind: Kind, bakeoff: Bakeoff, site: str, progress: jobs.Progress) -> zips.Files:
+    operator = Operator(bakeoff, AnonymousUser(), timezone.now())
     with translation.override(ENGLISH):
-        yield from WRITERS[kind](Operator(bakeoff, AnonymousUser(), timezone.now()), site, progress)
+        yield from WRITERS[kind](operator, site, progress)
 
 
 def work(job: Job, progress: jobs.Progress) -> None:
     assert job.bakeoff
+    name = exports.name(job)
     contents = files(Kind(job.arguments["export"]), job.bakeoff, job.arguments["site"], progress)
-    data = zips.write((f"{exports.name(job)}/{path}", content) for path, content in contents)
-    result = store(File(f"{exports.name(job)}.zip", data)) | {"written_at": timezone.now().isoformat()}
+    data = zips.write((f"{name}/{path}", content) for path, content in contents)
+    result = store(File(f"{name}.zip", data)) | {"written_at": timezone.now().isoformat()}
     Job.objects.filter(pk=job.pk).update(result=result)

@@ -1,0 +1,35 @@
+"""Asking a view for its answer to a visitor, without a web server or the middleware."""
+
+from urllib.parse import unquote, urlsplit
+
+from django.contrib.auth.models import AnonymousUser
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import render
+from django.urls import resolve
+
+
+class _VisitorRequest(HttpRequest):
+    def __init__(self, site: str, address: str) -> None:
+        super().__init__()
+        path, _, query = address.partition("?")
+        self.method = "GET"
+        self.user = AnonymousUser()
+        self.path = self.path_info = unquote(path)
+        self.GET = QueryDict(query)
+        self._site = urlsplit(site)
+
+    def get_host(self) -> str:
+        return self._site.netloc
+
+    def _get_scheme(self) -> str:
+        return self._site.scheme
+
+
+def get(site: str, address: str) -> HttpResponse | FileResponse:
+    request = _VisitorRequest(site, address)
+    route = request.resolver_match = resolve(request.path)
+    try:
+        response: HttpResponse | FileResponse = route.func(request, *route.args, **route.kwargs)
+    except Http404:  # A link in an organizer's text may lead nowhere.
+        response = render(request, "404.html")
+    return response
