@@ -18,12 +18,14 @@ class Citation:
 
 def of(seen: VisibleRun, url: str) -> Citation:
     """The BibTeX is in English, since it goes into papers in any language."""
-    run, author = seen.run, seen.row.team or ""
-    bakeoff = run.entry.corpus.bakeoff
+    run = seen.run
+    key = f"{run.entry.corpus.bakeoff.slug}-run-{run.pk}"
+    author = seen.row.team or ""
     year = run.received_at.year
+    text = f"{author} ({year}). {_title(seen)}. {_note(seen)}. {url}"
     with translation.override(ENGLISH):
-        bibtex = latex.bibtex(f"{bakeoff.slug}-run-{run.pk}", author, _title(seen), year, url, _note(seen))
-    return Citation(f"{author} ({year}). {_title(seen)}. {_note(seen)}. {url}", bibtex.strip())
+        bibtex = latex.bibtex(key, author, _title(seen), year, url, _note(seen))
+    return Citation(text, bibtex.strip())
 
 
 def _title(seen: VisibleRun) -> str:

@@ -24,7 +24,8 @@ SPECIAL = str.maketrans(
 
 
 def escape(text: str) -> str:
-    printable = "".join(char for char in " ".join(text.split()) if char.isprintable())
+    one_line = " ".join(text.split())
+    printable = "".join(filter(str.isprintable, one_line))
     return re.sub("-(?=-)", "-{}", printable.translate(SPECIAL))  # Two hyphens would become a dash.
 
 

@@ -1,4 +1,4 @@
-"""CSV that spreadsheets open rightly."""
+"""CSV that spreadsheet programs open safely and in the right encoding."""
 
 import csv
 import io
@@ -15,4 +15,4 @@ def text(value: str) -> str:
 def write(rows: Iterable[Iterable[object]]) -> bytes:
     sheet = io.StringIO()
     csv.writer(sheet).writerows(rows)
-    return sheet.getvalue().encode("utf-8-sig")  # Excel needs the mark to read Chinese names.
+    return sheet.getvalue().encode("utf-8-sig")  # Excel needs the byte order mark to read Chinese names.

@@ -6,39 +6,53 @@ from submissions.domain.results.standings import Standings
 from submissions.domain.results.table_rows import TableRow
 from submissions.exchange import spreadsheet
 
+# The columns before and after those of the metrics.
+FIRST_COLUMNS = ["rank", "team", "run", "primary"]
+LAST_COLUMNS = [
+    "best_rank",
+    "worst_rank",
+    "overlaps_previous",
+    "overlaps_leader",
+    "notes",
+    "track",
+    "round",
+    "of_topline",
+    "of_gap",
+]
+
 
 def write(standings: Standings, rows: Iterable[TableRow]) -> bytes:
     """The given rows, then the baseline and the topline."""
-    ranking = standings.edition.ranking.key
-    keys = [metric.key for metric in standings.edition.metrics]
-    header = ["rank", "team", "run", "primary", *keys, f"{ranking}_low", f"{ranking}_high"]
-    table: list[list[object]] = [
-        [
-            *header,
-            "best_rank",
-            "worst_rank",
-            "overlaps_previous",
-            "overlaps_leader",
-            "notes",
-            "track",
-            "round",
-            "of_topline",
-            "of_gap",
-        ]
-    ]
+    ranking_key = standings.edition.ranking.key
+    metric_keys = [metric.key for metric in standings.edition.metrics]
+    header = [*FIRST_COLUMNS, *metric_keys, f"{ranking_key}_low", f"{ranking_key}_high", *LAST_COLUMNS]
+    lines: list[Iterable[object]] = [map(_cell, header)]
     for row in [*rows, *standings.references]:
-        table.append(
-            [
-                *(row.rank, row.team or row.name, row.run, row.primary),
-                *(row.metrics[key] for key in keys),
-                *row.intervals.get(ranking, (None, None)),
-                *(row.rank_range or (None, None)),
-                *(row.overlaps_previous, row.overlaps_leader),
-                " ".join(row.notes),
-                *(row.track, row.round, row.of_topline, row.of_gap),
-            ]
-        )
-    return spreadsheet.write(map(_cell, line) for line in table)
+        lines.append(map(_cell, _values(row, metric_keys, ranking_key)))
+    return spreadsheet.write(lines)
+
+
+def _values(row: TableRow, metric_keys: list[str], ranking_key: str) -> list[object]:
+    low, high = row.intervals.get(ranking_key, (None, None))
+    best_rank, worst_rank = row.rank_range or (None, None)
+    return [
+        row.rank,
+        row.team or row.name,
+        row.run,
+        row.primary,
+        *(row.metrics[key] for key in metric_keys),
+        low,
+        high,
+        best_rank,
+        worst_rank,
+        row.overlaps_previous,
+        row.overlaps_leader,
+        " ".join(row.notes),
+        row.track,
+        row.round,
+        row.of_topline,
+        row.of_gap,
+    ]
 
 
 def _cell(value: object) -> object:

@@ -1,3 +1,5 @@
+"""The report's BibTeX entries."""
+
 from urllib.parse import quote
 
 from submissions.domain.rules.visibility import Viewer
@@ -5,23 +7,35 @@ from submissions.exchange import latex
 from submissions.models import Team
 
 
-def of_bakeoff(viewer: Viewer, site: str) -> str:
+def _of_bakeoff(viewer: Viewer, site: str) -> str:
     bakeoff = viewer.bakeoff
-    title = f"{bakeoff.title}: official results"
     return latex.bibtex(
-        bakeoff.slug,
-        f"The organizers of {bakeoff.title}",
-        title,
-        bakeoff.deadline.year,
-        site + bakeoff.get_absolute_url(),
+        key=bakeoff.slug,
+        author=f"The organizers of {bakeoff.title}",
+        title=f"{bakeoff.title}: official results",
+        year=bakeoff.deadline.year,
+        url=site + bakeoff.get_absolute_url(),
     )
 
 
-def of_team(viewer: Viewer, team: Team, site: str) -> str:
-    """Its system paper, as far as the site knows it."""
-    bakeoff, name = viewer.bakeoff, viewer.name_of(team)
-    paper = team.paper_url if viewer.shows_names() else ""
-    url = quote(paper, safe="%/:?&=#@+,;~") or site + bakeoff.get_absolute_url()
+def _of_team(viewer: Viewer, team: Team, site: str) -> str:
+    """The team's system paper, as far as the site knows it."""
+    bakeoff = viewer.bakeoff
+    name = viewer.name_of(team)
+    if team.paper_url and viewer.shows_names():
+        url = quote(team.paper_url, safe="%/:?&=#@+,;~")
+    else:
+        url = site + bakeoff.get_absolute_url()
     return latex.bibtex(
-        f"{bakeoff.slug}-team-{team.number}", name, f"{name} at {bakeoff.title}", bakeoff.deadline.year, url
+        key=f"{bakeoff.slug}-team-{team.number}",
+        author=name,
+        title=f"{name} at {bakeoff.title}",
+        year=bakeoff.deadline.year,
+        url=url,
     )
+
+
+def write(viewer: Viewer, teams: list[Team], site: str) -> bytes:
+    entries = [_of_bakeoff(viewer, site)]
+    entries += [_of_team(viewer, team, site) for team in teams]
+    return "\n".join(entries).encode()

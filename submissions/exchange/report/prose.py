@@ -1,15 +1,24 @@
 """The report's paragraphs, as plain text."""
 
+from typing import NamedTuple
+
 from scoring.stats.bootstrap import RESAMPLES
 from scoring.stats.ranks import ALPHA, FEW_UNITS
 from submissions.domain.results.standings import Standings
 from submissions.domain.rules import participation
 from submissions.domain.rules.visibility import Viewer
-from submissions.models import Team
+from submissions.models import Edition, Team
+
+Declarations = dict[str, list[str]]  # Each text that a team declared, with the runs that it is for.
 
 
-def methods(tables: list[Standings]) -> list[str]:
-    """The paragraph, and then a line for each corpus."""
+class Passage(NamedTuple):
+    heading: str  # It may be empty.
+    paragraphs: list[str]
+
+
+def methods(tables: list[Standings]) -> Passage:
+    """How runs were scored and ranked, and then a line for each corpus."""
     editions = list(dict.fromkeys(table.edition for table in tables))
     paragraph = (
         f"Each run was scored by Bakeoff. The 95% interval of the ranking metric is a percentile interval from "
@@ -27,36 +36,39 @@ def methods(tables: list[Standings]) -> list[str]:
             "precision, and two runs overlap when both margins do. They treat items as independent, so they are too "
             "narrow, and they do not decide the ranks."
         )
-    return [
-        paragraph,
-        *(
-            f"{own.corpus.full_title} is ranked by {own.ranking.label}, with {own.units:,} {own.unit}s resampled. "
-            f"Signature: {own.signature.replace('|', ' | ')}."
-            for own in editions
-        ),
-    ]
+    return Passage("", [paragraph, *map(_corpus_line, editions)])
 
 
-def systems(viewer: Viewer, teams: list[Team]) -> list[tuple[str, list[str]]]:
-    """Each team's description and declarations. They would give away the names behind site numbers."""
+def _corpus_line(edition: Edition) -> str:
+    signature = edition.signature.replace("|", " | ")  # The spaces let a line break within it.
+    return (
+        f"{edition.corpus.full_title} is ranked by {edition.ranking.label}, "
+        f"with {edition.units:,} {edition.unit}s resampled. Signature: {signature}."
+    )
+
+
+def systems(viewer: Viewer, teams: list[Team]) -> list[Passage]:
+    """Each team's description and declarations. There are none while names are hidden, as they would reveal them."""
     if not viewer.shows_names():
         return []
-    declared: dict[int, dict[str, list[str]]] = {team.pk: {} for team in teams}
+    declarations = _declarations(viewer, teams)
+    return [_system(team, declarations[team.pk]) for team in teams]
+
+
+def _declarations(viewer: Viewer, teams: list[Team]) -> dict[int, Declarations]:
+    by_team: dict[int, Declarations] = {team.pk: {} for team in teams}
     runs = participation.listed_runs(viewer.bakeoff) & participation.official_runs(viewer.bakeoff)
     for run in runs.select_related("entry__corpus").order_by("entry", "label"):
         if run.declaration or run.entry.needs_declaration:
-            own = declared[run.entry.team_id].setdefault(run.declaration or "None declared.", [])
-            own.append(f"{run.entry.corpus} {run.entry.track} {run.label}")
-    return [
-        (
-            team.name,
-            [
-                *filter(str.strip, (team.description or "No description was given.").split("\n\n")),
-                *(
-                    f"External resources of {', '.join(own)}: {text}"
-                    for text, own in declared[team.pk].items()
-                ),
-            ],
-        )
-        for team in teams
-    ]
+            text = run.declaration or "None declared."
+            run_names = by_team[run.entry.team_id].setdefault(text, [])
+            run_names.append(f"{run.entry.corpus} {run.entry.track} {run.label}")
+    return by_team
+
+
+def _system(team: Team, declarations: Declarations) -> Passage:
+    description = team.description or "No description was given."
+    paragraphs = [paragraph for paragraph in description.split("\n\n") if paragraph.strip()]
+    for text, run_names in declarations.items():
+        paragraphs.append(f"External resources of {', '.join(run_names)}: {text}")
+    return Passage(team.name, paragraphs)

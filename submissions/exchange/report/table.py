@@ -1,4 +1,4 @@
-"""A table that is written once, and comes out in three formats. Every cell is plain text until it is written."""
+"""A table of plain text that can be written as LaTeX, Markdown and CSV."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -9,7 +9,7 @@ from rich.cells import cell_len
 from submissions.exchange import latex, spreadsheet
 
 LINES_A_PAGE = 40
-LONGEST_UNBROKEN = 24
+LONGEST_UNBROKEN = 24  # A longer cell wraps. A Chinese character counts as two.
 MOST_COLUMNS = 18  # On paper. The CSV has them all.
 
 
@@ -20,7 +20,7 @@ class Table:
     header: list[str]
     rows: list[list[str]]
     text_columns: int  # These come first, and the others hold figures.
-    rules: Sequence[int] = ()  # Rows that have a line above them.
+    lines_above: Sequence[int] = ()  # The indexes of the rows that have a line above them.
     notes: list[str] = field(default_factory=list)
 
     def files(self) -> Iterator[tuple[str, bytes]]:
@@ -29,64 +29,91 @@ class Table:
         yield f"{self.name}.csv", self.as_csv()
 
     def as_latex(self) -> str:
-        """A long one is cut into pages, since a table that is scaled to fit cannot break by itself."""
-        columns = "".join(map(self._column, range(min(len(self.header), MOST_COLUMNS))))
-        # A heading's words stand above each other, or the headings would set the width of the figures' columns.
-        stacked = (r"\\".join(map(latex.escape, own.split())) for own in self.header[:MOST_COLUMNS])
-        header = " & ".join(
-            rf"\shortstack[{'lr'[n >= self.text_columns]}]{{{own}}}" for n, own in enumerate(stacked)
-        )
-
-        def line(cells: list[str]) -> str:
-            return " & ".join(map(latex.escape, cells[:MOST_COLUMNS])) + r" \\"
-
+        """A long table is cut into pages, since one that is scaled to fit cannot break by itself."""
         widest = max((cell_len(cell) for row in self.rows for cell in row), default=1)
-        parts, a_page = [], max(1, LINES_A_PAGE // (1 + widest // LONGEST_UNBROKEN))
-        for start in range(0, max(1, len(self.rows)), a_page):
-            numbers = range(start, min(start + a_page, len(self.rows)))
-            body = [r"\midrule " * (n in self.rules and n > start) + line(self.rows[n]) for n in numbers]
-            caption = (
-                rf"\caption{{{latex.escape(self.caption)}}}\label{{tab:{self.name}}}"
-                if not start
-                else r"\caption{Continued.}"
-            )
-            parts += [
-                r"\begin{table}[htbp]\centering\small\setlength{\tabcolsep}{3pt}",
-                rf"\sbox0{{\begin{{tabular}}{{{columns}}}",
-                *(r"\toprule", header + r" \\", r"\midrule", *body, r"\bottomrule"),
-                r"\end{tabular}}",
-                r"\ifdim\wd0>\linewidth\resizebox{\linewidth}{!}{\usebox0}\else\usebox0\fi",
-                caption,
-                r"\end{table}" + r"\clearpage" * (len(numbers) == a_page),
-            ]
-        notes = [
-            rf"{{\footnotesize\noindent Note to Table~\ref{{tab:{self.name}}}: {latex.escape(own)}\par}}"
-            for own in self.notes
-        ]
-        return "\n".join([*parts, *notes, ""])
+        lines_a_row = 1 + widest // LONGEST_UNBROKEN
+        rows_a_page = max(1, LINES_A_PAGE // lines_a_row)
+        head = self._latex_head()
+        lines = []
+        for start in range(0, max(1, len(self.rows)), rows_a_page):
+            lines += head
+            lines += self._latex_page(start, rows_a_page)
+        for note in self.notes:
+            text = rf"Note to Table~\ref{{tab:{self.name}}}: {latex.escape(note)}"
+            lines.append(rf"{{\footnotesize\noindent {text}\par}}")
+        return "\n".join(lines) + "\n"
 
-    def _column(self, number: int) -> str:
-        if number >= self.text_columns:
+    def _latex_head(self) -> list[str]:
+        columns = range(min(len(self.header), MOST_COLUMNS))
+        formats = "".join(map(self._latex_column_format, columns))
+        return [
+            r"\begin{table}[htbp]\centering\small\setlength{\tabcolsep}{3pt}",
+            rf"\sbox0{{\begin{{tabular}}{{{formats}}}",
+            r"\toprule",
+            " & ".join(map(self._latex_heading, columns)) + r" \\",
+            r"\midrule",
+        ]
+
+    def _latex_column_format(self, column: int) -> str:
+        if column >= self.text_columns:
             return "r"
-        is_long = any(cell_len(row[number]) > LONGEST_UNBROKEN for row in self.rows)
+        is_long = any(cell_len(row[column]) > LONGEST_UNBROKEN for row in self.rows)
         return r">{\raggedright\arraybackslash}p{36mm}" if is_long else "l"
 
+    def _latex_heading(self, column: int) -> str:
+        """Its words stand above each other, or the headings would set the width of the figures' columns."""
+        words = r"\\".join(map(latex.escape, self.header[column].split()))
+        alignment = "l" if column < self.text_columns else "r"
+        return rf"\shortstack[{alignment}]{{{words}}}"
+
+    def _latex_page(self, start: int, rows_a_page: int) -> list[str]:
+        """What follows the head: the rows from `start` on that fit the page, and the caption."""
+        rows = self.rows[start : start + rows_a_page]
+        lines = []
+        for index, row in enumerate(rows, start):
+            rule = r"\midrule " if index in self.lines_above and index > start else ""
+            cells = " & ".join(map(latex.escape, row[:MOST_COLUMNS]))
+            lines.append(rf"{rule}{cells} \\")
+        if start == 0:
+            caption = rf"\caption{{{latex.escape(self.caption)}}}\label{{tab:{self.name}}}"
+        else:
+            caption = r"\caption{Continued.}"
+        page_break = r"\clearpage" if len(rows) == rows_a_page else ""
+        return [
+            *lines,
+            r"\bottomrule",
+            r"\end{tabular}}",
+            r"\ifdim\wd0>\linewidth\resizebox{\linewidth}{!}{\usebox0}\else\usebox0\fi",
+            caption,
+            r"\end{table}" + page_break,
+        ]
+
     def as_markdown(self) -> str:
-        alignment = [":--" if column < self.text_columns else "--:" for column in range(len(self.header))]
-        lines = [f"| {' | '.join(map(markdown, row))} |" for row in [self.header, *self.rows]]
-        lines.insert(1, f"|{'|'.join(alignment)}|")
-        return "\n\n".join([markdown(self.caption), "\n".join(lines), *map(markdown, self.notes)]) + "\n"
+        alignments = [":--" if column < self.text_columns else "--:" for column in range(len(self.header))]
+        lines = [_markdown_row(self.header), f"|{'|'.join(alignments)}|", *map(_markdown_row, self.rows)]
+        blocks = [escape_markdown(self.caption), "\n".join(lines), *map(escape_markdown, self.notes)]
+        return "\n\n".join(blocks) + "\n"
 
     def as_csv(self) -> bytes:
-        def figure(cell: str) -> str:
-            return "" if cell == "–" else cell.replace(",", "").replace("−", "-")
+        lines = [list(map(spreadsheet.text, self.header))]
+        for row in self.rows:
+            texts = map(spreadsheet.text, row[: self.text_columns])
+            numbers = map(_csv_number, row[self.text_columns :])
+            lines.append([*texts, *numbers])
+        return spreadsheet.write(lines)
 
-        split = self.text_columns
-        rows = ([*map(spreadsheet.text, row[:split]), *map(figure, row[split:])] for row in self.rows)
-        return spreadsheet.write([list(map(spreadsheet.text, self.header)), *rows])
 
-
-def markdown(text: str) -> str:
-    """So that it stays text, on one line."""
-    escaped = re.sub(r"([\\`*_{}\[\]<>|~&#$!])", r"\\\1", " ".join(text.split()))
+def escape_markdown(text: str) -> str:
+    """The text on one line, with nothing that Markdown would read as markup."""
+    one_line = " ".join(text.split())
+    escaped = re.sub(r"([\\`*_{}\[\]<>|~&#$!])", r"\\\1", one_line)
+    # At the start of a line, "1. ", "-", "+" and "=" would begin a list or underline a heading.
     return re.sub(r"^(\d+(?=[.)] )|(?=[-+=]))", r"\1\\", escaped)
+
+
+def _markdown_row(cells: list[str]) -> str:
+    return f"| {' | '.join(map(escape_markdown, cells))} |"
+
+
+def _csv_number(figure: str) -> str:
+    return "" if figure == "–" else figure.replace(",", "").replace("−", "-")

@@ -1,0 +1,88 @@
+"""The report's tables of the corpora, and of who took part in each."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from scoring import Refusal
+from scoring.tasks.base import spell_statistics
+from submissions.domain.datasets.sources import Sources
+from submissions.domain.results import overview
+from submissions.domain.results.standings import Standings
+from submissions.domain.rules import participation
+from submissions.domain.rules.visibility import Viewer
+from submissions.exchange.report.table import Table
+from submissions.models import Edition, Role
+
+Statistics = list[tuple[str, str]]  # Labels, with their figures spelled out.
+
+
+def by_task(official: list[Standings]) -> dict[str, list[Standings]]:
+    """For each task, the standings of one track of each of its corpora."""
+    by_corpus = {standings.corpus: standings for standings in official}
+    grouped = defaultdict(list)
+    for corpus, standings in by_corpus.items():
+        grouped[corpus.task].append(standings)
+    return grouped
+
+
+def corpora(task_standings: list[Standings]) -> Table:
+    """The statistics of one task's training and test data."""
+    described = []
+    labels: list[str] = []
+    for standings in task_standings:
+        encoding = standings.edition.encoding.upper() or "UTF-8"
+        for data_name, statistics in _statistics(standings.edition):
+            figures = dict(statistics)
+            described.append(([standings.corpus.title, encoding, data_name], figures))
+            labels += [label for label in figures if label not in labels]
+    rows = [names + [figures.get(label, "–") for label in labels] for names, figures in described]
+    corpus = task_standings[0].corpus
+    return Table(
+        name=f"corpora-{corpus.task}",
+        caption=f"{corpus.task_title}: the corpora.",
+        header=["Corpus", "Encoding", "Data", *labels],
+        rows=rows,
+        text_columns=3,
+    )
+
+
+def _statistics(edition: Edition) -> Iterator[tuple[str, Statistics]]:
+    training = _training_statistics(Sources.of(edition))
+    if training:
+        yield training
+    yield "Test", spell_statistics(edition.statistics)
+
+
+def _training_statistics(sources: Sources) -> tuple[str, Statistics] | None:
+    file = sources.file(Role.TRAINING)
+    if not file:
+        return None
+    try:
+        counts = sources.make_task().statistics(file.decode(sources.encoding or None), None)
+    except Refusal:  # The file may be a word list, which some tasks cannot read as a corpus.
+        return None
+    if "words" in counts and counts["words"] == counts.get("characters"):
+        # The corpus is tagged by character, so its counts of words mean nothing.
+        counts = {key: number for key, number in counts.items() if not key.startswith("word")}
+    if "words" in counts and counts["words"] == counts.get("sentences"):
+        return "Word list", spell_statistics([("word_types", counts["word_types"])])
+    return "Training", spell_statistics(counts.items())
+
+
+def participants(viewer: Viewer) -> Table:
+    taking_part = overview.Participation(viewer)
+    teams = taking_part.teams
+    shows_names = viewer.shows_names()
+    team_headings = ["Team", "Affiliation", "Country or region"] if shows_names else ["Team"]
+    track_headings = [
+        f"{corpus.task} {corpus.slug} {track}" for corpus, track in participation.corpus_tracks(viewer)
+    ]
+    rows = []
+    for team, (name, run_counts) in zip(teams, taking_part.by_team(teams), strict=True):
+        row = [name]
+        if shows_names:
+            row += [team.affiliation, str(team.country.name or "")]
+        row += [str(count or "–") for count in run_counts]
+        rows.append(row)
+    caption = f"The {len(rows):,} teams, and their {taking_part.runs:,} evaluation runs by corpus and track."
+    return Table("participation", caption, team_headings + track_headings, rows, len(team_headings))

@@ -1,0 +1,152 @@
+"""The report's tables of scores, after those of the 2006 bakeoff's overview paper."""
+
+from scoring.stats.ranks import format_range
+from scoring.tasks.base import Metric
+from submissions.domain.results.standings import Standings
+from submissions.domain.results.table_rows import TableRow
+from submissions.exchange.report.table import Table
+from submissions.models import Reference
+
+LEGEND = (
+    "Ranks are ranges: the places that a run could hold, given which differences are significant. A line parts runs "
+    "of which every one above is significantly better than every one below. † overlaps the run above and ‡ the "
+    "highest, by the 2006 bakeoff's rule. A run with a dash is not ranked."
+)
+INTERVAL_HEADINGS = ["95% from", "to"]
+
+
+def references(task_standings: list[Standings], kind: Reference) -> Table | None:
+    """The baselines or the toplines of one task's corpora. None if no corpus has one."""
+    scored = []
+    for standings in task_standings:
+        scored += [(standings, row) for row in standings.references if row.name == kind]
+    if not scored:
+        return None
+    corpus = task_standings[0].corpus
+    method = (
+        corpus.task_class.baseline_method if kind == Reference.BASELINE else corpus.task_class.topline_method
+    )
+    metrics = _defined_metrics(scored)
+    return Table(
+        name=f"{kind}s-{corpus.task}",
+        caption=f"{corpus.task_title}: the {kind}s. {method}",
+        header=["Corpus", *_headings(metrics)],
+        rows=[[standings.corpus.title, *_figures(row, metrics)] for standings, row in scored],
+        text_columns=1,
+    )
+
+
+def _defined_metrics(scored: list[tuple[Standings, TableRow]]) -> list[Metric]:
+    """The ranking metric, then each one that some of the rows has a figure for."""
+    first_standings, _ = scored[0]
+    ranking = first_standings.edition.ranking
+    by_key = {ranking.key: ranking}
+    for standings, row in scored:
+        for metric in standings.edition.metrics:
+            if row.metrics[metric.key] is not None:
+                by_key[metric.key] = metric
+    return list(by_key.values())
+
+
+def results(standings: Standings) -> Table:
+    corpus = standings.corpus
+    ranking = standings.edition.ranking
+    metrics = [ranking] + [metric for metric in standings.defined(of_corpus=False) if metric != ranking]
+    shown = standings.rows + standings.references
+
+    sentences = [f"{corpus.full_title}, {standings.track} track."]
+    for metric in standings.defined(of_corpus=True):
+        sentences.append(f"{metric.label} {metric.format(shown[0].metrics[metric.key])}.")
+    sentences.append(LEGEND)
+
+    lines_above = [index for index, row in enumerate(standings.rows) if row.below_a_line]
+    lines_above.append(len(standings.rows))  # Above the baseline and the topline.
+    return Table(
+        name=f"results-{corpus.task}-{corpus.slug}-{standings.track}",
+        caption=" ".join(sentences),
+        header=["Rank", "Team", "Run", *_headings(metrics)],
+        rows=[
+            [_rank(row), row.team or row.name.capitalize(), _run(row), *_figures(row, metrics)]
+            for row in shown
+        ],
+        text_columns=3,
+        lines_above=lines_above,
+        notes=_notes(standings),
+    )
+
+
+def _notes(standings: Standings) -> list[str]:
+    notes = [f"{row.name}. {' '.join(row.notes)}" for row in standings.rows if row.notes]
+    for team_name in standings.barred:
+        notes.append(f"{team_name} declared earlier use of this corpus, so its runs are left out.")
+    for correction in standings.corpus.corrections.all():
+        notes.append(f"Correction: {correction.body}")
+    return notes
+
+
+def of_team(name: str, team_name: str, official: list[Standings]) -> Table:
+    """One team's rows from all the official tables."""
+    rows = []
+    notes = []
+    for standings in official:
+        team_rows = [row for row in standings.rows if row.team == team_name]
+        for row in team_rows:
+            rows.append(_team_row(standings, row))
+            if row.notes:
+                notes.append(f"{standings.corpus}, run {row.run}. {' '.join(row.notes)}")
+    text_headings = ["Corpus", "Track", "Run", "Metric", "Rank"]
+    return Table(
+        name=name,
+        caption=f"The official results of {team_name}. † overlaps the run above it and ‡ the best.",
+        header=[*text_headings, "Score", *INTERVAL_HEADINGS, "Best", "Baseline", "Topline"],
+        rows=rows,
+        text_columns=len(text_headings),
+        notes=notes,
+    )
+
+
+def _team_row(standings: Standings, row: TableRow) -> list[str]:
+    ranking = standings.edition.ranking
+    rank = f"{_rank(row)} of {len(standings.ranked)}" if row.rank else "–"
+    best = standings.ranked_rows[0].metrics[ranking.key] if standings.ranked_rows else None
+    reference_scores = {reference.name: reference.metrics[ranking.key] for reference in standings.references}
+    return [
+        standings.corpus.full_title,
+        standings.track,
+        _run(row),
+        ranking.label,
+        rank,
+        *_figures(row, [ranking]),
+        ranking.format(best),
+        ranking.format(reference_scores.get(Reference.BASELINE)),
+        ranking.format(reference_scores.get(Reference.TOPLINE)),
+    ]
+
+
+def _headings(metrics: list[Metric]) -> list[str]:
+    first, *others = (metric.label for metric in metrics)
+    return [first, *INTERVAL_HEADINGS, *others]
+
+
+def _figures(row: TableRow, metrics: list[Metric]) -> list[str]:
+    """The first metric is the ranking one, and its interval follows it."""
+    ranking = metrics[0]
+    low, high = row.intervals.get(ranking.key) or (None, None)
+    first, *others = (metric.format(row.metrics.get(metric.key)) for metric in metrics)
+    return [first, ranking.format(low), ranking.format(high), *others]
+
+
+def _rank(row: TableRow) -> str:
+    return format_range(row.rank_range) if row.team else ""
+
+
+def _run(row: TableRow) -> str:
+    label = row.run or ""
+    if row.mapping:
+        label += " (mapped)"
+    elif row.disqualified:
+        label += " (disqualified)"
+    daggers = "†" if row.overlaps_previous else ""
+    if row.overlaps_leader:
+        daggers += "‡"
+    return f"{label} {daggers}".strip()
