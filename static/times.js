@@ -1,8 +1,9 @@
 // Pages give times in UTC. This rewrites them in the reader's zone, and the title keeps the UTC.
 function showLocalTimes() {
   const { lang } = document.documentElement;
+  const locale = lang === "en" ? "en-GB" : lang;
   for (const element of document.querySelectorAll("time[datetime]")) {
-    element.textContent = new Date(element.dateTime).toLocaleString(lang === "en" ? "en-GB" : lang, {
+    element.textContent = new Date(element.dateTime).toLocaleString(locale, {
       day: "numeric",
       month: "short",
       year: "numeric",

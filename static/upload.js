@@ -1,27 +1,36 @@
 // The upload form works without this script. With it, a refusal leaves the whole form as it was.
 const isUpload = (event) => event.detail.requestConfig?.elt.id === "upload";
-const sentences = () => document.getElementById("upload").dataset; // In the page's language.
+// Its data attributes hold the size limit, and the error messages in the page's language.
+const uploadForm = () => document.getElementById("upload");
+
+function showRefusal(element) {
+  document.getElementById("upload-errors").replaceChildren(element);
+  element.scrollIntoView({ block: "nearest" });
+}
 
 function showError(message) {
-  const box = Object.assign(document.createElement("p"), { className: "box error", textContent: message });
-  document.getElementById("upload-errors").replaceChildren(box);
-  box.scrollIntoView({ block: "nearest" });
+  const box = document.createElement("p");
+  box.className = "box error";
+  box.textContent = message;
+  showRefusal(box);
 }
 
 document.addEventListener("htmx:beforeRequest", (event) => {
   if (!isUpload(event)) return;
-  const form = document.getElementById("upload");
-  const limit = Number(form.dataset.limit);
-  if ([...form.elements.file.files].reduce((sum, file) => sum + file.size, 0) > limit) {
+  const form = uploadForm();
+  const files = [...form.elements.file.files];
+  const totalSize = files.reduce((sum, file) => sum + file.size, 0);
+  if (totalSize > Number(form.dataset.limit)) {
     event.preventDefault();
-    showError(sentences().tooLarge);
+    showError(form.dataset.tooLarge);
   }
 });
 
+// A redirect to another page, such as the outcome of several files or the sign-in, replaces the whole page.
 document.addEventListener("htmx:beforeSwap", (event) => {
   const { xhr } = event.detail;
   if (xhr.status === 200 && new URL(xhr.responseURL).pathname !== location.pathname) {
-    event.detail.shouldSwap = false; // The list of what became of several files, or the sign-in page.
+    event.detail.shouldSwap = false;
     location.assign(xhr.responseURL);
   }
 });
@@ -30,20 +39,25 @@ document.addEventListener("htmx:responseError", (event) => {
   if (!isUpload(event)) return;
   const page = new DOMParser().parseFromString(event.detail.xhr.responseText, "text/html");
   const refusal = page.querySelector("#upload-errors > *");
-  if (!refusal) return showError(page.querySelector("main p")?.textContent ?? sentences().noAnswer);
-  document.getElementById("upload-errors").replaceChildren(refusal);
-  refusal.scrollIntoView({ block: "nearest" });
+  if (refusal) {
+    showRefusal(refusal);
+  } else {
+    showError(page.querySelector("main p")?.textContent ?? uploadForm().dataset.noAnswer);
+  }
 });
 
 document.addEventListener("htmx:sendError", (event) => {
   if (!isUpload(event)) return;
-  showError(sentences().notSent);
+  showError(uploadForm().dataset.notSent);
 });
 
-// The receipt gets an address, the focus, and a place on the screen as its score arrives.
+// After an upload the address is the receipt's. The receipt stays in focus and in view until the reader moves on.
 let followReceipt = false;
 document.addEventListener("htmx:afterSettle", (event) => {
-  if (event.target.id === "upload-errors") return event.target.scrollIntoView({ block: "nearest" });
+  if (event.target.id === "upload-errors") {
+    event.target.scrollIntoView({ block: "nearest" });
+    return;
+  }
   if (isUpload(event)) {
     history.replaceState(null, "", event.detail.xhr.responseURL);
     followReceipt = true;
