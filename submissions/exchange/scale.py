@@ -1,59 +1,77 @@
-"""Intervals on a common scale, for pages and for the report's figures."""
+"""The horizontal axis of a plot. A place on it is a percentage of the plot's width, such as "37.50%"."""
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
-from submissions.domain.results.table_rows import TableRow
+from submissions.models import Reference
 
-MOST_TICKS = 6  # What fits a phone.
+MOST_TICKS = 6  # As many as fit on a phone.
+MARGIN = 0.08  # Beyond the lowest and the highest value, as a share of their distance.
+FREE_OF_TICKS = 0.06  # The share of the width at each end where a tick's label would be cut off.
 
 
-@dataclass(frozen=True)
-class Bar:
-    """Places are percentages of the width."""
-
+class Tick(NamedTuple):
     at: str
-    low: str | None
-    high: str | None
+    label: str
+
+
+class Mark(NamedTuple):
+    """A line through the whole plot, at a value that the bars are compared with."""
+
+    name: str
+    at: str
+
+    @property
+    def style(self) -> str:
+        return "dotted" if self.name == Reference.TOPLINE else "dashed"
+
+
+class Bar(NamedTuple):
+    """The places of a value and of its interval's ends. What is undefined has an empty place."""
+
+    at: str = ""
+    low: str = ""
+    high: str = ""
 
 
 class Scale:
     def __init__(self, values: Iterable[float | None]) -> None:
-        known = [value for value in values if value is not None] or [0]
-        room = (max(known) - min(known)) * 0.08 or max(abs(known[0]) * 0.01, 0.01)
-        self.start, self.end = min(known) - room, max(known) + room
+        defined = [value for value in values if value is not None] or [0]
+        lowest, highest = min(defined), max(defined)
+        margin = (highest - lowest) * MARGIN
+        if not margin:
+            margin = max(abs(lowest) * 0.01, 0.01)
+        self.start = lowest - margin
+        self.end = highest + margin
+        self.span = self.end - self.start
+        self.ticks = self._ticks()
 
     def place(self, value: float) -> str:
-        return f"{(value - self.start) / (self.end - self.start):.2%}"
+        return f"{(value - self.start) / self.span:.2%}"
 
-    def bar(self, value: float | None, interval: Sequence[float] | None) -> Bar | None:
-        low, high = map(self.place, interval) if interval else (None, None)
-        return None if value is None else Bar(self.place(value), low, high)
+    def bar(self, value: float | None, interval: Sequence[float] | None) -> Bar:
+        if value is None:
+            return Bar()
+        if not interval:
+            return Bar(self.place(value))
+        low, high = interval
+        return Bar(self.place(value), self.place(low), self.place(high))
 
-    @property
-    def ticks(self) -> list[tuple[str, str]]:
-        """Round numbers, none so near an end that its label would be cut."""
-        span = self.end - self.start
-        power = math.floor(math.log10(span / MOST_TICKS))
-        factor = next(own for own in (1, 2, 5, 10) if own * 10**power >= span / (MOST_TICKS + 0.5))
-        step, decimals = factor * 10**power, max(0, -power - (factor == 10))
-        numbers = range(
-            math.ceil((self.start + span * 0.06) / step), math.floor((self.end - span * 0.06) / step) + 1
-        )
-        return [
-            (self.place(number * step), f"{number * step:.{decimals}f}".replace("-", "−"))
-            for number in numbers
-        ]
+    def mark(self, name: str, value: float) -> Mark:
+        return Mark(name, self.place(value))
 
+    def _ticks(self) -> list[Tick]:
+        step, decimals = self._round_step()
+        first = math.ceil((self.start + self.span * FREE_OF_TICKS) / step)
+        last = math.floor((self.end - self.span * FREE_OF_TICKS) / step)
+        values = [multiple * step for multiple in range(first, last + 1)]
+        return [Tick(self.place(value), f"{value:.{decimals}f}".replace("-", "−")) for value in values]
 
-class Plot:
-    """Rows of a table, with the baseline and the topline as lines through all of them."""
-
-    def __init__(self, rows: list[TableRow], references: list[TableRow], key: str) -> None:
-        every = rows + references
-        self.scale = Scale(
-            value for row in every for value in (row.metrics[key], *row.intervals.get(key, ()))
-        )
-        self.bars = [(row, self.scale.bar(row.metrics[key], row.intervals.get(key))) for row in every]
-        self.marks = [(row.name, bar.at) for row, bar in self.bars[len(rows) :] if bar]
+    def _round_step(self) -> tuple[float, int]:
+        """The distance between ticks, which is 1, 2 or 5 times a power of ten, and the decimals that it needs."""
+        power = math.floor(math.log10(self.span / MOST_TICKS))
+        least_step = self.span / (MOST_TICKS + 0.5)
+        factor = next(factor for factor in (1, 2, 5, 10) if factor * 10**power >= least_step)
+        decimals = -power - 1 if factor == 10 else -power
+        return factor * 10**power, max(0, decimals)

@@ -17,48 +17,51 @@ from submissions.templatetags.text import chinese
 
 register = template.Library()
 
+ALLOWED_ATTRIBUTES = {"a": {"href", "title"}, "ol": {"start"}, "span": {"lang"}}
+ALLOWED_SCHEMES = {"http", "https", "mailto"}
+
+
+def _text(renderer: Any, tokens: Sequence[Token], index: int, *_: Any) -> str:
+    return chinese(tokens[index].content)
+
+
+def _heading(renderer: Any, tokens: Sequence[Token], index: int, *_: Any) -> str:
+    """The page has a first-level heading already, so the text's become second-level ones."""
+    token = tokens[index]
+    tag = "h2" if token.tag == "h1" else token.tag
+    return format_html("<{}>" if token.type == "heading_open" else "</{}>", tag)
+
+
+def _image(renderer: Any, tokens: Sequence[Token], index: int, *_: Any) -> str:
+    """An image becomes a link, since pages load nothing from other hosts."""
+    image = tokens[index]
+    return format_html('<a href="{}">{}</a>', image.attrs["src"], image.content or "image")
+
+
 parser = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable(["table", "strikethrough"])
-ATTRIBUTES = {"a": {"href", "title"}, "ol": {"start"}, "span": {"lang"}}
-
-
-def _text(renderer: Any, tokens: Sequence[Token], at: int, *_: Any) -> str:
-    return chinese(tokens[at].content)
-
-
-def _heading(renderer: Any, tokens: Sequence[Token], at: int, *_: Any) -> str:
-    """The page has its own first-level heading."""
-    return f"<{'/' * (tokens[at].nesting < 0)}h{max(2, int(tokens[at].tag[1]))}>"
-
-
-def _image(renderer: Any, tokens: Sequence[Token], at: int, *_: Any) -> str:
-    """As a link: pages load nothing from other hosts."""
-    return format_html('<a href="{}">{}</a>', tokens[at].attrs["src"], tokens[at].content or "image")
-
-
-for name, rule in {
-    "text": _text,
-    "heading_open": _heading,
-    "heading_close": _heading,
-    "image": _image,
-}.items():
-    parser.add_render_rule(name, rule)
+parser.add_render_rule("text", _text)
+parser.add_render_rule("heading_open", _heading)
+parser.add_render_rule("heading_close", _heading)
+parser.add_render_rule("image", _image)
 
 
 @register.filter
 def markdown(text: str) -> SafeString:
-    return mark_safe(f'<div class="prose">{_html(text, get_language())}</div>')
+    return format_html('<div class="prose">{}</div>', _sanitized_html(text, get_language()))
 
 
 @register.filter
 def first_paragraph(text: str) -> str:
-    """As plain text."""
-    tokens = parser.parse(text)
-    inline = (after for token, after in pairwise(tokens) if token.type == "paragraph_open")
-    parts = next((token.children for token in inline), None) or []
-    return "".join(" " if part.type.endswith("break") else part.content for part in parts)
+    """The first paragraph, as plain text."""
+    for token, content in pairwise(parser.parse(text)):
+        if token.type == "paragraph_open":
+            parts = content.children or []
+            return "".join(" " if part.type.endswith("break") else part.content for part in parts)
+    return ""
 
 
 @lru_cache(128)
-def _html(text: str, page_language: str) -> str:
-    """The language is part of the key, since `chinese` depends on it."""
-    return nh3.clean(parser.render(text), attributes=ATTRIBUTES, url_schemes={"http", "https", "mailto"})
+def _sanitized_html(text: str, page_language: str) -> SafeString:
+    """The language is part of the cache's key, since `chinese` depends on it."""
+    html = parser.render(text)
+    return mark_safe(nh3.clean(html, attributes=ALLOWED_ATTRIBUTES, url_schemes=ALLOWED_SCHEMES))

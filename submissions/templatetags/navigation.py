@@ -1,3 +1,5 @@
+"""Links between a bakeoff's pages, and to an organizer's next step."""
+
 from django import template
 from django.template import Context
 from django.urls import reverse
@@ -16,11 +18,11 @@ register = template.Library()
 @register.simple_tag(takes_context=True)
 def tab(context: Context, label: str, name: str, *args: str, exact: bool = False) -> SafeString:
     """A link within the bakeoff, marked if the page is at or below its address."""
-    url, here = reverse(name, args=[context["bakeoff"].slug, *args]), iri_to_uri(context["request"].path)
+    url = reverse(name, args=[context["bakeoff"].slug, *args])
+    here = iri_to_uri(context["request"].path)
     is_current = here == url if exact else here.startswith(url)
-    return format_html(
-        '<a href="{}" aria-current="{}">{}</a>', url, "page" if is_current else "false", chinese(label)
-    )
+    aria_current = "page" if is_current else "false"
+    return format_html('<a href="{}" aria-current="{}">{}</a>', url, aria_current, chinese(label))
 
 
 @register.filter

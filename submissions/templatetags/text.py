@@ -1,12 +1,12 @@
 """Filters for times, figures and Chinese text. The settings make them available in every template."""
 
-import html
 import re
 from collections.abc import Sequence
 from datetime import datetime
+from functools import lru_cache
 
 from django import template
-from django.utils.html import format_html
+from django.utils.html import conditional_escape, escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import get_language, gettext
 
@@ -17,58 +17,66 @@ from submissions.domain.rules.schedule import format_time
 from submissions.models import Score
 
 register = template.Library()
+register.filter("rank_range", format_range)
+register.filter("spelled", format_time)
+register.filter("statistics", spell_statistics)
 
+# A Chinese character, and the Chinese characters and punctuation that follow it.
 HAN = re.compile(
     "[\u3400-\u9fff\U00020000-\U0003ffff][\u3000-\u303f\u3400-\u9fff\uff00-\uffef\U00020000-\U0003ffff]*"
 )
 
 
-def escaped(text: str) -> SafeString:
-    """As `conditional_escape`, which takes several times as long to allow for lazy text."""
-    return text if isinstance(text, SafeString) else SafeString(html.escape(text))
-
-
 @register.filter
 def chinese(text: object, language: str = "") -> SafeString:
-    """Text that may mix the page's words with users'. On a Chinese page, it is in the page's script."""
-    needs_no_mark = (text := str(text)).isascii() or (get_language() or "").startswith("zh")
-    return escaped(text) if needs_no_mark else corpus_text(text, language)
+    """For names and other users' text. A Chinese page gives them its own language, so there they get no mark."""
+    text = str(text)
+    if text.isascii() or (get_language() or "").startswith("zh"):
+        return conditional_escape(text)
+    return corpus_text(text, language)
 
 
 @register.filter
 def corpus_text(text: object, language: str = "") -> SafeString:
     """Mark the Chinese in a text with its language, for the right fonts and for screen readers."""
-    language = language if language.lower().startswith(("zh", "ja")) else "zh"
-    opening = f'<span lang="{escaped(language)}">'
-    return mark_safe(HAN.sub(lambda match: f"{opening}{match[0]}</span>", escaped(str(text))))
+    if not language.lower().startswith(("zh", "ja")):
+        language = "zh"
+
+    def marked(characters: re.Match[str]) -> str:
+        return format_html('<span lang="{}">{}</span>', language, characters[0])
+
+    escaped = conditional_escape(str(text))
+    return mark_safe(HAN.sub(marked, escaped))
 
 
 @register.filter
 def when(moment: datetime, precision: str = "") -> SafeString:
     """A time in UTC, which a script rewrites in the reader's zone."""
-    precision = "seconds" if moment.second else precision
+    if moment.second:
+        precision = "seconds"
     spelled = format_time(moment, seconds=precision == "seconds")
     return format_html(
-        '<time datetime="{}" title="{}" data-precision="{}">{}</time>',
-        moment.isoformat(),
-        spelled,
-        precision,
-        spelled,
+        '<time datetime="{moment}" title="{spelled}" data-precision="{precision}">{spelled}</time>',
+        moment=moment.isoformat(),
+        spelled=spelled,
+        precision=precision,
     )
 
 
-register.filter("spelled", format_time)
-register.filter("statistics", spell_statistics)
+@lru_cache(4096)
+def escaped_figure(figure: str) -> SafeString:
+    """A table has hundreds of figures that come up in view after view, and a look-up is quicker than an escape."""
+    return escape(figure)
 
 
 @register.filter
 def figure(scored: TableRow | Score, metric: Metric) -> str:
-    return metric.format(scored.metrics.get(metric.key))
+    return escaped_figure(metric.format(scored.metrics.get(metric.key)))
 
 
 @register.filter
 def interval(scored: TableRow | Score, metric: Metric) -> str:
-    return metric.format_interval(scored.intervals.get(metric.key))
+    return escaped_figure(metric.format_interval(scored.intervals.get(metric.key)))
 
 
 @register.filter
@@ -93,9 +101,6 @@ def in_metric(value: float | Sequence[float] | None, metric: Metric) -> str:
 @register.filter
 def percent(share: float | None) -> str:
     return "–" if share is None else f"{share:.1%}".replace("-", "−")
-
-
-register.filter("rank_range", format_range)
 
 
 @register.filter

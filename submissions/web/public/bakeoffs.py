@@ -1,3 +1,5 @@
+"""The list of bakeoffs, a bakeoff's front page, and its participants."""
+
 from django.db.models import Count, Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -8,26 +10,23 @@ from submissions.domain.caching import stamps, until_changed
 from submissions.domain.organizing import organizers
 from submissions.domain.results import standings
 from submissions.domain.rules import participation, quotas, schedule, visibility
-from submissions.models import Approval, Round
+from submissions.domain.rules.visibility import Viewer
+from submissions.models import Approval, Corpus, Round
 from submissions.web import lookup, pages
+
+RunCounts = dict[tuple[int, str, str], int]  # By corpus id, track and round.
 
 
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
     now = timezone.now()
     approved = Count("teams", filter=Q(teams__approval=Approval.APPROVED))
-    listed = (
-        visibility.listed_bakeoffs(request.user).annotate(team_count=approved).order_by("-deadline", "slug")
-    )
-    bakeoffs = [
-        {
-            "bakeoff": bakeoff,
-            "stage": schedule.stage(bakeoff, now),
-            "next": schedule.next_milestone(bakeoff, now),
-        }
-        for bakeoff in listed
+    listed = visibility.listed_bakeoffs(request.user).annotate(team_count=approved)
+    cards = [
+        (bakeoff, schedule.stage(bakeoff, now), schedule.next_milestone(bakeoff, now))
+        for bakeoff in listed.order_by("-deadline", "slug")
     ]
-    context = {"bakeoffs": bakeoffs, "may_create": organizers.may_create(request.user)}
+    context = {"cards": cards, "may_create": organizers.may_create(request.user)}
     return render(request, "public/home.html", context)
 
 
@@ -35,22 +34,11 @@ def home(request: HttpRequest) -> HttpResponse:
 def overview(request: HttpRequest, slug: str) -> HttpResponse:
     viewer = lookup.viewer(request, slug)
     bakeoff = viewer.bakeoff
-    listed = participation.listed_runs(bakeoff)
-    counts = listed.values_list("entry__corpus", "entry__track", "round").annotate(Count("pk"))
-    runs_in = {own[:3]: own[3] for own in until_changed.query_rows(counts, stamps.scopes(viewer.corpora))}
-    corpora = []
-    for corpus in viewer.corpora:
-        rounds = standings.visible_rounds(viewer, corpus)
-        # The evaluation table is the official one. It is linked whenever it can be seen.
-        round = Round.EVALUATION if Round.EVALUATION in rounds else next(iter(rounds), None)
-        tables = (
-            [(track, runs_in.get((corpus.pk, track, round), 0)) for track in bakeoff.tracks] if round else []
-        )
-        corpora.append({"corpus": corpus, "round": round, "tables": tables})
+    run_counts = _run_counts(viewer)
     context = {
         "stage": schedule.stage(bakeoff, viewer.now),
         "milestones": schedule.milestones(bakeoff, viewer.now, viewer.team),
-        "corpora": corpora,
+        "corpora": [_with_tables(viewer, corpus, run_counts) for corpus in viewer.corpora],
         "quotas": {round.value: quotas.general_quota(bakeoff, round) for round in Round},
         "has_special_quotas": bakeoff.special_quotas.exists(),
         "news": bakeoff.announcements.first(),
@@ -58,12 +46,32 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
     return pages.show(request, viewer, "public/bakeoff.html", context)
 
 
+def _run_counts(viewer: Viewer) -> RunCounts:
+    runs = participation.listed_runs(viewer.bakeoff)
+    query = runs.values_list("entry__corpus", "entry__track", "round").annotate(Count("pk"))
+    counts = until_changed.query_rows(query, stamps.scopes(viewer.corpora))
+    return {(corpus_id, track, round): count for corpus_id, track, round, count in counts}
+
+
+def _with_tables(
+    viewer: Viewer, corpus: Corpus, run_counts: RunCounts
+) -> tuple[Corpus, Round | None, list[tuple[str, int]]]:
+    """The corpus, the round whose tables are linked, and each track with its number of runs."""
+    rounds = standings.visible_rounds(viewer, corpus)
+    if not rounds:
+        return corpus, None, []
+    # The evaluation tables are the official ones, so they are linked whenever they can be seen.
+    round = Round.EVALUATION if Round.EVALUATION in rounds else rounds[0]
+    tables = [(track, run_counts.get((corpus.pk, track, round), 0)) for track in viewer.bakeoff.tracks]
+    return corpus, round, tables
+
+
 @require_safe
 def teams(request: HttpRequest, slug: str) -> HttpResponse:
     viewer = lookup.viewer(request, slug)
     if not viewer.may_see_teams():
         raise Http404
-    ids = participation.teams_in_tables(viewer.bakeoff).values_list("pk", flat=True)
-    page = pages.paged(request, until_changed.query_rows(ids, stamps.scopes(viewer.corpora)))
+    team_ids = participation.teams_in_tables(viewer.bakeoff).values_list("pk", flat=True)
+    page = pages.paged(request, until_changed.query_rows(team_ids, stamps.scopes(viewer.corpora)))
     context = {"page": page, "teams": viewer.bakeoff.teams.filter(pk__in=list(page))}
     return pages.show(request, viewer, "public/teams.html", context)

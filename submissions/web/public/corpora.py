@@ -1,3 +1,7 @@
+"""A corpus's page, and its annotation guidelines."""
+
+from typing import Any
+
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_safe
@@ -5,41 +9,46 @@ from django.views.decorators.http import require_safe
 from submissions.domain.datasets import downloads
 from submissions.domain.results import standings, table_rows
 from submissions.domain.rules import quotas
-from submissions.models import GuidelinesFile, Round
+from submissions.domain.rules.visibility import Viewer
+from submissions.models import Corpus, Edition, GuidelinesFile, Round
 from submissions.web import lookup, pages
 
 
 @require_safe
 def corpus(request: HttpRequest, slug: str, task: str, corpus: str) -> HttpResponse:
     viewer = lookup.viewer(request, slug)
-    found = lookup.corpus(viewer, task, corpus)
-    rounds = {round: edition for round in Round if (edition := found.edition(round.data_split))}
-    described = {
-        edition: None for round, edition in rounds.items() if viewer.may_see_statistics(found, round)
-    }
-    context = {
-        "corpus": found,
-        "run_format": found.task_class.run_format,
-        "downloads": downloads.offered(viewer, found),
-        "outdated": downloads.outdated(viewer, found),
-        "quotas": [
-            (
-                round,
-                [
-                    {"track": track, "quota": quotas.quota(found, track, round)}
-                    for track in viewer.bakeoff.tracks
-                ],
-            )
-            for round in rounds
-        ],
-        "editions": [(edition, table_rows.reference_rows(edition)) for edition in described],
-        "has_tables": Round.EVALUATION in standings.visible_rounds(viewer, found),
-        "entries": [entry for entry in viewer.entries if entry.corpus == found],
-    }
+    context = _context(viewer, lookup.corpus(viewer, task, corpus))
     return pages.show(request, viewer, "public/corpus.html", context)
+
+
+def _context(viewer: Viewer, corpus: Corpus) -> dict[str, Any]:
+    quotas_by_round = []
+    described: list[Edition] = []
+    for round in Round:
+        edition = corpus.edition(round.data_split)
+        if edition is None:
+            continue
+        quotas_by_round.append((round, _track_quotas(viewer, corpus, round)))
+        if viewer.may_see_statistics(corpus, round) and edition not in described:
+            described.append(edition)
+    return {
+        "corpus": corpus,
+        "run_format": corpus.task_class.run_format,
+        "downloads": downloads.offered(viewer, corpus),
+        "outdated": downloads.outdated(viewer, corpus),
+        "quotas": quotas_by_round,
+        "editions": [(edition, table_rows.reference_rows(edition)) for edition in described],
+        "has_tables": Round.EVALUATION in standings.visible_rounds(viewer, corpus),
+        "entries": [entry for entry in viewer.entries if entry.corpus == corpus],
+    }
+
+
+def _track_quotas(viewer: Viewer, corpus: Corpus, round: Round) -> list[dict[str, object]]:
+    return [{"track": track, "quota": quotas.quota(corpus, track, round)} for track in viewer.bakeoff.tracks]
 
 
 @require_safe
 def guidelines(request: HttpRequest, slug: str, task: str, corpus: str) -> FileResponse:
-    file = get_object_or_404(GuidelinesFile, corpus=lookup.corpus(lookup.viewer(request, slug), task, corpus))
+    viewer = lookup.viewer(request, slug)
+    file = get_object_or_404(GuidelinesFile, corpus=lookup.corpus(viewer, task, corpus))
     return pages.attachment(file, file.file_name)

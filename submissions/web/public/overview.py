@@ -1,3 +1,5 @@
+"""The results of a whole bakeoff on one page."""
+
 from django.http import Http404, HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
@@ -10,17 +12,18 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
     viewer = lookup.viewer(request, slug)
     if not viewer.may_see_teams():
         raise Http404
-    tables, taking_part = domain.official_tables(viewer), domain.Participation(viewer)
+    tables = domain.official_tables(viewer)
+    participation = domain.Participation(viewer)
     difficulty_columns = domain.difficulty_columns(tables)
-    best = [domain.best(table, difficulty_columns) for table in tables]
-    page = pages.paged(request, taking_part.team_ids)
+    best_runs = [domain.best(table, difficulty_columns) for table in tables]
+    page = pages.paged(request, participation.team_ids)
     context = {
-        "best": best,
+        "best": best_runs,
         "difficulty_columns": difficulty_columns,
-        "has_references": any(own.references for own in best),
+        "has_references": any(best_run.references for best_run in best_runs),
         "contrasts": domain.open_against_closed(tables),
-        "participation": taking_part,
+        "participation": participation,
         "page": page,
-        "by_team": taking_part.by_team(taking_part.teams_of(page)),
+        "by_team": participation.by_team(participation.teams_of(page)),
     }
     return pages.show(request, viewer, "public/overview.html", context)

@@ -1,3 +1,7 @@
+"""The standings of one corpus, track and round, as a page or as CSV."""
+
+from typing import Any
+
 from django.http import Http404, HttpRequest, HttpResponse
 from django.utils import translation
 from django.utils.http import content_disposition_header
@@ -6,47 +10,69 @@ from django.views.decorators.http import require_safe
 from scoring.stats.bootstrap import RESAMPLES
 from submissions.domain.common.languages import ENGLISH
 from submissions.domain.results import standings as all_standings
+from submissions.domain.results.standings import Filters, Standings
+from submissions.domain.rules.visibility import Viewer
 from submissions.exchange import standings_csv
-from submissions.exchange.scale import Plot
+from submissions.exchange.interval_plot import IntervalPlot
 from submissions.models import Reference, Round
 from submissions.web import lookup, pages
-from submissions.web.public import charts, unchanged
+from submissions.web.public import matrix, unchanged
 from submissions.web.public.tables import StandingsTable
-
-FILTERS = ("primary", "all_tracks", "post")
 
 
 @require_safe
 def results(request: HttpRequest, slug: str, task: str, corpus: str, track: str) -> HttpResponse:
     offer = unchanged.Offer(request)
     viewer = lookup.viewer(request, slug)
-    found = lookup.corpus(viewer, task, corpus)
+    chosen_corpus = lookup.corpus(viewer, task, corpus)
     is_csv = request.GET.get("format") == "csv"
     if is_csv:
-        translation.activate(ENGLISH)  # Programs read it.
-    filters = all_standings.Filters(*(request.GET.get(name) in ("1", "true") for name in FILTERS))
-    standings = all_standings.find(viewer, found, track, request.GET.get("round", Round.EVALUATION), filters)
+        translation.activate(ENGLISH)  # Programs read the file.
+    round = request.GET.get("round", Round.EVALUATION)
+    standings = all_standings.find(viewer, chosen_corpus, track, round, _filters(request))
     if standings is None:
         raise Http404
     table = StandingsTable(standings, request.GET.get("sort", ""))
 
     if is_csv:
-        name = f"{slug}-{task}-{corpus}-{'all' if filters.all_tracks else track}-{standings.round}.csv"
-        sheet = HttpResponse(
-            standings.derived(lambda: standings_csv.write(standings, table.data), "CSV", table.order_by),
-            content_type="text/csv; charset=utf-8",
-            headers={"Content-Disposition": content_disposition_header(True, name)},
-        )
-        return offer.of(sheet, viewer, standings.scopes)
+        response = _csv(standings, table)
+    else:
+        table.paginate(per_page=pages.ROWS_A_PAGE)
+        table.page = table.paginator.get_page(request.GET.get("page"))
+        response = pages.show(request, viewer, "public/results.html", _context(viewer, standings, table))
+    return offer.of(response, viewer, standings.scopes)
 
-    table.paginate(per_page=pages.ROWS_A_PAGE)
-    table.page = table.paginator.get_page(request.GET.get("page"))
+
+def _filters(request: HttpRequest) -> Filters:
+    def is_on(name: str) -> bool:
+        return request.GET.get(name) in ("1", "true")
+
+    return Filters(primary_only=is_on("primary"), all_tracks=is_on("all_tracks"), with_post=is_on("post"))
+
+
+def _csv(standings: Standings, table: StandingsTable) -> HttpResponse:
+    corpus = standings.corpus
+    track = "all" if standings.filters.all_tracks else standings.track
+    name = f"{corpus.bakeoff.slug}-{corpus.task}-{corpus.slug}-{track}-{standings.round}.csv"
+    content = standings.derived(lambda: standings_csv.write(standings, table.data), "CSV", table.order_by)
+    headers = {"Content-Disposition": content_disposition_header(as_attachment=True, filename=name)}
+    return HttpResponse(content, content_type="text/csv; charset=utf-8", headers=headers)
+
+
+def _context(viewer: Viewer, standings: Standings, table: StandingsTable) -> dict[str, Any]:
+    corpus = standings.corpus
+    rows_on_page = table.rows_on_page()
+    # The matrix is the same in every sort order and on every page, so it is kept with the table.
+    pairs = standings.derived(lambda: matrix.of(standings), "matrix")
+    drawn_pairs = standings.derived(
+        lambda: matrix.drawn(standings, pairs), "drawn matrix", corpus.bakeoff.slug
+    )
     methods = {
-        Reference.BASELINE: found.task_class.baseline_method,
-        Reference.TOPLINE: found.task_class.topline_method,
+        Reference.BASELINE: corpus.task_class.baseline_method,
+        Reference.TOPLINE: corpus.task_class.topline_method,
     }
-    context = {
-        "corpus": found,
+    return {
+        "corpus": corpus,
         "standings": standings,
         "ranking": standings.edition.ranking,
         "table": table,
@@ -54,13 +80,13 @@ def results(request: HttpRequest, slug: str, task: str, corpus: str, track: str)
         "corpus_metrics": standings.defined(of_corpus=True),
         "any_row": next(iter(standings.rows or standings.references), None),
         "methods": {row.name: methods[Reference(row.name)] for row in standings.references},
-        "has_margins": bool(standings.corpus.task_class.margins),
-        "plot": Plot(table.rows_on_page(), standings.references, standings.edition.ranking.key),
-        "matrix": charts.matrix(standings),
-        "noted": [row for row in table.rows_on_page() if row.notes],
-        "corrections": found.corrections.all(),
+        "has_margins": bool(corpus.task_class.margins),
+        "plot": IntervalPlot(standings, rows_on_page),
+        "matrix": pairs,
+        "drawn_matrix": drawn_pairs,
+        "rows_with_notes": [row for row in rows_on_page if row.notes],
+        "corrections": corpus.corrections.all(),
         "resamples": RESAMPLES,
-        "rounds": all_standings.visible_rounds(viewer, found),
-        "is_preview": not viewer.as_public().may_see_standings(found, standings.round),
+        "rounds": all_standings.visible_rounds(viewer, corpus),
+        "is_preview": not viewer.as_public().may_see_standings(corpus, standings.round),
     }
-    return offer.of(pages.show(request, viewer, "public/results.html", context), viewer, standings.scopes)

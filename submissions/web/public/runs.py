@@ -1,77 +1,95 @@
 """A run's own page, its errors, and two runs compared."""
 
+from typing import Any
+
 from django.http import Http404, HttpRequest, HttpResponse
+from django.urls import reverse
 from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from scoring.analysis import Breakdown
 from scoring.stats.permutation import PERMUTATIONS
 from submissions.domain.results import run_analysis, standings, table_rows, team_runs
 from submissions.domain.results.run_analysis import VisibleRun
+from submissions.domain.results.standings import Standings
 from submissions.domain.rules.visibility import Viewer
 from submissions.exchange import citation
-from submissions.exchange.scale import Scale
 from submissions.models import Round, Run
 from submissions.models.runs.run import round_name
 from submissions.models.teams.entry import track_name
 from submissions.web import lookup, pages
 from submissions.web.public import charts
 
-ROWS_A_PAGE = 20
+ERRORS_A_PAGE = 20
 
 
 @require_safe
 def run(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     viewer = lookup.viewer(request, slug)
-    found = lookup.listed_run(viewer, str(number))
-    seen, corpus = run_analysis.visible_run(viewer, found), found.entry.corpus
+    run = lookup.listed_run(viewer, str(number))
+    seen = run_analysis.visible_run(viewer, run)
+    is_live = Run.objects.live().filter(pk=run.pk).exists()
     context = {
-        "run": found,
-        "entry": found.entry,
-        "corpus": corpus,
-        "team": viewer.name_of(found.entry.team),
-        "state": team_runs.state_of(found, Run.objects.live().filter(pk=found.pk).exists()),
-        "is_own": viewer.owns(found),
-        "is_public": viewer.as_public().may_see_run_page(found),
-        "shows_team": viewer.shows_names() or viewer.may_see_run(found),
-        "shows_system": viewer.may_see_system(found),
+        "run": run,
+        "entry": run.entry,
+        "corpus": run.entry.corpus,
+        "team": viewer.name_of(run.entry.team),
+        "state": team_runs.state_of(run, is_live),
+        "is_public": viewer.as_public().may_see_run_page(run),
+        "shows_team": viewer.shows_names() or viewer.may_see_run(run),
+        "shows_system": viewer.may_see_system(run),
         "seen": seen,
     }
     if seen:
-        table = standings.find(viewer, corpus, found.entry.track, found.round)
-        references, breakdown = table_rows.reference_rows(seen.edition), run_analysis.breakdown(viewer, seen)
-        table_rows.add_shares([seen.row], references, seen.edition.ranking.key)
-        overall = {seen.edition.ranking: seen.score.value}
-        context |= {
-            "table": table,
-            "rows": [row for row in table.rows if row.number == found.pk] if table else [],
-            "references": references,
-            "breakdown": breakdown,
-            "plots": [charts.SectionPlot(own, overall.get(own.metric)) for own in breakdown.sections]
-            if breakdown
-            else [],
-            "may_see_errors": viewer.may_see_errors(found),
-            "opponents": run_analysis.opponents(viewer, seen),
-            "citation": citation.of(seen, request.build_absolute_uri(request.path)),
-        }
+        context |= _score_context(viewer, seen)
+        context["citation"] = citation.of(seen, request.build_absolute_uri(request.path))
     return pages.show(request, viewer, "public/run.html", context)
+
+
+def _score_context(viewer: Viewer, seen: VisibleRun) -> dict[str, Any]:
+    run = seen.run
+    table = standings.find(viewer, run.entry.corpus, run.entry.track, run.round)
+    ranking = seen.edition.ranking
+    references = table_rows.reference_rows(seen.edition)
+    table_rows.add_shares([seen.row], references, ranking.key)
+    breakdown = run_analysis.breakdown(viewer, seen)
+    return {
+        "table": table,
+        "ranking": ranking,
+        "rows": [row for row in table.rows if row.number == run.pk] if table else [],
+        "references": references,
+        "breakdown": breakdown,
+        "plots": _section_plots(seen, breakdown) if breakdown else [],
+        "may_see_errors": viewer.may_see_errors(run),
+        "opponents": run_analysis.opponents(viewer, seen),
+    }
+
+
+def _section_plots(seen: VisibleRun, breakdown: Breakdown) -> list[charts.SectionPlot]:
+    ranking = seen.edition.ranking
+    plots = []
+    for section in breakdown.sections:
+        overall = seen.score.value if section.metric == ranking else None
+        plots.append(charts.SectionPlot(section, overall))
+    return plots
 
 
 @require_safe
 @never_cache
 def errors(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     viewer = lookup.viewer(request, slug)
-    seen = _seen(viewer, str(number))
+    seen = _visible_run_or_404(viewer, str(number))
     if not viewer.may_see_errors(seen.run):
         raise Http404
-    found = run_analysis.ErrorBrowser(seen, request.GET.get("kind", ""))
-    page = pages.paged(request, found.rows, ROWS_A_PAGE)
+    browser = run_analysis.ErrorBrowser(seen, request.GET.get("kind", ""))
+    page = pages.paged(request, browser.rows, ERRORS_A_PAGE)
     context = {
         "seen": seen,
         "corpus": seen.edition.corpus,
-        "errors": found,
+        "errors": browser,
         "page": page,
-        "shown": [(row + 1, found.lines(row)) for row in page],
+        "shown": [(index + 1, browser.lines(index)) for index in page],
     }
     return pages.show(request, viewer, "public/errors.html", context)
 
@@ -79,46 +97,54 @@ def errors(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 @require_safe
 def compare(request: HttpRequest, slug: str) -> HttpResponse:
     viewer = lookup.viewer(request, slug)
-    first, second = (_seen(viewer, request.GET.get(side, "")) for side in "ab")
-    compared, metric = run_analysis.compare(viewer, first, second), first.edition.ranking
-    context = {"first": first, "second": second, "corpus": first.edition.corpus, "compared": compared}
-    if compared:
-        figures, names = compared.figures, _names(first, second)
-        scale = Scale([0, figures.difference, *(figures.interval or ())])
-        context |= {
-            "ranking": metric,
-            "names": names,
-            "meaning": figures.meaning(*names, metric),
-            "plot": {"scale": scale, "marks": [("overall", scale.place(0))]},
-            "bar": scale.bar(figures.difference, figures.interval),
-            "metrics": [own for own in first.edition.metrics if not own.of_corpus],
-            "has_margins": bool(first.edition.corpus.task_class.margins),
-            "permutations": PERMUTATIONS,
-            "is_practice": first.run.round == Round.PRACTICE,
-            "opponents": run_analysis.opponents(viewer, first),
-        }
-    return pages.show(request, viewer, "public/compare.html", context, 200 if compared else 400)
+    first = _visible_run_or_404(viewer, request.GET.get("a", ""))
+    second = _visible_run_or_404(viewer, request.GET.get("b", ""))
+    compared = run_analysis.compare(viewer, first, second)
+    edition = first.edition
+    context = {"first": first, "second": second, "corpus": edition.corpus, "compared": compared}
+    if not compared:
+        return pages.show(request, viewer, "public/compare.html", context, status=400)
+
+    figures = compared.figures
+    ranking = edition.ranking
+    names = (_name_beside(first, second), _name_beside(second, first))
+    context |= {
+        "figures": figures,
+        "ranking": ranking,
+        "names": names,
+        "table_url": _table_url(compared.table) if compared.table else None,
+        "meaning": figures.meaning(*names, ranking),
+        "plot": charts.DifferencePlot(figures.difference, figures.interval),
+        "metrics": [metric for metric in edition.metrics if not metric.of_corpus],
+        "has_margins": bool(edition.corpus.task_class.margins),
+        "permutations": PERMUTATIONS,
+        "is_practice": first.run.round == Round.PRACTICE,
+        "opponents": run_analysis.opponents(viewer, first),
+    }
+    return pages.show(request, viewer, "public/compare.html", context)
 
 
-def _seen(viewer: Viewer, number: str) -> VisibleRun:
+def _table_url(table: Standings) -> str:
+    corpus = table.corpus
+    path = reverse("results", args=[corpus.bakeoff.slug, corpus.task, corpus.slug, table.track])
+    url = f"{path}?round={table.round}"
+    return f"{url}&all_tracks=1" if table.filters.all_tracks else url
+
+
+def _visible_run_or_404(viewer: Viewer, number: str) -> VisibleRun:
     seen = run_analysis.visible_run(viewer, lookup.listed_run(viewer, number))
     if seen is None:
         raise Http404
     return seen
 
 
-def _names(first: VisibleRun, second: VisibleRun) -> tuple[str, str]:
-    """With whatever else it takes to tell the two apart."""
-
-    def name(own: VisibleRun, other: VisibleRun) -> str:
-        details = [gettext("%(track)s track") % {"track": track_name(own.run.entry.track)}] * (
-            own.row.track != other.row.track
-        )
-        details += [gettext("%(round)s round") % {"round": round_name(own.run.round)}] * (
-            own.row.round != other.row.round
-        )
-        if not details and own.row.name == other.row.name and own.run != other.run:
-            details = [gettext("earlier") if own.run.pk < other.run.pk else gettext("later")]
-        return f"{own.row.name} ({', '.join(details)})" if details else own.row.name
-
-    return name(first, second), name(second, first)
+def _name_beside(seen: VisibleRun, other: VisibleRun) -> str:
+    """The run's name, with whatever else it takes to tell it from the other."""
+    details = []
+    if seen.row.track != other.row.track:
+        details.append(gettext("%(track)s track") % {"track": track_name(seen.run.entry.track)})
+    if seen.row.round != other.row.round:
+        details.append(gettext("%(round)s round") % {"round": round_name(seen.run.round)})
+    if not details and seen.row.name == other.row.name and seen.run != other.run:
+        details.append(gettext("earlier") if seen.run.pk < other.run.pk else gettext("later"))
+    return f"{seen.row.name} ({', '.join(details)})" if details else seen.row.name

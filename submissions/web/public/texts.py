@@ -1,3 +1,5 @@
+"""What the organizers write: the rules, further pages and the news."""
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
@@ -21,11 +23,12 @@ def rules(request: HttpRequest, slug: str) -> HttpResponse:
 @require_safe
 def page(request: HttpRequest, slug: str, page: str) -> HttpResponse:
     viewer = lookup.viewer(request, slug)
-    found = get_object_or_404(viewer.bakeoff.pages, slug=page.replace("\0", ""))
+    page_slug = page.replace("\0", "")  # PostgreSQL refuses a query with a null character.
+    text = get_object_or_404(viewer.bakeoff.pages, slug=page_slug)
     context = {
-        "title": found.title,
-        "body": found.body,
-        "edit_url": reverse("organize:page", args=[slug, found.pk]),
+        "title": text.title,
+        "body": text.body,
+        "edit_url": reverse("organize:page", args=[slug, text.pk]),
     }
     return pages.show(request, viewer, "public/text.html", context)
 

@@ -1,4 +1,7 @@
-"""A public answer is given again from memory, for one small query, until its data change or a date passes."""
+"""Answers to visitors are kept in memory, and sent again until their data change or a date of the schedule passes.
+
+Checking that a kept answer is still right takes one small query.
+"""
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
@@ -23,75 +26,92 @@ from submissions.domain.rules.visibility import Viewer
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
-OVERHEAD_BYTES = 4096
+OVERHEAD_BYTES = 4096  # The memory that a kept answer takes besides its content and its key.
 
 
 @dataclass(frozen=True)
-class Terms:
-    """For how long an answer is right."""
+class Validity:
+    """An answer is right while the time is within the period and the stamps of its data are the same."""
 
     scopes: stamps.Scopes
     tokens: stamps.Tokens
     period: tuple[datetime, datetime]
 
-    def hold(self) -> bool:
+    def holds(self) -> bool:
         start, end = self.period
         return start <= timezone.now() < end and stamps.tokens(self.scopes) == self.tokens
 
 
+class ReusableResponse(HttpResponse):
+    """A view's response that the middleware may keep for other visitors."""
+
+    def __init__(self, response: HttpResponse, validity: Validity) -> None:
+        super().__init__(response.content, status=response.status_code, headers=response.headers)
+        self.cookies = response.cookies
+        self.validity = validity
+
+
 @dataclass(frozen=True)
-class Answer:
-    terms: Terms
+class KeptAnswer:
+    validity: Validity
     content: bytes
     headers: dict[str, str]
-    route: ResolverMatch | None  # For the log.
+    route: ResolverMatch | None  # The request log names it.
 
 
-_answers = LruCache[Answer](64 * MB)
+_answers = LruCache[KeptAnswer](64 * MB)
 
 
 class Offer:
-    """A view makes one before it reads anything, and passes its response through it."""
+    """A view makes one before it reads any data, so that a change during the view outdates the answer."""
 
     def __init__(self, request: HttpRequest) -> None:
-        self._stamps = stamps.Snapshot() if _is_anyones(request) else None
+        self._stamps = stamps.Snapshot() if _is_anonymous(request) else None
 
     def of(self, response: HttpResponse, viewer: Viewer, scopes: stamps.Scopes) -> HttpResponse:
+        """Set the caching headers, and make a visitor's response reusable."""
         patch_vary_headers(response, ["Authorization", "Cookie"])
         patch_cache_control(response, no_cache=True)  # A browser or proxy asks each time, with the ETag.
         if self._stamps is None or viewer.user.is_authenticated:
             patch_cache_control(response, private=True)
-        else:
-            set_response_etag(response)  # Of the content, so it tells nothing that the reader cannot see.
-            period = schedule.period(viewer.bakeoff, viewer.now)
-            vars(response)["terms"] = Terms(scopes, self._stamps.tokens(scopes), period)
-        return response
+            return response
+        set_response_etag(response)  # It is a hash of the content, so it reveals no hidden change.
+        period = schedule.period(viewer.bakeoff, viewer.now)
+        return ReusableResponse(response, Validity(scopes, self._stamps.tokens(scopes), period))
 
 
 def middleware(get_response: Handler) -> Handler:
-    """The middleware below it is passed over, so an answer is kept with the headers that it adds."""
+    """A kept answer skips the middleware below this one, so it is kept with the headers that those add."""
 
     def answer(request: HttpRequest) -> HttpResponse:
-        if not _is_anyones(request):
+        if not _is_anonymous(request):
             return get_response(request)
         key = _key(request)
-        if (kept := _answers.get(key)) and kept.terms.hold():
-            response, request.resolver_match = HttpResponse(kept.content, headers=kept.headers), kept.route
-        else:
-            response = get_response(request)
-            terms = vars(response).get("terms")
-            if not terms:
-                return response
-            if terms.tokens and not response.cookies:  # A form's token would have set one.
-                kept = Answer(terms, response.content, dict(response.headers), request.resolver_match)
-                _answers.put(key, kept, len(kept.content) + len(repr(key)) + OVERHEAD_BYTES)
-        return get_conditional_response(request, response["ETag"], response=response) or response
+        kept = _answers.get(key)
+        if kept and kept.validity.holds():
+            request.resolver_match = kept.route
+            return _unless_reader_has_it(request, HttpResponse(kept.content, headers=kept.headers))
+        response = get_response(request)
+        if not isinstance(response, ReusableResponse):
+            return response
+        # A page with a form's CSRF token sets a cookie, and belongs to one reader.
+        if response.validity.tokens and not response.cookies:
+            kept = KeptAnswer(
+                response.validity, response.content, dict(response.headers), request.resolver_match
+            )
+            _answers.put(key, kept, len(kept.content) + len(repr(key)) + OVERHEAD_BYTES)
+        return _unless_reader_has_it(request, response)
 
     return answer
 
 
-def _is_anyones(request: HttpRequest) -> bool:
-    """Nothing that it carries could tell who is asking."""
+def _unless_reader_has_it(request: HttpRequest, response: HttpResponse) -> HttpResponse:
+    """The response, or "304 Not Modified" if the request has its ETag."""
+    return get_conditional_response(request, response["ETag"], response=response) or response
+
+
+def _is_anonymous(request: HttpRequest) -> bool:
+    """Whether it only reads, and carries no token, session or pending message."""
     return (
         request.method in ("GET", "HEAD")
         and "HTTP_AUTHORIZATION" not in request.META
