@@ -6,6 +6,9 @@ from playwright.sync_api import expect, sync_playwright
 from tests import needs
 from tests.system import servers
 
+# So that a failed assertion in these shows its values, as one in a test file does.
+pytest.register_assert_rewrite("tests.system.faults", "tests.system.people", "tests.system.replay")
+
 INSTALLATIONS = ["embedded", pytest.param("production", marks=pytest.mark.slow)]
 
 
