@@ -5,7 +5,6 @@ from operator import attrgetter
 
 import django_tables2 as tables
 from django.utils.html import format_html
-from django.utils.safestring import SafeString
 from django_tables2.data import TableListData
 from django_tables2.utils import OrderByTuple
 
@@ -64,11 +63,11 @@ class StandingsTable(tables.Table):  # type: ignore[misc]
     def share_columns(self) -> list[StandingsColumn]:
         return [column for name, column in self._columns.items() if name in ("of_topline", "of_gap")]
 
-    def body(self) -> SafeString:
+    def body(self) -> str:
         rows = self.rows_on_page()
         return self._draw(rows, [self._opening_tag(row) for row in rows])
 
-    def foot(self) -> SafeString:
+    def foot(self) -> str:
         return self._draw(self.references, ["<tr>" for _ in self.references])
 
     def _opening_tag(self, row: TableRow) -> str:
@@ -78,10 +77,10 @@ class StandingsTable(tables.Table):  # type: ignore[misc]
             return '<tr class="below-a-line">'
         return "<tr>"
 
-    def _draw(self, rows: list[TableRow], opening_tags: list[str]) -> SafeString:
+    def _draw(self, rows: list[TableRow], opening_tags: list[str]) -> str:
         """One format string holds all the cells. django-tables2 would inspect a function's signature for each."""
         if not rows:
-            return SafeString()
+            return ""
         shown = self._columns.values()
         cells = "".join(column.cell_pattern for column in shown)
         pattern = "".join(f"{opening_tag}{cells}</tr>\n" for opening_tag in opening_tags)
