@@ -17,20 +17,21 @@ from submissions.models import Bakeoff, Job, Run, State
 logger = logging.getLogger(__name__)
 
 ESSENTIAL = ("database", "files")  # Without Redis, uploads are still accepted and results still shown.
-BUCKETS = (0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 15, 60)
+BUCKET_SECONDS = (0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 15, 60)
 
 
 def services() -> dict[str, bool]:
+    """Whether each service that the site depends on answers."""
     probes: dict[str, Callable[[], object]] = {
         "database": Bakeoff.objects.exists,
         "files": lambda: default_storage.exists("probe"),
     }
     if settings.REDIS_URL:
         probes["redis"] = lambda: caches["figures"].get("probe")
-    return {name: _answers(name, probe) for name, probe in probes.items()}
+    return {name: _succeeds(name, probe) for name, probe in probes.items()}
 
 
-def _answers(name: str, probe: Callable[[], object]) -> bool:
+def _succeeds(name: str, probe: Callable[[], object]) -> bool:
     try:
         probe()
     except Exception as error:
@@ -41,31 +42,40 @@ def _answers(name: str, probe: Callable[[], object]) -> bool:
 
 class Metrics(Collector):
     def collect(self) -> Iterator[Metric]:
-        unfinished = Run.objects.unfinished()
-        uploads = unfinished.exclude(turn_at=None)
-        depth = GaugeMetricFamily("bakeoff_queue_depth", "Unfinished work.", labels=["queue"])
-        depth.add_metric(["uploads"], uploads.count())
-        depth.add_metric(["bulk"], unfinished.filter(turn_at=None).count())
-        depth.add_metric(["jobs"], Job.objects.filter(state__in=[State.WAITING, State.RUNNING]).count())
-        depth.add_metric(["mail"], outbox.unsent().count())
-        yield depth
-
-        oldest = uploads.aggregate(at=Min("received_at"))["at"]
-        waited = (timezone.now() - oldest).total_seconds() if oldest else 0
-        yield GaugeMetricFamily(
-            "bakeoff_oldest_waiting_run_seconds", "The age of the oldest unscored upload.", waited
-        )
+        yield _queue_depth()
+        yield _longest_wait()
         failed = Run.objects.filter(state=State.FAILED).count()
         yield GaugeMetricFamily("bakeoff_failed_runs", "Runs that could not be scored.", failed)
+        yield _scoring_times()
 
-        counts = {str(bound): Count("pk", filter=Q(scoring_seconds__lte=bound)) for bound in BUCKETS}
-        totals = Run.objects.aggregate(
-            **counts, **{"+Inf": Count("scoring_seconds"), "sum": Sum("scoring_seconds", default=0)}
-        )
-        total = totals.pop("sum")
-        yield HistogramMetricFamily(
-            "bakeoff_scoring_seconds",
-            "From a worker's claim of a run to its score.",
-            list(totals.items()),
-            total,
-        )
+
+def _queue_depth() -> Metric:
+    runs = Run.objects.unfinished()
+    depth = GaugeMetricFamily("bakeoff_queue_depth", "Unfinished work.", labels=["queue"])
+    depth.add_metric(["uploads"], runs.exclude(turn_at=None).count())
+    depth.add_metric(["bulk"], runs.filter(turn_at=None).count())
+    depth.add_metric(["jobs"], Job.objects.filter(state__in=[State.WAITING, State.RUNNING]).count())
+    depth.add_metric(["mail"], outbox.unsent().count())
+    return depth
+
+
+def _longest_wait() -> Metric:
+    uploads = Run.objects.unfinished().exclude(turn_at=None)
+    oldest = uploads.aggregate(at=Min("received_at"))["at"]
+    seconds = (timezone.now() - oldest).total_seconds() if oldest else 0
+    return GaugeMetricFamily(
+        "bakeoff_oldest_waiting_run_seconds", "The age of the oldest unscored upload.", seconds
+    )
+
+
+def _scoring_times() -> Metric:
+    buckets = {str(bound): Count("pk", filter=Q(scoring_seconds__lte=bound)) for bound in BUCKET_SECONDS}
+    buckets["+Inf"] = Count("scoring_seconds")
+    counts = Run.objects.aggregate(**buckets, total_seconds=Sum("scoring_seconds", default=0))
+    total_seconds = counts.pop("total_seconds")
+    return HistogramMetricFamily(
+        "bakeoff_scoring_seconds",
+        "From a worker's claim of a run to its score.",
+        list(counts.items()),
+        total_seconds,
+    )

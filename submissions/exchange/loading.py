@@ -13,7 +13,7 @@ from scoring.refusal import naming
 from submissions.domain.background.jobs import Progress
 from submissions.domain.common import timezones
 from submissions.domain.corrections import applying, rescoring
-from submissions.domain.datasets import editions, scorers
+from submissions.domain.datasets import editions, hidden_truth, scorers
 from submissions.domain.datasets.sources import Sources
 from submissions.domain.organizing import configuration, corpora
 from submissions.domain.rules.visibility import Viewer
@@ -73,7 +73,7 @@ def check(manifest: Manifest, read: Read, bakeoff: Bakeoff | None, progress: Pro
     existing = Corpus.objects.filter(bakeoff=bakeoff)
     replacing = [corpus for corpus in existing if (corpus.task, corpus.slug) in listed]
     sources_with_splits = [(split, sources) for (_, _, split), sources in wanted.items()]
-    editions.refuse_released_truth(sources_with_splits, bakeoff, replacing)
+    hidden_truth.refuse_released_truth(sources_with_splits, bakeoff, replacing)
     progress.expect(len(wanted) * editions.DRAFT_STEPS + len(manifest.corpora) + 2 * len(manifest.runs))
 
     current = Edition.objects.filter(corpus__in=replacing, is_current=True)

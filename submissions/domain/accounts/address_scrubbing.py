@@ -1,4 +1,4 @@
-"""Where a person's address stands as text, outside their account."""
+"""Replaces a person's e-mail address wherever it stands as text outside their account, as in the log and in mail."""
 
 import json
 import re
@@ -13,6 +13,10 @@ from django.db.models import QuerySet
 
 from submissions.models import Agreement, LogEntry, Mail, OrganizerInvitation, Run, Team, UploadPart
 
+TextFields = tuple[
+    QuerySet[Any], list[str]
+]  # Some records, and the fields of theirs that may hold an address.
+
 
 def pattern(address: str) -> re.Pattern[str]:
     """The address in any letter case, but not as a part of a longer one."""
@@ -21,18 +25,18 @@ def pattern(address: str) -> re.Pattern[str]:
 
 @transaction.atomic
 def follow(old: str, new: str) -> None:
-    """A change of address. Nothing else ties these rows to the account, so they could not be erased later."""
-    for rows, fields in _records():
-        _replace(rows, fields, old, new)
+    """Carry a change of address into the records. Only the address ties them to the account, for erasing later."""
+    for records, fields in _site_records():
+        _replace(records, fields, old, new)
 
 
 def erase(user: User, stand_in: str) -> None:
     """Call this while the person is still in their teams."""
     Mail.objects.filter(recipient__iexact=user.email).delete()
     OrganizerInvitation.objects.filter(email__iexact=user.email).delete()
-    for rows, fields in [*_records(), *_texts_of_teams(user)]:
-        _replace(rows, fields, user.email, stand_in)
-    # Anyone can ask to change to any address, so one that awaits confirmation loses only the mail that asks for it.
+    for records, fields in [*_site_records(), *_texts_of_teams(user)]:
+        _replace(records, fields, user.email, stand_in)
+    # An unconfirmed address may be someone else's, so only the mail that asks to confirm it is deleted.
     for address in user.emailaddress_set.all():  # type: ignore[attr-defined]
         if not User.objects.filter(email__iexact=address.email).exists():
             Mail.objects.filter(recipient__iexact=address.email, bakeoff=None).delete()
@@ -40,17 +44,16 @@ def erase(user: User, stand_in: str) -> None:
 
 
 def sessions(user: User) -> Iterator[Session]:
-    """Those too that are half way through signing in."""
+    """The person's sessions, with those that are half way through signing in."""
     address = pattern(user.email)
     for session in Session.objects.iterator():
         content = session.get_decoded()
-        if content.get(SESSION_KEY) == str(user.pk) or address.search(
-            json.dumps(content, ensure_ascii=False)
-        ):
+        is_signed_in = content.get(SESSION_KEY) == str(user.pk)
+        if is_signed_in or address.search(json.dumps(content, ensure_ascii=False)):
             yield session
 
 
-def _records() -> list[tuple[QuerySet[Any], list[str]]]:
+def _site_records() -> list[TextFields]:
     return [
         (LogEntry.objects.all(), ["actor", "text"]),
         (Mail.objects.all(), ["recipient", "subject", "body", "error"]),
@@ -58,7 +61,7 @@ def _records() -> list[tuple[QuerySet[Any], list[str]]]:
     ]
 
 
-def _texts_of_teams(user: User) -> list[tuple[QuerySet[Any], list[str]]]:
+def _texts_of_teams(user: User) -> list[TextFields]:
     teams = Team.objects.filter(memberships__user=user)
     return [
         (teams, ["affiliation", "description", "decline_reason"]),
@@ -68,11 +71,14 @@ def _texts_of_teams(user: User) -> list[tuple[QuerySet[Any], list[str]]]:
     ]
 
 
-def _replace(rows: QuerySet[Any], fields: list[str], old: str, new: str) -> None:
+def _replace(records: QuerySet[Any], fields: list[str], old: str, new: str) -> None:
     if not old:
         return
     address = pattern(old)
     for field in fields:
-        longest = rows.model._meta.get_field(field).max_length
-        for pk, text in rows.filter(**{f"{field}__icontains": old}).values_list("pk", field):
-            rows.model.objects.filter(pk=pk).update(**{field: address.sub(lambda _: new, text)[:longest]})
+        max_length = records.model._meta.get_field(field).max_length
+        mentions = records.filter(**{f"{field}__icontains": old})
+        for pk, text in mentions.values_list("pk", field):
+            # With a function, a backslash in the new text is not read as an escape.
+            replaced = address.sub(lambda _: new, text)
+            records.model.objects.filter(pk=pk).update(**{field: replaced[:max_length]})

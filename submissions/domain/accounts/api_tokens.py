@@ -12,7 +12,7 @@ from submissions.models import Token
 
 PREFIX = "bakeoff_"  # So that people and secret scanners know it when they see it.
 MOST_TOKENS = 20
-USE_PRECISION = timedelta(minutes=10)  # Or every request would write to the database.
+USE_PRECISION = timedelta(minutes=10)  # A token's last use is stored this roughly, to save most writes.
 
 
 def create(user: User, name: str) -> str:
@@ -28,9 +28,11 @@ def create(user: User, name: str) -> str:
 
 def owner(secret: str, now: datetime) -> User | None:
     token = Token.objects.select_related("user").filter(sha256=_digest(secret), user__is_active=True).first()
-    if token and (token.used_at is None or now - token.used_at > USE_PRECISION):
+    if token is None:
+        return None
+    if token.used_at is None or now - token.used_at > USE_PRECISION:
         Token.objects.filter(pk=token.pk).update(used_at=now)
-    return token.user if token else None
+    return token.user
 
 
 def _digest(secret: str) -> str:

@@ -17,6 +17,7 @@ SETUP_LIFETIME = timedelta(days=1)
 def ensure_account(email: str, password: str, *, administrator: bool = False) -> User:
     email = email.lower()
     user = User.objects.filter(email=email).first() or User(username=uuid.uuid4().hex, email=email)
+    # Setting the same password again would change its hash, and so end the account's sessions.
     if not (user.pk and user.check_password(password)):
         user.set_password(password)
     user.is_superuser = user.is_superuser or administrator

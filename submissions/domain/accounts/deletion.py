@@ -13,7 +13,7 @@ from submissions.models import Bakeoff, Job, LogEntry, Run
 
 
 def obstacles(user: User) -> list[str]:
-    """What would be left with nobody in charge."""
+    """Why the account cannot be deleted: a bakeoff, or the site, would have nobody in charge."""
     reasons = [
         gettext("You are the only organizer of “%(bakeoff)s”. Invite another organizer first.")
         % {"bakeoff": bakeoff.title}
@@ -27,10 +27,7 @@ def obstacles(user: User) -> list[str]:
 
 @transaction.atomic
 def delete(user: User) -> None:
-    # Or two who leave at the same moment could each count on the other to stay.
-    people = User.objects.filter(Q(pk=user.pk) | Q(is_superuser=True))
-    for rows in (people, Bakeoff.objects.filter(pk__in=user.organized_bakeoffs.values("pk"))):
-        list(rows.select_for_update(no_key=True).order_by("pk"))
+    _lock_responsibilities(user)
     if reasons := obstacles(user):
         raise Refusal(" ".join(reasons))
 
@@ -38,9 +35,18 @@ def delete(user: User) -> None:
     address_scrubbing.erase(user, f"deleted account {user.pk}")  # The number keeps people apart in the log.
     for membership in user.memberships.order_by("team"):
         members.drop(membership)
-    if runs := Run.objects.filter(uploaded_by=user).only("pk"):
-        runs.update(uploaded_by=_nobody())
+    runs = Run.objects.filter(uploaded_by=user)
+    if runs.exists():
+        runs.update(uploaded_by=_placeholder_account())
     User.objects.filter(pk=user.pk).delete()
+
+
+def _lock_responsibilities(user: User) -> None:
+    """Without the locks, the last two organizers or administrators could both leave at the same moment."""
+    people = User.objects.filter(Q(pk=user.pk) | Q(is_superuser=True))
+    bakeoffs = Bakeoff.objects.filter(pk__in=user.organized_bakeoffs.values("pk"))
+    list(people.select_for_update(no_key=True).order_by("pk"))
+    list(bakeoffs.select_for_update(no_key=True).order_by("pk"))
 
 
 def _drop_archives(user: User) -> None:
@@ -50,7 +56,10 @@ def _drop_archives(user: User) -> None:
     Job.objects.filter(concerned, kind=Job.Kind.EXPORT, arguments__export="archive").delete()
 
 
-def _nobody() -> User:
-    """Stands for all deleted uploaders. A run without one counts as a manifest's, which a new load may replace."""
+def _placeholder_account() -> User:
+    """The uploader of every run whose real one was deleted.
+
+    A run with no uploader is taken for one that came from a manifest, and loading the manifest may replace it.
+    """
     closed = {"email": "a deleted account", "is_active": False, "password": make_password(None)}
     return User.objects.get_or_create(username="(deleted)", defaults=closed)[0]

@@ -26,10 +26,11 @@ class LeaseLost(Exception):
 
 
 class Progress:
-    """Counts steps. This one tells nobody, and serves work that is not a job."""
+    """Counts the steps of some work. This base class stores nothing, and is for work outside a job."""
 
     def __init__(self) -> None:
-        self.done = self.expected = 0
+        self.done = 0
+        self.expected = 0
 
     def expect(self, steps: int) -> None:
         self.expected += steps
@@ -39,18 +40,20 @@ class Progress:
 
 
 class JobProgress(Progress):
+    """Stores each step for the organizers to see, and renews the lease with it."""
+
     def __init__(self, job_id: int, token: uuid.UUID) -> None:
         super().__init__()
         self.leased = Job.objects.filter(pk=job_id, lease_token=token)
 
     def begin(self, step: str) -> None:
-        renewed = self.leased.update(
+        is_renewed = self.leased.update(
             step=step[:300],
             steps_done=self.done,
             steps=max(self.expected, self.done + 1),
             due_at=leases.from_now(settings.JOB_STEP_SECONDS),
         )
-        if not renewed:
+        if not is_renewed:
             raise LeaseLost
         super().begin(step)
 
@@ -60,7 +63,7 @@ Handler = Callable[[Job, Progress], None]
 
 def start(kind: Job.Kind, bakeoff: Bakeoff | None, user: User | None, **arguments: Any) -> Job:
     job = Job.objects.create(
-        kind=kind, bakeoff=bakeoff, user=user, arguments=arguments, due_at=_next_reminder()
+        kind=kind, bakeoff=bakeoff, user=user, arguments=arguments, due_at=_next_wakeup()
     )
     wake(TASK, job.pk, background=True)
     return job
@@ -76,7 +79,7 @@ def run(job_id: int, handlers: Mapping[str, Handler]) -> None:
         return
     progress = JobProgress(job_id, token)
     try:
-        for job in list(progress.leased):
+        if job := progress.leased.first():
             handlers[job.kind](job, progress)
     except LeaseLost:
         pass
@@ -91,13 +94,14 @@ def run(job_id: int, handlers: Mapping[str, Handler]) -> None:
 
 
 def sweep() -> None:
-    leases.end_failed_attempt(leases.overdue(Job.objects.all()), leases.LOST)
+    """Take back the jobs of dead workers, and send another message for each job that still waits."""
+    leases.end_failed_attempt(leases.overdue(Job.objects.all()), leases.WORKER_LOST)
     due = waiting().filter(due_at__lte=timezone.now())
     for job_id in list(due.order_by("pk").values_list("pk", flat=True)):
-        if due.filter(pk=job_id).update(due_at=_next_reminder()):
+        if due.filter(pk=job_id).update(due_at=_next_wakeup()):
             wake(TASK, job_id, background=True)
 
 
-def _next_reminder() -> datetime:
+def _next_wakeup() -> datetime:
     """When to send another message for a job that no worker has claimed."""
     return leases.from_now(2 * settings.SWEEP_SECONDS)

@@ -1,7 +1,7 @@
-"""How workers share rows.
+"""How workers share runs and jobs.
 
-A worker claims a row with a lease and a token, and its result is stored only if the token still holds.
-The sweep requeues whatever is overdue. So messages may be lost or repeated, and workers may die.
+A worker claims its work with a lease and a token, and its result is stored only if the token still holds.
+The scheduler's sweep requeues whatever is overdue. So messages may be lost or repeated, and workers may die.
 """
 
 import uuid
@@ -16,10 +16,11 @@ from django.utils import timezone
 from submissions.models import State
 from submissions.models.background.work import Work
 
-Row = TypeVar("Row", bound=Work)
+AnyWork = TypeVar("AnyWork", bound=Work)
 
 MOST_ATTEMPTS = 3
-LOST = "The worker died or ran out of time."
+LONGEST_ERROR = 2000
+WORKER_LOST = "The worker died or ran out of time."
 OUTAGES = (OperationalError, InterfaceError, ConnectionError)  # Of the database or the bucket.
 
 
@@ -27,41 +28,51 @@ def from_now(seconds: float) -> datetime:
     return timezone.now() + timedelta(seconds=seconds)
 
 
-def claim(rows: QuerySet[Row], seconds: float) -> uuid.UUID | None:
+def claim(work: QuerySet[AnyWork], seconds: float) -> uuid.UUID | None:
+    """Returns the lease's token, or None if another worker was first."""
     token = uuid.uuid4()
-    claimed = rows.update(
+    is_claimed = work.update(
         state=State.RUNNING, lease_token=token, due_at=from_now(seconds), attempts=F("attempts") + 1
     )
-    return token if claimed else None
+    return token if is_claimed else None
 
 
-def overdue(rows: QuerySet[Row]) -> QuerySet[Row]:
-    return rows.filter(state=State.RUNNING, due_at__lte=timezone.now())
+def overdue(work: QuerySet[AnyWork]) -> QuerySet[AnyWork]:
+    return work.filter(state=State.RUNNING, due_at__lte=timezone.now())
 
 
-def end_failed_attempt(rows: QuerySet[Row], error: str) -> list[Row]:
-    """End a failed attempt. The sweep retries each row, except those returned: it was their last."""
-    released = _released(error)
-    spent = rows.filter(attempts__gte=MOST_ATTEMPTS)
-    failed = [row for row in spent if spent.filter(pk=row.pk).update(state=State.FAILED, **released)]
-    rows.filter(attempts__lt=MOST_ATTEMPTS).update(state=State.WAITING, **released)
+def end_failed_attempt(work: QuerySet[AnyWork], error: str) -> list[AnyWork]:
+    """Work with attempts left waits for a retry. The rest fails for good, and is returned."""
+    released = _release_fields(error)
+    out_of_attempts = work.filter(attempts__gte=MOST_ATTEMPTS)
+    failed = []
+    for candidate in out_of_attempts:
+        # One at a time, so that of two processes which do this at once, only one reports the failure.
+        if out_of_attempts.filter(pk=candidate.pk).update(state=State.FAILED, **released):
+            failed.append(candidate)
+    work.filter(attempts__lt=MOST_ATTEMPTS).update(state=State.WAITING, **released)
     return failed
 
 
-def postpone_for_outage(rows: QuerySet[Row], error: Exception) -> bool:
-    """An outage is no fault of the row's, so the attempt does not count, however long it lasts."""
-    if not connection.in_atomic_block:  # It may be broken, or a time limit may have cut a query short.
-        connection.close()
-    if isinstance(error, OUTAGES):
-        rows.update(state=State.WAITING, attempts=F("attempts") - 1, **_released(describe(error)))
-    return isinstance(error, OUTAGES)
+def postpone_for_outage(work: QuerySet[AnyWork], error: Exception) -> bool:
+    """If the error is an outage, requeue the work without counting the attempt. Returns whether it was one."""
+    if not connection.in_atomic_block:
+        connection.close()  # It may be broken, or a time limit may have cut a query short.
+    if not isinstance(error, OUTAGES):
+        return False
+    work.update(state=State.WAITING, attempts=F("attempts") - 1, **_release_fields(describe(error)))
+    return True
 
 
 def describe(error: Exception) -> str:
     return f"{type(error).__name__}: {error}"
 
 
-def _released(error: str) -> dict[str, object]:
+def _release_fields(error: str) -> dict[str, object]:
     # PostgreSQL stores neither a NUL nor half a surrogate pair, and an error may quote anything.
-    storable = error.replace("\0", "").encode(errors="replace").decode()[:2000]
-    return {"lease_token": None, "due_at": from_now(settings.SWEEP_SECONDS), "error": storable}
+    storable = error.replace("\0", "").encode(errors="replace").decode()
+    return {
+        "lease_token": None,
+        "due_at": from_now(settings.SWEEP_SECONDS),
+        "error": storable[:LONGEST_ERROR],
+    }

@@ -1,4 +1,4 @@
-"""Figures that take work, kept for all processes. A key names all that its value depends on, so none is ever stale."""
+"""A cache that all processes share. A key names everything that its value depends on, so no value goes stale."""
 
 import hashlib
 import logging
@@ -20,27 +20,31 @@ Value = TypeVar("Value")
 
 
 def get_or_compute(compute: Callable[[], Value], *depends_on: object) -> Value:
-    """The caller asks the visibility rules: what is kept here is the same for every viewer."""
-    compute = translation.override(ENGLISH)(compute)
-    key, store = hashlib.sha256(repr((_code(), depends_on)).encode()).hexdigest(), caches["figures"]
+    """The value is the same for every viewer, so it is computed in English, and the caller checks visibility."""
+    compute_in_english = translation.override(ENGLISH)(compute)
+    key = hashlib.sha256(repr((_code_version(), depends_on)).encode()).hexdigest()
+    store = caches["figures"]
     try:
-        if (found := store.get(key)) is not None:
-            return found[0]  # type: ignore[no-any-return]
+        stored: list[Value] | None = store.get(key)
     except Exception as error:
         logger.warning("The cache cannot be read: %r", error)
-        return compute()
-    computed = compute()
+        return compute_in_english()
+    if stored is not None:
+        return stored[0]
+
+    value = compute_in_english()
     try:
-        store.set(key, [computed])
+        store.set(key, [value])  # In a list, so that a stored None is not taken for a miss.
     except Exception as error:
         logger.warning("The cache cannot be written: %r", error)
-    return computed
+    return value
 
 
 @cache
-def _code() -> str:
-    """An upgrade must not meet the figures of the code before it."""
-    files = sorted(
-        path for own in (scoring.__file__, domain.__file__) for path in Path(own).parent.rglob("*.py")
-    )
-    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()
+def _code_version() -> str:
+    """A hash of the code that computes values, so that an upgrade never reads those of older code."""
+    checksum = hashlib.sha256()
+    for package in (scoring, domain):
+        for path in sorted(Path(package.__path__[0]).rglob("*.py")):
+            checksum.update(path.read_bytes())
+    return checksum.hexdigest()

@@ -1,4 +1,4 @@
-"""A process's own store of objects. Unlike Django's caches it copies nothing, and is bounded by size."""
+"""A cache within one process. Unlike Django's caches it copies nothing, and is bounded by bytes."""
 
 import threading
 from collections import OrderedDict
@@ -12,42 +12,57 @@ MB = 2**20
 
 
 class LruCache(Generic[Value]):
-    """What was used longest ago goes first. The newest stays whatever its size, until room is next made."""
+    """Drops the least recently used values first.
+
+    The newest value is kept even if it passes the limit, until room is next made.
+    """
 
     def __init__(self, most_bytes: int) -> None:
-        self._most_bytes, self._bytes, self._lock = most_bytes, 0, threading.RLock()
-        self._items: OrderedDict[Hashable, tuple[Value, int]] = OrderedDict()
-        _memories.add(self)
+        self._most_bytes = most_bytes
+        self._values: OrderedDict[Hashable, Value] = OrderedDict()
+        self._sizes: dict[Hashable, int] = {}
+        self._used_bytes = 0
+        self._lock = threading.RLock()
+        _all_caches.add(self)
 
     def get(self, key: Hashable) -> Value | None:
         with self._lock:
-            if key not in self._items:
+            if key not in self._values:
                 return None
-            self._items.move_to_end(key)
-            return self._items[key][0]
+            self._values.move_to_end(key)
+            return self._values[key]
 
     def put(self, key: Hashable, value: Value, size: int) -> None:
         with self._lock:
-            self._bytes -= self._items.pop(key, (value, 0))[1]
+            if key in self._values:
+                self._drop(key)
             self.make_room()
-            self._items[key] = value, size
-            self._bytes += size
+            self._values[key] = value
+            self._sizes[key] = size
+            self._used_bytes += size
 
     def make_room(self, needed: int = 0) -> None:
+        allowed_bytes = max(0, self._most_bytes - needed)
         with self._lock:
-            while self._bytes > max(0, self._most_bytes - needed):
-                self._bytes -= self._items.popitem(last=False)[1][1]
+            while self._used_bytes > allowed_bytes:
+                oldest_key = next(iter(self._values))
+                self._drop(oldest_key)
 
     def clear(self) -> None:
         with self._lock:
-            self._items.clear()
-            self._bytes = 0
+            self._values.clear()
+            self._sizes.clear()
+            self._used_bytes = 0
+
+    def _drop(self, key: Hashable) -> None:
+        del self._values[key]
+        self._used_bytes -= self._sizes.pop(key)
 
 
-_memories: WeakSet[LruCache[Any]] = WeakSet()
+_all_caches: WeakSet[LruCache[Any]] = WeakSet()
 
 
 def clear_all() -> None:
-    """As in a process that has just started."""
-    for memory in _memories:
-        memory.clear()
+    """Empty every cache, as in a process that has just started."""
+    for cache in _all_caches:
+        cache.clear()

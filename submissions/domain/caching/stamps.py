@@ -1,9 +1,11 @@
-"""Whether anything has changed, as the database's stamps tell it. `models/triggers.py` renews them.
+"""Reads the stamps by which the database shows that something has changed. Its triggers renew them.
 
-Stamps are random, so they say nothing of what changed, and a restored database never meets a later state's.
+A stamp's token is random, and not a counter. So it reveals nothing about the change, and a restored database
+never repeats a token that a process has seen for other data.
 """
 
 from collections.abc import Iterable, Sequence
+from itertools import product
 
 from django.db import connection
 
@@ -16,31 +18,37 @@ Tokens = frozenset[str]
 
 
 def scopes(corpora: Iterable[Corpus], rounds: Iterable[Round] = Round) -> Scopes:
-    """Those of anything that is made from these rounds' runs and scores, and from any other watched table."""
-    rounds = list(rounds)
-    return [WATCHING, EVERYTHING_ELSE, *(f"{corpus.pk} {round}" for corpus in corpora for round in rounds)]
+    """What to watch for a value that reads these corpora's runs in these rounds, and any other watched table."""
+    run_scopes = [f"{corpus.pk} {round}" for corpus, round in product(corpora, rounds)]
+    return [WATCHING, EVERYTHING_ELSE, *run_scopes]
 
 
-def tokens(of: Scopes) -> Tokens:
-    """Read them before the data that they vouch for. There are none during a migration."""
-    return _tokens(_stamps(f"WHERE scope IN ({', '.join(['%s'] * len(of))})", of))
+def tokens(watched: Scopes) -> Tokens:
+    """Read these before the data that they stand for. They are empty during a migration."""
+    placeholders = ", ".join(["%s"] * len(watched))
+    return _tokens_of(_read_stamps(f"WHERE scope IN ({placeholders})", watched))
 
 
 class Snapshot:
-    """Every stamp, for a reader who learns its scopes only from the data."""
+    """All stamps at one moment, for a caller that learns its scopes only by reading the data."""
 
     def __init__(self) -> None:
-        self._stamps = _stamps("", [])
+        self._stamps = _read_stamps("", [])
 
-    def tokens(self, of: Scopes) -> Tokens:
-        return _tokens([(scope, token) for scope, token in self._stamps if scope in of])
-
-
-def _tokens(stamps: list[tuple[str, str]]) -> Tokens:
-    return frozenset(token for _, token in stamps) if WATCHING in dict(stamps) else frozenset()
+    def tokens(self, watched: Scopes) -> Tokens:
+        return _tokens_of([(scope, token) for scope, token in self._stamps if scope in watched])
 
 
-def _stamps(where: str, parameters: Sequence[str]) -> list[tuple[str, str]]:
-    with connection.cursor() as cursor:  # The ORM would take longer than all the rest of an unchanged page.
-        cursor.execute(f"SELECT scope, {TOKEN[connection.vendor]} FROM submissions_stamp {where}", parameters)
+def _tokens_of(stamps: list[tuple[str, str]]) -> Tokens:
+    has_triggers = any(scope == WATCHING for scope, _ in stamps)
+    if not has_triggers:
+        return frozenset()
+    return frozenset(token for _, token in stamps)
+
+
+def _read_stamps(where: str, parameters: Sequence[str]) -> list[tuple[str, str]]:
+    # Plain SQL, because the ORM would take longer than all the rest of a cached page.
+    query = f"SELECT scope, {TOKEN[connection.vendor]} FROM submissions_stamp {where}"
+    with connection.cursor() as cursor:
+        cursor.execute(query, parameters)
         return list(cursor.fetchall())

@@ -1,11 +1,11 @@
-"""What takes many rows to work out, held by each process until the database says that something has changed."""
+"""A cache within one process, whose values hold until the database's stamps show a change."""
 
 import math
 import threading
 import time
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 from weakref import WeakValueDictionary
 
 from django.db import connection
@@ -16,19 +16,20 @@ from submissions.domain.caching.lru import MB, LruCache
 
 Value = TypeVar("Value")
 
-LEAST_BYTES, BYTES_A_ROW = 4096, 200
+OVERHEAD_BYTES = 4096  # Counted for every value, so that many small ones are bounded too.
+BYTES_PER_RESULT = 200
 
 
 @dataclass(frozen=True)
-class _Held:
-    value: Any
+class _Cached(Generic[Value]):
+    value: Value
     tokens: stamps.Tokens
-    begun: float
+    started_at: float  # When its computation started.
 
 
-_memory = LruCache[_Held](128 * MB)
-_turns: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
-_turns_lock = threading.Lock()
+_cache = LruCache[_Cached[Any]](128 * MB)
+_key_locks: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
+_key_locks_guard = threading.Lock()
 
 
 def get_or_compute(
@@ -37,25 +38,40 @@ def get_or_compute(
     *key: Hashable,
     size: Callable[[Value], int] = lambda _: 0,
 ) -> Value:
-    """All viewers and threads share the value, so the caller asks the visibility rules, and nobody alters it.
+    """All viewers and threads share the value, so the caller checks visibility, and never alters the value.
 
-    The key names all that `compute` does not itself read from the database. `size` estimates bytes.
+    The key names every input that `compute` does not itself read from the database. `size` estimates bytes.
     """
-    key, asked = (*key, *scopes), time.monotonic()
-    with _turns_lock:
-        turn = _turns.setdefault(key, threading.Lock())
-    with turn:
-        # Those who waited take what was begun after they asked, or a stream of changes would make each compute.
-        is_shared, held, begun = not connection.in_atomic_block, _memory.get(key), time.monotonic()
+    full_key = (*key, *scopes)
+    asked_at = time.monotonic()
+    with _lock_for(full_key):
+        # A transaction sees its own uncommitted writes, so only its tokens can vouch for a value.
+        in_transaction = connection.in_atomic_block
+        started_at = -math.inf if in_transaction else time.monotonic()
+        cached: _Cached[Value] | None = _cache.get(full_key)
         tokens = stamps.tokens(scopes)
-        if not (held and (held.tokens == tokens or (is_shared and held.begun > asked))):
-            held = _Held(compute(), tokens, begun if is_shared else -math.inf)
-            if tokens:
-                _memory.put(key, held, LEAST_BYTES + size(held.value))
-    return held.value  # type: ignore[no-any-return]
+        if cached and cached.tokens == tokens:
+            return cached.value
+        # A value that another thread started on after this call began is recent enough for it. Without
+        # this, a stream of writes would make each waiting thread compute the value again.
+        if cached and cached.started_at > asked_at and not in_transaction:
+            return cached.value
+
+        value = compute()
+        if tokens:
+            _cache.put(full_key, _Cached(value, tokens, started_at), OVERHEAD_BYTES + size(value))
+        return value
 
 
-def query_rows(values: QuerySet[Any, Value], scopes: stamps.Scopes) -> list[Value]:
-    """Of a `values_list`, whose SQL is its key."""
-    key = values.query.sql_with_params()
-    return get_or_compute(lambda: list(values), scopes, key, size=lambda own: len(own) * BYTES_A_ROW)
+def query_rows(query: QuerySet[Any, Value], scopes: stamps.Scopes) -> list[Value]:
+    """The results of a `values_list` query, cached under its SQL."""
+    key = query.query.sql_with_params()
+    return get_or_compute(
+        lambda: list(query), scopes, key, size=lambda results: len(results) * BYTES_PER_RESULT
+    )
+
+
+def _lock_for(key: Hashable) -> Any:
+    """Threads that want the same value take turns, so that only the first computes it."""
+    with _key_locks_guard:
+        return _key_locks.setdefault(key, threading.Lock())

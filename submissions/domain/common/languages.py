@@ -17,6 +17,7 @@ def offered() -> list[str]:
 
 
 def remember(user: User, language: str, *, is_chosen: bool) -> None:
+    """`is_chosen` tells a person's own choice from what their browser asked for."""
     Preference.objects.update_or_create(user=user, defaults={"language": language, "is_chosen": is_chosen})
 
 
@@ -25,26 +26,30 @@ def chosen_by(user: User) -> str | None:
 
 
 def of_uploader(run: Run) -> str:
-    known = Preference.objects.filter(user=run.uploaded_by_id or 0)
-    return known.values_list("language", flat=True).first() or ENGLISH
+    if run.uploaded_by_id is None:
+        return ENGLISH
+    preference = Preference.objects.filter(user=run.uploaded_by_id)
+    return preference.values_list("language", flat=True).first() or ENGLISH
 
 
 def group_by_language(addresses: Iterable[str]) -> dict[str, list[str]]:
     """E-mail addresses by the language of their accounts."""
     addresses = sorted(addresses)
-    known = dict(Preference.objects.filter(user__email__in=addresses).values_list("user__email", "language"))
+    preferences = Preference.objects.filter(user__email__in=addresses)
+    language_of = dict(preferences.values_list("user__email", "language"))
     groups: dict[str, list[str]] = {}
     for address in addresses:
-        groups.setdefault(known.get(address, ENGLISH), []).append(address)
+        language = language_of.get(address, ENGLISH)
+        groups.setdefault(language, []).append(address)
     return groups
 
 
 def deferred(write: Callable[[], str]) -> str:
-    """Text that is written anew wherever it is used, in the language that is active there."""
+    """A lazy string: `write` is called at each use, in the language that is active then."""
     return lazy(write, str)()
 
 
 def in_language(language: str, text: str) -> str:
-    """For deferred text. Any other stays as it is."""
+    """Write deferred text in the given language. A plain string stays as it is."""
     with translation.override(language):
         return str(text)

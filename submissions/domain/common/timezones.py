@@ -25,7 +25,8 @@ REGIONS = (
 @cache
 def names() -> list[str]:
     # Etc/GMT+12 and its like are left out: their signs are the reverse of what people expect.
-    return ["UTC", ANYWHERE, *sorted(name for name in available_timezones() if name.split("/")[0] in REGIONS)]
+    regional = sorted(name for name in available_timezones() if name.split("/")[0] in REGIONS)
+    return ["UTC", ANYWHERE, *regional]
 
 
 def find(name: str) -> tzinfo:
@@ -38,7 +39,10 @@ def name_for(moment: datetime) -> str:
 
 
 def moment(wall_clock: datetime, name: str) -> datetime:
-    first, second = (wall_clock.replace(tzinfo=find(name), fold=fold) for fold in (0, 1))
+    """The moment that a local time names. One that a change of the clocks skips or repeats is refused."""
+    zone = find(name)
+    first = wall_clock.replace(tzinfo=zone, fold=0)
+    second = wall_clock.replace(tzinfo=zone, fold=1)
     if first.utcoffset() != second.utcoffset():
         fault = "comes twice" if first.timestamp() < second.timestamp() else "does not exist"
         raise Refusal(

@@ -1,6 +1,7 @@
-"""Putting new editions in force, and telling whom it concerns."""
+"""Putting new editions in force, and telling the teams that this concerns."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 from django.db import transaction
 from django.db.models import Q
@@ -33,7 +34,7 @@ def needs_note(viewer: Viewer, corpus: Corpus) -> bool:
 def put_in_force(
     actor: Viewer, corpus: Corpus, ready: list[Edition], note: str, misfits: Sequence[tuple[Run, str]] = ()
 ) -> None:
-    """The misfits fail, which gives their attempts back."""
+    """`misfits` are the runs that do not fit the new input. They fail, which gives their attempts back."""
     current = set(corpus.editions.filter(is_current=True))
     if current == set(ready):
         return
@@ -44,38 +45,35 @@ def put_in_force(
     audit_log.record(actor, f"Corrected {corpus}: {note}" if note else f"Applied the data of {corpus}.")
     if note:
         actor.bakeoff.announcements.create(title=corpus.correction_title, body=note, corrects=corpus)
-        changed = sorted({edition.split for edition in set(ready) - current})
-        # A job writes the letters, since this transaction keeps workers from storing scores for the corpus.
-        about = {
-            "corpus": corpus.pk,
-            "note": note,
-            "changed": changed,
-            "lost": [run.pk for run, _ in misfits],
-        }
-        jobs.start(Job.Kind.TELL, actor.bakeoff, None, **about)
+        changed_splits = sorted({edition.split for edition in set(ready) - current})
+        lost = [run.pk for run, _ in misfits]
+        # A job writes the mail, since this transaction keeps workers from storing scores for the corpus.
+        jobs.start(
+            Job.Kind.TELL, actor.bakeoff, None, corpus=corpus.pk, note=note, changed=changed_splits, lost=lost
+        )
 
 
 def tell_teams(job: Job, progress: jobs.Progress) -> None:
-    """Each team is recorded with its letter, so that a repeat goes on where this stopped."""
-    corpus, about = Corpus.objects.get(pk=job.arguments["corpus"]), job.arguments
+    """The last team is recorded together with its mail, so a retry goes on with the next one."""
+    corpus = Corpus.objects.get(pk=job.arguments["corpus"])
+    last_told = job.result.get("told", 0)
     concerned = Q(fetches__corpus=corpus) | Q(entries__corpus=corpus, entries__runs__isnull=False)
-    teams = corpus.bakeoff.teams.filter(concerned, pk__gt=job.result.get("told", 0)).distinct().order_by("pk")
+    teams = corpus.bakeoff.teams.filter(concerned, pk__gt=last_told).distinct().order_by("pk")
     for team in teams:
-        lost = list(Run.objects.filter(pk__in=about["lost"], entry__team=team))
+        lost = list(Run.objects.filter(pk__in=job.arguments["lost"], entry__team=team))
         with transaction.atomic():
             progress.begin(f"Writing to {team}")
-            _tell(team, corpus, about["note"], about["changed"], lost)
+            _tell(team, corpus, job.arguments["note"], job.arguments["changed"], lost)
             Job.objects.filter(pk=job.pk).update(result={"told": team.pk})
 
 
-def _tell(team: Team, corpus: Corpus, note: str, changed: list[str], lost: list[Run]) -> None:
-    """Only if it fetched a file that changed, lost a run, or could see a score that was replaced."""
+def _tell(team: Team, corpus: Corpus, note: str, changed_splits: list[str], lost: list[Run]) -> None:
+    """A team gets mail only if it fetched a file that changed, lost a run, or saw a score that was replaced."""
     viewer = Viewer.of_team(team, timezone.now())
     entries = [entry for entry in viewer.entries if entry.corpus == corpus]
     histories = team_runs.of_entries(viewer, entries)
-    is_rescored = any(
-        item.edition and item.edition.split in changed for own in histories for item in own.items
-    )
+    sent_runs = chain.from_iterable(history.items for history in histories)
+    is_rescored = any(sent.edition and sent.edition.split in changed_splits for sent in sent_runs)
     files = downloads.outdated(viewer, entries[0].corpus) if entries else []
     if files or lost or is_rescored:
         notifications.to_team(

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import product
 
 from submissions.domain.datasets import downloads
 from submissions.domain.results import standings, table_rows
@@ -14,11 +15,12 @@ from submissions.models import Edition, Revision, Round
 class RowChange:
     old: TableRow | None
     new: TableRow
-    key: str
+    key: str  # Of the ranking metric.
 
     @property
     def difference(self) -> float | None:
-        old, new = self.old.metrics.get(self.key) if self.old else None, self.new.metrics[self.key]
+        old = self.old.metrics.get(self.key) if self.old else None
+        new = self.new.metrics[self.key]
         return None if old is None or new is None else new - old
 
     @property
@@ -43,7 +45,7 @@ class TableChanges:
 
 @dataclass(frozen=True)
 class Preview:
-    """Of one split."""
+    """What changes for the development data, or for the test data."""
 
     old: Edition | None
     new: Edition
@@ -54,37 +56,44 @@ class Preview:
 
 def by_split(organizer: Viewer, revision: Revision) -> list[Preview]:
     """Empty if the revision changes no split."""
-    return [_preview(organizer, new) for new in revision.editions.filter(is_current=False).order_by("-split")]
+    new_editions = revision.editions.filter(is_current=False).order_by("-split")
+    return [_preview(organizer, edition) for edition in new_editions]
 
 
 def _preview(organizer: Viewer, new: Edition) -> Preview:
-    corpus = new.corpus
-    old = corpus.edition(new.split)
-    before = {offer.key: offer.copy.sha256 for offer in downloads.files_of(old)} if old else {}
-    after = {offer.key: offer for offer in downloads.files_of(new)}
-    changed = [key for key in before | after if key not in after or before.get(key) != after[key].copy.sha256]
+    old = new.corpus.edition(new.split)
+    old_hashes = {file.key: file.copy.sha256 for file in downloads.files_of(old)} if old else {}
+    new_files = {file.key: file for file in downloads.files_of(new)}
+    new_hashes = {key: file.copy.sha256 for key, file in new_files.items()}
+    changed_keys = [key for key in old_hashes | new_hashes if old_hashes.get(key) != new_hashes.get(key)]
 
-    def compare(title: str, old_rows: list[TableRow], new_rows: list[TableRow]) -> TableChanges:
-        by_name, key = {row.name: row for row in old_rows}, new.ranking.key
-        return TableChanges(title, [RowChange(by_name.get(row.name), row, key) for row in new_rows])
-
-    tables = []
-    for round in Round.on(new.split):
-        for track in organizer.bakeoff.tracks:
-            title = f"{track.capitalize()} track, {round} round"
-            now = standings.under_edition(organizer, old, track, round) if old else None
-            then = standings.under_edition(organizer, new, track, round)
-            table = partial(compare, title, now.rows if now else [], then.rows)
-            tables.append(then.derived(table, "changes", now and now.identity))
+    tables = [
+        _standings_changes(organizer, old, new, track, round)
+        for round, track in product(Round.on(new.split), organizer.bakeoff.tracks)
+    ]
+    old_references = table_rows.reference_rows(old) if old else []
     tables.append(
-        compare(
-            "Reference systems", table_rows.reference_rows(old) if old else [], table_rows.reference_rows(new)
-        )
+        _compare("Reference systems", old_references, table_rows.reference_rows(new), new.ranking.key)
     )
     return Preview(
         old,
         new,
-        [str(after[key]) for key in changed if key in after],
-        corpus.fetches.filter(key__in=changed).values("team").distinct().count(),
-        [table for table in tables if table.changes],
+        files=[str(new_files[key]) for key in changed_keys if key in new_files],
+        teams_that_fetched=new.corpus.fetches.filter(key__in=changed_keys).values("team").distinct().count(),
+        tables=[table for table in tables if table.changes],
     )
+
+
+def _standings_changes(
+    organizer: Viewer, old: Edition | None, new: Edition, track: str, round: Round
+) -> TableChanges:
+    before = standings.under_edition(organizer, old, track, round) if old else None
+    after = standings.under_edition(organizer, new, track, round)
+    title = f"{track.capitalize()} track, {round} round"
+    compare = partial(_compare, title, before.rows if before else [], after.rows, new.ranking.key)
+    return after.derived(compare, "changes", before and before.identity)
+
+
+def _compare(title: str, old_rows: list[TableRow], new_rows: list[TableRow], key: str) -> TableChanges:
+    old_by_name = {row.name: row for row in old_rows}
+    return TableChanges(title, [RowChange(old_by_name.get(row.name), row, key) for row in new_rows])

@@ -10,7 +10,7 @@ from django.utils import timezone
 from scoring import File, Refusal, make_task
 from submissions.domain.background import jobs
 from submissions.domain.corrections import applying, rescoring
-from submissions.domain.datasets import editions
+from submissions.domain.datasets import editions, hidden_truth
 from submissions.domain.datasets.sources import SLOTS, Slot, Sources
 from submissions.domain.results.primary_run import can_change
 from submissions.domain.rules import audit_log
@@ -18,7 +18,7 @@ from submissions.domain.rules.visibility import Viewer
 from submissions.models import Corpus, Edition, Job, Revision, Role, Round, Run, Split, StoredFile
 from submissions.models.stored_file import FileFields, store
 
-GONE = "This proposal has been applied, dropped or replaced in the meantime."
+ALREADY_SETTLED = "This proposal has been applied, dropped or replaced in the meantime."
 
 
 def pending(corpus: Corpus) -> Revision | None:
@@ -33,8 +33,11 @@ def latest_files(corpus: Corpus) -> dict[Slot, list[StoredFile]]:
 
 
 def files_in_force(corpus: Corpus) -> dict[Slot, list[StoredFile]]:
-    current = filter(None, map(corpus.edition, Split))
-    return _by_slot([(edition.split, file.role, file) for edition in current for file in edition.files.all()])
+    files = []
+    for split in Split:
+        if edition := corpus.edition(split):
+            files += [(split, file.role, file) for file in edition.files.all()]
+    return _by_slot(files)
 
 
 def _by_slot(files: Sequence[tuple[str, str, StoredFile]]) -> dict[Slot, list[StoredFile]]:
@@ -50,47 +53,57 @@ def propose(
     options: dict[str, Any],
 ) -> Revision:
     """A slot that is not among the changes keeps its files, and one with no files loses them."""
-    make_task(corpus.task, language, options)
-    files: dict[Slot, list[FileFields]] = {
-        slot: [file.stored for file in kept] for slot, kept in latest_files(corpus).items()
-    }
-    files |= {slot: list(map(store, own)) for slot, own in changes.items()}
-    if not files[Split.TEST, Role.TRUTH]:
-        raise Refusal("A corpus needs its test truth.")
-    if not files[Split.DEVELOPMENT, Role.TRUTH]:
-        if files[Split.DEVELOPMENT, Role.SOURCE]:
-            raise Refusal("The development input needs the development truth.")
-        if Run.objects.filter(entry__corpus=corpus, round=Round.PRACTICE).exists():
-            raise Refusal("Teams have sent practice runs, so the development data can only be replaced.")
+    make_task(corpus.task, language, options)  # It refuses faulty options.
+    files = {slot: [file.stored for file in unchanged] for slot, unchanged in latest_files(corpus).items()}
+    for slot, new_files in changes.items():
+        files[slot] = [store(file) for file in new_files]
+    _require_truths(corpus, files)
+
     with transaction.atomic():
         Corpus.objects.select_for_update(no_key=True).get(pk=corpus.pk)
-        _close(pending(corpus))
+        _discard(pending(corpus))
         job = jobs.start(Job.Kind.PREPARE, corpus.bakeoff, organizer.account)
         revision = Revision.objects.create(
             corpus=corpus, language=language, encoding=encoding, options=options, job=job
         )
-        for (split, role), own in files.items():
-            for fields in own:
+        for (split, role), slot_files in files.items():
+            for fields in slot_files:
                 revision.files.create(split=split, role=role, **fields)
-        names = ", ".join(fields["file_name"] for slot in changes for fields in files[slot]) or "no new file"
+        new_names = [fields["file_name"] for slot in changes for fields in files[slot]]
+        names = ", ".join(new_names) or "no new file"
         audit_log.record(
             organizer, f"Proposed data for {corpus}: {names}; options {options or 'as by default'}."
         )
     return revision
 
 
+def _require_truths(corpus: Corpus, files: Mapping[Slot, list[FileFields]]) -> None:
+    if not files[Split.TEST, Role.TRUTH]:
+        raise Refusal("A corpus needs its test truth.")
+    if files[Split.DEVELOPMENT, Role.TRUTH]:
+        return
+    if files[Split.DEVELOPMENT, Role.SOURCE]:
+        raise Refusal("The development input needs the development truth.")
+    if Run.objects.filter(entry__corpus=corpus, round=Round.PRACTICE).exists():
+        raise Refusal("Teams have sent practice runs, so the development data can only be replaced.")
+
+
 def prepare(job: Job, progress: jobs.Progress) -> None:
-    """Nothing that this stores is seen by teams until it is applied."""
-    for revision in Revision.objects.filter(job=job):
-        corpus = revision.corpus
-        files = [((Split(file.split), Role(file.role)), file.read()) for file in revision.files.all()]
-        wanted = Sources.by_split(corpus.task, revision.language, revision.encoding, revision.options, files)
-        editions.refuse_released_truth(wanted.items(), corpus.bakeoff, replacing=[corpus])
-        progress.expect(len(wanted) * editions.DRAFT_STEPS)
-        ready = [editions.find_or_make(corpus, split, own, progress) for split, own in wanted.items()]
-        _rescore(revision, ready, progress)
-        if not (corpus.bakeoff.is_published or Run.objects.filter(entry__corpus=corpus).exists()):
-            _switch(revision, job, "")  # In a draft without runs, there is nothing to preview.
+    """Make the new editions and rescore under them. Teams see none of it until the proposal is applied."""
+    revision = Revision.objects.filter(job=job).first()
+    if revision is None:  # It has been dropped or replaced.
+        return
+    corpus = revision.corpus
+    files = [((Split(file.split), Role(file.role)), file.read()) for file in revision.files.all()]
+    sources = Sources.by_split(corpus.task, revision.language, revision.encoding, revision.options, files)
+    hidden_truth.refuse_released_truth(sources.items(), corpus.bakeoff, replacing=[corpus])
+
+    progress.expect(len(sources) * editions.DRAFT_STEPS)
+    ready = [editions.find_or_make(corpus, split, sources[split], progress) for split in sources]
+    _rescore(revision, ready, progress)
+    needs_preview = corpus.bakeoff.is_published or Run.objects.filter(entry__corpus=corpus).exists()
+    if not needs_preview:
+        _switch(revision, job, note="")
 
 
 @transaction.atomic
@@ -99,27 +112,28 @@ def apply(organizer: Viewer, revision: Revision, note: str) -> None:
         raise Refusal("The new data is not ready.")
     if applying.needs_note(organizer, revision.corpus) and not note:
         raise Refusal("Write the public note that says what was corrected.")
-    _require_runs_kept(revision, organizer)
+    _refuse_to_lose_runs(revision, organizer)
     job = jobs.start(Job.Kind.APPLY, organizer.bakeoff, organizer.account, note=note)
     if not Revision.objects.filter(pk=revision.pk, job=revision.job).update(job=job):
-        raise Refusal(GONE)
+        raise Refusal(ALREADY_SETTLED)
 
 
 def finish_applying(job: Job, progress: jobs.Progress) -> None:
     """Runs that came since the preview are scored first, so that no table is ever short of one."""
-    for revision in Revision.objects.filter(job=job):
+    if revision := Revision.objects.filter(job=job).first():
         _rescore(revision, list(revision.editions.all()), progress)
         _switch(revision, job, job.arguments["note"])
 
 
 @transaction.atomic
 def drop(organizer: Viewer, revision: Revision) -> None:
-    if not _close(revision):
-        raise Refusal(GONE)
+    if not _discard(revision):
+        raise Refusal(ALREADY_SETTLED)
     audit_log.record(organizer, f"Dropped the proposed data for {revision.corpus}.")
 
 
 def misfits(revision: Revision) -> list[tuple[Run, str]]:
+    """The runs that do not fit the proposed input, each with the cause."""
     runs = Run.objects.select_related("entry__team__bakeoff", "entry__corpus").in_bulk(dict(revision.misfits))
     return [(runs[pk], cause) for pk, cause in revision.misfits if pk in runs]
 
@@ -132,9 +146,9 @@ def irreplaceable(revision: Revision, viewer: Viewer) -> list[Run]:
 
 
 def _rescore(revision: Revision, ready: list[Edition], progress: jobs.Progress) -> None:
-    revision.misfits = [
-        (run.pk, str(refusal)) for edition in ready for run, refusal in rescoring.rescore(edition, progress)
-    ]
+    revision.misfits = []
+    for edition in ready:
+        revision.misfits += [(run.pk, str(refusal)) for run, refusal in rescoring.rescore(edition, progress)]
     with transaction.atomic():
         if not Revision.objects.filter(pk=revision.pk).update(misfits=revision.misfits):
             raise jobs.LeaseLost
@@ -145,13 +159,14 @@ def _rescore(revision: Revision, ready: list[Edition], progress: jobs.Progress) 
 def _switch(revision: Revision, job: Job, note: str) -> None:
     actor = Viewer(revision.corpus.bakeoff, job.user or AnonymousUser(), timezone.now())
     ready = list(revision.editions.all())
-    # Deleting the row claims it against someone who is dropping it.
-    if Revision.objects.filter(pk=revision.pk, job=job).delete()[0]:
-        _require_runs_kept(revision, actor)
+    # If an organizer drops the proposal at the same moment, only one of the two deletes it.
+    deleted, _ = Revision.objects.filter(pk=revision.pk, job=job).delete()
+    if deleted:
+        _refuse_to_lose_runs(revision, actor)
         applying.put_in_force(actor, revision.corpus, ready, note, misfits(revision))
 
 
-def _require_runs_kept(revision: Revision, viewer: Viewer) -> None:
+def _refuse_to_lose_runs(revision: Revision, viewer: Viewer) -> None:
     if lost := irreplaceable(revision, viewer):
         raise Refusal(
             f"The {lost[0]} does not fit the new data, and its team can no longer send another. "
@@ -159,9 +174,11 @@ def _require_runs_kept(revision: Revision, viewer: Viewer) -> None:
         )
 
 
-def _close(revision: Revision | None) -> bool:
-    """Deleting its job stops the worker at its next step."""
-    if revision is None or not Revision.objects.filter(pk=revision.pk).delete()[0]:
+def _discard(revision: Revision | None) -> bool:
+    """Returns whether it was still there. Deleting its job stops the worker at its next step."""
+    if revision is None:
         return False
-    Job.objects.filter(pk=revision.job_id or 0).delete()
-    return True
+    deleted, _ = Revision.objects.filter(pk=revision.pk).delete()
+    if deleted and revision.job_id:
+        Job.objects.filter(pk=revision.job_id).delete()
+    return bool(deleted)

@@ -34,7 +34,7 @@ def rescore(edition: Edition, progress: Progress) -> list[tuple[Run, Refusal]]:
         try:
             result = scoring_queue.result_of(run, edition)
         except Refusal as refusal:
-            misfits.append((run, _for_organizers(refusal, run, edition)))
+            misfits.append((run, _in_english(refusal, run, edition)))
         else:
             Score.objects.get_or_create(run=run, edition=edition, defaults=Score.fields_of(result))
     for row in extra_rows.without_score(edition).filter(run__scores__edition=edition):
@@ -45,7 +45,8 @@ def rescore(edition: Edition, progress: Progress) -> list[tuple[Run, Refusal]]:
 
 def rescore_all(edition: Edition) -> Edition:
     """For work with no preview, where a run that does not fit must stop the change."""
-    for run, refusal in rescore(edition, Progress()):
+    if misfits := rescore(edition, Progress()):
+        run, refusal = misfits[0]
         raise Refusal(
             f"The new data of {edition.corpus} was not applied, because the {run} does not fit it. {refusal}"
         )
@@ -55,10 +56,10 @@ def rescore_all(edition: Edition) -> Edition:
 @transaction.atomic
 def switch(corpus: Corpus, ready: list[Edition]) -> None:
     """Make these the corpus's current editions. Whatever has no score under them yet is queued."""
-    new = [edition.pk for edition in ready]
+    new_ids = [edition.pk for edition in ready]
     # This waits for any worker that is storing a score under an old edition, and stops later ones.
-    corpus.editions.filter(is_current=True).exclude(pk__in=new).update(is_current=False)
-    corpus.editions.filter(pk__in=new).update(is_current=True)
+    corpus.editions.filter(is_current=True).exclude(pk__in=new_ids).update(is_current=False)
+    corpus.editions.filter(pk__in=new_ids).update(is_current=True)
     for edition in ready:
         scoring_queue.start_over(_without_score(edition).counted())
         for row in extra_rows.without_score(edition):
@@ -71,7 +72,7 @@ def outdated() -> list[Corpus]:
     return [
         corpus
         for corpus in Corpus.objects.prefetch_related("editions")
-        if any(own.scorer_version != corpus.task_class.version for own in _current(corpus))
+        if any(edition.scorer_version != corpus.task_class.version for edition in _current_editions(corpus))
     ]
 
 
@@ -80,24 +81,27 @@ def upgrade_outdated() -> list[Edition]:
     upgraded = []
     for corpus in outdated():
         ready = [
-            find_or_make(corpus, Split(old.split), Sources.of(old), Progress()) for old in _current(corpus)
+            find_or_make(corpus, Split(old.split), Sources.of(old), Progress())
+            for old in _current_editions(corpus)
         ]
-        switch(corpus, list(map(rescore_all, ready)))
+        for edition in ready:
+            rescore_all(edition)
+        switch(corpus, ready)
         upgraded += ready
     return upgraded
 
 
-def _for_organizers(refusal: Refusal, run: Run, edition: Edition) -> Refusal:
-    """The same refusal in English, if it came in the uploader's language."""
+def _in_english(refusal: Refusal, run: Run, edition: Edition) -> Refusal:
+    """Organizers read English. A refusal in the uploader's language is raised again by scoring the run again."""
     if languages.of_uploader(run) != ENGLISH:
         try:
             scorers.scorer(edition).score([run.read()])
-        except Refusal as in_english:
-            return in_english
+        except Refusal as english_refusal:
+            return english_refusal
     return refusal
 
 
-def _current(corpus: Corpus) -> list[Edition]:
+def _current_editions(corpus: Corpus) -> list[Edition]:
     return [edition for edition in corpus.editions.all() if edition.is_current]
 
 

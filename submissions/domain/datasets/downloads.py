@@ -25,9 +25,9 @@ OFFERED = [
 
 @dataclass(frozen=True)
 class OfferedFile:
-    """One copy, under the key in its address."""
+    """One file in one encoding."""
 
-    key: str
+    key: str  # Names it in its address, as in "test-local-input".
     kind: str  # In English, as in OFFERED.
     copy: Copy
 
@@ -38,15 +38,17 @@ class OfferedFile:
 
     @property
     def shown_title(self) -> str:
-        names = {"title": gettext(self.kind), "number": self.copy.number}
-        return (
-            gettext("%(title)s, reference %(number)s") % names if self.copy.number > 1 else gettext(self.kind)
-        )
+        """In the reader's language."""
+        title = gettext(self.kind)
+        if self.copy.number == 1:
+            return title
+        return gettext("%(title)s, reference %(number)s") % {"title": title, "number": self.copy.number}
 
     @property
     def label(self) -> str:
-        names = {"title": self.shown_title, "encoding": self.encoding}
-        return gettext("%(title)s in %(encoding)s") % names if self.copy.is_local else self.shown_title
+        if not self.copy.is_local:
+            return self.shown_title
+        return gettext("%(title)s in %(encoding)s") % {"title": self.shown_title, "encoding": self.encoding}
 
     @property
     def encoding(self) -> str:
@@ -63,67 +65,80 @@ class OfferedFile:
 
 @dataclass(frozen=True)
 class Download:
+    """One kind of file, such as the test input, in all its encodings."""
+
     title: str
     released_at: datetime | None
     files: list[OfferedFile]  # Empty until the viewer may have them: even a size says something of the truth.
 
 
 def files_of(edition: Edition) -> list[OfferedFile]:
-    return [
-        _offer(copy, title)
-        for split, role, title in OFFERED
-        for copy in edition.copies.all()
-        if (edition.split, copy.role) == (split, role)
-    ]
+    files = []
+    for split, role, kind in OFFERED:
+        if split == edition.split:
+            copies = [copy for copy in edition.copies.all() if copy.role == role]
+            files += [OfferedFile(_key(copy), kind, copy) for copy in copies]
+    return files
 
 
 def offered(viewer: Viewer, corpus: Corpus) -> list[Download]:
     """What the viewer can download now, or will be able to."""
-    offers = _current(corpus)
+    current_files = _current_files(corpus)
     downloads = []
-    for split, role, title in OFFERED:
-        own = [offer for offer in offers if (offer.copy.edition.split, offer.copy.role) == (split, role)]
-        allowed, released_at = viewer.may_download(corpus, split, role), release_time(corpus, split, role)
-        if own and (allowed or released_at):
-            downloads.append(Download(title, released_at, own if allowed else []))
+    for split, role, kind in OFFERED:
+        files = [file for file in current_files if file.kind == kind]
+        is_allowed = viewer.may_download(corpus, split, role)
+        released_at = release_time(corpus, split, role)
+        if files and (is_allowed or released_at):
+            downloads.append(Download(kind, released_at, files if is_allowed else []))
     return downloads
 
 
 def available(viewer: Viewer, corpus: Corpus) -> list[OfferedFile]:
-    return [offer for download in offered(viewer, corpus) for offer in download.files]
+    return [file for download in offered(viewer, corpus) for file in download.files]
 
 
-def note_fetch(viewer: Viewer, corpus: Corpus, offer: OfferedFile) -> None:
+def note_fetch(viewer: Viewer, corpus: Corpus, file: OfferedFile) -> None:
     if viewer.team:
         Fetch.objects.update_or_create(
-            team=viewer.team, corpus=corpus, key=offer.key, defaults={"sha256": offer.copy.sha256}
+            team=viewer.team, corpus=corpus, key=file.key, defaults={"sha256": file.copy.sha256}
         )
-    if viewer.is_organizer and offer.copy.role == Role.TRUTH:
-        audit_log.record(viewer, f"Downloaded “{offer}” of {corpus}.")
+    if viewer.is_organizer and file.copy.role == Role.TRUTH:
+        audit_log.record(viewer, f"Downloaded “{file}” of {corpus}.")
 
 
 def outdated(viewer: Viewer, corpus: Corpus) -> list[OfferedFile]:
     """The files that have changed since the team last fetched them, in whichever encoding."""
-    fetched = dict(corpus.fetches.filter(team=viewer.team).values_list("key", "sha256"))
-    offers = available(viewer, corpus) if fetched else []
-    renewed = {offer.title for offer in offers if fetched.get(offer.key) == offer.copy.sha256}
-    # A local copy may be gone from the new edition, so the UTF-8 one stands for both.
-    wanted = {key.replace("local-", "") for key in fetched}
-    return [offer for offer in offers if offer.key in wanted and offer.title not in renewed]
+    fetched_hashes = dict(corpus.fetches.filter(team=viewer.team).values_list("key", "sha256"))
+    if not fetched_hashes:
+        return []
+    files = available(viewer, corpus)
+    up_to_date = {file.title for file in files if fetched_hashes.get(file.key) == file.copy.sha256}
+    # The new edition may lack a local copy, so the UTF-8 one stands for both.
+    fetched_keys = {key.replace("local-", "") for key in fetched_hashes}
+    return [file for file in files if file.key in fetched_keys and file.title not in up_to_date]
 
 
 def checksums(viewer: Viewer, corpus: Corpus) -> str:
     """In the format that `sha256sum --check` reads."""
-    return "".join(f"{offer.copy.sha256}  {offer.file_name}\n" for offer in available(viewer, corpus))
+    return "".join(f"{file.copy.sha256}  {file.file_name}\n" for file in available(viewer, corpus))
 
 
-def _current(corpus: Corpus) -> list[OfferedFile]:
-    return [offer for split in Split if (edition := corpus.edition(split)) for offer in files_of(edition)]
+def _current_files(corpus: Corpus) -> list[OfferedFile]:
+    files = []
+    for split in Split:
+        if edition := corpus.edition(split):
+            files += files_of(edition)
+    return files
 
 
-def _offer(copy: Copy, title: str) -> OfferedFile:
-    split = "" if copy.role == Role.TRAINING else f"{copy.edition.split}-"
-    key = f"{split}{'local-' * copy.is_local}{copy.role}"
+def _key(copy: Copy) -> str:
+    words = []
+    if copy.role != Role.TRAINING:
+        words.append(copy.edition.split)
+    if copy.is_local:
+        words.append("local")
+    words.append(copy.role)
     if copy.number > 1:
-        key = f"{key}-{copy.number}"
-    return OfferedFile(key, title, copy)
+        words.append(str(copy.number))
+    return "-".join(words)

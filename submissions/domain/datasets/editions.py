@@ -1,24 +1,22 @@
-"""Making an edition."""
+"""Making an edition: a corpus's files, options and scorer version, frozen with all that derives from them."""
 
 import hashlib
 import json
-from collections.abc import Collection, Iterable
 from dataclasses import asdict, dataclass
 
 from django.db import transaction
 
 from scoring import File, Refusal, Result, Scorer
+from scoring.formats.text import Text
 from scoring.tasks.base import InputFile, Statistics
 from submissions.domain.background.jobs import Progress
 from submissions.domain.datasets import encodings, scorers
-from submissions.domain.datasets.sources import SOURCE_ROLES, Sources
+from submissions.domain.datasets.sources import Sources
 from submissions.models import (
-    Bakeoff,
     Copy,
     Corpus,
     Edition,
     EditionFile,
-    GuidelinesFile,
     Reference,
     Role,
     Score,
@@ -26,7 +24,7 @@ from submissions.models import (
 )
 from submissions.models.stored_file import digest, store
 
-DRAFT_STEPS = 4
+DRAFT_STEPS = 4  # How often `draft` reports its progress.
 
 
 @dataclass(frozen=True)
@@ -36,7 +34,7 @@ class Draft:
     sources: Sources
     scorer: Scorer
     derived: list[tuple[Role, File]]
-    copies: encodings.Copies
+    copies: list[encodings.EncodedCopy]
     references: dict[Reference, Result]
     statistics: Statistics
     warnings: list[str]
@@ -59,12 +57,13 @@ def draft(sources: Sources, progress: Progress | None = None, name: str = "the d
     """Derive the input, the sample run, the baseline and the topline. A faulty file is refused here."""
     progress = progress or Progress()
     scorers.make_room()
-    # First, since a large file's text would otherwise be held beside the scorer.
+    # This comes first, so that a large file's text is not in memory at the same time as the scorer.
     progress.begin(f"Writing the downloads of {name}")
-    downloads, warnings = encodings.make_copies(sources.files, sources.encoding)
+    source_copies, source_warnings = encodings.make_copies(sources.files, sources.encoding)
 
     progress.begin(f"Reading {name}")
-    task, texts = sources.make_task(), sources.texts()
+    task = sources.make_task()
+    texts = sources.texts()
     scorer = sources.make_scorer(texts)
     scorer.bootstrap.keep_nothing()
     if task.input_file == InputFile.REQUIRED and not sources.file(Role.SOURCE):
@@ -74,68 +73,62 @@ def draft(sources: Sources, progress: Progress | None = None, name: str = "the d
     derived = [(Role.INPUT, File(f"input{scorer.input_suffix}", scorer.input.encode()))]
 
     progress.begin(f"Counting {name}")
-    truth, training = texts[Role.TRUTH][0], next(iter(texts[Role.TRAINING]), None)
-    if file := sources.file(Role.TRUTH):
-        truth.keep_only_parsed(file, sources.encoding or None)
+    truth = texts[Role.TRUTH][0]
+    training = next(iter(texts[Role.TRAINING]), None)
+    if truth_file := sources.file(Role.TRUTH):
+        truth.keep_only_parsed(truth_file, sources.encoding or None)
     statistics = task.statistics(truth, training)
 
     progress.begin(f"Scoring the baseline and the topline of {name}")
-    runs = {}
-    if training and task.has_baseline(training):
-        runs[Reference.BASELINE] = File(
-            f"sample{scorer.input_suffix}", scorer.checker.baseline(training).encode()
-        )
-        derived.append((Role.SAMPLE, runs[Reference.BASELINE]))
-    elif sample := scorer.checker.sample():
-        derived.append((Role.SAMPLE, File(f"sample{scorer.input_suffix}", sample.encode())))
-    if task.topline_method:
-        runs[Reference.TOPLINE] = File("topline", scorer.checker.baseline(truth).encode())
-    del texts, truth, training  # They hold what was parsed from them.
-    references = dict(zip(runs, scorer.score(list(runs.values())), strict=True))
+    reference_runs = _reference_runs(scorer, truth, training)
+    if sample := reference_runs.get(Reference.BASELINE) or _plain_sample(scorer):
+        derived.append((Role.SAMPLE, sample))
+    del texts, truth, training  # Frees what was parsed from them.
+    results = scorer.score(list(reference_runs.values()))
+    references = dict(zip(reference_runs, results, strict=True))
 
-    more_downloads, more_warnings = encodings.make_copies(derived, sources.encoding)
-    warnings = scorer.warnings + warnings + more_warnings
-    return Draft(sources, scorer, derived, downloads + more_downloads, references, statistics, warnings)
+    derived_copies, derived_warnings = encodings.make_copies(derived, sources.encoding)
+    warnings = scorer.warnings + source_warnings + derived_warnings
+    return Draft(sources, scorer, derived, source_copies + derived_copies, references, statistics, warnings)
+
+
+def _reference_runs(scorer: Scorer, truth: Text, training: Text | None) -> dict[Reference, File]:
+    """The topline is the baseline's method, trained on the truth itself."""
+    runs = {}
+    if training and scorer.task.has_baseline(training):
+        runs[Reference.BASELINE] = _as_sample(scorer, scorer.checker.baseline(training))
+    if scorer.task.topline_method:
+        runs[Reference.TOPLINE] = File("topline", scorer.checker.baseline(truth).encode())
+    return runs
+
+
+def _plain_sample(scorer: Scorer) -> File | None:
+    """For a corpus that has no baseline to serve as its sample run."""
+    text = scorer.checker.sample()
+    return _as_sample(scorer, text) if text else None
+
+
+def _as_sample(scorer: Scorer, text: str) -> File:
+    return File(f"sample{scorer.input_suffix}", text.encode())
 
 
 def find_or_make(corpus: Corpus, split: Split, sources: Sources, progress: Progress) -> Edition:
-    known = corpus.editions.filter(split=split, fingerprint=fingerprint(sources)).first()
-    if known:
+    existing = corpus.editions.filter(split=split, fingerprint=fingerprint(sources)).first()
+    if existing:
         progress.expect(-DRAFT_STEPS)
-    return known or save(corpus, split, draft(sources, progress, f"the {split} data"))
-
-
-def hidden_digests(bakeoff: Bakeoff) -> set[str]:
-    truths = EditionFile.objects.filter(
-        edition__corpus__bakeoff=bakeoff, edition__split=Split.TEST, role=Role.TRUTH
-    )
-    return set(truths.values_list("sha256", flat=True))
-
-
-def refuse_released_truth(
-    wanted: Iterable[tuple[Split, Sources]], bakeoff: Bakeoff | None, replacing: Collection[Corpus]
-) -> None:
-    """No test truth may be among the files that teams get, in this corpus or in another of the bakeoff."""
-    files: list[tuple[str, str, str, str]] = [
-        (split, role, file.name, digest(file)) for split, own in wanted for role, file in own.files
-    ]
-    others = EditionFile.objects.filter(
-        edition__corpus__bakeoff=bakeoff, edition__is_current=True, role__in=SOURCE_ROLES
-    ).exclude(edition__corpus__in=replacing)
-    files += others.values_list("edition__split", "role", "file_name", "sha256")
-    guidelines = GuidelinesFile.objects.filter(corpus__bakeoff=bakeoff)
-    files += [(Split.TEST, Role.DOCUMENTS, own.file_name, own.sha256) for own in guidelines]
-    hidden = {sha256 for split, role, _, sha256 in files if (split, role) == (Split.TEST, Role.TRUTH)}
-    for split, role, name, sha256 in files:
-        if (split, role) != (Split.TEST, Role.TRUTH) and sha256 in hidden:
-            raise Refusal(f"{name} is a test truth, so it cannot also be a file that teams get.")
+        return existing
+    return save(corpus, split, draft(sources, progress, f"the {split} data"))
 
 
 def save(corpus: Corpus, split: Split, draft: Draft) -> Edition:
     """Store an edition, without making it current."""
-    sources, scorer = draft.sources, draft.scorer
+    sources = draft.sources
+    scorer = draft.scorer
     files = [EditionFile(role=role, **store(file)) for role, file in sources.files + draft.derived]
-    downloads = [Copy(**fields, **store(file)) for fields, file in draft.copies]
+    copies = [
+        Copy(role=copy.role, number=copy.number, is_local=copy.is_local, **store(copy.file))
+        for copy in draft.copies
+    ]
     defaults = {
         "language": sources.language,
         "encoding": sources.encoding,
@@ -155,7 +148,7 @@ def save(corpus: Corpus, split: Split, draft: Draft) -> Edition:
         )
         if is_new:
             edition.files.add(*files, bulk=False)
-            edition.copies.add(*downloads, bulk=False)
+            edition.copies.add(*copies, bulk=False)
             for reference, result in draft.references.items():
                 edition.scores.create(reference=reference, **Score.fields_of(result))
     return edition

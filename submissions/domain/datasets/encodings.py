@@ -1,47 +1,56 @@
-"""An edition's files as teams get them: each in UTF-8, and in the local encoding."""
+"""An edition's files as teams get them: each in UTF-8, and in the corpus's local encoding."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable
-from typing import Any
+from dataclasses import dataclass
 
 from scoring import File, Refusal
 from scoring.formats.text import encode
 from submissions.models import Role
 
 XML_ENCODING = re.compile(r"""\A(\s*<\?xml\s[^>]*?encoding\s*=\s*["'])[^"']*""")
-NAMES = {Role.TRAINING: "training data", Role.SAMPLE: "sample run", Role.DOCUMENTS: "list of documents"}
-
-Copies = list[tuple[dict[str, Any], File]]
+ROLE_NAMES = {Role.TRAINING: "training data", Role.SAMPLE: "sample run", Role.DOCUMENTS: "list of documents"}
 
 
-def make_copies(files: Iterable[tuple[Role, File]], encoding: str) -> tuple[Copies, list[str]]:
-    """Each copy with its row's fields, and a warning for each file that the local encoding cannot hold."""
-    copies: Copies = []
-    warnings: list[str] = []
-    seen: Counter[Role] = Counter()
+@dataclass(frozen=True)
+class EncodedCopy:
+    """A Copy that is not stored yet."""
+
+    file: File
+    role: Role
+    number: int
+    is_local: bool
+
+
+def make_copies(files: Iterable[tuple[Role, File]], encoding: str) -> tuple[list[EncodedCopy], list[str]]:
+    """The copies, and a warning for each file that the local encoding cannot hold."""
+    copies = []
+    warnings = []
+    numbers: Counter[Role] = Counter()
     for role, file in files:
         if role == Role.SOURCE:  # Teams get the input that was derived from it.
             continue
-        seen[role] += 1
-        fields = {"role": role, "number": seen[role]}
+        numbers[role] += 1
         text = file.decode(encoding or None).content
-        copies.append((fields, _holding(file, _declaring(text, "utf-8").encode())))
-        if encoding and encoding != "utf-8" and not text.isascii():
-            try:
-                local = encode(_declaring(text, encoding), encoding)
-            except Refusal as refusal:
-                warnings.append(
-                    f"The {NAMES.get(role, role)} is offered in UTF-8 only, because of its line {refusal.line}. "
-                    + refusal.cause
-                )
-            else:
-                copies.append((fields | {"is_local": True}, _holding(file, local)))
+        in_utf8 = _with_data(file, _declaring(text, "utf-8").encode())
+        copies.append(EncodedCopy(in_utf8, role, numbers[role], is_local=False))
+        if encoding in ("", "utf-8") or text.isascii():
+            continue
+        try:
+            in_local = encode(_declaring(text, encoding), encoding)
+        except Refusal as refusal:
+            name = ROLE_NAMES.get(role, role)
+            warnings.append(
+                f"The {name} is offered in UTF-8 only, because of its line {refusal.line}. {refusal.cause}"
+            )
+        else:
+            copies.append(EncodedCopy(_with_data(file, in_local), role, numbers[role], is_local=True))
     return copies, warnings
 
 
-def _holding(file: File, data: bytes) -> File:
-    """Most files need no change, and are then not held twice."""
+def _with_data(file: File, data: bytes) -> File:
+    """Most files need no change. Returning the same object then keeps their bytes in memory only once."""
     return file if data == file.data else File(file.name, data)
 
 

@@ -9,12 +9,12 @@ from scoring.formats.text import Text
 from scoring.tasks import AnyTask
 from submissions.models import Edition, Role, Split
 
-Kind = TypeVar("Kind", bound=Scorer)
+AnyScorer = TypeVar("AnyScorer", bound=Scorer)
 
 SOURCE_ROLES = (Role.TRUTH, Role.TRAINING, Role.SOURCE, Role.DOCUMENTS)
 
 Texts = dict[Role, list[Text]]
-Slot = tuple[Split, Role]
+Slot = tuple[Split, Role]  # A place for files on the organizers' form, such as the test truth.
 TRAINING = (Split.TEST, Role.TRAINING)  # It serves both splits.
 SLOTS = [
     (Split.TEST, Role.TRUTH),
@@ -50,39 +50,45 @@ class Sources:
         options: Mapping[str, Any],
         files: list[tuple[Slot, File]],
     ) -> dict[Split, "Sources"]:
-        """For each split that has a truth."""
+        """The sources of each split that has a truth."""
 
-        def own(split: Split) -> list[tuple[Role, File]]:
-            found = [(slot[1], file) for slot, file in files if slot[0] == split or slot == TRAINING]
-            return sorted(found, key=lambda pair: SOURCE_ROLES.index(pair[0]))
+        def files_of(split: Split) -> list[tuple[Role, File]]:
+            chosen = [
+                (role, file)
+                for (of_split, role), file in files
+                if of_split == split or (of_split, role) == TRAINING
+            ]
+            return sorted(chosen, key=lambda pair: SOURCE_ROLES.index(pair[0]))
 
         splits = dict.fromkeys(split for (split, role), _ in files if role == Role.TRUTH)
-        return {split: cls(task, language, encoding, options, own(split)) for split in splits}
+        return {split: cls(task, language, encoding, options, files_of(split)) for split in splits}
+
+    def files_in(self, role: Role) -> list[File]:
+        return [file for file_role, file in self.files if file_role == role]
 
     def file(self, role: Role) -> File | None:
-        return next((file for own_role, file in self.files if own_role == role), None)
+        return next(iter(self.files_in(role)), None)
 
     def make_task(self) -> AnyTask:
         return make_task(self.task, self.language, self.options)
 
     def texts(self) -> Texts:
-        """Each is parsed once, however many readers it is given to, and holds the result until it is dropped."""
-        return {
-            role: [file.decode(self.encoding or None) for own, file in self.files if own == role]
-            for role in SOURCE_ROLES
-        }
+        """The decoded files. A Text keeps what is parsed from it, so sharing these saves parsing a file twice."""
+        encoding = self.encoding or None
+        return {role: [file.decode(encoding) for file in self.files_in(role)] for role in SOURCE_ROLES}
 
     def make_scorer(self, texts: Texts | None = None) -> Scorer:
         return self.make(Scorer, texts)
 
-    def make(self, kind: type[Kind], texts: Texts | None = None) -> Kind:
-        task, texts = self.make_task(), texts or self.texts()
-        first = {role: own[0] for role, own in texts.items() if own}
-        return kind(
+    def make(self, scorer_class: type[AnyScorer], texts: Texts | None = None) -> AnyScorer:
+        task = self.make_task()
+        texts = texts or self.texts()
+        first_text = {role: of_role[0] for role, of_role in texts.items() if of_role}
+        return scorer_class(
             task,
             texts[Role.TRUTH],
-            input=first.get(Role.SOURCE),
-            training=first.get(Role.TRAINING),
-            documents=first.get(Role.DOCUMENTS),
+            input=first_text.get(Role.SOURCE),
+            training=first_text.get(Role.TRAINING),
+            documents=first_text.get(Role.DOCUMENTS),
             encoding=self.encoding or None,
         )

@@ -24,13 +24,14 @@ ENGLISH_ONLY = {"approval_wanted", "invitation", "run_failed_organizers"}  # Onl
 
 
 def write(bakeoff: Bakeoff, recipients: Iterable[str], subject: str, template: str, **context: Any) -> None:
-    """Each recipient gets their own language. So a subject that is to be translated must be deferred."""
+    """Each recipient gets the mail in their own language, so a translatable subject must be `deferred`."""
     context |= {"bakeoff": bakeoff, "site": settings.SITE_URL}
     for language, addresses in languages.group_by_language(recipients).items():
         with translation.override(ENGLISH if template in ENGLISH_ONLY else language):
             body = render_to_string(f"mail/{template}.txt", context)
-            # A mail program decodes what follows "=?", so a name could spell a line break or any other text.
-            outbox.enqueue(addresses, f"[{bakeoff.title}] {subject}".replace("=?", "= ?"), body, bakeoff)
+            # Mail programs decode what follows "=?", so a team's name could smuggle in any text.
+            full_subject = f"[{bakeoff.title}] {subject}".replace("=?", "= ?")
+            outbox.enqueue(addresses, full_subject, body, bakeoff)
 
 
 def to_team(team: Team, subject: str, template: str, **context: Any) -> None:
@@ -45,10 +46,8 @@ def to_organizers(bakeoff: Bakeoff, subject: str, template: str, **context: Any)
 
 
 def receipt(run: Run, allowance: Allowance) -> None:
-    team, subject = (
-        run.entry.team,
-        _about(run, gettext_noop("Receipt for %(round)s run %(label)s: %(entry)s")),
-    )
+    team = run.entry.team
+    subject = _subject_about(run, gettext_noop("Receipt for %(round)s run %(label)s: %(entry)s"))
     members = team.memberships.all()
     if run.round == Round.PRACTICE:  # These come by the dozen, so teammates are spared them.
         members = members.filter(user=run.uploaded_by)
@@ -57,13 +56,13 @@ def receipt(run: Run, allowance: Allowance) -> None:
 
 
 def run_failed(run: Run) -> None:
-    subject = _about(run, gettext_noop("We could not score %(round)s run %(label)s"))
+    subject = _subject_about(run, gettext_noop("We could not score %(round)s run %(label)s"))
     to_team(run.entry.team, subject, "run_failed", run=run)
     to_organizers(run.entry.corpus.bakeoff, "A run could not be scored", "run_failed_organizers", run=run)
 
 
 def ruling(run: Run, text: str) -> None:
-    subject = _about(run, gettext_noop("About %(round)s run %(label)s: %(entry)s"))
+    subject = _subject_about(run, gettext_noop("About %(round)s run %(label)s: %(entry)s"))
     to_team(run.entry.team, subject, "ruling", run=run, text=text)
 
 
@@ -72,26 +71,16 @@ def reminder(team: Team, now: datetime) -> None:
     deadline = schedule.team_deadline(team)
     zone = team.bakeoff.zones.get("deadline", "UTC")
     histories = team_runs.of_entries(viewer, viewer.entries)
-    to_team(
-        team,
-        deferred(
-            lambda: gettext("The deadline is %(time)s") % {"time": schedule.format_time(deadline, zone=zone)}
-        ),
-        "reminder",
-        deadline=deadline,
-        histories=histories,
+    subject = deferred(
+        lambda: gettext("The deadline is %(time)s") % {"time": schedule.format_time(deadline, zone=zone)}
     )
+    to_team(team, subject, "reminder", deadline=deadline, histories=histories)
 
 
 def scores(team: Team, now: datetime) -> None:
     viewer = Viewer.of_team(team, now)
-    to_team(
-        team,
-        deferred(lambda: gettext("Your scores")),
-        "scores",
-        histories=team_runs.of_entries(viewer, viewer.entries),
-        viewer=viewer,
-    )
+    histories = team_runs.of_entries(viewer, viewer.entries)
+    to_team(team, deferred(lambda: gettext("Your scores")), "scores", histories=histories, viewer=viewer)
 
 
 def approval_wanted(team: Team) -> None:
@@ -106,18 +95,18 @@ def approval(team: Team) -> None:
 
 
 def member_joined(team: Team, user: User) -> None:
-    to_team(
-        team,
-        deferred(lambda: gettext("%(email)s has joined your team") % {"email": user.email}),
-        "member_joined",
-        email=user.email,
-    )
+    subject = deferred(lambda: gettext("%(email)s has joined your team") % {"email": user.email})
+    to_team(team, subject, "member_joined", email=user.email)
+
+
+def new_contact(team: Team, user: User) -> None:
+    subject = deferred(lambda: gettext("You are your team's primary contact now"))
+    write(team.bakeoff, [user.email], subject, "new_contact", team=team)
 
 
 def announcement(news: Announcement) -> None:
-    members = User.objects.filter(
-        memberships__team__in=news.bakeoff.teams.exclude(approval=Approval.DECLINED)
-    ).values_list("email", flat=True)
+    teams = news.bakeoff.teams.exclude(approval=Approval.DECLINED)
+    members = User.objects.filter(memberships__team__in=teams).values_list("email", flat=True)
     write(news.bakeoff, members, news.title, "announcement", announcement=news)
 
 
@@ -126,9 +115,12 @@ def organizer_invitation(invitation: OrganizerInvitation, sender: User) -> None:
     write(invitation.bakeoff, [invitation.email], subject, "invitation", invitation=invitation, sender=sender)
 
 
-def _about(run: Run, message: str) -> str:
-    return deferred(
-        lambda: (
-            gettext(message) % {"round": round_name(run.round), "label": run.label, "entry": run.entry.title}
-        )
-    )
+def _subject_about(run: Run, message: str) -> str:
+    def subject() -> str:
+        return gettext(message) % {
+            "round": round_name(run.round),
+            "label": run.label,
+            "entry": run.entry.title,
+        }
+
+    return deferred(subject)

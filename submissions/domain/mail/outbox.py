@@ -14,11 +14,13 @@ from django.utils import timezone
 from submissions.models import Bakeoff, Mail
 
 MOST_ATTEMPTS = 30  # For a message that the server turns away. With the waits below, about a day.
-LONGEST_WAIT = 3600
-SENT_ON_A_CONNECTION = 20
+LONGEST_WAIT_SECONDS = 3600
+MAILS_PER_CONNECTION = 20
 
 
 class OutboxBackend(BaseEmailBackend):
+    """Django's mail backend, so that mail about accounts goes through the outbox too."""
+
     def send_messages(self, email_messages: Sequence[EmailMessage]) -> int:
         for message in email_messages:
             enqueue(message.recipients(), str(message.subject), str(message.body))
@@ -27,17 +29,17 @@ class OutboxBackend(BaseEmailBackend):
 
 def enqueue(recipients: Sequence[str], subject: str, body: str, bakeoff: Bakeoff | None = None) -> None:
     """One message for each recipient, so that none learns of the others."""
-    # Without a mail server the message is only kept, or one that is set up later would get months of stale mail.
+    # Without a mail server, no attempt is left. Otherwise a server that is set up later would send stale mail.
     attempts = 0 if settings.SMTP else MOST_ATTEMPTS
     fields = {"subject": " ".join(subject.split()), "body": body, "bakeoff": bakeoff, "attempts": attempts}
     Mail.objects.bulk_create(Mail(recipient=to, due_at=timezone.now(), **fields) for to in recipients)
 
 
 def failed(bakeoff: Bakeoff) -> QuerySet[Mail]:
-    """The bakeoff's own, and those that would verify the accounts of its newcomers."""
+    """The bakeoff's mail that was not delivered, with that which would verify its newcomers' accounts."""
     newcomers = bakeoff.sign_ups.filter(user__emailaddress__verified=False).values("user__email")
-    own = Q(bakeoff=bakeoff) | Q(bakeoff=None, recipient__in=newcomers)
-    return Mail.objects.filter(own, sent_at=None).exclude(error="").order_by("-pk")
+    concerns_bakeoff = Q(bakeoff=bakeoff) | Q(bakeoff=None, recipient__in=newcomers)
+    return Mail.objects.filter(concerns_bakeoff, sent_at=None).exclude(error="").order_by("-pk")
 
 
 def try_again(mails: QuerySet[Mail]) -> int:
@@ -49,8 +51,7 @@ def unsent() -> QuerySet[Mail]:
 
 
 def send_due() -> None:
-    """Mail about accounts goes first, since someone is waiting for it."""
-    while batch := list(_due().order_by(F("bakeoff").asc(nulls_first=True), "pk")[:SENT_ON_A_CONNECTION]):
+    while batch := _next_batch():
         server = _server()
         try:
             server.open()
@@ -67,15 +68,22 @@ def send_due() -> None:
                 server.close()
 
 
+def _next_batch() -> list[Mail]:
+    """Mail about accounts, which has no bakeoff, goes first, since someone is waiting for it."""
+    in_order = _due().order_by(F("bakeoff").asc(nulls_first=True), "pk")
+    return list(in_order[:MAILS_PER_CONNECTION])
+
+
 def _send(mail: Mail, server: BaseEmailBackend) -> bool:
     """Returns whether the connection can be trusted with another."""
     # Moving the due time on claims the message, and schedules the retry if this attempt fails.
-    wait = timedelta(seconds=min(settings.LEASE_SECONDS * 2**mail.attempts, LONGEST_WAIT))
-    if not _due().filter(pk=mail.pk).update(attempts=mail.attempts + 1, due_at=timezone.now() + wait):
+    wait = timedelta(seconds=min(settings.LEASE_SECONDS * 2**mail.attempts, LONGEST_WAIT_SECONDS))
+    is_claimed = _due().filter(pk=mail.pk).update(attempts=mail.attempts + 1, due_at=timezone.now() + wait)
+    if not is_claimed:
         return True
-    # A crash between sending and recording sends it twice. By its id, a mailbox can tell.
-    identity = f"<{mail.pk}.{mail.created_at.timestamp()}@{urlsplit(settings.SITE_URL).hostname}>"
-    message = EmailMessage(mail.subject, mail.body, to=[mail.recipient], headers={"Message-ID": identity})
+    # A crash between sending and recording sends it twice. The same id lets a mailbox drop the second.
+    message_id = f"<{mail.pk}.{mail.created_at.timestamp()}@{urlsplit(settings.SITE_URL).hostname}>"
+    message = EmailMessage(mail.subject, mail.body, to=[mail.recipient], headers={"Message-ID": message_id})
     try:
         server.send_messages([message])
     except (OSError, ValueError) as error:

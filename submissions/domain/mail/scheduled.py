@@ -1,4 +1,7 @@
-"""Mail that the clock causes. A team is claimed in the transaction that writes its mail, so each goes once."""
+"""Reminders of the deadline, and the mail with a team's scores.
+
+Each team is marked in the transaction that writes its mail, so the mail goes once.
+"""
 
 from datetime import datetime, timedelta
 
@@ -10,7 +13,7 @@ from submissions.domain.mail import notifications
 from submissions.domain.rules.schedule import team_deadline
 from submissions.models import Approval, Entry, Membership, Round, Run, Team
 
-REMINDER = timedelta(hours=24)
+REMINDER_LEAD = timedelta(hours=24)
 
 
 def sweep() -> None:
@@ -26,22 +29,24 @@ def sweep() -> None:
 
 def is_deadline_near(team: Team, now: datetime) -> bool:
     deadline = team_deadline(team)
-    return max(team.bakeoff.test_release, deadline - REMINDER) <= now <= deadline
+    remind_from = max(team.bakeoff.test_release, deadline - REMINDER_LEAD)
+    return remind_from <= now <= deadline
 
 
 def _remind(teams: QuerySet[Team], now: datetime) -> None:
-    """Again for each new deadline, whether the schedule moved or the team got an extension."""
+    """A team is reminded again of each new deadline, whether the schedule moved or the team got an extension."""
     candidates = teams.filter(
         Exists(Entry.objects.filter(team=OuterRef("pk"), has_left=False)),
-        bakeoff__deadline__lte=now + REMINDER,
+        bakeoff__deadline__lte=now + REMINDER_LEAD,
         bakeoff__scores_release__gte=now,
     ).exclude(extended_to=None, reminded_of=F("bakeoff__deadline"))
     for team in candidates:
         deadline = team_deadline(team)
-        if is_deadline_near(team, now) and team.reminded_of != deadline:
-            with transaction.atomic():
-                if Team.objects.filter(pk=team.pk, reminded_of=team.reminded_of).update(reminded_of=deadline):
-                    notifications.reminder(team, now)
+        if team.reminded_of == deadline or not is_deadline_near(team, now):
+            continue
+        with transaction.atomic():
+            if Team.objects.filter(pk=team.pk, reminded_of=team.reminded_of).update(reminded_of=deadline):
+                notifications.reminder(team, now)
 
 
 def _send_scores(teams: QuerySet[Team], now: datetime) -> None:

@@ -1,6 +1,7 @@
 """Changes to a bakeoff's settings, schedule and quotas."""
 
 from collections.abc import Mapping
+from dataclasses import asdict
 from datetime import datetime
 from typing import Any
 
@@ -18,15 +19,16 @@ LOGGED_CHARACTERS = 80
 
 
 @transaction.atomic
-def change(organizer: Viewer, row: Model, what: str, values: Mapping[str, Any]) -> None:
+def change(organizer: Viewer, record: Model, what: str, values: Mapping[str, Any]) -> None:
     """Store the values that differ, and log them."""
-    changed = {name: value for name, value in values.items() if getattr(row, name) != value}
+    changed = {name: value for name, value in values.items() if getattr(record, name) != value}
     if not changed:
         return
     for name, value in changed.items():
-        setattr(row, name, value)
-    row.save(update_fields=changed)
-    audit_log.record(organizer, f"Changed {what}: {'; '.join(_spell(*pair) for pair in changed.items())}.")
+        setattr(record, name, value)
+    record.save(update_fields=changed)
+    summary = "; ".join(_for_log(name, value) for name, value in changed.items())
+    audit_log.record(organizer, f"Changed {what}: {summary}.")
 
 
 @transaction.atomic
@@ -41,6 +43,7 @@ def set_settings(organizer: Viewer, **values: Any) -> None:
 
 
 def require_tracks(slug: str, tracks: list[str]) -> None:
+    """A track cannot be removed while it has an entry, unless that was given up with no runs."""
     entered = Entry.objects.filter(corpus__bakeoff__slug=slug).exclude(track__in=tracks)
     if entry := entered.exclude(has_left=True, runs=None).first():
         raise Refusal(f"Teams have entered the {entry.track} track, so the bakeoff must still list it.")
@@ -48,28 +51,31 @@ def require_tracks(slug: str, tracks: list[str]) -> None:
 
 @transaction.atomic
 def set_schedule(organizer: Viewer, dates: dict[str, datetime | None], zones: dict[str, str]) -> None:
-    bakeoff, labels = organizer.bakeoff, schedule.MILESTONES
-    if pair := schedule.out_of_order(dates):
-        raise Refusal(f"“{labels[pair[0]]}” cannot come before “{labels[pair[1]]}”.")
+    bakeoff = organizer.bakeoff
+    labels = schedule.MILESTONES
+    if out_of_order := schedule.out_of_order(dates):
+        later, earlier = out_of_order
+        raise Refusal(f"“{labels[later]}” cannot come before “{labels[earlier]}”.")
     moved = {name: at for name, at in dates.items() if at != getattr(bakeoff, name)}
     if bakeoff.is_published:
         _require_fair(organizer, moved)
-    said = [
-        f"{labels[name]}, {schedule.format_time(at, zone=zones[name]) if at else 'never'}"
-        for name, at in dates.items()
-        if name in moved or (at and not bakeoff.zones)
-    ]
+
+    is_first_schedule = not bakeoff.zones
+    logged = []
+    for name, at in dates.items():
+        if name in moved or (at and is_first_schedule):
+            when = schedule.format_time(at, zone=zones[name]) if at else "never"
+            logged.append(f"{labels[name]}, {when}")
     Bakeoff.objects.filter(pk=bakeoff.pk).update(**dates, zones=zones)
-    audit_log.record(organizer, f"Set the schedule: {'; '.join(said) or 'the same moments'}.")
+    audit_log.record(organizer, f"Set the schedule: {'; '.join(logged) or 'the same moments'}.")
 
 
 @transaction.atomic
 def set_quotas(organizer: Viewer, quotas: Mapping[Round, Quota]) -> None:
-    stored = {round.value: vars(quota) for round, quota in quotas.items()}
+    stored = {round.value: asdict(quota) for round, quota in quotas.items()}
     Bakeoff.objects.filter(pk=organizer.bakeoff.pk).update(quotas=stored)
-    audit_log.record(
-        organizer, f"Set the quotas: {'; '.join(f'{round}, {own}' for round, own in quotas.items())}."
-    )
+    summary = "; ".join(f"{round}, {quota}" for round, quota in quotas.items())
+    audit_log.record(organizer, f"Set the quotas: {summary}.")
 
 
 @transaction.atomic
@@ -79,7 +85,7 @@ def set_special_quota(
     if not (corpus or track):
         raise Refusal("Choose a corpus, a track or both. The quotas above hold for all.")
     special, _ = organizer.bakeoff.special_quotas.update_or_create(
-        corpus=corpus, track=track, round=round, defaults=vars(quota)
+        corpus=corpus, track=track, round=round, defaults=asdict(quota)
     )
     audit_log.record(organizer, f"Set a quota. {special}: {quota}.")
 
@@ -91,34 +97,38 @@ def remove_special_quota(organizer: Viewer, special: SpecialQuota) -> None:
 
 
 def _require_fair(organizer: Viewer, moved: dict[str, datetime | None]) -> None:
-    bakeoff, now = organizer.bakeoff, organizer.now
+    """The rules for moving a published bakeoff's dates."""
+    bakeoff = organizer.bakeoff
     for name, at in moved.items():
         # A slip in the year would release data or scores at once, and nothing could call them back.
-        if at and at < now:
+        if at and at < organizer.now:
             raise Refusal(
                 f"“{schedule.MILESTONES[name]}” would be in the past. In a published bakeoff, a date can "
                 "only move to a time that is still to come."
             )
     has_runs = Run.objects.filter(entry__corpus__bakeoff=bakeoff, round=Round.EVALUATION).exists()
-    if (
-        has_runs
-        and organizer.has_come(bakeoff.scores_release)
-        and {"deadline", "scores_release"} & set(moved)
-    ):
+    scores_are_known = has_runs and organizer.has_come(bakeoff.scores_release)
+    if scores_are_known and ("deadline" in moved or "scores_release" in moved):
         raise Refusal(
             "Teams have seen their scores, so the evaluation cannot be reopened. Use the post round."
         )
     extended = bakeoff.teams.aggregate(latest=Max("extended_to"))["latest"]
-    if extended and (release := moved.get("scores_release")) and release < extended:
+    new_release = moved.get("scores_release")
+    if extended and new_release and new_release < extended:
         raise Refusal(
             f"A team's extension runs to {schedule.format_time(extended)}. Scores cannot be released before."
         )
 
 
-def _spell(name: str, value: Any) -> str:
+def _for_log(name: str, value: Any) -> str:
     if name == "zones":
         value = sorted(set(value.values()))
-    text = {True: "yes", False: "no"}[value] if isinstance(value, bool) else value
-    text = ", ".join(text) if isinstance(text, list) else " ".join(str(text).split())
-    cut = text[:LOGGED_CHARACTERS] + "…" * (len(text) > LOGGED_CHARACTERS)
-    return f"{name.replace('_', ' ')} “{cut}”"
+    if isinstance(value, bool):
+        text = "yes" if value else "no"
+    elif isinstance(value, list):
+        text = ", ".join(value)
+    else:
+        text = " ".join(str(value).split())
+    if len(text) > LOGGED_CHARACTERS:
+        text = text[:LOGGED_CHARACTERS] + "…"
+    return f"{name.replace('_', ' ')} “{text}”"

@@ -1,11 +1,11 @@
-"""Adding, describing and removing a corpus. Its data comes by a revision."""
+"""Adding, describing and removing a corpus. Its data comes by a proposal, in `corrections`."""
 
 from typing import Any
 
 from django.db import transaction
 
 from scoring import File, Refusal
-from submissions.domain.datasets import editions
+from submissions.domain.datasets import hidden_truth
 from submissions.domain.organizing import configuration
 from submissions.domain.rules import audit_log
 from submissions.domain.rules.visibility import Viewer
@@ -31,13 +31,14 @@ def describe(
     configuration.change(organizer, corpus, f"the corpus {corpus}", about)
     if document:
         set_guidelines_file(organizer, corpus, document)
-    elif drop_document and GuidelinesFile.objects.filter(corpus=corpus).delete()[0]:
-        audit_log.record(organizer, f"Removed the guidelines file of {corpus}.")
+    elif drop_document:
+        deleted, _ = GuidelinesFile.objects.filter(corpus=corpus).delete()
+        if deleted:
+            audit_log.record(organizer, f"Removed the guidelines file of {corpus}.")
 
 
 def set_guidelines_file(organizer: Viewer, corpus: Corpus, document: File) -> None:
-    if digest(document) in editions.hidden_digests(organizer.bakeoff):
-        raise Refusal(f"{document.name} is a test truth, and guidelines are public.")
+    hidden_truth.refuse_as_guidelines(organizer.bakeoff, document)
     if not GuidelinesFile.objects.filter(corpus=corpus, sha256=digest(document)).exists():
         stored, _ = GuidelinesFile.objects.update_or_create(corpus=corpus, defaults=dict(store(document)))
         audit_log.record(organizer, f"Set the guidelines file of {corpus} to {stored}.")

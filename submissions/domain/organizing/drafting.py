@@ -11,8 +11,9 @@ from scoring import Refusal
 from submissions.domain.rules import audit_log, schedule
 from submissions.domain.rules.visibility import Viewer
 from submissions.models import Bakeoff, Corpus, Job, Revision, Role, Run, Split, State
+from submissions.models.teams.entry import CLOSED_TRACK, OPEN_TRACK
 
-SUGGESTED_DAYS = (7, 40, 68, 70, 72, 75)  # From today. The gaps are those of 2006.
+SUGGESTED_DAYS = (7, 40, 68, 70, 72, 75)  # From today to each date, spaced as in the 2006 bakeoff.
 
 
 @dataclass(frozen=True)
@@ -36,9 +37,10 @@ def create(creator: User, now: datetime, slug: str, **fields: Any) -> Bakeoff:
     dates = {
         name: noon + timedelta(days) for name, days in zip(schedule.REQUIRED, SUGGESTED_DAYS, strict=True)
     }
+    fields = {"tracks": [CLOSED_TRACK, OPEN_TRACK]} | dates | fields
     try:
         with transaction.atomic():
-            bakeoff = Bakeoff.objects.create(slug=slug, **{"tracks": ["closed", "open"], **dates, **fields})
+            bakeoff = Bakeoff.objects.create(slug=slug, **fields)
             bakeoff.organizers.add(creator)
             audit_log.record(Viewer(bakeoff, creator, now), "Created the bakeoff.")
     except IntegrityError:
@@ -72,7 +74,7 @@ def publish(organizer: Viewer) -> None:
 
 @transaction.atomic
 def delete(organizer: Viewer) -> None:
-    """Only a draft: what teams have sent to a published bakeoff is never deleted."""
+    """Only a draft can be deleted: what teams have sent to a published bakeoff is kept for good."""
     bakeoff = Bakeoff.objects.select_for_update().get(pk=organizer.bakeoff.pk)
     if bakeoff.is_published:
         raise Refusal("A published bakeoff cannot be deleted.")
@@ -81,15 +83,18 @@ def delete(organizer: Viewer) -> None:
 
 
 def _corpus_step(corpus: Corpus, is_revised: bool) -> Step:
-    test, name = corpus.edition(Split.TEST), corpus.full_title
-    if test and is_revised:
+    test = corpus.edition(Split.TEST)
+    name = corpus.full_title
+    if test is None:
+        return Step(f"Give “{name}” its test truth", "corpus", False, corpus=corpus)
+    if is_revised:
         return Step(f"Apply or drop the new data of “{name}”", "corpus", False, corpus=corpus)
     optional = {
-        "training data": test and (test.file(Role.TRAINING) or corpus.data_link),
+        "training data": test.file(Role.TRAINING) or corpus.data_link,
         "development data for a practice round": corpus.edition(Split.DEVELOPMENT),
         "a licence": corpus.licence,
         "guidelines": corpus.guidelines or hasattr(corpus, "guidelines_file"),
     }
     lacking = ", ".join(what for what, given in optional.items() if not given)
-    advice = f"You could also add {lacking}." if test and lacking else ""
-    return Step(f"Give “{name}” its test truth", "corpus", test is not None, advice, corpus)
+    advice = f"You could also add {lacking}." if lacking else ""
+    return Step(f"Give “{name}” its test truth", "corpus", True, advice, corpus)

@@ -29,8 +29,9 @@ def may_send_data(user: User | AnonymousUser) -> bool:
 
 @transaction.atomic
 def invite(organizer: Viewer, email: str) -> OrganizerInvitation:
-    """By a link and not by the address alone, since anyone may have signed up under an unverified address."""
-    bakeoff, email = organizer.bakeoff, email.lower()
+    """The person must follow a link, since anyone may have signed up under an unverified address."""
+    bakeoff = organizer.bakeoff
+    email = email.lower()
     if bakeoff.organizers.filter(email=email).exists():
         raise Refusal(f"{email} is an organizer already.")
     bakeoff.invitations.filter(email=email).delete()
@@ -44,7 +45,8 @@ def invite(organizer: Viewer, email: str) -> OrganizerInvitation:
 def accept(invited: Viewer, invitation: OrganizerInvitation) -> None:
     if invited.account.email.lower() != invitation.email:
         raise Refusal(f"This invitation is for {invitation.email}. Sign in or sign up with that address.")
-    if invitation.delete()[0]:
+    deleted, _ = invitation.delete()
+    if deleted:
         invited.bakeoff.organizers.add(invited.account)
         audit_log.record(invited, "Became an organizer.")
 

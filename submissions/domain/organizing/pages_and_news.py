@@ -24,7 +24,8 @@ def add_page(organizer: Viewer, title: str, body: str) -> Page:
 @transaction.atomic
 def announce(organizer: Viewer, title: str, body: str, is_mailed: bool) -> Announcement:
     news = organizer.bakeoff.announcements.create(title=title, body=body, is_mailed=is_mailed)
-    audit_log.record(organizer, f"Announced “{title}”{', and mailed it to the teams' * is_mailed}.")
+    mailing = ", and mailed it to the teams" if is_mailed else ""
+    audit_log.record(organizer, f"Announced “{title}”{mailing}.")
     if is_mailed:
         notifications.announcement(news)
     return news

@@ -21,22 +21,19 @@ from submissions.models.teams.entry import track_name
 
 @transaction.atomic
 def set_disqualified(organizer: Viewer, run: Run, is_disqualified: bool, reason: str) -> None:
-    if (
-        not Run.objects.filter(pk=run.pk)
-        .exclude(is_disqualified=is_disqualified)
-        .update(is_disqualified=is_disqualified)
-    ):
+    if_different = Run.objects.filter(pk=run.pk).exclude(is_disqualified=is_disqualified)
+    if not if_different.update(is_disqualified=is_disqualified):
         raise Refusal("Someone has just done that.")
     if is_disqualified:
         message = gettext_noop("Disqualified by the organizers on %(day)s: %(reason)s")
     else:
         message = gettext_noop("Reinstated by the organizers on %(day)s: %(reason)s")
-    _note(organizer, run, deferred(lambda: _worded(message, organizer, reason)))
+    _announce(organizer, run, deferred(lambda: _fill_in(message, organizer, reason)))
 
 
 @transaction.atomic
 def move(organizer: Viewer, run: Run, track: str, reason: str) -> Run:
-    """No quota stands in the way. Once the team can no longer choose, its primary run there stays primary."""
+    """Quotas do not apply. After the team's deadline, the run does not displace its primary run in that track."""
     target = team_actions.lock_both(run, track)
     if run.round == Round.EVALUATION and not can_change(run, organizer.now):
         _pin_primary(target)
@@ -49,9 +46,9 @@ def move(organizer: Viewer, run: Run, track: str, reason: str) -> Run:
             "Moved from the %(track)s track, where it was run %(label)s, by the organizers on %(day)s: %(reason)s"
         )
     text = deferred(
-        lambda: _worded(message, organizer, reason, track=track_name(run.entry.track), label=run.label)
+        lambda: _fill_in(message, organizer, reason, track=track_name(run.entry.track), label=run.label)
     )
-    _note(organizer, moved, text)
+    _announce(organizer, moved, text)
     return moved
 
 
@@ -78,7 +75,7 @@ def upload_for(
     else:
         message = gettext_noop("Uploaded by the organizers on %(day)s: %(reason)s")
     note = deferred(
-        lambda: _worded(message, organizer, reason, time=format_time(received_at or organizer.now))
+        lambda: _fill_in(message, organizer, reason, time=format_time(received_at or organizer.now))
     )
     run = intake.admit(
         entry,
@@ -91,7 +88,7 @@ def upload_for(
         is_automatic=is_automatic,
         note=note,
     )
-    audit_log.record(organizer, f"The {run}. {in_language(ENGLISH, note)}", team=team)
+    _log(organizer, run, note)
     _mail_scores_again(run)
     return run
 
@@ -111,33 +108,35 @@ def score_again(organizer: Viewer, run: Run) -> None:
 @transaction.atomic
 def add_extra_row(organizer: Viewer, run: Run, mapping: dict[str, str], reason: str) -> None:
     row = extra_rows.create(run, mapping, reason, organizer.account)
-    text = deferred(
-        lambda: (
-            gettext("The organizers added an unranked row with %(mapping)s: %(reason)s")
-            % {"mapping": row, "reason": reason}
-        )
-    )
-    audit_log.record(organizer, f"The {run}. {in_language(ENGLISH, text)}", team=run.entry.team)
+    message = gettext_noop("The organizers added an unranked row with %(mapping)s: %(reason)s")
+    text = deferred(lambda: _fill_in(message, organizer, reason, mapping=str(row)))
+    _log(organizer, run, text)
     notifications.ruling(run, text)
 
 
 @transaction.atomic
 def remove_extra_row(organizer: Viewer, run: Run) -> None:
-    if ExtraRow.objects.filter(run=run).delete()[0]:
+    deleted, _ = ExtraRow.objects.filter(run=run).delete()
+    if deleted:
         audit_log.record(organizer, f"Removed the extra row of the {run}.", team=run.entry.team)
 
 
-def _note(organizer: Viewer, run: Run, text: str) -> None:
+def _announce(organizer: Viewer, run: Run, text: str) -> None:
     notes.add(run, text)
-    audit_log.record(organizer, f"The {run}. {in_language(ENGLISH, text)}", team=run.entry.team)
+    _log(organizer, run, text)
     notifications.ruling(run, text)
 
 
-def _worded(message: str, organizer: Viewer, reason: str, **details: str) -> str:
+def _log(organizer: Viewer, run: Run, text: str) -> None:
+    audit_log.record(organizer, f"The {run}. {in_language(ENGLISH, text)}", team=run.entry.team)
+
+
+def _fill_in(message: str, organizer: Viewer, reason: str, **details: str) -> str:
     return gettext(message) % {"day": format_day(organizer.now), "reason": reason, **details}
 
 
 def _pin_primary(entry: Entry) -> None:
+    """Record the primary run as chosen, so that a later run does not replace it."""
     if current := primary_of(entry.runs.live().filter(round=Round.EVALUATION)):
         Entry.objects.filter(pk=entry.pk).update(primary_label=current.label)
 

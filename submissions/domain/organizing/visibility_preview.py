@@ -15,6 +15,10 @@ from submissions.models import Corpus, Entry, Round, Run, Split, Team
 
 Question = Callable[[Viewer], bool]
 
+# Ids that no real team has.
+IMAGINED_TEAM = 0
+ANOTHER_TEAM = -1
+
 
 @dataclass(frozen=True)
 class Access:
@@ -33,7 +37,7 @@ class AccessRow:
         return self.teams, self.public
 
 
-class _AnyTeam(Viewer):
+class _EligibleTeam(Viewer):
     """A team that is approved, has entered every corpus and has accepted every licence."""
 
     def why_no_data(self, corpus: Corpus) -> None:
@@ -42,53 +46,64 @@ class _AnyTeam(Viewer):
 
 def sections(viewer: Viewer) -> list[tuple[str, list[AccessRow]]]:
     """Under a heading for the bakeoff, and one for each group of corpora that are treated alike."""
-    bakeoff, now = copy(viewer.bakeoff), viewer.now
+    bakeoff = copy(viewer.bakeoff)
     bakeoff.is_published = True  # For a draft, the question is what publishing would show.
-    team = Team(pk=0, bakeoff=bakeoff)
-    moments = [now, *(date.at for date in schedule.milestones(bakeoff, now) if not date.is_past)]
-    public = [Viewer(bakeoff, AnonymousUser(), moment) for moment in moments]
-    teams = [_AnyTeam.of_team(team, moment) for moment in moments]
+    team = Team(pk=IMAGINED_TEAM, bakeoff=bakeoff)
+    future_dates = [date.at for date in schedule.milestones(bakeoff, viewer.now) if not date.is_past]
+    moments = [viewer.now, *future_dates]
+    visitor_over_time = [Viewer(bakeoff, AnonymousUser(), moment) for moment in moments]
+    team_over_time = [_EligibleTeam.of_team(team, moment) for moment in moments]
 
-    def answers(questions: dict[str, Question]) -> list[AccessRow]:
-        return [AccessRow(what, _access(ask, public), _access(ask, teams)) for what, ask in questions.items()]
+    def answer(questions: dict[str, Question]) -> list[AccessRow]:
+        return [
+            AccessRow(
+                what, public=_access(question, visitor_over_time), teams=_access(question, team_over_time)
+            )
+            for what, question in questions.items()
+        ]
 
-    alike: dict[tuple[AccessRow, ...], list[str]] = {}
+    titles_by_answers: dict[tuple[AccessRow, ...], list[str]] = {}
     for corpus in viewer.corpora:
         if corpus.edition(Split.TEST):
-            alike.setdefault(tuple(answers(_about_corpus(corpus))), []).append(corpus.full_title)
-    groups = [("; ".join(titles), list(own)) for own, titles in alike.items()]
-    return [("The bakeoff", answers(_about_bakeoff(team))), *groups]
+            answers = tuple(answer(_about_corpus(corpus)))
+            titles_by_answers.setdefault(answers, []).append(corpus.full_title)
+    corpus_sections = [("; ".join(titles), list(answers)) for answers, titles in titles_by_answers.items()]
+    return [("The bakeoff", answer(_about_bakeoff())), *corpus_sections]
 
 
-def _access(ask: Question, viewers: list[Viewer]) -> Access:
-    first = next((viewer for viewer in viewers if ask(viewer)), None)
-    return Access(first is viewers[0], first.now if first and first is not viewers[0] else None)
+def _access(question: Question, viewer_over_time: list[Viewer]) -> Access:
+    today, *later = viewer_over_time
+    if question(today):
+        return Access(is_open=True, opens_at=None)
+    opens_at = next((viewer.now for viewer in later if question(viewer)), None)
+    return Access(is_open=False, opens_at=opens_at)
 
 
-def _about_bakeoff(team: Team) -> dict[str, Question]:
-    own, other = (Run(entry=Entry(team_id=team_id)) for team_id in (team.pk, -1))
+def _about_bakeoff() -> dict[str, Question]:
     return {
         "Rules, schedule, pages and announcements": Viewer.may_see_bakeoff,
-        "A team's own run files": lambda viewer: viewer.may_see_run(own),
-        "Another team's run files": lambda viewer: viewer.may_see_run(other),
-        "A team's own practice scores": lambda viewer: viewer.may_see_team_scores(Split.DEVELOPMENT),
-        "A team's own evaluation scores": lambda viewer: viewer.may_see_team_scores(Split.TEST),
-        "Other teams' names and system descriptions": lambda v: v.may_see_teams() and v.shows_names(),
+        "A team's own run files": partial(Viewer.may_see_runs_of, team_id=IMAGINED_TEAM),
+        "Another team's run files": partial(Viewer.may_see_runs_of, team_id=ANOTHER_TEAM),
+        "A team's own practice scores": partial(Viewer.may_see_team_scores, split=Split.DEVELOPMENT),
+        "A team's own evaluation scores": partial(Viewer.may_see_team_scores, split=Split.TEST),
+        "Other teams' names and system descriptions": lambda viewer: (
+            viewer.may_see_teams() and viewer.shows_names()
+        ),
     }
 
 
 def _about_corpus(corpus: Corpus) -> dict[str, Question]:
-    questions: dict[str, Question] = {
-        title: partial(Viewer.may_download, corpus=corpus, split=split, role=role)
-        for split, role, title in downloads.OFFERED
-        if (edition := corpus.edition(split)) and edition.file(role)
-    }
-    questions["Test statistics, baseline and topline"] = lambda v: v.may_see_statistics(corpus, Round.POST)
+    questions: dict[str, Question] = {}
+    for split, role, title in downloads.OFFERED:
+        edition = corpus.edition(split)
+        if edition and edition.file(role):
+            questions[title] = partial(Viewer.may_download, corpus=corpus, split=split, role=role)
+    may_see_statistics = partial(Viewer.may_see_statistics, corpus=corpus, round=Round.POST)
+    questions["Test statistics, baseline and topline"] = may_see_statistics
     for round in Round:
         if corpus.edition(round.data_split):
-            own = Run(entry=Entry(team_id=0, corpus=corpus), round=round)
-            questions[f"A team's own {round} runs, sentence by sentence against the truth"] = partial(
-                Viewer.may_see_errors, run=own
-            )
+            run = Run(entry=Entry(team_id=IMAGINED_TEAM, corpus=corpus), round=round)
+            errors_title = f"A team's own {round} runs, sentence by sentence against the truth"
+            questions[errors_title] = partial(Viewer.may_see_errors, run=run)
             questions[f"The {round} tables"] = partial(Viewer.may_see_standings, corpus=corpus, round=round)
     return questions

@@ -14,7 +14,12 @@ AnyRun = TypeVar("AnyRun", Run, ListedRun)
 def primary_of(live_runs: Iterable[AnyRun]) -> AnyRun | None:
     """Of one entry's live evaluation runs, the one that its team chose, or else the latest."""
     eligible = (run for run in live_runs if not run.is_disqualified)
-    return max(eligible, key=lambda r: (r.label == r.entry.primary_label, r.received_at, r.pk), default=None)
+    return max(eligible, key=_precedence, default=None)
+
+
+def _precedence(run: Run | ListedRun) -> tuple[bool, datetime, int]:
+    is_chosen = run.label == run.entry.primary_label
+    return is_chosen, run.received_at, run.pk
 
 
 def can_change(run: Run, now: datetime) -> bool:

@@ -1,7 +1,9 @@
 """One run in detail and two runs compared, as far as the viewer may see them."""
 
 from dataclasses import dataclass
+from itertools import chain
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext
 
 from scoring import comparison
@@ -17,7 +19,7 @@ from submissions.models import Edition, Round, Run, Score
 from submissions.models.runs.run import round_name
 
 FEWEST_CONFUSED = 5  # A rarer confusion could be traced to its item, and would give away that item's truth.
-MOST_LISTED = 12
+MOST_LISTED = 12  # Of confusions, and of frequent mistakes.
 MOST_OPPONENTS = 50
 
 
@@ -40,14 +42,15 @@ class RunComparison:
 
 
 class ErrorBrowser:
-    """What quotes the truth and the run. The caller has asked `Viewer.may_see_errors`."""
+    """A run's mistakes, which quote the truth and the run. The caller has asked `Viewer.may_see_errors`."""
 
-    def __init__(self, seen: VisibleRun, kind: str) -> None:
-        analyst = scorers.analyst(seen.edition)
-        self._review = analyst.review(seen.run.read())
-        self.kinds = [own for own in self._review.kinds if any(m.kind == own for m in self._review.mistakes)]
+    def __init__(self, visible: VisibleRun, kind: str) -> None:
+        analyst = scorers.analyst(visible.edition)
+        self._review = analyst.review(visible.run.read())
+        kinds_made = {mistake.kind for mistake in self._review.mistakes}
+        self.kinds = [name for name in self._review.kinds if name in kinds_made]
         self.kind = kind if kind in self.kinds else ""
-        self.rows = analyst.worst_rows(self._review, seen.score.read_tally(), self.kind)
+        self.rows = analyst.worst_rows(self._review, visible.score.read_tally(), self.kind)
         self.frequent = frequent_mistakes(self._review, MOST_LISTED, self.kind)
 
     def lines(self, row: int) -> list[Line]:
@@ -59,24 +62,24 @@ def visible_run(viewer: Viewer, run: Run) -> VisibleRun | None:
     if edition is None or run.has_failed or not viewer.may_see_score(run):
         return None
     score = edition.scores.filter(run=run).defer(*Score.ARRAYS).first()
-    return (
-        VisibleRun(run, edition, score, table_rows.row_of_run(viewer, edition, run, score)) if score else None
-    )
+    if score is None:
+        return None
+    return VisibleRun(run, edition, score, table_rows.row_of_run(viewer, edition, run, score))
 
 
-def breakdown(viewer: Viewer, seen: VisibleRun) -> Breakdown | None:
-    if not viewer.may_see_breakdown(seen.run):
+def breakdown(viewer: Viewer, visible: VisibleRun) -> Breakdown | None:
+    if not viewer.may_see_breakdown(visible.run):
         return None
 
     def compute() -> Breakdown:
-        analyst = scorers.analyst(seen.edition)
-        return analyst.breakdown(analyst.review(seen.run.read()), seen.score.read_tally())
+        analyst = scorers.analyst(visible.edition)
+        review = analyst.review(visible.run.read())
+        return analyst.breakdown(review, visible.score.read_tally())
 
-    whole = by_content.get_or_compute(compute, "breakdown", seen.edition.fingerprint, seen.run.sha256)
-    fewest = 1 if viewer.may_see_truth(seen.run) else FEWEST_CONFUSED
-    return Breakdown(
-        whole.sections, whole.kinds, [own for own in whole.confusions if own[2] >= fewest][:MOST_LISTED]
-    )
+    whole = by_content.get_or_compute(compute, "breakdown", visible.edition.fingerprint, visible.run.sha256)
+    fewest = 1 if viewer.may_see_truth(visible.run) else FEWEST_CONFUSED
+    confusions = [(true, given, times) for true, given, times in whole.confusions if times >= fewest]
+    return Breakdown(whole.sections, whole.kinds, confusions[:MOST_LISTED])
 
 
 def compare(viewer: Viewer, first: VisibleRun, second: VisibleRun) -> RunComparison | None:
@@ -86,8 +89,9 @@ def compare(viewer: Viewer, first: VisibleRun, second: VisibleRun) -> RunCompari
         return None
 
     def compute() -> comparison.Comparison | None:
-        results = [own.score.result(edition) for own in (first, second)]
-        return comparison.compare(scorers.scorer(edition), results, [(0, 1)])[0]
+        results = [first.score.result(edition), second.score.result(edition)]
+        [figures] = comparison.compare(scorers.scorer(edition), results, [(0, 1)])
+        return figures
 
     figures = by_content.get_or_compute(
         compute, "comparison", edition.fingerprint, first.run.sha256, second.run.sha256
@@ -95,34 +99,58 @@ def compare(viewer: Viewer, first: VisibleRun, second: VisibleRun) -> RunCompari
     if figures is None:
         return None
     has_counts = viewer.may_see_breakdown(first.run) and viewer.may_see_breakdown(second.run)
+
     filters = standings.Filters(all_tracks=first.row.track != second.row.track)
     table = standings.find(viewer, edition.corpus, first.run.entry.track, first.run.round, filters)
-    both = (first.run.pk, second.run.pk)
-    places = [place for place, run in enumerate(table.ranked if table else []) if run.pk in both]
-    if table is None or len(places) != 2:
-        return RunComparison(figures, has_counts, None, False)
-    return RunComparison(figures, has_counts, table, table.verdicts.beats(*places))
+    if table:
+        both = (first.run.pk, second.run.pk)
+        positions = [position for position, run in enumerate(table.ranked) if run.pk in both]
+        if len(positions) == 2:
+            return RunComparison(figures, has_counts, table, is_separated=table.verdicts.beats(*positions))
+    return RunComparison(figures, has_counts, table=None, is_separated=False)
 
 
-def opponents(viewer: Viewer, seen: VisibleRun) -> list[tuple[str, list[Run]]]:
+def opponents(viewer: Viewer, visible: VisibleRun) -> list[tuple[str, list[Run]]]:
     """Runs on the same data that the viewer could compare with this one, under headings."""
-    corpus, rounds = seen.edition.corpus, Round.on(seen.edition.split)
-    scored = Run.objects.counted().filter(scores__edition=seen.edition)
-    groups = []
-    if viewer.may_see_run(seen.run) or (viewer.team and viewer.may_see_team_scores(seen.edition.split)):
-        team = seen.run.entry.team if viewer.may_see_run(seen.run) else viewer.team
-        heading = gettext("The team's runs") if team != viewer.team else gettext("Your runs")
-        latest = scored.filter(entry__team=team).order_by("-pk").values_list("pk", flat=True)
-        groups.append((heading, list(latest[: MOST_OPPONENTS + 1])))
-    for round in rounds:
-        if viewer.may_see_standings(corpus, round):
-            listed = listed_runs(viewer.bakeoff).filter(round=round, scores__edition=seen.edition)
-            best = listed.order_by("-scores__value", "pk").values_list("pk", flat=True)[: MOST_OPPONENTS + 1]
-            heading = gettext("The %(round)s tables") % {"round": round_name(round)}
-            groups.append((heading, until_changed.query_rows(best, stamps.scopes([corpus], [round]))))
-    others = Run.objects.exclude(pk=seen.run.pk).select_related("entry__team")
-    runs = others.only("label", "round", "entry__track", "entry__team__name", "entry__team__number").in_bulk(
-        {pk for _, own in groups for pk in own}
+    ids_by_heading = _latest_of_team(viewer, visible) | _best_in_tables(viewer, visible.edition)
+    other_runs = (
+        Run.objects.exclude(pk=visible.run.pk)
+        .select_related("entry__team")
+        .only("label", "round", "entry__track", "entry__team__name", "entry__team__number")
+        .in_bulk(set(chain.from_iterable(ids_by_heading.values())))
     )
-    found = ((heading, [runs[pk] for pk in own if pk in runs][:MOST_OPPONENTS]) for heading, own in groups)
-    return [(heading, own) for heading, own in found if own]
+    groups = []
+    for heading, run_ids in ids_by_heading.items():
+        runs = [other_runs[pk] for pk in run_ids if pk in other_runs]
+        if runs:
+            groups.append((heading, runs[:MOST_OPPONENTS]))
+    return groups
+
+
+def _latest_of_team(viewer: Viewer, visible: VisibleRun) -> dict[str, list[int]]:
+    """Of the run's team if the viewer may see all its runs, and otherwise of the viewer's team."""
+    if viewer.may_see_run(visible.run):
+        team = visible.run.entry.team
+    elif viewer.team and viewer.may_see_team_scores(visible.edition.split):
+        team = viewer.team
+    else:
+        return {}
+    heading = gettext("Your runs") if team == viewer.team else gettext("The team's runs")
+    runs = Run.objects.counted().filter(scores__edition=visible.edition, entry__team=team)
+    return {heading: list(_first_ids(runs.order_by("-pk")))}
+
+
+def _best_in_tables(viewer: Viewer, edition: Edition) -> dict[str, list[int]]:
+    ids_by_heading = {}
+    for round in Round.on(edition.split):
+        if viewer.may_see_standings(edition.corpus, round):
+            heading = gettext("The %(round)s tables") % {"round": round_name(round)}
+            runs = listed_runs(viewer.bakeoff).filter(round=round, scores__edition=edition)
+            best = _first_ids(runs.order_by("-scores__value", "pk"))
+            ids_by_heading[heading] = until_changed.query_rows(best, stamps.scopes([edition.corpus], [round]))
+    return ids_by_heading
+
+
+def _first_ids(runs: QuerySet[Run]) -> QuerySet[Run, int]:
+    """One more than is shown, since the run itself may be among them."""
+    return runs.values_list("pk", flat=True)[: MOST_OPPONENTS + 1]

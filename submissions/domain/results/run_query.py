@@ -1,4 +1,7 @@
-"""What a table needs of its runs and their scores. Models of 10,000 runs would take several times as long to load."""
+"""Loads what a table needs of its runs and their scores, as tuples.
+
+For 10,000 runs, model objects would take several times as long.
+"""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -35,21 +38,40 @@ class ListedRun(NamedTuple):
     notices: list[str]
 
 
+# A result of the query has the fields of these three lists, in this order.
+ENTRY_FIELDS = [
+    "entry",
+    "entry__track",
+    "entry__primary_label",
+    "entry__team",
+    "entry__team__number",
+    "entry__team__name",
+    "entry__team__name_key",
+]
+RUN_FIELDS = ["pk", "round", "label", "sha256", "received_at", "is_disqualified", "score__pk", "score__value"]
+JSON_FIELDS = ["score__metrics", "score__intervals", "score__notices"]
+
+
 def live_runs(edition: Edition, tracks: Sequence[str], round: Round) -> list[ListedRun]:
     runs = Run.objects.live().filter(entry__corpus=edition.corpus_id, entry__track__in=tracks, round=round)
-    found = runs.annotate(own=FilteredRelation("scores", condition=Q(scores__edition=edition))).values_list(
-        *("entry", "entry__track", "entry__primary_label"),
-        *("entry__team", "entry__team__number", "entry__team__name", "entry__team__name_key"),
-        *("pk", "round", "label", "sha256", "received_at", "is_disqualified"),
-        *("own__pk", "own__value"),
-        *(Cast(f"own__{name}", TextField()) for name in ("metrics", "intervals", "notices")),
-    )
+    with_scores = runs.annotate(score=FilteredRelation("scores", condition=Q(scores__edition=edition)))
+    # The JSON is fetched as text, because Django's decoding of it would take longer than the query.
+    json_texts = [Cast(field, TextField()) for field in JSON_FIELDS]
+    results = with_scores.values_list(*ENTRY_FIELDS, *RUN_FIELDS, *json_texts)
+
+    run_start = len(ENTRY_FIELDS)
+    json_start = run_start + len(RUN_FIELDS)
     entries: dict[int, ListedEntry] = {}
-    for entry, track, primary_label, *team in {row[:7] for row in found}:
-        names = Team.from_db(None, ["id", "number", "name", "name_key"], team)
-        entries[entry] = ListedEntry(entry, names, track, primary_label)
-    # Django's decoding of JSON would take longer than the query.
-    return [
-        ListedRun._make([entries[row[0]], *row[7:-3], *(own and from_json(own) for own in row[-3:])])
-        for row in found
-    ]
+    listed = []
+    for result in results:
+        entry_id = result[0]
+        if entry_id not in entries:
+            entries[entry_id] = _listed_entry(*result[:run_start])
+        decoded = [text and from_json(text) for text in result[json_start:]]
+        listed.append(ListedRun._make([entries[entry_id], *result[run_start:json_start], *decoded]))
+    return listed
+
+
+def _listed_entry(pk: int, track: str, primary_label: str, *team_values: int | str) -> ListedEntry:
+    team = Team.from_db(None, ["id", "number", "name", "name_key"], team_values)
+    return ListedEntry(pk, team, track, primary_label)

@@ -1,4 +1,4 @@
-"""Which of some scored runs differ. It is worked out from their replicates once for each set of runs."""
+"""Which runs differ significantly. It is computed from their stored replicates, once for each set of runs."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,21 +13,22 @@ from submissions.domain.caching.lru import MB, LruCache
 from submissions.domain.results.run_query import ListedRun
 from submissions.models import Edition, Score
 
-# So that ranking again after a new score fetches only that one's replicates. Keys are as those of `kept`.
-_known = LruCache[ranks.Evidence](64 * MB)
+# With this, ranking again after a new score loads only that score's replicates from the database.
+_evidence_cache = LruCache[ranks.Evidence](64 * MB)
 
 
 @dataclass(frozen=True)
 class Verdicts:
-    """Runs are given by their places in the list that was ranked."""
+    """A run is named by its position in the list that was ranked."""
 
     ranges: list[tuple[int, int]]
     below_a_line: list[int]
     margins: tuple[float, float] | None
-    packed: NDArray[np.uint8]
+    packed: NDArray[np.uint8]  # One bit for each pair of runs, eight to a byte.
 
     def beats(self, first: int, second: int) -> bool:
-        return bool(self.packed[first, second // 8] >> (second % 8) & 1)
+        byte, bit = divmod(second, 8)
+        return bool(self.packed[first, byte] >> bit & 1)
 
 
 def find_verdicts(edition: Edition, ranked: Sequence[ListedRun]) -> Verdicts:
@@ -36,16 +37,20 @@ def find_verdicts(edition: Edition, ranked: Sequence[ListedRun]) -> Verdicts:
         packed = np.packbits(ranking.beats, axis=1, bitorder="little")
         return Verdicts(ranking.ranges, ranking.below_a_line, ranking.margins, packed)
 
-    return by_content.get_or_compute(compute, "verdicts", edition.fingerprint, _files(ranked))
+    return by_content.get_or_compute(compute, "verdicts", edition.fingerprint, _file_hashes(ranked))
 
 
 def would_be_ranges(
-    edition: Edition, ranked: Sequence[ListedRun], guests: Sequence[ListedRun]
+    edition: Edition, ranked: Sequence[ListedRun], post_runs: Sequence[ListedRun]
 ) -> list[tuple[int, int]]:
-    def compute() -> list[tuple[int, int]]:
-        return ranks.places_among(_evidence(edition, ranked), _evidence(edition, guests))
+    """The rank range that each post run would have if it alone joined the ranked runs."""
 
-    return by_content.get_or_compute(compute, "guests", edition.fingerprint, _files(ranked), _files(guests))
+    def compute() -> list[tuple[int, int]]:
+        return ranks.places_among(_evidence(edition, ranked), _evidence(edition, post_runs))
+
+    return by_content.get_or_compute(
+        compute, "would-be ranges", edition.fingerprint, _file_hashes(ranked), _file_hashes(post_runs)
+    )
 
 
 def mean_gain(
@@ -54,23 +59,33 @@ def mean_gain(
     """The interval of the mean difference between the runs of each pair."""
 
     def compute() -> tuple[float, float] | None:
-        old, new = (
-            np.mean([run.replicates for run in _evidence(edition, own)], axis=0) for own in (before, after)
-        )
-        return interval(new - old, edition.effective_units)
+        gains = _mean_replicates(edition, after) - _mean_replicates(edition, before)
+        return interval(gains, edition.effective_units)
 
-    return by_content.get_or_compute(compute, "gain", edition.fingerprint, _files(before), _files(after))
+    return by_content.get_or_compute(
+        compute, "gain", edition.fingerprint, _file_hashes(before), _file_hashes(after)
+    )
 
 
-def _files(runs: Sequence[ListedRun]) -> str:
+def _file_hashes(runs: Sequence[ListedRun]) -> str:
     return " ".join(run.sha256 for run in runs)
 
 
+def _mean_replicates(edition: Edition, runs: Sequence[ListedRun]) -> NDArray[np.float64]:
+    replicates = [evidence.replicates for evidence in _evidence(edition, runs)]
+    return np.asarray(np.mean(replicates, axis=0))
+
+
 def _evidence(edition: Edition, runs: Sequence[ListedRun]) -> list[ranks.Evidence]:
-    keys = {run.score_id: (edition.fingerprint, run.sha256) for run in runs}
-    found = {score_id: known for score_id, key in keys.items() if (known := _known.get(key))}
-    scores = Score.objects.only("value", "replicates", "fingerprints").filter(pk__in=keys.keys() - found)
-    for score in scores:
-        found[score.pk] = score.evidence(edition)
-        _known.put(keys[score.pk], found[score.pk], len(score.replicates) + len(score.fingerprints))
-    return [found[run.score_id] for run in runs]
+    cache_keys = {run.score_id: (edition.fingerprint, run.sha256) for run in runs}
+    by_score = {}
+    for score_id, key in cache_keys.items():
+        if cached := _evidence_cache.get(key):
+            by_score[score_id] = cached
+
+    missing = cache_keys.keys() - by_score.keys()
+    for score in Score.objects.only("value", "replicates", "fingerprints").filter(pk__in=missing):
+        by_score[score.pk] = score.evidence(edition)
+        size = len(score.replicates) + len(score.fingerprints)
+        _evidence_cache.put(cache_keys[score.pk], by_score[score.pk], size)
+    return [by_score[run.score_id] for run in runs]

@@ -21,7 +21,7 @@ class TableRow:
     notices: list[str]
     team: str | None = None  # None for the baseline and the topline.
     run: str | None = None
-    # In the address of the run's page. The JSON leaves it out, since it depends on the order of uploads.
+    # The run's number, as in the address of its page. The JSON leaves it out: it shows the order of uploads.
     number: Annotated[int | None, Field(exclude=True)] = None
     track: str | None = None
     round: str | None = None
@@ -42,7 +42,8 @@ class TableRow:
 def reference_rows(edition: Edition) -> list[TableRow]:
     scores = edition.scores.filter(run=None).defer(*Score.ARRAYS).order_by("reference")
     return [
-        TableRow(score.reference, _metrics(edition, score.metrics), score.intervals, []) for score in scores
+        TableRow(score.reference, _in_column_order(edition, score.metrics), score.intervals, [])
+        for score in scores
     ]
 
 
@@ -55,9 +56,9 @@ def public_row(team: str, edition: Edition, run: Run | ListedRun, score: Score |
     """As everyone may see it: its notices, which quote the run, are only counted."""
     return TableRow(
         f"{team} {run.label}",
-        _metrics(edition, score.metrics),
+        _in_column_order(edition, score.metrics),
         score.intervals,
-        _counted(len(score.notices)) if score.notices else [],
+        _notice_count(len(score.notices)) if score.notices else [],
         team=team,
         run=run.label,
         number=run.pk,
@@ -67,12 +68,13 @@ def public_row(team: str, edition: Edition, run: Run | ListedRun, score: Score |
     )
 
 
-def extra_row(edition: Edition, plain: TableRow, score: ExtraScore) -> TableRow:
-    """From the run's own row, before that is ranked."""
+def extra_row(edition: Edition, run_row: TableRow, score: ExtraScore) -> TableRow:
+    """Made from the run's own row, before that is ranked."""
     return replace(
-        plain,
-        name=gettext("%(run)s (mapped)") % {"run": plain.name},
-        metrics=_metrics(edition, score.metrics),
+        run_row,
+        primary=False,
+        name=gettext("%(run)s (mapped)") % {"run": run_row.name},
+        metrics=_in_column_order(edition, score.metrics),
         intervals=score.intervals,
         notices=[],
         mapping=score.row.mapping,
@@ -83,23 +85,28 @@ def extra_row(edition: Edition, plain: TableRow, score: ExtraScore) -> TableRow:
     )
 
 
-def add_shares(rows: list[TableRow], reference_rows: list[TableRow], key: str) -> None:
-    """Scores of different corpora cannot be compared, but their shares of what simple methods reach can."""
-    values = {row.name: row.metrics[key] for row in reference_rows}
-    baseline, topline = values.get(Reference.BASELINE), values.get(Reference.TOPLINE)
-    for row in rows + reference_rows:
-        if topline and (value := row.metrics[key]) is not None:
-            row.of_topline = round(value / topline, 6)
-            if baseline is not None and topline > baseline:
-                row.of_gap = round((value - baseline) / (topline - baseline), 6)
+def add_shares(rows: list[TableRow], references: list[TableRow], key: str) -> None:
+    """Set `of_topline` and `of_gap`. Unlike scores, these can be compared between corpora."""
+    values = {row.name: row.metrics[key] for row in references}
+    baseline = values.get(Reference.BASELINE)
+    topline = values.get(Reference.TOPLINE)
+    if not topline:
+        return
+    for row in rows + references:
+        value = row.metrics[key]
+        if value is None:
+            continue
+        row.of_topline = round(value / topline, 6)
+        if baseline is not None and topline > baseline:
+            row.of_gap = round((value - baseline) / (topline - baseline), 6)
 
 
-def _metrics(edition: Edition, metrics: dict[str, float | None]) -> dict[str, float | None]:
+def _in_column_order(edition: Edition, metrics: dict[str, float | None]) -> dict[str, float | None]:
     # PostgreSQL does not keep the order of a JSON object's keys.
     return {column["key"]: metrics.get(column["key"]) for column in edition.columns}
 
 
-def _counted(number: int) -> list[str]:
+def _notice_count(number: int) -> list[str]:
     summary = ngettext(
         "Scored with %(number)s notice, which the team and the organizers can read.",
         "Scored with %(number)s notices, which the team and the organizers can read.",

@@ -9,7 +9,9 @@ from django.utils.translation import gettext_noop
 from submissions.domain.results.primary_run import can_change, primary_of
 from submissions.domain.rules import quotas, schedule
 from submissions.domain.rules.visibility import Viewer
-from submissions.models import Edition, Entry, Round, Run, Score
+from submissions.models import Edition, Entry, Round, Run, Score, Split
+
+ScoresByRunAndEdition = dict[tuple[int | None, int], Score]
 
 
 @dataclass(frozen=True)
@@ -38,48 +40,67 @@ class EntryHistory:
 
     @property
     def evaluation(self) -> list[TeamRun]:
-        own = (item for item in self.items if item.is_live and item.run.round == Round.EVALUATION)
-        return sorted(own, key=lambda item: item.run.label)
+        """The live evaluation runs, by id."""
+        official = [sent for sent in self.items if sent.is_live and sent.run.round == Round.EVALUATION]
+        return sorted(official, key=lambda sent: sent.run.label)
 
     @property
     def primary(self) -> TeamRun | None:
-        return next((item for item in self.items if item.is_primary), None)
+        return next((sent for sent in self.items if sent.is_primary), None)
 
 
 def state_of(run: Run, is_live: bool) -> str:
-    if not (is_live or run.has_failed):
-        return gettext_noop("Withdrawn") if run.withdrawn_at else gettext_noop("Superseded")
-    return gettext_noop("Disqualified") if run.is_disqualified else run.get_state_display()
+    if is_live or run.has_failed:
+        return gettext_noop("Disqualified") if run.is_disqualified else run.get_state_display()
+    return gettext_noop("Withdrawn") if run.withdrawn_at else gettext_noop("Superseded")
 
 
 def of_entries(viewer: Viewer, entries: list[Entry]) -> list[EntryHistory]:
-    every = Run.objects.filter(entry__in=entries)
-    live = set(every.live().values_list("pk", flat=True))
-    splits = {round.data_split for round in Round if viewer.may_see_team_scores(round.data_split)}
-    visible = Score.objects.filter(
-        run__entry__in=entries, edition__is_current=True, edition__split__in=splits
-    )
-    scores = {(score.run_id, score.edition_id): score for score in visible.defer(*Score.ARRAYS)}
-    runs_of = defaultdict(list)
-    for run in every.order_by("-pk"):
-        runs_of[run.entry_id].append(run)
+    """It makes the same few queries for any number of entries and runs."""
+    runs = Run.objects.filter(entry__in=entries)
+    live_ids = set(runs.live().values_list("pk", flat=True))
+    scores = _visible_scores(viewer, entries)
     prefetch_related_objects(entries, "corpus__bakeoff__special_quotas", "corpus__editions")
 
-    def history(entry: Entry) -> EntryHistory:
-        runs, items = runs_of[entry.pk], []
-        for run in runs:
-            run.entry = entry
-        primary = primary_of(run for run in runs if run.pk in live and run.round == Round.EVALUATION)
-        for run in filter(viewer.may_see_run, runs):
-            split, is_live = Round(run.round).data_split, run.pk in live
-            edition = entry.corpus.edition(split) if split in splits else None
-            score = scores.get((run.pk, edition.pk)) if edition else None
-            items.append(
-                TeamRun(run, is_live, run == primary, is_live and can_change(run, viewer.now), edition, score)
-            )
-        rounds = [r for r in Round if not schedule.why_closed(entry.team, entry.corpus, r, viewer.now)]
-        return EntryHistory(
-            entry, items, [quotas.allowance(entry, round, viewer.now, runs) for round in rounds]
-        )
+    entry_by_id = {entry.pk: entry for entry in entries}
+    runs_by_entry = defaultdict(list)
+    for run in runs.order_by("-pk"):
+        run.entry = entry_by_id[run.entry_id]
+        runs_by_entry[run.entry_id].append(run)
+    return [_history(viewer, entry, runs_by_entry[entry.pk], live_ids, scores) for entry in entries]
 
-    return list(map(history, entries))
+
+def _visible_scores(viewer: Viewer, entries: list[Entry]) -> ScoresByRunAndEdition:
+    splits = [split for split in Split if viewer.may_see_team_scores(split)]
+    scores = Score.objects.filter(run__entry__in=entries, edition__is_current=True, edition__split__in=splits)
+    return {(score.run_id, score.edition_id): score for score in scores.defer(*Score.ARRAYS)}
+
+
+def _history(
+    viewer: Viewer, entry: Entry, runs: list[Run], live_ids: set[int], scores: ScoresByRunAndEdition
+) -> EntryHistory:
+    primary = primary_of(run for run in runs if run.pk in live_ids and run.round == Round.EVALUATION)
+    visible_editions = {
+        round.value: entry.corpus.edition(round.data_split)
+        for round in Round
+        if viewer.may_see_team_scores(round.data_split)
+    }
+    team_runs = []
+    for run in filter(viewer.may_see_run, runs):
+        is_live = run.pk in live_ids
+        edition = visible_editions.get(run.round)
+        team_runs.append(
+            TeamRun(
+                run,
+                is_live=is_live,
+                is_primary=run == primary,
+                can_change=is_live and can_change(run, viewer.now),
+                edition=edition,
+                score=scores.get((run.pk, edition.pk)) if edition else None,
+            )
+        )
+    open_rounds = [
+        round for round in Round if not schedule.why_closed(entry.team, entry.corpus, round, viewer.now)
+    ]
+    allowances = [quotas.allowance(entry, round, viewer.now, runs) for round in open_rounds]
+    return EntryHistory(entry, team_runs, allowances)

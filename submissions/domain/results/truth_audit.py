@@ -10,7 +10,9 @@ from typing import Any
 from django.db import transaction
 from django.db.models import QuerySet
 
+from scoring.analysis import Analyst
 from scoring.consensus import Consensus
+from scoring.tasks.reviews.base import Line, Mistake
 from submissions.domain.background import jobs
 from submissions.domain.datasets import scorers
 from submissions.domain.rules import audit_log, participation
@@ -22,65 +24,85 @@ MOST_TWINS = 200
 
 
 def latest(corpus: Corpus) -> Job | None:
-    return (
-        corpus.bakeoff.jobs.filter(kind=Job.Kind.INSPECT, arguments__corpus=corpus.pk).order_by("pk").last()
-    )
+    return _jobs(corpus).order_by("pk").last()
 
 
 def is_current(job: Job, edition: Edition) -> bool:
-    return bool(job.result["inputs"] == _inputs(edition, _runs(edition).values_list("pk", flat=True)))
+    """Whether the job read the edition and the runs that are in force now."""
+    run_ids = _runs(edition).values_list("pk", flat=True)
+    return bool(job.result["inputs"] == _inputs(edition, run_ids))
 
 
 @transaction.atomic
 def start(organizer: Viewer, corpus: Corpus) -> None:
-    corpus.bakeoff.jobs.filter(kind=Job.Kind.INSPECT, arguments__corpus=corpus.pk).delete()
+    _jobs(corpus).delete()
     jobs.start(Job.Kind.INSPECT, corpus.bakeoff, organizer.account, corpus=corpus.pk)
     audit_log.record(organizer, f"Had the runs of {corpus} inspected.")
 
 
 def work(job: Job, progress: jobs.Progress) -> None:
-    for edition in Edition.objects.filter(corpus=job.arguments["corpus"], split=Split.TEST, is_current=True):
-        runs = list(_runs(edition))
-        progress.expect(len(runs) + 2)
-        progress.begin("Reading the truth")
-        analyst = scorers.analyst(edition)
-        consensus = Consensus(analyst.rows)
-        for number, run in enumerate(runs, 1):
-            progress.begin(f"Reading run {number:,} of {len(runs):,}")
-            consensus.add(run.entry.team_id, analyst.review(run.read()))
-        progress.begin("Comparing the runs")
-        suspects, twins = consensus.suspects(), consensus.twins()
+    edition = Edition.objects.filter(
+        corpus=job.arguments["corpus"], split=Split.TEST, is_current=True
+    ).first()
+    if edition is None:  # The corpus has been removed.
+        return
+    runs = list(_runs(edition))
+    progress.expect(len(runs) + 2)
+    progress.begin("Reading the truth")
+    analyst = scorers.analyst(edition)
+    consensus = Consensus(analyst.rows)
+    for number, run in enumerate(runs, 1):
+        progress.begin(f"Reading run {number:,} of {len(runs):,}")
+        consensus.add(run.entry.team_id, analyst.review(run.read()))
 
-        shown = dict.fromkeys(mistake for mistake, _ in suspects[:MOST_SUSPECTS])
-        for run in runs:  # Each suspect is shown as the first run that has it; that takes one or two.
-            if all(shown.values()):
-                break
-            review = analyst.review(run.read())
-            for mistake in shown.keys() & set(review.mistakes):
-                shown[mistake] = shown[mistake] or (review.show and review.show(mistake.row))
-        result = {
-            "inputs": _inputs(edition, (run.pk for run in runs)),
-            "voters": consensus.voters,
-            "suspect_count": len(suspects),
-            "suspects": [
-                own._asdict() | {"votes": votes, "lines": shown[own]}
-                for own, votes in suspects[:MOST_SUSPECTS]
-            ],
-            "twin_count": len(twins),
-            "twins": [
-                asdict(own) | {"first": runs[own.first].pk, "second": runs[own.second].pk}
-                for own in twins[:MOST_TWINS]
-            ],
-        }
-        Job.objects.filter(pk=job.pk).update(result=result)
+    progress.begin("Comparing the runs")
+    suspects = consensus.suspects()
+    twin_pairs = consensus.twins()
+    votes_by_suspect = dict(suspects[:MOST_SUSPECTS])
+    quotations = _quotations(analyst, runs, votes_by_suspect)
+    result = {
+        "inputs": _inputs(edition, [run.pk for run in runs]),
+        "voters": consensus.voters,
+        "suspect_count": len(suspects),
+        "suspects": [
+            mistake._asdict() | {"votes": votes, "lines": quotations[mistake]}
+            for mistake, votes in votes_by_suspect.items()
+        ],
+        "twin_count": len(twin_pairs),
+        "twins": [
+            asdict(pair) | {"first": runs[pair.first].pk, "second": runs[pair.second].pk}
+            for pair in twin_pairs[:MOST_TWINS]
+        ],
+    }
+    Job.objects.filter(pk=job.pk).update(result=result)
 
 
 def twins(job: Job) -> list[dict[str, Any]]:
-    found = job.result["twins"]
-    runs = Run.objects.select_related("entry__team").in_bulk(
-        {own[side] for own in found for side in ("first", "second")}
-    )
-    return [own | {side: runs[own[side]] for side in ("first", "second")} for own in found]
+    """The job's pairs of nearly equal runs, with the runs in place of their numbers."""
+    pairs = job.result["twins"]
+    run_ids = {pair["first"] for pair in pairs} | {pair["second"] for pair in pairs}
+    runs = Run.objects.select_related("entry__team").in_bulk(run_ids)
+    return [pair | {"first": runs[pair["first"]], "second": runs[pair["second"]]} for pair in pairs]
+
+
+def _quotations(
+    analyst: Analyst, runs: list[Run], mistakes: Iterable[Mistake]
+) -> dict[Mistake, list[Line] | None]:
+    """Each mistake's sentence, as the first run that makes the mistake has it."""
+    quotations: dict[Mistake, list[Line] | None] = dict.fromkeys(mistakes)
+    for run in runs:
+        unquoted = {mistake for mistake, lines in quotations.items() if not lines}
+        if not unquoted:  # Most runs make these mistakes, so this comes after one or two.
+            break
+        review = analyst.review(run.read())
+        if review.show:
+            for mistake in unquoted.intersection(review.mistakes):
+                quotations[mistake] = review.show(mistake.row)
+    return quotations
+
+
+def _jobs(corpus: Corpus) -> QuerySet[Job]:
+    return corpus.bakeoff.jobs.filter(kind=Job.Kind.INSPECT, arguments__corpus=corpus.pk)
 
 
 def _runs(edition: Edition) -> QuerySet[Run]:

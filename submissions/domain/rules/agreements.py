@@ -29,17 +29,16 @@ def accept_licence(member: Viewer, corpus: Corpus, digest_read: str) -> None:
 
 @transaction.atomic
 def declare_earlier_use(member: Viewer, corpus: Corpus, use: str) -> None:
-    """No text takes the declaration back. It freezes, or it would be a way to withdraw after seeing scores."""
+    """An empty `use` takes the declaration back.
+
+    It is fixed at the deadline. Otherwise a team could use it to leave the table after seeing its scores.
+    """
     assert member.team
     if member.now > team_deadline(member.team):
         raise Refusal(gettext("The deadline has passed, so the declaration can no longer be changed."))
     Agreement.objects.update_or_create(team=member.team, corpus=corpus, defaults={"earlier_use": use})
     text = f"Declared earlier use of {corpus}: {use}" if use else f"Declared no earlier use of {corpus}."
     audit_log.record(member, text, team=member.team)
-
-
-def barred_teams(corpus: Corpus) -> set[int]:
-    return set(corpus.agreements.barring().values_list("team", flat=True))
 
 
 def barred_corpora(team: Team) -> set[int]:

@@ -1,4 +1,4 @@
-"""The record of who did what."""
+"""A bakeoff's log of who did what."""
 
 from typing import Any
 

@@ -1,10 +1,11 @@
 """Who has entered what, and who has sent what."""
 
-from collections import defaultdict
 from dataclasses import dataclass
+from itertools import product
 
-from django.db.models import Count, Exists, OuterRef, QuerySet
+from django.db.models import Count, QuerySet
 
+from submissions.domain.rules import barring
 from submissions.domain.rules.visibility import Viewer
 from submissions.models import Agreement, Approval, Bakeoff, Corpus, Entry, Round, Run, Team
 from submissions.models.runs.run import RunQuerySet
@@ -13,14 +14,14 @@ from submissions.models.teams.entry import OPEN_TRACK
 
 @dataclass(frozen=True)
 class GridCell:
-    """A team's entry."""
+    """One entry, in the organizers' grid of teams against corpora and tracks."""
 
-    runs: int  # Live, in the evaluation round.
+    runs: int  # Its live evaluation runs.
     is_barred: bool
 
 
 def corpus_tracks(viewer: Viewer) -> list[tuple[Corpus, str]]:
-    return [(corpus, track) for corpus in viewer.corpora for track in viewer.bakeoff.tracks]
+    return list(product(viewer.corpora, viewer.bakeoff.tracks))
 
 
 def runs_of(bakeoff: Bakeoff) -> RunQuerySet:
@@ -32,26 +33,31 @@ def official_runs(bakeoff: Bakeoff) -> RunQuerySet:
 
 
 def listed_runs(bakeoff: Bakeoff) -> RunQuerySet:
-    """Those that have a row in some table."""
-    barred = Agreement.objects.filter(team=OuterRef("entry__team"), corpus=OuterRef("entry__corpus"))
-    return runs_of(bakeoff).live().exclude(Exists(barred.barring()), round=Round.EVALUATION)
+    """The runs that have a row in some table: all live ones, except the evaluation runs of barred teams."""
+    return barring.without_barred(runs_of(bakeoff).live())
 
 
 def grid(viewer: Viewer, teams: list[Team]) -> list[tuple[Team, list[GridCell | None]]]:
-    """For each team, a cell for each of the places that it has entered."""
+    """For each team, a cell for each of `corpus_tracks`, or None where it has not entered."""
     runs = official_runs(viewer.bakeoff).filter(entry__team__in=teams)
-    sent = dict(runs.values_list("entry").annotate(Count("pk")))
-    barred = set(Agreement.objects.filter(team__in=teams).barring().values_list("team", "corpus"))
-    cells: dict[int, dict[tuple[int, str], GridCell]] = defaultdict(dict)
+    run_counts = dict(runs.values_list("entry").annotate(Count("pk")))
+    barred = set(Agreement.objects.barring().filter(team__in=teams).values_list("team", "corpus"))
+
+    cells = {}
     for entry in Entry.objects.filter(team__in=teams, has_left=False):
-        cell = GridCell(sent.get(entry.pk, 0), (entry.team_id, entry.corpus_id) in barred)
-        cells[entry.team_id][entry.corpus_id, entry.track] = cell
+        is_barred = (entry.team_id, entry.corpus_id) in barred
+        cells[entry.team_id, entry.corpus_id, entry.track] = GridCell(run_counts.get(entry.pk, 0), is_barred)
+
     columns = corpus_tracks(viewer)
-    return [(team, [cells[team.pk].get((corpus.pk, track)) for corpus, track in columns]) for team in teams]
+
+    def cells_of(team: Team) -> list[GridCell | None]:
+        return [cells.get((team.pk, corpus.pk, track)) for corpus, track in columns]
+
+    return [(team, cells_of(team)) for team in teams]
 
 
 def entries_without_run(bakeoff: Bakeoff) -> QuerySet[Entry]:
-    """Those that were made for the post round owe none."""
+    """Entries that still lack an evaluation run. Those made after the results are for the post round alone."""
     entries = Entry.objects.filter(
         team__bakeoff=bakeoff,
         team__approval=Approval.APPROVED,

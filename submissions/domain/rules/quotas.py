@@ -19,13 +19,15 @@ class Quota:
     total: int | None = None
 
     def __str__(self) -> str:
-        daily = self.daily is not None and _runs(
-            ngettext("%(number)s run in any 24 hours", "%(number)s runs in any 24 hours", self.daily),
-            self.daily,
-        )
-        total = self.total is not None and _runs(
-            ngettext("%(number)s run in all", "%(number)s runs in all", self.total), self.total
-        )
+        daily = total = ""
+        if self.daily is not None:
+            message = ngettext(
+                "%(number)s run in any 24 hours", "%(number)s runs in any 24 hours", self.daily
+            )
+            daily = message % {"number": f"{self.daily:,}"}
+        if self.total is not None:
+            message = ngettext("%(number)s run in all", "%(number)s runs in all", self.total)
+            total = message % {"number": f"{self.total:,}"}
         if daily and total:
             return gettext("%(daily)s and %(total)s") % {"daily": daily, "total": total}
         return daily or total or gettext("no limit")
@@ -40,6 +42,8 @@ DEFAULTS = {
 
 @dataclass(frozen=True)
 class Allowance:
+    """The attempts that an entry has left in a round."""
+
     round: Round
     quota: Quota
     regular: int | None  # What the quota leaves. None: no limit.
@@ -60,9 +64,8 @@ class Allowance:
         }
         if self.next_at is None:
             return spent
-        return " ".join(
-            [spent, gettext("The next attempt comes on %(time)s.") % {"time": format_time(self.next_at)}]
-        )
+        next_attempt = gettext("The next attempt comes on %(time)s.") % {"time": format_time(self.next_at)}
+        return f"{spent} {next_attempt}"
 
 
 def general_quota(bakeoff: Bakeoff, round: Round) -> Quota:
@@ -70,16 +73,16 @@ def general_quota(bakeoff: Bakeoff, round: Round) -> Quota:
 
 
 def quota(corpus: Corpus, track: str, round: Round) -> Quota:
-    """The most particular one: for the corpus and the track, the corpus, the track, or the bakeoff."""
-    special = {
-        (own.corpus_id, own.track): Quota(own.daily, own.total)
-        for own in corpus.bakeoff.special_quotas.all()
-        if own.round == round
+    """The most specific quota wins: for the corpus and the track, the corpus, the track, and then the bakeoff."""
+    special_quotas = {
+        (special.corpus_id, special.track): Quota(special.daily, special.total)
+        for special in corpus.bakeoff.special_quotas.all()
+        if special.round == round
     }
-    places = [(corpus.pk, track), (corpus.pk, ""), (None, track)]
-    return next(
-        (special[place] for place in places if place in special), general_quota(corpus.bakeoff, round)
-    )
+    for scope in [(corpus.pk, track), (corpus.pk, ""), (None, track)]:
+        if scope in special_quotas:
+            return special_quotas[scope]
+    return general_quota(corpus.bakeoff, round)
 
 
 def allowance(entry: Entry, round: Round, at: datetime, runs: Iterable[Run] | None = None) -> Allowance:
@@ -87,21 +90,31 @@ def allowance(entry: Entry, round: Round, at: datetime, runs: Iterable[Run] | No
     limits = quota(entry.corpus, entry.track, round)
     if runs is None:
         runs = entry.runs.filter(round=round).only("entry", "round", "state", "received_at", "is_extra")
-    used = [run for run in runs if run.round == round and not run.has_failed]
-    times = sorted(run.received_at for run in used if not run.is_extra)
+    attempts = [run for run in runs if run.round == round and not run.has_failed]
+    regular_times = sorted(run.received_at for run in attempts if not run.is_extra)
     # Later receipts count too: an upload that arrived after this one can be admitted before it.
-    recent = [time for time in times if abs(at - time) < DAY]
-    today, in_all = (
-        None if limit is None else max(0, limit - len(spent))
-        for limit, spent in ((limits.daily, recent), (limits.total, times))
-    )
+    recent_times = [time for time in regular_times if abs(at - time) < DAY]
+
+    left_today = _left(limits.daily, used=len(recent_times))
+    left_in_all = _left(limits.total, used=len(regular_times))
+    regular = min((left for left in (left_today, left_in_all) if left is not None), default=None)
+
     next_at = None
-    if limits.daily and recent and (in_all is None or in_all > (today or 0)):
-        next_at = recent[max(0, len(recent) - limits.daily)] + DAY
-    regular = min((left for left in (today, in_all) if left is not None), default=None)
-    extra = max(0, entry.extra_attempts.get(round, 0) - (len(used) - len(times)))
+    waiting_helps = left_in_all is None or left_in_all > (left_today or 0)
+    if limits.daily and recent_times and waiting_helps:
+        next_to_expire = max(0, len(recent_times) - limits.daily)
+        next_at = recent_times[next_to_expire] + DAY
+
+    extra_used = len(attempts) - len(regular_times)
+    extra = max(0, entry.extra_attempts.get(round, 0) - extra_used)
     return Allowance(round, limits, regular, extra, next_at)
 
 
-def _runs(message: str, number: int) -> str:
-    return message % {"number": f"{number:,}"}
+def add_extra_attempts(entry: Entry, round: str, number: int) -> None:
+    """The caller has locked the entry."""
+    entry.extra_attempts[round] = entry.extra_attempts.get(round, 0) + number
+    entry.save(update_fields=["extra_attempts"])
+
+
+def _left(limit: int | None, used: int) -> int | None:
+    return None if limit is None else max(0, limit - used)

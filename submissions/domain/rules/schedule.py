@@ -24,7 +24,9 @@ MILESTONES = {
     "anonymous_until": gettext_noop("Team names are public"),
 }
 REQUIRED = list(MILESTONES)[:6]
-ORDER = [*pairwise(REQUIRED), ("scores_release", "truth_release")]
+ORDER = [*pairwise(REQUIRED), ("scores_release", "truth_release")]  # Pairs of an earlier and a later date.
+BEGINNING_OF_TIME = datetime.min.replace(tzinfo=UTC)
+END_OF_TIME = datetime.max.replace(tzinfo=UTC)
 
 
 @dataclass(frozen=True)
@@ -42,35 +44,37 @@ class Milestone:
 
 def milestones(bakeoff: Bakeoff, now: datetime, team: Team | None = None) -> list[Milestone]:
     """The dates in their order, with the team's own deadline if it has one."""
-    dates = [
-        (label, getattr(bakeoff, field), bakeoff.zones.get(field, "UTC"))
-        for field, label in MILESTONES.items()
-        if field != "anonymous_until" or bakeoff.anonymous
-    ]
-    if team and (extended := team_deadline(team)) > bakeoff.deadline:
-        zone = bakeoff.zones.get("deadline", "UTC")
-        dates[REQUIRED.index("deadline")] = (gettext_noop("Your team's extended deadline"), extended, zone)
-    found = (Milestone(gettext(label), at, zone, at <= now) for label, at, zone in dates if at)
-    return sorted(found, key=lambda milestone: milestone.at)
+    dates = []
+    for field, label in MILESTONES.items():
+        at = getattr(bakeoff, field)
+        if at is None or (field == "anonymous_until" and not bakeoff.anonymous):
+            continue
+        if field == "deadline" and team and team_deadline(team) > at:
+            label = gettext_noop("Your team's extended deadline")
+            at = team_deadline(team)
+        zone = bakeoff.zones.get(field, "UTC")
+        dates.append(Milestone(gettext(label), at, zone, is_past=at <= now))
+    return sorted(dates, key=lambda milestone: milestone.at)
 
 
 def next_milestone(bakeoff: Bakeoff, now: datetime, team: Team | None = None) -> Milestone | None:
-    return next((milestone for milestone in milestones(bakeoff, now, team) if not milestone.is_past), None)
+    upcoming = (milestone for milestone in milestones(bakeoff, now, team) if not milestone.is_past)
+    return next(upcoming, None)
 
 
 def period(bakeoff: Bakeoff, now: datetime) -> tuple[datetime, datetime]:
-    """From the last of its dates until the next. The clock changes nothing that the public sees in between."""
-    dates = [own for own in vars(bakeoff).values() if isinstance(own, datetime)]
-    return (
-        max((date for date in dates if date <= now), default=datetime.min.replace(tzinfo=UTC)),
-        min((date for date in dates if date > now), default=datetime.max.replace(tzinfo=UTC)),
-    )
+    """From the bakeoff's last date to its next. Within it, the clock changes nothing that the public sees."""
+    dates = [getattr(bakeoff, field) for field in MILESTONES]
+    past = [date for date in dates if date and date <= now]
+    future = [date for date in dates if date and date > now]
+    return max(past, default=BEGINNING_OF_TIME), min(future, default=END_OF_TIME)
 
 
 def out_of_order(dates: Mapping[str, datetime | None]) -> tuple[str, str] | None:
     """A date, and the one that it should follow but does not."""
     for earlier, later in ORDER:
-        start, end = dates.get(earlier), dates.get(later)
+        start = dates.get(earlier)
+        end = dates.get(later)
         if start and end and end < start:
             return later, earlier
     return None
@@ -83,13 +87,18 @@ def stage(bakeoff: Bakeoff, now: datetime) -> str:
         return gettext_noop("Announced")
     if now <= bakeoff.deadline:
         return gettext_noop("Running")
-    return gettext_noop("Awaiting results") if now < bakeoff.results_public else gettext_noop("Finished")
+    if now < bakeoff.results_public:
+        return gettext_noop("Awaiting results")
+    return gettext_noop("Finished")
 
 
 def team_deadline(team: Team) -> datetime:
     """However the schedule has moved since it was granted, no extension runs past the release of scores."""
     bakeoff = team.bakeoff
-    return max(bakeoff.deadline, min(team.extended_to or bakeoff.deadline, bakeoff.scores_release))
+    if team.extended_to is None:
+        return bakeoff.deadline
+    extension = min(team.extended_to, bakeoff.scores_release)
+    return max(bakeoff.deadline, extension)
 
 
 def window(team: Team, round: Round) -> tuple[datetime, datetime | None]:
@@ -102,7 +111,7 @@ def window(team: Team, round: Round) -> tuple[datetime, datetime | None]:
 
 
 def why_closed(team: Team, corpus: Corpus | None, round: Round, at: datetime) -> str | None:
-    """Without a corpus, only the dates are asked."""
+    """Why the round takes no run at that time, or None if it does. Without a corpus, only the dates count."""
     opens, closes = window(team, round)
     if corpus and corpus.edition(round.data_split) is None:
         return gettext("This corpus has no %(split)s data, so it has no %(round)s round.") % {

@@ -8,22 +8,24 @@ from django.contrib.auth.models import AnonymousUser, User
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext
 
+from submissions.domain.rules import barring
 from submissions.models import Agreement, Bakeoff, Corpus, Entry, Role, Round, Run, Split, Team
 
 
 def listed_bakeoffs(user: User | AnonymousUser) -> QuerySet[Bakeoff]:
-    """Those for which `Viewer.may_see_bakeoff` holds."""
+    """The bakeoffs for which `Viewer.may_see_bakeoff` holds."""
     if user.is_superuser:
         return Bakeoff.objects.all()
-    own = user.organized_bakeoffs.values("pk") if user.is_authenticated else []
-    return Bakeoff.objects.filter(Q(is_published=True) | Q(pk__in=own))
+    organized = user.organized_bakeoffs.values("pk") if user.is_authenticated else []
+    return Bakeoff.objects.filter(Q(is_published=True) | Q(pk__in=organized))
 
 
 def release_time(corpus: Corpus, split: str, role: str) -> datetime | None:
     """When the teams of a corpus get one of its files from this site. None means never."""
     bakeoff = corpus.bakeoff
     is_test = split == Split.TEST and role != Role.TRAINING
-    if corpus.data_link and (corpus.link_has_test or not is_test):
+    comes_from_third_party = corpus.data_link and (corpus.link_has_test or not is_test)
+    if comes_from_third_party:
         return None
     if role == Role.TRAINING:
         return bakeoff.training_release
@@ -53,13 +55,12 @@ class Viewer:
     bakeoff: Bakeoff
     user: User | AnonymousUser
     now: datetime
+    as_member_of: Team | None = None  # For a team's view without any one member's account.
 
     @classmethod
     def of_team(cls, team: Team, now: datetime) -> "Viewer":
         """What every member sees, though one of them may be an organizer and see more."""
-        viewer = cls(team.bakeoff, AnonymousUser(), now)
-        vars(viewer)["team"] = team
-        return viewer
+        return cls(team.bakeoff, AnonymousUser(), now, as_member_of=team)
 
     def as_public(self) -> "Viewer":
         return Viewer(self.bakeoff, AnonymousUser(), self.now)
@@ -72,26 +73,30 @@ class Viewer:
     @cached_property
     def team(self) -> Team | None:
         if not self.user.is_authenticated:
-            return None
+            return self.as_member_of
         return self.bakeoff.teams.filter(memberships__user=self.user).first()
 
     @cached_property
     def corpora(self) -> list[Corpus]:
         """A corpus is the organizers' alone until it has its test data."""
-        every = self.bakeoff.corpora.prefetch_related("editions")
-        return [corpus for corpus in every if corpus.edition(Split.TEST) or self.is_organizer]
+        corpora = self.bakeoff.corpora.prefetch_related("editions")
+        return [corpus for corpus in corpora if corpus.edition(Split.TEST) or self.is_organizer]
 
     @cached_property
     def entries(self) -> list[Entry]:
         entries = list(self.team.entries.filter(has_left=False)) if self.team else []
-        corpora = {corpus.pk: corpus for corpus in self.corpora} if entries else {}
-        for entry in entries:
-            entry.corpus = corpora[entry.corpus_id]
+        if entries:
+            corpora = {corpus.pk: corpus for corpus in self.corpora}
+            for entry in entries:
+                entry.corpus = corpora[entry.corpus_id]  # It has its editions loaded already.
         return entries
 
     @cached_property
     def agreements(self) -> dict[int, Agreement]:
-        return {own.corpus_id: own for own in self.team.agreements.all()} if self.team else {}
+        """The team's agreements, by the id of their corpus."""
+        if not self.team:
+            return {}
+        return {agreement.corpus_id: agreement for agreement in self.team.agreements.all()}
 
     @cached_property
     def is_organizer(self) -> bool:
@@ -110,7 +115,10 @@ class Viewer:
         return not corpus.licence or (agreement is not None and agreement.licence == corpus.licence)
 
     def why_no_data(self, corpus: Corpus) -> str | None:
-        """What stands between the team and a corpus. Refusals quote the input, so uploads need the same."""
+        """Why the team may not have a corpus's data, or None if it may.
+
+        Uploads need the same permission, because the refusal of a run can quote the input.
+        """
         if not self.team or all(entry.corpus_id != corpus.pk for entry in self.entries):
             return gettext("Enter the corpus first.")
         if not self.team.is_approved:
@@ -118,23 +126,22 @@ class Viewer:
         return None if self.has_accepted(corpus) else gettext("Accept the corpus's licence first.")
 
     def may_download(self, corpus: Corpus, split: str, role: str) -> bool:
-        return self.is_organizer or (
-            not self.why_no_data(corpus) and self.has_come(release_time(corpus, split, role))
-        )
+        if self.is_organizer:
+            return True
+        return not self.why_no_data(corpus) and self.has_come(release_time(corpus, split, role))
 
     def may_see_standings(self, corpus: Corpus, round: Round) -> bool:
-        return (
-            self.bakeoff.is_published and self.has_come(standings_time(corpus, round))
-        ) or self.is_organizer
+        is_public = self.bakeoff.is_published and self.has_come(standings_time(corpus, round))
+        return is_public or self.is_organizer
 
     def may_see_statistics(self, corpus: Corpus, round: Round) -> bool:
         """What describes the round's truth: its counts, baseline and topline."""
-        return self.may_see_standings(corpus, round) or (
-            not self.why_no_data(corpus) and self.may_see_team_scores(round.data_split)
-        )
+        if self.may_see_standings(corpus, round):
+            return True
+        return not self.why_no_data(corpus) and self.may_see_team_scores(round.data_split)
 
     def may_see_teams(self) -> bool:
-        """The list of those that took part."""
+        """The list of the teams that took part."""
         return self.has_come(self.bakeoff.results_public) or self.is_organizer
 
     def shows_names(self) -> bool:
@@ -148,23 +155,23 @@ class Viewer:
         return self.team is not None and run.entry.team_id == self.team.pk
 
     def may_see_run(self, run: Run) -> bool:
-        """Its file, and its notices, which quote the file."""
+        """The run's file, and its notices, which quote the file."""
         return self.may_see_runs_of(run.entry.team_id)
 
     def may_see_runs_of(self, team_id: int) -> bool:
         return (self.team is not None and self.team.pk == team_id) or self.is_organizer
 
     def may_see_run_page(self, run: Run) -> bool:
-        """Outsiders see the runs that a table lists. One that was listed and is superseded keeps its address."""
-        corpus, round = run.entry.corpus, Round(run.round)
+        """Outsiders see the runs that a table lists, and the superseded practice and post runs that it once did."""
+        corpus = run.entry.corpus
+        round = Round(run.round)
         if self.may_see_run(run):
             return True
         if run.withdrawn_at or run.has_failed or not self.may_see_standings(corpus, round):
             return False
         if round != Round.EVALUATION:
             return True
-        is_barred = corpus.agreements.filter(team=run.entry.team_id).barring().exists()
-        return not is_barred and Run.objects.live().filter(pk=run.pk).exists()
+        return barring.without_barred(Run.objects.live()).filter(pk=run.pk).exists()
 
     def may_see_system(self, run: Run) -> bool:
         """Its team's description and paper. A practice run can be public long before the results are."""
@@ -176,7 +183,11 @@ class Viewer:
         return self.may_see_run_page(run)
 
     def may_see_breakdown(self, run: Run) -> bool:
-        """Figures for parts of the corpus. With runs that can be sent at will, they would give a hidden truth away."""
+        """Figures for parts of the corpus.
+
+        They are withheld while the truth is hidden and teams can still send runs, since a team could work
+        the truth out from the figures of crafted runs.
+        """
         is_harmless = {
             Round.PRACTICE: not run.entry.corpus.withhold_development,
             Round.EVALUATION: True,
@@ -188,11 +199,11 @@ class Viewer:
         return self.may_download(run.entry.corpus, Round(run.round).data_split, Role.TRUTH)
 
     def may_see_errors(self, run: Run) -> bool:
-        """They quote both the truth and the run."""
+        """A run's errors quote both the truth and the run."""
         return self.may_see_run(run) and self.may_see_truth(run)
 
     def may_see_team_scores(self, split: str) -> bool:
         """The scores of one's own team, with the signature, the baseline and the topline."""
-        return self.is_organizer or (
-            self.team is not None and self.has_come(scores_time(self.bakeoff, split))
-        )
+        if self.is_organizer:
+            return True
+        return self.team is not None and self.has_come(scores_time(self.bakeoff, split))

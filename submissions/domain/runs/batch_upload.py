@@ -1,6 +1,5 @@
 """Several files at once. Those whose names say where they go are admitted; for the others the team is asked."""
 
-from collections import Counter
 from dataclasses import replace
 
 from django.conf import settings
@@ -18,7 +17,7 @@ from submissions.models.stored_file import short_name
 from submissions.models.teams.entry import CLOSED_TRACK
 
 MOST_FILES = 200
-ONLY_LABEL = "a"  # For a name without an id.
+DEFAULT_LABEL = "a"  # For a name without an id.
 
 
 def unpacked_limit() -> int:
@@ -27,8 +26,10 @@ def unpacked_limit() -> int:
 
 def label_for(member: Viewer, entry: Entry, file: File) -> str | None:
     """For a lone file on an entry's page: the id in its name, if any. None if its name points elsewhere."""
-    reading = file_names.parse(member, file.name)
-    return reading.label if reading.entry == entry or not reading.is_conventional else None
+    name = file_names.parse(member, file.name)
+    if name.is_conventional and name.entry != entry:
+        return None
+    return name.label
 
 
 def receive(
@@ -51,27 +52,15 @@ def receive(
     if not is_automatic:
         raise Refusal(gettext(intake.NO_AFFIRMATION))
     files = sorted(files, key=lambda file: short_name(file).lower())
-    readings = [_with_label(file_names.parse(member, file.name), file, round) for file in files]
-    claims = Counter((reading.entry, reading.label) for reading in readings)
+    names = [_with_default_label(file_names.parse(member, file.name), file, round) for file in files]
     upload = team.uploads.create(round=round)
-    for file, reading in zip(files, readings, strict=True):
-        entry, doubt = reading.entry, reading.doubt
-        if entry and claims[entry, reading.label] > 1 and not doubt:
-            doubt = gettext("Another file of this upload has the same corpus, track and id, %(label)s.") % {
-                "label": reading.label
-            }
-        elif entry and page_entry and entry != page_entry and len(files) == 1:
-            doubt = gettext("Its name says “%(entry)s”, but you sent it on the page of “%(page)s”.") % {
-                "entry": entry.title,
-                "page": page_entry.title,
-            }
-        elif entry and entry.needs_declaration and not declaration:
-            doubt = gettext(intake.NO_DECLARATION)
-        part = UploadPart(upload=upload, file_name=short_name(file), entry=entry, label=reading.label)
+    for file, name in zip(files, names, strict=True):
+        part = UploadPart(upload=upload, file_name=short_name(file), entry=name.entry, label=name.label)
         # The declaration is of external resources, which a closed-track run in the same upload has not used.
-        part.declaration = "" if entry and entry.track == CLOSED_TRACK else declaration
-        if doubt:
-            _keep(part, file, doubt)
+        is_closed = name.entry is not None and name.entry.track == CLOSED_TRACK
+        part.declaration = "" if is_closed else declaration
+        if question := _question(name, names, page_entry, declaration):
+            _hold_for_answer(part, file, question)
         else:
             _admit(member, part, file, once)
         part.save()
@@ -81,12 +70,17 @@ def receive(
 @transaction.atomic
 def answer(member: Viewer, part: UploadPart, entry: Entry, label: str, declaration: str) -> None:
     """The run is received now, since only now does it have a track. If it is refused, it goes on waiting."""
-    for waiting in UploadPart.objects.select_for_update().filter(pk=part.pk, waiting_bytes__gt=0):
-        waiting.entry, waiting.label, waiting.declaration = entry, label, declaration
-        _admit(member, waiting, waiting.read())
-        if waiting.run:
-            waiting.data, waiting.waiting_bytes = b"", 0
-        waiting.save()
+    waiting = UploadPart.objects.select_for_update().filter(pk=part.pk, waiting_bytes__gt=0).first()
+    if waiting is None:  # A teammate has answered already.
+        return
+    waiting.entry = entry
+    waiting.label = label
+    waiting.declaration = declaration
+    _admit(member, waiting, waiting.read())
+    if waiting.run:
+        waiting.data = b""
+        waiting.waiting_bytes = 0
+    waiting.save()
 
 
 def leave_out(part: UploadPart) -> None:
@@ -98,41 +92,69 @@ def unanswered(member: Viewer) -> list[Upload]:
     return list(Upload.objects.filter(team=member.team, parts__waiting_bytes__gt=0).distinct())
 
 
-def _with_label(reading: ParsedName, file: File, round: Round) -> ParsedName:
+def _with_default_label(name: ParsedName, file: File, round: Round) -> ParsedName:
     """A name without an id is the entry's only run. It may replace an earlier file of that name, but no other."""
-    if reading.label or not reading.entry:
-        return reading
-    others = reading.entry.runs.live().filter(round=round, label=ONLY_LABEL)
-    if others.exclude(file_name__iexact=short_name(file)).exists():
-        return replace(
-            reading,
-            doubt=gettext("Its name has no run id, and you have a run %(label)s already.")
-            % {"label": ONLY_LABEL},
-        )
-    return replace(reading, label=ONLY_LABEL)
+    if name.label or not name.entry:
+        return name
+    would_replace = name.entry.runs.live().filter(round=round, label=DEFAULT_LABEL)
+    if would_replace.exclude(file_name__iexact=short_name(file)).exists():
+        doubt = gettext("Its name has no run id, and you have a run %(label)s already.")
+        return replace(name, doubt=doubt % {"label": DEFAULT_LABEL})
+    return replace(name, label=DEFAULT_LABEL)
+
+
+def _question(
+    name: ParsedName, all_names: list[ParsedName], page_entry: Entry | None, declaration: str
+) -> str:
+    """Why the team must be asked about a file. Empty if it can be admitted as it is."""
+    entry = name.entry
+    if entry is None:
+        return name.doubt
+    same_run = [other for other in all_names if (other.entry, other.label) == (entry, name.label)]
+    if len(same_run) > 1 and not name.doubt:
+        clash = gettext("Another file of this upload has the same corpus, track and id, %(label)s.")
+        return clash % {"label": name.label}
+    if page_entry and entry != page_entry and len(all_names) == 1:
+        mismatch = gettext("Its name says “%(entry)s”, but you sent it on the page of “%(page)s”.")
+        return mismatch % {"entry": entry.title, "page": page_entry.title}
+    if entry.needs_declaration and not declaration:
+        return gettext(intake.NO_DECLARATION)
+    return name.doubt
 
 
 def _admit(member: Viewer, part: UploadPart, file: File, once: bool = False) -> None:
+    """Sets the part's run, or its message if the file is refused."""
     assert part.entry
-    place = (member, part.entry, Round(part.upload.round), part.label)
+    round = Round(part.upload.round)
     part.message = ""
     try:
-        part.run = intake.submit(*place, file, declaration=part.declaration, is_automatic=True, once=once)
+        part.run = intake.submit(
+            member,
+            part.entry,
+            round,
+            part.label,
+            file,
+            declaration=part.declaration,
+            is_automatic=True,
+            once=once,
+        )
     except intake.Repeat as repeat:
         part.run = repeat.run
     except Refusal as refusal:
-        refusal.file = None
+        refusal.file = None  # The part shows its file's name already.
         part.message = str(refusal)
 
 
-def _keep(part: UploadPart, file: File, question: str) -> None:
+def _hold_for_answer(part: UploadPart, file: File, question: str) -> None:
     waiting = UploadPart.objects.filter(upload__team=part.upload.team, waiting_bytes__gt=0)
-    held = waiting.aggregate(size=Sum("waiting_bytes"))["size"] or 0
+    bytes_waiting = waiting.aggregate(size=Sum("waiting_bytes"))["size"] or 0
     if not file.data:
         part.message = gettext("The file is empty.")
-    elif waiting.count() >= MOST_FILES or held + len(file.data) > unpacked_limit():
+    elif waiting.count() >= MOST_FILES or bytes_waiting + len(file.data) > unpacked_limit():
         part.message = gettext(
             "%(question)s Too many files wait for your answer already. Settle those, then send it again."
         ) % {"question": question}
     else:
-        part.data, part.waiting_bytes, part.message = file.data, len(file.data), question
+        part.data = file.data
+        part.waiting_bytes = len(file.data)
+        part.message = question

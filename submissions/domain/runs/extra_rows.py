@@ -5,7 +5,7 @@ from dataclasses import replace
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
 
-from scoring import Refusal
+from scoring import Refusal, make_task
 from submissions.domain.background import jobs
 from submissions.domain.datasets.sources import Sources
 from submissions.models import Edition, ExtraRow, Job, Round, Run
@@ -14,11 +14,13 @@ from submissions.models import Edition, ExtraRow, Job, Round, Run
 def create(run: Run, mapping: dict[str, str], reason: str, user: User) -> ExtraRow:
     corpus = run.entry.corpus
     option = corpus.task_class.mapping_option
-    if option is None or not mapping:
-        raise Refusal("Give a mapping, such as GPE=LOC." if option else "This task has no types to map.")
+    if option is None:
+        raise Refusal("This task has no types to map.")
+    if not mapping:
+        raise Refusal("Give a mapping, such as GPE=LOC.")
     if not Run.objects.live().filter(pk=run.pk).exists():
         raise Refusal("This run is withdrawn, superseded or failed.")
-    Sources(corpus.task, "", "", {option: mapping}, []).make_task()
+    make_task(corpus.task, "", {option: mapping})  # It refuses a faulty mapping.
     ExtraRow.objects.filter(run=run).delete()
     job = jobs.start(Job.Kind.MAP, corpus.bakeoff, user)
     return ExtraRow.objects.create(run=run, mapping=mapping, reason=reason, job=job)
@@ -30,11 +32,14 @@ def without_score(edition: Edition) -> QuerySet[ExtraRow]:
 
 
 def score(row: ExtraRow, edition: Edition) -> None:
-    sources, option = Sources.of(edition), edition.corpus.task_class.mapping_option
+    sources = Sources.of(edition)
+    option = edition.corpus.task_class.mapping_option
     assert option
-    # The row's mapping comes after the corpus's own.
-    own = {old: row.mapping.get(new, new) for old, new in sources.options.get(option, {}).items()}
-    scorer = replace(sources, options={**sources.options, option: row.mapping | own}).make_scorer()
+    # A type goes through the corpus's own mapping first, and then through the row's.
+    corpus_mapping = sources.options.get(option, {})
+    chained = {old: row.mapping.get(new, new) for old, new in corpus_mapping.items()}
+    options = {**sources.options, option: row.mapping | chained}
+    scorer = replace(sources, options=options).make_scorer()
     [result] = scorer.score([row.run.read()])
     row.scores.get_or_create(
         edition=edition, defaults={"metrics": result.metrics, "intervals": result.intervals}
@@ -45,4 +50,5 @@ def work(job: Job, progress: jobs.Progress) -> None:
     for row in ExtraRow.objects.filter(job=job):
         progress.begin(f"Scoring the run with {row}")
         split = Round(row.run.round).data_split
-        score(row, row.run.entry.corpus.editions.get(split=split, is_current=True))
+        edition = row.run.entry.corpus.editions.get(split=split, is_current=True)
+        score(row, edition)

@@ -2,13 +2,15 @@
 
 import re
 from dataclasses import dataclass
+from itertools import product
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from django.utils.translation import gettext
 
 from scoring.refusal import quote
 from submissions.domain.rules.visibility import Viewer
-from submissions.models import Entry
+from submissions.models import Corpus, Entry
 from submissions.models.runs import run_id
 from submissions.models.teams.entry import track_name
 
@@ -27,53 +29,55 @@ class ParsedName:
 
 
 def example(entry: Entry) -> str:
-    return f"{entry.corpus.slug}_test_result_{entry.corpus.task.upper()}_{_mark(entry.track)}_a.utf8"
+    return f"{entry.corpus.slug}_test_result_{entry.corpus.task.upper()}_{_short_name(entry.track)}_a.utf8"
 
 
 def parse(member: Viewer, file_name: str) -> ParsedName:
     match = NAME.fullmatch(PurePosixPath(file_name).name.lower())
     if not match:
-        return ParsedName(False, doubt=gettext("Its name does not follow the convention."))
-    slug, rest = match.groups()
-    # All corpora are tried, not only the team's: a name that could mean two is never settled by the entries.
-    places = [
-        (corpus, track, found[1] or "")
-        for corpus in member.corpora
-        if corpus.slug == slug
-        for track in member.bakeoff.tracks
-        if (found := re.fullmatch(_pattern(corpus.task, track), rest))
-    ]
-    if not places:
-        if any(corpus.slug == slug for corpus in member.corpora):
-            return ParsedName(
-                True,
-                doubt=gettext("This bakeoff has no task and track %(place)s for %(corpus)s.")
-                % {"place": quote(rest.upper()), "corpus": slug},
-            )
-        return ParsedName(
-            True, doubt=gettext("This bakeoff has no corpus %(corpus)s.") % {"corpus": quote(slug)}
-        )
-    corpus, track, label = places[0]
-    if len(places) > 1:
-        meanings = gettext(" or ").join(f"{corpus}, {track} track" for corpus, track, _ in places)
-        return ParsedName(
-            True, label=label, doubt=gettext("Its name could mean %(meanings)s.") % {"meanings": meanings}
-        )
+        return ParsedName(is_conventional=False, doubt=gettext("Its name does not follow the convention."))
+    slug, ending = match.groups()
+    # All corpora are tried, and not only the team's, so that its entries never settle an ambiguous name.
+    corpora = [corpus for corpus in member.corpora if corpus.slug == slug]
+    if not corpora:
+        return _doubtful(gettext("This bakeoff has no corpus %(corpus)s.") % {"corpus": quote(slug)})
+
+    meanings = _meanings(ending, corpora, member.bakeoff.tracks)
+    if not meanings:
+        doubt = gettext("This bakeoff has no task and track %(place)s for %(corpus)s.")
+        return _doubtful(doubt % {"place": quote(ending.upper()), "corpus": slug})
+    corpus, track, label = meanings[0]
+    if len(meanings) > 1:
+        choices = gettext(" or ").join(f"{meaning.corpus}, {meaning.track} track" for meaning in meanings)
+        return _doubtful(gettext("Its name could mean %(meanings)s.") % {"meanings": choices}, label)
+
     for entry in member.entries:
         if (entry.corpus, entry.track) == (corpus, track):
-            return ParsedName(True, entry, label)
-    return ParsedName(
-        True,
-        label=label,
-        doubt=gettext("Its name says %(corpus)s, %(track)s track, which you have not entered.")
-        % {"corpus": corpus, "track": track_name(track)},
-    )
+            return ParsedName(is_conventional=True, entry=entry, label=label)
+    doubt = gettext("Its name says %(corpus)s, %(track)s track, which you have not entered.")
+    return _doubtful(doubt % {"corpus": corpus, "track": track_name(track)}, label)
 
 
-def _mark(track: str) -> str:
+class _Meaning(NamedTuple):
+    corpus: Corpus
+    track: str
+    label: str
+
+
+def _meanings(ending: str, corpora: list[Corpus], tracks: list[str]) -> list[_Meaning]:
+    """Each way to read the end of a name as [TASK_]TRACK[_ID]."""
+    meanings = []
+    for corpus, track in product(corpora, tracks):
+        track_names = f"{re.escape(track)}|{re.escape(_short_name(track).lower())}"
+        pattern = rf"(?:{re.escape(corpus.task)}_)?(?:{track_names})(?:_({run_id.STORED.pattern}))?"
+        if match := re.fullmatch(pattern, ending):
+            meanings.append(_Meaning(corpus, track, match[1] or ""))
+    return meanings
+
+
+def _doubtful(doubt: str, label: str = "") -> ParsedName:
+    return ParsedName(is_conventional=True, label=label, doubt=doubt)
+
+
+def _short_name(track: str) -> str:
     return INITIALS.get(track, track)
-
-
-def _pattern(task: str, track: str) -> str:
-    tracks = "|".join(map(re.escape, {track, _mark(track).lower()}))
-    return rf"(?:{re.escape(task)}_)?(?:{tracks})(?:_({run_id.STORED.pattern}))?"

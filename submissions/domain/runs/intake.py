@@ -1,9 +1,9 @@
-"""Admitting a run."""
+"""Whether a run is admitted. Every run comes in through `admit`."""
 
 import itertools
 import logging
 import string
-from collections.abc import Iterable
+from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
 from functools import partial
@@ -26,7 +26,7 @@ from submissions.models import Admission, Entry, Round, Run
 from submissions.models.datasets.edition import split_name
 from submissions.models.runs import run_id
 from submissions.models.runs.run import round_name
-from submissions.models.stored_file import digest, store
+from submissions.models.stored_file import FileFields, digest, store
 
 logger = logging.getLogger(__name__)
 
@@ -37,20 +37,22 @@ NO_DECLARATION = gettext_noop("An open-track run must name its external resource
 
 
 class Repeat(Exception):
+    """The upload repeats a run that was admitted already."""
+
     def __init__(self, run: Run) -> None:
         self.run = run
 
 
 class NotStored(Refusal):
     def __init__(self, is_disk_full: bool) -> None:
-        super().__init__(
-            gettext(
+        if is_disk_full:
+            cause = gettext(
                 "The site's disk is full, so what you sent was not received and used no attempt. "
                 "Tell the organizers, and try again later."
             )
-            if is_disk_full
-            else gettext("The site could not store the file, so it was not received. Try again soon.")
-        )
+        else:
+            cause = gettext("The site could not store the file, so it was not received. Try again soon.")
+        super().__init__(cause)
         self.is_disk_full = is_disk_full
 
 
@@ -98,29 +100,26 @@ def admit(
     once: bool = False,
     in_bulk: bool = False,
 ) -> Run:
-    """The one way in for every run. A Refusal costs nothing; a returned run is durable.
+    """A Refusal costs the team nothing. A run that is returned is safely stored.
 
     Without a label, the run gets the next free one. `once` is for senders that repeat an upload whose reply
     was lost: a Repeat then names the live run, even past the deadline or the quota.
     """
-    label = label and clean_label(label)
-    same = entry.runs.live().filter(round=round, sha256=digest(file), declaration=declaration).order_by("pk")
-    repeated = (same.filter(label=label) if label else same) if once else same.none()
-    # Asked before the file is read, for a quick refusal, and again under the lock, for an exact one.
+    if label:
+        label = clean_label(label)
+    originals = _runs_like(entry, round, label, file, declaration) if once else Run.objects.none()
+    # Both checks come twice: here for a quick refusal, and below, under the lock, for an exact one.
     try:
-        _require_place(entry, round, received_at)
-    finally:  # Afterwards, since the original may be taking the last attempt at this moment.
-        _require_new(repeated)
-    notices = _check(entry, round, file, received_at)
-    try:
-        stored = store(file)
-    except OSError as error:
-        logger.exception("A run could not be stored")
-        raise NotStored(disk_space.is_full(error)) from None
+        _require_attempt(entry, round, received_at)
+    finally:
+        # A Repeat takes the place of a refusal: the original may have used the last attempt just now.
+        _refuse_repeat(originals)
+    notices = _check_against_input(entry, round, file, received_at)
+    stored = _store(file)
     with transaction.atomic():
         entry = registration.lock(entry)
-        _require_new(repeated)
-        allowance = _require_place(entry, round, received_at)
+        _refuse_repeat(originals)
+        allowance = _require_attempt(entry, round, received_at)
         run = entry.runs.create(
             round=round,
             label=label or unused_label(entry, round),
@@ -134,7 +133,9 @@ def admit(
             turn_at=None if in_bulk else scoring_queue.next_turn(entry.team),
             **stored,
         )
-        for text in filter(None, [note, *_exceptions(run)]):
+        if note:
+            notes.add(run, note)
+        for text in _late_admission_notes(run):
             notes.add(run, text)
         scoring_queue.wake(in_bulk)
         notifications.receipt(run, quotas.allowance(entry, round, received_at))
@@ -147,7 +148,7 @@ def check(member: Viewer, entry: Entry, round: Round, file: File) -> list[str]:
     if reason := schedule.why_closed(entry.team, entry.corpus, round, member.now):
         raise Refusal(reason)
     rate_limits.count_check(member)
-    return _check(entry, round, file, member.now)
+    return _check_against_input(entry, round, file, member.now)
 
 
 def clean_label(label: str) -> str:
@@ -159,9 +160,14 @@ def clean_label(label: str) -> str:
 
 def unused_label(entry: Entry, round: str) -> str:
     used = set(entry.runs.filter(round=round).values_list("label", flat=True))
-    lengths = itertools.count(1)
-    labels = ("".join(own) for n in lengths for own in itertools.product(string.ascii_lowercase, repeat=n))
-    return next(label for label in labels if label not in used)
+    return next(label for label in _all_labels() if label not in used)
+
+
+def _all_labels() -> Iterator[str]:
+    """a to z, then aa, ab and so on."""
+    for length in itertools.count(1):
+        for letters in itertools.product(string.ascii_lowercase, repeat=length):
+            yield "".join(letters)
 
 
 def _require_access(member: Viewer, entry: Entry) -> None:
@@ -171,12 +177,25 @@ def _require_access(member: Viewer, entry: Entry) -> None:
         raise Refusal(reason)
 
 
-def _require_new(same: QuerySet[Run]) -> None:
-    if earlier := same.last():
-        raise Repeat(earlier)
+def _runs_like(entry: Entry, round: Round, label: str, file: File, declaration: str) -> QuerySet[Run]:
+    runs = entry.runs.live().filter(round=round, sha256=digest(file), declaration=declaration)
+    return runs.filter(label=label) if label else runs
 
 
-def _require_place(entry: Entry, round: Round, at: datetime) -> quotas.Allowance:
+def _refuse_repeat(originals: QuerySet[Run]) -> None:
+    if original := originals.order_by("pk").last():
+        raise Repeat(original)
+
+
+def _store(file: File) -> FileFields:
+    try:
+        return store(file)
+    except OSError as error:
+        logger.exception("A run could not be stored")
+        raise NotStored(disk_space.is_full(error)) from None
+
+
+def _require_attempt(entry: Entry, round: Round, at: datetime) -> quotas.Allowance:
     if entry.has_left or not entry.team.is_approved:
         raise Refusal(gettext("The team is not approved, or not entered for this corpus and track."))
     allowance = quotas.allowance(entry, round, at)
@@ -185,40 +204,54 @@ def _require_place(entry: Entry, round: Round, at: datetime) -> quotas.Allowance
     return allowance
 
 
-def _exceptions(run: Run) -> Iterable[str]:
-    """What the organizers did after the deadline to let an evaluation run in."""
-    team, deadline = run.entry.team, run.entry.corpus.bakeoff.deadline
+def _late_admission_notes(run: Run) -> Iterator[str]:
+    """Public notes on what the organizers did after the deadline to let an evaluation run in."""
     if run.round != Round.EVALUATION:
         return
+    team = run.entry.team
+    deadline = run.entry.corpus.bakeoff.deadline
+
+    def extension_note() -> str:
+        message = gettext("Received after the general deadline, on %(time)s, under an extension.")
+        return message % {"time": schedule.format_time(run.received_at)}
+
     if run.received_at > deadline:
-        yield deferred(
-            lambda: (
-                gettext("Received after the general deadline, on %(time)s, under an extension.")
-                % {"time": schedule.format_time(run.received_at)}
-            )
-        )
-    about = Q(team=team) | Q(person=run.uploaded_by) if run.uploaded_by else Q(team=team)
-    late = team.bakeoff.log.filter(about, at__gt=deadline, admission__in=Admission.values)
-    for admission in sorted({entry.admission for entry in late}):
+        yield deferred(extension_note)
+
+    concerns_sender = Q(team=team)
+    if run.uploaded_by:
+        concerns_sender |= Q(person=run.uploaded_by)
+    late_actions = team.bakeoff.log.filter(concerns_sender, at__gt=deadline, admission__in=Admission.values)
+    for admission in sorted({action.admission for action in late_actions}):
         yield deferred(partial(str, Admission(admission).label))
 
 
-def _check(entry: Entry, round: Round, file: File, at: datetime) -> list[str]:
-    corpus = entry.corpus
-    edition = corpus.edition(round.data_split)
+def _check_against_input(entry: Entry, round: Round, file: File, at: datetime) -> list[str]:
+    """Returns the notices, or raises a Refusal."""
+    edition = entry.corpus.edition(round.data_split)
     assert edition
     try:
         return scorers.checker(edition).check(file)
     except Refusal as refusal:
-        # Only open rounds are tried, since a fit would say something of an input that is not released.
-        for other in Round:
-            if other.data_split != round.data_split and not schedule.why_closed(
-                entry.team, corpus, other, at
-            ):
-                with suppress(Refusal):
-                    scorers.checker(corpus.editions.get(split=other.data_split, is_current=True)).check(file)
-                    refusal.cause = gettext(
-                        "This file is for the %(split)s input. Send it to the %(round)s round."
-                    ) % {"split": split_name(other.data_split), "round": round_name(other)}
-                    refusal.line = None
+        if right_round := _round_that_fits(entry, round, file, at):
+            advice = gettext("This file is for the %(split)s input. Send it to the %(round)s round.")
+            refusal.cause = advice % {
+                "split": split_name(right_round.data_split),
+                "round": round_name(right_round),
+            }
+            refusal.line = None
         raise
+
+
+def _round_that_fits(entry: Entry, refused_in: Round, file: File, at: datetime) -> Round | None:
+    """Only open rounds are tried, since a fit would reveal something about an input that is not released."""
+    for round in reversed(Round):
+        if round.data_split == refused_in.data_split or schedule.why_closed(
+            entry.team, entry.corpus, round, at
+        ):
+            continue
+        edition = entry.corpus.editions.get(split=round.data_split, is_current=True)
+        with suppress(Refusal):
+            scorers.checker(edition).check(file)
+            return round
+    return None

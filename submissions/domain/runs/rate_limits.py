@@ -21,26 +21,28 @@ class TooOften(Refusal):
 
 def count_upload(member: Viewer) -> None:
     """Refused files count here, though they use no attempt: reading them is work all the same."""
-    if free_at := _count(member, Use.Kind.UPLOAD, settings.UPLOADS_A_MINUTE, timedelta(minutes=1)):
+    if next_allowed_at := _record_use(
+        member, Use.Kind.UPLOAD, settings.UPLOADS_A_MINUTE, timedelta(minutes=1)
+    ):
         cause = gettext(
             "A team can send %(limit)s uploads a minute. This one used no attempt. Send it again soon."
         )
-        raise TooOften(cause % {"limit": settings.UPLOADS_A_MINUTE}, free_at - member.now)
+        raise TooOften(cause % {"limit": settings.UPLOADS_A_MINUTE}, next_allowed_at - member.now)
 
 
 def count_check(member: Viewer) -> None:
-    if free_at := _count(member, Use.Kind.CHECK, settings.CHECKS_AN_HOUR, timedelta(hours=1)):
+    if next_allowed_at := _record_use(member, Use.Kind.CHECK, settings.CHECKS_AN_HOUR, timedelta(hours=1)):
         raise Refusal(
             gettext(
                 "A team has %(limit)s checks an hour. The next comes on %(time)s. `bakeoff check` does "
                 "the same on your own machine."
             )
-            % {"limit": settings.CHECKS_AN_HOUR, "time": schedule.format_time(free_at)}
+            % {"limit": settings.CHECKS_AN_HOUR, "time": schedule.format_time(next_allowed_at)}
         )
 
 
 @transaction.atomic
-def _count(member: Viewer, kind: Use.Kind, limit: int, span: timedelta) -> datetime | None:
+def _record_use(member: Viewer, kind: Use.Kind, limit: int, span: timedelta) -> datetime | None:
     """Record one use or, if the limit is reached, return the time of the next."""
     assert member.team
     team = Team.objects.select_for_update(no_key=True).get(pk=member.team.pk)

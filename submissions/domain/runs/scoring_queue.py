@@ -25,14 +25,17 @@ from submissions.models.runs.run import RunQuerySet
 logger = logging.getLogger(__name__)
 
 TASK = "score_next"
-WOKEN_BY_A_SWEEP = 16  # Each worker then wakes the next, until no run waits.
+MOST_WAKEUPS = 16  # At one time. Each worker then sends another, until no run waits.
 
 
 def next_turn(team: Team) -> datetime:
     """Each run that a team has waiting puts its next one further back, so a flood delays only its own team."""
-    last = Run.objects.unfinished().filter(entry__team=team).aggregate(turn=Max("turn_at"))["turn"]
+    waiting = Run.objects.unfinished().filter(entry__team=team)
+    last_turn: datetime | None = waiting.aggregate(turn=Max("turn_at"))["turn"]
     now = timezone.now()
-    return max(now, last + timedelta(seconds=settings.SCORING_SECONDS)) if last else now
+    if last_turn is None:
+        return now
+    return max(now, last_turn + timedelta(seconds=settings.SCORING_SECONDS))
 
 
 def wake(in_bulk: bool) -> None:
@@ -40,6 +43,7 @@ def wake(in_bulk: bool) -> None:
 
 
 def score_next(in_bulk: bool) -> None:
+    """Score the first run that no other worker claims, and send a message for the next."""
     while run_id := ready(in_bulk).values_list("pk", flat=True).first():
         if score(run_id):
             if ready(in_bulk).exists():
@@ -52,7 +56,8 @@ def score(run_id: int, *, take_over: bool = False) -> bool:
     token = claim(run_id, take_over=take_over)
     if token is None:
         return False
-    leased, start = Run.objects.filter(pk=run_id, lease_token=token), time.perf_counter()
+    leased = Run.objects.filter(pk=run_id, lease_token=token)
+    start = time.perf_counter()
     try:
         run = Run.objects.select_related("entry").get(pk=run_id)
         edition = Edition.objects.get(
@@ -62,14 +67,14 @@ def score(run_id: int, *, take_over: bool = False) -> bool:
         finish(run_id, token, edition, result, time.perf_counter() - start)
     except Exception as error:
         logger.exception("Scoring run %s failed", run_id)
-        # A command that scores here must end, so for it every attempt counts.
+        # Commands take runs over, and must not wait out an outage, so for them every attempt counts.
         if take_over or not leases.postpone_for_outage(leased, error):
-            _give_back(leased, leases.describe(error))
+            _end_failed_attempts(leased, leases.describe(error))
     return True
 
 
 def result_of(run: Run, edition: Edition) -> Result:
-    """Its notices are stored as text, so they are written in the language of the person who sent the run."""
+    """Notices are stored as text, so they are written in the language of the person who sent the run."""
     scorer = scorers.scorer(edition)
     with translation.override(languages.of_uploader(run)):
         [result] = scorer.score([run.read()])
@@ -82,10 +87,12 @@ def claim(run_id: int, *, take_over: bool = False) -> uuid.UUID | None:
 
 
 def finish(run_id: int, token: uuid.UUID, edition: Edition, result: Result, seconds: float) -> None:
+    """Store the score, if the lease still holds and no correction has replaced the edition."""
     fields = Score.fields_of(result)
     leased = Run.objects.filter(pk=run_id, lease_token=token)
     with transaction.atomic():
-        if not Edition.objects.select_for_update(no_key=True).filter(pk=edition.pk, is_current=True).exists():
+        still_current = Edition.objects.select_for_update(no_key=True).filter(pk=edition.pk, is_current=True)
+        if not still_current.exists():
             start_over(leased)
         elif leased.update(state=State.DONE, lease_token=None, error="", scoring_seconds=seconds):
             Score.objects.get_or_create(run_id=run_id, edition=edition, defaults=fields)
@@ -94,6 +101,7 @@ def finish(run_id: int, token: uuid.UUID, edition: Edition, result: Result, seco
 
 def start_over(runs: RunQuerySet) -> None:
     """Queue runs afresh. Those that were waiting keep their turns, and a worker that has one loses its lease."""
+    # The ids are read first, since the updates could change what the query matches.
     runs = Run.objects.filter(pk__in=list(runs.values_list("pk", flat=True)))
     runs.filter(state__in=[State.DONE, State.FAILED]).update(turn_at=None)
     if runs.update(state=State.WAITING, lease_token=None, attempts=0, error=""):
@@ -101,25 +109,25 @@ def start_over(runs: RunQuerySet) -> None:
 
 
 def sweep() -> None:
-    _give_back(leases.overdue(Run.objects.all()), leases.LOST)
+    _end_failed_attempts(leases.overdue(Run.objects.all()), leases.WORKER_LOST)
     _wake_for_waiting()
 
 
 def ready(in_bulk: bool) -> RunQuerySet:
-    """Second tries come last, so that a run which hangs cannot hold a worker again while others wait."""
-    is_rested = Q(error="") | Q(due_at__lte=timezone.now())
-    waiting = Run.objects.filter(is_rested, state=State.WAITING, turn_at__isnull=in_bulk)
+    """The waiting runs in order. Retries come last, so that a run which hangs does not keep others waiting twice."""
+    is_due = Q(error="") | Q(due_at__lte=timezone.now())
+    waiting = Run.objects.filter(is_due, state=State.WAITING, turn_at__isnull=in_bulk)
     return waiting.order_by("attempts", "turn_at", "pk")
 
 
 def _wake_for_waiting() -> None:
     for in_bulk in (False, True):
-        for _ in range(ready(in_bulk)[:WOKEN_BY_A_SWEEP].count()):
+        for _ in range(ready(in_bulk)[:MOST_WAKEUPS].count()):
             wake(in_bulk)
 
 
-def _give_back(runs: QuerySet[Run], error: str) -> None:
-    if runs.exists():  # The sweep mostly finds none, and then takes no lock.
+def _end_failed_attempts(runs: QuerySet[Run], error: str) -> None:
+    if runs.exists():  # Mostly there are none, and SQLite's write lock is then not taken.
         with transaction.atomic():
             for run in leases.end_failed_attempt(runs, error):
                 notifications.run_failed(run)

@@ -58,7 +58,7 @@ def change_track(run: Run, track: str, now: datetime) -> Run:
         raise Refusal(gettext(intake.NO_DECLARATION) + " " + advice)
     allowance = quotas.allowance(target, Round.EVALUATION, now)
     # Runs that used a granted attempt need no room.
-    needed = _same_id(run).counted().filter(is_extra=False).count()
+    needed = _with_same_id(run).counted().filter(is_extra=False).count()
     if allowance.regular is not None and allowance.regular < needed:
         raise Refusal(
             gettext("The %(track)s track has too few attempts left: it allows %(quota)s.")
@@ -75,24 +75,29 @@ def lock_both(run: Run, track: str) -> Entry:
     list(source.team.entries.select_for_update().filter(corpus=source.corpus).order_by("pk"))
     if not source.runs.filter(pk=run.pk).exists():
         raise Refusal(gettext("The run has just been moved."))
-    return registration.lock(registration.ensure_entry(source.team, source.corpus, track))
+    target = registration.ensure_entry(source.team, source.corpus, track)
+    return registration.lock(target)
 
 
 def move(run: Run, target: Entry) -> Run:
-    """The runs that it superseded go along, or they would come back to life. A taken id is replaced."""
-    source, moving = registration.lock(run.entry), _same_id(run)
-    if granted := moving.counted().filter(is_extra=True).count():
-        for entry, change in ((source, -granted), (target, granted)):
-            entry.extra_attempts[run.round] = entry.extra_attempts.get(run.round, 0) + change
-            entry.save(update_fields=["extra_attempts"])
+    """The runs that it superseded move too, or they would count again in the old track.
+
+    If the target has a run with this id already, they get the next free one.
+    """
+    source = registration.lock(run.entry)
+    moving = _with_same_id(run)
+    if granted_attempts := moving.counted().filter(is_extra=True).count():
+        quotas.add_extra_attempts(source, run.round, -granted_attempts)
+        quotas.add_extra_attempts(target, run.round, granted_attempts)
     is_taken = target.runs.filter(round=run.round, label=run.label).exists()
-    moving.update(entry=target, label=intake.unused_label(target, run.round) if is_taken else run.label)
+    label = intake.unused_label(target, run.round) if is_taken else run.label
+    moving.update(entry=target, label=label)
     if run.round == Round.EVALUATION:
         Entry.objects.filter(pk=source.pk, primary_label=run.label).update(primary_label="")
     return target.runs.get(pk=run.pk)
 
 
-def _same_id(run: Run) -> RunQuerySet:
+def _with_same_id(run: Run) -> RunQuerySet:
     return Run.objects.filter(entry=run.entry_id, round=run.round, label=run.label)
 
 

@@ -1,17 +1,17 @@
-"""What organizers may do for a team or an account."""
+"""Organizers' decisions about a team or an account: approval, extensions, extra attempts and activation."""
 
 from datetime import datetime
 
 from allauth.account.models import EmailAddress
 from django.db import transaction
 from django.db.models import QuerySet
-from django.utils.translation import gettext, gettext_noop, ngettext
+from django.utils.translation import gettext, ngettext
 
 from scoring import Refusal
 from scoring.refusal import count
 from submissions.domain.common.languages import ENGLISH, deferred, in_language
 from submissions.domain.mail import notifications, outbox
-from submissions.domain.rules import audit_log
+from submissions.domain.rules import audit_log, quotas
 from submissions.domain.rules.schedule import format_time, team_deadline
 from submissions.domain.rules.visibility import Viewer
 from submissions.domain.teams import registration
@@ -47,31 +47,27 @@ def extend(organizer: Viewer, team: Team, until: datetime | None, reason: str) -
         raise Refusal("An extension must end in the future, and after the general deadline.")
     team.extended_to = until
     team.save(update_fields=["extended_to"])
-    message = gettext_noop("The deadline of %(team)s is now %(time)s. Reason: %(reason)s")
-    _grant(
-        organizer,
-        team,
-        deferred(
-            lambda: (
-                gettext(message) % {"team": team, "time": format_time(team_deadline(team)), "reason": reason}
-            )
-        ),
-    )
+
+    def text() -> str:
+        details = {"team": team, "time": format_time(team_deadline(team)), "reason": reason}
+        return gettext("The deadline of %(team)s is now %(time)s. Reason: %(reason)s") % details
+
+    _log_and_tell(organizer, team, deferred(text))
 
 
 @transaction.atomic
 def grant_attempts(organizer: Viewer, entries: list[Entry], round: Round, number: int, reason: str) -> None:
-    for entry in map(registration.lock, entries):
-        entry.extra_attempts[round] = entry.extra_attempts.get(round, 0) + number
-        entry.save(update_fields=["extra_attempts"])
+    for entry in entries:
+        quotas.add_extra_attempts(registration.lock(entry), round, number)
     team = entries[0].team
 
     def text() -> str:
-        return ngettext(
+        message = ngettext(
             "%(team)s gets %(number)s extra %(round)s attempt for %(entries)s. Reason: %(reason)s",
             "%(team)s gets %(number)s extra %(round)s attempts for %(entries)s. Reason: %(reason)s",
             number,
-        ) % {
+        )
+        return message % {
             "team": team,
             "number": f"{number:,}",
             "round": round_name(round),
@@ -79,7 +75,7 @@ def grant_attempts(organizer: Viewer, entries: list[Entry], round: Round, number
             "reason": reason,
         }
 
-    _grant(organizer, team, deferred(text))
+    _log_and_tell(organizer, team, deferred(text))
 
 
 def unverified_sign_ups(bakeoff: Bakeoff) -> QuerySet[EmailAddress]:
@@ -108,11 +104,13 @@ def _never_verified() -> QuerySet[EmailAddress]:
 
 
 def _set_approval(team: Team, approval: Approval, reason: str = "") -> bool:
-    team.approval, team.decline_reason = approval, reason
-    unset = Team.objects.filter(pk=team.pk).exclude(approval=approval)
-    return bool(unset.update(approval=approval, decline_reason=reason))
+    """Returns whether it changed."""
+    team.approval = approval
+    team.decline_reason = reason
+    if_different = Team.objects.filter(pk=team.pk).exclude(approval=approval)
+    return bool(if_different.update(approval=approval, decline_reason=reason))
 
 
-def _grant(organizer: Viewer, team: Team, text: str) -> None:
+def _log_and_tell(organizer: Viewer, team: Team, text: str) -> None:
     audit_log.record(organizer, in_language(ENGLISH, text), team=team)
     notifications.to_team(team, deferred(lambda: gettext("A change for your team")), "grant", text=text)

@@ -5,7 +5,6 @@ from django.db import IntegrityError, transaction
 from django.utils.translation import gettext
 
 from scoring import Refusal
-from submissions.domain.common.languages import deferred
 from submissions.domain.mail import notifications
 from submissions.models import Membership, Run, Team
 from submissions.models.teams.team import new_token
@@ -17,7 +16,8 @@ def add(team: Team, user: User) -> None:
     _lock(team)
     try:
         with transaction.atomic():
-            team.memberships.create(user=user, bakeoff=team.bakeoff, is_contact=not team.memberships.exists())
+            is_first = not team.memberships.exists()
+            team.memberships.create(user=user, bakeoff=team.bakeoff, is_contact=is_first)
     except IntegrityError:
         raise Refusal(
             gettext("You are in a team for this bakeoff already, and a person can be in only one.")
@@ -32,15 +32,15 @@ def join(team: Team, user: User) -> None:
 
 @transaction.atomic
 def remove(membership: Membership, by: User) -> None:
-    """Anyone may leave."""
+    """Anyone may leave. Only the primary contact may remove someone else."""
     team = membership.team
     _lock(team)
     if membership.user != by:
         _require_contact(team, by)
-    heir = successor(membership)
-    if heir and not heir.is_contact:
+    next_contact = successor(membership)
+    if next_contact and not next_contact.is_contact:
         raise Refusal(gettext("Make another member the primary contact first."))
-    if not heir and has_runs(team):
+    if not next_contact and has_runs(team):
         raise Refusal(
             gettext("The team has sent runs, so it needs a contact. Invite someone to take your place first.")
         )
@@ -49,21 +49,19 @@ def remove(membership: Membership, by: User) -> None:
 
 @transaction.atomic
 def drop(membership: Membership) -> None:
-    """End a membership whatever it leaves behind. A team goes when it has neither members nor runs."""
+    """End a membership with no checks. A team that is left with neither members nor runs is deleted."""
     team = membership.team
     _lock(team)
-    heir = successor(membership)
+    next_contact = successor(membership)
     membership.delete()
-    if not heir and not has_runs(team):
+    if not next_contact and not has_runs(team):
         team.delete()
         return
-    Team.objects.filter(pk=team.pk).update(
-        invitation=new_token()
-    )  # Or the link would let the person back in.
-    if heir and not heir.is_contact:
-        Membership.objects.filter(pk=heir.pk).update(is_contact=True)
-        subject = deferred(lambda: gettext("You are your team's primary contact now"))
-        notifications.write(team.bakeoff, [heir.user.email], subject, "new_contact", team=team)
+    # The old invitation link would let the person back in.
+    Team.objects.filter(pk=team.pk).update(invitation=new_token())
+    if next_contact and not next_contact.is_contact:
+        Membership.objects.filter(pk=next_contact.pk).update(is_contact=True)
+        notifications.new_contact(team, next_contact.user)
 
 
 def successor(membership: Membership) -> Membership | None:

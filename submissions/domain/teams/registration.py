@@ -22,7 +22,8 @@ from submissions.models.teams.entry import track_name
 
 def clean_name(name: str) -> str:
     """One line without invisible characters, which could make two names look alike."""
-    name = "".join(char for char in " ".join(name.split()) if char.isprintable()).strip()
+    one_line = " ".join(name.split())
+    name = "".join(char for char in one_line if char.isprintable()).strip()
     if not name:
         raise Refusal(gettext("A team needs a name."))
     if name_key(name) in Reference.values:
@@ -34,6 +35,7 @@ def clean_name(name: str) -> str:
 
 
 def name_key(name: str) -> str:
+    """Names with the same key count as the same: they differ only in case, spacing or character width."""
     return "".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
@@ -43,8 +45,8 @@ def create_team(bakeoff: Bakeoff, founder: User, name: str, now: datetime, **det
             gettext("Registration opens on %(time)s.") % {"time": format_time(bakeoff.registration_opens)}
         )
     approval = Approval.PENDING if bakeoff.approve_by_hand else Approval.APPROVED
-    with _claiming(bakeoff, name) as names:
-        team = bakeoff.teams.create(number=_next_number(bakeoff), approval=approval, **names, **details)
+    with _taking_name(bakeoff, name) as name_fields:
+        team = bakeoff.teams.create(number=_next_number(bakeoff), approval=approval, **name_fields, **details)
         members.add(team, founder)
         if not team.is_approved:
             notifications.approval_wanted(team)
@@ -55,7 +57,8 @@ def imported_team(bakeoff: Bakeoff, name: str) -> Team:
     name = clean_name(name)
     with transaction.atomic():
         defaults = {"name": name, "number": _next_number(bakeoff)}
-        return bakeoff.teams.get_or_create(name_key=name_key(name), defaults=defaults)[0]
+        team, _ = bakeoff.teams.get_or_create(name_key=name_key(name), defaults=defaults)
+    return team
 
 
 def update_team(team: Team, now: datetime, name: str, **details: Any) -> None:
@@ -66,8 +69,8 @@ def update_team(team: Team, now: datetime, name: str, **details: Any) -> None:
     elif now > team_deadline(team):
         raise Refusal(gettext("The deadline has passed, so the team's name can no longer be changed."))
     else:
-        with _claiming(team.bakeoff, name) as names:
-            teams.update(**names, **details)
+        with _taking_name(team.bakeoff, name) as name_fields:
+            teams.update(**name_fields, **details)
 
 
 def why_entries_frozen(team: Team, now: datetime) -> str | None:
@@ -87,7 +90,7 @@ def enter(team: Team, corpus: Corpus, track: str, now: datetime) -> Entry:
 
 
 def ensure_entry(team: Team, corpus: Corpus, track: str) -> Entry:
-    """For organizers, whom the deadline does not bind here."""
+    """Enter the team whatever the date, as organizers may."""
     if corpus.bakeoff_id != team.bakeoff_id or track not in corpus.bakeoff.tracks:
         raise Refusal(
             gettext("This bakeoff has no %(track)s track for %(corpus)s.")
@@ -95,7 +98,8 @@ def ensure_entry(team: Team, corpus: Corpus, track: str) -> Entry:
         )
     if not corpus.editions.filter(split=Split.TEST, is_current=True).exists():
         raise Refusal(gettext("The corpus %(corpus)s has no data yet.") % {"corpus": corpus})
-    return team.entries.update_or_create(corpus=corpus, track=track, defaults={"has_left": False})[0]
+    entry, _ = team.entries.update_or_create(corpus=corpus, track=track, defaults={"has_left": False})
+    return entry
 
 
 @transaction.atomic
@@ -112,13 +116,14 @@ def leave(entry: Entry, now: datetime) -> None:
 
 
 def lock(entry: Entry) -> Entry:
-    """The entry as it is now. Others who ask for it wait until this transaction ends."""
+    """Lock the entry until the transaction ends, and return it as it is now."""
     entries = Entry.objects.select_for_update(of=["self"]).select_related("corpus__bakeoff", "team__bakeoff")
     return entries.get(pk=entry.pk)
 
 
 @contextmanager
-def _claiming(bakeoff: Bakeoff, name: str) -> Iterator[dict[str, str]]:
+def _taking_name(bakeoff: Bakeoff, name: str) -> Iterator[dict[str, str]]:
+    """Yields the fields for a team's new name, and refuses it if the block finds it taken."""
     name = clean_name(name)
     if bakeoff.anonymous and re.fullmatch(r"site\d+", name_key(name)):
         raise Refusal(
@@ -134,5 +139,6 @@ def _claiming(bakeoff: Bakeoff, name: str) -> Iterator[dict[str, str]]:
 
 
 def _next_number(bakeoff: Bakeoff) -> int:
-    Bakeoff.objects.select_for_update(no_key=True).get(pk=bakeoff.pk)
-    return (bakeoff.teams.aggregate(last=Max("number"))["last"] or 0) + 1
+    Bakeoff.objects.select_for_update(no_key=True).get(pk=bakeoff.pk)  # So that no two teams get one number.
+    last_number: int = bakeoff.teams.aggregate(last=Max("number", default=0))["last"]
+    return last_number + 1

@@ -44,7 +44,7 @@ def data(request: HttpRequest, viewer: Viewer, task: str, corpus: str) -> HttpRe
     def on_screen(number: str) -> Revision:
         """Nobody applies or drops a proposal other than the one on their screen."""
         if pending is None or str(pending.pk) != number:
-            raise Refusal(proposals.GONE)
+            raise Refusal(proposals.ALREADY_SETTLED)
         return pending
 
     context: dict[str, Any] = {
