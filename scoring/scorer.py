@@ -10,7 +10,6 @@ import numpy as np
 
 from scoring import limits
 from scoring.arrays import Floats, Numbers
-from scoring.footprint import footprint
 from scoring.formats import document_ids
 from scoring.formats.text import File, Text
 from scoring.messages import gettext as _
@@ -25,6 +24,10 @@ DECIMALS = 12  # Beyond these, sums of fractions depend on the order in which a 
 HEAVY_SHARE = 0.05
 
 Source = File | Text  # A Text that is passed to several scorers is parsed only once.
+
+# For estimates of memory. Tests hold them to what is really allocated.
+BYTES_PER_ROW = 200
+INPUT_BYTES_PER_CHARACTER = 12
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,8 @@ class Checker:
         self.encoding = encoding
         text = _decoded(test_input, encoding)
         self._input = text.parse(task.read_input)
-        self._most_lines = limits.RUN_LINES + limits.RUN_LINES_A_CHARACTER * len(text.content)
+        self._characters = len(text.content)
+        self._most_lines = limits.RUN_LINES + limits.RUN_LINES_A_CHARACTER * self._characters
 
     def read(self, run: File, notices: list[str]) -> Any:
         text = run.decode(self.encoding).content
@@ -61,8 +65,8 @@ class Checker:
             return self.task.read_run(text, self._input, notices)
 
     def footprint(self) -> int:
-        """About how many bytes it holds."""
-        return footprint(self)
+        """A generous estimate of the bytes that it holds, for caches that are bounded by size."""
+        return self._characters * INPUT_BYTES_PER_CHARACTER
 
     def check(self, run: File) -> list[str]:
         """Raise a Refusal if the run cannot be scored. Otherwise return its notices."""
@@ -102,6 +106,7 @@ class Scorer:
 
         self.task = task
         self._answers = prepared.answers
+        self._characters = sum(len(text.content) for text in truths) + len(prepared.input)
         self.bootstrap = Bootstrap(rows, document_of_row)
         self.input = prepared.input
         self.input_suffix = prepared.input_suffix
@@ -123,8 +128,9 @@ class Scorer:
         """A subclass's last chance to read the texts, which can be large and are not kept."""
 
     def footprint(self) -> int:
-        """About how many bytes it holds, once it has scored a run."""
-        return footprint(self) + self.bootstrap.bytes_to_keep
+        """A generous estimate of the bytes that it holds once it has scored a run."""
+        prepared_bytes = self._characters * self.task.bytes_per_character + self.rows * BYTES_PER_ROW
+        return prepared_bytes + self.bootstrap.bytes_to_keep
 
     def measure(self, sums: Floats) -> Floats:
         """The ranking metric alone, from arrays of a tally's column sums."""

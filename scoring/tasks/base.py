@@ -130,6 +130,8 @@ class Task(ABC, Generic[Input, Answers, Run]):
     margins: ClassVar[Mapping[str, str]] = {}
     # Keys of `statistics` that say how hard a corpus is. A bakeoff's overview gives each a column.
     difficulty: ClassVar[Sequence[Metric]] = ()
+    # The most memory that a prepared test set takes for each character of its truth and input.
+    bytes_per_character: ClassVar[int] = 10
 
     language: str = ""
 

@@ -46,6 +46,7 @@ class Joint(Task[Document, WordsAndNames, Run]):
     title = gettext_noop("Segmentation and named entities")
     version = 2
     ranking = "f1"
+    bytes_per_character = 25
     difficulty = (counting.OOV_RATE,)
     run_format = gettext_noop(
         "A run is the input in the bakeoff's XML, "

@@ -36,6 +36,7 @@ class Classification(Task[list[str], TrueLabels, dict[str, str]]):
     title = gettext_noop("Classification")
     version = 2
     ranking = "macro_f1"
+    bytes_per_character = 4
     row = "item"
     input_file = InputFile.OPTIONAL
     run_format = gettext_noop(

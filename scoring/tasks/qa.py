@@ -70,6 +70,7 @@ class QuestionAnswering(Task[list[str], TrueAnswers, dict[str, str]]):
     title = gettext_noop("Question answering")
     version = 2
     ranking = "f1"
+    bytes_per_character = 4
     ranking_columns = 2
     row = "question"
     run_format = gettext_noop('A run is one JSON object from question ids to answers, with "" for no answer.')

@@ -60,6 +60,7 @@ class Summarization(LineTask[References]):
     title = gettext_noop("Summarization")
     version = 2
     ranking = "rouge2"
+    bytes_per_character = 30
     ranking_columns = 2
     run_format = gettext_noop(
         "A run has one summary for each line of the input, in order, with <n> between its sentences."

@@ -1,3 +1,6 @@
+import gc
+import tracemalloc
+
 import pytest
 from click.testing import CliRunner
 
@@ -41,3 +44,16 @@ def columns(*sentences):
         lines += ["\t".join(pair.rsplit("/", 1)) for pair in sentence.split()]
         lines.append("")
     return "".join(f"{line}\n" for line in lines)
+
+
+def bytes_held_by(make):
+    """The memory that stays allocated for what the function returns."""
+    make()  # Once before, for its imports and caches.
+    tracemalloc.start()
+    try:
+        _held = make()
+        gc.collect()
+        allocated, _peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    return allocated

@@ -8,7 +8,7 @@ from sacrebleu.metrics import BLEU, CHRF
 
 from scoring.tasks.parts import bleu_tokens
 from scoring.tasks.parts.ngrams import tokens_of
-from tests.library.helpers import file, refusal, score, scorer
+from tests.library.helpers import bytes_held_by, file, refusal, score, scorer
 
 PIECES = [*"aab  12..,,--'\"(€²_。好人ü—", "the ", "fox ", "&amp;", "&quot;", "<skipped>", "\u00a0", "\t"]
 TOKENIZERS = ["13a", "zh", "intl", "char", "none"]
@@ -81,11 +81,17 @@ def test_every_character_is_split_as_sacrebleu_splits_it(name):
 
 
 def test_scoring_runs_adds_nothing_to_a_scorers_memory():
-    prepared = scorer("mt", "a, b.\n")
-    prepared.score([file("a, b.\n")])
-    before = prepared.footprint()
-    prepared.score([file("many other words, that no reference has!\n")])
-    assert prepared.footprint() == before
+    def after_scoring(run):
+        prepared = scorer("mt", "a, b.\n" * 200)
+        prepared.score([file(run)])
+        return prepared
+
+    known_words = "a, b.\n" * 200
+    new_words = "".join(f"word{line}, other{line}.\n" for line in range(200))
+    growth = bytes_held_by(lambda: after_scoring(new_words)) - bytes_held_by(
+        lambda: after_scoring(known_words)
+    )
+    assert growth < 2000  # The 400 words would take over ten times that.
 
 
 RNG = random.Random(3)

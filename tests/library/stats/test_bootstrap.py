@@ -2,9 +2,8 @@ import numpy as np
 import pytest
 import scipy.stats
 
-from scoring.footprint import footprint
 from scoring.stats import bootstrap
-from tests.library.helpers import scorer
+from tests.library.helpers import bytes_held_by, scorer
 from tests.library.stats.runs import SENTENCES, TRUTH, run_wrong_in
 
 
@@ -27,20 +26,27 @@ def test_resamples_are_the_same_however_they_are_blocked_and_kept(monkeypatch, k
     [usual] = bootstrap.Bootstrap(777).sums([tally])
     monkeypatch.setattr(bootstrap, "KEPT_BYTES", kept_bytes)
     monkeypatch.setattr(bootstrap, "CACHE_CELLS", 9999)
-    resampler = bootstrap.Bootstrap(777)
-    for _first_and_later in range(2):
-        assert np.array_equal(usual, resampler.sums([tally])[0])
-    assert footprint(resampler) < kept_bytes + 5000
+
+    def used_twice():
+        resampler = bootstrap.Bootstrap(777)
+        for _first_and_later in range(2):
+            assert np.array_equal(usual, resampler.sums([tally])[0])
+        return resampler
+
+    assert bytes_held_by(used_twice) < kept_bytes + 5000
     assert set(usual[0]) == {777}
     # Stored replicates are paired with new ones, so the draws must never change.
     assert (usual[1, 1], usual[1, -1]) == (302853, 302300)
 
 
 def test_resamples_that_are_needed_once_are_not_kept():
-    resampler = bootstrap.Bootstrap(777)
-    resampler.keep_nothing()
-    resampler.sums([np.ones((777, 1))])
-    assert footprint(resampler) + resampler.bytes_to_keep < 5000
+    def used_once():
+        resampler = bootstrap.Bootstrap(777)
+        resampler.keep_nothing()
+        resampler.sums([np.ones((777, 1))])
+        return resampler
+
+    assert bytes_held_by(used_once) + used_once().bytes_to_keep < 5000
 
 
 def test_the_draws_of_a_large_test_set_follow_one_stream():
