@@ -1,6 +1,7 @@
 """The Celery app, and what each worker process does when it starts."""
 
 import resource
+import sys
 from contextlib import suppress
 from typing import Any
 
@@ -8,7 +9,11 @@ from celery import Celery, signals
 from django.conf import settings
 from django.db import close_old_connections
 
+# Celery puts the current folder first on Python's path, where someone's scoring.py would replace our package.
+search_path = sys.path.copy()
 app = Celery("bakeoff")
+sys.path[:] = search_path
+
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.set_default()  # So that `celery.current_app` is this app in every thread.
 app.autodiscover_tasks(["submissions"])
