@@ -10,15 +10,23 @@ from django.utils.translation import gettext
 
 from scoring.tasks.base import Metric
 from submissions.domain.results.overview import TrackPair
+from submissions.domain.results.table_rows import TableRow
 from submissions.domain.rules.visibility import Viewer
-from submissions.exchange.interval_plot import LabelledBar
+from submissions.exchange.interval_plot import IntervalPlot, LabelledBar
 from submissions.exchange.scale import Bar, Mark, Tick
 from submissions.models import Run
 from submissions.models.runs.run import round_name
 from submissions.models.teams.entry import track_name
-from submissions.templatetags.text import chinese, escaped_figure
+from submissions.templatetags.text import chinese, escaped_figure, figure, interval
 
 register = template.Library()
+
+PLOT_CELLS = (
+    '<th scope="row" title="{}">{}</th>'
+    "<td>{}</td>"
+    '<td class="figure">{}</td>'
+    '<td class="figure bounds muted">{}</td>'
+)
 
 
 @register.simple_tag
@@ -38,6 +46,28 @@ def drawn_over(bar: Bar | LabelledBar, lines: SafeString) -> SafeString:
         drawing += '<circle cx="{3}" cy="50%" r="3.5"/>'
     places = map(escaped_figure, (bar.low, bar.high, bar.at))
     return format_html(drawing + "</svg>", lines, *places)
+
+
+@register.simple_tag
+def plot_rows(plot: IntervalPlot, metric: Metric, lines: SafeString) -> SafeString:
+    pattern = ""
+    values = []
+    for row, bar in plot.bars:
+        pattern += _opening_tag(row) + PLOT_CELLS + "</tr>"
+        values += [
+            row.name,
+            chinese(bar.label),
+            drawn_over(bar, lines),
+            figure(row, metric),
+            interval(row, metric),
+        ]
+    return format_html(pattern, *values)
+
+
+def _opening_tag(row: TableRow) -> str:
+    if not row.team:
+        return '<tr class="unranked reference">'
+    return "<tr>" if row.rank else '<tr class="unranked">'
 
 
 @register.simple_tag
