@@ -9,8 +9,6 @@ from tests.system import servers
 # So that a failed assertion in these shows its values, as one in a test file does.
 pytest.register_assert_rewrite("tests.system.faults", "tests.system.people", "tests.system.replay")
 
-INSTALLATIONS = ["embedded", pytest.param("production", marks=pytest.mark.slow)]
-
 
 def _production_site(folder, postgresql, redis):
     database_url = servers.create_database(postgresql, f"site_{uuid.uuid4().hex}")
@@ -47,7 +45,7 @@ def production(tmp_path, postgresql, redis):
     return _production_site(tmp_path, postgresql, redis)
 
 
-@pytest.fixture(params=INSTALLATIONS)
+@pytest.fixture(params=["embedded", pytest.param("production", marks=pytest.mark.slow)])
 def site(request):
     return request.getfixturevalue(request.param)
 
@@ -65,7 +63,13 @@ def shared_production(tmp_path_factory, postgresql):
         yield site
 
 
-@pytest.fixture(params=INSTALLATIONS)
+# The tests of a group run in one process, so that their site starts once.
+@pytest.fixture(
+    params=[
+        pytest.param("embedded", marks=pytest.mark.xdist_group("shared_embedded")),
+        pytest.param("production", marks=[pytest.mark.xdist_group("shared_production"), pytest.mark.slow]),
+    ]
+)
 def shared_site(request):
     """A running site that other tests use too, since a start costs more than most tests do."""
     return request.getfixturevalue(f"shared_{request.param}")

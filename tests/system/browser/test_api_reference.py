@@ -1,6 +1,9 @@
+import pytest
+
 from tests.system.people import Person
 
 
+@pytest.mark.xdist_group("shared_embedded")
 def test_the_reference_page_works_under_the_sites_content_policy(shared_embedded, browser):
     reader = Person(browser, shared_embedded.url, "reader")
     requested = []

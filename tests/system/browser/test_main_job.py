@@ -3,6 +3,7 @@
 import hashlib
 from contextlib import contextmanager
 
+import pytest
 from playwright.sync_api import expect
 
 from tests import bakeoffs
@@ -83,6 +84,7 @@ def check_the_table_on_a_phone(reader, address):
     expect(teams).to_have_text(["Rival", TEAM])
 
 
+@pytest.mark.xdist_group("shared_embedded")
 def test_everything_works_without_javascript(shared_embedded, unique_name, browser, tmp_path):
     shared_embedded.load(spring.write(tmp_path, slug=unique_name))
     participant = Person(browser, shared_embedded.url, unique_name, java_script_enabled=False)

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from tests.system.people import DESKTOP, Person
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.takes(seconds=35)]
 
 PRINTED_WIDTH = {"portrait": 703, "landscape": 1032}  # A4 less its margins, in CSS pixels.
 COMPARISON = "uh_ritual a against flytxt a"

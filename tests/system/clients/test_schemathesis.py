@@ -11,7 +11,7 @@ from tests.system import spring
 from tests.system.servers import SITE, clean_environment
 from tests.system.visitor import PASSWORD, Visitor
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.takes(seconds=45)]
 
 CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
 # With real names in the path, the requests reach the operations and not only their 404.

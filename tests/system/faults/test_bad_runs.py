@@ -7,7 +7,7 @@ from tests.system import pages, spring
 from tests.system.servers import wait_for
 from tests.system.visitor import Visitor
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.takes(seconds=40)]
 
 PRACTICE = bakeoffs.DEVELOPMENT.encode()
 ORGANIZER = "organizer@example.org"

@@ -5,7 +5,7 @@ import pytest
 from tests.system.faults.crowd import TINY_TRUTHS
 from tests.system.faults.drill import Drill
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.takes(seconds=40)]
 
 
 @pytest.mark.parametrize("production", [False, True], ids=["embedded", "production"])

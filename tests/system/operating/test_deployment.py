@@ -16,7 +16,7 @@ from tests.system.operating.bucket import Bucket
 from tests.system.people import Person
 from tests.system.visitor import PASSWORD, Visitor, get
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.takes(seconds=60)]
 
 RUNS = {
     label: bakeoffs.DEVELOPMENT.replace(" ", "", joined_words).encode()

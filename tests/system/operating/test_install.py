@@ -43,6 +43,8 @@ def package(request, tmp_path):
     return f"git+{needs.ROOT.as_uri()}"
 
 
+@pytest.mark.takes(seconds=30)
+@pytest.mark.xdist_group("install")  # So that the dependencies are installed once.
 def test_installed_commands_work(programs, package, tmp_path):
     run(programs / "pip", "uninstall", "--yes", "bakeoff", cwd=tmp_path)
     run(programs / "pip", "install", "--constraint", needs.ROOT / "requirements.txt", package, cwd=tmp_path)

@@ -9,7 +9,7 @@ import pytest
 from tests.system.replay import afterwards, evaluation, judging, preparation, registration
 from tests.system.replay.world import World
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.takes(seconds=110)]
 
 
 def test_a_bakeoff_of_the_2006_shape(production, inbox, browser, data):
