@@ -1,3 +1,4 @@
+import gc
 from datetime import timedelta
 
 import pytest
@@ -55,6 +56,15 @@ def _back_to_english():
     """A request leaves its language active, and the next test must not inherit it."""
     yield
     translation.deactivate()
+
+
+@pytest.fixture(autouse=True)
+def _rare_garbage_collection():
+    """At Python's usual rate it takes about a tenth of these tests' time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(50_000)
+    yield
+    gc.set_threshold(*usual)
 
 
 @pytest.fixture
