@@ -5,22 +5,10 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks import (
-    archives,
-    commands,
-    drill,
-    exchange,
-    pages,
-    ranking,
-    rescoring,
-    scaling,
-    simulation,
-    site,
-    texts,
-    uploads,
-    words_and_names,
-)
-from benchmarks.timing import Setup, processor_time
+from benchmarks.library import commands, simulation, texts, words_and_names
+from benchmarks.scale import ranking, rescoring, scaling
+from benchmarks.site import archives, drill, exchange, overview, pages, uploads
+from benchmarks.tools.timing import Setup, processor_time
 from tests.needs import REAL_DATA
 
 BENCHMARKS = {
@@ -32,7 +20,7 @@ BENCHMARKS = {
     "rescoring": rescoring.rescoring,
     "scaling": scaling.scaling,
     "worker": scaling.worker,
-    "site": site.site,
+    "site": overview.overview,
     "pages": pages.pages,
     "latency": uploads.latency,
     "rush": uploads.rush,
@@ -66,9 +54,10 @@ def main() -> None:
     clock = processor_time if options.cpu_time else time.perf_counter
     for name in options.names or BENCHMARKS:
         with tempfile.TemporaryDirectory() as scratch:
-            BENCHMARKS[name](
-                Setup(options.data.resolve(), Path(scratch), options.sighan_score, options.conlleval, clock)
+            setup = Setup(
+                options.data.resolve(), Path(scratch), options.sighan_score, options.conlleval, clock
             )
+            BENCHMARKS[name](setup)
 
 
 main()

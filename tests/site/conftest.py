@@ -7,7 +7,7 @@ from django.core.cache import caches
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone, translation
 
-from benchmarks.crowd import TEN_RUNS, Crowd
+from benchmarks.site.crowd import TEN_RUNS, Crowd
 from scoring import File
 from submissions import tasks
 from submissions.domain.caching import lru

@@ -1,6 +1,6 @@
 import pytest
 
-from benchmarks import simulation
+from benchmarks.library import simulation
 
 
 @pytest.mark.parametrize(

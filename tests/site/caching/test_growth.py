@@ -6,8 +6,8 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from benchmarks import routes
-from benchmarks.crowd import TEN_RUNS
+from benchmarks.site import routes
+from benchmarks.site.crowd import TEN_RUNS
 from submissions.domain.caching import lru, until_changed
 from submissions.models.caching import triggers
 from tests.site.addresses import ORGANIZE

@@ -2,7 +2,7 @@
 
 import re
 
-from benchmarks.crowd import TEN_RUNS
+from benchmarks.site.crowd import TEN_RUNS
 from submissions.models import Approval
 
 

@@ -6,8 +6,8 @@ import sys
 from itertools import chain
 from pathlib import Path
 
-from benchmarks.corpora import Corpus
-from benchmarks.timing import output_of
+from benchmarks.tools.corpora import Corpus
+from benchmarks.tools.timing import output_of
 
 SIGHAN = "SIGHAN `score`"
 SIGHAN_TOLERANCE = 0.002  # It prints three decimals, and its `diff` misaligns a few words.
@@ -21,8 +21,8 @@ def sighan_f(script: Path, words: Path | None, truth: Path, run: Path) -> float:
 def conlleval_input(truth: Path, run: Path) -> bytes:
     """The truth's lines, each with the run's tag added."""
     tags = chain.from_iterable(line.split()[-1:] for line in run.read_text().split("\n"))
-    rows = map(str.split, truth.read_text().split("\n"))
-    return "\n".join(" ".join([*row, next(tags)]) if row else "" for row in rows).encode()
+    lines = map(str.split, truth.read_text().split("\n"))
+    return "\n".join(" ".join([*fields, next(tags)]) if fields else "" for fields in lines).encode()
 
 
 def conlleval_f(script: Path, columns: bytes) -> float:
@@ -43,6 +43,5 @@ def paired_bootstrap(corpus: Corpus, metrics: list[str]) -> list[list[float]]:
         *metrics,
     ]
     table = output_of(*command, "--paired-bs", "--format", "text", "--width", "4", "--no-color").decode()
-    return [
-        list(map(float, own)) for line in table.split("\n") if (own := re.findall(r"([\d.]+) \(\d", line))
-    ]
+    scores_by_line = (re.findall(r"([\d.]+) \(\d", line) for line in table.split("\n"))
+    return [list(map(float, scores)) for scores in scores_by_line if scores]

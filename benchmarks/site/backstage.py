@@ -1,6 +1,5 @@
-"""What the pages' benchmark does inside a site's database. It runs in a process with that site's settings."""
+"""The steps of the pages' benchmark that need a site's database. They run in a process with its settings."""
 
-from functools import partial
 from pathlib import Path
 
 import django_tables2 as tables
@@ -10,9 +9,9 @@ from django.test import RequestFactory
 from django.utils import timezone
 
 from bakeoff_site import roles
-from benchmarks import routes
-from benchmarks.crowd import TEN_RUNS, Crowd
-from benchmarks.timing import seconds
+from benchmarks.site import routes
+from benchmarks.site.crowd import TEN_RUNS, Crowd
+from benchmarks.tools.timing import seconds
 from submissions.domain.results import standings
 from submissions.domain.rules.visibility import Viewer
 from submissions.management.database import migrate
@@ -54,7 +53,10 @@ def default_rendering(slug: str, rows: int) -> float:
     viewer = Viewer(crowds[slug].bakeoff, AnonymousUser(), timezone.now())
     table = standings.find(viewer, viewer.corpora[0], "closed", Round.EVALUATION)
     assert table and len(table.rows) >= rows
-    columns = [own.column for own in StandingsTable(table, "").columns]
-    records = [{f"c{place}": own.show(row) for place, own in enumerate(columns)} for row in table.rows[:rows]]
+    columns = [bound.column for bound in StandingsTable(table, "").columns]
+    records = [
+        {f"c{place}": column.show(row) for place, column in enumerate(columns)} for row in table.rows[:rows]
+    ]
     plain = type("Plain", (tables.Table,), {name: tables.Column() for name in records[0]})
-    return seconds(partial(lambda request: plain(records).as_html(request), RequestFactory().get("/")), 15)
+    request = RequestFactory().get("/")
+    return seconds(lambda: plain(records).as_html(request), 15)

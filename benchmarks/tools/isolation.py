@@ -15,7 +15,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from benchmarks import timing
+from benchmarks.tools import timing
 
 Work = Callable[[], Any]
 ENOUGH_SECONDS, MOST_REPEATS = 1.5, 7
@@ -23,15 +23,15 @@ ENOUGH_SECONDS, MOST_REPEATS = 1.5, 7
 
 @dataclass(frozen=True)
 class Cost:
-    seconds: float  # The median of its turns.
-    megabytes: float  # By which its first turn raised the process's size.
+    seconds: float  # The median of the repeats.
+    megabytes: float  # How much the process grew during the first repeat.
     peak: float
     outcome: Any
 
 
 def cost(setup: timing.Setup, get_ready: Callable[[], Work], *, once: bool = False) -> Cost:
     """`get_ready` is not counted. It must be a module's function, or a partial of one."""
-    # Not above, or their imports would swell the new process.
+    # These are imported here so that they do not add to the measured process's memory.
     from unittest.mock import patch
 
     from tests.system.servers import clean_environment
@@ -74,7 +74,8 @@ def _measure(setup: timing.Setup, get_ready: Callable[[], Work], most_repeats: i
         Path("/proc/self/clear_refs").write_text("5")  # Starts the peak afresh.
         before = megabytes("VmRSS")
         first, outcome = timing.timed(work, setup.clock)
-        peak, times = megabytes("VmHWM"), [first]
+        peak = megabytes("VmHWM")
+        times = [first]
         while len(times) < most_repeats and sum(times) < ENOUGH_SECONDS:
             times.append(timing.timed(work, setup.clock)[0])
     return Cost(statistics.median(times), peak - before, peak, outcome)

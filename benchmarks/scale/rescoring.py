@@ -4,10 +4,10 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from benchmarks import isolation, peers, targets
-from benchmarks.corpora import Corpus, corpus, varied_runs, write_manifest
-from benchmarks.isolation import Work
-from benchmarks.timing import Setup, require_agreement, spell, timed
+from benchmarks.tools import isolation, peers, targets
+from benchmarks.tools.corpora import Corpus, corpus, varied_runs, write_manifest
+from benchmarks.tools.isolation import Work
+from benchmarks.tools.timing import Setup, require_agreement, spell, timed
 from scoring import File, rank_ranges
 from scoring.stats import ranks
 
@@ -37,17 +37,17 @@ def rescoring(setup: Setup) -> None:
         return
     peer = partial(peers.sighan_f, setup.sighan_score, new.training, new.truths[0])
     theirs, scores = timed(lambda: list(map(peer, new.runs[:2])), setup.clock)
-    for own, f in zip(library.outcome[0], scores, strict=False):
-        require_agreement("Rescoring", own, f, peers.SIGHAN_TOLERANCE)
+    for our_f, their_f in zip(library.outcome[0], scores, strict=False):
+        require_agreement("Rescoring", our_f, their_f, peers.SIGHAN_TOLERANCE)
     for name, ours in lines.items():
         targets.report(
             name, spell(ours), f"{peers.SIGHAN} on two runs, {spell(theirs)}", theirs / ours, least=1
         )
 
 
-def _in_the_library(own: Corpus) -> Work:
+def _in_the_library(files: Corpus) -> Work:
     def work() -> Outcome:
-        results = own.scorer().score(list(map(File.read, own.runs)))
+        results = files.scorer().score(list(map(File.read, files.runs)))
         return [result.metrics["f1"] for result in results], rank_ranges(results)
 
     return work
@@ -69,8 +69,8 @@ def _on_the_site(folder: Path, truth: Path) -> Work:
         new = editions.find_or_make(old.corpus, Split.TEST, replace(sources, files=files), Progress())
         switch(old.corpus, [rescore_all(new)])
         scores = new.scores.exclude(run=None).order_by("run")
-        return [score.value for score in scores], [
-            *ranks.rank_ranges([score.evidence(new) for score in scores])
-        ]
+        values = [score.value for score in scores]
+        evidence = [score.evidence(new) for score in scores]
+        return values, list(ranks.rank_ranges(evidence))
 
     return work

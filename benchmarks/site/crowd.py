@@ -67,7 +67,8 @@ class Crowd:
     """The bakeoff has one corpus. A correction of it waits to be applied, so that there is a preview to show."""
 
     def __init__(self, folder: Path, slug: str) -> None:
-        self.words, self.noise = random.Random(SEED), np.random.default_rng(SEED)
+        self.words = random.Random(SEED)
+        self.noise = np.random.default_rng(SEED)
         vocabulary = [self._word() for _ in range(2000)]
         truth = [self.words.choices(vocabulary, k=self.words.randint(5, 25)) for _ in range(SENTENCES)]
         outputs = [self._text(truth, 0.03 + 0.02 * number) for number in range(SYSTEMS)]
@@ -101,26 +102,40 @@ class Crowd:
     @transaction.atomic
     def add(self, teams: int, plan: Plan) -> None:
         """Each team has a member, and each run a line in the log and a receipt. The first team's files exist."""
-        bakeoff, first = self.bakeoff, self.bakeoff.teams.count() + 1
+        bakeoff = self.bakeoff
+        first = bakeoff.teams.count() + 1
         names = [f"{bakeoff.slug}{number}" for number in range(first, first + teams)]
         users = User.objects.bulk_create(User(username=name, email=f"{name}@example.org") for name in names)
-        rows = Team.objects.bulk_create(self._team(number) for number in range(first, first + teams))
+        new_teams = Team.objects.bulk_create(self._team(number) for number in range(first, first + teams))
         Membership.objects.bulk_create(
             Membership(team=team, user=user, bakeoff=bakeoff, is_contact=True)
-            for team, user in zip(rows, users, strict=True)
+            for team, user in zip(new_teams, users, strict=True)
         )
         entries = Entry.objects.bulk_create(
-            Entry(team=team, corpus=self.corpus, track=track) for team in rows for track in bakeoff.tracks
+            Entry(team=team, corpus=self.corpus, track=track)
+            for team in new_teams
+            for track in bakeoff.tracks
         )
-        self.add_runs([(entry, *run) for entry in entries for track, *run in plan if track == entry.track])
+        wanted: list[tuple[Entry, Round, str]] = []
+        for entry in entries:
+            wanted += [(entry, round, label) for track, round, label in plan if track == entry.track]
+        self.add_runs(wanted)
 
-    def add_runs(self, wanted: list[tuple[Any, ...]]) -> None:
-        """Each is given by its entry, round and id."""
-        now, kinds = timezone.now(), self.noise.integers(SYSTEMS, size=len(wanted)).tolist()
-        runs = Run.objects.bulk_create(self._run(kind, *own) for kind, own in zip(kinds, wanted, strict=True))
+    def add_runs(self, wanted: list[tuple[Entry, Round, str]]) -> None:
+        """Each run is given by its entry, round and id, and copies a system drawn at random."""
+        now = timezone.now()
+        kinds = self.noise.integers(SYSTEMS, size=len(wanted)).tolist()
+        runs = Run.objects.bulk_create(
+            self._run(kind, *slot) for kind, slot in zip(kinds, wanted, strict=True)
+        )
         for edition in self.editions:
-            own = [pair for pair in zip(runs, kinds, strict=True) if pair[0].round in Round.on(edition.split)]
-            Score.objects.bulk_create((self._score(edition, *pair) for pair in own), batch_size=200)
+            rounds = Round.on(edition.split)
+            scores = (
+                self._score(edition, run, kind)
+                for run, kind in zip(runs, kinds, strict=True)
+                if run.round in rounds
+            )
+            Score.objects.bulk_create(scores, batch_size=200)
         Note.objects.bulk_create(Note(run=run, text="It came late.") for run in runs[1::50])
         LogEntry.objects.bulk_create(
             LogEntry(bakeoff=self.bakeoff, at=now, actor="someone", text=f"Saw run {run.pk}.") for run in runs
@@ -144,9 +159,9 @@ class Crowd:
         )
 
     def _run(self, kind: int, entry: Entry, round: Round, label: str) -> Run:
-        edition = next(own for own in self.editions if own.split == round.data_split)
+        edition = next(edition for edition in self.editions if edition.split == round.data_split)
         file = self._system(edition, kind).file
-        if entry.team.number == 1:  # White space at the end makes each file another.
+        if entry.team.number == 1:  # White space at the end gives each file a different checksum.
             fields = store(File(file.name, file.data + b" " * int(self.noise.integers(1, 100_000))))
         else:
             fields = {
@@ -161,13 +176,15 @@ class Crowd:
             received_at=timezone.now() if round == Round.POST else self.bakeoff.deadline,
             due_at=timezone.now(),
             state=State.DONE,
-            declaration="A word list." * entry.needs_declaration,
+            declaration="A word list." if entry.needs_declaration else "",
             **fields,
         )
 
     def _score(self, edition: Edition, run: Run, kind: int) -> Score:
-        system, shift = self._system(edition, kind), float(self.noise.normal(0, 0.005))
-        fields, evidence = dict(system.fields), system.result.evidence
+        system = self._system(edition, kind)
+        shift = float(self.noise.normal(0, 0.005))
+        fields = dict(system.fields)
+        evidence = system.result.evidence
         assert evidence
         ranking = edition.ranking.key
         moved = {key: round(fields["metrics"][key] + shift, 6) for key in (ranking, "recall", "precision")}
@@ -176,9 +193,9 @@ class Crowd:
             "value": moved[ranking],
             "metrics": fields["metrics"] | moved,
             "intervals": {
-                key: [round(end + shift, 6) for end in own] for key, own in fields["intervals"].items()
+                key: [round(end + shift, 6) for end in ends] for key, ends in fields["intervals"].items()
             },
-            "notices": ["One character differs from the input."] * (run.pk % 20 == 0),
+            "notices": ["One character differs from the input."] if run.pk % 20 == 0 else [],
             "replicates": replicates.astype("<f8").tobytes(),
             "fingerprints": self.noise.bytes(evidence.fingerprints.nbytes),
         }
@@ -189,14 +206,17 @@ class Crowd:
 
     def _systems(self, edition: Edition, files: list[File]) -> list[System]:
         results = scorers.scorer(edition).score(files)
-        return [System(file, own, Score.fields_of(own)) for file, own in zip(files, results, strict=True)]
+        return [
+            System(file, result, Score.fields_of(result)) for file, result in zip(files, results, strict=True)
+        ]
 
     def _word(self) -> str:
         return "".join(chr(self.words.randrange(0x4E00, 0x5E00)) for _ in range(self.words.randint(1, 3)))
 
     def _text(self, truth: list[list[str]], error_rate: float) -> File:
-        lines = (
-            "".join(word + " " * (self.words.random() >= error_rate) for word in words).strip()
-            for words in truth
-        )
-        return File("run.txt", "".join(f"{line}\n" for line in lines).encode())
+        """The truth as a run that drops that share of the spaces."""
+        lines = []
+        for words in truth:
+            spaced = [word if self.words.random() < error_rate else f"{word} " for word in words]
+            lines.append("".join(spaced).strip() + "\n")
+        return File("run.txt", "".join(lines).encode())

@@ -9,7 +9,16 @@ import httpx
 import numpy as np
 import scipy.stats
 
-from benchmarks.timing import COMMAND, Setup, heading, output_of, report, require_agreement, seconds, timed
+from benchmarks.tools.timing import (
+    COMMAND,
+    Setup,
+    heading,
+    output_of,
+    report,
+    require_agreement,
+    seconds,
+    timed,
+)
 from scoring import File, make_task
 from scoring.analysis import Analyst
 from scoring.arrays import Floats, Ints
@@ -27,8 +36,13 @@ def ranking(setup: Setup) -> None:
     heading("Ranks, comparisons and analysis")
     _many_runs(setup)
     _two_runs(setup)
+    _all_pairs(setup)
+
+
+def _all_pairs(setup: Setup) -> None:
     folder = setup.data / "wmt22" / "en-de"
-    truth, runs = sorted(folder.glob("ref*"))[0], sorted((folder / "runs").iterdir())
+    truth = sorted(folder.glob("ref*"))[0]
+    runs = sorted((folder / "runs").iterdir())
     ours = partial(output_of, COMMAND, "score", "mt", "--truth", truth, *runs)
     peer: list[str | Path] = [
         Path(sys.executable).with_name("sacrebleu"),
@@ -55,7 +69,8 @@ def _many_runs(setup: Setup) -> None:
         for rate in random.uniform(0.1, 0.4, RUNS)
     ]
     scorer = Analyst(make_task("ws"), File("truth", (RIGHT * SENTENCES).encode()))
-    evidence = [own for text in texts if (own := scorer.score([File("run", text.encode())])[0].evidence)]
+    results = (scorer.score([File("run", text.encode())])[0] for text in texts)
+    evidence = [result.evidence for result in results if result.evidence]
     report(f"Rank {RUNS:,} runs from their replicates", seconds(lambda: Ranking(evidence).ranges, 5))
     report(
         f"The same for {RUNS:,} copies of one run", seconds(lambda: Ranking(evidence[:1] * RUNS).ranges, 3)
@@ -68,9 +83,8 @@ def _many_runs(setup: Setup) -> None:
     )
     with server.serving(), httpx.Client(base_url=server.url, trust_env=False, timeout=60) as client:
         page = "/b/spring/results/ws/news/{}/"
-        for _ in range(
-            4 * (os.cpu_count() or 1)
-        ):  # Each web process imports its code and compiles its templates.
+        # Each web process must first import its code and compile its templates.
+        for _ in range(4 * (os.cpu_count() or 1)):
             httpx.get(server.url + page.format("open"), trust_env=False, timeout=60).raise_for_status()
         view = partial(client.get, page.format("closed"))
         report("Their standings page, the first view, which reads and ranks them", seconds(view, 1))
@@ -89,14 +103,16 @@ def _two_runs(setup: Setup) -> None:
     runs = [File.read(path) for path in sorted((folder / "runs").glob("*_C_*"))]
     results = analyst.score(runs)
     counts = np.vstack([result.tally[:, :3] for result in results]).astype(np.float64)
-    own = np.arange(len(counts) // 2)
+    sentences = np.arange(len(counts) // 2)
 
     def gap(first: Ints, second: Ints, axis: int) -> Floats:
-        sums = (counts[rows].sum(axis=-2).T for rows in (first, second))
+        sums = (counts[sample].sum(axis=-2).T for sample in (first, second))
         return np.asarray(np.subtract(*(2 * right / (true + predicted) for true, predicted, right in sums)))
 
     options = {"permutation_type": "samples", "n_resamples": PERMUTATIONS - 1, "batch": 500, "rng": 1}
-    peer_time, peer = timed(lambda: scipy.stats.permutation_test((own, own + len(own)), gap, **options))
+    peer_time, peer = timed(
+        lambda: scipy.stats.permutation_test((sentences, sentences + len(sentences)), gap, **options)
+    )
     [ours] = compare(analyst, results, [(0, 1)])
     require_agreement("p", ours.p if ours else None, peer.pvalue, 0.02)
     report(

@@ -15,8 +15,9 @@ from typing import Any
 
 import httpx
 
-from benchmarks.drill import SCORING_SECONDS, TEAMS, pku
-from benchmarks.timing import Setup, heading, output_of, report, seconds, timed
+from benchmarks.site.drill import SCORING_SECONDS, TEAMS, pku
+from benchmarks.tools.peers import SIGHAN
+from benchmarks.tools.timing import Setup, heading, output_of, report, seconds, timed
 from tests.system import servers
 from tests.system.faults.crowd import ROUNDS, Crowd
 from tests.system.visitor import Visitor
@@ -29,26 +30,16 @@ READ = ("/b/sighan/results/ws/pku/open/", "/api/v1/bakeoffs/sighan/results/ws/pk
 
 def latency(setup: Setup) -> None:
     heading("From an upload to its score with the interval")
-    words, texts = setup.data / "sighan/pku", setup.data / "wmt22/en-de"
-    segmented, translated = sorted(words.glob("runs/*")), sorted(texts.glob("runs/*"))
+    words = setup.data / "sighan/pku"
+    texts = setup.data / "wmt22/en-de"
+    segmented = sorted(words.glob("runs/*"))
+    translated = sorted(texts.glob("runs/*"))
     sacrebleu = [Path(sys.executable).with_name("sacrebleu"), *sorted(texts.glob("reference_*"))]
-    peers = {
-        "mt": [
-            (
-                "sacrebleu, BLEU and chrF",
-                partial(output_of, *sacrebleu, "-i", translated[0], "-m", "bleu", "chrf"),
-            )
-        ],
-        "ws": [
-            (
-                "SIGHAN `score`",
-                partial(
-                    output_of, "perl", own, words / "training_words.utf8", words / "truth.utf8", segmented[0]
-                ),
-            )
-            for own in filter(None, [setup.sighan_score])
-        ],
-    }
+    bleu_and_chrf = partial(output_of, *sacrebleu, "-i", translated[0], "-m", "bleu", "chrf")
+    peers = {"mt": [("sacrebleu, BLEU and chrF", bleu_and_chrf)], "ws": []}
+    if setup.sighan_score:
+        arguments = (words / "training_words.utf8", words / "truth.utf8", segmented[0])
+        peers["ws"].append((SIGHAN, partial(output_of, "perl", setup.sighan_score, *arguments)))
     with _site(setup) as site:
         for slug, place, runs, target in (
             ("wmt22", "mt/en-de", translated, 3),
@@ -56,7 +47,8 @@ def latency(setup: Setup) -> None:
         ):
             site.load(setup.data / slug)
             site.ask("lift_quotas", slug)
-            team, files = Visitor(site.url, slug, f"{place}/open", slug), itertools.cycle(runs)
+            team = Visitor(site.url, slug, f"{place}/open", slug)
+            files = itertools.cycle(runs)
             bearer = {"Authorization": f"Bearer {team.token()}"}
             ways = {
                 "page": partial(_by_page, team, files),
@@ -90,15 +82,16 @@ def rush(setup: Setup) -> None:
         ThreadPoolExecutor(TEAMS) as senders,
     ):
         site.load(setup.data / "sighan")
-        reading, start = [readers.submit(read) for _ in range(READERS)], time.perf_counter()
+        reading = [readers.submit(read) for _ in range(READERS)]
+        start = time.perf_counter()
         try:
             list(senders.map(crowd.send, crowd.uploads))
             crowd.wait_until_drained()
         finally:
             is_over.set()
         duration = time.perf_counter() - start
-        for own in reading:
-            own.result()
+        for reader in reading:
+            reader.result()
         figures = crowd.check()
     print(
         "\n### A deadline rush: runs of PKU's size from 50 clients\n\n| | Measured | Target |\n|---|---:|---:|"
@@ -159,12 +152,10 @@ def _by_page(team: Any, files: Iterator[Path], round: str = "post") -> None:
 
 
 def _by_api(team: Any, files: Iterator[Path], slug: str, place: str, bearer: dict[str, str]) -> None:
-    fields = {
-        "round": "post",
-        "automatic": "true",
-        "declaration": str(time.time()),
-    }  # So that it is no repeat.
-    address, file = f"/api/v1/bakeoffs/{slug}", {"file": next(files).read_bytes()}
+    # The declaration changes, so that the site does not take the upload for a repeat.
+    fields = {"round": "post", "automatic": "true", "declaration": str(time.time())}
+    address = f"/api/v1/bakeoffs/{slug}"
+    file = {"file": next(files).read_bytes()}
     run = team.client.post(
         f"{address}/entries/{place}/open/runs", data=fields, files=file, headers=bearer
     ).json()

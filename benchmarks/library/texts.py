@@ -1,8 +1,9 @@
 """BLEU, chrF and ROUGE beside the reference tools, and beside the compiled scorers where they are installed.
 
-Every timing is of a run that the scorer has not seen, with sacrebleu's tokenizer caches emptied first.
+Every timing is of a run that the scorer has not seen.
 """
 
+import inspect
 import random
 import statistics
 import sys
@@ -16,7 +17,16 @@ from typing import Any
 from rouge_score.rouge_scorer import RougeScorer
 from sacrebleu import corpus_bleu, corpus_chrf
 
-from benchmarks.timing import COMMAND, Setup, heading, output_of, report, require_agreement, seconds, timed
+from benchmarks.tools.timing import (
+    COMMAND,
+    Setup,
+    heading,
+    output_of,
+    report,
+    require_agreement,
+    seconds,
+    timed,
+)
 from scoring import File, Scorer, make_task
 from scoring.formats.lines import split
 
@@ -29,7 +39,8 @@ def translation(setup: Setup) -> None:
     heading("Translation: BLEU and chrF")
     for pair, tokenizer in (("en-de", "13a"), ("en-zh", "zh")):
         folder = setup.data / "wmt22" / pair
-        truths, runs = sorted(folder.glob("reference_*")), sorted(folder.glob("runs/*"))
+        truths = sorted(folder.glob("reference_*"))
+        runs = sorted(folder.glob("runs/*"))
         _translate(f"WMT22 {pair}", tokenizer, list(map(_lines, truths)), list(map(_lines, runs)))
         command = partial(output_of, COMMAND, "score", "mt", *(f"--truth={truth}" for truth in truths), *runs)
         report(f"WMT22 {pair}, whole command for {len(runs)} runs", seconds(command, 3))
@@ -51,7 +62,7 @@ def summarization(setup: Setup) -> None:
                 compiled = import_module("rouge_score_rs.rouge_scorer").RougeScorer(KINDS, use_stemmer=stem)
                 peers["rouge-score-rs"] = partial(_rouge, compiled, truth)
             scorer = Scorer(make_task("sum", options={"stem": stem}), _file(truth))
-            _compare(f"{name}{', stemmed' * stem}", scorer, runs, peers)
+            _compare(f"{name}, stemmed" if stem else name, scorer, runs, peers)
 
 
 def _translate(name: str, tokenizer: str, references: list[Lines], runs: list[Lines]) -> None:
@@ -68,10 +79,8 @@ def _translate(name: str, tokenizer: str, references: list[Lines], runs: list[Li
 
     def bleuscore(run: Lines) -> dict[str, float]:
         by_segment = list(map(list, zip(*references, strict=True)))
-        return {
-            "bleu": 100
-            * import_module("bleuscore").compute(by_segment, run, ref_len_method="closest")["bleu"]
-        }
+        figures = import_module("bleuscore").compute(by_segment, run, ref_len_method="closest")
+        return {"bleu": 100 * figures["bleu"]}
 
     peers: dict[str, Peer] = {"sacrebleu": reference_tool}
     if tokenizer == "13a":  # The compiled scorers have no other tokenizer.
@@ -101,25 +110,27 @@ def _rouge(peer: Any, truth: Lines, run: Lines) -> dict[str, float]:
 def _compare(name: str, scorer: Scorer, runs: Sequence[Lines], peers: Mapping[str, Peer]) -> None:
     times: dict[str, list[float]] = {label: [] for label in ["ours", *peers]}
     for run in runs:
-        _empty_tokenizer_caches()
         times["ours"].append(seconds(partial(scorer.tally, _file(run), []), 1))
         [result] = scorer.score([_file(run)])
         for label, peer in peers.items():
-            _empty_tokenizer_caches()
+            _empty_sacrebleu_caches()
             took, figures = timed(partial(peer, run))
             times[label].append(took)
             for key, value in figures.items():
                 require_agreement(
                     f"{name}, {key}, {label}", result.metrics[key], value, 0.05 if "only" in label else 1e-6
                 )
-    medians = {label: statistics.median(own) for label, own in times.items()}
+    medians = {label: statistics.median(durations) for label, durations in times.items()}
     report(f"{name}, bytes to tally", medians.pop("ours"), list(medians.items()))
 
 
-def _empty_tokenizer_caches() -> None:
+def _empty_sacrebleu_caches() -> None:
+    """sacrebleu remembers the lines that it has tokenized, which would spare it the references on later runs."""
     for name, module in list(sys.modules.items()):
-        for tokenizer in vars(module).values() if name.startswith("sacrebleu.tokenizers.") else ():
-            if isinstance(tokenizer, type) and hasattr(tokenizer.__call__, "cache_clear"):
+        if not name.startswith("sacrebleu.tokenizers."):
+            continue
+        for _, tokenizer in inspect.getmembers(module, inspect.isclass):
+            if hasattr(tokenizer.__call__, "cache_clear"):
                 tokenizer.__call__.cache_clear()
 
 

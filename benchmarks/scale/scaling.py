@@ -5,14 +5,15 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from benchmarks import isolation, targets
-from benchmarks.corpora import TASKS, Corpus, corpus, varied_runs, write_manifest
-from benchmarks.isolation import Cost, Work
-from benchmarks.timing import Setup, spell
+from benchmarks.tools import isolation, targets
+from benchmarks.tools.corpora import TASKS, Corpus, corpus, varied_runs, write_manifest
+from benchmarks.tools.isolation import Cost, Work
+from benchmarks.tools.timing import Setup, spell
 from scoring import Checker, File, make_task
 from scoring.conversion import Converter
 
-TIMES, MOST = 10, 12
+TIMES = 10
+MOST_GROWTH = 12
 WORKER_MEGABYTES = 500
 RUNS = 14
 # The corpus of a task, and what it is converted to.
@@ -36,14 +37,14 @@ def scaling(setup: Setup) -> None:
         memory.append((name, usual, large))
 
     def both(name: str, sizes: list[Corpus], get_ready: Callable[[Corpus], Work]) -> None:
-        compare(name, *(isolation.cost(setup, partial(get_ready, own)) for own in sizes))
+        compare(name, *(isolation.cost(setup, partial(get_ready, files)) for files in sizes))
 
     corpora = {task: [corpus(setup, task, times) for times in (1, TIMES)] for task in TASKS}
     for task, sizes in corpora.items():
         both(f"`{task}`: read the truth, score a run", sizes, _first_score)
         both(f"`{task}`: each later run", sizes, _later_score)
         if make_task(task).baseline_method:
-            both(f"`{task}`: the baseline", [_with_input(setup, own) for own in sizes], _baseline)
+            both(f"`{task}`: the baseline", [_with_input(setup, files) for files in sizes], _baseline)
     for name, (task, target) in CONVERSIONS.items():
         both(f"Convert {name}", corpora[task], partial(_conversion, target))
     usual = _exports(setup, 1, RUNS)
@@ -53,9 +54,8 @@ def scaling(setup: Setup) -> None:
 
     targets.heading("Ten times the size: memory beyond the process's own")
     for name, small, large in memory:
-        _report(
-            name, max(small.megabytes, 1), large.megabytes, _spell_size
-        )  # Less cannot be told from nothing.
+        # Less than a megabyte cannot be measured reliably.
+        _report(name, max(small.megabytes, 1), large.megabytes, _spell_size)
 
 
 def worker(setup: Setup) -> None:
@@ -68,10 +68,11 @@ def worker(setup: Setup) -> None:
         )
         for task, times in (MILLION_WORDS | {"label": TIMES}).items()
     ]
-    for own in corpora:
-        manifest = write_manifest(setup.scratch / own.task, [own])
+    for files in corpora:
+        manifest = write_manifest(setup.scratch / files.task, [files])
         load = partial(isolation.site_command, setup.scratch, "load", manifest)
-        name = f"`{own.task}`{', 100,000 items' * (own.task == 'label')}: make the edition, score a run"
+        size = ", 100,000 items" if files.task == "label" else ""
+        name = f"`{files.task}`{size}: make the edition, score a run"
         _report_peak(name, isolation.cost(setup, load, once=True))
     _report_peak(
         f"One process scores all {len(corpora)} in turn",
@@ -79,37 +80,40 @@ def worker(setup: Setup) -> None:
     )
 
 
-def _first_score(own: Corpus) -> Work:
-    return lambda: own.scorer().score([File.read(own.runs[0])])[0].metrics
+def _first_score(files: Corpus) -> Work:
+    return lambda: files.scorer().score([File.read(files.runs[0])])[0].metrics
 
 
-def _later_score(own: Corpus) -> Work:
-    scorer, run = own.scorer(), File.read(own.runs[0])
+def _later_score(files: Corpus) -> Work:
+    scorer = files.scorer()
+    run = File.read(files.runs[0])
     scorer.score([run])
     return lambda: scorer.score([run])[0].metrics
 
 
-def _with_input(setup: Setup, own: Corpus) -> Corpus:
-    path = setup.scratch / f"input-{own.truths[0].name}"
-    path.write_text(replace(own, training=None).scorer().input)
-    return replace(own, input=path)
+def _with_input(setup: Setup, files: Corpus) -> Corpus:
+    path = setup.scratch / f"input-{files.truths[0].name}"
+    path.write_text(replace(files, training=None).scorer().input)
+    return replace(files, input=path)
 
 
-def _baseline(own: Corpus) -> Work:
-    assert own.input and own.training
-    test_input, training = File.read(own.input), File.read(own.training)
-    return lambda: len(Checker(make_task(own.task), test_input).baseline(training))
+def _baseline(files: Corpus) -> Work:
+    assert files.input and files.training
+    test_input = File.read(files.input)
+    training = File.read(files.training)
+    return lambda: len(Checker(make_task(files.task), test_input).baseline(training))
 
 
-def _conversion(target: str, own: Corpus) -> Work:
-    return lambda: len(Converter(target).convert(own.truths))
+def _conversion(target: str, files: Corpus) -> Work:
+    return lambda: len(Converter(target).convert(files.truths))
 
 
 def _exports(setup: Setup, times: int, runs: int) -> dict[str, Cost]:
-    own, folder = corpus(setup, "ws", times), setup.scratch / f"site-{times}-{runs}"
+    files = corpus(setup, "ws", times)
+    folder = setup.scratch / f"site-{times}-{runs}"
     folder.mkdir()
     manifest = write_manifest(
-        folder / "manifest", [replace(own, runs=varied_runs(own.truths[0], runs, folder))]
+        folder / "manifest", [replace(files, runs=varied_runs(files.truths[0], runs, folder))]
     )
     commands: dict[str, list[str | Path]] = {
         "load": [manifest],
@@ -140,7 +144,9 @@ def _score_stored_runs(folder: Path) -> Work:
 
 
 def _report(name: str, usual: float, large: float, spelled: Callable[[float], str]) -> None:
-    targets.report(name, spelled(large), f"{spelled(usual)} at the usual size", large / usual, most=MOST)
+    targets.report(
+        name, spelled(large), f"{spelled(usual)} at the usual size", large / usual, most=MOST_GROWTH
+    )
 
 
 def _report_peak(name: str, cost: Cost) -> None:

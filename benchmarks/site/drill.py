@@ -1,6 +1,6 @@
 """The full drill: 500 uploads of PKU's size from 50 teams, while the site's parts are killed."""
 
-from benchmarks.timing import Setup
+from benchmarks.tools.timing import Setup
 from tests.system.faults.drill import Drill
 
 TEAMS = 50
@@ -8,7 +8,7 @@ SCORING_SECONDS = 60  # The default, so that the waits are those of a real site.
 
 
 def pku(setup: Setup) -> dict[str, str]:
-    """A truth of that size for each round."""
+    """A truth of PKU's size for each round."""
     lines = (setup.data / "sighan/pku/truth.utf8").read_text(encoding="utf-8-sig").splitlines(keepends=True)
     return {"evaluation": "".join(lines), "practice": "".join(reversed(lines))}
 
@@ -23,7 +23,7 @@ def drill(setup: Setup) -> None:
             folder, production=production, truths=truths, teams=TEAMS, seconds=SCORING_SECONDS
         ).run()
     print(f"\n### The drill\n\n| | {' | '.join(columns)} |\n|---|---:|---:|")
-    for row in dict.fromkeys(row for figures in columns.values() for row in figures):
-        values = (figures.get(row, "") for figures in columns.values())
+    for label in dict.fromkeys(label for figures in columns.values() for label in figures):
+        values = (figures.get(label, "") for figures in columns.values())
         cells = (f"{value:.1f} s" if isinstance(value, float) else str(value) for value in values)
-        print(f"| {row[0].upper()}{row[1:]} | {' | '.join(cells)} |")
+        print(f"| {label[0].upper()}{label[1:]} | {' | '.join(cells)} |")

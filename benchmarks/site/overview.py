@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from benchmarks.timing import Setup, heading, report, seconds
+from benchmarks.tools.timing import Setup, heading, report, seconds
 from tests.system.servers import Site, wait_for
 from tests.system.visitor import Visitor
 
@@ -12,7 +12,7 @@ UPLOADS = {
 }
 
 
-def site(setup: Setup) -> None:
+def overview(setup: Setup) -> None:
     heading("The site, on the embedded default")
     folder = setup.data / "sighan"
     server = Site(setup.scratch)

@@ -4,11 +4,11 @@ A word's log-odds of being wrong are its system's own level, plus normal effects
 Half of each effect's variance is shared by all systems, as hard text is, and half is the system's own.
 """
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 import numpy as np
 
-from benchmarks.timing import Setup
+from benchmarks.tools.timing import Setup
 from scoring.arrays import Floats, Ints, Numbers
 from scoring.stats import binomial, ranks, student
 from scoring.stats.bootstrap import Bootstrap, interval
@@ -49,11 +49,10 @@ class Shares:
 def simulate(scenario: Scenario, systems: int, trials: int) -> Shares:
     random = np.random.default_rng([2006, scenario.documents, systems])
     bootstrap = Bootstrap(scenario.documents)
-    equal, unequal = (
-        np.full(systems, LEVEL),
-        LEVEL + np.linspace(-0.5, 0.5, systems) * min(SPREAD, STEP * (systems - 1)),
-    )
-    truth, true_ranks = _true_score(scenario, LEVEL), np.arange(1, systems + 1)
+    equal = np.full(systems, LEVEL)
+    unequal = LEVEL + np.linspace(-0.5, 0.5, systems) * min(SPREAD, STEP * (systems - 1))
+    truth = _true_score(scenario, LEVEL)
+    true_ranks = np.arange(1, systems + 1)
     outcomes = []
     for _ in range(trials):
         tallies = _draw(random, scenario, equal)
@@ -85,9 +84,7 @@ def simulation(setup: Setup) -> None:
     print("|---|" + "---:|" * 7)
     for scenario in SCENARIOS:
         for systems, trials in TRIALS.items():
-            shares = " | ".join(
-                f"{share:.1%}" for share in vars(simulate(scenario, systems, trials)).values()
-            )
+            shares = " | ".join(f"{share:.1%}" for share in astuple(simulate(scenario, systems, trials)))
             print(f"| {scenario.name} | {systems} | {shares} |", flush=True)
 
 
@@ -105,7 +102,8 @@ def _draw(random: np.random.Generator, scenario: Scenario, levels: Floats) -> In
     odds += np.repeat(effect(scenario.document_sd, len(sizes)), sizes, axis=1)
     wrong = random.binomial(words, 1 / (1 + np.exp(-odds)))
     starts = np.cumsum(sizes) - sizes
-    true, wrong = np.add.reduceat(words, starts), np.add.reduceat(wrong, starts, axis=1)
+    true = np.add.reduceat(words, starts)
+    wrong = np.add.reduceat(wrong, starts, axis=1)
     # A wrong word is as likely to be split as merged, so a system's true F is its true recall.
     predicted = true + 2 * random.binomial(wrong, 0.5) - wrong
     return np.asarray(np.stack(np.broadcast_arrays(true, predicted, true - wrong), axis=2))

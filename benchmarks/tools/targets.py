@@ -11,9 +11,14 @@ def report(
     work: str, figure: str, reference: str, ratio: float, *, least: float = 0, most: float = 0
 ) -> None:
     """Without a bound, the line is for information."""
-    target = f"at least {least:g}×" if least else f"at most {most:g}×" if most else ""
-    is_met = ratio >= least if least else ratio <= most
-    verdict = target and ("yes" if is_met else "**no**")
+    if least:
+        target = f"at least {least:g}×"
+        verdict = "yes" if ratio >= least else "**no**"
+    elif most:
+        target = f"at most {most:g}×"
+        verdict = "yes" if ratio <= most else "**no**"
+    else:
+        target = verdict = ""
     print(f"| {work} | {figure} | {reference} | {ratio:,.2f}× | {target} | {verdict} |", flush=True)
 
 

@@ -1,4 +1,4 @@
-"""Archives, as an upload meets them."""
+"""The time to unpack an uploaded archive, or to refuse one that is too large."""
 
 import gzip
 from contextlib import suppress
@@ -6,7 +6,7 @@ from functools import partial
 
 from django.conf import settings
 
-from benchmarks.timing import Setup, heading, report, seconds
+from benchmarks.tools.timing import Setup, heading, report, seconds
 from scoring import File, Refusal
 from submissions.exchange import packed
 from tests.archives import tar, zip_of
@@ -16,7 +16,7 @@ MB = 2**20
 
 def archives(setup: Setup) -> None:
     heading("Archives, under the default limits")
-    settings.configure(USE_I18N=False)  # A refusal's words go through Django.
+    settings.configure(USE_I18N=False)  # Django translates a refusal's message.
     runs = {path.name: path.read_bytes() for path in (setup.data / "sighan").glob("*/runs/*")}
     cases = {
         f"Unpack a zip of {len(runs)} real runs": zip_of(runs),

@@ -10,47 +10,45 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 from django.utils import timezone
 
-from benchmarks.crowd import Crowd
+from benchmarks.site.crowd import Crowd
 from submissions.domain.accounts import api_tokens
 from submissions.models import Round, Run, Upload
 
-# Files to download.
-NOT_PAGES = {
-    *(
-        "guidelines",
-        "checksums",
-        "kit",
-        "download",
-        "run_file",
-        "team_rows",
-        "account_data",
-        "organize:export",
-    ),
-    *(
-        "api:download_file",
-        "api:download_kit",
-        "api:download_run",
-        "api:download_rows",
-        "api:download_export",
-    ),
+# These routes send files.
+DOWNLOADS = {
+    "guidelines",
+    "checksums",
+    "kit",
+    "download",
+    "run_file",
+    "team_rows",
+    "account_data",
+    "organize:export",
+    "api:download_file",
+    "api:download_kit",
+    "api:download_run",
+    "api:download_rows",
+    "api:download_export",
 }
 TABLE_QUERIES = ["", "?sort=team&page=2", "?round=post", "?primary=1&all_tracks=1&post=1"]
 
 
 def addresses(crowd: Crowd) -> list[tuple[str, str]]:
-    """Each with its route's name. A route that is added to the site is here at once."""
+    """Pairs of a route's name and an address. They come from the URL configuration, so none is missed."""
     bakeoff = crowd.bakeoff
     team = bakeoff.teams.get(number=1)
-    own = Run.objects.filter(entry__team=team)
-    first, *_, last = own.filter(round=Round.EVALUATION, entry__track="closed").order_by("pk")[:7]
+    team_runs = Run.objects.filter(entry__team=team)
+    first, *_, last = team_runs.filter(round=Round.EVALUATION, entry__track="closed").order_by("pk")[:7]
     invitation, _ = bakeoff.invitations.get_or_create(expires_at=timezone.now().replace(year=2999))
     usual = {"slug": bakeoff.slug, "task": "ws", "corpus": "news", "track": "closed", "page": "faq"}
     usual |= {"number": str(last.pk), "token": team.invitation, "key": "training", "member": "1", "part": "1"}
     upload = Upload.objects.get_or_create(team=team, round=Round.POST)[0].pk
-    practice = own.filter(round=Round.PRACTICE).values_list("pk", flat=True)[0]
+    practice = team_runs.filter(round=Round.PRACTICE).values_list("pk", flat=True)[0]
     special: dict[str, dict[str, Any]] = {
-        **{name: {"number": upload} for name in ("outcome", "api:get_upload")},
-        **{name: {"number": practice} for name in ("errors", "api:list_errors")},
+        "outcome": {"number": upload},
+        "api:get_upload": {"number": upload},
+        "errors": {"number": practice},
+        "api:list_errors": {"number": practice},
         "job": {"number": bakeoff.jobs.earliest("pk").pk},
         "organize:team": {"number": 1},
         "organize:page": {"number": bakeoff.pages.get().pk},
@@ -64,24 +62,27 @@ def addresses(crowd: Crowd) -> list[tuple[str, str]]:
         "api:place_of_a_file": ["?file_name=run.txt"],
         "organize:runs": ["", "?show=evaluation", "?show=undeclared"],
     }
-    found: dict[str, str] = {}
+    route_names: dict[str, str] = {}
     for name, keys in _routes(get_resolver().url_patterns):
-        if name not in NOT_PAGES:
+        if name not in DOWNLOADS:
             path = reverse(name, kwargs={key: (usual | special.get(name, {}))[key] for key in keys})
             for query in queries.get(name, [""]):
-                found.setdefault(path + query, name)  # The API has a name for each method of an address.
-    return [(name, address) for address, name in found.items()]
+                # The API has a name for each method of an address, and the first is kept.
+                route_names.setdefault(path + query, name)
+    return [(name, address) for address, name in route_names.items()]
 
 
 def readers(crowd: Crowd) -> dict[str, dict[str, str]]:
-    """The headers that each one sends."""
+    """The HTTP headers that each kind of reader sends."""
     member = User.objects.get(memberships__team__number=1, memberships__bakeoff=crowd.bakeoff)
     return {"visitor": {}, "member": _signed_in(member), "organizer": _signed_in(crowd.organizer)}
 
 
 def _signed_in(user: User) -> dict[str, str]:
-    client, name = Client(headers={"Host": "localhost"}), settings.SESSION_COOKIE_NAME
-    user.set_password(password := token_urlsafe())
+    client = Client(headers={"Host": "localhost"})
+    name = settings.SESSION_COOKIE_NAME
+    password = token_urlsafe()
+    user.set_password(password)
     user.save()
     client.force_login(user)
     client.post(reverse("account_reauthenticate"), {"password": password})  # Some pages ask for it.
@@ -93,10 +94,10 @@ def _signed_in(user: User) -> dict[str, str]:
 
 def _routes(patterns: list[Any], prefix: str = "", keys: tuple[str, ...] = ()) -> Iterator[tuple[str, Any]]:
     for pattern in patterns:
-        own = (*keys, *pattern.pattern.regex.groupindex)
+        all_keys = (*keys, *pattern.pattern.regex.groupindex)
         if isinstance(pattern, URLResolver):
             yield from _routes(
-                pattern.url_patterns, f"{pattern.namespace}:" if pattern.namespace else prefix, own
+                pattern.url_patterns, f"{pattern.namespace}:" if pattern.namespace else prefix, all_keys
             )
         elif pattern.name and not pattern.callback.__module__.startswith("allauth."):
-            yield prefix + pattern.name, own
+            yield prefix + pattern.name, all_keys

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import tomli_w
 
-from benchmarks.timing import Setup
+from benchmarks.tools.timing import Setup
 from scoring import File, Scorer, make_task
 from scoring.arrays import to_codes, to_text
 
@@ -61,22 +61,27 @@ def corpus(
     """MSRA's test set stands in for its training data, which is 13 times as large."""
     if task == "label":
         return _labels(setup.scratch, ITEMS * times)
-    folder, *patterns = REAL[task]
-    truths, runs, other = (sorted((setup.data / folder).glob(own)) if own else [] for own in patterns)
-    other = other if with_training or task in LINE_TASKS else []
-    truths, runs, other = (
-        [_enlarged_file(setup, path, times, task) for path in paths]
-        for paths in (truths, runs[:most_runs], other)
-    )
-    extra = other[0] if other else None
-    return (
-        Corpus(task, truths, runs, input=extra) if task in LINE_TASKS else Corpus(task, truths, runs, extra)
-    )
+    folder, truth_pattern, run_pattern, extra_pattern = REAL[task]
+
+    def files(pattern: str, most: int | None = None) -> list[Path]:
+        paths = sorted((setup.data / folder).glob(pattern))
+        return [_enlarged_file(setup, path, times, task) for path in paths[:most]]
+
+    truths = files(truth_pattern)
+    runs = files(run_pattern, most_runs)
+    extra = None
+    if extra_pattern and (with_training or task in LINE_TASKS):
+        extra = next(iter(files(extra_pattern)), None)
+    if task in LINE_TASKS:
+        return Corpus(task, truths, runs, input=extra)
+    return Corpus(task, truths, runs, training=extra)
 
 
 def enlarged(text: str, times: int, *, is_latin: bool) -> list[str]:
     """The text, then copies with their vowels or Han characters exchanged, so that each brings new words."""
-    copies, codes, rng = [text], to_codes(text), np.random.default_rng(0)
+    copies = [text]
+    codes = to_codes(text)
+    rng = np.random.default_rng(0)
     exchanged = to_codes(VOWELS) if is_latin else np.array(HAN)
     for _ in range(1, times):
         cipher = np.arange(max(HAN.stop, codes.max() + 1), dtype=np.uint32)
@@ -86,8 +91,9 @@ def enlarged(text: str, times: int, *, is_latin: bool) -> list[str]:
 
 
 def varied_runs(segmented: Path, number: int, folder: Path) -> list[Path]:
-    """Segmentations of differing quality: each joins a share of the words of one."""
-    codes, rng = to_codes(segmented.read_text().replace("  ", " ")), np.random.default_rng(number)
+    """Segmentations of differing quality: each drops a random share of the spaces in the given file."""
+    codes = to_codes(segmented.read_text().replace("  ", " "))
+    rng = np.random.default_rng(number)
     runs = [folder / f"{segmented.stem}-{run}.txt" for run in range(number)]
     for run in runs:
         is_dropped = (codes == ord(" ")) & (rng.random(len(codes)) < rng.uniform(0.005, 0.1))
@@ -104,31 +110,32 @@ def write_manifest(folder: Path, corpora: Sequence[Corpus]) -> Path:
             link.symlink_to(path)
         return link.name
 
+    def section(files: Corpus) -> dict[str, object]:
+        truths = list(map(linked, files.truths))
+        fields: dict[str, object] = {"task": files.task, "slug": "main", "title": files.task, "truth": truths}
+        if files.training:
+            fields["training"] = linked(files.training)
+        if files.input:
+            fields["input"] = linked(files.input)
+        return fields
+
     folder.mkdir(exist_ok=True)
     start = datetime(2020, 1, 1, tzinfo=UTC)
     manifest = {
         "slug": "large",
         "title": "Large",
         "schedule": {name: start + timedelta(days) for days, name in enumerate(DATES)},
-        "corpus": [
-            {"task": own.task, "slug": "main", "title": own.task, "truth": list(map(linked, own.truths))}
-            | {
-                role: linked(path)
-                for role, path in (("training", own.training), ("input", own.input))
-                if path
-            }
-            for own in corpora
-        ],
+        "corpus": list(map(section, corpora)),
         "run": [
             {
                 "team": f"Team {number}",
-                "task": own.task,
+                "task": files.task,
                 "corpus": "main",
                 "track": "closed",
                 "file": linked(run),
             }
-            for own in corpora
-            for number, run in enumerate(own.runs)
+            for files in corpora
+            for number, run in enumerate(files.runs)
         ],
     }
     (folder / "bakeoff.toml").write_text(tomli_w.dumps(manifest))
@@ -136,9 +143,11 @@ def write_manifest(folder: Path, corpora: Sequence[Corpus]) -> Path:
 
 
 def _enlarged_file(setup: Setup, path: Path, times: int, task: str) -> Path:
+    if times == 1:
+        return path
     copy = setup.scratch / f"{path.parent.name}-{times}-{path.name}"
-    if times == 1 or copy.exists():
-        return path if times == 1 else copy
+    if copy.exists():
+        return copy
     text = path.read_text("utf-8-sig")
     if task == "qa":
         text = json.dumps(json.loads(text), ensure_ascii=False)
@@ -154,9 +163,13 @@ def _enlarged_file(setup: Setup, path: Path, times: int, task: str) -> Path:
 
 def _joined_json(copies: list[str]) -> str:
     """SQuAD's articles or a run's answers, with each copy's number before its ids."""
-    values = [json.loads(text.replace('"id": "', f'"id": "{n}-')) for n, text in enumerate(copies)]
+    values = [json.loads(text.replace('"id": "', f'"id": "{number}-')) for number, text in enumerate(copies)]
     articles = [article for value in values for article in value.get("data", [])]
-    answers = {f"{n}-{id}": answer for n, value in enumerate(values) for id, answer in value.items()}
+    answers = {
+        f"{number}-{question}": answer
+        for number, value in enumerate(values)
+        for question, answer in value.items()
+    }
     return json.dumps({"data": articles} if articles else answers, ensure_ascii=False)
 
 
@@ -166,5 +179,7 @@ def _labels(folder: Path, items: int) -> Corpus:
     given = [label if rng.random() < 0.8 else rng.randrange(CLASSES) for label in true]
     truth, run, training = paths = [folder / f"{items}-{name}.csv" for name in ("truth", "run", "training")]
     for path, labels in zip(paths, (true, given, known), strict=True):
-        path.write_text("id,label\n" + "".join(f"{n},class {label}\n" for n, label in enumerate(labels)))
+        path.write_text(
+            "id,label\n" + "".join(f"{number},class {label}\n" for number, label in enumerate(labels))
+        )
     return Corpus("label", [truth], [run], training)

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from seqeval.metrics import classification_report
 
-from benchmarks.timing import COMMAND, Setup, heading, output_of, report, require_agreement, seconds
+from benchmarks.tools.peers import SIGHAN, SIGHAN_TOLERANCE
+from benchmarks.tools.timing import COMMAND, Setup, heading, output_of, report, require_agreement, seconds
 from scoring import File, Scorer, make_task
 
 
@@ -28,7 +29,8 @@ def segmentation(setup: Setup) -> None:
 
 def entities(setup: Setup) -> None:
     heading("Named entities")
-    msra, wnut = setup.data / "sighan/msra", setup.data / "wnut17"
+    msra = setup.data / "sighan/msra"
+    wnut = setup.data / "wnut17"
     truth, run = msra / "truth_resplit.bio", msra / "runs/msra_test_result_NER_C_a.utf8"
     _tag("WNUT 2017", wnut / "truth.conll", wnut / "runs/uh_ritual")
     _tag("MSRA", truth, run)
@@ -36,26 +38,29 @@ def entities(setup: Setup) -> None:
 
 
 def _segment(setup: Setup, name: str, words: Path, truth: Path, run: Path, repeats: int = 3) -> None:
-    scorer, file = Scorer(make_task("ws"), File.read(truth), training=File.read(words)), File.read(run)
+    scorer = Scorer(make_task("ws"), File.read(truth), training=File.read(words))
+    file = File.read(run)
     peers = []
     if setup.sighan_score:
         printed: list[bytes] = []
         command = ("perl", setup.sighan_score, words, truth, run)
-        peers = [("SIGHAN `score`", seconds(lambda: printed.append(output_of(*command)), repeats))]
+        peers = [(SIGHAN, seconds(lambda: printed.append(output_of(*command)), repeats))]
         their_f = float(re.findall(rb"F MEASURE:\s*(\S+)", printed[0])[0])
-        require_agreement(name, scorer.score([file])[0].metrics["f1"], their_f, 0.002)
+        require_agreement(name, scorer.score([file])[0].metrics["f1"], their_f, SIGHAN_TOLERANCE)
     _report_each_interface(name, scorer, file, peers)
     ours = (COMMAND, "score", "ws", "--truth", truth, "--training", words, run)
     report(f"{name}, whole command", seconds(lambda: output_of(*ours), repeats), peers)
 
 
 def _tag(name: str, truth: Path, run: Path, repeats: int = 3) -> None:
-    scorer, file = Scorer(make_task("ner"), File.read(truth)), File.read(run)
+    scorer = Scorer(make_task("ner"), File.read(truth))
+    file = File.read(run)
     # seqeval gets its lists ready made, so its time leaves out the reading that Bakeoff's includes.
-    true, run_tags = _tags(truth), chain.from_iterable(_tags(run))
-    found = [list(islice(run_tags, len(sentence))) for sentence in true]
+    true = _tags(truth)
+    run_tags = chain.from_iterable(_tags(run))
+    predicted = [list(islice(run_tags, len(sentence))) for sentence in true]
     reports = []
-    took = seconds(lambda: reports.append(classification_report(true, found, output_dict=True)), repeats)
+    took = seconds(lambda: reports.append(classification_report(true, predicted, output_dict=True)), repeats)
     require_agreement(name, scorer.score([file])[0].metrics["f1"], reports[0]["micro avg"]["f1-score"], 1e-9)
     _report_each_interface(name, scorer, file, [("seqeval", took)])
     report(

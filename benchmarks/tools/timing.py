@@ -65,4 +65,7 @@ def report(work: str, ours: float, peers: Sequence[tuple[str, float]] = ()) -> N
 
 
 def spell(duration: float) -> str:
-    return f"{duration:.2f} s" if duration >= 1 else f"{duration * 1000:.{1 if duration < 0.1 else 0}f} ms"
+    if duration >= 1:
+        return f"{duration:.2f} s"
+    decimals = 1 if duration < 0.1 else 0
+    return f"{duration * 1000:.{decimals}f} ms"

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import httpx
 
-from benchmarks.timing import COMMAND, Setup, heading, report, seconds
+from benchmarks.tools.timing import COMMAND, Setup, heading, report, seconds
 from tests.system.servers import Site, clean_environment
 from tests.system.visitor import Visitor
 
@@ -21,7 +21,8 @@ def exchange(setup: Setup) -> None:
     for export, target in (("report", "report"), ("archive", "sighan.zip"), ("static", "static")):
         duration = seconds(partial(_succeed, server, export, "sighan", target), 1)
         report(f"`bakeoff-site {export}`: 4 corpora, 14 runs", duration)
-    (empty := setup.scratch / "empty").mkdir()
+    empty = setup.scratch / "empty"
+    empty.mkdir()
     load = partial(Site(empty).load, setup.scratch / "sighan.zip")
     report("`bakeoff-site load` of that archive", seconds(load, 1))
 

@@ -1,0 +1,1 @@
+"""The scoring library and its command, beside the reference tools."""

@@ -1,0 +1,1 @@
+"""Many runs and large corpora, both in the library and on the site."""

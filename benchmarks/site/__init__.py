@@ -1,0 +1,1 @@
+"""The running site: its pages, uploads and exports."""

@@ -1,0 +1,1 @@
+"""What the benchmarks share: clocks, tables, corpora and the reference tools."""
