@@ -78,7 +78,7 @@ def results(
     offset: int = Query(0, ge=0, le=10**9),  # type: ignore[type-arg]
 ) -> Any:
     """The standings of a corpus, track and round, best first. Without `limit`, a table comes whole."""
-    offer = unchanged.Offer(request)
+    caching = unchanged.CachePolicy(request)
     viewer = lookup.viewer(request, slug)
     filters = standings.Filters(primary, all_tracks, post)
     table = standings.find(viewer, lookup.corpus(viewer, task, corpus), track, round, filters)
@@ -104,7 +104,7 @@ def results(
 
     content = write() if limit or offset else table.derived(write, "JSON", task, corpus, track, readable)
     response = HttpResponse(content, content_type="application/json; charset=utf-8")
-    return offer.of(response, viewer, table.scopes)
+    return caching.apply(response, viewer, table.scopes)
 
 
 @router.get(f"{BAKEOFF}/runs/{{int:number}}/analysis", response=answers(Analysis), **PUBLIC)

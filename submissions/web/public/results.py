@@ -22,7 +22,7 @@ from submissions.web.public.tables import StandingsTable
 
 @require_safe
 def results(request: HttpRequest, slug: str, task: str, corpus: str, track: str) -> HttpResponse:
-    offer = unchanged.Offer(request)
+    caching = unchanged.CachePolicy(request)
     viewer = lookup.viewer(request, slug)
     chosen_corpus = lookup.corpus(viewer, task, corpus)
     is_csv = request.GET.get("format") == "csv"
@@ -40,7 +40,7 @@ def results(request: HttpRequest, slug: str, task: str, corpus: str, track: str)
         table.paginate(per_page=pages.ROWS_A_PAGE)
         table.page = table.paginator.get_page(request.GET.get("page"))
         response = pages.show(request, viewer, "public/results.html", _context(viewer, standings, table))
-    return offer.of(response, viewer, standings.scopes)
+    return caching.apply(response, viewer, standings.scopes)
 
 
 def _filters(request: HttpRequest) -> Filters:

@@ -62,13 +62,13 @@ class KeptAnswer:
 _answers = LruCache[KeptAnswer](64 * MB)
 
 
-class Offer:
+class CachePolicy:
     """A view makes one before it reads any data, so that a change during the view outdates the answer."""
 
     def __init__(self, request: HttpRequest) -> None:
         self._stamps = stamps.Snapshot() if _is_anonymous(request) else None
 
-    def of(self, response: HttpResponse, viewer: Viewer, scopes: stamps.Scopes) -> HttpResponse:
+    def apply(self, response: HttpResponse, viewer: Viewer, scopes: stamps.Scopes) -> HttpResponse:
         """Set the caching headers, and make a visitor's response reusable."""
         patch_vary_headers(response, ["Authorization", "Cookie"])
         patch_cache_control(response, no_cache=True)  # A browser or proxy asks each time, with the ETag.
