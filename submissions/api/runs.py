@@ -14,7 +14,7 @@ from submissions.api.common import BINARY, Page, Paging, Prose, RunId, SingleLin
 from submissions.api.errors import answers
 from submissions.domain.results import team_runs
 from submissions.domain.rules.visibility import Viewer
-from submissions.domain.runs import intake, team_actions
+from submissions.domain.runs import free_check, intake, team_actions
 from submissions.exchange import run_files
 from submissions.models import Round
 from submissions.web import files, lookup, pages
@@ -132,7 +132,7 @@ def check_file(
     """What an upload would say of the file. It uses no attempt."""
     viewer, _ = access.member(request, slug)
     entry = lookup.team_entry(viewer, task, corpus, track)
-    notices = intake.check(viewer, entry, round, _single_file(viewer, file))
+    notices = free_check.check(viewer, entry, round, _single_file(viewer, file))
     return Checked(notices=notices)
 
 

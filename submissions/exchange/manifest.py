@@ -22,7 +22,7 @@ from scoring.formats.text import codec_name
 from scoring.refusal import naming
 from submissions.domain.datasets.sources import Slot
 from submissions.domain.rules import schedule
-from submissions.domain.runs.intake import clean_label
+from submissions.domain.runs.run_ids import clean
 from submissions.domain.teams.registration import clean_name, name_key
 from submissions.models import Role, Round, Split
 
@@ -142,7 +142,7 @@ class RunSection(Section):
     task: Slug
     corpus: Slug
     track: Slug
-    id: Annotated[str, _checked_by(clean_label)] = "a"
+    id: Annotated[str, _checked_by(clean)] = "a"
     file: FilePath
     round: Round = Round.EVALUATION
     received: AwareDatetime | None = None

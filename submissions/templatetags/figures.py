@@ -9,8 +9,8 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext
 
 from scoring.tasks.base import Metric
-from submissions.domain.results.overview import TrackPair
 from submissions.domain.results.table_rows import TableRow
+from submissions.domain.results.track_gains import TrackPair
 from submissions.domain.rules.visibility import Viewer
 from submissions.exchange.interval_plot import IntervalPlot, LabelledBar
 from submissions.exchange.scale import Bar, Mark, Tick

@@ -13,9 +13,8 @@ from django.db.models import QuerySet
 
 from submissions.models import Agreement, LogEntry, Mail, OrganizerInvitation, Run, Team, UploadPart
 
-TextFields = tuple[
-    QuerySet[Any], list[str]
-]  # Some records, and the fields of theirs that may hold an address.
+# Some records, and the fields of theirs that may hold an address.
+TextFields = tuple[QuerySet[Any], list[str]]
 
 
 def pattern(address: str) -> re.Pattern[str]:

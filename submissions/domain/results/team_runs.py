@@ -59,7 +59,6 @@ def of_entries(viewer: Viewer, entries: list[Entry]) -> list[EntryHistory]:
     """It makes the same few queries for any number of entries and runs."""
     runs = Run.objects.filter(entry__in=entries)
     live_ids = set(runs.live().values_list("pk", flat=True))
-    scores = _visible_scores(viewer, entries)
     prefetch_related_objects(entries, "corpus__bakeoff__special_quotas", "corpus__editions")
 
     entry_by_id = {entry.pk: entry for entry in entries}
@@ -67,6 +66,8 @@ def of_entries(viewer: Viewer, entries: list[Entry]) -> list[EntryHistory]:
     for run in runs.order_by("-pk"):
         run.entry = entry_by_id[run.entry_id]
         runs_by_entry[run.entry_id].append(run)
+    # After the runs, so that a run which is shown as scored always has its score.
+    scores = _visible_scores(viewer, entries)
     return [_history(viewer, entry, runs_by_entry[entry.pk], live_ids, scores) for entry in entries]
 
 

@@ -9,7 +9,7 @@ from scoring import Refusal
 from submissions.domain.rules import audit_log
 from submissions.domain.rules.schedule import team_deadline
 from submissions.domain.rules.visibility import Viewer
-from submissions.models import Agreement, Corpus, Team
+from submissions.models import Agreement, Corpus
 
 
 def licence_digest(corpus: Corpus) -> str:
@@ -39,7 +39,3 @@ def declare_earlier_use(member: Viewer, corpus: Corpus, use: str) -> None:
     Agreement.objects.update_or_create(team=member.team, corpus=corpus, defaults={"earlier_use": use})
     text = f"Declared earlier use of {corpus}: {use}" if use else f"Declared no earlier use of {corpus}."
     audit_log.record(member, text, team=member.team)
-
-
-def barred_corpora(team: Team) -> set[int]:
-    return set(team.agreements.barring().values_list("corpus", flat=True))

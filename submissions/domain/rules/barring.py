@@ -2,7 +2,7 @@
 
 from django.db.models import Exists, OuterRef
 
-from submissions.models import Agreement, Corpus, Round
+from submissions.models import Agreement, Corpus, Round, Team
 from submissions.models.runs.run import RunQuerySet
 
 BARRED_ROUND = Round.EVALUATION  # In other rounds, the team's runs are listed with a note.
@@ -10,6 +10,10 @@ BARRED_ROUND = Round.EVALUATION  # In other rounds, the team's runs are listed w
 
 def barred_teams(corpus: Corpus) -> set[int]:
     return set(corpus.agreements.barring().values_list("team", flat=True))
+
+
+def barred_corpora(team: Team) -> set[int]:
+    return set(team.agreements.barring().values_list("corpus", flat=True))
 
 
 def without_barred(runs: RunQuerySet) -> RunQuerySet:

@@ -1,10 +1,7 @@
 """Whether a run is admitted. Every run comes in through `admit`."""
 
-import itertools
 import logging
-import string
 from collections.abc import Iterator
-from contextlib import suppress
 from datetime import datetime
 from functools import partial
 
@@ -16,16 +13,12 @@ from django.utils.translation import gettext, gettext_noop
 from scoring import File, Refusal
 from submissions.domain.common import disk_space
 from submissions.domain.common.languages import deferred
-from submissions.domain.datasets import scorers
 from submissions.domain.mail import notifications
 from submissions.domain.rules import quotas, schedule
 from submissions.domain.rules.visibility import Viewer
-from submissions.domain.runs import notes, rate_limits, scoring_queue
+from submissions.domain.runs import input_check, notes, run_ids, scoring_queue
 from submissions.domain.teams import registration
 from submissions.models import Admission, Entry, Round, Run
-from submissions.models.datasets.edition import split_name
-from submissions.models.runs import run_id
-from submissions.models.runs.run import round_name
 from submissions.models.stored_file import FileFields, digest, store
 
 logger = logging.getLogger(__name__)
@@ -68,7 +61,7 @@ def submit(
     once: bool = False,
 ) -> Run:
     """A team's own upload, received now."""
-    _require_access(member, entry)
+    require_access(member, entry)
     if not is_automatic:
         raise Refusal(gettext(NO_AFFIRMATION))
     if entry.needs_declaration and not declaration.strip():
@@ -106,7 +99,7 @@ def admit(
     was lost: a Repeat then names the live run, even past the deadline or the quota.
     """
     if label:
-        label = clean_label(label)
+        label = run_ids.clean(label)
     originals = _runs_like(entry, round, label, file, declaration) if once else Run.objects.none()
     # Both checks come twice: here for a quick refusal, and below, under the lock, for an exact one.
     try:
@@ -114,7 +107,7 @@ def admit(
     finally:
         # A Repeat takes the place of a refusal: the original may have used the last attempt just now.
         _refuse_repeat(originals)
-    notices = _check_against_input(entry, round, file, received_at)
+    notices = input_check.check(entry, round, file, received_at)
     stored = _store(file)
     with transaction.atomic():
         entry = registration.lock(entry)
@@ -122,7 +115,7 @@ def admit(
         allowance = _require_attempt(entry, round, received_at)
         run = entry.runs.create(
             round=round,
-            label=label or unused_label(entry, round),
+            label=label or run_ids.next_free(entry, round),
             received_at=received_at,
             uploaded_by=uploaded_by,
             declaration=declaration,
@@ -142,35 +135,7 @@ def admit(
     return run
 
 
-def check(member: Viewer, entry: Entry, round: Round, file: File) -> list[str]:
-    """What an upload would say of the file: a Refusal, or notices. It uses no attempt, and keeps nothing."""
-    _require_access(member, entry)
-    if reason := schedule.why_closed(entry.team, entry.corpus, round, member.now):
-        raise Refusal(reason)
-    rate_limits.count_check(member)
-    return _check_against_input(entry, round, file, member.now)
-
-
-def clean_label(label: str) -> str:
-    label = label.strip().lower()
-    if not run_id.STORED.fullmatch(label):
-        raise Refusal(gettext("A run id is 1 to 8 letters or digits, such as a or b2."))
-    return label
-
-
-def unused_label(entry: Entry, round: str) -> str:
-    used = set(entry.runs.filter(round=round).values_list("label", flat=True))
-    return next(label for label in _all_labels() if label not in used)
-
-
-def _all_labels() -> Iterator[str]:
-    """a to z, then aa, ab and so on."""
-    for length in itertools.count(1):
-        for letters in itertools.product(string.ascii_lowercase, repeat=length):
-            yield "".join(letters)
-
-
-def _require_access(member: Viewer, entry: Entry) -> None:
+def require_access(member: Viewer, entry: Entry) -> None:
     if member.team != entry.team:
         raise Refusal(gettext("Only a team's members can upload its runs."))
     if reason := member.why_no_data(entry.corpus):
@@ -224,34 +189,3 @@ def _late_admission_notes(run: Run) -> Iterator[str]:
     late_actions = team.bakeoff.log.filter(concerns_sender, at__gt=deadline, admission__in=Admission.values)
     for admission in sorted({action.admission for action in late_actions}):
         yield deferred(partial(str, Admission(admission).label))
-
-
-def _check_against_input(entry: Entry, round: Round, file: File, at: datetime) -> list[str]:
-    """Returns the notices, or raises a Refusal."""
-    edition = entry.corpus.edition(round.data_split)
-    assert edition
-    try:
-        return scorers.checker(edition).check(file)
-    except Refusal as refusal:
-        if right_round := _round_that_fits(entry, round, file, at):
-            advice = gettext("This file is for the %(split)s input. Send it to the %(round)s round.")
-            refusal.cause = advice % {
-                "split": split_name(right_round.data_split),
-                "round": round_name(right_round),
-            }
-            refusal.line = None
-        raise
-
-
-def _round_that_fits(entry: Entry, refused_in: Round, file: File, at: datetime) -> Round | None:
-    """Only open rounds are tried, since a fit would reveal something about an input that is not released."""
-    for round in reversed(Round):
-        if round.data_split == refused_in.data_split or schedule.why_closed(
-            entry.team, entry.corpus, round, at
-        ):
-            continue
-        edition = entry.corpus.editions.get(split=round.data_split, is_current=True)
-        with suppress(Refusal):
-            scorers.checker(edition).check(file)
-            return round
-    return None

@@ -8,7 +8,7 @@ from django.utils.translation import gettext
 from scoring import Refusal
 from submissions.domain.results.primary_run import can_change
 from submissions.domain.rules import quotas
-from submissions.domain.runs import intake
+from submissions.domain.runs import intake, run_ids
 from submissions.domain.teams import registration
 from submissions.models import Entry, Round, Run
 from submissions.models.runs.run import RunQuerySet
@@ -90,7 +90,7 @@ def move(run: Run, target: Entry) -> Run:
         quotas.add_extra_attempts(source, run.round, -granted_attempts)
         quotas.add_extra_attempts(target, run.round, granted_attempts)
     is_taken = target.runs.filter(round=run.round, label=run.label).exists()
-    label = intake.unused_label(target, run.round) if is_taken else run.label
+    label = run_ids.next_free(target, run.round) if is_taken else run.label
     moving.update(entry=target, label=label)
     if run.round == Round.EVALUATION:
         Entry.objects.filter(pk=source.pk, primary_label=run.label).update(primary_label="")

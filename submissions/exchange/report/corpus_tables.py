@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from scoring import Refusal
 from scoring.tasks.base import spell_statistics
 from submissions.domain.datasets.sources import Sources
-from submissions.domain.results import overview
+from submissions.domain.results import team_counts
 from submissions.domain.results.standings import Standings
 from submissions.domain.rules import participation
 from submissions.domain.rules.visibility import Viewer
@@ -70,7 +70,7 @@ def _training_statistics(sources: Sources) -> tuple[str, Statistics] | None:
 
 
 def participants(viewer: Viewer) -> Table:
-    taking_part = overview.Participation(viewer)
+    taking_part = team_counts.Participation(viewer)
     teams = taking_part.teams
     shows_names = viewer.shows_names()
     team_headings = ["Team", "Affiliation", "Country or region"] if shows_names else ["Team"]

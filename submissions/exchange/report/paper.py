@@ -1,7 +1,7 @@
 """The whole report: each table, plot and paragraph in a file of its own, and two documents that join them."""
 
 from submissions.domain.background.jobs import Progress
-from submissions.domain.results import overview
+from submissions.domain.results import overview, team_counts
 from submissions.domain.results.standings import Standings
 from submissions.domain.rules.visibility import Viewer
 from submissions.exchange import zips
@@ -13,7 +13,7 @@ from submissions.models import Reference
 def files(viewer: Viewer, site: str, progress: Progress) -> zips.Files:
     progress.begin("Ranking the runs")
     official = overview.official_tables(viewer)
-    teams = overview.Participation(viewer).teams
+    teams = team_counts.Participation(viewer).teams
     by_task = corpus_tables.by_task(official)
     progress.expect(len(by_task) + 2)
 

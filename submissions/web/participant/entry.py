@@ -13,9 +13,9 @@ from django.views.decorators.http import require_POST
 from scoring import File, Refusal
 from submissions.domain.datasets import downloads
 from submissions.domain.results import table_rows, team_runs
-from submissions.domain.rules import agreements, schedule
+from submissions.domain.rules import agreements, barring, schedule
 from submissions.domain.rules.visibility import Viewer
-from submissions.domain.runs import batch_upload, file_names, intake
+from submissions.domain.runs import batch_upload, file_names, free_check, intake
 from submissions.domain.teams import registration
 from submissions.exchange import run_files
 from submissions.models import Entry, Role, Round, Team
@@ -127,7 +127,7 @@ def _check(member: Viewer, entry: Entry, file: list[File], round: Round, **_: An
     files = run_files.sent_by(member, file)
     if len(files) > 1:
         raise Refusal(gettext("A check takes one file at a time."))
-    return intake.check(member, entry, round, files[0])
+    return free_check.check(member, entry, round, files[0])
 
 
 def _runs_context(viewer: Viewer, history: team_runs.EntryHistory, receipt_id: str) -> dict[str, Any]:
@@ -167,7 +167,7 @@ def _data_context(viewer: Viewer, entry: Entry) -> dict[str, Any]:
         "obstacle": viewer.why_no_data(corpus),
         "licence_digest": None if viewer.has_accepted(corpus) else agreements.licence_digest(corpus),
         "agreement": agreement,
-        "is_barred": agreement is not None and corpus.pk in agreements.barred_corpora(entry.team),
+        "is_barred": agreement is not None and corpus.pk in barring.barred_corpora(entry.team),
         "deadline": deadline,
         "is_frozen": viewer.now > deadline,
     }

@@ -13,7 +13,7 @@ from django.views.decorators.cache import never_cache
 from submissions.domain.datasets import downloads
 from submissions.domain.mail import scheduled
 from submissions.domain.results import team_runs
-from submissions.domain.rules import agreements, schedule
+from submissions.domain.rules import barring, schedule
 from submissions.domain.rules.visibility import Viewer
 from submissions.domain.runs import batch_upload
 from submissions.domain.teams import registration
@@ -79,5 +79,5 @@ def _team_context(viewer: Viewer, team: Team) -> dict[str, Any]:
         "frozen": registration.why_entries_frozen(team, viewer.now),
         "unanswered": batch_upload.unanswered(viewer),
         "changed": [corpus for corpus in corpora if downloads.outdated(viewer, corpus)],
-        "barred": agreements.barred_corpora(team),
+        "barred": barring.barred_corpora(team),
     }

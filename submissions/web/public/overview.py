@@ -4,6 +4,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
 from submissions.domain.results import overview as domain
+from submissions.domain.results import team_counts, track_gains
 from submissions.web import lookup, pages
 
 
@@ -13,7 +14,7 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
     if not viewer.may_see_teams():
         raise Http404
     tables = domain.official_tables(viewer)
-    participation = domain.Participation(viewer)
+    participation = team_counts.Participation(viewer)
     difficulty_columns = domain.difficulty_columns(tables)
     best_runs = [domain.best(table, difficulty_columns) for table in tables]
     page = pages.paged(request, participation.team_ids)
@@ -21,7 +22,7 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
         "best": best_runs,
         "difficulty_columns": difficulty_columns,
         "has_references": any(best_run.references for best_run in best_runs),
-        "contrasts": domain.open_against_closed(tables),
+        "contrasts": track_gains.open_against_closed(tables),
         "participation": participation,
         "page": page,
         "by_team": participation.by_team(participation.teams_of(page)),

@@ -1,0 +1,86 @@
+"""What teams gained in the open track over the closed one."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+from statistics import fmean
+
+from scoring.tasks.base import Metric
+from submissions.domain.results import significance
+from submissions.domain.results.standings import Standings
+from submissions.domain.results.table_rows import TableRow
+from submissions.models import Corpus
+from submissions.models.teams.entry import CLOSED_TRACK, OPEN_TRACK
+
+
+@dataclass(frozen=True)
+class TrackPair:
+    """One team's primary runs in the two tracks."""
+
+    closed: TableRow
+    open: TableRow
+    gain: float
+
+
+@dataclass(frozen=True)
+class OpenAgainstClosed:
+    """What external resources gained on one corpus."""
+
+    corpus: Corpus
+    metric: Metric
+    best: TrackPair
+    mean_closed: float
+    mean_open: float
+    pairs: list[TrackPair]
+    gain_interval: tuple[float, float] | None
+
+    @property
+    def mean_gain(self) -> float | None:
+        return fmean(pair.gain for pair in self.pairs) if self.pairs else None
+
+    @property
+    def gained(self) -> int:
+        return sum(pair.gain > 0 for pair in self.pairs)
+
+
+def open_against_closed(tables: list[Standings]) -> list[OpenAgainstClosed]:
+    """For each corpus that has ranked runs in both tracks."""
+    open_tables = {table.corpus: table for table in tables if table.track == OPEN_TRACK and table.ranked}
+    contrasts = []
+    for table in tables:
+        if table.track == CLOSED_TRACK and table.ranked and table.corpus in open_tables:
+            open_table = open_tables[table.corpus]
+            contrast = table.derived(partial(_contrast, table, open_table), "contrast", open_table.identity)
+            # The cached one holds the corpus as an earlier request loaded it.
+            contrasts.append(replace(contrast, corpus=table.corpus))
+    return contrasts
+
+
+def _contrast(closed_table: Standings, open_table: Standings) -> OpenAgainstClosed:
+    edition = closed_table.edition
+    key = edition.ranking.key
+
+    def pair(closed_position: int, open_position: int) -> TrackPair:
+        closed_row = closed_table.ranked_rows[closed_position]
+        open_row = open_table.ranked_rows[open_position]
+        return TrackPair(
+            closed_row, open_row, gain=(open_row.metrics[key] or 0) - (closed_row.metrics[key] or 0)
+        )
+
+    closed_positions = _positions_by_team(closed_table)
+    open_positions = _positions_by_team(open_table)
+    teams_in_both = [team for team in closed_positions if team in open_positions]
+    closed_runs = [closed_table.ranked[closed_positions[team]] for team in teams_in_both]
+    open_runs = [open_table.ranked[open_positions[team]] for team in teams_in_both]
+    return OpenAgainstClosed(
+        corpus=closed_table.corpus,
+        metric=edition.ranking,
+        best=pair(0, 0),
+        mean_closed=fmean(run.value or 0 for run in closed_table.ranked),
+        mean_open=fmean(run.value or 0 for run in open_table.ranked),
+        pairs=[pair(closed_positions[team], open_positions[team]) for team in teams_in_both],
+        gain_interval=significance.mean_gain(edition, closed_runs, open_runs) if teams_in_both else None,
+    )
+
+
+def _positions_by_team(table: Standings) -> dict[int, int]:
+    return {run.entry.team.pk: position for position, run in enumerate(table.ranked)}

@@ -1,0 +1,44 @@
+"""Whether a file fits the input that teams were given. It never reads the truth."""
+
+from contextlib import suppress
+from datetime import datetime
+
+from django.utils.translation import gettext
+
+from scoring import File, Refusal
+from submissions.domain.datasets import scorers
+from submissions.domain.rules import schedule
+from submissions.models import Entry, Round
+from submissions.models.datasets.edition import split_name
+from submissions.models.runs.run import round_name
+
+
+def check(entry: Entry, round: Round, file: File, at: datetime) -> list[str]:
+    """Returns the notices, or raises a Refusal."""
+    edition = entry.corpus.edition(round.data_split)
+    assert edition
+    try:
+        return scorers.checker(edition).check(file)
+    except Refusal as refusal:
+        if right_round := _round_that_fits(entry, round, file, at):
+            advice = gettext("This file is for the %(split)s input. Send it to the %(round)s round.")
+            refusal.cause = advice % {
+                "split": split_name(right_round.data_split),
+                "round": round_name(right_round),
+            }
+            refusal.line = None
+        raise
+
+
+def _round_that_fits(entry: Entry, refused_in: Round, file: File, at: datetime) -> Round | None:
+    """Only open rounds are tried, since a fit would reveal something about an input that is not released."""
+    for round in reversed(Round):
+        if round.data_split == refused_in.data_split or schedule.why_closed(
+            entry.team, entry.corpus, round, at
+        ):
+            continue
+        edition = entry.corpus.editions.get(split=round.data_split, is_current=True)
+        with suppress(Refusal):
+            scorers.checker(edition).check(file)
+            return round
+    return None
