@@ -75,6 +75,12 @@ def test_killing_the_runner_leaves_nothing_behind(embedded):
         wait_until_gone(started, seconds=30)
 
 
+def test_a_module_in_the_current_folder_does_not_replace_the_sites_own(embedded):
+    (embedded.folder / "scoring.py").write_text("raise SystemExit('An organizer wrote this.')")
+    result = embedded.run("check")
+    assert (result.returncode, result.stderr) == (0, "")
+
+
 def test_a_port_in_use_is_named(embedded):
     with socket.create_server(("127.0.0.1", embedded.port), reuse_port=True):
         result = embedded.run("serve", "--port", str(embedded.port))
