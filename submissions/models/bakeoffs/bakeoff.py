@@ -28,6 +28,9 @@ class Bakeoff(models.Model):
     # The time zone in which each date was set. It is empty until an organizer sets the schedule.
     zones = models.JSONField(default=dict)
 
+    # What manifests have set, by which a later load tells their changes from those made on the site.
+    loaded_values = models.JSONField(null=True)
+
     class Meta:
         ordering = ["-deadline", "slug"]
 

@@ -13,6 +13,7 @@ class OrganizerInvitation(models.Model):
     email = models.EmailField()
     token = models.CharField(max_length=64, default=new_token)
     expires_at = models.DateTimeField()
+    invited_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+")
 
     def __str__(self) -> str:
         return self.email

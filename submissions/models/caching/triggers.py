@@ -49,12 +49,12 @@ TOKEN = {"postgresql": f"concat(token, current_setting({SETTING.format('scope')}
 # for another, and a scope has at most as many stamps as it ever had writers at once.
 RENEW = {
     "postgresql": f"""
-        DECLARE own text := {{scope}}; setting text := {SETTING.format("own")}; BEGIN
+        DECLARE changed text := {{scope}}; setting text := {SETTING.format("changed")}; BEGIN
             IF coalesce(current_setting(setting, true), '') = '' THEN
                 UPDATE submissions_stamp SET token = gen_random_uuid()
-                WHERE id = (SELECT id FROM submissions_stamp WHERE scope = own LIMIT 1 FOR UPDATE SKIP LOCKED);
+                WHERE id = (SELECT id FROM submissions_stamp WHERE scope = changed LIMIT 1 FOR UPDATE SKIP LOCKED);
                 IF NOT FOUND THEN
-                    INSERT INTO submissions_stamp (scope, token) VALUES (own, gen_random_uuid());
+                    INSERT INTO submissions_stamp (scope, token) VALUES (changed, gen_random_uuid());
                 END IF;
             END IF;
             PERFORM set_config(setting, gen_random_uuid()::text, true);

@@ -32,6 +32,7 @@ class Edition(models.Model):
     is_current = models.BooleanField(default=False)
     fingerprint = models.CharField(max_length=64)  # A hash of the files, options and scorer version.
     created_at = models.DateTimeField(auto_now_add=True)
+    replaced_at = models.DateTimeField(null=True)  # When a correction last took it out of force.
 
     language = models.CharField(max_length=35, blank=True)
     encoding = models.CharField(max_length=35, blank=True)

@@ -32,17 +32,24 @@ def round_name(round: str) -> str:
 
 class RunQuerySet(models.QuerySet["Run"]):
     def counted(self) -> Self:
-        """A failure is our fault, so a failed run uses no quota and supersedes nothing."""
-        return self.exclude(state=State.FAILED)
+        """The runs that use an attempt and supersede earlier ones. `Run.is_counted` says the same of one."""
+        return self.filter(~models.Q(state=State.FAILED) | models.Q(is_disqualified=True), is_void=False)
 
     def unfinished(self) -> Self:
         return self.filter(state__in=[State.WAITING, State.RUNNING])
 
     def live(self) -> Self:
-        """Runs that are not failed, withdrawn or superseded by a later one with the same id."""
-        same = {field: models.OuterRef(field) for field in ("entry", "round", "label")}
-        later = Run.objects.counted().filter(pk__gt=models.OuterRef("pk"), **same)
-        return self.counted().filter(~models.Exists(later), withdrawn_at=None)
+        """The counted runs that are neither withdrawn, nor superseded by one with the same id that came later.
+
+        A disqualified run is always live, so that nothing takes it and its notes out of the table.
+        """
+        received_at = models.OuterRef("received_at")
+        came_later = models.Q(received_at__gt=received_at)
+        came_later |= models.Q(received_at=received_at, pk__gt=models.OuterRef("pk"))
+        same_id = {field: models.OuterRef(field) for field in ("entry", "round", "label")}
+        is_superseded = models.Exists(Run.objects.counted().filter(came_later, **same_id))
+        stands = models.Q(~is_superseded, withdrawn_at=None)
+        return self.counted().filter(stands | models.Q(is_disqualified=True))
 
 
 class Run(StoredFile, Work):
@@ -59,7 +66,13 @@ class Run(StoredFile, Work):
     notices = models.JSONField(default=list)  # Warnings from the check against the input.
     withdrawn_at = models.DateTimeField(null=True)
     is_disqualified = models.BooleanField(default=False)
+    is_by_organizers = models.BooleanField(default=False)  # They uploaded it, or a manifest listed it.
+    is_void = models.BooleanField(default=False)  # The organizers have taken their upload back.
+    is_misfit = models.BooleanField(default=False)  # It failed because it does not fit corrected data.
     is_track_fixed = models.BooleanField(default=False)  # Organizers have moved it, so its team cannot.
+    # Where its team had it, while the organizers have it in another track. Moving it back restores this.
+    home_track = models.SlugField(blank=True, db_index=False)
+    home_label = models.CharField(max_length=run_id.LONGEST, blank=True)
     turn_at = models.DateTimeField(null=True)  # Its place in the queue, or None if it came in bulk.
     scoring_seconds = models.FloatField(null=True)
 
@@ -73,3 +86,8 @@ class Run(StoredFile, Work):
 
     def get_absolute_url(self) -> str:
         return reverse("run", args=[self.entry.corpus.bakeoff.slug, self.pk])
+
+    @property
+    def is_counted(self) -> bool:
+        """A failure is not the team's fault, and costs it nothing. But it does not lift a disqualification."""
+        return not self.is_void and (self.is_disqualified or not self.has_failed)

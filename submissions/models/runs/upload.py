@@ -1,4 +1,5 @@
 from django.db import models
+from django.utils import timezone
 
 from scoring import File
 from submissions.models.runs import run_id
@@ -11,7 +12,7 @@ class Upload(models.Model):
 
     team = models.ForeignKey("Team", models.CASCADE, related_name="uploads")
     round = models.CharField(max_length=20, choices=Round)
-    created_at = models.DateTimeField(auto_now_add=True)
+    created_at = models.DateTimeField(default=timezone.now)  # The time of receipt of all its files.
 
     def __str__(self) -> str:
         return f"upload of {self.team}"
@@ -29,6 +30,8 @@ class UploadPart(models.Model):
     data = models.BinaryField(default=b"")
     waiting_bytes = models.PositiveIntegerField(default=0)
     entry = models.ForeignKey("Entry", models.SET_NULL, null=True, related_name="+")
+    # The entry in which it holds an attempt.
+    held_entry = models.ForeignKey("Entry", models.SET_NULL, null=True, related_name="+")
     label = models.CharField(max_length=run_id.LONGEST, blank=True)
     declaration = models.TextField(blank=True)
 
