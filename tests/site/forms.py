@@ -1,6 +1,8 @@
-"""Forms as they are filled for the tests' bakeoff."""
+"""What the tests put into forms."""
 
 from datetime import timedelta
+
+from django.core.files.uploadedfile import SimpleUploadedFile
 
 from tests import bakeoffs
 
@@ -11,3 +13,7 @@ def schedule_form():
         name: f"{bakeoffs.START + timedelta(days):%Y-%m-%dT%H:%M}" for name, days in bakeoffs.DAYS.items()
     }
     return dates | {f"{name}_zone": "UTC" for name in [*dates, "truth_release"]}
+
+
+def upload(name, content):
+    return SimpleUploadedFile(name, content.encode() if isinstance(content, str) else content)

@@ -19,8 +19,9 @@ from tests.site.accounts.steps import (
     delete,
 )
 from tests.site.browser import Browser
-from tests.site.conftest import Participant, Person, table, work
 from tests.site.mishaps import at_once
+from tests.site.people import Participant, Person
+from tests.site.steps import table, work
 
 
 def test_the_member_who_joined_first_becomes_the_contact_and_is_told(ann):

@@ -14,7 +14,7 @@ from submissions.models import Bakeoff, Mail, Run
 from tests.bakeoffs import run_text
 from tests.site.accounts.steps import PERSONAL_DATA, SECOND_FACTOR, accept_licence, sign_in, viewer
 from tests.site.browser import among
-from tests.site.conftest import Person
+from tests.site.people import Person
 
 
 def test_the_download_has_the_persons_own_and_no_secret_score_or_other_person(ann, bo, organizer, bakeoff):

@@ -29,7 +29,8 @@ from tests.site.accounts.steps import (
     viewer,
 )
 from tests.site.browser import Browser
-from tests.site.conftest import Person, work
+from tests.site.people import Person
+from tests.site.steps import work
 
 
 def tables_with(text):

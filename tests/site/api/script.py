@@ -2,7 +2,7 @@
 
 from submissions.domain.accounts import api_tokens
 from tests.site.browser import Browser
-from tests.site.conftest import upload
+from tests.site.forms import upload
 
 API = "/api/v1/bakeoffs/spring/"
 

@@ -6,8 +6,8 @@ from submissions.models import Token
 from tests.bakeoffs import run_text
 from tests.site.api.script import API, Script, fault
 from tests.site.browser import Browser
-from tests.site.conftest import Person
 from tests.site.mishaps import failing
+from tests.site.people import Person
 
 
 def test_a_token_is_shown_once_stored_hashed_and_can_be_revoked(stranger):

@@ -6,7 +6,7 @@ from submissions.models import Run
 from tests.archives import zip_of
 from tests.bakeoffs import run_text
 from tests.site.api.script import Script
-from tests.site.conftest import upload
+from tests.site.forms import upload
 from tests.site.mishaps import at_once
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from tests.bakeoffs import DEVELOPMENT, run_text
 from tests.site.api.script import ENTRY, Script, fault
-from tests.site.conftest import work
+from tests.site.steps import work
 
 
 def test_from_no_team_to_a_score_without_a_page(load, stranger, clock):

@@ -12,8 +12,8 @@ from submissions.domain.caching import lru, until_changed
 from submissions.models.caching import triggers
 from tests.site.addresses import ORGANIZE
 from tests.site.browser import Browser
-from tests.site.conftest import Participant
 from tests.site.mishaps import forget_figures
+from tests.site.people import Participant
 
 # These routes need a secret, or only redirect, or have nothing to show.
 WITHOUT_A_PAGE = {"setup", "job", "api:api-root", "api:get_export"}

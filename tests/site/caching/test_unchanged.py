@@ -13,9 +13,9 @@ from submissions.models import Agreement, Bakeoff, Corpus, Entry, Note, Run, Sco
 from tests.bakeoffs import DEVELOPMENT, run_text
 from tests.site.addresses import RESULTS, RESULTS_API
 from tests.site.browser import Browser
-from tests.site.conftest import Participant
 from tests.site.corrections.steps import apply, propose
 from tests.site.mishaps import failing, forget_figures
+from tests.site.people import Participant
 
 TABLES = [
     RESULTS,

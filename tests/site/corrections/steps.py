@@ -1,7 +1,8 @@
 """An organizer's two steps to correct a corpus."""
 
 from submissions.models import Revision
-from tests.site.conftest import upload, work
+from tests.site.forms import upload
+from tests.site.steps import work
 
 PAGE = "/b/spring/organize/corpora/ws/news/"
 

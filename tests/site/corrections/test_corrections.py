@@ -6,8 +6,8 @@ from submissions import tasks
 from submissions.domain.mail import notifications
 from submissions.models import Announcement, Edition, Revision, Run, Score, State
 from tests.bakeoffs import DEVELOPMENT, run_text
-from tests.site.conftest import table, work
 from tests.site.corrections.steps import PAGE, apply, propose
+from tests.site.steps import table, work
 
 
 def order():

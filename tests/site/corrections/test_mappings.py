@@ -3,8 +3,9 @@
 import pytest
 
 from scoring import File, Scorer, make_task
-from tests.site.conftest import Participant, table, work
 from tests.site.corrections.steps import TAGGED, UNCHANGED_SETTINGS, apply, propose
+from tests.site.people import Participant
+from tests.site.steps import table, work
 
 NAMES = "/b/spring/organize/corpora/ner/news/"
 

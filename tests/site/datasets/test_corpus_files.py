@@ -10,8 +10,9 @@ from submissions.models import Corpus, Edition, Job, Revision
 from tests import bakeoffs
 from tests.archives import zip_of
 from tests.site.addresses import DATA, ORGANIZE
-from tests.site.conftest import upload, work
+from tests.site.forms import upload
 from tests.site.mishaps import failing
+from tests.site.steps import work
 
 CORPORA = ORGANIZE + "corpora/"
 

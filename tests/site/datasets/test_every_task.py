@@ -8,8 +8,8 @@ from scoring import Refusal
 from submissions.domain.runs import scoring_queue
 from submissions.models import Run
 from tests.library.helpers import scorer
-from tests.site.conftest import Participant
 from tests.site.datasets.cases import CASES, LINES, corpus_of
+from tests.site.people import Participant
 
 
 @pytest.mark.parametrize(("task", "truth", "run", "answer"), CASES.values(), ids=CASES)

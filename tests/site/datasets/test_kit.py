@@ -6,8 +6,8 @@ import pytest
 
 from tests.bakeoffs import TRUTH
 from tests.library.helpers import bakeoff as command
-from tests.site.conftest import Participant
 from tests.site.datasets.cases import CASES, corpus_of
+from tests.site.people import Participant
 
 
 def kit(person, task="ws"):

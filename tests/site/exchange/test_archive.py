@@ -19,8 +19,10 @@ from tests.archives import zip_of
 from tests.bakeoffs import DEVELOPMENT, run_text
 from tests.releases.sites import RELEASE
 from tests.site.browser import tidy
-from tests.site.conftest import Participant, upload, work
 from tests.site.corrections.steps import TAGGED
+from tests.site.forms import upload
+from tests.site.people import Participant
+from tests.site.steps import work
 
 pytestmark = pytest.mark.django_db
 ORGANIZE = "/b/spring/organize/"

@@ -13,7 +13,7 @@ from submissions.models import Team
 from tests import needs
 from tests.bakeoffs import run_text
 from tests.site.browser import among
-from tests.site.conftest import table
+from tests.site.steps import table
 
 pytestmark = pytest.mark.django_db(transaction=True)
 NAMES = ["青河大学（臺灣）", r"R&D_{50% #1 $x^2~\input", '=SUM(A1) <b>|</b> `q` "z"', "[1] *a* -- ^^M }"]

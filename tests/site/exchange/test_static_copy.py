@@ -4,7 +4,7 @@ from django.core.management import CommandError, call_command
 from submissions.domain.runs import team_actions
 from tests.bakeoffs import DEVELOPMENT, run_text
 from tests.site.browser import among, parse, tidy
-from tests.site.conftest import Participant
+from tests.site.people import Participant
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

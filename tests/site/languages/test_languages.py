@@ -15,7 +15,7 @@ from submissions.models import Announcement, LogEntry, Mail, Preference, Run
 from tests.bakeoffs import run_text
 from tests.site.addresses import RESULTS, RESULTS_API
 from tests.site.browser import Browser, parse, texts
-from tests.site.conftest import Person
+from tests.site.people import Person
 
 # The corpus is called News, and its runs are named such as news_test_result_WS_C_a.txt.
 NAMES_AND_TERMS = {"Markdown", "News", "news", "test", "result", "txt", "utf"}

@@ -20,10 +20,10 @@ from submissions.domain.teams import decisions, members, registration
 from submissions.exchange import loading, manifest
 from submissions.models import Round
 from tests import bakeoffs
-from tests.site.conftest import work
 from tests.site.leaks import corpora
 from tests.site.leaks.corpora import marked
 from tests.site.leaks.permissions.roles import ROLES
+from tests.site.steps import work
 
 DAYS = bakeoffs.DAYS | {"truth_release": 60}
 DATES = {name: bakeoffs.START + timedelta(days) for name, days in DAYS.items()}

@@ -13,7 +13,6 @@ from django.core.mail import EmailMessage
 
 from submissions.models import Mail, Run
 from tests.archives import zip_of
-from tests.site.conftest import work
 from tests.site.leaks import corpora
 from tests.site.leaks.formats import (
     CHECKS,
@@ -23,6 +22,7 @@ from tests.site.leaks.permissions.endpoints import API, BAKEOFF, at_stage, get, 
 from tests.site.leaks.permissions.roles import ORGANIZER, teams
 from tests.site.leaks.permissions.routes import ALLAUTH, ROUTES
 from tests.site.leaks.world import World
+from tests.site.steps import work
 
 # Each piece of markup is followed by "zq", so that it can be told from the site's own.
 NAME = '=<zq>&zq;\\zq$zq%zq|zq*zq*\r\nBcc: zq\'" zq="}}{zq'

@@ -11,12 +11,13 @@ from submissions.domain.rules.visibility import Viewer
 from submissions.exchange import exports
 from submissions.models import Role, Split
 from tests.site.browser import Browser
-from tests.site.conftest import upload, work
+from tests.site.forms import upload
 from tests.site.leaks import building, corpora
 from tests.site.leaks.answers import Answer
 from tests.site.leaks.building import DATES, ENCODINGS
 from tests.site.leaks.corpora import marked
 from tests.site.leaks.permissions.roles import STAGES
+from tests.site.steps import work
 
 FILE_FIELDS = {"file", "files"}
 

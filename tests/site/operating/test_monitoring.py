@@ -15,7 +15,7 @@ from submissions.models import Run
 from tests.bakeoffs import run_text
 from tests.site.api.script import Script, fault
 from tests.site.browser import Browser, among
-from tests.site.conftest import upload
+from tests.site.forms import upload
 from tests.site.mishaps import failing
 
 

@@ -10,8 +10,9 @@ from tests import bakeoffs
 from tests.archives import zip_of
 from tests.site.addresses import ORGANIZE, RESULTS_API
 from tests.site.browser import statuses
-from tests.site.conftest import Person, table, upload, work
-from tests.site.forms import schedule_form
+from tests.site.forms import schedule_form, upload
+from tests.site.people import Person
+from tests.site.steps import table, work
 
 
 @pytest.fixture

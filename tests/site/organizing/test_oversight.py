@@ -11,8 +11,8 @@ from tests import bakeoffs
 from tests.bakeoffs import run_text
 from tests.site.addresses import ORGANIZE
 from tests.site.browser import statuses
-from tests.site.conftest import work
 from tests.site.forms import schedule_form
+from tests.site.steps import work
 
 
 def test_every_organizers_page_is_for_this_bakeoffs_organizers_alone(organizer, ann, stranger, client, load):

@@ -7,8 +7,10 @@ from submissions.domain.runs import scoring_queue
 from submissions.models import LogEntry, Run
 from tests.bakeoffs import run_text
 from tests.site.addresses import ORGANIZE, RESULTS
-from tests.site.conftest import Participant, table, upload, work
+from tests.site.forms import upload
 from tests.site.mishaps import failing
+from tests.site.people import Participant
+from tests.site.steps import table, work
 
 TEAM = "/b/spring/organize/teams/1/"
 

@@ -11,7 +11,7 @@ from submissions.domain.runs import team_actions
 from tests import bakeoffs
 from tests.bakeoffs import DEVELOPMENT, run_text
 from tests.site.browser import Browser
-from tests.site.conftest import Participant
+from tests.site.people import Participant
 
 TRUTH_RELEASE = bakeoffs.START.replace(month=6)
 

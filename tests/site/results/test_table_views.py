@@ -12,8 +12,8 @@ from scoring.stats import ranks
 from submissions.models import Score, Team
 from tests.bakeoffs import run_text
 from tests.site.addresses import RESULTS, RESULTS_API
-from tests.site.conftest import Participant
 from tests.site.mishaps import failing
+from tests.site.people import Participant
 
 RUNS = [
     {"team": "Alder", "text": run_text(0)},

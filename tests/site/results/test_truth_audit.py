@@ -3,7 +3,8 @@
 from submissions.models import Corpus
 from tests import bakeoffs
 from tests.bakeoffs import run_text
-from tests.site.conftest import Participant, work
+from tests.site.people import Participant
+from tests.site.steps import work
 
 
 def test_organizers_learn_of_suspect_truth_and_of_twins(load, organizer):

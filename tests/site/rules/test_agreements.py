@@ -4,7 +4,7 @@ from submissions.domain.rules import agreements
 from submissions.models import Corpus, LogEntry
 from tests.bakeoffs import run_text
 from tests.site.addresses import ORGANIZE, RESULTS, TRAINING
-from tests.site.conftest import table
+from tests.site.steps import table
 
 
 def test_a_licence_is_accepted_as_it_was_read_and_again_when_it_changes(ann, organizer, load):

@@ -9,9 +9,9 @@ from submissions.domain.rules import quotas, schedule
 from submissions.domain.runs import team_actions
 from submissions.models import Entry, Round, Run, State, Team
 from tests.bakeoffs import DEVELOPMENT, run_text
-from tests.site.conftest import table, work
 from tests.site.forms import schedule_form
 from tests.site.mishaps import at_once
+from tests.site.steps import table, work
 
 QUOTAS = "/b/spring/organize/quotas/"
 TEAM = "/b/spring/organize/teams/1/"

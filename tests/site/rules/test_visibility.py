@@ -10,7 +10,8 @@ from tests import bakeoffs
 from tests.bakeoffs import DEVELOPMENT, run_text
 from tests.site.addresses import DATA, DETAILS, RESULTS
 from tests.site.browser import Browser, among, statuses
-from tests.site.conftest import Participant, Person, table
+from tests.site.people import Participant, Person
+from tests.site.steps import table
 
 TABLES = [
     "/b/spring/results/ws/news/closed/?",

@@ -9,7 +9,7 @@ from submissions.domain.runs import file_names
 from submissions.models import Run, UploadPart
 from tests.archives import tar, zip_of
 from tests.bakeoffs import DEVELOPMENT, run_text
-from tests.site.conftest import upload
+from tests.site.forms import upload
 
 RUN = run_text()
 SECOND_TASK = '[[corpus]]\ntask = "joint"\nslug = "news"\ntitle = "Joint"\ntruth = "joint.xml"\n'

@@ -3,7 +3,7 @@
 from submissions.models import Team
 from tests.bakeoffs import run_text
 from tests.site.addresses import ORGANIZE, TRAINING
-from tests.site.conftest import Participant
+from tests.site.people import Participant
 
 
 def test_a_team_that_awaits_approval_gets_no_data_and_cannot_upload(organizer, load):
