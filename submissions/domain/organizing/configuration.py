@@ -9,8 +9,9 @@ from django.db import transaction
 from django.db.models import Max, Model
 
 from scoring import Refusal
+from scoring.refusal import count
 from submissions.domain.rules import audit_log, schedule
-from submissions.domain.rules.quotas import Quota
+from submissions.domain.rules.quotas import Quota, general_quota
 from submissions.domain.rules.visibility import Viewer
 from submissions.domain.teams import decisions
 from submissions.models import Approval, Bakeoff, Corpus, Entry, Round, Run, SpecialQuota
@@ -32,21 +33,43 @@ def change(organizer: Viewer, record: Model, what: str, values: Mapping[str, Any
 
 
 @transaction.atomic
-def set_settings(organizer: Viewer, **values: Any) -> None:
+def set_settings(organizer: Viewer, **values: Any) -> str:
+    """Returns a sentence on what else changed with them, or none."""
     bakeoff = organizer.bakeoff
+    effects = _carry_quotas_to_renamed_track(organizer, values["tracks"])
     require_tracks(bakeoff.slug, values["tracks"])
+    stops_approving_by_hand = bakeoff.approve_by_hand and not values["approve_by_hand"]
     change(organizer, bakeoff, "the settings", values)
-    bakeoff.special_quotas.exclude(track__in=["", *bakeoff.tracks]).delete()
-    if not bakeoff.approve_by_hand:
-        for team in bakeoff.teams.filter(approval=Approval.PENDING):
+    if stops_approving_by_hand:
+        waiting_teams = list(bakeoff.teams.filter(approval=Approval.PENDING))
+        for team in waiting_teams:
             decisions.approve(organizer, team)
+        if waiting_teams:
+            effects.append(f"This approved {count(len(waiting_teams), 'waiting team')}.")
+    return " ".join(effects)
 
 
 def require_tracks(slug: str, tracks: list[str]) -> None:
-    """A track cannot be removed while it has an entry, unless that was given up with no runs."""
+    """A track cannot be removed while it has a quota, or an entry that was not given up with no runs."""
     entered = Entry.objects.filter(corpus__bakeoff__slug=slug).exclude(track__in=tracks)
     if entry := entered.exclude(has_left=True, runs=None).first():
         raise Refusal(f"Teams have entered the {entry.track} track, so the bakeoff must still list it.")
+    if special := SpecialQuota.objects.filter(bakeoff__slug=slug).exclude(track__in=["", *tracks]).first():
+        raise Refusal(f"The {special.track} track has a quota of its own. Remove that first, under Quotas.")
+
+
+def _carry_quotas_to_renamed_track(organizer: Viewer, tracks: list[str]) -> list[str]:
+    """When one track goes and one comes, that is a change of name."""
+    bakeoff = organizer.bakeoff
+    removed = [track for track in bakeoff.tracks if track not in tracks]
+    added = [track for track in tracks if track not in bakeoff.tracks]
+    if len(removed) != 1 or len(added) != 1:
+        return []
+    if not bakeoff.special_quotas.filter(track=removed[0]).update(track=added[0]):
+        return []
+    text = f"The quotas of the {removed[0]} track now hold for the {added[0]} track."
+    audit_log.record(organizer, text)
+    return [text]
 
 
 @transaction.atomic
@@ -58,7 +81,7 @@ def set_schedule(organizer: Viewer, dates: dict[str, datetime | None], zones: di
         raise Refusal(f"“{labels[later]}” cannot come before “{labels[earlier]}”.")
     moved = {name: at for name, at in dates.items() if at != getattr(bakeoff, name)}
     if bakeoff.is_published:
-        _require_fair(organizer, moved)
+        require_fair(organizer, moved)
 
     is_first_schedule = not bakeoff.zones
     logged = []
@@ -66,14 +89,19 @@ def set_schedule(organizer: Viewer, dates: dict[str, datetime | None], zones: di
         if name in moved or (at and is_first_schedule):
             when = schedule.format_time(at, zone=zones[name]) if at else "never"
             logged.append(f"{labels[name]}, {when}")
-    Bakeoff.objects.filter(pk=bakeoff.pk).update(**dates, zones=zones)
+    Bakeoff.objects.filter(pk=bakeoff.pk).update(**moved, zones=bakeoff.zones | zones)
     audit_log.record(organizer, f"Set the schedule: {'; '.join(logged) or 'the same moments'}.")
 
 
 @transaction.atomic
 def set_quotas(organizer: Viewer, quotas: Mapping[Round, Quota]) -> None:
-    stored = {round.value: asdict(quota) for round, quota in quotas.items()}
-    Bakeoff.objects.filter(pk=organizer.bakeoff.pk).update(quotas=stored)
+    """Only the limits that differ from the viewer's are written, so another's change at this moment stays."""
+    stored = Bakeoff.objects.select_for_update(no_key=True).get(pk=organizer.bakeoff.pk)
+    for round, quota in quotas.items():
+        seen = asdict(general_quota(organizer.bakeoff, round))
+        changed = {span: limit for span, limit in asdict(quota).items() if limit != seen[span]}
+        stored.quotas[round.value] = asdict(general_quota(stored, round)) | changed
+    stored.save(update_fields=["quotas"])
     summary = "; ".join(f"{round}, {quota}" for round, quota in quotas.items())
     audit_log.record(organizer, f"Set the quotas: {summary}.")
 
@@ -96,7 +124,7 @@ def remove_special_quota(organizer: Viewer, special: SpecialQuota) -> None:
     special.delete()
 
 
-def _require_fair(organizer: Viewer, moved: dict[str, datetime | None]) -> None:
+def require_fair(organizer: Viewer, moved: dict[str, datetime | None]) -> None:
     """The rules for moving a published bakeoff's dates."""
     bakeoff = organizer.bakeoff
     for name, at in moved.items():

@@ -9,7 +9,7 @@ from submissions.domain.datasets import hidden_truth
 from submissions.domain.organizing import configuration
 from submissions.domain.rules import audit_log
 from submissions.domain.rules.visibility import Viewer
-from submissions.models import Corpus, GuidelinesFile, Run
+from submissions.models import Corpus, GuidelinesFile, Role, Round, Run, Split
 from submissions.models.stored_file import digest, store
 
 
@@ -28,6 +28,8 @@ def add(organizer: Viewer, task: str, slug: str, document: File | None, **about:
 def describe(
     organizer: Viewer, corpus: Corpus, document: File | None, drop_document: bool, **about: Any
 ) -> None:
+    if about.get("withhold_development") and not corpus.withhold_development:
+        require_may_withhold(corpus)
     configuration.change(organizer, corpus, f"the corpus {corpus}", about)
     if document:
         set_guidelines_file(organizer, corpus, document)
@@ -35,6 +37,19 @@ def describe(
         deleted, _ = GuidelinesFile.objects.filter(corpus=corpus).delete()
         if deleted:
             audit_log.record(organizer, f"Removed the guidelines file of {corpus}.")
+
+
+def require_may_withhold(corpus: Corpus) -> None:
+    """Withholding the development truth makes the practice table public."""
+    if not corpus.bakeoff.is_published:
+        return
+    if Run.objects.filter(entry__corpus=corpus, round=Round.PRACTICE).exists():
+        raise Refusal(
+            f"Teams have sent practice runs for {corpus} in private. Withholding its development truth now "
+            "would publish their scores."
+        )
+    if corpus.fetches.filter(key__startswith=Split.DEVELOPMENT, key__contains=Role.TRUTH).exists():
+        raise Refusal(f"A team has downloaded the development truth of {corpus}, so it cannot be withheld.")
 
 
 def set_guidelines_file(organizer: Viewer, corpus: Corpus, document: File) -> None:

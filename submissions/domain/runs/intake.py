@@ -92,6 +92,7 @@ def admit(
     note: str = "",
     once: bool = False,
     in_bulk: bool = False,
+    is_by_organizers: bool = False,
 ) -> Run:
     """A Refusal costs the team nothing. A run that is returned is safely stored.
 
@@ -120,6 +121,7 @@ def admit(
             uploaded_by=uploaded_by,
             declaration=declaration,
             is_automatic=is_automatic,
+            is_by_organizers=is_by_organizers,
             is_extra=allowance.regular == 0,
             notices=notices,
             due_at=received_at,

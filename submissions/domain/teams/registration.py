@@ -64,6 +64,8 @@ def imported_team(bakeoff: Bakeoff, name: str) -> Team:
 def update_team(team: Team, now: datetime, name: str, **details: Any) -> None:
     """The name freezes with the runs, since tables and papers cite it. All else stays editable."""
     teams = Team.objects.filter(pk=team.pk)
+    # Only what differs is written, so that a teammate's change at this moment stays.
+    details = {field: value for field, value in details.items() if value != getattr(team, field)}
     if name == team.name:
         teams.update(**details)
     elif now > team_deadline(team):
