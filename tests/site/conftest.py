@@ -7,6 +7,7 @@ from django.utils import timezone, translation
 
 from benchmarks.site.crowd import TEN_RUNS, Crowd
 from submissions.domain.caching import lru
+from submissions.domain.teams import site_numbers
 from submissions.exchange import loading
 from tests import bakeoffs
 from tests.site.browser import Browser
@@ -43,6 +44,12 @@ def _empty_caches(request):
 def _outbox(settings):
     """Django's test runner replaces the site's mail backend, so it is put back."""
     settings.EMAIL_BACKEND = "submissions.domain.mail.outbox.OutboxBackend"
+
+
+@pytest.fixture(autouse=True)
+def _foreseeable_site_numbers(monkeypatch):
+    """The draw is controlled, as the clock is: it gives 1, 2, 3. `test_site_numbers.py` has the real one."""
+    monkeypatch.setattr(site_numbers, "pick", lambda taken: max(taken, default=0) + 1)
 
 
 @pytest.fixture(autouse=True)

@@ -10,7 +10,7 @@ from submissions.domain.corrections import proposals
 from submissions.domain.rules.visibility import Viewer
 from submissions.domain.runs import intake
 from submissions.domain.teams import registration
-from submissions.models import Bakeoff, Corpus, Role, Round, Run, Split
+from submissions.models import Bakeoff, Corpus, Role, Round, Run, Split, Team
 
 
 def enter_teams(count):
@@ -31,6 +31,10 @@ def enter_teams(count):
 
 def add_organizer(email):
     _corpus().bakeoff.organizers.add(bootstrap.ensure_account(email, None))
+
+
+def site_names():
+    return {team.name: team.site_name for team in Team.objects.all()}
 
 
 def lift_quotas(slug):

@@ -9,13 +9,12 @@ from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
-from django.db.models import Max
 from django.utils.translation import gettext
 
 from scoring import Refusal
 from submissions.domain.mail import notifications
 from submissions.domain.rules.schedule import format_time, team_deadline
-from submissions.domain.teams import members
+from submissions.domain.teams import members, site_numbers
 from submissions.models import Approval, Bakeoff, Corpus, Entry, Reference, Round, Split, Team
 from submissions.models.teams.entry import track_name
 
@@ -46,7 +45,8 @@ def create_team(bakeoff: Bakeoff, founder: User, name: str, now: datetime, **det
         )
     approval = Approval.PENDING if bakeoff.approve_by_hand else Approval.APPROVED
     with _taking_name(bakeoff, name) as name_fields:
-        team = bakeoff.teams.create(number=_next_number(bakeoff), approval=approval, **name_fields, **details)
+        number = site_numbers.draw(bakeoff)
+        team = bakeoff.teams.create(number=number, approval=approval, **name_fields, **details)
         members.add(team, founder)
         if not team.is_approved:
             notifications.approval_wanted(team)
@@ -56,7 +56,7 @@ def create_team(bakeoff: Bakeoff, founder: User, name: str, now: datetime, **det
 def imported_team(bakeoff: Bakeoff, name: str) -> Team:
     name = clean_name(name)
     with transaction.atomic():
-        defaults = {"name": name, "number": _next_number(bakeoff)}
+        defaults = {"name": name, "number": site_numbers.draw(bakeoff)}
         team, _ = bakeoff.teams.get_or_create(name_key=name_key(name), defaults=defaults)
     return team
 
@@ -138,9 +138,3 @@ def _taking_name(bakeoff: Bakeoff, name: str) -> Iterator[dict[str, str]]:
         raise Refusal(
             gettext("Another team is called “%(name)s”. Choose another name.") % {"name": name}
         ) from None
-
-
-def _next_number(bakeoff: Bakeoff) -> int:
-    Bakeoff.objects.select_for_update(no_key=True).get(pk=bakeoff.pk)  # So that no two teams get one number.
-    last_number: int = bakeoff.teams.aggregate(last=Max("number", default=0))["last"]
-    return last_number + 1

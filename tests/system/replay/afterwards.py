@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.system.replay.world import ALDER, ALDER_IN_TABLES, HOME, PKU_ENTRY
+from tests.system.replay.world import ALDER, HOME, PKU_ENTRY
 
 NEW_PASSWORD = "another long phrase"
 
@@ -13,7 +13,7 @@ def a_post_run_leaves_the_official_table_alone(world):
     ann.open(PKU_ENTRY)
     ann.send("Upload and score", {"Run file": world.sighan / "pku/truth.utf8", "automatic": True})
     ann.sees("Receipt for post run a", "F 1.0000")
-    assert [row["team"] for row in world.table_rows("ws/pku/closed", "post")] == [ALDER_IN_TABLES]
+    assert [row["team"] for row in world.table_rows("ws/pku/closed", "post")] == [world.in_tables[ALDER]]
     assert world.table_rows("ws/pku/closed") == official_rows
 
 
@@ -29,7 +29,7 @@ def the_truth_and_the_names_are_released(world):
 
     world.set_clock("07-22T00:00:00")
     world.public.open(f"{HOME}teams/")
-    world.public.sees(ALDER, "Site 1. Qinghe University, China", "Maximum matching.")
+    world.public.sees(ALDER, f"{world.in_tables[ALDER]}. Qinghe University, China", "Maximum matching.")
     world.public.finds_it_readable("public-teams")
     world.organize("Log")
     world.chair.sees("Corrected ws/pku", "Accepted the licence of ner/emerging")

@@ -8,23 +8,16 @@ from tests.archives import tar, zip_of
 from tests.system import pages
 from tests.system.people import as_file
 from tests.system.replay.figures import RowKey
-from tests.system.replay.world import (
-    ALDER_IN_TABLES,
-    BIRCH_IN_TABLES,
-    EMERGING_ENTRY,
-    HOME,
-    PKU_ENTRY,
-    crowd_team_in_tables,
-)
+from tests.system.replay.world import ALDER, EMERGING_ENTRY, HOME, PKU_ENTRY
 from tests.system.servers import wait_for
 
 ALDERS_SIGHAN_RUNS = {
-    "pku_test_result_WS_C_a.utf8": RowKey("ws/pku", "closed", ALDER_IN_TABLES, "a"),
-    "pku_test_result_WS_C_b.txt": RowKey("ws/pku", "closed", ALDER_IN_TABLES, "b"),
-    "pku_test_result_WS_O_a.utf8": RowKey("ws/pku", "open", ALDER_IN_TABLES, "a"),
-    "msra_test_result_WS_O_a.utf8": RowKey("ws/msra", "open", ALDER_IN_TABLES, "a"),
-    "msra_test_result_NER_C_a.utf8": RowKey("ner/msra", "closed", ALDER_IN_TABLES, "a"),
-    "msra_test_result_NER_O_a.utf8": RowKey("ner/msra", "open", ALDER_IN_TABLES, "a"),
+    "pku_test_result_WS_C_a.utf8": ("ws/pku", "closed", "a"),
+    "pku_test_result_WS_C_b.txt": ("ws/pku", "closed", "b"),
+    "pku_test_result_WS_O_a.utf8": ("ws/pku", "open", "a"),
+    "msra_test_result_WS_O_a.utf8": ("ws/msra", "open", "a"),
+    "msra_test_result_NER_C_a.utf8": ("ner/msra", "closed", "a"),
+    "msra_test_result_NER_O_a.utf8": ("ner/msra", "open", "a"),
 }
 CROWD_SIGHAN_RUNS = {
     ("ws/pku", "closed"): "pku/runs/*_C_{run_id}.*",
@@ -51,13 +44,14 @@ def ann_fetches_the_input_and_checks_her_runs(world):
 
 def ann_uploads_an_archive(world):
     """The name of one of its files does not say which corpus it is for, so the site asks."""
+    team = world.in_tables[ALDER]
     emerging_run = world.wnut / "runs/uh_ritual"
     files = {}
-    for name, row in ALDERS_SIGHAN_RUNS.items():
+    for name, (corpus, track, run_id) in ALDERS_SIGHAN_RUNS.items():
         files[f"final/{name}"] = world.sighan_run(name).read_bytes()
-        world.figures.add(row, world.sighan_run(name))
+        world.figures.add(RowKey(corpus, track, team, run_id), world.sighan_run(name))
     files["final/ours.txt"] = emerging_run.read_bytes()
-    world.figures.add(RowKey("ner/emerging", "open", ALDER_IN_TABLES, "a"), emerging_run)
+    world.figures.add(RowKey("ner/emerging", "open", team, "a"), emerging_run)
     files["__MACOSX/._final"] = "Not a run."
 
     ann = world.ann
@@ -91,7 +85,7 @@ def the_crowd_uploads(world):
 
 def _choose_runs(world, number):
     """Returns the files of that team of the crowd, and records the rows that they must give."""
-    team = crowd_team_in_tables(number)
+    team = world.in_tables[f"crowd{number}"]
     run_id = "ab"[number % 2]
     files = {}
     for (corpus, track), pattern in CROWD_SIGHAN_RUNS.items():
@@ -156,5 +150,5 @@ def the_chair_uploads_a_run_that_came_by_mail(world):
     }
     chair.send("Upload the run", fields)
     chair.sees("The run is received")
-    world.figures.add(RowKey("ws/pku", "closed", BIRCH_IN_TABLES, "a"), run)
+    world.figures.add(RowKey("ws/pku", "closed", world.in_tables["Birch"], "a"), run)
     world.wait_for_the_queue()

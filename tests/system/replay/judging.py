@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.system.replay.evaluation import crowd_teams_emerging_run
 from tests.system.replay.figures import METRICS, RowKey
-from tests.system.replay.world import HOME, PKU_TABLE, crowd_team_in_tables
+from tests.system.replay.world import HOME, PKU_TABLE
 
 
 def teams_get_their_scores(world):
@@ -51,11 +51,11 @@ def the_chair_rules_on_three_runs(world):
     _rule(world, "crowd0", "Peking", "Disqualify it", "Disqualify the run", {"reason": "Edited by hand."})
 
     _rule(world, "crowd1", "Peking", "Move it", "Move the run", {"reason": "It used a lexicon."})
-    world.figures.move(RowKey("ws/pku", "closed", crowd_team_in_tables(1), "b"), "open")
+    world.figures.move(RowKey("ws/pku", "closed", world.in_tables["crowd1"], "b"), "open")
 
     fields = {"Mapping": "group=corporation", "reason": "Asked."}
     _rule(world, "crowd2", "Emerging", "extra row", "Add the extra", fields)
-    row = RowKey("ner/emerging", "open", crowd_team_in_tables(2), "a")
+    row = RowKey("ner/emerging", "open", world.in_tables["crowd2"], "a")
     run = crowd_teams_emerging_run(world, 2)
     world.figures.add_mapped(row, world.wnut / "truth.conll", run, {"group": "corporation"})
     world.chair.sees("With group read as corporation: F 0.")
@@ -77,12 +77,13 @@ def the_results_become_public(world):
     assert public.status(PKU_TABLE) == 404
     world.set_clock("05-22T00:00:00")
     public.open(PKU_TABLE)
-    public.sees("的 was joined", "Disqualified by the organizers", "It came by e-mail.", "Site 36")
+    public.sees("的 was joined", "Disqualified by the organizers", "It came by e-mail.")
+    public.sees(world.in_tables["crowd33"])
     public.does_not_see("Alder", "Birch", "crowd")
     expect(public.page.locator(".standings tbody tr").last).to_contain_text("disqualified")
     public.finds_it_readable("results")
     public.open(f"{HOME}results/ws/cityu/closed/")
-    public.sees("Site 2 declared earlier use")
+    public.sees(f"{world.in_tables['Birch']} declared earlier use")
     public.open(f"{HOME}corpora/ner/emerging/")
     public.finds_it_readable("corpus")
 

@@ -74,6 +74,7 @@ def the_chair_approves_the_teams(world):
 def the_crowd_registers(world):
     for number in range(CROWD_TEAMS):
         world.crowd.append(Visitor(world.site.url, "sighan", CROWD_ENTRIES, f"crowd{number}", world.inbox))
+    world.in_tables = world.site.ask("site_names")
 
 
 def the_training_data_opens_and_ann_practises(world):

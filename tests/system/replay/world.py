@@ -13,13 +13,6 @@ PKU_TABLE = f"{HOME}results/ws/pku/closed/"
 PKU_ENTRY = f"{HOME}entries/ws/pku/closed/"
 EMERGING_ENTRY = f"{HOME}entries/ner/emerging/open/"
 ALDER = "青河 & <Alder>"
-# Until their names are public, teams are numbered in the order in which they registered.
-ALDER_IN_TABLES = "Site 1"
-BIRCH_IN_TABLES = "Site 2"
-
-
-def crowd_team_in_tables(number):
-    return f"Site {number + 3}"
 
 
 class World:
@@ -46,6 +39,7 @@ class World:
         self.bo = Person(browser, site.url, "bo")  # Of the team Birch.
         self.public = Person(browser, site.url, "public", "America/New_York")
         self.crowd = []  # A Visitor for each of the other teams.
+        self.in_tables = {}  # What each team is called until the names are public, as in "Site 417".
 
     def set_clock(self, moment):
         """To this month, day and time of 2006, in UTC. The file is replaced, so no process reads half of it."""
