@@ -22,7 +22,7 @@ ACE_SUFFIXES = (".sgm", ".apf.xml")
 @dataclass
 class Converter:
     target: str
-    task: str | None = None  # Whose test input to derive. By default the format decides.
+    task: str | None = None  # Whose input to derive. By default the format decides.
     encoding: str | None = None
     output_encoding: str = "utf-8"
     notices: list[str] = field(default_factory=list)
@@ -117,4 +117,4 @@ def _usual_task(text: str) -> str:
         return "ws"
     if conllu.recognises(text):
         return "pos"
-    raise Refusal("Say whose test input this is, as in --task ws or --task ner.")
+    raise Refusal("Say whose input this is, as in --task ws or --task ner.")

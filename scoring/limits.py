@@ -4,7 +4,7 @@ FILE_BYTES = 256 * 2**20
 LINE_CHARACTERS = 50_000  # Of tagged text, translations and summaries. Other formats may be one long line.
 TABLE_COLUMNS = 10_000
 CELL_CHARACTERS = 10_000_000
-# A run may have this many lines, and this many more for each character of its test input.
+# A run may have this many lines, and this many more for each character of its input.
 RUN_LINES = 100_000
 RUN_LINES_A_CHARACTER = 3
 HEADING_LINES = 5  # Of a title above a run's text.

@@ -41,7 +41,7 @@ class Result:
 
 
 class Checker:
-    """What can be done with the test input alone."""
+    """What can be done with the input alone."""
 
     def __init__(self, task: AnyTask, test_input: Source, encoding: str | None = None) -> None:
         self.task = task
@@ -57,7 +57,7 @@ class Checker:
             if len(text) > self._most_lines and text.count("\n") > self._most_lines:
                 raise Refusal(
                     _(
-                        "The run has more than {limit:,} lines, the limit for this test input. "
+                        "The run has more than {limit:,} lines, the limit for this input. "
                         "It is probably another file, such as a log or the training data."
                     ).format(limit=self._most_lines),
                     line=self._most_lines + 1,
@@ -110,7 +110,7 @@ class Scorer:
         self.bootstrap = Bootstrap(rows, document_of_row)
         self.input = prepared.input
         self.input_suffix = prepared.input_suffix
-        self.checker = Checker(task, Text(_("the test input"), prepared.input), encoding)
+        self.checker = Checker(task, Text(_("the input"), prepared.input), encoding)
         self.metrics = list(task.describe(prepared.answers))
         self.ranking = next(metric for metric in self.metrics if metric.key == task.ranking)
         self.unit = "document" if self.bootstrap.by_document else task.row

@@ -20,7 +20,9 @@ encoding = click.option(
     callback=lambda _context, _option, name: name and codec_name(name),
     help="The encoding of any file that is not UTF-8 or UTF-16, such as gb18030, cp950 or big5hkscs.",
 )
-test_input = click.option("--input", "test_input", required=True, metavar="FILE", help="The test input.")
+test_input = click.option(
+    "--input", "test_input", required=True, metavar="FILE", help="The development or test input."
+)
 
 
 def task(command: Command) -> Command:

@@ -18,7 +18,7 @@ from scoring.tasks.base import spell_statistics
     "target",
     required=True,
     type=click.Choice(["ws", "ner", "pos", "spans", "input"], case_sensitive=False),
-    help="Segmented text, two-column entity tags or parts of speech, JSON Lines spans, or the test input.",
+    help="Segmented text, two-column entity tags or parts of speech, JSON Lines spans, or the input that teams get.",
 )
 @click.option(
     "--task", metavar="TASK", help="With --to input: ws for XML, pos for CoNLL-U and ner for ACE by default."

@@ -62,7 +62,7 @@ def score(
 @options.encoding
 @options.as_json
 def check(task: AnyTask, run: str, test_input: str, encoding: str | None, as_json: bool) -> None:
-    """Check that a run fits the test input, as the site does on upload."""
+    """Check that a run fits the input, as the site does on upload."""
     notices = Checker(task, File.read(test_input), encoding).check(File.read(run))
     if as_json:
         output.print_json({"task": task.name, "runs": [{"name": run, "notices": notices}]})
@@ -77,7 +77,7 @@ def check(task: AnyTask, run: str, test_input: str, encoding: str | None, as_jso
 @options.test_input
 @options.encoding
 def baseline(task: AnyTask, training: str, test_input: str, encoding: str | None) -> None:
-    """Print the baseline's run for a test input, in UTF-8."""
+    """Print the baseline's run for an input, in UTF-8."""
     run = Checker(task, File.read(test_input), encoding).baseline(File.read(training))
     click.echo(run.encode(), nl=False)
 

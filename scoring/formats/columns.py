@@ -48,7 +48,7 @@ def read(text: str) -> Document:
 
 
 def read_tokens(text: str) -> Document:
-    """Read a test input, where the whole line is the token and a line of one space is a space token."""
+    """Read an input, where the whole line is the token and a line of one space is a space token."""
     return _document(list(map(_whole_lines, Fields.in_chunks(text))), None)
 
 
@@ -148,9 +148,7 @@ def _refuse_missing_columns(text: str, lines: Ints, widths: Numbers, is_indented
     width = int(widths[short[0]])
     token = quote(text.split("\n", line)[line - 1].split()[0])
     if widths.max() == 1:
-        cause = _("No line has a tag; the first is {token}. Is this the test input itself?").format(
-            token=token
-        )
+        cause = _("No line has a tag; the first is {token}. Is this the input itself?").format(token=token)
     elif usual == 2:
         cause = _("{token} has no tag.").format(token=token)
     else:

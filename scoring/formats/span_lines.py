@@ -49,7 +49,7 @@ def read(text: str, *, with_spans: bool = True) -> Document:
 
 
 def write(document: Document, spans: Iterable[Span] | None) -> str:
-    """Without spans, this is the test input."""
+    """Without spans, this is the input."""
     text = to_text(document.chars)
     bounds = document.sentence_offsets.tolist()
     records: list[dict[str, Any]] = [{"text": text[start:end]} for start, end in pairwise(bounds)]

@@ -73,7 +73,7 @@ class Metric:
 
 
 class InputFile(Enum):
-    """Whether organizers provide the test input themselves."""
+    """Whether organizers provide the input themselves."""
 
     NEVER = auto()  # It is derived from the truth.
     OPTIONAL = auto()
@@ -142,14 +142,14 @@ class Task(ABC, Generic[Input, Answers, Run]):
 
     @abstractmethod
     def prepare(self, test_set: TestSet) -> Truth[Answers]:
-        """Read the truth, and derive the test input from it."""
+        """Read the truth, and derive the input from it."""
 
     @abstractmethod
     def read_input(self, text: str) -> Input: ...
 
     @abstractmethod
     def read_run(self, text: str, test_input: Input, notices: list[str]) -> Run:
-        """Check a run against the test input. It sees no answers, so its messages cannot leak any."""
+        """Check a run against the input. It sees no answers, so its messages cannot leak any."""
 
     @abstractmethod
     def tally(self, answers: Answers, run: Run, notices: list[str]) -> Numbers:

@@ -103,15 +103,15 @@ class QuestionAnswering(Task[list[str], TrueAnswers, dict[str, str]]):
         missing = [id for id in test_input if id not in run]
         if len(missing) == len(test_input):
             if run:
-                ids = _("The run's first id is {given}, and the test's first id is {expected}.").format(
+                ids = _("The run's first id is {given}, and the input's first id is {expected}.").format(
                     given=quote(next(iter(run))), expected=quote(test_input[0])
                 )
             else:
-                ids = _("The run has no answers, and the test's first id is {expected}.").format(
+                ids = _("The run has no answers, and the input's first id is {expected}.").format(
                     expected=quote(test_input[0])
                 )
             cause = _("It is probably for another corpus or round.")
-            raise Refusal(paragraph(_("No id of the run is in the test."), ids, cause), line=1)
+            raise Refusal(paragraph(_("No id of the run is in the input."), ids, cause), line=1)
         if missing:
             notices.append(
                 ngettext(
@@ -123,8 +123,8 @@ class QuestionAnswering(Task[list[str], TrueAnswers, dict[str, str]]):
         if unknown := len(run) - len(test_input) + len(missing):
             notices.append(
                 ngettext(
-                    "The run has {count:,} id that the test lacks. They were left out.",
-                    "The run has {count:,} ids that the test lacks. They were left out.",
+                    "The run has {count:,} id that the input lacks. They were left out.",
+                    "The run has {count:,} ids that the input lacks. They were left out.",
                     unknown,
                 ).format(count=unknown)
             )

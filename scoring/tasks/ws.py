@@ -17,7 +17,7 @@ from scoring.tasks.parts import character_alignment, counting, prf
 from scoring.tasks.parts.matching import longest_matches
 from scoring.tasks.reviews.base import Review
 
-Words = tuple[Ints, Ints]  # Starts and ends, as offsets into the test input.
+Words = tuple[Ints, Ints]  # Starts and ends, as offsets into the input.
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ class Segmentation(Task[Document, TrueWords, Words]):
         if is_unsegmented(run):
             raise Refusal(
                 _(
-                    "No line has a space in it, so this is probably the test input itself. "
+                    "No line has a space in it, so this is probably the input itself. "
                     "Put spaces between the words."
                 ),
                 line=int(run.lines[0]),

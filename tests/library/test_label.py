@@ -59,9 +59,9 @@ def test_numbers_as_a_spreadsheet_rewrites_them():
 @pytest.mark.parametrize(
     ("run", "line", "cause"),
     [
-        (RUN.replace("009,no\n", ""), 4, "lacks 1 id of the test input's 4, first “009”"),
+        (RUN.replace("009,no\n", ""), 4, "lacks 1 id of the input's 4, first “009”"),
         (RUN + "008,yes\n", 6, "repeated from line 3"),
-        (RUN + "Total,4\n", 6, "not in the test input"),
+        (RUN + "Total,4\n", 6, "not in the input"),
         ("id,label\nx,yes\n", 2, "another corpus"),
         (RUN.replace("008,no", "008,"), 3, "no label"),
         (RUN.replace("008,no", "008,no,really"), 3, "3 cells"),

@@ -111,7 +111,7 @@ RUN = [line.replace("word", "Wort") + "x" * RNG.randint(0, 4) for line in SOURCE
         ([*RUN[:70], *RUN[71:], "Ende"], range(68, 74), "belong 1 line later"),
         (["Titel", "des Laufs", *RUN[:-2]], range(1, 6), "belong 2 lines earlier"),
         (sorted(RUN, key=len), [1], "another order"),
-        (SOURCE, [1], "the test input itself"),
+        (SOURCE, [1], "the input itself"),
         (["a" * 50_001, *RUN[1:]], [1], "limit of 50,000"),
     ],
     ids=range(11),
@@ -135,7 +135,7 @@ def test_a_blank_last_output_is_a_line():
 
 def test_references_and_source_must_have_the_same_lines():
     assert str(refusal("mt", ["a\nb\n", "a\n"], "a\nb\n")).startswith("truth, line 2: The file has 1 line")
-    assert "has 2 lines and the test has 3" in refusal("mt", "a\nb\n", "a\nb\n", input="x\ny\nz\n").cause
+    assert "has 2 lines and the input has 3" in refusal("mt", "a\nb\n", "a\nb\n", input="x\ny\nz\n").cause
 
 
 def test_notices_explain_a_low_score():

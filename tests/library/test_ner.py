@@ -133,7 +133,7 @@ def test_a_type_that_the_corpus_lacks_is_told_with_the_score_but_not_by_the_chec
         ("\n", None, "empty"),
         (RUN.replace("opened\tO", "opened"), 3, "“opened” has no tag"),
         (RUN.replace("\t", "\tNN\t").replace("in\tNN\tO", "in\tNN"), 4, "2 columns where most lines have 3"),
-        (scorer("ner", TRUTH).input, 1, "the test input itself"),
+        (scorer("ner", TRUTH).input, 1, "the input itself"),
         (RUN.replace("in\tO\n", ""), 4, "dropped"),
         (RUN.replace("opened\tO", "open\tO\n##ed\tO"), 3, "subword"),
         (RUN[: RUN.index("left")], 7, "cut short"),

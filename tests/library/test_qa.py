@@ -83,7 +83,7 @@ def test_the_usual_shapes_of_a_run_score_alike(run):
 def test_missing_and_unknown_ids_give_notices():
     first, second = score("qa", TRUTH, '{"q0": "kite", "x": "", "y": ""}').notices
     assert "no answer to 2 questions" in first
-    assert "2 ids that the test lacks" in second
+    assert "2 ids that the input lacks" in second
 
 
 @pytest.mark.parametrize(

@@ -78,7 +78,7 @@ def test_a_stray_difference_costs_only_its_word(edit, predicted, right, place):
     word = truth.split()[place]
     result = score("ws", truth, truth.replace(word, edit(word)))
     assert result.tally.sum(axis=0)[:3].tolist() == [3000, predicted, right]
-    assert "differs from the test input" in result.notices[0]
+    assert "differs from the input" in result.notices[0]
 
 
 def test_the_tolerance_is_one_character_in_a_thousand():
@@ -112,7 +112,7 @@ LINES = LONG.splitlines(keepends=True)
         ("好\nGDP 增长\n", "好\ngdp 增长\n", 2, "letter case"),
         (LONG, "".join(LINES[:40] + LINES[41:]), 41, "dropped"),
         (LONG, "".join(LINES[:41] + LINES[40:]), 42, "repeated"),
-        (LONG, LONG.replace(" ", ""), 1, "the test input itself"),
+        (LONG, LONG.replace(" ", ""), 1, "the input itself"),
     ],
     ids=lambda value: value if isinstance(value, str) and value.isascii() else "",
 )

@@ -1,4 +1,4 @@
-"""Lays a segmented run over the test input by character offset, or says why it does not fit."""
+"""Lays a segmented run over the input by character offset, or says why it does not fit."""
 
 import unicodedata
 from collections import Counter
@@ -109,9 +109,9 @@ def _differences_notice(
     for place in places[1:]:
         every_place = _("{earlier}; {item}").format(earlier=every_place, item=place)
     return ngettext(
-        "The run differs from the test input in {count:,} character, "
+        "The run differs from the input in {count:,} character, "
         "and the words that hold them count as wrong: {places}.",
-        "The run differs from the test input in {count:,} characters, "
+        "The run differs from the input in {count:,} characters, "
         "and the words that hold them count as wrong: {places}.",
         distance,
     ).format(count=distance, places=every_place)
@@ -134,20 +134,20 @@ def _misfit(run: Document, test_input: Document, heading: int, allowed: int) -> 
     if not given:
         reached = test_input.line_of_char(at - 1)
         if reached == input_line:
-            end = _("The run ends within line {line} of {lines} of the test input, before {expected}.")
+            end = _("The run ends within line {line} of {lines} of the input, before {expected}.")
         else:
-            end = _("The run ends after line {line} of {lines} of the test input, before {expected}.")
+            end = _("The run ends after line {line} of {lines} of the input, before {expected}.")
         end = end.format(line=reached, lines=last_line, expected=quote(expected, 12))
         return Refusal(paragraph(end, _("It was probably cut short.")), line=line)
     if not expected:
         return Refusal(
             _(
-                "The run goes on with {given} after the end of the test input. "
+                "The run goes on with {given} after the end of the input. "
                 "Something was probably appended to it, such as a log or a second copy."
             ).format(given=quote(given, 12)),
             line=line,
         )
-    contrast = _("The run has {given} where line {line} of the test input has {expected}.").format(
+    contrast = _("The run has {given} where line {line} of the input has {expected}.").format(
         given=quote(given, 12), line=input_line, expected=quote(expected, 12)
     )
     cause = _probable_cause(given, expected, len(chars), len(test_input.chars), at)

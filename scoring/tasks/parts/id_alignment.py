@@ -1,4 +1,4 @@
-"""Checks that a table has one row for each id of the test input."""
+"""Checks that a table has one row for each id of the input."""
 
 from scoring.formats.table import Table
 from scoring.messages import gettext as _
@@ -8,7 +8,7 @@ from scoring.tasks.parts import spelling
 
 
 def join(rows: Table, expected: list[str]) -> list[str]:
-    """For each row, the id of the test input that it stands for."""
+    """For each row, the id of the input that it stands for."""
     if rows.ids == expected:
         return expected
     known = set(expected)
@@ -22,9 +22,9 @@ def join(rows: Table, expected: list[str]) -> list[str]:
         first = next(id for id in expected if id not in given)
         raise Refusal(
             ngettext(
-                "The file lacks {count:,} id of the test input's {total:,}, first {first}. "
+                "The file lacks {count:,} id of the input's {total:,}, first {first}. "
                 "It was probably cut short or filtered.",
-                "The file lacks {count:,} ids of the test input's {total:,}, first {first}. "
+                "The file lacks {count:,} ids of the input's {total:,}, first {first}. "
                 "It was probably cut short or filtered.",
                 len(expected) - len(ids),
             ).format(count=len(expected) - len(ids), total=len(expected), first=quote(first)),
@@ -36,7 +36,7 @@ def join(rows: Table, expected: list[str]) -> list[str]:
 def _refuse_unknown(ids: list[str], lines: list[int], known: set[str]) -> None:
     for id, line in zip(ids, lines, strict=True):
         if id not in known:
-            problem = _("The id {id} is not in the test input.").format(id=quote(id))
+            problem = _("The id {id} is not in the input.").format(id=quote(id))
             if known.intersection(ids):
                 cause = _("Is this row a title or a total?")
             else:

@@ -1,4 +1,4 @@
-"""Checks that a run has one line for each line of the test input, in its order."""
+"""Checks that a run has one line for each line of the input, in its order."""
 
 import numpy as np
 
@@ -32,14 +32,14 @@ def read_aligned(text: str, test_input: list[str], notices: list[str]) -> list[s
     if len(run) != len(test_input):
         raise _miscount(run, test_input)
     if run == test_input and len(run) >= ENOUGH_LINES:
-        raise Refusal(_("This is the test input itself. Send your system's output."), line=1)
+        raise Refusal(_("This is the input itself. Send your system's output."), line=1)
     if len(filled) < len(run):
         ending = line_format.without_blank_end(run)
         line = _first_shifted_line(ending, test_input) if len(ending) < len(run) else None
         if line:
             raise Refusal(
                 _(
-                    "From about here on the lines seem to belong to later lines of the test input, "
+                    "From about here on the lines seem to belong to later lines of the input, "
                     "and the run ends in blank ones. A line was probably dropped: leave it blank instead."
                 ),
                 line=line,
@@ -74,7 +74,7 @@ def refuse_other_order(run: list[str], source: list[str]) -> None:
     if all(map(str.strip, run)) and _correlation(given, expected) < 0.2:
         raise Refusal(
             _(
-                "The lengths of the lines bear no relation to the test input's. The run is probably in "
+                "The lengths of the lines bear no relation to the input's. The run is probably in "
                 "another order, as after sorting into batches, or for another corpus."
             ),
             line=1,
@@ -104,8 +104,8 @@ def _correlation(given: Floats, expected: Floats) -> float:
 
 def _miscount(run: list[str], test_input: list[str]) -> Refusal:
     counts = ngettext(
-        "The run has {count:,} line and the test input has {expected:,}.",
-        "The run has {count:,} lines and the test input has {expected:,}.",
+        "The run has {count:,} line and the input has {expected:,}.",
+        "The run has {count:,} lines and the input has {expected:,}.",
         len(run),
     ).format(count=len(run), expected=len(test_input))
     is_short = len(run) < len(test_input)

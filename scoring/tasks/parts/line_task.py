@@ -48,7 +48,7 @@ class LineTask(Task[list[str], Answers, list[str]]):
 
 
 def read_references(test_set: TestSet) -> tuple[list[list[str]], str, list[str]]:
-    """The lines of each truth file, the test input, and warnings. Without a source, the input is line numbers."""
+    """The lines of each truth file, the input, and warnings. Without a source, the input is line numbers."""
     texts = [test_set.input] if test_set.input else test_set.truths
     length = max(len(text.parse(_filled_lines)) for text in texts)
     if not length:
@@ -76,9 +76,9 @@ def _reference(truth: Text, length: int) -> list[str]:
         if len(lines) != length:
             raise Refusal(
                 ngettext(
-                    "The file has {count:,} line and the test has {length:,}. "
+                    "The file has {count:,} line and the input has {length:,}. "
                     "The source and every reference need one line for each segment.",
-                    "The file has {count:,} lines and the test has {length:,}. "
+                    "The file has {count:,} lines and the input has {length:,}. "
                     "The source and every reference need one line for each segment.",
                     len(lines),
                 ).format(count=len(lines), length=length),

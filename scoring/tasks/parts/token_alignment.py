@@ -1,4 +1,4 @@
-"""Checks that a tagged run has the test input's tokens, position by position."""
+"""Checks that a tagged run has the input's tokens, position by position."""
 
 from collections.abc import Callable
 
@@ -57,9 +57,9 @@ def _checked(run: Document, test_input: Document, notices: list[str]) -> Documen
     notices += map(_, run.repairs)
     notices.append(
         ngettext(
-            "The run spells {count:,} token otherwise than the test input; the first is on line {line}: "
+            "The run spells {count:,} token otherwise than the input; the first is on line {line}: "
             "{given} for {expected}. Tags were matched by position.",
-            "The run spells {count:,} tokens otherwise than the test input; the first is on line {line}: "
+            "The run spells {count:,} tokens otherwise than the input; the first is on line {line}: "
             "{given} for {expected}. Tags were matched by position.",
             len(differing),
         ).format(
@@ -86,15 +86,15 @@ def _differing_tokens(run: Document, test_input: Document) -> Ints:
 
 
 def _contrast(run: Document, test_input: Document, index: int) -> str:
-    return _("The run has {given} where line {line} of the test input has {expected}.").format(
+    return _("The run has {given} where line {line} of the input has {expected}.").format(
         given=quote(run.token(index)), line=test_input.lines[index], expected=quote(test_input.token(index))
     )
 
 
 def _miscount(run: Document, test_input: Document, differing: Ints) -> Refusal:
     counts = ngettext(
-        "The run has {count:,} token and the test input has {expected:,}.",
-        "The run has {count:,} tokens and the test input has {expected:,}.",
+        "The run has {count:,} token and the input has {expected:,}.",
+        "The run has {count:,} tokens and the input has {expected:,}.",
         len(run),
     ).format(count=len(run), expected=len(test_input))
     shared = min(len(run), len(test_input))
@@ -114,11 +114,11 @@ def _miscount(run: Document, test_input: Document, differing: Ints) -> Refusal:
         )
     if len(run) < len(test_input):
         cause = _(
-            "It ends before {expected}, on line {line} of the test input, so it was probably cut short."
+            "It ends before {expected}, on line {line} of the input, so it was probably cut short."
         ).format(expected=quote(test_input.token(shared)), line=test_input.lines[shared])
         return Refusal(paragraph(counts, cause), line=int(run.lines[-1]))
     cause = _(
-        "It goes on with {given} after the end of the test input, so something was probably appended to it."
+        "It goes on with {given} after the end of the input, so something was probably appended to it."
     ).format(given=quote(run.token(shared)))
     return Refusal(paragraph(counts, cause), line=int(run.lines[shared]))
 

@@ -1,4 +1,4 @@
-"""The test input of a classification, which must not give the labels away."""
+"""The input of a classification, which must not give the labels away."""
 
 from operator import eq
 

@@ -12,8 +12,8 @@ CORPORA += ["wmt22/mt/en-de", "wmt22/mt/en-zh", "mixed/pos/gsdsimp", "mixed/sum/
 CORPORA += ["mixed/qa/xquad-en", "mixed/qa/xquad-zh"]
 CAUSES = {
     "ner-missing-column": "line 3: “opened” has no tag",
-    "ner-truncated": "The run has 3 tokens and the test input has 5",
-    "mt-short-run": "The run has 1 line and the test input has 2",
+    "ner-truncated": "The run has 3 tokens and the input has 5",
+    "mt-short-run": "The run has 1 line and the input has 2",
     "ws-short-run": "The run ends after line 1 of 2",
 }
 

@@ -95,7 +95,7 @@ def test_any_ace_document_is_converted_or_refused(tmp_path, contents):
 
 @pytest.mark.parametrize("task", SAMPLES)
 def test_a_run_with_far_more_lines_than_its_input_could_need_is_refused_unread(task):
-    assert "the limit for this test input" in refusal(task, SAMPLES[task][0], "a,b\n" * 200_000).cause
+    assert "the limit for this input" in refusal(task, SAMPLES[task][0], "a,b\n" * 200_000).cause
 
 
 @pytest.mark.parametrize("run", ["a" * 50_001 + "\tO\n", "a/O " * 12_501 + "\n"], ids=["columns", "slashed"])
