@@ -1,4 +1,7 @@
-"""What must hold before a process of a deployed site starts."""
+"""What must hold before a process of a deployed or public site starts."""
+
+from ipaddress import ip_address
+from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.core import checks
@@ -16,9 +19,23 @@ CAUSES = {
 
 def require_safe_settings() -> None:
     variables.require(variables.DEPLOYMENT)
+    require_safe_for_the_public()
+
+
+def has_public_address() -> bool:
+    """Whether BAKEOFF_URL names anything but this machine's loopback."""
+    host = urlsplit(settings.SITE_URL).hostname or ""
+    try:
+        return not ip_address(host).is_loopback
+    except ValueError:
+        return host != "localhost" and not host.endswith(".localhost")
+
+
+def require_safe_for_the_public() -> None:
     if not settings.IS_BEHIND_TLS:
         raise CommandError(
-            "BAKEOFF_URL must start with https://. For a site on this machine alone, use `serve`."
+            "BAKEOFF_URL must start with https://, or passwords and the truth would travel unencrypted. "
+            "For a site on this machine alone, unset it and use `serve`."
         )
     findings = checks.run_checks(tags=[checks.Tags.security], include_deployment_checks=True)
     if findings:

@@ -11,7 +11,7 @@ from bakeoff_site import runner
 from scoring import Refusal
 from submissions.demo import site as demo
 from submissions.domain.accounts import bootstrap
-from submissions.management import database
+from submissions.management import database, deployment
 from submissions.models import Run, State
 
 USUAL_PORTS = range(8000, 8100)
@@ -25,6 +25,8 @@ class Command(BaseCommand):
         parser.add_argument("--port", type=int, help="by default the first free one from 8000")
 
     def handle(self, *args: Any, **options: Any) -> None:
+        if deployment.has_public_address():
+            deployment.require_safe_for_the_public()
         port = self.choose_port(options["port"])
         database.upgrade(self.say)
         try:
