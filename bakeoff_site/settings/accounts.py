@@ -25,6 +25,7 @@ ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_USER_DISPLAY = "submissions.web.accounts.display_name"
 ACCOUNT_ADAPTER = "submissions.web.accounts.Adapter"
 ACCOUNT_CHANGE_EMAIL = True  # One address an account.
+ACCOUNT_FORMS = {"add_email": "submissions.web.accounts.AddressForm"}
 MFA_ALLOW_UNVERIFIED_EMAIL = not SMTP
 MFA_TOTP_ISSUER = "Bakeoff"
 MFA_TOTP_TOLERANCE = 1  # A code that was typed just as it changed still works.

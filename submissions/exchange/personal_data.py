@@ -12,6 +12,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from submissions.domain.accounts import address_scrubbing
+from submissions.domain.accounts.address_scrubbing import contains, equals
 from submissions.domain.organizing import organizers
 from submissions.domain.rules import visibility
 from submissions.models import Job, LogEntry, Mail, Membership, OrganizerInvitation, Preference, Run, SignUp
@@ -23,7 +24,6 @@ Records = list[dict[str, Any]]
 def write(user: User) -> bytes:
     # A draft's slug is left out for anyone but its organizers.
     slugs = dict(visibility.listed_bakeoffs(user).values_list("pk", "slug"))
-    invitations = OrganizerInvitation.objects.filter(email__iexact=user.email).order_by("pk")
     memberships = user.memberships.select_related("team").order_by("pk")
     jobs = Job.objects.filter(user=user).order_by("pk").values_list("bakeoff", "kind")
     content = {
@@ -33,10 +33,8 @@ def write(user: User) -> bytes:
         "runs": _runs(user, slugs),
         "organizes": list(user.organized_bakeoffs.values_list("slug", flat=True)),
         "signed_up_from": [slugs.get(sign_up.bakeoff_id) for sign_up in SignUp.objects.filter(user=user)],
-        "invitations": [
-            {"bakeoff": slugs.get(invitation.bakeoff_id), "expires_at": invitation.expires_at}
-            for invitation in invitations
-        ],
+        "invitations": _invitations(equals("email", user.email), slugs),
+        "invitations_sent": _invitations(Q(invited_by=user), slugs),
         "jobs": [{"bakeoff": slugs.get(bakeoff), "kind": kind} for bakeoff, kind in jobs],
         "log": _log(user, slugs),
         "mail": _mail(user, slugs),
@@ -74,6 +72,13 @@ def _team(membership: Membership, slugs: dict[int, str]) -> dict[str, Any]:
     }
 
 
+def _invitations(condition: Q, slugs: dict[int, str]) -> Records:
+    return [
+        {"bakeoff": slugs.get(invitation.bakeoff_id), "expires_at": invitation.expires_at}
+        for invitation in OrganizerInvitation.objects.filter(condition).order_by("pk")
+    ]
+
+
 def _runs(user: User, slugs: dict[int, str]) -> Records:
     """A former member gets no declarations, since the team may have changed them after the person left."""
     teams = set(user.memberships.values_list("team", flat=True))
@@ -97,7 +102,7 @@ def _log(user: User, slugs: dict[int, str]) -> Records:
     teams = set(user.memberships.values_list("team", flat=True))
     organized = slugs if user.is_superuser else set(user.organized_bakeoffs.values_list("pk", flat=True))
     candidates = LogEntry.objects.filter(
-        Q(actor__iexact=user.email) | Q(person=user) | Q(text__icontains=user.email)
+        equals("actor", user.email) | Q(person=user) | contains("text", user.email)
     )
     records = []
     for entry in candidates.order_by("pk"):
@@ -114,7 +119,7 @@ def _log(user: User, slugs: dict[int, str]) -> Records:
 
 def _mail(user: User, slugs: dict[int, str]) -> Records:
     """No bodies: they hold links that are meant for whoever reads the mailbox, and the address may be unverified."""
-    mails = Mail.objects.filter(recipient__iexact=user.email).defer("body").order_by("pk")
+    mails = Mail.objects.filter(equals("recipient", user.email)).defer("body").order_by("pk")
     return [
         {
             "written_at": mail.created_at,

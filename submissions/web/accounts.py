@@ -6,11 +6,16 @@ from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.account.decorators import reauthentication_required
+from allauth.account.forms import AddEmailForm
 from allauth.account.models import EmailAddress
+from allauth.account.signals import password_reset
 from django.conf import settings
+from django.contrib import messages
 from django.contrib.auth import logout
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
+from django.dispatch import receiver
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -18,7 +23,8 @@ from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from submissions.domain.accounts import address_scrubbing, deletion
+from scoring import Refusal
+from submissions.domain.accounts import address_scrubbing, addresses, api_tokens, deletion
 from submissions.domain.common import languages
 from submissions.domain.teams import members
 from submissions.exchange import personal_data
@@ -46,11 +52,50 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def confirm_email(self, request: HttpRequest, email_address: EmailAddress) -> bool:
         """An account's address changes when the new one is confirmed."""
+        try:
+            addresses.require_no_other_account(email_address.user, email_address.email)
+        except Refusal as refusal:
+            messages.error(request, str(refusal))
+            return False
         old_address = email_address.user.email
         is_confirmed: bool = super().confirm_email(request, email_address)
         if is_confirmed and old_address.lower() != email_address.email.lower():
             address_scrubbing.follow(old_address, email_address.email)
         return is_confirmed
+
+
+class AddressForm(AddEmailForm):  # type: ignore[misc]
+    """allauth takes an unverified address for an unfinished change, and drops it even if it is the only one."""
+
+    def clean_email(self) -> str:
+        address: str = super().clean_email()
+        if not settings.SMTP:
+            try:
+                addresses.require_unclaimed(self.user, address)
+            except Refusal as refusal:
+                raise ValidationError(str(refusal)) from refusal
+        elif not EmailAddress.objects.get_verified(self.user):
+            raise ValidationError(
+                gettext("Verify your present address first, or ask an organizer to activate your account.")
+            )
+        return address
+
+    def save(self, request: HttpRequest) -> EmailAddress:
+        if settings.SMTP:
+            return super().save(request)
+        try:
+            address = addresses.change_unconfirmed(self.user, self.cleaned_data["email"])
+        except Refusal as refusal:
+            messages.error(request, str(refusal))
+            return EmailAddress()  # To allauth, one that is not saved means that nothing was added.
+        messages.success(request, gettext("Your address is changed. Sign in with the new one from now on."))
+        return address
+
+
+@receiver(password_reset)
+def revoke_tokens(request: HttpRequest, user: User, **kwargs: Any) -> None:
+    if api_tokens.revoke_after_reset(user):
+        messages.warning(request, api_tokens.revocation_notice())
 
 
 @never_cache

@@ -4,10 +4,15 @@ import hashlib
 import secrets
 from datetime import datetime, timedelta
 
+from django.conf import settings
 from django.contrib.auth.models import User
+from django.db import transaction
+from django.utils import translation
 from django.utils.translation import gettext
 
 from scoring import Refusal
+from submissions.domain.common import languages
+from submissions.domain.mail import outbox
 from submissions.models import Token
 
 PREFIX = "bakeoff_"  # So that people and secret scanners know it when they see it.
@@ -33,6 +38,25 @@ def owner(secret: str, now: datetime) -> User | None:
     if token.used_at is None or now - token.used_at > USE_PRECISION:
         Token.objects.filter(pk=token.pk).update(used_at=now)
     return token.user
+
+
+@transaction.atomic
+def revoke_after_reset(user: User) -> bool:
+    """Whoever knew the old password could have made a token. Returns whether there were any."""
+    revoked, _ = user.tokens.all().delete()
+    if revoked:
+        [language] = languages.group_by_language([user.email])
+        with translation.override(language):
+            subject = settings.ACCOUNT_EMAIL_SUBJECT_PREFIX + gettext("Your tokens are revoked")
+            outbox.enqueue([user.email], subject, f"{revocation_notice()}\n\n{settings.SITE_URL}/\n")
+    return bool(revoked)
+
+
+def revocation_notice() -> str:
+    return gettext(
+        "Your password was reset, so all your tokens are revoked. "
+        "Make new ones for your scripts on your account's page."
+    )
 
 
 def _digest(secret: str) -> str:

@@ -9,6 +9,8 @@ from django.contrib.auth.models import User
 from django.core import signing
 from django.db import transaction
 
+from submissions.domain.accounts import api_tokens
+
 SETUP_SALT = "first administrator"
 SETUP_LIFETIME = timedelta(days=1)
 
@@ -18,10 +20,13 @@ def ensure_account(email: str, password: str, *, administrator: bool = False) ->
     email = email.lower()
     user = User.objects.filter(email=email).first() or User(username=uuid.uuid4().hex, email=email)
     # Setting the same password again would change its hash, and so end the account's sessions.
-    if not (user.pk and user.check_password(password)):
+    is_new_password = not (user.pk and user.check_password(password))
+    if is_new_password:
         user.set_password(password)
     user.is_superuser = user.is_superuser or administrator
     user.save()
+    if is_new_password:
+        api_tokens.revoke_after_reset(user)
     EmailAddress.objects.update_or_create(
         user=user, email=email, defaults={"verified": True, "primary": True}
     )

@@ -4,10 +4,13 @@ from django.contrib.auth.hashers import make_password
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import Q
+from django.utils import timezone
 from django.utils.translation import gettext
 
 from scoring import Refusal
 from submissions.domain.accounts import address_scrubbing
+from submissions.domain.accounts.address_scrubbing import contains, equals
+from submissions.domain.rules import invitations
 from submissions.domain.teams import members
 from submissions.models import Bakeoff, Job, LogEntry, Run
 
@@ -31,6 +34,7 @@ def delete(user: User) -> None:
     if reasons := obstacles(user):
         raise Refusal(" ".join(reasons))
 
+    invitations.cancel_everywhere_from(user, timezone.now())
     _drop_archives(user)
     address_scrubbing.erase(user, f"deleted account {user.pk}")  # The number keeps people apart in the log.
     for membership in user.memberships.order_by("team"):
@@ -51,7 +55,7 @@ def _lock_responsibilities(user: User) -> None:
 
 def _drop_archives(user: User) -> None:
     """An archive that waits to be downloaded lists the members and the log. The organizers can order another."""
-    mentions = LogEntry.objects.filter(Q(actor__iexact=user.email) | Q(text__icontains=user.email))
+    mentions = LogEntry.objects.filter(equals("actor", user.email) | contains("text", user.email))
     concerned = Q(bakeoff__in=mentions.values("bakeoff")) | Q(bakeoff__in=user.memberships.values("bakeoff"))
     Job.objects.filter(concerned, kind=Job.Kind.EXPORT, arguments__export="archive").delete()
 

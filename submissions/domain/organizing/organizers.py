@@ -7,7 +7,7 @@ from django.db import transaction
 
 from scoring import Refusal
 from submissions.domain.mail import notifications
-from submissions.domain.rules import audit_log
+from submissions.domain.rules import audit_log, invitations
 from submissions.domain.rules.visibility import Viewer
 from submissions.models import OrganizerInvitation
 
@@ -35,20 +35,23 @@ def invite(organizer: Viewer, email: str) -> OrganizerInvitation:
     if bakeoff.organizers.filter(email=email).exists():
         raise Refusal(f"{email} is an organizer already.")
     bakeoff.invitations.filter(email=email).delete()
-    invitation = bakeoff.invitations.create(email=email, expires_at=organizer.now + INVITATION_LIFETIME)
+    expires_at = organizer.now + INVITATION_LIFETIME
+    invitation = bakeoff.invitations.create(email=email, expires_at=expires_at, invited_by=organizer.account)
     audit_log.record(organizer, f"Invited {email} to be an organizer.")
     notifications.organizer_invitation(invitation, organizer.account)
     return invitation
 
 
-@transaction.atomic
 def accept(invited: Viewer, invitation: OrganizerInvitation) -> None:
-    if invited.account.email.lower() != invitation.email:
+    address = invited.account.email.lower()
+    if not address or address != invitation.email:
         raise Refusal(f"This invitation is for {invitation.email}. Sign in or sign up with that address.")
-    deleted, _ = invitation.delete()
-    if deleted:
-        invited.bakeoff.organizers.add(invited.account)
-        audit_log.record(invited, "Became an organizer.")
+    sender = invitation.invited_by
+    if sender and not Viewer(invited.bakeoff, sender, invited.now).is_organizer:
+        # No page takes an administrator's rights away, so the site learns of it only here.
+        invitations.cancel_from(invited.as_public(), sender)
+        raise Refusal("Whoever invited you is no longer an organizer. Ask one who is for a new invitation.")
+    _use(invited, invitation)
 
 
 @transaction.atomic
@@ -63,3 +66,14 @@ def remove(organizer: Viewer, user: User) -> None:
     if not (organizer.bakeoff.organizers.exists() or organizer.user.is_superuser):
         raise Refusal("A bakeoff needs an organizer. Invite another before you go.")
     audit_log.record(organizer, f"Removed the organizer {user.email}.")
+    invitations.cancel_from(organizer, user)
+
+
+@transaction.atomic
+def _use(invited: Viewer, invitation: OrganizerInvitation) -> None:
+    deleted, _ = invitation.delete()
+    if deleted:
+        invited.bakeoff.organizers.add(invited.account)
+        audit_log.record(invited, "Became an organizer.")
+    elif not invited.is_organizer:
+        raise Refusal("This invitation has been cancelled. Ask an organizer for a new one.")

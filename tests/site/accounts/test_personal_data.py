@@ -25,8 +25,8 @@ def test_the_download_has_the_persons_own_and_no_secret_score_or_other_person(an
     run = ann.submit(run_text(7))
     rival = bo.submit(run_text(9))
     Run.objects.update(declaration="A dictionary.")
-    api_tokens.create(ann.user, "Laptop")
     client = sign_in(ann)
+    api_tokens.create(ann.user, "Laptop")
     TOTP.activate(ann.user, SECOND_FACTOR)
     seed = RecoveryCodes.activate(ann.user).instance.data["seed"]
     organizers.invite(viewer(organizer, bakeoff), "bo@example.org")
@@ -76,6 +76,7 @@ def test_the_download_covers_every_table_that_points_to_an_account():
         "token",
         "preference",
         "signup",
+        "organizerinvitation",
         "membership",
         "run",
         "job",

@@ -54,13 +54,13 @@ def test_no_table_keeps_the_address_and_the_log_keeps_the_licence(ann, organizer
     accept_licence(ann)
     ann.upload(run_text(), declaration="Ask ann@example.org.")
     Team.objects.update(description="请联系Ann@Example.org。")
-    api_tokens.create(ann.user, "Laptop")
     organizers.invite(viewer(organizer, bakeoff), "ANN@example.org")
     autumn = load(slug="autumn").bakeoff
     autumn.organizers.add(ann.user, organizer.user)
     organizers.invite(viewer(ann, autumn), "new@example.org")
     elsewhere = sign_in(ann)
     leaving = confirmed(ann)
+    api_tokens.create(ann.user, "Laptop")
     Browser().post("/accounts/password/reset/", {"email": "ann@example.org"})
     TOTP.activate(ann.user, SECOND_FACTOR)
     Browser().post("/accounts/login/", {"login": "ann@example.org", "password": PASSWORD})  # Left half way.
@@ -89,7 +89,7 @@ def test_no_table_keeps_the_address_and_the_log_keeps_the_licence(ann, organizer
     assert Browser().post("/accounts/signup/", {"email": "ann@example.org", "password1": PASSWORD}).url == "/"
 
 
-def test_an_earlier_address_goes_too(ann):
+def test_an_earlier_address_goes_too(ann, mail_server):
     accept_licence(ann)
     ann.submit()
     client = confirmed(ann)
@@ -112,7 +112,7 @@ def test_an_address_that_was_only_asked_for_takes_nothing_of_its_owner(ann, bo):
     assert len(bo.mail) == 1
 
 
-def test_an_unconfirmed_new_address_goes_too(ann):
+def test_an_unconfirmed_new_address_goes_too(ann, mail_server):
     client = confirmed(ann)
     client.post("/accounts/email/", {"action_add": "", "email": "married@example.org"})
     assert "submissions_mail" in tables_with("married@example.org")
