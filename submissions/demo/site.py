@@ -33,8 +33,9 @@ def load_bakeoffs() -> list[int]:
     """Admit the demo's runs for the workers to score, and return their ids."""
     folder = settings.DATA_DIR / "demo"
     today = timezone.now().replace(hour=12, minute=0, second=0, microsecond=0)
-    if Bakeoff.objects.filter(slug=RUNNING, organizers__isnull=False).exists():
-        # Another load would undo what the demo's organizer has changed. Only its dates move, once they run out.
+    running = Bakeoff.objects.filter(slug=RUNNING).first()
+    if running and running.organizers.exists():
+        # Another load would conflict with what the demo's organizer has changed. Its dates move once they run out.
         Bakeoff.objects.filter(slug=RUNNING, deadline__lt=timezone.now()).update(**_dates(today + TIME_LEFT))
         return []
     if not (folder / f"{RUNNING}.toml").exists():
@@ -50,7 +51,7 @@ def load_bakeoffs() -> list[int]:
             RUNNING,
             "Demo: a running bakeoff",
             f"Enter a corpus, download a sample run and upload it: a practice run is scored at once. {GENERATED}",
-            today + TIME_LEFT,
+            running.deadline if running else today + TIME_LEFT,  # A load cannot move dates that have passed.
         ),
     }
     run_ids = []

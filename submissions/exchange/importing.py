@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from django.conf import settings
-from django.contrib.auth.models import AnonymousUser, User
+from django.contrib.auth.models import User
 from django.core.files.storage import default_storage
 from django.db import IntegrityError, transaction
 from django.utils import timezone
@@ -20,8 +20,10 @@ from submissions.domain.rules import audit_log
 from submissions.domain.rules.visibility import Viewer
 from submissions.exchange import loading, packed
 from submissions.exchange import manifest as manifests
-from submissions.exchange.archive import reading, records, restoring
-from submissions.exchange.manifest import Manifest
+from submissions.exchange.archive import first_format, reading, records, restoring
+from submissions.exchange.manifest import Manifest, Read
+from submissions.exchange.merge import values
+from submissions.exchange.merge.history import History
 from submissions.models import Bakeoff, Job
 from submissions.models.stored_file import digest, store
 
@@ -31,7 +33,7 @@ MOST_FILES = 5000
 @dataclass(frozen=True)
 class OpenedZip:
     manifest: Manifest
-    read: loading.Read
+    read: Read
     archive: records.Archive | None
 
 
@@ -42,7 +44,9 @@ def budget() -> packed.Budget:
 
 def begin(creator: User, upload: File) -> Job:
     """What can be refused quickly is refused here. The worker does the rest, and makes a draft."""
-    drafting.require_free(_open(upload, budget()).manifest.slug)
+    manifest = _open(upload, budget()).manifest
+    manifest.require_fit(manifest.tracks, manifest.anonymous)
+    drafting.require_free(manifest.slug)
     return jobs.start(Job.Kind.IMPORT, None, creator, **store(upload))
 
 
@@ -52,13 +56,14 @@ def work(job: Job, progress: jobs.Progress) -> None:
     with default_storage.open(job.arguments["sha256"]) as stream:
         opened = _open(File(job.arguments["file_name"], stream.read()), budget())
     manifest = opened.manifest
-    plans = loading.check(manifest, opened.read, job.bakeoff, progress)
+    prepared = loading.prepare(manifest, opened.read, job.bakeoff, progress)
     if job.bakeoff is None:
         with transaction.atomic():
             job.bakeoff = drafting.create(job.user, timezone.now(), manifest.slug, title=manifest.title)
+            History.starting_from(values.on_site(job.bakeoff)).save(job.bakeoff)
             job.save(update_fields=["bakeoff"])
-    actor = Viewer(job.bakeoff, job.user, timezone.now())
-    loading.store(actor, manifest, opened.read, plans, progress)
+    loaded = loading.store(Viewer(job.bakeoff, job.user, timezone.now()), prepared, progress)
+    actor = Viewer(loaded.bakeoff, job.user, timezone.now())
     _restore_once(actor, opened, job.arguments["sha256"], keep_numbers=False)
 
 
@@ -77,12 +82,11 @@ def load(path: Path) -> tuple[Bakeoff, records.Archive | None]:
     if known := Bakeoff.objects.filter(slug=manifest.slug, log__text=_log_text(digest(file))).first():
         return known, archive
     drafting.require_free(manifest.slug)
-    plans = loading.check(manifest, opened.read, None, jobs.Progress())
+    prepared = loading.prepare(manifest, opened.read, None, jobs.Progress())
     with transaction.atomic():
         bakeoff = loading.ensure_bakeoff(manifest, archive.is_published)
-        actor = Viewer(bakeoff, AnonymousUser(), timezone.now())
-        loading.store(actor, manifest, opened.read, plans, jobs.Progress())
-        _restore_once(actor, opened, digest(file), keep_numbers=True)
+        bakeoff = loading.store(loading.operator(bakeoff), prepared, jobs.Progress()).bakeoff
+        _restore_once(loading.operator(bakeoff), opened, digest(file), keep_numbers=True)
     return bakeoff, archive
 
 
@@ -130,6 +134,7 @@ def _open(upload: File, budget: packed.Budget) -> OpenedZip:
         read(name)  # It refuses a file that is missing.
     if archive:
         reading.check(archive, manifest, read)
+        manifest = first_format.with_every_limit(manifest) if archive.format == 1 else manifest
     return OpenedZip(manifest, read, archive)
 
 

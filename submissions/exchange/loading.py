@@ -1,34 +1,34 @@
-"""Brings a bakeoff into line with a manifest. Each step can be repeated, so a second load finishes a first."""
+"""Brings a bakeoff into line with a manifest, or refuses and changes nothing. The steps are in `merge`."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import datetime
 from pathlib import Path
 
 from django.contrib.auth.models import AnonymousUser
+from django.db import transaction
 from django.utils import timezone
 
-from scoring import Checker, File, Refusal
+from scoring import File, Refusal
 from scoring.refusal import naming
 from submissions.domain.background.jobs import Progress
-from submissions.domain.common import timezones
-from submissions.domain.corrections import applying, rescoring
-from submissions.domain.datasets import editions, hidden_truth, scorers
-from submissions.domain.datasets.sources import Sources
-from submissions.domain.organizing import configuration, corpora
 from submissions.domain.rules.visibility import Viewer
 from submissions.domain.runs import scoring_queue
-from submissions.domain.teams import registration
-from submissions.exchange import listed_runs
 from submissions.exchange import manifest as manifests
-from submissions.exchange.manifest import CorpusSection, Manifest, RunSection
-from submissions.models import Bakeoff, Corpus, Edition, Run, Split
+from submissions.exchange.manifest import Manifest, Read, RunSection
+from submissions.exchange.merge import conflicts, corpus_data, listed_runs, primary_runs, settings, values
+from submissions.exchange.merge.history import History
+from submissions.exchange.merge.listed_runs import Listing
+from submissions.exchange.merge.values import Values
+from submissions.models import Bakeoff, Corpus, Entry, Run
 
-Read = Callable[[str], File]
-Plans = dict[tuple[str, str, Split], Edition | editions.Draft]  # By task, corpus and split.
 
-SETTINGS = {"title", "description", "rules", "tracks", "quotas", "approve_by_hand", "anonymous"}
-ABOUT_CORPUS = {"title", "licence", "guidelines", "data_link", "link_has_test", "withhold_development"}
+@dataclass(frozen=True)
+class Prepared:
+    """A manifest whose files have all been tried."""
+
+    manifest: Manifest
+    read: Read
+    given: Values
+    plans: dict[str, corpus_data.Plan]  # By the corpus's name.
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,15 @@ class Loaded:
     new_editions: int
     new_runs: int
     run_ids: list[int]
+
+
+@dataclass(frozen=True)
+class _Found:
+    """What a load finds on the site."""
+
+    site: Values
+    history: History
+    listings: list[Listing]
 
 
 def load(path: Path) -> Loaded:
@@ -51,9 +60,13 @@ def load(path: Path) -> Loaded:
 
 
 def load_manifest(manifest: Manifest, read: Read) -> Loaded:
-    plans = check(manifest, read, Bakeoff.objects.filter(slug=manifest.slug).first(), Progress())
-    actor = Viewer(ensure_bakeoff(manifest, is_published=True), AnonymousUser(), timezone.now())
-    return store(actor, manifest, read, plans, Progress())
+    prepared = prepare(manifest, read, Bakeoff.objects.filter(slug=manifest.slug).first(), Progress())
+    with transaction.atomic():
+        return store(operator(ensure_bakeoff(manifest, is_published=True)), prepared, Progress())
+
+
+def operator(bakeoff: Bakeoff) -> Viewer:
+    return Viewer(bakeoff, AnonymousUser(), timezone.now())
 
 
 def ensure_bakeoff(manifest: Manifest, is_published: bool) -> Bakeoff:
@@ -63,62 +76,59 @@ def ensure_bakeoff(manifest: Manifest, is_published: bool) -> Bakeoff:
     return bakeoff
 
 
-def check(manifest: Manifest, read: Read, bakeoff: Bakeoff | None, progress: Progress) -> Plans:
-    """Try every file, and store nothing. A split's plan is its current edition if unchanged, or else a draft."""
-    wanted: dict[tuple[str, str, Split], Sources] = {}
-    for corpus_section in manifest.corpora:
-        for split, sources in _sources(corpus_section, read).items():
-            wanted[corpus_section.task, corpus_section.slug, split] = sources
-    listed = {(task, slug) for task, slug, _ in wanted}
-    existing = Corpus.objects.filter(bakeoff=bakeoff)
-    replacing = [corpus for corpus in existing if (corpus.task, corpus.slug) in listed]
-    sources_with_splits = [(split, sources) for (_, _, split), sources in wanted.items()]
-    hidden_truth.refuse_released_truth(sources_with_splits, bakeoff, replacing)
-    progress.expect(len(wanted) * editions.DRAFT_STEPS + len(manifest.corpora) + 2 * len(manifest.runs))
-
-    current = Edition.objects.filter(corpus__in=replacing, is_current=True)
-    plans: Plans = {}
-    for (task, slug, split), sources in wanted.items():
-        with naming(f"corpus {task}/{slug}"):
-            same = current.filter(corpus__slug=slug, split=split, fingerprint=editions.fingerprint(sources))
-            name = f"the {split} data of {task}/{slug}"
-            plans[task, slug, split] = same.first() or editions.draft(sources, progress, name)
-    for section in manifest.runs:
+def prepare(manifest: Manifest, read: Read, bakeoff: Bakeoff | None, progress: Progress) -> Prepared:
+    """Do the slow work, and refuse what can be refused early. Nothing that anyone sees is changed."""
+    given = values.in_manifest(manifest, read)
+    if bakeoff:
+        found = _require_no_conflict(operator(bakeoff), manifest, read, given)
+        site = found.site
+        new_runs = [listing.section for listing in found.listings if listing.run is None]
+    else:
+        manifest.require_fit(manifest.tracks, manifest.anonymous)
+        site = {}
+        new_runs = manifest.runs
+    progress.expect(len(manifest.corpora) + len(new_runs) + len(manifest.runs))
+    plans = corpus_data.plan_all(bakeoff, manifest, read, given, site, progress)
+    for section in new_runs:
         progress.begin(f"Checking {section.file}")
-        _checker(plans, section).check(read(section.file))
-    return plans
+        _check_run(section, plans[section.corpus_name], read)
+    for name, plan in plans.items():
+        progress.begin(f"Storing {name}")
+        corpus_data.prepare(plan)
+    return Prepared(manifest, read, given, plans)
 
 
-def store(actor: Viewer, manifest: Manifest, read: Read, plans: Plans, progress: Progress) -> Loaded:
-    _store_bakeoff(actor, manifest)
-    stored_corpora = {}
-    for corpus_section in manifest.corpora:
-        task, slug = corpus_section.task, corpus_section.slug
-        progress.begin(f"Storing {task}/{slug}")
-        stored_corpora[task, slug] = _store_corpus(actor, corpus_section, read, plans)
-    for quota in manifest.special_quotas:
-        corpus = stored_corpora[quota.task, quota.corpus] if quota.task and quota.corpus else None
-        limits = {"daily": quota.daily, "total": quota.total}
-        actor.bakeoff.special_quotas.update_or_create(
-            corpus=corpus, track=quota.track or "", round=quota.round, defaults=limits
-        )
+def store(actor: Viewer, prepared: Prepared, progress: Progress) -> Loaded:
+    """Call it in a transaction, unless the bakeoff is a draft: there each run has its own, and a retry goes on."""
+    manifest = prepared.manifest
+    with transaction.atomic():
+        actor = Viewer(_lock(actor.bakeoff), actor.user, timezone.now())
+        found = _require_no_conflict(actor, manifest, prepared.read, prepared.given)
+        settings.store(actor, manifest)
+        corpora = {
+            section.name: corpus_data.store(actor, section, prepared.plans[section.name], prepared.read)
+            for section in manifest.corpora
+        }
+        settings.store_special_quotas(actor, manifest, corpora)
+        found.history.add_load(prepared.given, before=found.site, after=values.on_site(actor.bakeoff))
+        found.history.save(actor.bakeoff)
 
     run_ids = []
-    new_runs = 0
-    primaries = listed_runs.primary_labels(manifest)
-    for section in manifest.runs:
+    primaries = primary_runs.named_in(manifest)
+    for listing in found.listings:
+        section = listing.section
         progress.begin(f"Admitting {section.file}")
-        team = registration.imported_team(actor.bakeoff, section.team)
-        entry = registration.ensure_entry(team, stored_corpora[section.task, section.corpus], section.track)
-        with naming(section.file):
-            run, is_new = listed_runs.admit_once(actor, entry, section, read(section.file))
-        if label := primaries.get(section.entry_key):
-            listed_runs.set_primary(entry, label)
+        with naming(section.file), transaction.atomic():
+            file = prepared.read(section.file)
+            run = listed_runs.admit_once(actor, listing, corpora[section.corpus_name], file, found.history)
+            if section in primaries:
+                primary_runs.store(actor, listing, run, found.history)
         run_ids.append(run.pk)
-        if is_new:
-            new_runs += 1
-    drafts = sum(isinstance(plan, editions.Draft) for plan in plans.values())
-    return Loaded(actor.bakeoff, drafts, new_runs, run_ids)
+    found.history.save(actor.bakeoff)
+
+    new_editions = sum(len(plan.drafts) for plan in prepared.plans.values())
+    new_runs = sum(listing.run is None for listing in found.listings)
+    return Loaded(actor.bakeoff, new_editions, new_runs, run_ids)
 
 
 def score_here(run_ids: list[int]) -> None:
@@ -129,48 +139,34 @@ def score_here(run_ids: list[int]) -> None:
             scoring_queue.score(run_id, take_over=True)
 
 
-def _sources(section: CorpusSection, read: Read) -> dict[Split, Sources]:
-    files = [(slot, read(name)) for slot, name in section.data_files()]
-    return Sources.by_split(section.task, section.language, section.encoding, section.options, files)
-
-
-def _checker(plans: Plans, section: RunSection) -> Checker:
-    plan = plans.get((section.task, section.corpus, section.round.data_split))
-    if plan is None:
-        raise Refusal(f"{section.file} is a practice run, but its corpus has no development data.")
-    return plan.scorer.checker if isinstance(plan, editions.Draft) else scorers.checker(plan)
-
-
-def _store_bakeoff(actor: Viewer, manifest: Manifest) -> None:
-    """A key that the manifest leaves out keeps what organizers have set on the site."""
+def _require_no_conflict(actor: Viewer, manifest: Manifest, read: Read, given: Values) -> _Found:
     bakeoff = actor.bakeoff
-    dates = dict(manifest.schedule)
-    fields = manifest.model_dump(mode="json", include=SETTINGS, exclude_unset=True)
-    configuration.require_tracks(manifest.slug, fields.get("tracks", bakeoff.tracks))
-    zones = {name: _zone_name(bakeoff, name, date) for name, date in dates.items() if date}
-    configuration.change(actor, bakeoff, "the bakeoff by a manifest", fields | dates | {"zones": zones})
-    for page in manifest.pages:
-        bakeoff.pages.update_or_create(slug=page.slug, defaults={"title": page.title, "body": page.body})
+    site = values.on_site(bakeoff)
+    history = History.of(bakeoff, site)
+    listings = listed_runs.find_all(bakeoff, manifest, read, history)
+    conflicts.refuse(
+        [
+            *conflicts.in_values(given, site, history),
+            *conflicts.with_proposals(bakeoff, manifest, given, site),
+            *listed_runs.conflicts(listings),
+            *primary_runs.conflicts(listings, history),
+        ]
+    )
+    settings.check(actor, manifest)
+    return _Found(site, history, listings)
 
 
-def _zone_name(bakeoff: Bakeoff, milestone: str, date: datetime) -> str:
-    """A date that has not moved keeps the time zone in which it was set. A manifest gives only an offset."""
-    if milestone in bakeoff.zones and date == getattr(bakeoff, milestone):
-        return str(bakeoff.zones[milestone])
-    return timezones.name_for(date)
+def _check_run(section: RunSection, plan: corpus_data.Plan, read: Read) -> None:
+    checker = plan.checker(section.round.data_split)
+    if checker is None:
+        raise Refusal(f"{section.file} is a practice run, but its corpus has no development data.")
+    checker.check(read(section.file))
 
 
-def _store_corpus(actor: Viewer, section: CorpusSection, read: Read, plans: Plans) -> Corpus:
-    about = section.model_dump(include=ABOUT_CORPUS, exclude_unset=True)
-    corpus, _ = actor.bakeoff.corpora.get_or_create(task=section.task, slug=section.slug, defaults=about)
-    configuration.change(actor, corpus, f"the corpus {corpus}", about)
-    ready = {edition.split: edition for edition in corpus.editions.filter(is_current=True)}
-    for split in Split:
-        plan = plans.get((section.task, section.slug, split))
-        if isinstance(plan, editions.Draft):
-            ready[split] = rescoring.rescore_all(editions.save(corpus, split, plan))
-    note = section.correction if applying.needs_note(actor, corpus) else ""
-    applying.put_in_force(actor, corpus, list(ready.values()), note)
-    if section.guidelines_file:
-        corpora.set_guidelines_file(actor, corpus, read(section.guidelines_file))
-    return corpus
+def _lock(bakeoff: Bakeoff) -> Bakeoff:
+    """Lock all that a load compares until the transaction ends, and return the bakeoff as it is now."""
+    locked = Bakeoff.objects.select_for_update(no_key=True).get(pk=bakeoff.pk)
+    entries = Entry.objects.filter(corpus__in=Corpus.objects.filter(bakeoff=locked))
+    for rows in (locked.corpora, locked.pages, locked.special_quotas, entries):
+        list(rows.select_for_update(no_key=True).order_by("pk").values_list("pk"))
+    return locked

@@ -2,14 +2,12 @@
 
 import tomllib
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Annotated, Any, Self
 
 from pydantic import (
-    AfterValidator,
     AwareDatetime,
     BaseModel,
-    BeforeValidator,
     ConfigDict,
     Field,
     StringConstraints,
@@ -18,13 +16,29 @@ from pydantic import (
 )
 
 from scoring import File, Refusal
-from scoring.formats.text import codec_name
 from scoring.refusal import naming
 from submissions.domain.datasets.sources import Slot
 from submissions.domain.rules import schedule
 from submissions.domain.runs.run_ids import clean
 from submissions.domain.teams.registration import clean_name, name_key
+from submissions.exchange.manifest_types import (
+    UNLIMITED,
+    Encoding,
+    FilePath,
+    FilePaths,
+    Limit,
+    Link,
+    OptionalDate,
+    OptionalFilePath,
+    Prose,
+    Slug,
+    Title,
+    as_list,
+    checked_by,
+)
 from submissions.models import Role, Round, Split
+
+Read = Callable[[str], File]  # Gets a file that the manifest names.
 
 NAME = "bakeoff.toml"
 # The key of a corpus that names the files of each split and role.
@@ -36,33 +50,10 @@ SLOT_KEYS: dict[Slot, str] = {
     (Split.DEVELOPMENT, Role.TRUTH): "development",
     (Split.DEVELOPMENT, Role.SOURCE): "development_input",
 }
-
-
-def _checked_by(rule: Callable[[str], str]) -> AfterValidator:
-    def validate(value: str) -> str:
-        try:
-            return rule(value)
-        except Refusal as refusal:
-            raise ValueError(refusal.cause) from None
-
-    return AfterValidator(validate)
-
-
-def _as_list(names: Any) -> Any:
-    """One name may stand for a list of one."""
-    return [names] if isinstance(names, str) else names
-
-
-Slug = Annotated[str, StringConstraints(to_lower=True, pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]{0,49}$")]
-Title = Annotated[str, StringConstraints(min_length=1, max_length=200, pattern=r"^[^\x00-\x1f]*$")]
-Prose = Annotated[str, StringConstraints(max_length=100_000, pattern=r"^[^\x00]*$")]
-Link = Annotated[str, StringConstraints(max_length=500, pattern=r"^(https?://[^\s\x00]+)?$")]
-Limit = Annotated[int, Field(ge=0, le=1_000_000)]
-FilePath = Annotated[str, StringConstraints(min_length=1, pattern=r"^[^\x00]*$")]
-FilePaths = Annotated[list[FilePath], BeforeValidator(_as_list)]
 PLAIN_WORDS = {
     "missing": "This key is required.",
     "extra_forbidden": "There is no such key.",
+    "int_parsing": f'Give a whole number. For a quota with no limit, give "{UNLIMITED}".',
     "timezone_aware": "Give the time a zone, as in 2026-05-17T14:00:00Z or 2026-05-17T23:59:59-12:00.",
     "string_pattern_mismatch": "This has characters that are not allowed. "
     "A slug takes letters, digits, - and _, and a link starts with https://.",
@@ -72,6 +63,10 @@ PLAIN_WORDS = {
 class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True)
 
+    def given(self, keys: Iterable[str]) -> dict[str, Any]:
+        """The values of those keys that are not left out."""
+        return {key: getattr(self, key) for key in keys if key in self.model_fields_set}
+
 
 class Schedule(Section):
     registration_opens: AwareDatetime
@@ -80,8 +75,8 @@ class Schedule(Section):
     deadline: AwareDatetime
     scores_release: AwareDatetime
     results_public: AwareDatetime
-    truth_release: AwareDatetime | None = None
-    anonymous_until: AwareDatetime | None = None
+    truth_release: OptionalDate = None
+    anonymous_until: OptionalDate = None
 
     @model_validator(mode="after")
     def in_order(self) -> Self:
@@ -91,8 +86,8 @@ class Schedule(Section):
 
 
 class Quota(Section):
-    daily: Limit | None = None
-    total: Limit | None = None
+    daily: Limit = None
+    total: Limit = None
 
 
 class SpecialQuota(Quota):
@@ -100,6 +95,10 @@ class SpecialQuota(Quota):
     task: Slug | None = None
     corpus: Slug | None = None
     track: Slug | None = None
+
+    @property
+    def corpus_name(self) -> str:
+        return f"{self.task}/{self.corpus}" if self.task or self.corpus else ""
 
 
 class PageSection(Section):
@@ -113,42 +112,48 @@ class CorpusSection(Section):
     slug: Slug
     title: Title
     language: Annotated[str, StringConstraints(max_length=35, pattern=r"^[A-Za-z0-9_-]*$")] = ""
-    encoding: Annotated[str, _checked_by(codec_name)] = ""
+    encoding: Encoding = ""
     licence: Prose = ""
     options: dict[str, Any] = {}
     truth: FilePaths = Field(min_length=1)
-    input: FilePath | None = None
-    training: FilePath | None = None
+    input: OptionalFilePath = None
+    training: OptionalFilePath = None
     development: FilePaths = []
-    development_input: FilePath | None = None
-    documents: FilePath | None = None
+    development_input: OptionalFilePath = None
+    documents: OptionalFilePath = None
     withhold_development: bool = False
     guidelines: Prose = ""
-    guidelines_file: FilePath | None = None
+    guidelines_file: OptionalFilePath = None
     data_link: Link = ""
     link_has_test: bool = False
     correction: Annotated[Prose, StringConstraints(min_length=1)] = "The organizers corrected the data."
 
-    def data_files(self) -> list[tuple[Slot, str]]:
-        files = []
-        for slot, key in SLOT_KEYS.items():
-            names = _as_list(getattr(self, key)) or []
-            files += [(slot, name) for name in names]
-        return files
+    @property
+    def name(self) -> str:
+        return f"{self.task}/{self.slug}"
+
+    def data_files(self) -> dict[Slot, list[str]]:
+        """The names in each slot that is not left out."""
+        given = self.given(SLOT_KEYS.values())
+        return {slot: as_list(given[key]) or [] for slot, key in SLOT_KEYS.items() if key in given}
 
 
 class RunSection(Section):
-    team: Annotated[str, StringConstraints(max_length=80), _checked_by(clean_name)]
+    team: Annotated[str, StringConstraints(max_length=80), checked_by(clean_name)]
     task: Slug
     corpus: Slug
     track: Slug
-    id: Annotated[str, _checked_by(clean)] = "a"
+    id: Annotated[str, checked_by(clean)] = "a"
     file: FilePath
     round: Round = Round.EVALUATION
     received: AwareDatetime | None = None
     primary: bool = False
     declaration: Prose = ""
     automatic: bool = False
+
+    @property
+    def corpus_name(self) -> str:
+        return f"{self.task}/{self.corpus}"
 
     @property
     def entry_key(self) -> tuple[str, ...]:
@@ -171,37 +176,41 @@ class Manifest(Section):
     special_quotas: list[SpecialQuota] = Field([], alias="quota")
 
     def file_names(self) -> list[str]:
-        data = [name for corpus in self.corpora for _, name in corpus.data_files()]
+        data = [name for corpus in self.corpora for names in corpus.data_files().values() for name in names]
         guidelines = [corpus.guidelines_file for corpus in self.corpora if corpus.guidelines_file]
         return [*data, *guidelines, *(run.file for run in self.runs)]
 
+    def require_fit(self, tracks: list[str], is_anonymous: bool) -> None:
+        """These two settings may be left out, and are then the site's."""
+        if self.schedule.anonymous_until and not is_anonymous:
+            raise Refusal("anonymous_until needs anonymous = true.")
+        for kind, sections in (("quota", self.special_quotas), ("run", self.runs)):
+            for number, track in enumerate([section.track for section in sections], 1):
+                if track and track not in tracks:
+                    raise Refusal(f"{kind} {number}: There is no track {track}.")
+
     @model_validator(mode="after")
     def parts_agree(self) -> Self:
-        corpora = [f"{corpus.task}/{corpus.slug}" for corpus in self.corpora]
+        corpora = [corpus.name for corpus in self.corpora]
         _require_distinct("track", self.tracks)
         _require_distinct("corpus", corpora)
-        if self.schedule.anonymous_until and not self.anonymous:
-            raise ValueError("anonymous_until needs anonymous = true.")
         self._check_special_quotas(corpora)
         self._check_runs(corpora)
         return self
 
     def _check_special_quotas(self, corpora: list[str]) -> None:
         for number, quota in enumerate(self.special_quotas, 1):
-            if (quota.task or quota.corpus) and f"{quota.task}/{quota.corpus}" not in corpora:
+            if quota.corpus_name and quota.corpus_name not in corpora:
                 raise ValueError(f"quota {number}: Give the task and the slug of a listed corpus.")
-            has_unknown_track = quota.track is not None and quota.track not in self.tracks
-            if has_unknown_track or not (quota.corpus or quota.track):
+            if not (quota.corpus or quota.track):
                 raise ValueError(f"quota {number}: Give a listed track, a corpus or both.")
 
     def _check_runs(self, corpora: list[str]) -> None:
         run_keys = set()
         entries_with_primary = set()
         for number, run in enumerate(self.runs, 1):
-            if f"{run.task}/{run.corpus}" not in corpora:
-                raise ValueError(f"run {number}: There is no corpus {run.task}/{run.corpus}.")
-            if run.track not in self.tracks:
-                raise ValueError(f"run {number}: There is no track {run.track}.")
+            if run.corpus_name not in corpora:
+                raise ValueError(f"run {number}: There is no corpus {run.corpus_name}.")
             run_key = (run.entry_key, run.round, run.id)
             if run_key in run_keys:
                 raise ValueError(f"run {number}: The team {run.team} has another run with the id {run.id}.")

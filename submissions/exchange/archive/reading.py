@@ -8,9 +8,8 @@ from pydantic import ValidationError
 from scoring import File, Refusal
 from scoring.refusal import naming
 from submissions.domain.common import timezones
-from submissions.exchange import loading
 from submissions.exchange import manifest as manifests
-from submissions.exchange.archive import records
+from submissions.exchange.archive import first_format, records
 from submissions.models.stored_file import digest
 
 MOST_ERRORS = 10
@@ -34,16 +33,19 @@ def parse(file: File) -> records.Archive:
     with naming(file.name):
         try:
             content = json.loads(file.decode().content)
-            if isinstance(content, dict) and content.get("format") != records.FORMAT:
+            if isinstance(content, dict) and content.get("format") not in range(1, records.FORMAT + 1):
                 raise Refusal(
                     f"The archive has the format {content.get('format')}, and this release of Bakeoff reads up to "
                     f"{records.FORMAT}. Upgrade Bakeoff."
                 )
-            return records.Archive.model_validate(content)
+            archive = records.Archive.model_validate(content)
         except ValidationError as error:
             raise Refusal("\n".join(map(manifests.explain, error.errors()[:MOST_ERRORS]))) from None
         except (ValueError, RecursionError) as error:
             raise Refusal(f"This is not valid JSON: {error}.") from None
+    if archive.format == 1:
+        first_format.mark_runs(archive)
+    return archive
 
 
 def runs_in_order(archive: records.Archive) -> list[ArchivedRun]:
@@ -55,8 +57,8 @@ def runs_in_order(archive: records.Archive) -> list[ArchivedRun]:
     return sorted(runs, key=lambda archived: archived.run.number)
 
 
-def check(archive: records.Archive, manifest: manifests.Manifest, read: loading.Read) -> None:
-    listed = {f"{corpus.task}/{corpus.slug}" for corpus in manifest.corpora}
+def check(archive: records.Archive, manifest: manifests.Manifest, read: manifests.Read) -> None:
+    listed = {corpus.name for corpus in manifest.corpora}
     if unknown := _named_corpora(archive) - listed:
         raise Refusal(f"{records.NAME} names the corpus {min(unknown)}, which the manifest lacks.")
     if not set(archive.zones.values()) <= set(timezones.names()):

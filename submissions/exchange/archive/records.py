@@ -4,12 +4,13 @@ from typing import Annotated, Literal
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, StringConstraints
 
-from submissions.exchange.manifest import FilePath, Link, Prose, Slug
+from submissions.exchange.manifest_types import FilePath, Link, Prose, Slug
+from submissions.exchange.merge.history import History
 from submissions.models import Approval, Round
 from submissions.models.runs import run_id
 
 NAME = "archive.json"
-FORMAT = 1
+FORMAT = 2
 
 
 def _line(longest: int) -> StringConstraints:
@@ -48,6 +49,12 @@ class RunFields(Record):
     is_extra: bool
     is_disqualified: bool
     is_track_fixed: bool
+    # Format 1 lacks these.
+    is_by_organizers: bool = False
+    is_void: bool = False
+    is_misfit: bool = False
+    home_track: Slug | Literal[""] = ""
+    home_label: Annotated[str, StringConstraints(pattern=f"^({run_id.STORED.pattern})?$")] = ""
 
 
 class Run(Record):
@@ -120,7 +127,7 @@ class LogEntry(Record):
 
 
 class Archive(Record):
-    format: Literal[1]
+    format: Literal[1, 2]
     written_at: AwareDatetime
     is_published: bool
     zones: dict[str, str]
@@ -129,3 +136,4 @@ class Archive(Record):
     teams: list[Team]
     announcements: list[Announcement]
     log: list[LogEntry]
+    loaded_values: History | None = None  # Format 1 lacks it.

@@ -12,19 +12,21 @@ from submissions.domain.rules import audit_log
 from submissions.domain.rules.visibility import Viewer
 from submissions.domain.runs import scoring_queue
 from submissions.domain.teams import registration
-from submissions.exchange import loading
 from submissions.exchange.archive import reading, records
+from submissions.exchange.manifest import Read
 from submissions.models import Announcement, Bakeoff, Corpus, Entry, ExtraRow, Job, Run, State, Team
 from submissions.models.stored_file import store
 
 AnyModel = TypeVar("AnyModel", bound=Model)
 
 
-def restore(actor: Viewer, archive: records.Archive, read: loading.Read, *, keep_numbers: bool) -> None:
+def restore(actor: Viewer, archive: records.Archive, read: Read, *, keep_numbers: bool) -> None:
     """Call it in a transaction. Deadlines and quotas are not checked again: the runs passed those of their day."""
     bakeoff = actor.bakeoff
     corpora = {str(corpus): corpus for corpus in bakeoff.corpora.all()}
-    Bakeoff.objects.filter(pk=bakeoff.pk).update(zones=archive.zones)
+    # The archive's manifest holds what was changed on the site too, so it must not count as the last one loaded.
+    loaded_values = archive.loaded_values.model_dump() if archive.loaded_values else None
+    Bakeoff.objects.filter(pk=bakeoff.pk).update(zones=archive.zones, loaded_values=loaded_values)
     for log_entry in archive.log:
         bakeoff.log.create(**log_entry.model_dump())
     for announcement in archive.announcements:

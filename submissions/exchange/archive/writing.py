@@ -13,8 +13,10 @@ from submissions.domain.corrections import proposals
 from submissions.domain.results import overview
 from submissions.domain.rules import participation, schedule
 from submissions.domain.rules.visibility import Viewer
-from submissions.exchange import loading, manifest, standings_csv
+from submissions.exchange import manifest, standings_csv
 from submissions.exchange.archive import records
+from submissions.exchange.manifest_types import UNLIMITED
+from submissions.exchange.merge import values
 from submissions.exchange.zips import Files
 from submissions.models import (
     Bakeoff,
@@ -60,17 +62,22 @@ def _manifest(viewer: Viewer, corpora: list[Corpus], to_pack: ToPack) -> dict[st
         del dates["anonymous_until"]
     return {
         "slug": bakeoff.slug,
-        **{name: getattr(bakeoff, name) for name in sorted(loading.SETTINGS - {"quotas"})},
+        **values.fields_of(bakeoff, values.SETTINGS),
         "schedule": _without_blanks(dates),
-        "quotas": {round: _without_blanks(limits) for round, limits in bakeoff.quotas.items()},
+        "quotas": {round: _limits(**limits) for round, limits in bakeoff.quotas.items()},
         "quota": _special_quotas(bakeoff, corpora),
         "page": list(bakeoff.pages.values("slug", "title", "body")),
         "corpus": [_corpus(corpus, to_pack) for corpus in corpora],
     }
 
 
-def _without_blanks(values: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in values.items() if value not in (None, "")}
+def _without_blanks(keys: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in keys.items() if value not in (None, "")}
+
+
+def _limits(daily: int | None = None, total: int | None = None) -> dict[str, int | str]:
+    limits = {"daily": daily, "total": total}
+    return {span: UNLIMITED if limit is None else limit for span, limit in limits.items()}
 
 
 def _special_quotas(bakeoff: Bakeoff, corpora: list[Corpus]) -> list[dict[str, Any]]:
@@ -82,7 +89,7 @@ def _special_quotas(bakeoff: Bakeoff, corpora: list[Corpus]) -> list[dict[str, A
             if quota.corpus.slug not in slugs:
                 continue
             section = {"task": quota.corpus.task, "corpus": quota.corpus.slug}
-        section |= {"round": quota.round, "track": quota.track, "daily": quota.daily, "total": quota.total}
+        section |= {"round": quota.round, "track": quota.track} | _limits(quota.daily, quota.total)
         sections.append(_without_blanks(section))
     return sections
 
@@ -90,7 +97,7 @@ def _special_quotas(bakeoff: Bakeoff, corpora: list[Corpus]) -> list[dict[str, A
 def _corpus(corpus: Corpus, to_pack: ToPack) -> dict[str, Any]:
     folder = f"data/{corpus.task}/{corpus.slug}"
     test_edition = corpus.edition(Split.TEST)
-    section = {name: getattr(corpus, name) for name in ("task", "slug", *sorted(loading.ABOUT_CORPUS))}
+    section = values.fields_of(corpus, ["task", "slug", *values.ABOUT_CORPUS])
     section |= {name: getattr(test_edition, name) for name in ("language", "encoding", "options")}
     for slot, slot_files in proposals.files_in_force(corpus).items():
         key = manifest.SLOT_KEYS[slot]
@@ -129,12 +136,13 @@ def _describe(viewer: Viewer, corpora: list[Corpus], to_pack: ToPack) -> records
             "zones": bakeoff.zones,
             "signatures": {key: edition.signature for key, edition in editions.items()},
             "references": {key: _reference_scores(edition) for key, edition in editions.items()},
-            "teams": [_team(team, runs_by_entry) for team in teams],
+            "teams": [_team(team, runs_by_entry) for team in teams.order_by("pk")],
             "announcements": [
                 {"fields": announcement, "corrects": announcement.corrects and str(announcement.corrects)}
                 for announcement in bakeoff.announcements.order_by("pk")
             ],
             "log": list(bakeoff.log.order_by("pk")),
+            "loaded_values": bakeoff.loaded_values,
         }
     )
 

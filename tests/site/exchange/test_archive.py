@@ -3,6 +3,7 @@
 import hashlib
 import io
 import json
+import re
 import shutil
 import zipfile
 
@@ -14,7 +15,8 @@ from django.test import Client
 from submissions.domain.accounts import api_tokens, bootstrap
 from submissions.domain.organizing import organizers
 from submissions.domain.runs import team_actions
-from submissions.models import Bakeoff, Corpus, Entry, LogEntry, Round, Run, Team
+from submissions.exchange.archive import first_format
+from submissions.models import Bakeoff, Corpus, Entry, LogEntry, Round, Run, State, Team
 from tests.archives import zip_of
 from tests.bakeoffs import DEVELOPMENT, run_text
 from tests.releases.sites import RELEASE
@@ -122,6 +124,51 @@ def test_everything_comes_back_as_it_was(archive, client):
     assert newcomer.admit(DEVELOPMENT, "practice").pk > before[1]["runs"][-1]["id"]
 
 
+def test_rulings_and_corrections_come_back(ann, clock, tmp_path):
+    marks = [
+        {"is_by_organizers": True, "is_void": True},
+        {"is_disqualified": True, "is_misfit": True, "state": State.FAILED},
+        {"home_track": "open", "home_label": "z"},
+    ]
+    for label, fields in zip("abc", marks, strict=True):
+        Run.objects.filter(pk=ann.submit(label=label).pk).update(**fields)
+    Run.objects.get(is_misfit=True).scores.all().delete()  # It has none under the corrected data.
+    clock.to("results_public")
+    before = every_table()
+    command("archive", "spring", tmp_path / "a.zip")
+    empty_the_site()
+    command("load", tmp_path / "a.zip")
+    assert [Run.objects.get(**fields).label for fields in marks] == ["a", "b", "c"]
+    assert every_table() == before
+
+
+def test_format_1_has_no_limit_where_it_gives_none_and_its_notes_mark_its_runs(ann, tmp_path):
+    def as_format_1(text):
+        archive = json.loads(text) | {"format": 1}
+        del archive["loaded_values"]
+        for run in archive["teams"][0]["entries"][0]["runs"]:
+            for name in ("is_by_organizers", "is_void", "is_misfit", "home_track", "home_label"):
+                del run["fields"][name]
+        return json.dumps(archive)
+
+    Bakeoff.objects.update(quotas={"post": {"daily": 1, "total": None}})
+    ann.team.bakeoff.special_quotas.create(track="open", round="post", total=5)
+    uploaded, misfit, _ = (ann.submit(label=label) for label in "abc")
+    uploaded.notes.create(text="Uploaded by the organizers on 21 Jan 2030: It came by mail.")
+    misfit.notes.create(text=first_format.MISFIT_NOTE)
+    Run.objects.filter(pk=misfit.pk).update(state=State.FAILED)
+    path = tmp_path / "a.zip"
+    command("archive", "spring", path)
+    rewritten(path, "archive.json", as_format_1)
+    rewritten(path, "bakeoff.toml", lambda text: re.sub(rb'(, )?\w+ = "unlimited"', b"", text))
+    empty_the_site()
+    command("load", path)
+    assert Bakeoff.objects.get().quotas == {"post": {"daily": 1, "total": None}}
+    assert list(Bakeoff.objects.get().special_quotas.values_list("daily", "total")) == [(None, 5)]
+    marks = Run.objects.order_by("pk").values_list("is_by_organizers", "is_misfit")
+    assert list(marks) == [(True, False), (False, True), (False, False)]
+
+
 def test_it_holds_no_password_or_token(ann, organizer, tmp_path):
     ann.submit()
     secrets = [ann.team.invitation, api_tokens.create(ann.user, "x"), ann.user.tokens.get().sha256]
@@ -149,8 +196,8 @@ def test_a_figure_that_differs_is_reported_and_the_rescored_one_stands(archive):
     [
         (
             "archive.json",
-            lambda text: text.replace(b'"format": 1', b'"format": 2'),
-            "has the format 2.*Upgrade",
+            lambda text: text.replace(b'"format": 1', b'"format": 3'),
+            "has the format 3.*Upgrade",
         ),
         ("archive.json", lambda text: text[:-9], "not valid JSON"),
         ("archive.json", lambda text: text.replace(b'"label": "a"', b'"label": "../"'), "label"),

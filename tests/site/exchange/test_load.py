@@ -1,5 +1,4 @@
 import pytest
-from django.apps import apps
 from django.core.management import CommandError, call_command
 
 from scoring import Refusal
@@ -9,18 +8,9 @@ from submissions.domain.datasets import editions
 from submissions.domain.results.primary_run import primary_of
 from submissions.domain.runs import intake, scoring_queue
 from submissions.exchange import loading
-from submissions.models import Bakeoff, Edition, Run, Score, Stamp, State
+from submissions.models import Bakeoff, Edition, Run, Score, State
 from tests.bakeoffs import START, TRUTH, run_text, write_manifest
-
-RUNS = [{"team": "Alder", "text": run_text(10)}, {"team": "Alder", "id": "b", "text": run_text(20)}]
-
-
-def everything():
-    return {
-        model: list(model.objects.order_by("pk").values())
-        for model in apps.get_app_config("submissions").get_models()
-        if model is not Stamp
-    }
+from tests.site.exchange.steps import RUNS, everything
 
 
 def current_scores():
@@ -73,7 +63,8 @@ def test_imports_pass_the_same_admission(load):
     four = [{"team": "Alder", "id": label, "text": run_text()} for label in "abcd"]
     with pytest.raises(Refusal, match=r"run3\.txt: No attempts are left"):
         load(runs=four)
-    assert load(runs=four, more="[quotas]\nevaluation = { total = 4 }\n").new_runs == 1
+    assert not Bakeoff.objects.exists()
+    assert load(runs=four, more="[quotas]\nevaluation = { total = 4 }\n").new_runs == 4
     with pytest.raises(Refusal, match="round closed"):
         load(runs=[{"team": "Late", "text": run_text(), "received": START.replace(year=2031)}])
 
@@ -108,6 +99,7 @@ def test_a_scorer_upgrade_makes_new_editions(load, monkeypatch):
     ("changes", "cause"),
     [
         ({"more": "slug = 1"}, "not valid TOML.*line 3"),
+        ({"more": '[quotas]\npost = { total = "none" }'}, 'give "unlimited"'),
         ({"slug": "a/b"}, "slug: This has characters"),
         ({"corpus": {"truht": "x"}}, "corpus 1 truht: There is no such key"),
         ({"corpus": {"truth": None}}, "corpus 1 truth: This key is required"),

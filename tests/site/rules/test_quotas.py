@@ -7,7 +7,7 @@ import pytest
 from scoring import Refusal
 from submissions.domain.rules import quotas, schedule
 from submissions.domain.runs import team_actions
-from submissions.models import Entry, Round, Run, State, Team
+from submissions.models import Bakeoff, Entry, Round, Run, State, Team
 from tests.bakeoffs import DEVELOPMENT, run_text
 from tests.site.forms import schedule_form
 from tests.site.mishaps import at_once
@@ -86,7 +86,11 @@ def test_no_extension_runs_past_the_release_of_scores(organizer, ann, clock, loa
     earlier = schedule_form() | {"scores_release": "2030-02-05T00:00"}
     assert "extension runs to" in organizer.do("/b/spring/organize/schedule/", "save", **earlier).text
 
-    release = load(schedule={"scores_release": clock.now + timedelta(days=11)}).bakeoff.scores_release
+    release = clock.now + timedelta(days=11)
+    with pytest.raises(Refusal, match="extension runs to"):
+        load(schedule={"scores_release": release})
+
+    Bakeoff.objects.update(scores_release=release)  # As a load by release 0.1.0 could leave it.
     assert schedule.team_deadline(Team.objects.get()) == release
     clock.now = release + timedelta(seconds=1)
     ann.entry = Entry.objects.get()

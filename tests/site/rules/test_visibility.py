@@ -105,11 +105,12 @@ def test_standings_are_404_until_the_results_are_public(ann, organizer, clock, c
 
 
 def test_the_practice_table_is_public_only_if_its_truth_is_withheld(ann, load, client):
-    ann.submit(DEVELOPMENT, Round.PRACTICE)
-    assert client.get(TABLES[0] + "round=practice").status_code == 404
     load(corpus={"withhold_development": True})
+    ann.submit(DEVELOPMENT, Round.PRACTICE)
     assert "Team ann" in client.get(TABLES[0] + "round=practice").text
     assert ann.get(DATA + "development-truth").status_code == 404
+    load(corpus={"withhold_development": False})
+    assert client.get(TABLES[0] + "round=practice").status_code == 404
 
 
 def test_notices_quote_a_run_so_outsiders_get_only_their_number(ann, bo, clock):

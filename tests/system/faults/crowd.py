@@ -55,7 +55,10 @@ class Crowd:
         self.variables["REDIS_URL"] = self.redis.url
 
     def _load_the_bakeoff(self):
-        quotas = "".join(f"[quotas.{round}]\ntotal = {total}\n" for round, total in self.quotas.items())
+        quotas = "".join(
+            f'[quotas.{round}]\ndaily = "unlimited"\ntotal = {total}\n'
+            for round, total in self.quotas.items()
+        )
         manifest = spring.write(self.folder, truth=self.truths["evaluation"], more=quotas)
         manifest.with_name("development.txt").write_text(self.truths["practice"])
         self.site.load(manifest)

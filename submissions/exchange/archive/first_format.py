@@ -1,0 +1,31 @@
+"""What an archive of format 1 leaves unsaid."""
+
+from submissions.exchange.archive import records
+from submissions.exchange.manifest import Manifest, Quota, SpecialQuota
+from submissions.exchange.merge import listed_runs
+
+UPLOAD_NOTE = "Uploaded by the organizers on "
+MISFIT_NOTE = "It does not fit the corrected data, so it no longer counts and uses no attempt."
+
+
+def with_every_limit(manifest: Manifest) -> Manifest:
+    """In its manifest, a quota's limit that is left out means that there is none."""
+    quotas = {round: Quota(**dict(quota)) for round, quota in manifest.quotas.items()}
+    special_quotas = [SpecialQuota(**dict(quota)) for quota in manifest.special_quotas]
+    return manifest.model_copy(update={"quotas": quotas, "special_quotas": special_quotas})
+
+
+def mark_runs(archive: records.Archive) -> None:
+    """Only its notes and its log say which runs the organizers sent, and which failed by a correction."""
+    logged = {line.text for line in archive.log}
+    for team in archive.teams:
+        for entry in team.entries:
+            for run in entry.runs:
+                fields = run.fields
+                notes = [note.text for note in run.notes]
+                name = listed_runs.run_name(
+                    team.fields.name, entry.corpus, entry.fields.track, fields.round, fields.label
+                )
+                is_imported = listed_runs.log_text(name) in logged or not team.members
+                fields.is_by_organizers = is_imported or any(note.startswith(UPLOAD_NOTE) for note in notes)
+                fields.is_misfit = run.has_failed and MISFIT_NOTE in notes

@@ -1,0 +1,135 @@
+"""A manifest's corpora: their new data is worked out beside the old, and then put in force."""
+
+from dataclasses import dataclass
+
+from scoring import Checker, Refusal
+from scoring.refusal import naming
+from submissions.domain.background.jobs import Progress
+from submissions.domain.corrections import applying, proposals, rescoring
+from submissions.domain.datasets import editions, hidden_truth, scorers
+from submissions.domain.datasets.sources import Sources
+from submissions.domain.organizing import corpora
+from submissions.domain.rules.visibility import Viewer
+from submissions.exchange.manifest import CorpusSection, Manifest, Read
+from submissions.exchange.merge import values
+from submissions.exchange.merge.values import Values
+from submissions.models import Bakeoff, Corpus, Edition, Round, Run, Split, stored_file
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What a load will put in force for one corpus."""
+
+    corpus: Corpus | None  # None if the load creates it.
+    data_before: Values
+    splits: dict[Split, Edition | editions.Draft]  # A split that does not change has its current edition.
+
+    @property
+    def drafts(self) -> dict[Split, editions.Draft]:
+        return {split: data for split, data in self.splits.items() if isinstance(data, editions.Draft)}
+
+    def checker(self, split: Split) -> Checker | None:
+        data = self.splits.get(split)
+        if isinstance(data, editions.Draft):
+            return data.scorer.checker
+        return scorers.checker(data) if data else None
+
+
+def find(bakeoff: Bakeoff | None, section: CorpusSection) -> Corpus | None:
+    return Corpus.objects.filter(bakeoff=bakeoff, task=section.task, slug=section.slug).first()
+
+
+def changed_sections(manifest: Manifest, given: Values, site: Values) -> list[CorpusSection]:
+    def is_changed(section: CorpusSection) -> bool:
+        return any(site.get(key) != value for key, value in values.data_of(given, section).items())
+
+    return list(filter(is_changed, manifest.corpora))
+
+
+def plan_all(
+    bakeoff: Bakeoff | None, manifest: Manifest, read: Read, given: Values, site: Values, progress: Progress
+) -> dict[str, Plan]:
+    """Try every new file, and store nothing. The plans are by the corpus's name."""
+    existing = {section.name: find(bakeoff, section) for section in manifest.corpora}
+    changed = changed_sections(manifest, given, site)
+    wanted = {section.name: _sources(section, existing[section.name], read) for section in changed}
+    new_sources = [pair for by_split in wanted.values() for pair in by_split.items()]
+    replacing = [corpus for name, corpus in existing.items() if corpus and name in wanted]
+    hidden_truth.refuse_released_truth(new_sources, bakeoff, replacing)
+    progress.expect(len(new_sources) * editions.DRAFT_STEPS)
+
+    plans = {}
+    for section in manifest.corpora:
+        corpus = existing[section.name]
+        with naming(f"corpus {section.name}"):
+            splits = _plan_splits(section, corpus, wanted.get(section.name), progress)
+        plans[section.name] = Plan(corpus, values.data_of(site, section), splits)
+    return plans
+
+
+def prepare(plan: Plan) -> None:
+    """Do the slow part before any lock is taken. Nobody sees an edition until it is in force."""
+    for split, draft in plan.drafts.items():
+        if plan.corpus:
+            rescoring.rescore_all(editions.save(plan.corpus, split, draft))
+        else:
+            files = [file for _, file in draft.sources.files + draft.derived]
+            for file in files + [copy.file for copy in draft.copies]:
+                stored_file.store(file)
+
+
+def store(actor: Viewer, section: CorpusSection, plan: Plan, read: Read) -> Corpus:
+    about = section.given(values.ABOUT_CORPUS)
+    corpus, _ = actor.bakeoff.corpora.get_or_create(task=section.task, slug=section.slug, defaults=about)
+    if values.data_on_site(corpus) != plan.data_before:
+        raise Refusal(f"The data of {corpus} changed on the site during this load. Load again.")
+    _put_in_force(actor, corpus, plan, section.correction)
+    document = read(section.guidelines_file) if section.guidelines_file else None
+    drops_document = "guidelines_file" in section.model_fields_set and document is None
+    corpora.describe(actor, corpus, document, drops_document, **values.differing(corpus, about))
+    return corpus
+
+
+def _sources(section: CorpusSection, corpus: Corpus | None, read: Read) -> dict[Split, Sources]:
+    """What the section gives, and for the rest what is in force."""
+    names = section.data_files()
+    files = [(slot, read(name)) for slot in names for name in names[slot]]
+    about = {"language": "", "encoding": ""}
+    options = {}
+    if corpus and (edition := corpus.edition(Split.TEST)):
+        about = values.fields_of(edition, values.ABOUT_DATA)
+        options = edition.options
+        for slot, stored_files in proposals.files_in_force(corpus).items():
+            if slot not in names:
+                files += [(slot, file.read()) for file in stored_files]
+    about |= section.given(values.ABOUT_DATA)
+    return Sources.by_split(
+        section.task, about["language"], about["encoding"], options | section.options, files
+    )
+
+
+def _plan_splits(
+    section: CorpusSection, corpus: Corpus | None, wanted: dict[Split, Sources] | None, progress: Progress
+) -> dict[Split, Edition | editions.Draft]:
+    current = Edition.objects.filter(corpus=corpus, is_current=True)
+    if wanted is None:
+        return {Split(edition.split): edition for edition in current}
+    splits: dict[Split, Edition | editions.Draft] = {}
+    for split, sources in wanted.items():
+        same = current.filter(split=split, fingerprint=editions.fingerprint(sources)).first()
+        splits[split] = same or editions.draft(sources, progress, f"the {split} data of {section.name}")
+    return splits
+
+
+def _put_in_force(actor: Viewer, corpus: Corpus, plan: Plan, correction: str) -> None:
+    practice_runs = Run.objects.filter(entry__corpus=corpus, round=Round.PRACTICE)
+    if Split.DEVELOPMENT not in plan.splits and practice_runs.exists():
+        raise Refusal(
+            f"Teams have sent practice runs for {corpus}, so its development data can only be replaced."
+        )
+    ready = [data for data in plan.splits.values() if isinstance(data, Edition)]
+    for split, draft in plan.drafts.items():
+        # After `prepare`, this scores only the runs that have come since.
+        ready.append(rescoring.rescore_all(editions.save(corpus, split, draft)))
+    note = correction if applying.needs_note(actor, corpus) else ""
+    applying.put_in_force(actor, corpus, ready, note)

@@ -1,0 +1,82 @@
+"""Storing a manifest's settings, dates, quotas and pages, by the functions and the rules of the browser."""
+
+from dataclasses import asdict, replace
+from datetime import datetime
+
+from submissions.domain.common import timezones
+from submissions.domain.organizing import configuration
+from submissions.domain.rules import quotas, schedule
+from submissions.domain.rules.visibility import Viewer
+from submissions.exchange.manifest import Manifest, SpecialQuota
+from submissions.exchange.merge import values
+from submissions.models import Bakeoff, Corpus
+
+
+def check(actor: Viewer, manifest: Manifest) -> None:
+    bakeoff = actor.bakeoff
+    settings = values.fields_of(bakeoff, values.SETTINGS) | manifest.given(values.SETTINGS)
+    manifest.require_fit(settings["tracks"], settings["anonymous"])
+    configuration.require_tracks(bakeoff.slug, settings["tracks"])
+    if bakeoff.is_published:
+        configuration.require_fair(actor, _moved_dates(bakeoff, manifest))
+
+
+def store(actor: Viewer, manifest: Manifest) -> None:
+    bakeoff = actor.bakeoff
+    if changed := values.differing(bakeoff, manifest.given(values.SETTINGS)):
+        configuration.set_settings(actor, **values.fields_of(bakeoff, values.SETTINGS) | changed)
+    _store_schedule(actor, manifest)
+    _store_quotas(actor, manifest)
+    for section in manifest.pages:
+        about = section.given(values.ABOUT_PAGE)
+        page, _ = bakeoff.pages.get_or_create(slug=section.slug, defaults=about)
+        configuration.change(actor, page, f"the page “{page}”", values.differing(page, about))
+    bakeoff.refresh_from_db()
+
+
+def store_special_quotas(actor: Viewer, manifest: Manifest, corpora: dict[str, Corpus]) -> None:
+    """A limit that is left out is the one in force for that scope, so wider scopes are stored first."""
+    for section in sorted(manifest.special_quotas, key=lambda quota: bool(quota.corpus and quota.track)):
+        if limits := section.given(values.LIMITS):
+            _store_special_quota(actor, section, corpora.get(section.corpus_name), limits)
+
+
+def _moved_dates(bakeoff: Bakeoff, manifest: Manifest) -> dict[str, datetime | None]:
+    return values.differing(bakeoff, manifest.schedule.given(schedule.MILESTONES))
+
+
+def _store_schedule(actor: Viewer, manifest: Manifest) -> None:
+    bakeoff = actor.bakeoff
+    moved = _moved_dates(bakeoff, manifest)
+    if moved or not bakeoff.zones:
+        dates = values.fields_of(bakeoff, schedule.MILESTONES) | manifest.schedule.given(schedule.MILESTONES)
+        zones = {name: timezones.name_for(date) for name, date in dates.items() if date}
+        # A date that has not moved keeps the time zone in which it was set. A manifest gives only an offset.
+        zones |= {name: zone for name, zone in bakeoff.zones.items() if name not in moved}
+        configuration.set_schedule(actor, dates, zones)
+
+
+def _store_quotas(actor: Viewer, manifest: Manifest) -> None:
+    changed = {}
+    for round, section in manifest.quotas.items():
+        quota = replace(quotas.general_quota(actor.bakeoff, round), **section.given(values.LIMITS))
+        if actor.bakeoff.quotas.get(round) != asdict(quota):
+            changed[round] = quota
+    if changed:
+        configuration.set_quotas(actor, changed)
+
+
+def _store_special_quota(
+    actor: Viewer, section: SpecialQuota, corpus: Corpus | None, limits: dict[str, int | None]
+) -> None:
+    track = section.track or ""
+    stored = actor.bakeoff.special_quotas.filter(corpus=corpus, track=track, round=section.round).first()
+    if stored:
+        in_force = quotas.Quota(stored.daily, stored.total)
+    elif corpus:
+        in_force = quotas.quota(corpus, track, section.round)
+    else:
+        in_force = quotas.general_quota(actor.bakeoff, section.round)
+    quota = replace(in_force, **limits)
+    if stored is None or quota != in_force:
+        configuration.set_special_quota(actor, corpus, track, section.round, quota)

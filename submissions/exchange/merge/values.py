@@ -1,0 +1,127 @@
+"""What a manifest gives and what the site has, under the same keys, so that the two can be compared.
+
+A key reads as "corpus ws/news: licence". Its value is plain JSON, and is fit to be shown.
+"""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict
+from datetime import UTC, datetime
+from typing import Any
+
+from django.db.models import Model
+
+from submissions.domain.corrections import proposals
+from submissions.domain.rules import quotas, schedule
+from submissions.exchange.manifest import SLOT_KEYS, CorpusSection, Manifest, Read
+from submissions.exchange.manifest_types import NEVER, UNLIMITED
+from submissions.models import Bakeoff, Corpus, GuidelinesFile, Round, Split
+from submissions.models.stored_file import digest
+
+Values = dict[str, Any]
+
+SETTINGS = ("title", "description", "rules", "tracks", "approve_by_hand", "anonymous")
+LIMITS = ("daily", "total")
+ABOUT_PAGE = ("title", "body")
+ABOUT_CORPUS = ("title", "licence", "guidelines", "data_link", "link_has_test", "withhold_development")
+ABOUT_DATA = ("language", "encoding")
+
+
+def on_site(bakeoff: Bakeoff) -> Values:
+    values = _keyed("settings", fields_of(bakeoff, SETTINGS))
+    values |= _dates(fields_of(bakeoff, schedule.MILESTONES))
+    for round in Round:
+        values |= _limits(round, asdict(quotas.general_quota(bakeoff, round)))
+    for special in bakeoff.special_quotas.select_related("corpus"):
+        corpus_name = str(special.corpus or "")
+        values |= _limits(special.round, fields_of(special, LIMITS), corpus_name, special.track)
+    for page in bakeoff.pages.all():
+        values |= _keyed(f"page {page.slug}", fields_of(page, ABOUT_PAGE))
+    for corpus in bakeoff.corpora.prefetch_related("editions__files"):
+        guidelines = GuidelinesFile.objects.filter(corpus=corpus).values_list("sha256", flat=True)
+        about = fields_of(corpus, ABOUT_CORPUS) | {"guidelines_file": _files(guidelines)}
+        values |= _keyed(f"corpus {corpus}", about) | data_on_site(corpus)
+    return values
+
+
+def in_manifest(manifest: Manifest, read: Read) -> Values:
+    """Only the keys that it gives."""
+    values = _keyed("settings", manifest.given(SETTINGS))
+    values |= _dates(manifest.schedule.given(schedule.MILESTONES))
+    for round, quota in manifest.quotas.items():
+        values |= _limits(round, quota.given(LIMITS))
+    for special in manifest.special_quotas:
+        values |= _limits(special.round, special.given(LIMITS), special.corpus_name, special.track or "")
+    for page in manifest.pages:
+        values |= _keyed(f"page {page.slug}", page.given(ABOUT_PAGE))
+    for section in manifest.corpora:
+        about = section.given(ABOUT_CORPUS)
+        for key, name in section.given(["guidelines_file"]).items():
+            about[key] = _files([digest(read(name))] if name else [])
+        values |= _keyed(f"corpus {section.name}", about) | _data_in_manifest(section, read)
+    return values
+
+
+def data_on_site(corpus: Corpus) -> Values:
+    """The scorer's version is no part of it, since neither a manifest nor an organizer sets that."""
+    edition = corpus.edition(Split.TEST)
+    if edition is None:
+        return {}
+    task = corpus.task_class()
+    defaults = {name: getattr(task, name) for name in task.option_meanings()}
+    data = fields_of(edition, ABOUT_DATA) | _options(defaults | edition.options)
+    for slot, files in proposals.files_in_force(corpus).items():
+        data[SLOT_KEYS[slot]] = _files(file.sha256 for file in files)
+    return _keyed(f"data of {corpus}", data)
+
+
+def data_of(values: Values, section: CorpusSection) -> Values:
+    return {key: value for key, value in values.items() if part_of(key) == f"data of {section.name}"}
+
+
+def part_of(key: str) -> str:
+    """The page, quota or other part of the bakeoff that a key belongs to."""
+    return key.partition(": ")[0]
+
+
+def fields_of(record: Model, names: Iterable[str]) -> Values:
+    return {name: getattr(record, name) for name in names}
+
+
+def differing(record: Model, given: Values) -> Values:
+    """The given values that the record does not have already."""
+    return {name: value for name, value in given.items() if _plain(value) != _plain(getattr(record, name))}
+
+
+def _data_in_manifest(section: CorpusSection, read: Read) -> Values:
+    data = section.given(ABOUT_DATA) | _options(section.options)
+    for slot, names in section.data_files().items():
+        data[SLOT_KEYS[slot]] = _files(digest(read(name)) for name in names)
+    return _keyed(f"data of {section.name}", data)
+
+
+def _keyed(part: str, values: Values) -> Values:
+    return {f"{part}: {name}": _plain(value) for name, value in values.items()}
+
+
+def _plain(value: Any) -> Any:
+    """A browser sends a text back with other line ends, which is no change."""
+    return value.replace("\r\n", "\n") if isinstance(value, str) else value
+
+
+def _dates(dates: Mapping[str, datetime | None]) -> Values:
+    written = {name: date.astimezone(UTC).isoformat() if date else NEVER for name, date in dates.items()}
+    return _keyed("schedule", written)
+
+
+def _limits(round: str, limits: Mapping[str, int | None], corpus: str = "", track: str = "") -> Values:
+    scope = "/".join(filter(None, [corpus, track]))
+    part = f"{round} quota of {scope}" if scope else f"{round} quota"
+    return _keyed(part, {span: UNLIMITED if limit is None else limit for span, limit in limits.items()})
+
+
+def _options(options: Values) -> Values:
+    return {f"options.{name}": value for name, value in options.items()}
+
+
+def _files(digests: Iterable[str]) -> str:
+    return ", ".join(f"SHA-256 {sha256}" for sha256 in digests)
