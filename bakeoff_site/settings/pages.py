@@ -29,6 +29,7 @@ MIDDLEWARE = [
     "csp.middleware.CSPMiddleware",
     "submissions.api.errors.in_one_shape",
     "submissions.web.middleware.queue_uploads",
+    "submissions.web.forms.once.OnceMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -36,9 +37,11 @@ MIDDLEWARE = [
     "submissions.web.languages.LanguageMiddleware",
     "submissions.web.middleware.limit_request_size",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "submissions.web.forms.unsent.UnsentMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
 ]
+CSRF_FAILURE_VIEW = "submissions.web.forms.unsent.csrf_failure"
 ROOT_URLCONF = "bakeoff_site.urls"
 TEMPLATES = [
     {

@@ -54,7 +54,7 @@ PUBLIC: dict[str, Any] = {"auth": Token(required=False), "openapi_extra": {"secu
 def member(request: HttpRequest, slug: str) -> tuple[Viewer, Team]:
     viewer = lookup.viewer(request, slug)
     if viewer.team is None:
-        raise Refusal("You are in no team of this bakeoff. Create one, or join one by its invitation.")
+        raise Refusal(lookup.NO_TEAM)
     return viewer, viewer.team
 
 

@@ -12,6 +12,7 @@ from pydantic import BaseModel
 from scoring import Refusal
 from submissions.domain.runs.intake import NotStored
 from submissions.domain.runs.rate_limits import TooOften
+from submissions.web.forms.unsent import Gone
 
 CODES = {
     400: ("refused", "The request cannot be read."),
@@ -62,6 +63,10 @@ def install(api: NinjaAPI) -> None:
     @api.exception_handler(Refusal)
     def refused(request: HttpRequest, refusal: Refusal) -> HttpResponse:
         return response(400, str(refusal), refusal.line)
+
+    @api.exception_handler(Gone)
+    def gone(request: HttpRequest, error: Gone) -> HttpResponse:
+        return response(404, error.cause)
 
     @api.exception_handler(NotStored)
     def not_stored(request: HttpRequest, refusal: NotStored) -> HttpResponse:

@@ -110,8 +110,8 @@ def change_team(request: HttpRequest, slug: str, body: Changes) -> Any:
 
 @router.post(f"{HERE}/members", response=answers(OwnTeam, 201))
 def join_team(request: HttpRequest, slug: str, body: Invitation) -> Any:
-    viewer = lookup.viewer(request, slug)
-    members.join(get_object_or_404(viewer.bakeoff.teams, invitation=body.invitation), viewer.account)
+    viewer, team = lookup.invited_team(request, slug, body.invitation)
+    members.join(team, viewer.account)
     return Status(201, get_team(request, slug))
 
 

@@ -54,6 +54,7 @@ def _account(user: User) -> dict[str, Any]:
         "second_factors": list(
             Authenticator.objects.filter(user=user).values("type", "created_at", "last_used_at")
         ),
+        "files_of_refused_forms": list(user.held_files.values("file_name", "size", "created_at")),
         "tokens": list(user.tokens.values("name", "created_at", "used_at")),
         "sessions": [{"expires_at": session.expire_date} for session in address_scrubbing.sessions(user)],
     }

@@ -13,6 +13,8 @@ from submissions.models.caching.stamp import Stamp
 from submissions.models.datasets.corpus import Corpus, GuidelinesFile
 from submissions.models.datasets.edition import Copy, Edition, EditionFile, Role, Split
 from submissions.models.datasets.revision import Revision, RevisionFile
+from submissions.models.forms.held_file import HeldFile
+from submissions.models.forms.sending import Sending
 from submissions.models.runs.ruling import ExtraRow, ExtraScore, Note
 from submissions.models.runs.run import Round, Run
 from submissions.models.runs.score import Reference, Score
@@ -38,6 +40,7 @@ __all__ = [
     "ExtraScore",
     "Fetch",
     "GuidelinesFile",
+    "HeldFile",
     "Job",
     "LogEntry",
     "Mail",
@@ -53,6 +56,7 @@ __all__ = [
     "Round",
     "Run",
     "Score",
+    "Sending",
     "SignUp",
     "SpecialQuota",
     "Split",

@@ -17,6 +17,7 @@ from scoring import File, Refusal
 from submissions.domain.common import timezones
 from submissions.models import Round
 from submissions.models.runs import run_id
+from submissions.web.forms.held import LostUpload
 
 MARKDOWN = "In Markdown: # Heading, **bold**, - list, [link](https://…), and tables."
 YEARS = range(1970, 2200)
@@ -100,6 +101,8 @@ class FilesField(forms.FileField):
     def clean(self, data: Any, initial: Any = None) -> list[File]:
         uploads = _as_list(data)
         self.validate(uploads)
+        if any(isinstance(upload, LostUpload) for upload in uploads):
+            raise forms.ValidationError(gettext("The site no longer holds the file that you chose."))
         limit = getattr(settings, self.limit_setting)
         if sum(upload.size or 0 for upload in uploads) > limit:
             raise forms.ValidationError(

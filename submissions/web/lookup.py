@@ -8,18 +8,28 @@ from django.contrib.auth.decorators import login_required
 from django.db.models import Model, QuerySet
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext, gettext_noop
 from django.views.decorators.cache import never_cache
 
 from submissions.domain.results import team_runs
 from submissions.domain.rules.visibility import Viewer
 from submissions.models import Bakeoff, Corpus, Entry, Run, Team
 from submissions.web import middleware
+from submissions.web.forms.unsent import Gone
 
 Rest = ParamSpec("Rest")
 AnyModel = TypeVar("AnyModel", bound=Model)
 View = Callable[..., HttpResponseBase]
 
 LONGEST_ID = 18  # Digits that always fit a 64-bit integer.
+NO_TEAM = gettext_noop(
+    "You are in no team of this bakeoff. If you were in one, you have left it or its primary contact has removed "
+    "you. Create a team, or join one by its invitation."
+)
+DEAD_TEAM_LINK = gettext_noop(
+    "This invitation does not work. A team's link is replaced when a member leaves or is removed, or when its "
+    "primary contact asks for a new one. Ask the team for its current link, and check that you copied all of it."
+)
 
 
 def viewer(request: HttpRequest, slug: str) -> Viewer:
@@ -62,10 +72,19 @@ def for_members(view: Callable[Concatenate[HttpRequest, Viewer, Team, Rest], Htt
         if visitor.team:
             return view(request, visitor, visitor.team, *args, **kwargs)
         if request.method == "POST":
-            raise Http404
+            raise Gone(gettext("Nothing was received"), gettext(NO_TEAM))
         return redirect("team", slug)
 
     return guarded
+
+
+def invited_team(request: HttpRequest, slug: str, token: str) -> tuple[Viewer, Team]:
+    """The cause is the same whether or not the bakeoff exists, so it tells nothing of a draft."""
+    try:
+        visitor = viewer(request, slug)
+        return visitor, get_object_or_404(visitor.bakeoff.teams, invitation=token)
+    except Http404:
+        raise Gone(gettext("The link does not work"), gettext(DEAD_TEAM_LINK)) from None
 
 
 def corpus(viewer: Viewer, task: str, slug: str) -> Corpus:

@@ -39,15 +39,19 @@ def queue_uploads(get_response: Handler) -> Handler:
     return middleware
 
 
+def request_limit(request: HttpRequest) -> int:
+    """How many bytes of files this person may send at once."""
+    if organizers.may_send_data(request.user):
+        return int(max(settings.UPLOAD_BYTES, settings.DATA_UPLOAD_BYTES))
+    return int(settings.UPLOAD_BYTES)
+
+
 def limit_request_size(get_response: Handler) -> Handler:
     """Refuse an oversized upload by its header, before Django spools the body to disk."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         length = _length(request)
-        limit = settings.UPLOAD_BYTES
-        if length > limit and organizers.may_send_data(request.user):
-            limit = max(limit, settings.DATA_UPLOAD_BYTES)
-        if length > limit:
+        if length > settings.UPLOAD_BYTES and length > (limit := request_limit(request)):
             return render(request, "413.html", {"limit": limit}, status=413)
         return get_response(request)
 

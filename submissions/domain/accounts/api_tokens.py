@@ -1,5 +1,6 @@
 """Personal tokens for the API."""
 
+import base64
 import hashlib
 import secrets
 from datetime import datetime, timedelta
@@ -20,14 +21,22 @@ MOST_TOKENS = 20
 USE_PRECISION = timedelta(minutes=10)  # A token's last use is stored this roughly, to save most writes.
 
 
-def create(user: User, name: str) -> str:
-    """Returns the token, which nobody can see again."""
+def create(user: User, name: str, seed: bytes | None = None) -> str:
+    """Returns the token, which only the holder of its seed can see again."""
     if user.tokens.count() >= MOST_TOKENS:
         raise Refusal(
             gettext("An account can have %(limit)s tokens. Revoke one first.") % {"limit": MOST_TOKENS}
         )
-    secret = PREFIX + secrets.token_urlsafe(32)
+    secret = _secret(seed or secrets.token_bytes(32))
     user.tokens.create(name=name, sha256=_digest(secret))
+    return secret
+
+
+def recall(user: User, seed: bytes) -> str:
+    """The token that was made from this seed."""
+    secret = _secret(seed)
+    if not user.tokens.filter(sha256=_digest(secret)).exists():
+        raise Refusal(gettext("This form was sent before, and its token has been revoked since."))
     return secret
 
 
@@ -57,6 +66,10 @@ def revocation_notice() -> str:
         "Your password was reset, so all your tokens are revoked. "
         "Make new ones for your scripts on your account's page."
     )
+
+
+def _secret(seed: bytes) -> str:
+    return PREFIX + base64.urlsafe_b64encode(seed).decode().rstrip("=")
 
 
 def _digest(secret: str) -> str:

@@ -11,12 +11,14 @@ from django.db import close_old_connections, connection
 
 from bakeoff_site import heartbeat
 from submissions.domain.background import jobs
+from submissions.domain.forms import held_files, sendings
 from submissions.domain.mail import outbox, scheduled
 from submissions.domain.runs import scoring_queue
 
 logger = logging.getLogger(__name__)
 
 MAIL_SECONDS = 0.5
+MINUTE = 60
 HOUR = 3600
 
 
@@ -27,7 +29,9 @@ class Command(BaseCommand):
         # The duties run here and not as Celery tasks, so neither a backlog nor a dead Redis holds them up.
         if settings.SMTP:  # On a thread, since a mail server can hang.
             threading.Thread(target=_repeat, args=(MAIL_SECONDS, outbox.send_due), daemon=True).start()
-        threading.Thread(target=_repeat, args=(HOUR, SessionStore.clear_expired), daemon=True).start()
+        hourly = (HOUR, SessionStore.clear_expired, sendings.clear_expired)
+        threading.Thread(target=_repeat, args=hourly, daemon=True).start()
+        threading.Thread(target=_repeat, args=(MINUTE, held_files.sweep), daemon=True).start()
         _repeat(settings.SWEEP_SECONDS, scoring_queue.sweep, jobs.sweep, scheduled.sweep, heartbeat.beat)
 
 

@@ -21,11 +21,13 @@ PREFIX = "stamp_"
 # These models are written often, and no cached value depends on them. A test checks that.
 UNWATCHED = {
     "fetch",
+    "heldfile",
     "job",
     "logentry",
     "mail",
     "membership",
     "preference",
+    "sending",
     "signup",
     "stamp",
     "token",

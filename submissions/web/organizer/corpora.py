@@ -21,6 +21,7 @@ from submissions.web.fields import (
     ShortNameField,
     SingleLineField,
 )
+from submissions.web.forms import organizer_facts, stale
 from submissions.web.pages import Button, Panel
 
 
@@ -99,18 +100,29 @@ def corpora(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @lookup.for_organizers
 def edit(request: HttpRequest, viewer: Viewer, task: str, corpus: str) -> HttpResponse:
     this_corpus = lookup.corpus(viewer, task, corpus)
+    description = pages.values(this_corpus, AboutForm.base_fields.keys() - {"document"})
+
+    def describe(document: File | None, drop_document: bool = False, **about: Any) -> None:
+        if document or drop_document:
+            stale.require(request, [organizer_facts.guidelines_file(this_corpus)])
+        corpus_changes.describe(viewer, this_corpus, document, drop_document, **about)
+
     save = Panel(
         "save",
         partial(EditCorpusForm, this_corpus),
-        partial(corpus_changes.describe, viewer, this_corpus, drop_document=False),
+        describe,
         button="Save",
         done="The corpus is saved.",
-        initial=pages.values(this_corpus, AboutForm.base_fields.keys() - {"document"}),
+        initial=description,
         then=data_page(this_corpus),
+        edits=True,
     )
-    listing = reverse("organize:corpora", args=[viewer.bakeoff.slug])
     delete = Button(
-        "delete", lambda _: corpus_changes.remove(viewer, this_corpus), "The corpus is removed.", listing
+        "delete",
+        lambda _: corpus_changes.remove(viewer, this_corpus),
+        "The corpus is removed.",
+        reverse("organize:corpora", args=[viewer.bakeoff.slug]),
+        relies_on=organizer_facts.whole_corpus(this_corpus, description),
     )
     context = {"title": this_corpus.full_title, "deletable": "corpus"}
     return pages.respond(request, viewer, "organizer/form.html", context, save, delete)

@@ -14,6 +14,7 @@ from submissions.domain.rules.visibility import Viewer
 from submissions.domain.teams import decisions
 from submissions.models import Approval, Bakeoff, Edition, Job, Revision, State
 from submissions.web import lookup, pages
+from submissions.web.forms import organizer_facts
 from submissions.web.pages import Button
 
 
@@ -36,13 +37,20 @@ def dashboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         **_checklist_context(viewer),
         **_runs_context(bakeoff),
     }
+    draft = [] if bakeoff.is_published else [organizer_facts.others_work(viewer)]
     return pages.respond(
         request,
         viewer,
         "organizer/dashboard/dashboard.html",
         context,
-        Button("publish", lambda _: drafting.publish(viewer), "The bakeoff is published."),
-        Button("delete", lambda _: drafting.delete(viewer), "The draft is deleted.", reverse("home")),
+        Button("publish", lambda _: drafting.publish(viewer), "The bakeoff is published.", relies_on=draft),
+        Button(
+            "delete",
+            lambda _: drafting.delete(viewer),
+            "The draft is deleted.",
+            reverse("home"),
+            relies_on=draft,
+        ),
         Button(
             "resend", lambda _: decisions.resend_mail(viewer), "The mail will be tried again in a moment."
         ),

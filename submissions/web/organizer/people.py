@@ -1,11 +1,8 @@
 """Co-organizers."""
 
-from functools import partial
-
 from django import forms
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
@@ -14,7 +11,16 @@ from submissions.domain.organizing import organizers as co_organizers
 from submissions.domain.rules.visibility import Viewer
 from submissions.models import OrganizerInvitation
 from submissions.web import lookup, pages
+from submissions.web.forms import organizer_facts, stale
+from submissions.web.forms.unsent import Gone
 from submissions.web.pages import Button, Panel
+
+# It is the same whether or not the bakeoff exists, so it tells nothing of a draft.
+DEAD_LINK = (
+    "This invitation does not work. An organizer's invitation works once, within a week, and ends if it is "
+    "cancelled or replaced, or if its sender stops being an organizer. Ask for a new one, and check that you "
+    "copied all of the link."
+)
 
 
 class InvitationForm(forms.Form):
@@ -30,6 +36,10 @@ def organizers(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     def link(invitation: OrganizerInvitation) -> str:
         return request.build_absolute_uri(reverse("organize:accept", args=[bakeoff.slug, invitation.token]))
 
+    def invite(email: str) -> None:
+        stale.require(request, map(organizer_facts.invitation, invitations.filter(email=email.lower())))
+        co_organizers.invite(viewer, email)
+
     links = [(invitation, link(invitation)) for invitation in invitations]
     return pages.respond(
         request,
@@ -39,7 +49,7 @@ def organizers(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         Panel(
             "invite",
             InvitationForm,
-            partial(co_organizers.invite, viewer),
+            invite,
             button="Invite",
             done="The invitation is made. It works once, within a week.",
             title="Add a co-organizer",
@@ -60,6 +70,7 @@ def organizers(request: HttpRequest, viewer: Viewer) -> HttpResponse:
             "You have stepped down.",
             reverse("home"),
         ),
+        facts=map(organizer_facts.invitation, invitations),
     )
 
 
@@ -68,7 +79,11 @@ def organizers(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 def accept(request: HttpRequest, slug: str, token: str) -> HttpResponse:
     """The invited person may not see the bakeoff yet, so the token alone admits them, even to a draft."""
     now = timezone.now()
-    invitation = get_object_or_404(OrganizerInvitation, bakeoff__slug=slug, token=token, expires_at__gt=now)
+    invitation = OrganizerInvitation.objects.filter(
+        bakeoff__slug=slug, token=token, expires_at__gt=now
+    ).first()
+    if invitation is None:
+        raise Gone("The link does not work", DEAD_LINK)
     button = Button(
         "accept",
         lambda _: co_organizers.accept(Viewer(invitation.bakeoff, request.user, now), invitation),

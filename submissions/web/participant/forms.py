@@ -55,6 +55,7 @@ class EntriesForm(forms.Form):
         }
         self.free = {key: place for key, place in self.places.items() if place not in entered}
         self.fields["entries"] = forms.MultipleChoiceField(
+            label=gettext("Corpora and tracks"),
             choices=[(key, key) for key in self.places],
             required=viewer.team is not None,
             error_messages={"required": gettext("Tick at least one corpus and track.")},

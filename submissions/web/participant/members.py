@@ -2,7 +2,6 @@
 
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
@@ -11,6 +10,7 @@ from submissions.domain.rules.visibility import Viewer
 from submissions.domain.teams import members as team_members
 from submissions.models import Team
 from submissions.web import lookup, pages
+from submissions.web.forms import team_facts
 from submissions.web.pages import Button
 
 
@@ -50,6 +50,7 @@ def members(request: HttpRequest, viewer: Viewer, team: Team) -> HttpResponse:
             lambda _: team_members.remove(membership, user),
             gettext("You have left the team."),
             viewer.bakeoff.get_absolute_url(),
+            relies_on=[team_facts.last_member(len(memberships))],
         ),
     )
 
@@ -57,8 +58,7 @@ def members(request: HttpRequest, viewer: Viewer, team: Team) -> HttpResponse:
 @never_cache
 @login_required
 def join(request: HttpRequest, slug: str, token: str) -> HttpResponse:
-    viewer = lookup.viewer(request, slug)
-    team = get_object_or_404(viewer.bakeoff.teams, invitation=token)
+    viewer, team = lookup.invited_team(request, slug, token)
     button = Button(
         "join",
         lambda _: team_members.join(team, viewer.account),

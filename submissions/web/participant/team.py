@@ -59,6 +59,7 @@ def details(request: HttpRequest, viewer: Viewer, team: Team) -> HttpResponse:
         done=gettext("The team's details are saved."),
         hint=gettext("The name can be changed until the deadline, and the rest at any time."),
         initial=pages.values(team, DetailsForm.base_fields),
+        edits=True,
         then=reverse("team", args=[viewer.bakeoff.slug]),
     )
     return pages.respond(

@@ -1,0 +1,1 @@
+"""What the site remembers of the forms that were sent to it."""
