@@ -59,6 +59,7 @@ class Comparison(BaseModel):
     lost: int | None
     tied: int | None
     is_separated: bool | None  # By the table that ranks both, if there is one.
+    disqualified: list[int]  # The numbers of those of the two runs that are.
 
 
 @router.get(
@@ -136,13 +137,16 @@ def list_errors(request: HttpRequest, slug: str, number: int, paging: Query[Pagi
 def compare_runs(request: HttpRequest, slug: str, a: int, b: int) -> Any:
     """Of two runs, by their numbers. `p` is uncorrected."""
     viewer = lookup.viewer(request, slug)
-    compared = run_analysis.compare(viewer, _visible_run(viewer, a), _visible_run(viewer, b))
+    first = _visible_run(viewer, a)
+    second = _visible_run(viewer, b)
+    compared = run_analysis.compare(viewer, first, second)
     if compared is None:
         raise Refusal("Both runs must have a defined score on the same data.")
     answer = asdict(compared.figures)
     if not compared.has_counts:
         answer.update(won=None, lost=None, tied=None)
     answer["is_separated"] = compared.is_separated if compared.table else None
+    answer["disqualified"] = [visible.run.pk for visible in (first, second) if visible.run.is_disqualified]
     return answer
 
 

@@ -40,9 +40,10 @@ class Run(BaseModel):
     received_at: datetime
     declaration: str
     state: str  # received, scoring, scored or failed
-    is_live: bool  # Not failed, withdrawn or superseded.
+    is_live: bool  # Not failed, withdrawn, void or superseded.
     is_primary: bool
     is_disqualified: bool
+    replaced: int | None  # The number of the run with the same id that it superseded.
     notices: list[str]
     score: Score | None  # None until it is scored, and while it is held back.
 
@@ -81,6 +82,7 @@ def describe(team_run: team_runs.TeamRun) -> Run:
             run, ["round", "file_name", "sha256", "received_at", "declaration", "state", "is_disqualified"]
         ),
         **pages.values(team_run, ["is_live", "is_primary", "notices"]),
+        replaced=team_run.replaced.pk if team_run.replaced else None,
         score=score,
     )
 

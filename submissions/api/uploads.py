@@ -60,15 +60,16 @@ def upload_files(
 
 @router.get(f"{BAKEOFF}/uploads/{{int:number}}", response=answers(Upload))
 def get_upload(request: HttpRequest, slug: str, number: int) -> Any:
-    _, team = access.member(request, slug)
+    viewer, team = access.member(request, slug)
     upload = get_object_or_404(team.uploads, pk=number)
+    why_too_late = batch_upload.why_too_late(upload, viewer.now)
     parts = [
         Part(
             number=part.pk,
             file_name=part.file_name,
             run=part.run_id,
-            is_waiting=part.waiting_bytes > 0,
-            message=part.message,
+            is_waiting=part.waiting_bytes > 0 and not why_too_late,
+            message=why_too_late if part.waiting_bytes and why_too_late else part.message,
         )
         for part in upload.parts.defer("data")
     ]
@@ -77,7 +78,10 @@ def get_upload(request: HttpRequest, slug: str, number: int) -> Any:
 
 @router.put(PART, response=answers(Upload))
 def answer_for_a_file(request: HttpRequest, slug: str, number: int, part: int, body: Answer) -> Any:
-    """Say which entry a waiting file is for, as TASK/CORPUS/TRACK. It is received now."""
+    """Say which entry a waiting file is for, as TASK/CORPUS/TRACK.
+
+    It counts from its arrival, and can be placed until an hour after its round closes.
+    """
     viewer, team = access.member(request, slug)
     waiting_file = _part(team, number, part)
     entry = lookup.first_or_404(entry for entry in viewer.entries if entries.address(entry) == body.entry)

@@ -40,8 +40,11 @@ def _title(seen: VisibleRun) -> str:
 
 def _note(seen: VisibleRun) -> str:
     metric = seen.edition.ranking
-    return gettext("%(metric)s %(score)s. Signature %(signature)s") % {
+    note = gettext("%(metric)s %(score)s. Signature %(signature)s") % {
         "metric": gettext(metric.label),
         "score": metric.format(seen.score.value),
         "signature": seen.edition.signature,
     }
+    if seen.run.is_disqualified:
+        return gettext("Disqualified by the organizers. %(note)s") % {"note": note}
+    return note

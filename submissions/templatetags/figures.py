@@ -102,11 +102,12 @@ def run_options(runs: list[Run], viewer: Viewer) -> SafeString:
     round_names = {round: round_name(round) for round in {run.round for run in runs}}
 
     def describe(run: Run) -> str:
-        return message % {
+        text = message % {
             "team": viewer.name_of(run.entry.team),
             "label": run.label,
             "track": track_names[run.entry.track],
             "round": round_names[run.round],
         }
+        return f"{text} ({gettext('disqualified')})" if run.is_disqualified else text
 
     return format_html_join("", '<option value="{}">{}</option>', [(run.pk, describe(run)) for run in runs])

@@ -2,24 +2,21 @@
 
 from collections.abc import Sequence
 from itertools import chain
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
-from django.utils.translation import gettext, gettext_noop
 
 from submissions.domain.background import jobs
 from submissions.domain.common.languages import deferred
-from submissions.domain.corrections import rescoring
+from submissions.domain.corrections import misfits, rescoring
 from submissions.domain.datasets import downloads
 from submissions.domain.mail import notifications
 from submissions.domain.results import team_runs
 from submissions.domain.rules import audit_log
 from submissions.domain.rules.visibility import Viewer
-from submissions.domain.runs import notes
-from submissions.models import Corpus, Edition, Job, Run, Split, State, Team
-
-MISFIT = gettext_noop("It does not fit the corrected data, so it no longer counts and uses no attempt.")
+from submissions.models import Corpus, Edition, Job, Run, Split, Team
 
 
 def needs_note(viewer: Viewer, corpus: Corpus) -> bool:
@@ -32,25 +29,34 @@ def needs_note(viewer: Viewer, corpus: Corpus) -> bool:
 
 @transaction.atomic
 def put_in_force(
-    actor: Viewer, corpus: Corpus, ready: list[Edition], note: str, misfits: Sequence[tuple[Run, str]] = ()
+    actor: Viewer, corpus: Corpus, ready: list[Edition], note: str, unfit: Sequence[tuple[Run, str]] = ()
 ) -> None:
-    """`misfits` are the runs that do not fit the new input. They fail, which gives their attempts back."""
+    """`unfit` has the runs that do not fit the new input, each with the cause."""
     current = set(corpus.editions.filter(is_current=True))
     if current == set(ready):
         return
-    for run, cause in misfits:
-        Run.objects.filter(pk=run.pk).update(state=State.FAILED, error=cause)
-        notes.add(run, deferred(lambda: gettext(MISFIT)))
+    for run, cause in unfit:
+        misfits.set_aside(run, cause)
+    returning = list(misfits.fitting_again(ready))
+    misfits.bring_back(returning)
     rescoring.switch(corpus, ready)
+    replaced_ids = [edition.pk for edition in current - set(ready)]
+    corpus.editions.filter(pk__in=replaced_ids).update(replaced_at=actor.now)
     audit_log.record(actor, f"Corrected {corpus}: {note}" if note else f"Applied the data of {corpus}.")
-    if note:
-        actor.bakeoff.announcements.create(title=corpus.correction_title, body=note, corrects=corpus)
-        changed_splits = sorted({edition.split for edition in set(ready) - current})
-        lost = [run.pk for run, _ in misfits]
-        # A job writes the mail, since this transaction keeps workers from storing scores for the corpus.
-        jobs.start(
-            Job.Kind.TELL, actor.bakeoff, None, corpus=corpus.pk, note=note, changed=changed_splits, lost=lost
-        )
+    if not note:
+        return
+    actor.bakeoff.announcements.create(title=corpus.correction_title, body=note, corrects=corpus)
+    # A job writes the mail, since this transaction keeps workers from storing scores for the corpus.
+    jobs.start(
+        Job.Kind.TELL,
+        actor.bakeoff,
+        None,
+        corpus=corpus.pk,
+        note=note,
+        changed=sorted({edition.split for edition in set(ready) - current}),
+        lost=[run.pk for run, _ in unfit if not (run.is_disqualified or run.is_void)],
+        regained=[run.pk for run in returning if not (run.is_disqualified or run.is_void)],
+    )
 
 
 def tell_teams(job: Job, progress: jobs.Progress) -> None:
@@ -58,31 +64,33 @@ def tell_teams(job: Job, progress: jobs.Progress) -> None:
     corpus = Corpus.objects.get(pk=job.arguments["corpus"])
     last_told = job.result.get("told", 0)
     concerned = Q(fetches__corpus=corpus) | Q(entries__corpus=corpus, entries__runs__isnull=False)
-    teams = corpus.bakeoff.teams.filter(concerned, pk__gt=last_told).distinct().order_by("pk")
-    for team in teams:
-        lost = list(Run.objects.filter(pk__in=job.arguments["lost"], entry__team=team))
+    for team in corpus.bakeoff.teams.filter(concerned, pk__gt=last_told).distinct().order_by("pk"):
         with transaction.atomic():
             progress.begin(f"Writing to {team}")
-            _tell(team, corpus, job.arguments["note"], job.arguments["changed"], lost)
+            _tell(team, corpus, job.arguments)
             Job.objects.filter(pk=job.pk).update(result={"told": team.pk})
 
 
-def _tell(team: Team, corpus: Corpus, note: str, changed_splits: list[str], lost: list[Run]) -> None:
-    """A team gets mail only if it fetched a file that changed, lost a run, or saw a score that was replaced."""
+def _tell(team: Team, corpus: Corpus, correction: dict[str, Any]) -> None:
+    """A team gets mail only if a file that it fetched, a run of its own, or a score that it saw has changed."""
     viewer = Viewer.of_team(team, timezone.now())
     entries = [entry for entry in viewer.entries if entry.corpus == corpus]
     histories = team_runs.of_entries(viewer, entries)
     sent_runs = chain.from_iterable(history.items for history in histories)
-    is_rescored = any(sent.edition and sent.edition.split in changed_splits for sent in sent_runs)
+    is_rescored = any(sent.edition and sent.edition.split in correction["changed"] for sent in sent_runs)
     files = downloads.outdated(viewer, entries[0].corpus) if entries else []
-    if files or lost or is_rescored:
+    runs = Run.objects.filter(entry__team=team).order_by("pk")
+    lost = list(runs.filter(pk__in=correction["lost"]))
+    regained = list(runs.filter(pk__in=correction.get("regained", [])))
+    if files or lost or regained or is_rescored:
         notifications.to_team(
             team,
             deferred(lambda: corpus.correction_title),
             "correction",
-            note=note,
+            note=correction["note"],
             files=files,
             lost=lost,
+            regained=regained,
             is_rescored=is_rescored,
             histories=histories if viewer.may_see_team_scores(Split.TEST) else [],
         )

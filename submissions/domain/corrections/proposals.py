@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from scoring import File, Refusal, make_task
 from submissions.domain.background import jobs
-from submissions.domain.corrections import applying, rescoring
+from submissions.domain.corrections import applying, misfits, rescoring
 from submissions.domain.datasets import editions, hidden_truth
 from submissions.domain.datasets.sources import SLOTS, Slot, Sources
 from submissions.domain.results.primary_run import can_change
@@ -132,17 +132,29 @@ def drop(organizer: Viewer, revision: Revision) -> None:
     audit_log.record(organizer, f"Dropped the proposed data for {revision.corpus}.")
 
 
-def misfits(revision: Revision) -> list[tuple[Run, str]]:
+def unfit_runs(revision: Revision) -> list[tuple[Run, str]]:
     """The runs that do not fit the proposed input, each with the cause."""
     runs = Run.objects.select_related("entry__team__bakeoff", "entry__corpus").in_bulk(dict(revision.misfits))
     return [(runs[pk], cause) for pk, cause in revision.misfits if pk in runs]
 
 
+def returning_runs(revision: Revision) -> list[Run]:
+    """The runs that an earlier correction set aside, and that fit the proposed input."""
+    runs = misfits.fitting_again(list(revision.editions.all()))
+    return list(runs.select_related("entry__team", "entry__corpus").order_by("pk"))
+
+
 def irreplaceable(revision: Revision, viewer: Viewer) -> list[Run]:
-    """The misfits that are in an official table, and that their teams can no longer send again."""
-    unfit = [run for run, _ in misfits(revision)]
+    """The unfit runs that are in an official table, and whose teams can neither send another nor get one back."""
+    unfit = [run for run, _ in unfit_runs(revision)]
     live = Run.objects.live().filter(pk__in=[run.pk for run in unfit], is_disqualified=False).in_bulk()
-    return [run for run in unfit if run.pk in live and not can_change(run, viewer.now)]
+    compensated_entries = {
+        run.entry_id
+        for run in returning_runs(revision)
+        if run.round == Round.EVALUATION and not (run.withdrawn_at or run.is_void or run.is_disqualified)
+    }
+    lost = [run for run in unfit if run.pk in live and run.entry_id not in compensated_entries]
+    return [run for run in lost if not can_change(run, viewer.now)]
 
 
 def _rescore(revision: Revision, ready: list[Edition], progress: jobs.Progress) -> None:
@@ -163,7 +175,7 @@ def _switch(revision: Revision, job: Job, note: str) -> None:
     deleted, _ = Revision.objects.filter(pk=revision.pk, job=job).delete()
     if deleted:
         _refuse_to_lose_runs(revision, actor)
-        applying.put_in_force(actor, revision.corpus, ready, note, misfits(revision))
+        applying.put_in_force(actor, revision.corpus, ready, note, unfit_runs(revision))
 
 
 def _refuse_to_lose_runs(revision: Revision, viewer: Viewer) -> None:

@@ -1,6 +1,7 @@
 """Scoring runs under a new edition, and putting it in the place of the current one."""
 
 from django.db import transaction
+from django.db.models import Q
 
 from scoring import Refusal
 from submissions.domain.background import jobs
@@ -25,8 +26,8 @@ from submissions.models.runs.run import RunQuerySet
 
 
 def rescore(edition: Edition, progress: Progress) -> list[tuple[Run, Refusal]]:
-    """Give each run a score beside its old ones. Returns the runs that do not fit the edition's input."""
-    runs = list(_without_score(edition).filter(state=State.DONE).order_by("pk"))
+    """Give each run a score beside its old ones. Returns the runs that fit the current input, but not this one."""
+    runs = list(_without_score(edition).filter(Q(state=State.DONE) | Q(is_misfit=True)).order_by("pk"))
     progress.expect(len(runs))
     misfits = []
     for number, run in enumerate(runs, 1):
@@ -34,7 +35,8 @@ def rescore(edition: Edition, progress: Progress) -> list[tuple[Run, Refusal]]:
         try:
             result = scoring_queue.result_of(run, edition)
         except Refusal as refusal:
-            misfits.append((run, _in_english(refusal, run, edition)))
+            if not run.is_misfit:
+                misfits.append((run, _in_english(refusal, run, edition)))
         else:
             Score.objects.get_or_create(run=run, edition=edition, defaults=Score.fields_of(result))
     for row in extra_rows.without_score(edition).filter(run__scores__edition=edition):
@@ -61,7 +63,7 @@ def switch(corpus: Corpus, ready: list[Edition]) -> None:
     corpus.editions.filter(is_current=True).exclude(pk__in=new_ids).update(is_current=False)
     corpus.editions.filter(pk__in=new_ids).update(is_current=True)
     for edition in ready:
-        scoring_queue.start_over(_without_score(edition).counted())
+        scoring_queue.start_over(_without_score(edition).exclude(state=State.FAILED))
         for row in extra_rows.without_score(edition):
             row.job = jobs.start(Job.Kind.MAP, corpus.bakeoff, None)
             row.save(update_fields=["job"])

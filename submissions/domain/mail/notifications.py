@@ -39,6 +39,11 @@ def to_team(team: Team, subject: str, template: str, **context: Any) -> None:
     write(team.bakeoff, members, subject, template, team=team, **context)
 
 
+def reaches(team: Team) -> bool:
+    """Whether mail to the team goes to anyone."""
+    return bool(settings.SMTP) and team.memberships.exists()
+
+
 def to_organizers(bakeoff: Bakeoff, subject: str, template: str, **context: Any) -> None:
     # A bakeoff that was loaded from the command line has only the site's administrators.
     organizers = bakeoff.organizers.all() or User.objects.filter(is_superuser=True)
@@ -52,7 +57,9 @@ def receipt(run: Run, allowance: Allowance) -> None:
     if run.round == Round.PRACTICE:  # These come by the dozen, so teammates are spared them.
         members = members.filter(user=run.uploaded_by)
     recipients = members.values_list("user__email", flat=True)
-    write(team.bakeoff, recipients, subject, "receipt", run=run, team=team, allowance=allowance)
+    replaced = team_runs.replaced_runs(run.entry.runs.filter(round=run.round, label=run.label))
+    about_run = {"run": run, "replaced": replaced.get(run.pk), "is_superseded": run in replaced.values()}
+    write(team.bakeoff, recipients, subject, "receipt", team=team, allowance=allowance, **about_run)
 
 
 def run_failed(run: Run) -> None:
@@ -104,10 +111,12 @@ def new_contact(team: Team, user: User) -> None:
     write(team.bakeoff, [user.email], subject, "new_contact", team=team)
 
 
-def announcement(news: Announcement) -> None:
+def announcement(news: Announcement) -> int:
+    """Returns how many people will get it."""
     teams = news.bakeoff.teams.exclude(approval=Approval.DECLINED)
     members = User.objects.filter(memberships__team__in=teams).values_list("email", flat=True)
     write(news.bakeoff, members, news.title, "announcement", announcement=news)
+    return len(members) if settings.SMTP else 0
 
 
 def organizer_invitation(invitation: OrganizerInvitation, sender: User) -> None:

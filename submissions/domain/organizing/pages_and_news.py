@@ -4,6 +4,7 @@ from django.db import transaction
 from django.utils.text import slugify
 
 from scoring import Refusal
+from scoring.refusal import count
 from submissions.domain.mail import notifications
 from submissions.domain.rules import audit_log
 from submissions.domain.rules.visibility import Viewer
@@ -23,11 +24,15 @@ def add_page(organizer: Viewer, title: str, body: str) -> Page:
 
 @transaction.atomic
 def announce(organizer: Viewer, title: str, body: str, is_mailed: bool) -> Announcement:
-    news = organizer.bakeoff.announcements.create(title=title, body=body, is_mailed=is_mailed)
-    mailing = ", and mailed it to the teams" if is_mailed else ""
+    news = organizer.bakeoff.announcements.create(title=title, body=body)
+    recipients = notifications.announcement(news) if is_mailed else 0
+    if recipients:
+        news.is_mailed = True
+        news.save(update_fields=["is_mailed"])
+        mailing = f", and queued mail to {count(recipients, 'team member')}"
+    else:
+        mailing = ". No mail was sent" if is_mailed else ""
     audit_log.record(organizer, f"Announced “{title}”{mailing}.")
-    if is_mailed:
-        notifications.announcement(news)
     return news
 
 

@@ -1,4 +1,7 @@
-"""What organizers may do to a run. Each ruling is logged, mailed to the team, and noted on the run in public."""
+"""What organizers may do to a run, and how they undo it.
+
+Each ruling is logged, mailed to the team, and noted on the run in public.
+"""
 
 from datetime import datetime
 
@@ -7,20 +10,26 @@ from django.utils.translation import gettext, gettext_noop
 
 from scoring import File, Refusal
 from submissions.domain.common.languages import ENGLISH, deferred, in_language
-from submissions.domain.corrections.applying import MISFIT
+from submissions.domain.corrections import misfits
+from submissions.domain.datasets import scorers
 from submissions.domain.mail import notifications
-from submissions.domain.results.primary_run import can_change, primary_of
-from submissions.domain.rules import audit_log
+from submissions.domain.results import team_runs
+from submissions.domain.rules import audit_log, quotas
 from submissions.domain.rules.schedule import format_day, format_time
 from submissions.domain.rules.visibility import Viewer
-from submissions.domain.runs import extra_rows, intake, notes, scoring_queue, team_actions
+from submissions.domain.runs import extra_rows, intake, notes, scoring_queue, team_actions, track_moves
 from submissions.domain.teams import registration
-from submissions.models import Corpus, Entry, ExtraRow, Round, Run, State, Team
+from submissions.models import Approval, Corpus, ExtraRow, Round, Run, State, Team
 from submissions.models.teams.entry import track_name
 
 
 @transaction.atomic
 def set_disqualified(organizer: Viewer, run: Run, is_disqualified: bool, reason: str) -> None:
+    registration.lock(run.entry)
+    if is_disqualified:
+        _require_live(run)
+    else:
+        _require_approved(run)
     if_different = Run.objects.filter(pk=run.pk).exclude(is_disqualified=is_disqualified)
     if not if_different.update(is_disqualified=is_disqualified):
         raise Refusal("Someone has just done that.")
@@ -33,12 +42,9 @@ def set_disqualified(organizer: Viewer, run: Run, is_disqualified: bool, reason:
 
 @transaction.atomic
 def move(organizer: Viewer, run: Run, track: str, reason: str) -> Run:
-    """Quotas do not apply. After the team's deadline, the run does not displace its primary run in that track."""
-    target = team_actions.lock_both(run, track)
-    if run.round == Round.EVALUATION and not can_change(run, organizer.now):
-        _pin_primary(target)
-    moved = team_actions.move(run, target)
-    Run.objects.filter(pk=run.pk).update(is_track_fixed=True)
+    """Quotas do not apply. The run displaces no primary run, and moving it back restores both tracks."""
+    target = track_moves.lock_both(run, track)
+    moved = track_moves.for_organizers(run, target)
     if moved.label == run.label:
         message = gettext_noop("Moved from the %(track)s track by the organizers on %(day)s: %(reason)s")
     else:
@@ -50,6 +56,42 @@ def move(organizer: Viewer, run: Run, track: str, reason: str) -> Run:
     )
     _announce(organizer, moved, text)
     return moved
+
+
+@transaction.atomic
+def set_primary(organizer: Viewer, run: Run, reason: str) -> None:
+    """Until its deadline, the team can still choose another."""
+    registration.lock(run.entry)
+    run.refresh_from_db()
+    _require_live(run)
+    team_actions.make_primary(run)
+    message = gettext_noop("Made the primary run by the organizers on %(day)s: %(reason)s")
+    _announce(organizer, run, deferred(lambda: _fill_in(message, organizer, reason)))
+
+
+@transaction.atomic
+def set_void(organizer: Viewer, run: Run, is_void: bool, reason: str) -> None:
+    """A void run is as if it had never come: it uses no attempt, and the run that it replaced counts again."""
+    entry = registration.lock(run.entry)
+    run.refresh_from_db()
+    if not run.is_by_organizers:
+        raise Refusal(
+            "Only a run that the organizers uploaded can be voided. A team's own can be disqualified."
+        )
+    if run.is_disqualified:
+        raise Refusal("The run is disqualified. Reinstate it first.")
+    if run.is_void == is_void:
+        raise Refusal("Someone has just done that.")
+    if not is_void or team_runs.replaced_runs(track_moves.with_same_id(run)).get(run.pk):
+        _require_approved(run)
+        registration.ensure_entry(entry.team, entry.corpus, entry.track)
+    Run.objects.filter(pk=run.pk).update(is_void=is_void)
+    if is_void:
+        message = gettext_noop("Voided by the organizers on %(day)s: %(reason)s")
+    else:
+        message = gettext_noop("Restored by the organizers on %(day)s: %(reason)s")
+    _announce(organizer, run, deferred(lambda: _fill_in(message, organizer, reason)))
+    _mail_scores_again(run)
 
 
 @transaction.atomic
@@ -65,11 +107,17 @@ def upload_for(
     declaration: str,
     is_automatic: bool,
     reason: str,
+    beyond_quota: bool = False,
 ) -> Run:
     """The deadline and the quota hold as for the team, by the time at which the organizers got the file."""
     if received_at and received_at > organizer.now:
         raise Refusal("The time of receipt is in the future.")
-    entry = registration.ensure_entry(team, *place)
+    entry = registration.lock(registration.ensure_entry(team, *place))
+    if beyond_quota and quotas.allowance(entry, round, received_at or organizer.now).left == 0:
+        quotas.add_extra_attempts(entry, round, 1)
+        audit_log.record(
+            organizer, f"Granted {team} an extra {round} attempt, for an upload on its behalf.", team=team
+        )
     if received_at:
         message = gettext_noop("Uploaded by the organizers on %(day)s, as received on %(time)s: %(reason)s")
     else:
@@ -87,6 +135,7 @@ def upload_for(
         declaration=declaration,
         is_automatic=is_automatic,
         note=note,
+        is_by_organizers=True,
     )
     _log(organizer, run, note)
     _mail_scores_again(run)
@@ -99,8 +148,13 @@ def score_again(organizer: Viewer, run: Run) -> None:
     failed = Run.objects.filter(pk=run.pk, state=State.FAILED)
     if not failed.exists():
         raise Refusal("Only a run that failed can be queued again.")
+    if not run.is_disqualified:
+        _require_approved(run)
+    if run.is_misfit:
+        edition = run.entry.corpus.editions.get(split=Round(run.round).data_split, is_current=True)
+        scorers.checker(edition).check(run.read())  # It refuses a run that still does not fit.
+        misfits.unmark([run])
     scoring_queue.start_over(failed)
-    run.notes.filter(text=MISFIT).delete()
     audit_log.record(organizer, f"Queued the {run} again.", team=run.entry.team)
     _mail_scores_again(run)
 
@@ -135,10 +189,15 @@ def _fill_in(message: str, organizer: Viewer, reason: str, **details: str) -> st
     return gettext(message) % {"day": format_day(organizer.now), "reason": reason, **details}
 
 
-def _pin_primary(entry: Entry) -> None:
-    """Record the primary run as chosen, so that a later run does not replace it."""
-    if current := primary_of(entry.runs.live().filter(round=Round.EVALUATION)):
-        Entry.objects.filter(pk=entry.pk).update(primary_label=current.label)
+def _require_live(run: Run) -> None:
+    if not Run.objects.live().filter(pk=run.pk).exists():
+        raise Refusal("This run is withdrawn, superseded, void or failed.")
+
+
+def _require_approved(run: Run) -> None:
+    """Before anything that could put a run back into a table."""
+    if not Team.objects.filter(pk=run.entry.team_id, approval=Approval.APPROVED).exists():
+        raise Refusal("The team is not approved, so its runs cannot be ranked. Approve it first.")
 
 
 def _mail_scores_again(run: Run) -> None:

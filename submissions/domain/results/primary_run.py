@@ -12,14 +12,18 @@ AnyRun = TypeVar("AnyRun", Run, ListedRun)
 
 
 def primary_of(live_runs: Iterable[AnyRun]) -> AnyRun | None:
-    """Of one entry's live evaluation runs, the one that its team chose, or else the latest."""
+    """Of one entry's live evaluation runs, the one that was chosen, or else the latest.
+
+    A run that the organizers moved in comes after the team's own, so a move displaces no run and can be undone.
+    """
     eligible = (run for run in live_runs if not run.is_disqualified)
     return max(eligible, key=_precedence, default=None)
 
 
-def _precedence(run: Run | ListedRun) -> tuple[bool, datetime, int]:
+def _precedence(run: Run | ListedRun) -> tuple[bool, bool, datetime, int]:
     is_chosen = run.label == run.entry.primary_label
-    return is_chosen, run.received_at, run.pk
+    is_at_home = not run.home_track
+    return is_chosen, is_at_home, run.received_at, run.pk
 
 
 def can_change(run: Run, now: datetime) -> bool:

@@ -40,13 +40,15 @@ class RoundRuns:
     ) -> None:
         live = run_query.live_runs(edition, tracks, round)
         left_out = annotations.barred_teams if round == barring.BARRED_ROUND else set()
-        listed = [run for run in live if run.entry.team.pk not in left_out]
+        listed = [run for run in live if run.entry.team.pk not in left_out or run.is_disqualified]
         self.barred_names = sorted(
             {viewer.name_of(run.entry.team) for run in live if run.entry.team.pk in left_out}
         )
 
         shows_names = viewer.shows_names()
         scored = [run for run in listed if run.score_id]
+        # A disqualified run that does not fit corrected data keeps its row, with no figures.
+        scored += [_without_figures(run) for run in listed if run.is_disqualified and not run.score_id]
         scored.sort(key=lambda run: _table_order(run, shows_names))
         self.unscored = len(listed) - len(scored)
 
@@ -138,6 +140,10 @@ def _stands_above(post_row: TableRow, official_row: TableRow, key: str) -> bool:
     if official_row.disqualified or official_score is None:
         return True
     return (post_row.metrics[key] or 0) > official_score
+
+
+def _without_figures(run: ListedRun) -> ListedRun:
+    return run._replace(metrics={}, intervals={}, notices=[])
 
 
 def _table_order(run: ListedRun, shows_names: bool) -> tuple[Any, ...]:

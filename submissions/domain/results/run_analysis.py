@@ -116,7 +116,7 @@ def opponents(viewer: Viewer, visible: VisibleRun) -> list[tuple[str, list[Run]]
     other_runs = (
         Run.objects.exclude(pk=visible.run.pk)
         .select_related("entry__team")
-        .only("label", "round", "entry__track", "entry__team__name", "entry__team__number")
+        .only("label", "round", "is_disqualified", "entry__track", "entry__team__name", "entry__team__number")
         .in_bulk(set(chain.from_iterable(ids_by_heading.values())))
     )
     groups = []

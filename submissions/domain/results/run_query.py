@@ -31,6 +31,7 @@ class ListedRun(NamedTuple):
     sha256: str
     received_at: datetime
     is_disqualified: bool
+    home_track: str
     score_id: int  # This and what follows are None until it is scored.
     value: float | None
     metrics: dict[str, float | None]
@@ -48,7 +49,17 @@ ENTRY_FIELDS = [
     "entry__team__name",
     "entry__team__name_key",
 ]
-RUN_FIELDS = ["pk", "round", "label", "sha256", "received_at", "is_disqualified", "score__pk", "score__value"]
+RUN_FIELDS = [
+    "pk",
+    "round",
+    "label",
+    "sha256",
+    "received_at",
+    "is_disqualified",
+    "home_track",
+    "score__pk",
+    "score__value",
+]
 JSON_FIELDS = ["score__metrics", "score__intervals", "score__notices"]
 
 

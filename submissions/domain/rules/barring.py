@@ -17,7 +17,8 @@ def barred_corpora(team: Team) -> set[int]:
 
 
 def without_barred(runs: RunQuerySet) -> RunQuerySet:
+    """A disqualified run stays, or declaring earlier use would be a way to hide it."""
     declarations = Agreement.objects.barring().filter(
         team=OuterRef("entry__team"), corpus=OuterRef("entry__corpus")
     )
-    return runs.exclude(Exists(declarations), round=BARRED_ROUND)
+    return runs.exclude(Exists(declarations), round=BARRED_ROUND, is_disqualified=False)

@@ -1,11 +1,14 @@
 """How many runs an entry may still send."""
 
+from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from django.utils import timezone
 from django.utils.translation import gettext, ngettext
 
+from submissions.domain.rules import waiting_files
 from submissions.domain.rules.schedule import format_time
 from submissions.models import Bakeoff, Corpus, Entry, Round, Run
 from submissions.models.runs.run import round_name
@@ -49,6 +52,7 @@ class Allowance:
     regular: int | None  # What the quota leaves. None: no limit.
     extra: int  # What is left of the organizers' grants. These are used last, and on any day.
     next_at: datetime | None  # When waiting brings another attempt.
+    held: int = 0  # Files that wait for the team's answer hold these. The figures above leave them out.
 
     @property
     def left(self) -> int | None:
@@ -62,6 +66,9 @@ class Allowance:
             "round": round_name(self.round),
             "quota": self.quota,
         }
+        if self.held:
+            advice = gettext("A file that waits for your answer holds an attempt. Place it, or leave it out.")
+            return f"{spent} {advice}"
         if self.next_at is None:
             return spent
         next_attempt = gettext("The next attempt comes on %(time)s.") % {"time": format_time(self.next_at)}
@@ -85,15 +92,24 @@ def quota(corpus: Corpus, track: str, round: Round) -> Quota:
     return general_quota(corpus.bakeoff, round)
 
 
-def allowance(entry: Entry, round: Round, at: datetime, runs: Iterable[Run] | None = None) -> Allowance:
-    """A caller that has the entry's runs at hand may pass them."""
+def allowance(
+    entry: Entry,
+    round: Round,
+    at: datetime,
+    runs: Iterable[Run] | None = None,
+    held: waiting_files.Held | None = None,
+) -> Allowance:
+    """A caller that has the entry's runs, or its held attempts, at hand may pass them."""
     limits = quota(entry.corpus, entry.track, round)
     if runs is None:
-        runs = entry.runs.filter(round=round).only("entry", "round", "state", "received_at", "is_extra")
-    attempts = [run for run in runs if run.round == round and not run.has_failed]
+        runs = entry.runs.filter(round=round).only(
+            "entry", "round", "state", "received_at", "is_extra", "is_void", "is_disqualified"
+        )
+    if held is None:
+        held = waiting_files.held_attempts([entry], timezone.now())
+    attempts = [run for run in runs if run.round == round and run.is_counted]
     regular_times = sorted(run.received_at for run in attempts if not run.is_extra)
-    # Later receipts count too: an upload that arrived after this one can be admitted before it.
-    recent_times = [time for time in regular_times if abs(at - time) < DAY]
+    recent_times = _fullest_day(regular_times, at)
 
     left_today = _left(limits.daily, used=len(recent_times))
     left_in_all = _left(limits.total, used=len(regular_times))
@@ -107,7 +123,24 @@ def allowance(entry: Entry, round: Round, at: datetime, runs: Iterable[Run] | No
 
     extra_used = len(attempts) - len(regular_times)
     extra = max(0, entry.extra_attempts.get(round, 0) - extra_used)
-    return Allowance(round, limits, regular, extra, next_at)
+    held_here = held[entry.pk, round]
+    if regular is not None:
+        extra = max(0, extra - max(0, held_here - regular))
+        regular = max(0, regular - held_here)
+    return Allowance(round, limits, regular, extra, next_at, held_here)
+
+
+def _fullest_day(times: list[datetime], at: datetime) -> list[datetime]:
+    """The times within the fullest 24 hours that include `at`.
+
+    Later ones count too, since a run can be admitted after others that arrived later.
+    """
+    nearby = [time for time in times if abs(at - time) < DAY]
+    if not nearby or nearby[-1] <= at:
+        return nearby
+    starts = [time for time in nearby if time < at] + [at]
+    days = [nearby[bisect_left(nearby, start) : bisect_left(nearby, start + DAY)] for start in starts]
+    return max(days, key=len)
 
 
 def add_extra_attempts(entry: Entry, round: str, number: int) -> None:

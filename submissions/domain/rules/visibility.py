@@ -167,11 +167,27 @@ class Viewer:
         round = Round(run.round)
         if self.may_see_run(run):
             return True
-        if run.withdrawn_at or run.has_failed or not self.may_see_standings(corpus, round):
+        if not self.may_see_standings(corpus, round):
+            return False
+        if run.is_disqualified:
+            return True
+        if run.withdrawn_at or not run.is_counted:
             return False
         if round != Round.EVALUATION:
             return True
         return barring.without_barred(Run.objects.live()).filter(pk=run.pk).exists()
+
+    def may_see_that_run_is_gone(self, run: Run) -> bool:
+        """A run that a table may have listed keeps its address, which then says only what became of it.
+
+        An evaluation run is withdrawn before its table is public, so nobody learns of one.
+        """
+        round = Round(run.round)
+        was_withdrawn = run.withdrawn_at is not None
+        if was_withdrawn and round == Round.EVALUATION:
+            return False
+        is_gone = was_withdrawn or run.is_void or run.is_misfit
+        return is_gone and self.may_see_standings(run.entry.corpus, round)
 
     def may_see_system(self, run: Run) -> bool:
         """Its team's description and paper. A practice run can be public long before the results are."""

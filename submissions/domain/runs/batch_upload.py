@@ -1,6 +1,8 @@
 """Several files at once. Those whose names say where they go are admitted; for the others the team is asked."""
 
+import math
 from dataclasses import replace
+from datetime import datetime
 
 from django.conf import settings
 from django.db import transaction
@@ -8,7 +10,8 @@ from django.db.models import Sum
 from django.utils.translation import gettext
 
 from scoring import File, Refusal
-from submissions.domain.rules import schedule
+from submissions.domain.results import team_runs
+from submissions.domain.rules import schedule, waiting_files
 from submissions.domain.rules.visibility import Viewer
 from submissions.domain.runs import file_names, intake
 from submissions.domain.runs.file_names import ParsedName
@@ -53,34 +56,53 @@ def receive(
         raise Refusal(gettext(intake.NO_AFFIRMATION))
     files = sorted(files, key=lambda file: short_name(file).lower())
     names = [_with_default_label(file_names.parse(member, file.name), file, round) for file in files]
-    upload = team.uploads.create(round=round)
+    upload = team.uploads.create(round=round, created_at=member.now)
+    questions = []
     for file, name in zip(files, names, strict=True):
-        part = UploadPart(upload=upload, file_name=short_name(file), entry=name.entry, label=name.label)
-        # The declaration is of external resources, which a closed-track run in the same upload has not used.
-        is_closed = name.entry is not None and name.entry.track == CLOSED_TRACK
-        part.declaration = "" if is_closed else declaration
+        part = UploadPart(
+            upload=upload,
+            file_name=short_name(file),
+            entry=name.entry,
+            label=name.label,
+            declaration=declaration,
+        )
         if question := _question(name, names, page_entry, declaration):
-            _hold_for_answer(part, file, question)
+            questions.append((part, file, question))
         else:
-            _admit(member, part, file, once)
+            _admit(member, part, file, once=once)
         part.save()
+    # Afterwards, so that a stray file never holds the attempt that a well-named one needs.
+    for part, file, question in questions:
+        _hold_for_answer(member, part, file, question, page_entry)
     return upload
 
 
 @transaction.atomic
 def answer(member: Viewer, part: UploadPart, entry: Entry, label: str, declaration: str) -> None:
-    """The run is received now, since only now does it have a track. If it is refused, it goes on waiting."""
+    """The run counts from the file's arrival. If it is refused, it goes on waiting."""
     waiting = UploadPart.objects.select_for_update().filter(pk=part.pk, waiting_bytes__gt=0).first()
     if waiting is None:  # A teammate has answered already.
         return
+    upload = waiting.upload
+    if reason := why_too_late(upload, member.now):
+        raise Refusal(reason)
     waiting.entry = entry
     waiting.label = label
     waiting.declaration = declaration
-    _admit(member, waiting, waiting.read())
+    _admit(member, waiting, waiting.read(), waited_since=upload.created_at)
     if waiting.run:
         waiting.data = b""
         waiting.waiting_bytes = 0
     waiting.save()
+
+
+def why_too_late(upload: Upload, now: datetime) -> str | None:
+    """Why the upload's waiting files can no longer be placed, or None if they can."""
+    deadline = waiting_files.answer_deadline(upload.team, Round(upload.round))
+    if deadline is None or now <= deadline:
+        return None
+    cause = gettext("The time to say what this file is ended on %(time)s.")
+    return cause % {"time": schedule.format_time(deadline)}
 
 
 def leave_out(part: UploadPart) -> None:
@@ -89,7 +111,9 @@ def leave_out(part: UploadPart) -> None:
 
 
 def unanswered(member: Viewer) -> list[Upload]:
-    return list(Upload.objects.filter(team=member.team, parts__waiting_bytes__gt=0).distinct())
+    assert member.team
+    waiting = waiting_files.of_team(member.team, member.now)
+    return list(Upload.objects.filter(pk__in=waiting.values("upload")))
 
 
 def _with_default_label(name: ParsedName, file: File, round: Round) -> ParsedName:
@@ -122,21 +146,25 @@ def _question(
     return name.doubt
 
 
-def _admit(member: Viewer, part: UploadPart, file: File, once: bool = False) -> None:
+def _admit(
+    member: Viewer, part: UploadPart, file: File, *, once: bool = False, waited_since: datetime | None = None
+) -> None:
     """Sets the part's run, or its message if the file is refused."""
     assert part.entry
-    round = Round(part.upload.round)
+    # The declaration is of external resources, which a closed-track run in the same upload has not used.
+    declaration = "" if part.entry.track == CLOSED_TRACK else part.declaration
     part.message = ""
     try:
         part.run = intake.submit(
             member,
             part.entry,
-            round,
+            Round(part.upload.round),
             part.label,
             file,
-            declaration=part.declaration,
+            declaration=declaration,
             is_automatic=True,
             once=once,
+            waited_since=waited_since,
         )
     except intake.Repeat as repeat:
         part.run = repeat.run
@@ -145,16 +173,41 @@ def _admit(member: Viewer, part: UploadPart, file: File, once: bool = False) -> 
         part.message = str(refusal)
 
 
-def _hold_for_answer(part: UploadPart, file: File, question: str) -> None:
-    waiting = UploadPart.objects.filter(upload__team=part.upload.team, waiting_bytes__gt=0)
+@transaction.atomic
+def _hold_for_answer(
+    member: Viewer, part: UploadPart, file: File, question: str, page_entry: Entry | None
+) -> None:
+    team = part.upload.team
+    list(team.entries.select_for_update().order_by("pk"))  # So that two files cannot hold one attempt.
+    waiting = waiting_files.of_team(team, member.now)
     bytes_waiting = waiting.aggregate(size=Sum("waiting_bytes"))["size"] or 0
+    held_entry = _entry_with_attempt(member, Round(part.upload.round), likely=[part.entry, page_entry])
     if not file.data:
         part.message = gettext("The file is empty.")
     elif waiting.count() >= MOST_FILES or bytes_waiting + len(file.data) > unpacked_limit():
         part.message = gettext(
             "%(question)s Too many files wait for your answer already. Settle those, then send it again."
         ) % {"question": question}
+    elif held_entry is None:
+        part.message = gettext(
+            "%(question)s A file holds an attempt while it waits for your answer, and your entries have none left."
+        ) % {"question": question}
     else:
         part.data = file.data
         part.waiting_bytes = len(file.data)
+        part.held_entry = held_entry
         part.message = question
+    part.save()
+
+
+def _entry_with_attempt(member: Viewer, round: Round, likely: list[Entry | None]) -> Entry | None:
+    """An entry that the file is likely to be for, or else the one that can best spare an attempt."""
+    attempts_left = {}
+    for history in team_runs.of_entries(member, member.entries):
+        for allowance in history.allowances:
+            if allowance.round == round and allowance.left != 0:
+                attempts_left[history.entry] = math.inf if allowance.left is None else allowance.left
+    for entry in likely:
+        if entry in attempts_left:
+            return entry
+    return max(attempts_left, key=lambda entry: attempts_left[entry], default=None)

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from scoring import Refusal, make_task
 from submissions.domain.background import jobs
 from submissions.domain.datasets.sources import Sources
-from submissions.models import Edition, ExtraRow, Job, Round, Run
+from submissions.models import Edition, ExtraRow, Job, Round, Run, State
 
 
 def create(run: Run, mapping: dict[str, str], reason: str, user: User) -> ExtraRow:
@@ -18,7 +18,7 @@ def create(run: Run, mapping: dict[str, str], reason: str, user: User) -> ExtraR
         raise Refusal("This task has no types to map.")
     if not mapping:
         raise Refusal("Give a mapping, such as GPE=LOC.")
-    if not Run.objects.live().filter(pk=run.pk).exists():
+    if run.has_failed or not Run.objects.live().filter(pk=run.pk).exists():
         raise Refusal("This run is withdrawn, superseded or failed.")
     make_task(corpus.task, "", {option: mapping})  # It refuses a faulty mapping.
     ExtraRow.objects.filter(run=run).delete()
@@ -27,7 +27,9 @@ def create(run: Run, mapping: dict[str, str], reason: str, user: User) -> ExtraR
 
 
 def without_score(edition: Edition) -> QuerySet[ExtraRow]:
-    runs = Run.objects.counted().filter(entry__corpus=edition.corpus, round__in=Round.on(edition.split))
+    runs = Run.objects.filter(entry__corpus=edition.corpus, round__in=Round.on(edition.split)).exclude(
+        state=State.FAILED
+    )
     return ExtraRow.objects.filter(run__in=runs).exclude(scores__edition=edition)
 
 

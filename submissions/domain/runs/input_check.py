@@ -21,24 +21,30 @@ def check(entry: Entry, round: Round, file: File, at: datetime) -> list[str]:
         return scorers.checker(edition).check(file)
     except Refusal as refusal:
         if right_round := _round_that_fits(entry, round, file, at):
-            advice = gettext("This file is for the %(split)s input. Send it to the %(round)s round.")
-            refusal.cause = advice % {
-                "split": split_name(right_round.data_split),
-                "round": round_name(right_round),
-            }
+            refusal.cause = _wrong_round(entry, right_round, at)
             refusal.line = None
         raise
 
 
 def _round_that_fits(entry: Entry, refused_in: Round, file: File, at: datetime) -> Round | None:
-    """Only open rounds are tried, since a fit would reveal something about an input that is not released."""
+    """The latest round whose input the file fits.
+
+    Only rounds that have opened are tried, since a fit would reveal something about an input that is not released.
+    """
     for round in reversed(Round):
-        if round.data_split == refused_in.data_split or schedule.why_closed(
-            entry.team, entry.corpus, round, at
-        ):
+        opens, _closes = schedule.window(entry.team, round)
+        edition = entry.corpus.edition(round.data_split)
+        if edition is None or round.data_split == refused_in.data_split or at < opens:
             continue
-        edition = entry.corpus.editions.get(split=round.data_split, is_current=True)
         with suppress(Refusal):
             scorers.checker(edition).check(file)
             return round
     return None
+
+
+def _wrong_round(entry: Entry, right_round: Round, at: datetime) -> str:
+    split = split_name(right_round.data_split)
+    if why_closed := schedule.why_closed(entry.team, entry.corpus, right_round, at):
+        return gettext("This file is for the %(split)s input.") % {"split": split} + " " + why_closed
+    advice = gettext("This file is for the %(split)s input. Send it to the %(round)s round.")
+    return advice % {"split": split, "round": round_name(right_round)}

@@ -1,6 +1,7 @@
 """Whether a run is admitted. Every run comes in through `admit`."""
 
 import logging
+from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime
 from functools import partial
@@ -16,7 +17,7 @@ from submissions.domain.common.languages import deferred
 from submissions.domain.mail import notifications
 from submissions.domain.rules import quotas, schedule
 from submissions.domain.rules.visibility import Viewer
-from submissions.domain.runs import input_check, notes, run_ids, scoring_queue
+from submissions.domain.runs import disqualified, input_check, notes, run_ids, scoring_queue
 from submissions.domain.teams import registration
 from submissions.models import Admission, Entry, Round, Run
 from submissions.models.stored_file import FileFields, digest, store
@@ -59,8 +60,9 @@ def submit(
     declaration: str,
     is_automatic: bool,
     once: bool = False,
+    waited_since: datetime | None = None,
 ) -> Run:
-    """A team's own upload, received now."""
+    """A team's own upload. It is received now, unless it is a file that has waited for the team's answer."""
     require_access(member, entry)
     if not is_automatic:
         raise Refusal(gettext(NO_AFFIRMATION))
@@ -71,7 +73,8 @@ def submit(
         round,
         label,
         file,
-        received_at=member.now,
+        received_at=waited_since or member.now,
+        has_waited=waited_since is not None,
         uploaded_by=member.account,
         declaration=declaration,
         is_automatic=True,
@@ -93,6 +96,7 @@ def admit(
     once: bool = False,
     in_bulk: bool = False,
     is_by_organizers: bool = False,
+    has_waited: bool = False,
 ) -> Run:
     """A Refusal costs the team nothing. A run that is returned is safely stored.
 
@@ -104,7 +108,7 @@ def admit(
     originals = _runs_like(entry, round, label, file, declaration) if once else Run.objects.none()
     # Both checks come twice: here for a quick refusal, and below, under the lock, for an exact one.
     try:
-        _require_attempt(entry, round, received_at)
+        _require_attempt(entry, round, received_at, has_waited)
     finally:
         # A Repeat takes the place of a refusal: the original may have used the last attempt just now.
         _refuse_repeat(originals)
@@ -113,7 +117,9 @@ def admit(
     with transaction.atomic():
         entry = registration.lock(entry)
         _refuse_repeat(originals)
-        allowance = _require_attempt(entry, round, received_at)
+        allowance = _require_attempt(entry, round, received_at, has_waited)
+        disqualified.refuse_same_id(entry, round, label)
+        disqualified.refuse_same_file(entry, round, stored["sha256"])
         run = entry.runs.create(
             round=round,
             label=label or run_ids.next_free(entry, round),
@@ -162,10 +168,11 @@ def _store(file: File) -> FileFields:
         raise NotStored(disk_space.is_full(error)) from None
 
 
-def _require_attempt(entry: Entry, round: Round, at: datetime) -> quotas.Allowance:
+def _require_attempt(entry: Entry, round: Round, at: datetime, has_waited: bool) -> quotas.Allowance:
     if entry.has_left or not entry.team.is_approved:
         raise Refusal(gettext("The team is not approved, or not entered for this corpus and track."))
-    allowance = quotas.allowance(entry, round, at)
+    # A waiting file may take an attempt that another holds, or two could keep each other from their entries.
+    allowance = quotas.allowance(entry, round, at, held=Counter() if has_waited else None)
     if reason := schedule.why_closed(entry.team, entry.corpus, round, at) or allowance.why_spent:
         raise Refusal(reason)
     return allowance

@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from django.utils.translation import gettext
 
 from scoring import Refusal
-from submissions.models import Entry
+from submissions.models import Entry, Run
 from submissions.models.runs import run_id
+from submissions.models.runs.run import RunQuerySet
 
 
 def clean(label: str) -> str:
@@ -19,8 +20,21 @@ def clean(label: str) -> str:
 
 
 def next_free(entry: Entry, round: str) -> str:
-    used = set(entry.runs.filter(round=round).values_list("label", flat=True))
-    return next(label for label in _all_labels() if label not in used)
+    taken = taken_ids(entry, round)
+    return next(label for label in _all_labels() if label not in taken)
+
+
+def taken_ids(entry: Entry, round: str) -> set[str]:
+    """A run that the organizers have moved away keeps its id here, for its return."""
+    here = entry.runs.filter(round=round).values_list("label", flat=True)
+    away = moved_away(entry, round).values_list("home_label", flat=True)
+    return {*here, *away}
+
+
+def moved_away(entry: Entry, round: str) -> RunQuerySet:
+    return Run.objects.filter(
+        entry__team=entry.team_id, entry__corpus=entry.corpus_id, round=round, home_track=entry.track
+    )
 
 
 def _all_labels() -> Iterator[str]:

@@ -11,7 +11,7 @@ from scoring import Refusal
 from scoring.refusal import count
 from submissions.domain.common.languages import ENGLISH, deferred, in_language
 from submissions.domain.mail import notifications, outbox
-from submissions.domain.rules import audit_log, quotas
+from submissions.domain.rules import audit_log, quotas, schedule
 from submissions.domain.rules.schedule import format_time, team_deadline
 from submissions.domain.rules.visibility import Viewer
 from submissions.domain.teams import registration
@@ -36,46 +36,74 @@ def decline(organizer: Viewer, team: Team, reason: str) -> None:
 
 
 @transaction.atomic
-def extend(organizer: Viewer, team: Team, until: datetime | None, reason: str) -> None:
-    """Without a time, the extension ends."""
+def extend(organizer: Viewer, team: Team, until: datetime, reason: str) -> None:
     bakeoff = organizer.bakeoff
-    if until and until > bakeoff.scores_release:
+    if until > bakeoff.scores_release:
         raise Refusal(
             f"No extension can run past the release of scores, on {format_time(bakeoff.scores_release)}."
         )
-    if until and until <= max(bakeoff.deadline, organizer.now):
+    if until <= max(bakeoff.deadline, organizer.now):
         raise Refusal("An extension must end in the future, and after the general deadline.")
-    team.extended_to = until
-    team.save(update_fields=["extended_to"])
+    _set_extension(organizer, team, until, reason)
 
-    def text() -> str:
-        details = {"team": team, "time": format_time(team_deadline(team)), "reason": reason}
-        return gettext("The deadline of %(team)s is now %(time)s. Reason: %(reason)s") % details
 
-    _log_and_tell(organizer, team, deferred(text))
+@transaction.atomic
+def end_extension(organizer: Viewer, team: Team, reason: str) -> None:
+    """Runs that came under it stay."""
+    if not Team.objects.filter(pk=team.pk).exclude(extended_to=None).exists():
+        raise Refusal("The team has no extension.")
+    _set_extension(organizer, team, None, reason)
 
 
 @transaction.atomic
 def grant_attempts(organizer: Viewer, entries: list[Entry], round: Round, number: int, reason: str) -> None:
-    for entry in entries:
-        quotas.add_extra_attempts(registration.lock(entry), round, number)
     team = entries[0].team
+    _opens, closes = schedule.window(team, round)
+    if closes and organizer.now > closes:
+        raise Refusal(
+            f"The {round} round closed for this team on {format_time(closes)}, so it could not use an attempt. "
+            "Grant an extension first, or upload the run for the team."
+        )
+    limited = [entry for entry in entries if _has_limit(entry, round)]
+    if not limited:
+        raise Refusal(
+            f"The team has no {round} round there, or no limit in it, so an attempt would give it nothing."
+        )
+    for entry in limited:
+        quotas.add_extra_attempts(registration.lock(entry), round, number)
 
-    def text() -> str:
-        message = ngettext(
+    def message() -> str:
+        return ngettext(
             "%(team)s gets %(number)s extra %(round)s attempt for %(entries)s. Reason: %(reason)s",
             "%(team)s gets %(number)s extra %(round)s attempts for %(entries)s. Reason: %(reason)s",
             number,
         )
-        return message % {
-            "team": team,
-            "number": f"{number:,}",
-            "round": round_name(round),
-            "entries": "; ".join(entry.title for entry in entries),
-            "reason": reason,
-        }
 
-    _log_and_tell(organizer, team, deferred(text))
+    _log_and_tell(
+        organizer, team, deferred(lambda: message() % _attempt_details(limited, round, number, reason))
+    )
+
+
+@transaction.atomic
+def take_back_attempts(
+    organizer: Viewer, entries: list[Entry], round: Round, number: int, reason: str
+) -> None:
+    """Only granted attempts that are still unused."""
+    for entry in map(registration.lock, entries):
+        unused = quotas.allowance(entry, round, organizer.now).extra
+        if unused < number:
+            raise Refusal(f"{entry.title} has {count(unused, f'unused extra {round} attempt')}.")
+        quotas.add_extra_attempts(entry, round, -number)
+
+    def message() -> str:
+        return ngettext(
+            "%(team)s loses %(number)s extra %(round)s attempt for %(entries)s. Reason: %(reason)s",
+            "%(team)s loses %(number)s extra %(round)s attempts for %(entries)s. Reason: %(reason)s",
+            number,
+        )
+
+    text = deferred(lambda: message() % _attempt_details(entries, round, number, reason))
+    _log_and_tell(organizer, entries[0].team, text)
 
 
 def unverified_sign_ups(bakeoff: Bakeoff) -> QuerySet[EmailAddress]:
@@ -96,6 +124,32 @@ def activate(organizer: Viewer, email: str) -> None:
 def resend_mail(organizer: Viewer) -> None:
     number = outbox.try_again(outbox.failed(organizer.bakeoff))
     audit_log.record(organizer, f"Had {count(number, 'failed mail')} tried again.")
+
+
+def _set_extension(organizer: Viewer, team: Team, until: datetime | None, reason: str) -> None:
+    team.extended_to = until
+    team.save(update_fields=["extended_to"])
+
+    def text() -> str:
+        details = {"team": team, "time": format_time(team_deadline(team)), "reason": reason}
+        return gettext("The deadline of %(team)s is now %(time)s. Reason: %(reason)s") % details
+
+    _log_and_tell(organizer, team, deferred(text))
+
+
+def _has_limit(entry: Entry, round: Round) -> bool:
+    has_round = entry.corpus.edition(round.data_split) is not None
+    return has_round and quotas.quota(entry.corpus, entry.track, round) != quotas.Quota()
+
+
+def _attempt_details(entries: list[Entry], round: Round, number: int, reason: str) -> dict[str, object]:
+    return {
+        "team": entries[0].team,
+        "number": f"{number:,}",
+        "round": round_name(round),
+        "entries": "; ".join(entry.title for entry in entries),
+        "reason": reason,
+    }
 
 
 def _never_verified() -> QuerySet[EmailAddress]:

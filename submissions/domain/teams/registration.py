@@ -105,16 +105,20 @@ def ensure_entry(team: Team, corpus: Corpus, track: str) -> Entry:
 
 
 @transaction.atomic
-def leave(entry: Entry, now: datetime) -> None:
+def leave(entry: Entry, now: datetime) -> int:
+    """Returns how many runs this withdrew."""
     entry = lock(entry)
     if now > team_deadline(entry.team):
         raise Refusal(gettext("The deadline has passed, so entries can no longer be given up."))
-    if entry.runs.live().filter(round=Round.EVALUATION).exists():
+    live_runs = entry.runs.live()
+    if live_runs.filter(is_disqualified=True).exists():
+        raise Refusal(gettext("This entry has a disqualified run, so it cannot be given up."))
+    if live_runs.filter(round=Round.EVALUATION).exists():
         raise Refusal(
             gettext("This entry has evaluation runs. Withdraw them first, or move them to another track.")
         )
-    entry.runs.live().update(withdrawn_at=now)
     Entry.objects.filter(pk=entry.pk).update(has_left=True)
+    return live_runs.update(withdrawn_at=now)
 
 
 def lock(entry: Entry) -> Entry:

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from django import forms
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 
 from submissions.domain.organizing import configuration
@@ -56,8 +57,14 @@ class SettingsForm(forms.Form):
     )
 
     def clean_tracks(self) -> list[str]:
-        words = re.split(r"[,;，、\s]+", self.cleaned_data["tracks"])
-        names = [ShortNameField().clean(word) for word in words if word]
+        typed = [name.strip() for name in re.split(r"[,;，、]", self.cleaned_data["tracks"])]
+        for name in typed:
+            if " " in name:
+                raise forms.ValidationError(
+                    f"“{name}” has a space. Write “{name.replace(' ', '-')}” for one track, "
+                    "or put commas between several."
+                )
+        names = [ShortNameField().clean(name) for name in typed if name]
         tracks = list(dict.fromkeys(names))
         if not tracks:
             raise forms.ValidationError("Name at least one track.")
@@ -116,7 +123,11 @@ class SpecialQuotaForm(forms.Form):
 def settings(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     initial = pages.values(viewer.bakeoff, SettingsForm.base_fields)
     initial["tracks"] = ", ".join(viewer.bakeoff.tracks)
-    save = partial(configuration.set_settings, viewer)
+
+    def save(**values: Any) -> None:
+        if effects := configuration.set_settings(viewer, **values):
+            messages.info(request, effects)
+
     panel = Panel("save", SettingsForm, save, "Save", "The settings are saved.", initial=initial)
     return pages.respond(request, viewer, "organizer/form.html", {"title": "Settings"}, panel)
 

@@ -8,7 +8,7 @@ from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponse
 
 from scoring import Refusal
-from submissions.domain.corrections import applying, preview, proposals
+from submissions.domain.corrections import applying, preview, proposals, undoing
 from submissions.domain.datasets import downloads
 from submissions.domain.results import table_rows
 from submissions.domain.rules.visibility import Viewer
@@ -50,6 +50,7 @@ def data(request: HttpRequest, viewer: Viewer, task: str, corpus: str) -> HttpRe
     context: dict[str, Any] = {
         "corpus": this_corpus,
         "revision": pending,
+        "replaced_at": undoing.last_replacement(this_corpus),
         "editions": [(edition, table_rows.reference_rows(edition)) for edition in current],
         "downloads": downloads.offered(viewer, this_corpus),
         "run_format": this_corpus.task_class.run_format,
@@ -62,6 +63,7 @@ def data(request: HttpRequest, viewer: Viewer, task: str, corpus: str) -> HttpRe
             button="Check and preview" if viewer.bakeoff.is_published else "Check the data",
         ),
         Button("drop", lambda number: proposals.drop(viewer, on_screen(number)), "The proposal is dropped."),
+        Button("undo", lambda _: undoing.propose(viewer, this_corpus)),
     ]
     if pending and pending.job and pending.job.is_done:
         context |= _preview_context(request, viewer, pending, current)
@@ -84,7 +86,8 @@ def _preview_context(
         "previews": previews,
         "paged_previews": [(of_split, _paged_tables(request, of_split)) for of_split in previews],
         "retired": [edition for edition in current if not pending.editions.filter(split=edition.split)],
-        "misfits": proposals.misfits(pending),
+        "misfits": proposals.unfit_runs(pending),
+        "returning": proposals.returning_runs(pending),
         "irreplaceable": proposals.irreplaceable(pending, viewer),
     }
 

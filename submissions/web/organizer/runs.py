@@ -14,6 +14,7 @@ from submissions.models import ExtraRow, Round, Run, State
 from submissions.web import lookup, pages
 from submissions.web.fields import SingleLineField
 from submissions.web.organizer.data_form import MappingField
+from submissions.web.organizer.telling import with_mail_to
 from submissions.web.pages import Button, Panel
 from submissions.web.participant.forms import TrackForm
 
@@ -70,7 +71,7 @@ def run(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
         "extra_row": extra_row,
         "extra_score": extra_row.scores.filter(edition=team_run.edition).first() if extra_row else None,
     }
-    panels = _panels(viewer, run) if team_run.is_live else []
+    panels = _panels(viewer, team_run)
     return pages.respond(
         request,
         viewer,
@@ -82,38 +83,84 @@ def run(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
     )
 
 
-def _panels(viewer: Viewer, run: Run) -> list[Panel]:
-    verb = "Reinstate" if run.is_disqualified else "Disqualify"
-    panels = [
-        Panel(
-            verb.lower(),
-            PublicReasonForm,
-            partial(rulings.set_disqualified, viewer, run, not run.is_disqualified),
-            button=f"{verb} the run",
-            done="Done. The team is told.",
-            title=f"{verb} it",
-            hint="A disqualified run stays at the foot of its table, unranked. "
-            "If it was primary, the team's latest other run takes its place.",
-        )
-    ]
-    if len(viewer.bakeoff.tracks) > 1:
-        move = Panel(
-            "move",
-            partial(MoveForm, run.entry),
-            partial(rulings.move, viewer, run),
-            button="Move the run",
-            done="The run is moved, and the team is told.",
-            title="Move it to another track",
-        )
-        panels.append(move)
-    if run.entry.corpus.task_class.mapping_option:
-        extra = Panel(
-            "map",
-            MappingForm,
-            partial(rulings.add_extra_row, viewer, run),
-            button="Add the extra row",
-            title="Add an extra row under a type mapping",
-            hint="The run keeps its own row and rank. The extra row is marked, and is not ranked.",
-        )
-        panels.append(extra)
+def _panels(viewer: Viewer, team_run: team_runs.TeamRun) -> list[Panel]:
+    run = team_run.run
+    panels = []
+    if team_run.is_live:
+        panels.append(_disqualification_panel(viewer, run))
+        if len(viewer.bakeoff.tracks) > 1:
+            panels.append(_move_panel(viewer, run))
+        if run.round == Round.EVALUATION and not (team_run.is_primary or run.is_disqualified):
+            panels.append(_primary_panel(viewer, run))
+        if run.entry.corpus.task_class.mapping_option and not run.has_failed:
+            panels.append(_extra_row_panel(viewer, run))
+    if run.is_by_organizers and not run.is_disqualified:
+        panels.append(_void_panel(viewer, run))
     return panels
+
+
+def _disqualification_panel(viewer: Viewer, run: Run) -> Panel:
+    verb = "Reinstate" if run.is_disqualified else "Disqualify"
+    done = "The run is reinstated." if run.is_disqualified else "The run is disqualified."
+    return Panel(
+        verb.lower(),
+        PublicReasonForm,
+        partial(rulings.set_disqualified, viewer, run, not run.is_disqualified),
+        button=f"{verb} the run",
+        done=with_mail_to(run.entry.team, done),
+        title=f"{verb} it",
+        hint="A disqualified run stays at the foot of its table, unranked. "
+        "If it was primary, the team's latest other run takes its place.",
+    )
+
+
+def _move_panel(viewer: Viewer, run: Run) -> Panel:
+    hint = "It displaces no primary run there. Moving it back restores its id and its place."
+    if run.home_track:
+        hint = f"The team had it in the {run.home_track} track. {hint}"
+    return Panel(
+        "move",
+        partial(MoveForm, run.entry),
+        partial(rulings.move, viewer, run),
+        button="Move the run",
+        done=with_mail_to(run.entry.team, "The run is moved."),
+        title="Move it to another track",
+        hint=hint,
+    )
+
+
+def _primary_panel(viewer: Viewer, run: Run) -> Panel:
+    return Panel(
+        "primary",
+        PublicReasonForm,
+        partial(rulings.set_primary, viewer, run),
+        button="Make it primary",
+        done=with_mail_to(run.entry.team, "The run is primary."),
+        title="Make it the primary run",
+        hint="It is then the one that is ranked. Until its deadline, the team can still choose another.",
+    )
+
+
+def _extra_row_panel(viewer: Viewer, run: Run) -> Panel:
+    return Panel(
+        "map",
+        MappingForm,
+        partial(rulings.add_extra_row, viewer, run),
+        button="Add the extra row",
+        title="Add an extra row under a type mapping",
+        hint="The run keeps its own row and rank. The extra row is marked, and is not ranked.",
+    )
+
+
+def _void_panel(viewer: Viewer, run: Run) -> Panel:
+    verb = "Restore" if run.is_void else "Void"
+    done = "The run counts again." if run.is_void else "The run is void."
+    return Panel(
+        verb.lower(),
+        PublicReasonForm,
+        partial(rulings.set_void, viewer, run, not run.is_void),
+        button=f"{verb} the run",
+        done=with_mail_to(run.entry.team, done),
+        title=f"{verb} this upload",
+        hint="A void run leaves the table and uses no attempt. A run that it replaced counts again.",
+    )

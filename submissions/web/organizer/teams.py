@@ -21,6 +21,7 @@ from submissions.models import Approval, Entry, Membership, Round, Run, Team
 from submissions.web import lookup, pages
 from submissions.web.fields import FilesField, MomentField, RoundField, RunIdField, SingleLineField
 from submissions.web.organizer.runs import PublicReasonForm
+from submissions.web.organizer.telling import with_mail_to
 from submissions.web.pages import Button, Panel
 from submissions.web.participant.forms import DeclarationForm
 from submissions.web.participant.members import invitation_link
@@ -35,7 +36,7 @@ class ReasonForm(forms.Form):
 
 
 class ExtensionForm(ReasonForm):
-    until = MomentField(label="New deadline", required=False, help_text="Leave it empty to end an extension.")
+    until = MomentField(label="New deadline")
     field_order = ["until"]
 
 
@@ -49,7 +50,7 @@ class AttemptsForm(ReasonForm):
         super().__init__(**options)
         groups = {str(entry.pk): [entry] for entry in entries} | {"all": entries}
         choices = [(str(entry.pk), entry.title) for entry in entries]
-        choices.append(("all", "Each of the team's entries"))
+        choices.append(("all", "Each of these"))
         self.fields["entries"] = forms.TypedChoiceField(label="For", choices=choices, coerce=groups.get)
 
 
@@ -57,14 +58,31 @@ class UploadForForm(DeclarationForm, PublicReasonForm):
     place = forms.TypedChoiceField()
     round = RoundField(initial=Round.EVALUATION)
     file = FilesField(label="Run file")
-    label = RunIdField(help_text="By default the next free letter. A used id replaces that run.")
+    label = RunIdField(
+        help_text="By default the next free letter. A used id replaces that run, unless that one came later."
+    )
     received_at = MomentField(
         label="When the file reached you",
         required=False,
         help_text="By default, now. The team's deadline and quota hold by this time, and the note states it.",
     )
     is_automatic = forms.BooleanField(label="The team has affirmed that the run is fully automatic")
-    field_order = ["place", "round", "file", "label", "received_at", "declaration", "is_automatic"]
+    beyond_quota = forms.BooleanField(
+        label="Accept it even if the team has no attempt left",
+        required=False,
+        help_text="The log then says so.",
+    )
+
+    field_order = [
+        "place",
+        "round",
+        "file",
+        "label",
+        "received_at",
+        "declaration",
+        "is_automatic",
+        "beyond_quota",
+    ]
 
     def __init__(self, viewer: Viewer, **options: Any) -> None:
         super().__init__(**options)
@@ -133,8 +151,12 @@ def _panels(viewer: Viewer, team: Team, entries: list[Entry]) -> list[Panel]:
     panels = []
     if team.is_approved:
         panels.append(_extension_panel(viewer, team))
+        if team.extended_to:
+            panels.append(_end_extension_panel(viewer, team))
         if entries:
-            panels.append(_attempts_panel(viewer, entries))
+            panels.append(_attempts_panel(viewer, team, entries))
+        if granted := [entry for entry in entries if any(entry.extra_attempts.values())]:
+            panels.append(_take_back_panel(viewer, team, granted))
         panels.append(_upload_panel(viewer, team))
     if team.approval != Approval.DECLINED:
         panels.append(_decline_panel(viewer, team))
@@ -142,7 +164,7 @@ def _panels(viewer: Viewer, team: Team, entries: list[Entry]) -> list[Panel]:
 
 
 def _extension_panel(viewer: Viewer, team: Team) -> Panel:
-    def extend(until: tuple[datetime | None, str], reason: str) -> None:
+    def extend(until: tuple[datetime, str], reason: str) -> None:
         deadline, _zone = until
         decisions.extend(viewer, team, deadline, reason)
 
@@ -152,7 +174,7 @@ def _extension_panel(viewer: Viewer, team: Team) -> Panel:
         ExtensionForm,
         extend,
         button="Set the deadline",
-        done="The team's deadline is set, and the team is told.",
+        done=with_mail_to(team, "The team's deadline is set."),
         title="Grant an extension",
         hint=f"At most until the release of scores, {schedule.format_time(bakeoff.scores_release)}. "
         "Runs that come after the general deadline get a public note.",
@@ -160,13 +182,37 @@ def _extension_panel(viewer: Viewer, team: Team) -> Panel:
     )
 
 
-def _attempts_panel(viewer: Viewer, entries: list[Entry]) -> Panel:
+def _end_extension_panel(viewer: Viewer, team: Team) -> Panel:
+    return Panel(
+        "end_extension",
+        ReasonForm,
+        partial(decisions.end_extension, viewer, team),
+        button="End the extension",
+        done=with_mail_to(team, "The general deadline holds for the team again."),
+        title="Take the extension back",
+        hint="Runs that came under it stay.",
+    )
+
+
+def _take_back_panel(viewer: Viewer, team: Team, entries: list[Entry]) -> Panel:
+    return Panel(
+        "take_back",
+        partial(AttemptsForm, entries),
+        partial(decisions.take_back_attempts, viewer),
+        button="Take the attempts back",
+        done=with_mail_to(team, "The attempts are taken back."),
+        title="Take extra attempts back",
+        hint="Only those that the team has not used.",
+    )
+
+
+def _attempts_panel(viewer: Viewer, team: Team, entries: list[Entry]) -> Panel:
     return Panel(
         "grant",
         partial(AttemptsForm, entries),
         partial(decisions.grant_attempts, viewer),
         button="Grant the attempts",
-        done="The attempts are granted, and the team is told.",
+        done=with_mail_to(team, "The attempts are granted."),
         title="Grant extra attempts",
     )
 
@@ -196,7 +242,7 @@ def _decline_panel(viewer: Viewer, team: Team) -> Panel:
         ReasonForm,
         partial(decisions.decline, viewer, team),
         button="Decline the team",
-        done="The team is declined, and has been told.",
+        done=with_mail_to(team, "The team is declined."),
         title="Decline the team",
         hint="It then gets no data and cannot upload. You can approve it later.",
     )

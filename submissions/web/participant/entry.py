@@ -4,10 +4,11 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from django.conf import settings
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
-from django.utils.translation import gettext
+from django.utils.translation import gettext, ngettext
 from django.views.decorators.http import require_POST
 
 from scoring import File, Refusal
@@ -69,6 +70,14 @@ def terms(
     words = request.POST.get("earlier_use", "").replace("\0", "").split()
     use = " ".join(words)[:LONGEST_EARLIER_USE] or "No details given."
     back = entry.get_absolute_url()
+
+    def leave(_: str) -> None:
+        if withdrawn := registration.leave(entry, viewer.now):
+            message = ngettext(
+                "Its %(number)s run is withdrawn.", "Its %(number)s runs are withdrawn.", withdrawn
+            )
+            messages.info(request, message % {"number": withdrawn})
+
     return pages.press(
         request,
         back,
@@ -87,7 +96,7 @@ def terms(
         ),
         Button(
             "leave",
-            lambda _: registration.leave(entry, viewer.now),
+            leave,
             gettext("You have left %(entry)s.") % {"entry": entry.title},
             reverse("team", args=[viewer.bakeoff.slug]),
         ),
@@ -138,6 +147,7 @@ def _runs_context(viewer: Viewer, history: team_runs.EntryHistory, receipt_id: s
         "corpus": corpus,
         "language": corpus.language,
         "team_runs": history.items,
+        "live_runs": sum(team_run.is_live for team_run in history.items),
         "receipt": receipt,
         "references": table_rows.reference_rows(receipt.edition) if receipt and receipt.edition else [],
         "has_table": receipt and viewer.may_see_standings(corpus, Round(receipt.run.round)),

@@ -8,7 +8,7 @@ from django.utils.translation import gettext
 
 from scoring import File
 from submissions.domain.results import team_runs
-from submissions.domain.rules import schedule
+from submissions.domain.rules import schedule, waiting_files
 from submissions.domain.rules.visibility import Viewer
 from submissions.domain.runs import batch_upload, file_names
 from submissions.exchange import run_files
@@ -50,16 +50,22 @@ def outcome(request: HttpRequest, viewer: Viewer, team: Team, number: int) -> Ht
     upload = get_object_or_404(team.uploads, pk=number)
     parts = upload.parts.defer("data").select_related("run__entry__corpus__bakeoff")
     posted = request.POST if request.method == "POST" else None
-    questions = [(part, _answer_form(viewer, part, posted)) for part in parts if part.waiting_bytes]
+    why_too_late = batch_upload.why_too_late(upload, viewer.now)
+    waiting = [] if why_too_late else [part for part in parts if part.waiting_bytes]
+    questions = [(part, _answer_form(viewer, part, posted)) for part in waiting]
     if posted is not None and all(form.is_valid() for _, form in questions):
         for part, form in questions:
             _take_answer(viewer, part, form)
         return redirect(request.path)
+    histories = team_runs.of_entries(viewer, viewer.entries)
+    replaced = {team_run.run.pk: team_run.replaced for history in histories for team_run in history.items}
     context = {
         "upload": upload,
-        "settled": [part for part in parts if not part.waiting_bytes],
+        "settled": [(part, replaced.get(part.run_id or 0)) for part in parts if part not in waiting],
+        "why_too_late": why_too_late,
+        "answer_deadline": waiting_files.answer_deadline(team, Round(upload.round)),
         "questions": questions,
-        "histories": team_runs.of_entries(viewer, viewer.entries),
+        "histories": histories,
         "deadline": schedule.team_deadline(team),
     }
     return pages.show(

@@ -13,6 +13,7 @@ from scoring.stats.permutation import PERMUTATIONS
 from submissions.domain.results import run_analysis, standings, table_rows, team_runs
 from submissions.domain.results.run_analysis import VisibleRun
 from submissions.domain.results.standings import Standings
+from submissions.domain.rules import participation
 from submissions.domain.rules.visibility import Viewer
 from submissions.exchange import citation
 from submissions.models import Round, Run
@@ -27,7 +28,10 @@ ERRORS_A_PAGE = 20
 @require_safe
 def run(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     viewer = lookup.viewer(request, slug)
-    run = lookup.listed_run(viewer, str(number))
+    try:
+        run = lookup.listed_run(viewer, str(number))
+    except Http404:
+        return _gone(request, viewer, number)
     seen = run_analysis.visible_run(viewer, run)
     is_live = Run.objects.live().filter(pk=run.pk).exists()
     context = {
@@ -45,6 +49,14 @@ def run(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         context |= _score_context(viewer, seen)
         context["citation"] = citation.of(seen, request.build_absolute_uri(request.path))
     return pages.show(request, viewer, "public/run.html", context)
+
+
+def _gone(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
+    run = lookup.by_id(participation.runs_of(viewer.bakeoff), str(number))
+    if not viewer.may_see_that_run_is_gone(run):
+        raise Http404
+    context = {"run": run, "entry": run.entry, "team": viewer.name_of(run.entry.team)}
+    return pages.show(request, viewer, "public/run/gone.html", context)
 
 
 def _score_context(viewer: Viewer, seen: VisibleRun) -> dict[str, Any]:
@@ -112,6 +124,7 @@ def compare(request: HttpRequest, slug: str) -> HttpResponse:
         "figures": figures,
         "ranking": ranking,
         "names": names,
+        "disqualified": [seen for seen in (first, second) if seen.run.is_disqualified],
         "table_url": _table_url(compared.table) if compared.table else None,
         "meaning": figures.meaning(*names, ranking),
         "plot": charts.DifferencePlot(figures.difference, figures.interval),
@@ -146,5 +159,8 @@ def _name_beside(seen: VisibleRun, other: VisibleRun) -> str:
     if seen.row.round != other.row.round:
         details.append(gettext("%(round)s round") % {"round": round_name(seen.run.round)})
     if not details and seen.row.name == other.row.name and seen.run != other.run:
-        details.append(gettext("earlier") if seen.run.pk < other.run.pk else gettext("later"))
+        is_earlier = (seen.run.received_at, seen.run.pk) < (other.run.received_at, other.run.pk)
+        details.append(gettext("earlier") if is_earlier else gettext("later"))
+    if seen.run.is_disqualified:
+        details.append(gettext("disqualified"))
     return f"{seen.row.name} ({', '.join(details)})" if details else seen.row.name

@@ -1,0 +1,45 @@
+"""Files that arrived in time, but wait for their team to say what they are.
+
+Each counts from its arrival. So that nobody parks files to choose from later, it holds an attempt while it
+waits, and must be placed soon after its round closes.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from django.db.models import QuerySet
+
+from submissions.domain.rules import schedule
+from submissions.models import Entry, Round, Team, UploadPart
+
+GRACE = timedelta(hours=1)
+
+Held = Counter[tuple[int, str]]  # Attempts, by entry and round.
+
+
+def answer_deadline(team: Team, round: Round) -> datetime | None:
+    """The hour ends early if teams see their scores within it. None for a round that never closes."""
+    _opens, closes = schedule.window(team, round)
+    if closes is None:
+        return None
+    return min(closes + GRACE, team.bakeoff.scores_release)
+
+
+def can_answer(team: Team, round: Round, now: datetime) -> bool:
+    deadline = answer_deadline(team, round)
+    return deadline is None or now <= deadline
+
+
+def of_team(team: Team, now: datetime) -> QuerySet[UploadPart]:
+    """Those that can still be placed."""
+    rounds = [round for round in Round if can_answer(team, round, now)]
+    return UploadPart.objects.filter(upload__team=team, upload__round__in=rounds, waiting_bytes__gt=0)
+
+
+def held_attempts(entries: Sequence[Entry], now: datetime) -> Held:
+    """The entries are all of one team."""
+    if not entries:
+        return Counter()
+    waiting = of_team(entries[0].team, now).filter(held_entry__in=entries)
+    return Counter(waiting.values_list("held_entry", "upload__round"))

@@ -1,0 +1,26 @@
+"""A team cannot undo a disqualification, neither by changing the run nor by sending it again."""
+
+from django.utils.translation import gettext
+
+from scoring import Refusal
+from submissions.domain.runs import run_ids
+from submissions.models import Entry, Run
+
+
+def refuse_change(run: Run) -> None:
+    if Run.objects.filter(pk=run.pk, is_disqualified=True).exists():
+        raise Refusal(gettext("This run is disqualified, so only the organizers can change it."))
+
+
+def refuse_same_id(entry: Entry, round: str, label: str) -> None:
+    if entry.runs.filter(round=round, label=label, is_disqualified=True).exists():
+        cause = gettext("Run %(label)s is disqualified, so nothing can replace it. Choose another id.")
+        raise Refusal(cause % {"label": label})
+
+
+def refuse_same_file(entry: Entry, round: str, sha256: str) -> None:
+    """Only in the same track: a run that broke the closed track's rules may be fine in the open one."""
+    runs = entry.runs.filter(round=round) | run_ids.moved_away(entry, round)
+    if twin := runs.filter(sha256=sha256, is_disqualified=True).first():
+        cause = gettext("This is the file of run %(label)s, which is disqualified in this track.")
+        raise Refusal(cause % {"label": twin.home_label if twin.entry_id != entry.pk else twin.label})
