@@ -6,7 +6,7 @@ from django.utils.translation import gettext, gettext_noop
 
 from submissions.domain.common.languages import deferred
 from submissions.domain.runs import notes
-from submissions.models import Approval, Edition, Note, Run, State
+from submissions.models import Approval, Edition, Entry, Note, Round, Run, State
 from submissions.models.runs.run import RunQuerySet
 
 NO_LONGER_COUNTS = gettext_noop(
@@ -25,14 +25,39 @@ def set_aside(run: Run, cause: str) -> None:
 def fitting_again(editions: Sequence[Edition]) -> RunQuerySet:
     """The runs that were set aside, but have a score under one of these editions."""
     runs = Run.objects.filter(is_misfit=True, scores__edition__in=editions)
-    # A declined team can have no run in the tables, apart from a disqualified one.
-    return runs.exclude(entry__team__approval=Approval.DECLINED, is_disqualified=False)
+    # A declined team can have no run in the official tables, apart from a disqualified one.
+    return runs.exclude(
+        entry__team__approval=Approval.DECLINED, round=Round.EVALUATION, is_disqualified=False
+    )
+
+
+def entries_that_regain_a_run(returning: Sequence[Run], unfit: Sequence[Run]) -> set[int]:
+    """The entries in which a returning run could be ranked, once the unfit ones are set aside."""
+    returning_ids = {run.pk for run in returning}
+    unfit_ids = {run.pk for run in unfit}
+    runs = Run.objects.filter(
+        entry__in={run.entry_id for run in returning}, round=Round.EVALUATION, is_void=False
+    )
+    latest_by_id = {}
+    for run in runs.order_by("received_at", "pk"):
+        stays = run.is_counted and run.pk not in unfit_ids
+        if stays or run.is_disqualified or run.pk in returning_ids:
+            latest_by_id[run.entry_id, run.label] = run
+    regained = [run for run in latest_by_id.values() if run.pk in returning_ids]
+    return {run.entry_id for run in regained if not (run.withdrawn_at or run.is_disqualified)}
 
 
 def bring_back(runs: Sequence[Run]) -> None:
     """They have their scores already."""
     Run.objects.filter(pk__in=[run.pk for run in runs]).update(state=State.DONE, error="")
     unmark(runs)
+    enter_again(runs)
+
+
+def enter_again(runs: Sequence[Run]) -> None:
+    """A team may have given up an entry while its runs did not count. It must see those that count again."""
+    live = Run.objects.live().filter(pk__in=[run.pk for run in runs])
+    Entry.objects.filter(pk__in=live.values("entry"), has_left=True).update(has_left=False)
 
 
 def unmark(runs: Sequence[Run]) -> None:

@@ -148,11 +148,7 @@ def irreplaceable(revision: Revision, viewer: Viewer) -> list[Run]:
     """The unfit runs that are in an official table, and whose teams can neither send another nor get one back."""
     unfit = [run for run, _ in unfit_runs(revision)]
     live = Run.objects.live().filter(pk__in=[run.pk for run in unfit], is_disqualified=False).in_bulk()
-    compensated_entries = {
-        run.entry_id
-        for run in returning_runs(revision)
-        if run.round == Round.EVALUATION and not (run.withdrawn_at or run.is_void or run.is_disqualified)
-    }
+    compensated_entries = misfits.entries_that_regain_a_run(returning_runs(revision), unfit)
     lost = [run for run in unfit if run.pk in live and run.entry_id not in compensated_entries]
     return [run for run in lost if not can_change(run, viewer.now)]
 
@@ -171,10 +167,10 @@ def _rescore(revision: Revision, ready: list[Edition], progress: jobs.Progress) 
 def _switch(revision: Revision, job: Job, note: str) -> None:
     actor = Viewer(revision.corpus.bakeoff, job.user or AnonymousUser(), timezone.now())
     ready = list(revision.editions.all())
+    _refuse_to_lose_runs(revision, actor)  # Now, since the deletion takes away the editions that it reads.
     # If an organizer drops the proposal at the same moment, only one of the two deletes it.
     deleted, _ = Revision.objects.filter(pk=revision.pk, job=job).delete()
     if deleted:
-        _refuse_to_lose_runs(revision, actor)
         applying.put_in_force(actor, revision.corpus, ready, note, unfit_runs(revision))
 
 

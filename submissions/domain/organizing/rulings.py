@@ -136,6 +136,7 @@ def upload_for(
         is_automatic=is_automatic,
         note=note,
         is_by_organizers=True,
+        may_take_held=beyond_quota,
     )
     _log(organizer, run, note)
     _mail_scores_again(run)
@@ -155,6 +156,7 @@ def score_again(organizer: Viewer, run: Run) -> None:
         scorers.checker(edition).check(run.read())  # It refuses a run that still does not fit.
         misfits.unmark([run])
     scoring_queue.start_over(failed)
+    misfits.enter_again([run])
     audit_log.record(organizer, f"Queued the {run} again.", team=run.entry.team)
     _mail_scores_again(run)
 

@@ -145,7 +145,10 @@ def _fullest_day(times: list[datetime], at: datetime) -> list[datetime]:
 
 def add_extra_attempts(entry: Entry, round: str, number: int) -> None:
     """The caller has locked the entry."""
-    entry.extra_attempts[round] = entry.extra_attempts.get(round, 0) + number
+    # A restored run can use an attempt that was taken back. A new grant must not go to pay for that.
+    used = entry.runs.counted().filter(round=round, is_extra=True).count()
+    granted = max(used, entry.extra_attempts.get(round, 0))
+    entry.extra_attempts[round] = granted + number
     entry.save(update_fields=["extra_attempts"])
 
 

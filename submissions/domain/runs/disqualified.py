@@ -12,6 +12,14 @@ def refuse_change(run: Run) -> None:
         raise Refusal(gettext("This run is disqualified, so only the organizers can change it."))
 
 
+def refuse_moving_along(run: Run) -> None:
+    """A move takes along the earlier runs with the same id."""
+    if run.entry.runs.filter(round=run.round, label=run.label, is_disqualified=True).exists():
+        raise Refusal(
+            gettext("An earlier run with this id is disqualified, so only the organizers can move it.")
+        )
+
+
 def refuse_same_id(entry: Entry, round: str, label: str) -> None:
     if entry.runs.filter(round=round, label=label, is_disqualified=True).exists():
         cause = gettext("Run %(label)s is disqualified, so nothing can replace it. Choose another id.")

@@ -74,7 +74,8 @@ def submit(
         label,
         file,
         received_at=waited_since or member.now,
-        has_waited=waited_since is not None,
+        # A waiting file may take an attempt that another holds, or two could keep each other from their entries.
+        may_take_held=waited_since is not None,
         uploaded_by=member.account,
         declaration=declaration,
         is_automatic=True,
@@ -96,19 +97,20 @@ def admit(
     once: bool = False,
     in_bulk: bool = False,
     is_by_organizers: bool = False,
-    has_waited: bool = False,
+    may_take_held: bool = False,
 ) -> Run:
     """A Refusal costs the team nothing. A run that is returned is safely stored.
 
     Without a label, the run gets the next free one. `once` is for senders that repeat an upload whose reply
-    was lost: a Repeat then names the live run, even past the deadline or the quota.
+    was lost: a Repeat then names the live run, even past the deadline or the quota. `may_take_held` lets it
+    use an attempt that a waiting file holds.
     """
     if label:
         label = run_ids.clean(label)
     originals = _runs_like(entry, round, label, file, declaration) if once else Run.objects.none()
     # Both checks come twice: here for a quick refusal, and below, under the lock, for an exact one.
     try:
-        _require_attempt(entry, round, received_at, has_waited)
+        _require_attempt(entry, round, received_at, may_take_held)
     finally:
         # A Repeat takes the place of a refusal: the original may have used the last attempt just now.
         _refuse_repeat(originals)
@@ -117,7 +119,7 @@ def admit(
     with transaction.atomic():
         entry = registration.lock(entry)
         _refuse_repeat(originals)
-        allowance = _require_attempt(entry, round, received_at, has_waited)
+        allowance = _require_attempt(entry, round, received_at, may_take_held)
         disqualified.refuse_same_id(entry, round, label)
         disqualified.refuse_same_file(entry, round, stored["sha256"])
         run = entry.runs.create(
@@ -168,11 +170,10 @@ def _store(file: File) -> FileFields:
         raise NotStored(disk_space.is_full(error)) from None
 
 
-def _require_attempt(entry: Entry, round: Round, at: datetime, has_waited: bool) -> quotas.Allowance:
+def _require_attempt(entry: Entry, round: Round, at: datetime, may_take_held: bool) -> quotas.Allowance:
     if entry.has_left or not entry.team.is_approved:
         raise Refusal(gettext("The team is not approved, or not entered for this corpus and track."))
-    # A waiting file may take an attempt that another holds, or two could keep each other from their entries.
-    allowance = quotas.allowance(entry, round, at, held=Counter() if has_waited else None)
+    allowance = quotas.allowance(entry, round, at, held=Counter() if may_take_held else None)
     if reason := schedule.why_closed(entry.team, entry.corpus, round, at) or allowance.why_spent:
         raise Refusal(reason)
     return allowance

@@ -61,6 +61,7 @@ def change_track(run: Run, track: str, now: datetime) -> Run:
             gettext("Only evaluation runs can be moved, and not those that the organizers have moved.")
         )
     target = track_moves.lock_both(run, track)
+    disqualified.refuse_moving_along(run)
     disqualified.refuse_same_file(target, run.round, run.sha256)
     if target.needs_declaration and not run.declaration:
         advice = gettext("Save them with the run, then move it.")
