@@ -1,0 +1,118 @@
+"""What each role should see of the record."""
+
+from typing import NamedTuple
+
+from tests.bakeoffs import SENTENCES
+from tests.site.sequences.model.record import RESULTS_PUBLIC, ROUNDS, SCORES_RELEASE, TEAMS, TRACKS
+
+DIGITS = 4
+
+
+class Row(NamedTuple):
+    team: str
+    id: str
+    score: float | None
+    rank: int | None
+    is_disqualified: bool
+    notes: list[str]
+
+
+class Receipt(NamedTuple):
+    """A run, as its team sees it."""
+
+    track: str
+    round: str
+    id: str
+    received_at: str
+    resources: str
+    stands: bool
+    is_primary: bool
+    replaced: int | None
+    score: float | None
+
+
+def score(record, run):
+    """F, from the words. A line has four, or five if one is split, and three are right either way."""
+    if not record.fits(run.file, run.round):
+        return None
+    in_run = run.file.split
+    in_truth = record.truth_of(run.round).split
+    right = 4 * SENTENCES + min(in_run, in_truth) - abs(in_run - in_truth)
+    return round(2 * right / (8 * SENTENCES + in_run + in_truth), DIGITS)
+
+
+def table(record, track, round):
+    """Best first, with the disqualified runs at the foot."""
+    runs = [run for team in TEAMS for run in record.standing(team, track, round) if _is_listed(record, run)]
+    runs.sort(key=lambda run: (run.is_disqualified, -(score(record, run) or 0), run.team, run.id))
+    if round == "evaluation":
+        ranked = [run for run in runs if run is record.primary(run.team, track)]
+    else:
+        worst_first = [run for run in reversed(runs) if not run.is_disqualified]
+        ranked = list({run.team: run for run in worst_first}.values())
+
+    rows = []
+    for run in runs:
+        rank = None
+        if run in ranked:
+            rank = 1 + sum(score(record, rival) > score(record, run) for rival in ranked)
+        notes = [*run.notes, "earlier use"] if record.teams[run.team].has_used_corpus else run.notes
+        rows.append(Row(run.team, run.id, score(record, run), rank, run.is_disqualified, notes))
+    return rows
+
+
+def public_table(record, track, round):
+    """As a visitor or a team sees it."""
+    return table(record, track, round) if record.now >= RESULTS_PUBLIC else None
+
+
+def attempts(record, team):
+    """For each of the team's entries, and each round that is open to it."""
+    return {
+        (track, round): sum(record.attempts(team, track, round))
+        for track in TRACKS
+        for round in ROUNDS
+        if record.entries[team, track].is_entered and record.is_open(team, round, record.now)
+    }
+
+
+def receipts(record, team):
+    """By the run's number."""
+    runs = [run for run in record.runs if run.team == team and record.entries[team, run.track].is_entered]
+    return {run.number: _receipt(record, run) for run in runs}
+
+
+def run_page(record, run):
+    """What a visitor finds at the run's permanent address: its state and its notes, or None."""
+    if run.round == "practice" or record.now < RESULTS_PUBLIC:
+        return None
+    if run.is_disqualified:
+        return "disqualified", run.notes
+    if run.is_withdrawn:
+        return ("withdrawn", run.notes) if run.round == "post" else None
+    if not run.counts:
+        return "gone", run.notes
+    if record.stands(run):
+        return ("listed", run.notes) if _is_listed(record, run) else None
+    return ("superseded", run.notes) if run.round == "post" else None
+
+
+def _is_listed(record, run):
+    is_barred = run.round == "evaluation" and record.teams[run.team].has_used_corpus
+    return run.is_disqualified or not is_barred
+
+
+def _receipt(record, run):
+    replaced = record.replaced_by(run)
+    is_released = run.round == "practice" or record.now >= SCORES_RELEASE
+    return Receipt(
+        run.track,
+        run.round,
+        run.id,
+        f"{run.received_at:%Y-%m-%dT%H:%M:%SZ}",
+        run.resources,
+        stands=record.stands(run),
+        is_primary=run is record.primary(run.team, run.track),
+        replaced=replaced.number if replaced else None,
+        score=score(record, run) if is_released else None,
+    )
