@@ -37,9 +37,13 @@ document.addEventListener("htmx:beforeSwap", (event) => {
 
 document.addEventListener("htmx:responseError", (event) => {
   if (!isUpload(event)) return;
+  if (event.detail.xhr.status === 401) return; // forms.js says that the session has ended.
   const page = new DOMParser().parseFromString(event.detail.xhr.responseText, "text/html");
-  const refusal = page.querySelector("#upload-errors > *");
+  const refusal = page.getElementById("refusal");
   if (refusal) {
+    // The refusal has told the sender what changed, so sending again goes ahead.
+    uploadForm().elements.seen.value = page.querySelector("#upload [name=seen]").value;
+    refusal.removeAttribute("role"); // Its new place is an alert already.
     showRefusal(refusal);
   } else {
     showError(page.querySelector("main p")?.textContent ?? uploadForm().dataset.noAnswer);

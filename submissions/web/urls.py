@@ -3,7 +3,7 @@ from django.urls import URLPattern, URLResolver, include, path
 from submissions.web import accounts, languages
 from submissions.web.administrator import views as administrator
 from submissions.web.organizer import creation, jobs
-from submissions.web.participant import entry, files, members, runs, team, tokens, uploads
+from submissions.web.participant import entry, files, members, runs, team, terms, tokens, uploads
 from submissions.web.public import bakeoffs, corpora, overview, results, texts
 from submissions.web.public import runs as public_runs
 
@@ -30,7 +30,7 @@ in_bakeoff: list[URLPattern | URLResolver] = [
     path("upload/", uploads.upload, name="upload"),
     path("uploads/<int:number>/", uploads.outcome, name="outcome"),
     path(f"entries/{CORPUS}<slug:track>/", entry.entry, name="entry"),
-    path(f"entries/{CORPUS}<slug:track>/terms", entry.terms, name="entry_terms"),
+    path(f"entries/{CORPUS}<slug:track>/terms", terms.terms, name="entry_terms"),
     path(f"data/{CORPUS}SHA256SUMS", files.checksums, name="checksums"),
     path(f"data/{CORPUS}kit.zip", files.kit, name="kit"),
     path(f"data/{CORPUS}<slug:key>", files.download, name="download"),

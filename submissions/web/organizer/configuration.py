@@ -23,6 +23,7 @@ from submissions.web.fields import (
     ShortNameField,
     SingleLineField,
 )
+from submissions.web.forms import organizer_facts, stale
 from submissions.web.pages import Button, Panel
 
 DATE_HINTS = {
@@ -128,7 +129,7 @@ def settings(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         if effects := configuration.set_settings(viewer, **values):
             messages.info(request, effects)
 
-    panel = Panel("save", SettingsForm, save, "Save", "The settings are saved.", initial=initial)
+    panel = Panel("save", SettingsForm, save, "Save", "The settings are saved.", initial=initial, edits=True)
     return pages.respond(request, viewer, "organizer/form.html", {"title": "Settings"}, panel)
 
 
@@ -149,6 +150,7 @@ def schedule(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         button="Save the schedule",
         done="The schedule is saved.",
         hint=hint,
+        edits=True,
     )
     return pages.respond(request, viewer, "organizer/form.html", {"title": "Schedule"}, panel)
 
@@ -159,20 +161,32 @@ def quotas(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         by_round = {round: Quota(limits[f"{round}_daily"], limits[f"{round}_total"]) for round in Round}
         configuration.set_quotas(viewer, by_round)
 
-    def add(corpus: Corpus | None, track: str, round: Round, **limits: int | None) -> None:
-        configuration.set_special_quota(viewer, corpus, track, round, Quota(**limits))
-
     special_quotas = viewer.bakeoff.special_quotas.select_related("corpus")
 
+    def add(corpus: Corpus | None, track: str, round: Round, **limits: int | None) -> None:
+        replaced = special_quotas.filter(corpus=corpus, track=track, round=round)
+        stale.require(request, map(organizer_facts.special_quota, replaced))
+        configuration.set_special_quota(viewer, corpus, track, round, Quota(**limits))
+
     def remove(pk: str) -> None:
-        configuration.remove_special_quota(viewer, lookup.by_id(special_quotas, pk))
+        special = lookup.by_id(special_quotas, pk)
+        stale.require(request, [organizer_facts.special_quota(special)])
+        configuration.remove_special_quota(viewer, special)
 
     return pages.respond(
         request,
         viewer,
         "organizer/configuration/quotas.html",
         {"special": [(quota, Quota(quota.daily, quota.total)) for quota in special_quotas]},
-        Panel("save", partial(QuotasForm, viewer.bakeoff), save, "Save the quotas", "The quotas are saved."),
+        Panel(
+            "save",
+            partial(QuotasForm, viewer.bakeoff),
+            save,
+            "Save the quotas",
+            "The quotas are saved.",
+            edits=True,
+        ),
         Panel("add", partial(SpecialQuotaForm, viewer), add, "Set this quota", "The quota is set."),
         Button("remove", remove, "The quota is removed."),
+        facts=map(organizer_facts.special_quota, special_quotas),
     )

@@ -7,22 +7,30 @@ from django import forms
 from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponse
 
-from scoring import Refusal
+from scoring import File, Refusal
 from submissions.domain.corrections import applying, preview, proposals, undoing
 from submissions.domain.datasets import downloads
+from submissions.domain.datasets.sources import Slot
 from submissions.domain.results import table_rows
 from submissions.domain.rules.visibility import Viewer
 from submissions.models import Edition, Revision, Split
 from submissions.web import lookup, pages
 from submissions.web.fields import MultilineField
+from submissions.web.forms import organizer_facts, stale
 from submissions.web.organizer.data_form import DataForm
 from submissions.web.pages import Button, Panel
 
 CHANGES_A_PAGE = 20
 
 
+class RevisionField(forms.CharField):
+    def bound_data(self, data: Any, initial: Any) -> Any:
+        """A refused form is shown under the preview of the proposal that is pending now."""
+        return initial
+
+
 class ApplyForm(forms.Form):
-    revision = forms.CharField(widget=forms.HiddenInput)
+    revision = RevisionField(widget=forms.HiddenInput)
 
     def __init__(self, needs_note: bool, **options: Any) -> None:
         super().__init__(**options)
@@ -47,6 +55,15 @@ def data(request: HttpRequest, viewer: Viewer, task: str, corpus: str) -> HttpRe
             raise Refusal(proposals.ALREADY_SETTLED)
         return pending
 
+    latest_files = {
+        slot: organizer_facts.data_files(slot, files)
+        for slot, files in proposals.latest_files(this_corpus).items()
+    }
+
+    def propose(changes: dict[Slot, list[File]], **settings: Any) -> None:
+        stale.require(request, [latest_files[slot] for slot in changes])
+        proposals.propose(viewer, this_corpus, changes, **settings)
+
     context: dict[str, Any] = {
         "corpus": this_corpus,
         "revision": pending,
@@ -59,11 +76,16 @@ def data(request: HttpRequest, viewer: Viewer, task: str, corpus: str) -> HttpRe
         Panel(
             "propose",
             partial(DataForm, this_corpus),
-            partial(proposals.propose, viewer, this_corpus),
+            propose,
             button="Check and preview" if viewer.bakeoff.is_published else "Check the data",
+            edits=True,
         ),
         Button("drop", lambda number: proposals.drop(viewer, on_screen(number)), "The proposal is dropped."),
-        Button("undo", lambda _: undoing.propose(viewer, this_corpus)),
+        Button(
+            "undo",
+            lambda _: undoing.propose(viewer, this_corpus),
+            relies_on=[organizer_facts.corpus_data(this_corpus)],
+        ),
     ]
     if pending and pending.job and pending.job.is_done:
         context |= _preview_context(request, viewer, pending, current)
@@ -75,7 +97,9 @@ def data(request: HttpRequest, viewer: Viewer, task: str, corpus: str) -> HttpRe
             initial={"revision": pending.pk},
         )
         actions.append(apply)
-    return pages.respond(request, viewer, "organizer/data/data.html", context, *actions)
+    return pages.respond(
+        request, viewer, "organizer/data/data.html", context, *actions, facts=latest_files.values()
+    )
 
 
 def _preview_context(

@@ -13,6 +13,7 @@ from submissions.domain.rules.visibility import Viewer
 from submissions.models import ExtraRow, Round, Run, State
 from submissions.web import lookup, pages
 from submissions.web.fields import SingleLineField
+from submissions.web.forms import organizer_facts, team_facts
 from submissions.web.organizer.data_form import MappingField
 from submissions.web.organizer.telling import with_mail_to
 from submissions.web.pages import Button, Panel
@@ -71,19 +72,24 @@ def run(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
         "extra_row": extra_row,
         "extra_score": extra_row.scores.filter(edition=team_run.edition).first() if extra_row else None,
     }
-    panels = _panels(viewer, team_run)
+    panels = _panels(viewer, team_run, extra_row)
     return pages.respond(
         request,
         viewer,
         "organizer/runs/run.html",
         context,
         Button("again", lambda _: rulings.score_again(viewer, run), "The run is queued."),
-        Button("unmap", lambda _: rulings.remove_extra_row(viewer, run), "The extra row is removed."),
+        Button(
+            "unmap",
+            lambda _: rulings.remove_extra_row(viewer, run),
+            "The extra row is removed.",
+            relies_on=[organizer_facts.extra_row(extra_row)],
+        ),
         *panels,
     )
 
 
-def _panels(viewer: Viewer, team_run: team_runs.TeamRun) -> list[Panel]:
+def _panels(viewer: Viewer, team_run: team_runs.TeamRun, extra_row: ExtraRow | None) -> list[Panel]:
     run = team_run.run
     panels = []
     if team_run.is_live:
@@ -93,7 +99,7 @@ def _panels(viewer: Viewer, team_run: team_runs.TeamRun) -> list[Panel]:
         if run.round == Round.EVALUATION and not (team_run.is_primary or run.is_disqualified):
             panels.append(_primary_panel(viewer, run))
         if run.entry.corpus.task_class.mapping_option and not run.has_failed:
-            panels.append(_extra_row_panel(viewer, run))
+            panels.append(_extra_row_panel(viewer, run, extra_row))
     if run.is_by_organizers and not run.is_disqualified:
         panels.append(_void_panel(viewer, run))
     return panels
@@ -111,6 +117,7 @@ def _disqualification_panel(viewer: Viewer, run: Run) -> Panel:
         title=f"{verb} it",
         hint="A disqualified run stays at the foot of its table, unranked. "
         "If it was primary, the team's latest other run takes its place.",
+        relies_on=[organizer_facts.rulings(run)],
     )
 
 
@@ -126,10 +133,12 @@ def _move_panel(viewer: Viewer, run: Run) -> Panel:
         done=with_mail_to(run.entry.team, "The run is moved."),
         title="Move it to another track",
         hint=hint,
+        relies_on=[team_facts.place(run)],
     )
 
 
 def _primary_panel(viewer: Viewer, run: Run) -> Panel:
+    [history] = team_runs.of_entries(viewer, [run.entry])
     return Panel(
         "primary",
         PublicReasonForm,
@@ -138,10 +147,11 @@ def _primary_panel(viewer: Viewer, run: Run) -> Panel:
         done=with_mail_to(run.entry.team, "The run is primary."),
         title="Make it the primary run",
         hint="It is then the one that is ranked. Until its deadline, the team can still choose another.",
+        relies_on=[team_facts.primary_run(history)],
     )
 
 
-def _extra_row_panel(viewer: Viewer, run: Run) -> Panel:
+def _extra_row_panel(viewer: Viewer, run: Run, extra_row: ExtraRow | None) -> Panel:
     return Panel(
         "map",
         MappingForm,
@@ -149,6 +159,7 @@ def _extra_row_panel(viewer: Viewer, run: Run) -> Panel:
         button="Add the extra row",
         title="Add an extra row under a type mapping",
         hint="The run keeps its own row and rank. The extra row is marked, and is not ranked.",
+        relies_on=[organizer_facts.extra_row(extra_row)],
     )
 
 
@@ -163,4 +174,5 @@ def _void_panel(viewer: Viewer, run: Run) -> Panel:
         done=with_mail_to(run.entry.team, done),
         title=f"{verb} this upload",
         hint="A void run leaves the table and uses no attempt. A run that it replaced counts again.",
+        relies_on=[organizer_facts.rulings(run)],
     )

@@ -1,99 +1,26 @@
-"""The teams, and what organizers can do for one."""
+"""The teams, and the page of one."""
 
-from datetime import datetime
 from functools import partial
-from typing import Any
 
 from django import forms
 from django.db.models import Prefetch, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
-from django.urls import reverse
 
-from scoring import File, Refusal
-from submissions.domain.organizing import rulings
 from submissions.domain.results import team_runs
-from submissions.domain.rules import participation, schedule
+from submissions.domain.rules import schedule
 from submissions.domain.rules.visibility import Viewer
 from submissions.domain.teams import decisions
-from submissions.exchange import run_files
-from submissions.models import Approval, Entry, Membership, Round, Run, Team
+from submissions.models import Approval, Membership
 from submissions.web import lookup, pages
-from submissions.web.fields import FilesField, MomentField, RoundField, RunIdField, SingleLineField
-from submissions.web.organizer.runs import PublicReasonForm
-from submissions.web.organizer.telling import with_mail_to
+from submissions.web.forms import organizer_facts, stale, team_facts
+from submissions.web.organizer import team_panels
 from submissions.web.pages import Button, Panel
-from submissions.web.participant.forms import DeclarationForm
 from submissions.web.participant.members import invitation_link
 
 
 class AddressForm(forms.Form):
     email = forms.EmailField(label="The account's address")
-
-
-class ReasonForm(forms.Form):
-    reason = SingleLineField(max_length=500, help_text="For the team and the log. It is not public.")
-
-
-class ExtensionForm(ReasonForm):
-    until = MomentField(label="New deadline")
-    field_order = ["until"]
-
-
-class AttemptsForm(ReasonForm):
-    entries = forms.TypedChoiceField(label="For")
-    round = RoundField(initial=Round.EVALUATION)
-    number = forms.IntegerField(label="Extra attempts", min_value=1, max_value=1000, initial=1)
-    field_order = ["entries", "round", "number"]
-
-    def __init__(self, entries: list[Entry], **options: Any) -> None:
-        super().__init__(**options)
-        groups = {str(entry.pk): [entry] for entry in entries} | {"all": entries}
-        choices = [(str(entry.pk), entry.title) for entry in entries]
-        choices.append(("all", "Each of these"))
-        self.fields["entries"] = forms.TypedChoiceField(label="For", choices=choices, coerce=groups.get)
-
-
-class UploadForForm(DeclarationForm, PublicReasonForm):
-    place = forms.TypedChoiceField()
-    round = RoundField(initial=Round.EVALUATION)
-    file = FilesField(label="Run file")
-    label = RunIdField(
-        help_text="By default the next free letter. A used id replaces that run, unless that one came later."
-    )
-    received_at = MomentField(
-        label="When the file reached you",
-        required=False,
-        help_text="By default, now. The team's deadline and quota hold by this time, and the note states it.",
-    )
-    is_automatic = forms.BooleanField(label="The team has affirmed that the run is fully automatic")
-    beyond_quota = forms.BooleanField(
-        label="Accept it even if the team has no attempt left",
-        required=False,
-        help_text="The log then says so.",
-    )
-
-    field_order = [
-        "place",
-        "round",
-        "file",
-        "label",
-        "received_at",
-        "declaration",
-        "is_automatic",
-        "beyond_quota",
-    ]
-
-    def __init__(self, viewer: Viewer, **options: Any) -> None:
-        super().__init__(**options)
-        places = {
-            f"{corpus}/{track}": (corpus, track) for corpus, track in participation.corpus_tracks(viewer)
-        }
-        choices = [("", "")]
-        choices += [(key, f"{corpus.full_title}, {track} track") for key, (corpus, track) in places.items()]
-        self.fields["place"] = forms.TypedChoiceField(
-            label="Corpus and track", choices=choices, coerce=places.get
-        )
 
 
 @lookup.for_organizers
@@ -105,26 +32,30 @@ def teams(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         "is_settled", "number"
     )
     unverified = decisions.unverified_sign_ups(viewer.bakeoff)
+    page = pages.paged(request, pending_first)
     context = {
-        "page": pages.paged(request, pending_first),
+        "page": page,
         "unverified": unverified.reverse()[: pages.ROWS_A_PAGE],
         "more_unverified": max(0, unverified.count() - pages.ROWS_A_PAGE),
     }
+
+    def approve(pk: str) -> None:
+        team = lookup.by_id(all_teams, pk)
+        stale.require(request, [organizer_facts.approval(team)])
+        decisions.approve(viewer, team)
+
     activated = "The account is active. Its owner can sign in now."
     return pages.respond(
         request,
         viewer,
         "organizer/teams/teams.html",
         context,
-        Button(
-            "approve",
-            lambda pk: decisions.approve(viewer, lookup.by_id(all_teams, pk)),
-            "The team is approved.",
-        ),
+        Button("approve", approve, "The team is approved."),
         Button("verify", partial(decisions.activate, viewer), activated),
         Panel(
             "activate", AddressForm, partial(decisions.activate, viewer), "Activate the account", activated
         ),
+        facts=map(organizer_facts.approval, page),
     )
 
 
@@ -132,117 +63,28 @@ def teams(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 def team(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
     team = get_object_or_404(viewer.bakeoff.teams, number=number)
     entries = Viewer.of_team(team, viewer.now).entries
+    histories = team_runs.of_entries(viewer, entries)
     context = {
         "team": team,
         "members": team.memberships.select_related("user"),
         "invitation": invitation_link(request, team),
-        "histories": team_runs.of_entries(viewer, entries),
+        "histories": histories,
         "deadline": schedule.team_deadline(team),
         "agreements": team.agreements.select_related("corpus"),
         "log": team.log.all()[: pages.ROWS_A_PAGE],
     }
-    approve = Button("approve", lambda _: decisions.approve(viewer, team), "The team is approved.")
+    approve = Button(
+        "approve",
+        lambda _: decisions.approve(viewer, team),
+        "The team is approved.",
+        relies_on=[organizer_facts.approval(team)],
+    )
     return pages.respond(
-        request, viewer, "organizer/teams/team.html", context, approve, *_panels(viewer, team, entries)
-    )
-
-
-def _panels(viewer: Viewer, team: Team, entries: list[Entry]) -> list[Panel]:
-    panels = []
-    if team.is_approved:
-        panels.append(_extension_panel(viewer, team))
-        if team.extended_to:
-            panels.append(_end_extension_panel(viewer, team))
-        if entries:
-            panels.append(_attempts_panel(viewer, team, entries))
-        if granted := [entry for entry in entries if any(entry.extra_attempts.values())]:
-            panels.append(_take_back_panel(viewer, team, granted))
-        panels.append(_upload_panel(viewer, team))
-    if team.approval != Approval.DECLINED:
-        panels.append(_decline_panel(viewer, team))
-    return panels
-
-
-def _extension_panel(viewer: Viewer, team: Team) -> Panel:
-    def extend(until: tuple[datetime, str], reason: str) -> None:
-        deadline, _zone = until
-        decisions.extend(viewer, team, deadline, reason)
-
-    bakeoff = viewer.bakeoff
-    return Panel(
-        "extend",
-        ExtensionForm,
-        extend,
-        button="Set the deadline",
-        done=with_mail_to(team, "The team's deadline is set."),
-        title="Grant an extension",
-        hint=f"At most until the release of scores, {schedule.format_time(bakeoff.scores_release)}. "
-        "Runs that come after the general deadline get a public note.",
-        initial={"until": (team.extended_to, bakeoff.zones.get("deadline", "UTC"))},
-    )
-
-
-def _end_extension_panel(viewer: Viewer, team: Team) -> Panel:
-    return Panel(
-        "end_extension",
-        ReasonForm,
-        partial(decisions.end_extension, viewer, team),
-        button="End the extension",
-        done=with_mail_to(team, "The general deadline holds for the team again."),
-        title="Take the extension back",
-        hint="Runs that came under it stay.",
-    )
-
-
-def _take_back_panel(viewer: Viewer, team: Team, entries: list[Entry]) -> Panel:
-    return Panel(
-        "take_back",
-        partial(AttemptsForm, entries),
-        partial(decisions.take_back_attempts, viewer),
-        button="Take the attempts back",
-        done=with_mail_to(team, "The attempts are taken back."),
-        title="Take extra attempts back",
-        hint="Only those that the team has not used.",
-    )
-
-
-def _attempts_panel(viewer: Viewer, team: Team, entries: list[Entry]) -> Panel:
-    return Panel(
-        "grant",
-        partial(AttemptsForm, entries),
-        partial(decisions.grant_attempts, viewer),
-        button="Grant the attempts",
-        done=with_mail_to(team, "The attempts are granted."),
-        title="Grant extra attempts",
-    )
-
-
-def _upload_panel(viewer: Viewer, team: Team) -> Panel:
-    def upload(file: list[File], received_at: tuple[datetime | None, str], **fields: Any) -> Run:
-        files = run_files.unpack(file)
-        if len(files) > 1:
-            raise Refusal("Send one run at a time.")
-        moment, _zone = received_at
-        return rulings.upload_for(viewer, team, file=files[0], received_at=moment, **fields)
-
-    return Panel(
-        "upload",
-        partial(UploadForForm, viewer),
-        upload,
-        button="Upload the run",
-        done="The run is received.",
-        title="Upload for the team",
-        then=lambda run: reverse("organize:run", args=[viewer.bakeoff.slug, run.pk]),
-    )
-
-
-def _decline_panel(viewer: Viewer, team: Team) -> Panel:
-    return Panel(
-        "decline",
-        ReasonForm,
-        partial(decisions.decline, viewer, team),
-        button="Decline the team",
-        done=with_mail_to(team, "The team is declined."),
-        title="Decline the team",
-        hint="It then gets no data and cannot upload. You can approve it later.",
+        request,
+        viewer,
+        "organizer/teams/team.html",
+        context,
+        approve,
+        *team_panels.panels(request, viewer, team, entries),
+        facts=team_facts.replaceable_runs(viewer, histories),
     )

@@ -12,6 +12,7 @@ from submissions.domain.rules.visibility import Viewer
 from submissions.models import Announcement, Page
 from submissions.web import lookup, pages
 from submissions.web.fields import MARKDOWN, MultilineField, SingleLineField
+from submissions.web.forms import organizer_facts
 from submissions.web.pages import Button, Panel
 
 
@@ -42,9 +43,15 @@ def rules(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         button="Save the rules",
         done="The rules are saved.",
         initial={"rules": bakeoff.rules},
+        edits=True,
     )
     add = Panel(
-        "add", PageForm, partial(pages_and_news.add_page, viewer), "Add the page", then=Page.get_absolute_url
+        "add",
+        PageForm,
+        partial(pages_and_news.add_page, viewer),
+        "Add the page",
+        "The page is added.",
+        then=Page.get_absolute_url,
     )
     return pages.respond(request, viewer, "organizer/texts/rules.html", {}, save, add)
 
@@ -95,10 +102,15 @@ def _edit(
         button="Save",
         initial=pages.values(text, form.base_fields),
         then=shown_at,
+        edits=True,
     )
     listing = reverse(listed_at, args=[viewer.bakeoff.slug])
     delete = Button(
-        "delete", lambda _: pages_and_news.delete(viewer, text), f"The {kind} is deleted.", listing
+        "delete",
+        lambda _: pages_and_news.delete(viewer, text),
+        f"The {kind} is deleted.",
+        listing,
+        relies_on=[organizer_facts.text(text)],
     )
     context = {"title": f"Edit the {kind}", "deletable": kind}
     return pages.respond(request, viewer, "organizer/form.html", context, save, delete)

@@ -4,29 +4,26 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from django.conf import settings
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
-from django.utils.translation import gettext, ngettext
-from django.views.decorators.http import require_POST
+from django.utils.translation import gettext
 
 from scoring import File, Refusal
 from submissions.domain.datasets import downloads
 from submissions.domain.results import table_rows, team_runs
 from submissions.domain.rules import agreements, barring, schedule
 from submissions.domain.rules.visibility import Viewer
-from submissions.domain.runs import batch_upload, file_names, free_check, intake
-from submissions.domain.teams import registration
+from submissions.domain.runs import batch_upload, file_names, free_check, intake, next_upload
 from submissions.exchange import run_files
-from submissions.models import Entry, Role, Round, Team
+from submissions.models import Entry, Role, Round, Run, Team
 from submissions.web import lookup, pages
-from submissions.web.pages import Button
+from submissions.web.forms import held, stale, team_facts, unsent
+from submissions.web.forms.stale import Fact
 from submissions.web.participant.forms import UploadForm
 from submissions.web.participant.runs import receipt_url
 
 JUST_RECEIVED = timedelta(seconds=5)  # For so long after an upload, the page polls quickly for its score.
-LONGEST_EARLIER_USE = 2000
 
 
 @lookup.for_members
@@ -34,16 +31,21 @@ def entry(
     request: HttpRequest, viewer: Viewer, team: Team, task: str, corpus: str, track: str
 ) -> HttpResponse:
     entry = lookup.team_entry(viewer, task, corpus, track)
-    form = UploadForm(request.POST, request.FILES) if request.method == "POST" else None
+    files = held.uploads(request, request.POST)
+    form = UploadForm(request.POST, files) if request.method == "POST" else None
     is_check = "check" in request.POST
     notices = None
     if form and form.is_valid():
         try:
             if not is_check:
-                return redirect(_upload(viewer, entry, **form.cleaned_data))
+                outcome = _upload(request, viewer, entry, **form.cleaned_data)
+                held.release(files)
+                return redirect(outcome)
             notices = _check(viewer, entry, **form.cleaned_data)
         except Refusal as refusal:
             form.add_error(None, str(refusal))
+    if form:
+        held.keep(request, form, files)
 
     [history] = team_runs.of_entries(viewer, [entry])
     receipt_id = "" if form else request.GET.get("receipt", "")
@@ -51,7 +53,9 @@ def entry(
     if request.headers.get("HX-Target") == "runs":
         return pages.show(request, viewer, "participant/entry/runs.html", context)
     context |= _data_context(viewer, entry)
-    context |= _upload_context(history, form, context["receipt"])
+    context |= _forms_context(request, form, _initial_values(viewer, history, context["receipt"]))
+    context |= _upload_context(history, context["form"])
+    context["seen"] = stale.seen(_facts(viewer, history))
     context |= {"is_check": is_check, "has_passed": notices is not None, "check_notices": notices}
     status = 400 if form and form.errors else 200
     response = pages.show(request, viewer, "participant/entry/entry.html", context, status)
@@ -60,50 +64,8 @@ def entry(
     return response
 
 
-@require_POST
-@lookup.for_members
-def terms(
-    request: HttpRequest, viewer: Viewer, team: Team, task: str, corpus: str, track: str
-) -> HttpResponse:
-    """The licence, the declaration of earlier use, and giving the entry up."""
-    entry = lookup.team_entry(viewer, task, corpus, track)
-    words = request.POST.get("earlier_use", "").replace("\0", "").split()
-    use = " ".join(words)[:LONGEST_EARLIER_USE] or "No details given."
-    back = entry.get_absolute_url()
-
-    def leave(_: str) -> None:
-        if withdrawn := registration.leave(entry, viewer.now):
-            message = ngettext(
-                "Its %(number)s run is withdrawn.", "Its %(number)s runs are withdrawn.", withdrawn
-            )
-            messages.info(request, message % {"number": withdrawn})
-
-    return pages.press(
-        request,
-        back,
-        Button("accept", lambda digest: agreements.accept_licence(viewer, entry.corpus, digest), then=back),
-        Button(
-            "declare",
-            lambda _: agreements.declare_earlier_use(viewer, entry.corpus, use),
-            gettext("Your earlier use is declared. You still get your scores."),
-            back,
-        ),
-        Button(
-            "retract",
-            lambda _: agreements.declare_earlier_use(viewer, entry.corpus, ""),
-            gettext("The declaration is taken back."),
-            back,
-        ),
-        Button(
-            "leave",
-            leave,
-            gettext("You have left %(entry)s.") % {"entry": entry.title},
-            reverse("team", args=[viewer.bakeoff.slug]),
-        ),
-    )
-
-
 def _upload(
+    request: HttpRequest,
     member: Viewer,
     entry: Entry,
     file: list[File],
@@ -116,10 +78,14 @@ def _upload(
     files = run_files.sent_by(member, file)
     label_in_name = batch_upload.label_for(member, entry, files[0]) if len(files) == 1 else None
     if label_in_name is None:
+        replaced = next_upload.replaced_by_names(member, files, round)
+        stale.require(request, team_facts.others_runs(member, replaced))
         upload = batch_upload.receive(
             member, files, round, declaration=declaration, is_automatic=automatic, page_entry=entry
         )
         return reverse("outcome", args=[member.bakeoff.slug, upload.pk])
+    replaced = next_upload.replaced_by_id(entry, round, label or label_in_name)
+    stale.require(request, team_facts.others_runs(member, replaced))
     run = intake.submit(
         member,
         entry,
@@ -151,8 +117,19 @@ def _runs_context(viewer: Viewer, history: team_runs.EntryHistory, receipt_id: s
         "receipt": receipt,
         "references": table_rows.reference_rows(receipt.edition) if receipt and receipt.edition else [],
         "has_table": receipt and viewer.may_see_standings(corpus, Round(receipt.run.round)),
+        "seen_of_runs": stale.seen(team_facts.of_runs(history)),
         "poll_delay": _poll_delay(history, viewer.now),
     }
+
+
+def _facts(viewer: Viewer, history: team_runs.EntryHistory) -> list[Fact]:
+    """The names of several files can lead to any entry, so every run of the team counts."""
+    team_live_runs = Run.objects.live().filter(entry__team=viewer.team)
+    return [
+        team_facts.all_runs(history),
+        team_facts.earlier_use(viewer, history.entry.corpus),
+        *team_facts.others_runs(viewer, team_live_runs),
+    ]
 
 
 def _poll_delay(history: team_runs.EntryHistory, now: datetime) -> str | None:
@@ -183,14 +160,23 @@ def _data_context(viewer: Viewer, entry: Entry) -> dict[str, Any]:
     }
 
 
-def _upload_context(
-    history: team_runs.EntryHistory, form: UploadForm | None, receipt: team_runs.TeamRun | None
-) -> dict[str, Any]:
-    form = form or UploadForm(initial=_initial_values(history, receipt))
+def _forms_context(request: HttpRequest, sent: UploadForm | None, initial: dict[str, str]) -> dict[str, Any]:
+    """The upload form and the declaration of earlier use, with whatever was typed and not received."""
+    if sent:
+        return {"form": sent, "is_unsaved": True}
+    typed = unsent.take(request)
+    form = UploadForm(initial=initial)
+    is_unsaved = any(name in typed for name in form.fields)
+    if is_unsaved:
+        unsent.restore(request, form, typed)
+        unsent.announce(request)
+    return {"form": form, "is_unsaved": is_unsaved, "earlier_use": typed.get("earlier_use", "")}
+
+
+def _upload_context(history: team_runs.EntryHistory, form: UploadForm) -> dict[str, Any]:
     if history.entry.needs_declaration:
         form.fields["declaration"].widget.attrs["required"] = True
     return {
-        "form": form,
         "allowances": history.allowances,
         "can_upload": any(allowance.left != 0 for allowance in history.allowances),
         "upload_bytes": settings.UPLOAD_BYTES,
@@ -199,7 +185,9 @@ def _upload_context(
     }
 
 
-def _initial_values(history: team_runs.EntryHistory, receipt: team_runs.TeamRun | None) -> dict[str, str]:
+def _initial_values(
+    viewer: Viewer, history: team_runs.EntryHistory, receipt: team_runs.TeamRun | None
+) -> dict[str, str]:
     initial = {}
     if receipt:
         initial["round"] = receipt.run.round
@@ -207,6 +195,6 @@ def _initial_values(history: team_runs.EntryHistory, receipt: team_runs.TeamRun 
         len(history.allowances) == 1
     ):  # Of two open rounds none is chosen, lest an evaluation attempt be wasted.
         initial["round"] = history.allowances[0].round.value
-    if history.items:
-        initial["declaration"] = history.items[0].run.declaration
+    latest_declaration = history.items[0].run.declaration if history.items else ""
+    initial["declaration"] = next_upload.refused_declaration(viewer) or latest_declaration
     return initial

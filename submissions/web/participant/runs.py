@@ -8,10 +8,12 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext
 from django.views.decorators.http import require_POST
 
+from submissions.domain.results import team_runs
 from submissions.domain.rules.visibility import Viewer
 from submissions.domain.runs import team_actions
-from submissions.models import Run, Team
+from submissions.models import Round, Run, Team
 from submissions.web import lookup, pages
+from submissions.web.forms import team_facts
 from submissions.web.pages import Button, Panel
 from submissions.web.participant.forms import DeclarationForm, TrackForm
 
@@ -43,6 +45,7 @@ def edit(request: HttpRequest, viewer: Viewer, team: Team, number: int) -> HttpR
             button=gettext("Save"),
             done=gettext("The resources are saved."),
             initial={"declaration": run.declaration},
+            edits=True,
         )
         panels.append(declare)
     if team_actions.can_change_track(run, now) and len(viewer.bakeoff.tracks) > 1:
@@ -57,6 +60,7 @@ def edit(request: HttpRequest, viewer: Viewer, team: Team, number: int) -> HttpR
                 "It then uses an attempt of that track. If its id is taken there, it gets the next free one."
             ),
             then=receipt_url,
+            relies_on=[team_facts.place(run)],
         )
         panels.append(move)
     context = {
@@ -76,5 +80,9 @@ def _change(
 ) -> HttpResponse:
     run = lookup.owned_run(viewer, number)
     back = run.entry.get_absolute_url()
-    button = Button("", lambda _: change(run, viewer.now), done % {"label": run.label}, back)
+    [history] = team_runs.of_entries(viewer, [run.entry])
+    relied_on = [team_facts.place(run)]
+    if run.round == Round.EVALUATION:
+        relied_on.append(team_facts.primary_run(history))
+    button = Button("", lambda _: change(run, viewer.now), done % {"label": run.label}, back, relied_on)
     return pages.carry_out(request, button, back)

@@ -1,19 +1,21 @@
 """Uploading several files or an archive, and asking about each file whose name does not give its entry."""
 
 from django.conf import settings
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.utils.translation import gettext
 
-from scoring import File
+from scoring import File, Refusal
 from submissions.domain.results import team_runs
 from submissions.domain.rules import schedule, waiting_files
 from submissions.domain.rules.visibility import Viewer
-from submissions.domain.runs import batch_upload, file_names
+from submissions.domain.runs import batch_upload, file_names, next_upload
 from submissions.exchange import run_files
 from submissions.models import Round, Team, Upload, UploadPart
 from submissions.web import lookup, pages
+from submissions.web.forms import stale, team_facts, unsent
 from submissions.web.pages import Panel
 from submissions.web.participant.forms import AnswerForm, UploadForm
 
@@ -22,6 +24,8 @@ from submissions.web.participant.forms import AnswerForm, UploadForm
 def upload(request: HttpRequest, viewer: Viewer, team: Team) -> HttpResponse:
     def receive(file: list[File], round: Round, declaration: str, automatic: bool, label: str) -> Upload:
         files = run_files.sent_by(viewer, file)
+        replaced = next_upload.replaced_by_names(viewer, files, round)
+        stale.require(request, team_facts.others_runs(viewer, replaced))
         return batch_upload.receive(viewer, files, round, declaration=declaration, is_automatic=automatic)
 
     histories = team_runs.of_entries(viewer, viewer.entries)
@@ -32,7 +36,10 @@ def upload(request: HttpRequest, viewer: Viewer, team: Team) -> HttpResponse:
         UploadForm,
         receive,
         button=gettext("Upload and score"),
-        initial={"round": rounds[0] if len(rounds) == 1 else None},
+        initial={
+            "round": rounds[0] if len(rounds) == 1 else None,
+            "declaration": next_upload.refused_declaration(viewer),
+        },
         then=lambda received: reverse("outcome", args=[viewer.bakeoff.slug, received.pk]),
     )
     context = {
@@ -42,7 +49,14 @@ def upload(request: HttpRequest, viewer: Viewer, team: Team) -> HttpResponse:
         "names": [file_names.example(entry) for entry in viewer.entries],
         "upload_bytes": settings.UPLOAD_BYTES,
     }
-    return pages.respond(request, viewer, "participant/uploads/uploads.html", context, panel)
+    return pages.respond(
+        request,
+        viewer,
+        "participant/uploads/uploads.html",
+        context,
+        panel,
+        facts=team_facts.replaceable_runs(viewer, histories),
+    )
 
 
 @lookup.for_members
@@ -53,10 +67,19 @@ def outcome(request: HttpRequest, viewer: Viewer, team: Team, number: int) -> Ht
     why_too_late = batch_upload.why_too_late(upload, viewer.now)
     waiting = [] if why_too_late else [part for part in parts if part.waiting_bytes]
     questions = [(part, _answer_form(viewer, part, posted)) for part in waiting]
-    if posted is not None and all(form.is_valid() for _, form in questions):
+    checks = [_check_answer(request, viewer, part, form) for part, form in questions]
+    if posted is not None and all(checks):
+        for part in parts:
+            if part not in waiting and posted.get(f"file{part.pk}-entry"):
+                messages.warning(request, _why_not_taken(part, why_too_late))
         for part, form in questions:
             _take_answer(viewer, part, form)
         return redirect(request.path)
+    typed = unsent.take(request)
+    if typed and questions:
+        unsent.announce(request)
+    for _, form in questions:
+        unsent.restore(request, form, typed)
     histories = team_runs.of_entries(viewer, viewer.entries)
     replaced = {team_run.run.pk: team_run.replaced for history in histories for team_run in history.items}
     context = {
@@ -65,6 +88,8 @@ def outcome(request: HttpRequest, viewer: Viewer, team: Team, number: int) -> Ht
         "why_too_late": why_too_late,
         "answer_deadline": waiting_files.answer_deadline(team, Round(upload.round)),
         "questions": questions,
+        "form": next((form for _, form in questions if form.errors), None),
+        "seen": stale.seen(team_facts.replaceable_runs(viewer, histories)),
         "histories": histories,
         "deadline": schedule.team_deadline(team),
     }
@@ -76,6 +101,24 @@ def outcome(request: HttpRequest, viewer: Viewer, team: Team, number: int) -> Ht
 def _answer_form(viewer: Viewer, part: UploadPart, posted: QueryDict | None) -> AnswerForm:
     initial = {"label": part.label, "declaration": part.declaration}
     return AnswerForm(viewer.entries, data=posted, prefix=f"file{part.pk}", initial=initial)
+
+
+def _check_answer(request: HttpRequest, viewer: Viewer, part: UploadPart, form: AnswerForm) -> bool:
+    if form.is_valid() and (entry := form.entries.get(form.cleaned_data["entry"])):
+        replaced = next_upload.replaced_by_id(entry, Round(part.upload.round), form.cleaned_data["label"])
+        try:
+            stale.require(request, team_facts.others_runs(viewer, replaced))
+        except Refusal as refusal:
+            form.add_error(None, str(refusal))
+    return form.is_valid()
+
+
+def _why_not_taken(part: UploadPart, why_too_late: str | None) -> str:
+    cause = why_too_late if part.waiting_bytes else gettext("Someone has answered for it already.")
+    return gettext("Your answer for %(file)s was not taken. %(cause)s") % {
+        "file": part.file_name,
+        "cause": cause,
+    }
 
 
 def _take_answer(viewer: Viewer, part: UploadPart, form: AnswerForm) -> None:
