@@ -53,7 +53,7 @@ class Export(BaseModel):
 @router.get(f"{HERE}/teams", response=answers(Page[team_api.Team]))
 def list_teams(request: HttpRequest, slug: str, paging: Query[Paging]) -> Any:
     bakeoff = lookup.organizer(request, slug).bakeoff
-    listing = page(bakeoff.teams.all(), paging, lambda team: team)
+    listing = page(bakeoff.teams.order_by("pk"), paging, lambda team: team)
     teams = listing["items"]
     members = team_api.members_of(teams)
     return listing | {"items": [team_api.describe(team, members[team.pk]) for team in teams]}

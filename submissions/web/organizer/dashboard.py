@@ -21,7 +21,7 @@ from submissions.web.pages import Button
 @lookup.for_organizers
 def dashboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     bakeoff = viewer.bakeoff
-    teams_page = pages.paged(request, bakeoff.teams.exclude(approval=Approval.DECLINED))
+    teams_page = pages.paged(request, bakeoff.teams.exclude(approval=Approval.DECLINED).order_by("pk"))
     failed_mail = outbox.failed(bakeoff).defer("body")
     context = {
         "stage": schedule.stage(bakeoff, viewer.now),
@@ -71,7 +71,7 @@ def _runs_context(bakeoff: Bakeoff) -> dict[str, Any]:
     failed_runs = runs.filter(state=State.FAILED)
     without_run = participation.entries_without_run(bakeoff)
     return {
-        "without_run": without_run.select_related("team", "corpus").order_by("team"),
+        "without_run": without_run.select_related("team", "corpus").order_by("team_id"),
         "entries_without_run": without_run.count(),
         "undeclared": participation.undeclared_runs(bakeoff),
         "queue": runs.unfinished().aggregate(size=Count("pk"), oldest=Min("received_at")),

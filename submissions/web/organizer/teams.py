@@ -28,9 +28,7 @@ def teams(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     all_teams = viewer.bakeoff.teams.all()
     contacts = Membership.objects.filter(is_contact=True).select_related("user")
     with_contact = all_teams.prefetch_related(Prefetch("memberships", contacts, "contacts"))
-    pending_first = with_contact.alias(is_settled=~Q(approval=Approval.PENDING)).order_by(
-        "is_settled", "number"
-    )
+    pending_first = with_contact.alias(is_settled=~Q(approval=Approval.PENDING)).order_by("is_settled", "pk")
     unverified = decisions.unverified_sign_ups(viewer.bakeoff)
     page = pages.paged(request, pending_first)
     context = {

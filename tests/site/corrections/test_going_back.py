@@ -22,7 +22,9 @@ def by_the_old_file(organizer):
 
 
 @pytest.mark.parametrize("go_back", [by_the_button, by_the_old_file])
-def test_the_runs_that_were_set_aside_count_again_and_their_teams_are_told(organizer, ann, bo, clock, go_back):
+def test_the_runs_that_were_set_aside_count_again_and_their_teams_are_told(
+    organizer, ann, bo, clock, go_back
+):
     ann.submit(run_text(10))
     bo.submit(run_text(20))
     before = organizer.get("/api/v1/bakeoffs/spring/results/ws/news/closed").json()["runs"]

@@ -101,6 +101,7 @@ def test_a_backdated_upload_does_not_replace_a_run_that_came_later(organizer, an
 def test_only_unused_attempts_are_taken_back(organizer, ann, clock):
     form = {"entries": "all", "round": "evaluation", "reason": "A slip."}
     organizer.do(team_page(ann), "grant", number=3, **form)
+    ann.entry.refresh_from_db()
     for label in "abcd":
         ann.admit(label=label)
     refusal = organizer.do(team_page(ann), "take_back", number=3, **form)

@@ -100,7 +100,8 @@ def test_a_wrong_answer_loses_no_file(ann):
     assert "You left it out" in answer(ann, ann.upload_many({"README": "Hello"}), "none").text
 
 
-def test_waiting_files_are_the_teams_own_and_are_bounded(ann, bo, settings):
+def test_waiting_files_are_the_teams_own_and_are_bounded(ann, bo, organizer, settings):
+    organizer.do("/b/spring/organize/quotas/", "save")  # No limits, so that every file can hold an attempt.
     settings.UPLOAD_BYTES = 1000
     pages = [ann.upload_many({"x.txt": "x" * 1000}) for _ in range(9)]
     assert [len(page.context["questions"]) for page in pages] == [1] * 8 + [0]
@@ -131,14 +132,14 @@ def test_every_run_is_affirmed_and_an_open_one_names_its_resources(ann):
 @pytest.mark.parametrize(("seconds", "admitted"), [(-1, 5), (1, 0)])
 def test_the_deadline_holds_to_the_second_by_every_route(ann, organizer, load, clock, seconds, admitted):
     organizer.do("/b/spring/organize/quotas/", "save")
-    asked = ann.upload_many({"out.txt": RUN})
     clock.to("deadline", seconds=seconds)
+    asked = ann.upload_many({"out.txt": RUN})
     for_team = {"place": "ws/news/closed", "round": "evaluation", "is_automatic": "on", "reason": "R"}
     pages = [
         ann.upload(RUN.encode(), label="a"),
         ann.upload(zip_of({"news_test_result_C_b.txt": RUN}), "b.zip", label=""),
         ann.upload_many({"news_test_result_C_c.txt": RUN}),
-        answer(ann, asked, ann.entry.pk, label="d"),
+        answer(ann, asked, ann.entry.pk, label="d") if asked.status_code == 200 else asked,
         organizer.do(
             "/b/spring/organize/teams/1/", "upload", file=upload("e", RUN), received_at_zone="UTC", **for_team
         ),

@@ -26,6 +26,6 @@ def test_a_team_that_awaits_approval_gets_no_data_and_cannot_upload(organizer, l
 def test_switching_to_automatic_approval_admits_those_who_wait(organizer, load):
     Participant("ann", load(more="approve_by_hand = true").bakeoff)
     organizer.do(
-        ORGANIZE + "settings/", "save", title="Spring bakeoff", description="D", tracks="closed open"
+        ORGANIZE + "settings/", "save", title="Spring bakeoff", description="D", tracks="closed, open"
     )
     assert Team.objects.get().is_approved

@@ -6,11 +6,12 @@ import re
 import pytest
 from django.core.management import call_command
 
+from submissions.domain.accounts import api_tokens
 from submissions.domain.teams import site_numbers
 from submissions.domain.teams.site_numbers import pick
 from submissions.models import Team
 from tests.bakeoffs import run_text
-from tests.site.addresses import RESULTS
+from tests.site.addresses import ORGANIZE, RESULTS
 from tests.site.people import Participant
 from tests.site.steps import table
 
@@ -53,3 +54,16 @@ def test_public_lists_and_ties_go_by_number_while_names_are_hidden(
     texts += [json.dumps(table()), (tmp_path / "report" / "report.md").read_text()]
     for text in texts:
         assert list(dict.fromkeys(re.findall(r"Site (\d+)", text))) == ["200", "500", "700"]
+
+
+def test_organizers_lists_go_by_registration(organizer, bakeoff, monkeypatch):
+    drawn = iter([700, 200, 500])
+    monkeypatch.setattr(site_numbers, "pick", lambda taken: next(drawn))
+    teams = [Participant(name, bakeoff).team for name in "abc"]
+    dashboard = organizer.get(ORGANIZE).context
+    assert list(dashboard["page"]) == teams
+    assert [entry.team for entry in dashboard["without_run"]] == teams
+    assert list(organizer.get(ORGANIZE + "teams/").context["page"]) == teams
+    bearer = {"Authorization": f"Bearer {api_tokens.create(organizer.user, 'Tests')}"}
+    listed = organizer.get("/api/v1/bakeoffs/spring/organize/teams", headers=bearer).json()["items"]
+    assert [team["number"] for team in listed] == [700, 200, 500]
