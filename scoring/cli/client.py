@@ -172,7 +172,10 @@ def _receipt(file: Path, run: dict[str, Any], is_new: bool) -> str:
     if run["sha256"] != hashlib.sha256(file.read_bytes()).hexdigest():
         raise Refusal(f"Run {run['id']} is not {file} as it is now. Was the file still being written?")
     state = "received" if is_new else "received before, so no further attempt is used,"
-    return f"{file}: {state} as {_name(run)} at {_time(run['received_at'])}, SHA-256 {run['sha256'][:12]}"
+    receipt = f"{file}: {state} as {_name(run)} at {_time(run['received_at'])}, SHA-256 {run['sha256'][:12]}"
+    if run.get("replaced"):
+        return f"{receipt}. It replaced your earlier run {run['id']}, which no longer counts."
+    return receipt
 
 
 def _destination(site: Site, base: str, file: Path, entry: str | None, label: str) -> Destination:
@@ -189,21 +192,44 @@ def _destination(site: Site, base: str, file: Path, entry: str | None, label: st
 def _check_here(site: Site, base: str, entry: str, round: str, file: Path) -> None:
     """Check a run against the released input, with the site's options."""
     path = f"{base}/corpora/{quote(_corpus_of(entry))}"
-    split = "development" if round == "practice" else "test"
     with naming(entry):
         corpus = site.call("GET", path)
-    listing = next((listing for listing in corpus["files"] if listing["key"] == f"{split}-input"), None)
-    if listing is None or corpus["task"] not in task_names():
+    split, other_split = ("development", "test") if round == "practice" else ("test", "development")
+    checker = _checker(site, path, corpus, split)
+    if checker is None:
         click.echo(
             f"{file} cannot be checked here, without its task or its input. The site will check it.", err=True
         )
         return
+    run = File.read(file)
+    try:
+        checker.check(run)
+    except Refusal:
+        if _fits(_checker(site, path, corpus, other_split), run):
+            # The site's refusal names the right round, and says if that has closed.
+            site.upload(f"{base}/entries/{quote(entry)}/checks", file, {"round": round})
+        raise
+
+
+def _checker(site: Site, path: str, corpus: dict[str, Any], split: str) -> Checker | None:
+    listing = next((listing for listing in corpus["files"] if listing["key"] == f"{split}-input"), None)
+    if listing is None or corpus["task"] not in task_names():
+        return None
     cached_input = config_folder() / "inputs" / Path(listing["sha256"]).name
     site.download(f"{path}/files/{listing['key']}", listing, cached_input)
     settings = corpus["splits"][split]
     task = make_task(corpus["task"], settings["language"], settings["options"])
-    checker = Checker(task, File.read(cached_input, listing["name"]), settings["encoding"] or None)
-    checker.check(File.read(file))
+    return Checker(task, File.read(cached_input, listing["name"]), settings["encoding"] or None)
+
+
+def _fits(checker: Checker | None, run: File) -> bool:
+    if checker is None:
+        return False
+    try:
+        checker.check(run)
+    except Refusal:
+        return False
+    return True
 
 
 def _scored(site: Site, base: str, run: dict[str, Any]) -> dict[str, Any]:

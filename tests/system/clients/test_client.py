@@ -78,6 +78,10 @@ def test_from_login_to_a_score(shared_site, unique_name, tmp_path):
     submit = ["submit", slug, "--round", "evaluation", "--automatic", "--wait"]
     assert "_m.txt, line 59: The run ends" in client.refusal(*submit, good.name, truncated.name)
     assert "evaluation, 3 left" in client.output("status", slug)
+    assert "This file is for the test input" in client.refusal("submit", slug, good.name, *PRACTICE)
+    (tmp_path / "again.txt").write_text(bakeoffs.DEVELOPMENT.replace("河水", "河 水"))
+    again = ["submit", slug, "again.txt", "--id", "a", *PRACTICE]
+    assert "It replaced your earlier run a" in client.output(*again)
 
     with ReplyLosingRelay(shared_site.port) as relay:
         client.run("login", f"http://127.0.0.1:{relay.port}", "--token", token)
@@ -88,7 +92,7 @@ def test_from_login_to_a_score(shared_site, unique_name, tmp_path):
 
     client.run("login", shared_site.url, "--token", token)
     status = json.loads(client.output("status", slug, "--json"))
-    assert [run["id"] for run in status["runs"]] == ["k", "a"]
+    assert [run["id"] for run in status["runs"]] == ["k", "a", "a"]
     assert status["entries"][0]["attempts"]["evaluation"]["left"] == 2
 
 
