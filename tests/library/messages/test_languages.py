@@ -55,12 +55,12 @@ def reading(locale):
     [
         (
             "zh_Hans",
-            "run，第 3 行：提交结果有 2 行，而测试输入有 3 行。"
+            "run，第 3 行：提交结果有 2 行，而输入数据有 3 行。"
             "文件可能被截断了，或者没有输出的行被删除了：这些行请留空。",
         ),
         (
             "zh_Hant",
-            "run，第 3 行：提交結果有 2 行，而測試輸入有 3 行。"
+            "run，第 3 行：提交結果有 2 行，而輸入資料有 3 行。"
             "檔案可能被截斷了，或者沒有輸出的行被刪除了：這些行請留空。",
         ),
     ],
@@ -75,18 +75,18 @@ def test_a_refusal_is_in_the_readers_language(locale, expected):
     ("task", "truth", "faulty", "expected"),
     [
         ("ws", WORDS, b"%PDF-1.4", "该文件是 PDF 文档。请提交纯文本文件。"),
-        ("ws", WORDS, "北京 大学\n", "测试输入（共 60 行）第 1 行的末尾"),
+        ("ws", WORDS, "北京 大学\n", "输入数据（共 60 行）第 1 行的末尾"),
         ("ws", WORDS, '<!DOCTYPE text [<!ENTITY a "b">]><text/>', "XML 实体不会被展开"),
         ("pos", TAGS, "Ann/X met/X {0}", "“{0}”没有标记"),
         (
             "ner",
             TAGS,
             TAGS.replace("met\tO\n", "", 1),
-            "提交结果有 149 个词元，而测试输入有 150 个。测试输入第 2 行",
+            "提交结果有 149 个词元，而输入数据有 150 个。输入数据第 2 行",
         ),
         ("qa", SQUAD, '["x"]', '第 1 条记录的 "id" 应为字符串'),
         ("qa", SQUAD, "3", '{"id": "答案"}'),
-        ("label", LABELS, "id,label\n{id},X\n", "测试输入中没有 id“{id}”。"),
+        ("label", LABELS, "id,label\n{id},X\n", "输入数据中没有 id“{id}”。"),
     ],
     ids=["pdf", "cut", "entity", "no tag", "dropped", "record", "no object", "stray id"],
 )

@@ -130,8 +130,9 @@ def test_rulings_and_corrections_come_back(ann, clock, tmp_path):
         {"is_disqualified": True, "is_misfit": True, "state": State.FAILED},
         {"home_track": "open", "home_label": "z"},
     ]
-    for label, fields in zip("abc", marks, strict=True):
-        Run.objects.filter(pk=ann.submit(label=label).pk).update(**fields)
+    runs = [ann.submit(label=label) for label in "abc"]
+    for run, fields in zip(runs, marks, strict=True):
+        Run.objects.filter(pk=run.pk).update(**fields)
     Run.objects.get(is_misfit=True).scores.all().delete()  # It has none under the corrected data.
     clock.to("results_public")
     before = every_table()
