@@ -82,7 +82,13 @@ def set_void(organizer: Viewer, run: Run, is_void: bool, reason: str) -> None:
         raise Refusal("The run is disqualified. Reinstate it first.")
     if run.is_void == is_void:
         raise Refusal("Someone has just done that.")
-    if not is_void or team_runs.replaced_runs(track_moves.with_same_id(run)).get(run.pk):
+    has_replaced_one = run.pk in team_runs.replaced_runs(track_moves.with_same_id(run))
+    if is_void and has_replaced_one and run.home_track:
+        raise Refusal(
+            f"Move the run back to the {run.home_track} track first. The run that it replaced has moved with it, "
+            "and would count here."
+        )
+    if has_replaced_one or not is_void:
         _require_approved(run)
         registration.ensure_entry(entry.team, entry.corpus, entry.track)
     Run.objects.filter(pk=run.pk).update(is_void=is_void)

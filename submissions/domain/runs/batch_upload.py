@@ -13,7 +13,7 @@ from scoring import File, Refusal
 from submissions.domain.results import team_runs
 from submissions.domain.rules import schedule, waiting_files
 from submissions.domain.rules.visibility import Viewer
-from submissions.domain.runs import file_names, intake
+from submissions.domain.runs import file_names, input_check, intake
 from submissions.domain.runs.file_names import ParsedName
 from submissions.models import Entry, Round, Upload, UploadPart
 from submissions.models.stored_file import short_name
@@ -178,10 +178,13 @@ def _hold_for_answer(
     member: Viewer, part: UploadPart, file: File, question: str, page_entry: Entry | None
 ) -> None:
     team = part.upload.team
+    round = Round(part.upload.round)
+    # A file that fits none of the team's corpora may be for one that the team has yet to enter.
+    candidates = _entries_that_fit(member, round, file) or member.entries
     list(team.entries.select_for_update().order_by("pk"))  # So that two files cannot hold one attempt.
     waiting = waiting_files.of_team(team, member.now)
     bytes_waiting = waiting.aggregate(size=Sum("waiting_bytes"))["size"] or 0
-    held_entry = _entry_with_attempt(member, Round(part.upload.round), likely=[part.entry, page_entry])
+    held_entry = _entry_with_attempt(member, round, candidates, likely=[part.entry, page_entry])
     if not file.data:
         part.message = gettext("The file is empty.")
     elif waiting.count() >= MOST_FILES or bytes_waiting + len(file.data) > unpacked_limit():
@@ -200,10 +203,18 @@ def _hold_for_answer(
     part.save()
 
 
-def _entry_with_attempt(member: Viewer, round: Round, likely: list[Entry | None]) -> Entry | None:
+def _entries_that_fit(member: Viewer, round: Round, file: File) -> list[Entry]:
+    corpora = {entry.corpus for entry in member.entries if not member.why_no_data(entry.corpus)}
+    fitting = {corpus for corpus in corpora if input_check.fits(corpus, round, file)}
+    return [entry for entry in member.entries if entry.corpus in fitting]
+
+
+def _entry_with_attempt(
+    member: Viewer, round: Round, candidates: list[Entry], likely: list[Entry | None]
+) -> Entry | None:
     """An entry that the file is likely to be for, or else the one that can best spare an attempt."""
     attempts_left = {}
-    for history in team_runs.of_entries(member, member.entries):
+    for history in team_runs.of_entries(member, candidates):
         for allowance in history.allowances:
             if allowance.round == round and allowance.left != 0:
                 attempts_left[history.entry] = math.inf if allowance.left is None else allowance.left

@@ -2,9 +2,9 @@
 
 from django.utils.translation import gettext
 
-from scoring import Refusal
+from scoring import File, Refusal
 from submissions.domain.runs import run_ids
-from submissions.models import Entry, Run
+from submissions.models import Entry, Round, Run
 
 
 def refuse_change(run: Run) -> None:
@@ -26,9 +26,20 @@ def refuse_same_id(entry: Entry, round: str, label: str) -> None:
         raise Refusal(cause % {"label": label})
 
 
-def refuse_same_file(entry: Entry, round: str, sha256: str) -> None:
+def refuse_same_file(entry: Entry, round: str, file: File) -> None:
     """Only in the same track: a run that broke the closed track's rules may be fine in the open one."""
     runs = entry.runs.filter(round=round) | run_ids.moved_away(entry, round)
-    if twin := runs.filter(sha256=sha256, is_disqualified=True).first():
-        cause = gettext("This is the file of run %(label)s, which is disqualified in this track.")
-        raise Refusal(cause % {"label": twin.home_label if twin.entry_id != entry.pk else twin.label})
+    for run in runs.filter(is_disqualified=True):
+        edition = entry.corpus.edition(Round(round).data_split)
+        encoding = edition.encoding if edition else ""
+        if _words(run.read(), encoding) == _words(file, encoding):
+            cause = gettext("This is the file of run %(label)s, which is disqualified in this track.")
+            raise Refusal(cause % {"label": run.label if run.entry_id == entry.pk else run.home_label})
+
+
+def _words(file: File, encoding: str) -> list[str] | bytes:
+    """Saving a file with other line ends, spacing or encoding does not make it another run."""
+    try:
+        return file.decode(encoding or None).content.split()
+    except Refusal:  # A correction has changed the corpus's encoding since the file came.
+        return file.data

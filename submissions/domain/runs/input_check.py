@@ -1,6 +1,5 @@
 """Whether a file fits the input that teams were given. It never reads the truth."""
 
-from contextlib import suppress
 from datetime import datetime
 
 from django.utils.translation import gettext
@@ -8,7 +7,7 @@ from django.utils.translation import gettext
 from scoring import File, Refusal
 from submissions.domain.datasets import scorers
 from submissions.domain.rules import schedule
-from submissions.models import Entry, Round
+from submissions.models import Corpus, Entry, Round
 from submissions.models.datasets.edition import split_name
 from submissions.models.runs.run import round_name
 
@@ -26,6 +25,17 @@ def check(entry: Entry, round: Round, file: File, at: datetime) -> list[str]:
         raise
 
 
+def fits(corpus: Corpus, round: Round, file: File) -> bool:
+    edition = corpus.edition(round.data_split)
+    if edition is None:
+        return False
+    try:
+        scorers.checker(edition).check(file)
+    except Refusal:
+        return False
+    return True
+
+
 def _round_that_fits(entry: Entry, refused_in: Round, file: File, at: datetime) -> Round | None:
     """The latest round whose input the file fits.
 
@@ -33,11 +43,7 @@ def _round_that_fits(entry: Entry, refused_in: Round, file: File, at: datetime) 
     """
     for round in reversed(Round):
         opens, _closes = schedule.window(entry.team, round)
-        edition = entry.corpus.edition(round.data_split)
-        if edition is None or round.data_split == refused_in.data_split or at < opens:
-            continue
-        with suppress(Refusal):
-            scorers.checker(edition).check(file)
+        if round.data_split != refused_in.data_split and opens <= at and fits(entry.corpus, round, file):
             return round
     return None
 

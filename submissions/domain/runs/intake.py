@@ -121,7 +121,7 @@ def admit(
         _refuse_repeat(originals)
         allowance = _require_attempt(entry, round, received_at, may_take_held)
         disqualified.refuse_same_id(entry, round, label)
-        disqualified.refuse_same_file(entry, round, stored["sha256"])
+        disqualified.refuse_same_file(entry, round, file)
         run = entry.runs.create(
             round=round,
             label=label or run_ids.next_free(entry, round),

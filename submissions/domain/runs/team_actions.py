@@ -62,7 +62,7 @@ def change_track(run: Run, track: str, now: datetime) -> Run:
         )
     target = track_moves.lock_both(run, track)
     disqualified.refuse_moving_along(run)
-    disqualified.refuse_same_file(target, run.round, run.sha256)
+    disqualified.refuse_same_file(target, run.round, run.read())
     if target.needs_declaration and not run.declaration:
         advice = gettext("Save them with the run, then move it.")
         raise Refusal(gettext(intake.NO_DECLARATION) + " " + advice)

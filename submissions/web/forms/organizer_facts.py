@@ -99,4 +99,4 @@ def extra_attempts(entries: list[Entry]) -> Fact:
 def rulings(run: Run) -> Fact:
     """Each ruling leaves a public note."""
     latest = run.notes.last()
-    return Fact(("rulings", latest and latest.pk), f"The run has a new note: {latest}")
+    return Fact(("rulings", latest and latest.pk), f"The run has a new note: “{latest}”.")

@@ -39,7 +39,7 @@ SPANS = {"daily": "in any 24 hours", "total": "in all"}
 class SettingsForm(forms.Form):
     title = SingleLineField(max_length=200)
     description = MultilineField(
-        rows=10, label="Call for participation", help_text=f"The front page. {MARKDOWN}"
+        rows=10, label="Call for participation", required=False, help_text=f"The front page. {MARKDOWN}"
     )
     tracks = SingleLineField(
         max_length=500,

@@ -23,6 +23,8 @@ from submissions.web.participant.forms import TrackForm
 class PublicReasonForm(forms.Form):
     reason = SingleLineField(
         label="Public reason",
+        # Or, after Back, a browser would fill the opposite ruling's form with the last reason.
+        widget=forms.TextInput({"autocomplete": "off"}),
         max_length=500,
         help_text="The tables show it as a note on the run, word for word. If teams are shown as numbers, name none.",
     )

@@ -38,6 +38,11 @@ def test_mail_is_claimed_only_where_there_is_a_server(organizer, ann, settings, 
     assert told in rule(organizer, ann.submit(), "disqualify").text
 
 
+def test_a_loaded_bakeoff_needs_no_call_to_have_its_title_changed(organizer):
+    organizer.do(ORGANIZE + "settings/", "save", title="Summer", tracks="closed, open")
+    assert Bakeoff.objects.get().title == "Summer"
+
+
 def test_a_track_with_a_space_is_neither_one_nor_two(organizer):
     assert "Write “low-resource” for one track" in save_tracks(organizer, "closed, open, low resource")
     assert Bakeoff.objects.get().tracks == ["closed", "open"]

@@ -84,6 +84,18 @@ def test_a_void_upload_gives_back_its_attempt_and_the_run_that_it_replaced(organ
     assert standing() == with_mistake
 
 
+def test_voiding_a_moved_upload_strands_no_run_in_the_other_track(organizer, ann, clock):
+    original = ann.submit(run_text(10))
+    clock.advance(hours=1)
+    mistake = upload_for(organizer, ann, label="a")
+    rule(organizer, mistake, "move", track="open")
+    assert "Move the run back to the closed track first" in rule(organizer, mistake, "void").text
+
+    rule(organizer, mistake, "move", track="closed")
+    rule(organizer, mistake, "void")
+    assert list(ann.entry.runs.live()) == [original]
+
+
 def test_a_teams_own_upload_cannot_be_voided(organizer, ann):
     rule(organizer, ann.submit(), "void")
     assert Run.objects.live().count() == 1

@@ -11,6 +11,9 @@ from tests.site.steps import table, work
 ESCAPES = {
     "the same id": lambda team, run: team.upload(run_text(5), label="a"),
     "the same file": lambda team, run: team.upload(run_text(), label="b"),
+    "the file saved anew": lambda team, run: team.upload(
+        run_text().replace("\n", "\r\n").encode("gb18030") + b"\n", label="b"
+    ),
     "withdrawing": lambda team, run: team.post(f"/b/spring/runs/{run.pk}/withdraw"),
     "another track": lambda team, run: team.do(f"/b/spring/runs/{run.pk}/edit/", "move", track="open"),
     "earlier use": lambda team, run: team.do(f"{team.page}terms", "declare", earlier_use="We used it."),

@@ -49,6 +49,14 @@ def test_it_holds_an_attempt_until_it_is_placed_or_left_out(ann):
     assert sorted(Run.objects.values_list("label", flat=True)) == ["a", "b", "z"]
 
 
+def test_it_holds_no_attempt_of_a_corpus_that_it_does_not_fit(ann, load, tmp_path):
+    (tmp_path / "tags.txt").write_text("北\tB-LOC\n京\tI-LOC\n好\tO\n\n" * 5)
+    load(more='[[corpus]]\ntask = "ner"\nslug = "names"\ntitle = "Names"\ntruth = "tags.txt"\n')
+    ann.enter("closed", "ner/names")
+    ann.upload_many({f"try{number}.txt": run_text(number) for number in range(5)})
+    assert [part.held_entry for part in waiting()] == [ann.entry] * 3
+
+
 def test_a_stray_file_does_not_take_the_attempt_of_a_well_named_one(ann):
     ann.submit(label="a")
     ann.submit(label="b")

@@ -64,6 +64,7 @@ def void(record, run):
     require(run.is_by_organizers and not run.is_void, "cannot be voided")
     require(not run.is_disqualified, "disqualified")
     if record.replaced_by(run):
+        require(run.home_id is None, "must be moved back first")
         _let_back_in(record, run)
     run.is_void = True
     run.notes.append(f"Voided: {record.reason}")
