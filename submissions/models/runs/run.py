@@ -2,6 +2,7 @@ from typing import Self
 
 from django.conf import settings
 from django.db import models
+from django.db.models.lookups import Exact
 from django.urls import reverse
 from django.utils.translation import pgettext_lazy
 
@@ -47,9 +48,11 @@ class RunQuerySet(models.QuerySet["Run"]):
         came_later = models.Q(received_at__gt=received_at)
         came_later |= models.Q(received_at=received_at, pk__gt=models.OuterRef("pk"))
         same_id = {field: models.OuterRef(field) for field in ("entry", "round", "label")}
-        is_superseded = models.Exists(Run.objects.counted().filter(came_later, **same_id))
-        stands = models.Q(~is_superseded, withdrawn_at=None)
-        return self.counted().filter(stands | models.Q(is_disqualified=True))
+        # This condition is inside the subquery, since an OR around it would keep PostgreSQL from using a join.
+        can_be_superseded = Exact(models.Value(False), models.OuterRef("is_disqualified"))
+        successors = Run.objects.counted().filter(came_later, can_be_superseded, **same_id)
+        stays = models.Q(withdrawn_at=None) | models.Q(is_disqualified=True)
+        return self.counted().filter(stays, ~models.Exists(successors))
 
 
 class Run(StoredFile, Work):
