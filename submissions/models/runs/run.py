@@ -49,7 +49,7 @@ class RunQuerySet(models.QuerySet["Run"]):
         came_later |= models.Q(received_at=received_at, pk__gt=models.OuterRef("pk"))
         same_id = {field: models.OuterRef(field) for field in ("entry", "round", "label")}
         # This condition is inside the subquery, since an OR around it would keep PostgreSQL from using a join.
-        can_be_superseded = Exact(models.Value(False), models.OuterRef("is_disqualified"))
+        can_be_superseded: Exact[bool] = Exact(models.Value(False), models.OuterRef("is_disqualified"))
         successors = Run.objects.counted().filter(came_later, can_be_superseded, **same_id)
         stays = models.Q(withdrawn_at=None) | models.Q(is_disqualified=True)
         return self.counted().filter(stays, ~models.Exists(successors))
