@@ -175,7 +175,15 @@ class Viewer:
             return False
         if round != Round.EVALUATION:
             return True
-        return barring.without_barred(Run.objects.live()).filter(pk=run.pk).exists()
+        if run.pk not in self._is_listed:
+            listed = barring.without_barred(Run.objects.live())
+            self._is_listed[run.pk] = listed.filter(pk=run.pk).exists()
+        return self._is_listed[run.pk]
+
+    @cached_property
+    def _is_listed(self) -> dict[int, bool]:
+        """By run number. A page asks about the same run several times."""
+        return {}
 
     def may_see_that_run_is_gone(self, run: Run) -> bool:
         """A run that a table may have listed keeps its address, which then says only what became of it.
