@@ -9,7 +9,7 @@ from django.db import transaction
 logger = logging.getLogger(__name__)
 
 
-def wake(task: str, argument: int | bool, *, background: bool) -> None:
+def wake(task: str, argument: int, *, background: bool) -> None:
     """Once the current transaction has committed, ask a worker to look for work."""
     queue = settings.BACKGROUND_QUEUE if background else settings.RUNS_QUEUE
 

@@ -198,7 +198,7 @@ def _fill_in(message: str, organizer: Viewer, reason: str, **details: str) -> st
 
 
 def _require_live(run: Run) -> None:
-    if not Run.objects.live().filter(pk=run.pk).exists():
+    if not run.is_live_now():
         raise Refusal("This run is withdrawn, superseded, void or failed.")
 
 

@@ -98,9 +98,11 @@ def answer(member: Viewer, part: UploadPart, entry: Entry, label: str, declarati
 
 def why_too_late(upload: Upload, now: datetime) -> str | None:
     """Why the upload's waiting files can no longer be placed, or None if they can."""
-    deadline = waiting_files.answer_deadline(upload.team, Round(upload.round))
-    if deadline is None or now <= deadline:
+    round = Round(upload.round)
+    if waiting_files.can_answer(upload.team, round, now):
         return None
+    deadline = waiting_files.answer_deadline(upload.team, round)
+    assert deadline
     cause = gettext("The time to say what this file is ended on %(time)s.")
     return cause % {"time": schedule.format_time(deadline)}
 

@@ -29,10 +29,14 @@ def refuse_same_id(entry: Entry, round: str, label: str) -> None:
 def refuse_same_file(entry: Entry, round: str, file: File) -> None:
     """Only in the same track: a run that broke the closed track's rules may be fine in the open one."""
     runs = entry.runs.filter(round=round) | run_ids.moved_away(entry, round)
-    for run in runs.filter(is_disqualified=True):
-        edition = entry.corpus.edition(Round(round).data_split)
-        encoding = edition.encoding if edition else ""
-        if _words(run.read(), encoding) == _words(file, encoding):
+    disqualified_runs = list(runs.filter(is_disqualified=True))
+    if not disqualified_runs:
+        return
+    edition = entry.corpus.edition(Round(round).data_split)
+    encoding = edition.encoding if edition else ""
+    words = _words(file, encoding)
+    for run in disqualified_runs:
+        if _words(run.read(), encoding) == words:
             cause = gettext("This is the file of run %(label)s, which is disqualified in this track.")
             raise Refusal(cause % {"label": run.label if run.entry_id == entry.pk else run.home_label})
 

@@ -18,7 +18,7 @@ def create(run: Run, mapping: dict[str, str], reason: str, user: User) -> ExtraR
         raise Refusal("This task has no types to map.")
     if not mapping:
         raise Refusal("Give a mapping, such as GPE=LOC.")
-    if run.has_failed or not Run.objects.live().filter(pk=run.pk).exists():
+    if run.has_failed or not run.is_live_now():
         raise Refusal("This run is withdrawn, superseded or failed.")
     make_task(corpus.task, "", {option: mapping})  # It refuses a faulty mapping.
     ExtraRow.objects.filter(run=run).delete()

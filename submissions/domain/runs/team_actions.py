@@ -81,5 +81,5 @@ def _require_changeable(run: Run, now: datetime) -> None:
     if not can_change(run, now):
         raise Refusal(gettext("The deadline has passed, so evaluation runs can no longer be changed."))
     disqualified.refuse_change(run)
-    if not Run.objects.live().filter(pk=run.pk).exists():
+    if not run.is_live_now():
         raise Refusal(gettext("This run is withdrawn, superseded or failed."))

@@ -90,6 +90,10 @@ class Run(StoredFile, Work):
     def get_absolute_url(self) -> str:
         return reverse("run", args=[self.entry.corpus.bakeoff.slug, self.pk])
 
+    def is_live_now(self) -> bool:
+        """It asks the database, since a later run may have superseded this one."""
+        return Run.objects.live().filter(pk=self.pk).exists()
+
     @property
     def is_counted(self) -> bool:
         """A failure is not the team's fault, and costs it nothing. But it does not lift a disqualification."""

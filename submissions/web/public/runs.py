@@ -16,7 +16,7 @@ from submissions.domain.results.standings import Standings
 from submissions.domain.rules import participation
 from submissions.domain.rules.visibility import Viewer
 from submissions.exchange import citation
-from submissions.models import Round, Run
+from submissions.models import Round
 from submissions.models.runs.run import round_name
 from submissions.models.teams.entry import track_name
 from submissions.web import lookup, pages
@@ -33,7 +33,7 @@ def run(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     except Http404:
         return _gone(request, viewer, number)
     seen = run_analysis.visible_run(viewer, run)
-    is_live = Run.objects.live().filter(pk=run.pk).exists()
+    is_live = run.is_live_now()
     context = {
         "run": run,
         "entry": run.entry,
