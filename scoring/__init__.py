@@ -9,7 +9,8 @@ from scoring.refusal import Refusal
 __all__ = ["Checker", "File", "Refusal", "Result", "Scorer", "make_task", "rank_ranges"]
 
 if TYPE_CHECKING:
-    from scoring.scorer import Checker, Result, Scorer, rank_ranges
+    from scoring.checker import Checker
+    from scoring.scorer import Result, Scorer, rank_ranges
     from scoring.tasks import make_task
 else:
 

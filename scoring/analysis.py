@@ -49,7 +49,7 @@ class Analyst(Scorer):
         self._reviewer = self.task.reviewer(test_set, self._answers)
 
     def review(self, run: File) -> Review:
-        return self._reviewer(self.checker.read(run, []))
+        return self._reviewer(self.organizers_checker.read(run, []))
 
     def breakdown(self, review: Review, tally: Numbers) -> Breakdown:
         sections = [self._by_length(review, tally), *map(self._by_category, review.groupings)]

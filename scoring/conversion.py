@@ -12,8 +12,8 @@ from scoring.formats.lines import line_at
 from scoring.formats.markup import ace, bakeoff_xml
 from scoring.formats.text import File, Text, Unencodable, encode
 from scoring.refusal import Refusal, count, naming
+from scoring.scorer import Scorer
 from scoring.tasks import make_task
-from scoring.tasks.base import TestSet
 from scoring.tasks.parts import entities
 
 ACE_SUFFIXES = (".sgm", ".apf.xml")
@@ -57,7 +57,7 @@ class Converter:
     def _from_text(self, text: Text) -> str:
         if self.target == "input":
             task = make_task(self.task or _usual_task(text.content))
-            return task.prepare(TestSet([text])).input
+            return Scorer(task, text).input
         if self.target == "ws" and span_lines.recognises(text.content):
             raise Refusal("A file of spans does not mark words.")
         document = tagged.not_empty(tagged.read_names(text.content))

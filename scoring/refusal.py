@@ -1,6 +1,6 @@
 """The error for a file or an option that cannot be used, and helpers for its message."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from scoring.messages import gettext as _
@@ -21,6 +21,15 @@ class Refusal(Exception):
         if self.line:
             return _("line {line}: {cause}").format(line=self.line, cause=self.cause)
         return _("{file}: {cause}").format(file=self.file, cause=self.cause) if self.file else self.cause
+
+
+class Unsettled(Refusal):
+    """A file that can be read in several ways. Any of the option's choices would settle it."""
+
+    def __init__(self, cause: str, option: str, choices: Sequence[str], *, line: int | None = None) -> None:
+        super().__init__(cause, line=line)
+        self.option = option
+        self.choices = list(choices)
 
 
 @contextmanager

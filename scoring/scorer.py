@@ -1,33 +1,30 @@
-"""Checking, scoring and ranking runs: the one path that the command line and the site share."""
+"""Scoring and ranking runs: the one path that the command line and the site share."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
-from typing import Any
+from functools import cached_property, partial
 
 import numpy as np
 
-from scoring import limits
+from scoring import answer_set, limits
 from scoring.arrays import Floats, Numbers
+from scoring.checker import Checker, ParsedInput, Source, decoded
 from scoring.formats import document_ids
 from scoring.formats.text import File, Text
 from scoring.messages import gettext as _
-from scoring.refusal import Refusal, naming
+from scoring.refusal import Refusal
 from scoring.signature import signature
 from scoring.stats import ranks, student
 from scoring.stats.bootstrap import Bootstrap, interval
 from scoring.tasks import AnyTask
-from scoring.tasks.base import InputFile, TestSet
+from scoring.tasks.base import InputFile, Release, TestSet
 
 DECIMALS = 12  # Beyond these, sums of fractions depend on the order in which a machine adds them.
 HEAVY_SHARE = 0.05
 
-Source = File | Text  # A Text that is passed to several scorers is parsed only once.
-
 # For estimates of memory. Tests hold them to what is really allocated.
 BYTES_PER_ROW = 200
-INPUT_BYTES_PER_CHARACTER = 12
 
 
 @dataclass(frozen=True)
@@ -38,47 +35,6 @@ class Result:
     notices: list[str]
     tally: Numbers
     evidence: ranks.Evidence | None  # None if the ranking metric is undefined.
-
-
-class Checker:
-    """What can be done with the input alone."""
-
-    def __init__(self, task: AnyTask, test_input: Source, encoding: str | None = None) -> None:
-        self.task = task
-        self.encoding = encoding
-        text = _decoded(test_input, encoding)
-        self._input = text.parse(task.read_input)
-        self._characters = len(text.content)
-        self._most_lines = limits.RUN_LINES + limits.RUN_LINES_A_CHARACTER * self._characters
-
-    def read(self, run: File, notices: list[str]) -> Any:
-        text = run.decode(self.encoding).content
-        with naming(run.name):
-            if len(text) > self._most_lines and text.count("\n") > self._most_lines:
-                raise Refusal(
-                    _(
-                        "The run has more than {limit:,} lines, the limit for this input. "
-                        "It is probably another file, such as a log or the training data."
-                    ).format(limit=self._most_lines),
-                    line=self._most_lines + 1,
-                )
-            return self.task.read_run(text, self._input, notices)
-
-    def footprint(self) -> int:
-        """A generous estimate of the bytes that it holds, for caches that are bounded by size."""
-        return self._characters * INPUT_BYTES_PER_CHARACTER
-
-    def check(self, run: File) -> list[str]:
-        """Raise a Refusal if the run cannot be scored. Otherwise return its notices."""
-        notices: list[str] = []
-        self.read(run, notices)
-        return notices
-
-    def baseline(self, training: Source) -> str:
-        return self.task.baseline(_decoded(training, self.encoding), self._input)
-
-    def sample(self) -> str | None:
-        return self.task.sample(self._input)
 
 
 class Scorer:
@@ -93,13 +49,16 @@ class Scorer:
         input: Source | None = None,
         documents: Source | None = None,
         encoding: str | None = None,
+        earlier: Release | None = None,
+        checks_answers: bool = True,
     ) -> None:
-        truths = [_decoded(file, encoding) for file in (truth if isinstance(truth, Sequence) else [truth])]
+        """Items keep the ids of an `earlier` release. Without `checks_answers`, a run may be outside the set."""
+        truths = [decoded(file, encoding) for file in (truth if isinstance(truth, Sequence) else [truth])]
         _refuse_wrong_files(task, len(truths), has_input=bool(input))
-        training_text = _decoded(training, encoding) if training else None
-        input_text = _decoded(input, encoding) if input else None
-        ids = _decoded(documents, encoding) if documents else None
-        test_set = TestSet(truths, training_text, input_text)
+        training_text = decoded(training, encoding) if training else None
+        input_text = decoded(input, encoding) if input else None
+        ids = decoded(documents, encoding) if documents else None
+        test_set = TestSet(truths, training_text, input_text, task.roles, earlier)
         prepared = task.prepare(test_set)
         rows = len(prepared.weights)
         document_of_row = ids.parse(partial(document_ids.read, sentences=rows)) if ids else prepared.documents
@@ -108,21 +67,49 @@ class Scorer:
         self._answers = prepared.answers
         self._characters = sum(len(text.content) for text in truths) + len(prepared.input)
         self.bootstrap = Bootstrap(rows, document_of_row)
-        self.input = prepared.input
-        self.input_suffix = prepared.input_suffix
-        self.checker = Checker(task, Text(_("the input"), prepared.input), encoding)
+        self._release = prepared.release or partial(Release, prepared.input, prepared.input_suffix)
+        self._is_input_deferred = prepared.release is not None
+        self.has_source = bool(input) or prepared.holds_source
+        with_answers = [*truths, *filter(None, [training_text])]
+        self.answer_set = answer_set.of_files(task, with_answers) if checks_answers else None
+        checked: Text | ParsedInput = Text(_("the input"), prepared.input)
+        if prepared.parsed_input is not None:
+            self._characters += len(input_text.content) if input_text else 0
+            checked = ParsedInput(prepared.parsed_input, self._characters)
+        # It takes the truth's ids as well as the input's, so it is not for teams.
+        self.organizers_checker = Checker(task, checked, encoding, self.answer_set)
         self.metrics = list(task.describe(prepared.answers))
         self.ranking = next(metric for metric in self.metrics if metric.key == task.ranking)
         self.unit = "document" if self.bootstrap.by_document else task.row
         self.units = self.bootstrap.units
         self.rows = rows
         self.effective_units = student.effective_units(self.bootstrap.by_unit(prepared.weights))
+        signed = truths if prepared.signed is None else [Text("", prepared.signed)]
         self.signature = signature(
-            task, prepared.settings, {"truth": truths, "training": [training_text], "documents": [ids]}
+            task, prepared.settings, {"truth": signed, "training": [training_text], "documents": [ids]}
         )
         self.warnings = [*prepared.warnings, *self._heavy_unit_warning(prepared.weights)]
+        if self.answer_set and training_text:
+            self.warnings += answer_set.training_warnings(task, truths[0], training_text)
 
         self._prepare_more(test_set)
+
+    @cached_property
+    def release(self) -> Release:
+        """What teams get. It is refused where the options do not settle that, or it would hold the answers."""
+        return self._release()
+
+    @property
+    def input(self) -> str:
+        return self.release.input
+
+    @cached_property
+    def checker(self) -> Checker:
+        """For the input that teams get."""
+        if not self._is_input_deferred:
+            return self.organizers_checker
+        test_input = Text(_("the input"), self.input)
+        return Checker(self.task, test_input, self.organizers_checker.encoding, self.answer_set)
 
     def _prepare_more(self, test_set: TestSet) -> None:
         """A subclass's last chance to read the texts, which can be large and are not kept."""
@@ -141,7 +128,7 @@ class Scorer:
         return bounds and (round(bounds[0], DECIMALS), round(bounds[1], DECIMALS))
 
     def tally(self, run: File, notices: list[str]) -> Numbers:
-        return self.task.tally(self._answers, self.checker.read(run, notices), notices)
+        return self.task.tally(self._answers, self.organizers_checker.read(run, notices), notices)
 
     def score(self, runs: Sequence[File]) -> list[Result]:
         notices: list[list[str]] = [[] for _ in runs]
@@ -195,7 +182,3 @@ def _refuse_wrong_files(task: AnyTask, truths: int, has_input: bool) -> None:
     if has_input and task.input_file == InputFile.NEVER:
         cause = _("The task {task} derives its input from the truth, and takes no input file.")
         raise Refusal(cause.format(task=task.name))
-
-
-def _decoded(file: Source, encoding: str | None) -> Text:
-    return file.decode(encoding) if isinstance(file, File) else file

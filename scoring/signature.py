@@ -13,7 +13,7 @@ def signature(
     task: AnyTask, settings: Mapping[str, object], files: Mapping[str, Sequence[Text | None]]
 ) -> str:
     parts = [task.name, f"version:{task.version}"]
-    for option, value in sorted({**task.settings(), **settings}.items()):
+    for option, value in sorted({**task.settings(), **task.roles.settings(), **settings}.items()):
         parts.append(f"{option}:{_spelled(value)}")
     for role, texts in files.items():
         contents = [text.content for text in texts if text]

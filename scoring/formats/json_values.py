@@ -2,7 +2,9 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import chain
 from typing import Any
 
 from scoring import limits
@@ -11,8 +13,9 @@ from scoring.messages import gettext as _
 from scoring.messages import paragraph
 from scoring.refusal import Refusal, quote
 
+CONTAINERS = {dict, list}
 ODD_ESCAPE = re.compile(r"\\u(?:0000|[dD][89a-fA-F])")
-NOT_TEXT = re.compile("[\0\ud800-\udfff]")
+WHOLE_ESCAPE = re.compile(r"\\(?:\\|u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w)")
 
 
 def read(text: str, first_line: int = 1) -> Any:
@@ -33,11 +36,10 @@ def read(text: str, first_line: int = 1) -> Any:
         raise Refusal(_("The JSON holds a number with thousands of digits."), line=first_line) from None
     if _is_too_deep(value):
         raise _too_deep(first_line)
-    odd = ODD_ESCAPE.search(text)
-    if odd and NOT_TEXT.search(_unescaped(value)):
+    if odd := _lone_escape(text):
         raise Refusal(
             _("A string holds NUL or half of a surrogate pair. It was probably cut within a character."),
-            line=first_line + text.count("\n", 0, odd.start()),
+            line=first_line + odd.string.count("\n", 0, odd.start()),
         )
     return value
 
@@ -46,6 +48,20 @@ def read_lines(text: str) -> Iterator[tuple[int, Any]]:
     for number, line in enumerate(text.split("\n"), 1):
         if line.strip():
             yield number, read(line, number)
+
+
+def read_every_line(text: str) -> tuple[Sequence[int], list[Any]]:
+    """The same as `read_lines`, and several times quicker on a file that has no fault."""
+    lines = text.rstrip().split("\n")
+    with suppress(ValueError, RecursionError, Refusal):
+        # With a string between the lines, a record cannot pass by going on in the next line.
+        values = _DECODER.decode("[" + ',"\\n",'.join(lines) + "]")
+        is_line_by_line = len(values) == 2 * len(lines) - 1 and values[1::2].count("\n") == len(lines) - 1
+        is_flat = text.count("{") + text.count("[") == len(lines)
+        if is_line_by_line and (is_flat or not _is_too_deep(values)) and not _lone_escape(text):
+            return range(1, len(lines) + 1), values[::2]
+    numbered = list(read_lines(text))
+    return [number for number, _value in numbered], [value for _number, value in numbered]
 
 
 def line_of(text: str, key: str) -> int | None:
@@ -78,16 +94,14 @@ def _too_deep(line: int) -> Refusal:
 def _is_too_deep(value: Any) -> bool:
     level = [value]
     for _depth in range(limits.NESTING + 1):
-        containers = [member for member in level if type(member) in (dict, list)]
-        if not containers:
+        if CONTAINERS.isdisjoint(map(type, level)):
             return False
-        level = []
-        for container in containers:
-            level.extend(container.values() if type(container) is dict else container)
+        objects = [member for member in level if type(member) is dict]
+        lists = [member for member in level if type(member) is list]
+        level = [*chain.from_iterable(map(dict.values, objects)), *chain.from_iterable(lists)]
     return True
 
 
-def _unescaped(value: Any) -> str:
-    if isinstance(value, dict):
-        value = [*value, *value.values()]
-    return "".join(map(_unescaped, value)) if isinstance(value, list) else str(value)
+def _lone_escape(text: str) -> re.Match[str] | None:
+    """An escape for NUL or for half of a surrogate pair. Whole pairs and escaped backslashes are set aside."""
+    return ODD_ESCAPE.search(WHOLE_ESCAPE.sub("", text)) if ODD_ESCAPE.search(text) else None

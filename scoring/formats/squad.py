@@ -1,8 +1,8 @@
-"""SQuAD 1.1 and 2.0 files, and the answers that systems give to them."""
+"""SQuAD 1.1 and 2.0 files: articles hold paragraphs, which hold questions."""
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import groupby
 from operator import attrgetter
@@ -10,12 +10,13 @@ from typing import Any
 
 from scoring import limits
 from scoring.formats import json_values
+from scoring.formats.records import Records
+from scoring.formats.records.table import as_text
 from scoring.messages import gettext as _
 from scoring.messages import gettext_noop
 from scoring.refusal import Refusal, quote
 
-ANSWER_KEYS = ("prediction_text", "answer", "prediction")
-SEVERAL_OBJECTS = re.compile(r"\s*+\{[^\n]*\}[ \t\r]*+\n\s*+\{")
+ARTICLE = re.compile(r'"paragraphs"\s*+:\s*+\[\s*+[{\]]')
 MISSING_FIELD = {
     "data": gettext_noop('The file needs a list under "data", as in a SQuAD file.'),
     "paragraphs": gettext_noop('Article {article} needs a list under "paragraphs", as in a SQuAD file.'),
@@ -40,6 +41,10 @@ class Question:
     context: str
 
 
+def recognises(text: str) -> bool:
+    return text.lstrip().startswith("{") and '"data"' in text and ARTICLE.search(text) is not None
+
+
 def read(text: str, *, with_answers: bool = True) -> list[Question]:
     questions: dict[str, Question] = {}
     for number, article in enumerate(_field(json_values.read(text), "data", list)):
@@ -61,75 +66,55 @@ def read(text: str, *, with_answers: bool = True) -> list[Question]:
     return list(questions.values())
 
 
+def as_records(questions: list[Question]) -> Records:
+    """What teams get of each question, in the order in which they get them."""
+    ordered = []
+    for _paragraph, asked in groupby(questions, attrgetter("article", "context")):
+        # SQuAD 2.0 lists a paragraph's unanswerable questions last.
+        ordered += sorted(asked, key=attrgetter("text", "id"))
+    columns = [list(map(attrgetter(name), ordered)) for name in ("id", "title", "context", "text")]
+    return Records(["id", "title", "context", "question"], columns, range(1, len(ordered) + 1), None)
+
+
 def write_input(questions: list[Question]) -> str:
     articles = []
     for (_article, title), in_article in groupby(questions, attrgetter("article", "title")):
-        by_context = groupby(in_article, attrgetter("context"))
-        paragraphs = [_paragraph(context, asked) for context, asked in by_context]
+        paragraphs = []
+        for context, asked in groupby(in_article, attrgetter("context")):
+            ordered = sorted(asked, key=attrgetter("text", "id"))
+            qas = [{"id": question.id, "question": question.text} for question in ordered]
+            paragraphs.append({"context": context, "qas": qas})
         articles.append({"title": title, "paragraphs": paragraphs})
     return json.dumps({"data": articles}, ensure_ascii=False) + "\n"
 
 
-def _paragraph(context: str, questions: Iterable[Question]) -> dict[str, Any]:
-    """Questions are sorted, because SQuAD 2.0 lists a paragraph's unanswerable ones last."""
-    ordered = sorted(questions, key=attrgetter("text", "id"))
-    return {
-        "context": context,
-        "qas": [{"id": question.id, "question": question.text} for question in ordered],
-    }
+def write_shuffled(records: Records) -> str:
+    """Articles and paragraphs come in the order of their first questions."""
+    articles: dict[str, dict[str, list[dict[str, str]]]] = {}
+    for id, title, context, question in zip(*records.columns, strict=True):
+        articles.setdefault(title, {}).setdefault(context, []).append({"id": id, "question": question})
+    data = [
+        {"title": title, "paragraphs": [{"context": context, "qas": qas} for context, qas in asked.items()]}
+        for title, asked in articles.items()
+    ]
+    return json.dumps({"data": data}, ensure_ascii=False) + "\n"
 
 
-def read_answers(text: str) -> dict[str, str]:
-    """One object from ids to answers, or records with an id and an answer, as a list or a line each."""
-    if not text.strip():
-        raise Refusal(_("The run is empty."))
-    is_lines = SEVERAL_OBJECTS.match(text)
-    value = [record for _, record in json_values.read_lines(text)] if is_lines else json_values.read(text)
-    if isinstance(value, dict) and isinstance(value.get("data"), list):
-        raise Refusal(
-            _('This is a SQuAD data file. A run is one object from ids to answers: {"id": "answer"}.'), line=1
-        )
-    if isinstance(value, dict) and "id" in value and any(key in value for key in ANSWER_KEYS):
-        value = [value]
-    if isinstance(value, dict) and set(map(type, value.values())) <= {str}:
-        return value
-
-    answers: dict[str, str] = {}
-    pairs = value.items() if isinstance(value, dict) else _records(value)
-    for id, answer in pairs:
-        if answer is not None and type(answer) not in (str, int):
-            cause = _('The answer to {id} is not a string. Give one text, or "" for no answer.').format(
-                id=quote(id)
-            )
-            raise Refusal(cause, line=json_values.line_of(text, id))
-        answer = "" if answer is None else str(answer)
-        if answers.setdefault(id, answer) != answer:
-            raise Refusal(
-                _("The id {id} has two different answers.").format(id=quote(id)),
-                line=json_values.line_of(text, id),
-            )
-    return answers
-
-
-def _records(value: Any) -> Iterator[tuple[str, Any]]:
-    if not isinstance(value, list):
-        raise Refusal(_('A run is one object from ids to answers: {"id": "answer"}.'), line=1)
-    for number, record in enumerate(value, 1):
-        if not isinstance(record, dict) or not isinstance(record.get("id"), str | int):
-            raise Refusal(
-                _('Record {number} needs a string under "id", as in a SQuAD file.').format(number=number)
-            )
-        key = next((key for key in ANSWER_KEYS if key in record), None)
-        if key is None:
-            raise Refusal(_('Record {number} has no "prediction_text" or "answer".').format(number=number))
-        yield str(record["id"]), record[key]
+def with_new_ids(text: str, new_ids: Mapping[str, str]) -> str:
+    whole = json_values.read(text)
+    for article in whole["data"]:
+        for paragraph in article["paragraphs"]:
+            for record in paragraph["qas"]:
+                record["id"] = new_ids[str(record["id"])]
+    return json.dumps(whole, ensure_ascii=False) + "\n"
 
 
 def _answers(record: dict[str, Any], id: str) -> list[str]:
     if record.get("is_impossible") is True:
         return []
     given = _field(record, "answers", list, id=quote(id))
-    answers = list(dict.fromkeys(_field(answer, "text", str, id=quote(id)) for answer in given))
+    texts = (_field(answer, "text", str | int | float, id=quote(id)) for answer in given)
+    answers = list(dict.fromkeys(map(as_text, texts)))
     if len(answers) > limits.REFERENCES:
         raise Refusal(
             _("The question {id} has more answers than the limit of {limit}.").format(

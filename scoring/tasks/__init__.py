@@ -6,6 +6,7 @@ from functools import cache
 from pkgutil import resolve_name
 from typing import Any
 
+from scoring.formats.records import roles
 from scoring.messages import gettext as _
 from scoring.messages import gettext_noop, listed, paragraph
 from scoring.refusal import Refusal, quote
@@ -51,23 +52,26 @@ def find_task(name: str) -> type[AnyTask]:
 
 def make_task(name: str, language: str = "", options: Mapping[str, Any] | None = None) -> AnyTask:
     task = find_task(name)
-    options = options or {}
     defaults = task()
     known = list(task.option_meanings())
+    # A task's own option of the same name comes before a role.
+    role_names = [role for role in roles.MEANINGS if role not in known]
+    given = options or {}
+    given_roles = {option: value for option, value in given.items() if option in role_names}
+    options = {option: value for option, value in given.items() if option not in role_names}
     for option, value in options.items():
         if option not in known:
-            raise _unknown_option(name, option, known)
+            raise _unknown_option(name, option, known + role_names)
         kind = type(getattr(defaults, option))
         if type(value) is not kind and (type(value), kind) != (int, float):
             cause = _(WRONG_KIND[kind]) if kind in WRONG_KIND else _("The option {option} must be {kind}.")
             raise Refusal(cause.format(option=option, kind=kind.__name__))
-    return task(language=language, **options)
+    return task(language=language, roles=roles.Roles.of(given_roles), **options)
 
 
 def _unknown_option(task_name: str, option: str, known: list[str]) -> Refusal:
     cause = _("The task {name} has no option {option}.").format(name=task_name, option=quote(option))
-    choices = _("Its options are: {options}.").format(options=listed(known)) if known else _("It has none.")
-    return Refusal(paragraph(cause, choices))
+    return Refusal(paragraph(cause, _("Its options are: {options}.").format(options=listed(known))))
 
 
 def read_mapping(text: str) -> dict[str, str]:

@@ -5,12 +5,14 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field, fields
 from enum import Enum, auto
-from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 from scoring.arrays import Floats, Ints, Numbers
+from scoring.formats.records.roles import Roles
 from scoring.formats.text import Text
 from scoring.messages import gettext as _
 from scoring.messages import gettext_noop
+from scoring.reading import Reading
 from scoring.refusal import Refusal
 
 if TYPE_CHECKING:
@@ -21,6 +23,7 @@ Answers = TypeVar("Answers")
 Run = TypeVar("Run")
 Value = TypeVar("Value")
 Statistics = dict[str, float]
+Keys = Mapping[str, str]  # From the truth's ids to those that teams get. Empty if they get the truth's.
 
 # What rows and resampled units are called.
 UNIT_PLURALS = {
@@ -81,12 +84,24 @@ class InputFile(Enum):
 
 
 @dataclass(frozen=True)
+class Release:
+    """What teams get of a test set."""
+
+    input: str
+    suffix: str = ".txt"
+    keys: Keys = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)  # What the input gives away, for organizers.
+
+
+@dataclass(frozen=True)
 class TestSet:
     __test__ = False  # For pytest, in other packages too.
 
     truths: Sequence[Text]
     training: Text | None = None
     input: Text | None = None
+    roles: Roles = field(default_factory=Roles)
+    earlier: Release | None = None  # What teams have been given already, whose ids must stay.
 
     @property
     def truth(self) -> Text:
@@ -104,6 +119,13 @@ class Truth(Generic[Answers]):
     warnings: list[str] = field(default_factory=list)  # For organizers, so they may quote the truth.
     settings: Mapping[str, object] = field(default_factory=dict)  # For the signature, beside the options.
     input_suffix: str = ".txt"
+    holds_source: bool = (
+        False  # Whether the input came from the truth, in a task that otherwise needs a file.
+    )
+    # Where making the input takes long or needs more options, this makes it when asked, and may refuse.
+    release: Callable[[], Release] | None = None
+    parsed_input: Any = None  # What runs are read against, if not what `read_input` makes of `input`.
+    signed: str | None = None  # What the signature hashes, if not the truth's text.
 
 
 def option(default: Value, meaning: str) -> Value:
@@ -132,13 +154,21 @@ class Task(ABC, Generic[Input, Answers, Run]):
     difficulty: ClassVar[Sequence[Metric]] = ()
     # The most memory that a prepared test set takes for each character of its truth and input.
     bytes_per_character: ClassVar[int] = 10
+    # "labels", "tags" or "types", if the answers come from a closed set. Teams see it, and the check uses it.
+    answer_kind: ClassVar[str | None] = None
 
     language: str = ""
+    roles: Roles = field(default_factory=Roles)
 
     @property
     def ranking_columns(self) -> int | None:
         """How many leading columns of the tally the ranking metric reads, if not all."""
         return None
+
+    @property
+    def respells_answers(self) -> bool:
+        """Whether answers that differ only in letter case or form are the same."""
+        return True
 
     @abstractmethod
     def prepare(self, test_set: TestSet) -> Truth[Answers]:
@@ -181,6 +211,26 @@ class Task(ABC, Generic[Input, Answers, Run]):
         """A valid run that knows nothing, for a corpus without a baseline."""
         return None
 
+    def sample_with(self, test_input: Input, answer: str) -> str | None:
+        """The same, for a task in which every item needs one of the set of answers."""
+        return self.sample(test_input)
+
+    def answers_in(self, corpus: Text) -> Iterable[str]:
+        """With an `answer_kind`: the answers of a truth or of training data."""
+        return ()
+
+    def answers_given(self, run: Run) -> Mapping[str, int]:
+        """With an `answer_kind`: how often a run gives each answer."""
+        return {}
+
+    def reading(self, test_set: TestSet) -> Reading:
+        """How the truth is read. A role that is not settled is left out, so that it can be chosen."""
+        return Reading.of_lines(test_set.truth.content)
+
+    def truth_with_keys(self, truth: Text, keys: Keys) -> str:
+        """For a task that gives items new ids: the truth as teams get it later."""
+        return truth.content
+
     def has_baseline(self, training: Text) -> bool:
         return self.baseline_method is not None
 
@@ -194,7 +244,7 @@ class Task(ABC, Generic[Input, Answers, Run]):
 
     @classmethod
     def option_meanings(cls) -> dict[str, str]:
-        options = [declared for declared in fields(cls) if declared.name != "language"]
+        options = [declared for declared in fields(cls) if declared.name not in ("language", "roles")]
         return {declared.name: declared.metadata.get("meaning", "") for declared in options}
 
 

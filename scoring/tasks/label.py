@@ -1,5 +1,6 @@
-"""Classification: one label for each id."""
+"""Classification: one label for each item."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -8,128 +9,108 @@ import numpy as np
 
 from scoring import limits
 from scoring.arrays import Floats, Ints, Numbers, intern, places_in, ratio
-from scoring.formats import table
+from scoring.formats import records
 from scoring.formats.document import Tags
-from scoring.formats.table import Table
+from scoring.formats.records import Records
+from scoring.formats.records.header import LABEL_NAME
+from scoring.formats.records.items import ItemReader, Items
 from scoring.formats.text import Text
 from scoring.messages import gettext as _
-from scoring.messages import gettext_noop, ngettext
-from scoring.refusal import Refusal, naming, quote
-from scoring.tasks.base import InputFile, Metric, Statistics, Task, TestSet, Truth, option
+from scoring.messages import gettext_noop
+from scoring.reading import Reading
+from scoring.refusal import Refusal, Unsettled, naming, quote
+from scoring.tasks.base import InputFile, Keys, Metric, Statistics, Task, TestSet, Truth, option
+from scoring.tasks.items import joining, truths
+from scoring.tasks.items.handout import Handout
+from scoring.tasks.items.joining import Expected
 from scoring.tasks.parts import counting, prf, spelling
-from scoring.tasks.parts.id_alignment import join, refuse_repeats
 from scoring.tasks.parts.spelling import as_typed
-from scoring.tasks.parts.unlabelled import refuse_answers_in, without_labels
 from scoring.tasks.reviews.base import Review
+
+NUMBER = re.compile(r"[-+]?\d*[.,]?\d+(?:e[-+]?\d+)?", re.I)
+MOST_NUMBERED_GRADES = 20  # More fractions than this are measurements.
 
 
 @dataclass(frozen=True)
 class TrueLabels:
-    ids: list[str]
     numbers: Ints
     classes: list[str]
+    handout: Handout
 
 
 @dataclass(frozen=True, kw_only=True)
-class Classification(Task[list[str], TrueLabels, dict[str, str]]):
+class Classification(Task[Expected, TrueLabels, Tags]):
     name = "label"
     title = gettext_noop("Classification")
-    version = 2
+    version = 3
     ranking = "macro_f1"
-    bytes_per_character = 4
+    bytes_per_character = 12
     row = "item"
     input_file = InputFile.OPTIONAL
+    answer_kind = "labels"
     run_format = gettext_noop(
-        "A run is a CSV or TSV table with the columns id and label, and a row for each id of the input."
+        "A run is a CSV, TSV or JSON Lines file with the fields id and label, and a row for each item of the "
+        "input. If the input has no ids, give a label a line, in its order."
     )
     baseline_method = gettext_noop("The most frequent class of the training data, for every item.")
 
     case_sensitive: bool = option(False, "Labels that differ only in letter case are different classes.")
 
+    @property
+    def respells_answers(self) -> bool:
+        return not self.case_sensitive
+
+    @property
+    def reader(self) -> ItemReader:
+        return ItemReader(self.roles, LABEL_NAME, composes=True)
+
     def prepare(self, test_set: TestSet) -> Truth[TrueLabels]:
-        truth = self.read_corpus(test_set.truth)
-        classes = sorted(set(truth.labels))
-        numbers = places_in(truth.labels, classes)
-        ids = truth.ids
-        if test_set.input:
-            test_set.input.parse(lambda text: refuse_answers_in(table.read(text, with_labels=False), truth))
-            input_ids = test_set.input.parse(self.read_input)
-            with naming(test_set.truth.name):
-                ids = join(truth, input_ids)
-        answers = TrueLabels(ids, numbers, classes)
-        test_input = _test_input(test_set)
+        truth = self.read_truth(test_set.truth)
+        numbers, names = intern(truth.answers)
+        classes = sorted(names)
+        numbers = places_in(names, classes)[numbers]
+        items = Handout.of(test_set, self.reader, truth, numbers)
         warnings = []
-        label_changes = np.count_nonzero(np.diff(numbers))
-        if len(ids) > 5 * len(classes) > 5 and label_changes < len(classes):
+        if len(classes) == 1 and len(truth) > 10:
             warnings.append(
-                "The rows are sorted by label, so their order or their ids may give the answers away."
+                f"Every item has the label {quote(classes[0])}. Are the true labels in another file?"
             )
-        return Truth(answers, test_input, np.ones(len(truth.ids)), warnings=warnings, input_suffix=".csv")
+        return items.truth(TrueLabels(numbers, classes, items), warnings=warnings)
 
-    def read_corpus(self, text: Text) -> Table:
-        corpus = text.parse_once(table.read)
+    def read_truth(self, text: Text) -> Items:
+        truth = text.parse_once(self.reader.truth)
         with naming(text.name):
-            self._check_corpus(corpus)
-        return corpus
+            classes = _classes(truth)
+            _refuse_measurements(truth, classes)
+            _refuse_too_many_classes(len(truth), len(classes))
+            if not self.roles.answer:
+                _refuse_unclear_header(truth, classes)
+            if not self.case_sensitive:
+                _refuse_two_spellings(truth, classes)
+        return truth
 
-    def _check_corpus(self, corpus: Table) -> None:
-        refuse_repeats(corpus.ids, corpus.lines)
-        classes = Counter(corpus.labels)
-        if len(classes) > limits.CLASSES or len(classes) * len(corpus.ids) > limits.ITEMS_TIMES_CLASSES:
-            raise Refusal(
-                _(
-                    "The table has {items:,} items in {classes:,} classes. "
-                    "The limits are {most_classes:,} classes and {most_cells:,} for items times classes."
-                ).format(
-                    items=len(corpus.ids),
-                    classes=len(classes),
-                    most_classes=limits.CLASSES,
-                    most_cells=limits.ITEMS_TIMES_CLASSES,
-                )
-            )
-        if corpus.header is None and len(corpus.ids) > 10 and classes[corpus.labels[0]] == 1:
-            raise Refusal(
-                _("It is unclear whether this row is a header. Start the file with id,label."),
-                line=corpus.lines[0],
-            )
-        if not self.case_sensitive:
-            _refuse_two_spellings(corpus, classes)
+    def read_input(self, text: str) -> Expected:
+        return Expected.of_input(self.reader.input(text))
 
-    def read_input(self, text: str) -> list[str]:
-        items = table.read(text, with_labels=False)
-        refuse_repeats(items.ids, items.lines)
-        return items.ids
+    def read_run(self, text: str, test_input: Expected, notices: list[str]) -> Tags:
+        run = self.reader.other(text)
+        rows = joining.rows_for(run, test_input, notices)
+        _classes(run)  # Refuses a row without one label.
+        return Tags(*intern(map(run.answers.__getitem__, rows)))
 
-    def read_run(self, text: str, test_input: list[str], notices: list[str]) -> dict[str, str]:
-        run = table.read(text)
-        ids = join(run, test_input)
-        if run.title_rows:
-            notices.append(
-                ngettext(
-                    "The title above the header, {count:,} row, was left out.",
-                    "The title above the header, {count:,} rows, was left out.",
-                    run.title_rows,
-                ).format(count=run.title_rows)
-            )
-        if respelled := sum(given != id for given, id in zip(run.ids, ids, strict=True)):
-            notices.append(
-                ngettext(
-                    "{count:,} id matched only without letter case or leading zeros.",
-                    "{count:,} ids matched only without letter case or leading zeros.",
-                    respelled,
-                ).format(count=respelled)
-            )
-        return dict(zip(ids, run.labels, strict=True))
+    def answers_in(self, corpus: Text) -> set[str]:
+        return set(self.reader.any_corpus(corpus).answers) - {""}
 
-    def labels_of(self, answers: TrueLabels, run: dict[str, str], notices: list[str]) -> Tags:
-        given, names = intern([run[id] for id in answers.ids])
-        notices += spelling.notices("labels", names, answers.classes, respelled=not self.case_sensitive)
-        if not self.case_sensitive:
-            names = list(map(spelling.respeller(answers.classes), names))
-        return Tags(given, names)
+    def answers_given(self, run: Tags) -> dict[str, int]:
+        return dict(zip(run.names, np.bincount(run.ids).tolist(), strict=True))
 
-    def tally(self, answers: TrueLabels, run: dict[str, str], notices: list[str]) -> Numbers:
-        given, names = self.labels_of(answers, run, notices)
+    def respelled(self, answers: TrueLabels, run: Tags) -> Tags:
+        if self.case_sensitive:
+            return run
+        return Tags(run.ids, list(map(spelling.respeller(answers.classes), run.names)))
+
+    def tally(self, answers: TrueLabels, run: Tags, notices: list[str]) -> Numbers:
+        given, names = self.respelled(answers, run)
         predicted = places_in(names, answers.classes)[given]
         classes = np.arange(len(answers.classes))
         is_true = answers.numbers[:, None] == classes
@@ -164,39 +145,93 @@ class Classification(Task[list[str], TrueLabels, dict[str, str]]):
             ),
         ]
 
-    def reviewer(self, test_set: TestSet, answers: TrueLabels) -> Callable[[dict[str, str]], Review]:
+    def reviewer(self, test_set: TestSet, answers: TrueLabels) -> Callable[[Tags], Review]:
         from scoring.tasks.reviews.classes import LabelReviewer
 
-        items = table.read(_test_input(test_set), with_labels=False)
-        text_of = dict(zip(items.ids, map(" ".join, _contents(items)), strict=False))
         true = Tags(answers.numbers, answers.classes)
-        review = LabelReviewer(answers.ids, [text_of.get(id, "") for id in answers.ids], true)
-        return lambda run: review(self.labels_of(answers, run, []))
+        review = LabelReviewer(answers.handout.shown_ids(), answers.handout.descriptions(), true)
+        return lambda run: review(self.respelled(answers, run))
 
-    def baseline(self, training: Text, test_input: list[str]) -> str:
-        classes = Counter(training.parse_once(table.read).labels)
-        majority = min(classes, key=lambda name: (-classes[name], name))
-        return table.write(["id", "label"], [test_input, [majority] * len(test_input)])
+    def baseline(self, training: Text, test_input: Expected) -> str:
+        classes = Counter(filter(None, self.reader.any_corpus(training).answers))
+        majority = min(classes, key=lambda name: (-classes[name], name), default="unknown")
+        return self.sample_with(test_input, majority)
 
-    def sample(self, test_input: list[str]) -> str:
-        return table.write(["id", "label"], [test_input, ["unknown"] * len(test_input)])
+    def sample(self, test_input: Expected) -> str:
+        return self.sample_with(test_input, "unknown")
+
+    def sample_with(self, test_input: Expected, answer: str) -> str:
+        labels = [answer] * test_input.count
+        if test_input.ids is None:
+            return records.write(Records(["label"], [labels]))
+        return records.write(Records(["id", "label"], [test_input.ids, labels]))
 
     def statistics(self, corpus: Text, training: Text | None) -> Statistics:
-        items = self.read_corpus(corpus)
-        statistics = {"classes": len(set(items.labels)), **counting.by_kind("items", items.labels)}
-        seen = set(_contents(training.parse_once(table.read))) if training else None
+        items = self.read_truth(corpus)
+        statistics = {"classes": len(set(items.answers)), **counting.by_kind("items", items.answers)}
+        seen = set(_contents(self.reader.any_corpus(training))) if training else None
         if seen:
             statistics["items_in_training"] = sum(content in seen for content in _contents(items))
         return statistics
 
+    def reading(self, test_set: TestSet) -> Reading:
+        return truths.reading(test_set, self.reader)
 
-def _test_input(test_set: TestSet) -> str:
-    if test_set.input:
-        return test_set.input.content
-    return without_labels(test_set.truth.parse_once(table.read))
+    def truth_with_keys(self, truth: Text, keys: Keys) -> str:
+        return truths.with_new_ids(self.read_truth(truth), keys, "label")
 
 
-def _refuse_two_spellings(corpus: Table, classes: Counter[str]) -> None:
+def _classes(items: Items) -> Counter[str]:
+    classes = Counter(items.answers)
+    if "" in classes:
+        line = items.records.lines[items.answers.index("")]
+        raise Refusal(_("This row has no label. If it is a title or a note, delete it."), line=line)
+    for name in classes:
+        if items.records.is_json and name.startswith(("[", "{")):
+            row = items.answers.index(name)
+            if not isinstance(items.records.columns[items.answer_places[0]][row], str):
+                cause = _("This item has {value} for its label. A classification takes one label an item.")
+                raise Refusal(cause.format(value=quote(name)), line=items.records.lines[row])
+    return classes
+
+
+def _refuse_measurements(truth: Items, classes: Counter[str]) -> None:
+    if len(classes) <= MOST_NUMBERED_GRADES or not all(map(NUMBER.fullmatch, classes)):
+        return
+    values = [float(name.replace(",", ".")) for name in classes]
+    # Codes such as 250.01 are classes, and span a far wider range than scores do.
+    are_scores = not all(map(float.is_integer, values)) and max(values) - min(values) <= 100
+    if are_scores or len(classes) > 0.9 * len(truth):
+        cause = _(
+            "The labels are {count:,} different numbers, such as {example}. "
+            "They are measurements, and a classification takes classes."
+        )
+        example = quote(truth.answers[-1])
+        raise Refusal(cause.format(count=len(classes), example=example), line=truth.records.lines[-1])
+
+
+def _refuse_too_many_classes(items: int, classes: int) -> None:
+    if classes > limits.CLASSES or classes * items > limits.ITEMS_TIMES_CLASSES:
+        cause = _(
+            "The table has {items:,} items in {classes:,} classes. "
+            "The limits are {most_classes:,} classes and {most_cells:,} for items times classes."
+        )
+        most = {"most_classes": limits.CLASSES, "most_cells": limits.ITEMS_TIMES_CLASSES}
+        raise Refusal(cause.format(items=items, classes=classes, **most))
+
+
+def _refuse_unclear_header(truth: Items, classes: Counter[str]) -> None:
+    first = truth.answers[0]
+    if truth.records.header is None and not truth.records.is_json and len(truth) > 10 and classes[first] == 1:
+        number = str(truth.answer_places[0] + 1)
+        cause = _(
+            "It is unclear whether this row is a header. "
+            "Set the option answer to {name} if it is, and to {number} if it is not."
+        ).format(name=quote(first), number=number)
+        raise Unsettled(cause, "answer", [first, number], line=truth.records.lines[0])
+
+
+def _refuse_two_spellings(truth: Items, classes: Counter[str]) -> None:
     commonest = {as_typed(name): name for name, _times in reversed(classes.most_common())}
     for name in classes:
         usual = commonest[as_typed(name)]
@@ -205,15 +240,10 @@ def _refuse_two_spellings(corpus: Table, classes: Counter[str]) -> None:
                 "The labels {name} and {other} may be one class. "
                 "Spell it one way, or set the option case_sensitive if they are two."
             )
-            line = corpus.lines[corpus.labels.index(name)]
+            line = truth.records.lines[truth.answers.index(name)]
             raise Refusal(cause.format(name=quote(name), other=quote(usual)), line=line)
 
 
-def _contents(items: Table) -> list[tuple[str, ...]]:
-    """Each item's cells, other than its id and its label."""
-    others = [
-        column
-        for place, column in enumerate(items.columns)
-        if place not in (items.id_column, items.label_column)
-    ]
-    return list(zip(*others, strict=True))
+def _contents(items: Items) -> list[tuple[str, ...]]:
+    """Each item's fields, other than its id and its label."""
+    return list(zip(*map(items.records.texts, items.other_places), strict=True))

@@ -5,22 +5,31 @@ import re
 import string
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice, zip_longest
 
 import numpy as np
 
 from scoring.arrays import Bools, Floats, Numbers, ratio
 from scoring.formats import squad
+from scoring.formats.records.items import Items
 from scoring.formats.text import Text
 from scoring.messages import gettext as _
 from scoring.messages import gettext_noop, ngettext, paragraph
+from scoring.reading import Reading
 from scoring.refusal import Refusal, quote
-from scoring.tasks.base import Metric, Statistics, Task, TestSet, Truth
+from scoring.tasks.base import Keys, Metric, Statistics, Task, TestSet, Truth
+from scoring.tasks.items import joining, questions, truths
+from scoring.tasks.items.handout import Handout, Provided
+from scoring.tasks.items.joining import Expected
+from scoring.tasks.items.questions import QuestionReader
 from scoring.tasks.parts import counting, ngrams
 from scoring.tasks.parts.characters import Translation, language_of
 from scoring.tasks.parts.ngrams import END_TOKEN, Stream, Vocabulary, tokens_of
 from scoring.tasks.reviews.base import Review
+
+Given = list[str | None]  # A run's answers in the order of the items, with None where it has none.
 
 ARTICLES = re.compile(r"\b(?:a|an|the)\b")
 NO_PUNCTUATION = str.maketrans("", "", string.punctuation)
@@ -44,11 +53,11 @@ def normalise(answers: Sequence[str], is_chinese: bool) -> list[str]:
     return [" ".join(answer.split()) for answer in text.split(END_TOKEN)]
 
 
-def _accepted_answers(questions: list[squad.Question], is_chinese: bool) -> list[list[str]]:
-    every_answer = [answer for question in questions for answer in question.answers]
+def _accepted_answers(asked: list[squad.Question], is_chinese: bool) -> list[list[str]]:
+    every_answer = [answer for question in asked for answer in question.answers]
     normalised = iter(normalise(every_answer, is_chinese))
     accepted = []
-    for question in questions:
+    for question in asked:
         answers = islice(normalised, len(question.answers))
         distinct = list(dict.fromkeys(filter(None, answers)))
         accepted.append(distinct or [""])
@@ -58,81 +67,66 @@ def _accepted_answers(questions: list[squad.Question], is_chinese: bool) -> list
 @dataclass(frozen=True)
 class TrueAnswers:
     is_chinese: bool
-    ids: list[str]
     accepted: list[list[str]]  # By question, normalised. [""] if it has no answer.
     vocabulary: Vocabulary
     layers: list[Stream]  # The first answer of every question, then the second, and so on.
 
 
 @dataclass(frozen=True, kw_only=True)
-class QuestionAnswering(Task[list[str], TrueAnswers, dict[str, str]]):
+class QuestionAnswering(Task[Expected, TrueAnswers, Given]):
     name = "qa"
     title = gettext_noop("Question answering")
-    version = 2
+    version = 3
     ranking = "f1"
-    bytes_per_character = 4
+    bytes_per_character = 8
     ranking_columns = 2
     row = "question"
     run_format = gettext_noop('A run is one JSON object from question ids to answers, with "" for no answer.')
 
+    @property
+    def reader(self) -> QuestionReader:
+        return QuestionReader(self.roles)
+
     def prepare(self, test_set: TestSet) -> Truth[TrueAnswers]:
-        questions = test_set.truth.parse_once(squad.read)
-        sample = " ".join(question.context for question in questions[:50])
+        asked, items = test_set.truth.parse_once(self.reader.truth)
+        sample = " ".join(question.context or question.text for question in asked[:50])
         is_chinese = language_of(self.language, sample) == "zh"
-        accepted = _accepted_answers(questions, is_chinese)
+        accepted = _accepted_answers(asked, is_chinese)
         layers = [tokens_of(layer) for layer in zip_longest(*accepted, fillvalue="")]
         vocabulary = Vocabulary()
         vocabulary.learn(token for layer in layers for token in layer)
         streams = [Stream(vocabulary.numbers(layer)) for layer in layers]
-        ids = [question.id for question in questions]
-        answers = TrueAnswers(is_chinese, ids, accepted, vocabulary, streams)
-        return Truth(
-            answers,
-            squad.write_input(questions),
-            np.ones(len(questions)),
-            np.array([question.article for question in questions]),
+        provided = None
+        if squad.recognises(test_set.truth.content):
+            in_order = Items(squad.as_records(asked), 0, [])
+            as_it_is = partial(squad.write_input, asked)
+            provided = Provided(test_set.truth.name, in_order, as_it_is, ".json", squad.write_shuffled)
+        classes = questions.classes_of(accepted)
+        handout = Handout(
+            test_set.truth.name, items, classes, self.reader.records, provided, test_set.earlier
+        )
+        return handout.truth(
+            TrueAnswers(is_chinese, accepted, vocabulary, streams),
+            documents=np.array([question.article for question in asked]),
             settings={"normalize": "mlqa-zh" if is_chinese else "squad"},
-            input_suffix=".json",
         )
 
-    def read_input(self, text: str) -> list[str]:
-        return [question.id for question in squad.read(text, with_answers=False)]
+    def read_input(self, text: str) -> Expected:
+        return self.reader.input(text)
 
-    def read_run(self, text: str, test_input: list[str], notices: list[str]) -> dict[str, str]:
-        run = squad.read_answers(text)
-        missing = [id for id in test_input if id not in run]
-        if len(missing) == len(test_input):
-            if run:
-                ids = _("The run's first id is {given}, and the input's first id is {expected}.").format(
-                    given=quote(next(iter(run))), expected=quote(test_input[0])
-                )
-            else:
-                ids = _("The run has no answers, and the input's first id is {expected}.").format(
-                    expected=quote(test_input[0])
-                )
-            cause = _("It is probably for another corpus or round.")
-            raise Refusal(paragraph(_("No id of the run is in the input."), ids, cause), line=1)
-        if missing:
-            notices.append(
-                ngettext(
-                    "The run has no answer to {count:,} question, first {id}. Each scores 0.",
-                    "The run has no answer to {count:,} questions, first {id}. Each scores 0.",
-                    len(missing),
-                ).format(count=len(missing), id=quote(missing[0]))
-            )
-        if unknown := len(run) - len(test_input) + len(missing):
-            notices.append(
-                ngettext(
-                    "The run has {count:,} id that the input lacks. They were left out.",
-                    "The run has {count:,} ids that the input lacks. They were left out.",
-                    unknown,
-                ).format(count=unknown)
-            )
-        return run
+    def read_run(self, text: str, test_input: Expected, notices: list[str]) -> Given:
+        run = self.reader.run(text)
+        ids = test_input.as_known_to(run.ids or []).ids
+        if run.ids is None or ids is None:
+            return [run.answers[row] for row in joining.rows_for(run, test_input, notices)]
+        by_id = questions.answers_by_id(run, text)
+        given = list(map(by_id.get, ids))
+        _note_other_ids(given, ids, list(by_id), notices)
+        return given
 
-    def tally(self, answers: TrueAnswers, run: dict[str, str], notices: list[str]) -> Numbers:
-        is_answered: Bools = np.array([id in run for id in answers.ids])
-        given = normalise([run.get(id, "") for id in answers.ids], answers.is_chinese)
+    def tally(self, answers: TrueAnswers, run: Given, notices: list[str]) -> Numbers:
+        is_answered: Bools = np.array([answer is not None for answer in run])
+        given = normalise([answer or "" for answer in run], answers.is_chinese)
         is_exact = is_answered & [
             answer in accepted for answer, accepted in zip(given, answers.accepted, strict=True)
         ]
@@ -144,8 +138,8 @@ class QuestionAnswering(Task[list[str], TrueAnswers, dict[str, str]]):
         return np.column_stack((np.ones(len(given)), f1, is_exact))
 
     def compute(self, answers: TrueAnswers, sums: Floats) -> Mapping[str, Floats]:
-        questions, f1, exact = sums
-        return {"f1": f1 / questions, "exact_match": exact / questions}
+        count, f1, exact = sums
+        return {"f1": f1 / count, "exact_match": exact / count}
 
     def describe(self, answers: TrueAnswers) -> Sequence[Metric]:
         return [
@@ -161,34 +155,78 @@ class QuestionAnswering(Task[list[str], TrueAnswers, dict[str, str]]):
             ),
         ]
 
-    def reviewer(self, test_set: TestSet, answers: TrueAnswers) -> Callable[[dict[str, str]], Review]:
+    def reviewer(self, test_set: TestSet, answers: TrueAnswers) -> Callable[[Given], Review]:
         from scoring.tasks.reviews.texts import review_answers
 
-        questions = test_set.truth.parse_once(squad.read)
+        asked, _items = test_set.truth.parse_once(self.reader.truth)
 
-        def review(run: dict[str, str]) -> Review:
-            _, f1, exact = self.tally(answers, run, []).T
-            given = [run.get(id, "") for id in answers.ids]
-            return review_answers(questions, answers.accepted, given, f1, exact)
+        def review(run: Given) -> Review:
+            _count, f1, exact = self.tally(answers, run, []).T
+            return review_answers(asked, answers.accepted, [answer or "" for answer in run], f1, exact)
 
         return review
 
-    def sample(self, test_input: list[str]) -> str:
-        return json.dumps(dict.fromkeys(test_input, ""), ensure_ascii=False, indent=0) + "\n"
+    def sample(self, test_input: Expected) -> str:
+        blank = [""] * test_input.count if test_input.ids is None else dict.fromkeys(test_input.ids, "")
+        return json.dumps(blank, ensure_ascii=False, indent=0) + "\n"
 
     def statistics(self, corpus: Text, training: Text | None) -> Statistics:
-        questions = corpus.parse_once(squad.read)
-        contexts = {question.context for question in questions}
+        asked, _items = corpus.parse_once(self.reader.truth)
+        contexts = {question.context for question in asked} - {""}
         statistics: Statistics = {
-            "articles": len({question.article for question in questions}),
+            "articles": len({question.article for question in asked}),
             "paragraphs": len(contexts),
-            "questions": len(questions),
-            "unanswerable_questions": sum(not question.answers for question in questions),
-            **counting.of_lines(list(contexts), None),
+            "questions": len(asked),
+            "unanswerable_questions": sum(not question.answers for question in asked),
+            **counting.of_lines(list(contexts) or [question.text for question in asked], None),
         }
         del statistics["segments"]  # They are the paragraphs.
+        if not contexts:
+            del statistics["articles"], statistics["paragraphs"]
         if training:
-            seen = {(question.context, question.text) for question in training.parse_once(squad.read)}
-            repeated = sum((question.context, question.text) in seen for question in questions)
+            seen = {(known.context, known.text) for known in training.parse_once(self.reader.training)}
+            repeated = sum((question.context, question.text) in seen for question in asked)
             statistics["questions_in_training"] = repeated
         return statistics
+
+    def reading(self, test_set: TestSet) -> Reading:
+        if not squad.recognises(test_set.truth.content):
+            return truths.reading(test_set, self.reader.records)
+        _asked, items = test_set.truth.parse_once(self.reader.truth)
+        shown = Reading.of_records(items.records, {"id": [0], "release": [1, 2], "answer": [3]})
+        return replace(shown, layout="SQuAD", options=[])
+
+    def truth_with_keys(self, truth: Text, keys: Keys) -> str:
+        if squad.recognises(truth.content):
+            return squad.with_new_ids(truth.content, keys)
+        _asked, items = truth.parse_once(self.reader.truth)
+        return truths.with_new_ids(items, keys, "answer")
+
+
+def _note_other_ids(given: Given, ids: list[str], run_ids: list[str], notices: list[str]) -> None:
+    missing = [id for id, answer in zip(ids, given, strict=True) if answer is None]
+    if len(missing) == len(ids):
+        if run_ids:
+            firsts = _("The run's first id is {given}, and the input's first id is {expected}.")
+        else:
+            firsts = _("The run has no answers, and the input's first id is {expected}.")
+        firsts = firsts.format(given=quote("".join(run_ids[:1])), expected=quote(ids[0]))
+        raise Refusal(
+            paragraph(_("No id of the run is in the input."), firsts, joining.other_ids(ids[0])), line=1
+        )
+    if missing:
+        notices.append(
+            ngettext(
+                "The run has no answer to {count:,} question, first {id}. Each scores 0.",
+                "The run has no answer to {count:,} questions, first {id}. Each scores 0.",
+                len(missing),
+            ).format(count=len(missing), id=quote(missing[0]))
+        )
+    if unknown := len(run_ids) - len(ids) + len(missing):
+        notices.append(
+            ngettext(
+                "The run has {count:,} id that the input lacks. They were left out.",
+                "The run has {count:,} ids that the input lacks. They were left out.",
+                unknown,
+            ).format(count=unknown)
+        )

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scoring import limits
+from scoring import Scorer, limits, make_task
 from tests.library.helpers import file, refusal, score, scorer
 
 TRUTH = 'id,text,label\n007,"Well, yes",yes\n008,Sure,yes\n009,"No\nway",no\n010,Never,no\n'
@@ -22,7 +22,8 @@ def test_equals_a_plain_version(pairs, rng):
     classes = {true for true, _ in pairs}
     by_class = {f"f1_{name}": 2 * pairs.count((name, name)) / flat.count(name) for name in classes}
 
-    metrics = score("label", "id,label\n" + "".join(truth), "".join(run)).metrics
+    prepared = Scorer(make_task("label"), file("id,label\n" + "".join(truth)), checks_answers=False)
+    metrics = prepared.score([file("".join(run))])[0].metrics
 
     accuracy = mean(true == predicted for true, predicted in pairs)
     assert metrics == pytest.approx({"macro_f1": mean(by_class.values()), "accuracy": accuracy, **by_class})
@@ -68,7 +69,7 @@ def test_numbers_as_a_spreadsheet_rewrites_them():
         (RUN.replace("008,no", '008,"no'), 3, "unclosed quotation mark"),
         ("id,label,prediction\n007,a,b\n", 1, "unclear which column"),
         (RUN + "," * 10_001, 6, "limit of 10,000"),
-        ("yes\nno\nno\nno\n", 1, "only one column"),
+        ("yes\nno\nno\nno\n", 1, "has no ids"),
     ],
     ids=range(10),
 )
@@ -76,12 +77,6 @@ def test_a_bad_run_is_refused_with_line_and_cause(run, line, cause):
     refused = refusal("label", TRUTH, run)
     assert refused.line == line
     assert cause in refused.cause
-
-
-def test_the_input_keeps_the_text_and_drops_whatever_repeats_the_labels():
-    truth = "id,text,code,label,label_note\n1,w,P,yes,a\n2,x,P,yes,b\n3,y,N,no,c\n4,z,N,no,d\n"
-    assert scorer("label", truth).input.split() == ["id,text", "1,w", "2,x", "3,y", "4,z"]
-    assert "holds the true labels" in refusal("label", truth, truth, input=truth.replace("label", "x")).cause
 
 
 def test_labels_that_differ_only_in_case_need_a_decision():

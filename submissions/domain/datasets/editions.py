@@ -2,15 +2,17 @@
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
 from django.db import transaction
+from django.db.models import QuerySet
 
-from scoring import File, Refusal, Result, Scorer
+from scoring import File, Refusal, Result, Scorer, answer_set
 from scoring.formats.text import Text
-from scoring.tasks.base import InputFile, Statistics
+from scoring.reading import Reading
+from scoring.tasks.base import InputFile, Keys, Statistics
 from submissions.domain.background.jobs import Progress
-from submissions.domain.datasets import encodings, scorers
+from submissions.domain.datasets import encodings, released_ids, scorers
 from submissions.domain.datasets.sources import Sources
 from submissions.models import (
     Copy,
@@ -38,10 +40,18 @@ class Draft:
     references: dict[Reference, Result]
     statistics: Statistics
     warnings: list[str]
+    reading: Reading
+    answer_set: list[str] | None
+
+    @property
+    def fingerprint(self) -> str:
+        return fingerprint(self.sources, self.scorer.release.keys)
 
 
-def fingerprint(sources: Sources) -> str:
+def fingerprint(sources: Sources, keys: Keys) -> str:
     files = [(role, digest(file)) for role, file in sources.files]
+    if keys:
+        files.append((Role.KEYS, digest(released_ids.as_file(keys))))
     frozen = [
         sources.task,
         sources.make_task().version,
@@ -66,11 +76,19 @@ def draft(sources: Sources, progress: Progress | None = None, name: str = "the d
     texts = sources.texts()
     scorer = sources.make_scorer(texts)
     scorer.bootstrap.keep_nothing()
-    if task.input_file == InputFile.REQUIRED and not sources.file(Role.SOURCE):
+    if task.input_file == InputFile.REQUIRED and not scorer.has_source:
         raise Refusal(
             f"The task {task.name} cannot derive its input from the truth, so it needs an input file."
         )
-    derived = [(Role.INPUT, File(f"input{scorer.input_suffix}", scorer.input.encode()))]
+    release = scorer.release
+    derived = [(Role.INPUT, File(f"input{release.suffix}", release.input.encode()))]
+    reading = sources.reading(texts)
+    handed_out = list(derived)
+    if release.keys:
+        derived.append((Role.KEYS, released_ids.as_file(release.keys)))
+        truth_text = task.truth_with_keys(texts[Role.TRUTH][0], release.keys)
+        handed_out.append((Role.TRUTH, File(texts[Role.TRUTH][0].name, truth_text.encode())))
+        source_copies = [copy for copy in source_copies if copy.role != Role.TRUTH]
 
     progress.begin(f"Counting {name}")
     truth = texts[Role.TRUTH][0]
@@ -78,18 +96,22 @@ def draft(sources: Sources, progress: Progress | None = None, name: str = "the d
     if truth_file := sources.file(Role.TRUTH):
         truth.keep_only_parsed(truth_file, sources.encoding or None)
     statistics = task.statistics(truth, training)
+    answers = answer_set.of_files(task, texts[Role.TRUTH] + texts[Role.TRAINING])
+    training_warnings = answer_set.training_warnings(task, truth, training) if answers and training else []
 
     progress.begin(f"Scoring the baseline and the topline of {name}")
     reference_runs = _reference_runs(scorer, truth, training)
-    if sample := reference_runs.get(Reference.BASELINE) or _plain_sample(scorer):
+    if sample := reference_runs.get(Reference.BASELINE) or _plain_sample(scorer, answers):
         derived.append((Role.SAMPLE, sample))
+        handed_out.append((Role.SAMPLE, sample))
     del texts, truth, training  # Frees what was parsed from them.
     results = scorer.score(list(reference_runs.values()))
     references = dict(zip(reference_runs, results, strict=True))
 
-    derived_copies, derived_warnings = encodings.make_copies(derived, sources.encoding)
-    warnings = scorer.warnings + source_warnings + derived_warnings
-    return Draft(sources, scorer, derived, source_copies + derived_copies, references, statistics, warnings)
+    derived_copies, derived_warnings = encodings.make_copies(handed_out, sources.encoding)
+    warnings = scorer.warnings + training_warnings + list(dict.fromkeys(source_warnings + derived_warnings))
+    copies = source_copies + derived_copies
+    return Draft(sources, scorer, derived, copies, references, statistics, warnings, reading, answers)
 
 
 def _reference_runs(scorer: Scorer, truth: Text, training: Text | None) -> dict[Reference, File]:
@@ -102,19 +124,25 @@ def _reference_runs(scorer: Scorer, truth: Text, training: Text | None) -> dict[
     return runs
 
 
-def _plain_sample(scorer: Scorer) -> File | None:
+def _plain_sample(scorer: Scorer, answers: list[str] | None) -> File | None:
     """For a corpus that has no baseline to serve as its sample run."""
-    text = scorer.checker.sample()
+    text = scorer.checker.expecting(answers).sample()
     return _as_sample(scorer, text) if text else None
 
 
 def _as_sample(scorer: Scorer, text: str) -> File:
-    return File(f"sample{scorer.input_suffix}", text.encode())
+    return File(f"sample{scorer.release.suffix}", text.encode())
+
+
+def find(editions: QuerySet[Edition], sources: Sources) -> Edition | None:
+    """One of these files and options, and with the ids that teams have."""
+    keys = sources.earlier.keys if sources.earlier else {}
+    return editions.filter(fingerprint=fingerprint(sources, keys)).first()
 
 
 def find_or_make(corpus: Corpus, split: Split, sources: Sources, progress: Progress) -> Edition:
-    existing = corpus.editions.filter(split=split, fingerprint=fingerprint(sources)).first()
-    if existing:
+    sources = replace(sources, earlier=released_ids.earlier_release(corpus, split))
+    if existing := find(corpus.editions.filter(split=split), sources):
         progress.expect(-DRAFT_STEPS)
         return existing
     return save(corpus, split, draft(sources, progress, f"the {split} data"))
@@ -141,10 +169,14 @@ def save(corpus: Corpus, split: Split, draft: Draft) -> Edition:
         "effective_units": scorer.effective_units,
         "statistics": list(draft.statistics.items()),
         "warnings": draft.warnings,
+        "leaks": scorer.release.warnings,
+        "reading": asdict(draft.reading),
+        "answer_set": draft.answer_set,
+        "is_rekeyed": bool(scorer.release.keys),
     }
     with transaction.atomic():
         edition, is_new = corpus.editions.get_or_create(
-            split=split, fingerprint=fingerprint(sources), defaults=defaults
+            split=split, fingerprint=draft.fingerprint, defaults=defaults
         )
         if is_new:
             edition.files.add(*files, bulk=False)

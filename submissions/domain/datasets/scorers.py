@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from scoring import Checker, Scorer, make_task
 from scoring.analysis import Analyst
 from submissions.domain.caching.lru import MB, LruCache
+from submissions.domain.datasets import answer_sets, released_ids
 from submissions.domain.datasets.sources import SOURCE_ROLES, AnyScorer, Sources
 from submissions.models import Edition, Role
 
@@ -28,15 +29,22 @@ def analyst(edition: Edition) -> Analyst:
     return _cached(Analyst, edition, lambda: _read_truth(Analyst, edition))
 
 
-def checker(edition: Edition) -> Checker:
-    """Made from the released input alone: taking an upload never reads the truth."""
+def checker(edition: Edition, *, is_for_organizers: bool = False) -> Checker:
+    """Made from the released input and the set of answers: taking a team's upload never reads the truth.
+
+    A run that organizers bring may have the truth's ids, where the input has others.
+    """
+    answers = answer_sets.of_corpus(edition.corpus)
+    takes_truth_ids = is_for_organizers or released_ids.teams_have_truth_ids(edition.corpus, edition.split)
+    if edition.is_rekeyed and takes_truth_ids:
+        return scorer(edition).organizers_checker.expecting(answers)
 
     def read_input() -> Checker:
         task = make_task(edition.corpus.task, edition.language, edition.options)
         test_input = edition.files.get(role=Role.INPUT).read()
         return Checker(task, test_input, edition.encoding or None)
 
-    return _cached(Checker, edition, read_input)
+    return _cached(Checker, edition, read_input).expecting(answers)
 
 
 def make_room() -> None:

@@ -6,7 +6,10 @@ from typing import Any, TypeVar
 
 from scoring import File, Scorer, make_task
 from scoring.formats.text import Text
+from scoring.reading import Reading
 from scoring.tasks import AnyTask
+from scoring.tasks.base import Release, TestSet
+from submissions.domain.datasets import released_ids
 from submissions.models import Edition, Role, Split
 
 AnyScorer = TypeVar("AnyScorer", bound=Scorer)
@@ -35,11 +38,13 @@ class Sources:
     encoding: str
     options: Mapping[str, Any]
     files: list[tuple[Role, File]]
+    earlier: Release | None = None  # What teams have been given already.
 
     @classmethod
     def of(cls, edition: Edition) -> "Sources":
         files = [(Role(file.role), file.read()) for file in edition.files.filter(role__in=SOURCE_ROLES)]
-        return cls(edition.corpus.task, edition.language, edition.encoding, edition.options, files)
+        earlier = Release("", keys=released_ids.keys_of(edition))
+        return cls(edition.corpus.task, edition.language, edition.encoding, edition.options, files, earlier)
 
     @classmethod
     def by_split(
@@ -77,6 +82,11 @@ class Sources:
         encoding = self.encoding or None
         return {role: [file.decode(encoding) for file in self.files_in(role)] for role in SOURCE_ROLES}
 
+    def reading(self, texts: Texts) -> Reading:
+        task = self.make_task()
+        provided = next(iter(texts[Role.SOURCE]), None)
+        return task.reading(TestSet(texts[Role.TRUTH], input=provided, roles=task.roles))
+
     def make_scorer(self, texts: Texts | None = None) -> Scorer:
         return self.make(Scorer, texts)
 
@@ -91,4 +101,6 @@ class Sources:
             training=first_text.get(Role.TRAINING),
             documents=first_text.get(Role.DOCUMENTS),
             encoding=self.encoding or None,
+            earlier=self.earlier,
+            checks_answers=False,  # Admission does that. A run that was admitted is always scored.
         )

@@ -159,7 +159,8 @@ def score_again(organizer: Viewer, run: Run) -> None:
         _require_approved(run)
     if run.is_misfit:
         edition = run.entry.corpus.editions.get(split=Round(run.round).data_split, is_current=True)
-        scorers.checker(edition).check(run.read())  # It refuses a run that still does not fit.
+        checker = scorers.checker(edition, is_for_organizers=run.is_by_organizers)
+        checker.check(run.read())  # It refuses a run that still does not fit.
         misfits.unmark([run])
     scoring_queue.start_over(failed)
     misfits.enter_again([run])

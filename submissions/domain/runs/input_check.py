@@ -12,12 +12,12 @@ from submissions.models.datasets.edition import split_name
 from submissions.models.runs.run import round_name
 
 
-def check(entry: Entry, round: Round, file: File, at: datetime) -> list[str]:
+def check(entry: Entry, round: Round, file: File, at: datetime, is_by_organizers: bool = False) -> list[str]:
     """Returns the notices, or raises a Refusal."""
     edition = entry.corpus.edition(round.data_split)
     assert edition
     try:
-        return scorers.checker(edition).check(file)
+        return scorers.checker(edition, is_for_organizers=is_by_organizers).check(file)
     except Refusal as refusal:
         if right_round := _round_that_fits(entry, round, file, at):
             refusal.cause = _wrong_round(entry, right_round, at)

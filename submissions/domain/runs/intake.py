@@ -114,7 +114,7 @@ def admit(
     finally:
         # A Repeat takes the place of a refusal: the original may have used the last attempt just now.
         _refuse_repeat(originals)
-    notices = input_check.check(entry, round, file, received_at)
+    notices = input_check.check(entry, round, file, received_at, is_by_organizers)
     stored = _store(file)
     with transaction.atomic():
         entry = registration.lock(entry)

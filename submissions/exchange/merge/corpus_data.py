@@ -1,12 +1,12 @@
 """A manifest's corpora: their new data is worked out beside the old, and then put in force."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from scoring import Checker, Refusal
 from scoring.refusal import naming
 from submissions.domain.background.jobs import Progress
 from submissions.domain.corrections import applying, proposals, rescoring
-from submissions.domain.datasets import editions, hidden_truth, scorers
+from submissions.domain.datasets import editions, hidden_truth, released_ids, scorers
 from submissions.domain.datasets.sources import Sources
 from submissions.domain.organizing import corpora
 from submissions.domain.rules.visibility import Viewer
@@ -31,8 +31,8 @@ class Plan:
     def checker(self, split: Split) -> Checker | None:
         data = self.splits.get(split)
         if isinstance(data, editions.Draft):
-            return data.scorer.checker
-        return scorers.checker(data) if data else None
+            return data.scorer.organizers_checker.expecting(data.answer_set)
+        return scorers.checker(data, is_for_organizers=True) if data else None
 
 
 def find(bakeoff: Bakeoff | None, section: CorpusSection) -> Corpus | None:
@@ -116,7 +116,8 @@ def _plan_splits(
         return {Split(edition.split): edition for edition in current}
     splits: dict[Split, Edition | editions.Draft] = {}
     for split, sources in wanted.items():
-        same = current.filter(split=split, fingerprint=editions.fingerprint(sources)).first()
+        sources = replace(sources, earlier=released_ids.earlier_release(corpus, split))
+        same = editions.find(current.filter(split=split), sources)
         splits[split] = same or editions.draft(sources, progress, f"the {split} data of {section.name}")
     return splits
 

@@ -22,6 +22,7 @@ class Role(models.TextChoices):
     SOURCE = "source"  # An input that the organizers provide, as they provided it.
     INPUT = "input"
     SAMPLE = "sample"
+    KEYS = "keys"  # JSON from the truth's ids to those of the input, where they differ.
 
 
 class Edition(models.Model):
@@ -47,6 +48,12 @@ class Edition(models.Model):
     effective_units = models.FloatField()
     statistics = models.JSONField(default=list)  # Pairs of key and value, in order.
     warnings = models.JSONField(default=list)  # For organizers only.
+    leaks = models.JSONField(default=list)  # What teams' files give away of the truth. For organizers only.
+    reading = models.JSONField(null=True)  # How the truth was read, as a `scoring.reading.Reading`.
+
+    # These two derive from the truth too, but teams may know them.
+    answer_set = models.JSONField(null=True)  # Of this split's files. Null where answers are open.
+    is_rekeyed = models.BooleanField(default=False)  # Whether the input has other ids than the truth.
 
     class Meta:
         constraints = [

@@ -14,6 +14,7 @@ class Revision(models.Model):
     job = models.ForeignKey("Job", models.SET_NULL, null=True, related_name="+")  # Its latest job.
     editions = models.ManyToManyField(Edition, related_name="+")  # What it would make current.
     misfits = models.JSONField(default=list)  # Pairs: a run that cannot be scored on the new data, and why.
+    reading = models.JSONField(null=True)  # How its test truth was read, even if that was then refused.
 
     def __str__(self) -> str:
         return f"revision of {self.corpus}"

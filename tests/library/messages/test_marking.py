@@ -11,11 +11,14 @@ def unmarked(node, in_message=False):
     match node:
         case ast.Expr(value=ast.Constant()) | ast.FunctionDef(name="_heavy_unit_warning"):
             return
-        case ast.Assign(targets=[ast.Name(id="warnings")]):
+        # Organizers read English.
+        case ast.Assign(targets=[ast.Name(id="warnings" | "MEANINGS")]):
+            return
+        case ast.FunctionDef(name=name) if name.endswith("_warnings"):
             return
         case ast.Call(func=function, args=arguments):
             name = ast.unparse(function)
-            if name in ("option", "warnings.append", "spelling.notices"):
+            if name in ("option", "warnings.append", "re.compile", "spelling.notices"):
                 return
             if name in ("_", "gettext", "gettext_noop", "ngettext"):
                 if isinstance(arguments[0], ast.Constant):

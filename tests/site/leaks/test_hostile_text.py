@@ -81,7 +81,9 @@ def describe_teams(world):
 
 def upload_runs(world):
     """They go in zips, since only the member of an archive can have a line break in its name."""
-    text = "id,label\n" + "".join(f"{number},{LABEL}\n" for number in range(corpora.ITEMS))
+    usual = Corpus.objects.get(task="label").edition("test").answer_set[0]
+    labels = [usual if number % 3 else LABEL for number in range(corpora.ITEMS)]
+    text = "id,label\n" + "".join(f"{number},{label}\n" for number, label in enumerate(labels))
     form = {"round": "evaluation", "automatic": "on", "declaration": PROSE, "upload": ""}
     files_by_page = {
         "/b/spring/entries/label/birds/closed/": {FILE_NAME: text},

@@ -1,0 +1,85 @@
+"""Checking a run against the input, which takes no truth."""
+
+from collections.abc import Sequence
+from copy import copy
+from typing import Any, NamedTuple
+
+from scoring import answer_set, limits
+from scoring.formats.text import File, Text
+from scoring.messages import gettext as _
+from scoring.refusal import Refusal, naming
+from scoring.tasks import AnyTask
+
+Source = File | Text  # A Text that is passed to several scorers is parsed only once.
+
+INPUT_BYTES_PER_CHARACTER = 12  # For estimates of memory. Tests hold it to what is really allocated.
+
+
+class ParsedInput(NamedTuple):
+    value: Any
+    characters: int
+
+
+class Checker:
+    """What can be done with the input alone."""
+
+    def __init__(
+        self,
+        task: AnyTask,
+        test_input: Source | ParsedInput,
+        encoding: str | None = None,
+        answers: Sequence[str] | None = None,
+    ) -> None:
+        """`answers` is the corpus's set of answers, if it is known."""
+        self.task = task
+        self.encoding = encoding
+        self.answers = answers
+        if not isinstance(test_input, ParsedInput):
+            text = decoded(test_input, encoding)
+            test_input = ParsedInput(text.parse(task.read_input), len(text.content))
+        self._input, self._characters = test_input
+        self._most_lines = limits.RUN_LINES + limits.RUN_LINES_A_CHARACTER * self._characters
+
+    def read(self, run: File, notices: list[str]) -> Any:
+        text = run.decode(self.encoding).content
+        with naming(run.name):
+            if len(text) > self._most_lines and text.count("\n") > self._most_lines:
+                raise Refusal(
+                    _(
+                        "The run has more than {limit:,} lines, the limit for this input. "
+                        "It is probably another file, such as a log or the training data."
+                    ).format(limit=self._most_lines),
+                    line=self._most_lines + 1,
+                )
+            parsed = self.task.read_run(text, self._input, notices)
+            if self.answers:
+                answer_set.check(self.task, self.task.answers_given(parsed), self.answers, notices)
+            return parsed
+
+    def expecting(self, answers: Sequence[str] | None) -> "Checker":
+        """The same with another set of answers, without reading the input again."""
+        checker = copy(self)
+        checker.answers = answers
+        return checker
+
+    def footprint(self) -> int:
+        """A generous estimate of the bytes that it holds, for caches that are bounded by size."""
+        return self._characters * INPUT_BYTES_PER_CHARACTER
+
+    def check(self, run: File) -> list[str]:
+        """Raise a Refusal if the run cannot be scored. Otherwise return its notices."""
+        notices: list[str] = []
+        self.read(run, notices)
+        return notices
+
+    def baseline(self, training: Source) -> str:
+        return self.task.baseline(decoded(training, self.encoding), self._input)
+
+    def sample(self) -> str | None:
+        if self.answers:
+            return self.task.sample_with(self._input, self.answers[0])
+        return self.task.sample(self._input)
+
+
+def decoded(file: Source, encoding: str | None) -> Text:
+    return file.decode(encoding) if isinstance(file, File) else file

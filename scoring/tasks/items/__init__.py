@@ -1,0 +1,1 @@
+"""What tasks share whose items stand alone: joining by id, and an input that gives nothing away."""

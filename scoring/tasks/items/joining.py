@@ -1,0 +1,157 @@
+"""Finds the row of a file that stands for each item of the input."""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from scoring.formats.records import Records
+from scoring.formats.records.items import Items
+from scoring.messages import gettext as _
+from scoring.messages import ngettext, paragraph
+from scoring.refusal import Refusal, quote
+from scoring.tasks.items import keys
+from scoring.tasks.parts import spelling
+
+SAMPLE = 100
+
+
+@dataclass(frozen=True)
+class Expected:
+    """The items that a run must answer."""
+
+    count: int
+    ids: list[str] | None
+    by_position: bool = False  # Whether a run without ids will do.
+    texts: list[str] | None = None  # Without ids, a run that repeats these is joined by them.
+    # A scorer knows the truth's ids, and works out the input's only for a run that does not have those.
+    new_ids: Callable[[], list[str] | None] | None = None
+
+    @classmethod
+    def of_input(cls, items: Items) -> "Expected":
+        if items.ids is None:
+            return cls(len(items), None, by_position=True, texts=items.records.texts(0))
+        refuse_repeats(items.ids, items.records.lines)
+        return cls(len(items), items.ids)
+
+    def as_known_to(self, given_ids: Sequence[str]) -> "Expected":
+        """The same items under their new ids, if those are the ones that a run has."""
+        given_keys = set(filter(keys.is_key, given_ids[:SAMPLE]))
+        if self.new_ids and given_keys and given_keys.isdisjoint(self.ids or ()):
+            return replace(self, ids=self.new_ids() or self.ids)
+        return self
+
+
+def rows_for(run: Items, expected: Expected, notices: list[str]) -> Sequence[int]:
+    """Every item needs exactly one row."""
+    if run.records.title_rows:
+        notices.append(
+            ngettext(
+                "The title above the header, {count:,} row, was left out.",
+                "The title above the header, {count:,} rows, was left out.",
+                run.records.title_rows,
+            ).format(count=run.records.title_rows)
+        )
+    expected = expected.as_known_to(run.ids or [])
+    if run.ids is not None and expected.ids is not None:
+        return _by_id(run.ids, run.records, expected.ids, notices)
+    if not expected.by_position:
+        cause = _("The file has no ids. Each row needs a field named id, with its id from the input.")
+        raise Refusal(cause, line=run.records.lines[0])
+    return _by_position(run, expected)
+
+
+def _by_id(given: list[str], records: Records, expected: list[str], notices: list[str]) -> Sequence[int]:
+    if given == expected:
+        return range(len(expected))
+    known = set(expected)
+    ids = given if known.issuperset(given) else list(map(spelling.respeller(expected), given))
+    # Any header will do, so one whose names are unfamiliar shows only here.
+    first = int(records.header is None and ids[0] not in known and len(ids) == len(expected) + 1)
+    lines = records.lines[first:]
+    if ids is not given:
+        _refuse_unknown(ids[first:], lines, known, expected[0])
+    refuse_repeats(ids[first:], lines)
+    row_of = dict(zip(ids, range(len(ids)), strict=True))
+    if missing := len(expected) - len(lines):
+        example = next(id for id in expected if id not in row_of)
+        raise Refusal(
+            ngettext(
+                "The file lacks {count:,} id of the input's {total:,}, first {first}. "
+                "It was probably cut short or filtered.",
+                "The file lacks {count:,} ids of the input's {total:,}, first {first}. "
+                "It was probably cut short or filtered.",
+                missing,
+            ).format(count=missing, total=len(expected), first=quote(example)),
+            line=lines[-1],
+        )
+    if ids is not given and (respelled := sum(map(str.__ne__, given, ids))):
+        notices.append(
+            ngettext(
+                "{count:,} id matched only without letter case or leading zeros.",
+                "{count:,} ids matched only without letter case or leading zeros.",
+                respelled,
+            ).format(count=respelled)
+        )
+    return list(map(row_of.__getitem__, expected))
+
+
+def _by_position(run: Items, expected: Expected) -> Sequence[int]:
+    """A run that numbers its rows, or repeats the input's texts, may be in any order."""
+    records = run.records
+    first = int(len(run) == expected.count + 1 and _opens_with_header(run))
+    if len(run) - first != expected.count:
+        cause = ngettext(
+            "The file has {count:,} row and the input has {expected:,}. "
+            "The input has no ids, so each of its items needs one row, in order.",
+            "The file has {count:,} rows and the input has {expected:,}. "
+            "The input has no ids, so each of its items needs one row, in order.",
+            len(run),
+        )
+        raise Refusal(cause.format(count=len(run), expected=expected.count), line=records.lines[-1])
+    rows = range(first, len(run))
+    for place in run.other_places:
+        texts = records.texts(place)
+        if expected.texts and sorted(texts[first:]) == sorted(expected.texts):
+            rows_of: dict[str, deque[int]] = defaultdict(deque)
+            for row in rows:
+                rows_of[texts[row]].append(row)
+            return [rows_of[text].popleft() for text in expected.texts]
+    if run.ids:
+        for start in (0, 1):
+            numbers = list(map(str, range(start, start + expected.count)))
+            if set(run.ids[first:]) == set(numbers):
+                return _by_id(run.ids, records, numbers, [])
+    return rows
+
+
+def _opens_with_header(run: Items) -> bool:
+    if run.records.header is not None or run.records.is_json or not run.answer_places:
+        return False
+    return run.answers.count(run.answers[0]) == 1 and 2 * len(set(run.answers)) <= len(run) + 3
+
+
+def _refuse_unknown(ids: list[str], lines: Sequence[int], known: set[str], example: str) -> None:
+    for id, line in zip(ids, lines, strict=True):
+        if id not in known:
+            problem = _("The id {id} is not in the input.").format(id=quote(id))
+            cause = _("Is this row a title or a total?") if known.intersection(ids) else other_ids(example)
+            raise Refusal(paragraph(problem, cause), line=line)
+
+
+def other_ids(example: str) -> str:
+    """Why a run has none of the input's ids."""
+    if keys.is_key(example):
+        return _(
+            "The input has ids of its own, such as {id}. Make the run from the input that you download here."
+        ).format(id=quote(example))
+    return _("The file is probably for another corpus or round.")
+
+
+def refuse_repeats(ids: list[str], lines: Sequence[int], advice: str = "") -> None:
+    if len(set(ids)) == len(ids):
+        return
+    first_line: dict[str, int] = {}
+    for id, line in zip(ids, lines, strict=True):
+        if first_line.setdefault(id, line) != line:
+            cause = _("The id {id} is repeated from line {line}. Each id needs one row.")
+            raise Refusal(paragraph(cause.format(id=quote(id), line=first_line[id]), advice), line=line)

@@ -1,0 +1,80 @@
+"""New ids for items, made from a hash of what teams get of each."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import count
+
+# A letter comes first, so that no spreadsheet takes an id for a number.
+PREFIX = "x"
+HEX_DIGITS = 12
+KEY = re.compile(rf"{PREFIX}[0-9a-f]{{{HEX_DIGITS}}}(?:-\d+)?", re.I)
+
+
+def is_key(id: str) -> bool:
+    return KEY.fullmatch(id) is not None
+
+
+def stems(columns: Iterable[Sequence[str]]) -> list[str]:
+    return [PREFIX + digest("\0".join(cells)) for cells in zip(*columns, strict=True)]
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:HEX_DIGITS]
+
+
+def assign(ids: Sequence[str], item_stems: Sequence[str], kept: Mapping[str, str]) -> list[str]:
+    """Each item's new id. `kept` has those of an earlier release by the truth's id, and items keep them.
+
+    An item is known again by its content first, since a correction may renumber the rows. One whose content was
+    corrected is known by its id.
+    """
+    keys = [""] * len(ids)
+    taken: set[str] = set()
+
+    def give(row: int, candidates: Iterable[str]) -> None:
+        for key in candidates:
+            if key and key not in taken:
+                keys[row] = key
+                taken.add(key)
+                return
+
+    for row, (id, stem) in enumerate(zip(ids, item_stems, strict=True)):
+        key = kept.get(id, id)  # The truth that teams get has the new ids already.
+        if _stem_of(key) == stem:
+            give(row, [key])
+
+    times = Counter(item_stems)
+    waiting = [row for row, key in enumerate(keys) if not key]
+    # Equal items get their suffixes in an order that does not follow the truth's.
+    waiting.sort(key=lambda row: digest(item_stems[row] + ids[row]) if times[item_stems[row]] > 1 else "")
+    if kept:
+        kept_keys = set(kept.values())
+        unused = _by_stem(kept_keys - taken)
+        for row in waiting:
+            give(row, unused.get(item_stems[row], ()))
+        for row in waiting:
+            if not keys[row]:
+                give(row, [ids[row] if ids[row] in kept_keys else kept.get(ids[row], "")])
+        taken |= kept_keys  # A new item never gets the id of one that was dropped.
+
+    suffixed: dict[str, Iterator[str]] = {}
+    for row in waiting:
+        stem = item_stems[row]
+        if not keys[row] and times[stem] == 1:
+            give(row, [stem])
+        if not keys[row]:
+            give(row, suffixed.setdefault(stem, map(f"{stem}-{{}}".format, count(1))))
+    return keys
+
+
+def _stem_of(key: str) -> str:
+    return key.partition("-")[0]
+
+
+def _by_stem(keys: Iterable[str]) -> dict[str, Iterator[str]]:
+    groups: dict[str, list[str]] = {}
+    for key in sorted(keys):
+        groups.setdefault(_stem_of(key), []).append(key)
+    return {stem: iter(group) for stem, group in groups.items()}
