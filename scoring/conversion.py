@@ -1,16 +1,18 @@
 """Turns annotated corpora into the files that a bakeoff hands out."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from scoring.formats import columns, conllu, segmented, span_lines, tagged
 from scoring.formats.document import Document, Span
 from scoring.formats.lines import line_at
 from scoring.formats.markup import ace, bakeoff_xml
 from scoring.formats.text import File, Text, Unencodable, encode
+from scoring.reading import NEW_IDS
 from scoring.refusal import Refusal, count, naming
 from scoring.scorer import Scorer
 from scoring.tasks import make_task
@@ -25,6 +27,9 @@ class Converter:
     task: str | None = None  # Whose input to derive. By default the format decides.
     encoding: str | None = None
     output_encoding: str = "utf-8"
+    language: str = ""
+    options: Mapping[str, Any] = field(default_factory=dict)
+    provided_input: Path | None = None
     notices: list[str] = field(default_factory=list)
 
     def convert(self, paths: Sequence[Path]) -> bytes:
@@ -56,8 +61,7 @@ class Converter:
 
     def _from_text(self, text: Text) -> str:
         if self.target == "input":
-            task = make_task(self.task or _usual_task(text.content))
-            return Scorer(task, text).input
+            return self._input(text)
         if self.target == "ws" and span_lines.recognises(text.content):
             raise Refusal("A file of spans does not mark words.")
         document = tagged.not_empty(tagged.read_names(text.content))
@@ -65,6 +69,15 @@ class Converter:
             return segmented.write(document.without_white_space())
         # XML is tagged by character, because its words may be the hidden truth of a segmentation task.
         return self._annotated(document.by_tagged_token(), text)
+
+    def _input(self, truth: Text) -> str:
+        task = make_task(self.task or _usual_task(truth.content), self.language, self.options)
+        provided = self._text(self.provided_input) if self.provided_input else None
+        release = Scorer(task, truth, input=provided).release
+        if release.keys:
+            self.notices.append(NEW_IDS)
+        self.notices += release.warnings
+        return release.input
 
     def _annotated(self, document: Document, text: Text) -> str:
         if document.tags and self.target != "spans":

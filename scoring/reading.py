@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from scoring.formats.records import Records
 from scoring.formats.records.table import as_text
 
+NEW_IDS = "The order or the ids of the truth predict its answers, so the input is shuffled and has new ids."
 ROWS = 5
 MOST_FIELDS = 100
 CELL_CHARACTERS = 200

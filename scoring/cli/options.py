@@ -23,13 +23,32 @@ encoding = click.option(
 test_input = click.option(
     "--input", "test_input", required=True, metavar="FILE", help="The development or test input."
 )
+provided_input = click.option(
+    "--input",
+    "provided_input",
+    metavar="FILE",
+    help="The input that the organizers provide, where it does not come from the truth.",
+)
 
 
 def task(command: Command) -> Command:
     """Turn the TASK argument and the tasks' options into one `task` parameter."""
 
     @click.argument("task_name", metavar="TASK")
-    @click.option("--language", default="", metavar="CODE", help="The language of the text, such as zh-Hans.")
+    @task_options
+    @functools.wraps(command)
+    def with_task(task_name: str, language: str, task_options: dict[str, Any], **rest: Any) -> None:
+        command(task=make_task(task_name.lower(), language, task_options), **rest)
+
+    return with_task
+
+
+def task_options(command: Command) -> Command:
+    """Gather the tasks' options into the parameters `language` and `task_options`."""
+
+    @click.option(
+        "--language", default="", metavar="NAME", help="The language of the text, such as Chinese or zh-Hans."
+    )
     @click.option(
         "--strict", is_flag=True, help="ner: leave out entities that lack an opening or closing tag."
     )
@@ -43,25 +62,36 @@ def task(command: Command) -> Command:
         "others",
         multiple=True,
         metavar="KEY=VALUE",
-        help="Any option of a task, such as order=2.",
+        help="Any option of a task, such as order=2. id, answer, text, release and separator describe the "
+        "truth's fields, as in answer=sentiment or release=title,text.",
     )
     @functools.wraps(command)
-    def with_task(
-        task_name: str, language: str, pairs: tuple[str, ...], others: tuple[str, ...], **rest: Any
-    ) -> None:
+    def with_options(pairs: tuple[str, ...], others: tuple[str, ...], **rest: Any) -> None:
         given = {name: rest.pop(name) for name in ("strict", "tokenize", "stem")}
         given["map"] = read_mapping(",".join(pairs))
         options = {name: value for name, value in given.items() if value}
         options.update(map(_option, others))
-        command(task=make_task(task_name.lower(), language, options), **rest)
+        command(task_options=options, **rest)
 
-    return with_task
+    return with_options
+
+
+def read_list(_context: click.Context, _option: click.Parameter, text: str | None) -> list[str] | None:
+    """Names with commas between them, or a JSON list where a name holds a comma."""
+    if text is None:
+        return None
+    value = _value(text)
+    return list(map(str, value)) if isinstance(value, list) else [name.strip() for name in text.split(",")]
 
 
 def _option(assignment: str) -> tuple[str, Any]:
-    """The value is read as JSON, and is otherwise text."""
     key, _, value = assignment.partition("=")
+    return key, _value(value)
+
+
+def _value(text: str) -> Any:
+    """It is read as JSON, and is otherwise text."""
     try:
-        return key, json.loads(value)
+        return json.loads(text)
     except ValueError:
-        return key, value
+        return text

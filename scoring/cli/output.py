@@ -67,6 +67,13 @@ def print_scores(scorer: Scorer, results: Sequence[Result], ranges: Ranges) -> N
         print_notices(result.name, result.notices)
 
 
+def print_checks(runs: Sequence[dict[str, Any]]) -> None:
+    rows = [[run["name"], "no" if "refusal" in run else "yes", str(len(run["notices"]))] for run in runs]
+    print_table([["Run", "Fits the input", "Notices"], *rows])
+    for run in runs:
+        print_notices(run["name"], run["notices"])
+
+
 def print_notices(name: str, notices: Sequence[str]) -> None:
     for notice in notices:
         click.echo(f"Notice for {name}: {notice}")

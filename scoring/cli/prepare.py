@@ -1,14 +1,15 @@
 """The commands that prepare data."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
-from scoring import File
-from scoring.cli import options, output
+from scoring import File, Scorer
+from scoring.cli import options, output, reading
 from scoring.formats.text import codec_name
 from scoring.tasks import AnyTask
-from scoring.tasks.base import spell_statistics
+from scoring.tasks.base import TestSet, spell_statistics
 
 
 @click.command()
@@ -23,21 +24,31 @@ from scoring.tasks.base import spell_statistics
 @click.option(
     "--task", metavar="TASK", help="With --to input: ws for XML, pos for CoNLL-U and ner for ACE by default."
 )
+@options.task_options
+@options.provided_input
 @options.encoding
 @click.option(
     "--to-encoding", default="utf-8", metavar="NAME", help="The encoding to write, by default UTF-8."
 )
 def convert(
-    files: tuple[Path, ...], target: str, task: str | None, encoding: str | None, to_encoding: str
+    files: tuple[Path, ...],
+    target: str,
+    task: str | None,
+    language: str,
+    task_options: dict[str, Any],
+    provided_input: str | None,
+    encoding: str | None,
+    to_encoding: str,
 ) -> None:
     """Print a corpus in another format.
 
-    FILE is the bakeoff's XML, CoNLL-U, tagged text, an ACE .sgm file with its .apf.xml beside it, or a folder
-    of ACE files.
+    FILE is a truth in any layout, an ACE .sgm file with its .apf.xml beside it, or a folder of ACE files.
     """
     from scoring.conversion import Converter
 
-    converter = Converter(target, task, encoding, codec_name(to_encoding))
+    provided = Path(provided_input) if provided_input else None
+    task = task and task.lower()
+    converter = Converter(target, task, encoding, codec_name(to_encoding), language, task_options, provided)
     click.echo(converter.convert(files), nl=False)
     for notice in converter.notices:
         click.echo(f"Notice: {notice}", err=True)
@@ -47,13 +58,28 @@ def convert(
 @options.task
 @click.argument("file")
 @click.option("--training", metavar="FILE", help="Training data, for the OOV rate and the shared sentences.")
+@options.provided_input
 @options.encoding
 @options.as_json
-def stats(task: AnyTask, file: str, training: str | None, encoding: str | None, as_json: bool) -> None:
-    """Count a corpus's sentences, words and entities."""
-    known = File.read(training).decode(encoding) if training else None
-    statistics = task.statistics(File.read(file).decode(encoding), known)
+def stats(
+    task: AnyTask,
+    file: str,
+    training: str | None,
+    provided_input: str | None,
+    encoding: str | None,
+    as_json: bool,
+) -> None:
+    """Show how a corpus is read, what it holds, and what teams would get of it."""
+    truth = File.read(file).decode(encoding)
+    known, provided = (
+        File.read(path).decode(encoding) if path else None for path in (training, provided_input)
+    )
     if as_json:
-        output.print_json(statistics)
-    else:
-        output.print_table([("Statistic", "Value"), *spell_statistics(statistics.items())])
+        output.print_json(task.statistics(truth, known))
+        return
+    # The fields come first, since they help to choose an option where the rest is refused.
+    reading.print_fields(task.reading(TestSet([truth], known, provided, task.roles)))
+    output.print_table([("Statistic", "Value"), *spell_statistics(task.statistics(truth, known).items())])
+    scorer = Scorer(task, truth, training=known, input=provided)
+    reading.print_answers(scorer)
+    reading.print_input(scorer)

@@ -1,10 +1,10 @@
 """The commands that check and score runs on this machine."""
 
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import click
 
-from scoring import Checker, File, Scorer, limits, rank_ranges
+from scoring import Checker, File, Refusal, Scorer, limits, rank_ranges
 from scoring.cli import comparisons, options, output
 from scoring.formats.text import decode
 from scoring.tasks import AnyTask
@@ -22,6 +22,7 @@ from scoring.tasks import AnyTask
     help="The right answers. mt and sum take several.",
 )
 @click.option("--training", metavar="FILE", help="A training corpus or word list, for the OOV figures.")
+@options.provided_input
 @click.option("--documents", metavar="FILE", help="One document id a sentence, to resample documents.")
 @options.encoding
 @options.as_json
@@ -30,6 +31,7 @@ def score(
     runs: tuple[str, ...],
     truths: tuple[str, ...],
     training: str | None,
+    provided_input: str | None,
     documents: str | None,
     encoding: str | None,
     as_json: bool,
@@ -39,6 +41,7 @@ def score(
         task,
         [File.read(truth) for truth in truths],
         training=File.read(training) if training else None,
+        input=File.read(provided_input) if provided_input else None,
         documents=File.read(documents) if documents else None,
         encoding=encoding,
     )
@@ -57,18 +60,40 @@ def score(
 
 @click.command()
 @options.task
-@click.argument("run")
+@click.argument("runs", metavar="RUN...", nargs=-1, required=True)
 @options.test_input
+@click.option(
+    "--answers",
+    metavar="A,B,C",
+    callback=options.read_list,
+    help="The corpus's classes, tags or entity types, as its entry's page lists them.",
+)
 @options.encoding
 @options.as_json
-def check(task: AnyTask, run: str, test_input: str, encoding: str | None, as_json: bool) -> None:
-    """Check that a run fits the input, as the site does on upload."""
-    notices = Checker(task, File.read(test_input), encoding).check(File.read(run))
+def check(
+    task: AnyTask,
+    runs: tuple[str, ...],
+    test_input: str,
+    answers: list[str] | None,
+    encoding: str | None,
+    as_json: bool,
+) -> None:
+    """Check that runs fit the input, as the site does on upload. The status is 1 if any is refused."""
+    checker = Checker(task, File.read(test_input), encoding, answers)
+    checked: list[dict[str, Any]] = []
+    for run in runs:
+        try:
+            checked.append({"name": run, "notices": checker.check(File.read(run))})
+        except Refusal as refusal:
+            if len(runs) == 1:
+                raise
+            checked.append({"name": run, "notices": [], "refusal": str(refusal)})
     if as_json:
-        output.print_json({"task": task.name, "runs": [{"name": run, "notices": notices}]})
+        output.print_json({"task": task.name, "runs": checked})
     else:
-        output.print_table([["Run", "Fits the input", "Notices"], [run, "yes", str(len(notices))]])
-        output.print_notices(run, notices)
+        output.print_checks(checked)
+    if refusals := [run["refusal"] for run in checked if "refusal" in run]:
+        raise Refusal("\nError: ".join(refusals))
 
 
 @click.command()

@@ -12,7 +12,7 @@ def unmarked(node, in_message=False):
         case ast.Expr(value=ast.Constant()) | ast.FunctionDef(name="_heavy_unit_warning"):
             return
         # Organizers read English.
-        case ast.Assign(targets=[ast.Name(id="warnings" | "MEANINGS")]):
+        case ast.Assign(targets=[ast.Name(id="warnings" | "MEANINGS" | "NEW_IDS")]):
             return
         case ast.FunctionDef(name=name) if name.endswith("_warnings"):
             return

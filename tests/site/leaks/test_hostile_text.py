@@ -11,7 +11,7 @@ import pytest
 from bs4 import BeautifulSoup
 from django.core.mail import EmailMessage
 
-from submissions.models import Mail, Run
+from submissions.models import Corpus, Mail, Run
 from tests.archives import zip_of
 from tests.site.leaks import corpora
 from tests.site.leaks.formats import (
