@@ -40,6 +40,24 @@ def refuse_as_guidelines(bakeoff: Bakeoff, document: File) -> None:
         raise Refusal(f"{document.name} is a test truth, and guidelines are public.")
 
 
+def note_leaks(bakeoff: Bakeoff) -> None:
+    """Store, for the dashboard, which of the files in force hold a hidden truth."""
+    files = _files_that_stay(bakeoff, replacing=())
+    shown = {file.sha256: file.name for file in files if not file.is_test_truth}
+    truths = EditionFile.objects.filter(
+        edition__corpus__bakeoff=bakeoff,
+        edition__is_current=True,
+        edition__split=Split.TEST,
+        role=Role.TRUTH,
+        sha256__in=shown,
+    )
+    for truth in truths:
+        leak = f"{shown[truth.sha256]} is the test truth {truth.file_name}."
+        if leak not in truth.edition.leaks:
+            truth.edition.leaks.append(leak)
+            truth.edition.save(update_fields=["leaks"])
+
+
 def _files_that_stay(bakeoff: Bakeoff | None, replacing: Collection[Corpus]) -> list[_BakeoffFile]:
     sources = EditionFile.objects.filter(
         edition__corpus__bakeoff=bakeoff, edition__is_current=True, role__in=SOURCE_ROLES
