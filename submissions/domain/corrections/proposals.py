@@ -10,7 +10,7 @@ from django.utils import timezone
 from scoring import File, Refusal, make_task
 from submissions.domain.background import jobs
 from submissions.domain.corrections import applying, misfits, rescoring
-from submissions.domain.datasets import editions, hidden_truth
+from submissions.domain.datasets import editions, hidden_truth, readings
 from submissions.domain.datasets.sources import SLOTS, Slot, Sources
 from submissions.domain.results.primary_run import can_change
 from submissions.domain.rules import audit_log
@@ -96,6 +96,7 @@ def prepare(job: Job, progress: jobs.Progress) -> None:
     corpus = revision.corpus
     files = [((Split(file.split), Role(file.role)), file.read()) for file in revision.files.all()]
     sources = Sources.by_split(corpus.task, revision.language, revision.encoding, revision.options, files)
+    readings.keep(revision, sources[Split.TEST])
     hidden_truth.refuse_released_truth(sources.items(), corpus.bakeoff, replacing=[corpus])
 
     progress.expect(len(sources) * editions.DRAFT_STEPS)
