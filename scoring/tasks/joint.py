@@ -44,7 +44,7 @@ class Run:
 class Joint(Task[Document, WordsAndNames, Run]):
     name = "joint"
     title = gettext_noop("Segmentation and named entities")
-    version = 2
+    version = 3
     ranking = "f1"
     bytes_per_character = 25
     difficulty = (counting.OOV_RATE,)

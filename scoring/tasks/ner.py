@@ -46,7 +46,7 @@ class TrueEntities:
 class NamedEntities(Task[Document, TrueEntities, Document]):
     name = "ner"
     title = gettext_noop("Named entities")
-    version = 2
+    version = 3
     ranking = "f1"
     ranking_columns = 3
     margins = prf.MARGINS

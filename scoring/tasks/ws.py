@@ -56,7 +56,7 @@ class TrueWords:
 class Segmentation(Task[Document, TrueWords, Words]):
     name = "ws"
     title = gettext_noop("Word segmentation")
-    version = 2
+    version = 3
     ranking = "f1"
     ranking_columns = 3
     margins = prf.MARGINS

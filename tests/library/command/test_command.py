@@ -26,7 +26,7 @@ def files(tmp_path, monkeypatch):
 def test_json_keeps_the_order_given():
     printed = json.loads(bakeoff("score", "ws", "--truth", "truth", "[bold]差", "good", "--json").stdout)
     assert printed["task"] == "ws"
-    assert printed["signature"].startswith("ws|version:2|truth:")
+    assert printed["signature"].startswith("ws|version:3|truth:")
     assert [run["name"] for run in printed["runs"]] == ["[bold]差", "good"]
     assert list(printed["runs"][1]) == ["name", "metrics", "intervals", "rank_range", "notices"]
     assert (printed["runs"][1]["intervals"], printed["runs"][1]["rank_range"]) == ({"f1": [1, 1]}, [1, 2])
