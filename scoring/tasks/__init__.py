@@ -6,6 +6,7 @@ from functools import cache
 from pkgutil import resolve_name
 from typing import Any
 
+from scoring import languages
 from scoring.formats.records import roles
 from scoring.messages import gettext as _
 from scoring.messages import gettext_noop, listed, paragraph
@@ -66,7 +67,7 @@ def make_task(name: str, language: str = "", options: Mapping[str, Any] | None =
         if type(value) is not kind and (type(value), kind) != (int, float):
             cause = _(WRONG_KIND[kind]) if kind in WRONG_KIND else _("The option {option} must be {kind}.")
             raise Refusal(cause.format(option=option, kind=kind.__name__))
-    return task(language=language, roles=roles.Roles.of(given_roles), **options)
+    return task(language=languages.code_of(language), roles=roles.Roles.of(given_roles), **options)
 
 
 def _unknown_option(task_name: str, option: str, known: list[str]) -> Refusal:

@@ -52,7 +52,7 @@ class References:
 class Translation(LineTask[References]):
     name = "mt"
     title = gettext_noop("Machine translation")
-    version = 2
+    version = 3
     ranking = "bleu"
     run_format = gettext_noop(
         "A run has one translation for each line of the input, in order and not tokenized."

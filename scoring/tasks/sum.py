@@ -58,7 +58,7 @@ class References:
 class Summarization(LineTask[References]):
     name = "sum"
     title = gettext_noop("Summarization")
-    version = 2
+    version = 3
     ranking = "rouge2"
     bytes_per_character = 30
     ranking_columns = 2
