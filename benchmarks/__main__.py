@@ -5,7 +5,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.library import commands, simulation, texts, words_and_names
+from benchmarks.library import commands, records, simulation, texts, words_and_names
 from benchmarks.scale import ranking, rescoring, scaling
 from benchmarks.site import archives, drill, exchange, overview, pages, uploads
 from benchmarks.tools.timing import Setup, processor_time
@@ -16,6 +16,7 @@ BENCHMARKS = {
     "ner": words_and_names.entities,
     "mt": texts.translation,
     "sum": texts.summarization,
+    "records": records.records,
     "commands": commands.commands,
     "rescoring": rescoring.rescoring,
     "scaling": scaling.scaling,
@@ -40,7 +41,7 @@ def main() -> None:
     parser.add_argument("--sighan-score", type=Path, help="the path of SIGHAN's Perl script `score`")
     parser.add_argument("--conlleval", type=Path, help="the path of conlleval.pl")
     parser.add_argument(
-        "--cpu-time", action="store_true", help="time commands, rescoring and scaling by CPU time"
+        "--cpu-time", action="store_true", help="time records, commands, rescoring and scaling by CPU time"
     )
     options = parser.parse_args()
     if unknown := set(options.names) - set(BENCHMARKS):

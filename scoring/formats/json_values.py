@@ -13,7 +13,6 @@ from scoring.messages import gettext as _
 from scoring.messages import paragraph
 from scoring.refusal import Refusal, quote
 
-CONTAINERS = {dict, list}
 ODD_ESCAPE = re.compile(r"\\u(?:0000|[dD][89a-fA-F])")
 WHOLE_ESCAPE = re.compile(r"\\(?:\\|u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w)")
 
@@ -57,9 +56,9 @@ def read_every_line(text: str) -> tuple[Sequence[int], list[Any]]:
         # With a string between the lines, a record cannot pass by going on in the next line.
         values = _DECODER.decode("[" + ',"\\n",'.join(lines) + "]")
         is_line_by_line = len(values) == 2 * len(lines) - 1 and values[1::2].count("\n") == len(lines) - 1
-        is_flat = text.count("{") + text.count("[") == len(lines)
-        if is_line_by_line and (is_flat or not _is_too_deep(values)) and not _lone_escape(text):
-            return range(1, len(lines) + 1), values[::2]
+        records = values[::2]
+        if is_line_by_line and not _is_too_deep(records) and not _lone_escape(text):
+            return range(1, len(lines) + 1), records
     numbered = list(read_lines(text))
     return [number for number, _value in numbered], [value for _number, value in numbered]
 
@@ -94,12 +93,18 @@ def _too_deep(line: int) -> Refusal:
 def _is_too_deep(value: Any) -> bool:
     level = [value]
     for _depth in range(limits.NESTING + 1):
-        if CONTAINERS.isdisjoint(map(type, level)):
+        types = set(map(type, level))
+        if types.isdisjoint((dict, list)):
             return False
-        objects = [member for member in level if type(member) is dict]
-        lists = [member for member in level if type(member) is list]
-        level = [*chain.from_iterable(map(dict.values, objects)), *chain.from_iterable(lists)]
+        in_objects = map(dict.values, _only(dict, level, types))
+        level = list(chain.from_iterable(chain(in_objects, _only(list, level, types))))
     return True
+
+
+def _only(kind: type, members: list[Any], types: set[type]) -> list[Any]:
+    if kind not in types:
+        return []
+    return members if len(types) == 1 else [member for member in members if type(member) is kind]
 
 
 def _lone_escape(text: str) -> re.Match[str] | None:

@@ -101,7 +101,9 @@ class TestSet:
     training: Text | None = None
     input: Text | None = None
     roles: Roles = field(default_factory=Roles)
-    earlier: Release | None = None  # What teams have been given already, whose ids must stay.
+    earlier: Release | None = (
+        None  # What teams have been given already, whose ids must stay. Its input may be left blank.
+    )
 
     @property
     def truth(self) -> Text:

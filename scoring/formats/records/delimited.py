@@ -25,8 +25,7 @@ def read(text: str, separator: str = "", names: Collection[str] = ()) -> Records
     _refuse_too_wide(rows)
     rows = Rows(list(map(str.strip, rows.cells)), rows.widths, rows.lines)
     bounds = bounds_of(rows.widths)
-    is_filled = np.fromiter(map(bool, rows.cells), bool, len(rows.cells))
-    filled_before = bounds_of(is_filled)
+    filled_before = _filled_before(rows.cells)
     filled_rows = np.flatnonzero(np.diff(filled_before[bounds]))
 
     top = [tuple(rows.cells[bounds[row] : bounds[row + 1]]) for row in filled_rows[: TITLE_ROWS + 5]]
@@ -57,6 +56,13 @@ def write(records: Records) -> str:
     delimiter = "\t" if records.separator == NO_SEPARATOR else records.separator
     csv.writer(text, delimiter=delimiter, lineterminator="\r\n").writerows(rows)
     return text.getvalue()
+
+
+def _filled_before(cells: list[str]) -> Ints:
+    """For each cell, and for the end, how many before it are not empty."""
+    if all(cells):
+        return np.arange(len(cells) + 1)
+    return bounds_of(np.fromiter(map(bool, cells), bool, len(cells)))
 
 
 def _refuse_too_wide(rows: Rows) -> None:

@@ -59,12 +59,12 @@ def _opens_table(place: int, rows: list[Cells]) -> bool:
     """A header's names are no numbers, and do not recur below it."""
     names = rows[place]
     recurs = any(_shares_a_cell(names, cells) for cells in rows[place + 1 :])
-    is_title = _filled(names) == 1 and all(_filled(cells) > 1 for cells in rows[-1:])
+    is_title = not any(names[1:]) and _filled(rows[-1]) > 1
     return _is_widest(place, rows) and not (recurs or is_title or any(map(str.isdigit, names)))
 
 
 def _is_widest(place: int, rows: list[Cells]) -> bool:
-    """Only narrower rows lie above it, or titles with no digit in them."""
+    """Only narrower rows lie above it, unless it is beyond doubt the header."""
     above = rows[:place]
     is_narrower = all(_filled(cells) < _filled(rows[place]) for cells in above)
     return is_narrower or (_has_name(rows[place], ID_NAME) and _has_name(rows[place], LABEL_NAME))

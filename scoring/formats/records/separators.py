@@ -21,6 +21,7 @@ from scoring.refusal import Refusal
 SEPARATORS = ("\t", "|||", "||", ",", ";", "|")  # Of two that fit equally well, the earlier is taken.
 SAMPLE_CHARACTERS = 100_000
 SAMPLE_ROWS = 50
+LINE_FEED = 10
 ID_AND_WORD = re.compile(r"(\S*\d\S*) \S+\r?")
 QUOTED_CELL = re.compile(r'"(?<![^\t\n]")(?:[^"\t\n]|"")*+"(?![^\t\r\n])')
 
@@ -49,14 +50,22 @@ def recognise(text: str, names: Collection[str] = ()) -> str:
 def split(text: str, separator: str) -> Rows:
     if _is_quoted(text, separator):
         return _quoted_rows(text, separator)
+    if len(separator) > 1 or not separator.isascii():
+        text = text.replace(separator, "\0")  # No text holds NUL.
+        separator = "\0"
     widths = _widths(text, separator)
     cells = text.replace("\n", separator).split(separator)
+    if text.endswith("\n"):
+        cells.pop()
     return Rows(cells, widths, np.arange(1, len(widths) + 1))
 
 
 def _widths(text: str, separator: str) -> Ints:
-    lines = text.split("\n")
-    return np.fromiter(map(str.count, lines, repeat(separator)), np.intp, len(lines)) + 1
+    """Found from the separators and line ends alone, without a string for each line."""
+    others = bytes(set(range(256)) - {ord(separator), LINE_FEED})
+    signs = text.encode().translate(None, others) + (b"" if text.endswith("\n") else b"\n")
+    line_ends = np.flatnonzero(np.frombuffer(signs, np.uint8) == LINE_FEED)
+    return np.diff(line_ends, prepend=-1)
 
 
 def _is_quoted(text: str, separator: str) -> bool:

@@ -114,7 +114,7 @@ class Handout:
         text, suffix = self._as_it_is()
         order_predicts = predictors.order_predicts(self._source_classes)
         # An input that teams have must not change for this. A correction must not bring a telling order, though.
-        if order_predicts and ids and not (self._earlier and self._earlier.input == text):
+        if order_predicts and ids and not (self._earlier and self._earlier.input in ("", text)):
             text, suffix = self._in_order_of(list(map(keys.digest, ids)), ids, range(len(ids)))
         elif order_predicts:
             warnings.append("The order of the input gives answers away. Teams have it already, so it stays.")

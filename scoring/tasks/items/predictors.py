@@ -69,13 +69,13 @@ def field_agreement(values: Sequence[str], classes: Ints) -> Agreement | None:
         if is_prose and 2 * len(set(sampled)) > len(sampled):
             return None
         keys = sampled
-    agreement = _agreement(classes[rows][_sorted_by(keys)])
+    agreement = neighbours(classes[rows][_sorted_by(keys)])
     return agreement if agreement.p < LEVEL and agreement.strength > 0 else None
 
 
 def _any_predicts(orders: list[Ints]) -> bool:
     """The order and the ids each have half of the level."""
-    return any(_agreement(answers).p < LEVEL / 2 / len(orders) for answers in orders)
+    return any(neighbours(answers).p < LEVEL / 2 / len(orders) for answers in orders)
 
 
 def _sample(items: int) -> Ints:
@@ -110,7 +110,7 @@ def _sorted_by(keys: Sequence[Any]) -> list[int]:
     return sorted(shuffled, key=keys.__getitem__)
 
 
-def _agreement(answers: Ints) -> Agreement:
+def neighbours(answers: Ints) -> Agreement:
     items = len(answers)
     if items < 4:
         return Agreement(0, 0, 1)

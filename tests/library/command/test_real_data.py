@@ -15,6 +15,12 @@ CAUSES = {
     "ner-truncated": "The run has 3 tokens and the input has 5",
     "mt-short-run": "The run has 1 line and the input has 2",
     "ws-short-run": "The run ends after line 1 of 2",
+    "ner-two-tag-columns": "option answer",
+    "mt-tabs-in-truth": "option answer",
+    "mt-decoder-log": "3 fields",
+    "label-other-names": "“NEG”, “NEU”, “POS”. Use these: “negative”, “neutral”, “positive”",
+    "label-real-numbers": "measurements",
+    "label-other-answers": "option release. The choices are: “text”, “irony”",
 }
 
 
@@ -69,22 +75,35 @@ def test_wnut_rank_ranges(data):
     assert sum(best == 1 for best, _ in ranges.values()) == 5
 
 
-def test_known_faults_of_other_scorers(data, tmp_path, monkeypatch, subtests):
+@pytest.mark.parametrize(("name", "fewest"), [("cases.json", 40), ("layouts.json", 27)])
+def test_known_faults_of_scorers(name, fewest, data, tmp_path, monkeypatch, subtests):
     monkeypatch.chdir(tmp_path)
-    cases = json.loads((data / "cases.json").read_text())
-    assert len(cases) > 40
+    cases = json.loads((data / name).read_text())
+    assert len(cases) >= fewest
     for case in cases:
         with subtests.test(case["id"]):
-            for name, text in case["files"].items():
-                (tmp_path / name).write_bytes(text.encode(case.get("encodings", {}).get(name, "utf-8")))
-            result = bakeoff(*case["command"], "--json")
-            if "refuse" in case["expect"]:
-                assert result.exit_code == 1
-                assert CAUSES[case["id"]] in result.stderr
-            else:
-                figures = case["expect"]["metrics"]
-                metrics = json.loads(result.stdout)["runs"][0]["metrics"]
-                assert {key: metrics[key] for key in figures} == pytest.approx(figures, abs=1e-5)
+            for file_name, text in case["files"].items():
+                (tmp_path / file_name).write_bytes(
+                    text.encode(case.get("encodings", {}).get(file_name, "utf-8"))
+                )
+            is_conversion = case["command"][0] == "convert"
+            result = bakeoff(*case["command"], *([] if is_conversion else ["--json"]))
+            assert_expected(case["id"], case["expect"], result)
+
+
+def assert_expected(id, expect, result):
+    assert result.exit_code == int("refuse" in expect), result.stderr
+    if "refuse" in expect:
+        assert CAUSES[id] in result.stderr
+    elif "metrics" in expect:
+        metrics = json.loads(result.stdout)["runs"][0]["metrics"]
+        assert {key: metrics[key] for key in expect["metrics"]} == pytest.approx(expect["metrics"], abs=1e-5)
+    elif "words" in expect:
+        assert result.stdout.split() == expect["words"].split()
+    else:
+        assert [text for text in expect["present"] + expect["absent"] if text in result.stdout] == expect[
+            "present"
+        ]
 
 
 def test_conlleval_prints_conllevals_own_report(data):

@@ -1,0 +1,206 @@
+"""The layouts of records, and the roles of their fields."""
+
+import csv
+import io
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from scoring import Checker, Refusal, make_task
+from scoring.formats import records
+from scoring.refusal import Unsettled
+from tests.library.helpers import file, refusal, score, scorer
+
+ITEMS = [
+    ("a1", "Well, yes", "pos"),
+    ("a2", "Not at all", "neg"),
+    ("a3", "It is so", "pos"),
+    ("a4", "No; never", "neg"),
+]
+OBJECTS = [{"id": id, "text": text, "label": label} for id, text, label in ITEMS]
+TRUTH = "id\ttext\tlabel\n" + "".join("\t".join(item) + "\n" for item in ITEMS)
+RUN = "id,label\na4,neg\na3,neg\na2,neg\na1,pos\n"
+IN_ORDER = ["pos", "neg", "neg", "neg"]
+
+
+def lines(values):
+    return "".join(json.dumps(value) + "\n" for value in values)
+
+
+def rows(pattern, header=""):
+    return header + "".join(pattern.format(id=id, text=text, label=label) + "\n" for id, text, label in ITEMS)
+
+
+@given(
+    st.lists(
+        st.tuples(*[st.text('ab ,;|\t"\n好', min_size=1).map(lambda cell: f"x{cell}y")] * 2), min_size=1
+    ),
+    st.sampled_from(",;|\t"),
+    st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+)
+def test_reads_whatever_the_csv_module_writes(pairs, separator, quoting):
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator, quoting=quoting).writerows([("text", "label"), *pairs])
+    assert list(zip(*records.read(text.getvalue()).columns, strict=True)) == pairs
+
+
+@pytest.mark.parametrize(
+    ("truth", "options"),
+    [
+        (lines(OBJECTS), {}),
+        (json.dumps(OBJECTS, indent=2), {}),
+        (json.dumps({"version": 1, "data": OBJECTS}), {}),
+        (json.dumps({id: {"text": text, "label": label} for id, text, label in ITEMS}), {}),
+        (json.dumps({key: [item[key] for item in OBJECTS] for key in OBJECTS[0]}), {}),
+        (json.dumps({key: dict(enumerate(item[key] for item in OBJECTS)) for key in OBJECTS[0]}), {}),
+        (lines({"id": id, "text": text, "gold": {"sense": label}} for id, text, label in ITEMS), {}),
+        (lines(ITEMS), {}),
+        (rows("{id}||{text}||{label}"), {}),
+        (rows("{id}\t{label}\t{text}"), {}),
+        (rows("{id}\t{text}\t{label}", "PairID\tBody\tStance\n"), {}),
+        (rows("{label} :: {text} :: {id}"), {"separator": "::", "id": 3, "answer": 1}),
+        (
+            rows("{text}\t{id}\t{label}\tx", "Satz\tNr\tUrteil\tRest\n"),
+            {"id": "NR", "answer": "urteil", "release": "satz"},
+        ),
+    ],
+    ids=range(13),
+)
+def test_a_truth_in_any_layout_gives_the_same_score_and_releases_only_its_text(truth, options):
+    prepared = scorer("label", truth, **options)
+    assert prepared.score([file(RUN)])[0].metrics["accuracy"] == 0.75
+    assert records.read(prepared.input).columns == [[id for id, *_ in ITEMS], [text for _, text, _ in ITEMS]]
+    assert prepared.checker.check(file(RUN)) == []
+    assert Checker(prepared.task, file(prepared.input)).check(file(prepared.checker.sample())) == []
+
+
+@pytest.mark.parametrize(
+    "run",
+    [
+        '{"a4": "neg", "a3": "neg", "a2": "neg", "a1": "pos"}',
+        lines(
+            {"ID": id, "prediction": label, "p": 0.5} for (id, *_), label in zip(ITEMS, IN_ORDER, strict=True)
+        ),
+        RUN.replace(",", " "),
+        RUN.replace("id,label", "Which one,What"),
+    ],
+    ids=range(4),
+)
+def test_a_run_in_any_layout(run):
+    assert score("label", TRUTH, run).metrics["accuracy"] == 0.75
+
+
+@pytest.mark.parametrize(
+    "run",
+    [
+        "\n".join(IN_ORDER),
+        "\n".join(["label", *IN_ORDER]),
+        "\n".join(["guess", *IN_ORDER]),
+        json.dumps(IN_ORDER),
+        ",label\n3,neg\n2,neg\n1,neg\n0,pos\n",
+        "text\tlabel\nNo; never\tneg\nIt is so\tneg\nNot at all\tneg\nWell, yes\tpos\n",
+    ],
+    ids=range(6),
+)
+@pytest.mark.parametrize(
+    "truth", [rows("{text}\t{label}"), rows("{label}\t{text}", "label\ttext\n")], ids=range(2)
+)
+def test_without_ids_items_join_by_position_unless_the_run_shows_its_order(truth, run):
+    prepared = scorer("label", truth)
+    assert prepared.score([file(run)])[0].metrics["accuracy"] == 0.75
+    assert prepared.checker.check(file(run)) == []
+    assert "3 rows and the input has 4" in refusal("label", truth, "pos\nneg\nneg\n").cause
+
+
+def test_labels_in_a_file_of_their_own_join_a_plain_input():
+    texts = rows("{text}")
+    prepared = scorer("label", rows("{label}"), input=texts)
+    assert prepared.input == texts
+    assert prepared.checker.check(file("\n".join(IN_ORDER))) == []
+    assert prepared.score([file("\n".join(IN_ORDER))])[0].metrics["accuracy"] == 0.75
+
+
+@pytest.mark.parametrize(
+    ("truth", "options", "option", "choices"),
+    [
+        (rows("{id},{label},x", "id,irony,stance\n"), {}, "answer", ["irony", "stance"]),
+        (TRUTH, {"answer": "stance"}, "answer", ["id", "text", "label"]),
+        (rows("{id}\t{text}\t{label}\tx", "id\ttext\tlabel\tvote\n"), {}, "release", ["text", "vote"]),
+        (TRUTH, {"answer": "label", "release": "text,label"}, "release", ["text"]),
+    ],
+    ids=range(4),
+)
+def test_a_doubt_names_the_option_that_settles_it(truth, options, option, choices):
+    with pytest.raises(Unsettled) as caught:
+        _input = scorer("label", truth, **options).input
+    assert (caught.value.option, caught.value.choices) == (option, choices)
+    assert f"option {option}" in caught.value.cause
+
+
+def test_scoring_alone_needs_no_choice_of_released_fields():
+    truth = rows("{id}\t{text}\t{label}\tx", "id\ttext\tlabel\tvote\n")
+    assert score("label", truth, RUN).metrics["accuracy"] == 0.75
+
+
+@pytest.mark.parametrize(
+    ("truth", "cause"),
+    [
+        ("id,label\n" + "".join(f"{number},{number % 26 / 5}\n" for number in range(300)), "measurements"),
+        (lines({"id": number, "label": ["a", "b"]} for number in range(3)), "one label an item"),
+        ('{"id": 1, "label": "a"}\n{"id": 2, "label": "a", "label": "b"}\n', "given twice"),
+        ('{"id": 1, "label": "a"}\n{"id": 2,\n"label": "a"}\n', "not valid JSON"),
+        ("user_id,text,label\n1,a b,x\n1,c d,y\n", "option id"),
+    ],
+    ids=range(5),
+)
+def test_a_truth_is_refused_with_its_cause(truth, cause):
+    assert cause in refusal("label", truth, truth).cause
+
+
+def test_a_tsv_that_quotes_nothing_keeps_its_quotation_marks():
+    assert records.read('id\ttext\n1\t"Yes"\n2\tHe said "no"\n').columns[1] == ['"Yes"', 'He said "no"']
+
+
+def test_a_role_takes_only_names_and_numbers():
+    with pytest.raises(Refusal, match="a field's name"):
+        make_task("label", options={"answer": {"a": 1}})
+
+
+@pytest.mark.parametrize(
+    "truth",
+    [
+        lines(
+            [
+                {
+                    "id": "q",
+                    "title": "t",
+                    "context": "c",
+                    "question": "Who?",
+                    "answers": {"text": ["Mira", "Ann"], "answer_start": [0, 5]},
+                }
+            ]
+        ),
+        lines([{"id": "q", "question": "Who?", "answer": ["Mira", "Ann"]}]),
+        lines(
+            [
+                {
+                    "qid": "q",
+                    "question": "Who?",
+                    "context": "c",
+                    "answers": [{"text": "Ann", "answer_start": 5}],
+                }
+            ]
+        ),
+        "id,question,answer\nq,Who?,\"['Mira', 'Ann']\"\n",
+    ],
+    ids=range(4),
+)
+@pytest.mark.parametrize("run", ['{"q": "Ann"}', "id,prediction\nq,Ann\n"])
+def test_flat_questions(truth, run):
+    prepared = scorer("qa", truth)
+    assert prepared.score([file(run)])[0].metrics["f1"] == 1
+    assert prepared.checker.check(file(run)) == []
+    assert "Who?" in prepared.input
+    assert not any(secret in prepared.input for secret in ("Ann", "answer", "5"))
