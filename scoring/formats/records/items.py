@@ -36,7 +36,8 @@ class Items:
     @cached_property
     def answers(self) -> list[str]:
         """Those of the first answer field, as text."""
-        return self.records.texts(self.answer_places[0])
+        answers = self.records.texts(self.answer_places[0])
+        return list(map(str.strip, answers)) if self.records.is_json else answers
 
     @property
     def other_places(self) -> list[int]:

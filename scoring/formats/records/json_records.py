@@ -20,15 +20,18 @@ OPENING = re.compile(
     rf"\s*+(?:(?:\[\s*+)?{OBJECT}|\[\s*+\[\s*+\[|\[\s*+(?:\[\s*+)?{SCALAR}\s*+(?:,\s*+{SCALAR}|\]\s*+\Z))"
 )
 SEVERAL_LINES = re.compile(r"\s*+[{\[][^\n]*[}\]][ \t\r]*+\n\s*+[{\[]")
+COMMENTS = re.compile(r"(?:\s*+(?:#|//)[^\n]*+\n){1,10}")
 MOST_NESTED_FIELDS = 100  # An object with more keys is a value, such as counts of words.
 
 
 def recognises(text: str) -> bool:
-    return OPENING.match(text) is not None
+    return OPENING.match(text, _after_comments(text)) is not None
 
 
 def read(text: str) -> Records:
     """The fields of a nested object are named as in `answers.text`."""
+    if start := _after_comments(text):
+        text = "\n" * text.count("\n", 0, start) + text[start:]  # Blank lines keep the line numbers true.
     if SEVERAL_LINES.match(text):
         lines, values = json_values.read_every_line(text)
         return _of_values(values, lines, len(text))
@@ -42,6 +45,11 @@ def write(records: Records) -> str:
     names = [records.name(place) for place in records.places]
     rows = zip(*records.columns, strict=True)
     return "".join(json.dumps(dict(zip(names, row, strict=True)), ensure_ascii=False) + "\n" for row in rows)
+
+
+def _after_comments(text: str) -> int:
+    comments = COMMENTS.match(text)
+    return comments.end() if comments else 0
 
 
 def _of_object(whole: dict[str, Any], characters: int) -> Records:

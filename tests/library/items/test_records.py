@@ -50,6 +50,7 @@ def test_reads_whatever_the_csv_module_writes(pairs, separator, quoting):
     ("truth", "options"),
     [
         (lines(OBJECTS), {}),
+        ("// Exported today\n" + lines(OBJECTS).replace('"pos"', '" pos "', 1), {}),
         (json.dumps(OBJECTS, indent=2), {}),
         (json.dumps({"version": 1, "data": OBJECTS}), {}),
         (json.dumps({id: {"text": text, "label": label} for id, text, label in ITEMS}), {}),
@@ -66,7 +67,7 @@ def test_reads_whatever_the_csv_module_writes(pairs, separator, quoting):
             {"id": "NR", "answer": "urteil", "release": "satz"},
         ),
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_a_truth_in_any_layout_gives_the_same_score_and_releases_only_its_text(truth, options):
     prepared = scorer("label", truth, **options)
