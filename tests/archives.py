@@ -27,3 +27,9 @@ def tar(files, compression="", **attributes):
                 setattr(info, attribute, value)
             archive.addfile(info, io.BytesIO(_bytes(content)))
     return data.getvalue()
+
+
+SHEET = zip_of({"[Content_Types].xml": "<Types/>", "xl/workbook.xml": "<workbook/>"})
+OPEN_SHEET = zip_of(
+    {"mimetype": "application/vnd.oasis.opendocument.spreadsheet", "content.xml": "<x/>"}, zipfile.ZIP_STORED
+)

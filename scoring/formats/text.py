@@ -8,9 +8,11 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from scoring import limits
+from scoring.formats.kinds import binary, wrappers
+from scoring.formats.kinds.advice import NotPlainText
 from scoring.formats.lines import line_at
 from scoring.messages import gettext as _
-from scoring.messages import gettext_noop, paragraph
+from scoring.messages import paragraph
 from scoring.refusal import Refusal, naming, quote
 
 Parsed = TypeVar("Parsed")
@@ -18,14 +20,6 @@ Parsed = TypeVar("Parsed")
 # Real files that are labelled with these names use their supersets, and Python's narrow codecs fail on them.
 SUPERSETS = {"gb2312": "gb18030", "gbk": "gb18030", "big5": "cp950"}
 UNICODE = {"utf-8", "utf-16-le", "utf-16-be"}
-NOT_TEXT = {
-    b"PK\x03\x04": gettext_noop("The file is a zip archive or an Office document."),
-    b"\x1f\x8b": gettext_noop("The file is a gzip archive."),
-    b"Rar!\x1a": gettext_noop("The file is a RAR archive."),
-    b"\xd0\xcf\x11\xe0": gettext_noop("The file is an Office document."),
-    b"%PDF-": gettext_noop("The file is a PDF document."),
-    b"{\\rtf": gettext_noop("The file is a rich-text document."),
-}
 
 # The decoder logs each replaced character to standard error, but `decode` refuses such files itself.
 logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
@@ -137,7 +131,9 @@ def decode(data: bytes, encoding: str | None = None) -> str:
     if "\n" not in text and (text.endswith("\r") or text.count("\r") > 1):
         text = text.replace("\r", "\n")  # The line ends of spreadsheets on a Mac.
     # Joined files have a byte-order mark at each seam, and DOS tools end a file with Ctrl-Z.
-    return text.replace("\n\ufeff", "\n").removeprefix("\ufeff").removesuffix("\x1a")
+    text = text.replace("\n\ufeff", "\n").removeprefix("\ufeff").removesuffix("\x1a")
+    wrappers.refuse_wrapper(text)
+    return text
 
 
 def encode(text: str, encoding: str) -> bytes:
@@ -154,9 +150,8 @@ def _refuse_what_is_not_text(data: bytes) -> None:
         raise Refusal(
             _("The file is larger than the limit of {limit} MB.").format(limit=limits.FILE_BYTES // 2**20)
         )
-    for magic, cause in NOT_TEXT.items():
-        if data.startswith(magic):
-            raise Refusal(paragraph(_(cause), _("Send a plain text file.")))
+    if kind := binary.kind_of(data):
+        raise NotPlainText(kind)
 
 
 def _undecodable(data: bytes, encodings: list[str]) -> Refusal:

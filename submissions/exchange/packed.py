@@ -19,18 +19,18 @@ from typing import IO
 from django.utils.translation import gettext
 
 from scoring import File, Refusal
+from scoring.formats.kinds import binary
+from scoring.formats.kinds.advice import Kind
 from scoring.refusal import naming, quote
 
-# Each kind of compression by the first bytes of its files.
-DECOMPRESSORS: dict[re.Pattern[bytes], Callable[[IO[bytes]], io.BufferedIOBase]] = {
-    re.compile(rb"\x1f\x8b"): gzip.open,
-    re.compile(rb"BZh[1-9]1AY&SY"): bz2.open,
-    re.compile(rb"\xfd7zXZ\0"): lzma.open,
+Decompressor = Callable[[IO[bytes]], io.BufferedIOBase]
+
+DECOMPRESSORS: dict[Kind | None, Decompressor] = {
+    binary.GZIP: gzip.open,
+    binary.BZIP2: bz2.open,
+    binary.XZ: lzma.open,
 }
-ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06")
-ZIP_ENTRY = b"PK\x01\x02"  # Each entry of a zip's directory begins so.
 CLUTTER = {"__macosx", "thumbs.db", "desktop.ini", "pax_global_header", "icon\r"}
-OFFICE_MARK = "[Content_Types].xml"
 ENTRIES_A_FILE = 10  # Room for folders and clutter.
 TAR_OVERHEAD = 3072  # The most that the headers and padding of an ordinary entry take.
 DAMAGE = (
@@ -99,24 +99,31 @@ class _Member:
     read: Callable[[], bytes]
 
 
-def unpack(files: list[File], budget: Budget) -> list[File]:
-    """Each archive's files under their paths, without clutter, and other files as they are."""
+def unpack(files: list[File], budget: Budget, *, name_archives: bool = False) -> list[File]:
+    """Each archive's files under their paths, without clutter, and other files as they are.
+
+    With `name_archives`, an archive's name leads the path wherever it may be what tells the files apart,
+    as in ha.zip/answer.txt.
+    """
     unpacked = []
     for file in files:
         with naming(file.name):
             try:
-                unpacked += _unpack(file, budget)
+                unpacked += _unpack(file, budget, name_archives, is_alone=len(files) == 1)
             except DAMAGE:
                 raise Refusal(gettext("The archive is damaged or incomplete. Pack it again.")) from None
     return unpacked
 
 
-def _unpack(file: File, budget: Budget) -> list[File]:
-    file = _decompressed(file, budget)
-    # An Office document is a zip too. It is left whole, so that its refusal can say what it is.
-    if file.data.startswith(ZIP_STARTS) and not _is_office_document(file.data):
+def _unpack(file: File, budget: Budget, name_archive: bool, is_alone: bool) -> list[File]:
+    kind = binary.kind_of(file.data)
+    if kind in DECOMPRESSORS:
+        file = _decompressed(file, DECOMPRESSORS[kind], budget)
+        kind = binary.kind_of(file.data)
+    # A spreadsheet is a zip too, but of another kind. It is left whole, so that its refusal can say what it is.
+    if kind == binary.ZIP:
         members = _zip_members(file.data, budget)
-    elif _is_tar(file.data):
+    elif kind == binary.TAR:
         members = _tar_members(file.data, budget)
     else:
         budget.count_file(file.name, len(file.data))
@@ -131,34 +138,21 @@ def _unpack(file: File, budget: Budget) -> list[File]:
             wanted[member.path] = member
     if not wanted:
         raise Refusal(gettext("The archive holds no file."))
-    return [File(path, member.read()) for path, member in wanted.items()]
+    folder = f"{file.name}/" if name_archive and (len(wanted) == 1 or not is_alone) else ""
+    return [File(folder + path, member.read()) for path, member in wanted.items()]
 
 
-def _decompressed(file: File, budget: Budget) -> File:
-    for start, decompress in DECOMPRESSORS.items():
-        if start.match(file.data):
-            # The whole stream is bounded first, since tarfile would read a header of any size.
-            room = budget.most_bytes - budget.bytes + budget.most_entries * TAR_OVERHEAD
-            data = decompress(io.BytesIO(file.data)).read(room + 1)
-            if len(data) > room:
-                raise budget.too_large()
-            return File(re.sub(r"(?i)\.(gz|bz2|xz)$", "", file.name), data)
-    return file
-
-
-def _is_tar(data: bytes) -> bool:
-    """A tar's first header has a mark at byte 257, after fields that are padded with NULs."""
-    return data[257:263] in (b"ustar\0", b"ustar ") and b"\0" in data[:257]
-
-
-def _is_office_document(data: bytes) -> bool:
-    """The zip's directory decides, since the mark could also come from a document that is packed inside it."""
-    is_likely = OFFICE_MARK.encode() in data and data.count(ZIP_ENTRY) < 10_000
-    return is_likely and OFFICE_MARK in zipfile.ZipFile(io.BytesIO(data)).namelist()
+def _decompressed(file: File, decompress: Decompressor, budget: Budget) -> File:
+    # The whole stream is bounded first, since tarfile would read a header of any size.
+    room = budget.most_bytes - budget.bytes + budget.most_entries * TAR_OVERHEAD
+    data = decompress(io.BytesIO(file.data)).read(room + 1)
+    if len(data) > room:
+        raise budget.too_large()
+    return File(re.sub(r"(?i)\.(gz|bz2|xz)$", "", file.name), data)
 
 
 def _zip_members(data: bytes, budget: Budget) -> Iterator[_Member]:
-    budget.count_entries(data.count(ZIP_ENTRY))  # Before zipfile reads the whole directory.
+    budget.count_entries(data.count(binary.ZIP_ENTRY))  # Before zipfile reads the whole directory.
     archive = zipfile.ZipFile(io.BytesIO(data))
 
     def read(info: zipfile.ZipInfo) -> bytes:
