@@ -56,7 +56,7 @@ def download(**arguments: Any) -> None:
     "--round", required=True, type=click.Choice(["practice", "evaluation", "post"], case_sensitive=False)
 )
 @click.option(
-    "--entry", metavar="TASK/CORPUS/TRACK", help="Needed unless the file's name follows the convention."
+    "--entry", metavar="TASK/CORPUS/TRACK", help="Needed unless the file's name says where it goes."
 )
 @click.option(
     "--id", "label", default="", help="The run id. By default the one in the file's name, or the next letter."

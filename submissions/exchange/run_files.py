@@ -15,4 +15,4 @@ def sent_by(member: Viewer, files: list[File]) -> list[File]:
 
 def unpack(files: list[File]) -> list[File]:
     budget = packed.Budget(batch_upload.unpacked_limit(), batch_upload.MOST_FILES, settings.UPLOAD_BYTES)
-    return packed.unpack(files, budget)
+    return packed.unpack(files, budget, name_archives=True)

@@ -10,17 +10,18 @@ from django.db.models import Sum
 from django.utils.translation import gettext
 
 from scoring import File, Refusal
+from scoring.formats.kinds.advice import NotPlainText
 from submissions.domain.results import team_runs
 from submissions.domain.rules import schedule, waiting_files
 from submissions.domain.rules.visibility import Viewer
-from submissions.domain.runs import file_names, input_check, intake
+from submissions.domain.runs import file_names, intake, loose_names
 from submissions.domain.runs.file_names import ParsedName
 from submissions.models import Entry, Round, Upload, UploadPart
-from submissions.models.stored_file import short_name
+from submissions.models.stored_file import NAME_LENGTH, short_name
 from submissions.models.teams.entry import CLOSED_TRACK
 
 MOST_FILES = 200
-DEFAULT_LABEL = "a"  # For a name without an id.
+DEFAULT_LABEL = "a"  # For a conventional name without an id. Other names get the next free one.
 
 
 def unpacked_limit() -> int:
@@ -54,22 +55,27 @@ def receive(
         raise Refusal(reason)
     if not is_automatic:
         raise Refusal(gettext(intake.NO_AFFIRMATION))
-    files = sorted(files, key=lambda file: short_name(file).lower())
-    names = [_with_default_label(file_names.parse(member, file.name), file, round) for file in files]
+    placed = [(file, _place(member, file, round)) for file in files]
+    # Conventional names go first, so that no other file takes the id or the attempt that one of them needs.
+    placed.sort(key=lambda pair: (not pair[1].is_conventional, _shown_name(*pair).lower()))
+    names = [name for _, name in placed]
     upload = team.uploads.create(round=round, created_at=member.now)
     questions = []
-    for file, name in zip(files, names, strict=True):
+    for file, name in placed:
         part = UploadPart(
             upload=upload,
-            file_name=short_name(file),
+            file_name=_shown_name(file, name),
             entry=name.entry,
             label=name.label,
             declaration=declaration,
         )
-        if question := _question(name, names, page_entry, declaration):
-            questions.append((part, file, question))
-        else:
+        question = _question(name, names, page_entry, declaration)
+        if not question:
             _admit(member, part, file, once=once)
+        elif cause := _why_never_a_run(file):
+            part.message = cause
+        else:
+            questions.append((part, file, question))
         part.save()
     # Afterwards, so that a stray file never holds the attempt that a well-named one needs.
     for part, file, question in questions:
@@ -118,6 +124,21 @@ def unanswered(member: Viewer) -> list[Upload]:
     return list(Upload.objects.filter(pk__in=waiting.values("upload")))
 
 
+def _place(member: Viewer, file: File, round: Round) -> ParsedName:
+    """By a conventional name, or else by the corpus that the path mentions, if the content agrees."""
+    name = file_names.parse(member, file.name)
+    if name.is_conventional:
+        return _with_default_label(name, file, round)
+    return loose_names.place_file(member, file, round)
+
+
+def _shown_name(file: File, name: ParsedName) -> str:
+    """Outside the convention, the folders may be all that tells one answer.txt from another."""
+    if name.is_conventional:
+        return short_name(file)
+    return "".join(filter(str.isprintable, file.name))[-NAME_LENGTH:]
+
+
 def _with_default_label(name: ParsedName, file: File, round: Round) -> ParsedName:
     """A name without an id is the entry's only run. It may replace an earlier file of that name, but no other."""
     if name.label or not name.entry:
@@ -137,7 +158,7 @@ def _question(
     if entry is None:
         return name.doubt
     same_run = [other for other in all_names if (other.entry, other.label) == (entry, name.label)]
-    if len(same_run) > 1 and not name.doubt:
+    if name.label and len(same_run) > 1 and not name.doubt:
         clash = gettext("Another file of this upload has the same corpus, track and id, %(label)s.")
         return clash % {"label": name.label}
     if page_entry and entry != page_entry and len(all_names) == 1:
@@ -146,6 +167,18 @@ def _question(
     if entry.needs_declaration and not declaration:
         return gettext(intake.NO_DECLARATION)
     return name.doubt
+
+
+def _why_never_a_run(file: File) -> str:
+    """No answer could help such a file, so it does not wait for one."""
+    if not file.data:
+        return gettext("The file is empty.")
+    try:
+        file.decode()
+    except Refusal as refusal:
+        if isinstance(refusal, NotPlainText):  # Any other may be in a corpus's local encoding.
+            return refusal.cause
+    return ""
 
 
 def _admit(
@@ -182,14 +215,12 @@ def _hold_for_answer(
     team = part.upload.team
     round = Round(part.upload.round)
     # A file that fits none of the team's corpora may be for one that the team has yet to enter.
-    candidates = _entries_that_fit(member, round, file) or member.entries
+    candidates = loose_names.entries_that_fit(member, round, file) or member.entries
     list(team.entries.select_for_update().order_by("pk"))  # So that two files cannot hold one attempt.
     waiting = waiting_files.of_team(team, member.now)
     bytes_waiting = waiting.aggregate(size=Sum("waiting_bytes"))["size"] or 0
     held_entry = _entry_with_attempt(member, round, candidates, likely=[part.entry, page_entry])
-    if not file.data:
-        part.message = gettext("The file is empty.")
-    elif waiting.count() >= MOST_FILES or bytes_waiting + len(file.data) > unpacked_limit():
+    if waiting.count() >= MOST_FILES or bytes_waiting + len(file.data) > unpacked_limit():
         part.message = gettext(
             "%(question)s Too many files wait for your answer already. Settle those, then send it again."
         ) % {"question": question}
@@ -203,12 +234,6 @@ def _hold_for_answer(
         part.held_entry = held_entry
         part.message = question
     part.save()
-
-
-def _entries_that_fit(member: Viewer, round: Round, file: File) -> list[Entry]:
-    corpora = {entry.corpus for entry in member.entries if not member.why_no_data(entry.corpus)}
-    fitting = {corpus for corpus in corpora if input_check.fits(corpus, round, file)}
-    return [entry for entry in member.entries if entry.corpus in fitting]
 
 
 def _entry_with_attempt(

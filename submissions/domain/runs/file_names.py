@@ -29,7 +29,9 @@ class ParsedName:
 
 
 def example(entry: Entry) -> str:
-    return f"{entry.corpus.slug}_test_result_{entry.corpus.task.upper()}_{_short_name(entry.track)}_a.utf8"
+    return (
+        f"{entry.corpus.slug}_test_result_{entry.corpus.task.upper()}_{short_track_name(entry.track)}_a.utf8"
+    )
 
 
 def parse(member: Viewer, file_name: str) -> ParsedName:
@@ -68,7 +70,7 @@ def _meanings(ending: str, corpora: list[Corpus], tracks: list[str]) -> list[_Me
     """Each way to read the end of a name as [TASK_]TRACK[_ID]."""
     meanings = []
     for corpus, track in product(corpora, tracks):
-        track_names = f"{re.escape(track)}|{re.escape(_short_name(track).lower())}"
+        track_names = f"{re.escape(track)}|{re.escape(short_track_name(track).lower())}"
         pattern = rf"(?:{re.escape(corpus.task)}_)?(?:{track_names})(?:_({run_id.STORED.pattern}))?"
         if match := re.fullmatch(pattern, ending):
             meanings.append(_Meaning(corpus, track, match[1] or ""))
@@ -79,5 +81,5 @@ def _doubtful(doubt: str, label: str = "") -> ParsedName:
     return ParsedName(is_conventional=True, label=label, doubt=doubt)
 
 
-def _short_name(track: str) -> str:
+def short_track_name(track: str) -> str:
     return INITIALS.get(track, track)
