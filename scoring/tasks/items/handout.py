@@ -112,6 +112,8 @@ class Handout:
         if not self._fields.columns:
             self._require_harmless_ids()
         text, suffix = self._as_it_is()
+        if ids is None:
+            self._refuse_new_order(text)
         order_predicts = predictors.order_predicts(self._source_classes)
         # An input that teams have must not change for this. A correction must not bring a telling order, though.
         if order_predicts and ids and not (self._earlier and self._earlier.input in ("", text)):
@@ -189,6 +191,13 @@ class Handout:
                     "Provide an input with the items' texts, or release the ids all the same with release={field}."
                 )
                 raise Unsettled(cause.format(field=name), "release", [name])
+
+    def _refuse_new_order(self, text: str) -> None:
+        earlier, lines = (self._earlier.input if self._earlier else "").splitlines(), text.splitlines()
+        if earlier != lines and sorted(earlier) == sorted(lines):
+            cause = _("Teams have the items in another order, and runs join by position. Keep that order.")
+            with naming(self._name):
+                raise Refusal(cause)
 
     def _field_warnings(self) -> list[str]:
         warnings = []

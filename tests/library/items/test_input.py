@@ -170,6 +170,12 @@ def test_a_correction_keeps_the_decision_and_the_ids():
     assert (resorted.keys, ids) == ({}, sorted(map(str, range(60)), key=keys.digest))
 
 
+def test_a_correction_cannot_reorder_items_that_join_by_position():
+    earlier = scorer("label", "text,label\nA b,x\nC d,y\n").release
+    with pytest.raises(Refusal, match="another order"):
+        _input = Scorer(make_task("label"), file("text,label\nC d,y\nA b,x\n"), earlier=earlier).input
+
+
 def test_a_telling_input_that_teams_have_stays_and_is_pointed_out():
     released = "id,text\r\n" + "".join(f"{number},Note {number} here\r\n" for number in range(60))
     release = Scorer(make_task("label"), file(table(SORTED)), earlier=Release(released)).release
