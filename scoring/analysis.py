@@ -6,9 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from scoring.arrays import Floats, Ints, Numbers, ratio
+from scoring.arrays import Floats, Ints, ratio
 from scoring.formats.text import File
 from scoring.scorer import DECIMALS, Scorer
+from scoring.stats import tallies
+from scoring.stats.tallies import Tally
 from scoring.tasks.base import UNIT_PLURALS, Metric, TestSet
 from scoring.tasks.reviews.base import Grouping, Review
 
@@ -51,7 +53,7 @@ class Analyst(Scorer):
     def review(self, run: File) -> Review:
         return self._reviewer(self.organizers_checker.read(run, []))
 
-    def breakdown(self, review: Review, tally: Numbers) -> Breakdown:
+    def breakdown(self, review: Review, tally: Tally) -> Breakdown:
         sections = [self._by_length(review, tally), *map(self._by_category, review.groupings)]
         costs: Counter[str] = Counter()
         for mistake in review.mistakes:
@@ -61,25 +63,26 @@ class Analyst(Scorer):
         kinds = [(kind, meaning, costs[kind]) for kind, meaning in review.kinds.items()]
         return Breakdown([section for section in sections if section.groups], kinds, confusions)
 
-    def worst_rows(self, review: Review, tally: Numbers, kind: str = "") -> list[int]:
-        """The rows with a mistake, perhaps of one kind, by how much the score would rise without each."""
+    def worst_rows(self, review: Review, tally: Tally, kind: str = "") -> list[int]:
+        """The rows with a mistake, perhaps of one kind, by how much the score would improve without each."""
         mistaken = [mistake.row for mistake in review.mistakes if kind in ("", mistake.kind)]
         rows = np.unique(mistaken).astype(np.intp)
-        sums = tally.sum(axis=0, dtype=np.float64)[:, None]
-        scores_without = np.round(self.measure(sums - tally[rows].T), DECIMALS)
+        sums = tallies.totals(tally)[:, None]
+        by_block = [self.measure(sums - block) for block in tallies.in_blocks(tally, rows)]
+        scores_without = self.ranking.sign * np.round(np.concatenate([[], *by_block]), DECIMALS)
         worst_first: list[int] = rows[np.argsort(-scores_without, kind="stable")].tolist()
         return worst_first
 
-    def _by_length(self, review: Review, tally: Numbers) -> Section:
+    def _by_length(self, review: Review, tally: Tally) -> Section:
         groups = [] if review.lengths is None else self._length_groups(review.lengths, tally)
         plural = UNIT_PLURALS.get(self.task.row, f"{self.task.row}s")
         return Section(review.length_title, self.ranking, plural, groups)
 
-    def _length_groups(self, lengths: Ints, tally: Numbers) -> list[Group]:
+    def _length_groups(self, lengths: Ints, tally: Tally) -> list[Group]:
         groups = []
         for shortest, longest in _bins(lengths):
             inside = (shortest <= lengths) & (lengths <= longest)
-            [sums] = self._resampled([tally * inside[:, None]])
+            [sums] = self._resampled([self.task.part_of(self._answers, tally, inside)])
             # A resample that draws none of these rows has no score for them.
             values = np.where(sums.any(axis=0), self.measure(sums), np.nan)
             name = f"{shortest:,}–{longest:,}" if shortest < longest else f"{shortest:,}"
@@ -87,16 +90,16 @@ class Analyst(Scorer):
         return groups
 
     def _by_category(self, grouping: Grouping) -> Section:
-        tallies = list(grouping.counts.swapaxes(0, 1))
+        by_group = list(grouping.counts.swapaxes(0, 1))
         groups = [
             self._group(name, int(true[0]), ratio(2 * right, true + given, otherwise=np.nan))
-            for name, (true, given, right) in zip(grouping.names, self._resampled(tallies), strict=True)
+            for name, (true, given, right) in zip(grouping.names, self._resampled(by_group), strict=True)
         ]
         metric = Metric("value", grouping.metric, "")
         return Section(grouping.title, metric, grouping.items, groups, grouping.is_named_by_data)
 
-    def _resampled(self, tallies: Sequence[Numbers]) -> list[Floats]:
-        return self.bootstrap.sums([self.bootstrap.by_unit(tally) for tally in tallies])
+    def _resampled(self, some: Sequence[Tally]) -> list[Floats]:
+        return self.bootstrap.sums([self.bootstrap.by_unit(tally) for tally in some])
 
     def _group(self, name: str, size: int, values: Floats) -> Group:
         value = round(float(values[0]), DECIMALS)

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 
 from scoring.arrays import Floats
 from scoring.messages import gettext as _
 from scoring.scorer import DECIMALS, Result, Scorer
-from scoring.stats import overlap
+from scoring.stats import overlap, tallies
 from scoring.stats.permutation import PERMUTATIONS, TOLERANCE, Permutations
 from scoring.stats.ranks import ALPHA
+from scoring.stats.tallies import Tally
 from scoring.tasks.base import Metric
 
 
@@ -41,6 +41,8 @@ class Comparison:
             return _(
                 "{first} and {second} have the same {metric}, which does not show that they are equal."
             ).format(first=first, second=second, metric=label)
+        if metric.lower_is_better:
+            return self._meaning_where_lower_is_better(first, second, metric)
         higher, lower = (first, second) if self.difference > 0 else (second, first)
         if self.is_significant:
             sentence = _(
@@ -56,6 +58,21 @@ class Comparison:
             higher=higher, lower=lower, gap=metric.format(abs(self.difference)), metric=label
         )
 
+    def _meaning_where_lower_is_better(self, first: str, second: str, metric: Metric) -> str:
+        better, worse = (first, second) if self.difference < 0 else (second, first)
+        if self.is_significant:
+            sentence = _(
+                "{better} scores {gap} lower in {metric} than {worse}, which is better, "
+                "and taken by itself that gap is unlikely to be an accident of the test text."
+            )
+        else:
+            sentence = _(
+                "{better} scores {gap} lower in {metric} than {worse}, which is better, "
+                "but that gap could be an accident of the test text, which cannot separate the two."
+            )
+        gap = metric.format(abs(self.difference))
+        return sentence.format(better=better, worse=worse, gap=gap, metric=_(metric.label))
+
 
 def compare(
     scorer: Scorer, results: Sequence[Result], pairs: Iterable[tuple[int, int]]
@@ -64,45 +81,44 @@ def compare(
     permutations = Permutations(
         [scorer.bootstrap.by_unit(result.tally) for result in results],
         scorer.measure,
-        scorer.task.ranking_columns,
+        scorer.ranking_columns,
     )
-
-    @cache
-    def by_column(place: int) -> Floats:
-        return results[place].tally.T.astype(np.float64)
 
     def compare_pair(first_place: int, second_place: int) -> Comparison | None:
         first, second = results[first_place], results[second_place]
         p = permutations.p_value(first_place, second_place)
         if not (first.evidence and second.evidence) or p is None:
             return None
-        difference = first.evidence.score - second.evidence.score
+        sign = scorer.ranking.sign
+        difference = sign * (first.evidence.score - second.evidence.score)
         # A row is won if exchanging it would narrow the run's lead. A row's own score would not do: F is 0 in a
         # sentence without names, whether or not a run invents some there.
-        narrowing = difference - _gaps_after_exchange(scorer, by_column(first_place), by_column(second_place))
+        narrowing = sign * (difference - _gaps_after_exchange(scorer, first.tally, second.tally))
         won = int(np.count_nonzero(narrowing > TOLERANCE))
         lost = int(np.count_nonzero(narrowing < -TOLERANCE))
         return Comparison(
-            difference=round(difference, DECIMALS),
-            interval=scorer.interval(first.evidence.replicates - second.evidence.replicates),
+            difference=round(difference, DECIMALS) + 0.0,
+            interval=scorer.interval(sign * (first.evidence.replicates - second.evidence.replicates)),
             p=p,
             overlap=overlap.overlap(_overlap_intervals(scorer, first), _overlap_intervals(scorer, second)),
             won=won,
             lost=lost,
-            tied=len(narrowing) - won - lost,
+            tied=len(first.tally) - won - lost,
         )
 
     return [compare_pair(*pair) for pair in pairs]
 
 
-def _gaps_after_exchange(scorer: Scorer, first: Floats, second: Floats) -> Floats:
-    """For each sentence, the first run's lead if the two runs exchanged their outputs there."""
-    change = second - first
-    first_scores = scorer.measure(first.sum(axis=1, keepdims=True) + change)
-    second_scores = scorer.measure(second.sum(axis=1, keepdims=True) - change)
-    return first_scores - second_scores
+def _gaps_after_exchange(scorer: Scorer, first: Tally, second: Tally) -> Floats:
+    """For each row in which the runs differ, the first's score less the second's if they exchanged it."""
+    change = tallies.change(first, second)
+    first_sums, second_sums = (tallies.totals(tally)[:, None] for tally in (first, second))
+    gaps = [np.zeros(0)]
+    for block in tallies.in_blocks(change, tallies.filled_rows(change)):
+        gaps.append(scorer.measure(first_sums + block) - scorer.measure(second_sums - block))
+    return np.concatenate(gaps)
 
 
 def _overlap_intervals(scorer: Scorer, result: Result) -> list[overlap.Interval]:
-    bootstrap = result.intervals.get(scorer.task.ranking)
-    return overlap.bakeoff_intervals(result.metrics, bootstrap, scorer.task.margins)
+    bootstrap = result.intervals.get(scorer.ranking.key)
+    return overlap.bakeoff_intervals(result.metrics, bootstrap, scorer.task.margins_for(scorer.ranking.key))

@@ -12,4 +12,3 @@ NESTING = 50
 ENTITY_TYPES = 500
 REFERENCES = 100  # For one segment or question.
 CLASSES = 2000
-ITEMS_TIMES_CLASSES = 20_000_000  # The tally of a classification has three columns a class.

@@ -13,12 +13,14 @@ from scoring.checker import Checker, ParsedInput, Source, decoded
 from scoring.formats import document_ids
 from scoring.formats.text import File, Text
 from scoring.messages import gettext as _
-from scoring.refusal import Refusal
+from scoring.messages import listed
+from scoring.refusal import Refusal, quote
 from scoring.signature import signature
-from scoring.stats import ranks, student
+from scoring.stats import ranks, student, tallies
 from scoring.stats.bootstrap import Bootstrap, interval
+from scoring.stats.tallies import Tally
 from scoring.tasks import AnyTask
-from scoring.tasks.base import InputFile, Release, TestSet
+from scoring.tasks.base import InputFile, Metric, Release, TestSet
 
 DECIMALS = 12  # Beyond these, sums of fractions depend on the order in which a machine adds them.
 HEAVY_SHARE = 0.05
@@ -33,7 +35,7 @@ class Result:
     metrics: dict[str, float | None]
     intervals: dict[str, tuple[float, float]]
     notices: list[str]
-    tally: Numbers
+    tally: Tally
     evidence: ranks.Evidence | None  # None if the ranking metric is undefined.
 
 
@@ -79,14 +81,18 @@ class Scorer:
         # It takes the truth's ids as well as the input's, so it is not for teams.
         self.organizers_checker = Checker(task, checked, encoding, self.answer_set)
         self.metrics = list(task.describe(prepared.answers))
-        self.ranking = next(metric for metric in self.metrics if metric.key == task.ranking)
+        self.ranking = ranking_metric(self.metrics, task.rank_by or task.ranking)
+        self.ranking_columns = task.ranking_columns if self.ranking.key == task.ranking else None
         self.unit = "document" if self.bootstrap.by_document else task.row
         self.units = self.bootstrap.units
         self.rows = rows
         self.effective_units = student.effective_units(self.bootstrap.by_unit(prepared.weights))
         signed = truths if prepared.signed is None else [Text("", prepared.signed)]
+        chosen = {} if self.ranking.key == task.ranking else {"rank_by": self.ranking.key}
         self.signature = signature(
-            task, prepared.settings, {"truth": signed, "training": [training_text], "documents": [ids]}
+            task,
+            {**prepared.settings, **chosen},
+            {"truth": signed, "training": [training_text], "documents": [ids]},
         )
         self.warnings = [*prepared.warnings, *self._heavy_unit_warning(prepared.weights)]
         if self.answer_set and training_text:
@@ -121,38 +127,35 @@ class Scorer:
 
     def measure(self, sums: Floats) -> Floats:
         """The ranking metric alone, from arrays of a tally's column sums."""
-        return self.task.measure(self._answers, sums)
+        return self.task.measure_of(self.ranking.key, self._answers, sums)
 
     def interval(self, replicates: Floats) -> tuple[float, float] | None:
         bounds = interval(replicates, self.effective_units)
         return bounds and (round(bounds[0], DECIMALS), round(bounds[1], DECIMALS))
 
-    def tally(self, run: File, notices: list[str]) -> Numbers:
+    def tally(self, run: File, notices: list[str]) -> Tally:
         return self.task.tally(self._answers, self.organizers_checker.read(run, notices), notices)
 
     def score(self, runs: Sequence[File]) -> list[Result]:
         notices: list[list[str]] = [[] for _ in runs]
-        tallies = [self.tally(run, run_notices) for run, run_notices in zip(runs, notices, strict=True)]
-        by_unit = [self.bootstrap.by_unit(tally) for tally in tallies]
+        by_row = [self.tally(run, run_notices) for run, run_notices in zip(runs, notices, strict=True)]
+        by_unit = [self.bootstrap.by_unit(tally) for tally in by_row]
         resampled = self.bootstrap.sums(by_unit)
-        return [
-            self._result(*parts) for parts in zip(runs, notices, tallies, by_unit, resampled, strict=True)
-        ]
+        return [self._result(*parts) for parts in zip(runs, notices, by_row, by_unit, resampled, strict=True)]
 
-    def _result(
-        self, run: File, notices: list[str], tally: Numbers, units: Numbers, resampled: Floats
-    ) -> Result:
-        ranking = self.task.ranking
-        computed = self.task.compute(self._answers, resampled)
+    def _result(self, run: File, notices: list[str], tally: Tally, units: Tally, resampled: Floats) -> Result:
+        ranking = self.ranking.key
+        computed = self.task.compute(self._answers, resampled[:, :1])
         values = {key: round(float(column[0]), DECIMALS) for key, column in computed.items()}
         metrics = {key: value if math.isfinite(value) else None for key, value in values.items()}
-        replicates = np.round(computed[ranking][1:], DECIMALS)
+        replicates = np.round(self.measure(resampled[:, 1:]), DECIMALS)
         score = metrics[ranking]
         bounds = self.interval(replicates)
         evidence = None
         if score is not None:
-            fingerprints = ranks.fingerprints(units[:, : self.task.ranking_columns])
-            evidence = ranks.Evidence(score, replicates, fingerprints, self.effective_units)
+            fingerprints = ranks.fingerprints(tallies.leading(units, self.ranking_columns))
+            sign = self.ranking.sign
+            evidence = ranks.Evidence(sign * score, sign * replicates, fingerprints, self.effective_units)
         intervals = {ranking: bounds} if bounds else {}
         return Result(run.name, metrics, intervals, notices, tally, evidence)
 
@@ -165,6 +168,16 @@ class Scorer:
             f"{self.unit.capitalize()} {by_unit.argmax() + 1} holds {heaviest:,.0f} of the {total:,.0f} items "
             f"that are scored ({heaviest / total:.0%}), so the intervals are wide. Consider splitting it."
         ]
+
+
+def ranking_metric(metrics: Sequence[Metric], key: str) -> Metric:
+    """The one that `rank_by` names, in any letter case."""
+    candidates = [metric for metric in metrics if metric.can_rank and not metric.of_corpus]
+    exact = [metric for metric in candidates if metric.key == key]
+    if found := exact or [metric for metric in candidates if metric.key.casefold() == key.casefold()]:
+        return found[0]
+    cause = _("There is no metric {name} to rank by here. The metrics are: {metrics}.")
+    raise Refusal(cause.format(name=quote(key), metrics=listed([metric.key for metric in candidates][:40])))
 
 
 def rank_ranges(results: Sequence[Result]) -> list[tuple[int, int] | None]:

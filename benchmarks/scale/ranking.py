@@ -102,7 +102,7 @@ def _two_runs(setup: Setup) -> None:
     )
     runs = [File.read(path) for path in sorted((folder / "runs").glob("*_C_*"))]
     results = analyst.score(runs)
-    counts = np.vstack([result.tally[:, :3] for result in results]).astype(np.float64)
+    counts = np.vstack([np.asarray(result.tally)[:, :3] for result in results]).astype(np.float64)
     sentences = np.arange(len(counts) // 2)
 
     def gap(first: Ints, second: Ints, axis: int) -> Floats:

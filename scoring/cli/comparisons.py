@@ -15,7 +15,7 @@ MOST_FOR_ALL_PAIRS = 10
 
 
 class Pair(NamedTuple):
-    first: str  # The name of the run with the higher score.
+    first: str  # The name of the run with the better score.
     second: str
     comparison: Comparison
 

@@ -49,6 +49,7 @@ def task_options(command: Command) -> Command:
     @click.option(
         "--language", default="", metavar="NAME", help="The language of the text, such as Chinese or zh-Hans."
     )
+    @click.option("--rank-by", metavar="METRIC", help="The metric that ranks, such as weighted_f1 or chrf.")
     @click.option(
         "--strict", is_flag=True, help="ner: leave out entities that lack an opening or closing tag."
     )
@@ -67,7 +68,7 @@ def task_options(command: Command) -> Command:
     )
     @functools.wraps(command)
     def with_options(pairs: tuple[str, ...], others: tuple[str, ...], **rest: Any) -> None:
-        given = {name: rest.pop(name) for name in ("strict", "tokenize", "stem")}
+        given = {name: rest.pop(name) for name in ("rank_by", "strict", "tokenize", "stem")}
         given["map"] = read_mapping(",".join(pairs))
         options = {name: value for name, value in given.items() if value}
         options.update(map(_option, others))

@@ -1,6 +1,7 @@
 """What the commands print."""
 
 import json
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -29,7 +30,8 @@ def scores_as_json(scorer: Scorer, results: Sequence[Result], ranges: Ranges) ->
         }
         for result, rank_range in zip(results, ranges, strict=True)
     ]
-    return {"task": scorer.task.name, "signature": scorer.signature, "runs": runs}
+    ranking = {"rank_by": scorer.ranking.key, "lower_is_better": scorer.ranking.lower_is_better}
+    return {"task": scorer.task.name, "signature": scorer.signature, **ranking, "runs": runs}
 
 
 def print_scores(scorer: Scorer, results: Sequence[Result], ranges: Ranges) -> None:
@@ -42,7 +44,8 @@ def print_scores(scorer: Scorer, results: Sequence[Result], ranges: Ranges) -> N
     ]
     others = [metric for metric in defined if metric != ranking and not metric.of_corpus]
     best_first = sorted(
-        zip(results, ranges, strict=True), key=lambda pair: -(pair[0].metrics[ranking.key] or 0)
+        zip(results, ranges, strict=True),
+        key=lambda pair: -pair[0].evidence.score if pair[0].evidence else math.inf,
     )
     rows = [
         [
@@ -59,6 +62,8 @@ def print_scores(scorer: Scorer, results: Sequence[Result], ranges: Ranges) -> N
     for metric in defined:
         if metric.of_corpus:
             click.echo(f"{metric.label}: {metric.format(results[0].metrics[metric.key])}")
+    if ranking.lower_is_better:
+        click.echo(f"{ranking.label}: lower is better.")
     click.echo(f"Intervals: {RESAMPLES:,} resamples of {count(scorer.units, scorer.unit)}.")
     if len(results) > 1:
         click.echo("Rank: the places that a run could hold, given which differences are significant.")

@@ -2,17 +2,21 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from typing import TypeVar, cast
 
 import numpy as np
 
-from scoring.arrays import Floats, Ints, Numbers
+from scoring.arrays import Floats, Ints
 from scoring.stats import student
+from scoring.stats.tallies import Tally, by_group, totals
 from scoring.stats.weights import CACHE_CELLS, SEED, Weights, blocks, weighted_sums
 
 RESAMPLES = 2000
 NORMAL_975 = 1.959964
 FEWEST_DOCUMENTS = 30
 KEPT_BYTES = 2**27  # At two weights a byte. Beyond 134,217 units, the rest are drawn again for each run.
+
+SomeTally = TypeVar("SomeTally", bound=Tally)
 
 
 class Bootstrap:
@@ -33,20 +37,18 @@ class Bootstrap:
     def by_document(self) -> bool:
         return self._unit_of_row is not None
 
-    def by_unit(self, tally: Numbers) -> Numbers:
+    def by_unit(self, tally: SomeTally) -> SomeTally:
         if self._unit_of_row is None:
             return tally
-        sums = np.zeros((self.units, *tally.shape[1:]), dtype=np.result_type(tally, np.intp))
-        np.add.at(sums, self._unit_of_row, tally)
-        return sums
+        return cast(SomeTally, by_group(tally, self._unit_of_row, self.units))
 
-    def resampled_sums(self, tallies: Sequence[Numbers]) -> list[Floats]:
+    def resampled_sums(self, tallies: Sequence[Tally]) -> list[Floats]:
         """For each tally by unit, its column sums in every resample."""
         return weighted_sums(self._weights(), tallies) if tallies else []
 
-    def sums(self, tallies: Sequence[Numbers]) -> list[Floats]:
+    def sums(self, tallies: Sequence[Tally]) -> list[Floats]:
         """The same by column, with the sum over the whole test set before the resamples'."""
-        wholes = (tally.sum(axis=0, dtype=np.float64) for tally in tallies)
+        wholes = map(totals, tallies)
         return [np.vstack(pair).T for pair in zip(wholes, self.resampled_sums(tallies), strict=True)]
 
     def keep_nothing(self) -> None:

@@ -6,7 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from scoring.arrays import Floats, Numbers
-from scoring.stats.weights import SEED, Weights, blocks, weighted_sums
+from scoring.stats import tallies
+from scoring.stats.tallies import Sparse, Tally
+from scoring.stats.weights import SEED, Weights, blocks, sparse_sums, weighted_sums
 
 PERMUTATIONS = 10_000
 MOST_ENUMERATED = 13  # Runs that differ in this many units or fewer get every swap, and an exact p.
@@ -18,39 +20,64 @@ Measure = Callable[[Floats], Floats]  # From column sums, one column a trial, to
 class Permutations:
     """Seeded swaps of a test set's units, which all pairs of some runs share."""
 
-    def __init__(self, tallies: Sequence[Numbers], measure: Measure, columns: int | None = None) -> None:
+    def __init__(self, runs: Sequence[Tally], measure: Measure, columns: int | None = None) -> None:
         """The measure reads only so many leading columns, so only those are swapped."""
-        self._tallies = tallies
+        self._runs = runs
         self._measure = measure
-        self._read = slice(columns)
+        self._columns = columns
 
     @cached_property
     def _swapped(self) -> list[Floats]:
         """For each run, the sums over the swapped units, by column and trial."""
-        read = [tally[:, self._read] for tally in self._tallies]
+        read = [tallies.leading(tally, self._columns) for tally in self._runs]
         swapped_sums = weighted_sums(_swaps(len(read[0])), read)
         # The first trial swaps nothing, so p is never 0.
         return [np.pad(sums.T, ((0, 0), (1, 0))).copy() for sums in swapped_sums]
 
     def p_value(self, first: int, second: int) -> float | None:
         """Two-sided. None if the metric is undefined."""
-        first_tally, second_tally = self._tallies[first], self._tallies[second]
-        differing = np.flatnonzero((first_tally != second_tally).any(axis=1))
-        if len(differing) <= MOST_ENUMERATED:
-            swaps = np.arange(2 ** len(differing))[:, None] >> np.arange(len(differing)) & 1
-            change = np.subtract(
-                second_tally[differing, self._read], first_tally[differing, self._read], dtype=np.float64
-            )
-            moved = (swaps @ change).T
-        else:
-            moved = self._swapped[second] - self._swapped[first]
-        gaps = np.abs(self._after(first_tally, moved) - self._after(second_tally, -moved))
+        first_sums, second_sums = (tallies.totals(self._runs[run])[:, None] for run in (first, second))
+        parts = []
+        for moved in self._moved(first, second):
+            parts.append(self._after(first_sums, moved) - self._after(second_sums, -moved))
+        gaps = np.abs(np.concatenate(parts))
         return None if np.isnan(gaps[0]) else float(np.mean(~(gaps < gaps[0] - TOLERANCE)))
 
-    def _after(self, tally: Numbers, moved: Floats) -> Floats:
-        sums = np.repeat(tally.sum(axis=0, dtype=np.float64)[:, None], moved.shape[1], axis=1)
-        sums[self._read] += moved
+    def _moved(self, first: int, second: int) -> Iterator[Numbers]:
+        """What the swaps add to the first run's sums, by column and some trials at a time."""
+        change = tallies.change(self._runs[first], self._runs[second])
+        differing = tallies.filled_rows(change)
+        change = tallies.leading(tallies.taken(change, differing), self._columns)
+        if len(differing) <= MOST_ENUMERATED:
+            swaps = np.arange(2 ** len(differing)) >> np.arange(len(differing))[:, None] & 1
+            every_row = np.arange(len(differing))
+            by_column = np.hstack([np.zeros((change.shape[1], 0)), *tallies.in_blocks(change, every_row)])
+            yield from (by_column @ some for some in _in_parts(swaps, len(by_column)))
+        elif isinstance(change, Sparse):
+            yield np.zeros((change.shape[1], 1))
+            for by_unit in _swaps_by_unit(len(differing)):
+                yield from _in_parts(sparse_sums(by_unit, change), change.shape[1])
+        else:
+            yield self._swapped[second] - self._swapped[first]
+
+    def _after(self, totals: Floats, moved: Numbers) -> Floats:
+        sums = np.repeat(totals, moved.shape[1], axis=1)
+        sums[: len(moved)] += moved
         return self._measure(sums)
+
+
+def _in_parts(by_trial: Numbers, columns: int) -> list[Numbers]:
+    step = max(1, tallies.BLOCK_CELLS // 4 // columns)
+    return [by_trial[:, start : start + step] for start in range(0, by_trial.shape[1], step)]
+
+
+def _swaps_by_unit(units: int) -> Iterator[Weights]:
+    """For a wide tally, whose pairs are tested one by one, on the units in which they differ."""
+    bits = np.random.PCG64(SEED + 1)
+    step = max(64, min(2048, 2**24 // units // 64 * 64))
+    for first in range(1, PERMUTATIONS, step):
+        raw = bits.random_raw(units * step // 64).astype("<u8", copy=False).view(np.uint8)
+        yield np.unpackbits(raw.reshape(units, -1), axis=1, count=min(step, PERMUTATIONS - first))
 
 
 def _swaps(units: int) -> Iterator[Weights]:

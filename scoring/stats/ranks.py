@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from scoring.arrays import Bools, Floats, Numbers, ratio
 from scoring.stats import student
+from scoring.stats.tallies import Sparse, Tally
 
 ALPHA = 0.05
 # The normal approximation fails for runs that differ in this many units or fewer.
@@ -19,7 +20,7 @@ Fingerprints = NDArray[np.uint32]
 
 
 class Evidence(NamedTuple):
-    """All that ranking needs to know of a run."""
+    """All that ranking needs to know of a run. Higher is better here: a metric where lower is, is negated."""
 
     score: float
     replicates: Floats
@@ -27,12 +28,20 @@ class Evidence(NamedTuple):
     effective_units: float  # Of the test set.
 
 
-def fingerprints(units: Numbers) -> Fingerprints:
+def fingerprints(units: Tally) -> Fingerprints:
     """A hash of each unit's counts, by which two runs tell in how many units they differ."""
-    multipliers = np.random.PCG64(0).random_raw(units.shape[1]) | np.uint64(1)
-    blocks = np.array_split(units, 1 + units.size // 2**20)  # A wide tally is never held in doubles whole.
-    hashes = [np.rint(block * 2.0**20).astype(np.int64).view(np.uint64) @ multipliers for block in blocks]
-    return np.asarray(np.concatenate(hashes) >> np.uint64(32), dtype=np.uint32)
+    multipliers = np.asarray(np.random.PCG64(0).random_raw(units.shape[1])) | np.uint64(1)
+    if isinstance(units, Sparse):
+        hashes = np.zeros(len(units), dtype=np.uint64)
+        np.add.at(hashes, units.rows, _as_integers(units.counts) * multipliers[units.columns])
+    else:
+        blocks = np.array_split(units, 1 + units.size // 2**20)  # It is never held in doubles whole.
+        hashes = np.concatenate([_as_integers(block) @ multipliers for block in blocks])
+    return np.asarray(hashes >> np.uint64(32), dtype=np.uint32)
+
+
+def _as_integers(counts: Numbers) -> Numbers:
+    return np.asarray(np.rint(counts * 2.0**20).astype(np.int64).view(np.uint64))
 
 
 class Ranking:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoring.arrays import Floats, Numbers
+from scoring.stats.tallies import Sparse, Tally
 
 SEED = 2006
 CACHE_CELLS = 2**16  # Weights that are drawn or multiplied at a time: they fit in the processor's cache.
@@ -20,11 +21,14 @@ def blocks(trials: int, units: int) -> list[tuple[int, int]]:
     return [(first, min(step, trials - first)) for first in range(0, trials, step)]
 
 
-def weighted_sums(weights: Iterable[Weights], tallies: Sequence[Numbers]) -> list[Floats]:
+def weighted_sums(weights: Iterable[Weights], tallies: Sequence[Tally]) -> list[Floats]:
     """For each tally, its column sums under each row of weights. No row may add up to more than the tally's length."""
     # Single precision is twice as fast, and exact for whole numbers whose sums cannot reach 2²⁴.
     kind: Any = np.float32 if all(map(_has_small_sums, tallies)) else np.float64
-    joined = np.hstack(tallies, dtype=kind)
+    if sparse := [tally for tally in tallies if isinstance(tally, Sparse)]:
+        by_block = [[sparse_sums(block.T.copy(), tally, kind) for tally in sparse] for block in weights]
+        return [np.hstack(of_tally, dtype=np.float64).T for of_tally in zip(*by_block, strict=True)]
+    joined = np.hstack([tally for tally in tallies if not isinstance(tally, Sparse)], dtype=kind)
 
     def product(block: Weights) -> Any:
         step = max(1024, CACHE_CELLS // len(block))
@@ -35,5 +39,21 @@ def weighted_sums(weights: Iterable[Weights], tallies: Sequence[Numbers]) -> lis
     return np.hsplit(sums, len(tallies))
 
 
-def _has_small_sums(tally: Numbers) -> bool:
-    return tally.dtype.kind in "iu" and max(int(tally.max()), -int(tally.min())) * len(tally) < 2**24
+def sparse_sums(by_unit: Weights, tally: Sparse, kind: Any = None) -> Numbers:
+    """The sums by column and trial, from weights by unit and trial. The work is that of the tally's entries."""
+    kind = kind or (np.float32 if _has_small_sums(tally) else np.float64)
+    sums = np.zeros((tally.shape[1], by_unit.shape[1]), dtype=kind)
+    step = max(1, 16 * CACHE_CELLS // by_unit.shape[1])
+    for column, rows, counts in tally.by_column:
+        for start in range(0, len(rows), step):
+            part = slice(start, start + step)
+            sums[column] += counts[part].astype(kind) @ by_unit[rows[part]].astype(kind)
+    return sums
+
+
+def _has_small_sums(tally: Tally) -> bool:
+    counts = tally.counts if isinstance(tally, Sparse) else tally
+    largest = (
+        max(int(counts.max(initial=0)), -int(counts.min(initial=0))) if counts.dtype.kind in "iu" else None
+    )
+    return largest is not None and largest * len(tally) < 2**24

@@ -54,7 +54,7 @@ def find_task(name: str) -> type[AnyTask]:
 def make_task(name: str, language: str = "", options: Mapping[str, Any] | None = None) -> AnyTask:
     task = find_task(name)
     defaults = task()
-    known = list(task.option_meanings())
+    known = [*task.option_meanings(), "rank_by"]
     # A task's own option of the same name comes before a role.
     role_names = [role for role in roles.MEANINGS if role not in known]
     given = options or {}

@@ -7,13 +7,15 @@ from dataclasses import dataclass, field, fields
 from enum import Enum, auto
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
-from scoring.arrays import Floats, Ints, Numbers
+from scoring.arrays import Bools, Floats, Ints, Numbers
 from scoring.formats.records.roles import Roles
 from scoring.formats.text import Text
 from scoring.messages import gettext as _
 from scoring.messages import gettext_noop
 from scoring.reading import Reading
 from scoring.refusal import Refusal
+from scoring.stats import tallies
+from scoring.stats.tallies import Tally
 
 if TYPE_CHECKING:
     from scoring.tasks.reviews.base import Review
@@ -64,6 +66,13 @@ class Metric:
     meaning: str
     decimals: int = 4
     of_corpus: bool = False  # The same for every run, so tables state it once.
+    lower_is_better: bool = False
+    can_rank: bool = True  # A margin of error cannot, for one.
+
+    @property
+    def sign(self) -> int:
+        """Multiplied by this, a higher value is always the better."""
+        return -1 if self.lower_is_better else 1
 
     def format(self, value: float | None) -> str:
         return "–" if value is None else f"{value:.{self.decimals}f}"
@@ -142,7 +151,7 @@ class Task(ABC, Generic[Input, Answers, Run]):
     name: ClassVar[str]
     title: ClassVar[str]
     version: ClassVar[int]  # Raise it whenever the same files would give other figures.
-    ranking: ClassVar[str]  # The key of the metric that ranks. Higher is better.
+    ranking: ClassVar[str]  # The key of the metric that ranks, unless `rank_by` names another.
     run_format: ClassVar[str]  # One or two sentences that tell participants what to upload.
     row: ClassVar[str] = "sentence"
     many_truths: ClassVar[bool] = False
@@ -161,10 +170,11 @@ class Task(ABC, Generic[Input, Answers, Run]):
 
     language: str = ""
     roles: Roles = field(default_factory=Roles)
+    rank_by: str = ""
 
     @property
     def ranking_columns(self) -> int | None:
-        """How many leading columns of the tally the ranking metric reads, if not all."""
+        """How many leading columns of the tally the metric `ranking` reads, if not all."""
         return None
 
     @property
@@ -184,7 +194,7 @@ class Task(ABC, Generic[Input, Answers, Run]):
         """Check a run against the input. It sees no answers, so its messages cannot leak any."""
 
     @abstractmethod
-    def tally(self, answers: Answers, run: Run, notices: list[str]) -> Numbers:
+    def tally(self, answers: Answers, run: Run, notices: list[str]) -> Tally:
         """The run's counts, one row a sentence. Notices added here are as secret as the score."""
 
     @abstractmethod
@@ -196,8 +206,16 @@ class Task(ABC, Generic[Input, Answers, Run]):
         """The metrics, in the order of a table's columns."""
 
     def measure(self, answers: Answers, sums: Floats) -> Floats:
-        """The ranking metric alone. Permutation tests call it for many trials, so a task may give a quicker way."""
+        """The metric `ranking` alone. Tests call it for many trials, so a task may give a quicker way."""
         return self.compute(answers, sums)[self.ranking]
+
+    def measure_of(self, key: str, answers: Answers, sums: Floats) -> Floats:
+        """Any one metric. A task with many may give a quicker way than computing them all."""
+        return self.measure(answers, sums) if key == self.ranking else self.compute(answers, sums)[key]
+
+    def part_of(self, answers: Answers, tally: Tally, is_inside: Bools) -> Tally:
+        """The tally of some rows alone, with zeros in the others. It is for a task whose rows depend on each other."""
+        return tallies.only(tally, is_inside)
 
     def reviewer(self, test_set: TestSet, answers: Answers) -> "Callable[[Run], Review]":
         """A function that says where a run is wrong. By default a task has only its scores to show."""
@@ -245,8 +263,15 @@ class Task(ABC, Generic[Input, Answers, Run]):
         return {name: getattr(self, name) for name in self.option_meanings()}
 
     @classmethod
+    def margins_for(cls, ranking: str) -> Mapping[str, str]:
+        """The margins belong to the task's own ranking. Under another, its bootstrap intervals decide."""
+        return cls.margins if ranking == cls.ranking else {}
+
+    @classmethod
     def option_meanings(cls) -> dict[str, str]:
-        options = [declared for declared in fields(cls) if declared.name not in ("language", "roles")]
+        options = [
+            declared for declared in fields(cls) if declared.name not in ("language", "roles", "rank_by")
+        ]
         return {declared.name: declared.metadata.get("meaning", "") for declared in options}
 
 

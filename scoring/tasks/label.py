@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from scoring import limits
-from scoring.arrays import Floats, Ints, Numbers, intern, places_in, ratio
+from scoring.arrays import Floats, Ints, intern, places_in, ratio
 from scoring.formats import records
 from scoring.formats.document import Tags
 from scoring.formats.records import Records
@@ -19,6 +19,8 @@ from scoring.messages import gettext as _
 from scoring.messages import gettext_noop
 from scoring.reading import Reading
 from scoring.refusal import Refusal, Unsettled, naming, quote
+from scoring.stats import tallies
+from scoring.stats.tallies import Tally
 from scoring.tasks.base import InputFile, Keys, Metric, Statistics, Task, TestSet, Truth, option
 from scoring.tasks.items import joining, truths
 from scoring.tasks.items.handout import Handout
@@ -82,7 +84,7 @@ class Classification(Task[Expected, TrueLabels, Tags]):
         with naming(text.name):
             classes = _classes(truth)
             _refuse_measurements(truth, classes)
-            _refuse_too_many_classes(len(truth), len(classes))
+            _refuse_too_many_classes(len(classes))
             if not self.roles.answer:
                 _refuse_unclear_header(truth, classes)
             if not self.case_sensitive:
@@ -109,13 +111,20 @@ class Classification(Task[Expected, TrueLabels, Tags]):
             return run
         return Tags(run.ids, list(map(spelling.respeller(answers.classes), run.names)))
 
-    def tally(self, answers: TrueLabels, run: Tags, notices: list[str]) -> Numbers:
+    def tally(self, answers: TrueLabels, run: Tags, notices: list[str]) -> Tally:
         given, names = self.respelled(answers, run)
         predicted = places_in(names, answers.classes)[given]
-        classes = np.arange(len(answers.classes))
-        is_true = answers.numbers[:, None] == classes
-        is_predicted = predicted[:, None] == classes
-        return np.hstack((is_true, is_predicted, is_true & is_predicted)).view(np.uint8)
+        classes = len(answers.classes)
+        rows = np.arange(len(predicted))
+        is_known = predicted >= 0
+        is_right = predicted == answers.numbers
+        columns = (answers.numbers, classes + predicted[is_known], 2 * classes + predicted[is_right])
+        entries = np.concatenate((rows, rows[is_known], rows[is_right])), np.concatenate(columns)
+        return tallies.counted((len(rows), 3 * classes), *entries)
+
+    def measure(self, answers: TrueLabels, sums: Floats) -> Floats:
+        true, predicted, right = np.split(sums, 3)
+        return ratio(prf.f_score(true, predicted, right).sum(axis=0), (true > 0).sum(axis=0))
 
     def compute(self, answers: TrueLabels, sums: Floats) -> Mapping[str, Floats]:
         true, predicted, right = np.split(sums, 3)
@@ -210,14 +219,10 @@ def _refuse_measurements(truth: Items, classes: Counter[str]) -> None:
         raise Refusal(cause.format(count=len(classes), example=example), line=truth.records.lines[-1])
 
 
-def _refuse_too_many_classes(items: int, classes: int) -> None:
-    if classes > limits.CLASSES or classes * items > limits.ITEMS_TIMES_CLASSES:
-        cause = _(
-            "The table has {items:,} items in {classes:,} classes. "
-            "The limits are {most_classes:,} classes and {most_cells:,} for items times classes."
-        )
-        most = {"most_classes": limits.CLASSES, "most_cells": limits.ITEMS_TIMES_CLASSES}
-        raise Refusal(cause.format(items=items, classes=classes, **most))
+def _refuse_too_many_classes(classes: int) -> None:
+    if classes > limits.CLASSES:
+        cause = _("The file has {classes:,} different labels, and the limit is {limit:,} classes.")
+        raise Refusal(cause.format(classes=classes, limit=limits.CLASSES))
 
 
 def _refuse_unclear_header(truth: Items, classes: Counter[str]) -> None:

@@ -99,7 +99,7 @@ def test_baseline_is_the_majority_class():
 
 def test_too_many_classes_are_refused():
     truth = "id,label\n" + "".join(f"{number},c{number}\n" for number in range(limits.CLASSES + 1))
-    assert "2,000 classes" in refusal("label", truth, truth).cause
+    assert "limit is 2,000 classes" in refusal("label", truth, truth).cause
 
 
 def test_repairs_are_reported():

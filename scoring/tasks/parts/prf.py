@@ -27,8 +27,8 @@ def describe(*, recall: str, cr: str, precision: str, cp: str) -> list[Metric]:
     """The metrics, from the meanings that depend on what a task counts."""
     return [
         Metric("recall", "R", recall),
-        Metric("cr", "Cr", cr, decimals=6),
+        Metric("cr", "Cr", cr, decimals=6, can_rank=False),
         Metric("precision", "P", precision),
-        Metric("cp", "Cp", cp, decimals=6),
+        Metric("cp", "Cp", cp, decimals=6, can_rank=False),
         Metric("f1", "F", gettext_noop("The harmonic mean of recall and precision.")),
     ]

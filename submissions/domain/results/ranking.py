@@ -96,7 +96,7 @@ def set_ranks(runs: RoundRuns, verdicts: Verdicts) -> None:
 def flag_overlaps(rows: list[TableRow], edition: Edition) -> None:
     """Mark each row whose interval overlaps that of the row above, or of the first row."""
     key = edition.ranking.key
-    margins = edition.corpus.task_class.margins
+    margins = edition.corpus.task_class.margins_for(key)
     eligible = [row for row in rows if not row.disqualified]
     intervals = [overlap.bakeoff_intervals(row.metrics, row.intervals.get(key), margins) for row in eligible]
     for position, row in enumerate(eligible[1:], 1):

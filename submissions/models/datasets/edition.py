@@ -1,6 +1,9 @@
+from functools import cached_property
+
 from django.db import models
 from django.utils.translation import pgettext_lazy
 
+from scoring.scorer import ranking_metric
 from scoring.tasks.base import Metric
 from submissions.models.stored_file import StoredFile
 
@@ -70,9 +73,9 @@ class Edition(models.Model):
     def metrics(self) -> list[Metric]:
         return [Metric(**column) for column in self.columns]
 
-    @property
+    @cached_property
     def ranking(self) -> Metric:
-        return next(metric for metric in self.metrics if metric.key == self.corpus.task_class.ranking)
+        return ranking_metric(self.metrics, self.options.get("rank_by") or self.corpus.task_class.ranking)
 
     def file(self, role: str) -> "EditionFile | None":
         return next((file for file in self.files.all() if file.role == role), None)

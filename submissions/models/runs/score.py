@@ -1,4 +1,3 @@
-import io
 from typing import Any
 
 import numpy as np
@@ -6,8 +5,9 @@ from django.db import models
 from django.utils.translation import gettext_noop
 
 from scoring import Result
-from scoring.arrays import Numbers
+from scoring.stats import tallies
 from scoring.stats.ranks import Evidence
+from scoring.stats.tallies import Tally
 from submissions.models.datasets.edition import Edition
 
 
@@ -24,7 +24,9 @@ class Score(models.Model):
     reference = models.CharField(max_length=20, choices=Reference, blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
-    value = models.FloatField(null=True)  # The ranking metric.
+    value = models.FloatField(
+        null=True
+    )  # The ranking metric, negated where lower is better. It is for sorting.
     metrics = models.JSONField()
     intervals = models.JSONField()
     notices = models.JSONField()
@@ -49,23 +51,18 @@ class Score(models.Model):
     @staticmethod
     def fields_of(result: Result) -> dict[str, Any]:
         evidence = result.evidence
-        counts = result.tally
-        if counts.dtype.kind == "i" and counts.min() >= 0:
-            counts = counts.astype(np.min_scalar_type(counts.max()))  # Fewer bytes to compress.
-        packed_tally = io.BytesIO()
-        np.savez_compressed(packed_tally, tally=counts)
         return {
             "value": evidence.score if evidence else None,
             "metrics": result.metrics,
             "intervals": result.intervals,
             "notices": result.notices,
-            "tally": packed_tally.getvalue(),
+            "tally": tallies.pack(result.tally),
             "replicates": evidence.replicates.astype("<f8").tobytes() if evidence else b"",
             "fingerprints": evidence.fingerprints.astype("<u4").tobytes() if evidence else b"",
         }
 
-    def read_tally(self) -> Numbers:
-        return np.asarray(np.load(io.BytesIO(self.tally))["tally"], dtype=np.float64)
+    def read_tally(self) -> Tally:
+        return tallies.unpack(bytes(self.tally))
 
     def evidence(self, edition: Edition) -> Evidence:
         assert self.value is not None
