@@ -83,8 +83,10 @@ class Analyst(Scorer):
         for shortest, longest in _bins(lengths):
             inside = (shortest <= lengths) & (lengths <= longest)
             [sums] = self._resampled([self.task.part_of(self._answers, tally, inside)])
-            # A resample that draws none of these rows has no score for them.
-            values = np.where(sums.any(axis=0), self.measure(sums), np.nan)
+            values = np.concatenate((self.measure(sums[:, :1]), self.replicates(sums)))
+            values[~sums.any(axis=0)] = (
+                np.nan
+            )  # A resample that draws none of these rows has no score for them.
             name = f"{shortest:,}–{longest:,}" if shortest < longest else f"{shortest:,}"
             groups.append(self._group(name, int(inside.sum()), values))
         return groups
@@ -104,7 +106,7 @@ class Analyst(Scorer):
     def _group(self, name: str, size: int, values: Floats) -> Group:
         value = round(float(values[0]), DECIMALS)
         replicates = values[1:][~np.isnan(values[1:])]
-        bounds = self.interval(replicates) if size >= FEWEST_ITEMS and len(replicates) else None
+        bounds = self.interval(replicates, value) if size >= FEWEST_ITEMS and len(replicates) else None
         return Group(name, size, None if np.isnan(value) else value, bounds)
 
 

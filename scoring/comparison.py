@@ -10,7 +10,7 @@ from scoring.messages import gettext as _
 from scoring.scorer import DECIMALS, Result, Scorer
 from scoring.stats import overlap, tallies
 from scoring.stats.permutation import PERMUTATIONS, TOLERANCE, Permutations
-from scoring.stats.ranks import ALPHA
+from scoring.stats.ranks import ALPHA, units_apart
 from scoring.stats.tallies import Tally
 from scoring.tasks.base import Metric
 
@@ -91,14 +91,21 @@ def compare(
             return None
         sign = scorer.ranking.sign
         difference = sign * (first.evidence.score - second.evidence.score)
-        # A row is won if exchanging it would narrow the run's lead. A row's own score would not do: F is 0 in a
-        # sentence without names, whether or not a run invents some there.
-        narrowing = sign * (difference - _gaps_after_exchange(scorer, first.tally, second.tally))
-        won = int(np.count_nonzero(narrowing > TOLERANCE))
-        lost = int(np.count_nonzero(narrowing < -TOLERANCE))
+        # Where rows depend on each other, a few changed answers alter them all. Only those few can be swapped.
+        p = max(
+            p, min(1.0, 2 * 0.5 ** units_apart(first.evidence.fingerprints, second.evidence.fingerprints))
+        )
+        leads = scorer.leads(first.tally, second.tally)
+        if leads is None:
+            # A row is won if exchanging it would narrow the run's lead. A row's own score would not do: F is 0
+            # in a sentence without names, whether or not a run invents some there.
+            leads = sign * (difference - _gaps_after_exchange(scorer, first.tally, second.tally))
+        won = int(np.count_nonzero(leads > TOLERANCE))
+        lost = int(np.count_nonzero(leads < -TOLERANCE))
+        differences = sign * (first.evidence.replicates - second.evidence.replicates)
         return Comparison(
             difference=round(difference, DECIMALS) + 0.0,
-            interval=scorer.interval(sign * (first.evidence.replicates - second.evidence.replicates)),
+            interval=scorer.interval(differences, difference),
             p=p,
             overlap=overlap.overlap(_overlap_intervals(scorer, first), _overlap_intervals(scorer, second)),
             won=won,

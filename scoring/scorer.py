@@ -129,8 +129,18 @@ class Scorer:
         """The ranking metric alone, from arrays of a tally's column sums."""
         return self.task.measure_of(self.ranking.key, self._answers, sums)
 
-    def interval(self, replicates: Floats) -> tuple[float, float] | None:
+    def replicates(self, sums: Floats) -> Floats:
+        """The ranking metric in each resample, from `Bootstrap.sums`."""
+        return np.round(self.task.replicates_of(self.ranking.key, self._answers, sums), DECIMALS)
+
+    def leads(self, first: Tally, second: Tally) -> Floats | None:
+        return self.task.leads(self.ranking.key, self._answers, first, second)
+
+    def interval(self, replicates: Floats, score: float | None = None) -> tuple[float, float] | None:
+        """It reaches at least to the score, which hundreds of rare classes can otherwise leave outside."""
         bounds = interval(replicates, self.effective_units)
+        if bounds and score is not None:
+            bounds = min(bounds[0], score), max(bounds[1], score)
         return bounds and (round(bounds[0], DECIMALS), round(bounds[1], DECIMALS))
 
     def tally(self, run: File, notices: list[str]) -> Tally:
@@ -148,12 +158,14 @@ class Scorer:
         computed = self.task.compute(self._answers, resampled[:, :1])
         values = {key: round(float(column[0]), DECIMALS) for key, column in computed.items()}
         metrics = {key: value if math.isfinite(value) else None for key, value in values.items()}
-        replicates = np.round(self.measure(resampled[:, 1:]), DECIMALS)
+        replicates = self.replicates(resampled)
         score = metrics[ranking]
-        bounds = self.interval(replicates)
+        bounds = self.interval(replicates, score)
         evidence = None
         if score is not None:
-            fingerprints = ranks.fingerprints(tallies.leading(units, self.ranking_columns))
+            fingerprints = self.task.fingerprints(ranking, self._answers, units)
+            if fingerprints is None:
+                fingerprints = ranks.fingerprints(tallies.leading(units, self.ranking_columns))
             sign = self.ranking.sign
             evidence = ranks.Evidence(sign * score, sign * replicates, fingerprints, self.effective_units)
         intervals = {ranking: bounds} if bounds else {}

@@ -16,7 +16,10 @@ ALPHA = 0.05
 FEW_UNITS = 5
 NO_ERROR = 1e-7  # What rounding leaves of the standard error between identical runs.
 
+# A number for each unit, usually a hash. Under a rank metric it is a count, which a change in any other unit can
+# move by up to DRIFT. So only a wider gap shows that the unit itself differs. Unequal hashes are never so close.
 Fingerprints = NDArray[np.uint32]
+DRIFT = 2
 
 
 class Evidence(NamedTuple):
@@ -38,6 +41,12 @@ def fingerprints(units: Tally) -> Fingerprints:
         blocks = np.array_split(units, 1 + units.size // 2**20)  # It is never held in doubles whole.
         hashes = np.concatenate([_as_integers(block) @ multipliers for block in blocks])
     return np.asarray(hashes >> np.uint64(32), dtype=np.uint32)
+
+
+def units_apart(first: Fingerprints, second: Fingerprints) -> int:
+    """The fewest units in which two runs must differ to have these fingerprints."""
+    widest_first = np.sort(np.abs(first.astype(np.int64) - second))[::-1]
+    return int(np.count_nonzero(widest_first > DRIFT * np.arange(len(first))))
 
 
 def _as_integers(counts: Numbers) -> Numbers:
@@ -155,6 +164,7 @@ def _nearly_identical(runs: Sequence[Evidence], rows: int) -> Bools:
     distinct: dict[bytes, int] = {}
     numbers = [distinct.setdefault(run.fingerprints.tobytes(), len(distinct)) for run in runs]
     prints = np.array([np.frombuffer(packed, np.uint32) for packed in distinct])
+    drift = np.uint32(DRIFT * FEW_UNITS)
     near = np.eye(len(prints), dtype=bool)
     for run, run_prints in enumerate(prints[: max(numbers[:rows]) + 1]):
         others = np.arange(run + 1, len(prints))
@@ -162,7 +172,8 @@ def _nearly_identical(runs: Sequence[Evidence], rows: int) -> Bools:
         start, width = 0, 64
         while len(others) and start < len(run_prints):
             block = slice(start, start + width)
-            differences += np.count_nonzero(prints[others, block] != run_prints[block], axis=1)
+            gaps = prints[others, block] - (run_prints[block] - drift)  # Below 0, it wraps around.
+            differences += np.count_nonzero(gaps > 2 * drift, axis=1)
             few = differences <= FEW_UNITS
             others, differences = others[few], differences[few]
             start, width = start + width, width * 4

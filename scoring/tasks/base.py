@@ -15,6 +15,7 @@ from scoring.messages import gettext_noop
 from scoring.reading import Reading
 from scoring.refusal import Refusal
 from scoring.stats import tallies
+from scoring.stats.ranks import Fingerprints
 from scoring.stats.tallies import Tally
 
 if TYPE_CHECKING:
@@ -212,6 +213,18 @@ class Task(ABC, Generic[Input, Answers, Run]):
     def measure_of(self, key: str, answers: Answers, sums: Floats) -> Floats:
         """Any one metric. A task with many may give a quicker way than computing them all."""
         return self.measure(answers, sums) if key == self.ranking else self.compute(answers, sums)[key]
+
+    def replicates_of(self, key: str, answers: Answers, sums: Floats) -> Floats:
+        """A metric in each resample. The first of the sums is the whole test set's, as rare classes need."""
+        return self.measure_of(key, answers, sums[:, 1:])
+
+    def fingerprints(self, key: str, answers: Answers, units: Tally) -> Fingerprints | None:
+        """For a task whose rows depend on each other: what shows in which units two runs really differ."""
+        return None
+
+    def leads(self, key: str, answers: Answers, first: Tally, second: Tally) -> Floats | None:
+        """For the same: by row, above 0 where the first run wins and below 0 where it loses."""
+        return None
 
     def part_of(self, answers: Answers, tally: Tally, is_inside: Bools) -> Tally:
         """The tally of some rows alone, with zeros in the others. It is for a task whose rows depend on each other."""

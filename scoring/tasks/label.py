@@ -19,7 +19,7 @@ from scoring.messages import gettext as _
 from scoring.messages import gettext_noop
 from scoring.reading import Reading
 from scoring.refusal import Refusal, Unsettled, naming, quote
-from scoring.stats import tallies
+from scoring.stats import rare_classes, tallies
 from scoring.stats.tallies import Tally
 from scoring.tasks.base import InputFile, Keys, Metric, Statistics, Task, TestSet, Truth, option
 from scoring.tasks.items import joining, truths
@@ -44,7 +44,7 @@ class TrueLabels:
 class Classification(Task[Expected, TrueLabels, Tags]):
     name = "label"
     title = gettext_noop("Classification")
-    version = 3
+    version = 4
     ranking = "macro_f1"
     bytes_per_character = 12
     row = "item"
@@ -125,6 +125,12 @@ class Classification(Task[Expected, TrueLabels, Tags]):
     def measure(self, answers: TrueLabels, sums: Floats) -> Floats:
         true, predicted, right = np.split(sums, 3)
         return ratio(prf.f_score(true, predicted, right).sum(axis=0), (true > 0).sum(axis=0))
+
+    def replicates_of(self, key: str, answers: TrueLabels, sums: Floats) -> Floats:
+        if key != "macro_f1":
+            return super().replicates_of(key, answers, sums)
+        true, predicted, right = np.split(sums, 3)
+        return rare_classes.macro_f(true, predicted, right)
 
     def compute(self, answers: TrueLabels, sums: Floats) -> Mapping[str, Floats]:
         true, predicted, right = np.split(sums, 3)
@@ -213,7 +219,7 @@ def _refuse_measurements(truth: Items, classes: Counter[str]) -> None:
     if are_scores or len(classes) > 0.9 * len(truth):
         cause = _(
             "The labels are {count:,} different numbers, such as {example}. "
-            "They are measurements, and a classification takes classes."
+            "They are measurements, and a classification takes classes. Use the task number."
         )
         example = quote(truth.answers[-1])
         raise Refusal(cause.format(count=len(classes), example=example), line=truth.records.lines[-1])

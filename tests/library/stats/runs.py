@@ -15,4 +15,4 @@ def run_wrong_in(sentences):
 
 
 def evidence(score, replicates, seed):
-    return ranks.Evidence(score, replicates, np.full(100, seed, dtype=np.uint32), 10_000)
+    return ranks.Evidence(score, replicates, np.full(100, seed << 16, dtype=np.uint32), 10_000)
