@@ -190,7 +190,7 @@ def _destination(site: Site, base: str, file: Path, entry: str | None, label: st
 
 
 def _check_here(site: Site, base: str, entry: str, round: str, file: Path) -> None:
-    """Check a run against the released input, with the site's options."""
+    """Check a run against the released input, with the site's options and set of answers."""
     path = f"{base}/corpora/{quote(_corpus_of(entry))}"
     with naming(entry):
         corpus = site.call("GET", path)
@@ -219,7 +219,8 @@ def _checker(site: Site, path: str, corpus: dict[str, Any], split: str) -> Check
     site.download(f"{path}/files/{listing['key']}", listing, cached_input)
     settings = corpus["splits"][split]
     task = make_task(corpus["task"], settings["language"], settings["options"])
-    return Checker(task, File.read(cached_input, listing["name"]), settings["encoding"] or None)
+    test_input = File.read(cached_input, listing["name"])
+    return Checker(task, test_input, settings["encoding"] or None, settings.get("answers"))
 
 
 def _fits(checker: Checker | None, run: File) -> bool:

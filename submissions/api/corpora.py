@@ -12,7 +12,7 @@ from submissions.api import access
 from submissions.api.access import BAKEOFF, CORPUS, PUBLIC
 from submissions.api.common import BINARY, Page, Paging, Prose, SingleLine, page
 from submissions.api.errors import answers
-from submissions.domain.datasets import downloads
+from submissions.domain.datasets import answer_sets, downloads
 from submissions.domain.rules import agreements
 from submissions.domain.rules.visibility import Viewer
 from submissions.models import Split
@@ -28,6 +28,7 @@ class Settings(BaseModel):
     language: str
     encoding: str
     options: dict[str, Any]
+    answers: list[str] | None  # The corpus's classes, tags or types. Null where answers are open.
 
 
 class Download(BaseModel):
@@ -127,9 +128,12 @@ def _describe(viewer: Viewer, corpus: models.Corpus) -> Corpus:
 
 def _settings_by_split(corpus: models.Corpus) -> dict[str, Settings]:
     settings: dict[str, Settings] = {}
+    answer_set = answer_sets.of_corpus(corpus)
     for split in Split:
         if edition := corpus.edition(split):
-            settings[split] = Settings(**pages.values(edition, Settings.model_fields))
+            settings[split] = Settings(
+                **pages.values(edition, ["language", "encoding", "options"]), answers=answer_set
+            )
     return settings
 
 

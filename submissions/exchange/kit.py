@@ -1,19 +1,23 @@
 """A corpus's starter kit: the data that the viewer may have now, and the commands that go with it."""
 
 import json
+import re
 import shlex
 from importlib.resources import files
 
 from django.template.loader import render_to_string
 from django.utils import translation
 
+from scoring.formats.records.roles import NONE
 from submissions.domain.common.languages import ENGLISH
-from submissions.domain.datasets import downloads
+from submissions.domain.datasets import answer_sets, downloads
 from submissions.domain.datasets.downloads import OfferedFile
 from submissions.domain.rules.visibility import Viewer
 from submissions.exchange import zips
 from submissions.models import Corpus, Role, Round, Split
 from submissions.models.teams.entry import CLOSED_TRACK
+
+PLAIN_ANSWER = re.compile(r"[^\s,\[]+")  # Any other needs a JSON list.
 
 
 def name(corpus: Corpus) -> str:
@@ -54,11 +58,13 @@ def _commands(viewer: Viewer, corpus: Corpus, offers: list[OfferedFile], site: s
         for sample in _file_names(offers, split, Role.SAMPLE):
             task = _task_arguments(corpus, split)
             inputs = _file_options("--input", offers, split, Role.INPUT)
-            commands["check"].append(_line("check", *task, *inputs, sample))
+            commands["check"].append(_line("check", *task, *inputs, *_answers_option(corpus), sample))
             if truth := _file_options("--truth", offers, split, Role.TRUTH):
                 training = _file_options("--training", offers, Split.TEST, Role.TRAINING)
                 documents = _file_options("--documents", offers, split, Role.DOCUMENTS)
-                commands["score"].append(_line("score", *task, *truth, *training, *documents, sample))
+                provided = inputs if _has_provided_input(corpus, split) else []
+                sources = [*truth, *provided, *training, *documents]
+                commands["score"].append(_line("score", *task, *sources, sample))
             commands["submit"].append(_submit_line(viewer, corpus, round, sample))
     return commands
 
@@ -86,9 +92,26 @@ def _task_arguments(corpus: Corpus, split: Split) -> list[str]:
     arguments = [corpus.task]
     if edition.language:
         arguments += ["--language", edition.language]
-    for key, value in edition.options.items():
+    options = dict(edition.options)
+    if edition.is_rekeyed and options.get("id") == NONE:  # The truth that teams get has ids all the same.
+        del options["id"]
+    for key, value in options.items():
         arguments += ["--option", f"{key}={json.dumps(value, ensure_ascii=False)}"]
     return arguments
+
+
+def _answers_option(corpus: Corpus) -> list[str]:
+    answers = answer_sets.of_corpus(corpus)
+    if not answers:
+        return []
+    are_plain = all(PLAIN_ANSWER.fullmatch(answer) for answer in answers)
+    return ["--answers", ",".join(answers) if are_plain else json.dumps(answers, ensure_ascii=False)]
+
+
+def _has_provided_input(corpus: Corpus, split: Split) -> bool:
+    """Its ids join a run to a truth that has none."""
+    edition = corpus.edition(split)
+    return bool(edition and edition.file(Role.SOURCE))
 
 
 def _submit_line(viewer: Viewer, corpus: Corpus, round: Round, sample: str) -> str:

@@ -1,5 +1,6 @@
 """The files that a corpus offers, and who has fetched them."""
 
+import codecs
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import PurePosixPath
@@ -21,6 +22,9 @@ OFFERED = [
     (Split.TEST, Role.DOCUMENTS, gettext_noop("Document ids of the test input")),
     (Split.TEST, Role.TRUTH, gettext_noop("Test truth")),
 ]
+SHOWN_LINES = 6
+SHOWN_CHARACTERS = 1200  # Of all the lines together, so a file of one line shows more of it.
+SHOWN_BYTES = 2**18  # Later lines are not looked for beyond these.
 
 
 @dataclass(frozen=True)
@@ -59,6 +63,14 @@ class OfferedFile:
         corpus = self.copy.edition.corpus
         return f"{corpus.slug}-{corpus.task}-{self.key}{PurePosixPath(self.copy.file_name).suffix}"
 
+    def first_lines(self) -> list[str]:
+        """Of a copy in UTF-8. A long line is cut, and the rest of the file is not read."""
+        with self.copy.open() as stream:
+            start = codecs.getincrementaldecoder("utf-8")().decode(stream.read(SHOWN_BYTES))
+        lines = start.removesuffix("\n").split("\n", SHOWN_LINES)[:SHOWN_LINES]
+        width = SHOWN_CHARACTERS // len(lines)
+        return [line[:width] + "…" if len(line) > width else line.removesuffix("\r") for line in lines]
+
     def __str__(self) -> str:
         return in_language(ENGLISH, deferred(lambda: self.label))
 
@@ -87,11 +99,18 @@ def offered(viewer: Viewer, corpus: Corpus) -> list[Download]:
     downloads = []
     for split, role, kind in OFFERED:
         files = [file for file in current_files if file.kind == kind]
-        is_allowed = viewer.may_download(corpus, split, role)
-        released_at = release_time(corpus, split, role)
+        governing_role = released_with(corpus, split, role)
+        is_allowed = viewer.may_download(corpus, split, governing_role)
+        released_at = release_time(corpus, split, governing_role)
         if files and (is_allowed or released_at):
             downloads.append(Download(kind, released_at, files if is_allowed else []))
     return downloads
+
+
+def released_with(corpus: Corpus, split: Split, role: Role) -> Role:
+    """The document ids are in the truth's order, which a shuffled input is there to hide."""
+    edition = corpus.edition(split)
+    return Role.TRUTH if role == Role.DOCUMENTS and edition and edition.is_rekeyed else role
 
 
 def available(viewer: Viewer, corpus: Corpus) -> list[OfferedFile]:

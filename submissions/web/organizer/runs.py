@@ -14,7 +14,7 @@ from submissions.models import ExtraRow, Round, Run, State
 from submissions.web import lookup, pages
 from submissions.web.fields import SingleLineField
 from submissions.web.forms import organizer_facts, team_facts
-from submissions.web.organizer.data_form import MappingField
+from submissions.web.organizer.data.files_form import MappingField
 from submissions.web.organizer.telling import with_mail_to
 from submissions.web.pages import Button, Panel
 from submissions.web.participant.forms import TrackForm

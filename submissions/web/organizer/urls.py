@@ -4,7 +4,6 @@ from submissions.web.organizer import (
     configuration,
     corpora,
     dashboard,
-    data,
     exports,
     insights,
     people,
@@ -12,6 +11,7 @@ from submissions.web.organizer import (
     teams,
     texts,
 )
+from submissions.web.organizer.data.page import data
 
 CORPUS = "corpora/<slug:task>/<slug:corpus>/"
 
@@ -28,7 +28,7 @@ urlpatterns = [
     path("news/", texts.news, name="news"),
     path("news/<int:number>/", texts.announcement, name="announcement"),
     path("corpora/", corpora.corpora, name="corpora"),
-    path(CORPUS, data.data, name="corpus"),
+    path(CORPUS, data, name="corpus"),
     path(f"{CORPUS}about/", corpora.edit, name="edit_corpus"),
     path(f"{CORPUS}insights/", insights.insights, name="insights"),
     path("teams/", teams.teams, name="teams"),

@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.utils.translation import gettext
 
 from scoring import File, Refusal
-from submissions.domain.datasets import downloads
+from submissions.domain.datasets import answer_sets, downloads
 from submissions.domain.results import table_rows, team_runs
 from submissions.domain.rules import agreements, barring, schedule
 from submissions.domain.rules.visibility import Viewer
@@ -148,6 +148,7 @@ def _data_context(viewer: Viewer, entry: Entry) -> dict[str, Any]:
     agreement = viewer.agreements.get(corpus.pk)
     return {
         "run_format": corpus.task_class.run_format,
+        "answers": answer_sets.of_corpus(corpus),
         "downloads": offered,
         "has_sample": Role.SAMPLE in offered_roles,
         "outdated": downloads.outdated(viewer, corpus),

@@ -1,12 +1,15 @@
 import io
+import json
 import shlex
 import zipfile
+from pathlib import Path
 
 import pytest
 
 from tests.bakeoffs import TRUTH
 from tests.library.helpers import bakeoff as command
 from tests.site.datasets.cases import CASES, corpus_of
+from tests.site.datasets.tweets import ITEMS, load_tweets, rows_of, table
 from tests.site.people import Participant
 
 
@@ -47,3 +50,45 @@ def test_the_kits_own_commands_check_and_score_its_sample(load, tmp_path, monkey
         result = command(*words)
         assert result.exit_code == 0, result.output
     assert ("map:GPE=LOC" in result.output) == (task == "ner")
+
+
+SIGNED = [
+    (id, tweet, {"positive": "+1, good", "neutral": "0"}.get(label, "-1")) for id, tweet, label in ITEMS
+]
+RECORDS = {
+    "named roles": (
+        table("key tweet vote mood", [(id, tweet, "x", label) for id, tweet, label in SIGNED]),
+        {"options.id": "key", "options.answer": "mood", "options.release": ["tweet"]},
+    ),
+    "numbered roles": (
+        "".join(f"{label}||{tweet}||{id}\n" for id, tweet, label in ITEMS),
+        {"options.id": 3, "options.answer": 1, "options.separator": "||"},
+    ),
+    "no ids": (table("tweet label", [item[1:] for item in ITEMS]), {}),
+    "no ids, by choice": (table("tweet label", [item[1:] for item in ITEMS]), {"options.id": "none"}),
+    "no header": ("".join(f"{label}\t{tweet}\n" for _, tweet, label in ITEMS), {"options.answer": 1}),
+    "a provided input": ("".join(f"{label}\n" for _, _, label in ITEMS), {"input": "source.tsv"}),
+}
+
+
+@pytest.mark.parametrize(("truth", "keys"), RECORDS.values(), ids=RECORDS)
+def test_the_commands_work_with_roles_and_new_ids(load, clock, tmp_path, monkeypatch, truth, keys):
+    (tmp_path / "source.tsv").write_text(table("id tweet", [item[:2] for item in ITEMS]))
+    clock.to("results_public")
+    person = Participant("ann", load_tweets(load, truth, {"truth_release": clock.now}, **keys))
+    assert person.entry.corpus.edition("test").is_rekeyed
+    kit(person, "label").extractall(tmp_path)
+    monkeypatch.chdir(tmp_path / "news-label-kit")
+    lines = Path("README.txt").read_text().splitlines()
+    check, score, *_ = [shlex.split(line)[1:] for line in lines if line.startswith("  bakeoff ")]
+    assert command(*check).exit_code == 0
+
+    labels = {tweet: label for _, tweet, label in (SIGNED if "mood" in truth else ITEMS)}
+    rows = [(id, labels[tweet]) for id, tweet in rows_of(person, "test-input")]
+    Path("run.tsv").write_text(table("id label", rows))
+    result = command(*score[:-1], "run.tsv", "--json")
+    assert result.exit_code == 0, result.output
+    assert json.loads(result.stdout)["runs"][0]["metrics"]["accuracy"] == 1
+    assert "not among" not in command(*check[:-1], "run.tsv").output
+    Path("run.tsv").write_text(table("id label", [(id, "POS") for id, _ in rows]))
+    assert "not among the classes" in command(*check[:-1], "run.tsv").output

@@ -140,6 +140,13 @@ CASES = [
         before=[add_corpus],
     ),
     Case(propose, other_proposal, "It is now: theirs.txt"),
+    Case(Step(ME, DATA, "roles", answer="label"), other_proposal, GONE),
+    Case(
+        Step(ME, DATA, "roles", answer="label"),
+        Step(COLLEAGUE, DATA, "drop"),
+        "Other data was proposed",
+        before=[propose, workers],
+    ),
     Case(Step(ME, DATA, "drop"), other_proposal, "dropped or replaced", before=[propose, workers]),
     Case(apply, other_proposal, GONE, before=[propose, workers]),
     Case(

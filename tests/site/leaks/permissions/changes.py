@@ -83,6 +83,7 @@ ORGANIZING = [
     post(ORGANIZE + "/news/{news}/", ORGANIZER, delete=""),
     post(ORGANIZE + "/corpora/", ORGANIZER, add="", task="ws", title="T", slug="t"),
     post(ORGANIZE + "/corpora/{corpus}/", ORGANIZER, propose=""),
+    post(ORGANIZE + "/corpora/label/birds/", ORGANIZER, roles="", answer="label"),
     post(ORGANIZE + "/corpora/qa/birds/about/", ORGANIZER, save="", title="No longer withheld"),
     post(ORGANIZE + "/corpora/{corpus}/insights/", ORGANIZER, inspect=""),
     post(ORGANIZE + "/teams/", ORGANIZER, approve="{declined}"),

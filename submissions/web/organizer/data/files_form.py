@@ -10,10 +10,12 @@ from scoring.formats.text import codec_name
 from scoring.tasks import read_mapping
 from scoring.tasks.base import InputFile
 from submissions.domain.corrections import proposals
+from submissions.domain.datasets import readings
 from submissions.domain.datasets.sources import Slot
 from submissions.exchange import importing, packed
 from submissions.models import Corpus, Role, Split, StoredFile
 from submissions.web.fields import FilesField, SingleLineField, validating
+from submissions.web.organizer.data.language_field import LanguageField
 
 TEST_TRUTH = (Split.TEST, Role.TRUTH)
 TEST_INPUT = (Split.TEST, Role.SOURCE)
@@ -57,13 +59,13 @@ OPTION_FIELDS: dict[type, type[forms.Field]] = {
 class DataForm(forms.Form):
     """Cleans to the arguments of `proposals.propose`."""
 
-    language = forms.RegexField(
-        r"^[A-Za-z0-9_-]*\Z",
-        strip=True,
-        max_length=35,
-        required=False,
-        help_text="A code such as zh-Hans, zh-Hant or en.",
-        error_messages={"invalid": "Give a code such as zh-Hans."},
+    language = LanguageField(
+        is_menu=True, help_text="That of the answers: in translation, the target language."
+    )
+    other_language = LanguageField(
+        is_menu=False,
+        label="A language that the list lacks",
+        help_text="Its code, such as pt-BR or three letters of ISO 639-3. It counts in place of the choice above.",
     )
     encoding = SingleLineField(
         label="Local encoding",
@@ -85,8 +87,10 @@ class DataForm(forms.Form):
         latest = proposals.pending(corpus) or corpus.edition(Split.TEST)
         self.defaults = self.task().settings()
         self.stored_options: dict[str, Any] = latest.options if latest else {}
+        self.roles = readings.roles_among(corpus, self.stored_options)
         if latest:
-            self.initial.update(language=latest.language, encoding=latest.encoding)
+            self.fields["language"].initial = latest.language
+            self.fields["encoding"].initial = latest.encoding
         for name, meaning in self.task.option_meanings().items():
             self._add_option_field(name, meaning)
 
@@ -142,7 +146,7 @@ class DataForm(forms.Form):
             return self.cleaned_data
         return {
             "changes": self._changed_files(),
-            "language": self.cleaned_data["language"],
+            "language": self.cleaned_data["other_language"] or self.cleaned_data["language"],
             "encoding": self.cleaned_data["encoding"],
             "options": self._options(),
         }
@@ -163,7 +167,7 @@ class DataForm(forms.Form):
 
     def _options(self) -> dict[str, Any]:
         """Defaults are left out, unless they were spelled out before: an untouched form must change nothing."""
-        options = {}
+        options = dict(self.roles)  # They have a form of their own.
         for name, default in self.defaults.items():
             value = self.cleaned_data[OPTION_PREFIX + name]
             if value != default or self.stored_options.get(name) == default:

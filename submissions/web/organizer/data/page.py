@@ -8,16 +8,19 @@ from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponse
 
 from scoring import File, Refusal
+from scoring.reading import Reading
 from submissions.domain.corrections import applying, preview, proposals, undoing
-from submissions.domain.datasets import downloads
+from submissions.domain.datasets import downloads, readings
 from submissions.domain.datasets.sources import Slot
 from submissions.domain.results import table_rows
 from submissions.domain.rules.visibility import Viewer
-from submissions.models import Edition, Revision, Split
+from submissions.models import Corpus, Edition, Revision, Split
 from submissions.web import lookup, pages
 from submissions.web.fields import MultilineField
 from submissions.web.forms import organizer_facts, stale
-from submissions.web.organizer.data_form import DataForm
+from submissions.web.organizer.data import shown_reading
+from submissions.web.organizer.data.files_form import DataForm
+from submissions.web.organizer.data.roles_form import RolesForm
 from submissions.web.pages import Button, Panel
 
 CHANGES_A_PAGE = 20
@@ -68,7 +71,10 @@ def data(request: HttpRequest, viewer: Viewer, task: str, corpus: str) -> HttpRe
         "corpus": this_corpus,
         "revision": pending,
         "replaced_at": undoing.last_replacement(this_corpus),
-        "editions": [(edition, table_rows.reference_rows(edition)) for edition in current],
+        "editions": [
+            (shown_reading.of_edition(edition), table_rows.reference_rows(edition)) for edition in current
+        ],
+        "has_leaks": any(edition.leaks for edition in (pending.editions.all() if pending else current)),
         "downloads": downloads.offered(viewer, this_corpus),
         "run_format": this_corpus.task_class.run_format,
     }
@@ -87,6 +93,11 @@ def data(request: HttpRequest, viewer: Viewer, task: str, corpus: str) -> HttpRe
             relies_on=[organizer_facts.corpus_data(this_corpus)],
         ),
     ]
+    latest = pending or this_corpus.edition(Split.TEST)
+    if latest and (reading := _finished_reading(latest)):
+        context["latest_truth"] = shown_reading.ShownReading(reading)
+        if reading.options or readings.roles_among(this_corpus, latest.options):
+            actions.append(_roles_panel(viewer, this_corpus, latest, reading))
     if pending and pending.job and pending.job.is_done:
         context |= _preview_context(request, viewer, pending, current)
         apply = Panel(
@@ -102,13 +113,39 @@ def data(request: HttpRequest, viewer: Viewer, task: str, corpus: str) -> HttpRe
     )
 
 
+def _finished_reading(latest: Revision | Edition) -> Reading | None:
+    if isinstance(latest, Edition):
+        return readings.of_edition(latest)
+    return readings.of_revision(latest) if latest.job and latest.job.is_finished else None
+
+
+def _roles_panel(organizer: Viewer, corpus: Corpus, latest: Revision | Edition, reading: Reading) -> Panel:
+    stored_roles = readings.roles_among(corpus, latest.options)
+    task_options = {name: value for name, value in latest.options.items() if name not in stored_roles}
+
+    def propose(**roles: Any) -> None:
+        proposals.propose(organizer, corpus, {}, latest.language, latest.encoding, task_options | roles)
+
+    return Panel(
+        "roles",
+        partial(RolesForm, reading, stored_roles),
+        propose,
+        button="Read it with these roles",
+        # Roles that were chosen for one file's fields must not be applied to another's.
+        relies_on=[organizer_facts.corpus_data(corpus)],
+    )
+
+
 def _preview_context(
     request: HttpRequest, viewer: Viewer, pending: Revision, current: list[Edition]
 ) -> dict[str, Any]:
     previews = preview.by_split(viewer, pending)
     return {
         "previews": previews,
-        "paged_previews": [(of_split, _paged_tables(request, of_split)) for of_split in previews],
+        "paged_previews": [
+            (of_split, shown_reading.of_edition(of_split.new), _paged_tables(request, of_split))
+            for of_split in previews
+        ],
         "retired": [edition for edition in current if not pending.editions.filter(split=edition.split)],
         "misfits": proposals.unfit_runs(pending),
         "returning": proposals.returning_runs(pending),

@@ -1,0 +1,1 @@
+"""A corpus's data page: its files, its options, and how they were read."""
