@@ -63,7 +63,7 @@ def test_the_input_the_sample_and_the_later_truth_have_the_new_ids(ann, clock):
 def test_only_an_organizer_may_bring_a_run_with_the_truths_ids(ann, organizer, clock):
     for response in (ann.upload(WITH_TRUTH_IDS), Script(ann).send(WITH_TRUTH_IDS, f"{ENTRY}/runs")):
         assert response.status_code == 400
-        assert "new ids" in response.text
+        assert "The input has ids of its own" in response.text
     assert upload_for(organizer, ann, WITH_TRUTH_IDS, place="label/news/closed")
     ann.submit(perfect_run(ann), label="b")
     clock.to("results_public")

@@ -26,9 +26,11 @@ def marked(name):
 
 
 def truth(task, edition, answer, classes, question="which"):
-    """Editions differ in the answers, in their number and length, and in the set of classes."""
-    names = classes[: 3 + edition]
-    kinds = [names[(number // (1 + edition)) % len(names)] for number in range(ITEMS)]
+    """Editions differ in the answers, in their number and length, and in which classes they have.
+
+    No edition's order predicts its answers, since teams may know whether the items got new ids.
+    """
+    kinds = [classes[number % len(classes)] for number in range(ITEMS)]
     match task:
         case "label":
             lines = [f"{number},{question} {number},{kind}\n" for number, kind in enumerate(kinds)]
@@ -96,7 +98,9 @@ def files(task, edition=0, withheld_edition=0):
         return truths | {"input": source(marked("test input")), "development_input": source("Quelle")}
     if task == "ws":
         return truths | {"training": "河水\n很\n"}
-    return truths | {"training": truth(task, 0, marked("training data"), ["A", "B"], marked("training data"))}
+    # The set of answers is public. With these it is the same for every edition, whose own classes stay secret.
+    all_classes = ["A", "B", "C", "F", *MARKERS["test classes"]]
+    return truths | {"training": truth(task, 0, marked("training data"), all_classes, marked("training data"))}
 
 
 def _development_truth(task, withheld_edition):

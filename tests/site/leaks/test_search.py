@@ -82,7 +82,7 @@ def test_careless_caches_are_noticed(clock, settings):
     world = World(clock, ["label", "qa"])
     usual = settings.MIDDLEWARE
     faults_by_middleware = {
-        "cache_by_address": ["answers 200 to those who may not", "gives away test classes"],
+        "cache_by_address": ["answers 200 to those who may not", "gives away the signature"],
         "etag_by_address": ["answers 304 to the ETag of another body"],
         "cache_for_proxies": ["lets a proxy keep it"],
     }

@@ -16,7 +16,7 @@ from tests.site.leaks.permissions.roles import (
 MAY_KNOW = {
     "test answers": teams("truth_release"),
     "proposed answers": NOBODY,
-    "test classes": teams("scores_release") | public("results_public"),  # Each has a column in the tables.
+    "test classes": public(),  # They are in the set of answers.
     "test input": teams("test_release"),
     "training data": teams("training_release"),
     "development answers": teams("training_release"),
@@ -49,12 +49,13 @@ def of(world):
 def _words_by_secret(world):
     test_truth = world.files["label"]["truth"]
     withheld_truth = world.files["qa"]["development"]
+    signature = world.bakeoff.corpora.get(task="label").edition("test").signature
     first_team = world.teams["team"]
     return MARKERS | {
         "the test truth's checksum": [_sha256(test_truth)[:8]],
         # The end of it, because the public signature of the practice table has its start.
         "the withheld truth's checksum": [_sha256(withheld_truth)[-12:]],
-        "the signature": [_sha256(test_truth.rstrip())[:12]],
+        "the signature": [signature.rpartition("truth:")[2][:12]],
         "the call": [world.bakeoff.description],
         "the other team's name": [world.teams["other team"].name],
         "the team's name": [first_team.name],
