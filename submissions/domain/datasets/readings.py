@@ -13,6 +13,7 @@ from submissions.domain.datasets.sources import Sources
 from submissions.models import Corpus, Edition, Revision, Role
 
 UNREAD = "Not recognised"
+READ_ROLES = {Role.TRUTH, Role.SOURCE}
 
 
 def keep(revision: Revision, sources: Sources) -> None:
@@ -45,7 +46,7 @@ def _restored(stored: Mapping[str, Any]) -> Reading:
 
 
 def _attempt(sources: Sources) -> Reading | None:
-    needed_files = [(role, file) for role, file in sources.files if role in (Role.TRUTH, Role.SOURCE)]
+    needed_files = [(role, file) for role, file in sources.files if role in READ_ROLES]
     try:
         texts = replace(sources, files=needed_files).texts()
     except Refusal:

@@ -6,6 +6,8 @@ import stat
 import subprocess
 
 from tests import bakeoffs
+from tests.site.datasets import tweets
+from tests.site.datasets.cases import corpus_of
 from tests.system import spring
 from tests.system.relay import Relay
 from tests.system.servers import SITE, clean_environment
@@ -113,6 +115,21 @@ def download(client, slug):
     training.write_text("damaged")
     assert client.output("download", slug, "--to", "got").count("fetched") == 1
     assert training.read_text() == bakeoffs.TRAINING
+
+
+def test_a_run_outside_the_set_of_answers_is_refused_before_any_is_sent(shared_site, unique_name, tmp_path):
+    slug = unique_name
+    shared_site.load(spring.write(tmp_path, slug=slug, truth=tweets.TRUTH, corpus=corpus_of("label")))
+    visitor = Visitor(shared_site.url, slug, "label/news/closed", unique_name)
+    client = Client(tmp_path)
+    client.run("login", shared_site.url, "--token", visitor.token())
+    client.run("download", slug, "--to", ".")
+    sample = tmp_path / "news-label-test-sample.csv"
+    (tmp_path / "short.csv").write_text(sample.read_text().replace("negative", "NEG"))
+
+    submit = ["submit", slug, "--entry", "label/news/closed", "--round", "evaluation", "--automatic"]
+    assert "not among the classes: “NEG”" in client.refusal(*submit, sample.name, "short.csv")
+    assert "evaluation, 3 left" in client.output("status", slug)
 
 
 def test_a_terminal_shows_the_progress_of_downloads_and_uploads(shared_site, unique_name, tmp_path):
