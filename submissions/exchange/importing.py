@@ -15,12 +15,13 @@ from django.utils import timezone
 from scoring import File, Refusal, limits
 from scoring.refusal import naming
 from submissions.domain.background import jobs
+from submissions.domain.datasets import hidden_truth
 from submissions.domain.organizing import drafting
 from submissions.domain.rules import audit_log
 from submissions.domain.rules.visibility import Viewer
 from submissions.exchange import loading, packed
 from submissions.exchange import manifest as manifests
-from submissions.exchange.archive import first_format, reading, records, restoring
+from submissions.exchange.archive import corpora, first_format, reading, records, restoring
 from submissions.exchange.manifest import Manifest, Read
 from submissions.exchange.merge import values
 from submissions.exchange.merge.history import History
@@ -56,7 +57,7 @@ def work(job: Job, progress: jobs.Progress) -> None:
     with default_storage.open(job.arguments["sha256"]) as stream:
         opened = _open(File(job.arguments["file_name"], stream.read()), budget())
     manifest = opened.manifest
-    prepared = loading.prepare(manifest, opened.read, job.bakeoff, progress)
+    prepared = _prepare(opened, job.bakeoff, progress)
     if job.bakeoff is None:
         with transaction.atomic():
             job.bakeoff = drafting.create(job.user, timezone.now(), manifest.slug, title=manifest.title)
@@ -82,12 +83,19 @@ def load(path: Path) -> tuple[Bakeoff, records.Archive | None]:
     if known := Bakeoff.objects.filter(slug=manifest.slug, log__text=_log_text(digest(file))).first():
         return known, archive
     drafting.require_free(manifest.slug)
-    prepared = loading.prepare(manifest, opened.read, None, jobs.Progress())
+    prepared = _prepare(opened, None, jobs.Progress())
     with transaction.atomic():
         bakeoff = loading.ensure_bakeoff(manifest, archive.is_published)
         bakeoff = loading.store(loading.operator(bakeoff), prepared, jobs.Progress()).bakeoff
         _restore_once(loading.operator(bakeoff), opened, digest(file), keep_numbers=True)
     return bakeoff, archive
+
+
+def _prepare(opened: OpenedZip, bakeoff: Bakeoff | None, progress: jobs.Progress) -> loading.Prepared:
+    if opened.archive is None:
+        return loading.prepare(opened.manifest, opened.read, bakeoff, progress)
+    plans = corpora.plans(bakeoff, opened.manifest, opened.archive, opened.read, progress)
+    return loading.prepare_archived(opened.manifest, opened.read, plans)
 
 
 def _restore_once(actor: Viewer, opened: OpenedZip, sha256: str, *, keep_numbers: bool) -> None:
@@ -96,6 +104,7 @@ def _restore_once(actor: Viewer, opened: OpenedZip, sha256: str, *, keep_numbers
             with transaction.atomic():
                 restoring.restore(actor, opened.archive, opened.read, keep_numbers=keep_numbers)
                 audit_log.record(actor, _log_text(sha256))
+                hidden_truth.note_leaks(actor.bakeoff)
         except IntegrityError:
             raise Refusal(f"{records.NAME} lists a team, an entry or a run twice.") from None
 

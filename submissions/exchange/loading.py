@@ -18,7 +18,7 @@ from submissions.exchange.merge import conflicts, corpus_data, listed_runs, prim
 from submissions.exchange.merge.history import History
 from submissions.exchange.merge.listed_runs import Listing
 from submissions.exchange.merge.values import Values
-from submissions.models import Bakeoff, Corpus, Entry, Run
+from submissions.models import Bakeoff, Corpus, Entry
 
 
 @dataclass(frozen=True)
@@ -98,6 +98,14 @@ def prepare(manifest: Manifest, read: Read, bakeoff: Bakeoff | None, progress: P
     return Prepared(manifest, read, given, plans)
 
 
+def prepare_archived(manifest: Manifest, read: Read, plans: dict[str, corpus_data.Plan]) -> Prepared:
+    """For an archive, whose corpora are planned by what teams were given. Its manifest lists no runs."""
+    manifest.require_fit(manifest.tracks, manifest.anonymous)
+    for plan in plans.values():
+        corpus_data.prepare(plan)
+    return Prepared(manifest, read, values.in_manifest(manifest, read), plans)
+
+
 def store(actor: Viewer, prepared: Prepared, progress: Progress) -> Loaded:
     """Call it in a transaction, unless the bakeoff is a draft: there each run has its own, and a retry goes on."""
     manifest = prepared.manifest
@@ -134,7 +142,7 @@ def store(actor: Viewer, prepared: Prepared, progress: Progress) -> Loaded:
 def score_here(run_ids: list[int]) -> None:
     """Score the runs in this process, with or without workers. A run's lease ensures that it gets one score."""
     # Leases are taken over, since the holder may be an earlier load that was interrupted.
-    while unfinished := list(Run.objects.unfinished().filter(pk__in=run_ids).values_list("pk", flat=True)):
+    while unfinished := list(scoring_queue.scorable().filter(pk__in=run_ids).values_list("pk", flat=True)):
         for run_id in unfinished:
             scoring_queue.score(run_id, take_over=True)
 

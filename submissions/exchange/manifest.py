@@ -26,6 +26,7 @@ from submissions.exchange.manifest_types import (
     Encoding,
     FilePath,
     FilePaths,
+    Language,
     Limit,
     Link,
     OptionalDate,
@@ -111,7 +112,7 @@ class CorpusSection(Section):
     task: Slug
     slug: Slug
     title: Title
-    language: Annotated[str, StringConstraints(max_length=35, pattern=r"^[A-Za-z0-9_-]*$")] = ""
+    language: Language = ""
     encoding: Encoding = ""
     licence: Prose = ""
     options: dict[str, Any] = {}

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, AwareDatetime, BeforeValidator, Field, StringConstraints
 
-from scoring import Refusal
+from scoring import Refusal, languages
 from scoring.formats.text import codec_name
 
 # A key that is left out keeps its value, so having no limit or no date needs a word.
@@ -34,6 +34,14 @@ def _none_if(word: str) -> BeforeValidator:
     return BeforeValidator(lambda value: None if value == word else value)
 
 
+def _code_if_known(language: str) -> str:
+    """An unknown one is refused with its corpus's data, unless it is in an archive of an earlier release."""
+    try:
+        return languages.code_of(language)
+    except Refusal:
+        return language
+
+
 def _codec_or_none(encoding: str) -> str:
     return codec_name(encoding) if encoding else ""
 
@@ -48,3 +56,4 @@ FilePath = Annotated[str, StringConstraints(min_length=1, pattern=r"^[^\x00]*$")
 OptionalFilePath = Annotated[FilePath | None, _none_if("")]
 FilePaths = Annotated[list[FilePath], BeforeValidator(as_list)]
 Encoding = Annotated[str, checked_by(_codec_or_none)]
+Language = Annotated[str, StringConstraints(max_length=languages.LONGEST), AfterValidator(_code_if_known)]

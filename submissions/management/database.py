@@ -12,7 +12,7 @@ from django.db.migrations.recorder import MigrationRecorder
 
 from bakeoff_site.disk import locked
 from scoring import Refusal
-from submissions.domain.corrections import rescoring
+from submissions.domain.corrections import upgrading
 
 MigrationName = tuple[str, str]  # The app, and the migration's name in it.
 
@@ -37,8 +37,7 @@ def migrate() -> None:
 def upgrade(say: Callable[[str], None]) -> None:
     migrate()
     try:
-        for edition in rescoring.upgrade_outdated():
-            say(f"Rescored {edition} with the new scorer.")
+        upgrading.upgrade_outdated(say)
     except Refusal as refusal:
         raise CommandError(refusal) from refusal
 
@@ -48,7 +47,7 @@ def require_upgraded() -> None:
     refuse_unreleased(applied_migrations())
     executor = MigrationExecutor(connection)
     pending = executor.migration_plan(executor.loader.graph.leaf_nodes())
-    if pending or rescoring.outdated():
+    if pending or upgrading.outdated():
         raise CommandError("The database is not up to this release. Run `bakeoff-site upgrade` first.")
 
 

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 import sqlite3
 import subprocess
 import uuid
@@ -69,6 +70,16 @@ def without_additions(today, recorded):
 
 def assert_kept(today, recorded):
     assert without_additions(today, recorded) == recorded
+
+
+def assert_kept_when_rescored(today, recorded):
+    """A signature names the scorer's version, and that of a classification no longer hashes the ids."""
+
+    def unsigned(value):
+        text = re.sub(r"\|version:\d+", "", json.dumps(value))
+        return json.loads(re.sub(r'("label\|[^"]*truth:)\w+', r"\1", text))
+
+    assert_kept(unsigned(today), unsigned(recorded))
 
 
 def succeed(site, *arguments):

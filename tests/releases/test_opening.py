@@ -15,6 +15,7 @@ from tests import needs
 from tests.releases.sites import (
     RELEASE,
     assert_kept,
+    assert_kept_when_rescored,
     query,
     refusal,
     released_backup,
@@ -93,7 +94,7 @@ def assert_runs_are_scored(site, shown):
 
         wait_for(lambda: score_of(shown["waiting_run"]), "the waiting run's score")
         for address, table in shown["tables_once_scored"].items():
-            assert_kept(api.get(address).json(), table)
+            assert_kept_when_rescored(api.get(address).json(), table)
 
         receipt = api.post(
             f"{BAKEOFF}/entries/ws/news/closed/runs",
@@ -175,7 +176,7 @@ def test_a_released_archive_loads_whole(new_site, tmp_path):
     shown = shown_by_the_release("sqlite")
     assert "Every figure equals the archive's." in succeed(site, "load", RELEASE / "archive.zip")
     today = survey_after(site, ["archive", "spring", str(tmp_path / "again.zip")])
-    assert_kept(today["tables"], shown["tables"] | shown["tables_once_scored"])
+    assert_kept_when_rescored(today["tables"], shown["tables"] | shown["tables_once_scored"])
 
     released = members(RELEASE / "archive.zip")
     again = members(tmp_path / "again.zip")
@@ -197,4 +198,4 @@ def test_a_released_archive_loads_whole(new_site, tmp_path):
             for run in entry["runs"]:
                 if run["number"] == shown["waiting_run"]:
                     assert run.pop("score") is None
-    assert_kept(records, released_records)
+    assert_kept_when_rescored(records, released_records)

@@ -10,7 +10,7 @@ from django.utils import timezone
 from scoring import File, Refusal, make_task
 from submissions.domain.background import jobs
 from submissions.domain.corrections import applying, misfits, rescoring
-from submissions.domain.datasets import editions, hidden_truth, readings
+from submissions.domain.datasets import editions, hidden_truth, readings, released_ids
 from submissions.domain.datasets.sources import SLOTS, Slot, Sources
 from submissions.domain.results.primary_run import can_change
 from submissions.domain.rules import audit_log
@@ -94,8 +94,7 @@ def prepare(job: Job, progress: jobs.Progress) -> None:
     if revision is None:  # It has been dropped or replaced.
         return
     corpus = revision.corpus
-    files = [((Split(file.split), Role(file.role)), file.read()) for file in revision.files.all()]
-    sources = Sources.by_split(corpus.task, revision.language, revision.encoding, revision.options, files)
+    sources = _sources(revision)
     readings.keep(revision, sources[Split.TEST])
     hidden_truth.refuse_released_truth(sources.items(), corpus.bakeoff, replacing=[corpus])
 
@@ -121,9 +120,19 @@ def apply(organizer: Viewer, revision: Revision, note: str) -> None:
 
 def finish_applying(job: Job, progress: jobs.Progress) -> None:
     """Runs that came since the preview are scored first, so that no table is ever short of one."""
-    if revision := Revision.objects.filter(job=job).first():
-        _rescore(revision, list(revision.editions.all()), progress)
-        _switch(revision, job, job.arguments["note"])
+    revision = Revision.objects.filter(job=job).first()
+    if revision is None:
+        return
+    corpus = revision.corpus
+    sources = _sources(revision)
+    # An input that has been released since the preview, or during this work, decides the ids.
+    prepared_for = None
+    while prepared_for != (released := [released_ids.is_released(corpus, split) for split in sources]):
+        progress.expect(len(sources) * editions.DRAFT_STEPS)
+        ready = [editions.find_or_make(corpus, split, sources[split], progress) for split in sources]
+        _rescore(revision, ready, progress)
+        prepared_for = released
+    _switch(revision, job, job.arguments["note"])
 
 
 @transaction.atomic
@@ -152,6 +161,12 @@ def irreplaceable(revision: Revision, viewer: Viewer) -> list[Run]:
     compensated_entries = misfits.entries_that_regain_a_run(returning_runs(revision), unfit)
     lost = [run for run in unfit if run.pk in live and run.entry_id not in compensated_entries]
     return [run for run in lost if not can_change(run, viewer.now)]
+
+
+def _sources(revision: Revision) -> dict[Split, Sources]:
+    files = [((Split(file.split), Role(file.role)), file.read()) for file in revision.files.all()]
+    task = revision.corpus.task
+    return Sources.by_split(task, revision.language, revision.encoding, revision.options, files)
 
 
 def _rescore(revision: Revision, ready: list[Edition], progress: jobs.Progress) -> None:

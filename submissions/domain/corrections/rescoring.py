@@ -9,8 +9,6 @@ from submissions.domain.background.jobs import Progress
 from submissions.domain.common import languages
 from submissions.domain.common.languages import ENGLISH
 from submissions.domain.datasets import scorers
-from submissions.domain.datasets.editions import find_or_make
-from submissions.domain.datasets.sources import Sources
 from submissions.domain.runs import extra_rows, scoring_queue
 from submissions.models import (
     Corpus,
@@ -19,7 +17,6 @@ from submissions.models import (
     Round,
     Run,
     Score,
-    Split,
     State,
 )
 from submissions.models.runs.run import RunQuerySet
@@ -69,30 +66,6 @@ def switch(corpus: Corpus, ready: list[Edition]) -> None:
             row.save(update_fields=["job"])
 
 
-def outdated() -> list[Corpus]:
-    """The corpora whose current editions were made by another version of their scorer."""
-    return [
-        corpus
-        for corpus in Corpus.objects.prefetch_related("editions")
-        if any(edition.scorer_version != corpus.task_class.version for edition in _current_editions(corpus))
-    ]
-
-
-def upgrade_outdated() -> list[Edition]:
-    """Give each edition of an older scorer a successor with the same files."""
-    upgraded = []
-    for corpus in outdated():
-        ready = [
-            find_or_make(corpus, Split(old.split), Sources.of(old), Progress())
-            for old in _current_editions(corpus)
-        ]
-        for edition in ready:
-            rescore_all(edition)
-        switch(corpus, ready)
-        upgraded += ready
-    return upgraded
-
-
 def _in_english(refusal: Refusal, run: Run, edition: Edition) -> Refusal:
     """Organizers read English. A refusal in the uploader's language is raised again by scoring the run again."""
     if languages.of_uploader(run) != ENGLISH:
@@ -101,10 +74,6 @@ def _in_english(refusal: Refusal, run: Run, edition: Edition) -> Refusal:
         except Refusal as english_refusal:
             return english_refusal
     return refusal
-
-
-def _current_editions(corpus: Corpus) -> list[Edition]:
-    return [edition for edition in corpus.editions.all() if edition.is_current]
 
 
 def _without_score(edition: Edition) -> RunQuerySet:

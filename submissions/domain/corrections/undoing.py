@@ -6,6 +6,7 @@ from django.db.models import Max
 
 from scoring import File, Refusal
 from submissions.domain.corrections import proposals
+from submissions.domain.datasets import reproducing
 from submissions.domain.datasets.sources import SLOTS, Slot
 from submissions.domain.rules.visibility import Viewer
 from submissions.models import Corpus, Revision
@@ -31,4 +32,11 @@ def propose(organizer: Viewer, corpus: Corpus) -> Revision:
         if split in by_split:
             files[split, role] = [file.read() for file in by_split[split].files.filter(role=role)]
     edition = earlier[-1]  # The splits share their language, encoding and options.
-    return proposals.propose(organizer, corpus, files, edition.language, edition.encoding, edition.options)
+    language, options = edition.language, edition.options
+    current = corpus.edition(edition.split)
+    if current and edition.is_outdated:
+        language = reproducing.known_language(language)
+        # An upgrade has come between, and may have set roles to keep the input as it is.
+        roles = reproducing.role_names(corpus.task)
+        options = {role: value for role, value in current.options.items() if role in roles} | options
+    return proposals.propose(organizer, corpus, files, language, edition.encoding, options)

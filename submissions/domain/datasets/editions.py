@@ -2,7 +2,9 @@
 
 import hashlib
 import json
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
+from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -10,7 +12,8 @@ from django.db.models import QuerySet
 from scoring import File, Refusal, Result, Scorer, answer_set
 from scoring.formats.text import Text
 from scoring.reading import Reading
-from scoring.tasks.base import InputFile, Keys, Statistics
+from scoring.tasks import find_task
+from scoring.tasks.base import InputFile, Keys, Release, Statistics
 from submissions.domain.background.jobs import Progress
 from submissions.domain.datasets import encodings, released_ids, scorers
 from submissions.domain.datasets.sources import Sources
@@ -42,19 +45,24 @@ class Draft:
     warnings: list[str]
     reading: Reading
     answer_set: list[str] | None
+    leaks: list[str]
+
+    @property
+    def input(self) -> File:
+        return dict(self.derived)[Role.INPUT]
 
     @property
     def fingerprint(self) -> str:
         return fingerprint(self.sources, self.scorer.release.keys)
 
 
-def fingerprint(sources: Sources, keys: Keys) -> str:
+def fingerprint(sources: Sources, keys: Keys, version: int | None = None) -> str:
     files = [(role, digest(file)) for role, file in sources.files]
     if keys:
         files.append((Role.KEYS, digest(released_ids.as_file(keys))))
     frozen = [
         sources.task,
-        sources.make_task().version,
+        find_task(sources.task).version if version is None else version,
         sources.language,
         sources.encoding,
         sources.options,
@@ -81,7 +89,7 @@ def draft(sources: Sources, progress: Progress | None = None, name: str = "the d
             f"The task {task.name} cannot derive its input from the truth, so it needs an input file."
         )
     release = scorer.release
-    derived = [(Role.INPUT, File(f"input{release.suffix}", release.input.encode()))]
+    derived = [(Role.INPUT, _input_file(release, sources.earlier))]
     reading = sources.reading(texts)
     handed_out = list(derived)
     if release.keys:
@@ -111,7 +119,15 @@ def draft(sources: Sources, progress: Progress | None = None, name: str = "the d
     derived_copies, derived_warnings = encodings.make_copies(handed_out, sources.encoding)
     warnings = scorer.warnings + training_warnings + list(dict.fromkeys(source_warnings + derived_warnings))
     copies = source_copies + derived_copies
-    return Draft(sources, scorer, derived, copies, references, statistics, warnings, reading, answers)
+    leaks = release.warnings
+    return Draft(sources, scorer, derived, copies, references, statistics, warnings, reading, answers, leaks)
+
+
+def _input_file(release: Release, earlier: Release | None) -> File:
+    """Teams are not made to fetch an input again for its spelling alone."""
+    if earlier and released_ids.is_same_input(earlier.input, release.input):
+        release = earlier
+    return File(f"input{release.suffix}", release.input.encode())
 
 
 def _reference_runs(scorer: Scorer, truth: Text, training: Text | None) -> dict[Reference, File]:
@@ -140,8 +156,46 @@ def find(editions: QuerySet[Edition], sources: Sources) -> Edition | None:
     return editions.filter(fingerprint=fingerprint(sources, keys)).first()
 
 
+def as_correction(corpus: Corpus | None, split: Split, sources: Sources) -> Sources:
+    """The sources, with what must stay of the data that is in force."""
+    if corpus is None:
+        return sources
+    sources = replace(sources, options=_with_kept_options(corpus, split, sources))
+    earlier = released_ids.earlier_release(corpus, split)
+    if earlier and earlier.keys:
+        # Going back to earlier data brings back its ids, those of the items that were dropped too.
+        replaced = corpus.editions.filter(split=split, is_current=False, is_rekeyed=True)
+        for edition in filter(released_ids.was_released, replaced.order_by("-replaced_at")):
+            keys = released_ids.keys_of(edition)
+            if edition.fingerprint == fingerprint(sources, keys):
+                return replace(sources, earlier=replace(earlier, keys=keys))
+    return replace(sources, earlier=earlier)
+
+
+def _with_kept_options(corpus: Corpus, split: Split, sources: Sources) -> Mapping[str, Any]:
+    """An upgrade may give one split options that the test data lacks. They stay until they are set for both."""
+    current = {edition.split: edition for edition in corpus.editions.filter(is_current=True)}
+    if not current.keys() >= {split, Split.TEST}:
+        return sources.options
+    shared = current[Split.TEST].options
+    kept = {
+        option: value
+        for option, value in current[split].options.items()
+        if value != shared.get(option) and sources.options.get(option) == shared.get(option)
+    }
+    with_kept = replace(sources, options={**sources.options, **kept})
+    return with_kept.options if kept and _is_readable(with_kept) else sources.options
+
+
+def _is_readable(sources: Sources) -> bool:
+    try:
+        return sources.make_scorer().release is not None
+    except Refusal:
+        return False
+
+
 def find_or_make(corpus: Corpus, split: Split, sources: Sources, progress: Progress) -> Edition:
-    sources = replace(sources, earlier=released_ids.earlier_release(corpus, split))
+    sources = as_correction(corpus, split, sources)
     if existing := find(corpus.editions.filter(split=split), sources):
         progress.expect(-DRAFT_STEPS)
         return existing
@@ -169,7 +223,7 @@ def save(corpus: Corpus, split: Split, draft: Draft) -> Edition:
         "effective_units": scorer.effective_units,
         "statistics": list(draft.statistics.items()),
         "warnings": draft.warnings,
-        "leaks": scorer.release.warnings,
+        "leaks": draft.leaks,
         "reading": asdict(draft.reading),
         "answer_set": draft.answer_set,
         "is_rekeyed": bool(scorer.release.keys),

@@ -1,6 +1,8 @@
 """The ids that teams have been given. They stay through every correction, so that no run is orphaned."""
 
 import json
+import unicodedata
+from pathlib import PurePosixPath
 
 from django.utils import timezone
 
@@ -13,10 +15,30 @@ from submissions.models import Corpus, Edition, Role, Round, Run, Split
 def earlier_release(corpus: Corpus | None, split: Split) -> Release | None:
     """The input in force, if a team could have it. Until then, new data is decided afresh."""
     edition = Edition.objects.filter(corpus=corpus, split=split, is_current=True).first()
-    if corpus is None or edition is None or not _is_released(corpus, split):
+    if corpus is None or edition is None or not is_released(corpus, split):
         return None
-    test_input = edition.files.get(role=Role.INPUT).read()
-    return Release(test_input.data.decode(), keys=keys_of(edition))
+    if not edition.copies.filter(role=Role.INPUT).exists():  # An upgrade has held it back.
+        return None
+    return as_release(edition.files.get(role=Role.INPUT).read(), keys_of(edition))
+
+
+def as_release(test_input: File, keys: Keys) -> Release:
+    return Release(test_input.data.decode(), PurePosixPath(test_input.name).suffix, keys)
+
+
+def is_same_input(first: str, second: str) -> bool:
+    """Whether they differ at most in their line ends, and in how accents are composed."""
+
+    def plain(text: str) -> str:
+        return unicodedata.normalize("NFC", text).replace("\r\n", "\n").removesuffix("\n")
+
+    return first == second or plain(first) == plain(second)
+
+
+def was_released(edition: Edition) -> bool:
+    """For an edition that a correction replaced: whether teams could have had its input."""
+    released_at = release_time(edition.corpus, edition.split, Role.INPUT)
+    return bool(released_at and edition.replaced_at and released_at <= edition.replaced_at)
 
 
 def keys_of(edition: Edition) -> Keys:
@@ -35,7 +57,7 @@ def teams_have_truth_ids(corpus: Corpus, split: str) -> bool:
     return release_time(corpus, split, Role.INPUT) is None
 
 
-def _is_released(corpus: Corpus, split: Split) -> bool:
+def is_released(corpus: Corpus, split: Split) -> bool:
     released_at = release_time(corpus, split, Role.INPUT)
     if corpus.bakeoff.is_published and released_at and released_at <= timezone.now():
         return True

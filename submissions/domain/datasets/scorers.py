@@ -4,7 +4,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from scoring import Checker, Scorer, make_task
+from django.utils.translation import gettext
+
+from scoring import Checker, File, Scorer, make_task
 from scoring.analysis import Analyst
 from submissions.domain.caching.lru import MB, LruCache
 from submissions.domain.datasets import answer_sets, released_ids
@@ -18,9 +20,17 @@ CACHE_BYTES = 128 * MB  # In each process, not counting the one that it prepared
 _cache = LruCache[Any](CACHE_BYTES)
 
 
+class _Unchecked(Checker):
+    """For an input that this release cannot read. A run is received as it is, so that no deadline is missed."""
+
+    def __init__(self) -> None:
+        pass
+
+    def check(self, run: File) -> list[str]:
+        return [gettext("The file will be checked and scored once the organizers have corrected the data.")]
+
+
 def scorer(edition: Edition) -> Scorer:
-    if edition.scorer_version != edition.corpus.task_class.version:
-        raise RuntimeError(f"{edition} was made for another scorer version. Restart `bakeoff-site serve`.")
     return _cached(Scorer, edition, lambda: _read_truth(Scorer, edition))
 
 
@@ -34,6 +44,8 @@ def checker(edition: Edition, *, is_for_organizers: bool = False) -> Checker:
 
     A run that organizers bring may have the truth's ids, where the input has others.
     """
+    if edition.refused_by_version is not None:
+        return _Unchecked()
     answers = answer_sets.of_corpus(edition.corpus)
     takes_truth_ids = is_for_organizers or released_ids.teams_have_truth_ids(edition.corpus, edition.split)
     if edition.is_rekeyed and takes_truth_ids:
@@ -53,6 +65,8 @@ def make_room() -> None:
 
 
 def _cached(prepared_class: type[Prepared], edition: Edition, prepare: Callable[[], Prepared]) -> Prepared:
+    if prepared_class is not Checker and edition.is_outdated:
+        raise RuntimeError(f"{edition} was made for another scorer version. Restart `bakeoff-site serve`.")
     key = (prepared_class.__name__, edition.pk, edition.fingerprint)
     prepared: Prepared | None = _cache.get(key)
     if prepared is None:

@@ -8,7 +8,7 @@ from django.utils.translation import gettext
 
 from scoring import comparison
 from scoring.analysis import Breakdown, frequent_mistakes
-from scoring.tasks.reviews.base import Line
+from scoring.tasks.reviews.base import Line, Review
 from submissions.domain.caching import by_content, stamps, until_changed
 from submissions.domain.datasets import scorers
 from submissions.domain.results import standings, table_rows
@@ -45,12 +45,12 @@ class ErrorBrowser:
     """A run's mistakes, which quote the truth and the run. The caller has asked `Viewer.may_see_errors`."""
 
     def __init__(self, visible: VisibleRun, kind: str) -> None:
-        analyst = scorers.analyst(visible.edition)
-        self._review = analyst.review(visible.run.read())
+        analyst = None if visible.edition.is_outdated else scorers.analyst(visible.edition)
+        self._review = analyst.review(visible.run.read()) if analyst else Review()
         kinds_made = {mistake.kind for mistake in self._review.mistakes}
         self.kinds = [name for name in self._review.kinds if name in kinds_made]
         self.kind = kind if kind in self.kinds else ""
-        self.rows = analyst.worst_rows(self._review, visible.score.read_tally(), self.kind)
+        self.rows = analyst.worst_rows(self._review, visible.score.read_tally(), self.kind) if analyst else []
         self.frequent = frequent_mistakes(self._review, MOST_LISTED, self.kind)
 
     def lines(self, row: int) -> list[Line]:
@@ -68,7 +68,7 @@ def visible_run(viewer: Viewer, run: Run) -> VisibleRun | None:
 
 
 def breakdown(viewer: Viewer, visible: VisibleRun) -> Breakdown | None:
-    if not viewer.may_see_breakdown(visible.run):
+    if visible.edition.is_outdated or not viewer.may_see_breakdown(visible.run):
         return None
 
     def compute() -> Breakdown:
@@ -83,9 +83,9 @@ def breakdown(viewer: Viewer, visible: VisibleRun) -> Breakdown | None:
 
 
 def compare(viewer: Viewer, first: VisibleRun, second: VisibleRun) -> RunComparison | None:
-    """None if the two were not scored on the same data, or if a score is undefined."""
+    """None if the two were not scored on the same data, if this release cannot read it, or if a score is undefined."""
     edition = first.edition
-    if edition != second.edition:
+    if edition != second.edition or edition.is_outdated:
         return None
 
     def compute() -> comparison.Comparison | None:
@@ -112,6 +112,8 @@ def compare(viewer: Viewer, first: VisibleRun, second: VisibleRun) -> RunCompari
 
 def opponents(viewer: Viewer, visible: VisibleRun) -> list[tuple[str, list[Run]]]:
     """Runs on the same data that the viewer could compare with this one, under headings."""
+    if visible.edition.is_outdated:
+        return []
     ids_by_heading = _latest_of_team(viewer, visible) | _best_in_tables(viewer, visible.edition)
     other_runs = (
         Run.objects.exclude(pk=visible.run.pk)

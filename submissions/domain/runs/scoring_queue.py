@@ -19,7 +19,7 @@ from submissions.domain.background import leases, wakeups
 from submissions.domain.common import languages
 from submissions.domain.datasets import scorers
 from submissions.domain.mail import notifications
-from submissions.models import Edition, Round, Run, Score, State, Team
+from submissions.models import Edition, Entry, Round, Run, Score, Split, State, Team
 from submissions.models.runs.run import RunQuerySet
 
 logger = logging.getLogger(__name__)
@@ -53,6 +53,8 @@ def score_next(in_bulk: bool) -> None:
 
 def score(run_id: int, *, take_over: bool = False) -> bool:
     """Make one attempt, unless the run is finished or, without `take_over`, another worker has it."""
+    if not scorable().filter(pk=run_id).exists():
+        return False
     token = claim(run_id, take_over=take_over)
     if token is None:
         return False
@@ -113,10 +115,20 @@ def sweep() -> None:
     _wake_for_waiting()
 
 
+def scorable() -> RunQuerySet:
+    """The unfinished runs, less those that wait for the organizers to correct data which this release refuses."""
+    runs = Run.objects.unfinished()
+    for split in Split:
+        refused = Edition.objects.filter(split=split, is_current=True, refused_by_version__isnull=False)
+        entries = Entry.objects.filter(corpus__in=refused.values("corpus"))
+        runs = runs.exclude(round__in=Round.on(split), entry__in=entries)
+    return runs
+
+
 def ready(in_bulk: bool) -> RunQuerySet:
     """The waiting runs in order. Retries come last, so that a run which hangs does not keep others waiting twice."""
     is_due = Q(error="") | Q(due_at__lte=timezone.now())
-    waiting = Run.objects.filter(is_due, state=State.WAITING, turn_at__isnull=in_bulk)
+    waiting = scorable().filter(is_due, state=State.WAITING, turn_at__isnull=in_bulk)
     return waiting.order_by("attempts", "turn_at", "pk")
 
 

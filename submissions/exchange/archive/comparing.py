@@ -20,10 +20,26 @@ def differences(bakeoff: Bakeoff, archive: records.Archive) -> Iterator[str]:
     yield from _in_runs(bakeoff, archive)
 
 
+def rescored_corpora(bakeoff: Bakeoff, archive: records.Archive) -> list[str]:
+    """Those that another version of the scorer had scored."""
+    current = Edition.objects.filter(corpus__bakeoff=bakeoff, is_current=True).order_by("pk")
+    names = [
+        str(edition.corpus)
+        for edition in current
+        if _is_of_other_version(archive.signatures.get(f"{edition.corpus}/{edition.split}"), edition)
+    ]
+    return list(dict.fromkeys(names))
+
+
+def _is_of_other_version(signature: str | None, edition: Edition) -> bool:
+    return signature is not None and f"version:{edition.scorer_version}" not in signature.split("|")
+
+
 def _in_edition(edition: Edition, archive: records.Archive) -> Iterator[str]:
     key = f"{edition.corpus}/{edition.split}"
     signature = archive.signatures.get(key)
-    if signature != edition.signature:
+    # Another version of the scorer has another signature anyway, and then only the figures can tell.
+    if signature != edition.signature and not _is_of_other_version(signature, edition):
         yield f"{key}: the signature was {signature} and is {edition.signature}"
     scores = {score.reference: score for score in edition.scores.filter(run=None)}
     for reference, figures in archive.references.get(key, {}).items():

@@ -63,6 +63,8 @@ def check(archive: records.Archive, manifest: manifests.Manifest, read: manifest
         raise Refusal(f"{records.NAME} names the corpus {min(unknown)}, which the manifest lacks.")
     if not set(archive.zones.values()) <= set(timezones.names()):
         raise Refusal(f"{records.NAME} names a time zone that this site does not know.")
+    if manifest.runs:
+        raise Refusal(f"The runs of an archive are in {records.NAME}, so its manifest can list none.")
     for archived in runs_in_order(archive):
         if digest(read(archived.run.file)) != archived.run.fields.sha256:
             raise Refusal(f"{archived.run.file} is not the file that was received as the {archived}.")

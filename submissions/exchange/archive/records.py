@@ -1,6 +1,6 @@
 """archive.json: what an archive holds beside its manifest. A record's fields have the names of its model's."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, StringConstraints
 
@@ -126,6 +126,14 @@ class LogEntry(Record):
     text: Prose
 
 
+class Edition(Record):
+    """What a split has beside its corpus's keys in the manifest."""
+
+    options: dict[str, Any]
+    input: FilePath | None  # As teams have it. None if it is not released.
+    keys: FilePath | None  # From the truth's ids to the input's, where they differ.
+
+
 class Archive(Record):
     format: Literal[1, 2]
     written_at: AwareDatetime
@@ -133,6 +141,7 @@ class Archive(Record):
     zones: dict[str, str]
     signatures: dict[str, str]  # By TASK/SLUG/SPLIT, as the references are.
     references: dict[str, dict[str, Figures]]
+    editions: dict[str, Edition] = {}  # Format 1 lacks them.
     teams: list[Team]
     announcements: list[Announcement]
     log: list[LogEntry]

@@ -10,6 +10,7 @@ import tomli_w
 from scoring import Refusal
 from submissions.domain.background.jobs import Progress
 from submissions.domain.corrections import proposals
+from submissions.domain.datasets import released_ids
 from submissions.domain.results import overview
 from submissions.domain.rules import participation, schedule
 from submissions.domain.rules.visibility import Viewer
@@ -25,6 +26,7 @@ from submissions.models import (
     ExtraRow,
     ExtraScore,
     GuidelinesFile,
+    Role,
     Score,
     Split,
     StoredFile,
@@ -136,6 +138,7 @@ def _describe(viewer: Viewer, corpora: list[Corpus], to_pack: ToPack) -> records
             "zones": bakeoff.zones,
             "signatures": {key: edition.signature for key, edition in editions.items()},
             "references": {key: _reference_scores(edition) for key, edition in editions.items()},
+            "editions": {key: _edition(edition, to_pack) for key, edition in editions.items()},
             "teams": [_team(team, runs_by_entry) for team in teams.order_by("pk")],
             "announcements": [
                 {"fields": announcement, "corrects": announcement.corrects and str(announcement.corrects)}
@@ -154,6 +157,17 @@ def _current_editions(corpora: list[Corpus]) -> dict[str, Edition]:
             if edition := corpus.edition(split):
                 editions[f"{corpus}/{split}"] = edition
     return editions
+
+
+def _edition(edition: Edition, to_pack: ToPack) -> dict[str, Any]:
+    record: dict[str, Any] = {"options": edition.options, "input": None, "keys": None}
+    if released_ids.earlier_release(edition.corpus, Split(edition.split)):
+        for role in (Role.INPUT, Role.KEYS):
+            if file := edition.file(role):
+                path = f"released/{edition.corpus}/{edition.split}-{role}{_suffix(file)}"
+                to_pack[path] = file
+                record[role.value] = path
+    return record
 
 
 def _reference_scores(edition: Edition) -> dict[str, Score]:

@@ -1,13 +1,14 @@
 """A manifest's corpora: their new data is worked out beside the old, and then put in force."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 
-from scoring import Checker, Refusal
+from scoring import Checker, Refusal, languages
 from scoring.refusal import naming
 from submissions.domain.background.jobs import Progress
 from submissions.domain.corrections import applying, proposals, rescoring
-from submissions.domain.datasets import editions, hidden_truth, released_ids, scorers
+from submissions.domain.datasets import editions, hidden_truth, reproducing, scorers
 from submissions.domain.datasets.sources import Sources
+from submissions.domain.datasets.unread import Unread
 from submissions.domain.organizing import corpora
 from submissions.domain.rules.visibility import Viewer
 from submissions.exchange.manifest import CorpusSection, Manifest, Read
@@ -23,6 +24,7 @@ class Plan:
     corpus: Corpus | None  # None if the load creates it.
     data_before: Values
     splits: dict[Split, Edition | editions.Draft]  # A split that does not change has its current edition.
+    unread: dict[Split, Unread] = field(default_factory=dict)  # Only an archive can have these.
 
     @property
     def drafts(self) -> dict[Split, editions.Draft]:
@@ -103,9 +105,21 @@ def _sources(section: CorpusSection, corpus: Corpus | None, read: Read) -> dict[
             if slot not in names:
                 files += [(slot, file.read()) for file in stored_files]
     about |= section.given(values.ABOUT_DATA)
-    return Sources.by_split(
-        section.task, about["language"], about["encoding"], options | section.options, files
-    )
+    with naming(f"corpus {section.name}"):
+        language = languages.code_of(about["language"])
+    return Sources.by_split(section.task, language, about["encoding"], _merged(options, section), files)
+
+
+def _merged(in_force: Values, section: CorpusSection) -> Values:
+    """A role keeps its spelling unless it changes, and an empty one is taken away."""
+    options = dict(in_force)
+    for name, value in section.options.items():
+        plain = values.plain_option(section.task, name, value)
+        if plain == "" and name in reproducing.role_names(section.task):
+            options.pop(name, None)
+        elif name not in options or values.plain_option(section.task, name, options[name]) != plain:
+            options[name] = value
+    return options
 
 
 def _plan_splits(
@@ -116,7 +130,7 @@ def _plan_splits(
         return {Split(edition.split): edition for edition in current}
     splits: dict[Split, Edition | editions.Draft] = {}
     for split, sources in wanted.items():
-        sources = replace(sources, earlier=released_ids.earlier_release(corpus, split))
+        sources = editions.as_correction(corpus, split, sources)
         same = editions.find(current.filter(split=split), sources)
         splits[split] = same or editions.draft(sources, progress, f"the {split} data of {section.name}")
     return splits
@@ -132,5 +146,6 @@ def _put_in_force(actor: Viewer, corpus: Corpus, plan: Plan, correction: str) ->
     for split, draft in plan.drafts.items():
         # After `prepare`, this scores only the runs that have come since.
         ready.append(rescoring.rescore_all(editions.save(corpus, split, draft)))
+    ready += [unread.save(corpus, split) for split, unread in plan.unread.items()]
     note = correction if applying.needs_note(actor, corpus) else ""
     applying.put_in_force(actor, corpus, ready, note)

@@ -10,7 +10,11 @@ from typing import Any
 
 from django.db.models import Model
 
+from scoring.formats.records import roles
+from scoring.formats.records.roles import Roles
+from scoring.refusal import naming
 from submissions.domain.corrections import proposals
+from submissions.domain.datasets import reproducing
 from submissions.domain.rules import quotas, schedule
 from submissions.exchange.manifest import SLOT_KEYS, CorpusSection, Manifest, Read
 from submissions.exchange.manifest_types import NEVER, UNLIMITED
@@ -68,10 +72,25 @@ def data_on_site(corpus: Corpus) -> Values:
         return {}
     task = corpus.task_class()
     defaults = {name: getattr(task, name) for name in task.option_meanings()}
-    data = fields_of(edition, ABOUT_DATA) | _options(defaults | edition.options)
+    defaults |= dict.fromkeys(reproducing.role_names(corpus.task), "")
+    data = fields_of(edition, ABOUT_DATA) | _options(corpus.task, defaults | edition.options)
     for slot, files in proposals.files_in_force(corpus).items():
         data[SLOT_KEYS[slot]] = _files(file.sha256 for file in files)
     return _keyed(f"data of {corpus}", data)
+
+
+def plain_option(task: str, name: str, value: Any) -> Any:
+    """The same for every spelling of a role, such as 2 and "2". A role that is not set is ""."""
+    if name not in reproducing.role_names(task):
+        return value
+    given = Roles.of({name: value})
+    if name == "release":
+        return ",".join(sorted(field.casefold() for field in given.release))
+    return given.settings().get(name, "")
+
+
+def is_unset_role(key: str, value: Any) -> bool:
+    return value == "" and key.partition(": options.")[2] in roles.MEANINGS
 
 
 def data_of(values: Values, section: CorpusSection) -> Values:
@@ -93,7 +112,8 @@ def differing(record: Model, given: Values) -> Values:
 
 
 def _data_in_manifest(section: CorpusSection, read: Read) -> Values:
-    data = section.given(ABOUT_DATA) | _options(section.options)
+    with naming(f"corpus {section.name}"):
+        data = section.given(ABOUT_DATA) | _options(section.task, section.options)
     for slot, names in section.data_files().items():
         data[SLOT_KEYS[slot]] = _files(digest(read(name)) for name in names)
     return _keyed(f"data of {section.name}", data)
@@ -119,8 +139,8 @@ def _limits(round: str, limits: Mapping[str, int | None], corpus: str = "", trac
     return _keyed(part, {span: UNLIMITED if limit is None else limit for span, limit in limits.items()})
 
 
-def _options(options: Values) -> Values:
-    return {f"options.{name}": value for name, value in options.items()}
+def _options(task: str, options: Values) -> Values:
+    return {f"options.{name}": plain_option(task, name, value) for name, value in options.items()}
 
 
 def _files(digests: Iterable[str]) -> str:

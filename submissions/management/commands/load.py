@@ -7,7 +7,7 @@ from django.core.management import BaseCommand, CommandError
 
 from scoring import Refusal
 from scoring.refusal import count
-from submissions.domain.corrections import rescoring
+from submissions.domain.corrections import upgrading
 from submissions.exchange import importing, loading
 from submissions.exchange.archive import comparing, records
 from submissions.management.database import migrate
@@ -26,7 +26,8 @@ class Command(BaseCommand):
         archive = None
         changes = ""
         try:
-            rescoring.upgrade_outdated()  # Otherwise a new scorer version would look like a correction.
+            # Otherwise a new scorer version would look like a correction.
+            upgrading.upgrade_outdated(self.stdout.write)
             if zipfile.is_zipfile(path) or path.suffix.lower() == ".zip":
                 bakeoff, archive = importing.load(path)
             else:
@@ -52,9 +53,11 @@ class Command(BaseCommand):
 
     def print_warnings(self, bakeoff: Bakeoff) -> None:
         for edition in Edition.objects.filter(corpus__bakeoff=bakeoff, is_current=True).order_by("pk"):
-            for warning in edition.warnings:
+            for warning in edition.leaks + edition.warnings:
                 self.stdout.write(f"Warning about {edition}: {warning}")
 
     def print_differences(self, bakeoff: Bakeoff, archive: records.Archive) -> None:
+        if names := comparing.rescored_corpora(bakeoff, archive):
+            self.stdout.write(f"The archive was scored by another version of the scorer: {', '.join(names)}.")
         lines = [f"Differs: {difference}" for difference in comparing.differences(bakeoff, archive)]
         self.stdout.write("\n".join(lines) or "Every figure equals the archive's.")

@@ -39,6 +39,8 @@ class Edition(models.Model):
     encoding = models.CharField(max_length=35, blank=True)
     options = models.JSONField(default=dict)
     scorer_version = models.PositiveIntegerField()
+    # A later version that could not take it over. Its runs then wait until the organizers correct the data.
+    refused_by_version = models.PositiveIntegerField(null=True)
 
     # These derive from the truth, and are as secret as the scores.
     signature = models.TextField()
@@ -73,6 +75,11 @@ class Edition(models.Model):
     @property
     def ranking(self) -> Metric:
         return next(metric for metric in self.metrics if metric.key == self.corpus.task_class.ranking)
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether another version of the scorer made it, so that this one cannot work with it."""
+        return self.scorer_version != self.corpus.task_class.version
 
     def file(self, role: str) -> "EditionFile | None":
         return next((file for file in self.files.all() if file.role == role), None)

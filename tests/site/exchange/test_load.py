@@ -3,7 +3,7 @@ from django.core.management import CommandError, call_command
 
 from scoring import Refusal
 from scoring.tasks.ws import Segmentation
-from submissions.domain.corrections import rescoring
+from submissions.domain.corrections import upgrading
 from submissions.domain.datasets import editions
 from submissions.domain.results.primary_run import primary_of
 from submissions.domain.runs import intake, scoring_queue
@@ -90,9 +90,11 @@ def test_a_scorer_upgrade_makes_new_editions(load, monkeypatch):
     load(runs=RUNS)
     before = current_scores()
     monkeypatch.setattr(Segmentation, "version", 9)
-    assert [edition.signature[:12] for edition in rescoring.upgrade_outdated()] == ["ws|version:9"] * 2
+    upgrading.upgrade_outdated(print)
+    current = Edition.objects.filter(is_current=True)
+    assert [edition.signature[:12] for edition in current] == ["ws|version:9"] * 2
     assert current_scores() == before
-    assert rescoring.upgrade_outdated() == []
+    assert upgrading.outdated() == []
 
 
 @pytest.mark.parametrize(
