@@ -62,7 +62,7 @@ class Classification(Task[Expected, TrueLabels, Tags]):
 
     @property
     def reader(self) -> ItemReader:
-        return ItemReader(self.roles, LABEL_NAME, composes=True)
+        return ItemReader(self.roles, LABEL_NAME, composes=True, splits_lines=True)
 
     def prepare(self, test_set: TestSet) -> Truth[TrueLabels]:
         truth = self.read_truth(test_set.truth)
@@ -82,6 +82,7 @@ class Classification(Task[Expected, TrueLabels, Tags]):
         with naming(text.name):
             classes = _classes(truth)
             _refuse_measurements(truth, classes)
+            _refuse_texts(truth, classes)
             _refuse_too_many_classes(len(truth), len(classes))
             if not self.roles.answer:
                 _refuse_unclear_header(truth, classes)
@@ -208,6 +209,16 @@ def _refuse_measurements(truth: Items, classes: Counter[str]) -> None:
         )
         example = quote(truth.answers[-1])
         raise Refusal(cause.format(count=len(classes), example=example), line=truth.records.lines[-1])
+
+
+def _refuse_texts(truth: Items, classes: Counter[str]) -> None:
+    is_prose = all(name.count(" ") > 1 for name in list(classes)[:5])
+    if is_prose and len(classes) > max(5, 0.9 * len(truth)):
+        cause = _(
+            "The labels are nearly all different, such as {example}, so they are texts and no classes. "
+            "Name the labels with the option answer, and what parts the fields with the option separator."
+        )
+        raise Refusal(cause.format(example=quote(truth.answers[0])), line=truth.records.lines[0])
 
 
 def _refuse_too_many_classes(items: int, classes: int) -> None:

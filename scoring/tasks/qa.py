@@ -81,7 +81,10 @@ class QuestionAnswering(Task[Expected, TrueAnswers, Given]):
     bytes_per_character = 8
     ranking_columns = 2
     row = "question"
-    run_format = gettext_noop('A run is one JSON object from question ids to answers, with "" for no answer.')
+    run_format = gettext_noop(
+        'A run is one JSON object from question ids to answers, with "" for no answer. '
+        "If the input has no ids, give a JSON list of the answers, in its order."
+    )
 
     @property
     def reader(self) -> QuestionReader:

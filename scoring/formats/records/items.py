@@ -7,17 +7,22 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from scoring.formats import records as record_format
-from scoring.formats.records import json_records, roles
+from scoring.formats.records import json_records, labelled_lines, roles
 from scoring.formats.records.header import ID_NAME, TEXT_NAME
 from scoring.formats.records.roles import NONE, Roles
 from scoring.formats.records.table import NO_SEPARATOR, Records, as_text
 from scoring.formats.text import Text
 from scoring.messages import gettext as _
 from scoring.messages import paragraph
-from scoring.refusal import Refusal, Unsettled
+from scoring.refusal import Refusal, Unsettled, quote
 
 UNNAMED = re.compile(r"(?:Unnamed: 0|__index_level_0__)?")  # As pandas calls its index.
 SAMPLE = 1000
+ROW = "row"  # Numbers the rows of a derived table that has no ids, which also shows where its header ends.
+
+
+def row_numbers(count: int) -> list[str]:
+    return list(map(str, range(1, count + 1)))
 
 
 @dataclass(frozen=True)
@@ -54,6 +59,7 @@ class ItemReader:
     released_name: re.Pattern[str] | None = None  # Two or more of these are a known layout's input.
     several_answers: bool = False
     composes: bool = False  # Whether a letter and its accent become one character.
+    splits_lines: bool = False  # Whether a line of text may open with its label.
 
     def truth(self, text: str) -> Items:
         """Every option must fit the file."""
@@ -75,6 +81,8 @@ class ItemReader:
 
     def input(self, text: str) -> Items:
         records = self.records(text, is_truth=False)
+        if records.heading(0) == ROW and records.texts(0) == row_numbers(len(records)):
+            return Items(records, None, [])
         named = self.roles.id if self.roles.id != NONE and roles.find(records, self.roles.id) else ""
         # An input that was derived from the truth calls its ids "id", whichever column they had there.
         if records.header and records.header[0] == "id" and named.isdecimal():
@@ -88,7 +96,11 @@ class ItemReader:
         separator = self.roles.separator
         if not is_truth and (json_records.recognises(text) or not _has_separator(text, separator)):
             separator = ""
-        return record_format.read(text, separator, [*self.roles.names, *self.header_names])
+        may_split = self.splits_lines and not separator
+        if may_split and labelled_lines.has_fasttext_labels(text):
+            separator = NO_SEPARATOR
+        records = record_format.read(text, separator, [*self.roles.names, *self.header_names])
+        return labelled_lines.split(records) if may_split else records
 
     def with_roles(self, records: Records, is_truth: bool = True) -> Items:
         named = roles.require(records, "answer", self.roles.answer)
@@ -204,6 +216,12 @@ def _unclear_answers(records: Records, candidates: list[int], is_truth: bool) ->
     line = records.lines[0] - bool(records.header and not records.is_json)
     if not candidates:
         return Refusal(_("The file has no field for the answers beside its ids."), line=line)
+    for place in candidates:
+        first = records.columns[place][0]
+        if isinstance(first, list) and first and isinstance(first[0], dict) and len(first[0]) > 1:
+            cause = _("The field {field} holds records of its own. Give one record for each item.")
+            advice = _("If those are the answers, name the field with the option answer.") if is_truth else ""
+            return Refusal(paragraph(cause.format(field=quote(records.name(place))), advice), line=line)
     names = roles.names_of(records, candidates)
     cause = _("It is unclear which column holds the answers: {names}.").format(names=roles.spell(names))
     if is_truth:

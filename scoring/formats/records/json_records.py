@@ -11,7 +11,7 @@ from scoring.formats import json_values
 from scoring.formats.records.header import ID_NAME, LABEL_NAME
 from scoring.formats.records.table import Records
 from scoring.messages import gettext as _
-from scoring.refusal import Refusal
+from scoring.refusal import Refusal, quote
 
 OBJECT = r"""\{\s*+(?:"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')\s*+:"""
 SCALAR = r"""(?:"(?:[^"\\\n]|\\.)*+"|-?\d[\d.eE+-]*+|true|false|null)"""
@@ -61,6 +61,12 @@ def _of_object(whole: dict[str, Any], characters: int) -> Records:
     if len(lists_of_records) == 1 and not has_ids:  # As in {"version": 1, "data": [...]}.
         [records] = lists_of_records
         return _of_values(records, range(1, len(records) + 1), characters)
+    tables = [name for name, value in whole.items() if _is_table(value)]
+    if len(tables) > 1 and not has_field_names and not all(map(_has_digit, whole)):
+        cause = _(
+            "The file holds several lists of records, such as {first} and {second}. Save one of them alone."
+        )
+        raise Refusal(cause.format(first=quote(tables[0]), second=quote(tables[1])))
     if has_field_names and (columns := _as_columns(values)):
         return _flattened(list(whole), columns, range(1, len(columns[0]) + 1), characters)
     # Ids nearly always hold digits, and the names of fields seldom all do.
@@ -68,6 +74,10 @@ def _of_object(whole: dict[str, Any], characters: int) -> Records:
         return _of_values([whole], [1], characters)
     by_id = _of_values(values, range(1, len(values) + 1), characters, are_values=True)
     return Records(["id", *(by_id.header or ["answer"])], [list(whole), *by_id.columns], by_id.lines, None)
+
+
+def _is_table(value: Any) -> bool:
+    return isinstance(value, list) and len(value) > 10 and isinstance(value[0], dict | list)
 
 
 def _has_digit(key: str) -> bool:

@@ -16,6 +16,7 @@ class Records:
     lines: Sequence[int] = ()  # Each record's line in its file, or its number in a JSON list.
     separator: str | None = ","  # None for JSON.
     title_rows: int = 0
+    origin: str = ""  # The layout that they were read from, if it is none of the usual ones.
 
     def __len__(self) -> int:
         return len(self.columns[0])
@@ -30,6 +31,8 @@ class Records:
 
     @property
     def layout(self) -> str:
+        if self.origin:
+            return self.origin
         if self.separator is None:
             return "JSON records"
         kind = LAYOUTS.get(self.separator, f"Fields parted by “{self.separator}”")

@@ -1,5 +1,6 @@
 """The input of a task whose items stand alone. It is a function of the released fields."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -10,7 +11,7 @@ import numpy as np
 from scoring.arrays import Ints
 from scoring.formats import records as record_format
 from scoring.formats.records import Records, roles
-from scoring.formats.records.items import ItemReader, Items
+from scoring.formats.records.items import ROW, ItemReader, Items, row_numbers
 from scoring.messages import gettext as _
 from scoring.refusal import Refusal, Unsettled, naming, quote
 from scoring.tasks.base import Answers, Release, TestSet, Truth
@@ -18,6 +19,7 @@ from scoring.tasks.items import joining, keys, predictors, truths
 from scoring.tasks.items.joining import Expected
 from scoring.tasks.parts.spelling import as_typed
 
+ROW_NUMBER = re.compile(r"^\d+,", re.M)
 SUFFIXES = {None: ".jsonl", "\t": ".tsv", "\n": ".txt"}
 
 
@@ -83,7 +85,7 @@ class Handout:
         by_position = source.ids is None or self._truth.ids is None
         texts = None
         if ids is None and source.other_places:
-            texts = self._in_truth_order(source.records.texts(source.other_places[0]))
+            texts = self._in_truth_order(source.records.texts(source.other_places[-1]))
         return Expected(len(self._truth), ids, by_position, texts, lambda: self._new_ids)
 
     def descriptions(self) -> list[str]:
@@ -135,7 +137,7 @@ class Handout:
 
     @property
     def _truth_ids(self) -> list[str]:
-        return self._truth.ids or list(map(str, range(1, len(self._truth) + 1)))
+        return self._truth.ids or row_numbers(len(self._truth))
 
     @cached_property
     def _fields(self) -> Records:
@@ -193,7 +195,8 @@ class Handout:
                 raise Unsettled(cause.format(field=name), "release", [name])
 
     def _refuse_new_order(self, text: str) -> None:
-        earlier, lines = (self._earlier.input if self._earlier else "").splitlines(), text.splitlines()
+        texts = (self._earlier.input if self._earlier else "", text)
+        earlier, lines = (ROW_NUMBER.sub("", whole).splitlines() for whole in texts)
         if earlier != lines and sorted(earlier) == sorted(lines):
             cause = _("Teams have the items in another order, and runs join by position. Keep that order.")
             with naming(self._name):
@@ -248,6 +251,8 @@ class Handout:
         columns = fields.columns
         if ids is not None:
             header, columns = ["id", *header], [ids, *columns]
+        elif not fields.is_json:
+            header, columns = [ROW, *header], [row_numbers(len(fields)), *columns]
         records = Records(header, columns, separator=None if fields.is_json else ",")
         if self._provided and self._provided.write:
             return self._provided.write(records), self._provided.suffix

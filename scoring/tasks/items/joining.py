@@ -29,7 +29,9 @@ class Expected:
     @classmethod
     def of_input(cls, items: Items) -> "Expected":
         if items.ids is None:
-            return cls(len(items), None, by_position=True, texts=items.records.texts(0))
+            return cls(
+                len(items), None, by_position=True, texts=items.records.texts(items.records.places[-1])
+            )
         refuse_repeats(items.ids, items.records.lines)
         return cls(len(items), items.ids)
 

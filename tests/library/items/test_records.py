@@ -115,6 +115,29 @@ def test_without_ids_items_join_by_position_unless_the_run_shows_its_order(truth
     assert "3 rows and the input has 4" in refusal("label", truth, "pos\nneg\nneg\n").cause
 
 
+@pytest.mark.parametrize("texts", [["a; b", "c; d", "e; f"], ['a\n"b", c', "label", "3"]])
+def test_an_input_without_ids_is_read_back_whatever_its_header_and_texts(texts):
+    truth = records.write(records.Records(["Satz", "label"], [texts, ["x", "y", "x"]]))
+    prepared = scorer("label", truth, id="none")
+    assert records.read(prepared.input).columns == [["1", "2", "3"], texts]
+    assert prepared.checker.check(file("x\ny\nx\n")) == []
+    assert prepared.score([file("row,label\n2,y\n3,x\n1,x\n")])[0].metrics["accuracy"] == 1
+
+
+@pytest.mark.parametrize("opening", ["__label__{} ", "{} "])
+def test_lines_that_open_with_their_label(opening):
+    labels = "011010010111"
+    truth = "".join(
+        f"{opening.format(label)}Text{',' * (row % 3)} number {row}\n" for row, label in enumerate(labels)
+    )
+    prepared = scorer("label", truth)
+    assert records.read(prepared.input).columns[1] == [
+        f"Text{',' * (row % 3)} number {row}" for row in range(12)
+    ]
+    run = "".join(f"{opening.format(label)}\n" for label in labels)
+    assert prepared.score([file(run)])[0].metrics["accuracy"] == 1
+
+
 def test_labels_in_a_file_of_their_own_join_a_plain_input():
     texts = rows("{text}")
     prepared = scorer("label", rows("{label}"), input=texts)
@@ -153,8 +176,12 @@ def test_scoring_alone_needs_no_choice_of_released_fields():
         ('{"id": 1, "label": "a"}\n{"id": 2, "label": "a", "label": "b"}\n', "given twice"),
         ('{"id": 1, "label": "a"}\n{"id": 2,\n"label": "a"}\n', "not valid JSON"),
         ("user_id,text,label\n1,a b,x\n1,c d,y\n", "option id"),
+        ("__label__a __label__b Some text\n", "one label an item"),
+        ("".join(f"Text {number} # yes\n" for number in range(9)), "texts and no classes"),
+        (json.dumps({"dev": [["a b", "x"]] * 20, "test": [["c d", "y"]] * 20}), "several lists of records"),
+        (lines([{"title": "t t", "body": "b", "parts": [{"a": 1, "b": 2}]}] * 2), "records of its own"),
     ],
-    ids=range(5),
+    ids=range(9),
 )
 def test_a_truth_is_refused_with_its_cause(truth, cause):
     assert cause in refusal("label", truth, truth).cause
