@@ -3,26 +3,21 @@
 import hashlib
 import time
 from datetime import datetime
+from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 from urllib.parse import quote
 
 import click
 
 from scoring import Checker, File, Refusal, make_task
 from scoring.cli import output
+from scoring.cli.destinations import find as find_destination
 from scoring.cli.site import Login, Site, config_folder
 from scoring.refusal import naming
 from scoring.tasks import task_names
 
 LONGEST_WAIT = 600  # Seconds.
-
-
-class Destination(NamedTuple):
-    """Where a file is submitted. The site chooses an id if it is empty."""
-
-    entry: str
-    id: str
 
 
 def login(url: str, token: str) -> None:
@@ -72,7 +67,8 @@ def submit(
     site = Site(Login.load())
     base = _base(slug)
     entry = entry and entry.lower().strip("/")
-    destinations = [_destination(site, base, file, entry, label) for file in files]
+    may_fit = partial(_may_fit, site, base, round)
+    destinations = [find_destination(site, base, file, entry, label, may_fit) for file in files]
     with_ids = [destination for destination in destinations if destination.id]
     if len(set(with_ids)) < len(with_ids):
         raise Refusal("Two of the files have the same entry and id, so one would replace the other.")
@@ -178,15 +174,11 @@ def _receipt(file: Path, run: dict[str, Any], is_new: bool) -> str:
     return receipt
 
 
-def _destination(site: Site, base: str, file: Path, entry: str | None, label: str) -> Destination:
-    """From the options, or else from the file's name."""
-    named = site.call("GET", f"{base}/place", params={"file_name": file.name[-200:]})
-    with naming(str(file)):
-        if entry and named["entry"] not in (None, entry):
-            raise Refusal(f"Its name says {named['entry']}, and --entry says {entry}.")
-        if not (entry or named["entry"]):
-            raise Refusal(f"{named['doubt']} Give --entry TASK/CORPUS/TRACK.")
-    return Destination(entry or named["entry"], label.lower() or named["id"])
+def _may_fit(site: Site, base: str, round: str, entry: str, file: Path) -> bool:
+    """An entry whose input cannot be had here is not ruled out."""
+    path = f"{base}/corpora/{quote(_corpus_of(entry))}"
+    checker = _checker(site, path, site.call("GET", path), "development" if round == "practice" else "test")
+    return checker is None or _fits(checker, File.read(file))
 
 
 def _check_here(site: Site, base: str, entry: str, round: str, file: Path) -> None:

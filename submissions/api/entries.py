@@ -13,7 +13,7 @@ from submissions.api.access import BAKEOFF, CORPUS
 from submissions.api.common import Page, Paging, page
 from submissions.api.errors import answers
 from submissions.domain.results import team_runs
-from submissions.domain.runs import file_names
+from submissions.domain.runs import file_names, loose_names
 from submissions.domain.teams import registration
 from submissions.models.stored_file import NAME_LENGTH
 from submissions.web import lookup
@@ -37,6 +37,7 @@ class Place(BaseModel):
     entry: str | None
     id: str
     doubt: str
+    candidates: list[str]  # The entries among which only the file's content can decide.
 
 
 def address(entry: models.Entry) -> str:
@@ -66,11 +67,23 @@ def leave(request: HttpRequest, slug: str, task: str, corpus: str, track: str) -
 
 @router.get(f"{BAKEOFF}/place", response=answers(Place))
 def place_of_a_file(request: HttpRequest, slug: str, file_name: str) -> Any:
-    """The entry and the run id that a file's name gives, by the bakeoff's convention."""
+    """The entry and the run id that a file's name or path gives."""
     viewer, _ = access.member(request, slug)
-    reading = file_names.parse(viewer, file_name[-NAME_LENGTH:])
+    path = file_name[-NAME_LENGTH:]
+    reading = file_names.parse(viewer, path)
+    candidates = []
+    if not reading.is_conventional:
+        corpora = loose_names.corpora_in(viewer, path)
+        reading = loose_names.place(viewer, path, corpora)
+        candidates = loose_names.candidates(viewer, path, corpora)
     entry = address(reading.entry) if reading.entry else None
-    return Place(is_conventional=reading.is_conventional, entry=entry, id=reading.label, doubt=reading.doubt)
+    return Place(
+        is_conventional=reading.is_conventional,
+        entry=entry,
+        id=reading.label,
+        doubt=reading.doubt,
+        candidates=[address(candidate) for candidate in candidates],
+    )
 
 
 def _describe(history: team_runs.EntryHistory) -> Entry:

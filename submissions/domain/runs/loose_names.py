@@ -74,6 +74,12 @@ def place(member: Viewer, path: str, corpora: list[Corpus]) -> ParsedName:
     return ParsedName(is_conventional=False, entry=entries[0])
 
 
+def candidates(member: Viewer, path: str, corpora: list[Corpus]) -> list[Entry]:
+    """For a client that has the content: an entry for each of several corpora, or none if any is in doubt."""
+    entries = [entry for corpus in corpora if (entry := place(member, path, [corpus]).entry)]
+    return entries if len(entries) == len(corpora) > 1 else []
+
+
 def _doubtful(doubt: str) -> ParsedName:
     return ParsedName(is_conventional=False, doubt=doubt)
 

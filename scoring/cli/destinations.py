@@ -1,0 +1,42 @@
+"""Which entry each file of `submit` goes to."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from scoring import Refusal
+from scoring.cli.site import Site
+from scoring.refusal import naming
+
+
+class Destination(NamedTuple):
+    """Where a file is submitted. The site chooses an id if it is empty."""
+
+    entry: str
+    id: str
+
+
+def find(
+    site: Site, base: str, file: Path, entry: str | None, label: str, may_fit: Callable[[str, Path], bool]
+) -> Destination:
+    """From the options, or else from the file's name, with its content to rule entries out."""
+    named = site.call("GET", f"{base}/place", params={"file_name": _telling_path(file)[-200:]})
+    with naming(str(file)):
+        # A name outside the convention may mention a corpus by chance, so --entry overrules it.
+        if entry and named["is_conventional"] and named["entry"] not in (None, entry):
+            raise Refusal(f"Its name says {named['entry']}, and --entry says {entry}.")
+        entry = entry or named["entry"]
+        if not entry:
+            fitting = [candidate for candidate in named.get("candidates", []) if may_fit(candidate, file)]
+            if len(fitting) != 1:
+                raise Refusal(f"{named['doubt']} Give --entry TASK/CORPUS/TRACK.")
+            entry = fitting[0]
+    return Destination(entry, label.lower() or named["id"])
+
+
+def _telling_path(file: Path) -> str:
+    """The path below the working folder, or else with its own folder. Those further up say nothing of a run."""
+    path = file.absolute()
+    if path.is_relative_to(Path.cwd()):
+        return path.relative_to(Path.cwd()).as_posix()
+    return f"{path.parent.name}/{path.name}"
