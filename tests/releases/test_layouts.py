@@ -126,12 +126,15 @@ def test_an_input_that_is_not_released_is_derived_afresh_or_held_back(seen):
 @pytest.mark.parametrize("is_old", [True, False])
 def test_an_archive_loads_as_the_site_was_upgraded(site, seen, tmp_path, is_old):
     folder = LAYOUTS if is_old else site.folder
-    loaded = results_of(
+    results = results_of(
         Site(tmp_path),
         first=["command", "load", str(folder / "released.zip")],
         second=["command", "load", str(folder / "unreleased.zip")],
         editions=["editions"],
-    )["editions"]
+        failing_pages=["pages_that_fail"],
+    )
+    loaded = results["editions"]
+    assert results["failing_pages"] == []
     for key in ("input", "language", "is_waiting"):
         assert only(loaded, key, "") == only(seen["after"], key, "")
     assert only(loaded, "scores") == only(seen["after"], "scores") | {REFUSED: []}

@@ -166,9 +166,8 @@ def as_correction(corpus: Corpus | None, split: Split, sources: Sources) -> Sour
         # Going back to earlier data brings back its ids, those of the items that were dropped too.
         replaced = corpus.editions.filter(split=split, is_current=False, is_rekeyed=True)
         for edition in filter(released_ids.was_released, replaced.order_by("-replaced_at")):
-            keys = released_ids.keys_of(edition)
-            if edition.fingerprint == fingerprint(sources, keys):
-                return replace(sources, earlier=replace(earlier, keys=keys))
+            if edition.fingerprint == fingerprint(sources, released_ids.keys_of(edition)):
+                return replace(sources, earlier=released_ids.release_of(edition))
     return replace(sources, earlier=earlier)
 
 

@@ -2,6 +2,7 @@
 
 import json
 import unicodedata
+from datetime import datetime
 from pathlib import PurePosixPath
 
 from django.utils import timezone
@@ -19,6 +20,10 @@ def earlier_release(corpus: Corpus | None, split: Split) -> Release | None:
         return None
     if not edition.copies.filter(role=Role.INPUT).exists():  # An upgrade has held it back.
         return None
+    return release_of(edition)
+
+
+def release_of(edition: Edition) -> Release:
     return as_release(edition.files.get(role=Role.INPUT).read(), keys_of(edition))
 
 
@@ -37,8 +42,9 @@ def is_same_input(first: str, second: str) -> bool:
 
 def was_released(edition: Edition) -> bool:
     """For an edition that a correction replaced: whether teams could have had its input."""
-    released_at = release_time(edition.corpus, edition.split, Role.INPUT)
-    return bool(released_at and edition.replaced_at and released_at <= edition.replaced_at)
+    return (
+        edition.replaced_at is not None and _input_time(edition.corpus, edition.split) <= edition.replaced_at
+    )
 
 
 def keys_of(edition: Edition) -> Keys:
@@ -58,8 +64,12 @@ def teams_have_truth_ids(corpus: Corpus, split: str) -> bool:
 
 
 def is_released(corpus: Corpus, split: Split) -> bool:
-    released_at = release_time(corpus, split, Role.INPUT)
-    if corpus.bakeoff.is_published and released_at and released_at <= timezone.now():
+    if corpus.bakeoff.is_published and _input_time(corpus, split) <= timezone.now():
         return True
     runs = Run.objects.filter(entry__corpus=corpus, round__in=Round.on(split), is_by_organizers=False)
     return runs.exists() or corpus.fetches.filter(key__startswith=split).exists()
+
+
+def _input_time(corpus: Corpus, split: str) -> datetime:
+    """When teams have the input, whether from this site or from a third party."""
+    return corpus.bakeoff.test_release if split == Split.TEST else corpus.bakeoff.training_release
