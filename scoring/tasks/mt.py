@@ -10,13 +10,15 @@ from scoring.arrays import Bools, Codes, Floats, Ints, Numbers, ratio, to_codes
 from scoring.formats.fields import IS_SOLID
 from scoring.messages import gettext as _
 from scoring.messages import gettext_noop, listed
-from scoring.refusal import Refusal, quote
+from scoring.refusal import Refusal, naming, quote
 from scoring.tasks.base import Metric, TestSet, Truth, option
 from scoring.tasks.parts import line_alignment, line_task, ngrams
 from scoring.tasks.parts.bleu_tokens import TOKENIZERS, Tokenizer
-from scoring.tasks.parts.characters import is_other_script, language_of
+from scoring.tasks.parts.characters import language_of
 from scoring.tasks.parts.line_task import LineTask
 from scoring.tasks.parts.ngrams import END_TOKEN, Stream
+from scoring.tasks.segments import scripts
+from scoring.tasks.segments.inputs import Source
 
 # sacrebleu would take MeCab for Japanese and Korean, whose dictionaries are a large download.
 TOKENIZER_OF_LANGUAGE = {"zh": "zh", "ja": "char", "ko": "char"}
@@ -54,6 +56,7 @@ class Translation(LineTask[References]):
     title = gettext_noop("Machine translation")
     version = 3
     ranking = "bleu"
+    scores_blank_end = True
     run_format = gettext_noop(
         "A run has one translation for each line of the input, in order and not tokenized."
     )
@@ -79,8 +82,9 @@ class Translation(LineTask[References]):
 
     def prepare(self, test_set: TestSet) -> Truth[References]:
         references, test_input, warnings = line_task.read_references(test_set)
-        language = language_of(self.language, test_set.truth.content)
-        name = self.tokenize or TOKENIZER_OF_LANGUAGE.get(language, "13a")
+        with naming(test_set.truth.name):
+            scripts.refuse_other_language(self.language, references[0])
+        name = self.tokenize or self._usual_tokenizer(references[0])
         tokenizer = Tokenizer(name)
         words = [tokenizer.stream(lines, is_reference=True) for lines in references]
         characters = [Stream.of(lines, _characters) for lines in references]
@@ -92,10 +96,18 @@ class Translation(LineTask[References]):
             answers, test_input, answers.word_lengths.max(axis=0), warnings=warnings, settings=settings
         )
 
-    def read_run(self, text: str, test_input: list[str], notices: list[str]) -> list[str]:
-        run = super().read_run(text, test_input, notices)
-        line_alignment.refuse_other_order(run, test_input)
-        if len(run) >= line_alignment.ENOUGH_LINES and is_other_script(self.language, text):
+    def _usual_tokenizer(self, references: list[str]) -> str:
+        language = language_of(self.language, "")
+        # Cantonese and Classical Chinese, among others, have codes of three letters and no spaces.
+        if len(language) != 2:
+            language = language_of("", "\n".join(references))
+        return TOKENIZER_OF_LANGUAGE.get(language, "13a")
+
+    def check_outputs(self, run: list[str], source: Source, notices: list[str]) -> None:
+        if source.is_one_text:
+            line_alignment.refuse_other_order(run, source)
+        is_long = len(run) >= line_alignment.ENOUGH_LINES
+        if is_long and scripts.is_other_script(self.language, scripts.sample_of(run)):
             raise Refusal(
                 _(
                     "The run is not in the script of {language}, so it is probably for another language pair."
@@ -106,17 +118,22 @@ class Translation(LineTask[References]):
             notices.append(
                 _("Many lines end in “ .”, so the run seems tokenized. That can lower BLEU: send plain text.")
             )
-        if not unicodedata.is_normalized("NFC", text):
+        if not all(unicodedata.is_normalized("NFC", line) for line in run):
             notices.append(
                 _(
                     "The run is not in Unicode's composed form (NFC). "
                     "As in sacrebleu, a letter with a separate accent does not match the composed one."
                 )
             )
-        return run
 
     def tally(self, answers: References, run: list[str], notices: list[str]) -> Numbers:
+        segments = answers.present.shape[1]
+        run, against_blanks = run[:segments], run[segments:]
         bleu = self._bleu_counts(answers, answers.tokenizer.stream(run))
+        if against_blanks:  # They match nothing, so they count in BLEU's totals and not in chrF.
+            unmatched = answers.tokenizer.stream(against_blanks)
+            bleu[0, -1] += unmatched.lengths.sum()
+            bleu[-self.order :, -1] += unmatched.totals(self.order).sum(axis=1)
         if not bleu[-1].any():
             notices.append(
                 _("BLEU is 0 because no line of the run has {order} tokens.").format(order=self.order)

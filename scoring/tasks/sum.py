@@ -7,11 +7,13 @@ import numpy as np
 
 from scoring.arrays import Floats, Ints, Numbers, ratio
 from scoring.messages import gettext_noop
+from scoring.refusal import naming
 from scoring.tasks.base import Metric, TestSet, Truth, option
 from scoring.tasks.parts import lcs, line_task, ngrams
 from scoring.tasks.parts.line_task import LineTask
 from scoring.tasks.parts.ngrams import Stream
-from scoring.tasks.parts.rouge_tokens import Summaries, Tokenizer
+from scoring.tasks.parts.rouge_tokens import SENTENCE_MARK, Summaries, Tokenizer
+from scoring.tasks.segments import scripts
 
 KINDS = {  # In the order of the tally's columns.
     "rouge2": ("ROUGE-2", gettext_noop("F of the overlap with the reference in pairs of words.")),
@@ -62,6 +64,8 @@ class Summarization(LineTask[References]):
     ranking = "rouge2"
     bytes_per_character = 30
     ranking_columns = 2
+    line_break = SENTENCE_MARK
+    scores_blank_end = True
     run_format = gettext_noop(
         "A run has one summary for each line of the input, in order, with <n> between its sentences."
     )
@@ -70,7 +74,10 @@ class Summarization(LineTask[References]):
 
     def prepare(self, test_set: TestSet) -> Truth[References]:
         texts, test_input, warnings = line_task.read_references(test_set)
-        tokenizer = Tokenizer(self.stem)
+        if not test_set.earlier:  # The language changes no score here, so a released corpus stays as it is.
+            with naming(test_set.truth.name):
+                scripts.refuse_other_language(self.language, texts[0])
+        tokenizer = Tokenizer(self.stem, other_marks=not self.roles.is_plain)
         references = [Reference(tokenizer.read(lines, is_reference=True)) for lines in texts]
         weights = np.ones(len(texts[0]))
         settings = {"references": len(texts)}
@@ -79,10 +86,12 @@ class Summarization(LineTask[References]):
         )
 
     def tally(self, answers: References, run: list[str], notices: list[str]) -> Numbers:
-        summaries = answers.tokenizer.read(run)
+        counts = np.ones(len(answers.references[0].stream.lengths))
+        counts[-1] += len(run) - len(counts)  # Summaries against the truth's blank last lines score 0.
+        summaries = answers.tokenizer.read(run[: len(counts)])
         scores = np.array([reference.scores(summaries) for reference in answers.references])
         best = np.take_along_axis(scores, scores[:, :1].argmax(axis=0)[None], axis=0)
-        return np.vstack((np.ones(len(run)), best.reshape(-1, len(run)))).T
+        return np.vstack((counts, best.reshape(-1, len(counts)))).T
 
     def compute(self, answers: References, sums: Floats) -> Mapping[str, Floats]:
         keys = [kind + part for part in PARTS for kind in KINDS]

@@ -54,7 +54,7 @@ def test_the_worked_value():
         ("a b", "zh-Hant", "zh"),
         ("a b", "JA_jp", "char"),
         ("今天有风。", "", "zh"),
-        ("今天", "de", "13a"),
+        ("heute 今天", "de", "13a"),
     ],
 )
 def test_the_signature_says_how_the_text_was_tokenized(truth, language, tokenizer):

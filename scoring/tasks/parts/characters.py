@@ -29,12 +29,3 @@ def language_of(declared: str, text: str) -> str:
     if 3 * (han + kana) <= sum(map(str.isalpha, sample)):
         return ""
     return "ja" if 5 * kana > han else "zh"
-
-
-def is_other_script(declared: str, text: str) -> bool:
-    """Whether a text is plainly not in a language: Chinese or Japanese where neither belongs, or the reverse."""
-    language = language_of(declared, "")
-    if language in ("zh", "ja"):
-        return not (HAN.search(text) or KANA.search(text))
-    # Longer codes include other languages that are written in Han characters.
-    return len(language) == 2 and language != "ko" and language_of("", text) != ""

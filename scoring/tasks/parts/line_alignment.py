@@ -13,8 +13,8 @@ BLOCK_LINES = 100
 LARGEST_SHIFT = 5
 
 
-def read_aligned(text: str, test_input: list[str], notices: list[str]) -> list[str]:
-    run = line_format.without_blank_end(line_format.split(text), len(test_input))
+def aligned(lines: list[str], test_input: list[str], notices: list[str]) -> list[str]:
+    run = line_format.without_blank_end(lines, len(test_input))
     line_format.refuse_long_lines(run)
     filled = [line for line in run if line.strip()]
     if not filled:

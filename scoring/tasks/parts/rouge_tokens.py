@@ -13,6 +13,8 @@ from scoring.tasks.parts.characters import HAN, Translation
 from scoring.tasks.parts.ngrams import BATCH_LINES, END, UNKNOWN, Stream, Vocabulary, tokens_of
 
 SENTENCE_MARK = "<n>"
+# Those of PreSumm, the tagged CNN/Daily Mail files, ProphetNet, other models' decoders, and HTML.
+OTHER_MARKS = re.compile(r"<(?:[nq]|/?[st]|sep|br ?/?)>|\[(?:X_)?SEP\]", re.IGNORECASE)
 SENTENCE_TOKEN = "\0\0"
 UNSPACED_SCRIPTS = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]")  # Thai, Lao, Burmese and Khmer.
 # The Porter stemmer's irregular forms whose stems do not begin as they do.
@@ -30,13 +32,19 @@ def _spacing(char: str) -> str:
 SPACING = Translation(_spacing)
 
 
+def _with_one_mark(line: str) -> str:
+    may_have_others = "[" in line or line.count("<") > line.count(SENTENCE_MARK)
+    return OTHER_MARKS.sub(SENTENCE_MARK, line) if may_have_others else line
+
+
 class Summaries(NamedTuple):
     stream: Stream
     sentences: Ints  # For each symbol, its sentence's number. END has one to itself.
 
 
 class Tokenizer:
-    def __init__(self, stem: bool) -> None:
+    def __init__(self, stem: bool, other_marks: bool = True) -> None:
+        self._has_other_marks = other_marks
         self._stems = Vocabulary()
         self._stems.learn([SENTENCE_TOKEN])
         self._words = Vocabulary()  # Each word of the references, with the number of its stem.
@@ -48,6 +56,8 @@ class Tokenizer:
             self._stem = PorterStemmer().stem
 
     def read(self, lines: list[str], *, is_reference: bool = False) -> Summaries:
+        if self._has_other_marks:
+            lines = list(map(_with_one_mark, lines))
         # Line by line, since `translate` is much faster on the lines that are ASCII.
         marked = (line.replace(SENTENCE_MARK, f" {SENTENCE_TOKEN} ") for line in lines)
         spaced = [unicodedata.normalize("NFC", line).lower().translate(SPACING) for line in marked]

@@ -6,6 +6,7 @@ import pytest
 from scoring import languages
 from scoring.refusal import Refusal
 from scoring.tasks import make_task
+from tests.library.helpers import score, scorer
 
 TYPED = {
     "zh": [
@@ -72,3 +73,47 @@ def test_a_plain_code_needs_no_babel():
         "[make_task('mt', code) for code in ('de', 'zh', 'zh-Hans')]; sys.exit('babel' in sys.modules)"
     )
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+GERMAN = "Die Fähre verlässt den Hafen jeden Morgen um sieben Uhr, sagte sie.\n"
+CHINESE = "渡轮每天早上七点离开港口，她这样告诉我们。\n"
+JAPANESE = "フェリーはまいあさ七時に港をでると、かのじょはいいました。\n"
+
+
+@pytest.mark.parametrize("task", ["mt", "sum"])
+@pytest.mark.parametrize(
+    ("language", "line"),
+    [
+        ("Chinese", GERMAN),
+        ("zh", "The ferry leaves the harbour at seven every morning.\n"),
+        ("ja", "El barco sale del puerto todas las mañanas a las siete.\n"),
+        ("ko", GERMAN),
+        ("German", CHINESE),
+        ("chn", CHINESE),
+        ("zh", JAPANESE),
+        ("ja", CHINESE),
+    ],
+)
+def test_a_language_must_fit_the_script_of_the_references(task, language, line):
+    with pytest.raises(Refusal, match="not in its script"):
+        scorer(task, line * 20, language=language)
+
+
+@pytest.mark.parametrize(
+    ("language", "line"),
+    [
+        ("zh", "Dùlún měitiān zǎoshang qī diǎn líkāi gǎngkǒu.\n"),
+        ("ja", "Ferī wa maiasa shichiji ni minato o shuppatsu shimasu.\n"),
+        ("ko", "Yeogaekseoneun maeil achim ilgop sie hanggureul tteonamnida.\n"),
+        ("zh", "请用 pip install bakeoff and then restart the server 安装。\n"),
+        ("en", "The word 渡轮 means a ferry.\n"),
+        ("ja", JAPANESE),
+    ],
+)
+def test_romanised_and_mixed_text_is_in_its_language(language, line):
+    assert score("mt", line * 20, line * 20, language=language).metrics["chrf"] == 100
+
+
+@pytest.mark.parametrize("language", ["Chinese", "en-zh", "Cantonese", "lzh"])
+def test_text_without_spaces_is_tokenized_as_chinese(language):
+    assert "tokenize:zh" in scorer("mt", CHINESE, language=language).signature

@@ -1,0 +1,170 @@
+"""Tells plain text from files with fields. Prose has commas and numbers, so a table needs firm evidence."""
+
+import csv
+import re
+from collections.abc import Collection
+from contextlib import suppress
+from itertools import islice
+
+from scoring.formats import lines as line_format
+from scoring.formats import records as record_format
+from scoring.formats.markup import wmt
+from scoring.formats.records import Records, json_records
+from scoring.formats.records.header import TITLE_ROWS
+from scoring.formats.records.roles import Roles
+from scoring.messages import gettext as _
+from scoring.refusal import Refusal
+from scoring.tasks.segments import names
+
+RARE_IN_PROSE = ("\t", "|||", "||")
+USUAL_IN_PROSE = (",", ";", "|")
+SAMPLE_CHARACTERS = 50_000
+SAMPLE_LINES = 50
+ID = re.compile(r"(?!-?\d*\.\d+\Z)(?=\D*\d)[\w.:/#@+=-]{1,100}", re.ASCII)  # It has a digit, and is no score.
+IDENTIFIER = re.compile(r"[A-Za-z_][\w.-]{0,40}", re.ASCII)
+DECODER_LOG = re.compile(r"^[HD]-\d+\t", re.MULTILINE)  # fairseq's.
+FILLED_LINE = re.compile(r"^[^\S\n]*+\S.*+", re.MULTILINE)
+SURELY_JSON = re.compile(r'\s*+(?:\{|\[\s*+[{\["])')
+
+
+def of_truth(text: str, roles: Roles) -> Records | None:
+    """None for plain text. An option that names fields shows that there are some."""
+    if roles.is_plain:
+        return None
+    if roles.separator:
+        return _table(text, roles.separator, roles)
+    records = recognise(text, roles)
+    if records is None and roles.answer not in ((), ("1",)):
+        return record_format.read(text, "", roles.names)
+    return records
+
+
+def recognise(text: str, roles: Roles, ids: Collection[str] = ()) -> Records | None:
+    """None for plain text. `ids` are those that a run's lines may open with."""
+    if roles.is_plain:
+        return None
+    if wmt.recognises(text):
+        return wmt.read(text)
+    if json_records.recognises(text):
+        return _json(text)
+    _refuse_decoder_log(text[:SAMPLE_CHARACTERS])
+    lines = _first_lines(text)
+    separator = _separator(lines, roles, ids)
+    if not separator:
+        return None
+    records = _table(text, separator, roles)
+    return records if len(records.columns) > 1 else None  # As when every line ends in a tab.
+
+
+def _first_lines(text: str) -> list[str]:
+    return [line[0] for line in islice(FILLED_LINE.finditer(text), SAMPLE_LINES)]
+
+
+def _json(text: str) -> Records | None:
+    try:
+        return json_records.read(text)
+    except Refusal:
+        if SURELY_JSON.match(text):
+            raise
+        return None  # As in "[1, 2] are the sources."
+
+
+def _refuse_decoder_log(sample: str) -> None:
+    if "\t" in sample and (found := DECODER_LOG.search(sample)):
+        cause = _(
+            "The file is a decoder's log, with fields such as an id and a score before each text. "
+            "Send the texts alone, one a line, in the order of the input."
+        )
+        raise Refusal(cause, line=line_format.line_at(sample, found.start()))
+
+
+def _separator(lines: list[str], roles: Roles, ids: Collection[str]) -> str | None:
+    named = [roles.separator] if roles.separator else []
+    for separator in ("\t", *USUAL_IN_PROSE):
+        if _header(lines, separator, roles):
+            return separator
+    for separator in (*named, *RARE_IN_PROSE):
+        if separator not in (*USUAL_IN_PROSE, " ") and _parts_nearly_all(lines, separator):
+            return separator
+    for separator in (*named, *USUAL_IN_PROSE):
+        if _opens_with_ids(lines, separator, 1 if separator in named else 3):
+            return separator
+    for separator in (" ", *USUAL_IN_PROSE):
+        openings = {line.partition(separator)[0].strip() for line in lines}
+        if ids and len(openings) == len(lines) > 1 and openings <= set(ids):
+            return separator
+    return None
+
+
+def _parts_nearly_all(lines: list[str], separator: str) -> bool:
+    """A row with no text may be its id alone."""
+    parted = sum(separator in line for line in lines)
+    bare_ids = sum(bool(ID.fullmatch(line.strip())) for line in lines if separator not in line)
+    if len(lines) == 1:
+        return _opens_with_ids(lines, separator, 1)
+    return parted > bare_ids and parted + bare_ids >= 0.9 * len(lines)
+
+
+def _opens_with_ids(lines: list[str], separator: str, fewest: int) -> bool:
+    """Unlike "1,000 came" and "1999, he said", a table has text right after the separator."""
+    parts = [line.partition(separator) for line in lines]
+    ids = {id for id, found, _rest in parts if found and ID.fullmatch(id.strip('"'))}
+    if not len(ids) == len(lines) >= fewest:
+        return False
+    return separator != "," or 2 * sum(bool(re.match(r"[\d ]", rest)) for *_id, rest in parts) < len(lines)
+
+
+def _header(lines: list[str], separator: str, roles: Roles) -> list[str]:
+    """The names of a row near the top that is surely a header."""
+    expected = {name.casefold() for name in roles.names if not name.isdecimal()}
+    for place, line in enumerate(lines[:TITLE_ROWS]):
+        if separator not in line or len(line) > 2000:
+            continue
+        cells = [cell.strip().strip('"') for cell in line.split(separator)]
+        filled = list(filter(None, cells))
+        known = [cell for cell in filled if names.is_known(cell) or cell.casefold() in expected]
+        is_tight = f"{separator} " not in line
+        if len(known) > 1 and (is_tight or len(known) == len(filled)):
+            return filled
+        if place == 0 and filled and is_tight and all(map(IDENTIFIER.fullmatch, filled)):
+            others = [cell for cell in filled if cell not in known]
+            if (known and not others) or names.are_languages(others):
+                return filled
+            # A tab also parts the two sides of a first segment of one word.
+            if (known or separator != "\t") and _has_rows_of_prose(lines[1:], separator, len(cells)):
+                return filled
+    return []
+
+
+def _has_rows_of_prose(lines: list[str], separator: str, width: int) -> bool:
+    with suppress(csv.Error):
+        rows = list(csv.reader(lines, delimiter=separator, quotechar=None if separator == "\t" else '"'))
+        whole_rows = rows[:-1] if len(lines) >= SAMPLE_LINES - 1 else rows
+        is_even = {len(row) for row in whole_rows} == {width}
+        is_spaced = 2 * sum(row[-1].startswith(" ") for row in rows) > len(rows)
+        return is_even and not is_spaced and any(" " in line or not line.isascii() for line in lines)
+    return False
+
+
+def _table(text: str, separator: str, roles: Roles) -> Records:
+    if separator == " ":
+        return _ids_and_texts(text)
+    top = _first_lines(text)
+    headings = _header(top, separator, roles) if len(separator) == 1 else _long_header(top, separator)
+    return record_format.read(text, separator, [*roles.names, *headings])
+
+
+def _long_header(lines: list[str], separator: str) -> list[str]:
+    return [
+        name for line in lines[:1] for name in map(str.strip, line.split(separator)) if names.is_known(name)
+    ]
+
+
+def _ids_and_texts(text: str) -> Records:
+    """Only the first space parts fields, as in Kaldi's transcripts."""
+    numbered = [(number, line) for number, line in enumerate(line_format.split(text), 1) if line.strip()]
+    if not numbered:
+        raise Refusal(_("The file has no text."))
+    rows = [line.strip().partition(" ") for _number, line in numbered]
+    columns = [[row[0] for row in rows], [row[2].strip() for row in rows]]
+    return Records(None, columns, [number for number, _line in numbered], " ")
