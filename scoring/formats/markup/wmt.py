@@ -139,7 +139,12 @@ class _Segments:
             raise Refusal(cause.format(width=len(fields)))
         columns = [list(map(texts.get, range(len(self.rows)))) for texts in fields.values()]
         return Markup(
-            ["id", *fields], [list(self.rows), *columns], self._lines, None, 0, is_sgml, self.source_language
+            ["id", *fields],
+            [list(self.rows), *columns],
+            self._lines,
+            separator=None,
+            is_sgml=is_sgml,
+            source_language=self.source_language,
         )
 
 

@@ -313,6 +313,7 @@ def test_the_reading_shows_the_roles_that_are_settled():
         "ref": ["answer"],
     }
     everything = xml(src=SOURCES, ref=REFERENCES, hyp=OUTPUTS)
+    assert make_task("mt").reading(TestSet([Text("", everything)])).layout == "WMT's XML"
     assert roles_of(everything) == {"id": ["id"], "src": ["release"], "ref": ["answer"], "hyp": []}
 
 
