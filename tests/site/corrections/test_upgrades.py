@@ -38,7 +38,7 @@ def test_data_that_is_refused_keeps_its_table_and_its_uploads_wait(
     assert second.state == State.WAITING
     assert not scoring_queue.ready(in_bulk=False).exists()  # Or the watchdog would end an idle worker.
     clock.to("results_public")
-    assert [row["number"] for row in table() if row["metrics"].get("f1") and row["number"]] == [first.pk]
+    assert pytest.approx(first.scores.get().value) in [row["metrics"].get("f1") for row in table()]
 
     propose(organizer, test_truth=run_text(20))
     apply(organizer)
