@@ -121,6 +121,21 @@ def test_a_file_of_one_line_is_cut_and_a_layout_without_options_has_no_menus(tab
     assert menus(tab) == set()
 
 
+def test_several_fields_can_be_the_references(tab, bakeoff):
+    Corpus.objects.create(bakeoff=bakeoff, task="mt", slug="told", title="Told")
+    rows = [(f"Satz {number}", f"Sentence {number}", f"Phrase {number}") for number in range(5)]
+    address = PAGE.replace("label/news", "mt/told")
+    files = truth("".join("\t".join(row) + "\n" for row in rows)) | {"test-source": ("in.txt", "Satz\n" * 5)}
+    Tab(tab.browser, address).send("propose", **files)
+    work()
+    tab = Tab(tab.browser, address)
+    assert len(tab.page.select("[type=checkbox][name=answer]")) == 3
+    tab.send("roles", answer=["2", "3"])
+    work()
+    headings = texts(tab.browser.get(address), "#preview .first-items th")
+    assert headings == ["Column 1 No role", "Column 2 Answer", "Column 3 Answer"]
+
+
 @pytest.mark.parametrize(
     ("fields", "code"),
     [({"language": "pcm"}, "pcm"), ({"language": "German"}, "de"), ({"other_language": "pt_br"}, "pt-BR")],

@@ -128,7 +128,7 @@ def _roles_panel(organizer: Viewer, corpus: Corpus, latest: Revision | Edition, 
 
     return Panel(
         "roles",
-        partial(RolesForm, reading, stored_roles),
+        partial(RolesForm, reading, stored_roles, corpus.task_class.many_truths),
         propose,
         button="Read it with these roles",
         # Roles that were chosen for one file's fields must not be applied to another's.

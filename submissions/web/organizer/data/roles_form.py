@@ -20,10 +20,13 @@ SEPARATORS = ["tab", "comma", "semicolon", "bar", "space", "||", "|||"]
 class RolesForm(forms.Form):
     """Cleans to the role options. One that is left to the reader is not among them."""
 
-    def __init__(self, reading: Reading, stored: Mapping[str, Any], **options: Any) -> None:
+    def __init__(
+        self, reading: Reading, stored: Mapping[str, Any], takes_references: bool, **options: Any
+    ) -> None:
         super().__init__(**options)
         self.reading = reading
         self.stored = stored
+        self.takes_references = takes_references
         # No menu could mend these, so saving drops them.
         self.unused = [role for role in stored if role not in reading.options]
         for role in MEANINGS:
@@ -36,7 +39,8 @@ class RolesForm(forms.Form):
         for name in chosen:
             choices.setdefault(name, name if role == "separator" else f"{name} (not among these fields)")
         found = [] if chosen else [field.name for field in self.reading.fields if role in field.roles]
-        if role == "release" or (role == "answer" and len(chosen or found) > 1):
+        has_several_answers = self.takes_references or len(chosen or found) > 1
+        if role == "release" or (role == "answer" and has_several_answers):
             return forms.MultipleChoiceField(
                 choices=list(choices.items()),
                 initial=chosen,
