@@ -74,9 +74,8 @@ class Summarization(LineTask[References]):
 
     def prepare(self, test_set: TestSet) -> Truth[References]:
         texts, test_input, warnings = line_task.read_references(test_set)
-        if not test_set.earlier:  # The language changes no score here, so a released corpus stays as it is.
-            with naming(test_set.truth.name):
-                scripts.refuse_other_language(self.language, texts[0])
+        with naming(test_set.truth.name):
+            scripts.refuse_other_language(self.language, texts[0])
         tokenizer = Tokenizer(self.stem, other_marks=not self.roles.is_plain)
         references = [Reference(tokenizer.read(lines, is_reference=True)) for lines in texts]
         weights = np.ones(len(texts[0]))

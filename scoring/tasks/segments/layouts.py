@@ -97,12 +97,12 @@ def _separator(lines: list[str], roles: Roles, ids: Collection[str]) -> str | No
 
 
 def _parts_nearly_all(lines: list[str], separator: str) -> bool:
-    """A row with no text may be its id alone."""
-    parted = sum(separator in line for line in lines)
+    """A row with no text may be its id alone. Rows with ids may have titles above them."""
+    rows = [line for line in lines if separator in line]
+    if 2 * len(rows) > len(lines) and _opens_with_ids(rows, separator, min(2, len(lines))):
+        return True
     bare_ids = sum(bool(ID.fullmatch(line.strip())) for line in lines if separator not in line)
-    if len(lines) == 1:
-        return _opens_with_ids(lines, separator, 1)
-    return parted > bare_ids and parted + bare_ids >= 0.9 * len(lines)
+    return len(rows) > max(1, bare_ids) and len(rows) + bare_ids >= 0.9 * len(lines)
 
 
 def _opens_with_ids(lines: list[str], separator: str, fewest: int) -> bool:
@@ -124,7 +124,10 @@ def _header(lines: list[str], separator: str, roles: Roles) -> list[str]:
         filled = list(filter(None, cells))
         known = [cell for cell in filled if names.is_known(cell) or cell.casefold() in expected]
         is_tight = f"{separator} " not in line
-        if len(known) > 1 and (is_tight or len(known) == len(filled)):
+        heads_rows = (place == 0 and is_tight) or all(
+            separator in below for below in lines[place:][:TITLE_ROWS]
+        )
+        if len(known) > 1 and heads_rows and (is_tight or len(known) == len(filled)):
             return filled
         if place == 0 and filled and is_tight and all(map(IDENTIFIER.fullmatch, filled)):
             others = [cell for cell in filled if cell not in known]

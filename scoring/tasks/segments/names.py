@@ -1,6 +1,7 @@
 """What the fields of parallel texts and of summaries are usually called."""
 
 import re
+from functools import cache
 
 from scoring import languages
 from scoring.formats.records import Records
@@ -61,5 +62,6 @@ def in_language(records: Records, places: list[int], code: str) -> list[int]:
     return [place for place in places if language and is_in_language(records.heading(place))]
 
 
+@cache
 def _english_names() -> dict[str, str]:
     return dict(languages.choices())

@@ -213,6 +213,7 @@ def test_an_unsettled_release_hinders_only_the_input(truth, settings):
     [
         (lines(REFERENCES, OTHERS), lines(OUTPUTS), "the option answer"),
         (json_lines(translation=objects(de=SOURCES, en=REFERENCES)), lines(OUTPUTS), "the option answer"),
+        ("Test set\n" + lines(IDS, REFERENCES, separator="||"), lines(OUTPUTS), "several fields"),
         (xml(src=SOURCES), lines(OUTPUTS), "no references"),
         ("<tmx>\n<tu><seg>Hello</seg></tu>\n</tmx>\n", "a\nb\nc\n", "XML or HTML, with the root “tmx”"),
         (lines(REFERENCES), "<out><s>A</s><s>B</s></out>", "XML or HTML"),
@@ -243,6 +244,7 @@ def test_what_is_not_certain_is_refused_with_its_cause(truth, run, cause):
         "Well, text\nYes, sir\nNo, madam\n",
         "A stray\ttab.\nNone here.\nNor here.\n",
         "One.\t\nTwo more.\t\n",
+        "Note this.\nSource, target\nThey differ.\n",
         "[Applause]\nThank you.\n",
         "[1, 2] show this.\nSo it is.\n",
         "{name} has left.\nBye.\n",

@@ -8,6 +8,7 @@ from scoring import Refusal
 from submissions.domain.runs import scoring_queue
 from submissions.models import Run
 from tests.library.helpers import scorer
+from tests.library.segments.test_layouts import OUTPUTS, REFERENCES, SOURCES, lines, xml
 from tests.site.datasets.cases import CASES, LINES, corpus_of
 from tests.site.people import Participant
 
@@ -55,3 +56,18 @@ def test_translation_needs_a_source_and_releases_every_reference(load, clock, tm
     clock.to("results_public")
     load(truth=LINES, corpus=corpus, schedule={"truth_release": clock.now})
     assert person.get("/b/spring/data/mt/news/test-truth-2").getvalue() == LINES.upper().encode()
+
+
+def test_a_truth_that_holds_the_source_needs_no_input_file(load):
+    truth = xml(src=SOURCES, ref=REFERENCES)
+    person = Participant("ann", load(truth=truth, corpus=corpus_of("mt")).bakeoff)
+    released = person.get("/b/spring/data/mt/news/test-input").getvalue().decode()
+    assert SOURCES[0] in released
+    assert REFERENCES[0] not in released
+
+    sample = person.get("/b/spring/data/mt/news/test-sample").getvalue()
+    assert "would be accepted" in person.upload(sample, check="only").text
+    person.upload(lines(OUTPUTS).encode())
+    scoring_queue.score(Run.objects.get().pk)
+    [expected] = scorer("mt", lines(REFERENCES)).score([Run.objects.get().read()])
+    assert Run.objects.get().scores.get().metrics == expected.metrics
