@@ -36,10 +36,6 @@ class Markup(Records):
     is_sgml: bool = False
     source_language: str = ""
 
-    @property
-    def layout(self) -> str:
-        return "WMT's SGML" if self.is_sgml else "WMT's XML"
-
     def kind(self, place: int) -> str:
         return self.heading(place).partition(".")[0]
 
@@ -143,6 +139,7 @@ class _Segments:
             [list(self.rows), *columns],
             self._lines,
             separator=None,
+            origin="WMT's SGML" if is_sgml else "WMT's XML",
             is_sgml=is_sgml,
             source_language=self.source_language,
         )

@@ -21,6 +21,7 @@ LINE_BREAK = re.compile(r"\r?\n")
 
 def of_truth(records: Records, options: Roles, language: str) -> Items:
     answers = roles.require(records, "answer", options.answer)
+    _refuse_stray_separator(records, answers)
     if options.id:
         id_place = next(iter(roles.require(records, "id", [options.id])), None)
     else:
@@ -34,6 +35,17 @@ def of_truth(records: Records, options: Roles, language: str) -> Items:
     )
     candidates = others if is_slip else unreleased or others
     return Items(records, id_place, answers or _usual_references(records, candidates, language))
+
+
+def _refuse_stray_separator(records: Records, answers: list[int]) -> None:
+    """Without a header, a tab within one text would pass for another column, and shift that row's fields."""
+    last = records.places[-1]
+    if records.header or records.is_json or last in answers or len(records) < 3:
+        return
+    filled = [row for row, text in enumerate(records.texts(last)) if text]
+    if 0 < len(filled) <= max(1, len(records) // 10):
+        cause = _("This row has more fields than the others. One of its texts probably holds the separator.")
+        raise Refusal(cause, line=records.lines[filled[0]])
 
 
 def of_other(records: Records, options: Roles) -> Items:
@@ -95,8 +107,13 @@ def _usual_references(records: Records, candidates: list[int], language: str) ->
     raise Unsettled(paragraph(cause, advice), "answer", choices, line=records.lines[0])
 
 
-def of_run(records: Records, options: Roles, language: str, source: list[str]) -> Items:
+def of_run(
+    records: Records, options: Roles, language: str, source: list[str], ids: list[str] | None
+) -> Items:
     id_place = of_other(records, options).id_place
+    if id_place is None and ids:  # Ids of any form are known by being the input's.
+        known = set(ids)
+        id_place = next((place for place in records.places if known.issuperset(records.texts(place))), None)
     candidates = Items(records, id_place, []).other_places
     if isinstance(records, Markup):
         found = _outputs_of_markup(records, candidates)

@@ -23,7 +23,7 @@ def read(text: str, source: Source, reader: Reader, notices: list[str]) -> list[
         if reader.roles.is_plain or not _has_one_heading(lines, source):
             return line_alignment.aligned(lines, _with_blank_end(source, lines, notices), notices)
         records = _one_column(text, lines, len(source))
-    run = fields.of_run(records, reader.roles, reader.language, source)
+    run = fields.of_run(records, reader.roles, reader.language, source, source.ids)
     _refuse_missing_segments(records, run.answer_places[0])
     expected = Expected(len(source), source.ids, by_position=True, texts=source)
     rows = joining.rows_for(run, expected, notices)

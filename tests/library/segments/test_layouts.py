@@ -103,6 +103,7 @@ WITHOUT_SOURCE = {
 RUNS = {
     "bars": backwards(lines(IDS, OUTPUTS, separator="||")),
     "tabs": backwards(lines(IDS, OUTPUTS)),
+    "ids last": backwards(lines(OUTPUTS, IDS)),
     "spaces": backwards(lines(IDS, OUTPUTS, separator=" ")),
     "csv": table(id=IDS, source=SOURCES, reference=OTHERS, prediction=OUTPUTS),
     "csv without a header": backwards(table(id=IDS, text=OUTPUTS).partition("\n")[2]),
@@ -214,6 +215,11 @@ def test_an_unsettled_release_hinders_only_the_input(truth, settings):
         (lines(REFERENCES, OTHERS), lines(OUTPUTS), "the option answer"),
         (json_lines(translation=objects(de=SOURCES, en=REFERENCES)), lines(OUTPUTS), "the option answer"),
         ("Test set\n" + lines(IDS, REFERENCES, separator="||"), lines(OUTPUTS), "several fields"),
+        (
+            lines(SOURCES, REFERENCES).replace("Die ", "Die\t"),
+            lines(OUTPUTS),
+            "line 1: This row has more fields",
+        ),
         (xml(src=SOURCES), lines(OUTPUTS), "no references"),
         ("<tmx>\n<tu><seg>Hello</seg></tu>\n</tmx>\n", "a\nb\nc\n", "XML or HTML, with the root “tmx”"),
         (lines(REFERENCES), "<out><s>A</s><s>B</s></out>", "XML or HTML"),
