@@ -22,7 +22,7 @@ SAMPLE_CHARACTERS = 50_000
 SAMPLE_LINES = 50
 ID = re.compile(r"(?!-?\d*\.\d+\Z)(?=\D*\d)[\w.:/#@+=-]{1,100}", re.ASCII)  # It has a digit, and is no score.
 IDENTIFIER = re.compile(r"[A-Za-z_][\w.-]{0,40}", re.ASCII)
-DECODER_LOG = re.compile(r"^[HD]-\d+\t", re.MULTILINE)  # fairseq's.
+DECODER_LOG = re.compile(r"^[HD]-\d+\t.*", re.MULTILINE)  # fairseq's.
 FILLED_LINE = re.compile(r"^[^\S\n]*+\S.*+", re.MULTILINE)
 SURELY_JSON = re.compile(r'\s*+(?:\{|\[\s*+[{\["])')
 
@@ -72,10 +72,11 @@ def _json(text: str) -> Records | None:
 def _refuse_decoder_log(sample: str) -> None:
     if "\t" in sample and (found := DECODER_LOG.search(sample)):
         cause = _(
-            "The file is a decoder's log, with fields such as an id and a score before each text. "
+            "The file is a decoder's log: this line has {count} fields, such as an id and a score. "
             "Send the texts alone, one a line, in the order of the input."
         )
-        raise Refusal(cause, line=line_format.line_at(sample, found.start()))
+        fields = found[0].count("\t") + 1
+        raise Refusal(cause.format(count=fields), line=line_format.line_at(sample, found.start()))
 
 
 def _separator(lines: list[str], roles: Roles, ids: Collection[str]) -> str | None:

@@ -7,8 +7,8 @@ from scoring import languages
 from scoring.formats.records import Records
 from scoring.formats.records.header import ID_NAME
 
-NUMBERED = r"(?:[ _.-]?\d{1,2}|[ _.-][a-z])?"
-OF_TEXT = r"(?:[ _-]?(?:text|sentence|summary|translation))?"
+NUMBERED = r"(?:[ _.-]?\d{1,2}|[ _.-][a-z]|)"
+OF_TEXT = r"(?:[ _-]?(?:text|sentence|summary|translation)|)"
 SOURCE = re.compile(
     rf"(?:src|source|input|original){OF_TEXT}|text|sentence|article|document|dialogue|question|原文|源文|正文",
     re.IGNORECASE,
