@@ -7,16 +7,20 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from scoring.formats import columns, conllu, segmented, span_lines, tagged
+from scoring.formats import columns, conllu, segmented, span_lines
 from scoring.formats.document import Document, Span
 from scoring.formats.lines import line_at
 from scoring.formats.markup import ace, bakeoff_xml
 from scoring.formats.text import File, Text, Unencodable, encode
+from scoring.formats.tokens.table import DOCUMENT_MARK
 from scoring.reading import NEW_IDS
 from scoring.refusal import Refusal, count, naming
 from scoring.scorer import Scorer
 from scoring.tasks import make_task
+from scoring.tasks.ner import NamedEntities
 from scoring.tasks.parts import entities
+from scoring.tasks.pos import PartsOfSpeech
+from scoring.tasks.ws import Segmentation
 
 ACE_SUFFIXES = (".sgm", ".apf.xml")
 
@@ -36,7 +40,7 @@ class Converter:
         """The files one after another. In tag columns, each of several is marked as a document."""
         sources = list(dict.fromkeys(source for path in paths for source in _sources(path)))
         is_marked = len(sources) > 1 and self.target in ("ner", "pos")
-        mark = f"{columns.DOCUMENT_MARK}\tO\n\n" if is_marked else ""
+        mark = f"{DOCUMENT_MARK}\tO\n\n" if is_marked else ""
         return encode("".join(mark + self._convert(source) for source in sources), self.output_encoding)
 
     def _convert(self, path: Path) -> str:
@@ -57,18 +61,29 @@ class Converter:
         if "ws" in (self.target, self.task):
             raise Refusal("ACE files do not mark words. Convert them to ner, spans or input.")
         document = ace.read(text, self._text(_beside(path, ".apf.xml")))
-        return columns.write_tokens(document) if self.target == "input" else self._annotated(document, text)
+        if self.target == "input":
+            return columns.write_tokens(document)
+        if self.target == "pos":
+            raise Refusal("The file has no parts of speech.")
+        token_at = partial(bisect_left, document.offsets.tolist())
+        names = [Span(token_at(start), token_at(end), label) for start, end, label in document.spans or []]
+        return self._with_names(document, names, text)
 
     def _from_text(self, text: Text) -> str:
+        """The task that would score the output reads the file, so both refuse the same."""
         if self.target == "input":
             return self._input(text)
-        if self.target == "ws" and span_lines.recognises(text.content):
-            raise Refusal("A file of spans does not mark words.")
-        document = tagged.not_empty(tagged.read_names(text.content))
-        if self.target == "ws":
-            return segmented.write(document.without_white_space())
+        task = make_task("ner" if self.target == "spans" else self.target, self.language, self.options)
+        if isinstance(task, Segmentation):
+            return segmented.write(task.read_truth(text))
+        if isinstance(task, PartsOfSpeech):
+            return _with_tags(task.read_truth(text))
+        assert isinstance(task, NamedEntities)
         # XML is tagged by character, because its words may be the hidden truth of a segmentation task.
-        return self._annotated(document.by_tagged_token(), text)
+        document, names = task.read_truth(text)
+        if document.tags and self.target == "ner" and not (task.map or task.strict):
+            return _with_tags(document)
+        return self._with_names(document, names.spans(), text)
 
     def _input(self, truth: Text) -> str:
         task = make_task(self.task or _usual_task(truth.content), self.language, self.options)
@@ -79,20 +94,7 @@ class Converter:
         self.notices += release.warnings
         return release.input
 
-    def _annotated(self, document: Document, text: Text) -> str:
-        if document.tags and self.target != "spans":
-            if self.target == "ner" and conllu.recognises(text.content):
-                self.notices.append(f"{text.name} is CoNLL-U, so the tags are its parts of speech.")
-            return columns.write(document, [document.tags.names[tag] for tag in document.tags.ids.tolist()])
-        if self.target == "pos":
-            raise Refusal("The file has no parts of speech.")
-        if document.tags:
-            names = entities.find(document, document.sentences, str).spans()
-        else:
-            token_at = partial(bisect_left, document.offsets.tolist())
-            names = [
-                Span(token_at(start), token_at(end), label) for start, end, label in document.spans or []
-            ]
+    def _with_names(self, document: Document, names: list[Span], text: Text) -> str:
         if self.target == "spans":
             return span_lines.write_tokens(document, names)
         if nested := len(set(names)) - len(entities.outermost(names)):
@@ -104,6 +106,11 @@ class Converter:
 
     def _text(self, path: Path) -> Text:
         return File.read(path).decode(self.encoding)
+
+
+def _with_tags(document: Document) -> str:
+    assert document.tags
+    return columns.write(document, [document.tags.names[tag] for tag in document.tags.ids.tolist()])
 
 
 def _sources(path: Path) -> list[Path]:

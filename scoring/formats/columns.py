@@ -1,4 +1,4 @@
-"""Tag columns: a token a line with its tag last, and a blank line between sentences."""
+"""Tag columns: a token a line with its tags, and a blank line between sentences."""
 
 import re
 from collections.abc import Sequence
@@ -14,13 +14,15 @@ from scoring.formats import column_repairs
 from scoring.formats.document import Document, Tags
 from scoring.formats.fields import LINE_FEED, Fields
 from scoring.formats.lines import too_long
+from scoring.formats.records.roles import NO_ROLES, Roles
+from scoring.formats.tokens import rows
+from scoring.formats.tokens.choice import FRACTION, MANY_TAGS, Choice, Wanted
+from scoring.formats.tokens.table import DOCUMENT_MARK, Table
+from scoring.formats.tokens.tag_shapes import is_entity_tag
 from scoring.messages import gettext as _
-from scoring.messages import ngettext, paragraph
 from scoring.refusal import Refusal, quote
 
-DOCUMENT_MARK = "-DOCSTART-"
 TAB = 9
-FRACTION = re.compile(r"-?\d*\.\d+(?:e-?\d+)?")
 
 
 class Tokens(NamedTuple):
@@ -41,10 +43,21 @@ class TagColumns(NamedTuple):
     has_more_columns: bool  # Every line has some between its token and its last.
 
 
-def read(text: str) -> Document:
+def read(text: str, wanted: Wanted = Wanted.TAGS, roles: Roles = NO_ROLES) -> Document:
     """Read tokens and tags. White space and then a tag is a space token."""
-    plain, repairs = column_repairs.mend(text)
-    return replace(_read_plain(plain), repairs=repairs)
+    mended = column_repairs.mend(text, roles)
+    document = None
+    if roles.is_plain:
+        document, _widest = _first_and_last(mended.text)
+    elif wanted is not Wanted.TOKENS and not mended.header:
+        document = _two_columns(mended.text, roles)
+    if document is None:
+        document = Choice(_table(mended, roles), wanted, roles).document()
+    return replace(document, repairs=mended.repairs)
+
+
+def table(text: str, roles: Roles) -> Table:
+    return _table(column_repairs.mend(text, roles), roles)
 
 
 def read_tokens(text: str) -> Document:
@@ -67,7 +80,27 @@ def write_tokens(document: Document) -> str:
     return to_text(np.insert(document.chars, breaks, LINE_FEED))
 
 
-def _read_plain(text: str) -> Document:
+def _table(mended: column_repairs.Mended, roles: Roles) -> Table:
+    return rows.read(mended.text, mended.header, roles.separator, may_be_ragged=bool(roles.answer))
+
+
+def _two_columns(text: str, roles: Roles) -> Document | None:
+    """The usual file has a token and a tag, which leaves no choice and is read several times quicker."""
+    if roles.id or roles.text not in ("", "1") or roles.answer not in ((), ("2",)):
+        return None
+    top = [line.split() for line in text[:1000].split("\n", 20)[:20]]
+    if 2 * sum(len(fields) > 2 for fields in top) > sum(map(bool, top)):
+        return None
+    document, widest = _first_and_last(text)
+    assert document.tags
+    # Tags in the first column need a closer look, and so do words in the last.
+    tags_first = sum(is_entity_tag(fields[0]) for fields in top if fields)
+    may_be_swapped = len(document.tags.names) > MANY_TAGS or 2 * tags_first > sum(map(bool, top))
+    return None if widest > 2 or may_be_swapped else document
+
+
+def _first_and_last(text: str) -> tuple[Document, int]:
+    """The tokens of the first column with the tags of the last, and the most columns that a line has."""
     tokens, chunks = zip(*map(_tagged_lines, Fields.in_chunks(text)), strict=True)
     tags = _joined_tags([chunk.tags for chunk in chunks])
     document = _document(tokens, tags)
@@ -76,7 +109,7 @@ def _read_plain(text: str) -> Document:
     _refuse_missing_columns(text, document.lines, widths, is_indented)
     if len(document) > 10 and all(chunk.has_more_columns for chunk in chunks):
         _refuse_column_after_tags(tags.names, int(document.lines[0]))
-    return document
+    return document, int(widths.max(initial=0))
 
 
 def _joined_tags(chunks: list[Tags]) -> Tags:
@@ -145,20 +178,8 @@ def _refuse_missing_columns(text: str, lines: Ints, widths: Numbers, is_indented
     if not len(short):
         return
     line = int(lines[short[0]])
-    width = int(widths[short[0]])
-    token = quote(text.split("\n", line)[line - 1].split()[0])
-    if widths.max() == 1:
-        cause = _("No line has a tag; the first is {token}. Is this the input itself?").format(token=token)
-    elif usual == 2:
-        cause = _("{token} has no tag.").format(token=token)
-    else:
-        cause = ngettext(
-            "{token} has {count:,} column where most lines have {usual}.",
-            "{token} has {count:,} columns where most lines have {usual}.",
-            width,
-        ).format(token=token, count=width, usual=usual)
-    advice = _("Each line needs a token, then a tab or a space, then a tag.")
-    raise Refusal(paragraph(cause, advice), line=line)
+    content = text.split("\n", line)[line - 1]
+    raise rows.missing_column(content, int(widths[short[0]]), min(usual, int(widths.max())), line)
 
 
 def _refuse_column_after_tags(names: list[str], line: int) -> None:

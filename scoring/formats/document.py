@@ -46,6 +46,8 @@ class Document:
     spans: list[Span] | None = None
     documents: Ints | None = None  # Each sentence's document, where the format marks them.
     repairs: tuple[str, ...] = ()  # Notices of what the reader mended. They are translated where shown.
+    word_openers: Bools | None = None  # Which tokens open a word, where a column beside the tags says so.
+    tag_column: str = ""  # The column of the tags, if it is not simply the last and only one.
 
     @classmethod
     def of(
@@ -113,6 +115,18 @@ class Document:
         sentences = np.searchsorted(offsets, self.sentence_offsets)
         lines = np.repeat(self.lines[self.sentences[:-1]], np.diff(sentences))
         return Document(self.chars, offsets, sentences, lines)
+
+    def joined(self, opens: Bools) -> "Document":
+        """The same text with the tokens joined into words. Every sentence must open one."""
+        firsts = np.flatnonzero(opens)
+        return replace(
+            self,
+            offsets=self.offsets[np.append(firsts, len(self))],
+            sentences=np.searchsorted(firsts, self.sentences),
+            lines=self.lines[firsts],
+            tags=None,
+            word_openers=None,
+        )
 
     def without_white_space(self) -> "Document":
         """The words and spans with any white space in them taken out, as segmented text has them."""

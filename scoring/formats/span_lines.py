@@ -3,7 +3,7 @@
 import json
 import re
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from typing import Any
@@ -13,8 +13,10 @@ import numpy as np
 from scoring.arrays import bounds_of, to_codes, to_text
 from scoring.formats import json_values
 from scoring.formats.document import Document, Span
+from scoring.formats.records.roles import NO_ROLES, Roles, spell
+from scoring.formats.tokens.headings import TOKEN_NAME
 from scoring.messages import gettext as _
-from scoring.refusal import Refusal
+from scoring.refusal import Refusal, Unsettled, quote
 
 OPENING = re.compile(r'\s*+(?:\[\s*+)?\{\s*+"[^"\n]*+"\s*+:')
 
@@ -23,24 +25,57 @@ def recognises(text: str) -> bool:
     return OPENING.match(text) is not None
 
 
-def read(text: str, *, with_spans: bool = True) -> Document:
+def has_spans(text: str, roles: Roles) -> bool:
+    """Whether the first record is a text, with or without spans, and not a token or a list of tokens."""
+    try:
+        record, _end = json.JSONDecoder().raw_decode(text, text.index("{"))
+    except (ValueError, RecursionError):
+        return True  # Reading names the fault.
+    if isinstance(record.get("text"), str) and isinstance(record.get("spans"), list) and not roles.text:
+        return True
+    lists = {name: value for name, value in record.items() if isinstance(value, list)}
+    named = [value for name, value in lists.items() if name.casefold() in map(str.casefold, roles.answer)]
+    if named and not any(isinstance(entry, str | int) for entry in named[0][:1]):
+        return True
+    has_tokens = any(name != "text" and TOKEN_NAME.fullmatch(name) for name in record)
+    return not (has_tokens or any(value and isinstance(value[0], str | int) for value in lists.values()))
+
+
+def records(text: str) -> Iterator[tuple[int, Any]]:
+    # The same records in one list are numbered as if each had a line.
+    is_list = text.lstrip().startswith("[")
+    return enumerate(json_values.read(text), 1) if is_list else json_values.read_lines(text)
+
+
+def text_field(names: Sequence[str], roles: Roles) -> str:
+    return _field(names, "text", roles.text or "text")
+
+
+def spans_field(names: Sequence[str], roles: Roles) -> str:
+    if roles.answer:
+        return _field(names, "answer", ",".join(roles.answer))
+    return _field(names, "answer", "entities" if "entities" in names and "spans" not in names else "spans")
+
+
+def read(text: str, roles: Roles = NO_ROLES, *, with_spans: bool = True) -> Document:
     """Every character is a token, white space too."""
     texts, lines, spans = [], [], []
     offset = 0
-    # The same records in one list are numbered as if each had a line.
-    is_list = text.lstrip().startswith("[")
-    records = enumerate(json_values.read(text), 1) if is_list else json_values.read_lines(text)
-    for number, record in records:
-        if not isinstance(record, dict) or not isinstance(record.get("text"), str):
+    text_name = spans_name = None
+    for number, record in records(text):
+        if isinstance(record, dict) and text_name is None:
+            text_name = text_field(list(record), roles)
+            spans_name = spans_field(list(record), roles) if with_spans else None
+        if not isinstance(record, dict) or not isinstance(sentence := record.get(text_name), str):
             raise Refusal(_('Each line must be an object with a "text".'), line=number)
         if with_spans:
-            if not isinstance(record.get("spans"), list):
+            if not isinstance(record.get(spans_name), list):
                 raise Refusal(_('This line has no list of "spans". Give [] for none.'), line=number)
-            spans += [_span(span, len(record["text"]), offset, number) for span in record["spans"]]
-        if record["text"]:
-            texts.append(record["text"])
+            spans += [_span(span, len(sentence), offset, number) for span in record[spans_name]]
+        if sentence:
+            texts.append(sentence)
             lines.append(number)
-            offset += len(record["text"])
+            offset += len(sentence)
     lengths = np.array([len(text) for text in texts], dtype=np.intp)
     token_lines = np.repeat(np.array(lines, dtype=np.intp), lengths)
     return Document(
@@ -77,7 +112,19 @@ def write_tokens(document: Document, names: Iterable[Span]) -> str:
     return write(document, spans)
 
 
+def _field(names: Sequence[str], option: str, wanted: str) -> str:
+    found = [name for name in names if name.casefold() == wanted.casefold()]
+    if not found:
+        cause = _(
+            "The first record has no field {name}. Add it, or name one with the option {option}: {fields}."
+        )
+        raise Unsettled(cause.format(name=quote(wanted), option=option, fields=spell(names)), option, names)
+    return wanted if wanted in found else found[0]
+
+
 def _span(span: Any, length: int, offset: int, line: int) -> Span:
+    if isinstance(span, list) and len(span) == 3:  # As spaCy and doccano write it.
+        span = dict(zip(("start", "end", "label"), span, strict=True))
     match span:
         case {"start": int() | float() as start, "end": int() | float() as end, "label": str(label)} if (
             label.strip() and start % 1 == end % 1 == 0

@@ -1,5 +1,6 @@
 """Segmentation and named entities in one run, both by character offsets."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -9,16 +10,18 @@ import numpy as np
 from scoring.arrays import Floats, Numbers, count_between
 from scoring.formats import columns, segmented, tagged
 from scoring.formats.document import Document, Span, relabelled, starts_and_ends
+from scoring.formats.tagged import Reader
 from scoring.formats.text import Text
-from scoring.messages import gettext as _
 from scoring.messages import gettext_noop
-from scoring.refusal import naming
+from scoring.reading import Reading
+from scoring.refusal import Unsettled, naming
 from scoring.tasks import ws
 from scoring.tasks.base import Metric, Statistics, Task, TestSet, Truth, option
 from scoring.tasks.ner import NamedEntities
-from scoring.tasks.parts import character_alignment, counting, entities, prf, spelling
+from scoring.tasks.parts import counting, entities, prf, spelling
 from scoring.tasks.parts.name_matching import matched_names
 from scoring.tasks.reviews.base import RUN, TRUTH, Review
+from scoring.tasks.token_runs import character_alignment, run_layouts, span_alignment
 
 WORD_LINES = {TRUTH: gettext_noop("Truth, words"), RUN: gettext_noop("Run, words")}
 NAME_LINES = {TRUTH: gettext_noop("Truth, names"), RUN: gettext_noop("Run, names")}
@@ -57,20 +60,29 @@ class Joint(Task[Document, WordsAndNames, Run]):
     )
     topline_method = gettext_noop("The baseline's method with the words and names of the truth itself.")
     mapping_option = "map"
+    answer_kind = "types"
 
     map: dict[str, str] = option({}, "Entity types to read as others, in the truth and in runs.")
 
     def __post_init__(self) -> None:
         NamedEntities(map=self.map)  # Refuses a faulty map.
 
+    @property
+    def names(self) -> NamedEntities:
+        return NamedEntities(map=self.map, roles=self.roles)
+
     def prepare(self, test_set: TestSet) -> Truth[WordsAndNames]:
-        document = self.read_corpus(test_set.truth)
+        document = self.read_truth(test_set.truth)
         answers = WordsAndNames(ws.TrueWords.of(document, None), set(document.spans or []))
         weights = _by_sentence(answers.names, answers.words) if answers.names else answers.words.words
         return Truth(answers, segmented.write_unsegmented(document), weights, document.documents)
 
+    def read_truth(self, text: Text) -> Document:
+        self.names.reader.truth(text)  # Refuses options that do not fit.
+        return self.read_corpus(text)
+
     def read_corpus(self, text: Text) -> Document:
-        document = text.parse_once(tagged.read_names)
+        document = self.names.reader.any_corpus(text)
         with naming(text.name):
             entities.refuse_title(document)
             return tagged.not_empty(self.with_spans(document), "words")
@@ -78,20 +90,38 @@ class Joint(Task[Document, WordsAndNames, Run]):
     def with_spans(self, document: Document) -> Document:
         """The words as tokens, and the names as spans of characters."""
         tokens = document.by_tagged_token()
-        by_token = entities.find(tokens, tokens.sentences, NamedEntities(map=self.map).mapped)
+        by_token = entities.find(tokens, tokens.sentences, self.names.mapped)
         spans = replace(
             by_token, starts=tokens.offsets[by_token.starts], ends=tokens.offsets[by_token.ends]
         ).spans()
+        if document.word_openers is not None:
+            document = document.joined(document.word_openers)
         return replace(document, tags=None, spans=spans).without_white_space()
 
+    def reading(self, test_set: TestSet) -> Reading:
+        return self.names.reading(test_set)
+
+    def answers_in(self, corpus: Text) -> set[str]:
+        return self.names.answers_in(corpus)
+
+    def answers_given(self, run: Run) -> Counter[str]:
+        return Counter(span.label or entities.UNTYPED for span in run.names)
+
     def read_input(self, text: str) -> Document:
-        return ws.read_corpus(text)
+        """A tagged file stands for its text, even where its tokens are characters and mark no words."""
+        try:
+            return tagged.read_unsegmented(text, self.roles)
+        except Unsettled:
+            return tagged.not_empty(tagged.read_input(text, self.roles).without_white_space(), "words")
 
     def read_run(self, text: str, test_input: Document, notices: list[str]) -> Run:
-        given = tagged.read_names(text)
-        notices += map(_, given.repairs)
-        run = self.with_spans(given)
-        placement = character_alignment.align(run, test_input, notices)
+        def attempt(reader: Reader, notices: list[str]) -> tuple[Document, character_alignment.Placement]:
+            given = reader(text)
+            notices += run_layouts.notices_of(given) + span_alignment.early_end_notice(given)
+            run = self.with_spans(given)
+            return run, character_alignment.align(run, test_input, notices)
+
+        run, placement = run_layouts.first_fitting(self.names.reader, attempt, notices)
         names = [span for span in run.spans or [] if span.start >= placement.heading]
         if not placement.is_exact:
             starts, ends = placement.locate(*starts_and_ends(names))
@@ -100,7 +130,6 @@ class Joint(Task[Document, WordsAndNames, Run]):
 
     def tally(self, answers: WordsAndNames, run: Run, notices: list[str]) -> Numbers:
         names = _respelled(answers, run)
-        notices += spelling.notices("types", (span.label for span in run.names), answers.types)
         counts = [
             _by_sentence(spans, answers.words)
             for spans in (answers.names, names, answers.names.intersection(names))
@@ -131,7 +160,7 @@ class Joint(Task[Document, WordsAndNames, Run]):
         from scoring.tasks.reviews.names import NameReviewer, spellings
         from scoring.tasks.reviews.words import WordReviewer
 
-        truth = self.read_corpus(test_set.truth)
+        truth = self.read_truth(test_set.truth)
         vocabulary = seen_names = None
         if test_set.training:
             training = self.read_corpus(test_set.training)
@@ -163,7 +192,7 @@ class Joint(Task[Document, WordsAndNames, Run]):
         return columns.write(test_input.by_character(), ["O"] * len(test_input.chars))
 
     def statistics(self, corpus: Text, training: Text | None) -> Statistics:
-        return NamedEntities(map=self.map).statistics(corpus, training)
+        return self.names.statistics(corpus, training)
 
 
 def _respelled(answers: WordsAndNames, run: Run) -> list[Span]:

@@ -2,22 +2,26 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from scoring.arrays import Floats, Ints, Numbers, compact, is_among, piece_at, places_in, ratio
 from scoring.formats import columns, span_lines, tagged
 from scoring.formats.document import Document, Span
-from scoring.formats.tagged import not_empty
+from scoring.formats.tagged import Layout, Reader, not_empty
 from scoring.formats.text import Text
-from scoring.messages import Ngettext, english_ngettext, gettext_noop, ngettext
+from scoring.formats.tokens.choice import Wanted
+from scoring.messages import english_ngettext, gettext_noop, ngettext
 from scoring.messages import gettext as _
+from scoring.reading import Reading
 from scoring.refusal import Refusal, naming
 from scoring.tasks.base import Metric, Statistics, Task, TestSet, Truth, option
-from scoring.tasks.parts import counting, entities, prf, spelling, token_alignment
+from scoring.tasks.parts import counting, entities, preview, prf, spelling
 from scoring.tasks.parts.entities import Entities
 from scoring.tasks.parts.name_matching import matched_names
 from scoring.tasks.reviews.base import Review
+from scoring.tasks.token_runs import span_alignment
 
 
 @dataclass(frozen=True)
@@ -42,8 +46,14 @@ class TrueEntities:
         return np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
 
 
+@dataclass(frozen=True)
+class Run:
+    document: Document  # In the input's tokens.
+    entities: Entities
+
+
 @dataclass(frozen=True, kw_only=True)
-class NamedEntities(Task[Document, TrueEntities, Document]):
+class NamedEntities(Task[Document, TrueEntities, Run]):
     name = "ner"
     title = gettext_noop("Named entities")
     version = 3
@@ -61,23 +71,28 @@ class NamedEntities(Task[Document, TrueEntities, Document]):
     )
     topline_method = gettext_noop("The baseline's method with the entities of the truth itself.")
     mapping_option = "map"
+    answer_kind = "types"
 
     strict: bool = option(False, "Leave out entities that lack an opening or closing tag.")
     map: dict[str, str] = option({}, "Entity types to read as others, in the truth and in runs.")
 
     def __post_init__(self) -> None:
         types = [*self.map, *self.map.values()]
-        if not all(isinstance(name, str) and len(name.split()) == 1 for name in types):
+        if not all(isinstance(name, str) and name.strip() and "=" not in name for name in types):
             raise Refusal(_("The option map must pair entity types, as in GPE=LOC."))
+
+    @property
+    def reader(self) -> Reader:
+        return Reader(Wanted.ENTITIES, self.roles)
 
     def prepare(self, test_set: TestSet) -> Truth[TrueEntities]:
         document, true = self.read_truth(test_set.truth)
         answers = TrueEntities(true, true.used_types, document.sentences)
-        warnings = self.ill_formed_notice(document, true, english_ngettext)  # Warnings stay English.
+        warnings = true.ill_formed_notice(document, self.strict, english_ngettext)  # Warnings stay English.
         if not len(true.starts):
             warnings.append("The truth has no entities, so every run scores 0.")
         weights = answers.count(true.starts, np.zeros_like(true.starts))[:, 0]
-        if span_lines.recognises(test_set.truth.content):
+        if self.reader.layout(test_set.truth.content) is Layout.SPANS:
             return Truth(
                 answers, span_lines.write(document, None), weights, None, warnings, input_suffix=".jsonl"
             )
@@ -85,12 +100,12 @@ class NamedEntities(Task[Document, TrueEntities, Document]):
 
     def read_corpus(self, text: Text) -> tuple[Document, Entities]:
         with naming(text.name):
-            document = _tokens(text)
+            document = not_empty(self.reader.any_corpus(text)).by_tagged_token()
             return document, entities.find(document, document.sentences, self.mapped)
 
     def read_truth(self, text: Text) -> tuple[Document, Entities]:
         with naming(text.name):
-            document = _tokens(text)
+            document = not_empty(self.reader.truth(text)).by_tagged_token()
             entities.refuse_title(document)
             true = entities.find(document, document.sentences, self.mapped, self.strict)
             if self.strict and true.begins_only_between_neighbours:
@@ -103,33 +118,42 @@ class NamedEntities(Task[Document, TrueEntities, Document]):
                 )
         return document, true
 
-    def read_input(self, text: str) -> Document:
-        is_spans = span_lines.recognises(text)
-        return not_empty(span_lines.read(text, with_spans=False)) if is_spans else tagged.read_input(text)
+    def reading(self, test_set: TestSet) -> Reading:
+        return preview.reading(test_set.truth, self.reader)
 
-    def read_run(self, text: str, test_input: Document, notices: list[str]) -> Document:
-        run = token_alignment.read_aligned(text, read_tagged, test_input, notices)
-        predicted = entities.find(run, test_input.sentences, self.mapped, self.strict)
-        notices += self.ill_formed_notice(run, predicted, ngettext)
+    def answers_in(self, corpus: Text) -> set[str]:
+        with naming(corpus.name):
+            return entities.types_in(self.reader.any_corpus(corpus), self.mapped)
+
+    def answers_given(self, run: Run) -> dict[str, int]:
+        return run.entities.counts()
+
+    def read_input(self, text: str) -> Document:
+        return tagged.read_input(text, self.roles)
+
+    def read_run(self, text: str, test_input: Document, notices: list[str]) -> Run:
+        find = partial(entities.find, rename=self.mapped, strict=self.strict)
+        run = span_alignment.read_aligned(text, self.reader, test_input, find, notices)
+        predicted = find(run, test_input.sentences)
+        notices += predicted.ill_formed_notice(run, self.strict, ngettext)
         if not len(predicted.starts):
             notices.append(_("The run tags no entities."))
-        return run
+        return Run(run, predicted)
 
-    def entities_of(self, answers: TrueEntities, run: Document, notices: list[str]) -> Entities:
-        predicted = entities.find(run, answers.sentences, self.mapped, self.strict)
-        notices += spelling.notices("types", predicted.used_types, answers.types)
+    def entities_of(self, answers: TrueEntities, run: Run) -> Entities:
+        predicted = run.entities
         if not set(predicted.used_types) <= set(answers.types):
             # Found again, since tags whose types are spelled two ways may now form one entity.
             respelled = spelling.respeller(answers.types)
             predicted = entities.find(
-                run, answers.sentences, lambda name: respelled(self.mapped(name)), self.strict
+                run.document, answers.sentences, lambda name: respelled(self.mapped(name)), self.strict
             )
         return predicted
 
-    def tally(self, answers: TrueEntities, run: Document, notices: list[str]) -> Numbers:
+    def tally(self, answers: TrueEntities, run: Run, notices: list[str]) -> Numbers:
         """True, predicted and right entities, tokens, right tokens, and then the first three for each type."""
         true = answers.entities
-        predicted = self.entities_of(answers, run, notices)
+        predicted = self.entities_of(answers, run)
         true_types = answers.type_numbers(true)
         predicted_types = answers.type_numbers(predicted)
         is_right = is_among(answers.keys(predicted), answers.keys(true))
@@ -181,15 +205,17 @@ class NamedEntities(Task[Document, TrueEntities, Document]):
     def measure(self, answers: TrueEntities, sums: Floats) -> Floats:
         return prf.f_score(*sums[:3])
 
-    def reviewer(self, test_set: TestSet, answers: TrueEntities) -> Callable[[Document], Review]:
+    def reviewer(self, test_set: TestSet, answers: TrueEntities) -> Callable[[Run], Review]:
         from scoring.tasks.reviews.names import NameReviewer, spellings
 
         seen = None
         if test_set.training:
             training, known = self.read_corpus(test_set.training)
             seen = set(spellings(training, known.starts, known.ends))
-        review = NameReviewer(_tokens(test_set.truth), answers.entities.spans(), seen)
-        return lambda run: review(self.entities_of(answers, run, []).spans())
+        review = NameReviewer(
+            self.reader.truth(test_set.truth).by_tagged_token(), answers.entities.spans(), seen
+        )
+        return lambda run: review(self.entities_of(answers, run).spans())
 
     def baseline(self, training: Text, test_input: Document) -> str:
         return _write_run(test_input, matched_names(*self.read_corpus(training), test_input))
@@ -199,8 +225,8 @@ class NamedEntities(Task[Document, TrueEntities, Document]):
 
     def statistics(self, corpus: Text, training: Text | None) -> Statistics:
         _document, true = self.read_truth(corpus)
-        known = training.parse_once(tagged.read_names) if training else None
-        of_words = counting.of_words(corpus.parse_once(tagged.read_names), known)
+        known = self.reader.any_corpus(training) if training else None
+        of_words = counting.of_words(self.reader.truth(corpus), known)
         return of_words | counting.by_kind("entities", (span.label for span in true.spans()))
 
     def mapped(self, name: str) -> str:
@@ -208,38 +234,8 @@ class NamedEntities(Task[Document, TrueEntities, Document]):
             return self.map[name]
         return next((new for old, new in self.map.items() if old.casefold() == name.casefold()), name)
 
-    def ill_formed_notice(self, document: Document, names: Entities, ngettext: Ngettext) -> list[str]:
-        if not len(names.ill_formed) or (names.begins_only_between_neighbours and not self.strict):
-            return []
-        number = len(names.ill_formed)
-        if self.strict:
-            notice = ngettext(
-                "An opening or closing tag is missing from {count:,} entity, first on line {line}. "
-                "Strict scoring leaves these out.",
-                "An opening or closing tag is missing from {count:,} entities, first on line {line}. "
-                "Strict scoring leaves these out.",
-                number,
-            )
-        else:
-            notice = ngettext(
-                "An opening or closing tag is missing from {count:,} entity, first on line {line}. "
-                "These count all the same, as in conlleval.",
-                "An opening or closing tag is missing from {count:,} entities, first on line {line}. "
-                "These count all the same, as in conlleval.",
-                number,
-            )
-        return [notice.format(count=number, line=document.lines[names.ill_formed[0]])]
-
 
 def _write_run(test_input: Document, names: list[Span]) -> str:
     if test_input.spans is not None:  # The input is JSON Lines.
         return span_lines.write(test_input, names)
     return columns.write(test_input, entities.bio_tags(names, len(test_input)))
-
-
-def read_tagged(text: str) -> Document:
-    return tagged.read_names(text).by_tagged_token()
-
-
-def _tokens(corpus: Text) -> Document:
-    return not_empty(corpus.parse_once(tagged.read_names)).by_tagged_token()

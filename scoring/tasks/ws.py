@@ -8,14 +8,18 @@ import numpy as np
 from scoring.arrays import Bools, Floats, Ints, Numbers, count_between, ranges, ratio
 from scoring.formats import segmented, tagged
 from scoring.formats.document import Document
+from scoring.formats.tagged import Reader
 from scoring.formats.text import Text
+from scoring.formats.tokens.choice import Wanted
 from scoring.messages import gettext as _
 from scoring.messages import gettext_noop
-from scoring.refusal import Refusal
+from scoring.reading import Reading
+from scoring.refusal import Refusal, naming
 from scoring.tasks.base import Metric, Statistics, Task, TestSet, Truth
-from scoring.tasks.parts import character_alignment, counting, prf
+from scoring.tasks.parts import counting, preview, prf
 from scoring.tasks.parts.matching import longest_matches
 from scoring.tasks.reviews.base import Review
+from scoring.tasks.token_runs import character_alignment, run_layouts
 
 Words = tuple[Ints, Ints]  # Starts and ends, as offsets into the input.
 
@@ -67,9 +71,13 @@ class Segmentation(Task[Document, TrueWords, Words]):
     baseline_method = gettext_noop("Left-to-right maximum matching with the words of the training data.")
     topline_method = gettext_noop("Left-to-right maximum matching with the words of the truth itself.")
 
+    @property
+    def reader(self) -> Reader:
+        return Reader(Wanted.WORDS, self.roles)
+
     def prepare(self, test_set: TestSet) -> Truth[TrueWords]:
-        document = test_set.truth.parse_once(read_corpus)
-        answers = TrueWords.of(document, _vocabulary(test_set))
+        document = self.read_truth(test_set.truth)
+        answers = TrueWords.of(document, self._vocabulary(test_set))
         warnings = []
         if is_unsegmented(document):
             warnings.append("No line of the truth has more than one word. Is it the unsegmented text?")
@@ -77,12 +85,26 @@ class Segmentation(Task[Document, TrueWords, Words]):
             answers, segmented.write_unsegmented(document), answers.words, document.documents, warnings
         )
 
+    def read_truth(self, text: Text) -> Document:
+        with naming(text.name):
+            return tagged.not_empty(self.reader.truth(text), "words")
+
+    def read_corpus(self, text: Text) -> Document:
+        with naming(text.name):
+            return tagged.not_empty(self.reader.any_corpus(text), "words")
+
+    def reading(self, test_set: TestSet) -> Reading:
+        return preview.reading(test_set.truth, self.reader)
+
     def read_input(self, text: str) -> Document:
-        return read_corpus(text)
+        return tagged.read_unsegmented(text, self.roles)
 
     def read_run(self, text: str, test_input: Document, notices: list[str]) -> Words:
-        run = tagged.read_words(text)
-        placement = character_alignment.align(run, test_input, notices)
+        def attempt(reader: Reader, notices: list[str]) -> tuple[Document, character_alignment.Placement]:
+            run = reader(text)
+            return run, character_alignment.align(run, test_input, notices)
+
+        run, placement = run_layouts.first_fitting(self.reader, attempt, notices)
         if is_unsegmented(run):
             raise Refusal(
                 _(
@@ -144,25 +166,24 @@ class Segmentation(Task[Document, TrueWords, Words]):
     def reviewer(self, test_set: TestSet, answers: TrueWords) -> Callable[[Words], Review]:
         from scoring.tasks.reviews.words import WordReviewer
 
-        return WordReviewer(test_set.truth.parse_once(read_corpus), _vocabulary(test_set))
+        return WordReviewer(self.read_truth(test_set.truth), self._vocabulary(test_set))
 
     def baseline(self, training: Text, test_input: Document) -> str:
-        is_boundary = matched_boundaries(training.parse_once(read_corpus).vocabulary, test_input)
+        is_boundary = matched_boundaries(self.read_corpus(training).vocabulary, test_input)
         return segmented.write(test_input.split_at(is_boundary))
 
     def sample(self, test_input: Document) -> str:
         return segmented.write(test_input.by_character())
 
     def statistics(self, corpus: Text, training: Text | None) -> Statistics:
-        document = corpus.parse_once(read_corpus)
-        statistics = counting.of_words(document, training.parse_once(read_corpus) if training else None)
+        document = self.read_truth(corpus)
+        statistics = counting.of_words(document, self.read_corpus(training) if training else None)
         if document.spans:
             statistics |= counting.by_kind("entities", (span.label for span in document.spans))
         return statistics
 
-
-def _vocabulary(test_set: TestSet) -> set[str] | None:
-    return test_set.training.parse_once(read_corpus).vocabulary if test_set.training else None
+    def _vocabulary(self, test_set: TestSet) -> set[str] | None:
+        return self.read_corpus(test_set.training).vocabulary if test_set.training else None
 
 
 def matched_boundaries(vocabulary: set[str], test_input: Document) -> Bools:
@@ -176,7 +197,3 @@ def matched_boundaries(vocabulary: set[str], test_input: Document) -> Bools:
 def is_unsegmented(document: Document) -> bool:
     """Many lines of one "word" each, too long on average to be a list of words."""
     return len(document) == len(document.sentences) - 1 > 10 and len(document.chars) > 8 * len(document)
-
-
-def read_corpus(text: str) -> Document:
-    return tagged.not_empty(tagged.read_words(text), "words")

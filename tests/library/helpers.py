@@ -27,6 +27,13 @@ def score(task, truth, run, **settings):
     return scorer(task, truth, **settings).score([file(run, "run")])[0]
 
 
+def metrics_of_any(task, truth, run, training=None, **options):
+    """For random runs, which may lie mostly outside the set of answers."""
+    known = training and file(training)
+    prepared = Scorer(make_task(task, "", options), file(truth), training=known, checks_answers=False)
+    return prepared.score([file(run)])[0].metrics
+
+
 def refusal(task, truth, run, **settings):
     with pytest.raises(Refusal) as caught:
         score(task, truth, run, **settings)

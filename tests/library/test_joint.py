@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.library.helpers import columns, file, refusal, score, scorer
+from tests.library.helpers import columns, file, metrics_of_any, refusal, scorer
 
 TEXT = "青河两岸三月开花"
 
@@ -41,7 +41,7 @@ def test_equals_a_plain_version(truth, run, write_truth, write_run):
 
     ws = f_score(spans(truth).keys(), spans(run).keys())
     ner = f_score(names(truth), names(run))
-    metrics = score("joint", write_truth(truth), write_run(run)).metrics
+    metrics = metrics_of_any("joint", write_truth(truth), write_run(run))
     assert metrics == pytest.approx({"f1": (ws + ner) / 2, "ws_f1": ws, "ner_f1": ner})
 
 

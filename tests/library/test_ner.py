@@ -6,7 +6,7 @@ from seqeval.metrics.sequence_labeling import get_entities
 from seqeval.scheme import IOB2, IOBES, Entities
 
 from scoring import Checker, make_task
-from tests.library.helpers import columns, file, refusal, score, scorer
+from tests.library.helpers import columns, file, metrics_of_any, refusal, score, scorer
 
 TRUTH = columns("Velmar/B-ORG Bank/I-ORG opened/O in/O Tolsk/B-LOC", "Ann/B-PER left/O ,/O sadly/O")
 RUN = columns("Velmar/B-ORG Bank/O opened/O in/O Tolsk/B-LOC", "Ann/B-PER left/O ,/O sadly/O")
@@ -32,7 +32,7 @@ def f_score(true, predicted):
 def test_equals_seqeval(taggings):
     true, predicted = (set(get_entities(tags)) for tags in taggings)
 
-    metrics = score("ner", *map(as_columns, taggings)).metrics
+    metrics = metrics_of_any("ner", *map(as_columns, taggings))
 
     assert metrics["f1"] == pytest.approx(f_score(true, predicted))
     assert metrics["precision"] == pytest.approx(len(true & predicted) / max(1, len(predicted)))
@@ -51,7 +51,7 @@ def test_strict_equals_seqeval(positions, scheme, opener, data):
     def strict_entities(tags):
         return {entity.to_tuple() for sentence in Entities(tags, scheme).entities for entity in sentence}
 
-    metrics = score("ner", *map(as_columns, taggings), strict=True).metrics
+    metrics = metrics_of_any("ner", *map(as_columns, taggings), strict=True)
     assert metrics["f1"] == pytest.approx(f_score(*map(strict_entities, taggings)))
 
 
@@ -121,10 +121,11 @@ def test_a_few_respelled_tokens_are_scored_with_a_notice():
     assert "line 21: “SADLY” for “sadly”" in result.notices[0]
 
 
-def test_a_type_that_the_corpus_lacks_is_told_with_the_score_but_not_by_the_check():
+def test_a_type_that_the_corpus_lacks_is_named_once_and_already_by_the_check():
     run = RUN.replace("PER", "PERSON")
-    assert "“PERSON”" in score("ner", TRUTH, run).notices[0]
-    assert scorer("ner", TRUTH).checker.check(file(run)) == []
+    [notice] = scorer("ner", TRUTH).checker.check(file(run))
+    assert "“PERSON”" in notice
+    assert score("ner", TRUTH, run).notices == [notice]
 
 
 @pytest.mark.parametrize(
@@ -151,9 +152,9 @@ def test_a_run_that_does_not_fit_is_refused_with_line_and_cause(run, line, cause
     assert cause in refused.cause
 
 
-def test_a_column_after_the_tags_and_a_title_above_the_truth_are_refused():
+def test_a_column_after_the_tags_is_left_out_and_a_title_above_the_truth_is_refused():
     noted = "".join(f"{line}\tchecked\n" if line else "\n" for line in (RUN * 2).splitlines())
-    assert "must come last" in refusal("ner", TRUTH * 2, noted).cause
+    assert score("ner", TRUTH * 2, noted).metrics == score("ner", TRUTH * 2, RUN * 2).metrics
     assert "truth, line 1: “set” is not a tag" in str(refusal("ner", "Test set\n" + TRUTH * 2, RUN * 2))
 
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.library.helpers import columns, file, refusal, score, scorer
+from tests.library.helpers import columns, file, metrics_of_any, refusal, score, scorer
 from tests.library.samples import CONLLU
 
 SLASHED = "and/or/CONJ //PUNCT go/VERB\nit/PRON\n"
@@ -25,7 +25,7 @@ def test_equals_a_plain_version(tokens, training):
         return mean(rights) if rights else None
 
     truth, run = (columns(" ".join(f"{token[0]}/{token[side]}" for token in tokens)) for side in (1, 2))
-    metrics = score("pos", truth, run, training=columns(" ".join(map("/".join, training)))).metrics
+    metrics = metrics_of_any("pos", truth, run, columns(" ".join(map("/".join, training))))
     assert metrics == pytest.approx(
         {
             "accuracy": share(lambda tags: True),
@@ -70,10 +70,10 @@ def test_a_bad_run_is_refused_with_line_and_cause(run, line, cause):
 
 
 @pytest.mark.parametrize("extra", ["checked", "0.9{}"])
-def test_a_column_after_the_tags_is_refused_and_one_before_them_is_not(extra):
+def test_a_note_or_a_confidence_beside_the_tags_is_left_out(extra):
     rows = [(f"w{number}", "NV"[number % 2], extra.format(number)) for number in range(12)]
     truth = "".join(f"{word}\t{tag}\n" for word, tag, _ in rows)
     note_last = "".join(f"{word}\t{tag}\t{note}\n" for word, tag, note in rows)
     tag_last = "".join(f"{word}\t{note}\t{tag}\n" for word, tag, note in rows)
-    assert "must come last" in refusal("pos", truth, note_last).cause
+    assert score("pos", truth, note_last).metrics["accuracy"] == 1
     assert score("pos", truth, tag_last).metrics["accuracy"] == 1

@@ -72,6 +72,9 @@ class Roles:
         return {option: value.casefold() for option, value in given.items() if value}
 
 
+NO_ROLES = Roles()
+
+
 def find(records: Records, name: str) -> list[int]:
     """The fields of that name or number. `answers.text` is also found as `text`, and as one of `answers`."""
     header = records.header or []

@@ -9,14 +9,15 @@ import numpy as np
 from scoring import limits
 from scoring.arrays import Bools, Ints, Numbers, compact, intern
 from scoring.formats.document import Document, Span, Tags, relabelled, starts_and_ends
+from scoring.formats.tokens.tag_shapes import PREFIXED, SUFFIXED
+from scoring.messages import Ngettext
 from scoring.messages import gettext as _
 from scoring.refusal import Refusal, quote
 
 OUTSIDE, BEGIN, INSIDE, END, SINGLE = range(5)
 POSITIONS = {"B": BEGIN, "I": INSIDE, "M": INSIDE, "E": END, "L": END, "S": SINGLE, "U": SINGLE}
 NO_TYPE = "O"
-PREFIXED = re.compile(r"(?P<position>[BIMELSU])(?:[-_](?P<type>.*))?")
-SUFFIXED = re.compile(r"(?P<type>.+)-(?P<position>[BIMELSU])")
+UNTYPED = "(untyped)"  # What the set of answers calls the type of bare B and I.
 NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 
 
@@ -38,9 +39,35 @@ class Entities:
         used = np.flatnonzero(np.bincount(self.types, minlength=len(self.type_names)))
         return sorted(self.type_names[number] for number in used)
 
+    def counts(self) -> dict[str, int]:
+        times = np.bincount(self.types, minlength=len(self.type_names)).tolist()
+        return {name or UNTYPED: count for name, count in zip(self.type_names, times, strict=True) if count}
+
     def spans(self) -> list[Span]:
         labels = [self.type_names[number] for number in self.types.tolist()]
         return list(map(Span, self.starts.tolist(), self.ends.tolist(), labels))
+
+    def ill_formed_notice(self, document: Document, strict: bool, ngettext: Ngettext) -> list[str]:
+        if not len(self.ill_formed) or (self.begins_only_between_neighbours and not strict):
+            return []
+        number = len(self.ill_formed)
+        if strict:
+            notice = ngettext(
+                "An opening or closing tag is missing from {count:,} entity, first on line {line}. "
+                "Strict scoring leaves these out.",
+                "An opening or closing tag is missing from {count:,} entities, first on line {line}. "
+                "Strict scoring leaves these out.",
+                number,
+            )
+        else:
+            notice = ngettext(
+                "An opening or closing tag is missing from {count:,} entity, first on line {line}. "
+                "These count all the same, as in conlleval.",
+                "An opening or closing tag is missing from {count:,} entities, first on line {line}. "
+                "These count all the same, as in conlleval.",
+                number,
+            )
+        return [notice.format(count=number, line=document.lines[self.ill_formed[0]])]
 
 
 def find(document: Document, sentences: Ints, rename: Callable[[str], str], strict: bool = False) -> Entities:
@@ -50,6 +77,15 @@ def find(document: Document, sentences: Ints, rename: Callable[[str], str], stri
     # Unlike a set, a dict drops repeats and leaves the spans nearly sorted.
     renamed = dict.fromkeys(relabelled(document.spans or [], rename))
     return _from_spans(sorted(span for span in renamed if span.label != NO_TYPE), len(document))
+
+
+def types_in(document: Document, rename: Callable[[str], str]) -> set[str]:
+    """The types that a document uses, without the work of finding its entities."""
+    if document.tags is not None:
+        _positions, types = _parse_tags(document, document.tags, rename)
+    else:
+        types = list(map(rename, {span.label for span in document.spans or []}))
+    return {name or UNTYPED for name in types if name != NO_TYPE}
 
 
 def refuse_title(document: Document) -> None:
@@ -154,7 +190,7 @@ def _from_spans(spans: list[Span], tokens: int) -> Entities:
     number_of = {name: number for number, name in enumerate(type_names)}
     positions = np.zeros(tokens, dtype=np.int8)
     types = np.zeros(tokens, dtype=np.int16)
-    for start, end, label in outermost(spans):
+    for start, end, label in outermost(span for span in spans if span.start < span.end):
         types[start:end] = number_of[label]
         positions[start:end] = INSIDE
         positions[start] = BEGIN

@@ -2,27 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
-
-from scoring.messages import gettext as _
-from scoring.messages import gettext_noop, listed
-from scoring.refusal import quote
+from collections.abc import Callable, Sequence
 
 WHOLE_NUMBER = re.compile(r"\+?0*(0|[1-9]\d*+)(?:[.,]0+)?")
-RESPELLED = {
-    "tags": gettext_noop("These tags were read as the truth's, which differ only in case or form: {names}."),
-    "types": gettext_noop(
-        "These types were read as the truth's, which differ only in case or form: {names}."
-    ),
-    "labels": gettext_noop(
-        "These labels were read as the truth's, which differ only in case or form: {names}."
-    ),
-}
-UNKNOWN = {
-    "tags": gettext_noop("The truth does not use these tags, so they count as wrong: {names}."),
-    "types": gettext_noop("The truth does not use these types, so they count as wrong: {names}."),
-    "labels": gettext_noop("The truth does not use these labels, so they count as wrong: {names}."),
-}
 
 
 def as_typed(name: str) -> str:
@@ -41,24 +23,3 @@ def respeller(names: Sequence[str]) -> Callable[[str], str]:
         return name if name in exact else folded.get(as_typed(name), name)
 
     return respell
-
-
-def notices(kind: str, used: Iterable[str], known: Sequence[str], *, respelled: bool = True) -> list[str]:
-    """Which of a run's names were read as the truth's, and which the truth lacks. They quote only the run."""
-    others = sorted(set(used) - set(known))
-    respell = respeller(known if respelled else [])
-    repaired = [name for name in others if respell(name) != name]
-    unknown = [name for name in others if respell(name) == name]
-    messages = []
-    if repaired:
-        messages.append(_(RESPELLED[kind]).format(names=_first_ten(repaired)))
-    if unknown:
-        messages.append(_(UNKNOWN[kind]).format(names=_first_ten(unknown)))
-    return messages
-
-
-def _first_ten(names: list[str]) -> str:
-    shown = [quote(name) for name in names[:10]]
-    if len(names) > 10:
-        shown.append("…")
-    return listed(shown)

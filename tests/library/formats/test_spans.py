@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.library.helpers import file, refusal, score, scorer
+from tests.library.helpers import file, metrics_of_any, refusal, score, scorer
 
 TEXTS = ["𠀀河 bank", "开业了"]
 span = st.tuples(st.integers(0, 1), st.integers(0, 1), st.integers(2, 3), st.sampled_from(["ORG", "LOC"]))
@@ -19,7 +19,7 @@ def as_lines(spans):
 
 @given(st.lists(span, min_size=1, max_size=6), st.lists(span, max_size=6))
 def test_each_nested_span_counts_by_itself(true, predicted):
-    metrics = score("ner", as_lines(true), as_lines(predicted)).metrics
+    metrics = metrics_of_any("ner", as_lines(true), as_lines(predicted))
     right = len(set(true) & set(predicted))
     assert metrics["recall"] == pytest.approx(right / len(set(true)))
     assert metrics["precision"] == pytest.approx(right / max(1, len(set(predicted))))

@@ -97,8 +97,8 @@ def test_refusals_in_chinese(task, truth, faulty, expected):
 
 def test_notices_in_chinese():
     with reading("zh_Hans"):
-        result = score("ner", TAGS, "Token\tTag\n" + TAGS.replace("PER", "{x}").replace("LOC", "GPE"))
-    assert result.notices == ["已略去列名或注释。", "标准答案中没有以下类型，因此计为错误：“GPE”、“{x}”。"]
+        result = score("ner", TAGS, "Token\tTag\n" + TAGS.replace("PER", "{x}", 1).replace("LOC", "GPE"))
+    assert result.notices == ["已略去列名或注释。", "以下类型不是本语料的类型，计为错误：“GPE”、“{x}”。"]
 
 
 def test_comparisons_statistics_and_options_in_chinese():

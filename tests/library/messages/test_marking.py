@@ -18,7 +18,7 @@ def unmarked(node, in_message=False):
             return
         case ast.Call(func=function, args=arguments):
             name = ast.unparse(function)
-            if name in ("option", "warnings.append", "re.compile", "spelling.notices"):
+            if name in ("option", "warnings.append", "re.compile"):
                 return
             if name in ("_", "gettext", "gettext_noop", "ngettext"):
                 if isinstance(arguments[0], ast.Constant):

@@ -6,15 +6,31 @@ import numpy as np
 
 from scoring.arrays import Ints, ranges
 from scoring.formats.document import Document
+from scoring.formats.tagged import Reader
 from scoring.limits import HEADING_LINES
 from scoring.messages import gettext as _
 from scoring.messages import ngettext, paragraph
 from scoring.refusal import Refusal, quote
+from scoring.tasks.token_runs import run_layouts, tags_alone
 
 LEAST_MATCHING = 0.9
 
 
-def read_aligned(
+def read_aligned(text: str, reader: Reader, test_input: Document, notices: list[str]) -> Document:
+    """Read a run that has the input's tokens, or only a tag for each of them."""
+
+    def attempt(fitted: Reader, notices: list[str]) -> Document:
+        return _below_title(text, lambda text: fitted(text).by_tagged_token(), test_input, notices)
+
+    try:
+        return run_layouts.first_fitting(reader, attempt, notices)
+    except Refusal:
+        if run := tags_alone.read(text, reader.wanted, test_input):
+            return run
+        raise
+
+
+def _below_title(
     text: str, reader: Callable[[str], Document], test_input: Document, notices: list[str]
 ) -> Document:
     """Read a run that fits the input, leaving out a title above it."""
@@ -45,7 +61,7 @@ def _checked(run: Document, test_input: Document, notices: list[str]) -> Documen
     if len(run) != len(test_input):
         raise _miscount(run, test_input, differing)
     if not len(differing):
-        notices += map(_, run.repairs)
+        notices += run_layouts.notices_of(run)
         return run
     first = int(differing[0])
     if len(run) - len(differing) < LEAST_MATCHING * len(run):
@@ -54,7 +70,7 @@ def _checked(run: Document, test_input: Document, notices: list[str]) -> Documen
         )
         cause = _cause_of_other_tokens(run, test_input, first)
         raise Refusal(paragraph(_contrast(run, test_input, first), extent, cause), line=int(run.lines[first]))
-    notices += map(_, run.repairs)
+    notices += run_layouts.notices_of(run)
     notices.append(
         ngettext(
             "The run spells {count:,} token otherwise than the input; the first is on line {line}: "

@@ -1,0 +1,79 @@
+"""Tells comment lines from tokens that start with "#"."""
+
+import re
+from collections import Counter
+from functools import cached_property
+
+from scoring.formats.tokens.tag_shapes import is_entity_tag
+
+KEY_AND_VALUE = re.compile(r"^# [\w. ]{1,40} = .*", re.M)
+HASH_LINE = re.compile(r"\n(#.*)")
+SAMPLE_CHARACTERS = 20_000
+
+
+def without_pairs(text: str) -> str:
+    """Blank the comments such as "# key = value", which no token resembles."""
+    return KEY_AND_VALUE.sub("", text) if "=" in text and " = " in text else text
+
+
+def without_others(text: str) -> str:
+    """Blank the lines above a sentence that start with "#" and are unlike the rows of tokens."""
+    if "#" not in text:
+        return text
+    padded = "\n" + text
+    rows = _Rows(text)
+    kept = []
+    end = 0  # Of the last comment.
+    for match in HASH_LINE.finditer(padded):
+        above = padded[padded.rfind("\n", 0, match.start()) + 1 : match.start()]
+        opens_sentence = match.start() == end or not above.strip()
+        if opens_sentence and rows.is_comment(match[1]):
+            kept.append(padded[end : match.start(1)])
+            end = match.end()
+    return "".join([*kept, padded[end:]])[1:] if kept else text
+
+
+class _Rows:
+    """What the first rows that have no "#" look like."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+
+    @cached_property
+    def rows(self) -> list[list[str]]:
+        lines = self._text[:SAMPLE_CHARACTERS].split("\n")
+        return [_cells(line) for line in lines if line.strip() and not line.startswith("#")]
+
+    @cached_property
+    def width(self) -> int:
+        widths = Counter(map(len, self.rows))
+        return max(widths, key=widths.__getitem__, default=2)
+
+    @cached_property
+    def last_cells(self) -> set[str]:
+        return {cells[-1] for cells in self.rows}
+
+    @cached_property
+    def are_numbered(self) -> bool:
+        return self.width > 2 and all(cells[0].isdecimal() for cells in self.rows)
+
+    def is_comment(self, line: str) -> bool:
+        cells = _cells(line)
+        if len(cells) == 1:
+            return "=" in line
+        if len(cells) == 2 and cells[1] == "O":
+            return False
+        if self.are_numbered:
+            return True
+        ends_in_tag = cells[-1] in self.last_cells or (is_entity_tag(cells[-1]) and len(cells[-1]) > 1)
+        if ends_in_tag:
+            return len(cells) > self.width
+        if len(cells) != self.width:
+            return True
+        # A hashtag may have a tag that no other token has, but such a tag is no id and no address.
+        return "=" in line or bool(re.search(r"\d|://", cells[-1]) and cells[0] == "#")
+
+
+def _cells(line: str) -> list[str]:
+    stripped = line.strip()
+    return list(filter(None, map(str.strip, stripped.split("\t")))) if "\t" in stripped else stripped.split()

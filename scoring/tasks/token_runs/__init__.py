@@ -1,0 +1,1 @@
+"""Fitting a run of words, tags or spans to the input."""
