@@ -42,6 +42,8 @@ class Edition(models.Model):
     encoding = models.CharField(max_length=35, blank=True)
     options = models.JSONField(default=dict)
     scorer_version = models.PositiveIntegerField()
+    # A later version that could not take it over. Its runs then wait until the organizers correct the data.
+    refused_by_version = models.PositiveIntegerField(null=True)
 
     # These derive from the truth, and are as secret as the scores.
     signature = models.TextField()
@@ -76,6 +78,11 @@ class Edition(models.Model):
     @cached_property
     def ranking(self) -> Metric:
         return ranking_metric(self.metrics, self.options.get("rank_by") or self.corpus.task_class.ranking)
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether another version of the scorer made it, so that this one cannot work with it."""
+        return self.scorer_version != self.corpus.task_class.version
 
     def file(self, role: str) -> "EditionFile | None":
         return next((file for file in self.files.all() if file.role == role), None)
