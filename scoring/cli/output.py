@@ -42,7 +42,7 @@ def print_scores(scorer: Scorer, results: Sequence[Result], ranges: Ranges) -> N
         for metric in scorer.metrics
         if any(result.metrics[metric.key] is not None for result in results)
     ]
-    others = [metric for metric in defined if metric != ranking and not metric.of_corpus]
+    others = [metric for metric in defined if metric.is_shown and metric != ranking and not metric.of_corpus]
     best_first = sorted(
         zip(results, ranges, strict=True),
         key=lambda pair: -pair[0].evidence.score if pair[0].evidence else math.inf,

@@ -69,6 +69,7 @@ class Metric:
     of_corpus: bool = False  # The same for every run, so tables state it once.
     lower_is_better: bool = False
     can_rank: bool = True  # A margin of error cannot, for one.
+    is_shown: bool = True  # Among a table's columns by default. The ranking metric always is.
 
     @property
     def sign(self) -> int:
