@@ -12,3 +12,4 @@ NESTING = 50
 ENTITY_TYPES = 500
 REFERENCES = 100  # For one segment or question.
 CLASSES = 2000
+NUMBER = 1e100  # The size of an answer. The squares of far larger ones overflow.

@@ -28,7 +28,8 @@ def main() -> None:
     """Score the runs of a shared task, exactly as its site does.
 
     TASK is ws (word segmentation), ner (named entities), joint (both), pos (parts of speech), qa (question
-    answering), mt (translation), sum (summarization), label (classification), or one from another package.
+    answering), mt (translation), sum (summarization), label (classification), number (regression and
+    similarity), or one from another package.
     """
 
 

@@ -25,6 +25,7 @@ BUILT_IN = {
     "mt": "scoring.tasks.mt:Translation",
     "sum": "scoring.tasks.sum:Summarization",
     "label": "scoring.tasks.label:Classification",
+    "number": "scoring.tasks.number:Regression",
 }
 WRONG_KIND = {
     bool: gettext_noop("The option {option} must be true or false."),

@@ -29,6 +29,7 @@ SAMPLES = {
     ],
     "mt": ["a b, 3.\n好人\n"],
     "sum": ["a b<n>c\n好人\n"],
+    "number": ["id,score\n1,0.5\n2,-1e3\n", "1;0,5\n2;1.200,5\n", '{"1": 1, "2": 0}', "1\n0\n"],
     "label": ["id,label\n1,a\n2,b\n", '1\t"a"\n2\tb\n', "Title\nlabel;text;id\na;x;1\nb;y;2\n"],
 }
 CHARACTERS = ' \t\r\n\n\n,;"#=<>&-/_O0好\x1a\x85\ufeff\u2028\u3000[]{}:1.|'

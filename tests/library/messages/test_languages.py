@@ -35,6 +35,7 @@ CORPORA = [
     ("mt", LINES, LINES.replace("e", "f")),
     ("sum", LINES, LINES.replace("e", "f")),
     ("label", LABELS, LABELS.replace("Y", "X")),
+    ("number", LABELS.replace("X", "0.5").replace("Y", "2"), LABELS.replace("X", "3").replace("Y", "1")),
 ]
 NEUTRAL = re.compile(r"[\d–+]+|[A-Z]+1?|F [A-Z]+|C[rp]|R(?:oov|iv)|chrF|ROUGE-.+|[BI]-[A-Z]+")
 
