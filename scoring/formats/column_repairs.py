@@ -82,7 +82,9 @@ def _header_row(top: list[str], separator: str | None, names: list[str]) -> int 
 def _with_tabs(text: str, roles: Roles) -> str:
     """Turn a spreadsheet's commas, semicolons or quoted cells into plain tabs."""
     separator = spreadsheet_separator(text, roles.names)
-    if roles.separator and not roles.is_plain:
+    if roles.is_plain:
+        separator = separator if SPREADSHEET_ROW.match(text[:1000]) else ""
+    elif roles.separator:
         _refuse_absent_separator(text, roles.separator)
         if not roles.separator.isspace() or separator != roles.separator:
             separator = roles.separator.strip()
@@ -140,7 +142,11 @@ def _without_header(text: str, roles: Roles) -> tuple[list[str] | None, str]:
         row = _header_row(top[:1], separator, roles.names)
     if row is None:
         return None, text
+    cells = [cell.strip() for cell in top[row].split(separator)]
+    # The plain reading knows only a first and a last column.
+    if roles.is_plain and (row or not headings.is_header([cells[0], cells[-1]])):
+        return None, text
     below_titles = "\n" * row + text.split("\n", row)[-1]
     # Files that were joined repeat it.
     bare = re.sub(f"^{re.escape(top[row])}$", "", below_titles, flags=re.M)
-    return [cell.strip() for cell in top[row].split(separator)], bare
+    return cells, bare

@@ -31,13 +31,16 @@ def has_spans(text: str, roles: Roles) -> bool:
         record, _end = json.JSONDecoder().raw_decode(text, text.index("{"))
     except (ValueError, RecursionError):
         return True  # Reading names the fault.
-    if isinstance(record.get("text"), str) and isinstance(record.get("spans"), list) and not roles.text:
-        return True
+    has_tokens = any(name != "text" and TOKEN_NAME.fullmatch(name) for name in record)
+    if isinstance(record.get("text"), str) and isinstance(spans := record.get("spans"), list):
+        # WikiANN's spans are strings that only repeat its tags.
+        are_repeats = has_tokens and any(isinstance(span, str) for span in spans)
+        if not (roles.text or are_repeats):
+            return True
     lists = {name: value for name, value in record.items() if isinstance(value, list)}
     named = [value for name, value in lists.items() if name.casefold() in map(str.casefold, roles.answer)]
     if named and not any(isinstance(entry, str | int) for entry in named[0][:1]):
         return True
-    has_tokens = any(name != "text" and TOKEN_NAME.fullmatch(name) for name in record)
     return not (has_tokens or any(value and isinstance(value[0], str | int) for value in lists.values()))
 
 

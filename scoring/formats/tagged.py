@@ -13,7 +13,7 @@ from scoring.formats.text import Text
 from scoring.formats.tokens import lists, words
 from scoring.formats.tokens.choice import Choice, Wanted
 from scoring.messages import gettext as _
-from scoring.refusal import Refusal, Unsettled
+from scoring.refusal import Refusal, Unsettled, quote
 
 Read = TypeVar("Read")
 
@@ -76,7 +76,7 @@ class Reader:
             return Layout.CONLLU
         if self.wanted is Wanted.WORDS and roles.is_plain:
             return Layout.SEGMENTED
-        if span_lines.recognises(text):
+        if span_lines.recognises(text) and not (roles.is_plain and self.wanted is Wanted.TAGS):
             return Layout.SPANS if span_lines.has_spans(text, roles) else Layout.LISTS
         if self.wanted is not Wanted.WORDS:
             return Layout.INLINE if slashed.sign_of(text, roles) else Layout.COLUMNS
@@ -89,6 +89,12 @@ class Reader:
         wanted, roles = self.wanted, self.roles
         if layout in (Layout.XML, Layout.SPANS) and wanted is Wanted.TAGS:
             raise Refusal(_("The file marks names, and has no parts of speech."))
+        names = [name for name in (roles.text, *roles.answer) if name and not name.isdecimal()]
+        if names and layout in (Layout.XML, Layout.INLINE):
+            cause = _(
+                "An option names the field {name}, and this layout has no fields. Leave the option out."
+            )
+            raise Unsettled(cause.format(name=quote(names[0])), "answer" if roles.answer else "text", [])
         match layout:
             case Layout.XML:
                 return bakeoff_xml.read(text)
@@ -134,8 +140,9 @@ def _has_columns(text: str) -> bool:
     top = [line.strip() for line in text[:2000].split("\n")[:-1] if line.strip()]
     if any("\t" in line for line in top) or column_repairs.has_spreadsheet_header(text):
         return True
-    is_spaced = all(" " in line for line in top)
-    return (len(top) >= 20 and is_spaced) or (" " in text[:2000] and slashed.sign_of(text, Roles()) == "/")
+    rows = [line for line in top if not line.startswith("#")]
+    is_spaced = len(rows) >= 20 and all(" " in line for line in rows)
+    return is_spaced or (" " in text[:2000] and slashed.sign_of(text, Roles()) == "/")
 
 
 def has_inline_tags(text: str) -> bool:

@@ -70,6 +70,9 @@ class Choice:
             return self._named_answer()
         if self.wanted is Wanted.WORDS:
             return next(iter(self._positions or self._candidates or self._others), None)
+        if not self._others and self.table.header:
+            cause = _("The file needs both tokens and tags, and only {name} has a value for each token.")
+            raise Refusal(cause.format(name=spell([self.table.top.name(self.text)])))
         if not self._others:
             raise rows.missing_column(
                 self.table.top.columns[self.text][0] or "_", 1, 1, int(self.table.lines[0])

@@ -4,10 +4,13 @@ import re
 from collections import Counter
 from functools import cached_property
 
+from scoring.formats.tokens.table import DOCUMENT_MARK
 from scoring.formats.tokens.tag_shapes import is_entity_tag
 
 KEY_AND_VALUE = re.compile(r"^# [\w. ]{1,40} = .*", re.M)
 HASH_LINE = re.compile(r"\n(#.*)")
+DIRECT_PAIR = re.compile(r"#\s?\w+=[^\t]*$")  # As in "#text=Vitamin B".
+KEYWORD = re.compile(r"#\s*(?:sent|sentence|doc|document|newdoc|id|text)(?:[_-]?id)?(?![a-z])", re.I)
 SAMPLE_CHARACTERS = 20_000
 
 
@@ -17,7 +20,7 @@ def without_pairs(text: str) -> str:
 
 
 def without_others(text: str) -> str:
-    """Blank the lines above a sentence that start with "#" and are unlike the rows of tokens."""
+    """Blank the lines that start with "#" and are unlike the rows of tokens."""
     if "#" not in text:
         return text
     padded = "\n" + text
@@ -26,8 +29,9 @@ def without_others(text: str) -> str:
     end = 0  # Of the last comment.
     for match in HASH_LINE.finditer(padded):
         above = padded[padded.rfind("\n", 0, match.start()) + 1 : match.start()]
-        opens_sentence = match.start() == end or not above.strip()
-        if opens_sentence and rows.is_comment(match[1]):
+        opens_sentence = match.start() == end or not above.strip() or above.startswith(DOCUMENT_MARK)
+        # Within a sentence, only a line that is longer than any row is surely no token.
+        if (opens_sentence or rows.is_remark(match[1])) and rows.is_comment(match[1]):
             kept.append(padded[end : match.start(1)])
             end = match.end()
     return "".join([*kept, padded[end:]])[1:] if kept else text
@@ -57,18 +61,25 @@ class _Rows:
     def are_numbered(self) -> bool:
         return self.width > 2 and all(cells[0].isdecimal() for cells in self.rows)
 
+    @cached_property
+    def end_in_entity_tags(self) -> bool:
+        return "O" in self.last_cells and all(map(is_entity_tag, self.last_cells))
+
+    def is_remark(self, line: str) -> bool:
+        return line.startswith("# ") and len(line.split()) > self.width
+
     def is_comment(self, line: str) -> bool:
         cells = _cells(line)
         if len(cells) == 1:
-            return "=" in line
-        if len(cells) == 2 and cells[1] == "O":
+            return "=" in line or bool(KEYWORD.match(line))
+        if len(cells) == 2 and cells[1] == "O" and " " not in cells[0]:
             return False
-        if self.are_numbered:
+        if self.are_numbered or DIRECT_PAIR.match(line):
             return True
-        ends_in_tag = cells[-1] in self.last_cells or (is_entity_tag(cells[-1]) and len(cells[-1]) > 1)
+        ends_in_tag = cells[-1] in self.last_cells or is_entity_tag(cells[-1])
         if ends_in_tag:
             return len(cells) > self.width
-        if len(cells) != self.width:
+        if len(cells) != self.width or KEYWORD.match(line) or self.end_in_entity_tags:
             return True
         # A hashtag may have a tag that no other token has, but such a tag is no id and no address.
         return "=" in line or bool(re.search(r"\d|://", cells[-1]) and cells[0] == "#")

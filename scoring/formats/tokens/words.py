@@ -86,6 +86,12 @@ def _are_tags(cells: tuple[str, ...], tokens: tuple[str, ...], has_tabs: bool) -
         return False
     if len(cells) < FEWEST_ROWS and not has_tabs:
         return False
-    is_other_script = 2 * sum(map(str.isascii, tokens)) < len(tokens)
+    # Plain lines may all end in a stop, or in the same Latin word.
+    if 2 * sum(cell[0].isalpha() for cell in cells if cell) < len(cells) or (
+        kinds == 1 and len(cells[0]) > 2
+    ):
+        return False
+    are_short = 2 * sum(len(cell) <= 4 or tag_shapes.is_entity_tag(cell) for cell in cells) > len(cells)
+    is_other_script = are_short and 2 * sum(map(str.isascii, tokens)) < len(tokens)
     is_other_case = 2 * sum(map(str.isupper, cells)) > len(cells) > 2 * sum(map(str.isupper, tokens))
     return is_other_script or is_other_case or 4 * kinds <= len(set(tokens))

@@ -49,6 +49,10 @@ def layouts(tags):
         "spaced comments": lines("{word} _ _ {tag}", tags, above="# id 7f-{sentence} domain=en\n"),
         "source comments": lines("{number}\t{word}\t{tag}", tags, above="#\thttp://a.example\t[2009]\n"),
         "short comments": lines("{word}\t{tag}", tags, above="# {sentence}\n#text=a b\n# A new sentence\n"),
+        "keyword comments": lines(
+            "{word} {tag}", tags, above="#sent{sentence}\n# sentence\n#id: 9{sentence}\n"
+        ),
+        "comments alone part sentences": lines("{word}\t{tag}", tags, above="# id 9{sentence}\n", below=""),
         "sentence ids": lines("{sentence},{word},{tag}", tags, header="sentence_id,words,labels\n", below=""),
         "titles": lines('{sentence},,"{word}",{tag}', tags, header="sep=,\nTest set,,,\nsent_id,,word,tag\n"),
         "quoted cells": lines('"{number}"\t"{word}"\t"{tag}"', tags),

@@ -46,7 +46,9 @@ def test_each_layout_serves_as_truth_training_data_input_and_run(task, tags, pla
     assert figure(task, text, plain) == figure(task, plain, text) == 1
     checker = scorer(task, plain).checker
     assert checker.baseline(file(text)) == checker.baseline(file(plain))
-    many = 2 if layout in ("numbered without blank lines", "spaced comments") else 1  # Spaces need 20 rows.
+    many = (
+        2 if layout in ("numbered without blank lines", "spaced comments", "keyword comments") else 1
+    )  # Spaces need 20 rows.
     assert Checker(make_task(task), file(text * many)).check(file(plain * many)) == []
     shown = reading(task, text)
     by_role = {role: place for place, field in enumerate(shown.fields) for role in field.roles}
@@ -118,6 +120,7 @@ def test_options_give_the_first_and_last_columns(options):
         (layouts(NAMES)["numbered"] + lines("{word}\t_\t{tag}"), "numbers some tokens"),
         ("tokens\ttags\n" + "Mira left\tB-PER O\n" * 3, "whole sentence"),
         (TREEBANK, "No column"),
+        (records(text=["a", "b"], tags=NAMES), "both tokens and tags"),
     ],
     ids=lambda value: "" if "\n" in value else value,
 )

@@ -44,6 +44,8 @@ def test_each_layout_serves_as_truth_training_data_input_and_run(text):
         "3/4 1/2 5/8\n",
         "时速 km/h 或 m/s ， 约 3/4\n",
         "# 号\n1 月 5 日\n2 月 6 日\n",
+        "我 用 iPhone\n他 买 iPhone\n" * 6,
+        "雨 停 .\n风 起 !\n" * 6,
         "维生素 B\n维生素 E\n",
         "học_sinh đi học\nsinh_viên đại_học\n",
         "[ 注 ] 见 [1]/[2]\n",
