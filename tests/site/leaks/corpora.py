@@ -100,7 +100,7 @@ def files(task, edition=0, withheld_edition=0):
         return truths | {"training": "河水\n很\n"}
     # The set of answers is public. With these it is the same for every edition, whose own classes stay secret.
     all_classes = ["A", "B", "C", "F", *MARKERS["test classes"]]
-    training = truth(task, 0, marked("training data"), all_classes, marked("training data"))
+    training = truth(task, 1, marked("training data"), all_classes, marked("training data"))
     return truths | {"training": training}
 
 
