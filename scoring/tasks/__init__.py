@@ -1,5 +1,6 @@
 """The tasks, a file each. Other packages add theirs to the entry-point group `bakeoff.tasks`."""
 
+import json
 import re
 from collections.abc import Mapping
 from functools import cache
@@ -65,7 +66,9 @@ def make_task(name: str, language: str = "", options: Mapping[str, Any] | None =
         if option not in known:
             raise _unknown_option(name, option, known + role_names)
         kind = type(getattr(defaults, option))
-        if type(value) is not kind and (type(value), kind) != (int, float):
+        if kind is str and type(value) in (int, float, bool):
+            options[option] = json.dumps(value)  # As in positive=1, where a class is named by a number.
+        elif type(value) is not kind and (type(value), kind) != (int, float):
             cause = _(WRONG_KIND[kind]) if kind in WRONG_KIND else _("The option {option} must be {kind}.")
             raise Refusal(cause.format(option=option, kind=kind.__name__))
     return task(language=languages.code_of(language), roles=roles.Roles.of(given_roles), **options)

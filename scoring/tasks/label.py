@@ -1,14 +1,12 @@
 """Classification: one label for each item."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from scoring import limits
-from scoring.arrays import Floats, Ints, intern, places_in, ratio
+from scoring.arrays import Floats, Ints, intern, places_in
 from scoring.formats import records
 from scoring.formats.document import Tags
 from scoring.formats.records import Records
@@ -18,19 +16,17 @@ from scoring.formats.text import Text
 from scoring.messages import gettext as _
 from scoring.messages import gettext_noop
 from scoring.reading import Reading
-from scoring.refusal import Refusal, Unsettled, naming, quote
-from scoring.stats import rare_classes, tallies
+from scoring.refusal import Refusal, naming, quote
 from scoring.stats.tallies import Tally
 from scoring.tasks.base import InputFile, Keys, Metric, Statistics, Task, TestSet, Truth, option
+from scoring.tasks.classes import averages, label_checks
+from scoring.tasks.classes.agreement import Scale
+from scoring.tasks.classes.label_metrics import LabelMetrics
 from scoring.tasks.items import joining, truths
 from scoring.tasks.items.handout import Handout
 from scoring.tasks.items.joining import Expected
-from scoring.tasks.parts import counting, prf, spelling
-from scoring.tasks.parts.spelling import as_typed
+from scoring.tasks.parts import counting, spelling
 from scoring.tasks.reviews.base import Review
-
-NUMBER = re.compile(r"[-+]?\d*[.,]?\d+(?:e[-+]?\d+)?", re.I)
-MOST_NUMBERED_GRADES = 20  # More fractions than this are measurements.
 
 
 @dataclass(frozen=True)
@@ -38,6 +34,7 @@ class TrueLabels:
     numbers: Ints
     classes: list[str]
     handout: Handout
+    metrics: LabelMetrics
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,6 +54,11 @@ class Classification(Task[Expected, TrueLabels, Tags]):
     baseline_method = gettext_noop("The most frequent class of the training data, for every item.")
 
     case_sensitive: bool = option(False, "Labels that differ only in letter case are different classes.")
+    positive: str = option("", "The class that f_positive scores, if the task is to find one.")
+    beta: float = option(1.0, "In f_positive, recall counts this many times as much as precision.")
+    order: str = option(
+        "", "For quadratic_kappa: every class from the lowest up, as in low,medium,high. Numbers need none."
+    )
 
     @property
     def respells_answers(self) -> bool:
@@ -71,25 +73,39 @@ class Classification(Task[Expected, TrueLabels, Tags]):
         numbers, names = intern(truth.answers)
         classes = sorted(names)
         numbers = places_in(names, classes)[numbers]
+        metrics = self.metrics_for(classes)
         items = Handout.of(test_set, self.reader, truth, numbers)
         warnings = []
         if len(classes) == 1 and len(truth) > 10:
             warnings.append(
                 f"Every item has the label {quote(classes[0])}. Are the true labels in another file?"
             )
-        return items.truth(TrueLabels(numbers, classes, items), warnings=warnings)
+        return items.truth(TrueLabels(numbers, classes, items, metrics), warnings=warnings)
+
+    def metrics_for(self, classes: list[str]) -> LabelMetrics:
+        scale = Scale.of(classes, self.order)
+        positive = averages.positive_place(self.positive, self.beta, classes)
+        if self.rank_by.casefold() == "quadratic_kappa" and scale is None:
+            cause = _(
+                "quadratic_kappa needs the order of the classes {names}. "
+                "List them from the lowest up in the option order."
+            )
+            raise Refusal(cause.format(names=averages.some_of(classes)))
+        if self.rank_by.casefold() == "f_positive" and positive is None:
+            raise Refusal(_("f_positive is F of one class. Name that class with the option positive."))
+        return LabelMetrics(classes, scale, positive, self.beta)
 
     def read_truth(self, text: Text) -> Items:
         truth = text.parse_once(self.reader.truth)
         with naming(text.name):
-            classes = _classes(truth)
-            _refuse_measurements(truth, classes)
-            _refuse_texts(truth, classes)
-            _refuse_too_many_classes(len(classes))
+            classes = label_checks.counted(truth)
+            label_checks.refuse_measurements(truth, classes)
+            label_checks.refuse_texts(truth, classes)
+            label_checks.refuse_too_many_classes(len(classes))
             if not self.roles.answer:
-                _refuse_unclear_header(truth, classes)
+                label_checks.refuse_unclear_header(truth, classes)
             if not self.case_sensitive:
-                _refuse_two_spellings(truth, classes)
+                label_checks.refuse_two_spellings(truth, classes)
         return truth
 
     def read_input(self, text: str) -> Expected:
@@ -98,7 +114,7 @@ class Classification(Task[Expected, TrueLabels, Tags]):
     def read_run(self, text: str, test_input: Expected, notices: list[str]) -> Tags:
         run = self.reader.other(text)
         rows = joining.rows_for(run, test_input, notices)
-        _classes(run)  # Refuses a row without one label.
+        label_checks.counted(run)  # Refuses a row without one label.
         return Tags(*intern(map(run.answers.__getitem__, rows)))
 
     def answers_in(self, corpus: Text) -> set[str]:
@@ -110,56 +126,33 @@ class Classification(Task[Expected, TrueLabels, Tags]):
     def respelled(self, answers: TrueLabels, run: Tags) -> Tags:
         if self.case_sensitive:
             return run
-        return Tags(run.ids, list(map(spelling.respeller(answers.classes), run.names)))
+        numbers, names = intern(map(spelling.respeller(answers.classes), run.names))
+        return Tags(numbers[run.ids], names)
 
     def tally(self, answers: TrueLabels, run: Tags, notices: list[str]) -> Tally:
-        given, names = self.respelled(answers, run)
-        predicted = places_in(names, answers.classes)[given]
-        classes = len(answers.classes)
-        rows = np.arange(len(predicted))
-        is_known = predicted >= 0
-        is_right = predicted == answers.numbers
-        columns = (answers.numbers, classes + predicted[is_known], 2 * classes + predicted[is_right])
-        entries = np.concatenate((rows, rows[is_known], rows[is_right])), np.concatenate(columns)
-        return tallies.counted((len(rows), 3 * classes), *entries)
+        return answers.metrics.tally(answers.numbers, self.respelled(answers, run))
 
-    def measure(self, answers: TrueLabels, sums: Floats) -> Floats:
-        true, predicted, right = np.split(sums, 3)
-        return ratio(prf.f_score(true, predicted, right).sum(axis=0), (true > 0).sum(axis=0))
+    def measure_of(self, key: str, answers: TrueLabels, sums: Floats) -> Floats:
+        return answers.metrics.measure(key, sums)
 
     def replicates_of(self, key: str, answers: TrueLabels, sums: Floats) -> Floats:
-        if key != "macro_f1":
-            return super().replicates_of(key, answers, sums)
-        true, predicted, right = np.split(sums, 3)
-        return rare_classes.macro_f(true, predicted, right)
+        if key in averages.REPLICATES:
+            return averages.REPLICATES[key](answers.metrics.counts(sums))
+        return super().replicates_of(key, answers, sums)
 
     def compute(self, answers: TrueLabels, sums: Floats) -> Mapping[str, Floats]:
-        true, predicted, right = np.split(sums, 3)
-        by_class = prf.f_score(true, predicted, right)
-        return {
-            # A resample can lack a rare class, which is then not one of its truth's classes.
-            "macro_f1": ratio(by_class.sum(axis=0), (true > 0).sum(axis=0)),
-            "accuracy": ratio(right.sum(axis=0), true.sum(axis=0)),
-            **{f"f1_{name}": values for name, values in zip(answers.classes, by_class, strict=True)},
-        }
+        return answers.metrics.compute(sums)
 
     def describe(self, answers: TrueLabels) -> Sequence[Metric]:
-        return [
-            Metric(
-                "macro_f1",
-                gettext_noop("Macro F1"),
-                gettext_noop("The mean of F over the truth's classes, each counting equally."),
-            ),
-            Metric(
-                "accuracy",
-                gettext_noop("Accuracy"),
-                gettext_noop("The share of items that have the right label."),
-            ),
-            *(
-                Metric(f"f1_{name}", f"F {name}", gettext_noop("F for one class alone."))
-                for name in answers.classes
-            ),
-        ]
+        return answers.metrics.describe()
+
+    def settings(self) -> dict[str, object]:
+        chosen = {"positive": self.positive, "beta": float(self.beta)} if self.positive else {}
+        return {
+            "case_sensitive": self.case_sensitive,
+            **chosen,
+            **({"order": self.order} if self.order else {}),
+        }
 
     def reviewer(self, test_set: TestSet, answers: TrueLabels) -> Callable[[Tags], Review]:
         from scoring.tasks.reviews.classes import LabelReviewer
@@ -195,75 +188,6 @@ class Classification(Task[Expected, TrueLabels, Tags]):
 
     def truth_with_keys(self, truth: Text, keys: Keys) -> str:
         return truths.with_new_ids(self.read_truth(truth), keys, "label")
-
-
-def _classes(items: Items) -> Counter[str]:
-    classes = Counter(items.answers)
-    if "" in classes:
-        line = items.records.lines[items.answers.index("")]
-        raise Refusal(_("This row has no label. If it is a title or a note, delete it."), line=line)
-    for name in classes:
-        if items.records.is_json and name.startswith(("[", "{")):
-            row = items.answers.index(name)
-            if not isinstance(items.records.columns[items.answer_places[0]][row], str):
-                cause = _("This item has {value} for its label. A classification takes one label an item.")
-                raise Refusal(cause.format(value=quote(name)), line=items.records.lines[row])
-    return classes
-
-
-def _refuse_measurements(truth: Items, classes: Counter[str]) -> None:
-    if len(classes) <= MOST_NUMBERED_GRADES or not all(map(NUMBER.fullmatch, classes)):
-        return
-    values = [float(name.replace(",", ".")) for name in classes]
-    # Codes such as 250.01 are classes, and span a far wider range than scores do.
-    are_scores = not all(map(float.is_integer, values)) and max(values) - min(values) <= 100
-    if are_scores or len(classes) > 0.9 * len(truth):
-        cause = _(
-            "The labels are {count:,} different numbers, such as {example}. "
-            "They are measurements, and a classification takes classes. Use the task number."
-        )
-        example = quote(truth.answers[-1])
-        raise Refusal(cause.format(count=len(classes), example=example), line=truth.records.lines[-1])
-
-
-def _refuse_texts(truth: Items, classes: Counter[str]) -> None:
-    is_prose = all(name.count(" ") > 1 for name in list(classes)[:5])
-    if is_prose and len(classes) > max(5, 0.9 * len(truth)):
-        cause = _(
-            "The labels are nearly all different, such as {example}, so they are texts and no classes. "
-            "Name the labels with the option answer, and what parts the fields with the option separator."
-        )
-        raise Refusal(cause.format(example=quote(truth.answers[0])), line=truth.records.lines[0])
-
-
-def _refuse_too_many_classes(classes: int) -> None:
-    if classes > limits.CLASSES:
-        cause = _("The file has {classes:,} different labels, and the limit is {limit:,} classes.")
-        raise Refusal(cause.format(classes=classes, limit=limits.CLASSES))
-
-
-def _refuse_unclear_header(truth: Items, classes: Counter[str]) -> None:
-    first = truth.answers[0]
-    if truth.records.header is None and not truth.records.is_json and len(truth) > 10 and classes[first] == 1:
-        number = str(truth.answer_places[0] + 1)
-        cause = _(
-            "It is unclear whether this row is a header. "
-            "Set the option answer to {name} if it is, and to {number} if it is not."
-        ).format(name=quote(first), number=number)
-        raise Unsettled(cause, "answer", [first, number], line=truth.records.lines[0])
-
-
-def _refuse_two_spellings(truth: Items, classes: Counter[str]) -> None:
-    commonest = {as_typed(name): name for name, _times in reversed(classes.most_common())}
-    for name in classes:
-        usual = commonest[as_typed(name)]
-        if usual != name:
-            cause = _(
-                "The labels {name} and {other} may be one class. "
-                "Spell it one way, or set the option case_sensitive if they are two."
-            )
-            line = truth.records.lines[truth.answers.index(name)]
-            raise Refusal(cause.format(name=quote(name), other=quote(usual)), line=line)
 
 
 def _contents(items: Items) -> list[tuple[str, ...]]:

@@ -26,7 +26,8 @@ def test_equals_a_plain_version(pairs, rng):
     metrics = prepared.score([file("".join(run))])[0].metrics
 
     accuracy = mean(true == predicted for true, predicted in pairs)
-    assert metrics == pytest.approx({"macro_f1": mean(by_class.values()), "accuracy": accuracy, **by_class})
+    expected = {"macro_f1": mean(by_class.values()), "accuracy": accuracy, **by_class}
+    assert {key: metrics[key] for key in expected} == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(
@@ -48,9 +49,10 @@ def test_equals_a_plain_version(pairs, rng):
     ids=range(12),
 )
 def test_a_run_as_people_save_it_scores_like_the_clean_one(run):
-    assert score("label", TRUTH, run).metrics == pytest.approx(
-        {"macro_f1": 11 / 15, "accuracy": 0.75, "f1_no": 0.8, "f1_yes": 2 / 3}
-    )
+    metrics = score("label", TRUTH, run).metrics
+    assert metrics == score("label", TRUTH, RUN).metrics
+    figures = [metrics[key] for key in ("macro_f1", "accuracy", "f1_no", "f1_yes")]
+    assert figures == pytest.approx([11 / 15, 0.75, 0.8, 2 / 3])
 
 
 def test_numbers_as_a_spreadsheet_rewrites_them():

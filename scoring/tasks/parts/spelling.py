@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Sequence
 
+NUMBER = re.compile(r"[-+]?\d*[.,]?\d+(?:e[-+]?\d+)?", re.I)
 WHOLE_NUMBER = re.compile(r"\+?0*(0|[1-9]\d*+)(?:[.,]0+)?")
 
 
@@ -12,6 +13,11 @@ def as_typed(name: str) -> str:
     plain = " ".join(unicodedata.normalize("NFKC", name).casefold().split())
     number = WHOLE_NUMBER.fullmatch(plain)
     return number[1] if number else plain.removesuffix(".") or plain
+
+
+def as_number(name: str) -> float | None:
+    plain = name.replace("−", "-")
+    return float(plain.replace(",", ".")) if NUMBER.fullmatch(plain) else None
 
 
 def respeller(names: Sequence[str]) -> Callable[[str], str]:

@@ -85,7 +85,7 @@ class DataForm(forms.Form):
             self._add_file_field(slot)
 
         latest = proposals.pending(corpus) or corpus.edition(Split.TEST)
-        self.defaults = self.task().settings()
+        self.defaults = {name: getattr(self.task(), name) for name in self.task.option_meanings()}
         self.stored_options: dict[str, Any] = latest.options if latest else {}
         self.roles = readings.roles_among(corpus, self.stored_options)
         if latest:
@@ -121,7 +121,7 @@ class DataForm(forms.Form):
         self.fields[OPTION_PREFIX + name] = OPTION_FIELDS[kind](
             label=name.replace("_", " ").capitalize(),
             help_text=meaning,
-            required=kind in (int, float),
+            required=False,
             initial=self.stored_options.get(name, self.defaults[name]),
         )
 
@@ -170,6 +170,8 @@ class DataForm(forms.Form):
         options = dict(self.roles)  # They have a form of their own.
         for name, default in self.defaults.items():
             value = self.cleaned_data[OPTION_PREFIX + name]
+            if value is None:  # A number that was left blank.
+                continue
             if value != default or self.stored_options.get(name) == default:
                 options[name] = value
         return options

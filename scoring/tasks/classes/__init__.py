@@ -1,0 +1,1 @@
+"""What the tasks that count by class share: their metrics, and the reading of labels."""
