@@ -5,7 +5,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.library import commands, records, simulation, texts, words_and_names
+from benchmarks.library import board_simulation, commands, records, simulation, texts, words_and_names
 from benchmarks.scale import ranking, rescoring, scaling
 from benchmarks.site import archives, drill, exchange, overview, pages, uploads
 from benchmarks.tools.timing import Setup, processor_time
@@ -31,6 +31,7 @@ BENCHMARKS = {
     "archives": archives.archives,
     "exchange": exchange.exchange,
     "simulation": simulation.simulation,
+    "boards": board_simulation.simulation,
 }
 
 
