@@ -42,6 +42,7 @@ def addresses(crowd: Crowd) -> list[tuple[str, str]]:
     invitation, _ = bakeoff.invitations.get_or_create(expires_at=timezone.now().replace(year=2999))
     usual = {"slug": bakeoff.slug, "task": "ws", "corpus": "news", "track": "closed", "page": "faq"}
     usual |= {"number": str(last.pk), "token": team.invitation, "key": "training", "member": "1", "part": "1"}
+    usual |= {"board": "all"}
     upload = Upload.objects.get_or_create(team=team, round=Round.POST)[0].pk
     practice = team_runs.filter(round=Round.PRACTICE).values_list("pk", flat=True)[0]
     special: dict[str, dict[str, Any]] = {

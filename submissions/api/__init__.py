@@ -8,6 +8,7 @@ from ninja.openapi.schema import OpenAPISchema
 from submissions.api import (
     access,
     bakeoffs,
+    boards,
     corpora,
     entries,
     errors,
@@ -39,6 +40,6 @@ api = Api(
     auth=access.TOKEN,
 )
 errors.install(api)
-for module in (bakeoffs, corpora, team, entries, runs, uploads, results, organizer):
+for module in (bakeoffs, corpora, team, entries, runs, uploads, results, boards, organizer):
     tag = module.__name__.removeprefix("submissions.api.")
     api.add_router("", module.router, tags=[tag])

@@ -13,6 +13,7 @@ from submissions.domain.background.jobs import Progress
 from submissions.domain.rules.visibility import Viewer
 from submissions.domain.runs import scoring_queue
 from submissions.exchange import manifest as manifests
+from submissions.exchange.boards import merging as boards
 from submissions.exchange.manifest import Manifest, Read, RunSection
 from submissions.exchange.merge import conflicts, corpus_data, listed_runs, primary_runs, settings, values
 from submissions.exchange.merge.history import History
@@ -118,6 +119,7 @@ def store(actor: Viewer, prepared: Prepared, progress: Progress) -> Loaded:
             for section in manifest.corpora
         }
         settings.store_special_quotas(actor, manifest, corpora)
+        boards.store(actor, manifest.boards, corpora)
         found.history.add_load(prepared.given, before=found.site, after=values.on_site(actor.bakeoff))
         found.history.save(actor.bakeoff)
 
@@ -175,6 +177,6 @@ def _lock(bakeoff: Bakeoff) -> Bakeoff:
     """Lock all that a load compares until the transaction ends, and return the bakeoff as it is now."""
     locked = Bakeoff.objects.select_for_update(no_key=True).get(pk=bakeoff.pk)
     entries = Entry.objects.filter(corpus__in=Corpus.objects.filter(bakeoff=locked))
-    for rows in (locked.corpora, locked.pages, locked.special_quotas, entries):
+    for rows in (locked.corpora, locked.pages, locked.boards, locked.special_quotas, entries):
         list(rows.select_for_update(no_key=True).order_by("pk").values_list("pk"))
     return locked

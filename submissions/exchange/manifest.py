@@ -2,13 +2,11 @@
 
 import tomllib
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Annotated, Any, Self
 
 from pydantic import (
     AwareDatetime,
-    BaseModel,
-    ConfigDict,
     Field,
     StringConstraints,
     ValidationError,
@@ -21,6 +19,7 @@ from submissions.domain.datasets.sources import Slot
 from submissions.domain.rules import schedule
 from submissions.domain.runs.run_ids import clean
 from submissions.domain.teams.registration import clean_name, name_key
+from submissions.exchange.boards.section import BoardSection, require_listed
 from submissions.exchange.manifest_types import (
     UNLIMITED,
     Encoding,
@@ -32,6 +31,7 @@ from submissions.exchange.manifest_types import (
     OptionalDate,
     OptionalFilePath,
     Prose,
+    Section,
     Slug,
     Title,
     as_list,
@@ -59,14 +59,6 @@ PLAIN_WORDS = {
     "string_pattern_mismatch": "This has characters that are not allowed. "
     "A slug takes letters, digits, - and _, and a link starts with https://.",
 }
-
-
-class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True)
-
-    def given(self, keys: Iterable[str]) -> dict[str, Any]:
-        """The values of those keys that are not left out."""
-        return {key: getattr(self, key) for key in keys if key in self.model_fields_set}
 
 
 class Schedule(Section):
@@ -175,6 +167,7 @@ class Manifest(Section):
     runs: list[RunSection] = Field([], alias="run")
     pages: list[PageSection] = Field([], alias="page")
     special_quotas: list[SpecialQuota] = Field([], alias="quota")
+    boards: list[BoardSection] = Field([], alias="board")
 
     def file_names(self) -> list[str]:
         data = [name for corpus in self.corpora for names in corpus.data_files().values() for name in names]
@@ -197,6 +190,8 @@ class Manifest(Section):
         _require_distinct("corpus", corpora)
         self._check_special_quotas(corpora)
         self._check_runs(corpora)
+        _require_distinct("board", [board.slug for board in self.boards])
+        require_listed(self.boards, corpora)
         return self
 
     def _check_special_quotas(self, corpora: list[str]) -> None:

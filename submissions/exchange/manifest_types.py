@@ -1,9 +1,17 @@
-"""The kinds of value that a manifest's keys take."""
+"""The kinds of value that a manifest's keys take, and what its sections share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, AwareDatetime, BeforeValidator, Field, StringConstraints
+from pydantic import (
+    AfterValidator,
+    AwareDatetime,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StringConstraints,
+)
 
 from scoring import Refusal, languages
 from scoring.formats.text import codec_name
@@ -11,6 +19,14 @@ from scoring.formats.text import codec_name
 # A key that is left out keeps its value, so having no limit or no date needs a word.
 UNLIMITED = "unlimited"
 NEVER = "never"
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True)
+
+    def given(self, keys: Iterable[str]) -> dict[str, Any]:
+        """The values of those keys that are not left out."""
+        return {key: getattr(self, key) for key in keys if key in self.model_fields_set}
 
 
 def checked_by(rule: Callable[[str], str]) -> AfterValidator:

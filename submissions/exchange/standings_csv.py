@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from submissions.domain.results.boards.rows import Row
+from submissions.domain.results.boards.tables import BoardTable
 from submissions.domain.results.standings import Standings
 from submissions.domain.results.table_rows import TableRow
 from submissions.exchange import spreadsheet
@@ -19,6 +21,7 @@ LAST_COLUMNS = [
     "of_topline",
     "of_gap",
 ]
+BOARD_COLUMNS = ["rank", "score", "score_low", "score_high", "best_rank", "worst_rank"]
 
 
 def write(standings: Standings, rows: Iterable[TableRow]) -> bytes:
@@ -53,6 +56,23 @@ def _values(row: TableRow, metric_keys: list[str], ranking_key: str) -> list[obj
         row.of_topline,
         row.of_gap,
     ]
+
+
+def write_board(table: BoardTable, rows: Iterable[Row]) -> bytes:
+    """The given rows, then the baseline and the topline. Without a board there are no overall figures."""
+    names = list(map(str, table.corpora))
+    header = ["team", *(BOARD_COLUMNS if table.board else []), *names, "best_in", "not_separated_in"]
+    lines: list[Iterable[object]] = [map(_cell, header)]
+    for row in [*rows, *table.content.references]:
+        overall = [row.rank, row.score, *(row.interval or (None, None)), *(row.rank_range or (None, None))]
+        cells = dict(zip(names, row.cells, strict=True))
+        scores = [cell and cell.score for cell in row.cells]
+        best_in = " ".join(name for name, cell in cells.items() if cell and cell.is_best)
+        not_separated_in = " ".join(name for name, cell in cells.items() if cell and cell.is_near_best)
+        lines.append(
+            map(_cell, [row.name, *(overall if table.board else []), *scores, best_in, not_separated_in])
+        )
+    return spreadsheet.write(lines)
 
 
 def _cell(value: object) -> object:

@@ -4,6 +4,7 @@ from submissions.models.background.job import Job
 from submissions.models.background.mail import Mail
 from submissions.models.background.work import State
 from submissions.models.bakeoffs.bakeoff import Bakeoff
+from submissions.models.bakeoffs.board import Board, BoardCorpus, Combine, Missing
 from submissions.models.bakeoffs.log_entry import Admission, LogEntry
 from submissions.models.bakeoffs.newcomer import OrganizerInvitation, SignUp
 from submissions.models.bakeoffs.page import Announcement, Page
@@ -31,6 +32,9 @@ __all__ = [
     "Announcement",
     "Approval",
     "Bakeoff",
+    "Board",
+    "BoardCorpus",
+    "Combine",
     "Copy",
     "Corpus",
     "Edition",
@@ -45,6 +49,7 @@ __all__ = [
     "LogEntry",
     "Mail",
     "Membership",
+    "Missing",
     "Note",
     "OrganizerInvitation",
     "Page",

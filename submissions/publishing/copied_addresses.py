@@ -10,8 +10,9 @@ from django.utils.text import slugify
 
 from submissions.models import Bakeoff, GuidelinesFile
 
-PAGES = {"bakeoff", "rules", "page", "news", "teams", "corpus", "results", "overview", "run", "compare"}
-COPIED_VIEWS = PAGES | {"api:results", "guidelines"}
+TABLES = {"results", "board", "by_corpus"}
+PAGES = TABLES | {"bakeoff", "rules", "page", "news", "teams", "corpus", "overview", "run", "compare"}
+COPIED_VIEWS = PAGES | {f"api:{table}" for table in TABLES} | {"guidelines"}
 DEFAULT_PARAMETERS = {"round": "evaluation", "page": "1"}
 
 

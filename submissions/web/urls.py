@@ -4,7 +4,7 @@ from submissions.web import accounts, languages
 from submissions.web.administrator import views as administrator
 from submissions.web.organizer import creation, jobs
 from submissions.web.participant import entry, files, members, runs, team, terms, tokens, uploads
-from submissions.web.public import bakeoffs, corpora, overview, results, texts
+from submissions.web.public import bakeoffs, boards, corpora, overview, results, texts
 from submissions.web.public import runs as public_runs
 
 CORPUS = "<slug:task>/<slug:corpus>/"
@@ -19,6 +19,8 @@ in_bakeoff: list[URLPattern | URLResolver] = [
     path(f"corpora/{CORPUS}guidelines", corpora.guidelines, name="guidelines"),
     path(f"results/{CORPUS}<slug:track>/", results.results, name="results"),
     path("results/", overview.overview, name="overview"),
+    path("results/<slug:track>/", boards.board, name="by_corpus"),
+    path("boards/<slug:board>/<slug:track>/", boards.board, name="board"),
     path("runs/<int:number>/", public_runs.run, name="run"),
     path("runs/<int:number>/errors/", public_runs.errors, name="errors"),
     path("compare/", public_runs.compare, name="compare"),

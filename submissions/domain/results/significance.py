@@ -33,11 +33,15 @@ class Verdicts:
 
 def find_verdicts(edition: Edition, ranked: Sequence[ListedRun]) -> Verdicts:
     def compute() -> Verdicts:
-        ranking = ranks.Ranking(_evidence(edition, ranked))
-        packed = np.packbits(ranking.beats, axis=1, bitorder="little")
-        return Verdicts(ranking.ranges, ranking.below_a_line, ranking.margins, packed)
+        return verdicts_on(evidence_of(edition, ranked))
 
     return by_content.get_or_compute(compute, "verdicts", edition.fingerprint, _file_hashes(ranked))
+
+
+def verdicts_on(evidence: Sequence[ranks.Evidence]) -> Verdicts:
+    ranking = ranks.Ranking(evidence)
+    packed = np.packbits(ranking.beats, axis=1, bitorder="little")
+    return Verdicts(ranking.ranges, ranking.below_a_line, ranking.margins, packed)
 
 
 def would_be_ranges(
@@ -46,7 +50,7 @@ def would_be_ranges(
     """The rank range that each post run would have if it alone joined the ranked runs."""
 
     def compute() -> list[tuple[int, int]]:
-        return ranks.places_among(_evidence(edition, ranked), _evidence(edition, post_runs))
+        return ranks.places_among(evidence_of(edition, ranked), evidence_of(edition, post_runs))
 
     return by_content.get_or_compute(
         compute, "would-be ranges", edition.fingerprint, _file_hashes(ranked), _file_hashes(post_runs)
@@ -72,11 +76,11 @@ def _file_hashes(runs: Sequence[ListedRun]) -> str:
 
 
 def _mean_replicates(edition: Edition, runs: Sequence[ListedRun]) -> NDArray[np.float64]:
-    replicates = [evidence.replicates for evidence in _evidence(edition, runs)]
+    replicates = [evidence.replicates for evidence in evidence_of(edition, runs)]
     return np.asarray(np.mean(replicates, axis=0))
 
 
-def _evidence(edition: Edition, runs: Sequence[ListedRun]) -> list[ranks.Evidence]:
+def evidence_of(edition: Edition, runs: Sequence[ListedRun]) -> list[ranks.Evidence]:
     cache_keys = {run.score_id: (edition.fingerprint, run.sha256) for run in runs}
     by_score = {}
     for score_id, key in cache_keys.items():

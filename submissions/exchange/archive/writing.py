@@ -12,10 +12,12 @@ from submissions.domain.background.jobs import Progress
 from submissions.domain.corrections import proposals
 from submissions.domain.datasets import released_ids
 from submissions.domain.results import overview
+from submissions.domain.results.boards import tables as board_tables
 from submissions.domain.rules import participation, schedule
 from submissions.domain.rules.visibility import Viewer
 from submissions.exchange import manifest, standings_csv
 from submissions.exchange.archive import records
+from submissions.exchange.boards import merging as boards
 from submissions.exchange.manifest_types import UNLIMITED
 from submissions.exchange.merge import values
 from submissions.exchange.zips import Files
@@ -51,6 +53,11 @@ def files(viewer: Viewer, site: str, progress: Progress) -> Files:
     for table in overview.official_tables(viewer):
         path = f"standings/{table.corpus.task}-{table.corpus.slug}-{table.track}.csv"
         yield path, standings_csv.write(table, table.rows)
+    for board_table in board_tables.official(viewer):
+        yield (
+            f"standings/{board_table.name}.csv",
+            standings_csv.write_board(board_table, board_table.content.rows),
+        )
     progress.expect(len(to_pack) + 1)
     for path, file in to_pack.items():
         progress.begin(f"Packing {path}")
@@ -70,6 +77,7 @@ def _manifest(viewer: Viewer, corpora: list[Corpus], to_pack: ToPack) -> dict[st
         "quota": _special_quotas(bakeoff, corpora),
         "page": list(bakeoff.pages.values("slug", "title", "body")),
         "corpus": [_corpus(corpus, to_pack) for corpus in corpora],
+        "board": boards.as_sections(viewer),
     }
 
 

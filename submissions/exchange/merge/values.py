@@ -16,6 +16,7 @@ from scoring.refusal import naming
 from submissions.domain.corrections import proposals
 from submissions.domain.datasets import reproducing
 from submissions.domain.rules import quotas, schedule
+from submissions.exchange.boards import merging as boards
 from submissions.exchange.manifest import SLOT_KEYS, CorpusSection, Manifest, Read
 from submissions.exchange.manifest_types import NEVER, UNLIMITED
 from submissions.models import Bakeoff, Corpus, GuidelinesFile, Round, Split
@@ -38,6 +39,8 @@ def on_site(bakeoff: Bakeoff) -> Values:
     for special in bakeoff.special_quotas.select_related("corpus"):
         corpus_name = str(special.corpus or "")
         values |= _limits(special.round, fields_of(special, LIMITS), corpus_name, special.track)
+    for part, about in boards.on_site(bakeoff):
+        values |= _keyed(part, about)
     for page in bakeoff.pages.all():
         values |= _keyed(f"page {page.slug}", fields_of(page, ABOUT_PAGE))
     for corpus in bakeoff.corpora.prefetch_related("editions__files"):
@@ -55,6 +58,8 @@ def in_manifest(manifest: Manifest, read: Read) -> Values:
         values |= _limits(round, quota.given(LIMITS))
     for special in manifest.special_quotas:
         values |= _limits(special.round, special.given(LIMITS), special.corpus_name, special.track or "")
+    for part, about in boards.in_manifest(manifest.boards):
+        values |= _keyed(part, about)
     for page in manifest.pages:
         values |= _keyed(f"page {page.slug}", page.given(ABOUT_PAGE))
     for section in manifest.corpora:

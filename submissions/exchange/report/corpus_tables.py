@@ -14,6 +14,7 @@ from submissions.exchange.report.table import Table
 from submissions.models import Edition, Role
 
 Statistics = list[tuple[str, str]]  # Labels, with their figures spelled out.
+TRACKS_A_PART = 15
 
 
 def by_task(official: list[Standings]) -> dict[str, list[Standings]]:
@@ -85,4 +86,11 @@ def participants(viewer: Viewer) -> Table:
         row += [str(count or "–") for count in run_counts]
         rows.append(row)
     caption = f"The {len(rows):,} teams, and their {taking_part.runs:,} evaluation runs by corpus and track."
-    return Table("participation", caption, team_headings + track_headings, rows, len(team_headings))
+    return Table(
+        "participation",
+        caption,
+        team_headings + track_headings,
+        rows,
+        len(team_headings),
+        figures_a_part=TRACKS_A_PART,
+    )

@@ -2,10 +2,19 @@
 
 from submissions.domain.background.jobs import Progress
 from submissions.domain.results import overview, team_counts
+from submissions.domain.results.boards import tables as across_corpora
 from submissions.domain.results.standings import Standings
 from submissions.domain.rules.visibility import Viewer
 from submissions.exchange import zips
-from submissions.exchange.report import bibliography, corpus_tables, plots, prose, result_tables, team_rows
+from submissions.exchange.report import (
+    bibliography,
+    board_tables,
+    corpus_tables,
+    plots,
+    prose,
+    result_tables,
+    team_rows,
+)
 from submissions.exchange.report.documents import Documents, in_folder
 from submissions.models import Reference
 
@@ -29,6 +38,10 @@ def files(viewer: Viewer, site: str, progress: Progress) -> zips.Files:
     yield from _baselines_and_toplines(documents, by_task)
 
     progress.begin("Writing the results")
+    for table in across_corpora.official(viewer):
+        if table.content.rows:
+            documents.start_section(f"{table.title}, {table.track} track")
+            yield from documents.add_table(board_tables.of(table))
     for standings in official:
         if standings.rows:
             yield from _results(documents, standings)

@@ -1,8 +1,10 @@
 """A table of plain text that can be written as LaTeX, Markdown and CSV."""
 
+import math
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from enum import Enum
 
 from rich.cells import cell_len
 
@@ -11,6 +13,18 @@ from submissions.exchange import latex, spreadsheet
 LINES_A_PAGE = 40
 LONGEST_UNBROKEN = 24  # A longer cell wraps. A Chinese character counts as two.
 MOST_COLUMNS = 18  # On paper. The CSV has them all.
+
+
+class Emphasis(Enum):
+    """Its patterns in LaTeX and in Markdown."""
+
+    NONE = ("{}", "{}")
+    BOLD = (r"\textbf{{{}}}", "**{}**")
+    ITALIC = (r"\textit{{{}}}", "*{}*")
+
+    def __init__(self, latex_pattern: str, markdown_pattern: str) -> None:
+        self.in_latex = latex_pattern.format
+        self.in_markdown = markdown_pattern.format
 
 
 @dataclass(frozen=True)
@@ -22,6 +36,9 @@ class Table:
     text_columns: int  # These come first, and the others hold figures.
     lines_above: Sequence[int] = ()  # The indexes of the rows that have a line above them.
     notes: list[str] = field(default_factory=list)
+    emphasis: Mapping[tuple[int, int], Emphasis] = field(default_factory=dict)  # By row and column.
+    # A wider table is printed in parts, each with the columns of text. Its CSV stays whole.
+    figures_a_part: int | None = None
 
     def files(self) -> Iterator[tuple[str, bytes]]:
         yield f"{self.name}.tex", self.as_latex().encode()
@@ -29,6 +46,46 @@ class Table:
         yield f"{self.name}.csv", self.as_csv()
 
     def as_latex(self) -> str:
+        lines = []
+        for number, part in enumerate(self._parts()):
+            lines += part._latex_pages(is_continued=number > 0)
+        for note in self.notes:
+            text = rf"Note to Table~\ref{{tab:{self.name}}}: {latex.escape(note)}"
+            lines.append(rf"{{\footnotesize\noindent {text}\par}}")
+        return "\n".join(lines) + "\n"
+
+    def _parts(self) -> list["Table"]:
+        """They are as even as can be, so that no column is left over alone."""
+        figures = range(self.text_columns, len(self.header))
+        if not self.figures_a_part or len(figures) <= self.figures_a_part:
+            return [self]
+        parts = math.ceil(len(figures) / self.figures_a_part)
+        width = math.ceil(len(figures) / parts)
+        return [
+            self._with_columns([*range(self.text_columns), *figures[start : start + width]])
+            for start in range(0, len(figures), width)
+        ]
+
+    def _with_columns(self, columns: list[int]) -> "Table":
+        places = {column: place for place, column in enumerate(columns)}
+        return replace(
+            self,
+            header=[self.header[column] for column in columns],
+            rows=[[row[column] for column in columns] for row in self.rows],
+            emphasis={
+                (row, places[column]): kind
+                for (row, column), kind in self.emphasis.items()
+                if column in places
+            },
+        )
+
+    def _emphases(self, row: int) -> list[tuple[Emphasis, str]]:
+        return [
+            (self.emphasis.get((row, column), Emphasis.NONE), cell)
+            for column, cell in enumerate(self.rows[row])
+        ]
+
+    def _latex_pages(self, is_continued: bool) -> list[str]:
         """A long table is cut into pages, since one that is scaled to fit cannot break by itself."""
         widest = max((cell_len(cell) for row in self.rows for cell in row), default=1)
         lines_a_row = 1 + widest // LONGEST_UNBROKEN
@@ -37,11 +94,8 @@ class Table:
         lines = []
         for start in range(0, max(1, len(self.rows)), rows_a_page):
             lines += head
-            lines += self._latex_page(start, rows_a_page)
-        for note in self.notes:
-            text = rf"Note to Table~\ref{{tab:{self.name}}}: {latex.escape(note)}"
-            lines.append(rf"{{\footnotesize\noindent {text}\par}}")
-        return "\n".join(lines) + "\n"
+            lines += self._latex_page(start, rows_a_page, is_continued or start > 0)
+        return lines
 
     def _latex_head(self) -> list[str]:
         columns = range(min(len(self.header), MOST_COLUMNS))
@@ -66,18 +120,20 @@ class Table:
         alignment = "l" if column < self.text_columns else "r"
         return rf"\shortstack[{alignment}]{{{words}}}"
 
-    def _latex_page(self, start: int, rows_a_page: int) -> list[str]:
+    def _latex_page(self, start: int, rows_a_page: int, is_continued: bool) -> list[str]:
         """What follows the head: the rows from `start` on that fit the page, and the caption."""
         rows = self.rows[start : start + rows_a_page]
         lines = []
-        for index, row in enumerate(rows, start):
+        for index in range(start, start + len(rows)):
             rule = r"\midrule " if index in self.lines_above and index > start else ""
-            cells = " & ".join(map(latex.escape, row[:MOST_COLUMNS]))
+            cells = " & ".join(
+                kind.in_latex(latex.escape(cell)) for kind, cell in self._emphases(index)[:MOST_COLUMNS]
+            )
             lines.append(rf"{rule}{cells} \\")
-        if start == 0:
-            caption = rf"\caption{{{latex.escape(self.caption)}}}\label{{tab:{self.name}}}"
-        else:
+        if is_continued:
             caption = r"\caption{Continued.}"
+        else:
+            caption = rf"\caption{{{latex.escape(self.caption)}}}\label{{tab:{self.name}}}"
         page_break = r"\clearpage" if len(rows) == rows_a_page else ""
         return [
             *lines,
@@ -89,10 +145,17 @@ class Table:
         ]
 
     def as_markdown(self) -> str:
-        alignments = [":--" if column < self.text_columns else "--:" for column in range(len(self.header))]
-        lines = [_markdown_row(self.header), f"|{'|'.join(alignments)}|", *map(_markdown_row, self.rows)]
-        blocks = [escape_markdown(self.caption), "\n".join(lines), *map(escape_markdown, self.notes)]
+        grids = [part._markdown_grid() for part in self._parts()]
+        blocks = [escape_markdown(self.caption), *grids, *map(escape_markdown, self.notes)]
         return "\n\n".join(blocks) + "\n"
+
+    def _markdown_grid(self) -> str:
+        alignments = [":--" if column < self.text_columns else "--:" for column in range(len(self.header))]
+        lines = [_markdown_row(map(escape_markdown, self.header)), f"|{'|'.join(alignments)}|"]
+        for index in range(len(self.rows)):
+            cells = [kind.in_markdown(escape_markdown(cell)) for kind, cell in self._emphases(index)]
+            lines.append(_markdown_row(cells))
+        return "\n".join(lines)
 
     def as_csv(self) -> bytes:
         lines = [list(map(spreadsheet.text, self.header))]
@@ -111,8 +174,8 @@ def escape_markdown(text: str) -> str:
     return re.sub(r"^(\d+(?=[.)] )|(?=[-+=]))", r"\1\\", escaped)
 
 
-def _markdown_row(cells: list[str]) -> str:
-    return f"| {' | '.join(map(escape_markdown, cells))} |"
+def _markdown_row(escaped_cells: Iterable[str]) -> str:
+    return f"| {' | '.join(escaped_cells)} |"
 
 
 def _csv_number(figure: str) -> str:

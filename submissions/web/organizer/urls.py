@@ -11,6 +11,7 @@ from submissions.web.organizer import (
     teams,
     texts,
 )
+from submissions.web.organizer.boards import views as boards
 from submissions.web.organizer.data.page import data
 
 CORPUS = "corpora/<slug:task>/<slug:corpus>/"
@@ -31,6 +32,8 @@ urlpatterns = [
     path(CORPUS, data, name="corpus"),
     path(f"{CORPUS}about/", corpora.edit, name="edit_corpus"),
     path(f"{CORPUS}insights/", insights.insights, name="insights"),
+    path("boards/", boards.boards, name="boards"),
+    path("boards/<slug:board>/", boards.board, name="board"),
     path("teams/", teams.teams, name="teams"),
     path("teams/<int:number>/", teams.team, name="team"),
     path("runs/", runs.runs, name="runs"),

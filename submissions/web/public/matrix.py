@@ -7,6 +7,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext
 
+from submissions.domain.results.significance import Verdicts
 from submissions.domain.results.standings import Standings
 from submissions.domain.results.table_rows import TableRow
 from submissions.templatetags.text import escaped_figure
@@ -41,16 +42,18 @@ def of(standings: Standings) -> Matrix:
     def cell(first: int, second: int) -> Cell | None:
         if first == second:
             return None
-        return Cell(rows[second], scores[first] - scores[second], _verdict(standings, first, second))
+        return Cell(
+            rows[second], scores[first] - scores[second], verdict_on(standings.verdicts, first, second)
+        )
 
     places = range(len(rows))
     return [(rows[first], [cell(first, second) for second in places]) for first in places]
 
 
-def _verdict(standings: Standings, first: int, second: int) -> str:
-    if standings.verdicts.beats(first, second):
+def verdict_on(verdicts: Verdicts, first: int, second: int) -> str:
+    if verdicts.beats(first, second):
         return BETTER
-    if standings.verdicts.beats(second, first):
+    if verdicts.beats(second, first):
         return WORSE
     return NOT_SEPARATED
 

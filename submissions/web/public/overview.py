@@ -5,6 +5,7 @@ from django.views.decorators.http import require_safe
 
 from submissions.domain.results import overview as domain
 from submissions.domain.results import team_counts, track_gains
+from submissions.domain.results.boards import tables as board_tables
 from submissions.web import lookup, pages
 
 
@@ -19,6 +20,7 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
     best_runs = [domain.best(table, difficulty_columns) for table in tables]
     page = pages.paged(request, participation.team_ids)
     context = {
+        "board_tables": board_tables.official(viewer),
         "best": best_runs,
         "difficulty_columns": difficulty_columns,
         "has_references": any(best_run.references for best_run in best_runs),

@@ -17,6 +17,8 @@ from tests.site.people import Participant
 
 # These routes need a secret, or only redirect, or have nothing to show.
 WITHOUT_A_PAGE = {"setup", "job", "api:api-root", "api:get_export"}
+# These need several corpora, and `tests/site/boards` counts their queries.
+WITHOUT_A_PAGE |= {"board", "by_corpus", "organize:board", "api:board", "api:by_corpus"}
 
 
 def tables_in(queries):

@@ -11,7 +11,7 @@ from django.contrib.auth.models import User
 
 from scoring import File, Scorer
 from submissions.domain.accounts import api_tokens, bootstrap
-from submissions.domain.organizing import drafting, organizers, pages_and_news, rulings
+from submissions.domain.organizing import boards, drafting, organizers, pages_and_news, rulings
 from submissions.domain.results import truth_audit
 from submissions.domain.rules import agreements
 from submissions.domain.rules.visibility import Viewer
@@ -196,6 +196,7 @@ def _add_organizing(world):
         run = world.teams["other team"].entries.get(corpus__task="ner").runs.get()
         rulings.add_extra_row(organizer, run, {"b": "A"}, "Two names for one type.")
     truth_audit.start(organizer, world.bakeoff.corpora.get(task="label"))
+    _add_boards(world)
     world.unused_invitation = organizers.invite(organizer, "colleague@example.org")
 
     world.clock.now = DATES["truth_release"] + timedelta(9)  # An invitation made now is valid at every stage.
@@ -209,3 +210,12 @@ def _add_organizing(world):
         "report": world.export("report"),
     }
     world.leave_a_job_waiting()
+
+
+def _add_boards(world):
+    """The practice table of qa/birds is public, so the second board shows that one public corpus opens nothing."""
+    corpora = {str(corpus): corpus for corpus in world.viewer().corpora}
+    by_rank = {"combine": "mean_rank", "missing": "worst"}
+    boards.add(world.viewer(), "all", dict.fromkeys(corpora.values(), 1), title="All", **by_rank)
+    boards.add(world.viewer(), "two", {corpora["qa/birds"]: 1, corpora["label/birds"]: 2}, title="Two")
+    world.ids["board"] = "two"

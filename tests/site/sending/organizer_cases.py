@@ -19,6 +19,7 @@ HOME = "/b/spring/organize/"
 DATA = HOME + "corpora/label/birds/"
 ABOUT = DATA + "about/"
 NEW_CORPUS = HOME + "corpora/ws/new/about/"
+BOARD = HOME + "boards/{board}/"
 PAGE = HOME + "pages/{page}/"
 NEWS = HOME + "news/{news}/"
 TEAM = HOME + "teams/{team}/"
@@ -66,6 +67,8 @@ special_quota = Step(ME, HOME + "quotas/", "add", track="open", round="post", to
 write_rules = Step(ME, HOME + "rules/", "save", rules="Be kind.")
 announce = Step(ME, HOME + "news/", "post", title="Hello", body="All.", is_mailed="on")
 add_corpus = Step(ME, HOME + "corpora/", "add", task="ws", title="New", slug="new")
+add_board = Step(ME, HOME + "boards/", "add", title="New", slug="new", combine="mean_rank")
+reweigh = Step(ME, BOARD, "save", **{"weight:qa/birds": "3"})
 guidelines = Step(ME, ABOUT, "save", document=("mine.txt", "Mine."))
 propose = Step(ME, DATA, "propose", **{"test-truth": ("mine.txt", "{corrected}")})
 other_proposal = propose.by(COLLEAGUE, **{"test-truth": ("theirs.txt", "{corrected}\n")})
@@ -139,6 +142,10 @@ CASES = [
         "was edited",
         before=[add_corpus],
     ),
+    Case(add_board, add_board.by(COLLEAGUE), "has a board new already"),
+    Case(Step(ME, BOARD, "save", title="Both"), reweigh.by(COLLEAGUE)),
+    Case(reweigh, reweigh.by(COLLEAGUE, **{"weight:qa/birds": "5"}), CONFLICT + " “5”"),
+    Case(Step(ME, BOARD, "delete"), reweigh.by(COLLEAGUE), "The board was edited"),
     Case(propose, other_proposal, "It is now: theirs.txt"),
     Case(Step(ME, DATA, "roles", answer="label"), other_proposal, GONE),
     Case(

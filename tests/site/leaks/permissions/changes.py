@@ -30,6 +30,13 @@ ORGANIZE = BAKEOFF + "/organize"
 TEAM = ORGANIZE + "/teams/{team}/"
 RULING = ORGANIZE + "/runs/{run}/"
 SCHEDULE = schedule_form() | {"truth_release": "2031-01-01T00:00"}
+BOARD = {
+    "title": "T",
+    "combine": "mean",
+    "missing": "worst",
+    "corpus:label/birds": "on",
+    "corpus:ws/fish": "on",
+}
 NEW_PASSWORD = "another password"
 LATER = f"{DATES['scores_release']:%Y-%m-%dT%H:%M}"
 
@@ -86,6 +93,9 @@ ORGANIZING = [
     post(ORGANIZE + "/corpora/label/birds/", ORGANIZER, roles="", answer="label"),
     post(ORGANIZE + "/corpora/qa/birds/about/", ORGANIZER, save="", title="No longer withheld"),
     post(ORGANIZE + "/corpora/{corpus}/insights/", ORGANIZER, inspect=""),
+    post(ORGANIZE + "/boards/", ORGANIZER, add="", slug="new", **BOARD),
+    post(ORGANIZE + "/boards/{board}/", ORGANIZER, save="", **BOARD),
+    post(ORGANIZE + "/boards/{board}/", ORGANIZER, delete=""),
     post(ORGANIZE + "/teams/", ORGANIZER, approve="{declined}"),
     post(TEAM, ORGANIZER, extend="", until=LATER, until_zone="UTC", reason="R"),
     post(RULING, ORGANIZER, disqualify="", reason="R"),

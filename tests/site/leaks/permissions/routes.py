@@ -94,6 +94,12 @@ PAGES = [
     get(
         BAKEOFF + "/results/qa/birds/closed/?round=practice&round=evaluation", RESULTS
     ),  # The last one counts.
+    get(BAKEOFF + "/results/closed/", RESULTS),
+    get(BAKEOFF + "/results/closed/?round=practice", ORGANIZER),
+    get(BAKEOFF + "/boards/all/closed/?sort=-qa/birds", RESULTS, headers=CHINESE),
+    get(BAKEOFF + "/boards/{board}/closed/", RESULTS),
+    get(BAKEOFF + "/boards/{board}/closed/?format=csv&round=post", RESULTS),
+    get(BAKEOFF + "/boards/{board}/closed/?round=practice", ORGANIZER),
     get(BAKEOFF + "/runs/{run}/", RESULTS | TEAM_AND_ORGANIZER, for_each_task=True),
     get(BAKEOFF + "/runs/{others}/", RESULTS | other_team()),
     get(BAKEOFF + "/runs/{post}/", RESULTS | TEAM_AND_ORGANIZER),
@@ -152,6 +158,8 @@ ORGANIZING = [
     get(BAKEOFF + "/organize/corpora/qa/birds/", ORGANIZER),
     get(BAKEOFF + "/organize/corpora/{corpus}/about/", ORGANIZER),
     get(BAKEOFF + "/organize/corpora/{corpus}/insights/", ORGANIZER),
+    get(BAKEOFF + "/organize/boards/", ORGANIZER),
+    get(BAKEOFF + "/organize/boards/{board}/", ORGANIZER),
     get(BAKEOFF + "/organize/teams/", ORGANIZER),
     get(BAKEOFF + "/organize/teams/{team}/", ORGANIZER),
     get(BAKEOFF + "/organize/runs/?show=failed", ORGANIZER),
@@ -196,6 +204,10 @@ OPERATIONS = [
     get(API + "/results/ner/birds/closed?all_tracks=1&post=1", RESULTS),
     get(API + "/results/{corpus}/closed?round=practice", ORGANIZER),
     get(API + "/results/qa/birds/closed?round=practice", public("training_release")),
+    get(API + "/results/closed", RESULTS),
+    get(API + "/boards", public()),
+    get(API + "/boards/{board}/closed", RESULTS),
+    get(API + "/boards/{board}/closed?round=practice", ORGANIZER),
     get(API + "/organize/teams", ORGANIZER),
     get(API + "/organize/runs", ORGANIZER),
     get(API + "/organize/log", ORGANIZER),

@@ -1,0 +1,80 @@
+"""Adding, changing and removing a board."""
+
+from typing import Any
+
+from django.db import transaction
+
+from scoring import Refusal
+from submissions.domain.organizing import configuration
+from submissions.domain.rules import audit_log, boards
+from submissions.domain.rules.boards import Weights
+from submissions.domain.rules.visibility import Viewer
+from submissions.models import Board, BoardCorpus, Combine, Edition, Split
+
+
+@transaction.atomic
+def add(organizer: Viewer, slug: str, weights: Weights, **about: Any) -> Board:
+    board, is_new = organizer.bakeoff.boards.get_or_create(slug=slug, defaults=about)
+    if not is_new:
+        raise Refusal(f"The bakeoff has a board {slug} already. Choose another short name.")
+    _require_fit(board, weights)
+    _store_corpora(board, weights)
+    audit_log.record(organizer, f"Added the board “{board}”, of {_listed(weights)}.")
+    return board
+
+
+@transaction.atomic
+def change(organizer: Viewer, board: Board, weights: Weights, **about: Any) -> None:
+    Board.objects.select_for_update(no_key=True).filter(pk=board.pk).exists()  # Two changes take turns.
+    configuration.change(organizer, board, f"the board “{board}”", about)
+    _require_fit(board, weights)
+    if list(weights.items()) != list(boards.weights_of(board).items()):
+        _store_corpora(board, weights)
+        audit_log.record(organizer, f"Changed the corpora of the board “{board}” to {_listed(weights)}.")
+
+
+@transaction.atomic
+def remove(organizer: Viewer, board: Board) -> None:
+    audit_log.record(organizer, f"Removed the board “{board}”.")
+    board.delete()
+
+
+def misfit(board: Board, weights: Weights) -> str | None:
+    """Why the board's settings do not fit these corpora, or None if they do."""
+    if len(weights) < boards.FEWEST_CORPORA:
+        return "A board needs at least two corpora."
+    editions = boards.editions_of(weights, Split.TEST)
+    if board.combine == Combine.MEAN and (pair := boards.unlike_metrics(editions)):
+        first, second = map(_ranked_by, pair)
+        return (
+            f"{first}, and {second}. These differ in direction or scale, so their mean would say nothing. "
+            "Combine by the mean of the ranks (mean_rank)."
+        )
+    if board.parallel and (pair := boards.unlike_sizes(editions)):
+        first, second = (f"{edition.corpus} has {edition.units:,} {edition.unit}s" for edition in pair)
+        return f"{first}, and {second}, so they are not parallel, unit by unit. Turn parallel off."
+    return None
+
+
+def _require_fit(board: Board, weights: Weights) -> None:
+    if cause := misfit(board, weights):
+        raise Refusal(cause)
+
+
+def _ranked_by(edition: Edition) -> str:
+    direction = ", where lower is better" if edition.ranking.lower_is_better else ""
+    return f"{edition.corpus} is ranked by {edition.ranking.label}{direction}"
+
+
+def _store_corpora(board: Board, weights: Weights) -> None:
+    board.parts.all().delete()
+    BoardCorpus.objects.bulk_create(
+        BoardCorpus(board=board, corpus=corpus, weight=weight) for corpus, weight in weights.items()
+    )
+
+
+def _listed(weights: Weights) -> str:
+    return ", ".join(
+        str(corpus) if weight == 1 else f"{corpus} (weight {weight:.10g})"
+        for corpus, weight in weights.items()
+    )

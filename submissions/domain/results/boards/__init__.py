@@ -1,0 +1,1 @@
+"""Tables of teams by corpora, with or without a board's overall ranking."""

@@ -1,0 +1,65 @@
+"""The rows of a team-by-corpus table, gathered from the tables of its corpora."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from submissions.domain.results.run_query import ListedRun
+from submissions.domain.results.standings import Standings
+from submissions.domain.rules.visibility import Viewer
+from submissions.models import Reference
+
+
+class Cell(NamedTuple):
+    score: float
+    run: ListedRun | None = None  # None for the baseline and the topline.
+    is_best: bool = False
+    is_near_best: bool = False  # The corpus's table does not separate it from the best.
+
+
+@dataclass(slots=True)
+class Row:
+    name: str
+    cells: list[Cell | None]  # None where the team has no ranked run.
+    name_order: str | int = 0  # While names are hidden it is the site number, which hints at no name.
+    score: float | None = None
+    interval: tuple[float, float] | None = None
+    rank: int | None = None
+    rank_range: tuple[int, int] | None = None
+    below_a_line: bool = False
+    position: int | None = None  # In the board's verdicts.
+
+
+def of_teams(viewer: Viewer, tables: Sequence[Standings]) -> list[Row]:
+    """Each team that has a ranked run in some table. Those with the most come first."""
+    rows: dict[int, Row] = {}
+    for column, table in enumerate(tables):
+        for run, cell in zip(table.ranked, _cells(table), strict=True):
+            team = run.entry.team
+            if team.pk not in rows:
+                name_order = team.name_key if viewer.shows_names() else team.number
+                rows[team.pk] = Row(viewer.name_of(team), [None] * len(tables), name_order)
+            rows[team.pk].cells[column] = cell
+    return sorted(rows.values(), key=lambda row: (row.cells.count(None), row.name_order))
+
+
+def of_references(tables: Sequence[Standings]) -> list[Row]:
+    rows = [Row(kind.value, [_reference_cell(table, kind) for table in tables]) for kind in Reference]
+    return [row for row in rows if any(row.cells)]
+
+
+def _cells(table: Standings) -> list[Cell]:
+    metric = table.edition.ranking
+    best = [position for position, row in enumerate(table.ranked_rows) if row.rank == 1]
+    cells = []
+    for position, run in enumerate(table.ranked):
+        is_best = position < len(best)
+        is_near_best = not is_best and not any(table.verdicts.beats(leader, position) for leader in best)
+        cells.append(Cell(run.metrics[metric.key] or 0.0, run, is_best, is_near_best))
+    return cells
+
+
+def _reference_cell(table: Standings, kind: Reference) -> Cell | None:
+    scores = {row.name: row.metrics.get(table.edition.ranking.key) for row in table.references}
+    score = scores.get(kind)
+    return None if score is None else Cell(score)

@@ -1,0 +1,140 @@
+"""The team-by-corpus table of a track and round, and its cache."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+from django.utils.translation import get_language, gettext
+
+from scoring.tasks.base import Metric
+from submissions.domain.caching import stamps, until_changed
+from submissions.domain.results import standings
+from submissions.domain.results.boards import overall, rows
+from submissions.domain.results.boards.overall import Column
+from submissions.domain.results.boards.rows import Row
+from submissions.domain.results.significance import Verdicts
+from submissions.domain.rules import boards, participation
+from submissions.domain.rules.boards import Method, Selection
+from submissions.domain.rules.visibility import Viewer
+from submissions.models import Board, Combine, Corpus, Round
+
+BYTES_PER_CELL = 1500  # An estimate of memory, with the run that the cell names.
+
+
+@dataclass(frozen=True)
+class Content:
+    """The same for every viewer, and shared by them, so nothing may alter its rows."""
+
+    rows: list[Row]  # From the best, with those that are not ranked last.
+    references: list[Row]
+    verdicts: Verdicts | None
+    unscored: int
+
+
+@dataclass(frozen=True)
+class BoardTable:
+    board: Board | None  # Without one there are no overall figures, and no method.
+    method: Method | None
+    track: str
+    round: Round
+    columns: list[Column]
+    left_out: list[Corpus]  # The board's corpora that do not have this track.
+    content: Content
+
+    @property
+    def title(self) -> str:
+        return title_of(self.board)
+
+    @property
+    def name(self) -> str:
+        """For its files."""
+        return f"board-{self.board.slug}-{self.track}" if self.board else f"by-corpus-{self.track}"
+
+    @property
+    def corpora(self) -> list[Corpus]:
+        return [column.edition.corpus for column in self.columns]
+
+    @property
+    def scopes(self) -> stamps.Scopes:
+        return stamps.scopes(self.corpora, [self.round])
+
+    @cached_property
+    def metric(self) -> Metric | None:
+        return overall.metric(self.method, self.columns) if self.method else None
+
+    @property
+    def shared_metric(self) -> Metric | None:
+        """The metric that ranks every corpus, if one does."""
+        first, *others = (column.edition.ranking for column in self.columns)
+        return first if all(other.label == first.label for other in others) else None
+
+    @property
+    def is_weighted(self) -> bool:
+        return len({column.weight for column in self.columns}) > 1
+
+    @property
+    def ranked_rows(self) -> list[Row]:
+        return [row for row in self.content.rows if row.rank]
+
+    @property
+    def rivals(self) -> int:
+        """How many teams besides the first could hold first place."""
+        return sum(row.rank_range is not None and row.rank_range[0] == 1 for row in self.content.rows[1:])
+
+    @property
+    def short_names(self) -> list[str]:
+        """For the columns' headings. The task is named only where there are several."""
+        has_one_task = len({corpus.task for corpus in self.corpora}) == 1
+        return [corpus.slug if has_one_task else str(corpus) for corpus in self.corpora]
+
+
+def title_of(board: Board | None) -> str:
+    return board.title if board else gettext("Teams by corpus")
+
+
+def official(viewer: Viewer) -> list[BoardTable]:
+    """Those of the evaluation round: each board in each track, and then all the corpora in each."""
+    selections = boards.visible(viewer, Round.EVALUATION)
+    tables = [
+        find(viewer, selection, track) for selection in selections for track in selection.tracks(viewer)
+    ]
+    return [table for table in tables if table]
+
+
+def find(viewer: Viewer, selection: Selection, track: str) -> BoardTable | None:
+    """None if none of the corpora has the track. The selection is one that the viewer may see."""
+    board, round = selection.board, selection.round
+    with_track = {corpus for corpus, its_track in participation.corpus_tracks(viewer) if its_track == track}
+    weights = {corpus: weight for corpus, weight in selection.weights.items() if corpus in with_track}
+    if not weights:
+        return None
+    editions = boards.editions_of(weights, round.data_split)
+    columns = [Column(edition, weights[edition.corpus]) for edition in editions]
+    method = boards.method(board, editions) if board else None
+
+    content = until_changed.get_or_compute(
+        partial(_build, viewer, columns, track, round, method),
+        stamps.scopes(weights, [round]),
+        "board",
+        *[(edition.pk, weight) for edition, weight in columns],
+        track,
+        method,
+        viewer.shows_names(),
+        get_language(),
+        size=lambda built: len(built.rows) * len(columns) * BYTES_PER_CELL,
+    )
+    left_out = [corpus for corpus in selection.weights if corpus not in weights]
+    return BoardTable(board, method, track, round, columns, left_out, content)
+
+
+def _build(
+    viewer: Viewer, columns: Sequence[Column], track: str, round: Round, method: Method | None
+) -> Content:
+    """The viewer is asked only whether names are shown, so all viewers can share the result."""
+    tables = [standings.under_edition(viewer, column.edition, track, round) for column in columns]
+    team_rows = rows.of_teams(viewer, tables)
+    references = rows.of_references(tables)
+    verdicts = overall.rank(team_rows, columns, method) if method else None
+    if method and method.combine == Combine.MEAN:
+        overall.set_means(references, columns)
+    return Content(team_rows, references, verdicts, unscored=sum(table.unscored for table in tables))

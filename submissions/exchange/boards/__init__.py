@@ -1,0 +1,1 @@
+"""Boards in a manifest, a load and an archive."""

@@ -1,0 +1,30 @@
+"""Links to boards, and to the table of teams by corpus."""
+
+from django import template
+from django.urls import reverse
+
+from submissions.domain.results.boards.tables import title_of
+from submissions.domain.results.standings import Standings
+from submissions.domain.rules import boards
+from submissions.domain.rules.visibility import Viewer
+from submissions.models import Bakeoff, Board, Round
+
+register = template.Library()
+
+
+@register.simple_tag
+def board_url(bakeoff: Bakeoff, board: Board | None, track: str, namespace: str = "") -> str:
+    if board is None:
+        return reverse(f"{namespace}by_corpus", args=[bakeoff.slug, track])
+    return reverse(f"{namespace}board", args=[bakeoff.slug, board.slug, track])
+
+
+@register.simple_tag
+def tables_across(viewer: Viewer, standings: Standings) -> list[tuple[str, str]]:
+    """The title and the address of each table across corpora that has these standings as a column."""
+    query = "" if standings.round == Round.EVALUATION else f"?round={standings.round}"
+    return [
+        (title_of(selection.board), board_url(viewer.bakeoff, selection.board, standings.track) + query)
+        for selection in boards.visible(viewer, standings.round)
+        if standings.corpus in selection.weights and standings.track in selection.tracks(viewer)
+    ]

@@ -1,0 +1,1 @@
+"""The pages on which organizers add, edit and remove boards."""

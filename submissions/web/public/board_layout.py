@@ -1,0 +1,161 @@
+"""A team-by-corpus table as its page shows it: its headings, its order, its cells and its pairs."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext
+
+from scoring.tasks.base import Metric
+from submissions.domain.results.boards.overall import Column
+from submissions.domain.results.boards.rows import Cell, Row
+from submissions.domain.results.boards.tables import BoardTable
+from submissions.templatetags.text import escaped_figure
+from submissions.web.public import matrix
+
+MARKED = (
+    '<span aria-hidden="true">{sign} </span><a href="{{}}">{{}}</a><span class="unseen"> ({meaning})</span>'
+)
+
+
+@dataclass(frozen=True)
+class Heading:
+    key: str  # What an address sorts by.
+    label: str
+    css: str
+    value: Callable[[Row], Any]  # A row whose value is None comes last in either direction.
+    meaning: str = ""
+    below: str = ""
+    highest_first: bool = False
+
+
+class BoardLayout:
+    def __init__(self, table: BoardTable, sort: str) -> None:
+        self._table = table
+        self._headings = {heading.key: heading for heading in _headings(table)}
+        is_known = sort.removeprefix("-") in self._headings
+        self._order = sort if is_known else _first_order(self._headings.get("score"))
+        self.is_by_score = self._order in ("rank", _first_order(self._headings.get("score")))
+        self.rows = self._sorted()
+
+    def headings(self) -> list[tuple[Heading, str, str]]:
+        """Each with the order that a click on it asks for, and with its direction if the table is sorted by it."""
+        described = []
+        for key, heading in self._headings.items():
+            if self._order == key:
+                described.append((heading, f"-{key}", "ascending"))
+            elif self._order == f"-{key}":
+                described.append((heading, key, "descending"))
+            else:
+                described.append((heading, _first_order(heading), ""))
+        return described
+
+    def lines(self, rows: Iterable[Row]) -> list[tuple[Row, SafeString]]:
+        """Each row with the HTML of its corpora's cells. A template's loop would be slow over 30 corpora."""
+        runs_url = self._table.corpora[0].bakeoff.get_absolute_url() + "runs/"
+        metrics = [column.edition.ranking for column in self._table.columns]
+        best = format_html(MARKED, sign="★", meaning=gettext("the best"))
+        near_best = format_html(MARKED, sign="☆", meaning=gettext("not separated from the best"))
+
+        def pattern_and_values(cell: Cell | None, metric: Metric) -> tuple[str, list[str]]:
+            figure = escaped_figure(metric.format(cell.score if cell else None))
+            if cell is None or cell.run is None:
+                return '<td class="figure">{}</td>', [figure]
+            values = [f"{runs_url}{cell.run.pk}/", figure]
+            if cell.is_best:
+                return f'<td class="figure best">{best}</td>', values
+            if cell.is_near_best:
+                return f'<td class="figure">{near_best}</td>', values
+            return '<td class="figure"><a href="{}">{}</a></td>', values
+
+        def draw(row: Row) -> SafeString:
+            patterns, values = zip(*map(pattern_and_values, row.cells, metrics), strict=True)
+            return format_html("".join(patterns), *(value for of_cell in values for value in of_cell))
+
+        return [(row, draw(row)) for row in rows]
+
+    def reference_lines(self) -> list[tuple[Row, SafeString]]:
+        return self.lines(self._table.content.references)
+
+    def legend(self) -> list[tuple[str, Column]]:
+        return list(zip(self._table.short_names, self._table.columns, strict=True))
+
+    def pairs(self) -> list[tuple[Row, list[tuple[float, str] | None]]]:
+        """For the best teams, each one's difference from each other one, with the verdict on it."""
+        rows = self._table.ranked_rows[: matrix.MOST_RUNS]
+        verdicts = self._table.content.verdicts
+        if verdicts is None or len(rows) < 2:
+            return []
+        scores = [row.score or 0 for row in rows]
+
+        def cell(first: int, second: int) -> tuple[float, str] | None:
+            if first == second:
+                return None
+            return scores[first] - scores[second], matrix.verdict_on(verdicts, first, second)
+
+        places = range(len(rows))
+        return [(rows[first], [cell(first, second) for second in places]) for first in places]
+
+    def _sorted(self) -> list[Row]:
+        rows = self._table.content.rows
+        if not self._order:
+            return rows
+        value = self._headings[self._order.removeprefix("-")].value
+        with_value = [row for row in rows if value(row) is not None]
+        with_value.sort(key=value, reverse=self._order.startswith("-"))
+        return with_value + [row for row in rows if value(row) is None]
+
+
+def _first_order(heading: Heading | None) -> str:
+    if heading is None:
+        return ""
+    return f"-{heading.key}" if heading.highest_first else heading.key
+
+
+def _headings(table: BoardTable) -> list[Heading]:
+    team = Heading("team", gettext("Team"), "team", lambda row: row.name_order)
+    corpora = [_corpus_heading(table, index, name) for index, name in enumerate(table.short_names)]
+    metric = table.metric
+    if metric is None:
+        return [team, *corpora]
+    rank = Heading("rank", gettext("Rank"), "rank", lambda row: row.rank)
+    score = Heading(
+        "score",
+        gettext(metric.label),
+        "figure ranking",
+        lambda row: row.score,
+        meaning=gettext(metric.meaning),
+        highest_first=not metric.lower_is_better,
+    )
+    interval = Heading(
+        "interval",
+        gettext("95%% interval") % (),  # The templates share this message, and double its per cent sign.
+        "figure",
+        lambda row: row.interval,
+        highest_first=not metric.lower_is_better,
+    )
+    return [rank, team, score, interval, *corpora]
+
+
+def _corpus_heading(table: BoardTable, index: int, short_name: str) -> Heading:
+    edition, weight = table.columns[index]
+    metric = edition.ranking
+    below = [] if table.shared_metric else [gettext(metric.label)]
+    if table.is_weighted:
+        below.append(f"×{weight:.10g}")
+
+    def score(row: Row) -> float | None:
+        cell = row.cells[index]
+        return cell.score if cell else None
+
+    return Heading(
+        str(edition.corpus),
+        short_name,
+        "figure corpus",
+        score,
+        meaning=edition.corpus.full_title,
+        below=" ".join(below),
+        highest_first=not metric.lower_is_better,
+    )

@@ -1,0 +1,69 @@
+"""A board, or the table of teams by corpus, as a page or as CSV."""
+
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.utils import translation
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_safe
+
+from scoring.stats.bootstrap import RESAMPLES
+from submissions.domain.common.languages import ENGLISH
+from submissions.domain.results.boards import tables
+from submissions.domain.results.boards.tables import BoardTable
+from submissions.domain.rules import boards
+from submissions.domain.rules.boards import Selection
+from submissions.domain.rules.visibility import Viewer
+from submissions.exchange import standings_csv
+from submissions.models import Round
+from submissions.web import lookup, pages
+from submissions.web.public import unchanged
+from submissions.web.public.board_layout import BoardLayout
+
+
+@require_safe
+def board(request: HttpRequest, slug: str, track: str, board: str | None = None) -> HttpResponse:
+    caching = unchanged.CachePolicy(request)
+    viewer = lookup.viewer(request, slug)
+    is_csv = request.GET.get("format") == "csv"
+    if is_csv:
+        translation.activate(ENGLISH)  # Programs read the file.
+    selection, table = find_or_404(viewer, board, track, request.GET.get("round", Round.EVALUATION))
+    layout = BoardLayout(table, request.GET.get("sort", ""))
+
+    if is_csv:
+        name = f"{slug}-{table.name}-{table.round}.csv"
+        headers = {"Content-Disposition": content_disposition_header(as_attachment=True, filename=name)}
+        content = standings_csv.write_board(table, layout.rows)
+        response = HttpResponse(content, content_type="text/csv; charset=utf-8", headers=headers)
+    else:
+        page = pages.paged(request, layout.rows)
+        context = {"page": page, "lines": layout.lines(page), **_context(viewer, selection, table, layout)}
+        response = pages.show(request, viewer, "public/board/board.html", context)
+    return caching.apply(response, viewer, table.scopes)
+
+
+def find_or_404(viewer: Viewer, board: str | None, track: str, round: str) -> tuple[Selection, BoardTable]:
+    selection = boards.find(viewer, board, round)
+    table = tables.find(viewer, selection, track) if selection else None
+    if selection is None or table is None:
+        raise Http404
+    return selection, table
+
+
+def _context(viewer: Viewer, selection: Selection, table: BoardTable, layout: BoardLayout) -> dict[str, Any]:
+    board_slug = table.board.slug if table.board else None
+    public = viewer.as_public()
+    return {
+        "table": table,
+        "layout": layout,
+        "tracks": selection.tracks(viewer),
+        "rounds": [round for round in Round if _has_table(viewer, board_slug, round, table.track)],
+        "resamples": RESAMPLES,
+        "is_preview": not all(public.may_see_standings(corpus, table.round) for corpus in selection.weights),
+    }
+
+
+def _has_table(viewer: Viewer, board_slug: str | None, round: Round, track: str) -> bool:
+    selection = boards.find(viewer, board_slug, round)
+    return selection is not None and track in selection.tracks(viewer)
