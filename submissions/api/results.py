@@ -29,6 +29,8 @@ class Results(BaseModel):
     round: str
     signature: str
     unit: str
+    rank_by: str
+    lower_is_better: bool
     count: int  # Of all its runs, whatever part was asked for.
     runs: list[TableRow]
     references: list[TableRow]
@@ -97,6 +99,8 @@ def results(
             round=round,
             signature=table.edition.signature,
             unit=table.edition.unit,
+            rank_by=table.edition.ranking.key,
+            lower_is_better=table.edition.ranking.lower_is_better,
             count=len(table.rows),
             runs=table.with_notices(readable, table.rows[offset:end]),
             references=table.references,

@@ -25,6 +25,7 @@ RUN = f"{BAKEOFF}/runs/{{int:number}}"
 
 class Score(BaseModel):
     ranking: str  # The key of the metric that ranks.
+    lower_is_better: bool
     metrics: dict[str, float | None]
     intervals: dict[str, list[float]]
     signature: str
@@ -73,7 +74,12 @@ def describe(team_run: team_runs.TeamRun) -> Run:
     score = None
     if edition and team_run.score:
         figures = pages.values(team_run.score, ["metrics", "intervals"])
-        score = Score(ranking=edition.ranking.key, signature=edition.signature, **figures)
+        score = Score(
+            ranking=edition.ranking.key,
+            lower_is_better=edition.ranking.lower_is_better,
+            signature=edition.signature,
+            **figures,
+        )
     return Run(
         number=run.pk,
         entry=entries.address(run.entry),

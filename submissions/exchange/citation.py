@@ -42,7 +42,7 @@ def _note(seen: VisibleRun) -> str:
     metric = seen.edition.ranking
     note = gettext("%(metric)s %(score)s. Signature %(signature)s") % {
         "metric": gettext(metric.label),
-        "score": metric.format(seen.score.value),
+        "score": metric.format(seen.row.metrics[metric.key]),
         "signature": seen.edition.signature,
     }
     if seen.run.is_disqualified:

@@ -108,6 +108,8 @@ class CorpusSection(Section):
     encoding: Encoding = ""
     licence: Prose = ""
     options: dict[str, Any] = {}
+    rank_by: str = ""
+    columns: list[str] = []
     truth: FilePaths = Field(min_length=1)
     input: OptionalFilePath = None
     training: OptionalFilePath = None
@@ -124,6 +126,11 @@ class CorpusSection(Section):
     @property
     def name(self) -> str:
         return f"{self.task}/{self.slug}"
+
+    @property
+    def all_options(self) -> dict[str, Any]:
+        """An edition keeps the ranking metric among its options."""
+        return self.options | self.given(["rank_by"])
 
     def data_files(self) -> dict[Slot, list[str]]:
         """The names in each slot that is not left out."""

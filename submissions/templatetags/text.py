@@ -10,6 +10,7 @@ from django.utils.html import conditional_escape, escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import get_language, gettext
 
+from scoring.messages import paragraph
 from scoring.stats.ranks import format_range
 from scoring.tasks.base import Metric, spell_statistics
 from submissions.domain.results.table_rows import TableRow
@@ -106,3 +107,20 @@ def percent(share: float | None) -> str:
 @register.filter
 def place(row: TableRow) -> str:
     return f"{row.rank} ({format_range(row.rank_range)})" if row.rank else "–"
+
+
+@register.filter
+def heading_of(metric: Metric) -> str:
+    """An arrow marks a metric in which lower is better, as papers do."""
+    return gettext(metric.label) + ("\u00a0↓" if metric.lower_is_better else "")
+
+
+@register.filter
+def meaning_of(metric: Metric) -> str:
+    return paragraph(gettext(metric.meaning), gettext("Lower is better.") if metric.lower_is_better else "")
+
+
+@register.filter
+def direction(metric: Metric) -> str:
+    """To follow a figure in running text."""
+    return gettext(" (lower is better)") if metric.lower_is_better else ""

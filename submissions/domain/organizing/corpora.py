@@ -5,6 +5,7 @@ from typing import Any
 from django.db import transaction
 
 from scoring import File, Refusal
+from scoring.refusal import quote
 from submissions.domain.datasets import hidden_truth
 from submissions.domain.organizing import configuration
 from submissions.domain.rules import audit_log
@@ -37,6 +38,24 @@ def describe(
         deleted, _ = GuidelinesFile.objects.filter(corpus=corpus).delete()
         if deleted:
             audit_log.record(organizer, f"Removed the guidelines file of {corpus}.")
+
+
+@transaction.atomic
+def choose_columns(organizer: Viewer, corpus: Corpus, columns: list[str]) -> None:
+    """No score changes with them, so they need no correction."""
+    require_columns(corpus, columns)
+    configuration.change(organizer, corpus, f"the corpus {corpus}", {"columns": columns})
+
+
+def require_columns(corpus: Corpus, columns: list[str]) -> None:
+    """A column that was chosen earlier may stay, though a correction has taken its metric away."""
+    editions = corpus.editions.filter(is_current=True)
+    known = list(dict.fromkeys(metric.key for edition in editions for metric in edition.metrics))
+    stored = Corpus.objects.values_list("columns", flat=True).get(pk=corpus.pk)
+    if unknown := [key for key in columns if key not in known and key not in stored]:
+        raise Refusal(
+            f"{corpus} has no metric {quote(unknown[0])}. Its metrics are: {', '.join(known[:40])}."
+        )
 
 
 def require_may_withhold(corpus: Corpus) -> None:

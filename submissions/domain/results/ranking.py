@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from django.utils.translation import gettext
 
 from scoring.stats import overlap
+from scoring.tasks.base import Metric
 from submissions.domain.results import run_query, significance, table_rows
 from submissions.domain.results.primary_run import primary_of
 from submissions.domain.results.run_query import ListedRun
@@ -96,7 +97,7 @@ def set_ranks(runs: RoundRuns, verdicts: Verdicts) -> None:
 def flag_overlaps(rows: list[TableRow], edition: Edition) -> None:
     """Mark each row whose interval overlaps that of the row above, or of the first row."""
     key = edition.ranking.key
-    margins = edition.corpus.task_class.margins_for(key)
+    margins = edition.margins
     eligible = [row for row in rows if not row.disqualified]
     intervals = [overlap.bakeoff_intervals(row.metrics, row.intervals.get(key), margins) for row in eligible]
     for position, row in enumerate(eligible[1:], 1):
@@ -124,22 +125,21 @@ def with_post_runs(
         row.primary = False
         row.would_rank = rank_range
 
-    key = edition.ranking.key
     merged = []
     for row in rows:
-        while post_rows and _stands_above(post_rows[0], row, key):
+        while post_rows and _stands_above(post_rows[0], row, edition.ranking):
             merged.append(post_rows.popleft())
         merged.append(row)
     return merged + list(post_rows)
 
 
-def _stands_above(post_row: TableRow, official_row: TableRow, key: str) -> bool:
+def _stands_above(post_row: TableRow, official_row: TableRow, ranking: Metric) -> bool:
     if official_row.mapping:
         return False  # Nothing may come between a run and its extra row.
-    official_score = official_row.metrics[key]
+    official_score = official_row.metrics[ranking.key]
     if official_row.disqualified or official_score is None:
         return True
-    return (post_row.metrics[key] or 0) > official_score
+    return ranking.sign * ((post_row.metrics[ranking.key] or 0) - official_score) > 0
 
 
 def _without_figures(run: ListedRun) -> ListedRun:

@@ -59,6 +59,15 @@ class Standings:
         """The metrics with figures that describe the corpus, or those that describe a run."""
         return [metric for metric in self.metrics if metric.of_corpus == of_corpus]
 
+    @property
+    def shown_metrics(self) -> list[Metric]:
+        """The ranking metric, then the columns that the organizers chose, or else the task's usual ones."""
+        ranking = self.edition.ranking
+        by_key = {metric.key: metric for metric in self.defined(of_corpus=False) if metric != ranking}
+        if self.corpus.columns:
+            return [ranking, *(by_key[key] for key in self.corpus.columns if key in by_key)]
+        return [ranking, *(metric for metric in by_key.values() if metric.is_shown)]
+
     def derived(self, compute: Callable[[], Value], name: str, *key: Hashable) -> Value:
         """Cache a value with the table. It may depend only on the table and the key, and a new key replaces it."""
         cached = self.derivations.get(name)
@@ -155,7 +164,7 @@ def _build(
         notices = notices | post_runs.notices
 
     references = [replace(row) for row in annotations.references]  # Copied, since the next line alters them.
-    table_rows.add_shares(rows, references, edition.ranking.key)
+    table_rows.add_shares(rows, references, edition.ranking)
     return Standings(
         corpus=edition.corpus,
         track=tracks[0],

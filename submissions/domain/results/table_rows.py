@@ -6,6 +6,7 @@ from typing import Annotated
 from django.utils.translation import gettext, gettext_noop, ngettext
 from pydantic import Field
 
+from scoring.tasks.base import Metric
 from submissions.domain.results.run_query import ListedRun
 from submissions.domain.rules.visibility import Viewer
 from submissions.models import Edition, ExtraScore, Reference, Run, Score
@@ -85,19 +86,21 @@ def extra_row(edition: Edition, run_row: TableRow, score: ExtraScore) -> TableRo
     )
 
 
-def add_shares(rows: list[TableRow], references: list[TableRow], key: str) -> None:
+def add_shares(rows: list[TableRow], references: list[TableRow], ranking: Metric) -> None:
     """Set `of_topline` and `of_gap`. Unlike scores, these can be compared between corpora."""
+    key = ranking.key
     values = {row.name: row.metrics[key] for row in references}
     baseline = values.get(Reference.BASELINE)
     topline = values.get(Reference.TOPLINE)
-    if not topline:
+    if topline is None:
         return
     for row in rows + references:
         value = row.metrics[key]
         if value is None:
             continue
-        row.of_topline = round(value / topline, 6)
-        if baseline is not None and topline > baseline:
+        if topline > 0 and not ranking.lower_is_better:  # A share of the topline's errors would say nothing.
+            row.of_topline = round(value / topline, 6)
+        if baseline is not None and ranking.sign * (topline - baseline) > 0:
             row.of_gap = round((value - baseline) / (topline - baseline), 6)
 
 

@@ -18,7 +18,7 @@ class TrackPair:
 
     closed: TableRow
     open: TableRow
-    gain: float
+    gain: float  # Above 0 if the open run is the better, whichever way the metric points.
 
 
 @dataclass(frozen=True)
@@ -57,13 +57,13 @@ def open_against_closed(tables: list[Standings]) -> list[OpenAgainstClosed]:
 
 def _contrast(closed_table: Standings, open_table: Standings) -> OpenAgainstClosed:
     edition = closed_table.edition
-    key = edition.ranking.key
+    key, sign = edition.ranking.key, edition.ranking.sign
 
     def pair(closed_position: int, open_position: int) -> TrackPair:
         closed_row = closed_table.ranked_rows[closed_position]
         open_row = open_table.ranked_rows[open_position]
         return TrackPair(
-            closed_row, open_row, gain=(open_row.metrics[key] or 0) - (closed_row.metrics[key] or 0)
+            closed_row, open_row, gain=sign * ((open_row.metrics[key] or 0) - (closed_row.metrics[key] or 0))
         )
 
     closed_positions = _positions_by_team(closed_table)
@@ -75,8 +75,8 @@ def _contrast(closed_table: Standings, open_table: Standings) -> OpenAgainstClos
         corpus=closed_table.corpus,
         metric=edition.ranking,
         best=pair(0, 0),
-        mean_closed=fmean(run.value or 0 for run in closed_table.ranked),
-        mean_open=fmean(run.value or 0 for run in open_table.ranked),
+        mean_closed=fmean(row.metrics[key] or 0 for row in closed_table.ranked_rows),
+        mean_open=fmean(row.metrics[key] or 0 for row in open_table.ranked_rows),
         pairs=[pair(closed_positions[team], open_positions[team]) for team in teams_in_both],
         gain_interval=significance.mean_gain(edition, closed_runs, open_runs) if teams_in_both else None,
     )

@@ -82,10 +82,12 @@ def prepare(plan: Plan) -> None:
 
 def store(actor: Viewer, section: CorpusSection, plan: Plan, read: Read) -> Corpus:
     about = section.given(values.ABOUT_CORPUS)
-    corpus, _ = actor.bakeoff.corpora.get_or_create(task=section.task, slug=section.slug, defaults=about)
+    defaults = about | {"columns": []}  # They are checked below, once the metrics are known.
+    corpus, _ = actor.bakeoff.corpora.get_or_create(task=section.task, slug=section.slug, defaults=defaults)
     if values.data_on_site(corpus) != plan.data_before:
         raise Refusal(f"The data of {corpus} changed on the site during this load. Load again.")
     _put_in_force(actor, corpus, plan, section.correction)
+    corpora.require_columns(corpus, section.columns)
     document = read(section.guidelines_file) if section.guidelines_file else None
     drops_document = "guidelines_file" in section.model_fields_set and document is None
     corpora.describe(actor, corpus, document, drops_document, **values.differing(corpus, about))
@@ -113,9 +115,9 @@ def _sources(section: CorpusSection, corpus: Corpus | None, read: Read) -> dict[
 def _merged(in_force: Values, section: CorpusSection) -> Values:
     """A role keeps its spelling unless it changes, and an empty one is taken away."""
     options = dict(in_force)
-    for name, value in section.options.items():
+    for name, value in section.all_options.items():
         plain = values.plain_option(section.task, name, value)
-        if plain == "" and name in reproducing.role_names(section.task):
+        if plain == "" and name in [*reproducing.role_names(section.task), "rank_by"]:
             options.pop(name, None)
         elif name not in options or values.plain_option(section.task, name, options[name]) != plain:
             options[name] = value

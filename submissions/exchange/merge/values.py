@@ -13,6 +13,7 @@ from django.db.models import Model
 from scoring.formats.records import roles
 from scoring.formats.records.roles import Roles
 from scoring.refusal import naming
+from scoring.tasks import find_task
 from submissions.domain.corrections import proposals
 from submissions.domain.datasets import reproducing
 from submissions.domain.rules import quotas, schedule
@@ -27,7 +28,15 @@ Values = dict[str, Any]
 SETTINGS = ("title", "description", "rules", "tracks", "approve_by_hand", "anonymous")
 LIMITS = ("daily", "total")
 ABOUT_PAGE = ("title", "body")
-ABOUT_CORPUS = ("title", "licence", "guidelines", "data_link", "link_has_test", "withhold_development")
+ABOUT_CORPUS = (
+    "title",
+    "licence",
+    "guidelines",
+    "data_link",
+    "link_has_test",
+    "withhold_development",
+    "columns",
+)
 ABOUT_DATA = ("language", "encoding")
 
 
@@ -77,7 +86,7 @@ def data_on_site(corpus: Corpus) -> Values:
         return {}
     task = corpus.task_class()
     defaults = {name: getattr(task, name) for name in task.option_meanings()}
-    defaults |= dict.fromkeys(reproducing.role_names(corpus.task), "")
+    defaults |= dict.fromkeys([*reproducing.role_names(corpus.task), "rank_by"], "")
     data = fields_of(edition, ABOUT_DATA) | _options(corpus.task, defaults | edition.options)
     for slot, files in proposals.files_in_force(corpus).items():
         data[SLOT_KEYS[slot]] = _files(file.sha256 for file in files)
@@ -85,7 +94,9 @@ def data_on_site(corpus: Corpus) -> Values:
 
 
 def plain_option(task: str, name: str, value: Any) -> Any:
-    """The same for every spelling of a role, such as 2 and "2". A role that is not set is ""."""
+    """The same for every spelling of a role, such as 2 and "2". A role or `rank_by` that is not set is ""."""
+    if name == "rank_by":
+        return "" if str(value).casefold() == find_task(task).ranking.casefold() else str(value).casefold()
     if name not in reproducing.role_names(task):
         return value
     given = Roles.of({name: value})
@@ -95,7 +106,7 @@ def plain_option(task: str, name: str, value: Any) -> Any:
 
 
 def is_unset_role(key: str, value: Any) -> bool:
-    return value == "" and key.partition(": options.")[2] in roles.MEANINGS
+    return value == "" and key.partition(": options.")[2] in [*roles.MEANINGS, "rank_by"]
 
 
 def data_of(values: Values, section: CorpusSection) -> Values:
@@ -118,7 +129,7 @@ def differing(record: Model, given: Values) -> Values:
 
 def _data_in_manifest(section: CorpusSection, read: Read) -> Values:
     with naming(f"corpus {section.name}"):
-        data = section.given(ABOUT_DATA) | _options(section.task, section.options)
+        data = section.given(ABOUT_DATA) | _options(section.task, section.all_options)
     for slot, names in section.data_files().items():
         data[SLOT_KEYS[slot]] = _files(digest(read(name)) for name in names)
     return _keyed(f"data of {section.name}", data)

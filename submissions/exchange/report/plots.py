@@ -22,9 +22,10 @@ def files(standings: Standings, name: str) -> zips.Files:
 
 def _caption(standings: Standings) -> str:
     which = f"best {MOST_RUNS}" if len(standings.ranked) > MOST_RUNS else "ranked"
+    direction = " (lower is better)" if standings.edition.ranking.lower_is_better else ""
     return (
         f"{standings.corpus.full_title}, {standings.track} track: "
-        f"{standings.edition.ranking.label} with its 95% interval, for the {which} runs."
+        f"{standings.edition.ranking.label}{direction} with its 95% interval, for the {which} runs."
     )
 
 

@@ -30,7 +30,7 @@ def methods(tables: list[Standings]) -> Passage:
         "that are significantly better to the number of runs less those that are significantly worse. Runs that are "
         "not separated are not thereby equal."
     )
-    if any(edition.corpus.task_class.margins for edition in editions):
+    if any(edition.margins for edition in editions):
         paragraph += (
             " Cr and Cp are the margins of the 2006 SIGHAN bakeoff, two binomial standard errors of recall and "
             "precision, and two runs overlap when both margins do. They treat items as independent, so they are too "
@@ -41,8 +41,9 @@ def methods(tables: list[Standings]) -> Passage:
 
 def _corpus_line(edition: Edition) -> str:
     signature = edition.signature.replace("|", " | ")  # The spaces let a line break within it.
+    direction = " (lower is better)" if edition.ranking.lower_is_better else ""
     return (
-        f"{edition.corpus.full_title} is ranked by {edition.ranking.label}, "
+        f"{edition.corpus.full_title} is ranked by {edition.ranking.label}{direction}, "
         f"with {edition.units:,} {edition.unit}s resampled. Signature: {signature}."
     )
 

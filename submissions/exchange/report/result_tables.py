@@ -10,7 +10,7 @@ from submissions.models import Reference
 LEGEND = (
     "Ranks are ranges: the places that a run could hold, given which differences are significant. A line parts runs "
     "of which every one above is significantly better than every one below. † overlaps the run above and ‡ the "
-    "highest, by the 2006 bakeoff's rule. A run with a dash is not ranked."
+    "best, by the 2006 bakeoff's rule. A run with a dash is not ranked."
 )
 INTERVAL_HEADINGS = ["95% from", "to"]
 
@@ -43,20 +43,21 @@ def _defined_metrics(scored: list[tuple[Standings, TableRow]]) -> list[Metric]:
     by_key = {ranking.key: ranking}
     for standings, row in scored:
         for metric in standings.edition.metrics:
-            if row.metrics[metric.key] is not None:
+            if metric.is_shown and row.metrics[metric.key] is not None:
                 by_key[metric.key] = metric
     return list(by_key.values())
 
 
 def results(standings: Standings) -> Table:
     corpus = standings.corpus
-    ranking = standings.edition.ranking
-    metrics = [ranking] + [metric for metric in standings.defined(of_corpus=False) if metric != ranking]
+    metrics = standings.shown_metrics
     shown = standings.rows + standings.references
 
     sentences = [f"{corpus.full_title}, {standings.track} track."]
     for metric in standings.defined(of_corpus=True):
         sentences.append(f"{metric.label} {metric.format(shown[0].metrics[metric.key])}.")
+    if lower := [metric.label for metric in metrics if metric.lower_is_better]:
+        sentences.append(f"Lower is better in {' and '.join(lower)}.")
     sentences.append(LEGEND)
 
     lines_above = [index for index, row in enumerate(standings.rows) if row.below_a_line]
@@ -114,7 +115,7 @@ def _team_row(standings: Standings, row: TableRow) -> list[str]:
         standings.corpus.full_title,
         standings.track,
         _run(row),
-        ranking.label,
+        ranking.label + (" (lower is better)" if ranking.lower_is_better else ""),
         rank,
         *_figures(row, [ranking]),
         ranking.format(best),

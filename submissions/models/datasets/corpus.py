@@ -23,6 +23,9 @@ class Corpus(models.Model):
     data_link = models.URLField(max_length=500, blank=True)  # A third party hands out the data there.
     link_has_test = models.BooleanField(default=False)  # The link leads to the test data too.
     withhold_development = models.BooleanField(default=False)
+    columns = models.JSONField(
+        default=list, blank=True
+    )  # Keys of the tables' metrics. With none, the task decides.
 
     class Meta:
         ordering = ["id"]

@@ -1,3 +1,4 @@
+from collections.abc import Mapping
 from functools import cached_property
 
 from django.db import models
@@ -83,6 +84,10 @@ class Edition(models.Model):
     def is_outdated(self) -> bool:
         """Whether another version of the scorer made it, so that this one cannot work with it."""
         return self.scorer_version != self.corpus.task_class.version
+
+    @property
+    def margins(self) -> Mapping[str, str]:
+        return self.corpus.task_class.margins_for(self.ranking.key)
 
     def file(self, role: str) -> "EditionFile | None":
         return next((file for file in self.files.all() if file.role == role), None)

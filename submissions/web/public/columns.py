@@ -18,7 +18,15 @@ from submissions.domain.results.table_rows import TableRow
 from submissions.models import Round
 from submissions.models.runs.run import round_name
 from submissions.models.teams.entry import track_name
-from submissions.templatetags.text import chinese, escaped_figure, figure, interval, percent
+from submissions.templatetags.text import (
+    chinese,
+    escaped_figure,
+    figure,
+    heading_of,
+    interval,
+    meaning_of,
+    percent,
+)
 
 
 class StandingsColumn(tables.Column):  # type: ignore[misc]
@@ -58,9 +66,8 @@ def of(standings: Standings) -> dict[str, StandingsColumn]:
     columns[ranking.key] = _metric_column(ranking, "figure ranking")
     columns["interval"] = _interval_column(ranking)
     columns["overlaps"] = _overlaps_column()
-    for metric in standings.defined(of_corpus=False):
-        if metric != ranking:
-            columns[metric.key] = _metric_column(metric, "figure")
+    for metric in standings.shown_metrics[1:]:
+        columns[metric.key] = _metric_column(metric, "figure")
     if any(row.of_topline for row in standings.references):
         meaning = gettext("%(metric)s as a share of the topline's.") % {"metric": gettext(ranking.label)}
         columns["of_topline"] = _share_column(attrgetter("of_topline"), gettext("Of topline"), meaning)
@@ -136,27 +143,27 @@ def _word_for_notes(row: TableRow) -> str:
 
 def _metric_column(metric: Metric, css: str) -> StandingsColumn:
     return StandingsColumn(
-        gettext(metric.label),
-        meaning=gettext(metric.meaning),
+        heading_of(metric),
+        meaning=meaning_of(metric),
         css=css,
         show=lambda row: figure(row, metric),
-        sort_key=lambda row: _lowest_if_undefined(row.metrics[metric.key]),
-        highest_first=True,
+        sort_key=lambda row: _worst_if_undefined(row.metrics[metric.key], metric.sign),
+        highest_first=not metric.lower_is_better,
     )
 
 
 def _interval_column(ranking: Metric) -> StandingsColumn:
-    def lower_end(row: TableRow) -> float:
+    def worse_end(row: TableRow) -> float:
         ends = row.intervals.get(ranking.key)
-        return ends[0] if ends else -math.inf
+        return _worst_if_undefined(ends[ranking.lower_is_better] if ends else None, ranking.sign)
 
     return StandingsColumn(
         gettext("95%% interval") % (),  # The templates share this message, and double its per cent sign.
         meaning=gettext("The bootstrap interval of %(metric)s.") % {"metric": gettext(ranking.label)},
         css="figure interval",
         show=lambda row: interval(row, ranking),
-        sort_key=lower_end,
-        highest_first=True,
+        sort_key=worse_end,
+        highest_first=not ranking.lower_is_better,
     )
 
 
@@ -175,9 +182,9 @@ def _overlaps_column() -> StandingsColumn:
 def _overlap_flags(overlaps_previous: bool, overlaps_leader: bool) -> str:
     flags = []
     if overlaps_previous:
-        flags.append((gettext("Overlaps the run with the next higher score"), gettext("above")))
+        flags.append((gettext("Overlaps the run with the next better score"), gettext("above")))
     if overlaps_leader:
-        flags.append((gettext("Overlaps the run with the highest score"), gettext("leader")))
+        flags.append((gettext("Overlaps the run with the best score"), gettext("leader")))
     return format_html_join(" ", '<abbr class="flag" title="{}">{}</abbr>', flags)
 
 
@@ -187,10 +194,10 @@ def _share_column(share_of: Callable[[TableRow], float | None], label: str, mean
         meaning=meaning,
         css="figure",
         show=lambda row: escaped_figure(percent(share_of(row))),
-        sort_key=lambda row: _lowest_if_undefined(share_of(row)),
+        sort_key=lambda row: _worst_if_undefined(share_of(row)),
         highest_first=True,
     )
 
 
-def _lowest_if_undefined(value: float | None) -> float:
-    return -math.inf if value is None else value
+def _worst_if_undefined(value: float | None, sign: int = 1) -> float:
+    return -sign * math.inf if value is None else value

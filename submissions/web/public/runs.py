@@ -64,7 +64,7 @@ def _score_context(viewer: Viewer, seen: VisibleRun) -> dict[str, Any]:
     table = standings.find(viewer, run.entry.corpus, run.entry.track, run.round)
     ranking = seen.edition.ranking
     references = table_rows.reference_rows(seen.edition)
-    table_rows.add_shares([seen.row], references, ranking.key)
+    table_rows.add_shares([seen.row], references, ranking)
     breakdown = run_analysis.breakdown(viewer, seen)
     return {
         "table": table,
@@ -82,7 +82,7 @@ def _section_plots(seen: VisibleRun, breakdown: Breakdown) -> list[charts.Sectio
     ranking = seen.edition.ranking
     plots = []
     for section in breakdown.sections:
-        overall = seen.score.value if section.metric == ranking else None
+        overall = seen.row.metrics[ranking.key] if section.metric == ranking else None
         plots.append(charts.SectionPlot(section, overall))
     return plots
 
@@ -129,7 +129,7 @@ def compare(request: HttpRequest, slug: str) -> HttpResponse:
         "meaning": figures.meaning(*names, ranking),
         "plot": charts.DifferencePlot(figures.difference, figures.interval),
         "metrics": [metric for metric in edition.metrics if not metric.of_corpus],
-        "has_margins": bool(edition.corpus.task_class.margins),
+        "has_margins": bool(edition.margins),
         "permutations": PERMUTATIONS,
         "is_practice": first.run.round == Round.PRACTICE,
         "opponents": run_analysis.opponents(viewer, first),

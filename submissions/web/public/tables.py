@@ -39,7 +39,8 @@ class StandingsTable(tables.Table):  # type: ignore[misc]
 
     def __init__(self, standings: Standings, sort: str) -> None:
         self._columns = columns.of(standings)
-        by_score = f"-{standings.edition.ranking.key}"
+        ranking = standings.edition.ranking
+        by_score = ranking.key if ranking.lower_is_better else f"-{ranking.key}"
         order = sort if sort.removeprefix("-") in self._columns else by_score
         self.is_by_score = order in ("rank", by_score)
         self.references = standings.references

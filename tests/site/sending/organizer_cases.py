@@ -147,6 +147,8 @@ CASES = [
     Case(reweigh, reweigh.by(COLLEAGUE, **{"weight:qa/birds": "5"}), CONFLICT + " “5”"),
     Case(Step(ME, BOARD, "delete"), reweigh.by(COLLEAGUE), "The board was edited"),
     Case(propose, other_proposal, "It is now: theirs.txt"),
+    Case(Step(ME, DATA, "rank", rank_by="accuracy"), other_proposal, "other data"),
+    Case(Step(ME, DATA, "show", columns=["mcc"]), Step(COLLEAGUE, DATA, "show", columns=["kappa"]), CONFLICT),
     Case(Step(ME, DATA, "roles", answer="label"), other_proposal, GONE),
     Case(
         Step(ME, DATA, "roles", answer="label"),

@@ -167,7 +167,9 @@ class DataForm(forms.Form):
 
     def _options(self) -> dict[str, Any]:
         """Defaults are left out, unless they were spelled out before: an untouched form must change nothing."""
-        options = dict(self.roles)  # They have a form of their own.
+        options = dict(self.roles)  # They and the ranking metric have forms of their own.
+        if "rank_by" in self.stored_options:
+            options["rank_by"] = self.stored_options["rank_by"]
         for name, default in self.defaults.items():
             value = self.cleaned_data[OPTION_PREFIX + name]
             if value is None:  # A number that was left blank.

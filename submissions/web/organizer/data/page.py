@@ -18,7 +18,7 @@ from submissions.models import Corpus, Edition, Revision, Split
 from submissions.web import lookup, pages
 from submissions.web.fields import MultilineField
 from submissions.web.forms import organizer_facts, stale
-from submissions.web.organizer.data import shown_reading
+from submissions.web.organizer.data import ranking_form, shown_reading
 from submissions.web.organizer.data.files_form import DataForm
 from submissions.web.organizer.data.roles_form import RolesForm
 from submissions.web.pages import Button, Panel
@@ -98,6 +98,9 @@ def data(request: HttpRequest, viewer: Viewer, task: str, corpus: str) -> HttpRe
         context["latest_truth"] = shown_reading.ShownReading(reading)
         if reading.options or readings.roles_among(this_corpus, latest.options):
             actions.append(_roles_panel(viewer, this_corpus, latest, reading))
+    proposed = pending.editions.filter(split=Split.TEST).first() if pending else None
+    if latest and (with_metrics := proposed or this_corpus.edition(Split.TEST)):
+        actions += ranking_form.panels(viewer, this_corpus, with_metrics, latest)
     if pending and pending.job and pending.job.is_done:
         context |= _preview_context(request, viewer, pending, current)
         apply = Panel(
