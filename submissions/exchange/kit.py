@@ -8,7 +8,6 @@ from importlib.resources import files
 from django.template.loader import render_to_string
 from django.utils import translation
 
-from scoring.formats.records.roles import NONE
 from submissions.domain.common.languages import ENGLISH
 from submissions.domain.datasets import answer_sets, downloads
 from submissions.domain.datasets.downloads import OfferedFile
@@ -92,10 +91,7 @@ def _task_arguments(corpus: Corpus, split: Split) -> list[str]:
     arguments = [corpus.task]
     if edition.language:
         arguments += ["--language", edition.language]
-    options = dict(edition.options)
-    if edition.is_rekeyed and options.get("id") == NONE:  # The truth that teams get has ids all the same.
-        del options["id"]
-    for key, value in options.items():
+    for key, value in edition.options.items():
         arguments += ["--option", f"{key}={json.dumps(value, ensure_ascii=False)}"]
     return arguments
 

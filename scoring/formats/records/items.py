@@ -9,6 +9,7 @@ from functools import cached_property
 from scoring.formats import records as record_format
 from scoring.formats.records import json_records, labelled_lines, roles
 from scoring.formats.records.header import ID_NAME, TEXT_NAME
+from scoring.formats.records.new_ids import is_new_id
 from scoring.formats.records.roles import NONE, Roles
 from scoring.formats.records.table import NO_SEPARATOR, Records, as_text
 from scoring.formats.text import Text
@@ -170,6 +171,10 @@ def _others(records: Records, taken: Sequence[int | None]) -> list[int]:
 
 
 def _id_place(records: Records, named: str, taken: list[int], may_guess: bool = True) -> int | None:
+    last = records.places[-1]
+    # A truth without ids gains them when it is handed out, and the same options must read it then.
+    if records.heading(last) == "id" and is_new_id(records.columns[last][0]):
+        return last
     if named:
         return next(iter(roles.require(records, "id", [named])), None)
     free = [place for place in records.places if place not in taken]

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 
 from scoring.formats.records import Records
 from scoring.formats.records.items import Items
+from scoring.formats.records.new_ids import is_new_id
 from scoring.messages import gettext as _
 from scoring.messages import ngettext, paragraph
 from scoring.refusal import Refusal, quote
-from scoring.tasks.items import keys
 from scoring.tasks.parts import spelling
 
 SAMPLE = 100
@@ -37,7 +37,7 @@ class Expected:
 
     def as_known_to(self, given_ids: Sequence[str]) -> "Expected":
         """The same items under their new ids, if those are the ones that a run has."""
-        given_keys = set(filter(keys.is_key, given_ids[:SAMPLE]))
+        given_keys = set(filter(is_new_id, given_ids[:SAMPLE]))
         if self.new_ids and given_keys and given_keys.isdisjoint(self.ids or ()):
             return replace(self, ids=self.new_ids() or self.ids)
         return self
@@ -142,7 +142,7 @@ def _refuse_unknown(ids: list[str], lines: Sequence[int], known: set[str], examp
 
 def other_ids(example: str) -> str:
     """Why a run has none of the input's ids."""
-    if keys.is_key(example):
+    if is_new_id(example):
         return _(
             "The input has ids of its own, such as {id}. Make the run from the input that you download here."
         ).format(id=quote(example))

@@ -1,27 +1,19 @@
 """New ids for items, made from a hash of what teams get of each."""
 
 import hashlib
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import count
 
-# A letter comes first, so that no spreadsheet takes an id for a number.
-PREFIX = "x"
-HEX_DIGITS = 12
-KEY = re.compile(rf"{PREFIX}[0-9a-f]{{{HEX_DIGITS}}}(?:-\d+)?", re.I)
-
-
-def is_key(id: str) -> bool:
-    return KEY.fullmatch(id) is not None
+from scoring.formats.records import new_ids
 
 
 def stems(columns: Iterable[Sequence[str]]) -> list[str]:
-    return [PREFIX + digest("\0".join(cells)) for cells in zip(*columns, strict=True)]
+    return [new_ids.PREFIX + digest("\0".join(cells)) for cells in zip(*columns, strict=True)]
 
 
 def digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:HEX_DIGITS]
+    return hashlib.sha256(text.encode()).hexdigest()[: new_ids.HEX_DIGITS]
 
 
 def assign(ids: Sequence[str], item_stems: Sequence[str], kept: Mapping[str, str]) -> list[str]:

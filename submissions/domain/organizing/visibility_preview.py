@@ -97,7 +97,8 @@ def _about_corpus(corpus: Corpus) -> dict[str, Question]:
     for split, role, title in downloads.OFFERED:
         edition = corpus.edition(split)
         if edition and edition.file(role):
-            questions[title] = partial(Viewer.may_download, corpus=corpus, split=split, role=role)
+            goes_with = downloads.released_with(corpus, split, role)
+            questions[title] = partial(Viewer.may_download, corpus=corpus, split=split, role=goes_with)
     may_see_statistics = partial(Viewer.may_see_statistics, corpus=corpus, round=Round.POST)
     questions["Test statistics, baseline and topline"] = may_see_statistics
     for round in Round:

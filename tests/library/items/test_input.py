@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from scoring import Refusal, Scorer, make_task
 from scoring.formats import records, squad
+from scoring.formats.records.new_ids import is_new_id
 from scoring.tasks.base import Release
 from scoring.tasks.items import keys, predictors
 from tests.library.helpers import bakeoff, file, scorer
@@ -101,7 +102,7 @@ def test_an_input_that_the_organizer_provides_is_rekeyed_too():
     assert released.header == ["id", "title", "body"]
     rows = [f"{id},{SORTED[int(body[5:])]}\n" for id, _title, body in zip(*released.columns, strict=True)]
     assert prepared.score([file("".join(rows))])[0].metrics["accuracy"] == 1
-    assert all(map(keys.is_key, released.columns[0]))
+    assert all(map(is_new_id, released.columns[0]))
 
 
 def test_few_innocent_truths_are_rekeyed():
@@ -130,6 +131,14 @@ def test_a_scorer_takes_either_ids_and_a_teams_check_only_the_new_ones():
     with pytest.raises(Refusal, match="ids of its own"):
         prepared.checker.check(file(truth))
     later = scorer("label", later_truth)
+    assert (later.signature, later.input) == (prepared.signature, prepared.input)
+
+
+def test_a_truth_without_ids_is_handed_out_with_the_new_ones():
+    truth = "word,label\n" + "".join(f"w{number},{label}\n" for number, label in enumerate(SORTED))
+    prepared = scorer("label", truth, id="none")
+    later_truth = prepared.task.truth_with_keys(file(truth).decode(), prepared.release.keys)
+    later = scorer("label", later_truth, id="none")
     assert (later.signature, later.input) == (prepared.signature, prepared.input)
 
 

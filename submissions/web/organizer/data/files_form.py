@@ -21,7 +21,7 @@ TEST_TRUTH = (Split.TEST, Role.TRUTH)
 TEST_INPUT = (Split.TEST, Role.SOURCE)
 FILES: dict[Slot, tuple[str, str]] = {
     TEST_TRUTH: ("Test truth", "The hidden answers."),
-    TEST_INPUT: ("Test input", "The source text that teams get."),
+    TEST_INPUT: ("Test input", "The source text that teams get, unless the truth holds it."),
     (Split.TEST, Role.TRAINING): (
         "Training data",
         "Or a word list. The baseline and the OOV figures come from it.",
@@ -95,8 +95,7 @@ class DataForm(forms.Form):
             self._add_option_field(name, meaning)
 
     def _add_file_field(self, slot: Slot) -> None:
-        needs_input = self.task.input_file == InputFile.REQUIRED
-        is_needed = slot == TEST_TRUTH or (slot == TEST_INPUT and needs_input)
+        is_needed = slot == TEST_TRUTH
         label, hint = FILES[slot]
         if self._takes_several(slot):
             hint += " Choose several files for several references."
