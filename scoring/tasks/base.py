@@ -7,7 +7,9 @@ from dataclasses import dataclass, field, fields
 from enum import Enum, auto
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
+from scoring import hidden
 from scoring.arrays import Floats, Ints, Numbers
+from scoring.formats import lines
 from scoring.formats.records.roles import Roles
 from scoring.formats.text import Text
 from scoring.messages import gettext as _
@@ -228,6 +230,10 @@ class Task(ABC, Generic[Input, Answers, Run]):
     def reading(self, test_set: TestSet) -> Reading:
         """How the truth is read. A role that is not settled is left out, so that it can be chosen."""
         return Reading.of_lines(test_set.truth.content)
+
+    def hides(self, test_set: TestSet) -> Sequence[hidden.Hidden]:
+        """The answers that no download may hold. By default they are the truth's lines."""
+        return [hidden.Texts([lines.split(truth.content)]) for truth in test_set.truths]
 
     def truth_with_keys(self, truth: Text, keys: Keys) -> str:
         """For a task that gives items new ids: the truth as teams get it later."""

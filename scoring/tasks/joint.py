@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
+from scoring import hidden
 from scoring.arrays import Floats, Numbers, count_between
 from scoring.formats import columns, segmented, tagged
 from scoring.formats.document import Document, Span, relabelled, starts_and_ends
@@ -106,6 +107,10 @@ class Joint(Task[Document, WordsAndNames, Run]):
 
     def answers_given(self, run: Run) -> Counter[str]:
         return Counter(span.label or entities.UNTYPED for span in run.names)
+
+    def hides(self, test_set: TestSet) -> list[hidden.Hidden]:
+        document = self.read_truth(test_set.truth)
+        return [hidden.Words(document), hidden.Names(document.by_character(), document.spans or [])]
 
     def read_input(self, text: str) -> Document:
         """A tagged file stands for its text, even where its tokens are characters and mark no words."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from scoring import limits
+from scoring import hidden, limits
 from scoring.arrays import Floats, Ints, Numbers, intern, places_in, ratio
 from scoring.formats import records
 from scoring.formats.document import Tags
@@ -89,6 +89,10 @@ class Classification(Task[Expected, TrueLabels, Tags]):
             if not self.case_sensitive:
                 _refuse_two_spellings(truth, classes)
         return truth
+
+    def hides(self, test_set: TestSet) -> list[hidden.Hidden]:
+        provided = test_set.input.parse(self.reader.input) if test_set.input else None
+        return [hidden.Items(self.read_truth(test_set.truth), provided)]
 
     def read_input(self, text: str) -> Expected:
         return Expected.of_input(self.reader.input(text))

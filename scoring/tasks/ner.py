@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from scoring import hidden
 from scoring.arrays import Floats, Ints, Numbers, compact, is_among, piece_at, places_in, ratio
 from scoring.formats import columns, span_lines, tagged
 from scoring.formats.document import Document, Span
@@ -127,6 +128,10 @@ class NamedEntities(Task[Document, TrueEntities, Run]):
 
     def answers_given(self, run: Run) -> dict[str, int]:
         return run.entities.counts()
+
+    def hides(self, test_set: TestSet) -> list[hidden.Hidden]:
+        document, names = self.read_truth(test_set.truth)
+        return [hidden.Names(document, names.spans())]
 
     def read_input(self, text: str) -> Document:
         return tagged.read_input(text, self.roles)

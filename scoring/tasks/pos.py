@@ -6,6 +6,7 @@ from itertools import compress
 
 import numpy as np
 
+from scoring import hidden
 from scoring.arrays import Bools, Floats, Ints, Numbers, bounds_of, intern, places_in, ratio
 from scoring.formats import columns, segmented, tagged
 from scoring.formats.document import Document, Tags
@@ -93,6 +94,9 @@ class PartsOfSpeech(Task[Document, TrueTags, Tags]):
 
     def answers_given(self, run: Tags) -> dict[str, int]:
         return dict(zip(run.names, np.bincount(run.ids).tolist(), strict=True))
+
+    def hides(self, test_set: TestSet) -> list[hidden.Hidden]:
+        return [hidden.Tags(self.read_truth(test_set.truth))]
 
     def read_input(self, text: str) -> Document:
         return tagged.read_input(text, self.roles)

@@ -11,6 +11,7 @@ from itertools import islice, zip_longest
 
 import numpy as np
 
+from scoring import hidden
 from scoring.arrays import Bools, Floats, Numbers, ratio
 from scoring.formats import squad
 from scoring.formats.records.items import Items
@@ -113,6 +114,10 @@ class QuestionAnswering(Task[Expected, TrueAnswers, Given]):
             documents=np.array([question.article for question in asked]),
             settings={"normalize": "mlqa-zh" if is_chinese else "squad"},
         )
+
+    def hides(self, test_set: TestSet) -> list[hidden.Hidden]:
+        asked, items = test_set.truth.parse_once(self.reader.truth)
+        return [hidden.Items(items, accepted=[question.answers for question in asked])]
 
     def read_input(self, text: str) -> Expected:
         return self.reader.input(text)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from scoring import hidden
 from scoring.arrays import Bools, Floats, Ints, Numbers, count_between, ranges, ratio
 from scoring.formats import segmented, tagged
 from scoring.formats.document import Document
@@ -95,6 +96,9 @@ class Segmentation(Task[Document, TrueWords, Words]):
 
     def reading(self, test_set: TestSet) -> Reading:
         return preview.reading(test_set.truth, self.reader)
+
+    def hides(self, test_set: TestSet) -> list[hidden.Hidden]:
+        return [hidden.Words(self.read_truth(test_set.truth))]
 
     def read_input(self, text: str) -> Document:
         return tagged.read_unsegmented(text, self.roles)

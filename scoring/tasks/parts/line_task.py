@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial, wraps
 from typing import Any, ClassVar, NoReturn, TypeVar
 
+from scoring import hidden
 from scoring.formats.text import Text
 from scoring.messages import gettext as _
 from scoring.reading import Reading
@@ -44,6 +45,11 @@ class LineTask(Task[list[str], Answers, list[str]]):
     @property
     def segment_reader(self) -> Reader:
         return Reader(self.roles, self.language, self.line_break)
+
+    def hides(self, test_set: TestSet) -> list[hidden.Hidden]:
+        corpus = self.segment_reader.corpus(test_set)
+        sources = [corpus.source[row] for row in corpus.source.scored_rows or range(len(corpus.source))]
+        return [hidden.Texts(corpus.references, sources)]
 
     def read_input(self, text: str) -> list[str]:
         return inputs.read(text, self.roles)
