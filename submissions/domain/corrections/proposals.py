@@ -96,10 +96,10 @@ def prepare(job: Job, progress: jobs.Progress) -> None:
     corpus = revision.corpus
     sources = _sources(revision)
     readings.keep(revision, sources[Split.TEST])
-    hidden_truth.refuse_released_truth(sources.items(), corpus.bakeoff, replacing=[corpus])
 
     progress.expect(len(sources) * editions.DRAFT_STEPS)
     ready = [editions.find_or_make(corpus, split, sources[split], progress) for split in sources]
+    hidden_truth.refuse_in_editions(corpus, ready, progress)
     _rescore(revision, ready, progress)
     needs_preview = corpus.bakeoff.is_published or Run.objects.filter(entry__corpus=corpus).exists()
     if not needs_preview:
@@ -130,6 +130,9 @@ def finish_applying(job: Job, progress: jobs.Progress) -> None:
     while prepared_for != (released := [released_ids.is_released(corpus, split) for split in sources]):
         progress.expect(len(sources) * editions.DRAFT_STEPS)
         ready = [editions.find_or_make(corpus, split, sources[split], progress) for split in sources]
+        hidden_truth.refuse_in_editions(
+            corpus, ready, progress
+        )  # Other files may have come since the preview.
         _rescore(revision, ready, progress)
         prepared_for = released
     _switch(revision, job, job.arguments["note"])

@@ -1,38 +1,83 @@
-"""Keeps a test truth from also being given as a file that teams or the public get."""
+"""No file or text that teams or the public get may hold a hidden truth, whichever of the two comes first."""
 
-from collections.abc import Collection, Iterable
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
 
 from scoring import File, Refusal
-from submissions.domain.datasets.sources import SOURCE_ROLES, Sources
-from submissions.models import Bakeoff, Corpus, EditionFile, GuidelinesFile, Role, Split
+from submissions.domain.background.jobs import Progress
+from submissions.domain.datasets.exposures import Findings
+from submissions.domain.datasets.holdings import Handout, Holdings, Pair
+from submissions.models import Bakeoff, Corpus, Edition, EditionFile, Role, Split
 from submissions.models.stored_file import digest
 
-
-class _BakeoffFile(NamedTuple):
-    name: str
-    sha256: str
-    is_test_truth: bool
-
-
-def refuse_released_truth(
-    new_sources: Iterable[tuple[Split, Sources]], bakeoff: Bakeoff | None, replacing: Collection[Corpus]
-) -> None:
-    """Looks at the new files together with those of the bakeoff's other corpora."""
-    files = []
-    for split, sources in new_sources:
-        for role, file in sources.files:
-            files.append(_BakeoffFile(file.name, digest(file), _is_test_truth(split, role)))
-    files += _files_that_stay(bakeoff, replacing)
-
-    hidden = {file.sha256 for file in files if file.is_test_truth}
-    for name, sha256, is_test_truth in files:
-        if sha256 in hidden and not is_test_truth:
-            raise Refusal(f"{name} is a test truth, so it cannot also be a file that teams get.")
+TOLERATED_GROWTH = 0.05  # A correction may move the share of a leak that is in force by this much.
+ADVICE = {
+    Role.TRAINING: "Take those items out of the training data.",
+    Role.TRUTH: "Take those items out of the development data.",
+    Role.INPUT: "Give each corpus texts of its own, and check that no truth was given as an input.",
+    Role.SAMPLE: "Give each corpus texts of its own.",
+    Role.DOCUMENTS: "Give only a document's id for each sentence.",
+    None: "It is public, so take those answers out of it.",
+}
 
 
-def refuse_as_guidelines(bakeoff: Bakeoff, document: File) -> None:
-    """The truths of earlier editions count too."""
+@dataclass(frozen=True)
+class Leak:
+    pair: Pair
+    share: float
+
+    def __str__(self) -> str:
+        truth, handout = self.pair
+        truth_names = ", ".join(file.name for file in truth.files_in(Role.TRUTH))
+        holder = handout.place[0].upper() + handout.place[1:]
+        if handout.file.name:
+            holder += f", {handout.file.name},"
+        advice = ADVICE[handout.role]
+        if truth.split == Split.DEVELOPMENT:
+            advice += " Or do not withhold the development truth."
+        return (
+            f"{holder} gives away {self.share:.0%} of the answers in {truth_names}, {truth.place}. {advice}"
+        )
+
+
+def refuse_new_leaks(
+    bakeoff: Bakeoff | None, before: Holdings, after: Holdings, progress: Progress | None = None
+) -> Findings:
+    """For new data, on a worker or in a command. It stores nothing."""
+    findings = Findings.of(bakeoff)
+    findings.search(after.all_pairs(), progress)
+    _refuse(findings, before, after.guarded_pairs())
+    return findings
+
+
+def refuse_in_editions(corpus: Corpus, ready: Sequence[Edition], progress: Progress) -> None:
+    """For the editions that a proposal would put in force."""
+    before = Holdings.of(corpus.bakeoff)
+    after = before.copy()
+    after.set_data(str(corpus), {Split(edition.split): edition for edition in ready})
+    findings = refuse_new_leaks(corpus.bakeoff, before, after, progress)
+    findings.store([*ready, *(edition for edition in in_force(corpus.bakeoff) if edition not in ready)])
+
+
+@contextmanager
+def trying(bakeoff: Bakeoff) -> Iterator[Holdings]:
+    """For a form: refuses the change that is made to what it yields. Only what that brings is searched."""
+    before = Holdings.of(bakeoff)
+    after = before.copy()
+    yield after
+    if after == before:
+        return
+    old_pairs = set(before.guarded_pairs())
+    if new_pairs := [pair for pair in after.guarded_pairs() if pair not in old_pairs]:
+        findings = Findings.of(bakeoff)
+        findings.search(new_pairs)
+        _refuse(findings, before, new_pairs)
+        findings.store(in_force(bakeoff))
+
+
+def refuse_former_truth(bakeoff: Bakeoff, document: File) -> None:
+    """A correction can be undone, so the very file of an earlier test truth is no guidelines either."""
     truths = EditionFile.objects.filter(
         edition__corpus__bakeoff=bakeoff, edition__split=Split.TEST, role=Role.TRUTH
     )
@@ -41,35 +86,55 @@ def refuse_as_guidelines(bakeoff: Bakeoff, document: File) -> None:
 
 
 def note_leaks(bakeoff: Bakeoff) -> None:
-    """Store, for the dashboard, which of the files in force hold a hidden truth."""
-    files = _files_that_stay(bakeoff, replacing=())
-    shown = {file.sha256: file.name for file in files if not file.is_test_truth}
-    truths = EditionFile.objects.filter(
-        edition__corpus__bakeoff=bakeoff,
-        edition__is_current=True,
-        edition__split=Split.TEST,
-        role=Role.TRUTH,
-        sha256__in=shown,
-    )
-    for truth in truths:
-        leak = f"{shown[truth.sha256]} is the test truth {truth.file_name}."
-        if leak not in truth.edition.leaks:
-            truth.edition.leaks.append(leak)
-            truth.edition.save(update_fields=["leaks"])
+    """Search what came into force unguarded, from an earlier release or an archive, for `leaks_in_force`."""
+    findings = Findings.of(bakeoff)
+    findings.search(Holdings.of(bakeoff).all_pairs())
+    findings.store(in_force(bakeoff))
 
 
-def _files_that_stay(bakeoff: Bakeoff | None, replacing: Collection[Corpus]) -> list[_BakeoffFile]:
-    sources = EditionFile.objects.filter(
-        edition__corpus__bakeoff=bakeoff, edition__is_current=True, role__in=SOURCE_ROLES
-    ).exclude(edition__corpus__in=replacing)
-    files = [
-        _BakeoffFile(name, sha256, _is_test_truth(split, role))
-        for split, role, name, sha256 in sources.values_list("edition__split", "role", "file_name", "sha256")
+def leaks_in_force(bakeoff: Bakeoff) -> list[Leak]:
+    """It reads no file. A leak is gone once either of its files is."""
+    findings = Findings.of(bakeoff)
+    if not any(any(shares.values()) for shares in findings.shares.values()):
+        return []
+    return _leaks(findings, Holdings.of(bakeoff).guarded_pairs())
+
+
+def in_force(bakeoff: Bakeoff) -> list[Edition]:
+    return list(Edition.objects.filter(corpus__bakeoff=bakeoff, is_current=True))
+
+
+def _leaks(findings: Findings, pairs: Sequence[Pair]) -> list[Leak]:
+    return [Leak(pair, share) for pair in pairs if (share := findings.share(pair))]
+
+
+def _refuse(findings: Findings, before: Holdings, pairs: Sequence[Pair]) -> None:
+    for leak in _leaks(findings, pairs):
+        if not _is_in_force(leak, findings, before):
+            raise Refusal(str(leak))
+
+
+def _is_in_force(leak: Leak, findings: Findings, before: Holdings) -> bool:
+    """Whether the same place gives away as much of much the same truth already. Such data can be corrected."""
+    truth, handout = leak.pair
+    places = (truth.place, handout.place)
+    for old in before.guarded_pairs():
+        if (old.truth.place, old.handout.place) != places:
+            continue
+        findings.search([old])
+        old_share = findings.share(old)
+        is_no_worse = old.handout.file == handout.file or leak.share <= old_share + TOLERATED_GROWTH
+        if old_share and is_no_worse and _is_same_test_set(leak.pair, old, findings):
+            return True
+    return False
+
+
+def _is_same_test_set(new: Pair, old: Pair, findings: Findings) -> bool:
+    """It is if the old truth's file holds the new truth."""
+    encoding = old.truth.settings.encoding
+    pairs = [
+        Pair(new.truth, Handout(old.truth.place, file, Role.TRUTH, encoding))
+        for file in old.truth.files_in(Role.TRUTH)
     ]
-    for guidelines in GuidelinesFile.objects.filter(corpus__bakeoff=bakeoff):
-        files.append(_BakeoffFile(guidelines.file_name, guidelines.sha256, is_test_truth=False))
-    return files
-
-
-def _is_test_truth(split: str, role: str) -> bool:
-    return split == Split.TEST and role == Role.TRUTH
+    findings.search(pairs)
+    return any(map(findings.share, pairs))

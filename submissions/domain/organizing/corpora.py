@@ -15,6 +15,7 @@ from submissions.models.stored_file import digest, store
 
 @transaction.atomic
 def add(organizer: Viewer, task: str, slug: str, document: File | None, **about: Any) -> Corpus:
+    _refuse_leaks(organizer, f"{task}/{slug}", document, about)
     corpus, is_new = organizer.bakeoff.corpora.get_or_create(task=task, slug=slug, defaults=about)
     if not is_new:
         raise Refusal(f"The bakeoff has a corpus {corpus} already. Choose another short name.")
@@ -24,10 +25,18 @@ def add(organizer: Viewer, task: str, slug: str, document: File | None, **about:
     return corpus
 
 
-@transaction.atomic
 def describe(
     organizer: Viewer, corpus: Corpus, document: File | None, drop_document: bool, **about: Any
 ) -> None:
+    _refuse_leaks(organizer, str(corpus), document, about, drop_document)
+    store_description(organizer, corpus, document, drop_document, **about)
+
+
+@transaction.atomic
+def store_description(
+    organizer: Viewer, corpus: Corpus, document: File | None, drop_document: bool, **about: Any
+) -> None:
+    """For a load, which guards the hidden truths against all its changes together."""
     if about.get("withhold_development") and not corpus.withhold_development:
         require_may_withhold(corpus)
     configuration.change(organizer, corpus, f"the corpus {corpus}", about)
@@ -53,7 +62,6 @@ def require_may_withhold(corpus: Corpus) -> None:
 
 
 def set_guidelines_file(organizer: Viewer, corpus: Corpus, document: File) -> None:
-    hidden_truth.refuse_as_guidelines(organizer.bakeoff, document)
     if not GuidelinesFile.objects.filter(corpus=corpus, sha256=digest(document)).exists():
         stored, _ = GuidelinesFile.objects.update_or_create(corpus=corpus, defaults=dict(store(document)))
         audit_log.record(organizer, f"Set the guidelines file of {corpus} to {stored}.")
@@ -67,3 +75,14 @@ def remove(organizer: Viewer, corpus: Corpus) -> None:
     runs.delete()
     audit_log.record(organizer, f"Removed the corpus {corpus}.")
     corpus.delete()
+
+
+def _refuse_leaks(
+    organizer: Viewer, corpus: str, document: File | None, about: dict[str, Any], drop_document: bool = False
+) -> None:
+    with hidden_truth.trying(organizer.bakeoff) as holdings:
+        holdings.describe(corpus, about)
+        if document or drop_document:
+            holdings.set_guidelines_file(corpus, document)
+    if document:
+        hidden_truth.refuse_former_truth(organizer.bakeoff, document)

@@ -8,12 +8,16 @@ from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
 
 from scoring import Refusal
+from submissions.domain.datasets import hidden_truth
 from submissions.domain.rules import audit_log, schedule
 from submissions.domain.rules.visibility import Viewer
 from submissions.models import Bakeoff, Corpus, Job, Revision, Role, Run, Split, State
 from submissions.models.teams.entry import CLOSED_TRACK, OPEN_TRACK
 
 SUGGESTED_DAYS = (7, 40, 68, 70, 72, 75)  # From today to each date, spaced as in the 2006 bakeoff.
+LEAK_ADVICE = (
+    "Some of its answers would be given away. Read “Answers that are given away” before you publish."
+)
 
 
 @dataclass(frozen=True)
@@ -61,7 +65,10 @@ def checklist(organizer: Viewer) -> list[Step]:
     if bakeoff.jobs.filter(kind=Job.Kind.IMPORT, state__in=[State.WAITING, State.RUNNING]).exists():
         steps.append(Step("Let the import finish", "dashboard", False))
     revised = set(Revision.objects.filter(corpus__bakeoff=bakeoff).values_list("corpus", flat=True))
-    return steps + [_corpus_step(corpus, corpus.pk in revised) for corpus in organizer.corpora]
+    exposed = {leak.pair.truth.corpus for leak in hidden_truth.leaks_in_force(bakeoff)}
+    for corpus in organizer.corpora:
+        steps.append(_corpus_step(corpus, corpus.pk in revised, str(corpus) in exposed))
+    return steps
 
 
 @transaction.atomic
@@ -82,13 +89,15 @@ def delete(organizer: Viewer) -> None:
     bakeoff.delete()
 
 
-def _corpus_step(corpus: Corpus, is_revised: bool) -> Step:
+def _corpus_step(corpus: Corpus, is_revised: bool, is_exposed: bool) -> Step:
     test = corpus.edition(Split.TEST)
     name = corpus.full_title
     if test is None:
         return Step(f"Give “{name}” its test truth", "corpus", False, corpus=corpus)
     if is_revised:
         return Step(f"Apply or drop the new data of “{name}”", "corpus", False, corpus=corpus)
+    if is_exposed or any(edition.leaks for edition in corpus.editions.all() if edition.is_current):
+        return Step(f"Give “{name}” its test truth", "corpus", True, LEAK_ADVICE, corpus)
     optional = {
         "training data": test.file(Role.TRAINING) or corpus.data_link,
         "development data for a practice round": corpus.edition(Split.DEVELOPMENT),

@@ -5,7 +5,9 @@ from django.utils.text import slugify
 
 from scoring import Refusal
 from scoring.refusal import count
+from submissions.domain.datasets import hidden_truth
 from submissions.domain.mail import notifications
+from submissions.domain.organizing import configuration
 from submissions.domain.rules import audit_log
 from submissions.domain.rules.visibility import Viewer
 from submissions.models import Announcement, Page
@@ -15,6 +17,8 @@ from submissions.models import Announcement, Page
 def add_page(organizer: Viewer, title: str, body: str) -> Page:
     """Its address comes from its first title, and stays when the title changes."""
     slug = slugify(title, allow_unicode=True)[:50] or "page"
+    with hidden_truth.trying(organizer.bakeoff) as holdings:
+        holdings.set_page(slug, body)
     page, is_new = organizer.bakeoff.pages.get_or_create(slug=slug, defaults={"title": title, "body": body})
     if not is_new:
         raise Refusal(f"The page “{page}” has the address that this title gives. Choose another title.")
@@ -24,6 +28,8 @@ def add_page(organizer: Viewer, title: str, body: str) -> Page:
 
 @transaction.atomic
 def announce(organizer: Viewer, title: str, body: str, is_mailed: bool) -> Announcement:
+    with hidden_truth.trying(organizer.bakeoff) as holdings:
+        holdings.set_announcement(title, body)
     news = organizer.bakeoff.announcements.create(title=title, body=body)
     recipients = notifications.announcement(news) if is_mailed else 0
     if recipients:
@@ -34,6 +40,22 @@ def announce(organizer: Viewer, title: str, body: str, is_mailed: bool) -> Annou
         mailing = ". No mail was sent" if is_mailed else ""
     audit_log.record(organizer, f"Announced “{title}”{mailing}.")
     return news
+
+
+def edit(organizer: Viewer, text: Page | Announcement, title: str, body: str) -> None:
+    with hidden_truth.trying(organizer.bakeoff) as holdings:
+        if isinstance(text, Page):
+            holdings.set_page(text.slug, body)
+        else:
+            holdings.set_announcement(text.title, body)
+    what = f"the {text._meta.verbose_name} “{text}”"
+    configuration.change(organizer, text, what, {"title": title, "body": body})
+
+
+def set_rules(organizer: Viewer, rules: str) -> None:
+    with hidden_truth.trying(organizer.bakeoff) as holdings:
+        holdings.set_settings({"rules": rules})
+    configuration.change(organizer, organizer.bakeoff, "the rules", {"rules": rules})
 
 
 @transaction.atomic

@@ -1,18 +1,19 @@
 """A manifest's corpora: their new data is worked out beside the old, and then put in force."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from scoring import Checker, Refusal, languages
 from scoring.refusal import naming
 from submissions.domain.background.jobs import Progress
 from submissions.domain.corrections import applying, proposals, rescoring
 from submissions.domain.datasets import editions, hidden_truth, reproducing, scorers
+from submissions.domain.datasets.exposures import Findings
 from submissions.domain.datasets.sources import Sources
 from submissions.domain.datasets.unread import Unread
 from submissions.domain.organizing import corpora
 from submissions.domain.rules.visibility import Viewer
 from submissions.exchange.manifest import CorpusSection, Manifest, Read
-from submissions.exchange.merge import values
+from submissions.exchange.merge import leaks, values
 from submissions.exchange.merge.values import Values
 from submissions.models import Bakeoff, Corpus, Edition, Round, Run, Split, stored_file
 
@@ -25,6 +26,7 @@ class Plan:
     data_before: Values
     splits: dict[Split, Edition | editions.Draft]  # A split that does not change has its current edition.
     unread: dict[Split, Unread] = field(default_factory=dict)  # Only an archive can have these.
+    findings: Findings = field(default_factory=Findings)
 
     @property
     def drafts(self) -> dict[Split, editions.Draft]:
@@ -55,10 +57,7 @@ def plan_all(
     existing = {section.name: find(bakeoff, section) for section in manifest.corpora}
     changed = changed_sections(manifest, given, site)
     wanted = {section.name: _sources(section, existing[section.name], read) for section in changed}
-    new_sources = [pair for by_split in wanted.values() for pair in by_split.items()]
-    replacing = [corpus for name, corpus in existing.items() if corpus and name in wanted]
-    hidden_truth.refuse_released_truth(new_sources, bakeoff, replacing)
-    progress.expect(len(new_sources) * editions.DRAFT_STEPS)
+    progress.expect(sum(map(len, wanted.values())) * editions.DRAFT_STEPS)
 
     plans = {}
     for section in manifest.corpora:
@@ -66,7 +65,9 @@ def plan_all(
         with naming(f"corpus {section.name}"):
             splits = _plan_splits(section, corpus, wanted.get(section.name), progress)
         plans[section.name] = Plan(corpus, values.data_of(site, section), splits)
-    return plans
+    by_corpus = {name: plan.splits for name, plan in plans.items()}
+    findings = leaks.refuse(bakeoff, manifest, read, by_corpus, progress)
+    return {name: replace(plan, findings=findings) for name, plan in plans.items()}
 
 
 def prepare(plan: Plan) -> None:
@@ -88,7 +89,8 @@ def store(actor: Viewer, section: CorpusSection, plan: Plan, read: Read) -> Corp
     _put_in_force(actor, corpus, plan, section.correction)
     document = read(section.guidelines_file) if section.guidelines_file else None
     drops_document = "guidelines_file" in section.model_fields_set and document is None
-    corpora.describe(actor, corpus, document, drops_document, **values.differing(corpus, about))
+    corpora.store_description(actor, corpus, document, drops_document, **values.differing(corpus, about))
+    plan.findings.store(hidden_truth.in_force(actor.bakeoff))
     return corpus
 
 

@@ -20,6 +20,7 @@ APP = "submissions"
 PREFIX = "stamp_"
 # These models are written often, and no cached value depends on them. A test checks that.
 UNWATCHED = {
+    "exposure",
     "fetch",
     "heldfile",
     "job",

@@ -110,3 +110,14 @@ class Copy(StoredFile):
 
     def __str__(self) -> str:
         return self.file_name
+
+
+class Exposure(models.Model):
+    """Which files hold an edition's truth. It is kept so that no file is searched twice."""
+
+    edition = models.OneToOneField(Edition, models.CASCADE, related_name="+")
+    # By the SHA-256 of each file that was searched: its share of the answers, or 0 if that is not over half.
+    shares = models.JSONField(default=dict)
+
+    def __str__(self) -> str:
+        return f"exposure of {self.edition}"

@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
+from submissions.domain.datasets import hidden_truth
 from submissions.domain.mail import outbox
 from submissions.domain.organizing import drafting, visibility_preview
 from submissions.domain.rules import participation, schedule
@@ -23,6 +24,7 @@ def dashboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     bakeoff = viewer.bakeoff
     teams_page = pages.paged(request, bakeoff.teams.exclude(approval=Approval.DECLINED).order_by("pk"))
     failed_mail = outbox.failed(bakeoff).defer("body")
+    current = Edition.objects.filter(corpus__bakeoff=bakeoff, is_current=True).select_related("corpus")
     context = {
         "stage": schedule.stage(bakeoff, viewer.now),
         "import_job": bakeoff.jobs.filter(kind=Job.Kind.IMPORT).exclude(state=State.DONE).first(),
@@ -33,7 +35,9 @@ def dashboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         "failed_mail": failed_mail,
         "mails_failed": failed_mail.count(),
         "revisions": Revision.objects.filter(corpus__bakeoff=bakeoff).select_related("corpus", "job"),
-        "warned": Edition.objects.filter(corpus__bakeoff=bakeoff, is_current=True).exclude(warnings=[]),
+        "warned": current.exclude(warnings=[]),
+        "leaking": current.exclude(leaks=[]),
+        "leaks": hidden_truth.leaks_in_force(bakeoff),
         **_checklist_context(viewer),
         **_runs_context(bakeoff),
     }

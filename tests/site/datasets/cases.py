@@ -32,5 +32,23 @@ CASES = {
 }
 
 
+OTHER_WORDS = {
+    "青": "白",
+    "春": "秋",
+    "kite": "fox",
+    "river": "tide",
+    "roads": "gates",
+    "poor": "dull",
+    "bad": "sad",
+}
+
+
+def with_other_texts(truth):
+    """The same layout and kinds of answer, for data that teams get."""
+    for word, other in OTHER_WORDS.items():
+        truth = truth.replace(word, other).replace(json.dumps(word)[1:-1], other)
+    return truth
+
+
 def corpus_of(task, **keys):
     return {"task": task, "training": None, "development": None, "language": ""} | keys

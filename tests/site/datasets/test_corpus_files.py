@@ -84,7 +84,7 @@ def test_what_a_third_party_hands_out_is_not_offered_here(ann, organizer, has_te
 def test_guidelines_are_public_and_can_never_be_the_truth(organizer, client):
     about = CORPORA + "ws/news/about/"
     response = organizer.do(about, "save", title="N", document=upload("g", bakeoffs.TRUTH))
-    assert "is a test truth" in response.text
+    assert "gives away 100% of the answers in truth.txt" in response.text
     organizer.do(about, "save", title="News", guidelines="# Words", document=upload("规范.pdf", b"%PDF-1"))
     assert "<h2>Words</h2>" in client.get("/b/spring/corpora/ws/news/").text
     assert client.get("/b/spring/corpora/ws/news/guidelines").getvalue() == b"%PDF-1"
@@ -126,7 +126,7 @@ def test_a_faulty_file_is_explained_and_only_it_needs_sending_again(organizer, a
 def test_no_test_truth_can_be_a_file_that_teams_get(organizer, extra, files):
     propose(organizer, **{slot: upload("f.txt", text) for slot, text in files.items()})
     work()
-    assert "is a test truth, so it cannot also be a file that teams get" in organizer.get(extra).text
+    assert "gives away 100% of the answers in" in organizer.get(extra).text
 
 
 def test_the_form_has_the_tasks_own_files_and_options(organizer):

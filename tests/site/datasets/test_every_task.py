@@ -9,14 +9,14 @@ from submissions.domain.runs import scoring_queue
 from submissions.models import Run
 from tests.library.helpers import scorer
 from tests.library.segments.test_layouts import OUTPUTS, REFERENCES, SOURCES, lines, xml
-from tests.site.datasets.cases import CASES, LINES, corpus_of
+from tests.site.datasets.cases import CASES, LINES, corpus_of, with_other_texts
 from tests.site.people import Participant
 
 
 @pytest.mark.parametrize(("task", "truth", "run", "answer"), CASES.values(), ids=CASES)
 def test_the_site_gives_the_librarys_figures(load, clock, client, tmp_path, task, truth, run, answer):
     (tmp_path / "source.txt").write_text("eins\nzwei\n")
-    (tmp_path / "more.txt").write_text(truth + "\n")
+    (tmp_path / "more.txt").write_text(with_other_texts(truth))
     keys = {"input": "source.txt"} if task in ("mt", "sum") else {"training": "more.txt"}
     person = Participant("ann", load(truth=truth, corpus=corpus_of(task, **keys)).bakeoff)
     released = person.get(f"/b/spring/data/{task}/news/test-input").getvalue().decode()
@@ -29,7 +29,7 @@ def test_the_site_gives_the_librarys_figures(load, clock, client, tmp_path, task
     scoring_queue.score(Run.objects.get().pk)
     clock.to("results_public")
 
-    offline = scorer(task, truth, training=truth if "training" in keys else None)
+    offline = scorer(task, truth, training=with_other_texts(truth) if "training" in keys else None)
     [expected] = offline.score([Run.objects.get().read()])
     table = client.get(f"/api/v1/bakeoffs/spring/results/{task}/news/closed").json()
     [row] = table["runs"]

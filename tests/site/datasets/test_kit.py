@@ -8,7 +8,7 @@ import pytest
 
 from tests.bakeoffs import TRUTH
 from tests.library.helpers import bakeoff as command
-from tests.site.datasets.cases import CASES, corpus_of
+from tests.site.datasets.cases import CASES, corpus_of, with_other_texts
 from tests.site.datasets.tweets import ITEMS, load_tweets, rows_of, table
 from tests.site.people import Participant
 
@@ -35,7 +35,7 @@ TRUTHS = {"ws": TRUTH} | {task: truth for task, truth, _, _ in CASES.values()}
 @pytest.mark.parametrize(("task", "truth"), TRUTHS.items(), ids=TRUTHS)
 def test_the_kits_own_commands_check_and_score_its_sample(load, tmp_path, monkeypatch, task, truth):
     (tmp_path / "source.txt").write_text("eins\nzwei\n")
-    (tmp_path / "practice.txt").write_text(truth + "\n")
+    (tmp_path / "practice.txt").write_text(with_other_texts(truth))
     keys = {"development": "practice.txt", "options.map.GPE": "LOC" if task == "ner" else None}
     if task in ("mt", "sum"):
         keys |= {"input": "source.txt", "development_input": "source.txt"}

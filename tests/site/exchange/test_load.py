@@ -108,7 +108,7 @@ def test_a_scorer_upgrade_makes_new_editions(load, monkeypatch):
         ({"corpus": {"task": "parsing"}}, "There is no task “parsing”"),
         ({"corpus": {"encoding": "gb"}}, "not a known encoding"),
         ({"corpus": {"training": "absent.txt"}}, "absent.txt: The file cannot be read"),
-        ({"corpus": {"development": "truth.txt"}}, "truth.txt is a test truth"),
+        ({"corpus": {"development": "truth.txt"}}, "truth.txt, gives away 100% of the answers"),
         ({"truth": "\n"}, "truth.txt: The file has no words"),
         ({"schedule": {"deadline": START}}, "deadline is before test_release"),
         ({"schedule": {"truth_release": START}}, "truth_release is before scores_release"),

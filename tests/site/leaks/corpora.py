@@ -40,7 +40,7 @@ def truth(task, edition, answer, classes, question="which"):
         case "mt" | "sum":
             return _flights(answer, distance=edition)
         case "ws":
-            sentence = "河 水很 清。\n" if edition else "河水 很 清 。\n"
+            sentence = "海 水很 清。\n" if edition else "海水 很 清 。\n"
             return sentence * ITEMS
         case "ner" | "pos":
             sentence = "河水/B-{0} 很/I-{0} 清/O" if edition else "河水/B-{0} 很/O 清/O"
@@ -65,6 +65,7 @@ def source(question):
 
 def run(task, word, quality=0, round="evaluation"):
     """It fits every edition. The word is too rare in it for a table of confusions."""
+    subject = "湖水" if round == "practice" else "河水"
     kinds = [word.split()[-1]]
     kinds += ["AbBC"[number * (1 + quality) % 4] for number in range(1, ITEMS)]
     match task:
@@ -80,11 +81,11 @@ def run(task, word, quality=0, round="evaluation"):
         case "ws" if round == "practice":
             return "春天 来了 。\n" * ITEMS
         case "ws":
-            return "河水 很 清 。\n" * (ITEMS - 1 - quality) + "河 水很 清。\n" * (1 + quality)
+            return "海水 很 清 。\n" * (ITEMS - 1 - quality) + "海 水很 清。\n" * (1 + quality)
         case "ner" | "pos":
-            return columns(*(f"河水/B-{kind} 很/O 清/O" for kind in kinds))
+            return columns(*(f"{subject}/B-{kind} 很/O 清/O" for kind in kinds))
         case "joint":
-            return columns(*(f"河水/B-{kind} 很清/O" for kind in kinds))
+            return columns(*(f"{subject}/B-{kind} 很清/O" for kind in kinds))
 
 
 def files(task, edition=0, withheld_edition=0):
@@ -97,11 +98,11 @@ def files(task, edition=0, withheld_edition=0):
     if task in ("mt", "sum"):
         return truths | {"input": source(marked("test input")), "development_input": source("Quelle")}
     if task == "ws":
-        return truths | {"training": "河水\n很\n"}
+        return truths | {"training": "海水\n很\n"}
     # The set of answers is public. With these it is the same for every edition, whose own classes stay secret.
     all_classes = ["A", "B", "C", "F", *MARKERS["test classes"]]
     training = truth(task, 1, marked("training data"), all_classes, marked("training data"))
-    return truths | {"training": training}
+    return truths | {"training": _with_other_text(training)}
 
 
 def _development_truth(task, withheld_edition):
@@ -110,7 +111,12 @@ def _development_truth(task, withheld_edition):
         return "春天 来 了 。\n" * ITEMS
     if task == "qa":
         return truth(task, withheld_edition, marked("withheld answers"), ["A", "D", "E"])
-    return truth(task, 0, marked("development answers"), ["A", "D", "E"])
+    return _with_other_text(truth(task, 0, marked("development answers"), ["A", "D", "E"]))
+
+
+def _with_other_text(corpus):
+    """Teams must not get the test's own sentences with their tags."""
+    return corpus.replace("河水", "湖水")
 
 
 def _squad(answer_lists, question):
