@@ -8,7 +8,8 @@ from scoring.formats.tokens.table import DOCUMENT_MARK
 from scoring.formats.tokens.tag_shapes import is_entity_tag
 
 KEY_AND_VALUE = re.compile(r"^# [\w. ]{1,40} = .*", re.M)
-HASH_LINE = re.compile(r"\n(#.*)")
+# The rare sign comes first, which makes the search quick. A hashtag that is tagged O needs no closer look.
+HASH_LINE = re.compile(r"#(?<![^\n]#)(?!\S*+[ \t]O\r?\n).*")
 DIRECT_PAIR = re.compile(r"#\s?\w+=[^\t]*$")  # As in "#text=Vitamin B".
 KEYWORD = re.compile(r"#\s*(?:sent|sentence|doc|document|newdoc|id|text)(?:[_-]?id)?(?![a-z])", re.I)
 SAMPLE_CHARACTERS = 20_000
@@ -23,18 +24,18 @@ def without_others(text: str) -> str:
     """Blank the lines that start with "#" and are unlike the rows of tokens."""
     if "#" not in text:
         return text
-    padded = "\n" + text
     rows = _Rows(text)
     kept = []
     end = 0  # Of the last comment.
-    for match in HASH_LINE.finditer(padded):
-        above = padded[padded.rfind("\n", 0, match.start()) + 1 : match.start()]
-        opens_sentence = match.start() == end or not above.strip() or above.startswith(DOCUMENT_MARK)
+    for match in HASH_LINE.finditer(text):
+        start = match.start()
+        above = text[text.rfind("\n", 0, max(0, start - 1)) + 1 : start]
+        opens_sentence = start == end + 1 or not above.strip() or above.startswith(DOCUMENT_MARK)
         # Within a sentence, only a line that is longer than any row is surely no token.
-        if (opens_sentence or rows.is_remark(match[1])) and rows.is_comment(match[1]):
-            kept.append(padded[end : match.start(1)])
+        if (opens_sentence or rows.is_remark(match[0])) and rows.is_comment(match[0]):
+            kept.append(text[end:start])
             end = match.end()
-    return "".join([*kept, padded[end:]])[1:] if kept else text
+    return "".join([*kept, text[end:]]) if kept else text
 
 
 class _Rows:
@@ -72,8 +73,6 @@ class _Rows:
         cells = _cells(line)
         if len(cells) == 1:
             return "=" in line or bool(KEYWORD.match(line))
-        if len(cells) == 2 and cells[1] == "O" and " " not in cells[0]:
-            return False
         if self.are_numbered or DIRECT_PAIR.match(line):
             return True
         ends_in_tag = cells[-1] in self.last_cells or is_entity_tag(cells[-1])

@@ -14,7 +14,7 @@ from scoring.messages import gettext as _
 from scoring.messages import paragraph
 from scoring.refusal import Refusal, Unsettled, quote
 
-WINDOW = 2000
+WINDOW = 1000
 WINDOW_LINES = 60
 TAG = re.compile(r"[A-Za-z][A-Za-z0-9$+|=:._-]*|[!-/:-@`]{1,2}|-[A-Z]+-")
 FEWEST_ROWS = 10  # Fewer lines of plain text may have the same number of words by chance.
@@ -62,10 +62,15 @@ def _is_position_or_outside(tag: str) -> bool:
 
 
 def _has_tag_column(window: str) -> bool:
+    if not any(sign in window for sign in " \t,;|"):  # As in a list of words.
+        return False
     lines = window.split("\n", WINDOW_LINES)
     if len(window) == WINDOW or len(lines) > WINDOW_LINES:
         lines.pop()  # It is cut, or holds the rest.
     lines = [line for line in lines if line.strip() and not line.startswith("#")]
+    # Sentences differ in length, which a few lines show.
+    if len({len(line.split()) for line in lines[:8]}) > 4:
+        return False
     separator = column_repairs.spreadsheet_separator(window[:200])
     rows = [line.replace('"', "").strip().split(separator or None) for line in lines]
     widths = Counter(map(len, rows))
