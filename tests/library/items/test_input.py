@@ -135,10 +135,10 @@ def test_a_scorer_takes_either_ids_and_a_teams_check_only_the_new_ones():
 
 
 def test_a_truth_without_ids_is_handed_out_with_the_new_ones():
-    truth = "word,label\n" + "".join(f"w{number},{label}\n" for number, label in enumerate(SORTED))
-    prepared = scorer("label", truth, id="none")
+    truth = "word,label\n" + "".join(f"w{number * 7 % 60},{label}\n" for number, label in enumerate(SORTED))
+    prepared = scorer("label", truth, id="none", release="word")
     later_truth = prepared.task.truth_with_keys(file(truth).decode(), prepared.release.keys)
-    later = scorer("label", later_truth, id="none")
+    later = scorer("label", later_truth, id="none", release="word")
     assert (later.signature, later.input) == (prepared.signature, prepared.input)
 
 

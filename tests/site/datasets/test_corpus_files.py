@@ -132,8 +132,9 @@ def test_no_test_truth_can_be_a_file_that_teams_get(organizer, extra, files):
 def test_the_form_has_the_tasks_own_files_and_options(organizer):
     organizer.do(CORPORA, "add", task="mt", slug="de", title="German")
     references = [upload(f"{word}.txt", f"Der Hund bellt {word} laut .\n") for word in ("sehr", "recht")]
-    response = propose(organizer, "mt/de", test_truth=references[0], option_order=4)
-    assert "This field is required" in response.text
+    propose(organizer, "mt/de", test_truth=references[0], option_order=4)
+    work()
+    assert "it needs an input file" in organizer.get(CORPORA + "mt/de/").text
     references[0].seek(0)
     source = upload("source.txt", "The dog barks loudly .\n")
     propose(organizer, "mt/de", test_truth=references, test_source=source, option_order=2)
