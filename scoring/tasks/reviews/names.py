@@ -71,7 +71,7 @@ class NameReviewer:
         spans = set(run)
         right = spans.intersection(self.true)
         # A span that holds a changed character has no end, and is never right.
-        given = sorted(span if span.end > 0 else span._replace(end=span.start + 1) for span in spans)
+        given = sorted(span if span.end > span.start else span._replace(end=span.start + 1) for span in spans)
         true_in = self._by_row(self.true)
         given_in = self._by_row(given)
         mistakes: list[Mistake] = []
