@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from scoring import hidden
 from scoring.arrays import Floats, Ints, intern, places_in
 from scoring.formats import records
 from scoring.formats.document import Tags
@@ -107,6 +108,10 @@ class Classification(Task[Expected, TrueLabels, Tags]):
             if not self.case_sensitive:
                 label_checks.refuse_two_spellings(truth, classes)
         return truth
+
+    def hides(self, test_set: TestSet) -> list[hidden.Hidden]:
+        provided = test_set.input.parse(self.reader.input) if test_set.input else None
+        return [hidden.Items(self.read_truth(test_set.truth), provided)]
 
     def read_input(self, text: str) -> Expected:
         return Expected.of_input(self.reader.input(text))
