@@ -39,6 +39,7 @@ class Checker:
             test_input = ParsedInput(text.parse(task.read_input), len(text.content))
         self._input, self._characters = test_input
         self._most_lines = limits.RUN_LINES + limits.RUN_LINES_A_CHARACTER * self._characters
+        self._most_lines += task.more_run_lines(self._input)
 
     def read(self, run: File, notices: list[str]) -> Any:
         text = run.decode(self.encoding).content

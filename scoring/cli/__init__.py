@@ -29,7 +29,7 @@ def main() -> None:
 
     TASK is ws (word segmentation), ner (named entities), joint (both), pos (parts of speech), qa (question
     answering), mt (translation), sum (summarization), label (classification), number (regression and
-    similarity), or one from another package.
+    similarity), spans (character offsets), retrieval (ranked lists), or one from another package.
     """
 
 

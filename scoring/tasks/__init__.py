@@ -27,6 +27,8 @@ BUILT_IN = {
     "sum": "scoring.tasks.sum:Summarization",
     "label": "scoring.tasks.label:Classification",
     "number": "scoring.tasks.number:Regression",
+    "spans": "scoring.tasks.spans:MarkedSpans",
+    "retrieval": "scoring.tasks.retrieval:Retrieval",
 }
 WRONG_KIND = {
     bool: gettext_noop("The option {option} must be true or false."),

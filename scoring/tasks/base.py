@@ -35,6 +35,7 @@ UNIT_PLURALS = {
     gettext_noop("question"): gettext_noop("questions"),
     gettext_noop("item"): gettext_noop("items"),
     gettext_noop("document"): gettext_noop("documents"),
+    gettext_noop("query"): gettext_noop("queries"),
 }
 STATISTIC_LABELS = {
     "articles": gettext_noop("Articles"),
@@ -44,15 +45,20 @@ STATISTIC_LABELS = {
     "items": gettext_noop("Items"),
     "items_in_training": gettext_noop("Items in training"),
     "mean": gettext_noop("Mean"),
+    "items_without_spans": gettext_noop("Items without spans"),
+    "judged_queries": gettext_noop("Judged queries"),
+    "judgements": gettext_noop("Judgements"),
     "oov_rate": gettext_noop("OOV rate"),
     "paragraphs": gettext_noop("Paragraphs"),
     "questions": gettext_noop("Questions"),
     "questions_in_training": gettext_noop("Questions in training"),
+    "relevant_documents": gettext_noop("Relevant documents"),
     "segments": gettext_noop("Segments"),
     "segments_in_training": gettext_noop("Segments in training"),
     "sentences": gettext_noop("Sentences"),
     "sentences_in_training": gettext_noop("Sentences in training"),
     "standard_deviation": gettext_noop("Standard deviation"),
+    "spans": gettext_noop("Spans"),
     "tag_types": gettext_noop("Tag types"),
     "unanswerable_questions": gettext_noop("Unanswerable questions"),
     "word_types": gettext_noop("Word types"),
@@ -229,6 +235,10 @@ class Task(ABC, Generic[Input, Answers, Run]):
         """For the same: by row, above 0 where the first run wins and below 0 where it loses."""
         return None
 
+    def more_run_lines(self, test_input: Input) -> int:
+        """How many lines a run may have beyond the limit that the input's length sets."""
+        return 0
+
     def part_of(self, answers: Answers, tally: Tally, is_inside: Bools) -> Tally:
         """The tally of some rows alone, with zeros in the others. It is for a task whose rows depend on each other."""
         return tallies.only(tally, is_inside)
@@ -298,6 +308,8 @@ def spell_statistics(statistics: Iterable[tuple[str, float]]) -> list[tuple[str,
         match key.replace("_", " ").split(" ", 1):
             case ["entities", kind]:
                 return _("Entities {type}").format(type=kind)
+            case ["spans", kind]:
+                return _("Spans {type}").format(type=kind)
             case ["items", kind]:
                 return _("Items {label}").format(label=kind)
         return key[0].upper() + key[1:].replace("_", " ")

@@ -18,12 +18,15 @@ from scoring.messages import ngettext
 from scoring.refusal import Refusal
 
 
-def read(text: str, separator: str = "", names: Collection[str] = ()) -> Records:
+def read(text: str, separator: str = "", names: Collection[str] = (), keeps_spaces: bool = False) -> Records:
     """Titles above the header, empty rows and empty columns are left out."""
     separator = separator or separators.recognise(text, names)
-    rows = separators.split(text, separator)
-    _refuse_too_wide(rows)
-    rows = Rows(list(map(str.strip, rows.cells)), rows.widths, rows.lines)
+    keeps_spaces = keeps_spaces and not _is_padded(text, separator)
+    written = separators.split(text, separator, keeps_spaces)
+    _refuse_too_wide(written)
+    rows = Rows(list(map(str.strip, written.cells)), written.widths, written.lines)
+    cells = written.cells if keeps_spaces else rows.cells
+    del written
     bounds = bounds_of(rows.widths)
     filled_before = _filled_before(rows.cells)
     filled_rows = np.flatnonzero(np.diff(filled_before[bounds]))
@@ -42,7 +45,7 @@ def read(text: str, separator: str = "", names: Collection[str] = ()) -> Records
     if width * len(body) > 2 * len(text) + 100:  # Padding such rows would take far more memory than the file.
         cause = _("The table has {width:,} columns, and most rows lack most of them.")
         raise Refusal(cause.format(width=width), line=int(rows.lines[body[0]]))
-    columns = _columns(rows.cells, bounds[body], rows.widths[body], width)
+    columns = _columns(cells, bounds[body], rows.widths[body], width)
     return _without_empty_columns(headings, columns, _numbers(rows.lines[body]), separator, header_place or 0)
 
 
@@ -56,6 +59,12 @@ def write(records: Records) -> str:
     delimiter = "\t" if records.separator == NO_SEPARATOR else records.separator
     csv.writer(text, delimiter=delimiter, lineterminator="\r\n").writerows(rows)
     return text.getvalue()
+
+
+def _is_padded(text: str, separator: str) -> bool:
+    """As in "id, text, spans", where the spaces belong to no cell."""
+    first_line = text[:1000].lstrip().partition("\n")[0]
+    return first_line.count(separator) == first_line.count(f"{separator} ") > 0
 
 
 def _filled_before(cells: list[str]) -> Ints:

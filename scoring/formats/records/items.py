@@ -58,6 +58,7 @@ class ItemReader:
     header_names: tuple[str, ...] = ()  # Names that show a row to be the header, beside the general ones.
     released_name: re.Pattern[str] | None = None  # Two or more of these are a known layout's input.
     several_answers: bool = False
+    keeps_spaces: bool = False  # Whether a table's cells keep the white space at their ends, as offsets need.
     composes: bool = False  # Whether a letter and its accent become one character.
     splits_lines: bool = False  # Whether a line of text may open with its label.
 
@@ -99,7 +100,9 @@ class ItemReader:
         may_split = self.splits_lines and not separator
         if may_split and labelled_lines.has_fasttext_labels(text):
             separator = NO_SEPARATOR
-        records = record_format.read(text, separator, [*self.roles.names, *self.header_names])
+        records = record_format.read(
+            text, separator, [*self.roles.names, *self.header_names], self.keeps_spaces
+        )
         return labelled_lines.split(records) if may_split else records
 
     def with_roles(self, records: Records, is_truth: bool = True) -> Items:

@@ -47,9 +47,11 @@ def recognise(text: str, names: Collection[str] = ()) -> str:
     return " " if _has_ids_and_words(sample) else NO_SEPARATOR
 
 
-def split(text: str, separator: str) -> Rows:
+def split(text: str, separator: str, keeps_spaces: bool = False) -> Rows:
     if _is_quoted(text, separator):
-        return _quoted_rows(text, separator)
+        return _quoted_rows(text, separator, keeps_spaces)
+    if keeps_spaces:
+        text = text.replace("\r\n", "\n")
     if len(separator) > 1 or not separator.isascii():
         text = text.replace(separator, "\0")  # No text holds NUL.
         separator = "\0"
@@ -87,9 +89,9 @@ def _has_stray_quote(text: str, separator: str) -> bool:
     return len(set(dropwhile(lambda count: count == 0, tabs))) == 1
 
 
-def _reader(text: str, separator: str, *, strict: bool) -> Any:
+def _reader(text: str, separator: str, *, strict: bool, keeps_spaces: bool = False) -> Any:
     delimiter = "\0" if separator == NO_SEPARATOR else separator
-    return csv.reader(_lines(text), delimiter=delimiter, skipinitialspace=True, strict=strict)
+    return csv.reader(_lines(text), delimiter=delimiter, skipinitialspace=not keeps_spaces, strict=strict)
 
 
 def _lines(text: str) -> Iterator[str]:
@@ -101,8 +103,8 @@ def _lines(text: str) -> Iterator[str]:
         start = end
 
 
-def _quoted_rows(text: str, separator: str) -> Rows:
-    reader = _reader(text, separator, strict=True)
+def _quoted_rows(text: str, separator: str, keeps_spaces: bool) -> Rows:
+    reader = _reader(text, separator, strict=True, keeps_spaces=keeps_spaces)
     cells: list[str] = []
     widths = []
     last_lines = [0]

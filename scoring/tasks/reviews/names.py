@@ -28,6 +28,8 @@ from scoring.tasks.reviews.base import (
     length_names,
 )
 
+ByRow = defaultdict[int, list[Span]]
+
 LONGEST = 5
 KINDS = {
     gettext_noop("wrong boundary"): gettext_noop(
@@ -72,21 +74,9 @@ class NameReviewer:
         right = spans.intersection(self.true)
         # A span that holds a changed character has no end, and is never right.
         given = sorted(span if span.end > 0 else span._replace(end=span.start + 1) for span in spans)
-        true_in = self._by_row(self.true)
-        given_in = self._by_row(given)
-        mistakes: list[Mistake] = []
-        confusions: Counter[tuple[str, str]] = Counter()
-        for row in sorted({*true_in, *given_in}):
-            unfound = [span for span in true_in[row] if span not in right]
-            wrong = [span for span in given_in[row] if span not in right]
-            for span in unfound:
-                kind, instead = _given_instead(span, wrong)
-                mistakes.append(Mistake(row, span.start, kind, self._spell([span]), self._spell(instead)))
-                if kind == "wrong type" and instead[0].label in self.types:
-                    confusions[span.label, instead[0].label] += 1
-            for span in wrong:
-                if not any(_overlap(span, other) for other in unfound):
-                    mistakes.append(Mistake(row, span.start, "spurious", "", self._spell([span])))
+        true_in = by_row(self.true, self.sentences)
+        given_in = by_row(given, self.sentences)
+        mistakes, confusions = find_mistakes(true_in, given_in, right, self.types, self._spell)
 
         def show(row: int) -> list[Line]:
             return [self._line(TRUTH, row, true_in[row], right), self._line(RUN, row, given_in[row], right)]
@@ -133,12 +123,6 @@ class NameReviewer:
     def _rows(self, spans: list[Span]) -> Ints:
         return piece_at([span.start for span in spans], self.sentences)
 
-    def _by_row(self, spans: list[Span]) -> dict[int, list[Span]]:
-        by_row = defaultdict(list)
-        for row, span in zip(self._rows(spans).tolist(), spans, strict=True):
-            by_row[row].append(span)
-        return by_row
-
     def _words(self, start: int, end: int) -> str:
         bounds = self.document.offsets[start : end + 1].tolist()
         return self.separator.join(self.text[first:last] for first, last in pairwise(bounds))
@@ -154,6 +138,33 @@ class NameReviewer:
             pieces.append(Piece(self._words(span.start, span.end), span not in right, span.label))
             at = span.end
         return Line(label, joined([*pieces, Piece(self._words(at, end))], self.separator))
+
+
+def find_mistakes(
+    true_in: ByRow, given_in: ByRow, right: set[Span], types: list[str], spell: Callable[[list[Span]], str]
+) -> tuple[list[Mistake], Counter[tuple[str, str]]]:
+    """Also how often each of the truth's types was given as another."""
+    mistakes: list[Mistake] = []
+    confusions: Counter[tuple[str, str]] = Counter()
+    for row in sorted({*true_in, *given_in}):
+        unfound = [span for span in true_in[row] if span not in right]
+        wrong = [span for span in given_in[row] if span not in right]
+        for span in unfound:
+            kind, instead = _given_instead(span, wrong)
+            mistakes.append(Mistake(row, span.start, kind, spell([span]), spell(instead)))
+            if kind == "wrong type" and instead[0].label in types:
+                confusions[span.label, instead[0].label] += 1
+        for span in wrong:
+            if not any(_overlap(span, other) for other in unfound):
+                mistakes.append(Mistake(row, span.start, "spurious", "", spell([span])))
+    return mistakes, confusions
+
+
+def by_row(spans: list[Span], bounds: Ints) -> ByRow:
+    in_row = defaultdict(list)
+    for row, span in zip(piece_at([span.start for span in spans], bounds).tolist(), spans, strict=True):
+        in_row[row].append(span)
+    return in_row
 
 
 def _length_groups(spans: list[Span]) -> Ints:

@@ -1,24 +1,20 @@
 """Lays entities over an input that has the same text in other tokens: spans over tokens, or tags over a text."""
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
-from scoring.arrays import Bools, Ints, bounds_of, to_text
+from scoring.arrays import Ints, bounds_of, to_text
 from scoring.formats.document import Document, Span, starts_and_ends
 from scoring.formats.fields import IS_SOLID
 from scoring.formats.tagged import Layout, Reader
 from scoring.messages import gettext as _
 from scoring.refusal import Refusal
+from scoring.tasks.offsets import early_ends
 from scoring.tasks.parts import entities
 from scoring.tasks.parts.entities import Entities
 from scoring.tasks.token_runs import character_alignment, run_layouts, token_alignment
-
-# Two letters of a script that puts spaces between its words. Thai, Lao, Tibetan and Burmese lie in the gap.
-LETTERS = re.compile(r"[^\W_\u0e00-\u109f\u1780-\u17ff\u2e80-\U0010ffff]{2}")
-MOST = 0.8
 
 Finder = Callable[[Document, Ints], Entities]
 
@@ -47,26 +43,7 @@ def early_end_notice(run: Document) -> list[str]:
     """Where spaces show the words, a span that stops before a word's last letter is seen without the truth."""
     if not run.spans:
         return []
-    text = to_text(run.chars)
-    sentence_ends = set(run.sentence_offsets.tolist())
-
-    def is_in_word(offset: int) -> bool:
-        return offset not in sentence_ends and LETTERS.match(text, offset - 1) is not None
-
-    return _early_ends(
-        np.array([is_in_word(end) and not is_in_word(end + 1) for _start, end, _type in run.spans])
-    )
-
-
-def _early_ends(is_early: Bools) -> list[str]:
-    if len(is_early) < 2 or is_early.mean() < MOST:
-        return []
-    return [
-        _(
-            "The spans end one character before the end of a word, so they probably count as wrong. "
-            "A span's end is the offset after its last character."
-        )
-    ]
+    return early_ends.notices_in(to_text(run.chars), run.sentence_offsets, starts_and_ends(run.spans)[1])
 
 
 def _laid_over(run: Document, test_input: Document, find: Finder, notices: list[str]) -> Document:
@@ -85,7 +62,7 @@ def _laid_over(run: Document, test_input: Document, find: Finder, notices: list[
     if not is_whole.all():
         cut = _("Some spans begin or end within a token, and count as wrong. The first is on line {line}.")
         notices.append(cut.format(line=run.line_of_char(spans[is_whole.argmin()].start)))
-        notices += _early_ends(bounds[afters] == ends + 1)
+        notices += early_ends.notices(bounds[afters] == ends + 1)
     # An empty span counts as predicted, and equals no true one.
     afters = np.where(is_whole, afters, firsts)
     laid = list(map(Span, firsts.tolist(), afters.tolist(), (span.label for span in spans)))

@@ -30,6 +30,19 @@ SAMPLES = {
     "mt": ["a b, 3.\n好人\n"],
     "sum": ["a b<n>c\n好人\n"],
     "number": ["id,score\n1,0.5\n2,-1e3\n", "1;0,5\n2;1.200,5\n", '{"1": 1, "2": 0}', "1\n0\n"],
+    "spans": [
+        SPANS * 2,
+        "id,text,spans\n1, a b,\"[(1, 2, 'X')]\"\n2,c,[]\n",
+        "spans\ttext\n[0, 1]\tab\n[]\tc\n",
+    ],
+    "retrieval": [
+        "1 a 2\n1 b 1\n",
+        "1 0 a 1\n\n2 0 b -1\n",
+        "# a\n1 Q0 a 1 0.5 x\n1 Q0 b 2 0.5 x\n",
+        "qid,docid,score\n1,a,1\n",
+        '{"1": {"a": 1, "b": 2}}',
+        "<top>\n<num> Number: 1\n<title> a\n</top>\n",
+    ],
     "label": ["id,label\n1,a\n2,b\n", '1\t"a"\n2\tb\n', "Title\nlabel;text;id\na;x;1\nb;y;2\n"],
 }
 CHARACTERS = ' \t\r\n\n\n,;"#=<>&-/_O0好\x1a\x85\ufeff\u2028\u3000[]{}:1.|'
@@ -96,7 +109,9 @@ def test_any_ace_document_is_converted_or_refused(tmp_path, contents):
 
 @pytest.mark.parametrize("task", SAMPLES)
 def test_a_run_with_far_more_lines_than_its_input_could_need_is_refused_unread(task):
-    assert "the limit for this input" in refusal(task, SAMPLES[task][0], "a,b\n" * 200_000).cause
+    queries = "1\ta query\n" if task == "retrieval" else None
+    refused = refusal(task, SAMPLES[task][0], "a,b\n" * 200_000, input=queries)
+    assert "the limit for this input" in refused.cause
 
 
 @pytest.mark.parametrize("run", ["a" * 50_001 + "\tO\n", "a/O " * 12_501 + "\n"], ids=["columns", "slashed"])

@@ -43,6 +43,10 @@ def truth_for(task):
         line = "{0},class{1}\n"
     elif task == "number":
         line = "{0},{1}.{0}\n"
+    elif task == "spans":
+        line = '{{"id": "s{0}", "text": "w{0} is a word.", "spans": [[0, 2, "X{1}"]]}}\n'
+    elif task == "retrieval":
+        line = "q{0} document{0} {1}\n"
     elif task in ("ner", "joint", "pos"):
         line = "w{0} B-X\nis O\n\n"
     else:
@@ -63,7 +67,7 @@ def test_a_scorers_footprint_bounds_its_memory(kind, task):
     )
 
 
-@pytest.mark.parametrize("task", ["ws", "ner", "qa", "mt", "label"])
+@pytest.mark.parametrize("task", ["ws", "ner", "qa", "mt", "spans", "retrieval", "label"])
 def test_a_checkers_footprint_bounds_its_memory(task):
     test_input = file(Scorer(make_task(task), truth_for(task)).input)
     run = run_for(task)

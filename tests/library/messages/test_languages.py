@@ -24,6 +24,11 @@ QUESTIONS = [
     for row in range(60)
 ]
 SQUAD = json.dumps({"data": [{"paragraphs": [{"context": "x", "qas": QUESTIONS}]}]})
+SPANS = "text,spans\n" + "".join(
+    f"""{"a" * (row % 3 + 2)},"[[0, 2, '{"XY"[row % 2]}']]"\n""" for row in range(60)
+)
+QRELS = "".join(f"{row} a 1\n{row} b 2\n" for row in range(60))
+INPUTS = {"retrieval": file("".join(f"{row}\t{'why ' * (row % 2 + 1)}\n" for row in range(60)))}
 # Task, truth and a run with a mistake. Each has enough rows, of two lengths, for a section by length.
 CORPORA = [
     ("ws", WORDS, WORDS.replace("北京", "北 京")),
@@ -35,9 +40,13 @@ CORPORA = [
     ("mt", LINES, LINES.replace("e", "f")),
     ("sum", LINES, LINES.replace("e", "f")),
     ("label", LABELS, LABELS.replace("Y", "X")),
+    ("spans", SPANS, SPANS.replace("Y", "X")),
+    ("retrieval", QRELS, QRELS.replace("b", "c")),
     ("number", LABELS.replace("X", "0.5").replace("Y", "2"), LABELS.replace("X", "3").replace("Y", "1")),
 ]
-NEUTRAL = re.compile(r"[\d–+]+|[A-Z]+1?|F [A-Z]+|C[rp]|R(?:oov|iv)|chrF|ROUGE-.+|[BI]-[A-Z]+")
+NEUTRAL = re.compile(
+    r"[\d–+]+|[A-Z]+1?|F [A-Z]+|C[rp]|R(?:oov|iv)|chrF|IoU|(?:nDCG|MAP|P|R)@\d+|ROUGE-.+|[BI]-[A-Z]+"
+)
 
 
 @contextmanager
@@ -132,7 +141,7 @@ def test_every_task_has_a_corpus_here():
 @pytest.mark.parametrize(("name", "truth", "faulty"), CORPORA, ids=[name for name, _, _ in CORPORA])
 def test_what_is_kept_for_all_readers_is_english_and_a_whole_message(name, truth, faulty):
     with reading("zh_Hans"):
-        analyst = Analyst(make_task(name), file(truth), training=file(truth))
+        analyst = Analyst(make_task(name), file(truth), training=file(truth), input=INPUTS.get(name))
         review = analyst.review(file(faulty))
         [result] = analyst.score([file(faulty)])
         breakdown = analyst.breakdown(review, result.tally)

@@ -28,6 +28,8 @@ CASES = {
     "qa": ("qa", squad(["red kite"], []), '{"q0": "kite", "q1": ""}', "kite"),
     "mt": ("mt", LINES, LINES.replace("night", "day"), "river"),
     "sum": ("sum", LINES, LINES.replace("night", "day"), "river"),
+    "spans": ("spans", SPANS, SPANS.replace("LOC", "ORG"), "ORG"),
+    "retrieval": ("retrieval", "1 0 kite 1\n2 0 owl 2\n", "1 Q0 owl 1 2 a\n1 Q0 kite 2 1 a\n", "kite"),
     "label": ("label", LABELS, "id,label\n1,=yes\n2,=yes\n3,<no>\n", "yes"),
 }
 

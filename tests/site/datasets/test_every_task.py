@@ -18,6 +18,9 @@ def test_the_site_gives_the_librarys_figures(load, clock, client, tmp_path, task
     (tmp_path / "source.txt").write_text("eins\nzwei\n")
     (tmp_path / "more.txt").write_text(truth + "\n")
     keys = {"input": "source.txt"} if task in ("mt", "sum") else {"training": "more.txt"}
+    if task == "retrieval":
+        (tmp_path / "queries.tsv").write_text("1\tred bird\n2\tnight bird\n3\tno bird\n")
+        keys["input"] = "queries.tsv"
     person = Participant("ann", load(truth=truth, corpus=corpus_of(task, **keys)).bakeoff)
     released = person.get(f"/b/spring/data/{task}/news/test-input").getvalue().decode()
     assert answer not in released

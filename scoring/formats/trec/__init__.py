@@ -1,0 +1,1 @@
+"""The files of a retrieval task: queries, judgements and runs, as TREC and BEIR write them."""

@@ -1,0 +1,1 @@
+"""Spans of characters in the texts of items."""

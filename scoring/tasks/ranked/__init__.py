@@ -1,0 +1,1 @@
+"""Ranked lists of documents: their order, and what they are worth."""
