@@ -58,7 +58,9 @@ def _of_object(whole: dict[str, Any], characters: int) -> Records:
     has_field_names = has_ids or any(map(LABEL_NAME.fullmatch, whole))
     lists = [value for value in values if isinstance(value, list)]
     lists_of_records = [value for value in lists if value and isinstance(value[0], dict)]
-    if len(lists_of_records) == 1 and not has_ids:  # As in {"version": 1, "data": [...]}.
+    is_one_record = has_ids or isinstance(whole.get("text"), str)
+    is_by_id = len(whole) > 1 and all(map(_has_digit, whole))
+    if len(lists_of_records) == 1 and not (is_one_record or is_by_id):  # As in {"version": 1, "data": [...]}.
         [records] = lists_of_records
         return _of_values(records, range(1, len(records) + 1), characters)
     tables = [name for name, value in whole.items() if _is_table(value)]
@@ -70,7 +72,7 @@ def _of_object(whole: dict[str, Any], characters: int) -> Records:
     if has_field_names and (columns := _as_columns(values)):
         return _flattened(list(whole), columns, range(1, len(columns[0]) + 1), characters)
     # Ids nearly always hold digits, and the names of fields seldom all do.
-    if has_field_names or (lists and not all(map(_has_digit, whole))):
+    if has_field_names or is_one_record or (lists and not all(map(_has_digit, whole))):
         return _of_values([whole], [1], characters)
     by_id = _of_values(values, range(1, len(values) + 1), characters, are_values=True)
     return Records(["id", *(by_id.header or ["answer"])], [list(whole), *by_id.columns], by_id.lines, None)

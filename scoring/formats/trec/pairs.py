@@ -19,10 +19,9 @@ from scoring.messages import gettext as _
 from scoring.messages import gettext_noop, ngettext, paragraph
 from scoring.refusal import Refusal, quote
 
-ID = r"(?:[ _-]?(?:id|no))?"
 NAMES = (
-    re.compile(rf"(?:q|query|topic|question|tweet){ID}", re.I),
-    re.compile(rf"(?:d|p|doc|document|corpus|passage|vclaim){ID}", re.I),
+    re.compile(r"(?:q|query|topic|question|tweet)(?:[ _-]?(?:id|no))?", re.I),
+    re.compile(r"(?:d|p|doc|document|corpus|passage|vclaim)(?:[ _-]?(?:id|no))?", re.I),
     re.compile(r"score|sim|similarity|rel|relevance|grade|judge?ment|label", re.I),
 )
 USUAL_NAMES = ("query-id", "query_id", "query", "score", "relevance")

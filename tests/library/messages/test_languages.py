@@ -27,7 +27,7 @@ SQUAD = json.dumps({"data": [{"paragraphs": [{"context": "x", "qas": QUESTIONS}]
 SPANS = "text,spans\n" + "".join(
     f"""{"a" * (row % 3 + 2)},"[[0, 2, '{"XY"[row % 2]}']]"\n""" for row in range(60)
 )
-QRELS = "".join(f"{row} a 1\n{row} b 2\n" for row in range(60))
+QRELS = "".join(f"{row} a 2\n{row} b 1\n" for row in range(60))
 INPUTS = {"retrieval": file("".join(f"{row}\t{'why ' * (row % 2 + 1)}\n" for row in range(60)))}
 # Task, truth and a run with a mistake. Each has enough rows, of two lengths, for a section by length.
 CORPORA = [

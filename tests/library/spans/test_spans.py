@@ -76,6 +76,7 @@ def test_mushroom_has_the_figures_of_its_scorer_and_releases_no_other_field(data
         lines(id=IDS, spans=[[{"start": 1, "end": 4}, {"start": 16.0, "end": 20.0}], [[0, 4]], []]),
         lines(id=IDS, prediction=[[1, 2, 3, 19, 18, 17, 16, 16], [0, 1, 2, 3], []]),
         lines(id=IDS, spans=[[[1, 4, "PER"], [16, 20, "LOC"], [1, 4, "ORG"]], [[0, 4, "ORG"]], []]),
+        json.dumps({"a1": [{"start": 1, "end": 4}, [16, 20]], "a2": [[0, 4]], "a3": []}),
         json.dumps({"a1": [[1, 4], [16, 20]], "a2": [[0, 4]], "a3": []}),
         table(("id", "spans"), ("a1", [(1, 4), (16, 20)]), ("a2", [{"begin": 0, "end": 4}]), ("a3", "")),
         "a1\t[1, 2, 3, 16, 17, 18, 19]\na2\t[0, 1, 2, 3]\na3\t[]\n",
