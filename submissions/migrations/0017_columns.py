@@ -5,7 +5,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("submissions", "0015_boards"),
+        ("submissions", "0016_boards"),
     ]
 
     operations = [

@@ -4,7 +4,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("submissions", "0014_upgrades"),
+        ("submissions", "0015_exposures"),
     ]
 
     operations = [
