@@ -3,7 +3,7 @@
 Resampling alone misjudges such a class. If its two items are both right, they are right in every resample; some
 resamples lack it; and its F is too low on average, and lower again in a resample. So a rare class's score moves along
 a straight line with its resampled counts instead. Runs stay paired, since the resamples are the only chance in it.
-The constants were chosen by simulation, and `benchmarks/library/simulation_metrics.py` checks them.
+The constants were chosen by simulation, and `benchmarks/library/metric_simulation.py` checks them.
 
 Every array is by class. Its first column is the whole test set's sum, and the others are the resamples'.
 """

@@ -90,6 +90,9 @@ class Regression(Task[Expected, Answers, Floats]):
         if self.decimal not in ("", *numbers.SIGNS):
             raise Refusal(_("Name the decimal sign with the option decimal: point or comma."))
 
+    def settings(self) -> dict[str, object]:
+        return super().settings() if self.decimal else {}
+
     @property
     def reader(self) -> ItemReader:
         return numbers.NumberReader(self.roles, numbers.NUMBER_NAME, numbers.USUAL_NAMES)

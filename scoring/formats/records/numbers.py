@@ -28,7 +28,7 @@ WORDS = {"true": "1", "false": "0"}
 NO_NUMBER = re.compile(r"[-+]?(?:nan|inf(?:inity)?|∞)|#?n/?a|null|none|#div/0!|#num!", re.I)
 MAYBE_THOUSANDS = re.compile(r"0|[-+]?[1-9]\d{0,2}(?:\.\d{3})?")
 COMMA_NUMBER = r"[-+]?\d[\d.]*(?:,\d+)?(?:[eE][-+]?\d+)?"
-SAMPLE_CHARACTERS = 20_000
+SAMPLE_CHARACTERS = 2000
 
 
 def _pattern(decimal: str, thousands: str) -> re.Pattern[str]:

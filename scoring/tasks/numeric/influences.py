@@ -13,6 +13,7 @@ from scoring.arrays import Floats, ratio
 from scoring.tasks.numeric.ordering import Ordering, Pairs
 
 FURTHEST_LOGIT = 30
+T_EXCESS = 1.2  # At 95%, t is about 1 + 1.2 / freedom times the normal deviate.
 
 
 class Figure(NamedTuple):
@@ -74,6 +75,18 @@ def average_precision(true: Ordering, given: Ordering) -> Figure:
     of_positive = precisions - value + np.cumsum(positives * (1 - precisions) / accepted)
     influences = np.where(true.groups, of_positive[given.groups], of_negative[given.groups])
     return Figure(value, influences * (len(true) / true.sizes[1]))
+
+
+def widened(figure: Figure) -> Figure:
+    """For a spread that rests on a few items, as a high AUC's does on the few positives that are ranked low.
+
+    Such a spread is itself uncertain. It grows as Student's t does, at Satterthwaite's degrees of freedom.
+    """
+    squares = np.square(figure.influences)
+    if not squares.any():
+        return figure
+    freedom = 2 * squares.sum() ** 2 / np.square(squares).sum()
+    return Figure(figure.value, figure.influences * (1 + T_EXCESS / freedom))
 
 
 def moved(value: Floats, change: Floats, lowest: float) -> Floats:

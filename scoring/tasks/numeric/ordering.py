@@ -80,13 +80,13 @@ def _sweep(groups: Ints) -> tuple[Numbers, Numbers]:
     Returns the elements' first places and their figures, in an order of the groups that is always the same.
     """
     numbers = compact(groups)
-    places = np.arange(len(groups), dtype=np.int32)
-    steps = places.copy()
-    figures = places.copy()
+    steps = np.arange(len(groups), dtype=np.int32)
+    places_and_figures = np.column_stack((steps, steps))
     for bit in reversed(range(int(numbers.max()).bit_length())):
         has_bit = numbers & (1 << bit) != 0
         with_bit = np.flatnonzero(has_bit)
         order = np.concatenate((np.flatnonzero(~has_bit), with_bit))
-        numbers, places, figures = numbers.take(order), places.take(order), figures.take(order)
-        figures[len(order) - len(with_bit) :] -= 2 * (with_bit.astype(np.int32) - steps[: len(with_bit)])
-    return places, figures
+        numbers, places_and_figures = numbers.take(order), places_and_figures.take(order, axis=0)
+        lacking_before = with_bit.astype(np.int32) - steps[: len(with_bit)]
+        places_and_figures[len(order) - len(with_bit) :, 1] -= 2 * lacking_before
+    return places_and_figures[:, 0], places_and_figures[:, 1]

@@ -1,5 +1,6 @@
 """A run's numbers as a tally, and the metrics from its sums."""
 
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
@@ -36,21 +37,27 @@ class TrueNumbers:
         return ((self.ordering.ranks + 0.5) * BANDS).astype(np.intp)
 
     def tally(self, given: Floats) -> Floats:
-        true_order, given_order = self.ordering, Ordering(given)
-        pairs = ordering.pairs(true_order, given_order)
-        errors = given - self.values
-        x, y = _standardized(given, given_order), self.standardized
-        columns: list[Numbers | float] = [1.0, given, pairs.faults, errors**2, np.abs(errors)]
-        columns += [x, y, x * x, y * y, x * y]
-        columns += influences.spearman(true_order, given_order)
-        columns += influences.kendall(true_order, given_order, pairs)
-        if self.is_binary:
-            columns += influences.auc(true_order, pairs)
-            columns += influences.average_precision(true_order, given_order)
-        tally = np.empty((len(given), len(columns)), order="F")
-        for place, column in enumerate(columns):
+        width = RANK_COLUMNS["average_precision" if self.is_binary else "kendall"] + 2
+        tally = np.empty((len(given), width), order="F")
+        for place, column in enumerate(self._columns(given)):
             tally[:, place] = column
         return tally
+
+    def _columns(self, given: Floats) -> Iterator[Numbers | float]:
+        """One at a time, so that each can reuse the memory of the last."""
+        true_order, given_order = self.ordering, Ordering(given)
+        pairs = ordering.pairs(true_order, given_order)
+        yield from (1.0, given, pairs.faults)
+        yield (given - self.values) ** 2
+        yield np.abs(given - self.values)
+        x, y = _standardized(given, given_order), self.standardized
+        yield from (x, y)
+        yield from (first * second for first, second in ((x, x), (y, y), (x, y)))
+        yield from influences.spearman(true_order, given_order)
+        yield from influences.kendall(true_order, given_order, pairs)
+        if self.is_binary:
+            yield from influences.widened(influences.auc(true_order, pairs))
+            yield from influences.average_precision(true_order, given_order)
 
     def on_scale(self, key: str, given: Floats) -> Floats:
         """The run's numbers on the truth's scale, as far as the metric ignores the run's own."""

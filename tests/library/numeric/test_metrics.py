@@ -9,6 +9,7 @@ from scoring import rank_ranges
 from scoring.analysis import Analyst
 from scoring.comparison import compare
 from scoring.tasks import make_task
+from scoring.tasks.numeric import influences, ordering
 from tests.library.helpers import bakeoff, file
 from tests.library.numeric.runs import OF_RANKS, ORACLES, drawn, scored, table
 
@@ -69,20 +70,30 @@ def test_replicates_follow_the_exact_bootstrap(key):
     resamples = [np.repeat(np.arange(len(true)), row) for row in weights[:40].astype(int)]
     exact = np.array([ORACLES[key](true[rows], given[rows]) for rows in resamples])
     ours = prepared.ranking.sign * result.evidence.replicates[:40]
-    assert np.std(ours - exact) < (0.25 * np.std(exact) if key in OF_RANKS else 1e-9)
+    if key in OF_RANKS:
+        assert np.corrcoef(ours, exact)[0, 1] > 0.98
+        assert 0.95 < np.std(ours) / np.std(exact) < (1.25 if key == "auc" else 1.05)
+    else:
+        assert ours == pytest.approx(exact, abs=1e-9)
 
 
 @pytest.mark.parametrize("key", OF_RANKS)
 def test_an_influence_is_the_metrics_slope_in_an_items_weight(key):
     true, given, _ = (numbers.round() for numbers in drawn(key, items=12, seed=3))
-    prepared, [result] = scored(true, given, rank_by=key)
+    true_order, given_order = ordering.Ordering(true), ordering.Ordering(given)
+    pairs = ordering.pairs(true_order, given_order)
+    figures = {
+        "spearman": lambda: influences.spearman(true_order, given_order),
+        "kendall": lambda: influences.kendall(true_order, given_order, pairs),
+        "auc": lambda: influences.auc(true_order, pairs),
+        "average_precision": lambda: influences.average_precision(true_order, given_order),
+    }
+    value, slopes = figures[key]()
     many = np.tile(np.arange(12), 500)
     for row in range(12):
         rows = np.append(many, row)
-        sums = 500 * result.tally.sum(axis=0) + result.tally[row]
-        assert prepared.measure(sums[:, None]) == pytest.approx(
-            ORACLES[key](true[rows], given[rows]), abs=1e-6
-        )
+        change = ORACLES[key](true[rows], given[rows]) - value
+        assert change * len(rows) == pytest.approx(slopes[row], abs=0.005)
 
 
 @pytest.mark.parametrize("key", ["spearman", "auc"])
