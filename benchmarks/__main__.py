@@ -5,7 +5,16 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.library import board_simulation, commands, records, simulation, texts, words_and_names
+from benchmarks.library import (
+    board_simulation,
+    commands,
+    metric_simulation,
+    numbers,
+    records,
+    simulation,
+    texts,
+    words_and_names,
+)
 from benchmarks.scale import ranking, rescoring, scaling
 from benchmarks.site import archives, drill, exchange, overview, pages, uploads
 from benchmarks.tools.timing import Setup, processor_time
@@ -16,6 +25,7 @@ BENCHMARKS = {
     "ner": words_and_names.entities,
     "mt": texts.translation,
     "sum": texts.summarization,
+    "number": numbers.numbers,
     "records": records.records,
     "commands": commands.commands,
     "rescoring": rescoring.rescoring,
@@ -31,6 +41,7 @@ BENCHMARKS = {
     "archives": archives.archives,
     "exchange": exchange.exchange,
     "simulation": simulation.simulation,
+    "metric_simulation": metric_simulation.metric_simulation,
     "boards": board_simulation.simulation,
 }
 

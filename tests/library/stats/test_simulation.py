@@ -1,6 +1,6 @@
 import pytest
 
-from benchmarks.library import simulation
+from benchmarks.library import metric_simulation, simulation
 
 
 @pytest.mark.parametrize(
@@ -13,3 +13,11 @@ def test_the_simulation_in_small(scenario, systems, trials):
     assert shares.ranks_held >= 0.94
     assert shares.separated > 0
     assert shares.covered_by_binomial < 0.9
+
+
+@pytest.mark.parametrize(("scenario", "trials"), [(0, 80), (1, 80), (4, 200), (5, 60), (7, 150)])
+def test_the_simulation_of_other_metrics_in_small(scenario, trials):
+    shares = metric_simulation.simulate(metric_simulation.SCENARIOS[scenario], trials)
+    assert 0.93 <= shares.covered <= 0.97
+    assert shares.pairs_separated <= 0.06
+    assert shares.tables_separated <= 0.06
