@@ -46,15 +46,15 @@ def draft(sources: Sources, runs: Runs, is_as_before: Callable[[Draft], bool], p
     refusals: list[Refusal] = []
     for language in dict.fromkeys([known_language(sources.language), ""]):
         start = replace(sources, language=language)
+        first_guess = None
         for pins in _readings(start):
-            found = None
             for candidate in _drafts(start, pins, runs, refusals, progress):
-                found = found or candidate
-                if is_as_before(candidate):
-                    found = candidate
-                    break
-            if found:
-                return _with_notes(found, sources, refusals)
+                is_guess = candidate.sources.options.get("answer") != sources.options.get("answer")
+                if not is_guess or is_as_before(candidate):
+                    return _with_notes(candidate, sources, refusals)
+                first_guess = first_guess or candidate
+        if first_guess:
+            return _with_notes(first_guess, sources, refusals)
     raise refusals[0]
 
 

@@ -93,7 +93,7 @@ def _draft(sources: Sources, runs: list[ArchivedRun], read: Read, progress: Prog
 
     def scores_as_before(draft: editions.Draft) -> bool:
         scored = next((archived.run for archived in runs if archived.run.score), None)
-        if scored is None or scored.score is None or scored.has_failed or draft.sources == sources:
+        if scored is None or scored.score is None or scored.has_failed:
             return True
         [result] = draft.scorer.score([read(scored.file)])
         ranking = draft.scorer.ranking.key
