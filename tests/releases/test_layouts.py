@@ -93,7 +93,7 @@ def test_scores_stay_unless_the_organizers_are_told(seen):
 
 
 def test_the_organizers_are_told_what_gives_answers_away(seen):
-    for slug in ("sorted", "telling-ids", "provided", "squad"):
+    for slug in ("sorted", "telling-ids", "provided", "squad", "tagged", "two-tags", "numbered"):
         assert "answers away" in seen["after"][f"released {slug} test"]["leaks"]
     assert "Warning about label/sorted (test): The order of the input gives" in seen["reloaded"]
     assert not seen["after"]["released headerless test"]["leaks"]

@@ -22,7 +22,7 @@ Runs = Callable[[], Iterable[tuple[str, File]]]  # Reads each run, and gives it 
 
 # The ways to read a file as if it had no layout. With them, its markup or its tags count as text.
 PLAIN_READINGS: list[Pins] = [{"text": "1"}, {"separator": roles.NONE}]
-OTHER_INPUT = "It would derive another input from the files than teams have."
+OTHER_INPUT = "The files now give another input than the one that teams have."
 
 
 def role_names(task: str) -> list[str]:
@@ -152,7 +152,7 @@ def _with_notes(found: Draft, before: Sources, refusals: list[Refusal]) -> Draft
         else:
             leaks.append(
                 f"{note} The data was probably misread, so the input may give answers away, and the scores "
-                f"may be wrong. Without this, the scorer says: {refusals[0]}"
+                f"may be wrong. The reason: {refusals[0]}"
             )
     return replace(found, warnings=found.warnings + warnings, leaks=found.leaks + leaks)
 

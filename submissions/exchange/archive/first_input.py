@@ -1,16 +1,20 @@
 """The input that release 0.1.0 gave teams, which its archives do not hold."""
 
 import re
+from dataclasses import replace
 
 from scoring import Refusal
 from scoring.formats import records
 from scoring.formats.records import Records
+from scoring.formats.records.roles import NONE
 from scoring.tasks import find_task
 from scoring.tasks.base import Release
 from scoring.tasks.parts.spelling import as_typed
+from submissions.domain.datasets import reproducing
 from submissions.domain.datasets.sources import Sources
 from submissions.models import Role
 
+UNKNOWN = Release("")
 ID_NAME = re.compile(
     r"(?:[a-z]+[ _.-])?(?:id|uid|guid|idx|index|key)|(?:tweet|doc|item|pair|row)id|编号|編號", re.I
 )
@@ -23,15 +27,24 @@ LABEL_NAME = re.compile(
 
 def of(sources: Sources) -> Release:
     """Its text is empty where it is not known. It always had the truth's ids."""
-    if find_task(sources.task).answer_kind != "labels":
-        return Release("")
     try:
+        if find_task(sources.task).answer_kind != "labels":
+            return _by_plain_reading(sources)
         texts = sources.texts()
         if provided := texts[Role.SOURCE]:
             return Release(provided[0].content, ".csv")
         return Release(_without_labels(records.read(texts[Role.TRUTH][0].content)), ".csv")
     except Refusal:
-        return Release("")
+        return UNKNOWN
+
+
+def _by_plain_reading(sources: Sources) -> Release:
+    """That release took whatever it did not recognise for plain text."""
+    has_role = "separator" in reproducing.role_names(sources.task)
+    options = {"separator": NONE} if has_role else {}
+    plain = replace(sources, language="", options={**options, **sources.options}, earlier=UNKNOWN)
+    release = plain.make_scorer().release
+    return Release(release.input, release.suffix)
 
 
 def _without_labels(truth: Records) -> str:
