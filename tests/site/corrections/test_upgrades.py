@@ -8,7 +8,7 @@ from submissions.domain.corrections import upgrading
 from submissions.domain.runs import scoring_queue
 from submissions.models import Edition, State
 from tests.bakeoffs import run_text
-from tests.site.corrections.steps import PAGE, apply, propose
+from tests.site.corrections.steps import apply, propose
 from tests.site.steps import table, work
 
 
@@ -30,7 +30,7 @@ def test_data_that_is_refused_keeps_its_table_and_its_uploads_wait(
     current = Edition.objects.filter(is_current=True)
     assert {edition.split: edition.is_outdated for edition in current} == {"test": True, "development": False}
     assert upgrading.outdated() == []
-    assert str(error) in organizer.get(PAGE).text
+    assert str(error) in organizer.get("/b/spring/organize/").text
 
     assert "once the organizers have corrected" in bo.upload(run_text(20)).text
     work()
