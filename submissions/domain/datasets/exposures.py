@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import partial
 
+from scoring import Refusal, make_task
 from scoring.exposure import Search, Secret
 from scoring.formats.text import Text
 from scoring.tasks.base import Keys, Release, TestSet
@@ -70,9 +71,17 @@ def _secret(truth: SplitData) -> Secret:
 
 def _read_secret(truth: SplitData) -> Secret:
     def texts(role: Role) -> list[Text]:
-        return [file.read().decode(truth.settings.encoding or None) for file in truth.files_in(role)]
+        try:
+            return [file.read().decode(truth.settings.encoding or None) for file in truth.files_in(role)]
+        except Refusal:  # Such data is in force only until it is corrected, and must not hinder that.
+            return [
+                Text(file.name, file.read().data.decode(errors="replace")) for file in truth.files_in(role)
+            ]
 
-    task = truth.settings.make_task()
+    try:
+        task = truth.settings.make_task()
+    except Refusal:  # An earlier release may have accepted a language or an option that this one does not.
+        task = make_task(truth.settings.task)
     test_set = TestSet(texts(Role.TRUTH), input=next(iter(texts(Role.SOURCE)), None), roles=task.roles)
     test_input = "".join(file.read().data.decode() for file in truth.files_in(Role.INPUT))
     keys: Keys = next((json.loads(file.read().data) for file in truth.files_in(Role.KEYS)), {})
