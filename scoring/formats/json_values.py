@@ -13,6 +13,7 @@ from scoring.messages import gettext as _
 from scoring.messages import paragraph
 from scoring.refusal import Refusal, quote
 
+OBJECT_OVER_LINES = re.compile(r"\s*+\{[ \t\r]*+\n")
 ODD_ESCAPE = re.compile(r"\\u(?:0000|[dD][89a-fA-F])")
 WHOLE_ESCAPE = re.compile(r"\\(?:\\|u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w)")
 
@@ -21,6 +22,9 @@ def read(text: str, first_line: int = 1) -> Any:
     try:
         value = _DECODER.decode(text)
     except json.JSONDecodeError as error:
+        if error.msg == "Extra data" and text[error.pos] == "{":
+            cause = _("Another JSON object starts here. Put each on one line of its own, or all in one list.")
+            raise Refusal(cause, line=first_line + error.lineno - 1) from None
         is_cut = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
         cause = (
             _("The file was probably cut short.") if is_cut else _("Look for single quotes or a stray comma.")
@@ -44,6 +48,9 @@ def read(text: str, first_line: int = 1) -> Any:
 
 
 def read_lines(text: str) -> Iterator[tuple[int, Any]]:
+    if OBJECT_OVER_LINES.match(text):
+        yield 1, read(text)
+        return
     for number, line in enumerate(text.split("\n"), 1):
         if line.strip():
             yield number, read(line, number)

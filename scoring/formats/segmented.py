@@ -6,6 +6,27 @@ from scoring.arrays import bounds_of, to_text
 from scoring.formats.document import Document
 from scoring.formats.fields import LINE_FEED, Fields
 
+SIGNS = "|/"
+SAMPLE = 10_000
+
+
+def sign_between_words(text: str) -> str:
+    """A bar or a slash, if that parts the words, as in Thai corpora and in some segmenters' output."""
+    lines = [line for line in text[:SAMPLE].split("\n") if line.strip()]
+    for sign in SIGNS:
+        with_sign = [line for line in lines if sign in line]
+        if len(with_sign) < 0.8 * len(lines):
+            continue
+        fields = [field for line in with_sign for field in line.split() if field != sign]
+        signs = sum(field.count(sign) for field in fields)
+        # A tag after the sign would leave one in each field, and none at its end.
+        parts_words = signs > 1.5 * len(fields) or 2 * sum(field[-1] == sign for field in fields) > len(
+            fields
+        )
+        if parts_words and signs >= 2 * len(lines):
+            return sign
+    return ""
+
 
 def read(text: str) -> Document:
     chunks = [

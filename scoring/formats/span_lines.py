@@ -125,9 +125,20 @@ def _field(names: Sequence[str], option: str, wanted: str) -> str:
     return wanted if wanted in found else found[0]
 
 
+def _with_usual_keys(span: dict[str, Any]) -> dict[str, Any]:
+    match span:
+        case (
+            {"span": [start, end]} | {"start_offset": start, "end_offset": end} | {"start": start, "end": end}
+        ):
+            return {"start": start, "end": end, "label": span.get("label", span.get("type"))}
+    return span
+
+
 def _span(span: Any, length: int, offset: int, line: int) -> Span:
     if isinstance(span, list) and len(span) == 3:  # As spaCy and doccano write it.
         span = dict(zip(("start", "end", "label"), span, strict=True))
+    if isinstance(span, dict) and not span.keys() >= {"start", "end", "label"}:
+        span = _with_usual_keys(span)
     match span:
         case {"start": int() | float() as start, "end": int() | float() as end, "label": str(label)} if (
             label.strip() and start % 1 == end % 1 == 0

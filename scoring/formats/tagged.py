@@ -26,6 +26,7 @@ class Layout(Enum):
     INLINE = "word/TAG text"
     COLUMNS = "A token a line"
     SEGMENTED = "Segmented text"
+    SIGNED = "Words with a sign between them"
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ class Reader:
 
     def __call__(self, text: str) -> Document:
         layout = self.layout(text)
-        if self.wanted is not Wanted.WORDS or layout in (Layout.XML, Layout.SEGMENTED):
+        if self.wanted is not Wanted.WORDS or layout in (Layout.XML, Layout.SEGMENTED, Layout.SIGNED):
             return self._read(layout, text)
         try:
             return words.of(self._read(layout, text))
@@ -80,6 +81,9 @@ class Reader:
             return Layout.SPANS if span_lines.has_spans(text, roles) else Layout.LISTS
         if self.wanted is not Wanted.WORDS:
             return Layout.INLINE if slashed.sign_of(text, roles) else Layout.COLUMNS
+        sign = segmented.sign_between_words(text)
+        if sign and roles.separator in ("", sign) and not (roles.text or roles.answer):
+            return Layout.SIGNED
         if slashed.sign_among_words(text, roles):
             return Layout.INLINE
         has_columns = roles.text or roles.answer or roles.separator.strip() or words.are_in_columns(text)
@@ -112,6 +116,8 @@ class Reader:
                 return columns.read(text, wanted, roles)
             case Layout.SEGMENTED:
                 return segmented.read(text)
+            case Layout.SIGNED:
+                return segmented.read(text.replace(segmented.sign_between_words(text), " "))
 
 
 def read_input(text: str, roles: Roles) -> Document:

@@ -221,17 +221,24 @@ def _unclear_answers(records: Records, candidates: list[int], is_truth: bool) ->
     line = records.lines[0] - bool(records.header and not records.is_json)
     if not candidates:
         return Refusal(_("The file has no field for the answers beside its ids."), line=line)
-    for place in candidates:
-        first = records.columns[place][0]
-        if isinstance(first, list) and first and isinstance(first[0], dict) and len(first[0]) > 1:
-            cause = _("The field {field} holds records of its own. Give one record for each item.")
-            advice = _("If those are the answers, name the field with the option answer.") if is_truth else ""
-            return Refusal(paragraph(cause.format(field=quote(records.name(place))), advice), line=line)
+    if cause := nested_records(records, candidates):
+        advice = _("If those are the answers, name the field with the option answer.") if is_truth else ""
+        return Refusal(paragraph(cause, advice), line=line)
     names = roles.names_of(records, candidates)
     cause = _("It is unclear which column holds the answers: {names}.").format(names=roles.spell(names))
     if is_truth:
         return Unsettled(paragraph(cause, _("Name one with the option answer.")), "answer", names, line=line)
     return Refusal(paragraph(cause, _("Keep only the ids and the answers.")), line=line)
+
+
+def nested_records(records: Records, places: list[int]) -> str:
+    """A sentence that names the field in which the items seem to lie, if there is one."""
+    for place in places:
+        first = records.columns[place][0]
+        if isinstance(first, list) and first and isinstance(first[0], dict) and len(first[0]) > 1:
+            cause = _("The field {field} holds records of its own. Give one record for each item.")
+            return cause.format(field=quote(records.name(place)))
+    return ""
 
 
 def _checked(items: Items) -> Items:

@@ -46,7 +46,7 @@ def _of_layout(layout: Layout, truth: Text, reader: Reader) -> Reading:
             return _of_table(conllu.choice(text, reader.wanted, roles), options)
         case Layout.SPANS:
             return _of_spans(text, reader)
-        case Layout.SEGMENTED:
+        case Layout.SEGMENTED | Layout.SIGNED:
             return Reading.of_lines(text, layout.value, ["separator"])
         case Layout.XML:
             return _of_xml(reader.truth(truth), reader.wanted)

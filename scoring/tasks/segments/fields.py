@@ -8,7 +8,7 @@ from scoring.formats.markup import wmt
 from scoring.formats.markup.wmt import Markup
 from scoring.formats.records import Records, roles
 from scoring.formats.records.header import ID_NAME
-from scoring.formats.records.items import Items
+from scoring.formats.records.items import Items, nested_records
 from scoring.formats.records.roles import NONE, Roles
 from scoring.messages import gettext as _
 from scoring.messages import paragraph
@@ -98,6 +98,8 @@ def _usual_references(records: Records, candidates: list[int], language: str) ->
         return found
     if not found and len(in_language := names.in_language(records, candidates, language)) == 1:
         return in_language
+    if cause := nested_records(records, candidates):
+        raise Refusal(cause, line=records.lines[0])
     choices = roles.names_of(records, candidates)
     cause = _(
         "Each row has several fields, which may be a source or references: {names}. "
