@@ -1,6 +1,7 @@
 """An edition's scorer, analyst and checker. Each process prepares them once, and caches them."""
 
 from collections.abc import Callable
+from copy import copy
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -32,6 +33,16 @@ class _Unchecked(Checker):
 
 def scorer(edition: Edition) -> Scorer:
     return _cached(Scorer, edition, lambda: _read_truth(Scorer, edition))
+
+
+def naming_strays(plain: Scorer, edition: Edition) -> Scorer:
+    """The edition's scorer, but holding runs to the set of answers."""
+    answers = edition.answer_set
+    if answers and edition.is_current:
+        answers = answer_sets.of_corpus(edition.corpus)
+    checking = copy(plain)
+    checking.organizers_checker = plain.organizers_checker.expecting(answers)
+    return checking
 
 
 def analyst(edition: Edition) -> Analyst:

@@ -14,7 +14,7 @@ from django.db import transaction
 from django.db.models import Max, Q, QuerySet
 from django.utils import timezone, translation
 
-from scoring import Result
+from scoring import Refusal, Result
 from submissions.domain.background import leases, wakeups
 from submissions.domain.common import languages
 from submissions.domain.datasets import scorers
@@ -78,8 +78,14 @@ def score(run_id: int, *, take_over: bool = False) -> bool:
 def result_of(run: Run, edition: Edition) -> Result:
     """Notices are stored as text, so they are written in the language of the person who sent the run."""
     scorer = scorers.scorer(edition)
+    file = run.read()
     with translation.override(languages.of_uploader(run)):
-        [result] = scorer.score([run.read()])
+        # The run may have been admitted under another set of answers, or before there was one.
+        try:
+            [result] = scorers.naming_strays(scorer, edition).score([file])
+        except Refusal as refusal:
+            [result] = scorer.score([file])  # Strays alone do not keep an admitted run from its score.
+            result.notices.append(refusal.cause)
     return result
 
 
