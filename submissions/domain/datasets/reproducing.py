@@ -22,7 +22,7 @@ Runs = Callable[[], Iterable[tuple[str, File]]]  # Reads each run, and gives it 
 
 # The ways to read a file as if it had no layout. With them, its markup or its tags count as text.
 PLAIN_READINGS: list[Pins] = [{"text": "1"}, {"separator": roles.NONE}]
-OTHER_INPUT = "It would derive another input from the files than teams have."
+OTHER_INPUT = "The files now give another input than the one that teams have."
 
 
 def role_names(task: str) -> list[str]:
@@ -46,15 +46,15 @@ def draft(sources: Sources, runs: Runs, is_as_before: Callable[[Draft], bool], p
     refusals: list[Refusal] = []
     for language in dict.fromkeys([known_language(sources.language), ""]):
         start = replace(sources, language=language)
+        first_guess = None
         for pins in _readings(start):
-            found = None
             for candidate in _drafts(start, pins, runs, refusals, progress):
-                found = found or candidate
-                if is_as_before(candidate):
-                    found = candidate
-                    break
-            if found:
-                return _with_notes(found, sources, refusals)
+                is_guess = candidate.sources.options.get("answer") != sources.options.get("answer")
+                if not is_guess or is_as_before(candidate):
+                    return _with_notes(candidate, sources, refusals)
+                first_guess = first_guess or candidate
+        if first_guess:
+            return _with_notes(first_guess, sources, refusals)
     raise refusals[0]
 
 
@@ -152,7 +152,7 @@ def _with_notes(found: Draft, before: Sources, refusals: list[Refusal]) -> Draft
         else:
             leaks.append(
                 f"{note} The data was probably misread, so the input may give answers away, and the scores "
-                f"may be wrong. Without this, the scorer says: {refusals[0]}"
+                f"may be wrong. The reason: {refusals[0]}"
             )
     return replace(found, warnings=found.warnings + warnings, leaks=found.leaks + leaks)
 
