@@ -45,7 +45,7 @@ def download(slug: str, corpora: tuple[str, ...], folder: Path, local: bool, acc
         elif not corpus["files"]:
             click.echo(f"{name}: nothing is released yet.")
         for listing in corpus["files"]:
-            if local or listing["encoding"] == "UTF-8":
+            if local or listing["encoding"] in ("UTF-8", ""):  # An extra file has none.
                 _fetch(site, path, listing, folder)
 
 

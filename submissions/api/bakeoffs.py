@@ -26,7 +26,7 @@ class Account(BaseModel):
 class Summary(BaseModel):
     slug: str
     title: str
-    tracks: list[str]
+    tracks: list[str]  # A corpus may have others in their place.
     schedule: dict[str, datetime | None]
     is_published: bool
 

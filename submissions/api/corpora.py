@@ -35,7 +35,7 @@ class Download(BaseModel):
     key: str
     name: str
     title: str
-    encoding: str
+    encoding: str  # Empty for an extra file, which is as the organizers gave it.
     size: int
     sha256: str
 
@@ -44,6 +44,7 @@ class Corpus(BaseModel):
     task: str
     slug: str
     title: str
+    tracks: list[str]
     run_format: str
     guidelines: str
     data_link: str
@@ -115,7 +116,7 @@ def _entered(member: Viewer, task: str, slug: str) -> models.Corpus:
 def _describe(viewer: Viewer, corpus: models.Corpus) -> Corpus:
     agreement = viewer.agreements.get(corpus.pk)
     return Corpus(
-        **pages.values(corpus, ["task", "slug", "title", "guidelines", "data_link", "licence"]),
+        **pages.values(corpus, ["task", "slug", "title", "tracks", "guidelines", "data_link", "licence"]),
         run_format=corpus.task_class.run_format,
         licence_version=agreements.licence_digest(corpus),
         licence_accepted=viewer.has_accepted(corpus),
@@ -137,7 +138,7 @@ def _settings_by_split(corpus: models.Corpus) -> dict[str, Settings]:
     return settings
 
 
-def _describe_offer(offer: downloads.OfferedFile) -> Download:
+def _describe_offer(offer: downloads.Offer) -> Download:
     return Download(
         key=offer.key,
         name=offer.file_name,

@@ -10,10 +10,10 @@ from django.utils import translation
 
 from submissions.domain.common.languages import ENGLISH
 from submissions.domain.datasets import answer_sets, downloads
-from submissions.domain.datasets.downloads import OfferedFile
+from submissions.domain.datasets.downloads import Offer, OfferedFile
 from submissions.domain.rules.visibility import Viewer
 from submissions.exchange import zips
-from submissions.models import Corpus, Role, Round, Split
+from submissions.models import Corpus, Role, Round, Split, StoredFile
 from submissions.models.teams.entry import CLOSED_TRACK
 
 PLAIN_ANSWER = re.compile(r"[^\s,\[]+")  # Any other needs a JSON list.
@@ -24,18 +24,18 @@ def name(corpus: Corpus) -> str:
 
 
 @translation.override(ENGLISH)
-def write(viewer: Viewer, corpus: Corpus, site: str) -> bytes | None:
-    """None if the viewer may have no file yet. The team counts as having fetched each one."""
-    offers = [offer for offer in downloads.available(viewer, corpus) if not offer.copy.is_local]
+def members(viewer: Viewer, corpus: Corpus, site: str) -> zips.Members:
+    """Empty if the viewer may have no file yet. The team counts as having fetched each one."""
+    offers = [offer for offer in downloads.available(viewer, corpus) if not offer.is_local]
     if not offers:
-        return None
+        return []
     context = {
         "corpus": corpus,
         "offers": offers,
         "site": site,
         "commands": _commands(viewer, corpus, offers, site),
     }
-    contents = {
+    contents: dict[str, bytes | StoredFile] = {
         "README.txt": render_to_string("kit/README.txt", context).encode(),
         "SHA256SUMS": "".join(f"{offer.copy.sha256}  {offer.file_name}\n" for offer in offers).encode(),
         "model_output.py": files("scoring").joinpath("model_output.py").read_bytes(),
@@ -43,12 +43,12 @@ def write(viewer: Viewer, corpus: Corpus, site: str) -> bytes | None:
     if corpus.licence:
         contents["LICENCE.txt"] = f"{corpus.licence}\n".encode()
     for offer in offers:
-        contents[offer.file_name] = offer.copy.read().data
+        contents[offer.file_name] = offer.copy
         downloads.note_fetch(viewer, corpus, offer)
-    return zips.write((f"{name(corpus)}/{path}", content) for path, content in contents.items())
+    return [(f"{name(corpus)}/{path}", content) for path, content in contents.items()]
 
 
-def _commands(viewer: Viewer, corpus: Corpus, offers: list[OfferedFile], site: str) -> dict[str, list[str]]:
+def _commands(viewer: Viewer, corpus: Corpus, offers: list[Offer], site: str) -> dict[str, list[str]]:
     """Command lines by their purpose, for each split whose sample run is in the kit."""
     commands: dict[str, list[str]] = {"check": [], "score": [], "login": [_line("login", site)], "submit": []}
     test_round = Round.POST if viewer.has_come(viewer.bakeoff.results_public) else Round.EVALUATION
@@ -72,13 +72,14 @@ def _line(*arguments: str) -> str:
     return shlex.join(["bakeoff", *arguments])
 
 
-def _file_names(offers: list[OfferedFile], split: Split, role: Role) -> list[str]:
+def _file_names(offers: list[Offer], split: Split, role: Role) -> list[str]:
+    of_editions = [offer for offer in offers if isinstance(offer, OfferedFile)]
     return [
-        offer.file_name for offer in offers if offer.copy.edition.split == split and offer.copy.role == role
+        offer.file_name for offer in of_editions if offer.copy.edition.split == split and offer.role == role
     ]
 
 
-def _file_options(option: str, offers: list[OfferedFile], split: Split, role: Role) -> list[str]:
+def _file_options(option: str, offers: list[Offer], split: Split, role: Role) -> list[str]:
     arguments = []
     for file_name in _file_names(offers, split, role):
         arguments += [option, file_name]
@@ -112,7 +113,7 @@ def _has_provided_input(corpus: Corpus, split: Split) -> bool:
 
 def _submit_line(viewer: Viewer, corpus: Corpus, round: Round, sample: str) -> str:
     entered_tracks = [entry.track for entry in viewer.entries if entry.corpus == corpus]
-    track = entered_tracks[0] if entered_tracks else viewer.bakeoff.tracks[0]
+    track = entered_tracks[0] if entered_tracks else corpus.tracks[0]
     # The sample itself is sent only for practice: the other rounds' attempts are few.
     run = sample if round == Round.PRACTICE else "YOUR-RUN"
     options = ["--entry", f"{corpus}/{track}", "--round", round.value]

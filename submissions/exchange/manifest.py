@@ -116,6 +116,8 @@ class CorpusSection(Section):
     development: FilePaths = []
     development_input: OptionalFilePath = None
     documents: OptionalFilePath = None
+    files: FilePaths = []
+    tracks: list[Slug] = []  # An empty list stands for the bakeoff's.
     withhold_development: bool = False
     guidelines: Prose = ""
     guidelines_file: OptionalFilePath = None
@@ -179,21 +181,33 @@ class Manifest(Section):
     def file_names(self) -> list[str]:
         data = [name for corpus in self.corpora for names in corpus.data_files().values() for name in names]
         guidelines = [corpus.guidelines_file for corpus in self.corpora if corpus.guidelines_file]
-        return [*data, *guidelines, *(run.file for run in self.runs)]
+        extra = [name for corpus in self.corpora for name in corpus.files]
+        return [*data, *guidelines, *extra, *(run.file for run in self.runs)]
 
-    def require_fit(self, tracks: list[str], is_anonymous: bool) -> None:
-        """These two settings may be left out, and are then the site's."""
+    def special_tracks(self) -> dict[str, list[str]]:
+        """By the name of each corpus that gives them."""
+        return {corpus.name: corpus.tracks for corpus in self.corpora if corpus.given(["tracks"])}
+
+    def require_fit(
+        self, tracks: list[str], is_anonymous: bool, special_on_site: dict[str, list[str]] | None = None
+    ) -> None:
+        """These settings may be left out, and are then the site's."""
+        special = (special_on_site or {}) | self.special_tracks()
+        special[""] = list(set(tracks).union(*special.values()))  # For a quota that names no corpus.
         if self.schedule.anonymous_until and not is_anonymous:
             raise Refusal("anonymous_until needs anonymous = true.")
         for kind, sections in (("quota", self.special_quotas), ("run", self.runs)):
-            for number, track in enumerate([section.track for section in sections], 1):
-                if track and track not in tracks:
-                    raise Refusal(f"{kind} {number}: There is no track {track}.")
+            places = [(section.corpus_name, section.track) for section in sections]
+            for number, (corpus, track) in enumerate(places, 1):
+                if track and track not in (special.get(corpus) or tracks):
+                    where = f" in {corpus}" if corpus and special.get(corpus) else ""
+                    raise Refusal(f"{kind} {number}: There is no track {track}{where}.")
 
     @model_validator(mode="after")
     def parts_agree(self) -> Self:
         corpora = [corpus.name for corpus in self.corpora]
-        _require_distinct("track", self.tracks)
+        for tracks in [self.tracks, *self.special_tracks().values()]:
+            _require_distinct("track", tracks)
         _require_distinct("corpus", corpora)
         self._check_special_quotas(corpora)
         self._check_runs(corpora)

@@ -2,9 +2,15 @@
 
 import io
 import zipfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from submissions.models import StoredFile
 
 Files = Iterable[tuple[str, bytes]]
+Members = Iterable[tuple[str, bytes | StoredFile]]
+
+CHUNK_BYTES = 2**18
 
 
 def write(files: Files) -> bytes:
@@ -13,3 +19,34 @@ def write(files: Files) -> bytes:
         for name, content in files:
             archive.writestr(name, content)
     return data.getvalue()
+
+
+def stream(members: Members) -> Iterator[bytes]:
+    """A zip in pieces, so that neither it nor any stored file is ever whole in memory."""
+    pipe = _Pipe()
+    with zipfile.ZipFile(pipe, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
+        for name, content in members:
+            if isinstance(content, bytes):
+                archive.writestr(name, content)
+                continue
+            with content.open() as source, archive.open(name, "w") as target:
+                while chunk := source.read(CHUNK_BYTES):
+                    target.write(chunk)
+                    yield pipe.take()
+    yield pipe.take()
+
+
+class _Pipe(io.RawIOBase):
+    """It cannot seek, so zipfile puts each member's size after its content."""
+
+    def __init__(self) -> None:
+        self.written: list[bytes] = []
+
+    def write(self, data: Any) -> int:
+        self.written.append(bytes(data))
+        return len(data)
+
+    def take(self) -> bytes:
+        data = b"".join(self.written)
+        self.written.clear()
+        return data

@@ -11,7 +11,7 @@ from submissions.models.bakeoffs.page import Announcement, Page
 from submissions.models.bakeoffs.quota import SpecialQuota
 from submissions.models.caching import triggers
 from submissions.models.caching.stamp import Stamp
-from submissions.models.datasets.corpus import Corpus, GuidelinesFile
+from submissions.models.datasets.corpus import Corpus, ExtraFile, GuidelinesFile
 from submissions.models.datasets.edition import Copy, Edition, EditionFile, Exposure, Role, Split
 from submissions.models.datasets.revision import Revision, RevisionFile
 from submissions.models.forms.held_file import HeldFile
@@ -41,6 +41,7 @@ __all__ = [
     "EditionFile",
     "Entry",
     "Exposure",
+    "ExtraFile",
     "ExtraRow",
     "ExtraScore",
     "Fetch",

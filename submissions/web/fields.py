@@ -1,5 +1,6 @@
 """Form fields that several pages share."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
@@ -55,6 +56,29 @@ class ShortNameField(forms.RegexField):
 
     def to_python(self, value: Any) -> str:
         return (super().to_python(value) or "").strip().lower()
+
+
+class TracksField(SingleLineField):
+    """Cleans to a list of names."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(max_length=500, **options)
+
+    def prepare_value(self, value: Any) -> Any:
+        return ", ".join(value) if isinstance(value, list) else value
+
+    def clean(self, value: Any) -> list[str]:
+        typed = [name.strip() for name in re.split(r"[,;，、]", super().clean(value))]
+        for name in typed:
+            if " " in name:
+                raise forms.ValidationError(
+                    f"“{name}” has a space. Write “{name.replace(' ', '-')}” for one track, "
+                    "or put commas between several."
+                )
+        tracks = list(dict.fromkeys(ShortNameField().clean(name) for name in typed if name))
+        if self.required and not tracks:
+            raise forms.ValidationError("Name at least one track.")
+        return tracks
 
 
 class LinkField(forms.URLField):

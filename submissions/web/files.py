@@ -2,11 +2,12 @@
 
 import io
 
-from django.http import FileResponse, Http404, HttpRequest
+from django.http import FileResponse, Http404, HttpRequest, StreamingHttpResponse
+from django.utils.http import content_disposition_header
 
 from submissions.domain.datasets import downloads
 from submissions.domain.rules.visibility import Viewer
-from submissions.exchange import kit
+from submissions.exchange import kit, zips
 from submissions.exchange.report import team_rows
 from submissions.models import Corpus, Run, Team
 from submissions.web import pages
@@ -21,9 +22,8 @@ def corpus_attachment(request: HttpRequest, viewer: Viewer, corpus: Corpus, key:
     raise Http404
 
 
-def kit_attachment(request: HttpRequest, viewer: Viewer, corpus: Corpus) -> FileResponse:
-    data = kit.write(viewer, corpus, site_address(request))
-    return zip_attachment(data, kit.name(corpus))
+def kit_attachment(request: HttpRequest, viewer: Viewer, corpus: Corpus) -> StreamingHttpResponse:
+    return _streamed_zip(kit.members(viewer, corpus, site_address(request)), kit.name(corpus))
 
 
 def team_rows_attachment(request: HttpRequest, viewer: Viewer, team: Team) -> FileResponse:
@@ -41,6 +41,13 @@ def zip_attachment(data: bytes | None, name: str) -> FileResponse:
     return FileResponse(
         io.BytesIO(data), as_attachment=True, filename=f"{name}.zip", content_type="application/octet-stream"
     )
+
+
+def _streamed_zip(members: zips.Members, name: str) -> StreamingHttpResponse:
+    if not members:
+        raise Http404
+    headers = {"Content-Disposition": content_disposition_header(True, f"{name}.zip")}
+    return StreamingHttpResponse(zips.stream(members), "application/octet-stream", headers=headers)
 
 
 def site_address(request: HttpRequest) -> str:

@@ -69,7 +69,7 @@ def _preview(organizer: Viewer, new: Edition) -> Preview:
 
     tables = [
         _standings_changes(organizer, old, new, track, round)
-        for round, track in product(Round.on(new.split), organizer.bakeoff.tracks)
+        for round, track in product(Round.on(new.split), new.corpus.tracks)
     ]
     old_references = table_rows.reference_rows(old) if old else []
     tables.append(

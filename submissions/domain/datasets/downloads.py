@@ -1,6 +1,8 @@
 """The files that a corpus offers, and who has fetched them."""
 
 import codecs
+import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import PurePosixPath
@@ -10,7 +12,7 @@ from django.utils.translation import gettext, gettext_noop
 from submissions.domain.common.languages import ENGLISH, deferred, in_language
 from submissions.domain.rules import audit_log
 from submissions.domain.rules.visibility import Viewer, release_time
-from submissions.models import Copy, Corpus, Edition, Fetch, Role, Split
+from submissions.models import Copy, Corpus, Edition, ExtraFile, Fetch, Role, Split
 
 OFFERED = [
     (Split.TEST, Role.TRAINING, gettext_noop("Training data")),
@@ -22,6 +24,7 @@ OFFERED = [
     (Split.TEST, Role.DOCUMENTS, gettext_noop("Document ids of the test input")),
     (Split.TEST, Role.TRUTH, gettext_noop("Test truth")),
 ]
+EXTRA_FILES = gettext_noop("Extra files")
 SHOWN_LINES = 6
 SHOWN_CHARACTERS = 1200  # Of all the lines together, so a file of one line shows more of it.
 SHOWN_BYTES = 2**18  # Later lines are not looked for beyond these.
@@ -34,6 +37,14 @@ class OfferedFile:
     key: str  # Names it in its address, as in "test-local-input".
     kind: str  # In English, as in OFFERED.
     copy: Copy
+
+    @property
+    def role(self) -> str:
+        return self.copy.role
+
+    @property
+    def is_local(self) -> bool:
+        return self.copy.is_local
 
     @property
     def title(self) -> str:
@@ -76,12 +87,48 @@ class OfferedFile:
 
 
 @dataclass(frozen=True)
+class OfferedExtraFile:
+    """It is handed out as the organizers gave it, so it has one copy and no known encoding."""
+
+    copy: ExtraFile
+    role = None
+    is_local = False
+    encoding = ""
+
+    @property
+    def key(self) -> str:
+        """It depends on the name alone, so a team that has fetched the file learns of its replacement."""
+        return f"extra-{hashlib.sha256(self.copy.file_name.casefold().encode()).hexdigest()[:12]}"
+
+    @property
+    def title(self) -> str:
+        return in_language(ENGLISH, deferred(lambda: self.label))
+
+    @property
+    def label(self) -> str:
+        return gettext("Extra file %(name)s") % {"name": self.copy.file_name}
+
+    shown_title = label
+
+    @property
+    def file_name(self) -> str:
+        corpus = self.copy.corpus
+        return f"{corpus.slug}-{corpus.task}-extra-{self.copy.file_name}"
+
+    def __str__(self) -> str:
+        return self.title
+
+
+Offer = OfferedFile | OfferedExtraFile
+
+
+@dataclass(frozen=True)
 class Download:
     """One kind of file, such as the test input, in all its encodings."""
 
     title: str
     released_at: datetime | None
-    files: list[OfferedFile]  # Empty until the viewer may have them: even a size says something of the truth.
+    files: Sequence[Offer]  # Empty until the viewer may have them: even a size says something of the truth.
 
 
 def files_of(edition: Edition) -> list[OfferedFile]:
@@ -104,7 +151,15 @@ def offered(viewer: Viewer, corpus: Corpus) -> list[Download]:
         released_at = release_time(corpus, split, governing_role)
         if files and (is_allowed or released_at):
             downloads.append(Download(kind, released_at, files if is_allowed else []))
+        if role == Role.TRAINING:
+            downloads += _extra_files(viewer, corpus)
     return downloads
+
+
+def _extra_files(viewer: Viewer, corpus: Corpus) -> list[Download]:
+    files = [OfferedExtraFile(file) for file in corpus.extra_files.all()]
+    allowed = files if viewer.may_download_extra_files(corpus) else []
+    return [Download(EXTRA_FILES, corpus.bakeoff.training_release, allowed)] if files else []
 
 
 def released_with(corpus: Corpus, split: Split, role: Role) -> Role:
@@ -113,20 +168,20 @@ def released_with(corpus: Corpus, split: Split, role: Role) -> Role:
     return Role.TRUTH if role == Role.DOCUMENTS and edition and edition.is_rekeyed else role
 
 
-def available(viewer: Viewer, corpus: Corpus) -> list[OfferedFile]:
+def available(viewer: Viewer, corpus: Corpus) -> list[Offer]:
     return [file for download in offered(viewer, corpus) for file in download.files]
 
 
-def note_fetch(viewer: Viewer, corpus: Corpus, file: OfferedFile) -> None:
+def note_fetch(viewer: Viewer, corpus: Corpus, file: Offer) -> None:
     if viewer.team:
         Fetch.objects.update_or_create(
             team=viewer.team, corpus=corpus, key=file.key, defaults={"sha256": file.copy.sha256}
         )
-    if viewer.is_organizer and file.copy.role == Role.TRUTH:
+    if viewer.is_organizer and file.role == Role.TRUTH:
         audit_log.record(viewer, f"Downloaded “{file}” of {corpus}.")
 
 
-def outdated(viewer: Viewer, corpus: Corpus) -> list[OfferedFile]:
+def outdated(viewer: Viewer, corpus: Corpus) -> list[Offer]:
     """The files that have changed since the team last fetched them, in whichever encoding."""
     fetched_hashes = dict(corpus.fetches.filter(team=viewer.team).values_list("key", "sha256"))
     if not fetched_hashes:

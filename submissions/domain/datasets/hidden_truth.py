@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from scoring import File, Refusal
 from submissions.domain.background.jobs import Progress
 from submissions.domain.datasets.exposures import Findings
-from submissions.domain.datasets.holdings import Handout, Holdings, Pair
+from submissions.domain.datasets.holdings import EXTRA, Handout, Holdings, Pair
 from submissions.models import Bakeoff, Corpus, Edition, EditionFile, Role, Split
 from submissions.models.stored_file import digest
 
@@ -18,6 +18,7 @@ ADVICE = {
     Role.INPUT: "Give each corpus texts of its own, and check that no truth was given as an input.",
     Role.SAMPLE: "Give each corpus texts of its own.",
     Role.DOCUMENTS: "Give only a document's id for each sentence.",
+    EXTRA: "Teams get it with the training data, so take those answers out of it.",
     None: "It is public, so take those answers out of it.",
 }
 
@@ -76,13 +77,13 @@ def trying(bakeoff: Bakeoff) -> Iterator[Holdings]:
         findings.store(in_force(bakeoff))
 
 
-def refuse_former_truth(bakeoff: Bakeoff, document: File) -> None:
-    """A correction can be undone, so the very file of an earlier test truth is no guidelines either."""
+def refuse_former_truth(bakeoff: Bakeoff, document: File, danger: str) -> None:
+    """A correction can be undone, so the very file of an earlier test truth is not handed out either."""
     truths = EditionFile.objects.filter(
         edition__corpus__bakeoff=bakeoff, edition__split=Split.TEST, role=Role.TRUTH
     )
     if truths.filter(sha256=digest(document)).exists():
-        raise Refusal(f"{document.name} is a test truth, and guidelines are public.")
+        raise Refusal(f"{document.name} is a test truth, and {danger}.")
 
 
 def note_leaks(bakeoff: Bakeoff) -> None:

@@ -1,6 +1,6 @@
 """A bakeoff's truths and all that teams or the public get, as they are or as a change would leave them."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -13,6 +13,7 @@ from submissions.models import (
     Bakeoff,
     Corpus,
     Edition,
+    ExtraFile,
     GuidelinesFile,
     Page,
     Role,
@@ -23,6 +24,7 @@ from submissions.models.stored_file import digest, short_name
 
 CORPUS_TEXTS = ("guidelines", "licence")
 BAKEOFF_TEXTS = ("description", "rules")
+EXTRA = "extra"  # The role of an extra file, which belongs to no edition.
 HANDED_OUT = {
     Role.TRAINING: "the training data",
     Role.TRUTH: "the {split} truth",
@@ -81,7 +83,7 @@ class SplitData:
 class Handout(NamedTuple):
     place: str  # Such as "the training data of ws/news".
     file: Content
-    role: Role | None = None  # None for what is public.
+    role: str | None = None  # None for what is public.
     encoding: str = ""
 
 
@@ -95,6 +97,7 @@ class Holdings:
     data: dict[str, list[SplitData]] = field(default_factory=dict)  # By corpus.
     withholding: set[str] = field(default_factory=set)  # The corpora whose development truth is hidden.
     public: dict[str, Content] = field(default_factory=dict)  # By place.
+    extra_files: dict[str, list[Content]] = field(default_factory=dict)  # By corpus.
 
     @classmethod
     def of(cls, bakeoff: Bakeoff | None) -> "Holdings":
@@ -111,6 +114,8 @@ class Holdings:
             holdings.describe(str(corpus), about)
         for document in GuidelinesFile.objects.filter(corpus__bakeoff=bakeoff).select_related("corpus"):
             holdings.set_guidelines_file(str(document.corpus), document)
+        for file in ExtraFile.objects.filter(corpus__bakeoff=bakeoff).select_related("corpus"):
+            holdings.extra_files.setdefault(str(file.corpus), []).append(Content.of(file))
         holdings.set_settings({name: getattr(bakeoff, name) for name in BAKEOFF_TEXTS})
         for page in Page.objects.filter(bakeoff=bakeoff):
             holdings.set_page(page.slug, page.body)
@@ -119,7 +124,7 @@ class Holdings:
         return holdings
 
     def copy(self) -> "Holdings":
-        return Holdings(dict(self.data), set(self.withholding), dict(self.public))
+        return Holdings(dict(self.data), set(self.withholding), dict(self.public), dict(self.extra_files))
 
     def set_data(self, corpus: str, splits: Mapping[Split, Edition | Draft]) -> None:
         self.data[corpus] = [SplitData.of(corpus, split, data) for split, data in splits.items()]
@@ -135,6 +140,9 @@ class Holdings:
 
     def set_guidelines_file(self, corpus: str, document: File | StoredFile | None) -> None:
         self._set_public(f"the guidelines file of {corpus}", document)
+
+    def set_extra_files(self, corpus: str, files: Sequence[File]) -> None:
+        self.extra_files[corpus] = [Content.of(file) for file in files]
 
     def set_settings(self, settings: Mapping[str, Any]) -> None:
         for name in settings.keys() & BAKEOFF_TEXTS:
@@ -180,6 +188,10 @@ class Holdings:
                 for file in data.files_in(role):
                     named = replace(file, name=provided[0].name) if provided else file
                     yield Handout(data.place_of(role), named, role, data.settings.encoding)
+        for corpus, files in self.extra_files.items():
+            encoding = next((data.settings.encoding for data in self.data.get(corpus, [])), "")
+            for file in files:
+                yield Handout(f"an extra file of {corpus}", file, EXTRA, encoding)
         for place, file in self.public.items():
             yield Handout(place, file)
 

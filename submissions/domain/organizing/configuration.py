@@ -10,11 +10,12 @@ from django.db.models import Max, Model
 
 from scoring import Refusal
 from scoring.refusal import count
+from submissions.domain.organizing import tracks
 from submissions.domain.rules import audit_log, schedule
 from submissions.domain.rules.quotas import Quota, general_quota
 from submissions.domain.rules.visibility import Viewer
 from submissions.domain.teams import decisions
-from submissions.models import Approval, Bakeoff, Corpus, Entry, Round, Run, SpecialQuota
+from submissions.models import Approval, Bakeoff, Corpus, Round, Run, SpecialQuota
 
 LOGGED_CHARACTERS = 80
 
@@ -36,8 +37,8 @@ def change(organizer: Viewer, record: Model, what: str, values: Mapping[str, Any
 def set_settings(organizer: Viewer, **values: Any) -> str:
     """Returns a sentence on what else changed with them, or none."""
     bakeoff = organizer.bakeoff
-    effects = _carry_quotas_to_renamed_track(organizer, values["tracks"])
-    require_tracks(bakeoff.slug, values["tracks"])
+    effects = tracks.carry_quotas_to_renamed(organizer, values["tracks"])
+    tracks.require_kept(bakeoff, values["tracks"], {})
     stops_approving_by_hand = bakeoff.approve_by_hand and not values["approve_by_hand"]
     change(organizer, bakeoff, "the settings", values)
     if stops_approving_by_hand:
@@ -47,29 +48,6 @@ def set_settings(organizer: Viewer, **values: Any) -> str:
         if waiting_teams:
             effects.append(f"This approved {count(len(waiting_teams), 'waiting team')}.")
     return " ".join(effects)
-
-
-def require_tracks(slug: str, tracks: list[str]) -> None:
-    """A track cannot be removed while it has a quota, or an entry that was not given up with no runs."""
-    entered = Entry.objects.filter(corpus__bakeoff__slug=slug).exclude(track__in=tracks)
-    if entry := entered.exclude(has_left=True, runs=None).first():
-        raise Refusal(f"Teams have entered the {entry.track} track, so the bakeoff must still list it.")
-    if special := SpecialQuota.objects.filter(bakeoff__slug=slug).exclude(track__in=["", *tracks]).first():
-        raise Refusal(f"The {special.track} track has a quota of its own. Remove that first, under Quotas.")
-
-
-def _carry_quotas_to_renamed_track(organizer: Viewer, tracks: list[str]) -> list[str]:
-    """When one track goes and one comes, that is a change of name."""
-    bakeoff = organizer.bakeoff
-    removed = [track for track in bakeoff.tracks if track not in tracks]
-    added = [track for track in tracks if track not in bakeoff.tracks]
-    if len(removed) != 1 or len(added) != 1:
-        return []
-    if not bakeoff.special_quotas.filter(track=removed[0]).update(track=added[0]):
-        return []
-    text = f"The quotas of the {removed[0]} track now hold for the {added[0]} track."
-    audit_log.record(organizer, text)
-    return [text]
 
 
 @transaction.atomic
@@ -112,6 +90,8 @@ def set_special_quota(
 ) -> None:
     if not (corpus or track):
         raise Refusal("Choose a corpus, a track or both. The quotas above hold for all.")
+    if corpus and track and track not in corpus.tracks:
+        raise Refusal(f"The corpus {corpus} has no {track} track.")
     special, _ = organizer.bakeoff.special_quotas.update_or_create(
         corpus=corpus, track=track, round=round, defaults=asdict(quota)
     )

@@ -6,11 +6,11 @@ from django.db import transaction
 
 from scoring import File, Refusal
 from scoring.refusal import quote
-from submissions.domain.datasets import hidden_truth
-from submissions.domain.organizing import configuration
+from submissions.domain.datasets import extra_files, hidden_truth
+from submissions.domain.organizing import configuration, tracks
 from submissions.domain.rules import audit_log
 from submissions.domain.rules.visibility import Viewer
-from submissions.models import Corpus, GuidelinesFile, Role, Round, Run, Split
+from submissions.models import Corpus, ExtraFile, GuidelinesFile, Role, Round, Run, Split
 from submissions.models.stored_file import digest, store
 
 
@@ -40,6 +40,10 @@ def store_description(
     """For a load, which guards the hidden truths against all its changes together."""
     if about.get("withhold_development") and not corpus.withhold_development:
         require_may_withhold(corpus)
+    if about.get("special_tracks", corpus.special_tracks) != corpus.special_tracks:
+        tracks.require_kept(
+            organizer.bakeoff, organizer.bakeoff.tracks, {str(corpus): about["special_tracks"]}
+        )
     configuration.change(organizer, corpus, f"the corpus {corpus}", about)
     if document:
         set_guidelines_file(organizer, corpus, document)
@@ -86,6 +90,43 @@ def set_guidelines_file(organizer: Viewer, corpus: Corpus, document: File) -> No
         audit_log.record(organizer, f"Set the guidelines file of {corpus} to {stored}.")
 
 
+def add_extra_files(organizer: Viewer, corpus: Corpus, files: list[File]) -> None:
+    """Each replaces the one of its name."""
+    named = extra_files.by_name(files)
+    with hidden_truth.trying(organizer.bakeoff) as holdings:
+        holdings.set_extra_files(str(corpus), list(named.values()))
+    for file in named.values():
+        hidden_truth.refuse_former_truth(organizer.bakeoff, file, "teams get extra files")
+    with transaction.atomic():
+        for file in named.values():
+            _store_extra_file(organizer, corpus, file)
+        extra_files.require_few(corpus.extra_files.count())
+
+
+@transaction.atomic
+def set_extra_files(organizer: Viewer, corpus: Corpus, files: list[File]) -> None:
+    """For a load, which guards the hidden truths against all its changes together."""
+    named = extra_files.by_name(files)
+    for unlisted in corpus.extra_files.exclude(file_name__in=named):
+        remove_extra_file(organizer, unlisted)
+    for file in named.values():
+        _store_extra_file(organizer, corpus, file)
+
+
+@transaction.atomic
+def remove_extra_file(organizer: Viewer, file: ExtraFile) -> None:
+    audit_log.record(organizer, f"Removed the extra file {file} of {file.corpus}.")
+    file.delete()
+
+
+def _store_extra_file(organizer: Viewer, corpus: Corpus, file: File) -> None:
+    if corpus.extra_files.filter(file_name=file.name, sha256=digest(file)).exists():
+        return
+    corpus.extra_files.filter(file_name__iexact=file.name).delete()
+    stored = corpus.extra_files.create(**store(file))
+    audit_log.record(organizer, f"Set the extra file {stored} of {corpus}.")
+
+
 @transaction.atomic
 def remove(organizer: Viewer, corpus: Corpus) -> None:
     runs = Run.objects.filter(entry__corpus=corpus)
@@ -104,4 +145,4 @@ def _refuse_leaks(
         if document or drop_document:
             holdings.set_guidelines_file(corpus, document)
     if document:
-        hidden_truth.refuse_former_truth(organizer.bakeoff, document)
+        hidden_truth.refuse_former_truth(organizer.bakeoff, document, "guidelines are public")

@@ -99,6 +99,8 @@ def _about_corpus(corpus: Corpus) -> dict[str, Question]:
         if edition and edition.file(role):
             goes_with = downloads.released_with(corpus, split, role)
             questions[title] = partial(Viewer.may_download, corpus=corpus, split=split, role=goes_with)
+    if corpus.extra_files.exists():
+        questions[downloads.EXTRA_FILES] = partial(Viewer.may_download_extra_files, corpus=corpus)
     may_see_statistics = partial(Viewer.may_see_statistics, corpus=corpus, round=Round.POST)
     questions["Test statistics, baseline and topline"] = may_see_statistics
     for round in Round:

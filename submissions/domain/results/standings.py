@@ -102,7 +102,7 @@ def find(
     viewer: Viewer, corpus: Corpus, track: str, round: str, filters: Filters | None = None
 ) -> Standings | None:
     """None if there is no such table, or if the viewer may not see it: the two must look the same."""
-    if round not in Round.values or track not in corpus.bakeoff.tracks:
+    if round not in Round.values or track not in corpus.tracks:
         return None
     round = Round(round)
     edition = corpus.edition(round.data_split)
@@ -117,7 +117,7 @@ def under_edition(
     """The table under any edition. The caller has asked whether the viewer may see it."""
     corpus = edition.corpus
     filters = filters or Filters()
-    tracks = tuple(corpus.bakeoff.tracks) if filters.all_tracks else (track,)
+    tracks = tuple(corpus.tracks) if filters.all_tracks else (track,)
     with_post = (
         filters.with_post and round == Round.EVALUATION and viewer.may_see_standings(corpus, Round.POST)
     )

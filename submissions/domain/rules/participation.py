@@ -1,7 +1,6 @@
 """Who has entered what, and who has sent what."""
 
 from dataclasses import dataclass
-from itertools import product
 
 from django.db.models import Count, QuerySet
 
@@ -21,7 +20,7 @@ class GridCell:
 
 
 def corpus_tracks(viewer: Viewer) -> list[tuple[Corpus, str]]:
-    return list(product(viewer.corpora, viewer.bakeoff.tracks))
+    return [(corpus, track) for corpus in viewer.corpora for track in corpus.tracks]
 
 
 def runs_of(bakeoff: Bakeoff) -> RunQuerySet:

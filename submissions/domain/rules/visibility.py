@@ -83,6 +83,12 @@ class Viewer:
         return [corpus for corpus in corpora if corpus.edition(Split.TEST) or self.is_organizer]
 
     @cached_property
+    def tracks(self) -> list[str]:
+        """Those of all the corpora, or the bakeoff's until it has one."""
+        tracks = dict.fromkeys(track for corpus in self.corpora for track in corpus.tracks)
+        return list(tracks or self.bakeoff.tracks)
+
+    @cached_property
     def entries(self) -> list[Entry]:
         entries = list(self.team.entries.filter(has_left=False)) if self.team else []
         if entries:
@@ -129,6 +135,12 @@ class Viewer:
         if self.is_organizer:
             return True
         return not self.why_no_data(corpus) and self.has_come(release_time(corpus, split, role))
+
+    def may_download_extra_files(self, corpus: Corpus) -> bool:
+        """They come at the time of the training data, also where a third party hands that out."""
+        if self.is_organizer:
+            return True
+        return not self.why_no_data(corpus) and self.has_come(self.bakeoff.training_release)
 
     def may_see_standings(self, corpus: Corpus, round: Round) -> bool:
         is_public = self.bakeoff.is_published and self.has_come(standings_time(corpus, round))

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from itertools import product
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -44,7 +43,7 @@ def parse(member: Viewer, file_name: str) -> ParsedName:
     if not corpora:
         return _doubtful(gettext("This bakeoff has no corpus %(corpus)s.") % {"corpus": quote(slug)})
 
-    meanings = _meanings(ending, corpora, member.bakeoff.tracks)
+    meanings = _meanings(ending, corpora)
     if not meanings:
         doubt = gettext("This bakeoff has no task and track %(place)s for %(corpus)s.")
         return _doubtful(doubt % {"place": quote(ending.upper()), "corpus": slug})
@@ -66,10 +65,11 @@ class _Meaning(NamedTuple):
     label: str
 
 
-def _meanings(ending: str, corpora: list[Corpus], tracks: list[str]) -> list[_Meaning]:
+def _meanings(ending: str, corpora: list[Corpus]) -> list[_Meaning]:
     """Each way to read the end of a name as [TASK_]TRACK[_ID]."""
     meanings = []
-    for corpus, track in product(corpora, tracks):
+    places = [(corpus, track) for corpus in corpora for track in corpus.tracks]
+    for corpus, track in places:
         track_names = f"{re.escape(track)}|{re.escape(short_track_name(track).lower())}"
         pattern = rf"(?:{re.escape(corpus.task)}_)?(?:{track_names})(?:_({run_id.STORED.pattern}))?"
         if match := re.fullmatch(pattern, ending):

@@ -133,7 +133,7 @@ def _without(mentions: Iterable[_Mention], path: str) -> str:
 
 def _other_track(member: Viewer, path: str, entry: Entry) -> str | None:
     rest = _without(_mentions(member.corpora, path), path)
-    for track in member.bakeoff.tracks:
+    for track in member.tracks:
         is_named = any(_pattern(name).search(rest) for name in (track, short_track_name(track)))
         if is_named and track != entry.track:
             return str(track)

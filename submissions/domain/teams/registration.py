@@ -93,7 +93,7 @@ def enter(team: Team, corpus: Corpus, track: str, now: datetime) -> Entry:
 
 def ensure_entry(team: Team, corpus: Corpus, track: str) -> Entry:
     """Enter the team whatever the date, as organizers may."""
-    if corpus.bakeoff_id != team.bakeoff_id or track not in corpus.bakeoff.tracks:
+    if corpus.bakeoff_id != team.bakeoff_id or track not in corpus.tracks:
         raise Refusal(
             gettext("This bakeoff has no %(track)s track for %(corpus)s.")
             % {"track": track_name(track), "corpus": corpus}

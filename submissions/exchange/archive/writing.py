@@ -125,6 +125,9 @@ def _corpus(corpus: Corpus, to_pack: ToPack) -> dict[str, Any]:
         path = f"{folder}/guidelines{_suffix(guidelines)}"
         to_pack[path] = guidelines
         section["guidelines_file"] = path
+    extra_files = {f"{folder}/files/{file.file_name}": file for file in corpus.extra_files.all()}
+    to_pack |= extra_files
+    section |= {"files": list(extra_files) or None, "tracks": corpus.special_tracks or None}
     return _without_blanks(section)
 
 

@@ -83,12 +83,15 @@ def prepare(plan: Plan) -> None:
 
 def store(actor: Viewer, section: CorpusSection, plan: Plan, read: Read) -> Corpus:
     about = section.given(values.ABOUT_CORPUS)
-    defaults = about | {"columns": []}  # They are checked below, once the metrics are known.
+    # The columns are checked below, once the metrics are known.
+    defaults = about | {"columns": [], "special_tracks": section.tracks}
     corpus, _ = actor.bakeoff.corpora.get_or_create(task=section.task, slug=section.slug, defaults=defaults)
     if values.data_on_site(corpus) != plan.data_before:
         raise Refusal(f"The data of {corpus} changed on the site during this load. Load again.")
     _put_in_force(actor, corpus, plan, section.correction)
     corpora.require_columns(corpus, section.columns)
+    if section.given(["files"]):
+        corpora.set_extra_files(actor, corpus, [read(name) for name in section.files])
     document = read(section.guidelines_file) if section.guidelines_file else None
     drops_document = "guidelines_file" in section.model_fields_set and document is None
     corpora.store_description(actor, corpus, document, drops_document, **values.differing(corpus, about))

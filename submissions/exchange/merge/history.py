@@ -7,7 +7,7 @@ from typing import Any, Self
 from django.db.models import Q, QuerySet
 from pydantic import BaseModel, ConfigDict
 
-from submissions.exchange.merge.values import Values, is_unset_role
+from submissions.exchange.merge.values import Values, is_unset_addition
 from submissions.models import Bakeoff, Entry, LogEntry
 
 OPERATOR = "the server's operator"  # The log's name for whoever loads a manifest.
@@ -57,7 +57,7 @@ class History(BaseModel):
 
     def is_changed_on_site(self, key: str, site: Values) -> bool:
         """Adding something is a change, and so is deleting it."""
-        if key not in self.values and is_unset_role(key, site.get(key)):  # Earlier releases had no roles.
+        if key not in self.values and is_unset_addition(key, site.get(key)):
             return False
         return self.values.get(key) != (_digest(site[key]) if key in site else None)
 

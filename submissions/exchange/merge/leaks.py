@@ -29,6 +29,8 @@ def refuse(
     for section in manifest.corpora:
         after.set_data(section.name, splits[section.name])
         after.describe(section.name, section.given(values.ABOUT_CORPUS))
+        if section.given(["files"]):
+            after.set_extra_files(section.name, [read(name) for name in section.files])
         for name in section.given(["guidelines_file"]).values():
             after.set_guidelines_file(section.name, read(name) if name else None)
     return hidden_truth.refuse_new_leaks(bakeoff, before, after, progress)

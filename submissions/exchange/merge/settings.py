@@ -4,7 +4,7 @@ from dataclasses import asdict, replace
 from datetime import datetime
 
 from submissions.domain.common import timezones
-from submissions.domain.organizing import configuration
+from submissions.domain.organizing import configuration, tracks
 from submissions.domain.rules import quotas, schedule
 from submissions.domain.rules.visibility import Viewer
 from submissions.exchange.manifest import Manifest, SpecialQuota
@@ -15,14 +15,19 @@ from submissions.models import Bakeoff, Corpus
 def check(actor: Viewer, manifest: Manifest) -> None:
     bakeoff = actor.bakeoff
     settings = values.fields_of(bakeoff, values.SETTINGS) | manifest.given(values.SETTINGS)
-    manifest.require_fit(settings["tracks"], settings["anonymous"])
-    configuration.require_tracks(bakeoff.slug, settings["tracks"])
+    manifest.require_fit(settings["tracks"], settings["anonymous"], tracks.special_tracks(bakeoff))
+    tracks.require_kept(bakeoff, settings["tracks"], manifest.special_tracks())
     if bakeoff.is_published:
         configuration.require_fair(actor, _moved_dates(bakeoff, manifest))
 
 
 def store(actor: Viewer, manifest: Manifest) -> None:
     bakeoff = actor.bakeoff
+    # The corpora's tracks come first, since one of them may keep a track that the bakeoff gives up.
+    special_tracks = manifest.special_tracks()
+    for corpus in bakeoff.corpora.all():
+        if (names := special_tracks.get(str(corpus))) is not None:
+            configuration.change(actor, corpus, f"the corpus {corpus}", {"special_tracks": names})
     if changed := values.differing(bakeoff, manifest.given(values.SETTINGS)):
         configuration.set_settings(actor, **values.fields_of(bakeoff, values.SETTINGS) | changed)
     _store_schedule(actor, manifest)

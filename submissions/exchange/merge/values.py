@@ -15,7 +15,7 @@ from scoring.formats.records.roles import Roles
 from scoring.refusal import naming
 from scoring.tasks import find_task
 from submissions.domain.corrections import proposals
-from submissions.domain.datasets import reproducing
+from submissions.domain.datasets import extra_files, reproducing
 from submissions.domain.rules import quotas, schedule
 from submissions.exchange.boards import merging as boards
 from submissions.exchange.manifest import SLOT_KEYS, CorpusSection, Manifest, Read
@@ -52,9 +52,11 @@ def on_site(bakeoff: Bakeoff) -> Values:
         values |= _keyed(part, about)
     for page in bakeoff.pages.all():
         values |= _keyed(f"page {page.slug}", fields_of(page, ABOUT_PAGE))
-    for corpus in bakeoff.corpora.prefetch_related("editions__files"):
+    for corpus in bakeoff.corpora.prefetch_related("editions__files", "extra_files"):
         guidelines = GuidelinesFile.objects.filter(corpus=corpus).values_list("sha256", flat=True)
         about = fields_of(corpus, ABOUT_CORPUS) | {"guidelines_file": _files(guidelines)}
+        about["tracks"] = ", ".join(corpus.special_tracks)
+        about["files"] = _named_files((file.file_name, file.sha256) for file in corpus.extra_files.all())
         values |= _keyed(f"corpus {corpus}", about) | data_on_site(corpus)
     return values
 
@@ -75,6 +77,11 @@ def in_manifest(manifest: Manifest, read: Read) -> Values:
         about = section.given(ABOUT_CORPUS)
         for key, name in section.given(["guidelines_file"]).items():
             about[key] = _files([digest(read(name))] if name else [])
+        if section.given(["tracks"]):
+            about["tracks"] = ", ".join(section.tracks)
+        if section.given(["files"]):
+            files = extra_files.by_name(map(read, section.files))
+            about["files"] = _named_files((name, digest(file)) for name, file in files.items())
         values |= _keyed(f"corpus {section.name}", about) | _data_in_manifest(section, read)
     return values
 
@@ -105,8 +112,10 @@ def plain_option(task: str, name: str, value: Any) -> Any:
     return given.settings().get(name, "")
 
 
-def is_unset_role(key: str, value: Any) -> bool:
-    return value == "" and key.partition(": options.")[2] in [*roles.MEANINGS, "rank_by"]
+def is_unset_addition(key: str, value: Any) -> bool:
+    """Whether it is a key that earlier releases lacked, and that nobody has set."""
+    is_option = key.partition(": options.")[2] in [*roles.MEANINGS, "rank_by"]
+    return value == "" and (is_option or key.endswith((": tracks", ": files")))
 
 
 def data_of(values: Values, section: CorpusSection) -> Values:
@@ -161,3 +170,7 @@ def _options(task: str, options: Values) -> Values:
 
 def _files(digests: Iterable[str]) -> str:
     return ", ".join(f"SHA-256 {sha256}" for sha256 in digests)
+
+
+def _named_files(digests: Iterable[tuple[str, str]]) -> str:
+    return ", ".join(f"{name} (SHA-256 {sha256})" for name, sha256 in sorted(digests))

@@ -23,6 +23,7 @@ class Corpus(models.Model):
     data_link = models.URLField(max_length=500, blank=True)  # A third party hands out the data there.
     link_has_test = models.BooleanField(default=False)  # The link leads to the test data too.
     withhold_development = models.BooleanField(default=False)
+    special_tracks = models.JSONField(default=list)  # In place of the bakeoff's, unless it is empty.
     columns = models.JSONField(
         default=list, blank=True
     )  # Keys of the tables' metrics. With none, the task decides.
@@ -36,6 +37,10 @@ class Corpus(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("corpus", args=[self.bakeoff.slug, self.task, self.slug])
+
+    @property
+    def tracks(self) -> list[str]:
+        return list(self.special_tracks or self.bakeoff.tracks)
 
     @property
     def task_class(self) -> type[AnyTask]:
@@ -69,6 +74,19 @@ class GuidelinesFile(StoredFile):
     """A corpus's annotation guidelines as a document, often a PDF."""
 
     corpus = models.OneToOneField(Corpus, models.CASCADE, related_name="guidelines_file")
+
+    def __str__(self) -> str:
+        return self.file_name
+
+
+class ExtraFile(StoredFile):
+    """A file of any kind that teams get with the training data. No score depends on it."""
+
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="extra_files")
+
+    class Meta:
+        ordering = ["file_name"]
+        constraints = [models.UniqueConstraint(fields=["corpus", "file_name"], name="extra_file_name")]
 
     def __str__(self) -> str:
         return self.file_name

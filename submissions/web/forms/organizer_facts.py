@@ -49,6 +49,14 @@ def guidelines_file(corpus: Corpus) -> Fact:
     return Fact(("guidelines", file and file.sha256), news)
 
 
+def extra_files(corpus: Corpus) -> Fact:
+    files = list(corpus.extra_files.all())
+    names = ", ".join(file.file_name for file in files) or "none"
+    return Fact(
+        ("extra files", [file.pk for file in files]), f"The extra files have changed. They are now: {names}."
+    )
+
+
 def data_files(slot: Slot, files: list[StoredFile]) -> Fact:
     split, role = slot
     names = ", ".join(file.file_name for file in files) or "none"
@@ -69,7 +77,7 @@ def corpus_data(corpus: Corpus) -> Fact:
 
 def whole_corpus(corpus: Corpus, description: dict[str, object]) -> list[Fact]:
     described = Fact(("corpus", sorted(description.items())), "The corpus's description was edited.")
-    return [described, guidelines_file(corpus), corpus_data(corpus)]
+    return [described, guidelines_file(corpus), extra_files(corpus), corpus_data(corpus)]
 
 
 def others_work(organizer: Viewer) -> Fact:

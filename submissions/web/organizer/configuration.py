@@ -1,6 +1,5 @@
 """The settings, the schedule and the quotas."""
 
-import re
 from datetime import datetime
 from functools import partial
 from typing import Any
@@ -20,8 +19,8 @@ from submissions.web.fields import (
     MomentField,
     MultilineField,
     RoundField,
-    ShortNameField,
     SingleLineField,
+    TracksField,
 )
 from submissions.web.forms import organizer_facts, stale
 from submissions.web.pages import Button, Panel
@@ -41,10 +40,9 @@ class SettingsForm(forms.Form):
     description = MultilineField(
         rows=10, label="Call for participation", required=False, help_text=f"The front page. {MARKDOWN}"
     )
-    tracks = SingleLineField(
-        max_length=500,
+    tracks = TracksField(
         help_text="Separated by commas. “closed” allows only the training data, and runs in “open” must name "
-        "their resources. Explain any other track in the rules.",
+        "their resources. Explain any other track in the rules. A corpus can have others in their place.",
     )
     approve_by_hand = forms.BooleanField(
         label="Approve teams by hand",
@@ -56,20 +54,6 @@ class SettingsForm(forms.Form):
         required=False,
         help_text="Tables say “Site 7” in place of names. The schedule can set a date on which the names appear.",
     )
-
-    def clean_tracks(self) -> list[str]:
-        typed = [name.strip() for name in re.split(r"[,;，、]", self.cleaned_data["tracks"])]
-        for name in typed:
-            if " " in name:
-                raise forms.ValidationError(
-                    f"“{name}” has a space. Write “{name.replace(' ', '-')}” for one track, "
-                    "or put commas between several."
-                )
-        names = [ShortNameField().clean(name) for name in typed if name]
-        tracks = list(dict.fromkeys(names))
-        if not tracks:
-            raise forms.ValidationError("Name at least one track.")
-        return tracks
 
 
 class ScheduleForm(forms.Form):
@@ -111,7 +95,7 @@ class SpecialQuotaForm(forms.Form):
                 required=False,
             ),
             "track": forms.ChoiceField(
-                choices=[("", "All"), *((track, track.capitalize()) for track in viewer.bakeoff.tracks)],
+                choices=[("", "All"), *((track, track.capitalize()) for track in viewer.tracks)],
                 required=False,
             ),
             "round": RoundField(initial=Round.EVALUATION),
@@ -123,7 +107,6 @@ class SpecialQuotaForm(forms.Form):
 @lookup.for_organizers
 def settings(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     initial = pages.values(viewer.bakeoff, SettingsForm.base_fields)
-    initial["tracks"] = ", ".join(viewer.bakeoff.tracks)
 
     def save(**values: Any) -> None:
         if effects := configuration.set_settings(viewer, **values):

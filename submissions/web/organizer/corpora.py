@@ -20,6 +20,7 @@ from submissions.web.fields import (
     MultilineField,
     ShortNameField,
     SingleLineField,
+    TracksField,
 )
 from submissions.web.forms import organizer_facts, stale
 from submissions.web.pages import Button, Panel
@@ -37,6 +38,11 @@ class AboutForm(forms.Form):
     )
     document = FilesField(
         label="Guidelines as a file", required=False, help_text="Public. A PDF, for example."
+    )
+    special_tracks = TracksField(
+        label="Tracks",
+        required=False,
+        help_text="Separated by commas, in place of the bakeoff's. Leave it empty for those.",
     )
     data_link = LinkField(
         label="Link to a third party's data",

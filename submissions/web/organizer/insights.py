@@ -25,8 +25,7 @@ def insights(request: HttpRequest, viewer: Viewer, task: str, corpus: str) -> Ht
         "corpus": this_corpus,
         "edition": edition,
         "tables": [
-            standings.under_edition(viewer, edition, track, Round.EVALUATION)
-            for track in viewer.bakeoff.tracks
+            standings.under_edition(viewer, edition, track, Round.EVALUATION) for track in this_corpus.tracks
         ],
         "job": job,
     }

@@ -96,7 +96,7 @@ def _panels(viewer: Viewer, team_run: team_runs.TeamRun, extra_row: ExtraRow | N
     panels = []
     if team_run.is_live:
         panels.append(_disqualification_panel(viewer, run))
-        if len(viewer.bakeoff.tracks) > 1:
+        if len(run.entry.corpus.tracks) > 1:
             panels.append(_move_panel(viewer, run))
         if run.round == Round.EVALUATION and not (team_run.is_primary or run.is_disqualified):
             panels.append(_primary_panel(viewer, run))

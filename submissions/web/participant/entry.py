@@ -144,7 +144,7 @@ def _data_context(viewer: Viewer, entry: Entry) -> dict[str, Any]:
     corpus = entry.corpus
     deadline = schedule.team_deadline(entry.team)
     offered = downloads.offered(viewer, corpus)
-    offered_roles = {offer.copy.role for download in offered for offer in download.files}
+    offered_roles = {offer.role for download in offered for offer in download.files}
     agreement = viewer.agreements.get(corpus.pk)
     return {
         "run_format": corpus.task_class.run_format,

@@ -1,7 +1,7 @@
 """Downloads of corpora and runs. Stored files have no address of their own."""
 
 from django.contrib.auth.decorators import login_required
-from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
@@ -33,7 +33,7 @@ def checksums(request: HttpRequest, slug: str, task: str, corpus: str) -> HttpRe
 @require_safe
 @never_cache
 @login_required
-def kit(request: HttpRequest, slug: str, task: str, corpus: str) -> FileResponse:
+def kit(request: HttpRequest, slug: str, task: str, corpus: str) -> StreamingHttpResponse:
     viewer = lookup.viewer(request, slug)
     return files.kit_attachment(request, viewer, lookup.corpus(viewer, task, corpus))
 

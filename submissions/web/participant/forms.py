@@ -49,9 +49,7 @@ class EntriesForm(forms.Form):
         super().__init__(**options)
         entered = {(entry.corpus, entry.track) for entry in viewer.entries}
         self.places = {
-            f"{corpus}/{track}": (corpus, track)
-            for corpus in viewer.corpora
-            for track in viewer.bakeoff.tracks
+            f"{corpus}/{track}": (corpus, track) for corpus in viewer.corpora for track in corpus.tracks
         }
         self.free = {key: place for key, place in self.places.items() if place not in entered}
         self.fields["entries"] = forms.MultipleChoiceField(
@@ -127,5 +125,5 @@ class TrackForm(forms.Form):
 
     def __init__(self, entry: Entry, **options: Any) -> None:
         super().__init__(**options)
-        others = [track for track in entry.corpus.bakeoff.tracks if track != entry.track]
+        others = [track for track in entry.corpus.tracks if track != entry.track]
         self.fields["track"].choices = [(track, track_name(track).capitalize()) for track in others]  # type: ignore[attr-defined]

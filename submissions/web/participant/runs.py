@@ -48,7 +48,7 @@ def edit(request: HttpRequest, viewer: Viewer, team: Team, number: int) -> HttpR
             edits=True,
         )
         panels.append(declare)
-    if team_actions.can_change_track(run, now) and len(viewer.bakeoff.tracks) > 1:
+    if team_actions.can_change_track(run, now) and len(run.entry.corpus.tracks) > 1:
         move = Panel(
             "move",
             partial(TrackForm, run.entry),

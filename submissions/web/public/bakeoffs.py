@@ -62,7 +62,7 @@ def _with_tables(
         return corpus, None, []
     # The evaluation tables are the official ones, so they are linked whenever they can be seen.
     round = Round.EVALUATION if Round.EVALUATION in rounds else rounds[0]
-    tables = [(track, run_counts.get((corpus.pk, track, round), 0)) for track in viewer.bakeoff.tracks]
+    tables = [(track, run_counts.get((corpus.pk, track, round), 0)) for track in corpus.tracks]
     return corpus, round, tables
 
 

@@ -28,7 +28,7 @@ def _context(viewer: Viewer, corpus: Corpus) -> dict[str, Any]:
         edition = corpus.edition(round.data_split)
         if edition is None:
             continue
-        quotas_by_round.append((round, _track_quotas(viewer, corpus, round)))
+        quotas_by_round.append((round, _track_quotas(corpus, round)))
         if viewer.may_see_statistics(corpus, round) and edition not in described:
             described.append(edition)
     return {
@@ -43,8 +43,8 @@ def _context(viewer: Viewer, corpus: Corpus) -> dict[str, Any]:
     }
 
 
-def _track_quotas(viewer: Viewer, corpus: Corpus, round: Round) -> list[dict[str, object]]:
-    return [{"track": track, "quota": quotas.quota(corpus, track, round)} for track in viewer.bakeoff.tracks]
+def _track_quotas(corpus: Corpus, round: Round) -> list[dict[str, object]]:
+    return [{"track": track, "quota": quotas.quota(corpus, track, round)} for track in corpus.tracks]
 
 
 @require_safe

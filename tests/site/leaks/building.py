@@ -62,7 +62,11 @@ def _add_accounts(world):
 
 
 def _draft(slug, organizer, files_by_task):
-    stored = {"guidelines.txt": "Mark the birds.", "fish.txt": bakeoffs.TRUTH}
+    stored = {
+        "guidelines.txt": "Mark the birds.",
+        "fish.txt": bakeoffs.TRUTH,
+        "lexicon.txt": marked("training data"),
+    }
     sections = []
     for task, files in files_by_task.items():
         stored |= {f"{task}/{key}": text for key, text in files.items()}
@@ -89,6 +93,7 @@ def _corpus_section(task):
         "slug": "birds",
         "title": "Birds",
         "guidelines_file": "guidelines.txt",
+        "files": ["lexicon.txt"],
         "encoding": ENCODINGS.get(task, "utf-8"),
         "withhold_development": task == "qa",
         "licence": "For research." if task == "label" else "",

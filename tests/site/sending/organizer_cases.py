@@ -70,6 +70,7 @@ add_corpus = Step(ME, HOME + "corpora/", "add", task="ws", title="New", slug="ne
 add_board = Step(ME, HOME + "boards/", "add", title="New", slug="new", combine="mean_rank")
 reweigh = Step(ME, BOARD, "save", **{"weight:qa/birds": "3"})
 guidelines = Step(ME, ABOUT, "save", document=("mine.txt", "Mine."))
+add_file = Step(ME, DATA, "add_files", file=("lexicon.txt", "Mine."))
 propose = Step(ME, DATA, "propose", **{"test-truth": ("mine.txt", "{corrected}")})
 other_proposal = propose.by(COLLEAGUE, **{"test-truth": ("theirs.txt", "{corrected}\n")})
 apply = Step(ME, DATA, "apply", note="A slip.")
@@ -146,6 +147,8 @@ CASES = [
     Case(Step(ME, BOARD, "save", title="Both"), reweigh.by(COLLEAGUE)),
     Case(reweigh, reweigh.by(COLLEAGUE, **{"weight:qa/birds": "5"}), CONFLICT + " “5”"),
     Case(Step(ME, BOARD, "delete"), reweigh.by(COLLEAGUE), "The board was edited"),
+    Case(add_file, add_file.by(COLLEAGUE, file=("lexicon.txt", "Theirs.")), "They are now: lexicon.txt"),
+    Case(Step(ME, DATA, "remove_file"), add_file.by(COLLEAGUE, file=("lexicon.txt", "New.")), GONE),
     Case(propose, other_proposal, "It is now: theirs.txt"),
     Case(Step(ME, DATA, "rank", rank_by="accuracy"), other_proposal, "other data"),
     Case(Step(ME, DATA, "show", columns=["mcc"]), Step(COLLEAGUE, DATA, "show", columns=["kappa"]), CONFLICT),

@@ -18,7 +18,7 @@ from submissions.models import Corpus, Edition, Revision, Split
 from submissions.web import lookup, pages
 from submissions.web.fields import MultilineField
 from submissions.web.forms import organizer_facts, stale
-from submissions.web.organizer.data import ranking_form, shown_reading
+from submissions.web.organizer.data import extra_files, ranking_form, shown_reading
 from submissions.web.organizer.data.files_form import DataForm
 from submissions.web.organizer.data.roles_form import RolesForm
 from submissions.web.pages import Button, Panel
@@ -92,6 +92,7 @@ def data(request: HttpRequest, viewer: Viewer, task: str, corpus: str) -> HttpRe
             lambda _: undoing.propose(viewer, this_corpus),
             relies_on=[organizer_facts.corpus_data(this_corpus)],
         ),
+        *extra_files.actions(viewer, this_corpus),
     ]
     latest = pending or this_corpus.edition(Split.TEST)
     if latest and (reading := _finished_reading(latest)):

@@ -90,6 +90,7 @@ ORGANIZING = [
     post(ORGANIZE + "/news/{news}/", ORGANIZER, delete=""),
     post(ORGANIZE + "/corpora/", ORGANIZER, add="", task="ws", title="T", slug="t"),
     post(ORGANIZE + "/corpora/{corpus}/", ORGANIZER, propose=""),
+    post(ORGANIZE + "/corpora/{corpus}/", ORGANIZER, add_files="", file="A lexicon."),
     post(ORGANIZE + "/corpora/label/birds/", ORGANIZER, roles="", answer="label"),
     post(ORGANIZE + "/corpora/label/birds/", ORGANIZER, rank="", rank_by="accuracy"),
     post(ORGANIZE + "/corpora/label/birds/", ORGANIZER, show="", columns="accuracy"),

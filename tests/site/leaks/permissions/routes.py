@@ -26,6 +26,7 @@ INPUT = ORGANIZER | teams("test_release")
 TRUTH = ORGANIZER | teams("truth_release")
 PRACTICE = ORGANIZER | team("training_release")
 ERRORS = ORGANIZER | team("truth_release")
+LEXICON = "extra-f36a27c9927e"  # The key of the extra file lexicon.txt.
 HX = {"HX-Request": "true", "HX-Target": "runs"}
 CHINESE = {"Accept-Language": "zh-Hant"}
 
@@ -132,6 +133,7 @@ PARTICIPANT = [
     get(BAKEOFF + "/data/{corpus}/kit.zip", TRAINING, for_each_task=True),
     get(BAKEOFF + "/data/{corpus}/SHA256SUMS", TRAINING),
     get(BAKEOFF + "/data/{corpus}/local-training", TRAINING),
+    get(BAKEOFF + "/data/{corpus}/" + LEXICON, TRAINING),
     get(BAKEOFF + "/data/{corpus}/development-truth", TRAINING),
     get(BAKEOFF + "/data/qa/birds/development-input", TRAINING),
     get(BAKEOFF + "/data/qa/birds/development-truth", ORGANIZER),
@@ -182,6 +184,7 @@ OPERATIONS = [
     get(API + "/corpora/{corpus}", public()),
     get(API + "/corpora/qa/birds/kit", TRAINING),
     get(API + "/corpora/{corpus}/files/training", TRAINING),
+    get(API + "/corpora/{corpus}/files/" + LEXICON, TRAINING),
     get(API + "/corpora/{corpus}/files/test-local-input", INPUT),
     get(API + "/corpora/qa/birds/files/test-local-truth", TRUTH),
     get(API + "/corpora/qa/birds/files/development-truth", ORGANIZER),
