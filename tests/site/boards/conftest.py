@@ -19,14 +19,15 @@ def runs_of(wrong):
 
 
 @pytest.fixture
-def three(load, clock):
+def three(load, clock, tmp_path):
     """Load it, with results that are public. `board` has the keys of a manifest's board, and `web` of a corpus."""
+    (tmp_path / "talk.txt").write_text("山 上 有 雪 。\n" * 10)
 
     def three(board=None, *, wrong=WRONG, more="", web=None, **settings):
         files = {"task": "ws", "truth": "truth.txt", "development": "development.txt"}
         sections = [
             ("corpus", files | {"slug": "web", "title": "Web"} | (web or {})),
-            ("corpus", files | {"slug": "talk", "title": "Talk"}),
+            ("corpus", files | {"slug": "talk", "title": "Talk", "development": "talk.txt"}),
         ]
         if board is not None:
             sections.append(("board", {"slug": "all", "title": "All texts", "corpora": CORPORA} | board))
