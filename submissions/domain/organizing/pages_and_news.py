@@ -1,5 +1,7 @@
 """A bakeoff's pages and announcements."""
 
+from collections.abc import Mapping
+
 from django.db import transaction
 from django.utils.text import slugify
 
@@ -10,7 +12,7 @@ from submissions.domain.mail import notifications
 from submissions.domain.organizing import configuration
 from submissions.domain.rules import audit_log
 from submissions.domain.rules.visibility import Viewer
-from submissions.models import Announcement, Page
+from submissions.models import Announcement, Bakeoff, Page
 
 
 @transaction.atomic
@@ -53,9 +55,14 @@ def edit(organizer: Viewer, text: Page | Announcement, title: str, body: str) ->
 
 
 def set_rules(organizer: Viewer, rules: str) -> None:
-    with hidden_truth.trying(organizer.bakeoff) as holdings:
-        holdings.set_settings({"rules": rules})
+    require_no_leak(organizer.bakeoff, {"rules": rules})
     configuration.change(organizer, organizer.bakeoff, "the rules", {"rules": rules})
+
+
+def require_no_leak(bakeoff: Bakeoff, settings: Mapping[str, object]) -> None:
+    """The call for participation and the rules are public."""
+    with hidden_truth.trying(bakeoff) as holdings:
+        holdings.set_settings(settings)
 
 
 @transaction.atomic

@@ -9,7 +9,7 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 
-from submissions.domain.organizing import configuration
+from submissions.domain.organizing import configuration, pages_and_news
 from submissions.domain.rules.quotas import Quota, general_quota
 from submissions.domain.rules.schedule import MILESTONES, REQUIRED
 from submissions.domain.rules.visibility import Viewer
@@ -126,6 +126,7 @@ def settings(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     initial["tracks"] = ", ".join(viewer.bakeoff.tracks)
 
     def save(**values: Any) -> None:
+        pages_and_news.require_no_leak(viewer.bakeoff, values)
         if effects := configuration.set_settings(viewer, **values):
             messages.info(request, effects)
 

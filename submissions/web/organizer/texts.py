@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 
-from submissions.domain.organizing import configuration, pages_and_news
+from submissions.domain.organizing import pages_and_news
 from submissions.domain.rules.visibility import Viewer
 from submissions.models import Announcement, Page
 from submissions.web import lookup, pages
@@ -39,7 +39,7 @@ def rules(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     save = Panel(
         "save",
         RulesForm,
-        lambda **values: configuration.change(viewer, bakeoff, "the rules", values),
+        partial(pages_and_news.set_rules, viewer),
         button="Save the rules",
         done="The rules are saved.",
         initial={"rules": bakeoff.rules},
@@ -98,7 +98,7 @@ def _edit(
     save = Panel(
         "save",
         form,
-        lambda **values: configuration.change(viewer, text, f"the {kind} “{text}”", values),
+        partial(pages_and_news.edit, viewer, text),
         button="Save",
         initial=pages.values(text, form.base_fields),
         then=shown_at,

@@ -131,6 +131,9 @@ def test_forms_cannot_publish_the_truth(organizer):
         organizer.do(CORPORA, "add", task="ws", slug="more", title="More", guidelines=WORDS),
         organizer.do(ORGANIZE + "rules/", "add", title="Examples", body=WORDS),
         organizer.do(ORGANIZE + "news/", "post", title="Examples", body=WORDS),
+        organizer.do(
+            ORGANIZE + "settings/", "save", title="Spring", tracks="closed, open", description=WORDS
+        ),
     ]
     assert all("gives away 100% of the answers in truth.txt" in response.text for response in responses)
     assert not any(model.objects.exists() for model in (GuidelinesFile, Page, Announcement))
