@@ -5,7 +5,7 @@ from copy import copy
 from typing import Any, NamedTuple
 
 from scoring import answer_set, limits
-from scoring.formats.text import File, Text
+from scoring.formats.text import File, Text, decode
 from scoring.messages import gettext as _
 from scoring.refusal import Refusal, naming
 from scoring.tasks import AnyTask
@@ -34,6 +34,7 @@ class Checker:
         self.task = task
         self.encoding = encoding
         self.answers = answers
+        self.is_for_admitted_runs = False  # One that a site has stored is not refused for its looks.
         if not isinstance(test_input, ParsedInput):
             text = decoded(test_input, encoding)
             test_input = ParsedInput(text.parse(task.read_input), len(text.content))
@@ -41,8 +42,8 @@ class Checker:
         self._most_lines = limits.RUN_LINES + limits.RUN_LINES_A_CHARACTER * self._characters
 
     def read(self, run: File, notices: list[str]) -> Any:
-        text = run.decode(self.encoding).content
         with naming(run.name):
+            text = decode(run.data, self.encoding, may_be_wrapped=self.is_for_admitted_runs)
             if len(text) > self._most_lines and text.count("\n") > self._most_lines:
                 raise Refusal(
                     _(
@@ -60,6 +61,7 @@ class Checker:
         """The same with another set of answers, without reading the input again."""
         checker = copy(self)
         checker.answers = answers
+        checker.is_for_admitted_runs = False
         return checker
 
     def footprint(self) -> int:

@@ -52,7 +52,7 @@ class Scorer:
         earlier: Release | None = None,
         checks_answers: bool = True,
     ) -> None:
-        """Items keep the ids of an `earlier` release. Without `checks_answers`, a run may be outside the set."""
+        """Items keep the ids of an `earlier` release. Without `checks_answers`, runs count as admitted already."""
         truths = [decoded(file, encoding) for file in (truth if isinstance(truth, Sequence) else [truth])]
         _refuse_wrong_files(task, len(truths), has_input=bool(input))
         training_text = decoded(training, encoding) if training else None
@@ -78,6 +78,7 @@ class Scorer:
             checked = ParsedInput(prepared.parsed_input, self._characters)
         # It takes the truth's ids as well as the input's, so it is not for teams.
         self.organizers_checker = Checker(task, checked, encoding, self.answer_set)
+        self.organizers_checker.is_for_admitted_runs = not checks_answers
         self.metrics = list(task.describe(prepared.answers))
         self.ranking = next(metric for metric in self.metrics if metric.key == task.ranking)
         self.unit = "document" if self.bootstrap.by_document else task.row

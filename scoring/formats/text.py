@@ -106,7 +106,7 @@ def codec_name(encoding: str) -> str:
     return SUPERSETS.get(name, name)
 
 
-def decode(data: bytes, encoding: str | None = None) -> str:
+def decode(data: bytes, encoding: str | None = None, *, may_be_wrapped: bool = False) -> str:
     """Read UTF-8, UTF-16 or the given local encoding. Nothing is guessed and nothing is replaced."""
     from bs4.dammit import UnicodeDammit
 
@@ -132,7 +132,8 @@ def decode(data: bytes, encoding: str | None = None) -> str:
         text = text.replace("\r", "\n")  # The line ends of spreadsheets on a Mac.
     # Joined files have a byte-order mark at each seam, and DOS tools end a file with Ctrl-Z.
     text = text.replace("\n\ufeff", "\n").removeprefix("\ufeff").removesuffix("\x1a")
-    wrappers.refuse_wrapper(text)
+    if not may_be_wrapped:
+        wrappers.refuse_wrapper(text)
     return text
 
 

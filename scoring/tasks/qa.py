@@ -147,7 +147,7 @@ class QuestionAnswering(Task[Expected, TrueAnswers, Given]):
 
     def compute(self, answers: TrueAnswers, sums: Floats) -> Mapping[str, Floats]:
         count, f1, exact = sums
-        return {"f1": f1 / count, "exact_match": exact / count}
+        return {"f1": ratio(f1, count, np.nan), "exact_match": ratio(exact, count, np.nan)}
 
     def describe(self, answers: TrueAnswers) -> Sequence[Metric]:
         return [

@@ -94,7 +94,7 @@ class Summarization(LineTask[References]):
 
     def compute(self, answers: References, sums: Floats) -> Mapping[str, Floats]:
         keys = [kind + part for part in PARTS for kind in KINDS]
-        return dict(zip(keys, sums[1:] / sums[0], strict=True))
+        return dict(zip(keys, ratio(sums[1:], sums[0], otherwise=np.nan), strict=True))
 
     def describe(self, answers: References) -> Sequence[Metric]:
         return [

@@ -176,7 +176,15 @@ class Handout:
             if not is_telling:
                 return None
         stems = self._in_truth_order(keys.stems(columns or [self._truth_ids]))
-        return keys.assign(self._truth_ids, stems, self._kept or {})
+        return keys.assign(self._truth_ids, stems, self._kept or {}, self._shown_stems())
+
+    def _shown_stems(self) -> dict[str, str]:
+        """An id no longer spells the content of an item that was corrected, so the earlier input is asked."""
+        if not (self._earlier and self._earlier.input) or self._earlier.suffix == ".json":
+            return {}
+        shown = self._reader.input(self._earlier.input)
+        stems = keys.stems(map(shown.records.texts, shown.other_places))
+        return dict(zip(shown.ids or [], stems, strict=False))
 
     def _require_harmless_ids(self) -> None:
         """With no field to release, the ids are all that tells the items apart, so they cannot be replaced."""

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import count
 
 from scoring.formats.records import new_ids
@@ -16,12 +16,22 @@ def digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[: new_ids.HEX_DIGITS]
 
 
-def assign(ids: Sequence[str], item_stems: Sequence[str], kept: Mapping[str, str]) -> list[str]:
+def assign(
+    ids: Sequence[str],
+    item_stems: Sequence[str],
+    kept: Mapping[str, str],
+    shown_stems: Mapping[str, str] | None = None,
+) -> list[str]:
     """Each item's new id. `kept` has those of an earlier release by the truth's id, and items keep them.
 
     An item is known again by its content first, since a correction may renumber the rows. One whose content was
-    corrected is known by its id.
+    corrected is known by its id. `shown_stems` has the content that teams have now for each kept id.
     """
+    shown_stems = shown_stems or {}
+
+    def stem_of(key: str) -> str:
+        return shown_stems.get(key) or key.partition("-")[0]
+
     keys = [""] * len(ids)
     taken: set[str] = set()
 
@@ -34,7 +44,7 @@ def assign(ids: Sequence[str], item_stems: Sequence[str], kept: Mapping[str, str
 
     for row, (id, stem) in enumerate(zip(ids, item_stems, strict=True)):
         key = kept.get(id, id)  # The truth that teams get has the new ids already.
-        if _stem_of(key) == stem:
+        if stem_of(key) == stem:
             give(row, [key])
 
     times = Counter(item_stems)
@@ -43,7 +53,7 @@ def assign(ids: Sequence[str], item_stems: Sequence[str], kept: Mapping[str, str
     waiting.sort(key=lambda row: digest(item_stems[row] + ids[row]) if times[item_stems[row]] > 1 else "")
     if kept:
         kept_keys = set(kept.values())
-        unused = _by_stem(kept_keys - taken)
+        unused = _by_stem(kept_keys - taken, stem_of)
         for row in waiting:
             give(row, unused.get(item_stems[row], ()))
         for row in waiting:
@@ -61,12 +71,8 @@ def assign(ids: Sequence[str], item_stems: Sequence[str], kept: Mapping[str, str
     return keys
 
 
-def _stem_of(key: str) -> str:
-    return key.partition("-")[0]
-
-
-def _by_stem(keys: Iterable[str]) -> dict[str, Iterator[str]]:
+def _by_stem(keys: Iterable[str], stem_of: Callable[[str], str]) -> dict[str, Iterator[str]]:
     groups: dict[str, list[str]] = {}
     for key in sorted(keys):
-        groups.setdefault(_stem_of(key), []).append(key)
+        groups.setdefault(stem_of(key), []).append(key)
     return {stem: iter(group) for stem, group in groups.items()}

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from scoring import make_task
+from scoring import Scorer, make_task
 from scoring.tasks.base import TestSet
 from tests.library.helpers import file, refusal, score, scorer
 
@@ -19,6 +19,16 @@ def test_a_sign_between_words_is_no_part_of_the_input(sign):
         make_task("ws").reading(TestSet([file(signed).decode()])).layout == "Words with a sign between them"
     )
     assert score("ws", WORDS, signed).metrics["f1"] == score("ws", signed, WORDS).metrics["f1"] == 1
+
+
+def test_a_fenced_run_that_was_admitted_earlier_is_still_scored():
+    truth = WORDS * 500
+    fenced = f"```\n{truth}```\n"
+    assert "Markdown" in refusal("ws", truth, fenced).cause
+    assert (
+        Scorer(make_task("ws"), file(truth), checks_answers=False).score([file(fenced)])[0].metrics["f1"]
+        > 0.99
+    )
 
 
 def test_a_sign_that_is_a_word_stays_one():

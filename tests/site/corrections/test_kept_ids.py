@@ -182,3 +182,11 @@ def test_an_archive_keeps_the_ids_and_the_static_copy_hides_the_truth_s(start, c
     empty_the_site()
     assert "Every figure equals the archive's." in command("load", str(tmp_path / "archive.zip"))
     assert (download(Role.INPUT), download(Role.TRUTH), accuracy(Run.objects.get())) == before
+
+
+def test_an_item_without_an_id_is_known_by_its_corrected_text(start):
+    run = start(table(ROWS, has_ids=False)).submit(right_run())
+    correct(table(NEW_TEXT, has_ids=False))
+    before = texts_by_id()
+    correct(table(NEW_TEXT[::-1], has_ids=False))
+    assert (texts_by_id(), accuracy(run)) == (before, 1)
