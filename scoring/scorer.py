@@ -54,7 +54,7 @@ class Scorer:
         earlier: Release | None = None,
         checks_answers: bool = True,
     ) -> None:
-        """Items keep the ids of an `earlier` release. Without `checks_answers`, a run may be outside the set."""
+        """Items keep the ids of an `earlier` release. Without `checks_answers`, runs count as admitted already."""
         truths = [decoded(file, encoding) for file in (truth if isinstance(truth, Sequence) else [truth])]
         _refuse_wrong_files(task, len(truths), has_input=bool(input))
         training_text = decoded(training, encoding) if training else None
@@ -80,6 +80,7 @@ class Scorer:
             checked = ParsedInput(prepared.parsed_input, self._characters)
         # It takes the truth's ids as well as the input's, so it is not for teams.
         self.organizers_checker = Checker(task, checked, encoding, self.answer_set)
+        self.organizers_checker.is_for_admitted_runs = not checks_answers
         self.metrics = list(task.describe(prepared.answers))
         self.ranking = ranking_metric(self.metrics, task.rank_by or task.ranking)
         self.ranking_columns = task.ranking_columns if self.ranking.key == task.ranking else None
