@@ -49,7 +49,8 @@ class Shown:
         ):
             return []
         values = self._filled_lines[-rows:]
-        return [Column.of(values)] if 2 * len(set(values)) <= rows else []
+        may_be_numbers = all(value.rstrip()[-1].isdigit() for value in values)
+        return [Column.of(values)] if may_be_numbers or 2 * len(set(values)) <= rows else []
 
     @cached_property
     def _lines(self) -> int:

@@ -13,9 +13,11 @@ import numpy as np
 from scoring.arrays import Floats, ratio
 
 WELL_FILLED = 30  # A class with this many items is resampled as it is.
-ADDED_ITEMS = 2  # One right and one wrong, as in Laplace's rule.
+ADDED_ITEMS = 2  # They smooth a score, and are half right as in Laplace's rule.
+TRUST = 0.75  # For a run that is better than that, they get this share of its advantage.
 # A variance from n items is too small, and grows by so many n-ths. The second is for a class that decides it alone.
-WIDENING, LONE_WIDENING = 0.75, 2
+WIDENING, LONE_WIDENING = 0.9, 2
+UNTRIED_DEVIATION = 0.5
 
 
 def macro_f(true: Floats, predicted: Floats, right: Floats, beta: float = 1) -> Floats:
@@ -38,15 +40,23 @@ def macro_average(true: Floats, tried: Floats, right: Floats) -> Floats:
     rarity = ratio(np.ones(1), true[:, 0])
     shares_of_variance = ratio(rarity, rarity.sum())
     moves = is_rare & (tried[:, 0] > 0)
-    sums += scores[is_rare].sum() + _deviations(tried[moves], right[moves], shares_of_variance[moves])
+    advantage = max(0, (scores[is_present].sum() + 1) / (is_present.sum() + 2) - 0.5)
+    expected = 0.5 + TRUST * advantage
+    sums += scores[is_rare].sum() + _deviations(
+        tried[moves], right[moves], shares_of_variance[moves], expected
+    )
+
+    # The precision of a rare class that is never predicted is 0 only by convention, and may be so by luck.
+    untried = true[is_rare & ~moves & (true[:, 0] < WELL_FILLED)]
+    sums += UNTRIED_DEVIATION * ((untried[:, :1] - untried[:, 1:]) / np.sqrt(untried[:, :1])).sum(axis=0)
     return np.clip(ratio(sums, is_present.sum()), 0, 1)
 
 
-def _deviations(tried: Floats, right: Floats, shares_of_variance: Floats) -> Floats:
+def _deviations(tried: Floats, right: Floats, shares_of_variance: Floats, expected: float) -> Floats:
     """How far the sum of the rare classes' scores moves in each resample."""
     sizes = tried[:, 0]
     scores = right[:, 0] / sizes
-    smoothed = (right[:, 0] + ADDED_ITEMS / 2) / (sizes + ADDED_ITEMS)
+    smoothed = (right[:, 0] + ADDED_ITEMS * expected) / (sizes + ADDED_ITEMS)
     more_tried = tried[:, 1:] - tried[:, :1]
     more_right = right[:, 1:] - right[:, :1]
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from scoring import hidden
 from scoring.arrays import Bools, Floats
 from scoring.formats import records
 from scoring.formats.records import Records, numbers
@@ -22,6 +23,7 @@ from scoring.tasks.items import joining, truths
 from scoring.tasks.items.handout import Handout
 from scoring.tasks.items.joining import Expected
 from scoring.tasks.numeric import tallying
+from scoring.tasks.numeric.spellings import Spellings
 from scoring.tasks.numeric.tallying import TrueNumbers
 from scoring.tasks.parts import counting
 from scoring.tasks.reviews.base import Review
@@ -113,6 +115,11 @@ class Regression(Task[Expected, Answers, Floats]):
     def _values(self, text: Text, items: Items) -> Floats:
         with naming(text.name):
             return numbers.read(items, None, self.decimal)
+
+    def hides(self, test_set: TestSet) -> list[hidden.Hidden]:
+        truth = test_set.truth.parse_once(self.reader.truth)
+        provided = test_set.input.parse(self.reader.input) if test_set.input else None
+        return [hidden.Items(truth, provided, Spellings(truth.answers, self._values(test_set.truth, truth)))]
 
     def read_input(self, text: str) -> Expected:
         return Expected.of_input(self.reader.input(text))
