@@ -163,7 +163,7 @@ def simulate(scenario: Scenario, trials: int) -> Shares:
         lows, highs = np.array([interval(run.replicates, units) for run in evidence]).T
         pairs = [ranks.Ranking(evidence[first : first + 2]).beats.any() for first in range(0, SYSTEMS, 2)]
         covered = np.mean((lows <= truth) & (truth <= highs))
-        outcomes.append([truth, covered, np.mean(pairs), ranks.Ranking(evidence).beats.any()])
+        outcomes.append(np.array([truth, covered, np.mean(pairs), ranks.Ranking(evidence).beats.any()]))
     return Shares(*np.mean(outcomes, axis=0).tolist())
 
 
@@ -179,4 +179,4 @@ def metric_simulation(setup: Setup) -> None:
 
 def _errors(random: Generator, items: int, systems: int) -> Floats:
     """Standard normal, by system and item."""
-    return (random.normal(size=items) + random.normal(size=(systems, items))) * 0.5**0.5
+    return np.asarray((random.normal(size=items) + random.normal(size=(systems, items))) * 0.5**0.5)

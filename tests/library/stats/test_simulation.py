@@ -15,7 +15,7 @@ def test_the_simulation_in_small(scenario, systems, trials):
     assert shares.covered_by_binomial < 0.9
 
 
-@pytest.mark.parametrize(("scenario", "trials"), [(0, 80), (1, 80), (4, 200), (5, 60), (7, 150)])
+@pytest.mark.parametrize(("scenario", "trials"), [(0, 80), (1, 80), (4, 200), (5, 60), (7, 400)])
 def test_the_simulation_of_other_metrics_in_small(scenario, trials):
     shares = metric_simulation.simulate(metric_simulation.SCENARIOS[scenario], trials)
     assert 0.93 <= shares.covered <= 0.97
