@@ -17,6 +17,7 @@ from scoring.stats import tallies
 from scoring.stats.bootstrap import RESAMPLES
 from tests.library.spans import oracle
 
+BATCH_BYTES = 10**6  # A small run is scored many times in a row, so that the clock can measure it.
 TIMED_RESAMPLES = 5  # SciPy's time for these is scaled up.
 CUT = {"ndcg": "ndcg_cut", "map": "map_cut", "precision": "P", "recall": "recall"}
 TREC_NAMES = {"map": "map", "mrr": "recip_rank"} | {
@@ -58,7 +59,10 @@ def _generated_lists(document_form: str, score_form: str) -> tuple[File, File]:
 def _repeated(file: File, times: int) -> File:
     fields = ("model_output_text", "hard_labels")
     records = list(map(json.loads, file.data.splitlines())) * times
-    kept = ({"id": f"i{row}"} | {key: record[key] for key in fields if key in record} for row, record in enumerate(records))
+    kept = (
+        {"id": f"i{row}"} | {key: record[key] for key in fields if key in record}
+        for row, record in enumerate(records)
+    )
     return File(file.name, "\n".join(map(json.dumps, kept)).encode())
 
 
@@ -71,11 +75,15 @@ def _time_lists(name: str, truth: File, run: File) -> None:
 
     def their_scores() -> dict[str, float]:
         by_query = evaluator.evaluate(pytrec_eval.parse_run(run.data.decode().splitlines())).values()
-        return {key: sum(figures[measure] for figures in by_query) / len(qrels) for key, measure in TREC_NAMES.items()}
+        return {
+            key: sum(figures[measure] for figures in by_query) / len(qrels)
+            for key, measure in TREC_NAMES.items()
+        }
 
     def of_resample(rows: Sequence[int]) -> float:
         drawn_qrels, drawn_run = (
-            {str(draw): by_query[queries[row]] for draw, row in enumerate(rows)} for by_query in (qrels, listed)
+            {str(draw): by_query[queries[row]] for draw, row in enumerate(rows)}
+            for by_query in (qrels, listed)
         )
         figures = pytrec_eval.RelevanceEvaluator(drawn_qrels, ["ndcg_cut_10"]).evaluate(drawn_run)
         return fmean(figure["ndcg_cut_10"] for figure in figures.values())
@@ -118,10 +126,13 @@ def _report(
     [result] = scorer.score([run])
     for key, value in their_scores().items():
         require_agreement(f"{name}, {key}", result.metrics[key], value, 1e-9)
-    repeats = 3 if len(run.data) > 10**6 else 51
-    ours, theirs = (seconds(work, repeats, processor_time) for work in (our_scores, their_scores))
+    ours, theirs = (_seconds_each(work, 1 + BATCH_BYTES // len(run.data)) for work in (our_scores, their_scores))
     targets.report(f"{name}, all scores", spell(ours), f"{peer}, {spell(theirs)}", theirs / ours, least=2)
     ours = seconds(lambda: scorer.score([run]), 3, processor_time)
     theirs = seconds(their_resamples, 1, processor_time) * RESAMPLES / TIMED_RESAMPLES
     reference = f"`scipy.stats.bootstrap`, {spell(theirs)}"
     targets.report(f"{name}, with its interval", spell(ours), reference, theirs / ours, least=20)
+
+
+def _seconds_each(work: Callable[[], object], times: int) -> float:
+    return seconds(lambda: [work() for _ in range(times)], 5, processor_time) / times

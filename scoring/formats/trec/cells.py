@@ -1,6 +1,7 @@
 """A column of short strings that stay in their file's bytes. A million of them need no Python object each."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,7 +15,7 @@ WORD = 8  # Bytes that are read at a time.
 PADDING = bytes(WORD)
 MASKS = np.array([2 ** (8 * length) - 1 for length in range(WORD + 1)], dtype=np.uint64)
 MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
-LONGEST_NUMBER = 32  # Longer ones are rare, and are read one at a time.
+LONGEST_PADDED = 32  # Padding every cell to a longer one would waste memory.
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,8 @@ class Cells:
         return self.data[self.starts[row] : self.starts[row] + self.lengths[row]].decode()
 
     def texts(self) -> list[str]:
+        if (padded := self._padded()) is not None:
+            return list(map(bytes.decode, padded.tolist()))
         bounds = zip(self.starts.tolist(), (self.starts + self.lengths).tolist(), strict=True)
         return [self.data[start:end].decode() for start, end in bounds]
 
@@ -65,31 +68,42 @@ class Cells:
 
     def interned(self) -> tuple[Ints, list[str]]:
         """Each cell's number, and the distinct strings by number. It is quick where neighbours are equal."""
-        is_new = np.ones(len(self), dtype=bool)
-        is_new[1:] = ~self.taken(slice(1, None)).equals(self.taken(slice(-1)))
-        firsts = np.flatnonzero(is_new)
-        numbers, names = intern(self.taken(firsts).texts())
-        return np.repeat(numbers, np.diff(firsts, append=len(self))), names
+        is_edge = np.ones(len(self) + 1, dtype=bool)
+        if self.lengths.max() <= WORD:
+            words = self.words(0)
+            is_edge[1:-1] = words[1:] != words[:-1]
+        else:
+            is_edge[1:-1] = ~self.taken(slice(1, None)).equals(self.taken(slice(-1)))
+        [edges] = is_edge.nonzero()
+        texts = self.taken(edges[:-1]).texts()
+        numbers, names = (np.arange(len(texts)), texts) if len(set(texts)) == len(texts) else intern(texts)
+        return numbers.repeat(edges[1:] - edges[:-1]), names
 
     def numbers(self) -> Floats:
         """NaN for a cell that holds none."""
-        longest = int(self.lengths.max())
-        if longest <= LONGEST_NUMBER:
-            words = np.column_stack([self.words(offset) for offset in range(0, longest + 1, WORD)])
-            padded = words.astype("<u8", copy=False).view(f"S{words[0].nbytes}")
-            try:
-                return np.asarray(padded.ravel().astype(np.float64))
-            except ValueError:
-                pass
+        if (padded := self._padded()) is not None:
+            with suppress(ValueError):
+                return padded.astype(np.float64)
         return np.array(list(map(number_in, self.texts())))
+
+    def _padded(self) -> NDArray[np.bytes_] | None:
+        longest = int(self.lengths.max(initial=1))
+        if longest > LONGEST_PADDED:
+            return None
+        offsets = range(0, longest, WORD)
+        words = np.empty((len(self), len(offsets)), dtype="<u8")
+        for place, offset in enumerate(offsets):
+            words[:, place] = self.words(offset)
+        return words.view(f"S{WORD * len(offsets)}").ravel()
 
     def _later_words(self) -> Iterator[tuple[int, Ints | slice]]:
         """Each offset after the first, with the cells that reach it. One long cell costs the others nothing."""
-        if not len(self):
+        longest = self.lengths.max(initial=0)
+        if longest <= WORD:
             return
         shortest = self.lengths.min()
         rows = None
-        for offset in range(WORD, self.lengths.max(), WORD):
+        for offset in range(WORD, longest, WORD):
             if offset < shortest:
                 yield offset, slice(None)
             else:

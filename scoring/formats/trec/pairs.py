@@ -2,10 +2,10 @@
 
 import math
 import re
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ import numpy as np
 from scoring import limits
 from scoring.arrays import Floats, Ints
 from scoring.formats import json_values, records
+from scoring.formats.lines import line_at
 from scoring.formats.records import Records, json_records
 from scoring.formats.trec.cells import PADDING, Cells, number_in
 from scoring.messages import gettext as _
@@ -28,6 +29,7 @@ USUAL_NAMES = ("query-id", "query_id", "query", "score", "relevance")
 NESTED = re.compile(r'\s*+\{\s*+"[^"\n]*+"\s*+:\s*+\{')
 COMMENT = re.compile(r"^#(?:\s[^\n]*|$)", re.MULTILINE)
 SAMPLE_CHARACTERS = 1000
+SAMPLE_LINES = 5
 CHUNK_BYTES = 2**18  # Their arrays fit in the processor's cache.
 SPACE, LINE_FEED = 32, 10
 
@@ -99,10 +101,19 @@ def _is_spaced(text: str) -> bool:
     sample = text[:SAMPLE_CHARACTERS].lstrip()
     if json_records.recognises(sample) or sample.startswith('"'):
         return False
-    lines = [line for line in COMMENT.sub("", sample).split("\n", 12)[:12] if line.strip()]
+    lines = _top_lines(_without_comments(sample))
     if 2 * sum(len(line.split()) < 3 or ", " in line or "; " in line for line in lines) > len(lines):
         return False
     return not ("\t" in sample and any(map(_has_space_in_cell, lines)))
+
+
+def _without_comments(text: str) -> str:
+    """Their lines stay, so that the line numbers are true."""
+    return COMMENT.sub("", text) if "#" in text and (text[0] == "#" or "\n#" in text) else text
+
+
+def _top_lines(sample: str) -> list[str]:
+    return list(islice(filter(str.strip, sample.split("\n")), SAMPLE_LINES))
 
 
 def _has_space_in_cell(line: str) -> bool:
@@ -111,18 +122,17 @@ def _has_space_in_cell(line: str) -> bool:
 
 
 def _spaced(text: str, layout: Layout) -> _Columns:
-    plain = COMMENT.sub("", text) if "#" in text and (text[0] == "#" or "\n#" in text) else text
-    top = [line.split() for line in plain[:SAMPLE_CHARACTERS].split("\n", 12)[:12]]
-    filled = list(filter(None, top))
+    plain = _without_comments(text)
+    start = len(plain) - len(plain.lstrip())
+    filled = [line.split() for line in _top_lines(plain[start : start + SAMPLE_CHARACTERS])]
     if not filled:
-        filled = [plain.lstrip().partition("\n")[0].split()]
-    if not filled[0]:
         raise Refusal(_("The file has no rows of data."))
-    [(width, _times)] = Counter(map(len, filled)).most_common(1)
+    widths = list(map(len, filled))
+    width = max(widths, key=widths.count)
     header = filled[0] if _is_header(filled[0]) else None
     data = b"\n".join((b"", plain.encode(), PADDING))
     try:
-        first_line = plain.count("\n", 0, len(plain) - len(plain.lstrip())) + 1
+        first_line = line_at(plain, start)
         places = _places(header, width, layout, first_line)
         starts, ends, lines = _fields(data, width, places, layout)
     except Refusal:
@@ -185,8 +195,8 @@ def _of_records(table: Records, layout: Layout) -> _Columns:
 
 
 def _is_header(cells: Sequence[str]) -> bool:
-    has_name = any(pattern.fullmatch(cell) for pattern in NAMES for cell in cells)
-    return has_name and all(math.isnan(number_in(cell)) for cell in cells)
+    has_no_number = all(math.isnan(number_in(cell)) for cell in cells)
+    return has_no_number and any(pattern.fullmatch(cell) for pattern in NAMES for cell in cells)
 
 
 def _places(header: Sequence[str] | None, width: int, layout: Layout, line: int) -> Sequence[int]:

@@ -167,7 +167,8 @@ def _by_falling_text(cells: Cells, keys: Words) -> Ints:
         words = ~cells.taken(order[places]).words(offset).byteswap()
         within = np.lexsort((words, bounds_of(is_new)))
         order[places] = order[places][within]
-        is_new |= np.diff(words[within]) != 0
+        words = words[within]
+        is_new |= words[1:] != words[:-1]
         is_tied = _has_equal_neighbour(is_new)
         if not is_tied.any():
             break

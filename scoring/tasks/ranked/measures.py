@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scoring.arrays import Floats, Ints, ratio
+from scoring.arrays import Floats, Ints
 from scoring.messages import gettext_noop
 from scoring.tasks.base import Metric
 from scoring.tasks.ranked.judgements import Judgements
@@ -44,6 +44,7 @@ CUT = [
 ]
 METRICS = sorted([*WHOLE_LIST, *CUT], key=lambda metric: metric.key != "ndcg@10")
 COLUMNS = {metric.key: place for place, metric in enumerate(METRICS, 1)}  # Column 0 counts the queries.
+COMPUTED_PLACES = np.array([0, *([*WHOLE_LIST, *CUT].index(metric) + 1 for metric in METRICS)])
 
 
 class Hits(NamedTuple):
@@ -60,35 +61,35 @@ class Measures:
         self._relevant_from = relevant_from
         self.relevant = np.bincount(judged.rows[judged.grades >= relevant_from], minlength=self._queries)
         ideal_ranks = np.arange(len(judged.rows)) - judged.bounds[judged.rows] + 1
-        self._best_gains = self._gains(Hits(judged.rows, ideal_ranks, judged.grades))
+        # Where a divisor would be 0, so is what it divides.
+        self._best_gains = np.maximum(self._gains(Hits(judged.rows, ideal_ranks, judged.grades)), 1)
+        self._to_find = np.maximum(self.relevant, 1.0)
 
     def tally(self, hits: Hits) -> Floats:
         is_relevant = hits.grades >= self._relevant_from
         rows, ranks = hits.rows[is_relevant], hits.ranks[is_relevant]
-        is_first = np.diff(rows, prepend=-1) != 0
+        is_first = np.ones(len(rows), dtype=bool)
+        is_first[1:] = rows[1:] != rows[:-1]
         places = np.arange(len(rows))
         found_so_far = places - np.maximum.accumulate(places * is_first) + 1
-        average_precisions = ratio(self._down_to(rows, ranks, found_so_far / ranks), self.relevant[:, None])
-        found = self._down_to(rows, ranks, None)[:, :-1]
-        figures = np.column_stack(
-            (
-                average_precisions[:, -1],
-                np.bincount(rows[is_first], 1 / ranks[is_first], self._queries),
-                ratio(self._gains(hits), self._best_gains),
-                average_precisions[:, :-1],
-                found / CUTOFFS,
-                ratio(found, self.relevant[:, None]),
-            )
+        average_precisions = self._down_to(rows, ranks, found_so_far / ranks) / self._to_find
+        found = self._down_to(rows, ranks, None)[:-1]
+        figures = (
+            np.ones((1, self._queries)),
+            average_precisions[-1:],
+            np.bincount(rows[is_first], 1 / ranks[is_first], self._queries)[None],
+            self._gains(hits) / self._best_gains,
+            average_precisions[:-1],
+            found / CUTOFFS[:, None],
+            found / self._to_find,
         )
-        tally = np.ones((self._queries, 1 + len(COLUMNS)))
-        tally[:, [COLUMNS[metric.key] for metric in (*WHOLE_LIST, *CUT)]] = figures
-        return tally
+        return np.concatenate(figures)[COMPUTED_PLACES].T
 
     def _gains(self, hits: Hits) -> Floats:
-        return self._down_to(hits.rows, hits.ranks, hits.grades / np.log2(hits.ranks + 1))[:, :-1]
+        return self._down_to(hits.rows, hits.ranks, hits.grades / np.log2(hits.ranks + 1))[:-1]
 
     def _down_to(self, rows: Ints, ranks: Ints, values: Floats | None) -> Floats:
-        """For each query, the sum down to each cutoff, and then over its whole list."""
-        bands = len(CUTOFFS) + 1
-        sums = np.bincount(rows * bands + np.searchsorted(CUTOFFS, ranks), values, self._queries * bands)
-        return sums.reshape(-1, bands).cumsum(axis=1, dtype=np.float64)
+        """For each cutoff, and then for the whole list, each query's sum."""
+        cells = CUTOFFS.searchsorted(ranks) * self._queries + rows
+        sums = np.bincount(cells, values, (len(CUTOFFS) + 1) * self._queries)
+        return sums.reshape(-1, self._queries).cumsum(axis=0, dtype=np.float64)
