@@ -12,6 +12,7 @@ from benchmarks.library import (
     numbers,
     records,
     simulation,
+    spans_and_lists,
     texts,
     words_and_names,
 )
@@ -26,6 +27,8 @@ BENCHMARKS = {
     "mt": texts.translation,
     "sum": texts.summarization,
     "number": numbers.numbers,
+    "spans": spans_and_lists.spans,
+    "retrieval": spans_and_lists.retrieval,
     "records": records.records,
     "commands": commands.commands,
     "rescoring": rescoring.rescoring,

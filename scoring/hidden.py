@@ -48,4 +48,12 @@ class Items:
     )
 
 
-Hidden = Words | Tags | Names | Texts | Items
+@dataclass(frozen=True)
+class Sets:
+    """Answers that are sets of ids, which a file may spread over many rows, as relevant documents are."""
+
+    members: Sequence[Sequence[str]]
+    keys: Sequence[Sequence[str]]  # Each has an id or a text for every unit.
+
+
+Hidden = Words | Tags | Names | Texts | Items | Sets

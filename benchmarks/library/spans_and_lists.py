@@ -4,7 +4,6 @@ import json
 import random
 from collections.abc import Callable, Sequence
 from statistics import fmean
-from typing import Any
 
 import numpy as np
 import pytrec_eval
@@ -81,10 +80,8 @@ def _time_lists(name: str, truth: File, run: File) -> None:
         }
 
     def of_resample(rows: Sequence[int]) -> float:
-        drawn_qrels, drawn_run = (
-            {str(draw): by_query[queries[row]] for draw, row in enumerate(rows)}
-            for by_query in (qrels, listed)
-        )
+        drawn_qrels = {str(draw): qrels[queries[row]] for draw, row in enumerate(rows)}
+        drawn_run = {str(draw): listed[queries[row]] for draw, row in enumerate(rows)}
         figures = pytrec_eval.RelevanceEvaluator(drawn_qrels, ["ndcg_cut_10"]).evaluate(drawn_run)
         return fmean(figure["ndcg_cut_10"] for figure in figures.values())
 
@@ -97,11 +94,11 @@ def _time_spans(name: str, truth: File, run: File) -> None:
     given = oracle.read(run.data, "hard_labels")
     pairs = [(true[id], given[id]) for id in true]
 
-    def their_scores() -> Any:
+    def their_scores() -> dict[str, float]:
         by_id = oracle.read(run.data, "hard_labels")
         return oracle.metrics(true.values(), [by_id[id] for id in true])
 
-    def of_resample(rows: Sequence[int]) -> Any:
+    def of_resample(rows: Sequence[int]) -> float:
         return oracle.metrics(*zip(*(pairs[row] for row in rows), strict=True))["iou"]
 
     scorer = Scorer(make_task("spans", options=options), truth)
@@ -126,7 +123,9 @@ def _report(
     [result] = scorer.score([run])
     for key, value in their_scores().items():
         require_agreement(f"{name}, {key}", result.metrics[key], value, 1e-9)
-    ours, theirs = (_seconds_each(work, 1 + BATCH_BYTES // len(run.data)) for work in (our_scores, their_scores))
+    ours, theirs = (
+        _seconds_each(work, 1 + BATCH_BYTES // len(run.data)) for work in (our_scores, their_scores)
+    )
     targets.report(f"{name}, all scores", spell(ours), f"{peer}, {spell(theirs)}", theirs / ours, least=2)
     ours = seconds(lambda: scorer.score([run]), 3, processor_time)
     theirs = seconds(their_resamples, 1, processor_time) * RESAMPLES / TIMED_RESAMPLES

@@ -10,6 +10,7 @@ from scoring.exposure.finder import Finder
 from scoring.exposure.items import Items
 from scoring.exposure.probe import Probe
 from scoring.exposure.sentences import Sentences
+from scoring.exposure.sets import Sets
 from scoring.exposure.shown import Shown, digest_of, size_of
 from scoring.exposure.texts import Texts
 from scoring.formats.text import File
@@ -84,6 +85,8 @@ def _probes(part: hidden.Hidden, release: Release) -> Iterator[Probe]:
             yield Sentences.of_names(part)
         case hidden.Items():
             yield from Items.of_records(part, release.keys)
+        case hidden.Sets():
+            yield Sets.of(part)
         case hidden.Texts(references, sources):
             yield Texts.of(part, release.input)
             # An answer that is too short to be known alone is known beside its source.

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from scoring import limits
+from scoring import hidden, limits
 from scoring.arrays import Floats, Ints, ratio
 from scoring.formats.records.items import Items
 from scoring.formats.text import Text
@@ -121,6 +121,16 @@ class Retrieval(Task[Queries, Qrels, Lists]):
             texts = [every_text[place] for place in answers.places]
         review = ListReviewer(answers.judged, answers.places, texts, self.relevant_from)
         return lambda run: review(run, answers.find(run), self.tally(answers, run, []))
+
+    def hides(self, test_set: TestSet) -> list[hidden.Hidden]:
+        judged = test_set.truth.parse_once(judgements.read)
+        keys = [judged.query_ids]
+        if test_set.input:
+            queries = test_set.input.parse_once(self.read_queries)
+            places = judgements.places_in_input(judged, queries.ids or [])
+            for column in (queries.ids or [], query_format.texts_of(queries)):
+                keys.append([column[place] for place in places])
+        return [hidden.Sets(list(map(judged.documents_of, range(len(judged.query_ids)))), keys)]
 
     def has_baseline(self, training: Text) -> bool:
         """Training data may be anything, such as triples of texts."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from scoring import hidden
 from scoring.arrays import Floats, intern, ratio
 from scoring.formats.text import Text
 from scoring.messages import gettext as _
@@ -16,7 +17,7 @@ from scoring.tasks.base import InputFile, Keys, Metric, Statistics, Task, TestSe
 from scoring.tasks.items import truths
 from scoring.tasks.items.handout import Handout
 from scoring.tasks.items.joining import Expected
-from scoring.tasks.offsets import early_ends, files, laid_out, lexicon
+from scoring.tasks.offsets import early_ends, files, hiding, laid_out, lexicon
 from scoring.tasks.offsets.files import SpanInput
 from scoring.tasks.offsets.laid_out import Marked, Texts
 from scoring.tasks.offsets.texts import TextItems, TextReader
@@ -153,6 +154,9 @@ class MarkedSpans(Task[SpanInput, TrueSpans, Marked]):
 
         review = SpanReviewer(answers.handout.shown_ids(), answers.texts, answers.marked)
         return lambda run: review(answers.as_the_truths(run))
+
+    def hides(self, test_set: TestSet) -> list[hidden.Hidden]:
+        return hiding.parts(test_set, self.reader)
 
     def has_baseline(self, training: Text) -> bool:
         return self._any_corpus(training).text_place is not None

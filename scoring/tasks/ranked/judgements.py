@@ -1,6 +1,5 @@
 """The qrels: which documents are relevant to which query, and how much."""
 
-import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,7 +7,7 @@ import numpy as np
 
 from scoring.arrays import Bools, Floats, Ints, bounds_of, ranges
 from scoring.formats.records.items import Items
-from scoring.formats.trec import pairs
+from scoring.formats.trec import listed, pairs
 from scoring.formats.trec.cells import Cells, Words
 from scoring.formats.trec.pairs import Pairs
 from scoring.messages import gettext as _
@@ -18,7 +17,6 @@ from scoring.tasks.ranked.lists import Lists
 
 HIGHEST_GRADE = 10**6
 SIEVE_ROOM = 16  # Cells for each judgement, so that few of a run's other lines pass.
-LISTED_ID = re.compile(r"""[^\s"',;\[\]{}]++""")
 
 
 @dataclass(frozen=True)
@@ -100,18 +98,10 @@ def refuse_answers_in(queries: Items, judged: Judgements, places: Ints) -> None:
     relevant = [set(judged.documents_of(row)) for row in rows]
     for place in queries.other_places:
         cells = map(queries.records.texts(place).__getitem__, places[rows].tolist())
-        if 2 * sum(map(_holds_answer, cells, relevant)) > len(rows):
+        named = (set(listed.ids_in(cell)) for cell in cells)
+        if 2 * sum(map(listed.is_answer, named, relevant)) > len(rows):
             cause = _("The field {field} holds the true answers, and teams would get it.")
             raise Refusal(cause.format(field=quote(queries.records.name(place))))
-
-
-def _holds_answer(cell: str, relevant: set[str]) -> bool:
-    """A list of candidates to rerank holds the relevant documents among many others, and is no answer."""
-    if cell.startswith("[{"):
-        listed = set(re.findall(r'id": "?([^",}]++)', cell, re.I))
-    else:
-        listed = set(LISTED_ID.findall(cell))
-    return cell in relevant or 2 * len(listed & relevant) > len(listed)
 
 
 def _is_first(table: Pairs) -> Bools:

@@ -83,7 +83,7 @@ class Measures:
             found / CUTOFFS[:, None],
             found / self._to_find,
         )
-        return np.concatenate(figures)[COMPUTED_PLACES].T
+        return np.asarray(np.concatenate(figures)[COMPUTED_PLACES].T)
 
     def _gains(self, hits: Hits) -> Floats:
         return self._down_to(hits.rows, hits.ranks, hits.grades / np.log2(hits.ranks + 1))[:-1]

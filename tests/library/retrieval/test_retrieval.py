@@ -152,10 +152,10 @@ def test_scores_that_do_not_give_the_order_of_the_lines_get_a_notice(step, notic
         ("1 a 0.5\n", QUERIES, "not a small whole number"),
         (RUN, QUERIES, "Judgements have four"),
         (QRELS + "9 0 a 1\n", QUERIES, "“9” is judged, but the input lacks it"),
-        (QRELS, "id,text,best\n1,red kite,a\n2,osprey,d\n", "“best” holds the true answers"),
+        (QRELS, "id,text,best\n1,red kite,a b\n2,osprey,d\n", "“best” holds the true answers"),
         (
             QRELS,
-            '{"id": 1, "good": [{"docid": "a", "text": "x y"}]}\n{"id": 2, "good": ["d"]}',
+            '{"id": 1, "good": [{"docid": "a", "text": "x y"}, {"docid": "b"}]}\n{"id": 2, "good": ["d"]}',
             "true answers",
         ),
         (QRELS, "red kite\nosprey nest\n", "option id"),

@@ -1,10 +1,12 @@
 """The metrics of spans, the slow way, in sets of characters."""
 
 import json
+from collections.abc import Iterable
 from statistics import fmean
+from typing import Any
 
 
-def read(data, field="spans"):
+def read(data: str | bytes, field: str = "spans") -> dict[str, Any]:
     records = map(json.loads, data.splitlines())
     return {record["id"]: record[field] for record in records}
 
@@ -29,7 +31,7 @@ def characters(spans):
     return {(offset, label) for start, end, label in spans for offset in range(start, end)}
 
 
-def metrics(truth, run):
+def metrics(truth: Iterable[Any], run: Iterable[Any]) -> dict[str, float]:
     """Both are aligned lists with the spans of each item."""
     *sums, ious, character_fs = zip(*map(counts, truth, run), strict=True)
     true, given, right, true_credit, given_credit = map(sum, sums)
