@@ -37,7 +37,7 @@ UNIT_PLURALS = {
     gettext_noop("question"): gettext_noop("questions"),
     gettext_noop("item"): gettext_noop("items"),
     gettext_noop("document"): gettext_noop("documents"),
-    gettext_noop("query"): gettext_noop("queries"),
+    gettext_noop("topic"): gettext_noop("topics"),
 }
 STATISTIC_LABELS = {
     "articles": gettext_noop("Articles"),

@@ -44,7 +44,7 @@ class Retrieval(Task[Queries, Qrels, Lists]):
     ranking = "ndcg@10"
     ranking_columns = 2
     bytes_per_character = 14
-    row = "query"
+    row = "topic"  # TREC's word for a judged query.
     input_file = InputFile.REQUIRED
     run_format = gettext_noop(
         "A run is in TREC's format, with a line for each document found: the query's id, Q0, the document's id, "

@@ -27,6 +27,7 @@ NAMES = (
 )
 USUAL_NAMES = ("query-id", "query_id", "query", "score", "relevance")
 NESTED = re.compile(r'\s*+\{\s*+"[^"\n]*+"\s*+:\s*+\{')
+POINTED = re.compile(r"[0-9]+\.0")
 COMMENT = re.compile(r"^#(?:\s[^\n]*|$)", re.MULTILINE)
 SAMPLE_CHARACTERS = 1000
 SAMPLE_LINES = 5
@@ -68,7 +69,7 @@ class _Columns(NamedTuple):
 
 
 def read(text: str, layout: Layout) -> Pairs:
-    columns = _spaced(text, layout) if _is_spaced(text) else _of_records(read_records(text), layout)
+    columns = _spaced(text, layout) if _is_spaced(text) else _of_records(_records(text), layout)
     queries, documents, numbers = columns.cells
     for ids in (queries, documents):
         if ids.lengths.min() == 0 or ids.lengths.max() > limits.ID_BYTES:
@@ -80,10 +81,17 @@ def read(text: str, layout: Layout) -> Pairs:
         row = np.isnan(values).argmax()
         cause = _("This line has {value} where a number belongs, such as 2 or 0.75.")
         raise Refusal(cause.format(value=quote(numbers.text(int(row)))), line=int(columns.lines[row]))
-    return Pairs(*queries.interned(), documents, values, columns.lines, columns.width)
+    return Pairs(*queries.interned(), _as_whole_numbers(documents), values, columns.lines, columns.width)
 
 
-def read_records(text: str) -> Records:
+def _as_whole_numbers(ids: Cells) -> Cells:
+    """pandas writes the id 7 as 7.0 when its row holds a score."""
+    if not POINTED.fullmatch(ids.text(0)) or not all(map(POINTED.fullmatch, ids.texts())):
+        return ids
+    return Cells(ids.data, ids.starts, ids.lengths - len(".0"))
+
+
+def _records(text: str) -> Records:
     """Tables with another separator, and JSON, also as {query: {document: number}}."""
     if not NESTED.match(text):
         return records.read(text, names=USUAL_NAMES)
@@ -183,6 +191,10 @@ def _filled_lines(edges: Ints, line_feeds: Ints, width: int, layout: Layout, fir
 
 
 def _of_records(table: Records, layout: Layout) -> _Columns:
+    if table.header and not table.is_json and not math.isnan(number_in(table.header[-1])):
+        # The first row only looked like a header, because its ids are words.
+        columns = [[first, *column] for first, column in zip(table.header, table.columns, strict=True)]
+        table = Records(None, columns, [table.lines[0] - 1, *table.lines], table.separator)
     header = table.header
     if header is None and not table.is_json and _is_header([column[0] for column in table.columns]):
         header = [column[0] for column in table.columns]

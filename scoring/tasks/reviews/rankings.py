@@ -84,7 +84,7 @@ class ListReviewer:
         by_size = grouping(
             title=gettext_noop("Relevant documents of the query"),
             metric="nDCG@10",
-            items=gettext_noop("queries"),
+            items=gettext_noop("topics"),
             names=list(SIZES),
             rows=rows,
             true=Items(np.arange(rows), np.digitize(relevant, list(SIZES.values())) - 1),

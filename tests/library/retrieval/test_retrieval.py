@@ -186,6 +186,11 @@ def test_nothing_that_a_team_gets_or_is_told_shows_which_queries_are_judged():
     ]
 
 
+def test_ids_that_pandas_wrote_as_fractions_or_that_look_like_a_header_are_kept():
+    assert score("retrieval", "1 0 7 1\n", "1.0 7.0 0.5\n1.0 80.0 0.25\n").metrics["map"] == 1
+    assert score("retrieval", "q 0 target 1\n", "q,target,0.5\nr,x,0.25\n").metrics["map"] == 1
+
+
 def test_a_run_may_be_far_longer_than_its_queries():
     queries = "".join(f"{query}\tx\n" for query in range(20))
     run = "".join(f"{line // 6000} d{line} -{line}\n" for line in range(120_000))
