@@ -1,6 +1,8 @@
 """The task number beside pandas, SciPy and scikit-learn, in CPU time and with the truth prepared."""
 
 import io
+from collections.abc import Callable
+from timeit import timeit
 
 import numpy as np
 import pandas
@@ -66,13 +68,19 @@ def _time(name: str, truth: File, run: File, key: str) -> None:
     for metric, value in their_scores().items():
         require_agreement(f"{name}, {metric}", result.metrics[metric], value, 1e-9)
 
-    ours, theirs = (seconds(work, 9, processor_time) for work in (our_scores, their_scores))
+    ours, theirs = _in_turns(our_scores, their_scores, calls=max(2, LARGE // len(true) // 2))
     peer = f"pandas, SciPy and scikit-learn, {spell(theirs)}"
     targets.report(f"{name}, all scores", spell(ours), peer, theirs / ours, least=2)
     ours = seconds(lambda: scorer.score([run]), 3, processor_time)
     theirs = seconds(their_resamples, 1, processor_time) * RESAMPLES / TIMED_RESAMPLES
     peer = f"`scipy.stats.bootstrap`, {spell(theirs)}"
     targets.report(f"{name}, {key} with its interval", spell(ours), peer, theirs / ours, least=20)
+
+
+def _in_turns(ours: Callable[[], object], theirs: Callable[[], object], calls: int) -> Floats:
+    """The median time of a call of each. Taking turns lets a busy machine disturb both alike."""
+    times = [[timeit(work, number=calls, timer=processor_time) for work in (ours, theirs)] for _ in range(15)]
+    return np.asarray(np.median(times, axis=0) / calls)
 
 
 def _last_column(file: File) -> pandas.Series:

@@ -24,7 +24,9 @@ def read(text: str, separator: str = "", names: Collection[str] = (), keeps_spac
     keeps_spaces = keeps_spaces and not _is_padded(text, separator)
     written = separators.split(text, separator, keeps_spaces)
     _refuse_too_wide(written)
-    rows = Rows(list(map(str.strip, written.cells)), written.widths, written.lines)
+    rows = written
+    if _may_have_spaces(text, separator):
+        rows = written._replace(cells=list(map(str.strip, written.cells)))
     cells = written.cells if keeps_spaces else rows.cells
     del written
     bounds = bounds_of(rows.widths)
@@ -65,6 +67,13 @@ def _is_padded(text: str, separator: str) -> bool:
     """As in "id, text, spans", where the spaces belong to no cell."""
     first_line = text[:1000].lstrip().partition("\n")[0]
     return first_line.count(separator) == first_line.count(f"{separator} ") > 0
+
+
+def _may_have_spaces(text: str, separator: str) -> bool:
+    """Most runs have none to strip. A quoted cell can hold a line feed or the separator."""
+    return not text.isascii() or any(
+        sign in text for sign in '" \t\r\v\f\x1c\x1d\x1e\x1f' if sign != separator
+    )
 
 
 def _filled_before(cells: list[str]) -> Ints:
