@@ -183,9 +183,9 @@ class Classification(Task[Expected, TrueLabels, Tags]):
     def statistics(self, corpus: Text, training: Text | None) -> Statistics:
         items = self.read_truth(corpus)
         statistics = {"classes": len(set(items.answers)), **counting.by_kind("items", items.answers)}
-        seen = set(_contents(self.reader.any_corpus(training))) if training else None
+        seen = set(truths.contents(self.reader.any_corpus(training))) if training else None
         if seen:
-            statistics["items_in_training"] = sum(content in seen for content in _contents(items))
+            statistics["items_in_training"] = sum(content in seen for content in truths.contents(items))
         return statistics
 
     def reading(self, test_set: TestSet) -> Reading:
@@ -193,8 +193,3 @@ class Classification(Task[Expected, TrueLabels, Tags]):
 
     def truth_with_keys(self, truth: Text, keys: Keys) -> str:
         return truths.with_new_ids(self.read_truth(truth), keys, "label")
-
-
-def _contents(items: Items) -> list[tuple[str, ...]]:
-    """Each item's fields, other than its id and its label."""
-    return list(zip(*map(items.records.texts, items.other_places), strict=True))

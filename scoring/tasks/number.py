@@ -184,8 +184,8 @@ class Regression(Task[Expected, Answers, Floats]):
             statistics = counting.by_kind("items", map(str, values.astype(np.intp).tolist()))
         else:
             statistics |= {"mean": float(values.mean()), "standard_deviation": float(values.std())}
-        if training and (seen := set(_contents(self.reader.any_corpus(training)))):
-            statistics["items_in_training"] = sum(content in seen for content in _contents(items))
+        if training and (seen := set(truths.contents(self.reader.any_corpus(training)))):
+            statistics["items_in_training"] = sum(content in seen for content in truths.contents(items))
         return statistics
 
     def reading(self, test_set: TestSet) -> Reading:
@@ -203,7 +203,3 @@ def _written(test_input: Expected, scores: list[str]) -> str:
     if test_input.ids is None:
         return records.write(Records(["score"], [scores]))
     return records.write(Records(["id", "score"], [test_input.ids, scores]))
-
-
-def _contents(items: Items) -> list[tuple[str, ...]]:
-    return list(zip(*map(items.records.texts, items.other_places), strict=True))

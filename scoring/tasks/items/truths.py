@@ -47,3 +47,8 @@ def signed_content(truth: Items) -> str:
     """All but the ids, so that the truth has one signature under either."""
     places = [place for place in truth.records.places if place != truth.id_place]
     return "\0".join("\0".join(truth.records.texts(place)) for place in places)
+
+
+def contents(items: Items) -> list[tuple[str, ...]]:
+    """Each item's fields, other than its id and its answers."""
+    return list(zip(*map(items.records.texts, items.other_places), strict=True))
