@@ -23,6 +23,8 @@ Cells = tuple[str, ...]
 
 def find(top: list[Cells], names: Collection[str] = ()) -> int | None:
     """The header's place among a table's first rows, if it has one."""
+    if len(top) > 1 and top[0] == ("", "0") and top[1][0].isdecimal():  # As pandas heads an unnamed column.
+        return 0
     by_names = find_by_names(top, names)
     if by_names is not None:
         return by_names
