@@ -1,7 +1,9 @@
 """Which field of a file holds the ids, the references or a system's output."""
 
+import ast
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 
 from scoring import limits
 from scoring.formats.markup import wmt
@@ -13,6 +15,7 @@ from scoring.formats.records.roles import NONE, Roles
 from scoring.messages import gettext as _
 from scoring.messages import paragraph
 from scoring.refusal import Refusal, Unsettled, quote
+from scoring.tasks.items.questions import PYTHON_LIST
 from scoring.tasks.segments import names
 from scoring.tasks.segments.layouts import ID
 
@@ -160,8 +163,11 @@ def segments(
 ) -> list[list[str]]:
     """A field's texts, each on one line. A JSON list under a name such as references gives several columns."""
     column = records.columns[place]
+    if not records.is_json and all(map(PYTHON_LIST.fullmatch, records.texts(place))):
+        with suppress(ValueError, SyntaxError):  # As pandas writes lists into cells.
+            column = list(map(ast.literal_eval, column))
     columns = [column]
-    if records.is_json and any(isinstance(value, list | dict) for value in column):
+    if any(isinstance(value, list | dict) for value in column):
         lists = [value if isinstance(value, list) else [value] for value in column]
         name = records.heading(place)
         is_several = may_be_several and names.SEVERAL_TEXTS.fullmatch(name)

@@ -1,11 +1,13 @@
 """Tells plain text from files with fields. Prose has commas and numbers, so a table needs firm evidence."""
 
 import csv
+import io
 import re
 from collections.abc import Collection
 from contextlib import suppress
 from itertools import islice
 
+from scoring.formats import json_values
 from scoring.formats import lines as line_format
 from scoring.formats import records as record_format
 from scoring.formats.markup import wmt
@@ -20,6 +22,7 @@ RARE_IN_PROSE = ("\t", "|||", "||")
 USUAL_IN_PROSE = (",", ";", "|")
 SAMPLE_CHARACTERS = 50_000
 SAMPLE_LINES = 50
+FEWEST_QUOTED = 5  # Fewer lines of plain text may be speech that looks like quoted cells.
 ID = re.compile(r"(?!-?\d*\.\d+\Z)(?=\D*\d)[\w.:/#@+=-]{1,100}", re.ASCII)  # It has a digit, and is no score.
 IDENTIFIER = re.compile(r"[A-Za-z_][\w.-]{0,40}", re.ASCII)
 DECODER_LOG = re.compile(r"^[HD]-\d+\t.*", re.MULTILINE)  # fairseq's.
@@ -51,7 +54,7 @@ def recognise(text: str, roles: Roles, ids: Collection[str] = ()) -> Records | N
     lines = _first_lines(text)
     separator = _separator(lines, roles, ids)
     if not separator:
-        return None
+        return _quoted_texts(text)
     records = _table(text, separator, roles)
     return records if len(records.columns) > 1 else None  # As when every line ends in a tab.
 
@@ -67,6 +70,27 @@ def _json(text: str) -> Records | None:
         if SURELY_JSON.match(text):
             raise
         return None  # As in "[1, 2] are the sources."
+
+
+def _quoted_texts(text: str) -> Records | None:
+    """One column that a program wrote, whose quotation marks and escapes are no part of the texts."""
+    if text.count('\n"') < FEWEST_QUOTED:
+        return None
+    lines = line_format.without_blank_end(line_format.split(text))
+    if all(line.startswith('"') for line in lines):
+        with suppress(Refusal):
+            numbers, strings = json_values.read_every_line(text)
+            return Records(None, [strings], numbers, None)
+    with suppress(csv.Error):
+        rows = list(csv.reader(f"{line}\n" for line in lines))
+        written = io.StringIO()
+        csv.writer(written, lineterminator="\n").writerows(rows)
+        # Prose has commas outside quotation marks, and quotation marks where CSV needs none.
+        if max(map(len, rows)) == 1 and written.getvalue() == "\n".join([*lines, ""]):
+            texts = ["".join(row) for row in rows]
+            first = int(names.is_known(texts[0]) or texts[0] == "0")  # Unnamed, pandas calls it 0.
+            return Records(texts[:first] or None, [texts[first:]], range(first + 1, len(texts) + 1), ",")
+    return None
 
 
 def _refuse_decoder_log(sample: str) -> None:

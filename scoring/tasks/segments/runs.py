@@ -26,7 +26,8 @@ def read(text: str, source: Source, reader: Reader, notices: list[str]) -> list[
     run = fields.of_run(records, reader.roles, reader.language, source, source.ids)
     _refuse_missing_segments(records, run.answer_places[0])
     expected = Expected(len(source), source.ids, by_position=True, texts=source)
-    rows = joining.rows_for(run, expected, notices)
+    is_texts_alone = len(records.columns) == 1 and not records.is_json
+    rows = range(len(run)) if is_texts_alone else joining.rows_for(run, expected, notices)
     [texts] = fields.segments(records, run.answer_places[0], reader.line_break)
     return line_alignment.aligned([texts[row] for row in rows], source, notices)
 
