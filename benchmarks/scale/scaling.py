@@ -10,7 +10,7 @@ from benchmarks.tools.corpora import TASKS, Corpus, corpus, varied_runs, write_m
 from benchmarks.tools.isolation import Cost, Work
 from benchmarks.tools.timing import Setup, spell
 from scoring import Checker, File, make_task
-from scoring.conversion import Converter
+from scoring.cli.conversion import Converter
 
 TIMES = 10
 MOST_GROWTH = 12

@@ -44,7 +44,7 @@ def convert(
 
     FILE is a truth in any layout, an ACE .sgm file with its .apf.xml beside it, or a folder of ACE files.
     """
-    from scoring.conversion import Converter
+    from scoring.cli.conversion import Converter
 
     provided = Path(provided_input) if provided_input else None
     task = task and task.lower()

@@ -115,7 +115,7 @@ def baseline(task: AnyTask, training: str, test_input: str, encoding: str | None
 @options.encoding
 def conlleval(file: BinaryIO, raw: bool, delimiter: str | None, outside: str, encoding: str | None) -> None:
     """Print conlleval's report for columns that end in the true and the guessed tag."""
-    from scoring.conlleval import report
+    from scoring.cli.conlleval import report
 
     text = decode(file.read(limits.FILE_BYTES + 1), encoding)
     if delimiter and delimiter.strip() and delimiter != "\\t":

@@ -1,13 +1,21 @@
 """Segmented text: a sentence a line, with white space between words."""
 
+import re
+
 import numpy as np
 
 from scoring.arrays import bounds_of, to_text
 from scoring.formats.document import Document
 from scoring.formats.fields import LINE_FEED, Fields
+from scoring.formats.records.header import ID_NAME, LABEL_NAME, TEXT_NAME
+from scoring.formats.records.roles import NONE
+from scoring.messages import gettext as _
+from scoring.refusal import Unsettled
 
 SIGNS = "|/"
 SAMPLE = 10_000
+FEWEST_ROWS = 5
+ID_AND_TAB = re.compile(r"[A-Za-z_.-]{0,50}[0-9][\w.-]{0,50}\t", re.ASCII)
 
 
 def sign_between_words(text: str) -> str:
@@ -26,6 +34,20 @@ def sign_between_words(text: str) -> str:
         if parts_words and signs >= 2 * len(lines):
             return sign
     return ""
+
+
+def refuse_table(text: str) -> None:
+    """The ids and labels of a table would pass for words, and go into the input."""
+    lines = [line for line in text[:SAMPLE].split("\n")[:-1] if line.strip()]
+    has_ids = len(lines) >= FEWEST_ROWS and all(map(ID_AND_TAB.match, lines))
+    cells = re.split("[\t,;]", lines[0].strip()) if lines else []
+    names = [cell for cell in cells if any(name.fullmatch(cell) for name in (ID_NAME, LABEL_NAME, TEXT_NAME))]
+    if has_ids or (len(names) > 1 and " " not in lines[0].strip()):
+        cause = _(
+            "The file is a table, with more than the words in each row. Save the column of text alone, "
+            "or set the option separator to none if all of it is text."
+        )
+        raise Unsettled(cause, "separator", [NONE], line=1)
 
 
 def read(text: str) -> Document:

@@ -31,6 +31,8 @@ def has_spans(text: str, roles: Roles) -> bool:
         record, _end = json.JSONDecoder().raw_decode(text, text.index("{"))
     except (ValueError, RecursionError):
         return True  # Reading names the fault.
+    if any(TOKEN_NAME.fullmatch(name) and isinstance(value, dict) for name, value in record.items()):
+        return False  # A table as pandas writes it, with an object for each field.
     has_tokens = any(name != "text" and TOKEN_NAME.fullmatch(name) for name in record)
     if isinstance(record.get("text"), str) and isinstance(spans := record.get("spans"), list):
         # WikiANN's spans are strings that only repeat its tags.

@@ -105,7 +105,7 @@ class Reader:
             case Layout.CONLLU:
                 return conllu.read(text, wanted, roles)
             case Layout.SPANS if wanted is Wanted.WORDS:
-                raise Refusal(_("A file of spans does not mark words."))
+                raise Refusal(_("JSON records of texts or spans do not mark words."))
             case Layout.SPANS:
                 return span_lines.read(text, roles, with_spans=wanted is Wanted.ENTITIES)
             case Layout.LISTS:
@@ -115,6 +115,8 @@ class Reader:
             case Layout.COLUMNS:
                 return columns.read(text, wanted, roles)
             case Layout.SEGMENTED:
+                if not roles.is_plain:
+                    segmented.refuse_table(text)
                 return segmented.read(text)
             case Layout.SIGNED:
                 return segmented.read(text.replace(segmented.sign_between_words(text), " "))

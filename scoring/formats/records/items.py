@@ -114,7 +114,7 @@ class ItemReader:
         usual = [place for place in usual if place != id_place]
         if is_truth:
             released = roles.require(records, "release", self.roles.release)
-            candidates = named or [place for place in usual if place not in released]
+            candidates = named or [place for place in usual if place not in released] or usual
         else:
             released = []
             is_named_apart = named and usual and not self.several_answers and records.header

@@ -69,7 +69,7 @@ def _of_object(whole: dict[str, Any], characters: int) -> Records:
             "The file holds several lists of records, such as {first} and {second}. Save one of them alone."
         )
         raise Refusal(cause.format(first=quote(tables[0]), second=quote(tables[1])))
-    if has_field_names and (columns := _as_columns(values)):
+    if (has_field_names or _is_indexed(values)) and (columns := _as_columns(values)):
         return _flattened(list(whole), columns, range(1, len(columns[0]) + 1), characters)
     # Ids nearly always hold digits, and the names of fields seldom all do.
     if has_field_names or is_one_record or (lists and not all(map(_has_digit, whole))):
@@ -80,6 +80,10 @@ def _of_object(whole: dict[str, Any], characters: int) -> Records:
 
 def _is_table(value: Any) -> bool:
     return isinstance(value, list) and len(value) > 10 and isinstance(value[0], dict | list)
+
+
+def _is_indexed(values: list[Any]) -> bool:
+    return len(values) > 1 and all(isinstance(value, dict) and "0" in value for value in values)
 
 
 def _has_digit(key: str) -> bool:

@@ -86,7 +86,15 @@ class Handout:
         texts = None
         if ids is None and source.other_places:
             texts = self._in_truth_order(source.records.texts(source.other_places[-1]))
-        return Expected(len(self._truth), ids, by_position, texts, lambda: self._new_ids)
+        takes_index = by_position or joining.counts_rows(source.ids or [])
+        return Expected(
+            len(self._truth), ids, by_position, texts, lambda: self._new_ids, takes_index, self._is_shuffled
+        )
+
+    def _is_shuffled(self) -> bool:
+        if self._kept is not None:
+            return bool(self._kept)
+        return bool(self._source.other_places) and predictors.order_predicts(self._source_classes)
 
     def descriptions(self) -> list[str]:
         """What teams saw of each item, in the truth's order. It is empty where that is not settled."""
@@ -268,7 +276,7 @@ class Handout:
 
     def _join(self, provided: Provided) -> Sequence[int]:
         with naming(provided.name):
-            expected = Expected.of_input(provided.items)
+            expected = replace(Expected.of_input(provided.items), takes_index=True)
         if self._truth.ids is None:
             expected = Expected(expected.count, None, by_position=True)
         with naming(self._name):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from scoring.formats.records import Records
-from scoring.formats.records.items import Items
+from scoring.formats.records.items import UNNAMED, Items
 from scoring.formats.records.new_ids import is_new_id
 from scoring.messages import gettext as _
 from scoring.messages import ngettext, paragraph
@@ -25,6 +25,8 @@ class Expected:
     texts: list[str] | None = None  # Without ids, a run that repeats these is joined by them.
     # A scorer knows the truth's ids, and works out the input's only for a run that does not have those.
     new_ids: Callable[[], list[str] | None] | None = None
+    takes_index: bool = True  # Whether a count of the rows from 0 would be the input's ids.
+    is_shuffled: Callable[[], bool] = bool  # For a scorer: whether teams get the items in another order.
 
     @classmethod
     def of_input(cls, items: Items) -> "Expected":
@@ -33,7 +35,7 @@ class Expected:
                 len(items), None, by_position=True, texts=items.records.texts(items.records.places[-1])
             )
         refuse_repeats(items.ids, items.records.lines)
-        return cls(len(items), items.ids)
+        return cls(len(items), items.ids, takes_index=counts_rows(items.ids))
 
     def as_known_to(self, given_ids: Sequence[str]) -> "Expected":
         """The same items under their new ids, if those are the ones that a run has."""
@@ -55,11 +57,35 @@ def rows_for(run: Items, expected: Expected, notices: list[str]) -> Sequence[int
         )
     expected = expected.as_known_to(run.ids or [])
     if run.ids is not None and expected.ids is not None:
+        if not expected.takes_index:
+            _refuse_index(run)
         return _by_id(run.ids, run.records, expected.ids, notices)
     if not expected.by_position:
         cause = _("The file has no ids. Each row needs a field named id, with its id from the input.")
         raise Refusal(cause, line=run.records.lines[0])
+    if expected.is_shuffled():
+        notices.append(
+            _(
+                "The run has no ids, so its rows were taken in the truth's order. "
+                "A run that was made from the shuffled input needs that input's ids."
+            )
+        )
     return _by_position(run, expected)
+
+
+def counts_rows(ids: Sequence[str]) -> bool:
+    return all(map(str.__eq__, ids, map(str, range(len(ids)))))
+
+
+def _refuse_index(run: Items) -> None:
+    """pandas writes its index into a column without a name, and such numbers can pass for ids."""
+    is_unnamed = run.records.header is not None and UNNAMED.fullmatch(run.records.heading(run.id_place or 0))
+    if is_unnamed and counts_rows(run.ids or []):
+        cause = _(
+            "The first column has no name and only counts the rows, as pandas' index does. "
+            "Give each row its id from the input, in a column named id."
+        )
+        raise Refusal(cause, line=run.records.lines[0])
 
 
 def _by_id(given: list[str], records: Records, expected: list[str], notices: list[str]) -> Sequence[int]:
@@ -136,12 +162,13 @@ def _refuse_unknown(ids: list[str], lines: Sequence[int], known: set[str], examp
     for id, line in zip(ids, lines, strict=True):
         if id not in known:
             problem = _("The id {id} is not in the input.").format(id=quote(id))
-            cause = _("Is this row a title or a total?") if known.intersection(ids) else other_ids(example)
+            is_stray = len(set(ids) - known) <= 2 and not known.isdisjoint(ids)
+            cause = _("Is this row a title or a total?") if is_stray else other_ids(example)
             raise Refusal(paragraph(problem, cause), line=line)
 
 
 def other_ids(example: str) -> str:
-    """Why a run has none of the input's ids."""
+    """Why a run has other ids than the input."""
     if is_new_id(example):
         return _(
             "The input has ids of its own, such as {id}. Make the run from the input that you download here."

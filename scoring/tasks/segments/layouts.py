@@ -26,6 +26,7 @@ FEWEST_QUOTED = 5  # Fewer lines of plain text may be speech that looks like quo
 ID = re.compile(r"(?!-?\d*\.\d+\Z)(?=\D*\d)[\w.:/#@+=-]{1,100}", re.ASCII)  # It has a digit, and is no score.
 IDENTIFIER = re.compile(r"[A-Za-z_][\w.-]{0,40}", re.ASCII)
 DECODER_LOG = re.compile(r"^[HD]-\d+\t.*", re.MULTILINE)  # fairseq's.
+PRINTED_VALUE = re.compile(r"""\[['"].*['"]\]|b['"].*['"]""")
 FILLED_LINE = re.compile(r"^[^\S\n]*+\S.*+", re.MULTILINE)
 SURELY_JSON = re.compile(r'\s*+(?:\{|\[\s*+[{\["])')
 
@@ -52,6 +53,7 @@ def recognise(text: str, roles: Roles, ids: Collection[str] = ()) -> Records | N
         return _json(text)
     _refuse_decoder_log(text[:SAMPLE_CHARACTERS])
     lines = _first_lines(text)
+    _refuse_printed_values(lines)
     separator = _separator(lines, roles, ids)
     if not separator:
         return _quoted_texts(text)
@@ -101,6 +103,14 @@ def _refuse_decoder_log(sample: str) -> None:
         )
         fields = found[0].count("\t") + 1
         raise Refusal(cause.format(count=fields), line=line_format.line_at(sample, found.start()))
+
+
+def _refuse_printed_values(lines: list[str]) -> None:
+    if len(lines) > 1 and all(PRINTED_VALUE.fullmatch(line.strip()) for line in lines):
+        cause = _(
+            "Each line is a list or bytes as Python prints them. Write the texts themselves, one a line."
+        )
+        raise Refusal(cause, line=1)
 
 
 def _separator(lines: list[str], roles: Roles, ids: Collection[str]) -> str | None:

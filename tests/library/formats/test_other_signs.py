@@ -52,3 +52,29 @@ def test_objects_that_follow_each_other_over_several_lines_are_named():
     truth = (json.dumps({"text": "青河", "spans": []}, indent=1) + "\n") * 2
     refused = refusal("ner", truth, truth)
     assert (refused.line, refused.cause[:19]) == (5, "Another JSON object")
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "id,text,label\n1,我们 喜欢 春天,pos\n",
+        "".join(f"s{number}\t我们 喜欢 春天 。\n" for number in range(6)),
+    ],
+)
+def test_a_table_is_not_taken_for_words(table):
+    assert "is a table" in refusal("ws", table, table).cause
+    assert score("ws", table, table, separator="none").metrics["f1"] == 1
+
+
+def test_printed_lists_are_not_taken_for_translations():
+    assert "as Python prints" in refusal("mt", "A cat.\nA dog.\n", "['A cat.']\n['A dog.']\n").cause
+
+
+def test_token_lists_as_pandas_writes_a_table():
+    columns = {
+        "id": {"0": 7, "1": 8},
+        "tokens": {"0": ["Ann"], "1": ["ran"]},
+        "ner_tags": {"0": ["B-PER"], "1": ["O"]},
+    }
+    for kept in (columns, {name: columns[name] for name in ("tokens", "ner_tags")}):
+        assert score("ner", json.dumps(kept), "Ann B-PER\n\nran O\n").metrics["f1"] == 1

@@ -152,7 +152,7 @@ def test_labels_in_a_file_of_their_own_join_a_plain_input():
         (rows("{id},{label},x", "id,irony,stance\n"), {}, "answer", ["irony", "stance"]),
         (TRUTH, {"answer": "stance"}, "answer", ["id", "text", "label"]),
         (rows("{id}\t{text}\t{label}\tx", "id\ttext\tlabel\tvote\n"), {}, "release", ["text", "vote"]),
-        (TRUTH, {"answer": "label", "release": "text,label"}, "release", ["text"]),
+        (TRUTH, {"release": "text,label"}, "release", ["text"]),
     ],
     ids=range(4),
 )
@@ -232,3 +232,19 @@ def test_flat_questions(truth, run):
     assert prepared.checker.check(file(run)) == []
     assert "Who?" in prepared.input
     assert not any(secret in prepared.input for secret in ("Ann", "answer", "5"))
+
+
+def test_the_index_of_pandas_does_not_pass_for_ids_in_another_order():
+    run = ",label\n0,a\n1,b\n2,b\n"
+    prepared = scorer("label", "id,text,label\n2,x y,a\n0,y z,b\n1,z x,b\n")
+    for check in (prepared.checker.check, prepared.organizers_checker.check):
+        with pytest.raises(Refusal, match="only counts the rows"):
+            check(file(run))
+    assert score("label", "id,text,label\n0,x y,a\n1,y z,b\n2,z x,b\n", run).metrics["accuracy"] == 1
+
+
+def test_a_run_without_ids_is_told_which_order_it_was_taken_in():
+    labels = ["a"] * 20 + ["b"] * 20
+    truth = "text,label\n" + "".join(f"Text {number},{label}\n" for number, label in enumerate(labels))
+    [notice] = score("label", truth, "\n".join(labels)).notices
+    assert "in the truth's order" in notice
