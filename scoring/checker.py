@@ -55,6 +55,7 @@ class Checker:
                 )
             parsed = self.task.read_run(text, self._input, notices)
             if self.answers:
+                parsed = self.task.fitted(parsed, self.answers)
                 answer_set.check(self.task, self.task.answers_given(parsed), self.answers, notices)
             return parsed
 

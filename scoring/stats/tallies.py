@@ -1,7 +1,7 @@
 """A tally is a matrix of counts with a row for each sentence or item. A wide one keeps only its entries."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -49,6 +49,12 @@ def counted(shape: tuple[int, int], rows: ArrayLike, columns: ArrayLike, counts:
     sums = np.bincount(cells, values, shape[0] * shape[1]).reshape(shape)
     is_count = values.dtype.kind in "iub" and values.min(initial=0) >= 0
     return compact(sums.astype(np.intp)) if is_count else sums
+
+
+def of_entries(shape: tuple[int, int], parts: Iterable[tuple[Ints, ArrayLike, ArrayLike]]) -> Tally:
+    """The same from several groups of rows, each with its columns and counts."""
+    by_kind = zip(*(np.broadcast_arrays(*part) for part in parts), strict=True)
+    return counted(shape, *map(np.concatenate, by_kind))
 
 
 def totals(tally: Tally) -> Floats:

@@ -26,6 +26,7 @@ BUILT_IN = {
     "mt": "scoring.tasks.mt:Translation",
     "sum": "scoring.tasks.sum:Summarization",
     "label": "scoring.tasks.label:Classification",
+    "multilabel": "scoring.tasks.multilabel:MultiLabel",
     "number": "scoring.tasks.number:Regression",
     "spans": "scoring.tasks.spans:MarkedSpans",
     "retrieval": "scoring.tasks.retrieval:Retrieval",

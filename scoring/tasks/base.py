@@ -49,6 +49,7 @@ STATISTIC_LABELS = {
     "items_without_spans": gettext_noop("Items without spans"),
     "judged_queries": gettext_noop("Judged queries"),
     "judgements": gettext_noop("Judgements"),
+    "labels_per_item": gettext_noop("Labels per item"),
     "mean": gettext_noop("Mean"),
     "oov_rate": gettext_noop("OOV rate"),
     "paragraphs": gettext_noop("Paragraphs"),
@@ -63,6 +64,7 @@ STATISTIC_LABELS = {
     "standard_deviation": gettext_noop("Standard deviation"),
     "tag_types": gettext_noop("Tag types"),
     "unanswerable_questions": gettext_noop("Unanswerable questions"),
+    "unlabelled_items": gettext_noop("Items without labels"),
     "word_types": gettext_noop("Word types"),
     "words": gettext_noop("Words"),
 }
@@ -266,6 +268,10 @@ class Task(ABC, Generic[Input, Answers, Run]):
     def answers_in(self, corpus: Text) -> Iterable[str]:
         """With an `answer_kind`: the answers of a truth or of training data."""
         return ()
+
+    def fitted(self, run: Run, answers: Sequence[str]) -> Run:
+        """With an `answer_kind`: the run as it reads in the light of the set, where "a b" may be one or two."""
+        return run
 
     def answers_given(self, run: Run) -> Mapping[str, int]:
         """With an `answer_kind`: how often a run gives each answer."""

@@ -17,7 +17,7 @@ from scoring.formats.text import Text
 from scoring.messages import gettext as _
 from scoring.messages import gettext_noop
 from scoring.reading import Reading
-from scoring.refusal import Refusal, naming, quote
+from scoring.refusal import Refusal, Unsettled, naming, quote
 from scoring.stats.tallies import Tally
 from scoring.tasks.base import InputFile, Keys, Metric, Statistics, Task, TestSet, Truth, option
 from scoring.tasks.classes import averages, label_checks
@@ -97,16 +97,24 @@ class Classification(Task[Expected, TrueLabels, Tags]):
         return LabelMetrics(classes, scale, positive, self.beta)
 
     def read_truth(self, text: Text) -> Items:
-        truth = text.parse_once(self.reader.truth)
+        try:
+            truth = text.parse_once(self.reader.truth)
+        except Unsettled as refusal:
+            with naming(text.name):
+                label_checks.refuse_label_columns(text.parse(self.reader.records), refusal)
+            raise
         with naming(text.name):
             classes = label_checks.counted(truth)
+            label_checks.refuse_lists(truth, classes)
             label_checks.refuse_measurements(truth, classes)
             label_checks.refuse_texts(truth, classes)
             label_checks.refuse_too_many_classes(len(classes))
             if not self.roles.answer:
                 label_checks.refuse_unclear_header(truth, classes)
             if not self.case_sensitive:
-                label_checks.refuse_two_spellings(truth, classes)
+                label_checks.refuse_two_spellings(
+                    classes, lambda name: truth.records.lines[truth.answers.index(name)]
+                )
         return truth
 
     def hides(self, test_set: TestSet) -> list[hidden.Hidden]:
@@ -183,10 +191,9 @@ class Classification(Task[Expected, TrueLabels, Tags]):
     def statistics(self, corpus: Text, training: Text | None) -> Statistics:
         items = self.read_truth(corpus)
         statistics = {"classes": len(set(items.answers)), **counting.by_kind("items", items.answers)}
-        seen = set(truths.contents(self.reader.any_corpus(training))) if training else None
-        if seen:
-            statistics["items_in_training"] = sum(content in seen for content in truths.contents(items))
-        return statistics
+        return statistics | truths.seen_in_training(
+            items, self.reader.any_corpus(training) if training else None
+        )
 
     def reading(self, test_set: TestSet) -> Reading:
         return truths.reading(test_set, self.reader)

@@ -56,10 +56,6 @@ def weighted_f1(counts: Counts) -> Floats:
     return ratio(np.einsum("ct,ct->t", f1_by_class(counts), counts.true), counts.true.sum(axis=0))
 
 
-def micro_f1(counts: Counts) -> Floats:
-    return ratio(2 * counts.right.sum(axis=0), counts.true.sum(axis=0) + counts.predicted.sum(axis=0))
-
-
 def macro_precision(counts: Counts) -> Floats:
     return _mean_over_classes(_share_right(counts, counts.predicted), counts)
 

@@ -1,14 +1,19 @@
 """What shows that a file's answers are not the classes that they were taken for."""
 
+import re
 from collections import Counter
+from collections.abc import Callable
 
 from scoring import limits
+from scoring.formats.records import Records, label_fields
 from scoring.formats.records.items import Items
 from scoring.messages import gettext as _
+from scoring.messages import paragraph
 from scoring.refusal import Refusal, Unsettled, quote
 from scoring.tasks.parts import spelling
 from scoring.tasks.parts.spelling import as_typed
 
+WRITTEN_LIST = re.compile(r"""\[(?:['"].*['"])?\]""")
 MOST_NUMBERED_GRADES = 20  # More fractions than this are measurements.
 
 
@@ -21,9 +26,30 @@ def counted(items: Items) -> Counter[str]:
         if items.records.is_json and name.startswith(("[", "{")):
             row = items.answers.index(name)
             if not isinstance(items.records.columns[items.answer_places[0]][row], str):
-                cause = _("This item has {value} for its label. A classification takes one label an item.")
-                raise Refusal(cause.format(value=quote(name)), line=items.records.lines[row])
+                raise _several_labels(name, items.records.lines[row])
     return classes
+
+
+def refuse_lists(truth: Items, classes: Counter[str]) -> None:
+    """Lists as pandas writes them into a table."""
+    if all(map(WRITTEN_LIST.fullmatch, classes)) and (several := [name for name in classes if "," in name]):
+        raise _several_labels(several[0], truth.records.lines[truth.answers.index(several[0])])
+
+
+def refuse_label_columns(records: Records, unclear: Unsettled) -> None:
+    """Adds to the refusal of a truth whose answers are unclear, if it has several columns of 0 and 1."""
+    columns = sum(label_fields.is_flag_column(records, place) for place in records.places)
+    if unclear.option == "answer" and columns > 1:
+        advice = _("If each column of 0 and 1 is a label, use the task multilabel.")
+        raise Unsettled(paragraph(unclear.cause, advice), "answer", unclear.choices, line=unclear.line)
+
+
+def _several_labels(value: str, line: int) -> Refusal:
+    cause = _(
+        "This item has {value} for its label. A classification takes one label an item. "
+        "For several, use the task multilabel."
+    )
+    return Refusal(cause.format(value=quote(value)), line=line)
 
 
 def refuse_measurements(truth: Items, classes: Counter[str]) -> None:
@@ -68,7 +94,7 @@ def refuse_unclear_header(truth: Items, classes: Counter[str]) -> None:
         raise Unsettled(cause, "answer", [first, number], line=truth.records.lines[0])
 
 
-def refuse_two_spellings(truth: Items, classes: Counter[str]) -> None:
+def refuse_two_spellings(classes: Counter[str], line_of: Callable[[str], int]) -> None:
     commonest = {as_typed(name): name for name, _times in reversed(classes.most_common())}
     for name in classes:
         usual = commonest[as_typed(name)]
@@ -77,5 +103,4 @@ def refuse_two_spellings(truth: Items, classes: Counter[str]) -> None:
                 "The labels {name} and {other} may be one class. "
                 "Spell it one way, or set the option case_sensitive if they are two."
             )
-            line = truth.records.lines[truth.answers.index(name)]
-            raise Refusal(cause.format(name=quote(name), other=quote(usual)), line=line)
+            raise Refusal(cause.format(name=quote(name), other=quote(usual)), line=line_of(name))

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from scoring.arrays import Floats, Ints, places_in
 from scoring.formats.document import Tags
@@ -77,7 +78,7 @@ class LabelMetrics:
         rows = np.arange(len(true))
         is_known = predicted >= 0
         is_right = predicted == true
-        entries = [
+        entries: list[tuple[Ints, ArrayLike, ArrayLike]] = [
             (rows, true, 1),
             (rows[is_known], classes + predicted[is_known], 1),
             (rows[is_right], 2 * classes + true[is_right], 1),
@@ -88,8 +89,7 @@ class LabelMetrics:
             terms = self.scale.columns(self.classes, true, run.names, run.ids)
             entries += [(rows, width + place, column) for place, column in enumerate(terms.T)]
             width += agreement.GRADE_COLUMNS
-        by_part = zip(*(np.broadcast_arrays(*entry) for entry in entries), strict=True)
-        return tallies.counted((len(rows), width), *map(np.concatenate, by_part))
+        return tallies.of_entries((len(rows), width), entries)
 
     def counts(self, sums: Floats) -> Counts:
         return Counts.leading(sums, len(self.classes))

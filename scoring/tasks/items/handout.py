@@ -45,11 +45,13 @@ class Handout:
         reader: ItemReader,
         provided: Provided | None,
         earlier: Release | None,
+        subsets: Callable[[], Sequence[Ints]] = tuple,
     ) -> None:
-        """`classes` has a number for each item's answer."""
+        """`classes` has a number for each item's answer. Where that has parts, `subsets` gives each one's rows."""
         self._name = name
         self._truth = truth
         self._classes = classes
+        self._subsets = subsets
         self._reader = reader
         self._provided = provided
         self._earlier = earlier
@@ -64,11 +66,18 @@ class Handout:
             self._rows = self._join(provided)
 
     @classmethod
-    def of(cls, test_set: TestSet, reader: ItemReader, truth: Items, classes: Ints) -> "Handout":
+    def of(
+        cls,
+        test_set: TestSet,
+        reader: ItemReader,
+        truth: Items,
+        classes: Ints,
+        subsets: Callable[[], Sequence[Ints]] = tuple,
+    ) -> "Handout":
         provided = None
         if text := test_set.input:
             provided = Provided(text.name, text.parse(reader.input), lambda: text.content)
-        return cls(test_set.truth.name, truth, classes, reader, provided, test_set.earlier)
+        return cls(test_set.truth.name, truth, classes, reader, provided, test_set.earlier, subsets)
 
     def truth(self, answers: Answers, **more: Any) -> Truth[Answers]:
         weights = np.ones(len(self._truth))
@@ -124,7 +133,7 @@ class Handout:
         text, suffix = self._as_it_is()
         if ids is None:
             self._refuse_new_order(text)
-        order_predicts = predictors.order_predicts(self._source_classes)
+        order_predicts = predictors.order_predicts(self._source_classes, self._source_subsets)
         # An input that teams have must not change for this. A correction must not bring a telling order, though.
         if order_predicts and ids and not (self._earlier and self._earlier.input in ("", text)):
             text, suffix = self._in_order_of(list(map(keys.digest, ids)), ids, range(len(ids)))
@@ -167,9 +176,14 @@ class Handout:
         return classes
 
     @cached_property
+    def _source_subsets(self) -> list[Ints]:
+        source_rows = np.array(self._rows)
+        return [source_rows[rows] for rows in self._subsets()]
+
+    @cached_property
     def _ids_predict(self) -> bool:
         ids = self._source.ids
-        return ids is not None and predictors.ids_predict(ids, self._source_classes)
+        return ids is not None and predictors.ids_predict(ids, self._source_classes, self._source_subsets)
 
     @cached_property
     def _new_ids(self) -> list[str] | None:
@@ -179,7 +193,7 @@ class Handout:
         columns = [self._fields.texts(place) for place in self._fields.places]
         if not self._kept:
             is_telling = bool(columns) and (
-                predictors.order_predicts(self._source_classes) or self._ids_predict
+                predictors.order_predicts(self._source_classes, self._source_subsets) or self._ids_predict
             )
             if not is_telling:
                 return None

@@ -4,6 +4,7 @@ Each is put as an order of the items. If it says nothing, neighbours in it share
 random order. That count's mean and variance are known exactly (Wald and Wolfowitz's test of runs).
 """
 
+import math
 import re
 from collections.abc import Callable, Iterator, Sequence
 from statistics import NormalDist
@@ -20,6 +21,7 @@ DECISIVE = 0.8
 BLOCKS = 20  # Of a large test set, this many stretches are looked at.
 BLOCK_ITEMS = 1000
 MOST_ID_PARTS = 4
+FEWEST_PAIRS = 20  # That are expected by chance, for their count to be taken as normal.
 DIGITS = re.compile(r"(\d+)")
 ID_PART = re.compile(r"[^\W_]+")
 
@@ -37,17 +39,18 @@ class Agreement(NamedTuple):
         return (self.observed - self.by_chance) / (1 - self.by_chance) if self.by_chance < 1 else 0.0
 
 
-def order_predicts(classes: Ints) -> bool:
-    answers = classes[_sample(len(classes))]
+def order_predicts(classes: Ints, subsets: Sequence[Ints] = ()) -> bool:
+    """`subsets` has the rows of each label, where an item may have several."""
+    rows = _sample(len(classes))
     # Taking every second item finds a pattern such as a, a, b, b.
-    return _any_predicts([answers, np.concatenate((answers[::2], answers[1::2]))])
+    return _any_predicts([rows, np.concatenate((rows[::2], rows[1::2]))], classes, subsets)
 
 
-def ids_predict(ids: Sequence[str], classes: Ints) -> bool:
+def ids_predict(ids: Sequence[str], classes: Ints, subsets: Sequence[Ints] = ()) -> bool:
     rows = _sample(len(classes))
     sampled = [ids[row] for row in rows]
     orders = {tuple(_sorted_by(list(map(key, sampled)))) for key in _ways_to_sort(sampled)}
-    return _any_predicts([classes[rows][list(order)] for order in orders])
+    return _any_predicts([rows[list(order)] for order in orders], classes, subsets)
 
 
 def ids_spell_answers(ids: Sequence[str], classes: Ints) -> bool:
@@ -73,9 +76,33 @@ def field_agreement(values: Sequence[str], classes: Ints) -> Agreement | None:
     return agreement if agreement.p < LEVEL and agreement.strength > 0 else None
 
 
-def _any_predicts(orders: list[Ints]) -> bool:
-    """The order and the ids each have half of the level."""
-    return any(neighbours(answers).p < LEVEL / 2 / len(orders) for answers in orders)
+def _any_predicts(orders: list[Ints], classes: Ints, subsets: Sequence[Ints]) -> bool:
+    """The order and the ids each have half of the level. The whole answers share theirs with any subsets."""
+    level = LEVEL / 2 / len(orders) / (2 if subsets else 1)
+    for order in orders:
+        place_of = np.full(len(classes), -1)
+        place_of[order] = np.arange(len(order))
+        by_subset = (_subset_p(place_of[rows], len(order)) for rows in subsets)
+        if neighbours(classes[order]).p < level or any(p < level / len(subsets) for p in by_subset):
+            return True
+    return False
+
+
+def _subset_p(places: Ints, items: int) -> float:
+    """Of a label at these places. Two neighbours with a rare one are a rare event, and far from normal."""
+    is_member = np.zeros(items, dtype=bool)
+    is_member[places[places >= 0]] = True
+    is_rarer = is_member if 2 * np.count_nonzero(is_member) <= items else ~is_member
+    size = int(np.count_nonzero(is_rarer))
+    expected = size * (size - 1) / items
+    if expected >= FEWEST_PAIRS:
+        return neighbours(is_member.astype(np.intp)).p
+    pairs = int(np.count_nonzero(is_rarer[1:] & is_rarer[:-1]))
+    if pairs <= expected:
+        return 1.0
+    # Poisson's tail, bounded by a geometric series.
+    first_term = math.exp(pairs * math.log(expected) - expected - math.lgamma(pairs + 1))
+    return first_term / (1 - expected / (pairs + 1))
 
 
 def _sample(items: int) -> Ints:

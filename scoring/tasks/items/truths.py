@@ -9,7 +9,7 @@ from scoring.formats.records import Records
 from scoring.formats.records.items import ItemReader, Items
 from scoring.reading import Reading
 from scoring.refusal import Refusal
-from scoring.tasks.base import Keys, TestSet
+from scoring.tasks.base import Keys, Statistics, TestSet
 
 
 def reading(test_set: TestSet, reader: ItemReader) -> Reading:
@@ -34,13 +34,18 @@ def with_new_ids(truth: Items, new_ids: Keys, answer_name: str) -> str:
     if truth.id_place is not None and truth.ids:
         columns[truth.id_place] = [new_ids[id] for id in truth.ids]
         return record_format.write(replace(records, columns=columns))
-    default_names = [
-        answer_name if place in truth.answer_places else f"column {place + 1}" for place in records.places
-    ]
+    default_names = [f"column {place + 1}" for place in records.places]
+    for number, place in enumerate(truth.answer_places):
+        default_names[place] = answer_name if len(truth.answer_places) == 1 else f"{answer_name}.{number}"
     header = [*(records.header or default_names), "id"]
     columns.append([new_ids[str(number)] for number in range(1, len(truth) + 1)])
     separator = "," if records.separator == "\n" else records.separator
     return record_format.write(Records(header, columns, separator=separator))
+
+
+def seen_in_training(truth: Items, training: Items | None) -> Statistics:
+    seen = set(contents(training)) if training else None
+    return {"items_in_training": sum(content in seen for content in contents(truth))} if seen else {}
 
 
 def signed_content(truth: Items) -> str:
