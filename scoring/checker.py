@@ -77,7 +77,10 @@ class Checker:
         return notices
 
     def baseline(self, training: Source) -> str:
-        return self.task.baseline(decoded(training, self.encoding), self._input)
+        return self.baseline_from_input() or self.task.baseline(decoded(training, self.encoding), self._input)
+
+    def baseline_from_input(self) -> str | None:
+        return self.task.baseline_from_input(self._input)
 
     def sample(self) -> str | None:
         if self.answers:

@@ -28,8 +28,9 @@ def main() -> None:
     """Score the runs of a shared task, exactly as its site does.
 
     TASK is ws (word segmentation), ner (named entities), joint (both), pos (parts of speech), qa (question
-    answering), mt (translation), sum (summarization), label (classification), number (regression and
-    similarity), spans (character offsets), retrieval (ranked lists), or one from another package.
+    answering), mt (translation), sum (summarization), label (classification), multilabel (several labels an
+    item), transcript (speech, OCR and correction), number (regression and similarity),
+    spans (character offsets), retrieval (ranked lists), or one from another package.
     """
 
 

@@ -98,12 +98,17 @@ def check(
 
 @click.command()
 @options.task
-@click.option("--training", required=True, metavar="FILE", help="Training data. The truth gives the topline.")
+@click.option(
+    "--training", metavar="FILE", help="Training data, which most tasks need. The truth gives the topline."
+)
 @options.test_input
 @options.encoding
-def baseline(task: AnyTask, training: str, test_input: str, encoding: str | None) -> None:
+def baseline(task: AnyTask, training: str | None, test_input: str, encoding: str | None) -> None:
     """Print the baseline's run for an input, in UTF-8."""
-    run = Checker(task, File.read(test_input), encoding).baseline(File.read(training))
+    checker = Checker(task, File.read(test_input), encoding)
+    run = checker.baseline(File.read(training)) if training else checker.baseline_from_input()
+    if run is None:
+        raise click.UsageError("Missing option '--training'.")
     click.echo(run.encode(), nl=False)
 
 

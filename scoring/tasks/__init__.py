@@ -27,6 +27,7 @@ BUILT_IN = {
     "sum": "scoring.tasks.sum:Summarization",
     "label": "scoring.tasks.label:Classification",
     "multilabel": "scoring.tasks.multilabel:MultiLabel",
+    "transcript": "scoring.tasks.transcript:Transcription",
     "number": "scoring.tasks.number:Regression",
     "spans": "scoring.tasks.spans:MarkedSpans",
     "retrieval": "scoring.tasks.retrieval:Retrieval",

@@ -257,6 +257,10 @@ class Task(ABC, Generic[Input, Answers, Run]):
         """A run by the simplest method. With the truth for training it is the topline."""
         raise Refusal(_("The task {task} has no baseline.").format(task=self.name))
 
+    def baseline_from_input(self, test_input: Input) -> str | None:
+        """For a task whose baseline needs no training data, where this input has one."""
+        return None
+
     def sample(self, test_input: Input) -> str | None:
         """A valid run that knows nothing, for a corpus without a baseline."""
         return None

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from scoring import hidden
 from scoring.arrays import Floats, intern
 from scoring.formats import records
 from scoring.formats.records import Records, label_fields, label_sets
@@ -26,6 +27,8 @@ from scoring.tasks.items.handout import Handout
 from scoring.tasks.items.joining import Expected
 from scoring.tasks.parts import spelling
 from scoring.tasks.reviews.base import Review
+
+MOST_GUARDED_COLUMNS = 3
 
 
 @dataclass(frozen=True)
@@ -99,6 +102,17 @@ class MultiLabel(Task[Expected, TrueSets, LabelSets]):
     def _sets_in(self, corpus: Text) -> LabelSets:
         with naming(corpus.name):
             return self._sets(self.reader.any_corpus(corpus))
+
+    def hides(self, test_set: TestSet) -> list[hidden.Hidden]:
+        """A file may hold the answers in the truth's layout or in the other."""
+        truth, sets = self.read_truth(test_set.truth)
+        provided = test_set.input.parse(self.reader.input) if test_set.input else None
+        by_item = sets.by_item()
+        as_lists = [[" ".join(names), " ".join(reversed(names))] for names in by_item]
+        commonest = Counter(sets.times()).most_common(MOST_GUARDED_COLUMNS)
+        as_columns = [[[str(int(name in names))] for names in by_item] for name, _times in commonest]
+        layouts = [as_lists] if sets.has_columns else [as_lists, *as_columns]
+        return [hidden.Items(truth, provided, accepted) for accepted in [None, *layouts]]
 
     def read_input(self, text: str) -> Expected:
         return Expected.of_input(self.reader.input(text))

@@ -1,5 +1,7 @@
 import gc
+import json
 import tracemalloc
+from contextlib import chdir
 
 import pytest
 from click.testing import CliRunner
@@ -42,6 +44,15 @@ def refusal(task, truth, run, **settings):
 
 def bakeoff(*arguments, stdin=None):
     return CliRunner().invoke(main, list(map(str, arguments)), input=stdin, catch_exceptions=False)
+
+
+def assert_recent_figures(data, corpus, *options):
+    """The command gives every expected figure of a corpus of the recent shared tasks."""
+    expected = json.loads((data / "recent/expected.json").read_text())[corpus]
+    with chdir(data / "recent"):
+        printed = json.loads(bakeoff("score", corpus.split("/")[0], *options, *expected, "--json").stdout)
+    for run, figures in zip(printed["runs"], expected.values(), strict=True):
+        assert {key: run["metrics"][key] for key in figures} == pytest.approx(figures, abs=1e-6)
 
 
 def columns(*sentences):

@@ -39,6 +39,7 @@ class Roles:
     text: str = ""
     release: tuple[str, ...] = ()
     separator: str = ""
+    knows_utterances: bool = False  # No option: a task says so if a space alone may part an id from a text.
 
     @classmethod
     def of(cls, options: Mapping[str, Any]) -> "Roles":

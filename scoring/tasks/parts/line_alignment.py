@@ -31,8 +31,6 @@ def aligned(lines: list[str], test_input: list[str], notices: list[str]) -> list
         run = filled
     if len(run) != len(test_input):
         raise _miscount(run, test_input)
-    if run == test_input and len(run) >= ENOUGH_LINES:
-        raise Refusal(_("This is the input itself. Send your system's output."), line=1)
     if len(filled) < len(run):
         ending = line_format.without_blank_end(run)
         line = _first_shifted_line(ending, test_input) if len(ending) < len(run) else None
@@ -53,6 +51,11 @@ def aligned(lines: list[str], test_input: list[str], notices: list[str]) -> list
             ).format(count=blank, first=first)
         )
     return run
+
+
+def refuse_copy(run: list[str], test_input: list[str]) -> None:
+    if run == test_input and len(run) >= ENOUGH_LINES:
+        raise Refusal(_("This is the input itself. Send your system's output."), line=1)
 
 
 def refuse_other_order(run: list[str], source: list[str]) -> None:

@@ -52,7 +52,7 @@ class LineTask(Task[list[str], Answers, list[str]]):
         return [hidden.Texts(corpus.references, sources)]
 
     def read_input(self, text: str) -> list[str]:
-        return inputs.read(text, self.roles)
+        return inputs.read(text, self.segment_reader.roles)
 
     def read_run(self, text: str, test_input: list[str], notices: list[str]) -> list[str]:
         source = _as_source(test_input)
@@ -73,7 +73,7 @@ class LineTask(Task[list[str], Answers, list[str]]):
 
     def sample(self, test_input: list[str]) -> str:
         output = "您的输出。" if language_of(self.language, "") in ("zh", "ja") else "Your output goes here."
-        return inputs.sample(_as_source(test_input), output)
+        return inputs.as_run(_as_source(test_input), [output] * len(test_input))
 
     def statistics(self, corpus: Text, training: Text | None) -> Statistics:
         reader = self.segment_reader

@@ -41,6 +41,7 @@ class Reader:
     roles: Roles
     language: str = ""
     line_break: str = " "  # What a line break within a field is read as.
+    takes_input_as_run: bool = False  # As a correction does, where to change nothing is an answer.
 
     def corpus(self, test_set: TestSet) -> Corpus:
         truths = [(text, text.parse(self.truth)) for text in test_set.truths]

@@ -14,7 +14,7 @@ from scoring.messages import gettext as _
 from scoring.refusal import Refusal, Unsettled, quote
 from scoring.tasks.base import Release
 from scoring.tasks.items import joining
-from scoring.tasks.segments import fields, layouts, names
+from scoring.tasks.segments import fields, layouts, names, utterances
 
 SUFFIXES = {None: ".jsonl", "\t": ".tsv", ",": ".csv", ";": ".csv"}
 
@@ -37,9 +37,7 @@ class Source(list[str]):
 def read(text: str, options: Roles) -> Source:
     records = layouts.recognise(text, options)
     if records is None:
-        if lines := filled_lines(text):
-            return Source(lines)
-        raise Refusal(_("The file has no text."))
+        return _of_lines(filled_lines(text), options)
     items = fields.of_other(records, options)
     places = _sources_of_markup(items) if isinstance(records, Markup) else items.other_places
     if places:
@@ -51,6 +49,16 @@ def read(text: str, options: Roles) -> Source:
     source.ids = items.ids
     source.shape = replace(records, columns=[], lines=())
     source.is_one_text = len(places) == 1
+    return source
+
+
+def _of_lines(lines: list[str], options: Roles) -> Source:
+    if not lines:
+        raise Refusal(_("The file has no text."))
+    source = Source(lines)
+    if options.knows_utterances and not options.is_plain and utterances.are_ids(lines):
+        source.ids = list(map(str.strip, lines))
+        source.shape = Records(None, [], separator=" ")
     return source
 
 
@@ -149,18 +157,18 @@ def written(items: Items, places: list[int]) -> Release:
     return Release(record_format.write(Records(header, columns, separator=None)), ".jsonl")
 
 
-def sample(source: Source, output: str) -> str:
+def as_run(source: Source, outputs: list[str]) -> str:
     """A run in the input's own layout."""
-    outputs = [output] * len(source)
     if source.shape is None:
-        return f"{output}\n" * len(source)
+        return "".join(f"{output}\n" for output in outputs)
     if isinstance(source.shape, Markup) and source.ids:
         return wmt.write(source.ids, outputs, wmt.OUTPUT, "")
     separator = source.shape.separator
     if source.ids is None:
         return record_format.write(Records(["output"], [outputs], separator=separator))
-    if separator is not None and not source.shape.header:
-        return "".join(f"{id}{separator}{output}\n" for id in source.ids)
+    needs_quotes = separator in (",", ";", "|") and any(separator in text or '"' in text for text in outputs)
+    if separator is not None and not source.shape.header and not needs_quotes:
+        return "".join(f"{id}{separator}{output}\n" for id, output in zip(source.ids, outputs, strict=True))
     return record_format.write(Records(["id", "output"], [source.ids, outputs], separator=separator))
 
 

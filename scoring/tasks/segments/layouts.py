@@ -16,7 +16,7 @@ from scoring.formats.records.header import TITLE_ROWS
 from scoring.formats.records.roles import Roles
 from scoring.messages import gettext as _
 from scoring.refusal import Refusal
-from scoring.tasks.segments import names
+from scoring.tasks.segments import names, utterances
 
 RARE_IN_PROSE = ("\t", "|||", "||")
 USUAL_IN_PROSE = (",", ";", "|")
@@ -40,6 +40,8 @@ def of_truth(text: str, roles: Roles) -> Records | None:
     records = recognise(text, roles)
     if records is None and roles.answer not in ((), ("1",)):
         return record_format.read(text, "", roles.names)
+    if records is None and roles.knows_utterances:
+        utterances.refuse_numbered_lines(_first_lines(text))
     return records
 
 
@@ -56,7 +58,8 @@ def recognise(text: str, roles: Roles, ids: Collection[str] = ()) -> Records | N
     _refuse_printed_values(lines)
     separator = _separator(lines, roles, ids)
     if not separator:
-        return _quoted_texts(text)
+        spoken = utterances.recognise(text, lines) if roles.knows_utterances else None
+        return spoken or _quoted_texts(text)
     records = _table(text, separator, roles)
     return records if len(records.columns) > 1 else None  # As when every line ends in a tab.
 
@@ -126,9 +129,13 @@ def _separator(lines: list[str], roles: Roles, ids: Collection[str]) -> str | No
             return separator
     for separator in (" ", *USUAL_IN_PROSE):
         openings = {line.partition(separator)[0].strip() for line in lines}
-        if ids and len(openings) == len(lines) > 1 and openings <= set(ids):
+        has_texts = any(separator in line for line in lines)
+        if ids and has_texts and len(openings) == len(lines) > 1 and openings <= set(ids):
             return separator
-    return None
+    # A named space shows that there are ids, even if some have no text or are not the input's.
+    openings = {line.split()[0] for line in lines}
+    is_spaced = roles.separator == " " and any(" " in line.strip() for line in lines)
+    return " " if is_spaced and len(openings) == len(lines) and all(map(ID.fullmatch, openings)) else None
 
 
 def _parts_nearly_all(lines: list[str], separator: str) -> bool:

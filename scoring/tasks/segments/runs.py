@@ -17,6 +17,13 @@ from scoring.tasks.segments.inputs import Source
 
 
 def read(text: str, source: Source, reader: Reader, notices: list[str]) -> list[str]:
+    run = _segments(text, source, reader, notices)
+    if not reader.takes_input_as_run:
+        line_alignment.refuse_copy(run, source)
+    return run
+
+
+def _segments(text: str, source: Source, reader: Reader, notices: list[str]) -> list[str]:
     records = layouts.recognise(text, reader.roles, source.ids or ())
     if records is None:
         lines = line_format.split(text)

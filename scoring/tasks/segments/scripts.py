@@ -10,6 +10,9 @@ from scoring.tasks.parts.characters import HAN, KANA, SAMPLE
 
 HANGUL = re.compile("[\u1100-\u11ff\uac00-\ud7a3]")
 EAST_ASIAN_SCRIPTS = ("Hans", "Hant", "Hani", "Jpan", "Kore", "Hang", "Hira", "Kana")
+# Thai and Lao, Burmese, Khmer, kana and Han.
+UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30fa\u3400-\u9fff]")
+LONGEST_WORD = 7  # On average, where such a text is segmented.
 FEWEST_LETTERS = 20  # To say that a script is lacking.
 # Words in the usual romanisations. Fewer than half of the words of a European language fit any of them.
 ROMANISED = {
@@ -22,6 +25,12 @@ ROMANISED = {
 def sample_of(lines: list[str]) -> str:
     """Lines from all through a text."""
     return "\n".join(line[:200] for line in lines[:: 1 + len(lines) // 200])[:SAMPLE]
+
+
+def is_unspaced(sample: str) -> bool:
+    """Whether spaces do not part a text's words, as in Chinese, Japanese and Thai."""
+    letters = len(UNSPACED.findall(sample))
+    return 2 * letters > _letters(sample) and letters > LONGEST_WORD * sample.count(" ")
 
 
 def refuse_other_language(code: str, references: list[str]) -> None:

@@ -133,7 +133,9 @@ def _input_file(release: Release, earlier: Release | None) -> File:
 def _reference_runs(scorer: Scorer, truth: Text, training: Text | None) -> dict[Reference, File]:
     """The topline is the baseline's method, trained on the truth itself."""
     runs = {}
-    if training and scorer.task.has_baseline(training):
+    if untrained := scorer.checker.baseline_from_input():
+        runs[Reference.BASELINE] = _as_sample(scorer, untrained)
+    elif training and scorer.task.has_baseline(training):
         runs[Reference.BASELINE] = _as_sample(scorer, scorer.checker.baseline(training))
     if scorer.task.topline_method:
         runs[Reference.TOPLINE] = File("topline", scorer.checker.baseline(truth).encode())

@@ -6,7 +6,7 @@ from sklearn import metrics as oracle
 
 from scoring import Refusal
 from scoring.comparison import compare
-from tests.library.helpers import bakeoff, file, metrics_of_any, refusal, score, scorer
+from tests.library.helpers import assert_recent_figures, bakeoff, file, metrics_of_any, refusal, score, scorer
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning", "ignore::RuntimeWarning")
 
@@ -51,6 +51,11 @@ def test_every_metric_equals_scikit_learn(seed):
 
     expected = by_scikit_learn(true, given, true[0], beta)
     assert {key: ours[key] for key in expected} == pytest.approx(expected, abs=1e-9)
+
+
+@pytest.mark.parametrize("language", ["pcm", "sw", "twi"])
+def test_the_figures_of_afrisenti(data, language):
+    assert_recent_figures(data, f"label/{language}", f"--truth=afrisenti/{language}_test.tsv")
 
 
 WORDS = ["low", "low", "medium", "high", "high", "medium"]

@@ -10,7 +10,8 @@ from sklearn.preprocessing import MultiLabelBinarizer
 from scoring import Refusal, make_task
 from scoring.analysis import Analyst
 from scoring.formats import records
-from tests.library.helpers import file, metrics_of_any, refusal, score, scorer
+from tests.library.exposure.leaks import share
+from tests.library.helpers import assert_recent_figures, file, metrics_of_any, refusal, score, scorer
 
 LABELS = ["anger", "fear", "joy"]
 TRUE = [["anger"], ["fear", "joy"], [], ["joy"], ["anger", "fear", "joy"], ["fear"]]
@@ -257,6 +258,21 @@ def test_the_review_marks_each_label():
     ]
 
 
-@pytest.mark.parametrize("truth", [with_texts(TRUE), as_json(TRUE[:2]), as_lists(TRUE, repr), "__label__a __label__b text\n"])
+@pytest.mark.parametrize(
+    "truth", [with_texts(TRUE), as_json(TRUE[:2]), as_lists(TRUE, repr), "__label__a __label__b text\n"]
+)
 def test_the_task_label_names_this_one(truth):
     assert "task multilabel" in refusal("label", truth, truth).cause
+
+
+def test_the_figures_of_the_emotion_task(data):
+    assert_recent_figures(data, "multilabel/emotion", "--truth=emotion/truth.csv")
+
+
+@pytest.mark.parametrize("layout", [as_columns, as_json, as_lists])
+@pytest.mark.parametrize("other_layout", [as_columns, as_json])
+def test_no_file_may_hold_the_truth_in_any_layout(layout, other_layout):
+    rng = random.Random(0)
+    true, others = ([[name for name in LABELS if rng.random() < 0.4] for _ in range(200)] for _ in range(2))
+    assert share("multilabel", layout(true), other_layout(true) + "\n\n") > 0.5
+    assert share("multilabel", layout(true), other_layout(others)) <= 0.5

@@ -43,6 +43,14 @@ SAMPLES = {
         '{"1": {"a": 1, "b": 2}}',
         "<top>\n<num> Number: 1\n<title> a\n</top>\n",
     ],
+    "multilabel": [
+        "id,a,b\n1,0,1\n2,1,1\n",
+        "id,labels\n1,a;b\n2,\"['a', 'b']\"\n",
+        '{"id": 1, "labels": ["a", 2]}\n{"id": 2, "labels": [0, 0]}\n',
+        "__label__a __label__b x\n__label__a y\n",
+        "a,b\n\nb\n",
+    ],
+    "transcript": ["a b, 3.\n好人\n", "u1 a b\nu2\n", "a b (u1)\n(u2)\n", "u1\nu2\n"],
     "label": ["id,label\n1,a\n2,b\n", '1\t"a"\n2\tb\n', "Title\nlabel;text;id\na;x;1\nb;y;2\n"],
 }
 CHARACTERS = ' \t\r\n\n\n,;"#=<>&-/_O0好\x1a\x85\ufeff\u2028\u3000[]{}:1.|'

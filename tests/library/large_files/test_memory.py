@@ -41,6 +41,8 @@ def truth_for(task):
         return file(squad(*([f"answer {number}"] for number in range(1500))))
     if task == "label":
         line = "{0},class{1}\n"
+    elif task == "multilabel":
+        line = "{0},a;b;c{1}\n"
     elif task == "number":
         line = "{0},{1}.{0}\n"
     elif task == "spans":

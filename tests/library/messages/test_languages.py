@@ -40,6 +40,8 @@ CORPORA = [
     ("mt", LINES, LINES.replace("e", "f")),
     ("sum", LINES, LINES.replace("e", "f")),
     ("label", LABELS, LABELS.replace("Y", "X")),
+    ("multilabel", LABELS.replace("X", "X;Z"), LABELS.replace("Y", "X")),
+    ("transcript", LINES, LINES.replace("d e", "f").replace("a b c d", "a b c d x")),
     ("spans", SPANS, SPANS.replace("Y", "X")),
     ("retrieval", QRELS, QRELS.replace("b", "c")),
     ("number", LABELS.replace("X", "0.5").replace("Y", "2"), LABELS.replace("X", "3").replace("Y", "1")),

@@ -30,6 +30,8 @@ CASES = {
     "sum": ("sum", LINES, LINES.replace("night", "day"), "river"),
     "spans": ("spans", SPANS, SPANS.replace("LOC", "ORG"), "ORG"),
     "retrieval": ("retrieval", "1 0 kite 1\n2 0 owl 2\n", "1 Q0 owl 1 2 a\n1 Q0 kite 2 1 a\n", "kite"),
+    "multilabel": ("multilabel", LABELS.replace("=yes", "=yes;well"), LABELS, "yes"),
+    "transcript": ("transcript", LINES, LINES.replace("night", "day"), "river"),
     "label": ("label", LABELS, "id,label\n1,=yes\n2,=yes\n3,<no>\n", "yes"),
 }
 

@@ -17,7 +17,7 @@ from tests.site.people import Participant
 def test_the_site_gives_the_librarys_figures(load, clock, client, tmp_path, task, truth, run, answer):
     (tmp_path / "source.txt").write_text("eins\nzwei\n")
     (tmp_path / "more.txt").write_text(with_other_texts(truth))
-    keys = {"input": "source.txt"} if task in ("mt", "sum") else {"training": "more.txt"}
+    keys = {"input": "source.txt"} if task in ("mt", "sum", "transcript") else {"training": "more.txt"}
     if task == "retrieval":
         (tmp_path / "queries.tsv").write_text("1\tred bird\n2\tnight bird\n3\tno bird\n")
         keys["input"] = "queries.tsv"

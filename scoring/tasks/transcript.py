@@ -1,0 +1,170 @@
+"""Speech recognition, OCR and other text against a reference: word and character error rates."""
+
+import unicodedata
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from rapidfuzz.distance import Levenshtein
+
+from scoring.arrays import Floats, Ints, Numbers, ratio
+from scoring.formats.text import Text
+from scoring.messages import gettext as _
+from scoring.messages import gettext_noop
+from scoring.refusal import Refusal
+from scoring.tasks.base import Metric, TestSet, Truth
+from scoring.tasks.parts import line_alignment, line_task
+from scoring.tasks.parts.line_task import LineTask
+from scoring.tasks.reviews.base import Review
+from scoring.tasks.segments import inputs, scripts, utterances
+from scoring.tasks.segments.corpus import Reader
+from scoring.tasks.segments.inputs import Source
+
+METRICS = [
+    Metric(
+        "wer",
+        "WER",
+        gettext_noop("Word error rate: the words to replace, add or drop, over all the words of the truth."),
+        lower_is_better=True,
+    ),
+    Metric(
+        "cer",
+        "CER",
+        gettext_noop("Character error rate: the same for characters, with one space between words."),
+        lower_is_better=True,
+    ),
+    Metric(
+        "exact_match",
+        gettext_noop("Exact match"),
+        gettext_noop("The share of segments that have no error."),
+    ),
+]
+SAMPLE_LINES = 200
+
+
+@dataclass(frozen=True)
+class References:
+    lines: list[str]  # With one space between words.
+    words: Ints
+    characters: Ints
+    is_unspaced: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Transcription(LineTask[References]):
+    name = "transcript"
+    title = gettext_noop("Transcription and correction")
+    version = 1
+    ranking = "wer"
+    many_truths = False
+    run_format = gettext_noop(
+        "A run has one text for each line of the input, in order. If the input has ids, each may follow its id."
+    )
+    baseline_method = gettext_noop("The input, left as it is.")
+
+    @property
+    def ranking_columns(self) -> int:
+        return 2
+
+    @property
+    def segment_reader(self) -> Reader:
+        return Reader(replace(self.roles, knows_utterances=True), self.language, takes_input_as_run=True)
+
+    def prepare(self, test_set: TestSet) -> Truth[References]:
+        [references], test_input, warnings = line_task.read_references(test_set)
+        lines = list(map(_collapsed, references))
+        words = np.array([len(line.split()) for line in lines])
+        characters = np.array(list(map(len, lines)))
+        is_unspaced = scripts.is_unspaced(scripts.sample_of(lines))
+        ranking = self.rank_by.casefold() or self.ranking
+        if is_unspaced and ranking == "wer":
+            warnings = [*warnings, "The truth has few spaces, so WER counts whole phrases. Rank by cer."]
+        weights = {"cer": characters, "exact_match": np.ones(len(lines))}.get(ranking, words)
+        return Truth(
+            References(lines, words, characters, is_unspaced), test_input, weights, warnings=warnings
+        )
+
+    def check_outputs(self, run: list[str], source: Source, notices: list[str]) -> None:
+        if _is_text(source) and _shares_most_words(run, source):
+            line_alignment.refuse_other_order(run, source)
+        if not all(unicodedata.is_normalized("NFC", line) for line in run):
+            notices.append(
+                _(
+                    "The run is not in Unicode's composed form (NFC). "
+                    "A letter with a separate accent does not match the composed one."
+                )
+            )
+
+    def tally(self, answers: References, run: list[str], notices: list[str]) -> Numbers:
+        edits = np.array(list(map(_edits, answers.lines, run)))
+        word_edits, character_edits = edits.T
+        is_exact = character_edits == 0
+        by_metric = (
+            (word_edits, answers.words),
+            (character_edits, answers.characters),
+            (is_exact, np.ones_like(is_exact)),
+        )
+        return np.column_stack([column for pair in by_metric for column in pair])
+
+    def measure_of(self, key: str, answers: References, sums: Floats) -> Floats:
+        place = 2 * [metric.key for metric in METRICS].index(key)
+        return ratio(sums[place], sums[place + 1], otherwise=np.nan)
+
+    def replicates_of(self, key: str, answers: References, sums: Floats) -> Floats:
+        """A resample of only silent segments has no rate, and would take the interval away."""
+        rates = self.measure_of(key, answers, sums)
+        return np.where(np.isnan(rates) & sums.any(axis=0), rates[0], rates)[1:]
+
+    def compute(self, answers: References, sums: Floats) -> Mapping[str, Floats]:
+        return {metric.key: self.measure_of(metric.key, answers, sums) for metric in METRICS}
+
+    def describe(self, answers: References) -> Sequence[Metric]:
+        return METRICS
+
+    def reviewer(self, test_set: TestSet, answers: References) -> Callable[[list[str]], Review]:
+        from scoring.tasks.reviews.edits import EditReviewer
+
+        source = self.segment_reader.corpus(test_set).source
+        sources = [source[row] for row in source.scored_rows or range(len(source))]
+        return EditReviewer(answers.lines, sources, _is_text(source), answers.is_unspaced)
+
+    def baseline_from_input(self, test_input: list[str]) -> str | None:
+        assert isinstance(test_input, Source)
+        return inputs.as_run(test_input, list(map(_collapsed, test_input))) if _is_text(test_input) else None
+
+    def has_baseline(self, training: Text) -> bool:
+        return False
+
+    def baseline(self, training: Text, test_input: list[str]) -> str:
+        raise Refusal(_("The input is no text that could be left as it is, so there is no baseline."))
+
+
+def _collapsed(text: str) -> str:
+    return " ".join(text.split())
+
+
+def _edits(true: str, given: str) -> tuple[int, int]:
+    if given == true:
+        return 0, 0
+    given_words = given.split()
+    word_edits = Levenshtein.distance(true.split(), given_words)
+    # With a hint of the distance, only a band around the diagonal is searched. The result is the same.
+    return word_edits, Levenshtein.distance(true, " ".join(given_words), score_hint=2 * word_edits)
+
+
+def _is_text(source: Source) -> bool:
+    """As the input of a correction is. That of speech or images names files."""
+    sample = source[:SAMPLE_LINES]
+    is_numbered = sample == Source.numbered(len(sample))
+    return (
+        source.is_one_text
+        and not is_numbered
+        and 2 * sum(map(utterances.names_a_file, sample)) <= len(sample)
+    )
+
+
+def _shares_most_words(run: list[str], source: list[str]) -> bool:
+    """Only then do its lengths follow the input's. An input may also be a prompt."""
+    known = set(" ".join(source[:: 1 + len(source) // SAMPLE_LINES]).split())
+    given = " ".join(run[:: 1 + len(run) // SAMPLE_LINES]).split()
+    return 2 * sum(map(known.__contains__, given)) > len(given)
