@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Mapping, Sequence
 
 from scoring.formats.text import Text
-from scoring.tasks import AnyTask
+from scoring.tasks import AnyTask, find_task
 
 STEP = 2**20
 
@@ -20,6 +20,12 @@ def signature(
         if contents:
             parts.append(f"{role}:{_hash(contents)}")
     return "|".join(parts)
+
+
+def frozen_options(task_name: str, options: Mapping[str, object], earlier: str) -> dict[str, object]:
+    """What must be added to a task's options, for any machine to score as that signature says."""
+    parts = (part.partition(":") for part in earlier.split("|"))
+    return find_task(task_name).frozen_options(options, {option: value for option, _colon, value in parts})
 
 
 def _spelled(value: object) -> str:

@@ -55,7 +55,9 @@ def task_options(command: Command) -> Command:
     )
     @click.option("--map", "pairs", multiple=True, metavar="OLD=NEW", help="ner: read one type as another.")
     @click.option(
-        "--tokenize", metavar="NAME", help="mt: 13a, zh, intl, char or none. By default the language decides."
+        "--tokenize",
+        metavar="NAME",
+        help="mt: 13a, zh, intl, char, none, ja-mecab or ko-mecab. By default the language decides.",
     )
     @click.option("--stem", is_flag=True, help="sum: compare English words by their Porter stems.")
     @click.option(

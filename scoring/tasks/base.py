@@ -305,6 +305,11 @@ class Task(ABC, Generic[Input, Answers, Run]):
         return {name: getattr(self, name) for name in self.option_meanings()}
 
     @classmethod
+    def frozen_options(cls, options: Mapping[str, object], signed: Mapping[str, str]) -> dict[str, object]:
+        """Where a default depends on what is installed: the options that keep what an earlier signature says."""
+        return {}
+
+    @classmethod
     def margins_for(cls, ranking: str) -> Mapping[str, str]:
         """The margins belong to the task's own ranking. Under another, its bootstrap intervals decide."""
         return cls.margins if ranking == cls.ranking else {}

@@ -17,11 +17,13 @@ from scoring.tasks.parts.bleu_tokens import TOKENIZERS, Tokenizer
 from scoring.tasks.parts.characters import language_of
 from scoring.tasks.parts.line_task import LineTask
 from scoring.tasks.parts.ngrams import END_TOKEN, Stream
-from scoring.tasks.segments import scripts
+from scoring.tasks.segments import mecab, scripts
 from scoring.tasks.segments.inputs import Source
 
-# sacrebleu would take MeCab for Japanese and Korean, whose dictionaries are a large download.
-TOKENIZER_OF_LANGUAGE = {"zh": "zh", "ja": "char", "ko": "char"}
+TOKENIZER_OF_LANGUAGE = {"zh": "zh", "ja": "ja-mecab", "ko": "ko-mecab"}
+WITHOUT_MECAB = "char"
+# Which of these a Japanese or Korean score has depends on the machine, so its column says.
+BLEU_LABELS = {WITHOUT_MECAB: "BLEU (char)", **dict.fromkeys(mecab.ANALYSERS, "BLEU (MeCab)")}
 CHARACTER_ORDERS = 6  # The meaning of chrF states it too.
 BETA = 2
 # By order. A meaning is stored and then translated whole, so it can hold no placeholder.
@@ -85,6 +87,14 @@ class Translation(LineTask[References]):
         with naming(test_set.truth.name):
             scripts.refuse_other_language(self.language, references[0])
         name = self.tokenize or self._usual_tokenizer(references[0])
+        if not self.tokenize and name in mecab.ANALYSERS and not mecab.is_installed(name):
+            extra = mecab.ANALYSERS[name].extra
+            warnings = [
+                *warnings,
+                f"MeCab is not installed, so BLEU counts characters and differs from sacrebleu's. "
+                f"For its scores, install bakeoff[{extra}] and set the option tokenize to {name}.",
+            ]
+            name = WITHOUT_MECAB
         tokenizer = Tokenizer(name)
         words = [tokenizer.stream(lines, is_reference=True) for lines in references]
         characters = [Stream.of(lines, _characters) for lines in references]
@@ -102,6 +112,11 @@ class Translation(LineTask[References]):
         if len(language) != 2:
             language = language_of("", "\n".join(references))
         return TOKENIZER_OF_LANGUAGE.get(language, "13a")
+
+    @classmethod
+    def frozen_options(cls, options: Mapping[str, object], signed: Mapping[str, str]) -> dict[str, object]:
+        name = signed.get("tokenize")
+        return {"tokenize": name} if name in BLEU_LABELS and not options.get("tokenize") else {}
 
     def check_outputs(self, run: list[str], source: Source, notices: list[str]) -> None:
         if source.is_one_text:
@@ -152,7 +167,8 @@ class Translation(LineTask[References]):
     def describe(self, answers: References) -> Sequence[Metric]:
         bleu = BLEU_MEANINGS[self.order]
         chrf = gettext_noop("The F of character n-grams up to 6, with recall weighted twice, from 0 to 100.")
-        return [Metric("bleu", "BLEU", bleu, decimals=2), Metric("chrf", "chrF", chrf, decimals=2)]
+        label = BLEU_LABELS.get(answers.tokenizer.name, "BLEU")
+        return [Metric("bleu", label, bleu, decimals=2), Metric("chrf", "chrF", chrf, decimals=2)]
 
     def _bleu_counts(self, answers: References, run: Stream) -> Ints:
         """The run's length, the closest reference's (the shorter of two), then matches and totals by order."""

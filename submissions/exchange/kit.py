@@ -8,6 +8,7 @@ from importlib.resources import files
 from django.template.loader import render_to_string
 from django.utils import translation
 
+from scoring.signature import frozen_options
 from submissions.domain.common.languages import ENGLISH
 from submissions.domain.datasets import answer_sets, downloads
 from submissions.domain.datasets.downloads import Offer, OfferedFile
@@ -92,7 +93,8 @@ def _task_arguments(corpus: Corpus, split: Split) -> list[str]:
     arguments = [corpus.task]
     if edition.language:
         arguments += ["--language", edition.language]
-    for key, value in edition.options.items():
+    frozen = frozen_options(corpus.task, edition.options, edition.signature)
+    for key, value in (edition.options | frozen).items():
         arguments += ["--option", f"{key}={json.dumps(value, ensure_ascii=False)}"]
     return arguments
 

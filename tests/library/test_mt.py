@@ -52,7 +52,7 @@ def test_the_worked_value():
     [
         ("a b", "", "13a"),
         ("a b", "zh-Hant", "zh"),
-        ("a b", "JA_jp", "char"),
+        ("a b", "JA_jp", "ja-mecab"),
         ("今天有风。", "", "zh"),
         ("heute 今天", "de", "13a"),
     ],

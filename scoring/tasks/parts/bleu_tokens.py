@@ -11,7 +11,8 @@ from collections.abc import Callable
 import numpy as np
 
 from scoring.arrays import Bools, Codes, Ints, Numbers, to_codes, to_text
-from scoring.tasks.parts.ngrams import END_TOKEN, Stream, Vocabulary
+from scoring.tasks.parts.ngrams import END_TOKEN, Stream, Vocabulary, tokens_of
+from scoring.tasks.segments import mecab
 
 LETTER = 0  # Or anything else that has no rule.
 SYMBOL = 1  # Always a token by itself.
@@ -53,26 +54,27 @@ def _unicode_class(char: str) -> int:
     return {"S": SYMBOL, "N": DIGIT, "P": MARK}[match.lastgroup] if match else LETTER
 
 
-# For each tokenizer, the class of a character.
-TOKENIZERS: dict[str, Callable[[str], int]] = {
+# For each tokenizer but MeCab's, the class of a character.
+CLASS_OF: dict[str, Callable[[str], int]] = {
     "13a": _ascii_class,
     "zh": _chinese_class,
     "intl": _unicode_class,
     "char": lambda char: SYMBOL,
     "none": lambda char: LETTER,
 }
+TOKENIZERS = [*CLASS_OF, *mecab.ANALYSERS]
 
 
 class Tokenizer:
     """Turns lines into the numbers of their tokens. Only the references' tokens get numbers of their own."""
 
     def __init__(self, name: str) -> None:
-        self._name = name
+        self.name = name
         self._vocabulary = Vocabulary()
 
     def stream(self, lines: list[str], *, is_reference: bool = False) -> Stream:
         def symbols_of(batch: list[str]) -> Ints:
-            tokens = tokenize(batch, self._name)
+            tokens = tokenize(batch, self.name)
             if is_reference:
                 self._vocabulary.learn(tokens)
             return self._vocabulary.numbers(tokens)
@@ -82,8 +84,10 @@ class Tokenizer:
 
 def tokenize(lines: list[str], name: str) -> list[str]:
     """The tokens of all lines, each line followed by END_TOKEN."""
+    if name in mecab.ANALYSERS:
+        return tokens_of(mecab.spaced(lines, name))
     codes = to_codes(_joined(lines, name))
-    classes = _classes(codes, TOKENIZERS[name])
+    classes = _classes(codes, CLASS_OF[name])
     alone = np.flatnonzero(_stands_alone(classes))
     spaced = np.insert(codes, np.concatenate((alone, alone + 1)), ord(" "))
     return to_text(spaced).split()

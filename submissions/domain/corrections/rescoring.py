@@ -26,6 +26,10 @@ def rescore(edition: Edition, progress: Progress) -> list[tuple[Run, Refusal]]:
     """Give each run a score beside its old ones. Returns the runs that fit the current input, but not this one."""
     runs = list(_without_score(edition).filter(Q(state=State.DONE) | Q(is_misfit=True)).order_by("pk"))
     progress.expect(len(runs))
+    if runs:
+        scorers.scorer(
+            edition
+        )  # A refusal here, as for a tokenizer that is not installed, is no run's fault.
     misfits = []
     for number, run in enumerate(runs, 1):
         progress.begin(f"Rescoring run {number:,} of {len(runs):,} on the {edition.split} data")

@@ -12,6 +12,7 @@ from django.db.models import QuerySet
 from scoring import File, Refusal, Result, Scorer, answer_set
 from scoring.formats.text import Text
 from scoring.reading import Reading
+from scoring.signature import frozen_options
 from scoring.tasks import find_task
 from scoring.tasks.base import InputFile, Keys, Release, Statistics
 from submissions.domain.background.jobs import Progress
@@ -163,6 +164,7 @@ def as_correction(corpus: Corpus | None, split: Split, sources: Sources) -> Sour
     if corpus is None:
         return sources
     sources = replace(sources, options=_with_kept_options(corpus, split, sources))
+    sources = replace(sources, signature=_signature_to_keep(corpus, sources))
     earlier = released_ids.earlier_release(corpus, split)
     if earlier and earlier.keys:
         # Going back to earlier data brings back its ids, those of the items that were dropped too.
@@ -171,6 +173,15 @@ def as_correction(corpus: Corpus | None, split: Split, sources: Sources) -> Sour
             if edition.fingerprint == fingerprint(sources, released_ids.keys_of(edition)):
                 return replace(sources, earlier=released_ids.release_of(edition))
     return replace(sources, earlier=earlier)
+
+
+def _signature_to_keep(corpus: Corpus, sources: Sources) -> str:
+    """Both splits follow the test data, in what was left to the machine and is so still."""
+    test = corpus.edition(Split.TEST)
+    if test is None or test.language != sources.language:
+        return ""
+    was_left = frozen_options(corpus.task, test.options, test.signature)
+    return test.signature if was_left else ""
 
 
 def _with_kept_options(corpus: Corpus, split: Split, sources: Sources) -> Mapping[str, Any]:

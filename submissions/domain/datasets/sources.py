@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from scoring import File, Scorer, make_task
 from scoring.formats.text import Text
 from scoring.reading import Reading
+from scoring.signature import frozen_options
 from scoring.tasks import AnyTask
 from scoring.tasks.base import Release, TestSet
 from submissions.domain.datasets import released_ids
@@ -39,12 +40,21 @@ class Sources:
     options: Mapping[str, Any]
     files: list[tuple[Role, File]]
     earlier: Release | None = None  # What teams have been given already.
+    signature: str = ""  # Of the edition that they stand for or follow. What a machine chose for it stays.
 
     @classmethod
     def of(cls, edition: Edition) -> "Sources":
         files = [(Role(file.role), file.read()) for file in edition.files.filter(role__in=SOURCE_ROLES)]
         earlier = Release("", keys=released_ids.keys_of(edition))
-        return cls(edition.corpus.task, edition.language, edition.encoding, edition.options, files, earlier)
+        return cls(
+            edition.corpus.task,
+            edition.language,
+            edition.encoding,
+            edition.options,
+            files,
+            earlier,
+            edition.signature,
+        )
 
     @classmethod
     def by_split(
@@ -75,7 +85,8 @@ class Sources:
         return next(iter(self.files_in(role)), None)
 
     def make_task(self) -> AnyTask:
-        return make_task(self.task, self.language, self.options)
+        frozen = frozen_options(self.task, self.options, self.signature)
+        return make_task(self.task, self.language, {**self.options, **frozen})
 
     def texts(self) -> Texts:
         """The decoded files. A Text keeps what is parsed from it, so sharing these saves parsing a file twice."""

@@ -50,6 +50,7 @@ def _plan(
     ]
     for split, sources in _sources(section, read).items():
         runs = [archived for archived in of_corpus if archived.run.fields.round.data_split == split]
+        sources = replace(sources, signature=archive.signatures.get(f"{section.name}/{split}", ""))
         if record := archive.editions.get(f"{section.name}/{split}"):
             sources = replace(sources, options=record.options, earlier=_release(record, read))
         elif _was_released(manifest, archive, split, runs):
