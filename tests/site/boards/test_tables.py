@@ -6,7 +6,6 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from submissions.domain.organizing import rulings
-from submissions.domain.rules import participation
 from submissions.exchange import loading
 from submissions.models import Edition, Run
 from tests.bakeoffs import run_text
@@ -180,16 +179,13 @@ def test_it_follows_primary_runs_rulings_withdrawals_and_corrections(three, load
     assert by_team(client)["Alder"] != before["Alder"]
 
 
-def test_a_corpus_that_lacks_the_track_is_left_out(three, client, monkeypatch):
-    three({})
-    every_pair = participation.corpus_tracks
-    monkeypatch.setattr(
-        participation,
-        "corpus_tracks",
-        lambda viewer: [pair for pair in every_pair(viewer) if pair[0].slug != "talk"],
-    )
-    assert list(by_team(client, "scores")["Alder"]) == ["ws/news", "ws/web"]
-    assert "do not count here: ws/talk" in client.get(PAGE).text
+def test_a_corpus_that_lacks_the_track_is_left_out(three, client):
+    three({}, wrong={"Alder": [0, None, 10]}, web={"tracks": ["open", "speech"]})
+    assert list(by_team(client, "scores")["Alder"]) == ["ws/news", "ws/talk"]
+    assert by_team(client, "rank") == {"Alder": 1}
+    assert "do not count here: ws/web" in client.get(PAGE).text
+    for address in ("results/", "boards/all/open/", "boards/all/speech/", "results/ws/web/speech/"):
+        assert client.get(f"/b/spring/{address}").status_code == 200
 
 
 def test_the_queries_do_not_grow_with_the_teams(three, client):
