@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from scoring import hidden
-from scoring.arrays import Floats, Ints, Numbers, compact, is_among, piece_at, places_in, ratio
+from scoring.arrays import Floats, piece_at
 from scoring.formats import columns, span_lines, tagged
 from scoring.formats.document import Document, Span
 from scoring.formats.tagged import Layout, Reader, not_empty
@@ -17,34 +17,15 @@ from scoring.messages import english_ngettext, gettext_noop, ngettext
 from scoring.messages import gettext as _
 from scoring.reading import Reading
 from scoring.refusal import Refusal, naming
+from scoring.stats.tallies import Tally
 from scoring.tasks.base import Metric, Statistics, Task, TestSet, Truth, option
+from scoring.tasks.classes import averages
 from scoring.tasks.parts import counting, entities, preview, prf, spelling
 from scoring.tasks.parts.entities import Entities
 from scoring.tasks.parts.name_matching import matched_names
 from scoring.tasks.reviews.base import Review
 from scoring.tasks.token_runs import span_alignment
-
-
-@dataclass(frozen=True)
-class TrueEntities:
-    entities: Entities
-    types: list[str]
-    sentences: Ints
-
-    def type_numbers(self, names: Entities) -> Ints:
-        """For each type of a file, its place among the true types. All others share the next place."""
-        return places_in(names.type_names, self.types, otherwise=len(self.types))
-
-    def keys(self, names: Entities) -> Ints:
-        """One number for each entity, equal where span and type are."""
-        span = names.starts * (self.sentences[-1] + 1) + names.ends
-        return np.asarray(span * (len(self.types) + 1) + self.type_numbers(names)[names.types])
-
-    def count(self, starts: Ints, types: Ints) -> Ints:
-        """Entities by sentence and type."""
-        shape = (len(self.sentences) - 1, len(self.types) + 1)
-        cells = piece_at(starts, self.sentences) * shape[1] + types
-        return np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
+from scoring.tasks.token_runs.entity_scores import TrueEntities
 
 
 @dataclass(frozen=True)
@@ -57,7 +38,7 @@ class Run:
 class NamedEntities(Task[Document, TrueEntities, Run]):
     name = "ner"
     title = gettext_noop("Named entities")
-    version = 3
+    version = 4
     ranking = "f1"
     ranking_columns = 3
     margins = prf.MARGINS
@@ -92,7 +73,9 @@ class NamedEntities(Task[Document, TrueEntities, Run]):
         warnings = true.ill_formed_notice(document, self.strict, english_ngettext)  # Warnings stay English.
         if not len(true.starts):
             warnings.append("The truth has no entities, so every run scores 0.")
-        weights = answers.count(true.starts, np.zeros_like(true.starts))[:, 0]
+        weights = np.bincount(
+            piece_at(true.starts, document.sentences), minlength=len(document.sentences) - 1
+        )
         if self.reader.layout(test_set.truth.content) is Layout.SPANS:
             return Truth(
                 answers, span_lines.write(document, None), weights, None, warnings, input_suffix=".jsonl"
@@ -155,57 +138,19 @@ class NamedEntities(Task[Document, TrueEntities, Run]):
             )
         return predicted
 
-    def tally(self, answers: TrueEntities, run: Run, notices: list[str]) -> Numbers:
-        """True, predicted and right entities, tokens, right tokens, and then the first three for each type."""
-        true = answers.entities
-        predicted = self.entities_of(answers, run)
-        true_types = answers.type_numbers(true)
-        predicted_types = answers.type_numbers(predicted)
-        is_right = is_among(answers.keys(predicted), answers.keys(true))
-        by_type = [
-            answers.count(true.starts, true_types[true.types]),
-            answers.count(predicted.starts, predicted_types[predicted.types]),
-            answers.count(predicted.starts[is_right], predicted_types[predicted.types[is_right]]),
-        ]
-        same_position = predicted.token_positions == true.token_positions
-        same_type = compact(predicted_types)[predicted.token_types] == compact(true_types)[true.token_types]
-        right_tokens = np.add.reduceat(same_position & same_type, answers.sentences[:-1], dtype=np.intp)
-        totals = [counts.sum(axis=1) for counts in by_type]
-        of_true_types = [counts[:, :-1] for counts in by_type]
-        return np.column_stack((*totals, np.diff(answers.sentences), right_tokens, *of_true_types))
+    def tally(self, answers: TrueEntities, run: Run, notices: list[str]) -> Tally:
+        return answers.tally(self.entities_of(answers, run))
 
     def compute(self, answers: TrueEntities, sums: Floats) -> Mapping[str, Floats]:
-        true, predicted, right, tokens, right_tokens = sums[:5]
-        by_type = zip(answers.types, prf.f_score(*np.split(sums[5:], 3)), strict=True)
-        return {
-            **prf.compute(true, predicted, right, precision_trials=predicted),
-            "accuracy": ratio(right_tokens, tokens),
-            **{f"f1_{name}": values for name, values in by_type if name},
-        }
+        return answers.compute(sums)
 
     def describe(self, answers: TrueEntities) -> Sequence[Metric]:
-        return [
-            *prf.describe(
-                recall=gettext_noop("Recall: the share of the true entities that the run found."),
-                cr=gettext_noop(
-                    "The bakeoff's margin of error for R: 2·√(R(1−R)/n), where n counts the true entities."
-                ),
-                precision=gettext_noop("Precision: the share of the run's entities that are right."),
-                cp=gettext_noop(
-                    "The bakeoff's margin of error for P: 2·√(P(1−P)/n), where n counts the run's entities."
-                ),
-            ),
-            *(
-                Metric(f"f1_{name}", f"F {name}", gettext_noop("F for one entity type alone."))
-                for name in answers.types
-                if name
-            ),
-            Metric(
-                "accuracy",
-                gettext_noop("Acc"),
-                gettext_noop("Token accuracy. It flatters, because most tokens are in no entity."),
-            ),
-        ]
+        return answers.describe()
+
+    def replicates_of(self, key: str, answers: TrueEntities, sums: Floats) -> Floats:
+        if key == "macro_f1":
+            return averages.REPLICATES[key](answers.counts(sums))
+        return super().replicates_of(key, answers, sums)
 
     def measure(self, answers: TrueEntities, sums: Floats) -> Floats:
         return prf.f_score(*sums[:3])

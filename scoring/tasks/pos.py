@@ -1,13 +1,13 @@
 """Part-of-speech tagging: a token is right when its whole tag is."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import compress
 
 import numpy as np
 
 from scoring import hidden
-from scoring.arrays import Bools, Floats, Ints, Numbers, bounds_of, intern, places_in, ratio
+from scoring.arrays import Bools, Floats, Ints, places_in, ratio
 from scoring.formats import columns, segmented, tagged
 from scoring.formats.document import Document, Tags
 from scoring.formats.tagged import Reader
@@ -17,20 +17,15 @@ from scoring.messages import gettext as _
 from scoring.messages import gettext_noop
 from scoring.reading import Reading
 from scoring.refusal import Refusal, naming, quote
-from scoring.tasks.base import Metric, Statistics, Task, TestSet, Truth
+from scoring.stats.tallies import Tally
+from scoring.tasks.base import Metric, Statistics, Task, TestSet, Truth, option
+from scoring.tasks.classes import averages
+from scoring.tasks.classes.averages import Counts
 from scoring.tasks.parts import counting, preview, spelling
 from scoring.tasks.reviews.base import Review
-from scoring.tasks.token_runs import token_alignment
+from scoring.tasks.token_runs import tag_lexicon, tag_tallies, token_alignment
 
-
-@dataclass(frozen=True)
-class Lexicon:
-    """The words of tagged training data, with their tags."""
-
-    words: list[str]
-    is_ambiguous: Bools
-    commonest: list[str]
-    commonest_of_all: str
+TOTALS = 6  # The tokens and the right ones of each subset.
 
 
 @dataclass(frozen=True)
@@ -38,13 +33,17 @@ class TrueTags:
     tags: Tags
     sentences: Ints
     subsets: Bools  # Three rows by token: all, those unknown in training, and those ambiguous there.
+    positive: int | None
+
+    def counts(self, sums: Floats) -> Counts:
+        return Counts.leading(sums[TOTALS:], len(self.tags.names))
 
 
 @dataclass(frozen=True, kw_only=True)
 class PartsOfSpeech(Task[Document, TrueTags, Tags]):
     name = "pos"
     title = gettext_noop("Part-of-speech tagging")
-    version = 3
+    version = 4
     ranking = "accuracy"
     ranking_columns = 2
     difficulty = (counting.OOV_RATE,)
@@ -56,6 +55,9 @@ class PartsOfSpeech(Task[Document, TrueTags, Tags]):
         "Each word's most frequent tag in the training data, or else the most frequent of all."
     )
     topline_method = gettext_noop("Each word's most frequent tag in the truth itself.")
+
+    positive: str = option("", "The tag that f_positive scores, if the task is to find one, such as errors.")
+    beta: float = option(1.0, "In f_positive, recall counts this many times as much as precision.")
 
     @property
     def reader(self) -> Reader:
@@ -70,9 +72,12 @@ class PartsOfSpeech(Task[Document, TrueTags, Tags]):
             training = self.read_training(test_set.training)
             subsets[1] = ~document.is_in(training.vocabulary)
             if training.tags:  # A word list has none.
-                lexicon = _lexicon(training)
+                lexicon = tag_lexicon.of(training.tokens(), training.tags)
                 subsets[2] = document.is_in(set(compress(lexicon.words, lexicon.is_ambiguous)))
-        answers = TrueTags(document.tags, document.sentences, subsets)
+        positive = averages.positive_place(self.positive, self.beta, document.tags.names)
+        if self.rank_by.casefold() == "f_positive" and positive is None:
+            raise Refusal(_("f_positive is F of one class. Name that class with the option positive."))
+        answers = TrueTags(document.tags, document.sentences, subsets, positive)
         return Truth(answers, columns.write_tokens(document), np.diff(document.sentences), document.documents)
 
     def read_truth(self, text: Text) -> Document:
@@ -112,18 +117,38 @@ class PartsOfSpeech(Task[Document, TrueTags, Tags]):
             )
         return tags
 
-    def tally(self, answers: TrueTags, run: Tags, notices: list[str]) -> Numbers:
-        names = list(map(spelling.respeller(answers.tags.names), run.names))
-        is_right = places_in(names, answers.tags.names)[run.ids] == answers.tags.ids
-        by_token = np.stack((answers.subsets, answers.subsets & is_right), axis=1).reshape(6, -1)
-        return np.add.reduceat(by_token, answers.sentences[:-1], axis=1, dtype=np.intp).T
+    def tally(self, answers: TrueTags, run: Tags, notices: list[str]) -> Tally:
+        true, classes = answers.tags
+        names = list(map(spelling.respeller(classes), run.names))
+        predicted = places_in(names, classes, otherwise=len(classes))[run.ids]
+        is_right = predicted == true
+        by_token = np.stack((answers.subsets, answers.subsets & is_right), axis=1).reshape(TOTALS, -1)
+        totals = np.add.reduceat(by_token, answers.sentences[:-1], axis=1, dtype=np.intp).T
+        rows = np.repeat(np.arange(len(totals)), np.diff(answers.sentences))
+        blocks = [(rows, true.astype(np.intp)), (rows, predicted), (rows[is_right], predicted[is_right])]
+        return tag_tallies.of(totals, blocks, len(classes), len(rows))
 
     def compute(self, answers: TrueTags, sums: Floats) -> Mapping[str, Floats]:
-        shares = ratio(sums[1::2], sums[::2], otherwise=np.nan)
-        return dict(zip(("accuracy", "oov_accuracy", "ambiguous_accuracy"), shares, strict=True))
+        shares = ratio(sums[1:TOTALS:2], sums[:TOTALS:2], otherwise=np.nan)
+        metrics = dict(zip(("accuracy", "oov_accuracy", "ambiguous_accuracy"), shares, strict=True))
+        metrics["macro_f1"] = averages.macro_f1(answers.counts(sums))
+        if answers.positive is not None:
+            metrics["f_positive"] = averages.f_of_class(answers.counts(sums), answers.positive, self.beta)
+        return metrics
+
+    def measure(self, answers: TrueTags, sums: Floats) -> Floats:
+        return ratio(sums[1], sums[0], otherwise=np.nan)
+
+    def replicates_of(self, key: str, answers: TrueTags, sums: Floats) -> Floats:
+        if key == "macro_f1":
+            return averages.REPLICATES[key](answers.counts(sums))
+        return super().replicates_of(key, answers, sums)
+
+    def settings(self) -> dict[str, object]:
+        return {"positive": self.positive, "beta": float(self.beta)} if self.positive else {}
 
     def describe(self, answers: TrueTags) -> Sequence[Metric]:
-        return [
+        metrics = [
             Metric(
                 "accuracy",
                 gettext_noop("Accuracy"),
@@ -139,7 +164,15 @@ class PartsOfSpeech(Task[Document, TrueTags, Tags]):
                 gettext_noop("Ambiguous"),
                 gettext_noop("Accuracy on the words that have several tags in training."),
             ),
+            replace(
+                averages.MACRO_F1,
+                meaning=gettext_noop("The mean of F over the truth's tags, each counting equally."),
+                is_shown=False,
+            ),
         ]
+        if answers.positive is not None:
+            metrics.append(averages.describe_positive(answers.tags.names[answers.positive], self.beta))
+        return metrics
 
     def reviewer(self, test_set: TestSet, answers: TrueTags) -> Callable[[Tags], Review]:
         from scoring.tasks.reviews.classes import TagReviewer
@@ -152,11 +185,9 @@ class PartsOfSpeech(Task[Document, TrueTags, Tags]):
 
     def baseline(self, training: Text, test_input: Document) -> str:
         with naming(training.name):
-            lexicon = _lexicon(_with_tags(self.reader.any_corpus(training)))
-        best = dict(zip(lexicon.words, lexicon.commonest, strict=True))
-        return columns.write(
-            test_input, [best.get(word, lexicon.commonest_of_all) for word in test_input.tokens()]
-        )
+            corpus = _with_tags(self.reader.any_corpus(training))
+        lexicon = tag_lexicon.of(corpus.tokens(), _tags(corpus))
+        return columns.write(test_input, lexicon.tags_of(test_input.tokens()))
 
     def sample(self, test_input: Document) -> str:
         return self.sample_with(test_input, "X")
@@ -194,21 +225,3 @@ def _tags(document: Document) -> Tags:
             _("Every tag is “_”. In CoNLL-U the tags go in the fourth column."), line=int(document.lines[0])
         )
     return document.tags
-
-
-def _lexicon(document: Document) -> Lexicon:
-    ids, names = _tags(document)
-    # Ties go to the alphabet, so that the order of the training sentences changes nothing.
-    alphabet = sorted(names)
-    tags = places_in(names, alphabet)[ids]
-    numbers, words = intern(document.tokens())
-    pairs, times = np.unique(numbers * len(names) + tags, return_counts=True)
-    word_of_pair, tag_of_pair = np.divmod(pairs, len(names))
-    tags_of_word = np.bincount(word_of_pair)
-    commonest = tag_of_pair[np.lexsort((-times, word_of_pair))[bounds_of(tags_of_word)[:-1]]]
-    return Lexicon(
-        words,
-        tags_of_word > 1,
-        [alphabet[tag] for tag in commonest.tolist()],
-        alphabet[np.bincount(tags).argmax()],
-    )

@@ -26,6 +26,7 @@ def test_equals_a_plain_version(tokens, training):
 
     truth, run = (columns(" ".join(f"{token[0]}/{token[side]}" for token in tokens)) for side in (1, 2))
     metrics = metrics_of_any("pos", truth, run, columns(" ".join(map("/".join, training))))
+    del metrics["macro_f1"]  # It is held to scikit-learn's elsewhere.
     assert metrics == pytest.approx(
         {
             "accuracy": share(lambda tags: True),
