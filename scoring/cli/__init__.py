@@ -30,7 +30,8 @@ def main() -> None:
     TASK is ws (word segmentation), ner (named entities), joint (both), pos (parts of speech), qa (question
     answering), mt (translation), sum (summarization), label (classification), multilabel (several labels an
     item), transcript (speech, OCR and correction), number (regression and similarity),
-    spans (character offsets), retrieval (ranked lists), or one from another package.
+    spans (character offsets), retrieval (ranked lists), wspos (words and their tags),
+    parse (dependency trees), or one from another package.
     """
 
 

@@ -77,7 +77,7 @@ def _read(text: str, word_place: int, tag_place: int) -> Document:
         else:
             cells = line.rstrip().split("\t")
             if len(cells) != 10 or not cells[1].strip():
-                raise _wrong_width(len(cells), number)
+                raise wrong_width(len(cells), number)
             if cells[0].isdecimal():
                 if is_new_sentence:
                     sentences.append(len(words))
@@ -95,7 +95,7 @@ def _read(text: str, word_place: int, tag_place: int) -> Document:
     return Document.of(words, sentences, lines, tags=tags, documents=documents)
 
 
-def _wrong_width(columns: int, line: int) -> Refusal:
+def wrong_width(columns: int, line: int) -> Refusal:
     cause = ngettext(
         "This line has {count:,} column, and CoNLL-U needs 10 with tabs between them and "
         "a word in the second. The file was probably cut, or its tabs became spaces.",

@@ -1,10 +1,18 @@
 """word/TAG text: a sentence a line. The last slash, or another sign, parts a word from its tag."""
 
 import re
+from collections.abc import Sequence
+from itertools import pairwise
 
-from scoring.formats.document import Document
-from scoring.formats.lines import refuse_long_lines
+import numpy as np
+
+from scoring import limits
+from scoring.arrays import Numbers, bounds_of, piece_at, ranges
+from scoring.formats.document import Document, Tags
+from scoring.formats.fields import Fields
+from scoring.formats.lines import too_long
 from scoring.formats.records.roles import Roles
+from scoring.formats.tokens import distinct
 from scoring.messages import gettext as _
 from scoring.refusal import Refusal, quote
 
@@ -48,24 +56,52 @@ def sign_among_words(text: str, roles: Roles) -> str:
 
 
 def read(text: str, sign: str = "/", *, is_plain: bool = False) -> Document:
-    words: list[str] = []
-    distinct: dict[str, str] = {}  # So that there is a string for each type, not for each token.
-    tags, lines, sentences = [], [], []
     bare = text if is_plain else _without_ids_and_brackets(text)
-    for number, line in enumerate(refuse_long_lines(bare.split("\n")), 1):
-        for position, field in enumerate(line.split()):
-            word, _sign, tag = field.rpartition(sign)
-            if not (word and tag):
-                raise Refusal(
-                    _("{word} has no tag. Write each word as word/TAG.").format(word=quote(field)),
-                    line=number,
-                )
-            if position == 0:
-                sentences.append(len(words))
-            words.append(distinct.setdefault(word, word))
-            tags.append(distinct.setdefault(tag, tag))
-            lines.append(number)
-    return Document.of(words, sentences, lines, tags=tags)
+    numbers: dict[str, int] = {}
+    chunks = [_read_chunk(fields, sign, numbers) for fields in Fields.in_chunks(bare)]
+    chars, lengths, words_by_line, tags = map(np.concatenate, zip(*chunks, strict=True))
+    filled = np.flatnonzero(words_by_line)
+    return Document(
+        chars=chars,
+        offsets=bounds_of(lengths),
+        sentences=bounds_of(words_by_line[filled]),
+        lines=np.repeat(filled + 1, words_by_line[filled]),
+        tags=Tags(tags, list(numbers)),
+    )
+
+
+def write(document: Document, tags: Sequence[str]) -> str:
+    fields = list(map("{}/{}".format, document.tokens(), tags))
+    return "".join(" ".join(fields[start:end]) + "\n" for start, end in pairwise(document.sentences.tolist()))
+
+
+def _read_chunk(fields: Fields, sign: str, numbers: dict[str, int]) -> tuple[Numbers, ...]:
+    """The words' characters and lengths, how many each line has, and their tags. New tags join `numbers`."""
+    line_lengths = np.diff(fields.line_starts, append=len(fields.codes)) - 1
+    if len(long_lines := np.flatnonzero(line_lengths > limits.LINE_CHARACTERS)):
+        raise too_long(fields.first_line + int(long_lines[0]))
+    signs = np.flatnonzero(fields.codes == ord(sign[0]))
+    for place, letter in enumerate(sign[1:], 1):
+        signs = signs[fields.codes.take(signs + place, mode="clip") == ord(letter)]
+    is_one_each = (
+        len(signs) == len(fields.starts) and (fields.starts < signs).all() and (signs < fields.ends).all()
+    )
+    word_ends = (
+        signs
+        if is_one_each
+        else np.append(-1, signs)[np.searchsorted(signs, fields.ends - len(sign), side="right")]
+    )
+    tag_starts = word_ends + len(sign)
+    if len(untagged := np.flatnonzero((word_ends <= fields.starts) | (tag_starts >= fields.ends))):
+        [field] = fields.strings(untagged[:1])
+        raise Refusal(
+            _("{word} has no tag. Write each word as word/TAG.").format(word=quote(field)),
+            line=fields.first_line + int(piece_at(untagged[0], fields.line_bounds)),
+        )
+    ids, names = distinct.of_stretches(fields.codes, tag_starts, fields.ends)
+    tags = np.array([numbers.setdefault(name, len(numbers)) for name in names], dtype=np.intp)[ids]
+    lengths = word_ends - fields.starts
+    return fields.codes[ranges(fields.starts, lengths)], lengths, np.diff(fields.line_bounds), tags
 
 
 def _tagged(fields: list[str], sign: str) -> int:

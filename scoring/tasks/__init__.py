@@ -22,6 +22,8 @@ BUILT_IN = {
     "ner": "scoring.tasks.ner:NamedEntities",
     "joint": "scoring.tasks.joint:Joint",
     "pos": "scoring.tasks.pos:PartsOfSpeech",
+    "wspos": "scoring.tasks.wspos:WordsAndTags",
+    "parse": "scoring.tasks.parse:Parsing",
     "qa": "scoring.tasks.qa:QuestionAnswering",
     "mt": "scoring.tasks.mt:Translation",
     "sum": "scoring.tasks.sum:Summarization",

@@ -149,11 +149,7 @@ class Joint(Task[Document, WordsAndNames, Run]):
     def describe(self, answers: WordsAndNames) -> Sequence[Metric]:
         return [
             Metric("f1", "F", gettext_noop("The mean of F for words and F for names.")),
-            Metric(
-                "ws_f1",
-                gettext_noop("F words"),
-                gettext_noop("F of the words, each right when it has a true word's offsets."),
-            ),
+            ws.WORDS_F,
             Metric(
                 "ner_f1",
                 gettext_noop("F names"),

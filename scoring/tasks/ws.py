@@ -24,6 +24,13 @@ from scoring.tasks.token_runs import character_alignment, run_layouts
 
 Words = tuple[Ints, Ints]  # Starts and ends, as offsets into the input.
 
+# For the tasks that score words and something more.
+WORDS_F = Metric(
+    "ws_f1",
+    gettext_noop("F words"),
+    gettext_noop("F of the words, each right when it has a true word's offsets."),
+)
+
 
 @dataclass(frozen=True)
 class TrueWords:

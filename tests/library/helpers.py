@@ -64,6 +64,24 @@ def columns(*sentences):
     return "".join(f"{line}\n" for line in lines)
 
 
+def trees(*sentences):
+    """CoNLL-U from sentences written as "du=2 de/ADP/2/case le/DET/0/root", where du is a token of two words."""
+    lines = []
+    for sentence in sentences:
+        number = 1
+        for field in sentence.split():
+            if "=" in field:
+                form, size = field.split("=")
+                lines.append(f"{number}-{number + int(size) - 1}\t{form}" + "\t_" * 8)
+            else:
+                form, tag, head, relation, *joined = field.split("/")
+                note = "SpaceAfter=No" if joined else "_"
+                lines.append(f"{number}\t{form}\t_\t{tag}\t_\t_\t{head}\t{relation}\t_\t{note}")
+                number += 1
+        lines.append("")
+    return "".join(f"{line}\n" for line in lines)
+
+
 def bytes_held_by(make):
     """The memory that stays allocated for what the function returns."""
     make()  # Once before, for its imports and caches.

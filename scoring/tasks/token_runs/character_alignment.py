@@ -80,6 +80,12 @@ def align(run: Document, test_input: Document, notices: list[str]) -> Placement:
     return Placement(heading, positions, stretches)
 
 
+def refuse_other_text(run: Document, test_input: Document) -> None:
+    """For a task whose rules let no character differ."""
+    if not np.array_equal(run.chars, test_input.chars):
+        raise _misfit(run, test_input, heading=0, allowed=0)
+
+
 def _heading_length(run: Document, test_input: Document) -> int:
     opening = test_input.chars[:40]
     for offset in run.offsets[run.sentences[: HEADING_LINES + 1]].tolist():

@@ -21,6 +21,8 @@ SAMPLES = {
     "ner": [*COLUMNS, XML, SPANS],
     "joint": [XML, *COLUMNS, SPANS],
     "pos": [*COLUMNS, CONLLU],
+    "wspos": ["好人/n 来/v\n", *COLUMNS, CONLLU],
+    "parse": [CONLLU, "# text = 好人来\n1-2\t好人来" + "\t_" * 8 + "\n" + CONLLU, "好人 来\n"],
     "qa": [
         SQUAD,
         '{"q": "b"}',

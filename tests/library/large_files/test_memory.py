@@ -49,7 +49,9 @@ def truth_for(task):
         line = '{{"id": "s{0}", "text": "w{0} is a word.", "spans": [[0, 2, "X{1}"]]}}\n'
     elif task == "retrieval":
         line = "q{0} document{0} {1}\n"
-    elif task in ("ner", "joint", "pos"):
+    elif task == "parse":
+        line = "1\tw{0}\t_\tX\t_\t_\t0\troot\t_\t_\n2\tword\t_\tX\t_\t_\t1\tdep\t_\t_\n\n"
+    elif task in ("ner", "joint", "pos", "wspos"):
         line = "w{0} B-X\nis O\n\n"
     else:
         line = "w{0} is a word{1}.\n"

@@ -9,7 +9,7 @@ from scoring.analysis import Analyst
 from scoring.comparison import Comparison
 from scoring.tasks import BUILT_IN
 from scoring.tasks.base import Metric, spell_statistics
-from tests.library.helpers import columns, file, refusal, score, scorer
+from tests.library.helpers import columns, file, refusal, score, scorer, trees
 from tests.library.messages.catalogues import catalogue, entries, translations
 
 HAN = re.compile("[\u4e00-\u9fff]")
@@ -17,6 +17,8 @@ HAN = re.compile("[\u4e00-\u9fff]")
 WORDS = "北京 大学\n" * 30 + "天安门 很 好\n" * 30
 TAGS = columns("Ann/B-PER met/O Bo/B-PER") * 30 + columns("in/O Rome/B-LOC") * 30
 CHARACTER_TAGS = columns("北/B-LOC 京/I-LOC 好/O") * 30 + columns("很/O 好/O") * 30
+TAGGED_WORDS = "北京/N 下雨/V\n" * 30 + "天安门/N 下雨/V\n" * 30
+TREES = trees("Ann/X/2/SUBJ met/X/0/ROOT Bo/X/2/OBJ", "Go/X/0/ROOT") * 30
 LINES = "a b c d\n" * 30 + "a b c d e\n" * 30
 LABELS = "id,text,label\n" + "".join(f"{row},{'a' * (row % 3 + 1)},{'XY'[row % 2]}\n" for row in range(60))
 QUESTIONS = [
@@ -37,6 +39,8 @@ CORPORA = [
     ("joint", TAGS, TAGS.replace("LOC", "PER")),
     ("pos", TAGS, TAGS.replace("LOC", "PER")),
     ("qa", SQUAD, '{"q0": "x"}'),
+    ("wspos", TAGGED_WORDS, TAGGED_WORDS.replace("V", "N")),
+    ("parse", TREES, TREES.replace("OBJ", "SUBJ")),
     ("mt", LINES, LINES.replace("e", "f")),
     ("sum", LINES, LINES.replace("e", "f")),
     ("label", LABELS, LABELS.replace("Y", "X")),

@@ -2,7 +2,7 @@
 
 import json
 
-from tests.library.helpers import columns
+from tests.library.helpers import columns, trees
 from tests.library.test_qa import squad
 
 TAGGED = columns("青河/B-LOC 两岸/O", "林青/B-PER 来/O") * 5
@@ -12,6 +12,12 @@ NESTED = [{"start": 0, "end": 4, "label": "ORG"}, {"start": 0, "end": 2, "label"
 
 
 SPANS = json.dumps({"text": "青河银行", "spans": NESTED})
+
+
+WORDS_AND_TAGS = "青河/ns 两岸/n\n林青/nr 来/v\n" * 5
+
+
+TREES = trees("the/DET/2/det river/NOUN/3/nsubj rose/VERB/0/root", "roads/NOUN/2/nsubj closed/VERB/0/root")
 
 
 LINES = "the river rose all night\nroads were closed at dawn\n"
@@ -25,6 +31,8 @@ CASES = {
     "ner": ("ner", SPANS, SPANS.replace("LOC", "ORG"), "ORG"),
     "joint": ("joint", TAGGED, TAGGED.replace("B-PER", "O"), "LOC"),
     "pos": ("pos", TAGGED, TAGGED.replace("B-PER", "O"), "LOC"),
+    "wspos": ("wspos", WORDS_AND_TAGS, WORDS_AND_TAGS.replace("nr", "ns"), "ns"),
+    "parse": ("parse", TREES, TREES.replace("det", "nsubj"), "nsubj"),
     "qa": ("qa", squad(["red kite"], []), '{"q0": "kite", "q1": ""}', "kite"),
     "mt": ("mt", LINES, LINES.replace("night", "day"), "river"),
     "sum": ("sum", LINES, LINES.replace("night", "day"), "river"),

@@ -1,0 +1,1 @@
+"""Dependency trees in CoNLL-U, read on arrays."""
