@@ -13,6 +13,7 @@ from benchmarks.library import (
     records,
     simulation,
     spans_and_lists,
+    tags_and_trees,
     texts,
     words_and_names,
 )
@@ -29,6 +30,8 @@ BENCHMARKS = {
     "number": numbers.numbers,
     "spans": spans_and_lists.spans,
     "retrieval": spans_and_lists.retrieval,
+    "wspos": tags_and_trees.words_and_tags,
+    "parse": tags_and_trees.parsing,
     "records": records.records,
     "commands": commands.commands,
     "rescoring": rescoring.rescoring,
@@ -55,6 +58,7 @@ def main() -> None:
     parser.add_argument("--data", type=Path, default=REAL_DATA, help="the folder of real corpora")
     parser.add_argument("--sighan-score", type=Path, help="the path of SIGHAN's Perl script `score`")
     parser.add_argument("--conlleval", type=Path, help="the path of conlleval.pl")
+    parser.add_argument("--conll2018", type=Path, help="the path of conll18_ud_eval.py, from ufal/conll2018")
     parser.add_argument(
         "--cpu-time", action="store_true", help="time records, commands, rescoring and scaling by CPU time"
     )
@@ -71,7 +75,12 @@ def main() -> None:
     for name in options.names or BENCHMARKS:
         with tempfile.TemporaryDirectory() as scratch:
             setup = Setup(
-                options.data.resolve(), Path(scratch), options.sighan_score, options.conlleval, clock
+                options.data.resolve(),
+                Path(scratch),
+                options.sighan_score,
+                options.conlleval,
+                clock,
+                options.conll2018,
             )
             BENCHMARKS[name](setup)
 

@@ -23,6 +23,7 @@ class Setup:
     sighan_score: Path | None
     conlleval: Path | None = None
     clock: Clock = time.perf_counter
+    conll2018: Path | None = None
 
 
 def processor_time() -> float:
