@@ -7,6 +7,7 @@ CELL_CHARACTERS = 10_000_000
 # A run may have this many lines, and this many more for each character of its input.
 RUN_LINES = 100_000
 RUN_LINES_A_CHARACTER = 3
+SPANS = 1000  # A file may have this many, and one more for each character of its texts.
 RANKED_DOCUMENTS = 10_000  # A run of ranked lists may have this many more lines for each query.
 ID_BYTES = 1000  # Of a query or a document.
 HEADING_LINES = 5  # Of a title above a run's text.

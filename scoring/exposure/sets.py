@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import compress
 
 from scoring import hidden
@@ -40,8 +41,12 @@ class Sets:
     def held(self, shown: Shown, is_its_input: bool) -> float:
         return max((self._held_in(table, keys) for table in shown.tables for keys in table), default=0)
 
+    @cached_property
+    def _every_member(self) -> set[str]:
+        return set().union(*self.members)
+
     def _held_in(self, table: Table, keys: Column) -> int:
-        if 2 * len(self.unit_of.keys() & keys.rows.keys()) <= self.units:
+        if 2 * len(self.unit_of.keys() & set(keys.values)) <= self.units:
             return 0
         is_known = [value in self.unit_of for value in keys.values]
         units = [self.unit_of[value] for value in compress(keys.values, is_known)]
@@ -51,6 +56,9 @@ class Sets:
 
     def _held_by(self, units: list[int], cells: list[str], grades: list[list[str]]) -> int:
         """Among many candidates the relevant ones are no answer, unless another column marks them."""
+        named = self._every_member.intersection(listed.every_id_in(cells))
+        if 2 * sum(members <= named for members in self.members) <= self.units:
+            return 0
         ids = list(map(listed.ids_in, cells))
         is_hit = [not self.members[unit].isdisjoint(in_row) for unit, in_row in zip(units, ids, strict=False)]
         if 2 * len(set(compress(units, is_hit))) <= self.units:

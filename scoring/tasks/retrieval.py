@@ -115,10 +115,9 @@ class Retrieval(Task[Queries, Qrels, Lists]):
     def reviewer(self, test_set: TestSet, answers: Qrels) -> Callable[[Lists], Review]:
         from scoring.tasks.reviews.rankings import ListReviewer
 
-        texts = None
+        texts = []
         if test_set.input:
-            every_text = query_format.texts_of(test_set.input.parse_once(self.read_queries))
-            texts = [every_text[place] for place in answers.places]
+            texts = query_format.texts_of(test_set.input.parse_once(self.read_queries))
         review = ListReviewer(answers.judged, answers.places, texts, self.relevant_from)
         return lambda run: review(run, answers.find(run), self.tally(answers, run, []))
 

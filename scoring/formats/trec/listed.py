@@ -1,7 +1,8 @@
 """Documents that are named in one cell of a table, as many data sets name them beside a query."""
 
 import re
-from collections.abc import Sequence, Set
+from collections.abc import Iterable, Sequence, Set
+from itertools import chain
 
 ID_IN_OBJECT = re.compile(r'id": "?([^",}]++)', re.IGNORECASE)
 GRADED_ID = re.compile(r'"([^"]++)": [1-9]')
@@ -13,6 +14,13 @@ def ids_in(cell: str) -> Sequence[str]:
     if cell.startswith("[{"):
         return ID_IN_OBJECT.findall(cell)
     return (GRADED_ID if cell.startswith("{") else ID_IN_LIST).findall(cell)
+
+
+def every_id_in(cells: Sequence[str]) -> Iterable[str]:
+    """Quick for a column that has one id in each cell, as a run of a million lines has."""
+    column = "".join(cells)
+    has_lists = any(sign in column for sign in " \t\r\"',;[{")
+    return chain.from_iterable(map(ids_in, cells)) if has_lists else cells
 
 
 def is_answer(ids: Set[str], relevant: Set[str]) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from scoring import limits
 from scoring.arrays import Bools, Floats, Ints, bounds_of, piece_at, ratio
 from scoring.formats.document import Span
 from scoring.formats.records.offsets import Marks
@@ -45,6 +46,12 @@ class Marked:
 
 
 def lay_out(marks: Marks, texts: Texts, lines: Sequence[int]) -> Marked:
+    most = limits.SPANS + len(texts.joined)
+    if len(marks.items) > most:
+        cause = _(
+            "The file has more than {limit:,} spans, the limit for these texts. Give only the spans that are chosen."
+        )
+        raise Refusal(cause.format(limit=most), line=lines[marks.items[most]])
     lengths = np.diff(texts.bounds)[marks.items]
     is_inside = (marks.starts >= 0) & (marks.starts < marks.ends) & (marks.ends <= lengths)
     if not is_inside.all():

@@ -20,7 +20,8 @@ from scoring.tasks.reviews.base import (
     joined,
 )
 
-SHOWN = 10  # Of a run's list, and half as many as of the relevant documents.
+SHOWN_LISTED = 10
+SHOWN_RELEVANT = 20
 LOW, MISSED, OMITTED = gettext_noop("ranked too low"), gettext_noop("not listed"), gettext_noop("no list")
 KINDS = {
     LOW: gettext_noop("A relevant document is listed below one with a lower grade."),
@@ -32,11 +33,15 @@ SIZES = {"0": 0, "1": 1, "2–5": 2, "6–20": 6, "21–100": 21, "101+": 101}
 
 
 class ListReviewer:
-    def __init__(self, judged: Judgements, places: Ints, texts: list[str] | None, relevant_from: int) -> None:
-        """`places` has each judged query's place in the input."""
+    def __init__(self, judged: Judgements, places: Ints, texts: list[str], relevant_from: int) -> None:
+        """`places` has each judged query's place in the input, and `texts` the input's, if there is one."""
         self.judged = judged
         self.places = places
-        self.texts = texts
+        self.texts = [texts[place] for place in places] if texts else []
+        # The lengths that bound the groups would show which queries are judged, unless all are.
+        self.lengths = (
+            np.array(list(map(len, self.texts))) if any(texts) and len(texts) == len(places) else None
+        )
         self.is_relevant = judged.grades >= relevant_from
 
     def __call__(self, run: Lists, judgement_of_line: Ints, tally: Floats) -> Review:
@@ -62,7 +67,7 @@ class ListReviewer:
             return Mistake(row, judgement, kind, self.judged.documents.text(judgement), given)
 
         def show(row: int) -> list[Line]:
-            places = range(starts[row], min(ends[row], starts[row] + SHOWN))
+            places = range(starts[row], min(ends[row], starts[row] + SHOWN_LISTED))
             listed = [
                 Piece(run.documents.text(lines[place]), not is_hit[place], f"#{line_ranks[place]}")
                 for place in places
@@ -73,10 +78,9 @@ class ListReviewer:
                 Line(RUN, _with_ellipsis(listed, ends[row] - starts[row])),
             ]
 
-        lengths = np.array([len(text) for text in self.texts]) if self.texts and any(self.texts) else None
         title = gettext_noop("Query length, in characters")
         mistakes = list(map(mistake, np.flatnonzero(is_wrong).tolist()))
-        return Review(lengths, title, self._groupings(tally, ranks), KINDS, mistakes=mistakes, show=show)
+        return Review(self.lengths, title, self._groupings(tally, ranks), KINDS, mistakes=mistakes, show=show)
 
     def _groupings(self, tally: Floats, ranks: Ints) -> list[Grouping]:
         rows = len(tally)
@@ -114,7 +118,7 @@ class ListReviewer:
         relevant = first + np.flatnonzero(self.is_relevant[first:end])
         pieces = [
             Piece(self.judged.documents.text(at), bool(is_wrong[at]), f"#{ranks[at]}" if ranks[at] else "–")
-            for at in relevant[: 2 * SHOWN].tolist()
+            for at in relevant[:SHOWN_RELEVANT].tolist()
         ]
         return _with_ellipsis(pieces, len(relevant))
 

@@ -4,8 +4,9 @@ import random
 import numpy as np
 import pytest
 
-from scoring import Checker, File, Refusal, Scorer, make_task
+from scoring import Checker, File, Refusal, Scorer, make_task, rank_ranges
 from scoring.analysis import Analyst
+from scoring.comparison import compare
 from scoring.formats.trec import cells, pairs
 from tests.library.helpers import file, refusal, score, scorer
 from tests.library.retrieval import oracle
@@ -202,6 +203,24 @@ def test_the_baseline_lists_the_documents_that_were_most_often_relevant():
     baseline = prepared.checker.baseline(file("7 0 a 1\n7 0 d 1\n8 0 d 1\n8 0 c 0\n"))
     assert baseline.startswith("1 Q0 d 1 2 baseline\n1 Q0 a 2 1 baseline\n2 ")
     assert not prepared.task.has_baseline(file("a query\ta good passage\ta bad one\n").decode())
+
+
+def test_every_metric_ranks_and_compares():
+    qrels = "".join(f"{query} a 1\n" for query in range(40))
+    worse = "".join(f"{query} {'ab'[query % 2]} 1\n" for query in range(40))
+    for key in oracle.measures():
+        prepared = scorer("retrieval", qrels, rank_by=key)
+        results = prepared.score([file(qrels), file(worse)])
+        low, high = results[1].intervals[key]
+        assert low < results[1].metrics[key] < high
+        assert rank_ranges(results) == [(1, 1), (2, 2)]
+        assert compare(prepared, results, [(0, 1)])[0].won == 20
+
+
+def test_scores_by_the_length_of_the_query_need_every_query_to_be_judged():
+    for qrels, has_lengths in ((QRELS, False), (QRELS + "3 0 a 1\n", True)):
+        review = Analyst(make_task("retrieval"), file(qrels), input=file(QUERIES)).review(file(RUN))
+        assert (review.lengths is not None) == has_lengths
 
 
 def test_the_review_has_the_relevant_documents_that_are_low_or_absent():

@@ -5,8 +5,9 @@ import random
 
 import pytest
 
-from scoring import Checker, File, Refusal, Scorer, make_task
+from scoring import Checker, File, Refusal, Scorer, make_task, rank_ranges
 from scoring.analysis import Analyst
+from scoring.comparison import compare
 from scoring.refusal import Unsettled
 from scoring.tasks.base import TestSet
 from tests.library.helpers import file, refusal, score, scorer
@@ -114,6 +115,7 @@ def test_spaces_after_every_separator_belong_to_no_text():
         ([[0, 10**30, "ORG"]], "is not a span"),
         (["青河"], "is not a span"),
         ([{"start": 0, "end": 2, "prob": 0.1}], "probabilities"),
+        ([[0, 2, "ORG"]] * 2000, "more than 1,033 spans"),
         (None, "Give a list such as"),
     ],
 )
@@ -194,6 +196,17 @@ def test_the_baseline_marks_the_words_that_training_mostly_marks():
     checker = scorer("spans", TRUTH).checker
     assert oracle.read(checker.baseline(file(training)))["a1"] == [[1, 4, "PER"], [9, 11, "PER"]]
     assert checker.check(file(checker.sample())) == ["The run marks no spans."]
+
+
+@pytest.mark.parametrize("key", ["f1", "precision", "recall", "overlap_f1", "iou", "character_f1"])
+def test_every_metric_ranks_and_compares(key):
+    truth = lines(text=[f"ab cd {number}" for number in range(40)], spans=[[[0, 5]]] * 40)
+    prepared = scorer("spans", truth, rank_by=key)
+    results = prepared.score([file(truth), file("[[0, 2]]\n[[0, 5]]\n" * 20)])
+    low, high = results[1].intervals[key]
+    assert low < results[1].metrics[key] < high
+    assert rank_ranges(results) == [(1, 1), (2, 2)]
+    assert compare(prepared, results, [(0, 1)])[0].won == 20
 
 
 def test_the_review_tells_the_kinds_of_mistake_apart():
