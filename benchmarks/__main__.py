@@ -8,6 +8,7 @@ from pathlib import Path
 from benchmarks.library import (
     board_simulation,
     commands,
+    labels_and_transcripts,
     metric_simulation,
     numbers,
     records,
@@ -27,6 +28,9 @@ BENCHMARKS = {
     "ner": words_and_names.entities,
     "mt": texts.translation,
     "sum": texts.summarization,
+    "classes": labels_and_transcripts.many_classes,
+    "multilabel": labels_and_transcripts.label_sets,
+    "transcript": labels_and_transcripts.transcripts,
     "number": numbers.numbers,
     "spans": spans_and_lists.spans,
     "retrieval": spans_and_lists.retrieval,
