@@ -2,25 +2,21 @@
 
 import io
 import random
-from collections.abc import Callable
+from collections.abc import Sequence
 from functools import partial
 
 import jiwer
 import numpy as np
 import pandas
-from scipy import stats
 from sklearn import metrics
 
-from benchmarks.tools import targets
-from benchmarks.tools.timing import Setup, processor_time, require_agreement, seconds, spell
+from benchmarks.tools import oracles, targets
+from benchmarks.tools.timing import Setup, processor_time, seconds, spell
 from scoring import File, Scorer, make_task
-from scoring.arrays import Ints
 from scoring.comparison import compare
-from scoring.stats import tallies
-from scoring.stats.bootstrap import RESAMPLES
 
 LARGE = 100_000
-TIMED_RESAMPLES = 4  # SciPy's time for these is scaled up.
+UTTERANCES = 20_000
 WIDE_ITEMS, WIDE_CLASSES = 20_000, 1000
 SET_ORACLES = {
     "macro_f1": partial(metrics.f1_score, average="macro", zero_division=0),
@@ -61,7 +57,7 @@ def transcripts(setup: Setup) -> None:
     _time_texts("PolEval, 200 pages", truth, File.read(folder / "runs/dehyphenate.txt"))
     rng = random.Random(0)
     words = truth.data.decode().split()
-    true = [rng.choices(words, k=rng.randint(3, 30)) for _ in range(LARGE // 2)]
+    true = [rng.choices(words, k=rng.randint(3, 30)) for _ in range(UTTERANCES)]
     given = [[word if rng.random() < 0.9 else rng.choice(words) for word in line] for line in true]
     files = (File("text", "\n".join(map(" ".join, lines)).encode()) for lines in (true, given))
     _time_texts(f"{len(true):,} utterances", *files)
@@ -82,10 +78,12 @@ def _time_sets(name: str, truth: File, run: File) -> None:
         flags = read(run).reindex(frame.index).to_numpy()
         return {key: oracle(true, flags) for key, oracle in SET_ORACLES.items()}
 
-    def of_rows(rows: Ints) -> float:
+    def of_rows(rows: Sequence[int]) -> float:
         return float(SET_ORACLES["macro_f1"](true[rows], given[rows]))
 
-    _time(name, Scorer(make_task("multilabel"), truth), run, "pandas and scikit-learn", their_scores, of_rows)
+    scorer = Scorer(make_task("multilabel"), truth)
+    oracles.report_scores(name, scorer, run, "pandas and scikit-learn", their_scores)
+    oracles.report_interval(name, scorer, run, of_rows)
 
 
 def _time_texts(name: str, truth: File, run: File) -> None:
@@ -98,36 +96,9 @@ def _time_texts(name: str, truth: File, run: File) -> None:
         lines = read(run)
         return {"wer": jiwer.wer(true, lines), "cer": jiwer.cer(true, lines)}
 
-    def of_rows(rows: Ints) -> float:
+    def of_rows(rows: Sequence[int]) -> float:
         return float(jiwer.wer([true[row] for row in rows], [given[row] for row in rows]))
 
-    _time(name, Scorer(make_task("transcript"), truth), run, "jiwer", their_scores, of_rows)
-
-
-def _time(
-    name: str,
-    scorer: Scorer,
-    run: File,
-    peer: str,
-    their_scores: Callable[[], dict[str, float]],
-    of_rows: Callable[[Ints], float],
-) -> None:
-    def our_scores() -> None:
-        scorer.task.compute(scorer._answers, tallies.totals(scorer.tally(run, []))[:, None])
-
-    def their_resamples() -> None:
-        rows = (np.arange(scorer.rows),)
-        stats.bootstrap(rows, of_rows, n_resamples=TIMED_RESAMPLES, vectorized=False, method="percentile")
-
-    [result] = scorer.score([run])
-    for metric, value in their_scores().items():
-        require_agreement(f"{name}, {metric}", result.metrics[metric], value, 1e-9)
-
-    ours, theirs = (seconds(work, 3, processor_time) for work in (our_scores, their_scores))
-    targets.report(f"{name}, all scores", spell(ours), f"{peer}, {spell(theirs)}", theirs / ours, least=2)
-    ours = seconds(lambda: scorer.score([run]), 3, processor_time)
-    theirs = seconds(their_resamples, 1, processor_time) * RESAMPLES / TIMED_RESAMPLES
-    reference = f"`scipy.stats.bootstrap`, {spell(theirs)}"
-    targets.report(
-        f"{name}, {scorer.ranking.key} with its interval", spell(ours), reference, theirs / ours, least=20
-    )
+    scorer = Scorer(make_task("transcript"), truth)
+    oracles.report_scores(name, scorer, run, "jiwer", their_scores)
+    oracles.report_interval(name, scorer, run, of_rows)

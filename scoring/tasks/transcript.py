@@ -12,7 +12,7 @@ from scoring.formats.text import Text
 from scoring.messages import gettext as _
 from scoring.messages import gettext_noop
 from scoring.refusal import Refusal
-from scoring.tasks.base import Metric, TestSet, Truth
+from scoring.tasks.base import Metric, TestSet, Truth, option
 from scoring.tasks.parts import line_alignment, line_task
 from scoring.tasks.parts.line_task import LineTask
 from scoring.tasks.reviews.base import Review
@@ -62,6 +62,8 @@ class Transcription(LineTask[References]):
     )
     baseline_method = gettext_noop("The input, left as it is.")
 
+    ignore_case: bool = option(False, "Ignore letter case, as sclite does.")
+
     @property
     def ranking_columns(self) -> int:
         return 2
@@ -72,7 +74,7 @@ class Transcription(LineTask[References]):
 
     def prepare(self, test_set: TestSet) -> Truth[References]:
         [references], test_input, warnings = line_task.read_references(test_set)
-        lines = list(map(_collapsed, references))
+        lines = list(map(_collapsed, self._cased(references)))
         words = np.array([len(line.split()) for line in lines])
         characters = np.array(list(map(len, lines)))
         is_unspaced = scripts.is_unspaced(scripts.sample_of(lines))
@@ -83,6 +85,12 @@ class Transcription(LineTask[References]):
         return Truth(
             References(lines, words, characters, is_unspaced), test_input, weights, warnings=warnings
         )
+
+    def _cased(self, lines: list[str]) -> list[str]:
+        return list(map(str.lower, lines)) if self.ignore_case else lines
+
+    def read_run(self, text: str, test_input: list[str], notices: list[str]) -> list[str]:
+        return self._cased(super().read_run(text, test_input, notices))
 
     def check_outputs(self, run: list[str], source: Source, notices: list[str]) -> None:
         if _is_text(source) and _shares_most_words(run, source):
@@ -125,7 +133,7 @@ class Transcription(LineTask[References]):
         from scoring.tasks.reviews.edits import EditReviewer
 
         source = self.segment_reader.corpus(test_set).source
-        sources = [source[row] for row in source.scored_rows or range(len(source))]
+        sources = self._cased([source[row] for row in source.scored_rows or range(len(source))])
         return EditReviewer(answers.lines, sources, _is_text(source), answers.is_unspaced)
 
     def baseline_from_input(self, test_input: list[str]) -> str | None:

@@ -14,9 +14,8 @@ from scoring.refusal import Refusal, Unsettled, quote
 
 USUAL_NAMES = ("tags", "topics", "classes", "categories", "emotions", "genres")
 LIST_NAME = re.compile("|".join([LABEL_NAME.pattern, *USUAL_NAMES]), re.I)
-YES = frozenset({"1", "1.0", "1,0", "true", "yes"})
-NO = frozenset({"0", "0.0", "0,0", "false", "no"})
-FIGURE = re.compile(r"-?\d*[.,]?\d+(?:e-?\d+)?", re.I)
+FLAG_WORDS = {"true": True, "yes": True, "false": False, "no": False}
+FIGURE = re.compile(r"[-+]?(?:\d++(?:[.,]\d*+)?|[.,]\d++)(?:e[-+]?\d++)?", re.I)
 SAMPLE = 200
 
 
@@ -86,8 +85,15 @@ def holds_figures(records: Records, place: int) -> bool:
     return 2 * sum(not cell or _is_flag(cell) or bool(FIGURE.fullmatch(cell)) for cell in cells) > len(cells)
 
 
+def flag_of(cell: str) -> bool | None:
+    """None unless it is 0 or 1 in some spelling."""
+    if FIGURE.fullmatch(cell):
+        return {0.0: False, 1.0: True}.get(float(cell.replace(",", ".")))
+    return FLAG_WORDS.get(cell.lower())
+
+
 def _is_flag(cell: str) -> bool:
-    return cell.lower() in YES or cell.lower() in NO
+    return flag_of(cell) is not None
 
 
 def _are_flags(cells: list[str]) -> bool:

@@ -124,8 +124,8 @@ def _flags(records: Records, place: int) -> Bools:
     kinds = set(cells)
     if kinds <= {"0", "1"}:
         return np.asarray(np.frombuffer("".join(cells).encode(), np.uint8) == ord("1"))
-    yes = {cell for cell in kinds if cell.lower() in label_fields.YES}
-    no = {cell for cell in kinds if cell.lower() in label_fields.NO}
+    yes = {cell for cell in kinds if label_fields.flag_of(cell)}
+    no = {cell for cell in kinds if label_fields.flag_of(cell) is False}
     # Where 0 is written out, a blank cell is one that was lost.
     if faulty := kinds - yes - no - (set() if no else {""}):
         row = next(row for row, cell in enumerate(cells) if cell in faulty)
@@ -228,12 +228,10 @@ def _unquoted(text: str) -> str:
 
 def _as_vectors(lists: list[list[str] | None]) -> list[list[bool]] | None:
     """Lists of one length that repeat 0 or 1 mark every label, and name none."""
-    vectors = [[name.lower().removesuffix(".") for name in names] for names in lists if names]
-    if len(vectors) < len(lists) or len(set(map(len, vectors))) > 1:
+    filled = list(filter(None, lists))
+    if len(filled) < len(lists) or len(set(map(len, filled))) > 1:
         return None
-    values = set(chain.from_iterable(vectors))
-    if not values <= label_fields.YES | label_fields.NO or all(
-        len(set(vector)) == len(vector) for vector in vectors
-    ):
+    flags = {name: label_fields.flag_of(name) for name in set(chain.from_iterable(filled))}
+    if None in flags.values() or all(len(set(names)) == len(names) for names in filled):
         return None
-    return [[value in label_fields.YES for value in vector] for vector in vectors]
+    return [[bool(flags[name]) for name in names] for names in filled]

@@ -47,7 +47,9 @@ METRICS = [
         gettext_noop("The harmonic mean of macro precision and macro recall."),
     ),
     _unshown("mcc", "MCC", gettext_noop("Matthews' correlation of run and truth. Guessing scores 0.")),
-    _unshown("kappa", "Kappa", gettext_noop("Cohen's kappa: agreement with the truth beyond chance.")),
+    _unshown(
+        "kappa", gettext_noop("Kappa"), gettext_noop("Cohen's kappa: agreement with the truth beyond chance.")
+    ),
 ]
 QUADRATIC_KAPPA = _unshown(
     "quadratic_kappa",

@@ -35,5 +35,7 @@ def spaced(lines: list[str], name: str) -> list[str]:
         dictionary = tagger.dictionary_info()
         if dictionary.size == analyser.entries and dictionary.next is None:
             return [tagger.parse(line.strip()) for line in lines]
-    cause = _("The tokenizer {name} needs MeCab and its usual dictionary. Install them with: {command}")
-    raise Refusal(cause.format(name=name, command=f"pip install 'bakeoff[{analyser.extra}]'"))
+    cause = _(
+        "The tokenizer {name} needs MeCab and its usual dictionary. Install the package bakeoff[{extra}]."
+    )
+    raise Refusal(cause.format(name=name, extra=analyser.extra))

@@ -11,8 +11,8 @@ from scoring.refusal import Refusal, Unsettled
 NO_WORD = (
     r"(?=\S*\d)(?![\d.,]+(?![^\s)])|\d{1,4}(?:[-/.:]\d{1,2}){1,2}(?:\d\d)?(?![^\s)]))[\w.:/#@+=-]{2,200}"
 )
-ID_FIRST = re.compile(rf"\s*({NO_WORD})(?:\s(.*))?", re.ASCII)
-ID_LAST = re.compile(rf"(?:(.*)\s)?\(({NO_WORD})\)\s*", re.ASCII)
+ID_FIRST = re.compile(rf"\s*({NO_WORD})(?:(?u:\s)(.*))?", re.ASCII)
+ID_LAST = re.compile(rf"(?:(.*)(?u:\s))?\(({NO_WORD})\)\s*", re.ASCII)
 NUMBER_FIRST = re.compile(r"\s*(\d+) .*")
 # What an input has in the place of a text.
 FILE_NAME = re.compile(r"\.(?:wav|flac|mp[34]|ogg|opus|m4a|sph|webm|png|jpe?g|tiff?|pdf)\b", re.I)

@@ -43,6 +43,7 @@ LAYOUTS = {
     "columns": as_columns,
     "columns of booleans": lambda sets: as_columns(sets, no=False, yes=True),
     "columns of floats": lambda sets: as_columns(sets, LABELS[::-1], 0.0, 1.0),
+    "columns of exponents": lambda sets: as_columns(sets, no="0.000e+00", yes="1.000e+00"),
     "columns with blanks": lambda sets: as_columns(sets, no=""),
     "semicolons": as_lists,
     "commas": lambda sets: as_lists(sets, ", ".join),

@@ -24,6 +24,7 @@ def kaldi(texts, ids=IDS):
 
 LAYOUTS = {
     "Kaldi": kaldi,
+    "no-break spaces": lambda texts: kaldi(texts).replace(" ", "\u00a0"),
     "sclite": lambda texts: lines(f"{text} ({id})" for id, text in zip(IDS, texts, strict=True)),
     "TSV": lambda texts: lines(map("\t".join, zip(IDS, texts, strict=True))),
     "JSON": lambda texts: lines(
@@ -158,6 +159,11 @@ def test_the_baseline_command_needs_no_training(tmp_path):
     (tmp_path / "input").write_text(lines(NOISY))
     assert bakeoff("baseline", "transcript", "--input", tmp_path / "input").output == lines(NOISY)
     assert "--training" in bakeoff("baseline", "mt", "--input", tmp_path / "input").output
+
+
+def test_letter_case_counts_unless_it_is_to_be_ignored():
+    assert score("transcript", "THE River\n", "The river\n").metrics["wer"] == 1
+    assert score("transcript", "THE River\n", "The river\n", ignore_case=True).metrics["wer"] == 0
 
 
 def test_silent_segments_leave_an_interval():
