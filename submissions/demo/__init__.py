@@ -1,1 +1,1 @@
-"""Two bakeoffs on a generated corpus, for a first look at the site."""
+"""Three bakeoffs on generated corpora, for a first look at the site."""

@@ -8,7 +8,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from bakeoff_site.disk import stored_secret, write_durably
-from submissions.demo import corpus, runs
+from submissions.demo import corpus, multilingual, runs
 from submissions.domain.accounts import bootstrap
 from submissions.domain.organizing import organizers
 from submissions.domain.rules import schedule
@@ -18,46 +18,40 @@ from submissions.models import Bakeoff
 
 FINISHED = "demo-finished"
 RUNNING = "demo"
+MULTILINGUAL = "demo-languages"
+PAST_DEADLINE = datetime(2026, 5, 18, 12, tzinfo=UTC)
 TIME_LEFT = timedelta(days=14)
 RULES = """\
 - Runs must be **fully automatic**: no editing by hand.
 - The closed track allows only the corpus's training data.
-- The open track allows anything, if you name it with the run.
 """
+OPEN_TRACK = "- The open track allows anything, if you name it with the run.\n"
 GENERATED = (
     "The corpus is generated from a small grammar: it is not real news, and the generator gave its labels."
 )
+INVENTED = "The languages are invented: a generator wrote the reviews and their labels."
 
 
 def load_bakeoffs() -> list[int]:
     """Admit the demo's runs for the workers to score, and return their ids."""
     folder = settings.DATA_DIR / "demo"
     today = timezone.now().replace(hour=12, minute=0, second=0, microsecond=0)
+    # Another load would conflict with what the demo's organizer has changed. Its dates move once they run out.
+    handed_over = Bakeoff.objects.filter(organizers__isnull=False)
+    handed_over.filter(slug=RUNNING, deadline__lt=timezone.now()).update(**_dates(today + TIME_LEFT))
     running = Bakeoff.objects.filter(slug=RUNNING).first()
-    if running and running.organizers.exists():
-        # Another load would conflict with what the demo's organizer has changed. Its dates move once they run out.
-        Bakeoff.objects.filter(slug=RUNNING, deadline__lt=timezone.now()).update(**_dates(today + TIME_LEFT))
-        return []
+    deadline = (
+        running.deadline if running else today + TIME_LEFT
+    )  # A load cannot move dates that have passed.
     if not (folder / f"{RUNNING}.toml").exists():
-        _write_data(folder)
-    manifests = {
-        FINISHED: _manifest(
-            FINISHED,
-            "Demo: a finished bakeoff",
-            f"Five small systems segment words and find names. The post round is open. {GENERATED}",
-            datetime(2026, 5, 18, 12, tzinfo=UTC),
-        ),
-        RUNNING: _manifest(
-            RUNNING,
-            "Demo: a running bakeoff",
-            f"Enter a corpus, download a sample run and upload it: a practice run is scored at once. {GENERATED}",
-            running.deadline if running else today + TIME_LEFT,  # A load cannot move dates that have passed.
-        ),
-    }
+        _write(folder, _chinese_files())
+    if not (folder / f"{MULTILINGUAL}.toml").exists():
+        _write(folder, multilingual.files())
     run_ids = []
-    for slug, manifest in manifests.items():
-        write_durably(folder / f"{slug}.toml", manifest.encode())
-        run_ids += loading.load(folder / f"{slug}.toml").run_ids
+    for slug, manifest in _manifests(deadline).items():
+        if not handed_over.filter(slug=slug).exists():
+            _write(folder, {f"{slug}.toml": tomli_w.dumps({"slug": slug} | manifest)})
+            run_ids += loading.load(folder / f"{slug}.toml").run_ids
     return run_ids
 
 
@@ -71,7 +65,7 @@ def create_accounts() -> dict[str, str]:
         bootstrap.ensure_account(email, password) for email, password in passwords.items()
     )
     organizer.user_permissions.add(organizers.creation_permission())
-    for bakeoff in Bakeoff.objects.filter(slug__in=[FINISHED, RUNNING]):
+    for bakeoff in Bakeoff.objects.filter(slug__in=[FINISHED, RUNNING, MULTILINGUAL]):
         bakeoff.organizers.add(organizer)
         if not participant.memberships.filter(bakeoff=bakeoff).exists():
             team = registration.create_team(bakeoff, participant, "Demo team", timezone.now())
@@ -80,13 +74,17 @@ def create_accounts() -> dict[str, str]:
     return passwords
 
 
-def _write_data(folder: Path) -> None:
+def _write(folder: Path, texts: dict[str, str]) -> None:
+    for name, text in texts.items():
+        write_durably(folder / name, text.encode())
+
+
+def _chinese_files() -> dict[str, str]:
     test_sets = {
         FINISHED: corpus.generate(seed=3, sentences=400),
         RUNNING: corpus.generate(seed=4, sentences=400),
     }
-    for name, text in runs.files(test_sets).items():
-        write_durably(folder / name, text.encode())
+    return runs.files(test_sets)
 
 
 def _dates(deadline: datetime) -> dict[str, datetime]:
@@ -94,7 +92,36 @@ def _dates(deadline: datetime) -> dict[str, datetime]:
     return {name: deadline + timedelta(days=offset) for name, offset in days}
 
 
-def _manifest(slug: str, title: str, description: str, deadline: datetime) -> str:
+def _manifests(running_deadline: datetime) -> dict[str, dict[str, object]]:
+    """The keys of each bakeoff's manifest, by its slug."""
+    return {
+        FINISHED: {
+            "title": "Demo: a finished bakeoff",
+            "description": f"Five small systems segment words and find names. The post round is open. {GENERATED}",
+            "rules": RULES + OPEN_TRACK,
+            "schedule": _dates(PAST_DEADLINE),
+            **_chinese_sections(FINISHED),
+        },
+        RUNNING: {
+            "title": "Demo: a running bakeoff",
+            "description": "Enter a corpus, download a sample run and upload it: a practice run is scored at once. "
+            f"{GENERATED}",
+            "rules": RULES + OPEN_TRACK,
+            "schedule": _dates(running_deadline),
+            **_chinese_sections(RUNNING),
+        },
+        MULTILINGUAL: {
+            "title": "Demo: a multilingual bakeoff",
+            "description": "Five small systems judge reviews in three languages, and a board ranks them across all "
+            f"three. In guessing ratings, the lowest error wins. {INVENTED}",
+            "rules": RULES,
+            "schedule": _dates(PAST_DEADLINE),
+            **multilingual.sections(),
+        },
+    }
+
+
+def _chinese_sections(slug: str) -> dict[str, object]:
     corpus_sections = []
     run_sections = []
     for task in runs.TASKS:
@@ -123,13 +150,4 @@ def _manifest(slug: str, title: str, description: str, deadline: datetime) -> st
                     "declaration": declaration,
                 }
             )
-    manifest = {
-        "slug": slug,
-        "title": title,
-        "description": description,
-        "rules": RULES,
-        "schedule": _dates(deadline),
-        "corpus": corpus_sections,
-        "run": run_sections,
-    }
-    return tomli_w.dumps(manifest)
+    return {"corpus": corpus_sections, "run": run_sections}

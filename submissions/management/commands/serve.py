@@ -21,7 +21,7 @@ class Command(BaseCommand):
     help = "Migrate the database, then run the web server, the workers and the scheduler until Ctrl-C."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--demo", action="store_true", help="add two bakeoffs on a generated corpus")
+        parser.add_argument("--demo", action="store_true", help="add three bakeoffs on generated corpora")
         parser.add_argument("--port", type=int, help="by default the first free one from 8000")
 
     def handle(self, *args: Any, **options: Any) -> None:

@@ -39,12 +39,26 @@ def finished_demo_runs(site):
     return get(site.url + DEMO_RESULTS.format("demo-finished")).json()["runs"]
 
 
+def check_the_demos_board(site):
+    teams = get(f"{site.url}/api/v1/bakeoffs/demo-languages/boards/sentiment/closed").json()["teams"]
+    assert [team["score"] is not None for team in teams] == [True, True, True, True, False]
+    runs = get(f"{site.url}/api/v1/bakeoffs/demo-languages/results/number/velmari/closed").json()["runs"]
+    errors = [run["metrics"]["rmse"] for run in runs]
+    assert len(errors) == 5
+    assert errors == sorted(errors)
+    assert pages.says(get(f"{site.url}/b/demo-languages/"), "Sentiment in all languages")
+    overview = get(f"{site.url}/b/demo-languages/results/")
+    assert pages.says(overview, "Baseline")
+    assert not pages.says(overview, "topline")
+
+
 def test_the_demo_from_start_to_ctrl_c(embedded):
     with embedded.serving("--demo") as site:
         assert f"{site.url}/" in site.output
         email, password = re.search(r"(participant@\S+) +password: (\S+)", site.output).groups()
         assert len({run["metrics"]["f1"] for run in finished_demo_runs(site)}) == 6
         assert get(site.url + DEMO_RESULTS.format("demo")).status_code == 404
+        check_the_demos_board(site)
 
         visitor = Visitor(site.url, "demo", "ws/news/closed")
         assert pages.says(visitor.client.get("/b/demo/"), "generated from a small grammar")
