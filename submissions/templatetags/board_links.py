@@ -28,3 +28,13 @@ def tables_across(viewer: Viewer, standings: Standings) -> list[tuple[str, str]]
         for selection in boards.visible(viewer, standings.round)
         if standings.corpus in selection.weights and standings.track in selection.tracks(viewer)
     ]
+
+
+@register.simple_tag
+def official_tables_across(viewer: Viewer) -> list[tuple[str, str]]:
+    """The title and the address of each official table across corpora, in its first track."""
+    links = []
+    for selection in boards.visible(viewer, Round.EVALUATION):
+        if tracks := selection.tracks(viewer):
+            links.append((title_of(selection.board), board_url(viewer.bakeoff, selection.board, tracks[0])))
+    return links

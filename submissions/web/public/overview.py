@@ -24,6 +24,7 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
         "best": best_runs,
         "difficulty_columns": difficulty_columns,
         "has_references": any(best_run.references for best_run in best_runs),
+        "has_toplines": any("topline" in best_run.references for best_run in best_runs),
         "contrasts": track_gains.open_against_closed(tables),
         "participation": participation,
         "page": page,
