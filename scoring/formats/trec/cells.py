@@ -48,6 +48,8 @@ class Cells:
     def words(self, offset: int) -> Words:
         """Eight bytes of each cell, the first the lowest, with zeros past its end. No text holds a zero byte."""
         windows = np.ndarray(len(self.data) - WORD + 1, "<u8", self.data, strides=1)
+        if len(self) and self.lengths.min() >= offset + WORD:
+            return np.asarray(windows[offset:][self.starts])
         if not offset:
             return np.asarray(windows[self.starts] & MASKS.take(self.lengths, mode="clip"))
         places = self.starts + np.minimum(self.lengths, offset)
@@ -55,7 +57,7 @@ class Cells:
 
     def hashes(self, seeds: Ints) -> Words:
         """Equal for equal cells with equal seeds, and very seldom for others."""
-        hashes = _mixed(_mixed(seeds.astype(np.uint64)) ^ self.words(0))
+        hashes = _mixed(seeds.astype(np.uint64) * MULTIPLIER ^ self.words(0))
         for offset, rows in self._later_words():
             hashes[rows] = _mixed(hashes[rows] ^ self.taken(rows).words(offset))
         return hashes
@@ -123,6 +125,7 @@ def number_in(text: str) -> float:
 
 
 def _mixed(words: Words) -> Words:
-    mixed = words * MULTIPLIER
-    mixed ^= mixed >> np.uint64(29)
-    return mixed
+    """In place."""
+    words *= MULTIPLIER
+    words ^= words >> np.uint64(29)
+    return words

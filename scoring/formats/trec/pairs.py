@@ -151,7 +151,8 @@ def _spaced(text: str, layout: Layout) -> _Columns:
     body = slice(int(header is not None), None)
     if not len(lines[body]):
         raise Refusal(_("The file has no rows of data."))
-    cells = [Cells(data, start[body], (end - start)[body]) for start, end in zip(starts, ends, strict=True)]
+    lengths = np.subtract(ends, starts, out=ends)
+    cells = [Cells(data, start[body], length[body]) for start, length in zip(starts, lengths, strict=True)]
     return _Columns(cells, lines[body], width)
 
 
