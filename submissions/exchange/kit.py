@@ -4,6 +4,7 @@ import json
 import re
 import shlex
 from importlib.resources import files
+from itertools import chain
 
 from django.template.loader import render_to_string
 from django.utils import translation
@@ -17,6 +18,7 @@ from submissions.exchange import zips
 from submissions.models import Corpus, Role, Round, Split, StoredFile
 from submissions.models.teams.entry import CLOSED_TRACK
 
+NOTHING_RELEASED = "This site has released none of its files yet."
 PLAIN_ANSWER = re.compile(r"[^\s,\[]+")  # Any other needs a JSON list.
 
 
@@ -47,6 +49,24 @@ def members(viewer: Viewer, corpus: Corpus, site: str) -> zips.Members:
         contents[offer.file_name] = offer.copy
         downloads.note_fetch(viewer, corpus, offer)
     return [(f"{name(corpus)}/{path}", content) for path, content in contents.items()]
+
+
+def members_of_all(member: Viewer, site: str) -> zips.Members:
+    """The kit of each entered corpus, with a list that says why one is missing. Empty if all are."""
+    kits = {corpus: list(members(member, corpus, site)) for corpus in member.entered_corpora}
+    if not any(kits.values()):
+        return []
+    with translation.override(ENGLISH):
+        lines = [member.bakeoff.title, ""]
+        for corpus, kit in kits.items():
+            where = (
+                f"{name(corpus)}/" if kit else f"not here. {member.why_no_data(corpus) or NOTHING_RELEASED}"
+            )
+            lines.append(f"{corpus.full_title}: {where}")
+            if corpus.data_link:
+                lines.append(f"  A third party hands out data at {corpus.data_link}")
+    readme = "".join(f"{line}\n" for line in lines).encode()
+    return [("README.txt", readme), *chain.from_iterable(kits.values())]
 
 
 def _commands(viewer: Viewer, corpus: Corpus, offers: list[Offer], site: str) -> dict[str, list[str]]:

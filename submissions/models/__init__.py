@@ -14,6 +14,7 @@ from submissions.models.caching.stamp import Stamp
 from submissions.models.datasets.corpus import Corpus, ExtraFile, GuidelinesFile
 from submissions.models.datasets.edition import Copy, Edition, EditionFile, Exposure, Role, Split
 from submissions.models.datasets.revision import Revision, RevisionFile
+from submissions.models.datasets.unplaced_file import UnplacedFile
 from submissions.models.forms.held_file import HeldFile
 from submissions.models.forms.sending import Sending
 from submissions.models.runs.ruling import ExtraRow, ExtraScore, Note
@@ -72,6 +73,7 @@ __all__ = [
     "StoredFile",
     "Team",
     "Token",
+    "UnplacedFile",
     "Upload",
     "UploadPart",
     "Use",

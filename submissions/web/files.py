@@ -26,6 +26,10 @@ def kit_attachment(request: HttpRequest, viewer: Viewer, corpus: Corpus) -> Stre
     return _streamed_zip(kit.members(viewer, corpus, site_address(request)), kit.name(corpus))
 
 
+def all_kits_attachment(request: HttpRequest, member: Viewer) -> StreamingHttpResponse:
+    return _streamed_zip(kit.members_of_all(member, site_address(request)), f"{member.bakeoff.slug}-data")
+
+
 def team_rows_attachment(request: HttpRequest, viewer: Viewer, team: Team) -> FileResponse:
     data = team_rows.write(viewer, team, site_address(request))
     return zip_attachment(data, f"{viewer.bakeoff.slug}-rows")

@@ -27,6 +27,7 @@ in_bakeoff: list[URLPattern | URLResolver] = [
     path("team/", team.team, name="team"),
     path("team/details/", team.details, name="team_details"),
     path("team/rows.zip", files.rows, name="team_rows"),
+    path("team/data.zip", files.all_kits, name="all_kits"),
     path("team/members/", members.members, name="members"),
     path("join/<slug:token>/", members.join, name="join"),
     path("upload/", uploads.upload, name="upload"),

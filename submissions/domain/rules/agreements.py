@@ -1,6 +1,7 @@
 """A team's acceptance of a licence, and its declaration that it has used a corpus before."""
 
 import hashlib
+from collections.abc import Mapping
 
 from django.db import transaction
 from django.utils.translation import gettext
@@ -25,6 +26,23 @@ def accept_licence(member: Viewer, corpus: Corpus, digest_read: str) -> None:
         Agreement.objects.update_or_create(team=member.team, corpus=corpus, defaults=accepted)
         text = f"Accepted the licence of {corpus} (version {digest_read}) for {member.team}."
         audit_log.record(member, text, team=member.team)
+
+
+def unaccepted(member: Viewer) -> dict[str, list[Corpus]]:
+    """Each licence that the team has yet to accept, with the entered corpora that are under it."""
+    by_licence: dict[str, list[Corpus]] = {}
+    for corpus in member.entered_corpora:
+        if not member.has_accepted(corpus):
+            by_licence.setdefault(corpus.licence, []).append(corpus)
+    return by_licence
+
+
+@transaction.atomic
+def accept_licences(member: Viewer, digests_read: Mapping[str, str]) -> None:
+    """By the corpus's name. A corpus that was entered after the licences were read is not among them."""
+    for corpus in member.entered_corpora:
+        if str(corpus) in digests_read:
+            accept_licence(member, corpus, digests_read[str(corpus)])
 
 
 @transaction.atomic

@@ -97,6 +97,10 @@ class Viewer:
                 entry.corpus = corpora[entry.corpus_id]  # It has its editions loaded already.
         return entries
 
+    @property
+    def entered_corpora(self) -> list[Corpus]:
+        return list(dict.fromkeys(entry.corpus for entry in self.entries))
+
     @cached_property
     def agreements(self) -> dict[int, Agreement]:
         """The team's agreements, by the id of their corpus."""

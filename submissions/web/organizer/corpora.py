@@ -1,5 +1,6 @@
 """Adding and describing corpora."""
 
+from collections import Counter
 from functools import partial
 from typing import Any
 
@@ -23,6 +24,7 @@ from submissions.web.fields import (
     TracksField,
 )
 from submissions.web.forms import organizer_facts, stale
+from submissions.web.organizer.many import adding
 from submissions.web.pages import Button, Panel
 
 
@@ -100,7 +102,13 @@ def corpora(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     )
     revised = set(Revision.objects.filter(corpus__bakeoff=viewer.bakeoff).values_list("corpus", flat=True))
     listed = [(corpus, corpus.edition(Split.TEST), corpus.pk in revised) for corpus in viewer.corpora]
-    return pages.respond(request, viewer, "organizer/corpora.html", {"corpora": listed}, add)
+    by_task = Counter((corpus.task, corpus.task_title) for corpus in viewer.corpora)
+    context = {
+        "corpora": listed,
+        "tasks": [(task, title, number) for (task, title), number in by_task.items() if number > 1],
+        "unplaced": viewer.bakeoff.unplaced_files.count(),
+    }
+    return pages.respond(request, viewer, "organizer/corpora.html", context, add, adding.upload_panel(viewer))
 
 
 @lookup.for_organizers

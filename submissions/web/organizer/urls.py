@@ -13,6 +13,7 @@ from submissions.web.organizer import (
 )
 from submissions.web.organizer.boards import views as boards
 from submissions.web.organizer.data.page import data
+from submissions.web.organizer.many.page import several
 
 CORPUS = "corpora/<slug:task>/<slug:corpus>/"
 
@@ -29,6 +30,7 @@ urlpatterns = [
     path("news/", texts.news, name="news"),
     path("news/<int:number>/", texts.announcement, name="announcement"),
     path("corpora/", corpora.corpora, name="corpora"),
+    path("corpora/together/", several, name="together"),
     path(CORPUS, data, name="corpus"),
     path(f"{CORPUS}about/", corpora.edit, name="edit_corpus"),
     path(f"{CORPUS}insights/", insights.insights, name="insights"),

@@ -40,6 +40,12 @@ def kit(request: HttpRequest, slug: str, task: str, corpus: str) -> StreamingHtt
 
 @require_safe
 @lookup.for_members
+def all_kits(request: HttpRequest, viewer: Viewer, team: Team) -> StreamingHttpResponse:
+    return files.all_kits_attachment(request, viewer)
+
+
+@require_safe
+@lookup.for_members
 def rows(request: HttpRequest, viewer: Viewer, team: Team) -> FileResponse:
     return files.team_rows_attachment(request, viewer, team)
 

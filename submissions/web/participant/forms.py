@@ -7,7 +7,7 @@ from django.utils.translation import gettext, gettext_lazy
 from django_countries import countries
 
 from submissions.domain.rules.visibility import Viewer
-from submissions.models import Corpus, Entry
+from submissions.models import Corpus, Entry, Split
 from submissions.models.teams.entry import track_name
 from submissions.web.fields import (
     FilesField,
@@ -45,6 +45,8 @@ class DetailsForm(TeamForm):
 
 
 class EntriesForm(forms.Form):
+    """A tick is for one corpus and track, or for a track in all the corpora that have it."""
+
     def __init__(self, viewer: Viewer, **options: Any) -> None:
         super().__init__(**options)
         entered = {(entry.corpus, entry.track) for entry in viewer.entries}
@@ -52,15 +54,31 @@ class EntriesForm(forms.Form):
             f"{corpus}/{track}": (corpus, track) for corpus in viewer.corpora for track in corpus.tracks
         }
         self.free = {key: place for key, place in self.places.items() if place not in entered}
+        self.in_all: dict[str, list[tuple[Corpus, str]]] = {f"all/{track}": [] for track in viewer.tracks}
+        for corpus, track in self.free.values():
+            if corpus.edition(Split.TEST):
+                self.in_all[f"all/{track}"].append((corpus, track))
         self.fields["entries"] = forms.MultipleChoiceField(
             label=gettext("Corpora and tracks"),
-            choices=[(key, key) for key in self.places],
+            choices=[(key, key) for key in [*self.places, *self.in_all]],
             required=viewer.team is not None,
             error_messages={"required": gettext("Tick at least one corpus and track.")},
         )
 
     def clean_entries(self) -> list[tuple[Corpus, str]]:
-        return [self.places[key] for key in self.cleaned_data["entries"]]
+        places = []
+        for key in self.cleaned_data["entries"]:
+            places += self.in_all[key] if key in self.in_all else [self.places[key]]
+        return list(dict.fromkeys(places))
+
+    def for_all(self) -> list[tuple[str, str, int, bool]]:
+        """For each track that several corpora still offer: key, name, their number, and whether it is ticked."""
+        ticked = self["entries"].value() or []
+        return [
+            (key, key.removeprefix("all/"), len(places), key in ticked)
+            for key, places in self.in_all.items()
+            if len(places) > 1
+        ]
 
     def grid(self) -> list[tuple[Corpus, list[tuple[str, str, bool]]]]:
         """For each corpus, the tracks that the team could still enter: key, name, and whether it is ticked."""

@@ -13,13 +13,13 @@ from django.views.decorators.cache import never_cache
 from submissions.domain.datasets import downloads
 from submissions.domain.mail import scheduled
 from submissions.domain.results import team_runs
-from submissions.domain.rules import barring, schedule
+from submissions.domain.rules import agreements, barring, schedule
 from submissions.domain.rules.visibility import Viewer
 from submissions.domain.runs import batch_upload
 from submissions.domain.teams import registration
 from submissions.models import Corpus, Entry, Split, Team
 from submissions.web import lookup, pages
-from submissions.web.pages import Panel
+from submissions.web.pages import Button, Panel
 from submissions.web.participant.forms import DetailsForm, EntriesForm, RegistrationForm
 
 
@@ -44,9 +44,11 @@ def team(request: HttpRequest, slug: str) -> HttpResponse:
         then=lambda entries: entries[0].get_absolute_url() if len(entries) == 1 else request.path,
     )
     if team is None:
-        context = {"frozen": registration.why_entries_frozen(Team(bakeoff=viewer.bakeoff), viewer.now)}
-        return pages.respond(request, viewer, "participant/team/register.html", context, panel)
-    return pages.respond(request, viewer, "participant/team/team.html", _team_context(viewer, team), panel)
+        frozen = registration.why_entries_frozen(Team(bakeoff=viewer.bakeoff), viewer.now)
+        return pages.respond(request, viewer, "participant/team/register.html", {"frozen": frozen}, panel)
+    accept = Button("accept_all", partial(_accept_all, viewer), gettext("The licences are accepted."))
+    context = _team_context(viewer, team) | _data_context(viewer)
+    return pages.respond(request, viewer, "participant/team/team.html", context, panel, accept)
 
 
 @lookup.for_members
@@ -67,8 +69,27 @@ def details(request: HttpRequest, viewer: Viewer, team: Team) -> HttpResponse:
     )
 
 
+def _accept_all(member: Viewer, versions: str) -> None:
+    digests = dict(version.partition(":")[::2] for version in versions.split())
+    agreements.accept_licences(member, digests)
+
+
+def _data_context(member: Viewer) -> dict[str, Any]:
+    """The page of a single entry has its licence and its downloads already."""
+    corpora = member.entered_corpora
+    if len(corpora) < 2:
+        return {}
+    licences = agreements.unaccepted(member)
+    unaccepted = [corpus for under_licence in licences.values() for corpus in under_licence]
+    return {
+        "has_several_corpora": True,
+        "licences": licences.items(),
+        "versions": " ".join(f"{corpus}:{agreements.licence_digest(corpus)}" for corpus in unaccepted),
+        "has_data": any(downloads.available(member, corpus) for corpus in corpora),
+    }
+
+
 def _team_context(viewer: Viewer, team: Team) -> dict[str, Any]:
-    corpora = dict.fromkeys(entry.corpus for entry in viewer.entries)
     origin = [team.affiliation, team.country.name]
     return {
         "team": team,
@@ -79,6 +100,6 @@ def _team_context(viewer: Viewer, team: Team) -> dict[str, Any]:
         "has_scores": viewer.may_see_team_scores(Split.TEST),
         "frozen": registration.why_entries_frozen(team, viewer.now),
         "unanswered": batch_upload.unanswered(viewer),
-        "changed": [corpus for corpus in corpora if downloads.outdated(viewer, corpus)],
+        "changed": [corpus for corpus in viewer.entered_corpora if downloads.outdated(viewer, corpus)],
         "barred": barring.barred_corpora(team),
     }

@@ -19,6 +19,7 @@ HOME = "/b/spring/organize/"
 DATA = HOME + "corpora/label/birds/"
 ABOUT = DATA + "about/"
 NEW_CORPUS = HOME + "corpora/ws/new/about/"
+TOGETHER = HOME + "corpora/together/?of=label"
 BOARD = HOME + "boards/{board}/"
 PAGE = HOME + "pages/{page}/"
 NEWS = HOME + "news/{news}/"
@@ -67,6 +68,10 @@ special_quota = Step(ME, HOME + "quotas/", "add", track="open", round="post", to
 write_rules = Step(ME, HOME + "rules/", "save", rules="Be kind.")
 announce = Step(ME, HOME + "news/", "post", title="Hello", body="All.", is_mailed="on")
 add_corpus = Step(ME, HOME + "corpora/", "add", task="ws", title="New", slug="new")
+add_many = Step(ME, HOME + "corpora/", "add_many", task="label", file=("ha_test.tsv", "{corrected}"))
+relicense = Step(ME, TOGETHER, "describe", licence="For all.")
+rank_all = Step(ME, TOGETHER, "rank", rank_by="accuracy")
+add_stray = Step(COLLEAGUE, HOME + "corpora/", "add_many", task="label", file=("y.txt", "Y"))
 add_board = Step(ME, HOME + "boards/", "add", title="New", slug="new", combine="mean_rank")
 reweigh = Step(ME, BOARD, "save", **{"weight:qa/birds": "3"})
 guidelines = Step(ME, ABOUT, "save", document=("mine.txt", "Mine."))
@@ -139,6 +144,28 @@ CASES = [
     Case(guidelines, guidelines.by(COLLEAGUE, document=("theirs.txt", "Theirs.")), "is now theirs.txt"),
     Case(
         Step(ME, NEW_CORPUS, "delete"),
+        Step(COLLEAGUE, NEW_CORPUS, "save", licence="Ask."),
+        "was edited",
+        before=[add_corpus],
+    ),
+    Case(add_many, unrelated),
+    Case(Step(ME, TOGETHER, "answer"), add_stray, "Someone else has sent files", before=[add_stray]),
+    Case(Step(ME, TOGETHER, "leave_out"), add_stray, "Someone else has sent files", before=[add_stray]),
+    Case(relicense, Step(COLLEAGUE, ABOUT, "save", special_tracks="closed, open, small")),
+    Case(relicense, Step(COLLEAGUE, ABOUT, "save", licence="Ask."), CONFLICT + " “Ask.”"),
+    Case(rank_all, other_proposal, GONE),
+    Case(rank_all, Step(COLLEAGUE, DATA, "drop"), "Other data was proposed", before=[propose, workers]),
+    Case(Step(ME, TOGETHER, "roles", answer="label"), other_proposal, GONE),
+    Case(Step(ME, TOGETHER, "options", encoding="gbk"), other_proposal, GONE),
+    Case(
+        Step(ME, TOGETHER, "show", columns="mcc"),
+        Step(COLLEAGUE, DATA, "show", columns="kappa"),
+        "Other columns",
+    ),
+    Case(Step(ME, TOGETHER, "apply", note="A slip."), other_proposal, GONE, before=[propose, workers]),
+    Case(Step(ME, TOGETHER, "drop"), other_proposal, GONE, before=[propose, workers]),
+    Case(
+        Step(ME, HOME + "corpora/together/?of=ws/new", "delete"),
         Step(COLLEAGUE, NEW_CORPUS, "save", licence="Ask."),
         "was edited",
         before=[add_corpus],

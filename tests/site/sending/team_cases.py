@@ -51,6 +51,11 @@ CASES = [
         Step("organizer", "/b/spring/organize/corpora/ws/fish/about/", "save", licence="Pay."),
         "The licence has changed",
     ),
+    Case(
+        Step("team", TEAM, "accept_all"),
+        Step("organizer", "/b/spring/organize/corpora/ws/fish/about/", "save", licence="Pay."),
+        "The licence has changed",
+    ),
     Case(declare_use, declare_use.by("teammate", earlier_use="In 2005."), "declared earlier use: “In 2005.”"),
     Case(retract, retract.by("teammate"), "taken its declaration back", before=[declare_use]),
     Case(

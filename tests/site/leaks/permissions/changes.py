@@ -60,6 +60,8 @@ SITE = [
 PARTICIPANT = [
     post(BAKEOFF + "/team/", REGISTERING, enter="", name="Birch"),
     post(BAKEOFF + "/team/", ENTERING, enter="", entries="{corpus}/open"),
+    post(BAKEOFF + "/team/", ENTERING, enter="", entries="all/open"),
+    post(BAKEOFF + "/team/", team(), accept_all="ws/fish:{licence}"),
     post(BAKEOFF + "/team/details/", BEFORE_DEADLINE, save="", name="Birch"),
     post(BAKEOFF + "/team/members/", team(), remove="{member}"),
     post(BAKEOFF + "/team/members/", team(), contact="{member}"),
@@ -89,6 +91,9 @@ ORGANIZING = [
     post(ORGANIZE + "/news/", ORGANIZER, post="", title="T", body="B"),
     post(ORGANIZE + "/news/{news}/", ORGANIZER, delete=""),
     post(ORGANIZE + "/corpora/", ORGANIZER, add="", task="ws", title="T", slug="t"),
+    post(ORGANIZE + "/corpora/", ORGANIZER, add_many="", task="ws", file="{text}"),
+    post(ORGANIZE + "/corpora/together/", ORGANIZER, describe="", licence="For all."),
+    post(ORGANIZE + "/corpora/together/?of=label", ORGANIZER, rank="", rank_by="accuracy"),
     post(ORGANIZE + "/corpora/{corpus}/", ORGANIZER, propose=""),
     post(ORGANIZE + "/corpora/{corpus}/", ORGANIZER, add_files="", file="A lexicon."),
     post(ORGANIZE + "/corpora/label/birds/", ORGANIZER, roles="", answer="label"),

@@ -121,6 +121,7 @@ PARTICIPANT = [
     get(BAKEOFF + "/team/", public() & accounts()),
     get(BAKEOFF + "/team/details/", teams()),
     get(BAKEOFF + "/team/members/", teams()),
+    get(BAKEOFF + "/team/data.zip", teams("training_release")),
     get(BAKEOFF + "/team/rows.zip", teams("results_public")),
     get(BAKEOFF + "/join/{invitation}/", public() & accounts()),  # The link is the secret.
     get(BAKEOFF + "/upload/", teams()),
@@ -157,6 +158,8 @@ ORGANIZING = [
     get(BAKEOFF + "/organize/news/", ORGANIZER),
     get(BAKEOFF + "/organize/news/{news}/", ORGANIZER),
     get(BAKEOFF + "/organize/corpora/", ORGANIZER),
+    get(BAKEOFF + "/organize/corpora/together/", ORGANIZER),
+    get(BAKEOFF + "/organize/corpora/together/?of=qa", ORGANIZER),
     get(BAKEOFF + "/organize/corpora/qa/birds/", ORGANIZER),
     get(BAKEOFF + "/organize/corpora/{corpus}/about/", ORGANIZER),
     get(BAKEOFF + "/organize/corpora/{corpus}/insights/", ORGANIZER),

@@ -1,0 +1,1 @@
+"""Many corpora at once: adding them from a set of files, and changing them together."""
