@@ -1,5 +1,6 @@
 """Speech recognition, OCR and other text against a reference: word and character error rates."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -40,6 +41,7 @@ METRICS = [
     ),
 ]
 SAMPLE_LINES = 200
+ALTERNATIVES = re.compile(r"\{ [^{}/]+ / [^{}]+ \}")
 
 
 @dataclass(frozen=True)
@@ -81,6 +83,11 @@ class Transcription(LineTask[References]):
         ranking = self.rank_by.casefold() or self.ranking
         if is_unspaced and ranking == "wer":
             warnings = [*warnings, "The truth has few spaces, so WER counts whole phrases. Rank by cer."]
+        if any(map(ALTERNATIVES.search, lines)):
+            warnings = [
+                *warnings,
+                "The truth has sclite's alternatives, as in { a / b }. They are scored as text.",
+            ]
         weights = {"cer": characters, "exact_match": np.ones(len(lines))}.get(ranking, words)
         return Truth(
             References(lines, words, characters, is_unspaced), test_input, weights, warnings=warnings
@@ -163,10 +170,10 @@ def _edits(true: str, given: str) -> tuple[int, int]:
 def _is_text(source: Source) -> bool:
     """As the input of a correction is. That of speech or images names files."""
     sample = source[:SAMPLE_LINES]
-    is_numbered = sample == Source.numbered(len(sample))
+    has_only_ids = sample in (Source.numbered(len(sample)), (source.ids or [])[:SAMPLE_LINES])
     return (
         source.is_one_text
-        and not is_numbered
+        and not has_only_ids
         and 2 * sum(map(utterances.names_a_file, sample)) <= len(sample)
     )
 

@@ -18,7 +18,6 @@ KINDS = {
     KIND_OF_EDIT["delete"]: gettext_noop("The run leaves out what the truth has."),
     KIND_OF_EDIT["insert"]: gettext_noop("The run adds what the truth does not have."),
 }
-NOTHING = "–"
 LONGEST_WORD = 10
 
 
@@ -56,8 +55,8 @@ class EditReviewer:
                 row,
                 edit.src_pos,
                 KIND_OF_EDIT[edit.tag],
-                NOTHING if edit.tag == "insert" else true[edit.src_pos],
-                NOTHING if edit.tag == "delete" else given[edit.dest_pos],
+                "" if edit.tag == "insert" else true[edit.src_pos],
+                "" if edit.tag == "delete" else given[edit.dest_pos],
             )
             for edit in Levenshtein.editops(true, given)
         ]

@@ -56,8 +56,12 @@ def _of_lines(lines: list[str], options: Roles) -> Source:
     if not lines:
         raise Refusal(_("The file has no text."))
     source = Source(lines)
-    if options.knows_utterances and not options.is_plain and utterances.are_ids(lines):
-        source.ids = list(map(str.strip, lines))
+    if (
+        options.knows_utterances
+        and not options.is_plain
+        and (ids := utterances.ids_of(lines, options.separator))
+    ):
+        source.ids = ids
         source.shape = Records(None, [], separator=" ")
     return source
 

@@ -32,14 +32,22 @@ def recognise(text: str, first_lines: list[str]) -> Records | None:
     return None
 
 
-def are_ids(lines: list[str]) -> bool:
-    """As in a list of recordings."""
-    matches = map(ID_FIRST.fullmatch, lines)
-    return all(match and not match[2] for match in matches) and len(set(lines)) == len(lines)
+def ids_of(lines: list[str], separator: str) -> list[str] | None:
+    """Of a list of recordings. Where the option separator is a space, they need not look like ids."""
+    is_named = separator == " " and all(len(line.split()) == 1 or FILE_NAME.search(line) for line in lines)
+    if not (is_named or all(map(_is_id, lines))):
+        return None
+    ids = [line.split()[0] for line in lines]
+    return ids if len(set(ids)) == len(ids) else None
+
+
+def _is_id(line: str) -> bool:
+    match = ID_FIRST.fullmatch(line.strip())
+    return match is not None and not match[2]
 
 
 def names_a_file(segment: str) -> bool:
-    return bool(FILE_NAME.search(segment)) or are_ids([segment])
+    return bool(FILE_NAME.search(segment)) or _is_id(segment)
 
 
 def refuse_numbered_lines(first_lines: list[str]) -> None:

@@ -95,6 +95,17 @@ def test_numbered_lines_need_the_option():
     )
 
 
+@pytest.mark.parametrize("test_input", ["bob\nann\n", "bob b.wav\nann a.wav\n"])
+def test_ids_without_digits_need_the_option(test_input):
+    prepared = scorer("transcript", "ann a b\nbob c d\n", input=test_input, separator="space")
+    assert prepared.score([file("ann a x\nbob c d\n")])[0].metrics["wer"] == 0.25
+    assert prepared.checker.baseline_from_input() is None
+
+
+def test_alternatives_are_pointed_out():
+    assert "alternatives" in scorer("transcript", "it { is / was } so\n").warnings[0]
+
+
 MANY = [f"utt{number}" for number in range(20)]
 SPEECH = kaldi(["some words"] * 20, MANY)
 
