@@ -9,8 +9,10 @@ from django.conf import settings
 WEB = "web"
 WORKER = "worker"
 BACKGROUND = "background"
+ANALYSES = "analyses"
 SCHEDULER = "scheduler"
-ROLES = (WEB, WORKER, BACKGROUND, SCHEDULER)
+WORKERS = (WORKER, BACKGROUND, ANALYSES)
+ROLES = (WEB, *WORKERS, SCHEDULER)
 
 WEB_GRACE_SECONDS = 2
 # So many, because each waiting upload holds a thread. With none free, an upload's time of receipt would be late.
@@ -25,6 +27,8 @@ def command(role: str, host: str, port: int, processes: int = 2) -> list[str]:
         WORKER: _worker(settings.RUNS_QUEUE, processes),
         # Long jobs get a core only when no upload or reader wants it.
         BACKGROUND: ["nice", "-n", "10", *_worker(settings.BACKGROUND_QUEUE, processes)],
+        # Any visitor can ask for an analysis, so these have a worker of their own, where they hold nothing up.
+        ANALYSES: ["nice", "-n", "10", *_worker(settings.ANALYSES_QUEUE, processes)],
         SCHEDULER: [*PYTHON, "django", "scheduler", "--skip-checks"],
     }[role]
 

@@ -79,8 +79,7 @@ class Processes:
         """Let current requests and scoring finish. An idle worker is killed, since it takes seconds to stop."""
         for child in self.children.values():
             child.terminate()
-        workers = (roles.WORKER, roles.BACKGROUND)
-        awaited = [child for name, child in self.children.items() if name not in workers]
+        awaited = [child for name, child in self.children.items() if name not in roles.WORKERS]
 
         def is_busy() -> bool:
             return any(child.poll() is None for child in awaited) or is_scoring()

@@ -77,6 +77,12 @@ services:
     healthcheck: *heartbeat
     cpu_shares: 100 # Between containers this does what nice does between processes.
 
+  analyses:
+    <<: *site
+    command: [bakeoff-site, run, analyses]
+    healthcheck: *heartbeat
+    cpu_shares: 100
+
   scheduler:
     <<: *site
     command: [bakeoff-site, run, scheduler]

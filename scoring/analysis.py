@@ -54,7 +54,8 @@ class Analyst(Scorer):
         return self._reviewer(self.organizers_checker.read(run, []))
 
     def breakdown(self, review: Review, tally: Tally) -> Breakdown:
-        sections = [self._by_length(review, tally), *map(self._by_category, review.groupings)]
+        resampled = self._resampled([grouping.counts for grouping in review.groupings])
+        sections = [self._by_length(review, tally), *map(self._by_category, review.groupings, resampled)]
         costs: Counter[str] = Counter()
         for mistake in review.mistakes:
             costs[mistake.kind] += mistake.items
@@ -91,11 +92,11 @@ class Analyst(Scorer):
             groups.append(self._group(name, int(inside.sum()), values))
         return groups
 
-    def _by_category(self, grouping: Grouping) -> Section:
-        by_group = list(grouping.counts.swapaxes(0, 1))
+    def _by_category(self, grouping: Grouping, sums: Floats) -> Section:
+        by_group = sums.reshape(-1, 3, sums.shape[1])[: len(grouping.names)]
         groups = [
             self._group(name, int(true[0]), ratio(2 * right, true + given, otherwise=np.nan))
-            for name, (true, given, right) in zip(grouping.names, self._resampled(by_group), strict=True)
+            for name, (true, given, right) in zip(grouping.names, by_group, strict=True)
         ]
         metric = Metric("value", grouping.metric, "")
         return Section(grouping.title, metric, grouping.items, groups, grouping.is_named_by_data)

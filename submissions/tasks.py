@@ -4,6 +4,7 @@ from bakeoff_site.celery import app
 from submissions.domain.background import jobs
 from submissions.domain.corrections import applying, proposals
 from submissions.domain.results import truth_audit
+from submissions.domain.results.analyses import analysis_queue
 from submissions.domain.runs import extra_rows, scoring_queue
 from submissions.exchange import importing
 from submissions.models import Job
@@ -31,3 +32,12 @@ def score_next(in_bulk: bool) -> None:
 @app.task(name=jobs.TASK, soft_time_limit=settings.JOB_SECONDS, time_limit=settings.JOB_SECONDS * 5 // 4)
 def run_job(job_id: int) -> None:
     jobs.run(job_id, HANDLERS)
+
+
+@app.task(
+    name=analysis_queue.TASK,
+    soft_time_limit=settings.ANALYSIS_SECONDS,
+    time_limit=settings.ANALYSIS_SECONDS * 5 // 4,
+)
+def analyse_next() -> None:
+    analysis_queue.analyse_next()

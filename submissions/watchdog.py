@@ -14,6 +14,7 @@ from django.db import Error, connection
 
 from bakeoff_site import heartbeat
 from submissions.domain.background import jobs
+from submissions.domain.results.analyses import analysis_queue
 from submissions.domain.runs import scoring_queue
 
 logger = logging.getLogger(__name__)
@@ -28,15 +29,15 @@ class Watchdog(bootsteps.StartStopStep):
     idle_sweeps = 0
 
     def start(self, worker: Any) -> None:
-        is_background = settings.BACKGROUND_QUEUE in worker.app.amqp.queues.consume_from
-        worker.timer.call_repeatedly(settings.SWEEP_SECONDS, self.look, [is_background])
+        queues = set(worker.app.amqp.queues.consume_from)
+        worker.timer.call_repeatedly(settings.SWEEP_SECONDS, self.look, [queues])
 
-    def look(self, is_background: bool) -> None:
+    def look(self, queues: set[str]) -> None:
         heartbeat.beat()
         taken_before = self.tasks_taken
         self.tasks_taken = state.all_total_count[0]
         is_idle = self.tasks_taken == taken_before and not state.active_requests
-        if is_idle and _has_work(is_background):
+        if is_idle and _has_work(queues):
             self.idle_sweeps += 1
         else:
             self.idle_sweeps = 0
@@ -45,8 +46,11 @@ class Watchdog(bootsteps.StartStopStep):
             os._exit(1)  # No task is running, and an orderly shutdown would use the broken connection.
 
 
-def _has_work(is_background: bool) -> bool:
+def _has_work(queues: set[str]) -> bool:
+    is_background = settings.BACKGROUND_QUEUE in queues
     try:
+        if settings.ANALYSES_QUEUE in queues:
+            return analysis_queue.ready().exists()
         return scoring_queue.ready(is_background).exists() or (is_background and jobs.waiting().exists())
     except Error:
         return False

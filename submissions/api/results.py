@@ -9,10 +9,14 @@ from pydantic import BaseModel
 
 from scoring import Refusal
 from scoring.analysis import Breakdown
+from submissions.api import errors
 from submissions.api.access import BAKEOFF, CORPUS, PUBLIC
 from submissions.api.common import Page, Paging, page
 from submissions.api.errors import answers
 from submissions.domain.results import run_analysis, standings
+from submissions.domain.results.analyses import asking
+from submissions.domain.results.analyses.asking import Missing
+from submissions.domain.results.analyses.error_lists import QuotedRow
 from submissions.domain.results.table_rows import TableRow
 from submissions.domain.rules.visibility import Viewer
 from submissions.models import Round
@@ -20,6 +24,8 @@ from submissions.web import lookup
 from submissions.web.public import unchanged
 
 router = Router()
+
+RETRY_SECONDS = 5
 
 
 class Results(BaseModel):
@@ -116,7 +122,10 @@ def results(
 def analyse_run(request: HttpRequest, slug: str, number: int) -> Any:
     viewer = lookup.viewer(request, slug)
     visible = _visible_run(viewer, number)
-    return Analysis(run=visible.row, breakdown=run_analysis.breakdown(viewer, visible))
+    breakdown = asking.wait_for(lambda: run_analysis.breakdown(viewer, visible))
+    if isinstance(breakdown, Missing):
+        return _without_analysis(breakdown)
+    return Analysis(run=visible.row, breakdown=breakdown)
 
 
 @router.get(f"{BAKEOFF}/runs/{{int:number}}/errors", response=answers(Page[Sentence]))
@@ -126,15 +135,15 @@ def list_errors(request: HttpRequest, slug: str, number: int, paging: Query[Pagi
     visible = _visible_run(viewer, number)
     if not viewer.may_see_errors(visible.run):
         raise Http404
-    errors = run_analysis.ErrorBrowser(visible, kind)
+    browser = asking.wait_for(lambda: run_analysis.errors(visible, kind))
+    if isinstance(browser, Missing):
+        return _without_analysis(browser)
 
-    def sentence(index: int) -> Sentence:
-        lines = [
-            (label, [Stretch(**piece._asdict()) for piece in pieces]) for label, pieces in errors.lines(index)
-        ]
-        return Sentence(number=index + 1, lines=lines)
+    def sentence(row: QuotedRow) -> Sentence:
+        lines = [(label, [Stretch(**piece._asdict()) for piece in pieces]) for label, pieces in row.lines]
+        return Sentence(number=row.number, lines=lines)
 
-    return page(errors.rows, paging, sentence)
+    return page(browser, paging, sentence)
 
 
 @router.get(f"{BAKEOFF}/comparison", response=answers(Comparison), **PUBLIC)
@@ -143,14 +152,26 @@ def compare_runs(request: HttpRequest, slug: str, a: int, b: int) -> Any:
     viewer = lookup.viewer(request, slug)
     first = _visible_run(viewer, a)
     second = _visible_run(viewer, b)
-    compared = run_analysis.compare(viewer, first, second)
-    if compared is None:
+    tested = asking.wait_for(lambda: run_analysis.paired_test(first, second))
+    if tested is None:
         raise Refusal("Both runs must have a defined score on the same data.")
+    if isinstance(tested, Missing):
+        return _without_analysis(tested)
+    compared = run_analysis.compare(viewer, first, second, tested)
     answer = asdict(compared.figures)
     if not compared.has_counts:
         answer.update(won=None, lost=None, tied=None)
     answer["is_separated"] = compared.is_separated if compared.table else None
     answer["disqualified"] = [visible.run.pk for visible in (first, second) if visible.run.is_disqualified]
+    return answer
+
+
+def _without_analysis(missing: Missing) -> HttpResponse:
+    """Not 202, which a program could take for the figures."""
+    if missing is Missing.FAILED:
+        return errors.response(500, "The analysis failed. The fault is the site's, and no score is affected.")
+    answer = errors.response(503, "The analysis is still being made. Ask again as Retry-After says.")
+    answer["Retry-After"] = str(RETRY_SECONDS)
     return answer
 
 

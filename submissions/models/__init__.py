@@ -1,5 +1,6 @@
 from submissions.models.accounts.preference import Preference
 from submissions.models.accounts.token import Token
+from submissions.models.background.analysis import Analysis, AnalysisBlock
 from submissions.models.background.job import Job
 from submissions.models.background.mail import Mail
 from submissions.models.background.work import State
@@ -30,6 +31,8 @@ from submissions.models.teams.usage import Fetch, Use
 __all__ = [
     "Admission",
     "Agreement",
+    "Analysis",
+    "AnalysisBlock",
     "Announcement",
     "Approval",
     "Bakeoff",

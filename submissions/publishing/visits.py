@@ -7,6 +7,8 @@ from django.http import FileResponse, Http404, HttpRequest, HttpResponse, QueryD
 from django.shortcuts import render
 from django.urls import resolve
 
+from submissions.domain.results.analyses import asking
+
 
 class _VisitorRequest(HttpRequest):
     def __init__(self, site: str, address: str) -> None:
@@ -29,7 +31,8 @@ def get(site: str, address: str) -> HttpResponse | FileResponse:
     request = _VisitorRequest(site, address)
     route = request.resolver_match = resolve(request.path)
     try:
-        response: HttpResponse | FileResponse = route.func(request, *route.args, **route.kwargs)
+        with asking.made_here():
+            response: HttpResponse | FileResponse = route.func(request, *route.args, **route.kwargs)
     except Http404:  # A link in an organizer's text may lead nowhere.
         response = render(request, "404.html")
     return response

@@ -7,6 +7,7 @@ from django.utils import timezone, translation
 
 from benchmarks.site.crowd import TEN_RUNS, Crowd
 from submissions.domain.caching import lru
+from submissions.domain.results.analyses import asking
 from submissions.domain.teams import site_numbers
 from submissions.exchange import loading
 from tests import bakeoffs
@@ -50,6 +51,13 @@ def _outbox(settings):
 def _foreseeable_site_numbers(monkeypatch):
     """The draw is controlled, as the clock is: it gives 1, 2, 3. `test_site_numbers.py` has the real one."""
     monkeypatch.setattr(site_numbers, "pick", lambda taken: max(taken, default=0) + 1)
+
+
+@pytest.fixture(autouse=True)
+def _analyses_at_once():
+    """A page that only says "wait" would prove nothing, least of all about leaks. `results/analyses` waits."""
+    with asking.made_here():
+        yield
 
 
 @pytest.fixture(autouse=True)

@@ -9,9 +9,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from scoring.arrays import Ints, Numbers
 from scoring.messages import gettext_noop
+from scoring.stats.tallies import Tally, counted
 
 MOST_GROUPS = 30
 TRUTH, RUN = gettext_noop("Truth"), gettext_noop("Run")
@@ -49,7 +51,9 @@ class Grouping:
     metric: str
     items: str  # What is counted, in the plural.
     names: list[str]
-    counts: Numbers  # By row of the tally, then by group: true, given and right.
+    counts: (
+        Tally  # Three columns a group: true, given and right. It has room for the most groups, and is sparse.
+    )
     is_named_by_data: bool = False  # As by types or classes, which are never translated.
 
 
@@ -107,14 +111,17 @@ def grouping(
     """`credit` is how right each true item is. Only the commonest groups of the truth are kept."""
     sizes = np.bincount(true.groups[true.groups >= 0], minlength=len(names))
     kept = np.sort(np.argsort(-sizes, kind="stable")[: min(MOST_GROUPS, np.count_nonzero(sizes))])
-    place = np.full(len(names) + 1, len(kept))
+    place = np.full(len(names) + 1, -1)
     place[kept] = np.arange(len(kept))
 
-    def count(members: Items, weights: Numbers | None = None) -> Numbers:
-        cells = members.rows * (len(kept) + 1) + place[members.groups]
-        return np.bincount(cells, weights, rows * (len(kept) + 1)).reshape(rows, -1)[:, :-1]
+    def entries(members: Items, column: int, amounts: ArrayLike = True) -> tuple[Ints, Ints, Numbers]:
+        places = place[members.groups]
+        by_member = np.broadcast_to(amounts, places.shape)
+        is_counted = (places >= 0) & (by_member != 0)
+        return members.rows[is_counted], 3 * places[is_counted] + column, by_member[is_counted]
 
-    counts = np.stack((count(true), count(given or true), count(true, credit)), axis=2)
+    parts = zip(entries(true, 0), entries(given or true, 1), entries(true, 2, credit), strict=True)
+    counts = counted((rows, 3 * MOST_GROUPS), *map(np.concatenate, parts))
     return Grouping(title, metric, items, [names[group] for group in kept], counts)
 
 

@@ -1,4 +1,4 @@
-"""How workers share runs and jobs.
+"""How workers share runs, jobs and analyses.
 
 A worker claims its work with a lease and a token, and its result is stored only if the token still holds.
 The scheduler's sweep requeues whatever is overdue. So messages may be lost or repeated, and workers may die.

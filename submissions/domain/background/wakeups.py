@@ -10,13 +10,16 @@ logger = logging.getLogger(__name__)
 
 
 def wake(task: str, argument: int, *, background: bool) -> None:
-    """Once the current transaction has committed, ask a worker to look for work."""
-    queue = settings.BACKGROUND_QUEUE if background else settings.RUNS_QUEUE
+    send(task, [argument], settings.BACKGROUND_QUEUE if background else settings.RUNS_QUEUE)
 
-    def send() -> None:
+
+def send(task: str, arguments: list[int], queue: str) -> None:
+    """Once the current transaction has committed, ask a worker to look for work."""
+
+    def send_now() -> None:
         try:
-            current_app.send_task(task, [argument], queue=queue, retry=False, ignore_result=True)
+            current_app.send_task(task, arguments, queue=queue, retry=False, ignore_result=True)
         except Exception as error:
             logger.warning("The broker took no message for %s; the sweep will retry: %r", task, error)
 
-    transaction.on_commit(send)
+    transaction.on_commit(send_now)

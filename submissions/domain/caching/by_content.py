@@ -22,7 +22,7 @@ Value = TypeVar("Value")
 def get_or_compute(compute: Callable[[], Value], *depends_on: object) -> Value:
     """The value is the same for every viewer, so it is computed in English, and the caller checks visibility."""
     compute_in_english = translation.override(ENGLISH)(compute)
-    key = hashlib.sha256(repr((_code_version(), depends_on)).encode()).hexdigest()
+    key = hashlib.sha256(repr((code_version(), depends_on)).encode()).hexdigest()
     store = caches["figures"]
     try:
         stored: list[Value] | None = store.get(key)
@@ -41,7 +41,7 @@ def get_or_compute(compute: Callable[[], Value], *depends_on: object) -> Value:
 
 
 @cache
-def _code_version() -> str:
+def code_version() -> str:
     """A hash of the code that computes values, so that an upgrade never reads those of older code."""
     checksum = hashlib.sha256()
     for package in (scoring, domain):

@@ -1,26 +1,33 @@
-"""One run in detail and two runs compared, as far as the viewer may see them."""
+"""One run in detail and two runs compared, as far as the viewer may see them. A worker makes the analyses."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 
+import numpy as np
 from django.db.models import QuerySet
 from django.utils.translation import gettext
+from pydantic import TypeAdapter
 
-from scoring import comparison
-from scoring.analysis import Breakdown, frequent_mistakes
-from scoring.tasks.reviews.base import Line, Review
-from submissions.domain.caching import by_content, stamps, until_changed
-from submissions.domain.datasets import scorers
+from scoring.analysis import Breakdown
+from scoring.comparison import Comparison
+from scoring.scorer import DECIMALS
+from scoring.stats import bootstrap, overlap
+from submissions.domain.caching import stamps, until_changed
 from submissions.domain.results import standings, table_rows
+from submissions.domain.results.analyses import asking, blocks
+from submissions.domain.results.analyses.asking import Missing
+from submissions.domain.results.analyses.error_lists import ErrorBrowser
 from submissions.domain.results.table_rows import TableRow
 from submissions.domain.rules.participation import listed_runs
 from submissions.domain.rules.visibility import Viewer
-from submissions.models import Edition, Round, Run, Score
+from submissions.models import Analysis, Edition, Round, Run, Score
 from submissions.models.runs.run import round_name
 
 FEWEST_CONFUSED = 5  # A rarer confusion could be traced to its item, and would give away that item's truth.
-MOST_LISTED = 12  # Of confusions, and of frequent mistakes.
 MOST_OPPONENTS = 50
+
+_BREAKDOWN = TypeAdapter(Breakdown)
+_COMPARISON = TypeAdapter(Comparison)
 
 
 @dataclass(frozen=True)
@@ -34,27 +41,20 @@ class VisibleRun:
 
 
 @dataclass(frozen=True)
+class Gap:
+    """The figures of a comparison that need no worker."""
+
+    difference: float
+    interval: tuple[float, float] | None
+    overlap: bool
+
+
+@dataclass(frozen=True)
 class RunComparison:
-    figures: comparison.Comparison
+    figures: Comparison | Gap
     has_counts: bool  # Whether the viewer may see the rows won, lost and tied.
     table: standings.Standings | None  # The table that ranks both, if there is one.
     is_separated: bool  # In that table.
-
-
-class ErrorBrowser:
-    """A run's mistakes, which quote the truth and the run. The caller has asked `Viewer.may_see_errors`."""
-
-    def __init__(self, visible: VisibleRun, kind: str) -> None:
-        analyst = None if visible.edition.is_outdated else scorers.analyst(visible.edition)
-        self._review = analyst.review(visible.run.read()) if analyst else Review()
-        kinds_made = {mistake.kind for mistake in self._review.mistakes}
-        self.kinds = [name for name in self._review.kinds if name in kinds_made]
-        self.kind = kind if kind in self.kinds else ""
-        self.rows = analyst.worst_rows(self._review, visible.score.read_tally(), self.kind) if analyst else []
-        self.frequent = frequent_mistakes(self._review, MOST_LISTED, self.kind)
-
-    def lines(self, row: int) -> list[Line]:
-        return self._review.show(row) if self._review.show else []
 
 
 def visible_run(viewer: Viewer, run: Run) -> VisibleRun | None:
@@ -67,37 +67,47 @@ def visible_run(viewer: Viewer, run: Run) -> VisibleRun | None:
     return VisibleRun(run, edition, score, table_rows.row_of_run(viewer, edition, run, score))
 
 
-def breakdown(viewer: Viewer, visible: VisibleRun) -> Breakdown | None:
+def breakdown(viewer: Viewer, visible: VisibleRun) -> Breakdown | Missing | None:
     if visible.edition.is_outdated or not viewer.may_see_breakdown(visible.run):
         return None
-
-    def compute() -> Breakdown:
-        analyst = scorers.analyst(visible.edition)
-        review = analyst.review(visible.run.read())
-        return analyst.breakdown(review, visible.score.read_tally())
-
-    whole = by_content.get_or_compute(compute, "breakdown", visible.edition.fingerprint, visible.run.sha256)
+    analysis = asking.ask(Analysis.Kind.BREAKDOWN, visible.edition, visible.run.sha256)
+    if isinstance(analysis, Missing):
+        return analysis
+    whole = _BREAKDOWN.validate_python(blocks.unpack(analysis.content))
     fewest = 1 if viewer.may_see_truth(visible.run) else FEWEST_CONFUSED
     confusions = [(true, given, times) for true, given, times in whole.confusions if times >= fewest]
-    return Breakdown(whole.sections, whole.kinds, confusions[:MOST_LISTED])
+    return replace(whole, confusions=confusions)
 
 
-def compare(viewer: Viewer, first: VisibleRun, second: VisibleRun) -> RunComparison | None:
+def errors(visible: VisibleRun, kind: str) -> ErrorBrowser | Missing:
+    """A run's mistakes, which quote the truth and the run. The caller has asked `Viewer.may_see_errors`."""
+    if visible.edition.is_outdated:
+        return ErrorBrowser(None, kind)
+    analysis = asking.ask(Analysis.Kind.ERRORS, visible.edition, visible.run.sha256)
+    return analysis if isinstance(analysis, Missing) else ErrorBrowser(analysis, kind)
+
+
+def paired_test(first: VisibleRun, second: VisibleRun) -> Comparison | Missing | None:
     """None if the two were not scored on the same data, if this release cannot read it, or if a score is undefined."""
     edition = first.edition
-    if edition != second.edition or edition.is_outdated:
+    if edition != second.edition or edition.is_outdated or None in (first.score.value, second.score.value):
         return None
-
-    def compute() -> comparison.Comparison | None:
-        results = [first.score.result(edition), second.score.result(edition)]
-        [figures] = comparison.compare(scorers.scorer(edition), results, [(0, 1)])
-        return figures
-
-    figures = by_content.get_or_compute(
-        compute, "comparison", edition.fingerprint, first.run.sha256, second.run.sha256
-    )
-    if figures is None:
+    analysis = asking.ask(Analysis.Kind.COMPARISON, edition, first.run.sha256, second.run.sha256)
+    if isinstance(analysis, Missing):
+        return analysis
+    stored = blocks.unpack(analysis.content)
+    if stored is None:
         return None
+    figures = _COMPARISON.validate_python(stored)
+    return figures if analysis.run_sha256 == first.run.sha256 else _mirrored(figures)
+
+
+def compare(
+    viewer: Viewer, first: VisibleRun, second: VisibleRun, tested: Comparison | Missing
+) -> RunComparison:
+    """The paired test, or as much as is known without it, with the table's verdict."""
+    edition = first.edition
+    figures = _gap(first, second) if isinstance(tested, Missing) else tested
     has_counts = viewer.may_see_breakdown(first.run) and viewer.may_see_breakdown(second.run)
 
     filters = standings.Filters(all_tracks=first.row.track != second.row.track)
@@ -127,6 +137,31 @@ def opponents(viewer: Viewer, visible: VisibleRun) -> list[tuple[str, list[Run]]
         if runs:
             groups.append((heading, runs[:MOST_OPPONENTS]))
     return groups
+
+
+def _mirrored(figures: Comparison) -> Comparison:
+    """Of the second run with the first. Subtracting from 0 gives no negative zero."""
+    interval = (0 - figures.interval[1], 0 - figures.interval[0]) if figures.interval else None
+    return replace(
+        figures, difference=0 - figures.difference, interval=interval, won=figures.lost, lost=figures.won
+    )
+
+
+def _gap(first: VisibleRun, second: VisibleRun) -> Gap:
+    edition = first.edition
+    ranking = edition.ranking
+    assert first.score.value is not None and second.score.value is not None
+    difference = round(ranking.sign * (first.score.value - second.score.value), DECIMALS) + 0.0
+    replicates = [np.frombuffer(visible.score.replicates, "<f8") for visible in (first, second)]
+    interval = bootstrap.interval(ranking.sign * (replicates[0] - replicates[1]), edition.effective_units)
+    if interval:  # As every interval does, it reaches at least to the figure itself.
+        low, high = (round(bound, DECIMALS) for bound in interval)
+        interval = (min(low, difference), max(high, difference))
+    intervals_by_run = [
+        overlap.bakeoff_intervals(row.metrics, row.intervals.get(ranking.key), edition.margins)
+        for row in (first.row, second.row)
+    ]
+    return Gap(difference, interval, overlap.overlap(*intervals_by_run))
 
 
 def _latest_of_team(viewer: Viewer, visible: VisibleRun) -> dict[str, list[int]]:

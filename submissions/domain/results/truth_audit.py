@@ -14,17 +14,23 @@ from scoring.analysis import Analyst
 from scoring.consensus import Consensus
 from scoring.tasks.reviews.base import Line, Mistake
 from submissions.domain.background import jobs
+from submissions.domain.caching.by_content import code_version
 from submissions.domain.datasets import scorers
 from submissions.domain.rules import audit_log, participation
 from submissions.domain.rules.visibility import Viewer
-from submissions.models import Corpus, Edition, Job, Run, Split
+from submissions.models import Corpus, Edition, Job, Run, Split, State
 
 MOST_SUSPECTS = 200
 MOST_TWINS = 200
 
 
 def latest(corpus: Corpus) -> Job | None:
-    return _jobs(corpus).order_by("pk").last()
+    """None too if it was made before a correction or an upgrade."""
+    job = _jobs(corpus).order_by("pk").last()
+    edition = corpus.edition(Split.TEST)
+    if job and job.is_done and not (edition and _is_made_for(job, edition)):
+        return None
+    return job
 
 
 def is_current(job: Job, edition: Edition) -> bool:
@@ -35,6 +41,10 @@ def is_current(job: Job, edition: Edition) -> bool:
 
 @transaction.atomic
 def start(organizer: Viewer, corpus: Corpus) -> None:
+    """Organizers who ask at the same moment share one job."""
+    Corpus.objects.select_for_update(no_key=True).get(pk=corpus.pk)
+    if _jobs(corpus).filter(state__in=[State.WAITING, State.RUNNING]).exists():
+        return
     _jobs(corpus).delete()
     jobs.start(Job.Kind.INSPECT, corpus.bakeoff, organizer.account, corpus=corpus.pk)
     audit_log.record(organizer, f"Had the runs of {corpus} inspected.")
@@ -62,6 +72,7 @@ def work(job: Job, progress: jobs.Progress) -> None:
     quotations = _quotations(analyst, runs, votes_by_suspect)
     result = {
         "inputs": _inputs(edition, [run.pk for run in runs]),
+        "code_version": code_version(),
         "voters": consensus.voters,
         "suspect_count": len(suspects),
         "suspects": [
@@ -83,6 +94,21 @@ def twins(job: Job) -> list[dict[str, Any]]:
     run_ids = {pair["first"] for pair in pairs} | {pair["second"] for pair in pairs}
     runs = Run.objects.select_related("entry__team").in_bulk(run_ids)
     return [pair | {"first": runs[pair["first"]], "second": runs[pair["second"]]} for pair in pairs]
+
+
+def delete_old() -> None:
+    """Those that `latest` no longer gives."""
+    finished = Job.objects.filter(kind=Job.Kind.INSPECT, state=State.DONE)
+    in_force = Edition.objects.filter(split=Split.TEST, is_current=True)
+    for job in list(finished):
+        edition = in_force.filter(corpus=job.arguments["corpus"]).first()
+        if not (edition and _is_made_for(job, edition)):
+            job.delete()
+
+
+def _is_made_for(job: Job, edition: Edition) -> bool:
+    is_of_this_code = job.result.get("code_version") == code_version()
+    return bool(is_of_this_code and job.result["inputs"][0] == edition.fingerprint)
 
 
 def _quotations(

@@ -13,6 +13,8 @@ from bakeoff_site import heartbeat
 from submissions.domain.background import jobs
 from submissions.domain.forms import held_files, sendings
 from submissions.domain.mail import outbox, scheduled
+from submissions.domain.results import truth_audit
+from submissions.domain.results.analyses import analysis_queue, upkeep
 from submissions.domain.runs import scoring_queue
 
 logger = logging.getLogger(__name__)
@@ -32,6 +34,11 @@ class Command(BaseCommand):
         hourly = (HOUR, SessionStore.clear_expired, sendings.clear_expired)
         threading.Thread(target=_repeat, args=hourly, daemon=True).start()
         threading.Thread(target=_repeat, args=(MINUTE, held_files.sweep), daemon=True).start()
+        # Analyses have threads of their own, so that ranking a large table delays no run.
+        each_sweep = (settings.SWEEP_SECONDS, upkeep.foresee_breakdowns, analysis_queue.sweep)
+        threading.Thread(target=_repeat, args=each_sweep, daemon=True).start()
+        each_minute = (MINUTE, upkeep.foresee_comparisons, upkeep.delete_old, truth_audit.delete_old)
+        threading.Thread(target=_repeat, args=each_minute, daemon=True).start()
         _repeat(settings.SWEEP_SECONDS, scoring_queue.sweep, jobs.sweep, scheduled.sweep, heartbeat.beat)
 
 

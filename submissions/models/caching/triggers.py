@@ -20,6 +20,8 @@ APP = "submissions"
 PREFIX = "stamp_"
 # These models are written often, and no cached value depends on them. A test checks that.
 UNWATCHED = {
+    "analysis",
+    "analysisblock",
     "exposure",
     "fetch",
     "heldfile",

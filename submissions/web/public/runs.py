@@ -4,6 +4,7 @@ from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import reverse
+from django.utils.cache import add_never_cache_headers
 from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
@@ -11,6 +12,7 @@ from django.views.decorators.http import require_safe
 from scoring.analysis import Breakdown
 from scoring.stats.permutation import PERMUTATIONS
 from submissions.domain.results import run_analysis, standings, table_rows, team_runs
+from submissions.domain.results.analyses.asking import Missing
 from submissions.domain.results.run_analysis import VisibleRun
 from submissions.domain.results.standings import Standings
 from submissions.domain.rules import participation
@@ -33,6 +35,9 @@ def run(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     except Http404:
         return _gone(request, viewer, number)
     seen = run_analysis.visible_run(viewer, run)
+    breakdown = run_analysis.breakdown(viewer, seen) if seen else None
+    if _polls_in_vain(request, breakdown):
+        return _nothing_new()
     is_live = run.is_live_now()
     context = {
         "run": run,
@@ -46,9 +51,9 @@ def run(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         "seen": seen,
     }
     if seen:
-        context |= _score_context(viewer, seen)
+        context |= _score_context(viewer, seen, breakdown)
         context["citation"] = citation.of(seen, request.build_absolute_uri(request.path))
-    return pages.show(request, viewer, "public/run.html", context)
+    return _show(request, viewer, "public/run.html", context, breakdown)
 
 
 def _gone(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
@@ -59,20 +64,19 @@ def _gone(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
     return pages.show(request, viewer, "public/run/gone.html", context)
 
 
-def _score_context(viewer: Viewer, seen: VisibleRun) -> dict[str, Any]:
+def _score_context(viewer: Viewer, seen: VisibleRun, breakdown: Breakdown | Missing | None) -> dict[str, Any]:
     run = seen.run
     table = standings.find(viewer, run.entry.corpus, run.entry.track, run.round)
     ranking = seen.edition.ranking
     references = table_rows.reference_rows(seen.edition)
     table_rows.add_shares([seen.row], references, ranking)
-    breakdown = run_analysis.breakdown(viewer, seen)
     return {
         "table": table,
         "ranking": ranking,
         "rows": [row for row in table.rows if row.number == run.pk] if table else [],
         "references": references,
-        "breakdown": breakdown,
-        "plots": _section_plots(seen, breakdown) if breakdown else [],
+        "breakdown": breakdown if isinstance(breakdown, Breakdown) else None,
+        "plots": _section_plots(seen, breakdown) if isinstance(breakdown, Breakdown) else [],
         "may_see_errors": viewer.may_see_errors(run),
         "opponents": run_analysis.opponents(viewer, seen),
     }
@@ -94,16 +98,15 @@ def errors(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     seen = _visible_run_or_404(viewer, str(number))
     if not viewer.may_see_errors(seen.run):
         raise Http404
-    browser = run_analysis.ErrorBrowser(seen, request.GET.get("kind", ""))
-    page = pages.paged(request, browser.rows, ERRORS_A_PAGE)
-    context = {
-        "seen": seen,
-        "corpus": seen.edition.corpus,
-        "errors": browser,
-        "page": page,
-        "shown": [(index + 1, browser.lines(index)) for index in page],
-    }
-    return pages.show(request, viewer, "public/errors.html", context)
+    browser = run_analysis.errors(seen, request.GET.get("kind", ""))
+    if _polls_in_vain(request, browser):
+        return _nothing_new()
+    context: dict[str, Any] = {"seen": seen, "corpus": seen.edition.corpus}
+    if not isinstance(browser, Missing):
+        page = pages.paged(request, browser, ERRORS_A_PAGE)
+        context |= {"kinds": browser.kinds, "chosen_kind": browser.kind, "frequent": browser.frequent}
+        context |= {"page": page, "shown": page.object_list}
+    return _show(request, viewer, "public/errors.html", context, browser)
 
 
 @require_safe
@@ -111,22 +114,28 @@ def compare(request: HttpRequest, slug: str) -> HttpResponse:
     viewer = lookup.viewer(request, slug)
     first = _visible_run_or_404(viewer, request.GET.get("a", ""))
     second = _visible_run_or_404(viewer, request.GET.get("b", ""))
-    compared = run_analysis.compare(viewer, first, second)
+    tested = run_analysis.paired_test(first, second)
+    if _polls_in_vain(request, tested):
+        return _nothing_new()
     edition = first.edition
-    context = {"first": first, "second": second, "corpus": edition.corpus, "compared": compared}
-    if not compared:
-        return pages.show(request, viewer, "public/compare.html", context, status=400)
+    context: dict[str, Any] = {"first": first, "second": second, "corpus": edition.corpus}
+    if tested is None:
+        # htmx shows no answer that has the status of an error.
+        status = 200 if _is_poll(request) else 400
+        return pages.show(request, viewer, "public/compare.html", context, status=status)
 
+    compared = run_analysis.compare(viewer, first, second, tested)
     figures = compared.figures
     ranking = edition.ranking
     names = (_name_beside(first, second), _name_beside(second, first))
     context |= {
+        "compared": compared,
         "figures": figures,
         "ranking": ranking,
         "names": names,
         "disqualified": [seen for seen in (first, second) if seen.run.is_disqualified],
         "table_url": _table_url(compared.table) if compared.table else None,
-        "meaning": figures.meaning(*names, ranking),
+        "meaning": None if isinstance(tested, Missing) else tested.meaning(*names, ranking),
         "plot": charts.DifferencePlot(figures.difference, figures.interval),
         "metrics": [metric for metric in edition.metrics if not metric.of_corpus],
         "has_margins": bool(edition.margins),
@@ -134,7 +143,33 @@ def compare(request: HttpRequest, slug: str) -> HttpResponse:
         "is_practice": first.run.round == Round.PRACTICE,
         "opponents": run_analysis.opponents(viewer, first),
     }
-    return pages.show(request, viewer, "public/compare.html", context)
+    return _show(request, viewer, "public/compare.html", context, tested)
+
+
+def _show(
+    request: HttpRequest, viewer: Viewer, template: str, context: dict[str, Any], analysis: object
+) -> HttpResponse:
+    """A page whose analysis is missing says why."""
+    if not isinstance(analysis, Missing):
+        return pages.show(request, viewer, template, context)
+    response = pages.show(request, viewer, template, context | {"missing": analysis.value})
+    add_never_cache_headers(response)
+    return response
+
+
+def _is_poll(request: HttpRequest) -> bool:
+    return "HX-Request" in request.headers
+
+
+def _polls_in_vain(request: HttpRequest, analysis: object) -> bool:
+    return analysis is Missing.WAITING and _is_poll(request)
+
+
+def _nothing_new() -> HttpResponse:
+    """htmx then leaves the page as it is, and asks again."""
+    response = HttpResponse(status=204)
+    add_never_cache_headers(response)
+    return response
 
 
 def _table_url(table: Standings) -> str:

@@ -8,14 +8,15 @@ import pytest
 from django.apps import apps
 from django.db import connection, transaction
 
-from submissions.models import Use
+from submissions.models import Analysis, AnalysisBlock, Use
 from tests.site.leaks.permissions.changes import CHANGES
 from tests.site.leaks.permissions.roles import ROLES, STAGES
 from tests.site.leaks.permissions.routes import ROUTES
 from tests.site.leaks.walk import Walk
 
 BOOKKEEPING = {"expire_date", "session_data", "session_key", "last_login", "used_at"}
-MODELS = apps.get_models(include_auto_created=True)
+# A stored analysis is no change: it is made for whoever first reads it.
+MODELS = set(apps.get_models(include_auto_created=True)) - {Analysis, AnalysisBlock}
 
 
 def contents(model):

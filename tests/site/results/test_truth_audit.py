@@ -1,6 +1,8 @@
 """What the runs together tell organizers about the truth."""
 
-from submissions.models import Corpus
+from submissions.domain.results import truth_audit
+from submissions.domain.rules.visibility import Viewer
+from submissions.models import Corpus, Job
 from tests import bakeoffs
 from tests.bakeoffs import run_text
 from tests.site.people import Participant
@@ -24,3 +26,19 @@ def test_organizers_learn_of_suspect_truth_and_of_twins(load, organizer):
     assert "have changed since" not in response.text
     Participant("late", Corpus.objects.get().bakeoff).submit()
     assert "have changed since" in organizer.get(address).text
+
+
+def test_an_inspection_is_made_once_and_is_gone_after_a_correction(load, organizer, clock):
+    bakeoff = load(runs=[{"team": "Alder", "text": run_text(10)}]).bakeoff
+    inspections = Job.objects.filter(kind=Job.Kind.INSPECT)
+    truth_audit.start(Viewer(bakeoff, organizer.user, clock.now), Corpus.objects.get())
+    job = inspections.get()
+    truth_audit.start(Viewer(bakeoff, organizer.user, clock.now), Corpus.objects.get())
+    work()
+    truth_audit.delete_old()
+    assert truth_audit.latest(Corpus.objects.get()) == job
+
+    load(truth=run_text(5))
+    assert truth_audit.latest(Corpus.objects.get()) is None
+    truth_audit.delete_old()
+    assert not inspections.exists()

@@ -18,7 +18,16 @@ def test_every_service_restarts_and_is_checked_and_only_the_proxy_is_exposed(tmp
     assert (result.returncode, result.stderr) == (0, "")
     services = json.loads(result.stdout)["services"]
     assert services.pop("upgrade")["restart"] == "no"
-    assert set(services) == {"proxy", "web", "worker", "background", "scheduler", "postgres", "redis"}
+    assert set(services) == {
+        "proxy",
+        "web",
+        "worker",
+        "background",
+        "analyses",
+        "scheduler",
+        "postgres",
+        "redis",
+    }
     for name, service in services.items():
         assert service["restart"] == "unless-stopped", name
         assert service["healthcheck"]["test"], name

@@ -1,0 +1,88 @@
+"""The scheduler's part: it queues the analyses that readers will want, and deletes those that none can."""
+
+from collections.abc import Iterable
+from datetime import timedelta
+from itertools import combinations
+from typing import Any
+
+from django.contrib.auth.models import AnonymousUser
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from submissions.domain.caching.by_content import code_version
+from submissions.domain.results import standings
+from submissions.domain.results.analyses import analysis_queue
+from submissions.domain.results.analyses.asking import key_of
+from submissions.domain.rules.visibility import Viewer
+from submissions.models import Analysis, Edition, Round, Score, Split, State
+
+Kind = Analysis.Kind
+
+MOST_FORESEEN = 500  # Breakdowns that wait at one time. Later sweeps add the rest.
+TOP_RUNS = 10
+BUSY_AFTER_RELEASE = timedelta(days=7)
+KEPT_FOR = timedelta(days=30)  # Comparisons and errors. A breakdown is small, and a run has only one.
+FAILURE_KEPT_FOR = timedelta(hours=1)  # It is tried again after that.
+MOST_ASKED_COMPARISONS = 50_000
+DELETED_AT_ONCE = 20
+
+
+def foresee_breakdowns() -> None:
+    """Of every score that has none, the newest first. That covers corrections and upgrades too."""
+    room = MOST_FORESEEN - analysis_queue.waiting().filter(kind=Kind.BREAKDOWN).count()
+    if room <= 0:
+        return
+    its_breakdown = analysis_queue.current().filter(
+        edition=OuterRef("edition"), kind=Kind.BREAKDOWN, run_sha256=OuterRef("run__sha256"), other_sha256=""
+    )
+    edition_ids = [edition.pk for edition in _readable(Edition.objects.all())]
+    scores = Score.objects.filter(~Exists(its_breakdown), edition__in=edition_ids, run__isnull=False)
+    # Those of one edition come together, so that the worker reads each truth once.
+    lacking = scores.order_by("-edition", "-pk").values_list("edition", "run__sha256")[:room]
+    _add(key_of(Kind.BREAKDOWN, edition_id, sha256) for edition_id, sha256 in lacking)
+
+
+def foresee_comparisons() -> None:
+    """Among the top ten of each official table, from the deadline on, when the tables have settled."""
+    now = timezone.now()
+    near_release = Edition.objects.filter(
+        split=Split.TEST,
+        corpus__bakeoff__deadline__lte=now,
+        corpus__bakeoff__results_public__gte=now - BUSY_AFTER_RELEASE,
+    )
+    for edition in _readable(near_release):
+        visitor = Viewer(edition.corpus.bakeoff, AnonymousUser(), now)
+        pairs: set[tuple[str, str]] = set()
+        for track in edition.corpus.tracks:
+            table = standings.under_edition(visitor, edition, track, Round.EVALUATION)
+            pairs.update(combinations(sorted(run.sha256 for run in table.ranked[:TOP_RUNS]), 2))
+        known = analysis_queue.current().filter(edition=edition, kind=Kind.COMPARISON)
+        pairs.difference_update(known.values_list("run_sha256", "other_sha256"))
+        _add(key_of(Kind.COMPARISON, edition.pk, *pair) for pair in sorted(pairs))
+
+
+def delete_old() -> None:
+    now = timezone.now()
+    is_old = (
+        ~Q(code_version=code_version())
+        | Q(edition__is_current=False)
+        | Q(state=State.FAILED, due_at__lte=now - FAILURE_KEPT_FOR)
+        | (Q(state=State.DONE, due_at__lte=now - KEPT_FOR) & ~Q(kind=Kind.BREAKDOWN))
+    )
+    old_ids = list(Analysis.objects.filter(is_old).values_list("pk", flat=True))
+    asked_comparisons = Analysis.objects.filter(kind=Kind.COMPARISON).exclude(asked_at=None)
+    old_ids += asked_comparisons.order_by("-asked_at").values_list("pk", flat=True)[MOST_ASKED_COMPARISONS:]
+    # A few at a time, so that no upload waits long for SQLite's write lock.
+    for start in range(0, len(old_ids), DELETED_AT_ONCE):
+        Analysis.objects.filter(pk__in=old_ids[start : start + DELETED_AT_ONCE]).delete()
+
+
+def _readable(editions: QuerySet[Edition]) -> list[Edition]:
+    in_force = editions.filter(is_current=True).select_related("corpus__bakeoff")
+    return [edition for edition in in_force if not edition.is_outdated]
+
+
+def _add(keys: Iterable[dict[str, Any]]) -> None:
+    """The queue's next sweep wakes the worker."""
+    analyses = [Analysis(**key, due_at=timezone.now()) for key in keys]
+    Analysis.objects.bulk_create(analyses, ignore_conflicts=True)
