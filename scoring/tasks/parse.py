@@ -117,6 +117,8 @@ class Parsing(Task[Input, Treebank, Treebank]):
         )
 
     def read_run(self, text: str, test_input: Input, notices: list[str]) -> Treebank:
+        if not text or text.isspace():
+            raise Refusal(_("The run is empty."))
         if "\t" not in text:
             raise Refusal(
                 _("A run must be CoNLL-U: a word a line, in 10 columns with tabs between them."), line=1

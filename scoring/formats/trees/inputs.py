@@ -23,7 +23,7 @@ THAI_AND_OTHERS = (
     0x1780,
     0x1800,
 )  # Lao, Tibetan, Burmese and Khmer. They space their sentences.
-STOPS = (".", ",")
+STOPS = (".", ",", "،", "।")
 FEWEST_STOPS = 3
 
 
@@ -126,17 +126,20 @@ def _only_marks_words(words: Words, has_space: Bools) -> Bools:
     is_last[tokens.sentences[1:] - 1] = True
     sentence = piece_at(np.arange(len(tokens)), tokens.sentences)
 
-    def holds(is_counted: Bools) -> Ints:
+    def in_sentence(is_counted: Bools) -> Ints:
         return np.add.reduceat(is_counted, tokens.sentences[:-1], dtype=np.intp)[sentence]
 
-    def is_much(is_of_script: Bools) -> Bools:
+    def is_written_in(is_of_script: Bools) -> Bools:
+        """Whether over a quarter of the characters of each token's sentence are. Foreign names are long."""
         counts = np.add.reduceat(is_of_script, tokens.sentence_offsets[:-1], dtype=np.intp)
         return np.asarray(4 * counts > np.diff(tokens.sentence_offsets))[sentence]
 
+    # A sentence is segmented if most of the gaps beside such a script have a space.
     is_beside_script = (is_unspaced(before) | is_unspaced(after)) & ~is_last
-    is_all_spaced = 2 * holds(has_space & is_beside_script) > holds(is_beside_script)
-    is_segmented = is_all_spaced & (is_beside_script | is_much(is_unspaced(tokens.chars))) & ~is_last
-    is_sentence_gap = is_last & is_much(_is_in(tokens.chars, CHINESE_AND_JAPANESE))
+    is_all_spaced = 2 * in_sentence(has_space & is_beside_script) > in_sentence(is_beside_script)
+    is_segmented = is_all_spaced & (is_beside_script | is_written_in(is_unspaced(tokens.chars))) & ~is_last
+    is_beside_han = _is_in(before, CHINESE_AND_JAPANESE) | _is_in(after, CHINESE_AND_JAPANESE)
+    is_sentence_gap = is_last & (is_beside_han | is_written_in(_is_in(tokens.chars, CHINESE_AND_JAPANESE)))
     is_between_foreign_words = _is_spaced_letter(before) & _is_spaced_letter(after)
     return np.asarray((is_segmented | is_sentence_gap) & ~is_between_foreign_words)
 

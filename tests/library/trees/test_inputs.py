@@ -33,9 +33,10 @@ def flat(*sentences):
             "青河两岸。2004年New York来了\n",
         ),
         (flat("ฉัน+ ไป+ ตลาด และ+ ซื้อ+ ข้าว", "เขา+ มา"), "ฉันไปตลาด และซื้อข้าว เขามา\n"),
+        (flat("Hello+ world+ 。", "好"), "Helloworld。好\n"),
         (flat("나는 학교에 간다"), "나는 학교에 간다\n"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_raw_text_has_the_languages_own_spaces_and_no_sentence_breaks(truth, text):
     assert scorer("parse", truth).input == text

@@ -84,6 +84,10 @@ def test_a_truth_is_checked_as_a_run_is():
     assert "cycle" in refusal("parse", TRUTH.replace("2\tobl", "4\tobl"), TRUTH).cause
 
 
+def test_an_empty_run_is_called_so():
+    assert refusal("parse", TRUTH, "\n").cause == "The run is empty."
+
+
 def test_an_unlabelled_run_is_scored_with_a_notice():
     result = score("parse", trees("a/X/0/root b/X/1/obj c/X/1/obj"), trees("a/X/0/_ b/X/1/_ c/X/1/_"))
     assert (result.metrics["las"], result.metrics["uas"]) == (0, 1)
