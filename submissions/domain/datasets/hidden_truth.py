@@ -8,7 +8,7 @@ from scoring import File, Refusal
 from submissions.domain.background.jobs import Progress
 from submissions.domain.datasets.exposures import Findings
 from submissions.domain.datasets.holdings import EXTRA, Handout, Holdings, Pair
-from submissions.models import Bakeoff, Corpus, Edition, EditionFile, Role, Split
+from submissions.models import Bakeoff, Corpus, Edition, EditionFile, Revision, Role, Split
 from submissions.models.stored_file import digest
 
 TOLERATED_GROWTH = 0.05  # A correction may move the share of a leak that is in force by this much.
@@ -55,10 +55,25 @@ def refuse_new_leaks(
 def refuse_in_editions(corpus: Corpus, ready: Sequence[Edition], progress: Progress) -> None:
     """For the editions that a proposal would put in force."""
     before = Holdings.of(corpus.bakeoff)
+    arriving = _arriving_beside(corpus)
+    for name, splits in arriving.items():
+        before.set_data(name, splits)
     after = before.copy()
     after.set_data(str(corpus), {Split(edition.split): edition for edition in ready})
     findings = refuse_new_leaks(corpus.bakeoff, before, after, progress)
-    findings.store([*ready, *(edition for edition in in_force(corpus.bakeoff) if edition not in ready)])
+    others = [edition for splits in arriving.values() for edition in splits.values()]
+    findings.store(dict.fromkeys([*ready, *others, *in_force(corpus.bakeoff)]))
+
+
+def _arriving_beside(corpus: Corpus) -> dict[str, dict[Split, Edition]]:
+    """The previewed data of other new corpora. A leak between two that come together shows before either is applied."""
+    revisions = Revision.objects.filter(corpus__bakeoff=corpus.bakeoff).exclude(corpus=corpus)
+    of_new_corpora = revisions.exclude(corpus__editions__is_current=True)
+    editions = Edition.objects.filter(pk__in=of_new_corpora.values("editions")).order_by("pk")
+    arriving: dict[str, dict[Split, Edition]] = {}
+    for edition in editions.select_related("corpus").prefetch_related("files"):
+        arriving.setdefault(str(edition.corpus), {})[Split(edition.split)] = edition
+    return arriving
 
 
 @contextmanager

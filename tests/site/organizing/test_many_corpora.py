@@ -84,6 +84,29 @@ def test_a_faulty_or_leaking_file_costs_only_itself(organizer, draft):
     assert len(in_force()) == 3
 
 
+def test_files_of_one_name_are_shown_with_their_folders(organizer):
+    tab = add(
+        organizer, {"data.zip": zip_of({f"{split}/ha.tsv": tweets(split) for split in ("test", "train")})}
+    )
+    assert texts(tab.response, ".of-corpus td.small > div")[:2] == [
+        "Test truth: test_ha.tsv",
+        "Training data: train_ha.tsv",
+    ]
+
+
+def test_a_leak_between_two_new_corpora_shows_in_the_preview(organizer):
+    tab = add(organizer, files_of("ha", "yo") | {"yo_train.tsv": tweets("hatest")})
+    assert flags(tab) == ["ready", "refused"]
+    assert "yo_train.tsv, gives away 100% of the answers in ha_test.tsv" in tab.response.text
+
+
+def test_the_page_counts_the_corpora_until_all_are_read(organizer):
+    Tab(organizer.client, CORPORA).send("add_many", task="label", file=list(files_of("ha", "yo").items()))
+    assert "0 of 2 done" in organizer.get(TOGETHER, headers={"HX-Request": "true"}).text
+    work()
+    assert organizer.get(TOGETHER, headers={"HX-Request": "true"})["HX-Refresh"] == "true"
+
+
 def test_what_names_leave_open_is_asked_once_for_each_kind_of_file(organizer, draft):
     unclear = {"ha_final.tsv": tweets("hatest"), "yo_final.tsv": tweets("yotest"), "README": "Hello."}
     tab = add(organizer, {"ha_train.tsv": tweets("ha"), "yo_train.tsv": tweets("yo")} | unclear)

@@ -1,6 +1,6 @@
 """A set of files becomes corpora, each by a proposal. A file waits, with the reason, until its corpus can take it."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 
 from django.db import transaction
@@ -17,7 +17,7 @@ from submissions.domain.rules import audit_log
 from submissions.domain.rules.visibility import Viewer
 from submissions.models import Bakeoff, Corpus, Role, UnplacedFile
 from submissions.models.datasets.unplaced_file import PATH_LENGTH
-from submissions.models.stored_file import store
+from submissions.models.stored_file import short_name, store
 
 MOST_FILES = 600  # The form that asks about them has up to two fields for each.
 LEAVE_OUT = "none"
@@ -38,9 +38,12 @@ def receive(organizer: Viewer, task: str, files: list[File]) -> list[Corpus]:
         raise Refusal(f"At most {MOST_FILES} files can be added or wait at once. Send fewer at a time.")
     existing = {corpus.slug: corpus for corpus in bakeoff.corpora.filter(task=task)}
     waiting_slugs = others.filter(task=task).exclude(slug="").values_list("slug", flat=True)
+    name_counts = Counter(map(short_name, files))
 
     received = []
     for file, path, told in zip(files, paths, names.read(paths, {*existing, *waiting_slugs}), strict=True):
+        # The preview and the refusals must tell test/ha.csv from train/ha.csv.
+        name = file.name if name_counts[short_name(file)] == 1 else path.replace("/", "_")
         unplaced = UnplacedFile(
             bakeoff=bakeoff,
             task=task,
@@ -48,7 +51,7 @@ def receive(organizer: Viewer, task: str, files: list[File]) -> list[Corpus]:
             pattern=told.pattern[-PATH_LENGTH:],
             slug=told.slug,
             purpose=told.purpose if told.purpose in purposes_of(task) else "",
-            **store(file),
+            **store(File(name, file.data)),
         )
         unplaced.obstacle = _doubt(unplaced, existing.get(told.slug))
         unplaced.is_settled = not unplaced.obstacle

@@ -26,7 +26,10 @@ Question = tuple[forms.BoundField, list[tuple[UnplacedFile, forms.BoundField]]]
 
 
 class ManyCorporaForm(forms.Form):
-    task = forms.ChoiceField(choices=lambda: [(name, find_task(name).title) for name in task_names()])
+    # No task is chosen in advance, since a slip would make many wrong corpora.
+    task = forms.ChoiceField(
+        choices=lambda: [("", "Choose one"), *((name, find_task(name).title) for name in task_names())]
+    )
     file = FilesField(
         label="Files, or a zip of them",
         multiple=True,

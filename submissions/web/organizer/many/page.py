@@ -5,7 +5,9 @@ from typing import Any
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 from django.urls import reverse
+from django_htmx.http import HttpResponseClientRefresh
 
 from scoring import File, Refusal
 from scoring.formats.records.roles import MEANINGS
@@ -13,7 +15,7 @@ from submissions.domain.corrections import applying, proposals
 from submissions.domain.datasets import readings
 from submissions.domain.organizing.many import together
 from submissions.domain.rules.visibility import Viewer
-from submissions.models import Corpus, GuidelinesFile
+from submissions.models import Corpus, GuidelinesFile, Revision, State
 from submissions.web import lookup, pages
 from submissions.web.forms import stale
 from submissions.web.forms.stale import Fact
@@ -28,8 +30,17 @@ from submissions.web.pages import Button, Panel
 @lookup.for_organizers
 def several(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     corpora = selection.chosen(request, viewer)
+    unfinished = Revision.objects.filter(corpus__in=corpora, job__state__in=[State.WAITING, State.RUNNING])
+    working = list(unfinished.select_related("corpus", "job").order_by("job"))
+    progress = {"working": working, "finished": len(corpora) - len(working), "total": len(corpora)}
+    if request.method == "GET" and "HX-Request" in request.headers:
+        return (
+            render(request, "organizer/many/progress.html", progress)
+            if working
+            else HttpResponseClientRefresh()
+        )
+
     rows = [Row(viewer, corpus) for corpus in corpora]
-    working = [row for row in rows if row.is_working]
     has_one_task = len({corpus.task for corpus in corpora}) == 1
     about_facts = _about_facts(corpora)
 
@@ -44,7 +55,7 @@ def several(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         actions += _option_panels(request, viewer, rows)
     context = {
         "rows": rows,
-        "working": working,
+        **progress,
         "refused": [row for row in rows if row.is_refused],
         "ready": [row for row in rows if row.is_ready],
         "has_leaks": any(row.leaks for row in rows),
