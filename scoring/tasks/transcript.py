@@ -72,7 +72,9 @@ class Transcription(LineTask[References]):
 
     @property
     def segment_reader(self) -> Reader:
-        return Reader(replace(self.roles, knows_utterances=True), self.language, takes_input_as_run=True)
+        usual_id = "1" if self.roles.separator == " " else ""  # A space parts nothing else from a text.
+        roles = replace(self.roles, id=self.roles.id or usual_id, knows_utterances=True)
+        return Reader(roles, self.language, takes_input_as_run=True)
 
     def prepare(self, test_set: TestSet) -> Truth[References]:
         [references], test_input, warnings = line_task.read_references(test_set)
