@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache
+from random import Random
 
 FUNCTION_RELATIONS = {"aux", "case", "cc", "clf", "cop", "det", "mark", "punct"}
 RELATIONS = ["nsubj", "obj", "nmod", "nmod:poss", "det", "case", "punct", "aux:pass"]
@@ -27,7 +28,7 @@ def rows_of(text):
     return [[row for row in rows if "." not in row[0]] for rows in blocks if rows]
 
 
-def read(text):
+def read(text: str) -> list[Word]:
     words, start, end = [], 0, 0
     for rows in rows_of(text):
         by_id, heads, last_part = {"0": None}, [], 0
@@ -89,7 +90,7 @@ def align(truth, run):
     return pairs
 
 
-def metrics(truth, run):
+def metrics(truth: list[Word], run: list[Word]) -> dict[str, float]:
     pairs = align(truth, run)
     headed = [
         (true, given)
@@ -108,7 +109,7 @@ def metrics(truth, run):
     }
 
 
-def random_trees(rng, text):
+def random_trees(rng: Random, text: str) -> str:
     """Any tokens, words, sentences and trees over this text. Few letters make many ties between forms."""
     lines = []
     while text:
@@ -136,7 +137,7 @@ def random_trees(rng, text):
     return "".join(f"{line}\n" for line in lines)
 
 
-def with_errors(rng, text, share=0.1):
+def with_errors(rng: Random, text: str, share: float = 0.1) -> str:
     """A parser's run for a treebank: some tags, relations and heads are wrong, and so are some multiword tokens."""
     lines = []
     for rows in rows_of(text):
