@@ -77,8 +77,9 @@ def _in_figures(
         return
     old = _by_name(archived)
     new = _by_name(records.Figures.model_validate(score))
+    added = score.metrics.keys() - archived.metrics.keys()  # By a later scorer. They contradict nothing.
     for key in old | new:
-        if not _is_same(old.get(key), new.get(key)):
+        if key not in added and not _is_same(old.get(key), new.get(key)):
             yield f"{name}: {key} was {old.get(key)} and is {new.get(key)}"
 
 
