@@ -177,7 +177,7 @@ CASES = [
     Case(add_file, add_file.by(COLLEAGUE, file=("lexicon.txt", "Theirs.")), "They are now: lexicon.txt"),
     Case(Step(ME, DATA, "remove_file"), add_file.by(COLLEAGUE, file=("lexicon.txt", "New.")), GONE),
     Case(propose, other_proposal, "It is now: theirs.txt"),
-    Case(Step(ME, DATA, "rank", rank_by="accuracy"), other_proposal, "other data"),
+    Case(Step(ME, DATA, "rank", rank_by="accuracy"), other_proposal, "Other data"),
     Case(Step(ME, DATA, "show", columns=["mcc"]), Step(COLLEAGUE, DATA, "show", columns=["kappa"]), CONFLICT),
     Case(Step(ME, DATA, "roles", answer="label"), other_proposal, GONE),
     Case(
