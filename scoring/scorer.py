@@ -151,8 +151,19 @@ class Scorer:
         notices: list[list[str]] = [[] for _ in runs]
         by_row = [self.tally(run, run_notices) for run, run_notices in zip(runs, notices, strict=True)]
         by_unit = [self.bootstrap.by_unit(tally) for tally in by_row]
-        resampled = self.bootstrap.sums(by_unit)
+        resampled = self._ranking_sums(by_unit)
         return [self._result(*parts) for parts in zip(runs, notices, by_row, by_unit, resampled, strict=True)]
+
+    def _ranking_sums(self, by_unit: Sequence[Tally]) -> list[Floats]:
+        """As `Bootstrap.sums`, but the columns that the ranking metric does not read stay at their totals."""
+        if self.ranking_columns is None:
+            return self.bootstrap.sums(by_unit)
+        leading = self.bootstrap.sums([tallies.leading(units, self.ranking_columns) for units in by_unit])
+        whole = []
+        for units, sums in zip(by_unit, leading, strict=True):
+            others = tallies.totals(units)[len(sums) :, None]
+            whole.append(np.vstack((sums, np.broadcast_to(others, (len(others), sums.shape[1])))))
+        return whole
 
     def _result(self, run: File, notices: list[str], tally: Tally, units: Tally, resampled: Floats) -> Result:
         ranking = self.ranking.key

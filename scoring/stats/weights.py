@@ -53,7 +53,6 @@ def sparse_sums(by_unit: Weights, tally: Sparse, kind: Any = None) -> Numbers:
 
 def _has_small_sums(tally: Tally) -> bool:
     counts = tally.counts if isinstance(tally, Sparse) else tally
-    largest = (
-        max(int(counts.max(initial=0)), -int(counts.min(initial=0))) if counts.dtype.kind in "iu" else None
-    )
-    return largest is not None and largest * len(tally) < 2**24
+    is_whole = counts.dtype.kind in "iu" or np.array_equal(counts, np.rint(counts))
+    largest = max(float(counts.max(initial=0)), -float(counts.min(initial=0)))
+    return is_whole and largest * len(tally) < 2**24

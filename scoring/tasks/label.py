@@ -42,7 +42,7 @@ class TrueLabels:
 class Classification(Task[Expected, TrueLabels, Tags]):
     name = "label"
     title = gettext_noop("Classification")
-    version = 4
+    version = 3
     ranking = "macro_f1"
     bytes_per_character = 12
     row = "item"

@@ -38,7 +38,7 @@ class Run:
 class NamedEntities(Task[Document, TrueEntities, Run]):
     name = "ner"
     title = gettext_noop("Named entities")
-    version = 4
+    version = 3
     ranking = "f1"
     ranking_columns = 3
     margins = prf.MARGINS

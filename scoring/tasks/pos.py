@@ -43,7 +43,7 @@ class TrueTags:
 class PartsOfSpeech(Task[Document, TrueTags, Tags]):
     name = "pos"
     title = gettext_noop("Part-of-speech tagging")
-    version = 4
+    version = 3
     ranking = "accuracy"
     ranking_columns = 2
     difficulty = (counting.OOV_RATE,)

@@ -240,7 +240,7 @@ class Handout:
                 continue
             name = self._fields.heading(place)
             finding = (
-                f"The field {quote(name)} predicts the answers: items that are alike in it have the same answer "
+                f"The field {quote(name)} predicts the answers: items that are alike in it agree "
                 f"{agreement.observed:.0%} of the time, against {agreement.by_chance:.0%} by chance."
             )
             is_by_default = not (self._provided or self._reader.roles.release or self._kept is not None)

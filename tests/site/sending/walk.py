@@ -16,6 +16,7 @@ from tests.site.sending.tab import Tab, actions, browser_of
 # Even a refused form writes to these.
 BOOKKEEPING = {
     "django_session",
+    "submissions_exposure",
     "sign_in_limits",
     "submissions_heldfile",
     "submissions_sending",
