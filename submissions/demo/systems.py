@@ -1,12 +1,13 @@
 """Small but real systems. Each learns from tagged characters, and tags the characters of new text."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
-from itertools import pairwise
+from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise, repeat
 
 import numpy as np
 
 Example = tuple[str, list[str]]
+Feature = tuple[object, ...]
 Tagger = Callable[[str], list[str]]
 Learner = Callable[[Sequence[Example]], Tagger]
 
@@ -58,23 +59,18 @@ def hidden_markov_model(examples: Sequence[Example]) -> Tagger:
 def perceptron(passes: int, window: int) -> Learner:
     """Tags from left to right, by the characters within `window` places and the previous tag."""
 
-    def features(text: str, position: int, previous: str) -> list[tuple[object, ...]]:
-        around = (" " * window + text + " " * window)[position : position + 2 * window + 1]
-        pairs = [(place, around[place : place + 2]) for place in range(2 * window)]
-        return [(previous,), (previous, text[position]), *enumerate(around), *pairs]
-
     def learn(examples: Sequence[Example]) -> Tagger:
         labels = sorted({tag for _, tags in examples for tag in tags})
-        weights: dict[tuple[object, ...], dict[str, int]] = defaultdict(lambda: defaultdict(int))
+        weights: dict[Feature, dict[str, int]] = defaultdict(lambda: defaultdict(int))
 
         def tag(text: str, truth: list[str] | None = None) -> list[str]:
             """With the truth, it also learns from each mistake."""
             tags = [""]
-            for position in range(len(text)):
-                active = features(text, position, tags[-1])
+            for position, context in enumerate(_contexts(text, window)):
+                active = ((tags[-1],), (tags[-1], text[position]), *context)
                 scores = dict.fromkeys(labels, 0)
-                for feature in active:
-                    for label, weight in weights[feature].items():
+                for of_feature in filter(None, map(weights.get, active)):
+                    for label, weight in of_feature.items():
                         scores[label] += weight
                 guess = max(labels, key=scores.__getitem__)
                 if truth and guess != truth[position]:
@@ -90,3 +86,12 @@ def perceptron(passes: int, window: int) -> Learner:
         return tag
 
     return learn
+
+
+def _contexts(text: str, window: int) -> Iterator[tuple[Feature, ...]]:
+    """For each position, the characters and the pairs of characters around it, each with its place."""
+    padded = " " * window + text + " " * window
+    pairs = [first + second for first, second in pairwise(padded)]
+    columns = [zip(repeat(place), padded[place:]) for place in range(2 * window + 1)]
+    columns += [zip(repeat(place), pairs[place:]) for place in range(2 * window)]
+    return zip(*columns, strict=False)
