@@ -100,3 +100,9 @@ def test_a_port_in_use_is_named(embedded):
         result = embedded.run("serve", "--port", str(embedded.port))
     assert result.returncode == 1
     assert f"Port {embedded.port} is in use" in result.stderr
+
+
+def test_a_command_multiplies_matrices_in_one_thread(embedded):
+    embedded.environment.pop("OPENBLAS_NUM_THREADS", None)
+    script = "import numpy, psutil; print(psutil.Process().num_threads())"
+    assert embedded.run("shell", "--verbosity=0", "--command", script).stdout == "1\n"
