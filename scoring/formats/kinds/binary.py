@@ -32,7 +32,7 @@ SIGNATURES = {
     rb"\x28\xb5\x2f\xfd": Kind(gettext_noop("The file is a Zstandard archive."), advice.REPACK),
     rb"\x04\x22\x4d\x18": Kind(gettext_noop("The file is an LZ4 archive."), advice.REPACK),
     rb"\xd0\xcf\x11\xe0": OFFICE,
-    rb"%PDF-\d\.\d *[\r\n%]": Kind(gettext_noop("The file is a PDF document."), advice.USE_ORIGINAL),
+    rb"%PDF-\d\.\d *(?:[\r\n%]|\Z)": Kind(gettext_noop("The file is a PDF document."), advice.USE_ORIGINAL),
     rb"\{\\rtf1? ?[\\{\r\n]": Kind(gettext_noop("The file is a rich-text document."), advice.SAVE_TEXT),
     rb"PAR1[\x00\x15]": Kind(gettext_noop("The file is a Parquet table."), advice.EXPORT_TABLE),
     # The last is the stream format, in which Hugging Face's datasets are saved.

@@ -25,7 +25,7 @@ def test_every_organizers_page_is_for_this_bakeoffs_organizers_alone(organizer, 
         "announcement": bakeoff.announcements.create(title="A", body="A").pk,
     }
     for route in urlpatterns:
-        if route.name in ("accept", "export"):  # The leak tests cover these, which need a token or a job.
+        if route.name in ("accept", "export", "board"):  # The leak tests cover these, which need more data.
             continue
         template = re.sub(r"<\w+:(\w+)>", r"{\1}", str(route.pattern))
         address = ORGANIZE + template.format(task="ws", corpus="news", number=numbers.get(route.name))

@@ -12,7 +12,7 @@ def test_each_table_of_a_preview_has_its_own_pages(crowd, client):
 
     def shown(**query):
         response = client.get("/b/crowd/organize/corpora/ws/news/", query)
-        [(_, tables)] = response.context["paged_previews"]
+        [(*_, tables)] = response.context["paged_previews"]
         return response.text, [[change.new.name for change in page] for *_, page in tables]
 
     text, first = shown()

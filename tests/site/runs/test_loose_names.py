@@ -12,7 +12,7 @@ from tests.archives import OPEN_SHEET, SHEET, zip_of
 from tests.bakeoffs import run_text
 
 RUN = run_text()
-RIVER = "河水 很 清 。\n" * 20
+RIVER = "江水 非常 深 。\n" * 20
 TAGGED = "春天\tNOUN\n来\tVERB\n"
 
 

@@ -5,6 +5,7 @@ As with runs, a message names no analysis. Those that someone waits for come bef
 
 import logging
 import uuid
+from datetime import timedelta
 
 from django.conf import settings
 from django.db.models import F, Q, QuerySet
@@ -19,6 +20,7 @@ logger = logging.getLogger(__name__)
 
 TASK = "analyse_next"
 MOST_WAKEUPS = 4  # At one time. Each worker then sends another, until no analysis waits.
+PATIENCE = timedelta(seconds=10)
 
 
 def current() -> QuerySet[Analysis]:
@@ -60,6 +62,11 @@ def sweep() -> None:
         leases.end_failed_attempt(overdue, leases.WORKER_LOST)
     for _ in range(ready()[:MOST_WAKEUPS].count()):
         wake()
+    is_any_running = current().filter(state=State.RUNNING).exists()
+    neglected = ready().filter(due_at__lte=timezone.now() - PATIENCE)
+    # If their own worker is down or was never started, the background worker takes a few at each sweep.
+    for _ in range(0 if is_any_running else neglected[:MOST_WAKEUPS].count()):
+        wakeups.send(TASK, [], settings.BACKGROUND_QUEUE)
 
 
 def _attempt(analysis_id: int, token: uuid.UUID) -> None:

@@ -30,6 +30,19 @@ def test_a_dead_workers_analysis_is_made_by_another(
     assert Analysis.objects.get().is_done
 
 
+def test_the_background_worker_steps_in_when_no_other_takes_an_analysis(
+    runs, client, clock, monkeypatch, django_capture_on_commit_callbacks
+):
+    client.get(f"/b/spring/runs/{runs[0]}/")
+    queues = []
+    monkeypatch.setattr(current_app, "send_task", lambda *_, queue, **__: queues.append(queue))
+    for _ in range(2):
+        clock.advance(seconds=6)
+        with django_capture_on_commit_callbacks(execute=True):
+            analysis_queue.sweep()
+    assert queues == ["analyses", "analyses", "background"]
+
+
 def test_breakdowns_are_foreseen_and_one_that_a_reader_waits_for_goes_first(runs, client, made):
     upkeep.foresee_breakdowns()
     last = analysis_queue.ready().last()
