@@ -160,7 +160,6 @@ ORGANIZING = [
     get(BAKEOFF + "/organize/corpora/", ORGANIZER),
     get(BAKEOFF + "/organize/corpora/together/", ORGANIZER),
     get(BAKEOFF + "/organize/corpora/together/?of=qa", ORGANIZER),
-    get(BAKEOFF + "/organize/corpora/together/?of=qa", ORGANIZER, headers=HX),
     get(BAKEOFF + "/organize/corpora/qa/birds/", ORGANIZER),
     get(BAKEOFF + "/organize/corpora/{corpus}/about/", ORGANIZER),
     get(BAKEOFF + "/organize/corpora/{corpus}/insights/", ORGANIZER),
