@@ -11,7 +11,8 @@ from scoring.formats.text import File
 from scoring.scorer import DECIMALS, Scorer
 from scoring.stats import tallies
 from scoring.stats.tallies import Tally
-from scoring.tasks.base import UNIT_PLURALS, Metric, TestSet
+from scoring.tasks.base import Metric, TestSet
+from scoring.tasks.parts.count_names import UNIT_PLURALS
 from scoring.tasks.reviews.base import Grouping, Review
 
 LENGTH_BINS = 5

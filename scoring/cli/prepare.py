@@ -9,7 +9,8 @@ from scoring import File, Scorer
 from scoring.cli import options, output, reading
 from scoring.formats.text import codec_name
 from scoring.tasks import AnyTask
-from scoring.tasks.base import TestSet, spell_statistics
+from scoring.tasks.base import TestSet
+from scoring.tasks.parts.count_names import spell_statistics
 
 
 @click.command()

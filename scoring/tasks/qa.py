@@ -19,7 +19,7 @@ from scoring.formats.text import Text
 from scoring.messages import gettext as _
 from scoring.messages import gettext_noop, ngettext, paragraph
 from scoring.reading import Reading
-from scoring.refusal import Refusal, quote
+from scoring.refusal import Refusal, naming, quote
 from scoring.tasks.base import Keys, Metric, Statistics, Task, TestSet, Truth
 from scoring.tasks.items import joining, questions, truths
 from scoring.tasks.items.handout import Handout, Provided
@@ -29,6 +29,7 @@ from scoring.tasks.parts import counting, ngrams
 from scoring.tasks.parts.characters import Translation, language_of
 from scoring.tasks.parts.ngrams import END_TOKEN, Stream, Vocabulary, tokens_of
 from scoring.tasks.reviews.base import Review
+from scoring.tasks.segments import scripts
 
 Given = list[str | None]  # A run's answers in the order of the items, with None where it has none.
 
@@ -94,6 +95,9 @@ class QuestionAnswering(Task[Expected, TrueAnswers, Given]):
     def prepare(self, test_set: TestSet) -> Truth[TrueAnswers]:
         asked, items = test_set.truth.parse_once(self.reader.truth)
         sample = " ".join(question.context or question.text for question in asked[:50])
+        with naming(test_set.truth.name):
+            shown = list(dict.fromkeys(question.context or question.text for question in asked))
+            scripts.refuse_other_language(self.language, shown)
         is_chinese = language_of(self.language, sample) == "zh"
         accepted = _accepted_answers(asked, is_chinese)
         layers = [tokens_of(layer) for layer in zip_longest(*accepted, fillvalue="")]

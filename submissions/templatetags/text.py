@@ -12,7 +12,8 @@ from django.utils.translation import get_language, gettext
 
 from scoring.messages import paragraph
 from scoring.stats.ranks import format_range
-from scoring.tasks.base import Metric, spell_statistics
+from scoring.tasks.base import Metric
+from scoring.tasks.parts.count_names import spell_statistics
 from submissions.domain.results.table_rows import TableRow
 from submissions.domain.rules.schedule import format_time
 from submissions.models import Score

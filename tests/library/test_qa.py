@@ -114,3 +114,8 @@ def test_the_input_is_the_same_whatever_the_answers_and_their_order():
     questions.reverse()
     assert scorer("qa", TRUTH).input == scorer("qa", json.dumps(other)).input
     assert "answer" not in scorer("qa", TRUTH).input
+
+
+def test_the_language_is_held_to_the_script_of_the_passages():
+    chinese = TRUTH.replace('"context": "context"', '"context": "青河两岸的桃花今天都开了"')
+    assert "not in its script" in refusal("qa", chinese, "{}", language="English").cause

@@ -1,6 +1,5 @@
 """The input of a task whose items stand alone. It is a function of the released fields."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -13,13 +12,11 @@ from scoring.formats import records as record_format
 from scoring.formats.records import Records, roles
 from scoring.formats.records.items import ROW, ItemReader, Items, row_numbers
 from scoring.messages import gettext as _
-from scoring.refusal import Refusal, Unsettled, naming, quote
+from scoring.refusal import Refusal, Unsettled, naming
 from scoring.tasks.base import Answers, Release, TestSet, Truth
-from scoring.tasks.items import joining, keys, predictors, truths
+from scoring.tasks.items import giveaways, joining, keys, predictors, truths
 from scoring.tasks.items.joining import Expected
-from scoring.tasks.parts.spelling import as_typed
 
-ROW_NUMBER = re.compile(r"^\d+,", re.M)
 SUFFIXES = {None: ".jsonl", "\t": ".tsv", "\n": ".txt"}
 
 
@@ -122,8 +119,7 @@ class Handout:
         return new_ids or self.expected.ids or self._truth_ids
 
     def release(self) -> Release:
-        self._refuse_copied_answers()
-        warnings = self._field_warnings()
+        warnings = self._checked_fields()
         if new_ids := self._new_ids:
             text, suffix = self._in_order_of(new_ids, new_ids, self._rows)
             return Release(text, suffix, dict(zip(self._truth_ids, new_ids, strict=True)), warnings)
@@ -132,7 +128,8 @@ class Handout:
             self._require_harmless_ids()
         text, suffix = self._as_it_is()
         if ids is None:
-            self._refuse_new_order(text)
+            with naming(self._name):
+                giveaways.refuse_new_order(self._earlier.input if self._earlier else "", text)
         order_predicts = predictors.order_predicts(self._source_classes, self._source_subsets)
         # An input that teams have must not change for this. A correction must not bring a telling order, though.
         if order_predicts and ids and not (self._earlier and self._earlier.input in ("", text)):
@@ -224,45 +221,15 @@ class Handout:
                 )
                 raise Unsettled(cause.format(field=name), "release", [name])
 
-    def _refuse_new_order(self, text: str) -> None:
-        texts = (self._earlier.input if self._earlier else "", text)
-        earlier, lines = (ROW_NUMBER.sub("", whole).splitlines() for whole in texts)
-        if earlier != lines and sorted(earlier) == sorted(lines):
-            cause = _("Teams have the items in another order, and runs join by position. Keep that order.")
-            with naming(self._name):
-                raise Refusal(cause)
-
-    def _field_warnings(self) -> list[str]:
-        warnings = []
-        for place in self._fields.places:
-            agreement = predictors.field_agreement(self._fields.texts(place), self._source_classes)
-            if agreement is None or agreement.strength < predictors.NOTABLE:
-                continue
-            name = self._fields.heading(place)
-            finding = (
-                f"The field {quote(name)} predicts the answers: items that are alike in it agree "
-                f"{agreement.observed:.0%} of the time, against {agreement.by_chance:.0%} by chance."
-            )
-            is_by_default = not (self._provided or self._reader.roles.release or self._kept is not None)
-            if is_by_default and agreement.strength >= predictors.DECISIVE:
-                [choice] = roles.names_of(self._truth.records, self._truth.other_places)
-                advice = f"Provide an input without it, or give teams it all the same with release={choice}."
-                with naming(self._name):
-                    raise Unsettled(f"{finding} {advice}", "release", [choice])
-            warnings.append(f"{finding} Teams get it.")
-        return warnings
-
-    def _refuse_copied_answers(self) -> None:
-        if self._kept == {} or not self._truth.answer_places:
-            return
-        rows = range(0, len(self._truth), 1 + len(self._truth) // 1000)
-        answers = [as_typed(self._truth.answers[row]) for row in rows]
-        for place in self._fields.places:
-            texts = self._fields.texts(place)
-            if len(set(answers)) > 1 and [as_typed(texts[self._rows[row]]) for row in rows] == answers:
-                cause = _("The field {field} holds the true answers, and teams would get it.")
-                with naming(self._provided.name if self._provided else self._name):
-                    raise Refusal(cause.format(field=quote(self._fields.heading(place))))
+    def _checked_fields(self) -> list[str]:
+        """A warning for each released field that predicts the answers."""
+        if self._kept != {} and self._truth.answer_places:
+            with naming(self._provided.name if self._provided else self._name):
+                giveaways.refuse_copied_answers(self._fields, self._truth.answers, self._rows)
+        is_by_default = not (self._provided or self._reader.roles.release or self._earlier)
+        unnamed = roles.names_of(self._truth.records, self._truth.other_places) if is_by_default else []
+        with naming(self._name):
+            return giveaways.field_warnings(self._fields, self._source_classes, unnamed)
 
     def _as_it_is(self) -> tuple[str, str]:
         if not self._provided:

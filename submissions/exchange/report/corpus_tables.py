@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from scoring import Refusal
-from scoring.tasks.base import spell_statistics
+from scoring.tasks.parts.count_names import spell_statistics
 from submissions.domain.datasets.sources import Sources
 from submissions.domain.results import team_counts
 from submissions.domain.results.standings import Standings

@@ -8,7 +8,8 @@ from scoring import Refusal, make_task, messages
 from scoring.analysis import Analyst
 from scoring.comparison import Comparison
 from scoring.tasks import BUILT_IN
-from scoring.tasks.base import Metric, spell_statistics
+from scoring.tasks.base import Metric
+from scoring.tasks.parts.count_names import spell_statistics
 from tests.library.helpers import columns, file, refusal, score, scorer, trees
 from tests.library.messages.catalogues import catalogue, entries, translations
 
