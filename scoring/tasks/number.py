@@ -128,6 +128,7 @@ class Regression(Task[Expected, Answers, Floats]):
         run = self.reader.other(text)
         if test_input.ids is None:
             numbers.refuse_split_numbers(run)
+            numbers.refuse_two_numbers(run, self.roles.answer)
         given = numbers.read(run, joining.rows_for(run, test_input, notices), self.decimal, notices)
         if np.ptp(given) == 0:
             notices.append(_("Every item has the same number, so the run's correlations are undefined."))

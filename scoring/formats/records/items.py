@@ -123,7 +123,7 @@ class ItemReader:
             candidates = _likely_answers(records, _others(records, [id_place, *reserved, *released]))
         is_settled = len(candidates) == 1 or (self.several_answers and bool(named))
         if not is_settled:
-            raise _unclear_answers(records, candidates, is_truth)
+            raise unclear_answers(records, candidates, is_truth)
         return _checked(Items(records, id_place, candidates))
 
     def released_places(self, truth: Items) -> list[int]:
@@ -220,7 +220,7 @@ def _is_text(records: Records, place: int) -> bool:
     return is_prose and len(set(values)) > 0.8 * len(values)
 
 
-def _unclear_answers(records: Records, candidates: list[int], is_truth: bool) -> Refusal:
+def unclear_answers(records: Records, candidates: list[int], is_truth: bool) -> Refusal:
     line = records.lines[0] - bool(records.header and not records.is_json)
     if not candidates:
         return Refusal(_("The file has no field for the answers beside its ids."), line=line)

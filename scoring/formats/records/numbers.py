@@ -11,8 +11,8 @@ import numpy as np
 from scoring import limits
 from scoring.arrays import Floats
 from scoring.formats.records import Records
-from scoring.formats.records.header import LABEL_NAME
-from scoring.formats.records.items import ItemReader, Items
+from scoring.formats.records.header import ID_NAME, LABEL_NAME
+from scoring.formats.records.items import ItemReader, Items, unclear_answers
 from scoring.messages import gettext as _
 from scoring.messages import paragraph
 from scoring.refusal import Refusal, Unsettled, quote
@@ -78,6 +78,22 @@ def refuse_split_numbers(run: Items) -> None:
     if not counts_rows and all(map(str.isdecimal, run.answers)):
         cause = _("It is unclear whether {row} is one number or two fields. Give the file a header.")
         raise Refusal(cause.format(row=quote(f"{run.ids[0]},{run.answers[0]}")), line=records.lines[0])
+
+
+def refuse_two_numbers(run: Items, answer_names: Sequence[str]) -> None:
+    """A first column of fractions is no ids, and may be the answers as well as the second."""
+    records, [answer_place] = run.records, run.answer_places
+    heading = records.heading(answer_place)
+    if run.id_place is None or NUMBER_NAME.fullmatch(heading) or heading in answer_names:
+        return
+    if ID_NAME.fullmatch(records.heading(run.id_place)):
+        return
+    try:
+        firsts = np.array(run.ids, np.float64)
+    except ValueError:
+        return
+    if (firsts != firsts.round()).any():
+        raise unclear_answers(records, [run.id_place, answer_place], is_truth=False)
 
 
 def read(items: Items, rows: Sequence[int] | None, decimal: str, notices: list[str] | None = None) -> Floats:

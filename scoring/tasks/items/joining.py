@@ -1,11 +1,12 @@
 """Finds the row of a file that stands for each item of the input."""
 
+import re
 from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from scoring.formats.records import Records
-from scoring.formats.records.items import UNNAMED, Items
+from scoring.formats.records.items import ROW, UNNAMED, Items
 from scoring.formats.records.new_ids import is_new_id
 from scoring.messages import gettext as _
 from scoring.messages import ngettext, paragraph
@@ -13,6 +14,8 @@ from scoring.refusal import Refusal, quote
 from scoring.tasks.parts import spelling
 
 SAMPLE = 100
+SAVED_BY_NUMPY = re.compile(r"\d\.\d{18}e\+(?:0\d|1[0-4])")  # Larger numbers may have lost digits.
+FRACTION = re.compile(r"-?\d+\.\d+(?:e[-+]\d+)?|-?\de[-+]\d+")
 
 
 @dataclass(frozen=True)
@@ -59,7 +62,7 @@ def rows_for(run: Items, expected: Expected, notices: list[str]) -> Sequence[int
     if run.ids is not None and expected.ids is not None:
         if not expected.takes_index:
             _refuse_index(run)
-        return _by_id(run.ids, run.records, expected.ids, notices)
+        return _by_id(_as_whole_numbers(run.ids), run.records, expected.ids, notices)
     if not expected.by_position:
         cause = _("The file has no ids. Each row needs a field named id, with its id from the input.")
         raise Refusal(cause, line=run.records.lines[0])
@@ -75,6 +78,13 @@ def rows_for(run: Items, expected: Expected, notices: list[str]) -> Sequence[int
 
 def counts_rows(ids: Sequence[str]) -> bool:
     return all(map(str.__eq__, ids, map(str, range(len(ids)))))
+
+
+def _as_whole_numbers(ids: list[str]) -> list[str]:
+    """NumPy's savetxt writes the id 7 as 7.000000000000000000e+00."""
+    if not all(SAVED_BY_NUMPY.fullmatch(id) and float(id).is_integer() for id in ids):
+        return ids
+    return [str(int(float(id))) for id in ids]
 
 
 def _refuse_index(run: Items) -> None:
@@ -144,17 +154,23 @@ def _by_position(run: Items, expected: Expected) -> Sequence[int]:
             for row in rows:
                 rows_of[texts[row]].append(row)
             return [rows_of[text].popleft() for text in expected.texts]
-    if run.ids:
+    # The input's own numbers count before an index, which may have been made after sorting.
+    numbered = [records.texts(place) for place in run.other_places if records.heading(place) == ROW]
+    for ids in map(_as_whole_numbers, [*numbered, run.ids or []]):
         for start in (0, 1):
             numbers = list(map(str, range(start, start + expected.count)))
-            if set(run.ids[first:]) == set(numbers):
-                return _by_id(run.ids, records, numbers, [])
+            if set(ids[first:]) == set(numbers):
+                return _by_id(ids, records, numbers, [])
     return rows
 
 
 def _opens_with_header(run: Items) -> bool:
     if run.records.header is not None or run.records.is_json or not run.answer_places:
         return False
+    # pandas heads an unnamed column 0, and NumPy opens a header with #.
+    is_heading = run.answers[0] == "0" or run.answers[0].startswith("# ")
+    if is_heading and all(map(FRACTION.fullmatch, run.answers[1:])):
+        return True
     return run.answers.count(run.answers[0]) == 1 and 2 * len(set(run.answers)) <= len(run) + 3
 
 

@@ -148,3 +148,35 @@ def test_statistics():
     assert counts == {"items": 2, "mean": 2, "standard_deviation": 1}
     counts = statistics(file(truth_of([1, 0, 0])).decode(), file(truth_of([1])).decode())
     assert counts == {"items": 3, "items_0": 2, "items_1": 1, "items_in_training": 1}
+
+
+def saved_by_numpy(*columns, **settings):
+    text = io.StringIO()
+    np.savetxt(text, np.column_stack(columns), **settings)
+    return text.getvalue()
+
+
+@pytest.mark.parametrize(
+    "run",
+    [
+        "score,row\n-2,2\n0.5,1\n1234.5,3\n",
+        ",score,row\n0,-2,2\n1,0.5,1\n2,1234.5,3\n",
+        "0\n0.5\n-2.0\n1234.5\n",
+        saved_by_numpy([0.5, -2, 1234.5], header="score"),
+        saved_by_numpy([2, 1, 3], [-2, 0.5, 1234.5], delimiter=","),
+    ],
+)
+def test_runs_from_pandas_and_numpy_for_an_input_without_ids(run):
+    assert score("number", BY_POSITION, run).metrics["mae"] == 0
+
+
+def test_ids_that_numpy_wrote_as_fractions():
+    run = saved_by_numpy([20, 7, 3], [2.5, 0.5, 1])
+    assert score("number", "id,score\n7,0.5\n20,2.5\n3,1\n", run).metrics["mae"] == 0
+
+
+@pytest.mark.parametrize(
+    "run", ["mean,std\n0.5,0.1\n-2,0.3\n1234.5,0.2\n", saved_by_numpy([0.5, -2, 1234.5], [1, 2, 3])]
+)
+def test_a_first_column_of_fractions_is_not_taken_for_ids(run):
+    assert "unclear which column" in refusal("number", BY_POSITION, run).cause
