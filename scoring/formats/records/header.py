@@ -17,6 +17,7 @@ LABEL_NAME = re.compile(
 TEXT_NAME = re.compile(
     r"(?:text|sentence)_?[12ab]?|tweet|review|comment|content|premise|hypothesis|question|文本|句子", re.I
 )
+FLAGS = frozenset({"0", "1", "0.0", "1.0", "False", "True"})
 
 Cells = tuple[str, ...]
 
@@ -24,6 +25,8 @@ Cells = tuple[str, ...]
 def find(top: list[Cells], names: Collection[str] = ()) -> int | None:
     """The header's place among a table's first rows, if it has one."""
     if len(top) > 1 and top[0] == ("", "0") and top[1][0].isdecimal():  # As pandas heads an unnamed column.
+        return 0
+    if len(top) > 1 and _numbers_flag_columns(top[0], top[1:]):
         return 0
     by_names = find_by_names(top, names)
     if by_names is not None:
@@ -51,6 +54,14 @@ def find_by_names(rows: list[Cells], names: Collection[str] = ()) -> int | None:
         if is_named and _opens_table(place, top):
             return place
     return None
+
+
+def _numbers_flag_columns(names: Cells, rows: list[Cells]) -> bool:
+    """pandas heads a matrix of 0 and 1 with the numbers of its columns."""
+    first = names.index("0") if "0" in names else len(names)
+    numbers = names[first:]
+    is_counting = len(numbers) > 2 and numbers == tuple(map(str, range(len(numbers))))
+    return is_counting and all(len(cells) == len(names) and FLAGS.issuperset(cells[first:]) for cells in rows)
 
 
 def _has_name(cells: Cells, pattern: re.Pattern[str]) -> bool:

@@ -48,7 +48,16 @@ class LabelReader(ItemReader):
             cause = _("The file has no column for the label {name}.").format(name=quote(lacking[0]))
             raise Refusal(cause, line=max(1, records.lines[0] - (not records.is_json)))
         fitting = self._fitting(records)
-        return replace(self, roles=replace(fitting, release=self.roles.release)).with_roles(records, False)
+        # An option's number stands for a column of the truth, and not for one label of a matrix.
+        is_matrix = _is_matrix(records)
+        if is_matrix and len(fitting.answer) == 1 and fitting.answer[0].isdecimal():
+            fitting = roles.NO_ROLES
+        release = tuple(
+            name
+            for name in self.roles.release
+            if not (name.isdecimal() and (is_matrix or name in (records.header or ())))
+        )
+        return replace(self, roles=replace(fitting, release=release)).with_roles(records, False)
 
     def _label_columns(self, records: Records) -> list[int]:
         """A column with a few other values is one too, so that they are refused and it is not released."""
@@ -99,6 +108,12 @@ def _is_flag(cell: str) -> bool:
 def _are_flags(cells: list[str]) -> bool:
     is_counting = len(cells) > 2 and len(set(cells)) == len(cells)
     return 2 * sum(map(_is_flag, cells)) > len(cells) and not is_counting
+
+
+def _is_matrix(records: Records) -> bool:
+    """Rows of 0 and 1, perhaps after their ids."""
+    top = records.taken(range(min(SAMPLE, len(records))))
+    return all(is_flag_column(top, place) for place in top.places[1:])
 
 
 def _is_named(records: Records, place: int) -> bool:

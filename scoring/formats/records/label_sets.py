@@ -15,6 +15,7 @@ from scoring.arrays import Bools, Ints, bounds_of, intern, ranges
 from scoring.formats.records import label_fields
 from scoring.formats.records.items import Items
 from scoring.formats.records.labelled_lines import FASTTEXT_MARK
+from scoring.formats.records.printed import without_numpy_types
 from scoring.formats.records.table import Records, as_text
 from scoring.messages import gettext as _
 from scoring.refusal import Refusal, quote
@@ -22,8 +23,10 @@ from scoring.refusal import Refusal, quote
 SIGNS = (
     "|;；,，、"  # Of two in one file, the later is part of a label, as in "Doubt;Name calling, labelling".
 )
-BRACKETS = re.compile(r"\[.*\]|\{.*\}|\(['\"].*\)|set\(\)|\(\)", re.S)
+BRACKETS = re.compile(r"\[.*\]|\{.*\}|\(['\"].*\)|set\(\)|\((?:\d+,[\d, ]*)?\)", re.S)
 QUOTED = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\"""")
+KEY_AND_VALUE = re.compile(rf"({QUOTED.pattern}|\d++): *+([^,]*+)(?:, *+|$)")
+UNQUOTED_ARRAY = re.compile(r"(?:[\d.\s]|True|False)*+")
 LONGEST_QUOTED = 1000
 
 Split = Callable[[str], Iterable[str]]
@@ -139,6 +142,7 @@ def _flags(records: Records, place: int) -> Bools:
 def _headings(records: Records, places: list[int]) -> list[str]:
     """The fields of an object, such as labels.joy, are named without it."""
     names = [records.heading(place) or records.name(place) for place in places]
+    names[0] = names[0].removeprefix("# ")  # As NumPy opens a header.
     is_nested = all("." in name for name in names) and len({name.partition(".")[0] for name in names}) == 1
     names = [name.partition(".")[2] for name in names] if is_nested else names
     if len(set(names)) < len(names):
@@ -174,7 +178,8 @@ def _of_cells(
         cells = _hashable(cells, records)
     numbers, distinct = intern(cells)
     lists = [_listed(cell) for cell in distinct]
-    if flags := _as_vectors(lists):
+    spaced = [cell.split() if names is None else names for cell, names in zip(distinct, lists, strict=True)]
+    if flags := _as_vectors(spaced):
         names = _place_names(len(flags[0]), column_names)
         return _of_flags(np.array(flags)[numbers[:count]], names), _of_lists([], count)
     texts = [[cell.strip()] if names is None else [] for cell, names in zip(distinct, lists, strict=True)]
@@ -207,15 +212,31 @@ def _listed(cell: str | tuple[str, ...]) -> list[str] | None:
     """The labels of a list as JSON, Python, NumPy or fastText writes it. None for any other text."""
     if isinstance(cell, tuple):
         return list(filter(None, map(str.strip, cell)))
-    cell = cell.strip()
+    cell = without_numpy_types(cell.strip())
     if not cell or cell.startswith(FASTTEXT_MARK):
         return [word.removeprefix(FASTTEXT_MARK) for word in cell.split() if word.startswith(FASTTEXT_MARK)]
     if not BRACKETS.fullmatch(cell):
         return None
     inner = cell.removeprefix("set")[1:-1].strip()
+    if cell.startswith("{") and KEY_AND_VALUE.match(inner):
+        return _marked_keys(inner)
     if inner[:1] in ("'", '"'):
         return list(filter(None, (_unquoted(text).strip() for text in QUOTED.findall(inner))))
-    return pieces(inner, "," if "," in inner or not re.fullmatch(r"[\d.\s]*", inner) else " ")
+    return pieces(inner, "," if "," in inner or not UNQUOTED_ARRAY.fullmatch(inner) else " ")
+
+
+def _marked_keys(members: str) -> list[str]:
+    """Of {'joy': 1, 'fear': 0}. A key with another value keeps it, and so is no label of the corpus."""
+    names = []
+    start = 0
+    while member := KEY_AND_VALUE.match(members, start):
+        key, value = member.groups()
+        name = key if key.isdecimal() else _unquoted(key)
+        flag = label_fields.flag_of(value.strip())
+        if flag is not False:
+            names.append(name if flag else f"{name}={value}")
+        start = member.end()
+    return names
 
 
 def _unquoted(text: str) -> str:
@@ -226,7 +247,7 @@ def _unquoted(text: str) -> str:
     return text[1:-1]
 
 
-def _as_vectors(lists: list[list[str] | None]) -> list[list[bool]] | None:
+def _as_vectors(lists: list[list[str]]) -> list[list[bool]] | None:
     """Lists of one length that repeat 0 or 1 mark every label, and name none."""
     filled = list(filter(None, lists))
     if len(filled) < len(lists) or len(set(map(len, filled))) > 1:

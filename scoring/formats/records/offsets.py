@@ -12,6 +12,7 @@ import numpy as np
 
 from scoring import limits
 from scoring.arrays import Ints, intern
+from scoring.formats.records.printed import without_numpy_types
 from scoring.formats.records.table import as_text
 from scoring.messages import gettext as _
 from scoring.refusal import Refusal, quote
@@ -75,7 +76,7 @@ def _parsed(cell: str) -> Any:
         return None
     with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError), warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        return ast.literal_eval(cell.strip())
+        return ast.literal_eval(without_numpy_types(cell.strip()))
     return None
 
 

@@ -3,6 +3,7 @@ import io
 import json
 import random
 
+import numpy as np
 import pytest
 from sklearn import metrics as oracle
 from sklearn.preprocessing import MultiLabelBinarizer
@@ -57,6 +58,8 @@ LAYOUTS = {
     "JSON of texts": lambda sets: as_json(sets, ",".join),
     "JSON by id": lambda sets: json.dumps({f"i{row}": names for row, names in enumerate(sets)}),
     "JSON of flags": lambda sets: as_json(sets, lambda names: {name: name in names for name in LABELS}),
+    "a printed dict": lambda sets: as_lists(sets, lambda names: {name: name in names for name in LABELS}),
+    "NumPy's strings": lambda sets: as_lists(sets, lambda names: list(np.array(names))),
     "repeats": lambda sets: as_json(sets, lambda names: names * 2),
 }
 

@@ -219,3 +219,8 @@ def test_the_review_tells_the_kinds_of_mistake_apart():
         ("spurious", "", "no/PER"),
     ]
     assert [piece.text for piece in review.show(1)[1].pieces if piece.differs] == ["青河"]
+
+
+def test_offsets_that_numpy_printed_with_their_types():
+    cells = ["[(np.int64(1), np.int64(4)), (16, np.int32(20))]", "[[np.int64(0), 4]]", "[]"]
+    assert score("spans", UNTYPED, table(["id", "spans"], *zip(IDS, cells, strict=True))).metrics["f1"] == 1
