@@ -60,12 +60,14 @@ class Pairs:
     values: Floats
     lines: Ints  # All 0 in nested JSON, where a message names no line.
     width: int
+    heading: str  # Of the numbers, if the file has a header.
 
 
 class _Columns(NamedTuple):
     cells: Sequence[Cells]  # Queries, documents and numbers.
     lines: Ints
     width: int
+    heading: str
 
 
 def read(text: str, layout: Layout) -> Pairs:
@@ -81,7 +83,8 @@ def read(text: str, layout: Layout) -> Pairs:
         row = np.isnan(values).argmax()
         cause = _("This line has {value} where a number belongs, such as 2 or 0.75.")
         raise Refusal(cause.format(value=quote(numbers.text(int(row)))), line=int(columns.lines[row]))
-    return Pairs(*queries.interned(), _as_whole_numbers(documents), values, columns.lines, columns.width)
+    whole_documents = _as_whole_numbers(documents)
+    return Pairs(*queries.interned(), whole_documents, values, columns.lines, columns.width, columns.heading)
 
 
 def _as_whole_numbers(ids: Cells) -> Cells:
@@ -153,7 +156,7 @@ def _spaced(text: str, layout: Layout) -> _Columns:
         raise Refusal(_("The file has no rows of data."))
     lengths = np.subtract(ends, starts, out=ends)
     cells = [Cells(data, start[body], length[body]) for start, length in zip(starts, lengths, strict=True)]
-    return _Columns(cells, lines[body], width)
+    return _Columns(cells, lines[body], width, _heading(header, places[-1]))
 
 
 def _fields(data: bytes, width: int, places: Sequence[int], layout: Layout) -> tuple[Ints, Ints, Ints]:
@@ -204,7 +207,11 @@ def _of_records(table: Records, layout: Layout) -> _Columns:
         raise Refusal(_("The file has no rows of data."))
     places = _places(header, len(table.columns), layout, table.lines[0])
     cells = [Cells.of(table.texts(place)[first:]) for place in places]
-    return _Columns(cells, np.array(table.lines[first:]), len(table.columns))
+    return _Columns(cells, np.array(table.lines[first:]), len(table.columns), _heading(header, places[-1]))
+
+
+def _heading(header: Sequence[str] | None, place: int) -> str:
+    return header[place] if header and place < len(header) else ""
 
 
 def _is_header(cells: Sequence[str]) -> bool:

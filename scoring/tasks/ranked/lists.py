@@ -129,7 +129,8 @@ def _order_notices(run: Pairs, scores: Numbers) -> list[str]:
     falling = np.count_nonzero(is_same_query & (scores[1:] < scores[:-1]))
     if neighbours < FEWEST_SHOWING_A_HABIT:
         return []
-    if run.width == 3 and rising == neighbours and _are_ranks(run, is_same_query):
+    is_headed_rank = run.heading.lower() == "rank" and run.values.min() >= 0
+    if run.width == 3 and (is_headed_rank or (rising == neighbours and _are_ranks(run, is_same_query))):
         cause = _(
             "The third column counts up like ranks, but it must hold scores, of which the highest is the best. "
             "Put a minus sign before each."

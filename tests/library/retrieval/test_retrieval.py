@@ -131,6 +131,7 @@ def test_queries_are_read_in_each_usual_layout_and_released_as_they_are(queries)
         (RUN.replace(" d ", f" {'d' * 1001} "), 4, "at most 1,000 bytes"),
         ("7 a 1\n8 a 1\n", 1, "another corpus or round"),
         ("".join(f"1\td{rank}\t{rank}\n" for rank in range(1, 11)), 1, "counts up like ranks"),
+        ("qid,docno,rank\n" + "".join(f"1,d{row},{row * 7 % 10}\n" for row in range(10)), 2, "like ranks"),
         (" \n", None, "no rows of data"),
     ],
 )
