@@ -211,5 +211,5 @@ def _ids_and_texts(text: str) -> Records:
     if not numbered:
         raise Refusal(_("The file has no text."))
     rows = [line.strip().partition(" ") for _number, line in numbered]
-    columns = [[row[0] for row in rows], [row[2].strip() for row in rows]]
+    columns = [[row[0] for row in rows], utterances.unquoted([row[2].strip() for row in rows])]
     return Records(None, columns, [number for number, _line in numbered], " ")

@@ -16,6 +16,7 @@ ID_LAST = re.compile(rf"(?:(.*)(?u:\s))?\(({NO_WORD})\)\s*", re.ASCII)
 NUMBER_FIRST = re.compile(r"\s*(\d+) .*")
 # What an input has in the place of a text.
 FILE_NAME = re.compile(r"\.(?:wav|flac|mp[34]|ogg|opus|m4a|sph|webm|png|jpe?g|tiff?|pdf)\b", re.I)
+QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 USUAL_SHARE = 0.9
 FEWEST_NUMBERED = 10
 
@@ -69,4 +70,12 @@ def _read(text: str, pattern: re.Pattern[str], id_group: int, origin: str) -> Re
             numbers.append(number)
         elif line.strip():
             raise Refusal(_("This row has no id. If it is a title or a note, delete it."), line=number)
-    return Records(None, [ids, texts], numbers, " ", origin=origin)
+    return Records(None, [ids, unquoted(texts)], numbers, " ", origin=origin)
+
+
+def unquoted(texts: list[str]) -> list[str]:
+    """pandas and csv put every text of several words in quotation marks, when a space is the separator."""
+    phrases = [text for text in texts if " " in text]
+    if len(phrases) < 2 or not all(map(QUOTED.fullmatch, phrases)):
+        return texts
+    return [text[1:-1].replace('""', '"') if QUOTED.fullmatch(text) else text for text in texts]

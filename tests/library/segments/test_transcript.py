@@ -203,3 +203,11 @@ def test_text_without_spaces_is_reviewed_by_characters():
     assert [mistake[2:5] for mistake in analyst.review(file("清河两岸的道路\n")).mistakes] == [
         ("substituted", "青", "清")
     ]
+
+
+def test_the_quotation_marks_of_a_table_with_spaces_are_no_text():
+    truth = kaldi(["the river rose", "yes", 'say "no"', ""])
+    assert (
+        score("transcript", truth, kaldi(['"the river rose"', "yes", '"say ""no"""', ""])).metrics["cer"] == 0
+    )
+    assert score("transcript", truth, truth.replace("the river rose", '"the river rose"')).metrics["cer"] > 0
