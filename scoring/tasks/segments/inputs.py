@@ -16,6 +16,7 @@ from scoring.tasks.base import Release
 from scoring.tasks.items import joining
 from scoring.tasks.segments import fields, layouts, names, utterances
 
+SAMPLE_ROWS = 1000
 SUFFIXES = {None: ".jsonl", "\t": ".tsv", ",": ".csv", ";": ".csv"}
 
 
@@ -85,7 +86,28 @@ def released_of_truth(truth: Items, options: Roles) -> list[int]:
     for place in places:
         if place in truth.answer_places or records.texts(place) in references:
             raise _holds_answers(records, place, truth.other_places)
+        if options.knows_utterances and not options.release:
+            _refuse_other_spelling(records, place, references[0])
     return places
+
+
+def _refuse_other_spelling(records: Records, place: int, references: list[str]) -> None:
+    """Speech corpora often have each transcript twice, raw and normalised."""
+    if names.GIVEN.fullmatch(records.heading(place)):
+        return
+    pairs = list(zip(records.texts(place)[:SAMPLE_ROWS], references, strict=False))
+    alike = sum(_letters(text) == _letters(reference) != "" for text, reference in pairs)
+    if 2 * alike > len(pairs):
+        cause = _(
+            "The field {field} mostly has the references' words, and teams would get it. "
+            "Provide an input without it, or name it with the option release if teams are to correct it."
+        )
+        name = records.name(place)
+        raise Unsettled(cause.format(field=quote(name)), "release", [name])
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold()))
 
 
 def released_of_input(

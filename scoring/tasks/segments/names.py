@@ -9,8 +9,9 @@ from scoring.formats.records.header import ID_NAME
 
 NUMBERED = r"(?:[ _.-]?\d{1,2}|[ _.-][a-z]|)"
 OF_TEXT = r"(?:[ _-]?(?:text|sentence|summary|translation)|)"
+GIVEN = re.compile(rf"(?:src|source|input){OF_TEXT}", re.IGNORECASE)
 SOURCE = re.compile(
-    rf"(?:src|source|input|original){OF_TEXT}|text|sentence|article|document|dialogue|question|原文|源文|正文",
+    rf"{GIVEN.pattern}|original{OF_TEXT}|text|sentence|article|document|dialogue|question|原文|源文|正文",
     re.IGNORECASE,
 )
 REFERENCE = re.compile(

@@ -211,3 +211,12 @@ def test_the_quotation_marks_of_a_table_with_spaces_are_no_text():
         score("transcript", truth, kaldi(['"the river rose"', "yes", '"say ""no"""', ""])).metrics["cer"] == 0
     )
     assert score("transcript", truth, truth.replace("the river rose", '"the river rose"')).metrics["cer"] > 0
+
+
+def test_a_second_spelling_of_the_references_is_released_only_if_named():
+    rows = lines(f"LJ1-{row}|The river rose, {row} feet.|the river rose {row} feet" for row in range(12))
+    truth = "id|raw_text|transcript\n" + rows
+    with pytest.raises(Refusal, match="“raw_text” mostly has the references' words"):
+        assert scorer("transcript", truth).release
+    assert "The river" in scorer("transcript", truth, release="raw_text").release.input
+    assert "The river" in scorer("transcript", "id|source|transcript\n" + rows).release.input
