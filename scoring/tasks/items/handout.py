@@ -89,13 +89,21 @@ class Handout:
         source = self._provided.items if self._provided else self._truth
         ids = self._in_truth_order(source.ids) if source.ids else self._truth.ids
         by_position = source.ids is None or self._truth.ids is None
-        texts = None
-        if ids is None and source.other_places:
-            texts = self._in_truth_order(source.records.texts(source.other_places[-1]))
+        fields = self._known_fields() if ids is None else []
         takes_index = by_position or joining.counts_rows(source.ids or [])
         return Expected(
-            len(self._truth), ids, by_position, texts, lambda: self._new_ids, takes_index, self._is_shuffled
+            len(self._truth), ids, by_position, fields, lambda: self._new_ids, takes_index, self._is_shuffled
         )
+
+    def _known_fields(self) -> list[list[str]]:
+        """Those that a check has, so that it joins a run as the scorer does. Without an input, all."""
+        try:
+            records, places = self._fields, list(self._fields.places)
+        except Refusal:
+            records, places = self._source.records, self._source.other_places
+        return [
+            self._in_truth_order(records.texts(place)) for place in places if records.heading(place) != ROW
+        ]
 
     def _is_shuffled(self) -> bool:
         if self._kept is not None:

@@ -25,7 +25,7 @@ class Expected:
     count: int
     ids: list[str] | None
     by_position: bool = False  # Whether a run without ids will do.
-    texts: list[str] | None = None  # Without ids, a run that repeats these is joined by them.
+    fields: Sequence[list[str]] = ()  # Without ids, a run that repeats these is joined by them.
     # A scorer knows the truth's ids, and works out the input's only for a run that does not have those.
     new_ids: Callable[[], list[str] | None] | None = None
     takes_index: bool = True  # Whether a count of the rows from 0 would be the input's ids.
@@ -34,9 +34,8 @@ class Expected:
     @classmethod
     def of_input(cls, items: Items) -> "Expected":
         if items.ids is None:
-            return cls(
-                len(items), None, by_position=True, texts=items.records.texts(items.records.places[-1])
-            )
+            places = [place for place in items.other_places if items.records.heading(place) != ROW]
+            return cls(len(items), None, by_position=True, fields=list(map(items.records.texts, places)))
         refuse_repeats(items.ids, items.records.lines)
         return cls(len(items), items.ids, takes_index=counts_rows(items.ids))
 
@@ -147,21 +146,41 @@ def _by_position(run: Items, expected: Expected) -> Sequence[int]:
         )
         raise Refusal(cause.format(count=len(run), expected=expected.count), line=records.lines[-1])
     rows = range(first, len(run))
-    for place in run.other_places:
-        texts = records.texts(place)
-        if expected.texts and sorted(texts[first:]) == sorted(expected.texts):
-            rows_of: dict[str, deque[int]] = defaultdict(deque)
-            for row in rows:
-                rows_of[texts[row]].append(row)
-            return [rows_of[text].popleft() for text in expected.texts]
     # The input's own numbers count before an index, which may have been made after sorting.
     numbered = [records.texts(place) for place in run.other_places if records.heading(place) == ROW]
+    if not numbered and (by_texts := _by_texts(run, expected, rows)):
+        return by_texts
     for ids in map(_as_whole_numbers, [*numbered, run.ids or []]):
         for start in (0, 1):
             numbers = list(map(str, range(start, start + expected.count)))
             if set(ids[first:]) == set(numbers):
                 return _by_id(ids, records, numbers, [])
     return rows
+
+
+def _by_texts(run: Items, expected: Expected, rows: range) -> list[int]:
+    """By the input's fields that the run repeats. It is empty if the run repeats none."""
+    columns = [run.records.texts(place)[rows.start :] for place in run.other_places]
+    by_content = {tuple(sorted(column)): column for column in columns}
+    contents = (tuple(sorted(field)) for field in expected.fields) if columns else ()
+    pairs = [
+        (field if field in columns else by_content[content], field)
+        for field, content in zip(expected.fields, contents, strict=False)
+        if content in by_content
+    ]
+    if not pairs:
+        return []
+    given, wanted = (list(zip(*side, strict=True)) for side in zip(*pairs, strict=True))
+    if given == wanted:
+        return list(rows)
+    tells_apart = len(set(wanted)) == len(set(zip(*expected.fields, strict=True)))
+    if not tells_apart or sorted(given) != sorted(wanted):
+        cause = _("The rows are in another order than the input's. Keep its order, or all its fields.")
+        raise Refusal(cause, line=run.records.lines[0])
+    rows_of: dict[tuple[str, ...], deque[int]] = defaultdict(deque)
+    for row, texts in zip(rows, given, strict=True):
+        rows_of[texts].append(row)
+    return [rows_of[texts].popleft() for texts in wanted]
 
 
 def _opens_with_header(run: Items) -> bool:

@@ -32,7 +32,7 @@ def _segments(text: str, source: Source, reader: Reader, notices: list[str]) -> 
         records = _one_column(text, lines, len(source))
     run = fields.of_run(records, reader.roles, reader.language, source, source.ids)
     _refuse_missing_segments(records, run.answer_places[0])
-    expected = Expected(len(source), source.ids, by_position=True, texts=source)
+    expected = Expected(len(source), source.ids, by_position=True, fields=[source])
     is_texts_alone = len(records.columns) == 1 and not records.is_json
     rows = range(len(run)) if is_texts_alone else joining.rows_for(run, expected, notices)
     [texts] = fields.segments(records, run.answer_places[0], reader.line_break)

@@ -248,3 +248,14 @@ def test_a_run_without_ids_is_told_which_order_it_was_taken_in():
     truth = "text,label\n" + "".join(f"Text {number},{label}\n" for number, label in enumerate(labels))
     [notice] = score("label", truth, "\n".join(labels)).notices
     assert "in the truth's order" in notice
+
+
+def test_a_reordered_run_joins_by_whichever_fields_it_repeats():
+    truth = "premise,hypothesis,label\np 1,h 1,a\np 2,h 1,b\np 3,h 2,b\n"
+    prepared = scorer("label", truth, release="premise,hypothesis")
+    by_hypothesis = file("hypothesis,label\nh 2,b\nh 1,a\nh 1,b\n")
+    assert scorer("label", truth, release="hypothesis").score([by_hypothesis])[0].metrics["accuracy"] == 1
+    by_premise = file("premise,label\np 3,b\np 2,b\np 1,a\n")
+    assert prepared.score([by_premise])[0].metrics["accuracy"] == 1
+    with pytest.raises(Refusal, match="another order"):
+        prepared.checker.check(file("hypothesis,label\nh 2,b\nh 1,b\nh 1,a\n"))
