@@ -12,7 +12,7 @@ from scoring.tasks.base import Metric
 from submissions.domain.results.boards.overall import Column
 from submissions.domain.results.boards.rows import Cell, Row
 from submissions.domain.results.boards.tables import BoardTable
-from submissions.templatetags.text import escaped_figure
+from submissions.templatetags.text import escaped_figure, heading_of
 from submissions.web.public import matrix
 
 MARKED = (
@@ -123,7 +123,7 @@ def _headings(table: BoardTable) -> list[Heading]:
     rank = Heading("rank", gettext("Rank"), "rank", lambda row: row.rank)
     score = Heading(
         "score",
-        gettext(metric.label),
+        heading_of(metric),
         "figure ranking",
         lambda row: row.score,
         meaning=gettext(metric.meaning),
@@ -142,7 +142,7 @@ def _headings(table: BoardTable) -> list[Heading]:
 def _corpus_heading(table: BoardTable, index: int, short_name: str) -> Heading:
     edition, weight = table.columns[index]
     metric = edition.ranking
-    below = [] if table.shared_metric else [gettext(metric.label)]
+    below = [] if table.shared_metric else [heading_of(metric)]
     if table.is_weighted:
         below.append(f"×{weight:.10g}")
 

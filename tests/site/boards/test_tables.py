@@ -202,3 +202,14 @@ def test_the_queries_do_not_grow_with_the_teams(three, client):
     few = queries()
     three({}, wrong=WRONG | {f"Team {number}": [number, 3, 7] for number in range(4)})
     assert queries() == few
+
+
+def test_the_headings_say_where_lower_is_better(three, client):
+    three({})
+    rank_by_an_error("web")
+    assert texts(client.get(BY_CORPUS), ".board thead .hint") == ["F\u00a0↓", "F", "F"]
+    assert texts(client.get(PAGE), ".board thead .ranking") == ["Mean rank\u00a0↓"]
+    assert "Mean rank\u00a0↓" in texts(client.get("/b/spring/results/"), "th .hint")
+
+    rank_by_an_error("news", "talk")
+    assert "Lower is better." in texts(client.get(BY_CORPUS), ".caption")[0]

@@ -74,6 +74,7 @@ def test_where_lower_is_better_the_lowest_comes_first_everywhere(load_with, clie
     work()
     compared = client.get(f"/b/spring/compare/?a={shifted}&b={close}").text
     assert re.search(r"Close a scores 1\.\d+ lower in RMSE than Shifted a, which is better", compared)
+    assert "RMSE\u00a0↓</abbr>" in compared
     assert "RMSE 2.0000. Signature" in client.get(f"/b/spring/runs/{shifted}/").text
 
 

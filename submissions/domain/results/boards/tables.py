@@ -66,7 +66,8 @@ class BoardTable:
     def shared_metric(self) -> Metric | None:
         """The metric that ranks every corpus, if one does."""
         first, *others = (column.edition.ranking for column in self.columns)
-        return first if all(other.label == first.label for other in others) else None
+        is_shared = all((other.label, other.sign) == (first.label, first.sign) for other in others)
+        return first if is_shared else None
 
     @property
     def is_weighted(self) -> bool:
