@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import product
 
+from scoring.tasks.base import Metric
 from submissions.domain.datasets import downloads
 from submissions.domain.results import standings, table_rows
 from submissions.domain.results.table_rows import TableRow
@@ -52,6 +53,13 @@ class Preview:
     files: list[str]  # The downloads that change.
     teams_that_fetched: int
     tables: list[TableChanges]
+
+    @property
+    def replaced_ranking(self) -> Metric | None:
+        """The metric that ranks now, if another would."""
+        if self.old is None or self.old.ranking.key == self.new.ranking.key:
+            return None
+        return self.old.ranking
 
 
 def by_split(organizer: Viewer, revision: Revision) -> list[Preview]:

@@ -12,6 +12,7 @@ from submissions.exchange import loading
 from submissions.models import Corpus, Revision, Run
 from tests.bakeoffs import write_manifest
 from tests.site.addresses import ORGANIZE
+from tests.site.browser import texts
 from tests.site.steps import work
 
 PAGE = "/b/spring/results/number/news/closed/"
@@ -85,6 +86,10 @@ def test_changing_the_metric_after_the_release_is_a_previewed_correction(load_wi
     organizer.do(DATA_PAGE, "rank", rank_by="mae")
     work()
     assert "would be ranked by <strong>MAE</strong> (lower is better)" in organizer.get(DATA_PAGE).text
+    preview = organizer.get(DATA_PAGE)
+    assert texts(preview, "#test-1 summary") == ["Closed track, evaluation round: 3 places would change"]
+    assert texts(preview, "#test-1 thead .figure") == ["Spearman now", "New: MAE\u00a0↓"]
+    assert texts(preview, "#test-1 tbody tr:last-child .figure") == ["1.0000", "2.0000"]
     assert order(client)[0] == "Shifted"
 
     organizer.do(DATA_PAGE, "apply", revision=Revision.objects.get().pk, note="The official metric.")
