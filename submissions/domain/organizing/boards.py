@@ -1,5 +1,6 @@
 """Adding, changing and removing a board."""
 
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.db import transaction
@@ -9,7 +10,7 @@ from submissions.domain.organizing import configuration
 from submissions.domain.rules import audit_log, boards
 from submissions.domain.rules.boards import Weights
 from submissions.domain.rules.visibility import Viewer
-from submissions.models import Board, BoardCorpus, Combine, Edition, Split
+from submissions.models import Bakeoff, Board, BoardCorpus, Combine, Edition, Split
 
 
 @transaction.atomic
@@ -43,7 +44,22 @@ def misfit(board: Board, weights: Weights) -> str | None:
     """Why the board's settings do not fit these corpora, or None if they do."""
     if len(weights) < boards.FEWEST_CORPORA:
         return "A board needs at least two corpora."
-    editions = boards.editions_of(weights, Split.TEST)
+    return _misfit_of_data(board, boards.editions_of(weights, Split.TEST))
+
+
+def changed_by(bakeoff: Bakeoff, proposed: Iterable[Edition]) -> list[tuple[Board, str | None]]:
+    """The boards that count this data, each with why its settings would not fit once all of it is in force."""
+    by_corpus = {edition.corpus_id: edition for edition in proposed if edition.split == Split.TEST}
+    changed = []
+    for board in bakeoff.boards.filter(parts__corpus__in=by_corpus).distinct():
+        editions = [
+            by_corpus.get(corpus.pk) or corpus.edition(Split.TEST) for corpus in boards.weights_of(board)
+        ]
+        changed.append((board, _misfit_of_data(board, [edition for edition in editions if edition])))
+    return changed
+
+
+def _misfit_of_data(board: Board, editions: Sequence[Edition]) -> str | None:
     if board.combine == Combine.MEAN and (pair := boards.unlike_metrics(editions)):
         first, second = map(_ranked_by, pair)
         return (

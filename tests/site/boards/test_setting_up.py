@@ -11,6 +11,7 @@ from tests.site.boards.conftest import CORPORA
 from tests.site.boards.test_tables import PAGE, rank_by_an_error
 from tests.site.exchange.steps import everything, refused
 from tests.site.people import Person
+from tests.site.steps import work
 
 BOARDS = "/b/spring/organize/boards/"
 FORM = {
@@ -114,3 +115,17 @@ def test_a_load_keeps_what_it_leaves_out_and_undoes_nothing(empty):
 
     boards.remove(organizer, board)
     assert "board all: the site has deleted it" in refused(empty, board={})
+
+
+def test_the_preview_of_a_correction_names_the_boards_and_those_that_would_not_fit(organizer):
+    organizer.do(BOARDS, "add", slug="all", **FORM)
+    web = "/b/spring/organize/corpora/ws/web/"
+    previews = [web, "/b/spring/organize/corpora/together/"]
+    organizer.do(web, "rank", rank_by="recall")
+    work()
+    for address in previews:
+        assert "The board “All” would follow the new scores" in organizer.get(address).text
+
+    rank_by_an_error("news")
+    for address in previews:
+        assert "The board “All” would not fit its corpora" in organizer.get(address).text

@@ -12,6 +12,7 @@ from scoring.reading import Reading
 from submissions.domain.corrections import applying, preview, proposals, undoing
 from submissions.domain.datasets import downloads, readings
 from submissions.domain.datasets.sources import Slot
+from submissions.domain.organizing import boards
 from submissions.domain.results import table_rows
 from submissions.domain.rules.visibility import Viewer
 from submissions.models import Corpus, Edition, Revision, Split
@@ -150,6 +151,7 @@ def _preview_context(
             (of_split, shown_reading.of_edition(of_split.new), _paged_tables(request, of_split))
             for of_split in previews
         ],
+        "changed_boards": boards.changed_by(viewer.bakeoff, [of_split.new for of_split in previews]),
         "retired": [edition for edition in current if not pending.editions.filter(split=edition.split)],
         "misfits": proposals.unfit_runs(pending),
         "returning": proposals.returning_runs(pending),

@@ -13,6 +13,7 @@ from scoring import File, Refusal
 from scoring.formats.records.roles import MEANINGS
 from submissions.domain.corrections import applying, proposals
 from submissions.domain.datasets import readings
+from submissions.domain.organizing import boards
 from submissions.domain.organizing.many import together
 from submissions.domain.rules.visibility import Viewer
 from submissions.models import Corpus, GuidelinesFile, Revision, State
@@ -53,11 +54,14 @@ def several(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         actions += _proposal_actions(viewer, rows)
     if not working and has_one_task:
         actions += _option_panels(request, viewer, rows)
+    ready = [row for row in rows if row.is_ready]
+    proposed = [edition for row in ready for edition in row.editions if not edition.is_current]
     context = {
         "rows": rows,
         **progress,
         "refused": [row for row in rows if row.is_refused],
-        "ready": [row for row in rows if row.is_ready],
+        "ready": ready,
+        "changed_boards": boards.changed_by(viewer.bakeoff, proposed),
         "has_leaks": any(row.leaks for row in rows),
         "has_proposals": any(row.revision for row in rows),
         "has_one_task": has_one_task,
