@@ -31,7 +31,9 @@ METRICS = [
     Metric(
         "cer",
         "CER",
-        gettext_noop("Character error rate: the same for characters, with one space between words."),
+        gettext_noop(
+            "Character error rate: the characters to replace, add or drop, over all those of the truth."
+        ),
         lower_is_better=True,
     ),
     Metric(

@@ -132,6 +132,8 @@ def remove(organizer: Viewer, corpus: Corpus) -> None:
     runs = Run.objects.filter(entry__corpus=corpus)
     if organizer.bakeoff.is_published and (runs.exists() or corpus.entries.filter(has_left=False).exists()):
         raise Refusal("Teams have entered this corpus, so it cannot be removed.")
+    if board := organizer.bakeoff.boards.filter(parts__corpus=corpus).first():
+        raise Refusal(f"The corpus is on the board “{board}”. Take it off that, or delete the board, first.")
     runs.delete()
     audit_log.record(organizer, f"Removed the corpus {corpus}.")
     corpus.delete()

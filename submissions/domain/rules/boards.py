@@ -53,7 +53,7 @@ def visible(viewer: Viewer, round: Round) -> list[Selection]:
     selections = []
     for board in viewer.bakeoff.boards.prefetch_related("parts"):
         parts = board.parts.all()
-        if len(parts) >= FEWEST_CORPORA and all(part.corpus_id in shown for part in parts):
+        if all(part.corpus_id in shown for part in parts):
             selections.append(Selection(board, {shown[part.corpus_id]: part.weight for part in parts}, round))
     return [*selections, Selection(None, dict.fromkeys(shown.values(), 1), round)]
 

@@ -73,13 +73,6 @@ def test_a_refused_board_names_the_cause_and_stores_nothing(organizer):
     assert not Board.objects.exists()
 
 
-def test_a_board_that_has_lost_its_corpora_is_hidden_and_flagged(organizer, client):
-    organizer.do(BOARDS, "add", slug="all", **FORM)
-    organizer.do("/b/spring/organize/corpora/ws/web/about/", "delete")
-    assert client.get(PAGE).status_code == 404
-    assert "no longer fits" in organizer.get(BOARDS).text
-
-
 def test_a_manifests_mistakes_are_named(empty):
     empty()
     causes = {

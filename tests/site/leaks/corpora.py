@@ -116,7 +116,7 @@ def _development_truth(task, withheld_edition):
 
 def _with_other_text(corpus):
     """Teams must not get the test's own sentences with their tags."""
-    return corpus.replace("河水", "湖水")
+    return corpus.replace("河", "湖")
 
 
 def _squad(answer_lists, question):

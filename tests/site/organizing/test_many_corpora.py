@@ -156,6 +156,20 @@ def test_shared_settings_change_only_what_is_touched_and_scores_only_after_a_pre
     assert (Announcement.objects.count(), Revision.objects.count()) == (2, 0)
 
 
+def test_a_corpus_that_comes_later_is_ranked_as_the_others_are(organizer, draft):
+    send(add(organizer, files_of("ha", "sw")), "rank", rank_by="mcc")
+    add(organizer, files_of("yo"))
+    assert [edition.ranking.key for edition in in_force().values()] == ["mcc"] * 3
+
+
+def test_a_corpus_on_a_board_cannot_be_removed(organizer, draft):
+    tab = add(organizer, files_of("ha", "sw"))
+    board = Bakeoff.objects.get().boards.create(slug="all", title="All")
+    board.parts.create(corpus=Corpus.objects.get(slug="sw"))
+    assert "is on the board “All”" in tab.send("delete").notices
+    assert len(in_force()) == 2
+
+
 def test_a_change_that_one_corpus_refuses_is_made_to_none(organizer, ann):
     add(organizer, files_of("ha"))
     tab = Tab(organizer.client, CORPORA + "together/")

@@ -346,6 +346,6 @@ def test_an_archive_moves_a_bakeoff_from_sqlite_to_postgresql(new_site, tmp_path
     with new.serving():
         newcomer = Visitor(new.url, "spring", "label/reviews/closed", name="Birch")
         for address, table in (shown["tables"] | shown["tables_once_scored"]).items():
-            sites.assert_kept(newcomer.client.get(address).json(), table)
+            sites.assert_kept_when_rescored(newcomer.client.get(address).json(), table)
         receipt = newcomer.upload(b"id,label\n1,yes\n2,no\n3,no\n4,no\n", "post")
         wait_for(lambda: newcomer.has_score(receipt), "a new run's score")

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
+from typing import Any
 
 from django.db import transaction
 
@@ -10,12 +11,13 @@ from scoring.refusal import count
 from scoring.tasks import find_task
 from scoring.tasks.base import InputFile
 from submissions.domain.corrections import proposals
+from submissions.domain.datasets import readings
 from submissions.domain.datasets.sources import Slot
 from submissions.domain.organizing import corpora
 from submissions.domain.organizing.many import names, purposes, together
 from submissions.domain.rules import audit_log
 from submissions.domain.rules.visibility import Viewer
-from submissions.models import Bakeoff, Corpus, Role, UnplacedFile
+from submissions.models import Bakeoff, Corpus, Edition, Role, Split, UnplacedFile
 from submissions.models.datasets.unplaced_file import PATH_LENGTH
 from submissions.models.stored_file import short_name, store
 
@@ -131,10 +133,23 @@ def _place(organizer: Viewer, task: str, slug: str, files: list[UnplacedFile], a
     if changes and latest:
         proposals.propose(organizer, corpus, changes, latest.language, latest.encoding, latest.options)
     elif changes:
-        proposals.propose(organizer, corpus, changes, language, "", {})
+        proposals.propose(organizer, corpus, changes, language, "", _shared_options(corpus))
     if extra_files := [file.read() for file in files if file.purpose == purposes.EXTRA]:
         corpora.add_extra_files(organizer, corpus, extra_files)
     return corpus
+
+
+def _shared_options(corpus: Corpus) -> dict[str, Any]:
+    """A language that comes later is scored and ranked as the task's others are, as far as they all agree."""
+    editions = Edition.objects.filter(
+        corpus__bakeoff=corpus.bakeoff, corpus__task=corpus.task, split=Split.TEST, is_current=True
+    )
+    first, *others = list(editions.values_list("options", flat=True)) or [{}]
+    agreed = {
+        name: value for name, value in first.items() if all(other.get(name) == value for other in others)
+    }
+    roles = readings.roles_among(corpus, agreed)  # They describe other files.
+    return {name: value for name, value in agreed.items() if name not in roles}
 
 
 def _by_slot(corpus: Corpus, files: list[UnplacedFile]) -> dict[Slot, list[File]]:
