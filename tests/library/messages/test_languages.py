@@ -91,7 +91,7 @@ def test_a_refusal_is_in_the_readers_language(locale, expected):
 @pytest.mark.parametrize(
     ("task", "truth", "faulty", "expected"),
     [
-        ("ws", WORDS, b"%PDF-1.4", "该文件是 PDF 文档。请提交纯文本文件。"),
+        ("ws", WORDS, b"%PDF-1.4", "该文件是 PDF 文档。请使用存放数据本身的纯文本文件。"),
         ("ws", WORDS, "北京 大学\n", "输入数据（共 60 行）第 1 行的末尾"),
         ("ws", WORDS, '<!DOCTYPE text [<!ENTITY a "b">]><text/>', "XML 实体不会被展开"),
         ("pos", TAGS, "Ann/X met/X {0}", "“{0}”没有标记"),
