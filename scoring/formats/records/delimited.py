@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Collection
+from dataclasses import replace
 from itertools import chain, compress
 
 import numpy as np
@@ -30,8 +31,13 @@ def read(text: str, separator: str = "", names: Collection[str] = (), keeps_spac
     cells = written.cells if keeps_spaces else rows.cells
     del written
     bounds = bounds_of(rows.widths)
-    filled_before = _filled_before(rows.cells)
-    filled_rows = np.flatnonzero(np.diff(filled_before[bounds]))
+    is_full = all(rows.cells) and rows.widths.min(initial=1) == rows.widths.max(initial=0)
+    filled_before = None if is_full else bounds_of(np.fromiter(map(bool, rows.cells), bool, len(rows.cells)))
+    filled_rows = (
+        np.arange(len(rows.widths))
+        if filled_before is None
+        else np.flatnonzero(np.diff(filled_before[bounds]))
+    )
 
     top = [tuple(rows.cells[bounds[row] : bounds[row + 1]]) for row in filled_rows[: TITLE_ROWS + 5]]
     header_place = header.find(top, names)
@@ -41,14 +47,17 @@ def read(text: str, separator: str = "", names: Collection[str] = (), keeps_spac
         raise Refusal(_("The file has no rows of data."))
     width = len(headings) if headings else max(map(len, top[:TITLE_ROWS]))
 
-    last_wanted = np.minimum(bounds[body] + width, bounds[body + 1])
-    too_long = body[filled_before[bounds[body + 1]] > filled_before[last_wanted]]
-    _refuse_uneven_rows(rows, too_long, width)
+    if filled_before is not None:
+        last_wanted = np.minimum(bounds[body] + width, bounds[body + 1])
+        _refuse_uneven_rows(rows, body[filled_before[bounds[body + 1]] > filled_before[last_wanted]], width)
     if width * len(body) > 2 * len(text) + 100:  # Padding such rows would take far more memory than the file.
         cause = _("The table has {width:,} columns, and most rows lack most of them.")
         raise Refusal(cause.format(width=width), line=int(rows.lines[body[0]]))
     columns = _columns(cells, bounds[body], rows.widths[body], width)
-    return _without_empty_columns(headings, columns, _numbers(rows.lines[body]), separator, header_place or 0)
+    records = _without_empty_columns(
+        headings, columns, _numbers(rows.lines[body]), separator, header_place or 0
+    )
+    return replace(records, may_have_blanks=not is_full)
 
 
 def write(records: Records) -> str:
@@ -74,13 +83,6 @@ def _may_have_spaces(text: str, separator: str) -> bool:
     return not text.isascii() or any(
         sign in text for sign in '" \t\r\v\f\x1c\x1d\x1e\x1f' if sign != separator
     )
-
-
-def _filled_before(cells: list[str]) -> Ints:
-    """For each cell, and for the end, how many before it are not empty."""
-    if all(cells):
-        return np.arange(len(cells) + 1)
-    return bounds_of(np.fromiter(map(bool, cells), bool, len(cells)))
 
 
 def _refuse_too_wide(rows: Rows) -> None:

@@ -245,7 +245,7 @@ def nested_records(records: Records, places: list[int]) -> str:
 
 
 def _checked(items: Items) -> Items:
-    if items.ids is not None and "" in items.ids:
+    if items.ids is not None and items.records.may_have_blanks and "" in items.ids:
         line = items.records.lines[items.ids.index("")]
         raise Refusal(_("This row has no id. If it is a title or a note, delete it."), line=line)
     return items

@@ -99,10 +99,11 @@ def refuse_two_numbers(run: Items, answer_names: Sequence[str]) -> None:
 def read(items: Items, rows: Sequence[int] | None, decimal: str, notices: list[str] | None = None) -> Floats:
     """The answers of some rows, or of all. `decimal` settles a doubt, with a notice if the file is a run."""
     first = len(items) - len(rows) if rows is not None else 0  # Only a header is ever left out.
-    cells = items.records.columns[items.answer_places[0]][first:]
+    column = items.records.columns[items.answer_places[0]]
+    cells = column[first:] if first else column
     values = None
     with suppress(ValueError, TypeError, OverflowError):
-        values = np.fromiter(map(float, cells), np.float64, len(cells))
+        values = np.fromiter(cells, np.float64, len(cells))
     if values is None or not _are_in_range(values) or _may_group_thousands(items.records, cells):
         values = _read_slowly(items.answers[first:], items.records.lines[first:], decimal, notices)
     if rows is None or isinstance(rows, range):

@@ -16,6 +16,7 @@ class Records:
     lines: Sequence[int] = ()  # Each record's line in its file, or its number in a JSON list.
     separator: str | None = ","  # None for JSON.
     title_rows: int = 0
+    may_have_blanks: bool = True  # False saves looking for them again.
     origin: str = ""  # The layout that they were read from, if it is none of the usual ones.
 
     def __len__(self) -> int:

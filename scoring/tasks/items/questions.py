@@ -71,8 +71,12 @@ class QuestionReader:
 
 def answers_by_id(run: Items, text: str) -> dict[str, str]:
     assert run.ids is not None
-    answers: dict[str, str] = {}
     values = run.records.columns[run.answer_places[0]]
+    if set(map(type, values)) == {str} and len(answers := dict(zip(run.ids, values, strict=True))) == len(
+        run
+    ):
+        return answers
+    answers = {}
     for id, value, answer in zip(run.ids, values, run.answers, strict=True):
         if isinstance(value, list | dict):
             cause = _('The answer to {id} is not a string. Give one text, or "" for no answer.')
@@ -99,11 +103,11 @@ def _object_of_answers(text: str) -> dict[str, Any] | None:
         if re.search(r"\}\s*\n\s*\{", text):
             return None
         raise
-    holds_records = any(
+    holds_records = len(value) <= 3 and any(
         isinstance(member, list) and member and isinstance(member[0], dict) for member in value.values()
     )
     is_record = "id" in value and any(map(ANSWER_NAME.fullmatch, value))
-    by_id: dict[str, Any] | None = None if is_record or (holds_records and len(value) <= 3) else value
+    by_id: dict[str, Any] | None = None if is_record or holds_records else value
     return by_id
 
 

@@ -62,11 +62,17 @@ class Pairs(NamedTuple):
 
 def pairs(true: Ordering, given: Ordering) -> Pairs:
     # With the run's ties in the truth's order, every inversion is a discordant pair.
-    both = Ordering(given.groups * len(true.sizes) + true.groups) if given.has_ties else given
-    places, sweep = _sweep(true.groups[both.order])
+    order = given.order.copy()
+    undecided = np.zeros(len(true), dtype=np.intp)
+    if given.has_ties:
+        is_tied = np.repeat(given.sizes > 1, given.sizes)
+        tied = order[is_tied]
+        both = Ordering(given.groups[tied] * len(true.sizes) + true.groups[tied])
+        order[is_tied] = tied[both.order]
+        undecided[tied] = given.equals[tied] - both.equals
+    places, sweep = _sweep(true.groups[order])
     discordant = np.empty(len(true), dtype=np.intp)
-    discordant[both.order[places]] = sweep - true.sweep_when_sorted
-    undecided = given.equals - both.equals
+    discordant[order[places]] = sweep - true.sweep_when_sorted
     return Pairs(len(true) - true.equals - undecided - discordant, discordant, undecided)
 
 

@@ -11,6 +11,7 @@ from scoring.refusal import Refusal
 ENOUGH_LINES = 20  # To judge by the lengths of lines.
 BLOCK_LINES = 100
 LARGEST_SHIFT = 5
+LEAST_DEVIATION = 0.3
 
 
 def aligned(lines: list[str], test_input: list[str], notices: list[str]) -> list[str]:
@@ -102,7 +103,10 @@ def _shifted(shift: int) -> str:
 
 def _correlation(given: Floats, expected: Floats) -> float:
     """NaN if either side's lengths vary too little to tell."""
-    return float(np.corrcoef(given, expected)[0, 1]) if min(given.std(), expected.std()) > 0.3 else np.nan
+    given, expected = (sizes - sizes.sum() / len(sizes) for sizes in (given, expected))
+    squares = (given @ given, expected @ expected)
+    is_varied = min(squares) > LEAST_DEVIATION**2 * len(given)
+    return float(given @ expected / (squares[0] * squares[1]) ** 0.5) if is_varied else np.nan
 
 
 def _miscount(run: list[str], test_input: list[str]) -> Refusal:

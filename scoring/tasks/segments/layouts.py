@@ -141,6 +141,8 @@ def _separator(lines: list[str], roles: Roles, ids: Collection[str]) -> str | No
 def _parts_nearly_all(lines: list[str], separator: str) -> bool:
     """A row with no text may be its id alone. Rows with ids may have titles above them."""
     rows = [line for line in lines if separator in line]
+    if not rows:
+        return False
     if 2 * len(rows) > len(lines) and _opens_with_ids(rows, separator, min(2, len(lines))):
         return True
     bare_ids = sum(bool(ID.fullmatch(line.strip())) for line in lines if separator not in line)
