@@ -36,6 +36,9 @@ def numbers(setup: Setup) -> None:
     hidden, noise = np.random.default_rng(0).normal(size=(2, LARGE))
     run = _file((hidden + noise).round(6))
     _time(f"{LARGE:,} grades", _file(hidden.round(2)), run, "spearman")
+    header, *rows = run.data.splitlines(keepends=True)
+    reordered = File(run.name, header + b"".join(rows[row] for row in np.argsort(noise)))
+    _time(f"{LARGE:,} grades in another order", _file(hidden.round(2)), reordered, "spearman")
     _time(f"{LARGE:,} of 0 and 1", _file(1.0 * (hidden > 1.3)), run, "auc")
 
 

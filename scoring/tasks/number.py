@@ -22,7 +22,7 @@ from scoring.tasks.base import InputFile, Keys, Metric, Statistics, Task, TestSe
 from scoring.tasks.items import joining, truths
 from scoring.tasks.items.handout import Handout
 from scoring.tasks.items.joining import Expected
-from scoring.tasks.numeric import tallying
+from scoring.tasks.numeric import plain_runs, tallying
 from scoring.tasks.numeric.spellings import Spellings
 from scoring.tasks.numeric.tallying import TrueNumbers
 from scoring.tasks.parts import counting
@@ -125,11 +125,13 @@ class Regression(Task[Expected, Answers, Floats]):
         return Expected.of_input(self.reader.input(text))
 
     def read_run(self, text: str, test_input: Expected, notices: list[str]) -> Floats:
-        run = self.reader.other(text)
-        if test_input.ids is None:
-            numbers.refuse_split_numbers(run)
-            numbers.refuse_two_numbers(run, self.roles.answer)
-        given = numbers.read(run, joining.rows_for(run, test_input, notices), self.decimal, notices)
+        given = plain_runs.read(text, test_input, self.reader)
+        if given is None:
+            run = self.reader.other(text)
+            if test_input.ids is None:
+                numbers.refuse_split_numbers(run)
+                numbers.refuse_two_numbers(run, self.roles.answer)
+            given = numbers.read(run, joining.rows_for(run, test_input, notices), self.decimal, notices)
         if np.ptp(given) == 0:
             notices.append(_("Every item has the same number, so the run's correlations are undefined."))
         return given

@@ -104,14 +104,14 @@ def read(items: Items, rows: Sequence[int] | None, decimal: str, notices: list[s
     values = None
     with suppress(ValueError, TypeError, OverflowError):
         values = np.fromiter(cells, np.float64, len(cells))
-    if values is None or not _are_in_range(values) or _may_group_thousands(items.records, cells):
+    if values is None or not are_in_range(values) or _may_group_thousands(items.records, cells):
         values = _read_slowly(items.answers[first:], items.records.lines[first:], decimal, notices)
     if rows is None or isinstance(rows, range):
         return values
     return values[np.fromiter(rows, np.intp, len(rows)) - first]
 
 
-def _are_in_range(values: Floats) -> bool:
+def are_in_range(values: Floats) -> bool:
     return bool((np.abs(values) <= limits.NUMBER).all())
 
 

@@ -2,7 +2,9 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from functools import cached_property
+from itertools import islice
 
 from scoring.formats.tokens.table import DOCUMENT_MARK
 from scoring.formats.tokens.tag_shapes import is_entity_tag
@@ -13,6 +15,7 @@ HASH_LINE = re.compile(r"#(?<![^\n]#)(?!\S*+[ \t]O\r?\n).*")
 DIRECT_PAIR = re.compile(r"#\s?\w+=[^\t]*$")  # As in "#text=Vitamin B".
 KEYWORD = re.compile(r"#\s*(?:sent|sentence|doc|document|newdoc|id|text)(?:[_-]?id)?(?![a-z])", re.I)
 SAMPLE_CHARACTERS = 20_000
+WIDTH_ROWS = 50
 
 
 def without_pairs(text: str) -> str:
@@ -44,23 +47,22 @@ class _Rows:
     def __init__(self, text: str) -> None:
         self._text = text
 
-    @cached_property
-    def rows(self) -> list[list[str]]:
+    def _first_rows(self) -> Iterator[list[str]]:
         lines = self._text[:SAMPLE_CHARACTERS].split("\n")
-        return [_cells(line) for line in lines if line.strip() and not line.startswith("#")]
+        return (_cells(line) for line in lines if line.strip() and not line.startswith("#"))
 
     @cached_property
     def width(self) -> int:
-        widths = Counter(map(len, self.rows))
+        widths = Counter(map(len, islice(self._first_rows(), WIDTH_ROWS)))
         return max(widths, key=widths.__getitem__, default=2)
 
     @cached_property
     def last_cells(self) -> set[str]:
-        return {cells[-1] for cells in self.rows}
+        return {cells[-1] for cells in self._first_rows()}
 
     @cached_property
     def are_numbered(self) -> bool:
-        return self.width > 2 and all(cells[0].isdecimal() for cells in self.rows)
+        return self.width > 2 and all(cells[0].isdecimal() for cells in self._first_rows())
 
     @cached_property
     def end_in_entity_tags(self) -> bool:
@@ -75,7 +77,7 @@ class _Rows:
             return "=" in line or bool(KEYWORD.match(line))
         if self.are_numbered or DIRECT_PAIR.match(line):
             return True
-        ends_in_tag = cells[-1] in self.last_cells or is_entity_tag(cells[-1])
+        ends_in_tag = is_entity_tag(cells[-1]) or cells[-1] in self.last_cells
         if ends_in_tag:
             return len(cells) > self.width
         if len(cells) != self.width or KEYWORD.match(line) or self.end_in_entity_tags:

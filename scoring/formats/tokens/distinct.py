@@ -4,7 +4,7 @@ import numpy as np
 
 from scoring.arrays import Codes, Ints, to_text
 from scoring.formats.document import Tags
-from scoring.formats.trec.cells import PADDING, Cells
+from scoring.formats.records.cells import PADDING, Cells
 
 SLOT_BITS = 14
 

@@ -15,7 +15,7 @@ from scoring.arrays import Floats, Ints
 from scoring.formats import json_values, records
 from scoring.formats.lines import line_at
 from scoring.formats.records import Records, json_records
-from scoring.formats.trec.cells import PADDING, Cells, number_in
+from scoring.formats.records.cells import PADDING, Cells, number_in
 from scoring.messages import gettext as _
 from scoring.messages import gettext_noop, ngettext, paragraph
 from scoring.refusal import Refusal, quote

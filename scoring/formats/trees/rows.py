@@ -10,7 +10,7 @@ from scoring.arrays import Ints, bounds_of
 from scoring.formats import conllu
 from scoring.formats.fields import LINE_FEED
 from scoring.formats.lines import line_at, too_long
-from scoring.formats.trec.cells import PADDING, Cells
+from scoring.formats.records.cells import PADDING, Cells
 
 TAB = 9
 COLUMNS = len(conllu.NAMES)

@@ -9,8 +9,8 @@ import numpy as np
 
 from scoring.arrays import Bools, Ints, count_between, intern
 from scoring.formats.document import Document, Tags
+from scoring.formats.records.cells import Cells
 from scoring.formats.tokens import distinct
-from scoring.formats.trec.cells import Cells
 from scoring.formats.trees import words
 from scoring.formats.trees.words import Words
 from scoring.messages import gettext as _

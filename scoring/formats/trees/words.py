@@ -8,8 +8,8 @@ import numpy as np
 from scoring.arrays import Bools, Codes, Ints, bounds_of, ranges, to_codes
 from scoring.formats.document import Document
 from scoring.formats.fields import IS_SOLID
+from scoring.formats.records.cells import Cells
 from scoring.formats.tokens import distinct
-from scoring.formats.trec.cells import Cells
 from scoring.formats.trees import rows as row_format
 from scoring.formats.trees.rows import TAB, Rows
 from scoring.messages import gettext as _

@@ -4,8 +4,10 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from scoring.formats.records import Records
+from scoring.formats.records.cells import Cells
 from scoring.formats.records.items import ROW, UNNAMED, Items
 from scoring.formats.records.new_ids import is_new_id
 from scoring.messages import gettext as _
@@ -38,6 +40,10 @@ class Expected:
             return cls(len(items), None, by_position=True, fields=list(map(items.records.texts, places)))
         refuse_repeats(items.ids, items.records.lines)
         return cls(len(items), items.ids, takes_index=counts_rows(items.ids))
+
+    @cached_property
+    def id_cells(self) -> Cells:
+        return Cells.of(self.ids or [])
 
     def as_known_to(self, given_ids: Sequence[str]) -> "Expected":
         """The same items under their new ids, if those are the ones that a run has."""

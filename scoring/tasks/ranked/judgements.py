@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from scoring.arrays import Bools, Floats, Ints, bounds_of, ranges
+from scoring.formats.records.cells import Cells, Words
 from scoring.formats.records.items import Items
 from scoring.formats.trec import listed, pairs
-from scoring.formats.trec.cells import Cells, Words
 from scoring.formats.trec.pairs import Pairs
 from scoring.messages import gettext as _
 from scoring.refusal import Refusal, quote

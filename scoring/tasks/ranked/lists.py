@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from scoring.arrays import Bools, Ints, Numbers, bounds_of, places_in
+from scoring.formats.records.cells import WORD, Cells, Words
 from scoring.formats.trec import pairs
-from scoring.formats.trec.cells import WORD, Cells, Words
 from scoring.formats.trec.pairs import Pairs
 from scoring.messages import gettext as _
 from scoring.messages import ngettext, paragraph

@@ -7,7 +7,7 @@ import pytest
 from scoring import Checker, File, Refusal, Scorer, make_task, rank_ranges
 from scoring.analysis import Analyst
 from scoring.comparison import compare
-from scoring.formats.trec import cells, pairs
+from scoring.formats.records import cells, pairs
 from tests.library.helpers import file, refusal, score, scorer
 from tests.library.retrieval import oracle
 

@@ -68,6 +68,15 @@ class Cells:
             is_equal[rows] &= self.taken(rows).words(offset) == other.taken(rows).words(offset)
         return is_equal
 
+    def rows_of(self, distinct: "Cells") -> Ints | None:
+        """The row of each of as many distinct cells, or None unless these are the same in some order."""
+        rows = np.arange(len(self))
+        if self.equals(distinct).all():
+            return rows
+        seeds = np.zeros_like(rows)
+        rows[np.argsort(distinct.hashes(seeds))] = np.argsort(self.hashes(seeds))
+        return rows if self.taken(rows).equals(distinct).all() else None
+
     def interned(self) -> tuple[Ints, list[str]]:
         """Each cell's number, and the distinct strings by number. It is quick where neighbours are equal."""
         is_edge = np.ones(len(self) + 1, dtype=bool)
