@@ -3,6 +3,7 @@
 import html
 import re
 import subprocess
+import time
 from functools import partial
 from pathlib import Path
 
@@ -11,6 +12,9 @@ import httpx
 from benchmarks.tools.timing import COMMAND, Setup, heading, report, seconds
 from tests.system.servers import Site, clean_environment
 from tests.system.visitor import Visitor
+
+POLL_SECONDS = 0.05
+MOST_POLLS = 1200
 
 
 def exchange(setup: Setup) -> None:
@@ -40,7 +44,13 @@ def _pages(url: str) -> None:
     with httpx.Client(base_url=url, trust_env=False, timeout=60) as client:
 
         def view(address: str) -> str:
-            return client.get(address).raise_for_status().text
+            """A page that waits for its analysis asks for itself again."""
+            for _ in range(MOST_POLLS):
+                page = client.get(address).raise_for_status().text
+                if f'hx-get="{html.escape(address)}"' not in page or "/results/" in address:
+                    return page
+                time.sleep(POLL_SECONDS)
+            raise SystemExit(f"{address} never got its analysis.")
 
         for corpus in ("ws/pku", "ner/msra"):
             table = html.unescape(view(f"/b/sighan/results/{corpus}/closed/"))

@@ -7,7 +7,8 @@ import pytest
 from scoring import Checker, File, Refusal, Scorer, make_task, rank_ranges
 from scoring.analysis import Analyst
 from scoring.comparison import compare
-from scoring.formats.records import cells, pairs
+from scoring.formats.records import cells
+from scoring.formats.trec import pairs
 from tests.library.helpers import file, refusal, score, scorer
 from tests.library.retrieval import oracle
 
