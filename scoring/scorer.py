@@ -138,11 +138,7 @@ class Scorer:
         return self.task.leads(self.ranking.key, self._answers, first, second)
 
     def interval(self, replicates: Floats, score: float | None = None) -> tuple[float, float] | None:
-        """It reaches at least to the score, which hundreds of rare classes can otherwise leave outside."""
-        bounds = interval(replicates, self.effective_units)
-        if bounds and score is not None:
-            bounds = min(bounds[0], score), max(bounds[1], score)
-        return bounds and (round(bounds[0], DECIMALS), round(bounds[1], DECIMALS))
+        return reported_interval(replicates, self.effective_units, score)
 
     def tally(self, run: File, notices: list[str]) -> Tally:
         return self.task.tally(self._answers, self.organizers_checker.read(run, notices), notices)
@@ -192,6 +188,16 @@ class Scorer:
             f"{self.unit.capitalize()} {by_unit.argmax() + 1} holds {heaviest:,.0f} of the {total:,.0f} items "
             f"that are scored ({heaviest / total:.0%}), so the intervals are wide. Consider splitting it."
         ]
+
+
+def reported_interval(
+    replicates: Floats, effective_units: float, score: float | None = None
+) -> tuple[float, float] | None:
+    """It reaches at least to the score, which hundreds of rare classes can otherwise leave outside."""
+    bounds = interval(replicates, effective_units)
+    if bounds and score is not None:
+        bounds = min(bounds[0], score), max(bounds[1], score)
+    return bounds and (round(bounds[0], DECIMALS), round(bounds[1], DECIMALS))
 
 
 def ranking_metric(metrics: Sequence[Metric], key: str) -> Metric:

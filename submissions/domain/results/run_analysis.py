@@ -10,8 +10,8 @@ from pydantic import TypeAdapter
 
 from scoring.analysis import Breakdown
 from scoring.comparison import Comparison
-from scoring.scorer import DECIMALS
-from scoring.stats import bootstrap, overlap
+from scoring.scorer import DECIMALS, reported_interval
+from scoring.stats import overlap
 from submissions.domain.caching import stamps, until_changed
 from submissions.domain.results import standings, table_rows
 from submissions.domain.results.analyses import asking, blocks
@@ -153,10 +153,8 @@ def _gap(first: VisibleRun, second: VisibleRun) -> Gap:
     assert first.score.value is not None and second.score.value is not None
     difference = round(ranking.sign * (first.score.value - second.score.value), DECIMALS) + 0.0
     replicates = [np.frombuffer(visible.score.replicates, "<f8") for visible in (first, second)]
-    interval = bootstrap.interval(ranking.sign * (replicates[0] - replicates[1]), edition.effective_units)
-    if interval:  # As every interval does, it reaches at least to the figure itself.
-        low, high = (round(bound, DECIMALS) for bound in interval)
-        interval = (min(low, difference), max(high, difference))
+    differences = ranking.sign * (replicates[0] - replicates[1])
+    interval = reported_interval(differences, edition.effective_units, difference)
     intervals_by_run = [
         overlap.bakeoff_intervals(row.metrics, row.intervals.get(ranking.key), edition.margins)
         for row in (first.row, second.row)
