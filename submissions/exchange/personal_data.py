@@ -15,7 +15,17 @@ from submissions.domain.accounts import address_scrubbing
 from submissions.domain.accounts.address_scrubbing import contains, equals
 from submissions.domain.organizing import organizers
 from submissions.domain.rules import visibility
-from submissions.models import Job, LogEntry, Mail, Membership, OrganizerInvitation, Preference, Run, SignUp
+from submissions.models import (
+    Inquiry,
+    Job,
+    LogEntry,
+    Mail,
+    Membership,
+    OrganizerInvitation,
+    Preference,
+    Run,
+    SignUp,
+)
 
 ANY_ADDRESS = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]+@[\w-]+(?:\.[\w-]+)*")
 Records = list[dict[str, Any]]
@@ -31,6 +41,7 @@ def write(user: User) -> bytes:
         "account": _account(user),
         "teams": [_team(membership, slugs) for membership in memberships],
         "runs": _runs(user, slugs),
+        "questions_to_organizers": _inquiries(user, slugs),
         "organizes": list(user.organized_bakeoffs.values_list("slug", flat=True)),
         "signed_up_from": [slugs.get(sign_up.bakeoff_id) for sign_up in SignUp.objects.filter(user=user)],
         "invitations": _invitations(equals("email", user.email), slugs),
@@ -94,6 +105,21 @@ def _runs(user: User, slugs: dict[int, str]) -> Records:
             "declaration": run.declaration if run.entry.team_id in teams else None,
         }
         for run in runs
+    ]
+
+
+def _inquiries(user: User, slugs: dict[int, str]) -> Records:
+    """A former member gets no private answers, since those are the team's."""
+    teams = set(user.memberships.values_list("team", flat=True))
+    return [
+        {
+            "bakeoff": slugs.get(inquiry.bakeoff_id),
+            "asked_at": inquiry.asked_at,
+            "text": inquiry.text,
+            "published_as": inquiry.public_text if inquiry.published_at else None,
+            "answer": inquiry.answer if inquiry.published_at or inquiry.team_id in teams else None,
+        }
+        for inquiry in Inquiry.objects.filter(asked_by=user).order_by("pk")
     ]
 
 

@@ -25,6 +25,7 @@ from submissions.models.runs.upload import Upload, UploadPart
 from submissions.models.stored_file import StoredFile
 from submissions.models.teams.agreement import Agreement
 from submissions.models.teams.entry import Entry
+from submissions.models.teams.inquiry import Inquiry
 from submissions.models.teams.team import Approval, Membership, Team
 from submissions.models.teams.usage import Fetch, Use
 
@@ -51,6 +52,7 @@ __all__ = [
     "Fetch",
     "GuidelinesFile",
     "HeldFile",
+    "Inquiry",
     "Job",
     "LogEntry",
     "Mail",

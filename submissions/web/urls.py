@@ -3,7 +3,7 @@ from django.urls import URLPattern, URLResolver, include, path
 from submissions.web import accounts, languages
 from submissions.web.administrator import views as administrator
 from submissions.web.organizer import creation, jobs
-from submissions.web.participant import entry, files, members, runs, team, terms, tokens, uploads
+from submissions.web.participant import entry, files, inquiries, members, runs, team, terms, tokens, uploads
 from submissions.web.public import bakeoffs, boards, corpora, overview, results, texts
 from submissions.web.public import runs as public_runs
 
@@ -14,6 +14,7 @@ in_bakeoff: list[URLPattern | URLResolver] = [
     path("rules/", texts.rules, name="rules"),
     path("pages/<str:page>/", texts.page, name="page"),
     path("news/", texts.news, name="news"),
+    path("answers/", texts.answers, name="answers"),
     path("teams/", bakeoffs.teams, name="teams"),
     path(f"corpora/{CORPUS}", corpora.corpus, name="corpus"),
     path(f"corpora/{CORPUS}guidelines", corpora.guidelines, name="guidelines"),
@@ -29,6 +30,7 @@ in_bakeoff: list[URLPattern | URLResolver] = [
     path("team/rows.zip", files.rows, name="team_rows"),
     path("team/data.zip", files.all_kits, name="all_kits"),
     path("team/members/", members.members, name="members"),
+    path("team/inquiries/", inquiries.ask, name="inquiries"),
     path("join/<slug:token>/", members.join, name="join"),
     path("upload/", uploads.upload, name="upload"),
     path("uploads/<int:number>/", uploads.outcome, name="outcome"),

@@ -15,6 +15,7 @@ from submissions.models import (
     Edition,
     ExtraFile,
     GuidelinesFile,
+    Inquiry,
     Page,
     Role,
     Split,
@@ -121,6 +122,8 @@ class Holdings:
             holdings.set_page(page.slug, page.body)
         for announcement in Announcement.objects.filter(bakeoff=bakeoff):
             holdings.set_announcement(announcement.title, announcement.body)
+        for inquiry in bakeoff.inquiries.exclude(answered_at=None).select_related("team"):
+            holdings.set_answer(inquiry)
         return holdings
 
     def copy(self) -> "Holdings":
@@ -153,6 +156,11 @@ class Holdings:
 
     def set_announcement(self, title: str, body: str) -> None:
         self._set_text(f"the announcement “{title}”", body)
+
+    def set_answer(self, inquiry: Inquiry) -> None:
+        public_text = inquiry.public_text if inquiry.published_at else ""
+        self._set_text(f"the answer to the {inquiry}", inquiry.answer)
+        self._set_text(f"the public wording of the {inquiry}", public_text)
 
     def all_pairs(self) -> list[Pair]:
         """With development truths on both sides, since withholding one must not wait for a search."""

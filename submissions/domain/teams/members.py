@@ -6,6 +6,7 @@ from django.utils.translation import gettext
 
 from scoring import Refusal
 from submissions.domain.mail import notifications
+from submissions.domain.teams import inquiries
 from submissions.models import Membership, Run, Team
 from submissions.models.teams.team import new_token
 
@@ -55,6 +56,7 @@ def drop(membership: Membership) -> None:
     next_contact = successor(membership)
     membership.delete()
     if not next_contact and not has_runs(team):
+        inquiries.erase_for(team)
         team.delete()
         return
     # The old invitation link would let the person back in.

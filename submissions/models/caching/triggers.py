@@ -25,6 +25,7 @@ UNWATCHED = {
     "exposure",
     "fetch",
     "heldfile",
+    "inquiry",
     "job",
     "logentry",
     "mail",

@@ -31,6 +31,7 @@ def dashboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         "page": teams_page,
         "grid": participation.grid(viewer, list(teams_page)),
         "pending": bakeoff.teams.filter(approval=Approval.PENDING).count(),
+        "unanswered": bakeoff.inquiries.waiting().aggregate(number=Count("pk"), oldest=Min("asked_at")),
         "unverified": decisions.unverified_sign_ups(bakeoff).count(),
         "failed_mail": failed_mail,
         "mails_failed": failed_mail.count(),

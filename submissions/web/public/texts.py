@@ -1,4 +1,4 @@
-"""What the organizers write: the rules, further pages and the news."""
+"""What the organizers write: the rules, further pages, the news and their answers to teams."""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
@@ -38,3 +38,12 @@ def news(request: HttpRequest, slug: str) -> HttpResponse:
     viewer = lookup.viewer(request, slug)
     page = pages.paged(request, viewer.bakeoff.announcements.all())
     return pages.show(request, viewer, "public/news.html", {"page": page})
+
+
+@require_safe
+def answers(request: HttpRequest, slug: str) -> HttpResponse:
+    """The template is given nothing that could name the asker."""
+    viewer = lookup.viewer(request, slug)
+    published = viewer.bakeoff.inquiries.published()
+    page = pages.paged(request, published.values("public_text", "answer", "published_at", "corrected_at"))
+    return pages.show(request, viewer, "public/answers.html", {"page": page})

@@ -80,6 +80,7 @@ def test_the_download_covers_every_table_that_points_to_an_account():
         "organizerinvitation",
         "membership",
         "run",
+        "inquiry",
         "job",
         "logentry",
         "bakeoff",

@@ -16,7 +16,7 @@ from submissions.domain.results import truth_audit
 from submissions.domain.rules import agreements
 from submissions.domain.rules.visibility import Viewer
 from submissions.domain.runs import batch_upload, intake, team_actions
-from submissions.domain.teams import decisions, members, registration
+from submissions.domain.teams import decisions, inquiries, members, registration
 from submissions.exchange import loading, manifest
 from submissions.models import Round
 from tests import bakeoffs
@@ -47,6 +47,7 @@ def fill(world, quality):
     work()
     _add_unlisted_runs(world)
     _add_waiting_file(world)
+    _add_inquiries(world)
     _add_organizing(world)
     world.clock.now = DATES["truth_release"]  # A draft is hidden whatever its dates say.
 
@@ -190,6 +191,19 @@ def _add_waiting_file(world):
         world.viewer("team"), [file], Round.EVALUATION, declaration="", is_automatic=True
     )
     world.ids |= {"upload": upload.pk, "part": upload.parts.get().pk}
+
+
+def _add_inquiries(world):
+    """The other team's name is a secret for longest, so its question is the public one."""
+    organizer = world.viewer()
+    private = inquiries.ask(world.viewer("team"), "May we use a gazetteer?")
+    inquiries.answer_team(organizer, private, "Only the small atlas.")
+    taken_back = inquiries.ask(world.viewer("team"), "Is there a prize?")
+    inquiries.publish(organizer, taken_back, "What does the winner get?", "A golden whisk.")
+    inquiries.answer_team(organizer, taken_back, "A golden whisk.")
+    public = inquiries.ask(world.viewer("other team"), "Rowan's tagger drops blank lines. Do they count?")
+    inquiries.publish(organizer, public, "Do blank lines count?", "They are skipped.", is_mailed_to_all=True)
+    world.ids |= {"inquiry": private.pk, "public_inquiry": public.pk}
 
 
 def _add_organizing(world):

@@ -55,6 +55,7 @@ def hostile(clock):
     submit(
         world, "organizer", post(BAKEOFF + "/organize/runs/{second}/", ORGANIZER, disqualify="", reason=LINE)
     )
+    ask_and_publish(world)
     ask_for_approval(world)
     work()
     world.go_to("deadline")
@@ -95,6 +96,14 @@ def upload_runs(world):
     run = Run.objects.latest("pk")
     world.ids_by_task["label"]["run"] = run.pk
     world.ids["upload"] = run.entry.team.uploads.latest("pk").pk
+
+
+def ask_and_publish(world):
+    """An organizer may publish a question as the team wrote it."""
+    submit(world, "team", post(BAKEOFF + "/team/inquiries/", teams(), ask="", text=PROSE))
+    world.ids["inquiry"] = world.bakeoff.inquiries.latest("pk").pk
+    answer = {"answer": "Yes.", "readers": "everyone", "public_text": PROSE, "is_mailed_to_all": "on"}
+    submit(world, "organizer", post(BAKEOFF + "/organize/inquiries/{inquiry}/", ORGANIZER, save="", **answer))
 
 
 def ask_for_approval(world):

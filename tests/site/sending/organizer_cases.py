@@ -23,6 +23,8 @@ TOGETHER = HOME + "corpora/together/?of=label"
 BOARD = HOME + "boards/{board}/"
 PAGE = HOME + "pages/{page}/"
 NEWS = HOME + "news/{news}/"
+INQUIRY = HOME + "inquiries/{inquiry}/"
+PUBLIC_INQUIRY = HOME + "inquiries/{public_inquiry}/"
 TEAM = HOME + "teams/{team}/"
 DECLINED = HOME + "teams/{declined_number}/"
 RUN = HOME + "runs/{run}/"
@@ -139,6 +141,16 @@ CASES = [
     Case(announce, unrelated),
     Case(Step(ME, NEWS, "save", title="Hi"), Step(COLLEAGUE, NEWS, "delete"), REMOVED),
     Case(Step(ME, NEWS, "delete"), Step(COLLEAGUE, NEWS, "save", title="Hi"), "The announcement was edited"),
+    Case(
+        Step(ME, INQUIRY, "save", answer="For your eyes only."),
+        Step(COLLEAGUE, INQUIRY, "save", readers="everyone"),
+        "a new answer for everyone",
+    ),
+    Case(
+        Step(ME, PUBLIC_INQUIRY, "take_back"),
+        Step(COLLEAGUE, PUBLIC_INQUIRY, "save", answer="They count."),
+        "a new answer for everyone",
+    ),
     Case(add_corpus, add_corpus.by(COLLEAGUE), "has a corpus ws/new already"),
     Case(Step(ME, ABOUT, "save", title="Fowl"), Step(COLLEAGUE, ABOUT, "save", licence="For all.")),
     Case(guidelines, guidelines.by(COLLEAGUE, document=("theirs.txt", "Theirs.")), "is now theirs.txt"),

@@ -29,6 +29,7 @@ renew = Step("team", MEMBERS, "renew")
 
 CASES = [
     Case(register, describe),
+    Case(Step("team", TEAM + "inquiries/", "ask", text="When?"), describe),
     Case(
         Step("team", TEAM, "enter", entries="ner/birds/open"),
         Step("teammate", TEAM, "enter", entries="mt/birds/open"),

@@ -32,6 +32,9 @@ MAY_KNOW = {
     "the team's details": team("draft") | public("results_public"),
     "the team's members and link": team(),
     "the reason for a grant": team(),
+    "the team's questions and their answers": team("draft"),
+    "the other team's own wording": other_team("draft"),
+    "the public answer": public(),
     "an organizer's invitation": NOBODY,
 }
 
@@ -62,6 +65,14 @@ def _words_by_secret(world):
         "the team's details": ["Alder Lab", "Alder's system", "Alder&#x27;s system"],
         "the team's members and link": [world.users["teammate"].email, first_team.invitation],
         "the reason for a grant": ["Their disk broke"],
+        "the team's questions and their answers": [
+            "gazetteer",
+            "small atlas",
+            "the winner get",
+            "golden whisk",
+        ],
+        "the other team's own wording": ["tagger drops"],
+        "the public answer": ["Do blank lines count", "They are skipped"],
         "an organizer's invitation": [world.unused_invitation.token],
     }
 
