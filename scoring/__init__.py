@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING
 from scoring.formats.text import File
 from scoring.refusal import Refusal
 
-__all__ = ["Checker", "File", "Refusal", "Result", "Scorer", "make_task", "rank_ranges"]
+__all__ = ["Checker", "File", "Refusal", "Result", "Scorer", "Share", "make_task", "rank_ranges"]
 
 if TYPE_CHECKING:
     from scoring.checker import Checker
     from scoring.scorer import Result, Scorer, rank_ranges
+    from scoring.stats.shares import Share
     from scoring.tasks import make_task
 else:
 

@@ -1,15 +1,18 @@
 """Where a run succeeds and fails. Tasks say what is wrong where, and this turns it into figures for all of them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any, Self
 
 import numpy as np
 
 from scoring.arrays import Floats, Ints, ratio
-from scoring.formats.text import File
+from scoring.formats.text import File, Text
 from scoring.scorer import DECIMALS, Scorer
 from scoring.stats import tallies
+from scoring.stats.shares import Share
 from scoring.stats.tallies import Tally
 from scoring.tasks.base import Metric, TestSet
 from scoring.tasks.parts.count_names import UNIT_PLURALS
@@ -50,6 +53,22 @@ class Analyst(Scorer):
 
     def _prepare_more(self, test_set: TestSet) -> None:
         self._reviewer = self.task.reviewer(test_set, self._answers)
+        self._test_set = _unparsed(test_set)
+
+    def _new_part(self, share: Share) -> Self:
+        part = super()._new_part(share)
+        cut, rows, whole_reviewer = part._cut, part.chosen_rows, self._reviewer
+        assert rows is not None
+
+        @cache
+        def part_reviewer() -> Callable[[Any], Review]:
+            return part.task.reviewer(replace(_unparsed(part._test_set), rows=rows), cut.answers)
+
+        def review(run: Any) -> Review:
+            return part_reviewer()(cut.run(run)) if cut.run else whole_reviewer(run).taken(rows)
+
+        part._reviewer = review
+        return part
 
     def review(self, run: File) -> Review:
         return self._reviewer(self.organizers_checker.read(run, []))
@@ -117,6 +136,16 @@ def frequent_mistakes(review: Review, most: int, kind: str = "") -> list[tuple[s
     chosen = (mistake for mistake in review.mistakes if kind in ("", mistake.kind))
     times = Counter((mistake.kind, mistake.true, mistake.given) for mistake in chosen)
     return [(*mistake, number) for mistake, number in times.most_common(most) if number > 1]
+
+
+def _unparsed(test_set: TestSet) -> TestSet:
+    """Without what was parsed from the texts, which takes far more memory than they do."""
+
+    def fresh(text: Text) -> Text:
+        return Text(text.name, text.content)
+
+    training, test_input = (text and fresh(text) for text in (test_set.training, test_set.input))
+    return replace(test_set, truths=list(map(fresh, test_set.truths)), training=training, input=test_input)
 
 
 def _bins(lengths: Ints) -> list[tuple[int, int]]:

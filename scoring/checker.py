@@ -59,6 +59,9 @@ class Checker:
                 answer_set.check(self.task, self.task.answers_given(parsed), self.answers, notices)
             return parsed
 
+    def row_names(self, answers: Any) -> Sequence[str] | None:
+        return self.task.row_names(answers, self._input)
+
     def expecting(self, answers: Sequence[str] | None) -> "Checker":
         """The same with another set of answers, without reading the input again."""
         checker = copy(self)

@@ -1,14 +1,16 @@
 """Scoring and ranking runs: the one path that the command line and the site share."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
+from typing import Any, Self
 
 import numpy as np
 
 from scoring import answer_set, limits
-from scoring.arrays import Floats, Numbers
+from scoring.arrays import Floats, Ints, Numbers
 from scoring.checker import Checker, ParsedInput, Source, decoded
 from scoring.formats import document_ids
 from scoring.formats.text import File, Text
@@ -16,14 +18,16 @@ from scoring.messages import gettext as _
 from scoring.messages import listed
 from scoring.refusal import Refusal, quote
 from scoring.signature import signature
-from scoring.stats import ranks, student, tallies
+from scoring.stats import ranks, shares, student, tallies
 from scoring.stats.bootstrap import Bootstrap, interval
+from scoring.stats.shares import Share
 from scoring.stats.tallies import Tally
 from scoring.tasks import AnyTask
-from scoring.tasks.base import InputFile, Metric, Release, TestSet
+from scoring.tasks.base import Cut, InputFile, Metric, Release, TestSet
 
 DECIMALS = 12  # Beyond these, sums of fractions depend on the order in which a machine adds them.
 HEAVY_SHARE = 0.05
+KEPT_PARTS = 4
 
 # For estimates of memory. Tests hold them to what is really allocated.
 BYTES_PER_ROW = 200
@@ -66,9 +70,7 @@ class Scorer:
         document_of_row = ids.parse(partial(document_ids.read, sentences=rows)) if ids else prepared.documents
 
         self.task = task
-        self._answers = prepared.answers
         self._characters = sum(len(text.content) for text in truths) + len(prepared.input)
-        self.bootstrap = Bootstrap(rows, document_of_row)
         self._release = prepared.release or partial(Release, prepared.input, prepared.input_suffix)
         self._is_input_deferred = prepared.release is not None
         self.has_source = bool(input) or prepared.holds_source
@@ -81,13 +83,10 @@ class Scorer:
         # It takes the truth's ids as well as the input's, so it is not for teams.
         self.organizers_checker = Checker(task, checked, encoding, self.answer_set)
         self.organizers_checker.is_for_admitted_runs = not checks_answers
-        self.metrics = list(task.describe(prepared.answers))
-        self.ranking = ranking_metric(self.metrics, task.rank_by or task.ranking)
-        self.ranking_columns = task.ranking_columns if self.ranking.key == task.ranking else None
-        self.unit = "document" if self.bootstrap.by_document else task.row
-        self.units = self.bootstrap.units
-        self.rows = rows
-        self.effective_units = student.effective_units(self.bootstrap.by_unit(prepared.weights))
+        self._take(prepared.answers, prepared.weights, document_of_row)
+        self.share: Share | None = None  # This and the next two are a part's.
+        self.chosen_rows: Ints | None = None
+        self._cut: Cut[Any, Any] = Cut(prepared.answers)
         signed = truths if prepared.signed is None else [Text("", prepared.signed)]
         chosen = {} if self.ranking.key == task.ranking else {"rank_by": self.ranking.key}
         self.signature = signature(
@@ -100,6 +99,60 @@ class Scorer:
             self.warnings += answer_set.training_warnings(task, truths[0], training_text)
 
         self._prepare_more(test_set)
+
+    def _take(self, answers: Any, weights: Numbers, documents: Ints | None) -> None:
+        """All that follows from the answers. A part replaces it with its own."""
+        task = self.task
+        self._answers, self._weights, self._documents = answers, weights, documents
+        self._parts: dict[Share, Self] = {}
+        self.rows = len(weights)
+        self.bootstrap = Bootstrap(self.rows, documents)
+        self.metrics = list(task.describe(answers))
+        self.ranking = ranking_metric(self.metrics, task.rank_by or task.ranking)
+        self.ranking_columns = task.ranking_columns if self.ranking.key == task.ranking else None
+        self.unit = "document" if self.bootstrap.by_document else task.row
+        self.units = self.bootstrap.units
+        self.effective_units = student.effective_units(self.bootstrap.by_unit(weights))
+
+    def part(self, share: Share) -> Self:
+        """A scorer of the share's units alone, for whole runs. Its rows are numbered among its own."""
+        if (part := self._parts.get(share)) is None:
+            part = self._new_part(share)
+            if len(self._parts) >= KEPT_PARTS:
+                self._parts.clear()
+            self._parts[share] = part
+        part = copy(part)
+        part.organizers_checker = self.organizers_checker  # A copy of this scorer may have another.
+        return part
+
+    def _new_part(self, share: Share) -> Self:
+        is_live = shares.live_rows(share, self.named_rows())
+        shares.refuse_too_few(is_live)
+        rows = np.flatnonzero(is_live == share.is_live)
+        cut = self.task.cut(self._answers, rows)
+        if self.ranking.key not in {metric.key for metric in self.task.describe(cut.answers)}:
+            cause = _("The live share and the rest must each hold the class that {metric} scores.")
+            raise Refusal(cause.format(metric=self.ranking.key))
+        weights = self._weights[rows] if cut.weights is None else cut.weights
+        part = copy(self)
+        part._take(cut.answers, weights, None if self._documents is None else self._documents[rows])
+        part.share, part.chosen_rows, part._cut = share, rows, cut
+        part.signature = shares.signature(self.signature, share, cut.signed)
+        part.warnings = part._heavy_unit_warning(weights)
+        return part
+
+    def named_rows(self) -> shares.Rows:
+        """What a live share is chosen from."""
+        if self.share:
+            raise ValueError("A part has no parts.")
+        names = self.organizers_checker.row_names(self._answers)
+        if names is None or len(names) != self.rows:
+            names = [""] * self.rows
+        return shares.Rows(names, self._documents, is_running_text=self.task.row == "sentence")
+
+    def choice(self, share: Share) -> bytes:
+        """Which rows are live, to store. Give it as `Share.earlier`, here and after a correction."""
+        return shares.choice(share, self.named_rows())
 
     @cached_property
     def release(self) -> Release:
@@ -141,11 +194,39 @@ class Scorer:
         return reported_interval(replicates, self.effective_units, score)
 
     def tally(self, run: File, notices: list[str]) -> Tally:
-        return self.task.tally(self._answers, self.organizers_checker.read(run, notices), notices)
+        return self._tally_read(self.organizers_checker.read(run, notices), notices)
+
+    def _tally_read(self, run: Any, notices: list[str], whole: Callable[[], Tally] | None = None) -> Tally:
+        if self.chosen_rows is None:
+            return self.task.tally(self._answers, run, notices)
+        if self._cut.run:
+            return self.task.tally(self._answers, self._cut.run(run), notices)
+        # The notices of a whole tally may tell of the other rows.
+        tally = whole() if whole else self.task.tally(self._answers, run, [])
+        return tallies.taken(tally, self.chosen_rows)
+
+    def score_parts(self, run: File, sides: Sequence[Share]) -> list[Result | Exception]:
+        """Read a run once, and score it on each share. A part that fails gives its error in its result's place."""
+        read_notices: list[str] = []
+        read = self.organizers_checker.read(run, read_notices)
+        whole = cache(lambda: self.task.tally(self._answers, read, []))
+        outcomes: list[Result | Exception] = []
+        for share in sides:
+            notices = read_notices.copy()
+            try:
+                part = self.part(share)
+                tally = part._tally_read(read, notices, whole if part._answers is self._answers else None)
+                outcomes += part._results([run], [notices], [tally])
+            except Exception as error:
+                outcomes.append(error)
+        return outcomes
 
     def score(self, runs: Sequence[File]) -> list[Result]:
         notices: list[list[str]] = [[] for _ in runs]
         by_row = [self.tally(run, run_notices) for run, run_notices in zip(runs, notices, strict=True)]
+        return self._results(runs, notices, by_row)
+
+    def _results(self, runs: Sequence[File], notices: list[list[str]], by_row: list[Tally]) -> list[Result]:
         by_unit = [self.bootstrap.by_unit(tally) for tally in by_row]
         resampled = self._ranking_sums(by_unit)
         return [self._result(*parts) for parts in zip(runs, notices, by_row, by_unit, resampled, strict=True)]

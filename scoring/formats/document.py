@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scoring.arrays import Bools, Codes, Ints, Numbers, bounds_of, intern, piece_at, to_codes, to_text
+from scoring.arrays import Bools, Codes, Ints, Numbers, bounds_of, intern, piece_at, ranges, to_codes, to_text
 from scoring.formats.fields import IS_SOLID
 
 CHUNK = 20_000
@@ -34,6 +34,49 @@ def relabelled(spans: Sequence[Span], rename: Callable[[str], str]) -> list[Span
 class Tags(NamedTuple):
     ids: Numbers
     names: list[str]
+
+    def taken(self, places: Ints) -> "Tags":
+        """With only the names that are left, numbered in order of appearance as a reader numbers them."""
+        ids = self.ids[places]
+        firsts = np.full(len(self.names), len(ids))
+        np.minimum.at(firsts, ids, np.arange(len(ids)))
+        order = np.argsort(firsts)
+        used = order[: np.count_nonzero(firsts < len(ids))]
+        return Tags(np.argsort(order)[ids], [self.names[number] for number in used.tolist()])
+
+
+class Stretches:
+    """Some pieces of a sequence, such as the sentences of a text, laid end to end."""
+
+    def __init__(self, bounds: Ints, pieces: Ints) -> None:
+        lengths = np.diff(bounds)[pieces]
+        self.bounds = bounds_of(lengths)
+        self._old_bounds = bounds
+        self._starts = bounds[pieces]
+        self._shifts = np.full(len(bounds), -1)
+        self._shifts[pieces] = self._starts - self.bounds[:-1]
+
+    @property
+    def positions(self) -> Ints:
+        return ranges(self._starts, np.diff(self.bounds))
+
+    def moved(self, starts: Ints, ends: Ints) -> tuple[Ints, Ints, Ints]:
+        """Of these spans, the places of those that start in a piece, and their new starts and ends.
+
+        One that runs on into the next piece gets the end -1, which is never right.
+        """
+        pieces = piece_at(starts, self._old_bounds)
+        kept = np.flatnonzero(self._shifts[pieces] >= 0)
+        pieces, starts, ends = pieces[kept], starts[kept], ends[kept]
+        is_inside = (ends >= 0) & (ends <= self._old_bounds[pieces + 1])
+        shifts = self._shifts[pieces]
+        return kept, starts - shifts, np.where(is_inside, ends - shifts, -1)
+
+    def spans(self, spans: Sequence[Span]) -> list[Span]:
+        kept, starts, ends = self.moved(*starts_and_ends(spans))
+        return list(
+            map(Span, starts.tolist(), ends.tolist(), (spans[place].label for place in kept.tolist()))
+        )
 
 
 @dataclass(frozen=True)
@@ -94,6 +137,22 @@ class Document:
     def line_of_char(self, offset: int) -> int:
         token = int(piece_at(offset, self.offsets))
         return int(self.lines[min(token, len(self) - 1)])
+
+    def taken(self, sentences: Ints) -> "Document":
+        """Only these sentences."""
+        of_tokens, of_chars = (
+            Stretches(self.sentences, sentences),
+            Stretches(self.sentence_offsets, sentences),
+        )
+        tokens = of_tokens.positions
+        return Document(
+            self.chars[of_chars.positions],
+            bounds_of(np.diff(self.offsets)[tokens]),
+            of_tokens.bounds,
+            self.lines[tokens],
+            self.tags and self.tags.taken(tokens),
+            self.spans and of_chars.spans(self.spans),
+        )
 
     def by_character(self) -> "Document":
         """The same text and spans with one character a token, which hides where the words end."""

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 from scoring import hidden
 from scoring.arrays import Bools, Floats, Ints, Numbers
 from scoring.formats import lines
+from scoring.formats.document import Document
 from scoring.formats.records.roles import Roles
 from scoring.formats.text import Text
 from scoring.messages import gettext as _
@@ -87,10 +88,17 @@ class TestSet:
     earlier: Release | None = (
         None  # What teams have been given already, whose ids must stay. Its input may be left blank.
     )
+    rows: Ints | None = None  # For a reviewer: the rows that a `Cut` with a `run` has kept.
 
     @property
     def truth(self) -> Text:
         return self.truths[0]
+
+    def kept(self, by_row: list[Value]) -> list[Value]:
+        return by_row if self.rows is None else [by_row[row] for row in self.rows.tolist()]
+
+    def kept_sentences(self, truth: Document) -> Document:
+        return truth if self.rows is None else truth.taken(self.rows)
 
 
 @dataclass(frozen=True)
@@ -111,6 +119,17 @@ class Truth(Generic[Answers]):
     release: Callable[[], Release] | None = None
     parsed_input: Any = None  # What runs are read against, if not what `read_input` makes of `input`.
     signed: str | None = None  # What the signature hashes, if not the truth's text.
+
+
+@dataclass(frozen=True)
+class Cut(Generic[Answers, Run]):
+    """A test set cut down to some rows, such as the live share. Nothing in it may reflect the others' answers."""
+
+    answers: Answers
+    # It cuts a run down alike. Without it, `answers` still has every row, and the part takes its rows of the tally.
+    run: Callable[[Run], Run] | None = None
+    signed: Sequence[Numbers | Sequence[object]] = ()  # The part's answers, for its signature to hash.
+    weights: Numbers | None = None  # If not the same rows of `Truth.weights`.
 
 
 def option(default: Value, meaning: str) -> Value:
@@ -206,6 +225,14 @@ class Task(ABC, Generic[Input, Answers, Run]):
     def part_of(self, answers: Answers, tally: Tally, is_inside: Bools) -> Tally:
         """The tally of some rows alone, with zeros in the others. It is for a task whose rows depend on each other."""
         return tallies.only(tally, is_inside)
+
+    def row_names(self, answers: Answers, test_input: Input) -> Sequence[str] | None:
+        """What teams know each row by: its id, or else its text. Without names, the live share goes by position."""
+        return list(test_input.sentence_texts()) if isinstance(test_input, Document) else None
+
+    def cut(self, answers: Answers, rows: Ints) -> Cut[Answers, Run]:
+        """The default is right if each row of a tally, and the list of metrics, ignore the other rows' answers."""
+        return Cut(answers)
 
     def reviewer(self, test_set: TestSet, answers: Answers) -> "Callable[[Run], Review]":
         """A function that says where a run is wrong. By default a task has only its scores to show."""

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from scoring import hidden
-from scoring.arrays import Floats, Numbers, count_between
+from scoring.arrays import Floats, Ints, Numbers, count_between
 from scoring.formats import columns, segmented, tagged
 from scoring.formats.document import Document, Span, relabelled, starts_and_ends
 from scoring.formats.tagged import Reader
@@ -17,7 +17,7 @@ from scoring.messages import gettext_noop
 from scoring.reading import Reading
 from scoring.refusal import Unsettled, naming
 from scoring.tasks import ws
-from scoring.tasks.base import Metric, Statistics, Task, TestSet, Truth, option
+from scoring.tasks.base import Cut, Metric, Statistics, Task, TestSet, Truth, option
 from scoring.tasks.ner import NamedEntities
 from scoring.tasks.parts import counting, entities, prf, spelling
 from scoring.tasks.parts.name_matching import matched_names
@@ -36,6 +36,10 @@ class WordsAndNames:
     @cached_property
     def types(self) -> list[str]:
         return sorted({span.label for span in self.names})
+
+    @property
+    def weights(self) -> Numbers:
+        return _by_sentence(self.names, self.words) if self.names else self.words.words
 
 
 @dataclass(frozen=True)
@@ -75,8 +79,7 @@ class Joint(Task[Document, WordsAndNames, Run]):
     def prepare(self, test_set: TestSet) -> Truth[WordsAndNames]:
         document = self.read_truth(test_set.truth)
         answers = WordsAndNames(ws.TrueWords.of(document, None), set(document.spans or []))
-        weights = _by_sentence(answers.names, answers.words) if answers.names else answers.words.words
-        return Truth(answers, segmented.write_unsegmented(document), weights, document.documents)
+        return Truth(answers, segmented.write_unsegmented(document), answers.weights, document.documents)
 
     def read_truth(self, text: Text) -> Document:
         self.names.reader.truth(text)  # Refuses options that do not fit.
@@ -141,6 +144,16 @@ class Joint(Task[Document, WordsAndNames, Run]):
         ]
         return np.column_stack((answers.words.tally(run.words)[:, :3], *counts))
 
+    def cut(self, answers: WordsAndNames, rows: Ints) -> Cut[WordsAndNames, Run]:
+        words, stretches = answers.words.taken(rows)
+        names = stretches.spans(sorted(answers.names))
+        part = WordsAndNames(words, set(names))
+
+        def cut_run(run: Run) -> Run:
+            return Run(stretches.moved(*run.words)[1:], stretches.spans(run.names))
+
+        return Cut(part, cut_run, (words.end_of_word_at, names), part.weights)
+
     def compute(self, answers: WordsAndNames, sums: Floats) -> Mapping[str, Floats]:
         words = prf.f_score(*sums[:3])
         names = prf.f_score(*sums[3:])
@@ -161,7 +174,7 @@ class Joint(Task[Document, WordsAndNames, Run]):
         from scoring.tasks.reviews.names import NameReviewer, spellings
         from scoring.tasks.reviews.words import WordReviewer
 
-        truth = self.read_truth(test_set.truth)
+        truth = test_set.kept_sentences(self.read_truth(test_set.truth))
         vocabulary = seen_names = None
         if test_set.training:
             training = self.read_corpus(test_set.training)

@@ -19,7 +19,7 @@ from scoring.messages import gettext_noop
 from scoring.reading import Reading
 from scoring.refusal import Refusal, Unsettled, naming, quote
 from scoring.stats.tallies import Tally
-from scoring.tasks.base import InputFile, Keys, Metric, Statistics, Task, TestSet, Truth, option
+from scoring.tasks.base import Cut, InputFile, Keys, Metric, Statistics, Task, TestSet, Truth, option
 from scoring.tasks.classes import averages, label_checks
 from scoring.tasks.classes.agreement import Scale
 from scoring.tasks.classes.label_metrics import LabelMetrics
@@ -145,6 +145,18 @@ class Classification(Task[Expected, TrueLabels, Tags]):
     def tally(self, answers: TrueLabels, run: Tags, notices: list[str]) -> Tally:
         return answers.metrics.tally(answers.numbers, self.respelled(answers, run))
 
+    def row_names(self, answers: TrueLabels, test_input: Expected) -> list[str]:
+        return answers.handout.row_names()
+
+    def cut(self, answers: TrueLabels, rows: Ints) -> Cut[TrueLabels, Tags]:
+        true = Tags(answers.numbers, answers.classes).taken(rows)
+        classes = sorted(true.names)
+        numbers = places_in(true.names, classes)[true.ids]
+        positive = averages.place_among(answers.metrics.positive, answers.classes, classes)
+        metrics = LabelMetrics(classes, Scale.of(classes, self.order), positive, self.beta)
+        part = TrueLabels(numbers, classes, answers.handout, metrics)
+        return Cut(part, lambda run: run.taken(rows), [numbers, classes])
+
     def measure_of(self, key: str, answers: TrueLabels, sums: Floats) -> Floats:
         return answers.metrics.measure(key, sums)
 
@@ -171,7 +183,7 @@ class Classification(Task[Expected, TrueLabels, Tags]):
         from scoring.tasks.reviews.classes import LabelReviewer
 
         true = Tags(answers.numbers, answers.classes)
-        review = LabelReviewer(answers.handout.shown_ids(), answers.handout.descriptions(), true)
+        review = LabelReviewer(*answers.handout.ids_and_texts(test_set), true)
         return lambda run: review(self.respelled(answers, run))
 
     def baseline(self, training: Text, test_input: Expected) -> str:

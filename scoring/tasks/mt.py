@@ -7,11 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from scoring.arrays import Bools, Codes, Floats, Ints, Numbers, ratio, to_codes
+from scoring.formats.document import Stretches
 from scoring.formats.fields import IS_SOLID
 from scoring.messages import gettext as _
 from scoring.messages import gettext_noop, listed
 from scoring.refusal import Refusal, naming, quote
-from scoring.tasks.base import Metric, TestSet, Truth, option
+from scoring.tasks.base import Cut, Metric, TestSet, Truth, option
 from scoring.tasks.parts import line_alignment, line_task, ngrams
 from scoring.tasks.parts.bleu_tokens import TOKENIZERS, Tokenizer
 from scoring.tasks.parts.characters import language_of
@@ -154,6 +155,12 @@ class Translation(LineTask[References]):
                 _("BLEU is 0 because no line of the run has {order} tokens.").format(order=self.order)
             )
         return np.vstack((bleu, _chrf_counts(answers, Stream.of(run, _characters)))).T
+
+    def cut(self, answers: References, rows: Ints) -> Cut[References, list[str]]:
+        characters = [
+            stream.symbols[Stretches(stream.bounds, rows).positions] for stream in answers.characters
+        ]
+        return Cut(answers, signed=(*characters, answers.word_lengths[:, rows]))
 
     def compute(self, answers: References, sums: Floats) -> Mapping[str, Floats]:
         return {

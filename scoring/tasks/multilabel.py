@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from scoring import hidden
-from scoring.arrays import Floats, intern
+from scoring.arrays import Floats, Ints, intern
 from scoring.formats import records
 from scoring.formats.records import Records, label_fields, label_sets
 from scoring.formats.records.items import Items
@@ -19,7 +19,7 @@ from scoring.messages import gettext_noop
 from scoring.reading import Reading
 from scoring.refusal import Refusal, naming
 from scoring.stats.tallies import Tally
-from scoring.tasks.base import InputFile, Keys, Metric, Statistics, Task, TestSet, Truth, option
+from scoring.tasks.base import Cut, InputFile, Keys, Metric, Statistics, Task, TestSet, Truth, option
 from scoring.tasks.classes import averages, label_checks, label_lists, set_metrics
 from scoring.tasks.classes.averages import Counts
 from scoring.tasks.items import joining, truths
@@ -145,6 +145,19 @@ class MultiLabel(Task[Expected, TrueSets, LabelSets]):
             notices.append(notice.format(names=averages.some_of(lacking)))
         return set_metrics.tally(answers.sets, run)
 
+    def row_names(self, answers: TrueSets, test_input: Expected) -> list[str]:
+        return answers.handout.row_names()
+
+    def cut(self, answers: TrueSets, rows: Ints) -> Cut[TrueSets, LabelSets]:
+        chosen = rows.tolist()
+        all_sets = answers.sets.taken(chosen)
+        times = all_sets.times()
+        sets = all_sets.renamed(lambda name: [name] if times[name] else [])
+        if not sets.names:
+            raise Refusal(_("The live share and the rest must each hold an item with a label."))
+        signed = (sets.sizes, sets.labels, sets.names)
+        return Cut(TrueSets(sets, answers.handout), lambda run: run.taken(chosen), signed)
+
     def measure_of(self, key: str, answers: TrueSets, sums: Floats) -> Floats:
         return set_metrics.measure(key, answers.sets.names, sums)
 
@@ -164,7 +177,7 @@ class MultiLabel(Task[Expected, TrueSets, LabelSets]):
     def reviewer(self, test_set: TestSet, answers: TrueSets) -> Callable[[LabelSets], Review]:
         from scoring.tasks.reviews.label_sets import SetReviewer
 
-        review = SetReviewer(answers.handout.shown_ids(), answers.handout.descriptions(), answers.sets)
+        review = SetReviewer(*answers.handout.ids_and_texts(test_set), answers.sets)
         return lambda run: review(self.respelled(answers, run))
 
     def baseline(self, training: Text, test_input: Expected) -> str:

@@ -1,15 +1,15 @@
 """Named entities: one is right when it has the span and the type of a true one."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
 from scoring import hidden
-from scoring.arrays import Floats, piece_at
+from scoring.arrays import Floats, Ints, piece_at
 from scoring.formats import columns, span_lines, tagged
-from scoring.formats.document import Document, Span
+from scoring.formats.document import Document, Span, Stretches
 from scoring.formats.tagged import Layout, Reader, not_empty
 from scoring.formats.text import Text
 from scoring.formats.tokens.choice import Wanted
@@ -18,7 +18,7 @@ from scoring.messages import gettext as _
 from scoring.reading import Reading
 from scoring.refusal import Refusal, naming
 from scoring.stats.tallies import Tally
-from scoring.tasks.base import Metric, Statistics, Task, TestSet, Truth, option
+from scoring.tasks.base import Cut, Metric, Statistics, Task, TestSet, Truth, option
 from scoring.tasks.classes import averages
 from scoring.tasks.parts import counting, entities, preview, prf, spelling
 from scoring.tasks.parts.entities import Entities
@@ -141,6 +141,17 @@ class NamedEntities(Task[Document, TrueEntities, Run]):
     def tally(self, answers: TrueEntities, run: Run, notices: list[str]) -> Tally:
         return answers.tally(self.entities_of(answers, run))
 
+    def cut(self, answers: TrueEntities, rows: Ints) -> Cut[TrueEntities, Run]:
+        sentences = Stretches(answers.sentences, rows)
+        true = answers.entities.taken(sentences)
+
+        def cut_run(run: Run) -> Run:
+            document = replace(run.document, sentences=answers.sentences)
+            return Run(document.taken(rows), run.entities.taken(sentences))
+
+        part = TrueEntities(true, true.used_types, sentences.bounds)
+        return Cut(part, cut_run, (*part.spans(true), part.types, true.token_positions))
+
     def compute(self, answers: TrueEntities, sums: Floats) -> Mapping[str, Floats]:
         return answers.compute(sums)
 
@@ -162,9 +173,8 @@ class NamedEntities(Task[Document, TrueEntities, Run]):
         if test_set.training:
             training, known = self.read_corpus(test_set.training)
             seen = set(spellings(training, known.starts, known.ends))
-        review = NameReviewer(
-            self.reader.truth(test_set.truth).by_tagged_token(), answers.entities.spans(), seen
-        )
+        tokens = test_set.kept_sentences(self.reader.truth(test_set.truth).by_tagged_token())
+        review = NameReviewer(tokens, answers.entities.spans(), seen)
         return lambda run: review(self.entities_of(answers, run).spans())
 
     def baseline(self, training: Text, test_input: Document) -> str:

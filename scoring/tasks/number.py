@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from scoring import hidden
-from scoring.arrays import Bools, Floats
+from scoring.arrays import Bools, Floats, Ints
 from scoring.formats import records
 from scoring.formats.records import Records, numbers
 from scoring.formats.records.items import ItemReader, Items
@@ -18,7 +18,7 @@ from scoring.reading import Reading
 from scoring.refusal import Refusal, naming
 from scoring.stats.ranks import Fingerprints
 from scoring.stats.tallies import Tally
-from scoring.tasks.base import InputFile, Keys, Metric, Statistics, Task, TestSet, Truth, option
+from scoring.tasks.base import Cut, InputFile, Keys, Metric, Statistics, Task, TestSet, Truth, option
 from scoring.tasks.items import joining, truths
 from scoring.tasks.items.handout import Handout
 from scoring.tasks.items.joining import Expected
@@ -139,6 +139,14 @@ class Regression(Task[Expected, Answers, Floats]):
     def tally(self, answers: Answers, run: Floats, notices: list[str]) -> Floats:
         return answers.numbers.tally(run)
 
+    def row_names(self, answers: Answers, test_input: Expected) -> list[str]:
+        return answers.handout.row_names()
+
+    def cut(self, answers: Answers, rows: Ints) -> Cut[Answers, Floats]:
+        values = answers.numbers.values[rows]
+        true = TrueNumbers(values, _is_binary(values))
+        return Cut(Answers(true, answers.handout), lambda run: run[rows], [values])
+
     def part_of(self, answers: Answers, tally: Tally, is_inside: Bools) -> Floats:
         whole = np.asarray(tally)
         part = np.zeros_like(whole)
@@ -166,9 +174,7 @@ class Regression(Task[Expected, Answers, Floats]):
         from scoring.tasks.reviews.numbers import NumberReviewer
 
         ranking = self.rank_by.casefold() or self.ranking
-        return NumberReviewer(
-            answers.handout.shown_ids(), answers.handout.descriptions(), answers.numbers, ranking
-        )
+        return NumberReviewer(*answers.handout.ids_and_texts(test_set), answers.numbers, ranking)
 
     def baseline(self, training: Text, test_input: Expected) -> str:
         mean = self._values(training, self.reader.any_corpus(training)).mean()

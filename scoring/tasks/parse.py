@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from scoring import hidden
-from scoring.arrays import Floats, Numbers
+from scoring.arrays import Floats, Ints, Numbers
 from scoring.formats import conllu, segmented, tagged
 from scoring.formats.document import Document
 from scoring.formats.text import Text
@@ -17,11 +17,11 @@ from scoring.messages import gettext as _
 from scoring.messages import gettext_noop
 from scoring.reading import ROWS, Field, Reading
 from scoring.refusal import Refusal, Unsettled, naming
-from scoring.tasks.base import Metric, Release, Statistics, Task, TestSet, Truth, option
+from scoring.tasks.base import Cut, Metric, Release, Statistics, Task, TestSet, Truth, option
 from scoring.tasks.parts import counting
 from scoring.tasks.reviews.base import Review
 from scoring.tasks.token_runs import character_alignment, tag_lexicon
-from scoring.tasks.trees import scores
+from scoring.tasks.trees import masking, scores
 from scoring.tasks.trees.chains import Chains, Input
 
 SCORED = ("UPOS", "HEAD", "DEPREL")
@@ -137,7 +137,15 @@ class Parsing(Task[Input, Treebank, Treebank]):
         return run
 
     def tally(self, answers: Treebank, run: Treebank, notices: list[str]) -> Numbers:
-        return scores.tally(answers, run)
+        counts = scores.tally(answers, run)
+        return counts[answers.rows] if isinstance(answers, masking.Masked) else counts
+
+    def row_names(self, answers: Treebank, test_input: Input) -> list[str]:
+        return list(answers.tokens.sentence_texts())
+
+    def cut(self, answers: Treebank, rows: Ints) -> Cut[Treebank, Treebank]:
+        part = masking.of(answers, rows)
+        return Cut(part, lambda run: run, part.signed())
 
     def compute(self, answers: Treebank, sums: Floats) -> Mapping[str, Floats]:
         return {metric.key: scores.measure(metric.key, sums) for metric in scores.METRICS}

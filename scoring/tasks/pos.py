@@ -9,7 +9,7 @@ import numpy as np
 from scoring import hidden
 from scoring.arrays import Bools, Floats, Ints, places_in, ratio
 from scoring.formats import columns, segmented, tagged
-from scoring.formats.document import Document, Tags
+from scoring.formats.document import Document, Stretches, Tags
 from scoring.formats.tagged import Reader
 from scoring.formats.text import Text
 from scoring.formats.tokens.choice import Wanted
@@ -18,7 +18,7 @@ from scoring.messages import gettext_noop
 from scoring.reading import Reading
 from scoring.refusal import Refusal, naming, quote
 from scoring.stats.tallies import Tally
-from scoring.tasks.base import Metric, Statistics, Task, TestSet, Truth, option
+from scoring.tasks.base import Cut, Metric, Statistics, Task, TestSet, Truth, option
 from scoring.tasks.classes import averages
 from scoring.tasks.classes.averages import Counts
 from scoring.tasks.parts import counting, preview, spelling
@@ -128,6 +128,14 @@ class PartsOfSpeech(Task[Document, TrueTags, Tags]):
         blocks = [(rows, true.astype(np.intp)), (rows, predicted), (rows[is_right], predicted[is_right])]
         return tag_tallies.of(totals, blocks, len(classes), len(rows))
 
+    def cut(self, answers: TrueTags, rows: Ints) -> Cut[TrueTags, Tags]:
+        stretches = Stretches(answers.sentences, rows)
+        tokens = stretches.positions
+        tags = answers.tags.taken(tokens)
+        positive = averages.place_among(answers.positive, answers.tags.names, tags.names)
+        part = TrueTags(tags, stretches.bounds, answers.subsets[:, tokens], positive)
+        return Cut(part, lambda run: Tags(run.ids[tokens], run.names), (*tags, stretches.bounds))
+
     def compute(self, answers: TrueTags, sums: Floats) -> Mapping[str, Floats]:
         shares = ratio(sums[1:TOTALS:2], sums[:TOTALS:2], otherwise=np.nan)
         metrics = dict(zip(("accuracy", "oov_accuracy", "ambiguous_accuracy"), shares, strict=True))
@@ -178,7 +186,7 @@ class PartsOfSpeech(Task[Document, TrueTags, Tags]):
         from scoring.tasks.reviews.classes import TagReviewer
 
         _, is_unknown, is_ambiguous = answers.subsets
-        truth = self.read_truth(test_set.truth)
+        truth = test_set.kept_sentences(self.read_truth(test_set.truth))
         respelled = spelling.respeller(answers.tags.names)
         review = TagReviewer(truth, answers.tags, is_unknown if test_set.training else None, is_ambiguous)
         return lambda run: review(Tags(run.ids, list(map(respelled, run.names))))

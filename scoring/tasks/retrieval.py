@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from scoring import hidden, limits
-from scoring.arrays import Floats, Ints, ratio
+from scoring.arrays import Floats, Ints, ranges, ratio
 from scoring.formats.records.items import Items
 from scoring.formats.text import Text
 from scoring.formats.trec import queries as query_format
@@ -16,7 +16,7 @@ from scoring.messages import gettext as _
 from scoring.messages import gettext_noop
 from scoring.reading import ROWS, Field, Reading
 from scoring.refusal import Refusal, count, naming
-from scoring.tasks.base import InputFile, Metric, Statistics, Task, TestSet, Truth, option
+from scoring.tasks.base import Cut, InputFile, Metric, Statistics, Task, TestSet, Truth, option
 from scoring.tasks.items import joining
 from scoring.tasks.items.handout import SUFFIXES
 from scoring.tasks.ranked import judgements, lists, measures
@@ -102,6 +102,16 @@ class Retrieval(Task[Queries, Qrels, Lists]):
 
     def tally(self, answers: Qrels, run: Lists, notices: list[str]) -> Floats:
         return answers.measures.tally(_hits(answers, run))
+
+    def row_names(self, answers: Qrels, test_input: Queries) -> list[str]:
+        """As the input spells them."""
+        return [test_input.ids[place] for place in answers.places.tolist()]
+
+    def cut(self, answers: Qrels, rows: Ints) -> Cut[Qrels, Lists]:
+        judged = answers.judged
+        sizes = np.diff(judged.bounds)[rows]
+        kept = ranges(judged.bounds[rows], sizes)
+        return Cut(answers, signed=(sizes, judged.grades[kept], judged.documents.taken(kept).texts()))
 
     def measure_of(self, key: str, answers: Qrels, sums: Floats) -> Floats:
         return ratio(sums[measures.COLUMNS[key]], sums[0])

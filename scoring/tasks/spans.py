@@ -7,13 +7,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from scoring import hidden
-from scoring.arrays import Floats, intern, ratio
+from scoring.arrays import Floats, Ints, intern, ratio
+from scoring.formats.document import Stretches
 from scoring.formats.text import Text
 from scoring.messages import gettext as _
 from scoring.messages import gettext_noop
 from scoring.reading import Reading
 from scoring.refusal import Refusal, naming
-from scoring.tasks.base import InputFile, Keys, Metric, Statistics, Task, TestSet, Truth
+from scoring.tasks.base import Cut, InputFile, Keys, Metric, Statistics, Task, TestSet, Truth
 from scoring.tasks.items import truths
 from scoring.tasks.items.handout import Handout
 from scoring.tasks.items.joining import Expected
@@ -132,6 +133,16 @@ class MarkedSpans(Task[SpanInput, TrueSpans, Marked]):
     def tally(self, answers: TrueSpans, run: Marked, notices: list[str]) -> Floats:
         return laid_out.tally(answers.texts, answers.marked.spans, answers.as_the_truths(run).spans)
 
+    def row_names(self, answers: TrueSpans, test_input: SpanInput) -> list[str]:
+        return answers.handout.row_names()
+
+    def cut(self, answers: TrueSpans, rows: Ints) -> Cut[TrueSpans, Marked]:
+        stretches = Stretches(answers.texts.bounds, rows)
+        texts = Texts.of([answers.texts[row] for row in rows.tolist()])
+        true = answers.marked.taken(stretches)
+        part = TrueSpans(texts, true, answers.handout)
+        return Cut(part, lambda run: run.taken(stretches), (*true.spans, true.type_names))
+
     def measure(self, answers: TrueSpans, sums: Floats) -> Floats:
         return prf.f_score(*sums[:3])
 
@@ -152,7 +163,7 @@ class MarkedSpans(Task[SpanInput, TrueSpans, Marked]):
     def reviewer(self, test_set: TestSet, answers: TrueSpans) -> Callable[[Marked], Review]:
         from scoring.tasks.reviews.offsets import SpanReviewer
 
-        review = SpanReviewer(answers.handout.shown_ids(), answers.texts, answers.marked)
+        review = SpanReviewer(test_set.kept(answers.handout.shown_ids()), answers.texts, answers.marked)
         return lambda run: review(answers.as_the_truths(run))
 
     def hides(self, test_set: TestSet) -> list[hidden.Hidden]:

@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from zlib import crc32
 
 import numpy as np
 
 from scoring.arrays import Floats, Ints, Numbers, ratio
 from scoring.messages import gettext_noop
 from scoring.refusal import naming
-from scoring.tasks.base import Metric, TestSet, Truth, option
+from scoring.tasks.base import Cut, Metric, TestSet, Truth, option
 from scoring.tasks.parts import lcs, line_task, ngrams
 from scoring.tasks.parts.line_task import LineTask
 from scoring.tasks.parts.ngrams import Stream
@@ -54,6 +55,9 @@ class Reference:
 class References:
     tokenizer: Tokenizer
     references: list[Reference]
+    checksums: (
+        Ints  # By reference and segment, for a part's signature. The symbols depend on all the segments.
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,9 +84,9 @@ class Summarization(LineTask[References]):
         references = [Reference(tokenizer.read(lines, is_reference=True)) for lines in texts]
         weights = np.ones(len(texts[0]))
         settings = {"references": len(texts)}
-        return Truth(
-            References(tokenizer, references), test_input, weights, warnings=warnings, settings=settings
-        )
+        checksums = np.array([list(map(crc32, map(str.encode, lines))) for lines in texts])
+        answers = References(tokenizer, references, checksums)
+        return Truth(answers, test_input, weights, warnings=warnings, settings=settings)
 
     def tally(self, answers: References, run: list[str], notices: list[str]) -> Numbers:
         counts = np.ones(len(answers.references[0].stream.lengths))
@@ -91,6 +95,9 @@ class Summarization(LineTask[References]):
         scores = np.array([reference.scores(summaries) for reference in answers.references])
         best = np.take_along_axis(scores, scores[:, :1].argmax(axis=0)[None], axis=0)
         return np.vstack((counts, best.reshape(-1, len(counts)))).T
+
+    def cut(self, answers: References, rows: Ints) -> Cut[References, list[str]]:
+        return Cut(answers, signed=[answers.checksums[:, rows]])
 
     def compute(self, answers: References, sums: Floats) -> Mapping[str, Floats]:
         keys = [kind + part for part in PARTS for kind in KINDS]

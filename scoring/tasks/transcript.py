@@ -13,7 +13,7 @@ from scoring.formats.text import Text
 from scoring.messages import gettext as _
 from scoring.messages import gettext_noop
 from scoring.refusal import Refusal
-from scoring.tasks.base import Metric, TestSet, Truth, option
+from scoring.tasks.base import Cut, Metric, TestSet, Truth, option
 from scoring.tasks.parts import line_alignment, line_task
 from scoring.tasks.parts.line_task import LineTask
 from scoring.tasks.reviews.base import Review
@@ -125,6 +125,13 @@ class Transcription(LineTask[References]):
         )
         return np.column_stack([column for pair in by_metric for column in pair])
 
+    def cut(self, answers: References, rows: Ints) -> Cut[References, list[str]]:
+        chosen = rows.tolist()
+        lines = [answers.lines[row] for row in chosen]
+        is_unspaced = scripts.is_unspaced(scripts.sample_of(lines))
+        part = References(lines, answers.words[rows], answers.characters[rows], is_unspaced)
+        return Cut(part, lambda run: [run[row] for row in chosen], [lines])
+
     def measure_of(self, key: str, answers: References, sums: Floats) -> Floats:
         place = 2 * [metric.key for metric in METRICS].index(key)
         return ratio(sums[place], sums[place + 1], otherwise=np.nan)
@@ -145,7 +152,7 @@ class Transcription(LineTask[References]):
 
         source = self.segment_reader.corpus(test_set).source
         sources = self._cased([source[row] for row in source.scored_rows or range(len(source))])
-        return EditReviewer(answers.lines, sources, _is_text(source), answers.is_unspaced)
+        return EditReviewer(answers.lines, test_set.kept(sources), _is_text(source), answers.is_unspaced)
 
     def baseline_from_input(self, test_input: list[str]) -> str | None:
         assert isinstance(test_input, Source)

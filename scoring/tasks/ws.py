@@ -8,7 +8,7 @@ import numpy as np
 from scoring import hidden
 from scoring.arrays import Bools, Floats, Ints, Numbers, count_between, ranges, ratio
 from scoring.formats import segmented, tagged
-from scoring.formats.document import Document
+from scoring.formats.document import Document, Stretches
 from scoring.formats.tagged import Reader
 from scoring.formats.text import Text
 from scoring.formats.tokens.choice import Wanted
@@ -16,7 +16,7 @@ from scoring.messages import gettext as _
 from scoring.messages import gettext_noop
 from scoring.reading import Reading
 from scoring.refusal import Refusal, naming
-from scoring.tasks.base import Metric, Statistics, Task, TestSet, Truth
+from scoring.tasks.base import Cut, Metric, Statistics, Task, TestSet, Truth
 from scoring.tasks.parts import counting, preview, prf
 from scoring.tasks.parts.matching import longest_matches
 from scoring.tasks.reviews.base import Review
@@ -54,6 +54,15 @@ class TrueWords:
         return cls(
             end_of_word_at, oov_at, vocabulary is not None, bounds, np.diff(truth.sentences), oov_words
         )
+
+    def taken(self, rows: Ints) -> tuple["TrueWords", Stretches]:
+        """Only these sentences, and where their characters go."""
+        stretches = Stretches(self.sentence_offsets, rows)
+        positions = stretches.positions
+        ends = self.end_of_word_at[positions]
+        ends = np.where(ends > 0, ends - positions + np.arange(len(ends)), 0)
+        by_sentence = stretches.bounds, self.words[rows], self.oov_words[rows]
+        return TrueWords(ends, self.oov_at[positions], self.has_vocabulary, *by_sentence), stretches
 
     def tally(self, run: Words) -> Ints:
         """By sentence: true words, the run's, the right ones, the right OOV ones, and true OOV words."""
@@ -129,6 +138,10 @@ class Segmentation(Task[Document, TrueWords, Words]):
     def tally(self, answers: TrueWords, run: Words, notices: list[str]) -> Numbers:
         return answers.tally(run)
 
+    def cut(self, answers: TrueWords, rows: Ints) -> Cut[TrueWords, Words]:
+        part, stretches = answers.taken(rows)
+        return Cut(part, lambda run: stretches.moved(*run)[1:], [part.end_of_word_at])
+
     def compute(self, answers: TrueWords, sums: Floats) -> Mapping[str, Floats]:
         true, predicted, right, right_oov, oov = sums
         by_vocabulary = {
@@ -177,7 +190,9 @@ class Segmentation(Task[Document, TrueWords, Words]):
     def reviewer(self, test_set: TestSet, answers: TrueWords) -> Callable[[Words], Review]:
         from scoring.tasks.reviews.words import WordReviewer
 
-        return WordReviewer(self.read_truth(test_set.truth), self._vocabulary(test_set))
+        return WordReviewer(
+            test_set.kept_sentences(self.read_truth(test_set.truth)), self._vocabulary(test_set)
+        )
 
     def baseline(self, training: Text, test_input: Document) -> str:
         is_boundary = matched_boundaries(self.read_corpus(training).vocabulary, test_input)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from scoring import hidden, limits
-from scoring.arrays import Floats, Numbers, compact, count_between, intern, places_in
+from scoring.arrays import Floats, Ints, Numbers, compact, count_between, intern, places_in
 from scoring.formats import columns, segmented, slashed, tagged
 from scoring.formats.document import Document, Tags
 from scoring.formats.fields import IS_SOLID
@@ -18,7 +18,7 @@ from scoring.messages import gettext_noop
 from scoring.reading import Reading
 from scoring.refusal import naming
 from scoring.tasks import ws
-from scoring.tasks.base import Metric, Statistics, Task, TestSet, Truth
+from scoring.tasks.base import Cut, Metric, Statistics, Task, TestSet, Truth
 from scoring.tasks.parts import counting, prf, spelling
 from scoring.tasks.pos import PartsOfSpeech
 from scoring.tasks.reviews.base import Review
@@ -115,6 +115,16 @@ class WordsAndTags(Task[Document, TaggedWords, Run]):
         counts = [count_between(words, answers.words.sentence_offsets) for words in chosen]
         return np.column_stack((answers.words.words, *counts))
 
+    def cut(self, answers: TaggedWords, rows: Ints) -> Cut[TaggedWords, Run]:
+        words, stretches = answers.words.taken(rows)
+        tags = Tags(answers.tag_at, answers.tags).taken(stretches.positions)
+
+        def cut_run(run: Run) -> Run:
+            kept, starts, ends = stretches.moved(*run.words)
+            return Run((starts, ends), Tags(run.tags.ids[kept], run.tags.names))
+
+        return Cut(TaggedWords(words, compact(tags.ids), tags.names), cut_run, (words.end_of_word_at, *tags))
+
     def measure(self, answers: TaggedWords, sums: Floats) -> Floats:
         return prf.f_score(*sums[:3])
 
@@ -130,7 +140,10 @@ class WordsAndTags(Task[Document, TaggedWords, Run]):
         from scoring.tasks.reviews.tagged_words import TaggedWordReviewer
 
         vocabulary = self.read_corpus(test_set.training)[0].vocabulary if test_set.training else None
-        review = TaggedWordReviewer(*self.read_truth(test_set.truth), vocabulary)
+        document, tags = self.read_truth(test_set.truth)
+        truth = test_set.kept_sentences(replace(document, tags=tags))
+        assert truth.tags
+        review = TaggedWordReviewer(truth, truth.tags, vocabulary)
         return lambda run: review(run.words, _respelled(answers, run))
 
     def baseline(self, training: Text, test_input: Document) -> str:

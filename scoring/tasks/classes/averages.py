@@ -138,6 +138,11 @@ def positive_place(positive: str, beta: float, classes: Sequence[str]) -> int | 
     return classes.index(name)
 
 
+def place_among(place: int | None, classes: Sequence[str], fewer: Sequence[str]) -> int | None:
+    """The place of the same class among fewer, if they have it."""
+    return fewer.index(classes[place]) if place is not None and classes[place] in fewer else None
+
+
 def some_of(names: Iterable[str]) -> str:
     quoted = list(map(quote, names))
     return listed(quoted[:MOST_LISTED] + ["…"] * (len(quoted) > MOST_LISTED))

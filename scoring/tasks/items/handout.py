@@ -126,6 +126,15 @@ class Handout:
         new_ids = self._new_ids if self._kept else None
         return new_ids or self.expected.ids or self._truth_ids
 
+    def ids_and_texts(self, test_set: TestSet) -> tuple[list[str], list[str]]:
+        """For a reviewer."""
+        return test_set.kept(self.shown_ids()), test_set.kept(self.descriptions())
+
+    def row_names(self) -> list[str]:
+        """The ids that teams get, or else the items' texts. The truth's own ids may follow the answers."""
+        ids = self._source.ids
+        return self._new_ids or (self._in_truth_order(ids) if ids else self.descriptions())
+
     def release(self) -> Release:
         warnings = self._checked_fields()
         if new_ids := self._new_ids:

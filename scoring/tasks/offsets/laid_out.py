@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from scoring import limits
-from scoring.arrays import Bools, Floats, Ints, bounds_of, piece_at, ratio
-from scoring.formats.document import Span
+from scoring.arrays import Bools, Floats, Ints, bounds_of, piece_at, places_in, ratio
+from scoring.formats.document import Span, Stretches, Tags
 from scoring.formats.records.offsets import Marks
 from scoring.messages import gettext as _
 from scoring.refusal import Refusal
@@ -39,6 +39,13 @@ class Texts:
 class Marked:
     spans: Spans
     type_names: list[str]
+
+    def taken(self, items: Stretches) -> "Marked":
+        """With only the types that are left, in an order that the other items have no part in."""
+        kept, starts, ends = items.moved(self.spans.starts, self.spans.ends)
+        types = Tags(self.spans.types, self.type_names).taken(kept)
+        names = sorted(types.names)
+        return Marked(distinct(Spans(starts, ends, places_in(types.names, names)[types.ids])), names)
 
     def listed(self) -> list[Span]:
         labels = [self.type_names[number] for number in self.spans.types.tolist()]

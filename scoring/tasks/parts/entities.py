@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from scoring import limits
 from scoring.arrays import Bools, Ints, Numbers, compact, intern
-from scoring.formats.document import Document, Span, Tags, relabelled, starts_and_ends
+from scoring.formats.document import Document, Span, Stretches, Tags, relabelled, starts_and_ends
 from scoring.formats.tokens.tag_shapes import PREFIXED, SUFFIXED
 from scoring.messages import Ngettext
 from scoring.messages import gettext as _
@@ -46,6 +46,19 @@ class Entities:
     def spans(self) -> list[Span]:
         labels = [self.type_names[number] for number in self.types.tolist()]
         return list(map(Span, self.starts.tolist(), self.ends.tolist(), labels))
+
+    def taken(self, sentences: Stretches) -> "Entities":
+        kept, starts, ends = sentences.moved(self.starts, self.ends)
+        tokens = sentences.positions
+        return replace(
+            self,
+            starts=starts,
+            ends=ends,
+            types=self.types[kept],
+            token_positions=self.token_positions[tokens],
+            token_types=self.token_types[tokens],
+            ill_formed=sentences.moved(self.ill_formed, self.ill_formed)[1],
+        )
 
     def ill_formed_notice(self, document: Document, strict: bool, ngettext: Ngettext) -> list[str]:
         if not len(self.ill_formed) or (self.begins_only_between_neighbours and not strict):

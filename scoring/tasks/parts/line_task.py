@@ -63,12 +63,20 @@ class LineTask(Task[list[str], Answers, list[str]]):
     def check_outputs(self, run: list[str], source: Source, notices: list[str]) -> None:
         """A task's own checks, of all the segments that teams get."""
 
+    def row_names(self, answers: Answers, test_input: list[str]) -> list[str]:
+        source = _as_source(test_input)
+        names = source.ids or source
+        return [names[row] for row in source.scored_rows or range(len(names))]
+
     def reviewer(self, test_set: TestSet, answers: Answers) -> Callable[[list[str]], Review]:
         from scoring.tasks.reviews.texts import LineReviewer
 
         corpus = self.segment_reader.corpus(test_set)
         source = [corpus.source[row] for row in corpus.source.scored_rows or range(len(corpus.source))]
-        review = LineReviewer(source if isinstance(corpus.release, Release) else None, corpus.references)
+        references = list(map(test_set.kept, corpus.references))
+        review = LineReviewer(
+            test_set.kept(source) if isinstance(corpus.release, Release) else None, references
+        )
         return lambda run: review(run[: len(review.references)])
 
     def sample(self, test_input: list[str]) -> str:

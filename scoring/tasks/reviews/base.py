@@ -5,7 +5,7 @@ Titles, names of groups, kinds and labels stay English here, and are translated 
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -55,6 +55,8 @@ class Grouping:
         Tally  # Three columns a group: true, given and right. It has room for the most groups, and is sparse.
     )
     is_named_by_data: bool = False  # As by types or classes, which are never translated.
+    # The same of some rows alone, whose commonest groups may be others.
+    of_rows: Callable[[Ints], "Grouping"] | None = None
 
 
 @dataclass(frozen=True)
@@ -69,6 +71,28 @@ class Review:
     confusions: Counter[tuple[str, str]] = field(default_factory=Counter)
     mistakes: list[Mistake] = field(default_factory=list)
     show: Callable[[int], list[Line]] | None = None  # A row of the truth beside the run's.
+
+    def taken(self, rows: Ints) -> "Review":
+        """Only these rows, numbered anew. The confusions have no rows, and are left out."""
+        groupings = [
+            replace(whole.of_rows(rows), is_named_by_data=whole.is_named_by_data)
+            for whole in self.groupings
+            if whole.of_rows
+        ]
+        new_row = {row: place for place, row in enumerate(rows.tolist())}
+        show = self.show
+        return Review(
+            None if self.lengths is None else self.lengths[rows],
+            self.length_title,
+            [kept for kept in groupings if kept.names],
+            self.kinds,
+            mistakes=[
+                mistake._replace(row=new_row[mistake.row])
+                for mistake in self.mistakes
+                if mistake.row in new_row
+            ],
+            show=None if show is None else lambda row: show(int(rows[row])),
+        )
 
     def together(self, other: "Review", labels: tuple[Mapping[str, str], Mapping[str, str]]) -> "Review":
         """Two reviews of the same rows as one, with new labels for the lines of each."""
@@ -107,10 +131,13 @@ def grouping(
     true: Items,
     credit: Numbers,
     given: Items | None = None,
+    fewest_groups: int = 0,
 ) -> Grouping:
     """`credit` is how right each true item is. Only the commonest groups of the truth are kept."""
     sizes = np.bincount(true.groups[true.groups >= 0], minlength=len(names))
     kept = np.sort(np.argsort(-sizes, kind="stable")[: min(MOST_GROUPS, np.count_nonzero(sizes))])
+    if len(kept) < fewest_groups:
+        kept = kept[:0]
     place = np.full(len(names) + 1, -1)
     place[kept] = np.arange(len(kept))
 
@@ -120,9 +147,20 @@ def grouping(
         is_counted = (places >= 0) & (by_member != 0)
         return members.rows[is_counted], 3 * places[is_counted] + column, by_member[is_counted]
 
+    def of_rows(chosen: Ints) -> Grouping:
+        new_rows = np.full(rows, -1)
+        new_rows[chosen] = np.arange(len(chosen))
+
+        def inside(members: Items) -> Items:
+            member_rows = new_rows[members.rows]
+            return Items(member_rows, np.where(member_rows >= 0, members.groups.astype(np.intp), -1))
+
+        sides = inside(true), credit, given and inside(given)
+        return grouping(title, metric, items, names, len(chosen), *sides, fewest_groups)
+
     parts = zip(entries(true, 0), entries(given or true, 1), entries(true, 2, credit), strict=True)
     counts = counted((rows, 3 * MOST_GROUPS), *map(np.concatenate, parts))
-    return Grouping(title, metric, items, [names[group] for group in kept], counts)
+    return Grouping(title, metric, items, [names[group] for group in kept], counts, of_rows=of_rows)
 
 
 def by_length(lengths: Ints, longest: int) -> Ints:

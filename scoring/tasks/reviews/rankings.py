@@ -64,7 +64,8 @@ class ListReviewer:
             row = int(self.judged.rows[judgement])
             kind = LOW if ranks[judgement] else MISSED if starts[row] < ends[row] else OMITTED
             given = f"#{ranks[judgement]}" if ranks[judgement] else ""
-            return Mistake(row, judgement, kind, self.judged.documents.text(judgement), given)
+            place = judgement - int(self.judged.bounds[row])
+            return Mistake(row, place, kind, self.judged.documents.text(judgement), given)
 
         def show(row: int) -> list[Line]:
             places = range(starts[row], min(ends[row], starts[row] + SHOWN_LISTED))
@@ -95,8 +96,6 @@ class ListReviewer:
             credit=tally[:, COLUMNS["ndcg@10"]],
         )
         grades, groups = np.unique(self.judged.grades, return_inverse=True)
-        if len(grades) < 2:
-            return [by_size]
         by_grade = grouping(
             title=gettext_noop("Grade"),
             metric=gettext_noop("Share in the first 100"),
@@ -105,8 +104,9 @@ class ListReviewer:
             rows=rows,
             true=Items(self.judged.rows, groups),
             credit=(ranks > 0) & (ranks <= 100),
+            fewest_groups=2,
         )
-        return [by_size, by_grade]
+        return [by_size, by_grade] if by_grade.names else [by_size]
 
     def _query_line(self, row: int) -> Line:
         parts = (self.judged.query_ids[row], self.texts[row] if self.texts else "")

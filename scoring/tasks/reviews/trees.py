@@ -23,6 +23,7 @@ from scoring.tasks.reviews.base import (
     joined,
     length_names,
 )
+from scoring.tasks.trees.masking import Masked
 from scoring.tasks.trees.scores import Verdicts
 
 FARTHEST = 7
@@ -47,7 +48,7 @@ class TreeReviewer:
 
     def __call__(self, run: Treebank) -> Review:
         pair = _Pair(self.truth, run)
-        return Review(
+        review = Review(
             np.diff(self.truth.sentences),
             gettext_noop("Sentence length, in words"),
             [pair.by_relation(), pair.by_distance()],
@@ -56,6 +57,9 @@ class TreeReviewer:
             pair.mistakes(),
             pair.show,
         )
+        if isinstance(self.truth, Masked):
+            return replace(review.taken(self.truth.rows), confusions=review.confusions)
+        return review
 
 
 class _Side:
@@ -132,19 +136,20 @@ class _Pair:
         )
 
     def confusions(self) -> Counter[tuple[str, str]]:
-        known = set(self.truth.trees.relations.names)
+        known = set(self.truth.trees.relations.names) - {""}  # A masked word has none.
         names = (
             (self.truth.relation(true), self.run.relation(given))
             for true, given in self._pairs(~self.verdicts.has_relation)
         )
-        return Counter(pair for pair in names if pair[1] in known)
+        return Counter(pair for pair in names if known.issuperset(pair))
 
     def mistakes(self) -> list[Mistake]:
         verdicts, truth = self.verdicts, self.truth
         form = truth.trees.forms.text
         rows = truth.rows.tolist()
+        places = (np.arange(len(rows)) - truth.trees.sentences[truth.rows]).tolist()
         mistakes = [
-            Mistake(rows[word], word, OTHER_WORD, form(word), self._words_over(word))
+            Mistake(rows[word], places[word], OTHER_WORD, form(word), self._words_over(word))
             for word in np.flatnonzero(~truth.is_paired).tolist()
         ]
         for kind, is_wrong, spell in (
@@ -154,7 +159,7 @@ class _Pair:
         ):
             for true, given in self._pairs(is_wrong):
                 spellings = f"{form(true)}/{spell(truth, true)}", f"{form(true)}/{spell(self.run, given)}"
-                mistakes.append(Mistake(rows[true], true, kind, *spellings))
+                mistakes.append(Mistake(rows[true], places[true], kind, *spellings))
         return sorted(mistakes)
 
     def _pairs(self, is_chosen: Bools) -> list[tuple[int, int]]:

@@ -46,7 +46,8 @@ def align(truth: Treebank, run: Treebank) -> Ints:
 
     # Words that are left over from one stretch can still pair with a multiword token that opens the next.
     is_near_multiword = has_multiword | np.append(has_multiword[1:], False)
-    unlike = np.flatnonzero(~is_alike & is_near_multiword)
+    is_mask = (np.diff(true_words) == 1) & (truth.forms.lengths[true_words[:-1]] == 0)  # See masking.py.
+    unlike = np.flatnonzero(~is_alike & is_near_multiword & ~is_mask)
     _pair_step_by_step(_Side.of(truth), _Side.of(run), true_words[unlike], run_words[unlike], partners)
     return partners
 
