@@ -64,9 +64,9 @@ def publish(
     inquiry = _lock(inquiry)
     if not public_text:
         raise Refusal("Write the question as everyone will read it.")
-    name = name_in(f"{public_text}\n{answer}", inquiry.team)
-    if name and not is_name_harmless:
-        raise Refusal(f"“{name}” would tell everyone who asked. Take it out of the question and the answer.")
+    names = names_in(f"{public_text}\n{answer}", inquiry.team)
+    if names and not is_name_harmless:
+        raise Refusal(f"{names} would tell everyone who asked. Take it out of the question and the answer.")
     if not inquiry.published_at:
         action = "Published the answer to"
         inquiry.published_at = organizer.now
@@ -83,10 +83,11 @@ def publish(
         about_inquiries.published(inquiry)
 
 
-def name_in(text: str, team: Team | None) -> str | None:
-    """What the text has of the team's name, site number, affiliation and addresses, if anything."""
+def names_in(text: str, team: Team | None) -> str:
+    """What the text has of the team's name, site number, affiliation and addresses, each in quotation marks."""
     if team is None:
-        return None
+        return ""
+    names = []
     addresses = team.memberships.values_list("user__email", flat=True)
     for name in filter(None, [*addresses, team.name, team.site_name, team.affiliation]):
         words = r"\s+".join(map(re.escape, name.split()))
@@ -94,8 +95,8 @@ def name_in(text: str, team: Team | None) -> str | None:
         before = "(?<![a-z0-9])" if name[0].isascii() else ""
         after = "(?![a-z0-9])" if name[-1].isascii() else ""
         if found := re.search(before + words + after, text, re.IGNORECASE):
-            return found[0]
-    return None
+            names.append(f"“{found[0]}”")
+    return " and ".join(dict.fromkeys(names))
 
 
 def erase_questions(asked: InquiryQuerySet) -> None:

@@ -44,9 +44,9 @@ class AnswerForm(forms.Form):
     def __init__(self, team: Team | None, **options: Any) -> None:
         super().__init__(**options)
         typed = f"{self.data.get('public_text', '')}\n{self.data.get('answer', '')}"
-        if self.data.get("readers") == EVERYONE and (name := inquiries.name_in(typed, team)):
+        if self.data.get("readers") == EVERYONE and (names := inquiries.names_in(typed, team)):
             self.fields["is_name_harmless"] = forms.BooleanField(
-                label=f"“{name}” does not stand for the team here", required=False
+                label=f"The team is not what is meant by {names} here", required=False
             )
 
 

@@ -99,9 +99,9 @@ def test_what_names_the_asker_is_published_only_if_the_organizer_says_it_does_no
 
 
 def test_a_name_within_a_longer_word_is_none(ann):
-    assert inquiries.name_in("The team announced Site 12.", ann.team) is None
+    assert inquiries.names_in("The team announced Site 12.", ann.team) == ""
     ann.team.name = "北大"
-    assert inquiries.name_in("用BERT的北大NLP组", ann.team) == "北大"
+    assert inquiries.names_in("用BERT的北大NLP组, site 1", ann.team) == "“北大” and “site 1”"
 
 
 def test_no_answer_hands_out_the_truth_and_a_public_one_needs_its_question(ann, organizer):
