@@ -1,0 +1,1 @@
+"""Runs an organizer's own scoring code."""
