@@ -83,7 +83,8 @@ class Scorer:
         # It takes the truth's ids as well as the input's, so it is not for teams.
         self.organizers_checker = Checker(task, checked, encoding, self.answer_set)
         self.organizers_checker.is_for_admitted_runs = not checks_answers
-        self._take(prepared.answers, prepared.weights, document_of_row)
+        self._take(prepared.answers, prepared.weights, Bootstrap(rows, document_of_row))
+        self._documents = document_of_row if self.bootstrap.by_document else None
         self.share: Share | None = None  # This and the next two are a part's.
         self.chosen_rows: Ints | None = None
         self._cut: Cut[Any, Any] = Cut(prepared.answers)
@@ -100,13 +101,12 @@ class Scorer:
 
         self._prepare_more(test_set)
 
-    def _take(self, answers: Any, weights: Numbers, documents: Ints | None) -> None:
+    def _take(self, answers: Any, weights: Numbers, bootstrap: Bootstrap) -> None:
         """All that follows from the answers. A part replaces it with its own."""
         task = self.task
-        self._answers, self._weights, self._documents = answers, weights, documents
+        self._answers, self._weights, self.bootstrap = answers, weights, bootstrap
         self._parts: dict[Share, Self] = {}
         self.rows = len(weights)
-        self.bootstrap = Bootstrap(self.rows, documents)
         self.metrics = list(task.describe(answers))
         self.ranking = ranking_metric(self.metrics, task.rank_by or task.ranking)
         self.ranking_columns = task.ranking_columns if self.ranking.key == task.ranking else None
@@ -126,16 +126,16 @@ class Scorer:
         return part
 
     def _new_part(self, share: Share) -> Self:
-        is_live = shares.live_rows(share, self.named_rows())
-        shares.refuse_too_few(is_live)
-        rows = np.flatnonzero(is_live == share.is_live)
+        rows = shares.chosen_rows(share, self.named_rows())
         cut = self.task.cut(self._answers, rows)
         if self.ranking.key not in {metric.key for metric in self.task.describe(cut.answers)}:
             cause = _("The live share and the rest must each hold the class that {metric} scores.")
             raise Refusal(cause.format(metric=self.ranking.key))
         weights = self._weights[rows] if cut.weights is None else cut.weights
+        # A share of whole documents is as noisy as documents are, however few it has.
+        documents = None if self._documents is None else self._documents[rows]
         part = copy(self)
-        part._take(cut.answers, weights, None if self._documents is None else self._documents[rows])
+        part._take(cut.answers, weights, Bootstrap(len(rows), documents, fewest=1))
         part.share, part.chosen_rows, part._cut = share, rows, cut
         part.signature = shares.signature(self.signature, share, cut.signed)
         part.warnings = part._heavy_unit_warning(weights)
@@ -177,7 +177,9 @@ class Scorer:
     def footprint(self) -> int:
         """A generous estimate of the bytes that it holds once it has scored a run."""
         prepared_bytes = self._characters * self.task.bytes_per_character + self.rows * BYTES_PER_ROW
-        return prepared_bytes + self.bootstrap.bytes_to_keep
+        # Its parts together hold the answers once more, and their own resamples.
+        copies = 2 if self._parts else 1
+        return copies * (prepared_bytes + self.bootstrap.bytes_to_keep)
 
     def measure(self, sums: Floats) -> Floats:
         """The ranking metric alone, from arrays of a tally's column sums."""

@@ -55,14 +55,14 @@ def simulate(scenario: Scenario, systems: int, trials: int) -> Shares:
     true_ranks = np.arange(1, systems + 1)
     outcomes = []
     for _ in range(trials):
-        tallies = _draw(random, scenario, equal)
+        tallies = draw(random, scenario, equal)
         evidence = _evidence(bootstrap, tallies)
         bounds = np.array([interval(run.replicates, run.effective_units) for run in evidence])
         true, predicted, right = tallies.sum(axis=1).T
         shares = np.array([right / true, right / predicted])
         margins = binomial.half_width(shares, true)
         apart = np.any((shares - margins).max(axis=1) > (shares + margins).min(axis=1))
-        best, worst = np.array(ranks.rank_ranges(_evidence(bootstrap, _draw(random, scenario, unequal)))).T
+        best, worst = np.array(ranks.rank_ranges(_evidence(bootstrap, draw(random, scenario, unequal)))).T
         outcomes.append(
             [
                 np.mean((bounds[:, 0] <= truth) & (truth <= bounds[:, 1])),
@@ -88,7 +88,7 @@ def simulation(setup: Setup) -> None:
             print(f"| {scenario.name} | {systems} | {shares} |", flush=True)
 
 
-def _draw(random: np.random.Generator, scenario: Scenario, levels: Floats) -> Ints:
+def draw(random: np.random.Generator, scenario: Scenario, levels: Floats) -> Ints:
     """A new test set, and each system's tally on it by document: true, predicted and right words."""
     sizes = random.geometric(1 / scenario.sentences_a_document, scenario.documents)
     words = np.ceil(random.lognormal(3, 0.6, sizes.sum())).astype(np.intp)

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from scoring import make_task
+from scoring import File, Share, make_task
 from scoring.formats.text import codec_name
 from scoring.tasks import read_mapping
 
@@ -77,6 +77,39 @@ def task_options(command: Command) -> Command:
         command(task_options=options, **rest)
 
     return with_options
+
+
+def live_share(command: Command) -> Command:
+    """Gather the options of a live share into the parameter `share`, which is None without them."""
+
+    @click.option(
+        "--live-share",
+        "fraction",
+        type=float,
+        metavar="FRACTION",
+        help="Score only the live share, such as 0.3.",
+    )
+    @click.option("--seed", metavar="TEXT", help="The live share's secret seed.")
+    @click.option("--rest", "is_rest", is_flag=True, help="Score the other units, as the final table does.")
+    @click.option("--by-position", is_flag=True, help="Choose the live share as for parallel corpora.")
+    @click.option("--choice", metavar="FILE", help="The stored choice of the live share, after a correction.")
+    @functools.wraps(command)
+    def with_share(
+        fraction: float | None,
+        seed: str | None,
+        is_rest: bool,
+        by_position: bool,
+        choice: str | None,
+        **rest: Any,
+    ) -> None:
+        share = None
+        if fraction is not None and seed is not None:
+            share = Share(fraction, seed, not is_rest, by_position, File.read(choice).data if choice else b"")
+        elif fraction is not None or seed is not None or is_rest or by_position or choice:
+            raise click.UsageError("A live share needs both --live-share and --seed.")
+        command(share=share, **rest)
+
+    return with_share
 
 
 def read_list(_context: click.Context, _option: click.Parameter, text: str | None) -> list[str] | None:

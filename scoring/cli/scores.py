@@ -4,10 +4,11 @@ from typing import Any, BinaryIO
 
 import click
 
-from scoring import Checker, File, Refusal, Scorer, limits, rank_ranges
+from scoring import Checker, File, Refusal, Scorer, Share, limits, rank_ranges
 from scoring.cli import comparisons, options, output
 from scoring.formats.text import decode
 from scoring.tasks import AnyTask
+from scoring.tasks.base import InputFile
 
 
 @click.command()
@@ -24,6 +25,7 @@ from scoring.tasks import AnyTask
 @click.option("--training", metavar="FILE", help="A training corpus or word list, for the OOV figures.")
 @options.provided_input
 @click.option("--documents", metavar="FILE", help="One document id a sentence, to resample documents.")
+@options.live_share
 @options.encoding
 @options.as_json
 def score(
@@ -33,6 +35,7 @@ def score(
     training: str | None,
     provided_input: str | None,
     documents: str | None,
+    share: Share | None,
     encoding: str | None,
     as_json: bool,
 ) -> None:
@@ -45,6 +48,11 @@ def score(
         documents=File.read(documents) if documents else None,
         encoding=encoding,
     )
+    warnings = scorer.warnings
+    if share:
+        if task.input_file == InputFile.REQUIRED and not (scorer.has_source or share.by_position):
+            raise click.UsageError("The live share is chosen by the input, so give it with --input.")
+        scorer = scorer.part(share)
     scorer.bootstrap.keep_nothing()
     results = scorer.score([File.read(run) for run in runs])
     ranges = rank_ranges(results)
@@ -54,7 +62,7 @@ def score(
     else:
         output.print_scores(scorer, results, ranges)
         comparisons.print_all(scorer, pairs)
-    for warning in scorer.warnings:
+    for warning in warnings:
         click.echo(f"Warning about {truths[0]}: {warning}", err=True)
 
 

@@ -22,14 +22,14 @@ SomeTally = TypeVar("SomeTally", bound=Tally)
 class Bootstrap:
     """Resamples documents where there are enough of them, and otherwise the rows of the tally."""
 
-    def __init__(self, rows: int, documents: Ints | None = None) -> None:
+    def __init__(self, rows: int, documents: Ints | None = None, fewest: int = FEWEST_DOCUMENTS) -> None:
         self.units = rows
         self._room = KEPT_BYTES
         self._kept: dict[int, Weights] = {}
         self._unit_of_row: Ints | None = None
         if documents is not None:
             distinct, unit_of_row = np.unique(documents, return_inverse=True)
-            if len(distinct) >= FEWEST_DOCUMENTS:
+            if len(distinct) >= fewest:
                 self.units = len(distinct)
                 self._unit_of_row = unit_of_row
 

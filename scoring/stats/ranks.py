@@ -65,7 +65,7 @@ class Ranking:
         if len(runs) > 1:
             p, errors = _paired_tests(runs)
             pairs = np.triu_indices(len(runs), 1)
-            bar, self._level = _holm(p[pairs])
+            bar, self._level = holm(p[pairs])
             self.beats = (p < bar) & (self.scores[:, None] > self.scores)
             real_errors = errors[pairs][errors[pairs] > NO_ERROR]
             if len(real_errors):
@@ -114,7 +114,7 @@ def places_among(ranked: Sequence[Evidence], unranked: Sequence[Evidence]) -> li
     p_values, _errors = _paired_tests(unranked, ranked)
     places = []
     for run, p in zip(unranked, p_values, strict=True):
-        bar, _level = _holm(p)
+        bar, _level = holm(p)
         separated = scores[p < bar]
         better = int((separated > run.score).sum())
         worse = int((separated < run.score).sum())
@@ -148,7 +148,7 @@ def _paired_tests(runs: Sequence[Evidence], others: Sequence[Evidence] = ()) -> 
     return p if others else np.minimum(p, p.T), errors
 
 
-def _holm(p: Floats) -> tuple[float, float]:
+def holm(p: Floats) -> tuple[float, float]:
     """The p below which a test passes, and the level at which the procedure stopped."""
     ordered = np.sort(p)
     levels = ALPHA / np.arange(len(p), 0, -1)

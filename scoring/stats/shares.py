@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import secrets
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -14,8 +15,10 @@ from scoring.arrays import Bools, Ints, Numbers
 from scoring.messages import gettext as _
 from scoring.refusal import Refusal
 
-FEWEST_ROWS = 20  # In the share and in the rest. Below this, the intervals cover too seldom.
-FEWEST_DOCUMENTS = 10  # Fewer cannot be parted near a fraction, so their rows are.
+# In the share and in the rest. Runs that differ in five units are never separated, so a part needs some more.
+FEWEST_ROWS, FEWEST_DOCUMENTS = 20, 8
+CLOSE = 0.05  # A new seed's share may miss its fraction by this much of the smaller side.
+MOST_SEEDS = 200
 STORED_ROW = np.dtype([("name", "<u8"), ("is_live", "?")])
 NEW = -1
 
@@ -54,7 +57,7 @@ class Rows(NamedTuple):
     """All that a choice may look at. None of it is an answer."""
 
     names: Sequence[str]
-    documents: Ints | None = None
+    documents: Ints | None = None  # If they are the units, as they are where there are enough to resample.
     is_running_text: bool = False  # Then a document is known by its text, wherever its sentences end.
 
 
@@ -80,14 +83,45 @@ def choice(share: Share, rows: Rows) -> bytes:
     return stored.tobytes()
 
 
-def refuse_too_few(is_live: Bools) -> None:
+def new_seed(fraction: float, test_sets: Sequence[Rows], by_position: bool = False) -> str:
+    """A random seed whose share of each test set is close to the fraction, as few units seldom are by chance."""
+    misses = {}
+    for _attempt in range(MOST_SEEDS):
+        share = Share(fraction, secrets.token_hex(16), True, by_position)
+        choices = [live_rows(share, rows) for rows in test_sets]
+        gap = max((abs(is_live.mean() - fraction) for is_live in choices), default=0)
+        is_too_small = any(map(_why_too_few, choices, test_sets))
+        if not is_too_small and gap <= CLOSE * min(fraction, 1 - fraction):
+            return share.seed
+        misses[share.seed] = is_too_small, gap
+    return min(misses, key=misses.__getitem__)
+
+
+def chosen_rows(share: Share, rows: Rows) -> Ints:
+    """Those on the share's side. Both sides are refused if either is too small to rank on."""
+    is_live = live_rows(share, rows)
+    if cause := _why_too_few(is_live, rows):
+        raise Refusal(cause)
+    return np.flatnonzero(is_live == share.is_live)
+
+
+def _why_too_few(is_live: Bools, rows: Rows) -> str | None:
     live = int(is_live.sum())
     if min(live, len(is_live) - live) < FEWEST_ROWS:
         cause = _(
             "The live share would hold {live:,} of the {total:,} sentences or items. "
             "The share and the rest each need at least {fewest} to rank runs on."
         )
-        raise Refusal(cause.format(live=live, total=len(is_live), fewest=FEWEST_ROWS))
+        return cause.format(live=live, total=len(is_live), fewest=FEWEST_ROWS)
+    if rows.documents is not None:
+        live, rest = (len(set(rows.documents[side].tolist())) for side in (is_live, ~is_live))
+        if min(live, rest) < FEWEST_DOCUMENTS:
+            cause = _(
+                "The live share would hold {live:,} of the {total:,} documents. "
+                "The share and the rest each need at least {fewest} to rank runs on."
+            )
+            return cause.format(live=live, total=live + rest, fewest=FEWEST_DOCUMENTS)
+    return None
 
 
 def signature(whole: str, share: Share, answers: Iterable[Numbers | Sequence[object]]) -> str:
@@ -106,7 +140,7 @@ def signature(whole: str, share: Share, answers: Iterable[Numbers | Sequence[obj
 def _units(rows: Rows, by_position: bool) -> tuple[Ints, Sequence[str]]:
     """Each row's unit, and each unit's name. Units without names are known by their positions."""
     unit_of_row = np.arange(len(rows.names))
-    if rows.documents is None or len(set(rows.documents.tolist())) < FEWEST_DOCUMENTS:
+    if rows.documents is None:
         return unit_of_row, [""] * len(unit_of_row) if by_position else rows.names
     members: dict[int, list[int]] = defaultdict(list)
     for row, document in enumerate(rows.documents.tolist()):
