@@ -9,3 +9,12 @@ UPLOADS_A_MINUTE = variables.number("BAKEOFF_UPLOAD_RATE", 60)
 API_REQUESTS_A_MINUTE = variables.number("BAKEOFF_API_RATE", 600)
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 2000
 DATA_UPLOAD_MAX_NUMBER_FILES = 200  # Forty languages of five files each, without a zip.
+
+# An organizer's own scorer, in its sandbox.
+SCORER_SECONDS = variables.number("BAKEOFF_SCORER_SECONDS", 600)  # The most that an organizer may allow.
+SCORER_MEMORY_BYTES = variables.number("BAKEOFF_SCORER_MB", 2048, least=256) * 2**20
+SCORER_PROCESSES = variables.number("BAKEOFF_SCORER_PROCESSES", 64, least=8)
+SCORER_DISK_BYTES = variables.number("BAKEOFF_SCORER_DISK_MB", 256) * 2**20
+SCORER_OUTPUT_BYTES = variables.number("BAKEOFF_SCORER_OUTPUT_MB", 16) * 2**20
+PACKAGES_SECONDS = variables.number("BAKEOFF_PACKAGES_SECONDS", 600)
+PACKAGES_BYTES = variables.number("BAKEOFF_PACKAGES_MB", 2048) * 2**20

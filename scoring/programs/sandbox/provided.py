@@ -2,6 +2,10 @@
 
 import functools
 import importlib.metadata
+import importlib.util
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 from packaging.requirements import Requirement
@@ -42,12 +46,36 @@ def paths() -> dict[str, Path]:
     """Each file and folder that they have in site-packages, by its path from there."""
     found = {}
     for distribution in distributions().values():
-        # Distribution.files takes a tenth of a second for these thousands of lines.
-        record = distribution.read_text("RECORD") or ""
-        files = [line.partition(",")[0] for line in record.splitlines()]
+        files = _files(distribution)
         names = {file.partition("/")[0] for file in files} - {"", "..", "__pycache__"}
         # Other packages share the top __pycache__.
         names |= {file for file in files if file.startswith("__pycache__/")}
         for name in sorted(names):
             found[name] = Path(str(distribution.locate_file(name)))
     return {name: path for name, path in found.items() if path.exists()}
+
+
+@functools.cache
+def compile_once() -> None:
+    """pip compiles what it installs, but uv does not, and in the sandbox Python cannot keep its bytecode."""
+    uncompiled = []
+    for distribution in distributions().values():
+        files = _files(distribution)
+        site_packages = str(distribution.locate_file(""))
+        if any(file.endswith(".pyc") for file in files) or not os.access(site_packages, os.W_OK):
+            continue
+        sources = [
+            f"{site_packages}/{file}" for file in files if file.endswith(".py") and "/tests/" not in file
+        ]
+        uncompiled += [
+            path for path in sources if not os.access(importlib.util.cache_from_source(path), os.F_OK)
+        ]
+    if uncompiled:
+        command = [sys.executable, "-I", "-m", "compileall", "-qq", "-i", "-"]
+        subprocess.run(command, input="\n".join(uncompiled), text=True, capture_output=True)
+
+
+def _files(distribution: importlib.metadata.Distribution) -> list[str]:
+    # Distribution.files is slow for these thousands of lines.
+    record = distribution.read_text("RECORD") or ""
+    return [line.partition(",")[0] for line in record.splitlines()]

@@ -1,7 +1,9 @@
 """Runs a command to its end, in the sandbox or plainly."""
 
 import contextlib
+import dataclasses
 import os
+import resource
 import shlex
 import shutil
 import signal
@@ -12,7 +14,7 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path, PurePosixPath
 
-from scoring.programs.sandbox import bubblewrap, view
+from scoring.programs.sandbox import bubblewrap, provided, view
 from scoring.programs.sandbox.limits import Limit, Limits, Outcome
 from scoring.programs.sandbox.watching import watch
 
@@ -44,8 +46,10 @@ def run(
     limits = limits or Limits()
     folders = {_checked(inner): Path(path).resolve(strict=True) for inner, path in (folders or {}).items()}
     packages = [path.resolve(strict=True) for path in packages]
+    provided.compile_once()
     start = time.monotonic()
     if confined:
+        limits = _within_ours(limits)
         with bubblewrap.started(command, folders, packages, limits) as (process, usage):
             stdout, stderr, limit = watch(process, stdin, limits, usage.exceeded)
             limit = limit or usage.exceeded_on_disk()
@@ -67,6 +71,14 @@ def _checked(inner_path: str) -> str:
     if not path.is_absolute() or not path.name or ".." in path.parts:
         raise ValueError(f"{inner_path!r} is not a path under the sandbox's root.")
     return str(path)
+
+
+def _within_ours(limits: Limits) -> Limits:
+    """A process cannot give another more memory than it may have itself."""
+    _, most_bytes = resource.getrlimit(resource.RLIMIT_DATA)
+    if most_bytes == resource.RLIM_INFINITY:
+        return limits
+    return dataclasses.replace(limits, memory_bytes=min(limits.memory_bytes, most_bytes))
 
 
 def _limit_in_last_words(stderr: bytes) -> Limit | None:
