@@ -8,7 +8,7 @@ from django.conf import settings
 
 from benchmarks.tools.timing import Setup, heading, report, seconds
 from scoring import File, Refusal
-from submissions.exchange import packed
+from scoring.formats.kinds import packed
 from tests.archives import tar, zip_of
 
 MB = 2**20

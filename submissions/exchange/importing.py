@@ -13,13 +13,14 @@ from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from scoring import File, Refusal, limits
+from scoring.formats.kinds import packed
 from scoring.refusal import naming
 from submissions.domain.background import jobs
 from submissions.domain.datasets import hidden_truth
 from submissions.domain.organizing import drafting
 from submissions.domain.rules import audit_log
 from submissions.domain.rules.visibility import Viewer
-from submissions.exchange import loading, packed
+from submissions.exchange import loading
 from submissions.exchange import manifest as manifests
 from submissions.exchange.archive import corpora, first_format, reading, records, restoring
 from submissions.exchange.manifest import Manifest, Read

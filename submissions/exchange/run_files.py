@@ -3,9 +3,9 @@
 from django.conf import settings
 
 from scoring import File
+from scoring.formats.kinds import packed
 from submissions.domain.rules.visibility import Viewer
 from submissions.domain.runs import batch_upload, rate_limits
-from submissions.exchange import packed
 
 
 def sent_by(member: Viewer, files: list[File]) -> list[File]:

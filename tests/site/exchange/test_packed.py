@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scoring import File, Refusal
-from submissions.exchange import packed
+from scoring.formats.kinds import packed
 from tests.archives import tar, zip_of
 
 pytestmark = pytest.mark.no_database

@@ -8,10 +8,11 @@ from typing import Any
 from django import forms
 
 from scoring import File
+from scoring.formats.kinds import packed
 from scoring.tasks import find_task, task_names
 from submissions.domain.organizing.many import placing, purposes
 from submissions.domain.rules.visibility import Viewer
-from submissions.exchange import importing, packed
+from submissions.exchange import importing
 from submissions.models import Corpus, UnplacedFile
 from submissions.web.fields import FilesField, ShortNameField, validating
 from submissions.web.forms.stale import Fact
