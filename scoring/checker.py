@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 from copy import copy
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from scoring import answer_set, limits
 from scoring.formats.text import File, Text, decode
 from scoring.messages import gettext as _
 from scoring.refusal import Refusal, naming
 from scoring.tasks import AnyTask
+
+if TYPE_CHECKING:
+    from scoring.programs.evaluation import CustomScorer
 
 Source = File | Text  # A Text that is passed to several scorers is parsed only once.
 
@@ -29,9 +32,10 @@ class Checker:
         test_input: Source | ParsedInput,
         encoding: str | None = None,
         answers: Sequence[str] | None = None,
+        scorer: "File | CustomScorer | None" = None,
     ) -> None:
         """`answers` is the corpus's set of answers, if it is known."""
-        self.task = task
+        self.task = task = task.with_scorer(scorer) if scorer else task
         self.encoding = encoding
         self.answers = answers
         self.is_for_admitted_runs = False  # One that a site has stored is not refused for its looks.
@@ -44,20 +48,25 @@ class Checker:
 
     def read(self, run: File, notices: list[str]) -> Any:
         with naming(run.name):
-            text = decode(run.data, self.encoding, may_be_wrapped=self.is_for_admitted_runs)
-            if len(text) > self._most_lines and text.count("\n") > self._most_lines:
-                raise Refusal(
-                    _(
-                        "The run has more than {limit:,} lines, the limit for this input. "
-                        "It is probably another file, such as a log or the training data."
-                    ).format(limit=self._most_lines),
-                    line=self._most_lines + 1,
-                )
-            parsed = self.task.read_run(text, self._input, notices)
+            parsed = self.task.read_file(run, self._text, self._input, notices)
             if self.answers:
                 parsed = self.task.fitted(parsed, self.answers)
                 answer_set.check(self.task, self.task.answers_given(parsed), self.answers, notices)
+            if not self.is_for_admitted_runs:
+                self.task.admit(parsed, notices)
             return parsed
+
+    def _text(self, data: bytes) -> str:
+        text = decode(data, self.encoding, may_be_wrapped=self.is_for_admitted_runs)
+        if len(text) > self._most_lines and text.count("\n") > self._most_lines:
+            raise Refusal(
+                _(
+                    "The run has more than {limit:,} lines, the limit for this input. "
+                    "It is probably another file, such as a log or the training data."
+                ).format(limit=self._most_lines),
+                line=self._most_lines + 1,
+            )
+        return text
 
     def row_names(self, answers: Any) -> Sequence[str] | None:
         return self.task.row_names(answers, self._input)

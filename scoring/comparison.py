@@ -23,7 +23,7 @@ class Comparison:
     interval: tuple[float, float] | None
     p: float  # Of a paired permutation test, with no correction for other tests.
     overlap: bool  # By the 2006 bakeoff's rule.
-    won: int  # Rows of the tally.
+    won: int  # Rows of the tally, or what the task's `compared` names.
     lost: int
     tied: int
 
@@ -79,7 +79,7 @@ def compare(
 ) -> list[Comparison | None]:
     """Each pair of results, given by their places. A pair with an undefined score has no comparison."""
     permutations = Permutations(
-        [scorer.bootstrap.by_unit(result.tally) for result in results],
+        [scorer.bootstrap.swapped_together(result.tally) for result in results],
         scorer.measure,
         scorer.ranking_columns,
     )
@@ -96,6 +96,7 @@ def compare(
             p, min(1.0, 2 * 0.5 ** units_apart(first.evidence.fingerprints, second.evidence.fingerprints))
         )
         leads = scorer.leads(first.tally, second.tally)
+        rows = len(first.tally if leads is None else leads)
         if leads is None:
             # A row is won if exchanging it would narrow the run's lead. A row's own score would not do: F is 0
             # in a sentence without names, whether or not a run invents some there.
@@ -110,7 +111,7 @@ def compare(
             overlap=overlap.overlap(_overlap_intervals(scorer, first), _overlap_intervals(scorer, second)),
             won=won,
             lost=lost,
-            tied=len(first.tally) - won - lost,
+            tied=rows - won - lost,
         )
 
     return [compare_pair(*pair) for pair in pairs]

@@ -1,4 +1,4 @@
-"""The error for a file or an option that cannot be used, and helpers for its message."""
+"""The errors for input that cannot be used and for a scorer that fails, and helpers for their messages."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -30,6 +30,23 @@ class Unsettled(Refusal):
         super().__init__(cause, line=line)
         self.option = option
         self.choices = list(choices)
+
+
+class ScorerFailed(Exception):
+    """An organizer's scorer failed on a run. The message is always the same, and is all that a team may see."""
+
+    def __init__(self, problem: str, output: str = "") -> None:
+        super().__init__()
+        self.problem = problem
+        self.output = output.replace("\0", "")  # PostgreSQL stores no NUL.
+
+    def __str__(self) -> str:
+        return _("The run was not scored, because the organizers' scorer failed on it.")
+
+    @property
+    def log(self) -> str:
+        """For organizers only: a scorer that has read the truth can print it."""
+        return f"{self.problem}\n{self.output}".strip().encode(errors="replace").decode()
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from typing import TypeVar, cast
 
 import numpy as np
 
-from scoring.arrays import Floats, Ints
+from scoring.arrays import Floats, Ints, Numbers
 from scoring.stats import student
 from scoring.stats.tallies import Tally, by_group, totals
 from scoring.stats.weights import CACHE_CELLS, SEED, Weights, blocks, weighted_sums
@@ -41,6 +41,13 @@ class Bootstrap:
         if self._unit_of_row is None:
             return tally
         return cast(SomeTally, by_group(tally, self._unit_of_row, self.units))
+
+    def effective_units(self, weights: Numbers) -> float:
+        return student.effective_units(self.by_unit(weights))
+
+    def swapped_together(self, tally: Tally) -> Tally:
+        """With a row for each thing that a permutation test may swap."""
+        return self.by_unit(tally)
 
     def resampled_sums(self, tallies: Sequence[Tally]) -> list[Floats]:
         """For each tally by unit, its column sums in every resample."""

@@ -5,22 +5,24 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field, fields
 from enum import Enum, auto
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 
 from scoring import hidden
 from scoring.arrays import Bools, Floats, Ints, Numbers
 from scoring.formats import lines
 from scoring.formats.document import Document
 from scoring.formats.records.roles import Roles
-from scoring.formats.text import Text
+from scoring.formats.text import File, Text
 from scoring.messages import gettext as _
 from scoring.reading import Reading
 from scoring.refusal import Refusal
 from scoring.stats import tallies
+from scoring.stats.bootstrap import Bootstrap
 from scoring.stats.ranks import Fingerprints
 from scoring.stats.tallies import Tally
 
 if TYPE_CHECKING:
+    from scoring.programs.evaluation import CustomScorer
     from scoring.tasks.reviews.base import Review
 
 Input = TypeVar("Input")
@@ -160,6 +162,9 @@ class Task(ABC, Generic[Input, Answers, Run]):
     bytes_per_character: ClassVar[int] = 10
     # "labels", "tags" or "types", if the answers come from a closed set. Teams see it, and the check uses it.
     answer_kind: ClassVar[str | None] = None
+    # Whether an organizer's code scores it. Then a run may be a zip, and its interval takes longer than its score.
+    takes_scorer: ClassVar[bool] = False
+    compared: ClassVar[str | None] = None  # What a comparison counts as won or lost, if not the rows.
 
     language: str = ""
     roles: Roles = field(default_factory=Roles)
@@ -197,6 +202,30 @@ class Task(ABC, Generic[Input, Answers, Run]):
     @abstractmethod
     def describe(self, answers: Answers) -> Sequence[Metric]:
         """The metrics, in the order of a table's columns."""
+
+    def with_scorer(self, scorer: "File | CustomScorer") -> Self:
+        raise Refusal(_("The task {task} takes no scorer. The task custom does.").format(task=self.name))
+
+    def settled(self, test_set: TestSet, encoding: str | None) -> Self:
+        """The same, with what only the test set can tell."""
+        return self
+
+    def without_intervals(self) -> Self:
+        """For a task whose intervals are slow."""
+        return self
+
+    def resampled(self, answers: Answers, bootstrap: Bootstrap) -> tuple[Answers, Bootstrap]:
+        """How the rows are resampled, and the answers for that."""
+        return answers, bootstrap
+
+    def read_file(
+        self, run: File, text_of: Callable[[bytes], str], test_input: Input, notices: list[str]
+    ) -> Run:
+        """For a task whose runs are not always one text."""
+        return self.read_run(text_of(run.data), test_input, notices)
+
+    def admit(self, run: Run, notices: list[str]) -> None:
+        """A last check, which a run that a site has admitted is spared."""
 
     def measure(self, answers: Answers, sums: Floats) -> Floats:
         """The metric `ranking` alone. Tests call it for many trials, so a task may give a quicker way."""

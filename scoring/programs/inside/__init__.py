@@ -1,0 +1,1 @@
+"""What runs beside a scorer, inside the sandbox. It imports only the standard library."""
