@@ -12,7 +12,7 @@ from benchmarks.tools.corpora import TASKS, corpus
 from benchmarks.tools.timing import Setup, seconds, spell
 from scoring import File, Share
 from scoring.arrays import Floats, Numbers
-from scoring.stats import moves, ranks, student
+from scoring.stats import moves, ranks, shares, student
 from scoring.stats.bootstrap import Bootstrap
 from scoring.stats.tallies import Tally
 from scoring.tasks.parts.prf import f_score
@@ -59,13 +59,14 @@ def simulate(scenario: Scenario, systems: int, trials: int) -> FalseAlarms:
     random = np.random.default_rng([2006, scenario.items, systems])
     live_items = round(FRACTION * scenario.items)
     bootstraps = Bootstrap(live_items), Bootstrap(scenario.items - live_items)
-    outcomes = []
+    outcomes: list[tuple[float, float]] = []
     for _ in range(trials):
         live, final = (_evidence(random, scenario, bootstrap, systems) for bootstrap in bootstraps)
         table = moves.moves(list(zip(live, final, strict=True)))
         alone = [move.change.verdict != moves.Verdict.NOISE for move in table]
         relative = filter(None, (move.against_field for move in table))
-        outcomes.append([np.mean(alone), any(change.verdict != moves.Verdict.NOISE for change in relative)])
+        has_alarm = any(change.verdict != moves.Verdict.NOISE for change in relative)
+        outcomes.append((sum(alone) / systems, has_alarm))
     return FalseAlarms(*np.mean(outcomes, axis=0).tolist())
 
 
@@ -82,11 +83,11 @@ def parts(setup: Setup) -> None:
     print("\n### One run on the live share and the rest\n")
     print("| Task | The whole | Both parts | Ratio | Making the parts, once |")
     print("|---|" + "---:|" * 4)
-    live = Share(FRACTION, "benchmark", is_live=True)
-    sides = [live, live.rest]
     for task in TASKS:
         files = corpus(setup, task)
         scorer, run = files.scorer(), File.read(files.runs[0])
+        live = Share(FRACTION, shares.new_seed(FRACTION, [scorer.named_rows()]), is_live=True)
+        sides = [live, live.rest]
         making = sum(seconds(partial(scorer.part, share), 1, setup.clock) for share in sides)
         whole = seconds(partial(scorer.score, [run]), 9, setup.clock)
         both = seconds(partial(scorer.score_parts, run, sides), 9, setup.clock)

@@ -49,12 +49,8 @@ class Stretches:
     """Some pieces of a sequence, such as the sentences of a text, laid end to end."""
 
     def __init__(self, bounds: Ints, pieces: Ints) -> None:
-        lengths = np.diff(bounds)[pieces]
-        self.bounds = bounds_of(lengths)
-        self._old_bounds = bounds
-        self._starts = bounds[pieces]
-        self._shifts = np.full(len(bounds), -1)
-        self._shifts[pieces] = self._starts - self.bounds[:-1]
+        self._starts, self._ends = bounds[pieces], bounds[pieces + 1]
+        self.bounds = bounds_of(self._ends - self._starts)
 
     @property
     def positions(self) -> Ints:
@@ -65,12 +61,17 @@ class Stretches:
 
         One that runs on into the next piece gets the end -1, which is never right.
         """
-        pieces = piece_at(starts, self._old_bounds)
-        kept = np.flatnonzero(self._shifts[pieces] >= 0)
-        pieces, starts, ends = pieces[kept], starts[kept], ends[kept]
-        is_inside = (ends >= 0) & (ends <= self._old_bounds[pieces + 1])
-        shifts = self._shifts[pieces]
-        return kept, starts - shifts, np.where(is_inside, ends - shifts, -1)
+        if (starts[1:] < starts[:-1]).any():
+            order = np.argsort(starts, kind="stable")
+            kept, starts, ends = self.moved(starts[order], ends[order])
+            return order[kept], starts, ends
+        firsts = np.searchsorted(starts, self._starts)
+        counts = np.searchsorted(starts, self._ends) - firsts
+        kept = ranges(firsts, counts)
+        shifts = np.repeat(self._starts - self.bounds[:-1], counts)
+        ends = ends[kept] - shifts
+        ends[(ends < 0) | (ends > np.repeat(self.bounds[1:], counts))] = -1
+        return kept, starts[kept] - shifts, ends
 
     def spans(self, spans: Sequence[Span]) -> list[Span]:
         kept, starts, ends = self.moved(*starts_and_ends(spans))

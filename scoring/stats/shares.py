@@ -68,7 +68,7 @@ def live_rows(share: Share, rows: Rows) -> Bools:
     is_live = _digests(_numbered(names), key) / 2.0**64 < share.fraction
     if share.earlier:
         stored = np.frombuffer(share.earlier, STORED_ROW)
-        places = _earlier_places(_row_digests(share, rows), stored["name"])
+        places = _earlier_places(_digests(rows.names), stored["name"])
         votes = np.where(places == NEW, 0, np.where(stored["is_live"][places], 1, -1))
         lead = np.bincount(unit_of_row, votes)
         is_live = np.where(lead == 0, is_live, lead > 0)
@@ -78,7 +78,7 @@ def live_rows(share: Share, rows: Rows) -> Bools:
 def choice(share: Share, rows: Rows) -> bytes:
     """For `Share.earlier`. With it, a row keeps its side even when its own text or id is corrected."""
     stored = np.empty(len(rows.names), STORED_ROW)
-    stored["name"] = _row_digests(share, rows)
+    stored["name"] = _digests(rows.names)
     stored["is_live"] = live_rows(share, rows)
     return stored.tobytes()
 
@@ -90,7 +90,7 @@ def new_seed(fraction: float, test_sets: Sequence[Rows], by_position: bool = Fal
         share = Share(fraction, secrets.token_hex(16), True, by_position)
         choices = [live_rows(share, rows) for rows in test_sets]
         gap = max((abs(is_live.mean() - fraction) for is_live in choices), default=0)
-        is_too_small = any(map(_why_too_few, choices, test_sets))
+        is_too_small = any(map(_too_few, choices, test_sets))
         if not is_too_small and gap <= CLOSE * min(fraction, 1 - fraction):
             return share.seed
         misses[share.seed] = is_too_small, gap
@@ -100,19 +100,19 @@ def new_seed(fraction: float, test_sets: Sequence[Rows], by_position: bool = Fal
 def chosen_rows(share: Share, rows: Rows) -> Ints:
     """Those on the share's side. Both sides are refused if either is too small to rank on."""
     is_live = live_rows(share, rows)
-    if cause := _why_too_few(is_live, rows):
-        raise Refusal(cause)
+    if refusal := _too_few(is_live, rows):
+        raise refusal
     return np.flatnonzero(is_live == share.is_live)
 
 
-def _why_too_few(is_live: Bools, rows: Rows) -> str | None:
+def _too_few(is_live: Bools, rows: Rows) -> Refusal | None:
     live = int(is_live.sum())
     if min(live, len(is_live) - live) < FEWEST_ROWS:
         cause = _(
             "The live share would hold {live:,} of the {total:,} sentences or items. "
             "The share and the rest each need at least {fewest} to rank runs on."
         )
-        return cause.format(live=live, total=len(is_live), fewest=FEWEST_ROWS)
+        return Refusal(cause.format(live=live, total=len(is_live), fewest=FEWEST_ROWS))
     if rows.documents is not None:
         live, rest = (len(set(rows.documents[side].tolist())) for side in (is_live, ~is_live))
         if min(live, rest) < FEWEST_DOCUMENTS:
@@ -120,7 +120,7 @@ def _why_too_few(is_live: Bools, rows: Rows) -> str | None:
                 "The live share would hold {live:,} of the {total:,} documents. "
                 "The share and the rest each need at least {fewest} to rank runs on."
             )
-            return cause.format(live=live, total=live + rest, fewest=FEWEST_DOCUMENTS)
+            return Refusal(cause.format(live=live, total=live + rest, fewest=FEWEST_DOCUMENTS))
     return None
 
 
@@ -169,10 +169,6 @@ def _digests(names: Iterable[str], key: bytes = b"") -> Digests:
         digest.update(name.encode(errors="surrogatepass"))
         digests += digest.digest()
     return np.frombuffer(digests, "<u8")
-
-
-def _row_digests(share: Share, rows: Rows) -> Digests:
-    return np.zeros(len(rows.names), np.uint64) if share.by_position else _digests(rows.names)
 
 
 def _earlier_places(names: Digests, earlier: Digests) -> Ints:
