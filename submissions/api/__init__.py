@@ -13,6 +13,7 @@ from submissions.api import (
     entries,
     errors,
     organizer,
+    questions,
     results,
     runs,
     team,
@@ -40,6 +41,6 @@ api = Api(
     auth=access.TOKEN,
 )
 errors.install(api)
-for module in (bakeoffs, corpora, team, entries, runs, uploads, results, boards, organizer):
+for module in (bakeoffs, corpora, team, entries, runs, uploads, questions, results, boards, organizer):
     tag = module.__name__.removeprefix("submissions.api.")
     api.add_router("", module.router, tags=[tag])

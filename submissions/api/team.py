@@ -12,13 +12,13 @@ from pydantic import BaseModel
 
 from scoring import Refusal
 from submissions import models
-from submissions.api import access
+from submissions.api import access, answer_input
 from submissions.api.access import BAKEOFF
 from submissions.api.common import BINARY, LongProse, Prose, SingleLine
 from submissions.api.errors import answers
 from submissions.domain.rules import schedule
 from submissions.domain.teams import members, registration
-from submissions.models import Membership
+from submissions.models import Asked, Membership
 from submissions.web import files, lookup, pages
 from submissions.web.participant.forms import DetailsForm
 
@@ -60,6 +60,7 @@ class Changes(Schema):
 
 class NewTeam(Changes):
     name: SingleLine
+    answers: answer_input.Answers = {}
 
 
 class Invitation(Schema):
@@ -96,7 +97,10 @@ def get_team(request: HttpRequest, slug: str) -> Any:
 @router.post(HERE, response=answers(OwnTeam, 201))
 def create_team(request: HttpRequest, slug: str, body: NewTeam) -> Any:
     viewer = lookup.viewer(request, slug)
-    registration.create_team(viewer.bakeoff, viewer.account, now=viewer.now, **_cleaned({}, body))
+    given = answer_input.from_json(viewer, Asked.REGISTRATION, body.answers)
+    registration.create_team(
+        viewer.bakeoff, viewer.account, now=viewer.now, answers=given, **_cleaned({}, body)
+    )
     return Status(201, get_team(request, slug))
 
 

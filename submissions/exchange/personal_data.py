@@ -15,6 +15,7 @@ from submissions.domain.accounts import address_scrubbing
 from submissions.domain.accounts.address_scrubbing import contains, equals
 from submissions.domain.organizing import organizers
 from submissions.domain.rules import visibility
+from submissions.exchange.questions import personal as answers
 from submissions.models import (
     Inquiry,
     Job,
@@ -42,6 +43,7 @@ def write(user: User) -> bytes:
         "teams": [_team(membership, slugs) for membership in memberships],
         "runs": _runs(user, slugs),
         "questions_to_organizers": _inquiries(user, slugs),
+        **answers.records(user, slugs),
         "organizes": list(user.organized_bakeoffs.values_list("slug", flat=True)),
         "signed_up_from": [slugs.get(sign_up.bakeoff_id) for sign_up in SignUp.objects.filter(user=user)],
         "invitations": _invitations(equals("email", user.email), slugs),

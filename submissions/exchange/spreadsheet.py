@@ -12,6 +12,12 @@ def text(value: str) -> str:
     return f"'{value}" if value.startswith(FORMULA_STARTS) else value
 
 
+def cell(value: object) -> object:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return text(value) if isinstance(value, str) else value
+
+
 def write(rows: Iterable[Iterable[object]]) -> bytes:
     sheet = io.StringIO()
     csv.writer(sheet).writerows(rows)

@@ -28,6 +28,7 @@ def stream(members: Members) -> Iterator[bytes]:
         for name, content in members:
             if isinstance(content, bytes):
                 archive.writestr(name, content)
+                yield pipe.take()
                 continue
             with content.open() as source, archive.open(name, "w") as target:
                 while chunk := source.read(CHUNK_BYTES):

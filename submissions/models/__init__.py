@@ -18,6 +18,8 @@ from submissions.models.datasets.revision import Revision, RevisionFile
 from submissions.models.datasets.unplaced_file import UnplacedFile
 from submissions.models.forms.held_file import HeldFile
 from submissions.models.forms.sending import Sending
+from submissions.models.questions.answer import Answer, AnswerFile
+from submissions.models.questions.question import Asked, Question
 from submissions.models.runs.ruling import ExtraRow, ExtraScore, Note
 from submissions.models.runs.run import Round, Run
 from submissions.models.runs.score import Reference, Score
@@ -35,7 +37,10 @@ __all__ = [
     "Analysis",
     "AnalysisBlock",
     "Announcement",
+    "Answer",
+    "AnswerFile",
     "Approval",
+    "Asked",
     "Bakeoff",
     "Board",
     "BoardCorpus",
@@ -62,6 +67,7 @@ __all__ = [
     "OrganizerInvitation",
     "Page",
     "Preference",
+    "Question",
     "Reference",
     "Revision",
     "RevisionFile",

@@ -8,6 +8,7 @@ from django.utils.http import content_disposition_header
 from submissions.domain.datasets import downloads
 from submissions.domain.rules.visibility import Viewer
 from submissions.exchange import kit, zips
+from submissions.exchange.questions import sheets
 from submissions.exchange.report import team_rows
 from submissions.models import Corpus, Run, Team
 from submissions.web import pages
@@ -33,6 +34,10 @@ def all_kits_attachment(request: HttpRequest, member: Viewer) -> StreamingHttpRe
 def team_rows_attachment(request: HttpRequest, viewer: Viewer, team: Team) -> FileResponse:
     data = team_rows.write(viewer, team, site_address(request))
     return zip_attachment(data, f"{viewer.bakeoff.slug}-rows")
+
+
+def answers_attachment(organizer: Viewer) -> StreamingHttpResponse:
+    return _streamed_zip(sheets.files(organizer), f"{organizer.bakeoff.slug}-answers")
 
 
 def run_attachment(run: Run) -> FileResponse:

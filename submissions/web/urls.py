@@ -6,6 +6,7 @@ from submissions.web.organizer import creation, jobs
 from submissions.web.participant import entry, files, inquiries, members, runs, team, terms, tokens, uploads
 from submissions.web.public import bakeoffs, boards, corpora, overview, results, texts
 from submissions.web.public import runs as public_runs
+from submissions.web.questions import team as answers
 
 CORPUS = "<slug:task>/<slug:corpus>/"
 
@@ -43,6 +44,11 @@ in_bakeoff: list[URLPattern | URLResolver] = [
     path("runs/<int:number>/withdraw", runs.withdraw, name="withdraw"),
     path("runs/<int:number>/primary", runs.choose_primary, name="choose_primary"),
     path("runs/<int:number>/edit/", runs.edit, name="edit_run"),
+    path("team/answers/", answers.answers, name="given_answers"),
+    path("team/answers/registration/", answers.of_team, name="team_answers"),
+    path(f"entries/{CORPUS}<slug:track>/answers/", answers.of_entry, name="entry_answers"),
+    path("runs/<int:number>/answers/", answers.of_run, name="run_answers"),
+    path("answers/<int:number>/file", answers.file, name="answer_file"),
     path("organize/", include("submissions.web.organizer.urls")),
 ]
 

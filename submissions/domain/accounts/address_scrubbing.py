@@ -11,7 +11,17 @@ from django.contrib.sessions.models import Session
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
-from submissions.models import Agreement, Inquiry, LogEntry, Mail, OrganizerInvitation, Run, Team, UploadPart
+from submissions.models import (
+    Agreement,
+    Answer,
+    Inquiry,
+    LogEntry,
+    Mail,
+    OrganizerInvitation,
+    Run,
+    Team,
+    UploadPart,
+)
 
 # Some records, and the fields of theirs that may hold an address.
 TextFields = tuple[QuerySet[Any], list[str]]
@@ -87,6 +97,7 @@ def _texts_of_teams(user: User) -> list[TextFields]:
     return [
         (teams, ["affiliation", "description", "decline_reason"]),
         (Agreement.objects.filter(team__in=teams), ["earlier_use"]),
+        (Answer.objects.filter(Q(team__in=teams) | Q(given_by=user), file=None), ["value"]),
         (Inquiry.objects.filter(team__in=teams), ["text"]),
         (Run.objects.filter(entry__team__in=teams) | Run.objects.filter(uploaded_by=user), ["declaration"]),
         (UploadPart.objects.filter(upload__team__in=teams), ["declaration"]),

@@ -10,6 +10,7 @@ from django.utils.translation import gettext
 from scoring import Refusal
 from submissions.domain.accounts import address_scrubbing
 from submissions.domain.accounts.address_scrubbing import contains, equals
+from submissions.domain.questions import personal as answers
 from submissions.domain.rules import invitations
 from submissions.domain.teams import inquiries, members
 from submissions.models import Bakeoff, Inquiry, Job, LogEntry, Run
@@ -36,6 +37,7 @@ def delete(user: User) -> None:
 
     invitations.cancel_everywhere_from(user, timezone.now())
     _drop_archives(user)
+    answers.erase(user)
     inquiries.erase_questions(Inquiry.objects.filter(asked_by=user))
     address_scrubbing.erase(user, f"deleted account {user.pk}")  # The number keeps people apart in the log.
     for membership in user.memberships.order_by("team"):

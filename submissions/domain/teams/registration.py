@@ -13,9 +13,11 @@ from django.utils.translation import gettext
 
 from scoring import Refusal
 from submissions.domain.mail import notifications
+from submissions.domain.questions import answering, drafts, subjects
+from submissions.domain.questions.drafts import Drafts
 from submissions.domain.rules.schedule import format_time, team_deadline
 from submissions.domain.teams import members, site_numbers
-from submissions.models import Approval, Bakeoff, Corpus, Entry, Reference, Round, Split, Team
+from submissions.models import Approval, Asked, Bakeoff, Corpus, Entry, Reference, Round, Split, Team
 from submissions.models.teams.entry import track_name
 
 
@@ -38,16 +40,20 @@ def name_key(name: str) -> str:
     return "".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
-def create_team(bakeoff: Bakeoff, founder: User, name: str, now: datetime, **details: Any) -> Team:
+def create_team(
+    bakeoff: Bakeoff, founder: User, name: str, now: datetime, answers: Drafts = (), **details: Any
+) -> Team:
     if now < bakeoff.registration_opens:
         raise Refusal(
             gettext("Registration opens on %(time)s.") % {"time": format_time(bakeoff.registration_opens)}
         )
+    drafts.require(bakeoff, Asked.REGISTRATION, answers)
     approval = Approval.PENDING if bakeoff.approve_by_hand else Approval.APPROVED
     with _taking_name(bakeoff, name) as name_fields:
         number = site_numbers.draw(bakeoff)
         team = bakeoff.teams.create(number=number, approval=approval, **name_fields, **details)
         members.add(team, founder)
+        answering.store(team, answers, now)
         if not team.is_approved:
             notifications.approval_wanted(team)
     return team
@@ -85,10 +91,14 @@ def why_entries_frozen(team: Team, now: datetime) -> str | None:
     return None
 
 
-def enter(team: Team, corpus: Corpus, track: str, now: datetime) -> Entry:
+@transaction.atomic
+def enter(team: Team, corpus: Corpus, track: str, now: datetime, answers: Drafts = ()) -> Entry:
     if reason := why_entries_frozen(team, now):
         raise Refusal(reason)
-    return ensure_entry(team, corpus, track)
+    entry = ensure_entry(team, corpus, track)
+    drafts.require(team.bakeoff, Asked.ENTRY, answers, answered=subjects.answers_about(entry))
+    answering.store(entry, answers, now)
+    return entry
 
 
 def ensure_entry(team: Team, corpus: Corpus, track: str) -> Entry:

@@ -22,6 +22,7 @@ PREFIX = "stamp_"
 UNWATCHED = {
     "analysis",
     "analysisblock",
+    "answerfile",
     "exposure",
     "fetch",
     "heldfile",
@@ -45,6 +46,7 @@ SCOPES = {
     "score": "SELECT e.corpus_id || ' ' || r.round FROM submissions_run r "
     "JOIN submissions_entry e ON e.id = r.entry_id WHERE r.id = {record}.run_id",
 }
+SCOPES["answer"] = SCOPES["score"]  # It names its run in the same way. Without one, it has no scope.
 RECORDS_BY_EVENT = {"INSERT": ["NEW"], "UPDATE": ["OLD", "NEW"], "DELETE": ["OLD"]}
 
 # On PostgreSQL, updating one stamp again and again in a transaction gets slower each time. So only the first write

@@ -15,6 +15,7 @@ from submissions.web.organizer import (
 from submissions.web.organizer.boards import views as boards
 from submissions.web.organizer.data.page import data
 from submissions.web.organizer.many.page import several
+from submissions.web.questions import organizer as questions
 
 CORPUS = "corpora/<slug:task>/<slug:corpus>/"
 
@@ -39,6 +40,9 @@ urlpatterns = [
     path(f"{CORPUS}insights/", insights.insights, name="insights"),
     path("boards/", boards.boards, name="boards"),
     path("boards/<slug:board>/", boards.board, name="board"),
+    path("questions/", questions.questions, name="questions"),
+    path("questions/answers.zip", questions.sheets, name="answers"),
+    path("questions/<slug:key>/", questions.question, name="question"),
     path("teams/", teams.teams, name="teams"),
     path("teams/<int:number>/", teams.team, name="team"),
     path("runs/", runs.runs, name="runs"),

@@ -12,15 +12,18 @@ from django.views.decorators.cache import never_cache
 
 from submissions.domain.datasets import downloads
 from submissions.domain.mail import scheduled
+from submissions.domain.questions.drafts import Drafts
 from submissions.domain.results import team_runs
 from submissions.domain.rules import agreements, barring, schedule
 from submissions.domain.rules.visibility import Viewer
 from submissions.domain.runs import batch_upload
 from submissions.domain.teams import registration
-from submissions.models import Corpus, Entry, Split, Team
+from submissions.models import Asked, Corpus, Entry, Split, Team
 from submissions.web import lookup, pages
 from submissions.web.pages import Button, Panel
-from submissions.web.participant.forms import DetailsForm, EntriesForm, RegistrationForm
+from submissions.web.participant.forms import DetailsForm
+from submissions.web.questions import fields as question_fields
+from submissions.web.questions.forms import EnteringForm, RegistrationForm
 
 
 @never_cache
@@ -31,17 +34,21 @@ def team(request: HttpRequest, slug: str) -> HttpResponse:
     team = viewer.team
 
     @transaction.atomic
-    def enter(entries: list[tuple[Corpus, str]], **details: Any) -> list[Entry]:
+    def enter(entries: list[tuple[Corpus, str]], entry_answers: Drafts, **details: Any) -> list[Entry]:
         entering = team or registration.create_team(viewer.bakeoff, viewer.account, now=viewer.now, **details)
-        return [registration.enter(entering, corpus, track, viewer.now) for corpus, track in entries]
+        return [
+            registration.enter(entering, corpus, track, viewer.now, entry_answers)
+            for corpus, track in entries
+        ]
 
     panel = Panel(
         "enter",
-        partial(EntriesForm if team else RegistrationForm, viewer),
+        partial(EnteringForm if team else RegistrationForm, viewer),
         enter,
         button=gettext("Enter the ticked corpora") if team else gettext("Create the team"),
         done=gettext("You are entered.") if team else gettext("Your team is registered."),
         then=lambda entries: entries[0].get_absolute_url() if len(entries) == 1 else request.path,
+        relies_on=question_fields.facts(viewer, Asked.REGISTRATION, Asked.ENTRY),
     )
     if team is None:
         frozen = registration.why_entries_frozen(Team(bakeoff=viewer.bakeoff), viewer.now)

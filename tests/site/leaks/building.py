@@ -20,7 +20,7 @@ from submissions.domain.teams import decisions, inquiries, members, registration
 from submissions.exchange import loading, manifest
 from submissions.models import Round
 from tests import bakeoffs
-from tests.site.leaks import corpora
+from tests.site.leaks import corpora, questions
 from tests.site.leaks.corpora import marked
 from tests.site.leaks.permissions.roles import ROLES
 from tests.site.steps import work
@@ -48,6 +48,7 @@ def fill(world, quality):
     _add_unlisted_runs(world)
     _add_waiting_file(world)
     _add_inquiries(world)
+    questions.ask_and_answer(world)
     _add_organizing(world)
     world.clock.now = DATES["truth_release"]  # A draft is hidden whatever its dates say.
 

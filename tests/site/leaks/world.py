@@ -63,8 +63,9 @@ class World:
         ids = self.ids | self.ids_by_task[task or self.tasks[0]] | other_ids
         data = {key.format(**ids): value.format(**ids) for key, value in endpoint.data.items()}
         files = {key: upload("run.txt", data[key]) for key in FILE_FIELDS & data.keys()}
+        is_form = files or any(key.startswith("answer-") for key in data)
         options = {"follow": follow, "headers": endpoint.headers | (headers or {})}
-        if endpoint.is_api and endpoint.method not in ("GET", "HEAD") and not files:
+        if endpoint.is_api and endpoint.method not in ("GET", "HEAD") and not is_form:
             options["content_type"] = "application/json"
 
         by_token = endpoint.is_api and not by_session and role != "visitor"

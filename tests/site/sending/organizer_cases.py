@@ -21,6 +21,7 @@ ABOUT = DATA + "about/"
 NEW_CORPUS = HOME + "corpora/ws/new/about/"
 TOGETHER = HOME + "corpora/together/?of=label"
 BOARD = HOME + "boards/{board}/"
+QUESTION = HOME + "questions/remarks/"
 PAGE = HOME + "pages/{page}/"
 NEWS = HOME + "news/{news}/"
 INQUIRY = HOME + "inquiries/{inquiry}/"
@@ -75,6 +76,8 @@ relicense = Step(ME, TOGETHER, "describe", licence="For all.")
 rank_all = Step(ME, TOGETHER, "rank", rank_by="accuracy")
 add_stray = Step(COLLEAGUE, HOME + "corpora/", "add_many", task="label", file=("y.txt", "Y"))
 add_board = Step(ME, HOME + "boards/", "add", title="New", slug="new", combine="mean_rank")
+add_question = Step(ME, HOME + "questions/", "add", text="Why?", key="why")
+move_question = Step(ME, HOME + "questions/", "move_up", "lm")
 reweigh = Step(ME, BOARD, "save", **{"weight:qa/birds": "3"})
 guidelines = Step(ME, ABOUT, "save", document=("mine.txt", "Mine."))
 add_file = Step(ME, DATA, "add_files", file=("lexicon.txt", "Mine."))
@@ -181,6 +184,14 @@ CASES = [
         Step(COLLEAGUE, NEW_CORPUS, "save", licence="Ask."),
         "was edited",
         before=[add_corpus],
+    ),
+    Case(add_question, add_question.by(COLLEAGUE), "has a question why already"),
+    Case(move_question, move_question.by(COLLEAGUE), "their order have changed"),
+    Case(Step(ME, QUESTION, "save", text="Notes?"), Step(COLLEAGUE, QUESTION, "save", hint="Be brief.")),
+    Case(
+        Step(ME, QUESTION, "delete"),
+        Step("team", "/b/spring/runs/{second}/answers/", "save", **{"answer-remarks": "New."}),
+        "Its answers have changed",
     ),
     Case(add_board, add_board.by(COLLEAGUE), "has a board new already"),
     Case(Step(ME, BOARD, "save", title="Both"), reweigh.by(COLLEAGUE)),

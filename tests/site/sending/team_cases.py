@@ -26,8 +26,16 @@ leave_team = Step("teammate", MEMBERS, "leave")
 hand_over = Step("team", MEMBERS, "contact", "{member}")
 join = Step("stranger", "/b/spring/join/{team_invitation}/", "join")
 renew = Step("team", MEMBERS, "renew")
+give_motto = Step("team", TEAM + "answers/registration/", "save", **{"answer-motto": "Ours."})
+give_budget = Step("team", ENTRY + "answers/", "save", **{"answer-budget": "Small."})
+remark = Step("team", "/b/spring/runs/{run}/answers/", "save", **{"answer-remarks": "Mine."})
+show_budget = Step("organizer", "/b/spring/organize/questions/budget/", "save", visibility="with_results")
 
 CASES = [
+    Case(give_motto, give_motto.by("teammate", **{"answer-motto": "On!"}), CONFLICT + " “On!”"),
+    Case(give_budget, show_budget, "is now shown with the results"),
+    Case(register, show_budget, "is now shown with the results"),
+    Case(remark, Step("teammate", remark.address, "save", **{"answer-lm": "no"})),
     Case(register, describe),
     Case(Step("team", TEAM + "inquiries/", "ask", text="When?"), describe),
     Case(

@@ -37,6 +37,7 @@ BOARD = {
     "corpus:label/birds": "on",
     "corpus:ws/fish": "on",
 }
+QUESTION = {"text": "Why?", "asked": "run", "kind": "text", "visibility": "private"}
 NEW_PASSWORD = "another password"
 LATER = f"{DATES['scores_release']:%Y-%m-%dT%H:%M}"
 
@@ -63,6 +64,9 @@ PARTICIPANT = [
     post(BAKEOFF + "/team/", ENTERING, enter="", entries="all/open"),
     post(BAKEOFF + "/team/", team(), accept_all="ws/fish:{licence}"),
     post(BAKEOFF + "/team/details/", BEFORE_DEADLINE, save="", name="Birch"),
+    post(BAKEOFF + "/team/answers/registration/", teams(), save="", **{"answer-motto": "On!"}),
+    post(BAKEOFF + ENTRY + "/answers/", teams(), save="", **{"answer-budget": "None"}),
+    post(BAKEOFF + "/runs/{run}/answers/", TEAM_BEFORE_DEADLINE, save="", **{"answer-lm": "no"}),
     post(BAKEOFF + "/team/members/", team(), remove="{member}"),
     post(BAKEOFF + "/team/members/", team(), contact="{member}"),
     post(BAKEOFF + "/team/members/", teams(), renew=""),
@@ -107,6 +111,10 @@ ORGANIZING = [
     post(ORGANIZE + "/boards/", ORGANIZER, add="", slug="new", **BOARD),
     post(ORGANIZE + "/boards/{board}/", ORGANIZER, save="", **BOARD),
     post(ORGANIZE + "/boards/{board}/", ORGANIZER, delete=""),
+    post(ORGANIZE + "/questions/", ORGANIZER, add="", key="new", **QUESTION),
+    post(ORGANIZE + "/questions/", ORGANIZER, move_up="lm"),
+    post(ORGANIZE + "/questions/remarks/", ORGANIZER, save="", **QUESTION),
+    post(ORGANIZE + "/questions/remarks/", ORGANIZER, delete=""),
     post(ORGANIZE + "/teams/", ORGANIZER, approve="{declined}"),
     post(TEAM, ORGANIZER, extend="", until=LATER, until_zone="UTC", reason="R"),
     post(RULING, ORGANIZER, disqualify="", reason="R"),
@@ -121,6 +129,9 @@ OPERATIONS = [
     post(API + "/team/members", TEAMLESS, invitation="{invitation}"),
     send("DELETE", API + "/team/members/{member}", team()),
     post(API + "/team/members/{member}/contact", team()),
+    post(API + "/team/answers", teams(), **{"answer-motto": "On!"}),
+    post(API + ENTRY + "/answers", teams(), **{"answer-budget": "None"}),
+    post(API + "/runs/{run}/answers", TEAM_BEFORE_DEADLINE, **{"answer-lm": "no"}),
     post(API + "/team/invitation", teams()),
     send("PUT", API + "/corpora/ws/fish/licence", team(), version="{licence}"),
     send("PUT", API + "/corpora/{corpus}/earlier-use", BEFORE_DEADLINE, earlier_use="In 2006."),

@@ -2,6 +2,7 @@
 
 import hashlib
 
+from tests.site.leaks import questions
 from tests.site.leaks.corpora import MARKERS
 from tests.site.leaks.permissions.roles import (
     ADMINISTRATOR,
@@ -31,6 +32,8 @@ MAY_KNOW = {
     "the team's name": team("draft") | public("training_release"),  # It is in the public practice table.
     "the team's details": team("draft") | public("results_public"),
     "the team's members and link": team(),
+    "the team's private answers": team("draft"),
+    "the team's public answers": team("draft") | public("results_public"),
     "the reason for a grant": team(),
     "the team's questions and their answers": team("draft"),
     "the other team's own wording": other_team("draft"),
@@ -54,7 +57,9 @@ def _words_by_secret(world):
     withheld_truth = world.files["qa"]["development"]
     signature = world.bakeoff.corpora.get(task="label").edition("test").signature
     first_team = world.teams["team"]
-    return MARKERS | {
+    return {
+        **MARKERS,
+        **questions.MARKERS,
         "the test truth's checksum": [_sha256(test_truth)[:8]],
         # The end of it, because the public signature of the practice table has its start.
         "the withheld truth's checksum": [_sha256(withheld_truth)[-12:]],

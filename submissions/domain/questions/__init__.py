@@ -1,0 +1,1 @@
+"""The organizers' own questions, and the teams' answers."""

@@ -1,0 +1,1 @@
+"""What organizers ask of teams, and what teams answer."""
