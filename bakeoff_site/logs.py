@@ -6,6 +6,7 @@ pattern in its place.
 
 import copy
 import logging
+import os
 import time
 from collections.abc import Callable
 from urllib.parse import unquote, urlsplit
@@ -68,6 +69,7 @@ def log_requests(
 
 def _secrets_to_mask() -> list[str]:
     secrets = {variables.text(name) for name in SECRETS}
+    secrets |= {variables.text(name) for name in os.environ if name.endswith("_CLIENT_SECRET")}
     for name in ADDRESSES:
         password = urlsplit(variables.text(name)).password or ""
         secrets |= {password, unquote(password)}

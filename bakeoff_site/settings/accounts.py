@@ -1,8 +1,9 @@
-"""Mail, and the accounts whose addresses it verifies."""
+"""Mail, the accounts whose addresses it verifies, and the providers that sign people in."""
 
 import environ
 
-from bakeoff_site import variables
+from bakeoff_site import providers, variables
+from bakeoff_site.settings.security import SITE_URL
 
 # Mail goes to an outbox table, and from there to SMTP if the site has a mail server.
 EMAIL_BACKEND = "submissions.domain.mail.outbox.OutboxBackend"
@@ -21,6 +22,7 @@ ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
 ACCOUNT_EMAIL_VERIFICATION = "mandatory" if SMTP else "none"
 ACCOUNT_LOGIN_ON_EMAIL_CONFIRMATION = True
 ACCOUNT_EMAIL_SUBJECT_PREFIX = "[Bakeoff] "
+ACCOUNT_REAUTHENTICATION_REQUIRED = True  # Before a new address, a first password or a provider is added.
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_USER_DISPLAY = "submissions.web.accounts.display_name"
 ACCOUNT_ADAPTER = "submissions.web.accounts.Adapter"
@@ -29,3 +31,8 @@ ACCOUNT_FORMS = {"add_email": "submissions.web.accounts.AddressForm"}
 MFA_ALLOW_UNVERIFIED_EMAIL = not SMTP
 MFA_TOTP_ISSUER = "Bakeoff"
 MFA_TOTP_TOLERANCE = 1  # A code that was typed just as it changed still works.
+
+SOCIALACCOUNT_PROVIDERS = providers.from_environment(SITE_URL)
+SOCIALACCOUNT_ADAPTER = "submissions.web.providers.adapter.Adapter"
+SOCIALACCOUNT_EMAIL_AUTHENTICATION = False  # An address never links a provider to an account.
+SOCIALACCOUNT_STORE_TOKENS = False

@@ -6,6 +6,7 @@ from typing import Any
 
 from allauth.account.models import EmailAddress
 from allauth.mfa.models import Authenticator
+from allauth.socialaccount.models import SocialAccount
 from django.contrib.auth.models import User
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import Q
@@ -66,6 +67,11 @@ def _account(user: User) -> dict[str, Any]:
         "may_create_bakeoffs": organizers.may_create(user),
         "second_factors": list(
             Authenticator.objects.filter(user=user).values("type", "created_at", "last_used_at")
+        ),
+        "sign_in_providers": list(
+            SocialAccount.objects.filter(user=user).values(
+                "provider", "uid", "extra_data", "date_joined", "last_login"
+            )
         ),
         "files_of_refused_forms": list(user.held_files.values("file_name", "size", "created_at")),
         "tokens": list(user.tokens.values("name", "created_at", "used_at")),

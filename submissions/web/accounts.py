@@ -3,12 +3,16 @@
 import io
 import re
 from typing import Any
+from urllib.parse import urlencode
 
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.account.decorators import reauthentication_required
 from allauth.account.forms import AddEmailForm
 from allauth.account.models import EmailAddress
-from allauth.account.signals import password_reset
+from allauth.account.signals import password_reset, user_signed_up
+from allauth.account.views import password_set
+from allauth.core.exceptions import ReauthenticationRequired
+from allauth.socialaccount.models import SocialLogin
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import logout
@@ -24,24 +28,51 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from scoring import Refusal
-from submissions.domain.accounts import address_scrubbing, addresses, api_tokens, deletion
+from submissions.domain.accounts import (
+    address_scrubbing,
+    addresses,
+    api_tokens,
+    connections,
+    deletion,
+    resets,
+)
 from submissions.domain.common import languages
 from submissions.domain.teams import members
 from submissions.exchange import personal_data
 from submissions.models import Bakeoff, SignUp, Team
 from submissions.web import pages
 from submissions.web.pages import Button
+from submissions.web.providers import confirming
+
+DESTINATION = "bakeoff.destination"  # A key of `request.META` that no header can set.
 
 
 class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
-    def save_user(self, request: HttpRequest, *args: Any, **kwargs: Any) -> User:
-        """Note the bakeoff that the person came from, so that its organizers can activate the account."""
-        user: User = super().save_user(request, *args, **kwargs)
-        languages.remember(user, request.LANGUAGE_CODE, is_chosen=False)
-        bakeoff_path = re.match(r"/b/([\w-]+)/", request.POST.get("next", ""))
-        if bakeoff_path and (bakeoff := Bakeoff.objects.filter(slug=bakeoff_path[1]).first()):
-            SignUp.objects.create(bakeoff=bakeoff, user=user)
-        return user
+    def pre_login(self, request: HttpRequest, user: User, **kwargs: Any) -> HttpResponse | None:
+        request.META[DESTINATION] = kwargs["redirect_url"]
+        response: HttpResponse | None = super().pre_login(request, user, **kwargs)
+        return response
+
+    def get_email_confirmation_url(self, request: HttpRequest, emailconfirmation: Any) -> str:
+        """The link says where the person was heading, since they may open it much later or in another browser."""
+        link: str = super().get_email_confirmation_url(request, emailconfirmation)
+        destination = request.META.get(DESTINATION)
+        if destination in (None, reverse("home")):
+            return link
+        return f"{link}?{urlencode({'next': destination})}"
+
+    def get_reauthentication_methods(self, user: User) -> list[dict[str, Any]]:
+        methods: list[dict[str, Any]] = super().get_reauthentication_methods(user)
+        if user.is_authenticated and confirming.providers_for(user):
+            description = gettext("Use your sign-in provider")
+            return [
+                {"id": "provider", "description": description, "url": reverse("confirm_by_provider")},
+                *methods,
+            ]
+        return methods
+
+    def is_reauthentication_required(self, **kwargs: Any) -> bool:
+        return not confirming.is_recent(self.request) and super().is_reauthentication_required(**kwargs)
 
     def login(self, request: HttpRequest, user: User) -> None:
         """An account with no chosen language takes the one that was chosen before signing in."""
@@ -92,10 +123,25 @@ class AddressForm(AddEmailForm):  # type: ignore[misc]
         return address
 
 
+@receiver(user_signed_up)
+def note_origin(
+    request: HttpRequest, user: User, sociallogin: SocialLogin | None = None, **kwargs: Any
+) -> None:
+    """Note the bakeoff that the person came from, so that its organizers can activate the account."""
+    languages.remember(user, request.LANGUAGE_CODE, is_chosen=False)
+    destination = sociallogin.get_redirect_url(request) if sociallogin else request.POST.get("next")
+    bakeoff_path = re.match(r"/b/([\w-]+)/", destination or "")
+    if bakeoff_path and (bakeoff := Bakeoff.objects.filter(slug=bakeoff_path[1]).first()):
+        SignUp.objects.create(bakeoff=bakeoff, user=user)
+
+
 @receiver(password_reset)
-def revoke_tokens(request: HttpRequest, user: User, **kwargs: Any) -> None:
-    if api_tokens.revoke_after_reset(user):
+def revoke_access(request: HttpRequest, user: User, **kwargs: Any) -> None:
+    revoked = resets.revoke_access(user)
+    if revoked.tokens:
         messages.warning(request, api_tokens.revocation_notice())
+    if revoked.providers:
+        messages.warning(request, resets.disconnection_notice())
 
 
 @never_cache
@@ -103,7 +149,8 @@ def revoke_tokens(request: HttpRequest, user: User, **kwargs: Any) -> None:
 def account(request: HttpRequest) -> HttpResponse:
     assert request.user.is_authenticated
     teams = Team.objects.filter(memberships__user=request.user).select_related("bakeoff")
-    return render(request, "account/overview.html", {"teams": teams})
+    context = {"teams": teams, "connections": connections.of(request.user)}
+    return render(request, "account/overview.html", context)
 
 
 @require_safe
@@ -135,9 +182,21 @@ def delete(request: HttpRequest) -> HttpResponse:
     return pages.respond(request, None, "account/delete.html", context, button)
 
 
+def set_password(request: HttpRequest) -> HttpResponse:
+    """While a person confirms who they are, allauth keeps their form in the session. A password must not wait there."""
+    try:
+        response: HttpResponse = password_set(request)
+    except ReauthenticationRequired:
+        if request.method != "POST":
+            raise
+        cause = gettext("The password is not set. Confirm who you are, then give it again.")
+        return pages.refuse(request, cause, request.path)
+    return response
+
+
 def display_name(user: User) -> str:
     return user.email
 
 
-def site_context(request: HttpRequest) -> dict[str, bool]:
-    return {"sends_mail": bool(settings.SMTP)}
+def site_context(request: HttpRequest) -> dict[str, object]:
+    return {"sends_mail": bool(settings.SMTP), "sign_in_providers": connections.offered()}

@@ -12,4 +12,5 @@ MESSAGES = [
     gettext_noop("Two-Factor Authentication"),
     gettext_noop("An authenticator app is not active."),
     gettext_noop("Authenticator secret"),
+    gettext_noop("Recipient"),
 ]

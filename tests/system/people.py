@@ -75,7 +75,8 @@ class Person:
         self.press(button)
 
     def sign_up(self):
-        self.follow("sign up")
+        if "/accounts/signup/" not in self.page.url:
+            self.follow("sign up")
         self.send("Sign Up", {"Email": self.email, "Password": PASSWORD})
 
     def sign_up_and_verify(self, inbox):

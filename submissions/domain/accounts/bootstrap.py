@@ -9,7 +9,7 @@ from django.contrib.auth.models import User
 from django.core import signing
 from django.db import transaction
 
-from submissions.domain.accounts import api_tokens
+from submissions.domain.accounts import resets
 
 SETUP_SALT = "first administrator"
 SETUP_LIFETIME = timedelta(days=1)
@@ -26,7 +26,7 @@ def ensure_account(email: str, password: str, *, administrator: bool = False) ->
     user.is_superuser = user.is_superuser or administrator
     user.save()
     if is_new_password:
-        api_tokens.revoke_after_reset(user)
+        resets.revoke_access(user)
     EmailAddress.objects.update_or_create(
         user=user, email=email, defaults={"verified": True, "primary": True}
     )

@@ -4,15 +4,19 @@ from typing import Any
 from django.contrib.auth.management.commands import changepassword
 from django.contrib.auth.models import User
 
-from submissions.domain.accounts import api_tokens
+from submissions.domain.accounts import resets
 
 
 class Command(changepassword.Command):
-    help = "Reset an account's password, and revoke its tokens."
+    help = "Reset an account's password, revoke its tokens and disconnect its sign-in providers."
 
     def handle(self, *args: Any, **options: Any) -> str:
         outcome = super().handle(*args, **options)
         user = User.objects.get(username=options["username"] or getpass.getuser())
-        if api_tokens.revoke_after_reset(user):
-            return f"{outcome}. Their tokens are revoked."
-        return f"{outcome}."
+        revoked = resets.revoke_access(user)
+        sentences = [f"{outcome}."]
+        if revoked.tokens:
+            sentences.append("Their tokens are revoked.")
+        if revoked.providers:
+            sentences.append("Their sign-in providers are disconnected.")
+        return " ".join(sentences)

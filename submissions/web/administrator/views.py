@@ -17,6 +17,7 @@ from submissions.domain.organizing import organizers
 from submissions.models import Mail
 from submissions.web import lookup, pages
 from submissions.web.pages import Button
+from submissions.web.providers import registering
 
 
 class SetupForm(forms.Form):
@@ -73,11 +74,12 @@ def people(request: HttpRequest) -> HttpResponse:
         may_create=Exists(permission.user_set.filter(pk=OuterRef("pk"))),
         has_second_factor=Exists(Authenticator.objects.filter(user=OuterRef("pk"))),
     )
+    page = pages.paged(request, matches.order_by("-may_create", "email"))
     return pages.respond(
         request,
         None,
         "administrator/people.html",
-        {"page": pages.paged(request, matches.order_by("-may_create", "email")), "search": search},
+        {"page": page, "search": search, "providers": registering.rows()},
         Button("allow", allow, "They can create bakeoffs now."),
         Button("forbid", forbid, "They can create no more bakeoffs, and keep those that they have."),
         Button("unlock", remove_second_factor, "Their password alone signs them in now."),

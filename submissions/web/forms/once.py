@@ -37,7 +37,13 @@ PAGE_FIELD = "page_token"  # forms.js moves the page's token here when a new sig
 DOUBLE_CLICK = timedelta(
     seconds=5
 )  # For so long, a repeat is taken to come from a browser that missed the answer.
-SIGN_IN_PAGES = ["account_login", "account_reauthenticate", "mfa_reauthenticate"]
+SIGN_IN_PAGES = [
+    "account_login",
+    "account_reauthenticate",
+    "account_request_reauthentication_code",
+    "confirm_by_provider",
+    "mfa_reauthenticate",
+]
 STATE = "bakeoff.sending"  # A key of `request.META` that no header can set.
 
 

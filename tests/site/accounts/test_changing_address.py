@@ -29,6 +29,7 @@ def sign_in_unverified(person):
 
 
 def change(client, address):
+    client.post("/accounts/reauthenticate/", {"password": PASSWORD})
     return client.post(ADDRESS, {"action_add": "", "email": address}, follow=True)
 
 
@@ -69,6 +70,12 @@ def test_without_mail_the_address_changes_at_once_and_the_records_follow(ann, bo
     assert can_sign_in("married@example.org")
     assert not can_sign_in("ann@example.org")
     assert can_delete(client)
+
+
+def test_an_open_session_alone_does_not_change_the_address(ann):
+    response = sign_in(ann).post(ADDRESS, {"action_add": "", "email": "married@example.org"})
+    assert response.url.startswith("/accounts/reauthenticate/")
+    assert address_of(ann) == "ann@example.org"
 
 
 def test_without_mail_nobody_takes_what_belongs_to_another_address(ann, bo, organizer, bakeoff):

@@ -73,6 +73,7 @@ def test_the_download_covers_every_table_that_points_to_an_account():
     assert pointing == {
         "emailaddress",
         "authenticator",
+        "socialaccount",
         "token",
         "heldfile",
         "preference",

@@ -75,7 +75,8 @@ class Trial:
 
 
 @pytest.mark.takes(seconds=12)
-def test_only_those_who_may_change_something_can(world):
+def test_only_those_who_may_change_something_can(world, settings):
+    settings.ACCOUNT_REAUTHENTICATION_REQUIRED = False  # As if everyone had just given their password again.
     faults = []
     unproven = {endpoint for endpoint in CHANGES if endpoint.who}
     for stage in STAGES:

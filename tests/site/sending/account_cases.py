@@ -6,6 +6,7 @@ import time
 from allauth.account.models import EmailAddress, EmailConfirmationHMAC
 from allauth.mfa.recovery_codes.internal.auth import RecoveryCodes
 from allauth.mfa.totp.internal import auth as totp
+from allauth.socialaccount.models import SocialAccount
 from django.contrib.auth.models import User
 
 from submissions.domain.accounts import bootstrap
@@ -55,6 +56,10 @@ def no_password(walk):
     user.save()
 
 
+def connection(walk):
+    SocialAccount.objects.create(user=walk.world.users[ME], provider="orcid", uid="0000-0002-1825-0097")
+
+
 def no_administrator(walk):
     User.objects.update(is_superuser=False)
     walk.ids["link"] = f"/setup/{bootstrap.setup_token()}/"
@@ -62,6 +67,9 @@ def no_administrator(walk):
 
 sign_in = Step("visitor", "/accounts/login/", login=ADDRESS, **OLD_PASSWORD)
 confirm_password = Step(ME, "/accounts/reauthenticate/", **OLD_PASSWORD)
+ask_for_code = Step(ME, "/accounts/reauthenticate/code/")
+give_code = Step(ME, "/accounts/reauthenticate/code/confirm/", code=mailed_code)
+disconnect = Step(ME, "/accounts/providers/", "disconnect")
 change_password = Step(ME, "/accounts/password/change/", oldpassword=PASSWORD, **NEW_PASSWORDS)
 ask_for_reset = Step("visitor", "/accounts/password/reset/", email=ADDRESS)
 set_up = Step("visitor", "{link}", email="root@example.org", **OLD_PASSWORD)
@@ -75,14 +83,15 @@ CASES = [
     Case(sign_in, change_password, "are not correct"),
     Case(Step(ME, "/accounts/logout/"), unrelated),
     Case(confirm_password, change_password.by(ELSEWHERE), SIGNED_OUT),
-    Case(Step(ME, "/accounts/reauthenticate/code/"), unrelated),
-    Case(
-        Step(ME, "/accounts/reauthenticate/code/confirm/", code=mailed_code),
-        unrelated,
-        before=[Step(ME, "/accounts/reauthenticate/code/")],
-    ),
+    Case(ask_for_code, unrelated),
+    Case(give_code, unrelated, before=[ask_for_code]),
+    Case(disconnect, disconnect, GONE, before=[confirm_password, connection]),
     Case(change_password, change_password.by(ELSEWHERE), SIGNED_OUT),
-    Case(Step(ME, "/accounts/password/set/", "action", **NEW_PASSWORDS), unrelated, before=[no_password]),
+    Case(
+        Step(ME, "/accounts/password/set/", "action", **NEW_PASSWORDS),
+        unrelated,
+        before=[no_password, ask_for_code, give_code],
+    ),
     Case(ask_for_reset, unrelated),
     Case(Step("visitor", "{link}", "action", **NEW_PASSWORDS), unrelated, before=[ask_for_reset, reset_link]),
     Case(Step(ME, EMAIL, "action_add", email="new@example.org"), unrelated, before=[confirm_password]),
