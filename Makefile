@@ -52,7 +52,7 @@ $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
 .venv/site-installed: pyproject.toml requirements.txt | $(BIN)/pip
-	$(INSTALL) .
+	$(INSTALL) '.[scorers]'
 	@touch $@
 
 .venv/dev-installed: pyproject.toml requirements.txt | $(BIN)/pip

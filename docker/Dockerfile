@@ -1,9 +1,11 @@
 FROM python:3.13-slim-trixie
 
-# pg_dump and psql, for backups. They must be no older than the server in compose.yaml.
+# bubblewrap is the scorers' sandbox. pg_dump and psql, for backups, must be no older than the server in compose.yaml.
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends postgresql-client \
+    && apt-get install --yes --no-install-recommends bubblewrap postgresql-client \
     && rm -rf /var/lib/apt/lists/*
+# The base image has no bytecode, and a read-only container would compile it again for each scorer.
+RUN python -m compileall -q -x '/(site-packages|tests?)/' /usr/local/lib/python3.*
 RUN useradd --uid 10001 --user-group --no-create-home bakeoff \
     && install --directory --owner bakeoff --group bakeoff --mode 700 /data
 
@@ -13,7 +15,7 @@ COPY scoring /source/scoring
 COPY static /source/static
 COPY submissions /source/submissions
 COPY templates /source/templates
-RUN pip install --no-cache-dir --constraint /source/requirements.txt "/source[s3]"
+RUN pip install --no-cache-dir --constraint /source/requirements.txt "/source[s3,scorers]"
 
 USER 10001:10001
 ENV BAKEOFF_DATA=/data PYTHONUNBUFFERED=1

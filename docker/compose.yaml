@@ -31,6 +31,16 @@ x-site: &site
     upgrade: { condition: service_completed_successfully }
     redis: { condition: service_healthy }
 
+# For the services that run organizers' scorers. They still have no capability, and /proc stays masked.
+# Docker's own two profiles forbid the sandbox's namespaces and mounts. On a host with AppArmor, custom scorers
+# are off until the profile in ./apparmor is loaded and named in .env.
+x-sandboxing: &sandboxing
+  <<: *site
+  security_opt:
+    - no-new-privileges:true
+    - seccomp=./seccomp.json
+    - apparmor=${BAKEOFF_APPARMOR:-docker-default}
+
 x-health: &health
   interval: 15s
   timeout: 10s
@@ -59,26 +69,26 @@ services:
     depends_on: [web]
 
   web:
-    <<: *site
+    <<: *sandboxing
     command: [bakeoff-site, run, web, --host, 0.0.0.0, --port, "8000"]
     healthcheck:
       <<: *health
       test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/health')"]
 
   worker:
-    <<: *site
+    <<: *sandboxing
     command: [bakeoff-site, run, worker]
     healthcheck: *heartbeat
     stop_grace_period: 80s # The run that is being scored is finished first.
 
   background:
-    <<: *site
+    <<: *sandboxing
     command: [bakeoff-site, run, background]
     healthcheck: *heartbeat
     cpu_shares: 100 # Between containers this does what nice does between processes.
 
   analyses:
-    <<: *site
+    <<: *sandboxing
     command: [bakeoff-site, run, analyses]
     healthcheck: *heartbeat
     cpu_shares: 100

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from bakeoff_site import variables
+from bakeoff_site import roles, variables
 from bakeoff_site.settings.folders import DATA_DIR
 from bakeoff_site.settings.storage import REDIS_URL
 
@@ -26,6 +26,7 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 
+WORKER_ROLES = roles.WORKERS
 RUNS_QUEUE = "runs"
 BACKGROUND_QUEUE = "background"
 ANALYSES_QUEUE = "analyses"

@@ -27,12 +27,12 @@ def fork_past_limit():
     os.fork() or os._exit(0)
 
 planted_file, variable, port = sys.argv[1:]
-open("/tmp/copy", "w").write(open("/app/program/given").read())
+open("tmp/copy", "w").write(open("app/program/given").read())
 breaches = {
     "read a file of the site": can(lambda: open(planted_file)),
     "read a variable of the site": variable in os.environ,
     "reach the network": can(lambda: socket.socket().connect(("127.0.0.1", int(port)))),
-    "write to a read-only folder": can(lambda: open("/app/program/given", "w")),
+    "write to a read-only folder": can(lambda: open("app/program/given", "w")),
     "start processes without limit": can(fork_past_limit),
 }
 print(json.dumps([breach for breach, happened in breaches.items() if happened]))
@@ -52,6 +52,7 @@ FORBIDDING = [
         "AppArmor restricts user namespaces, so bubblewrap needs a profile that allows them.",
     ),
 ]
+REFUSALS = ("namespace", "permission denied", "not permitted", "not implemented")
 PROC = Path("/proc")
 
 
@@ -97,13 +98,15 @@ def _explained(complaint: str) -> str:
 def _reason(complaint: str) -> str:
     if "Unknown option" in complaint:
         return "Bubblewrap is too old: the sandbox needs 0.8 or newer."
-    if not any(word in complaint.lower() for word in ("namespace", "permission denied", "not permitted")):
+    if not any(word in complaint.lower() for word in REFUSALS):
         return "Bubblewrap did not start."
+    # AppArmor denies permission, and seccomp answers that a call is not permitted or not there.
     profile = _read("self/attr/current")
-    if profile.endswith("(enforce)") and "new namespace" not in complaint:
+    is_denied = "Permission denied" in complaint
+    if is_denied and profile.endswith("(enforce)"):
         return f"The AppArmor profile {profile.split()[0]} forbids what bubblewrap needs."
-    if "new namespace" in complaint and "Seccomp:\t2" in _read("self/status"):
-        return "User namespaces are forbidden by a seccomp profile, such as Docker's default."
+    if not is_denied and "Seccomp:\t2" in _read("self/status"):
+        return "A seccomp profile, such as Docker's default, forbids user namespaces or mounts."
     for setting, value, meaning in FORBIDDING:
         if _read(f"sys/{setting}") == value:
             return meaning

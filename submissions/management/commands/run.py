@@ -6,6 +6,7 @@ from django.core.management import BaseCommand
 from django.db import connection
 
 from bakeoff_site import roles
+from submissions.domain.common import sandboxing
 from submissions.management import database, deployment
 
 
@@ -22,6 +23,8 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         deployment.require_safe_settings()
         database.require_upgraded()
+        if options["role"] != roles.SCHEDULER:
+            sandboxing.check_at_start([options["role"]])
         connection.close()
         command = roles.command(options["role"], options["host"], options["port"], options["processes"])
         os.execvpe(command[0], command, roles.environment(BAKEOFF_LOG="json"))

@@ -7,10 +7,11 @@ from django.core.management import BaseCommand, CommandError
 from django.db import connection
 from django.urls import reverse
 
-from bakeoff_site import runner
+from bakeoff_site import roles, runner
 from scoring import Refusal
 from submissions.demo import site as demo
 from submissions.domain.accounts import bootstrap
+from submissions.domain.common import sandboxing
 from submissions.management import database, deployment
 from submissions.models import Run, State
 
@@ -29,6 +30,8 @@ class Command(BaseCommand):
             deployment.require_safe_for_the_public()
         port = self.choose_port(options["port"])
         database.upgrade(self.say)
+        if sandboxing.check_at_start(roles.WORKERS) is None:
+            self.say("Custom scorers are on.")
         try:
             with runner.running(port, self.is_scoring) as processes:
                 sign_ins = self.set_up_demo(processes) if options["demo"] else {}
