@@ -3,6 +3,7 @@ import gc
 import pytest
 from hypothesis import HealthCheck, settings
 
+from scoring.programs import sandbox
 from tests import needs
 
 pytest.register_assert_rewrite("tests.site.leaks.twins", "tests.site.leaks.formats")
@@ -35,3 +36,9 @@ def pytest_collection_finish():
 @pytest.fixture(scope="session")
 def data():
     return needs.real_data()
+
+
+@pytest.fixture(scope="session")
+def working_sandbox():
+    if problem := sandbox.problem():
+        needs.missing(f"there is no sandbox ({problem})")

@@ -66,7 +66,15 @@ def run(*command, without=(), **options):
     with tempfile.TemporaryFile() as rules:
         compile_profile(rules, without)
         return subprocess.run(
-            [needs.program("bwrap"), *layout, "--seccomp", str(rules.fileno()), "--chdir", needs.ROOT, *command],
+            [
+                needs.program("bwrap"),
+                *layout,
+                "--seccomp",
+                str(rules.fileno()),
+                "--chdir",
+                needs.ROOT,
+                *command,
+            ],
             pass_fds=[rules.fileno()],
             capture_output=True,
             text=True,
