@@ -4,9 +4,19 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from scoring.formats.text import File
-from scoring.refusal import Refusal
+from scoring.refusal import Refusal, ScorerFailed
 
-__all__ = ["Checker", "File", "Refusal", "Result", "Scorer", "Share", "make_task", "rank_ranges"]
+__all__ = [
+    "Checker",
+    "File",
+    "Refusal",
+    "Result",
+    "Scorer",
+    "ScorerFailed",
+    "Share",
+    "make_task",
+    "rank_ranges",
+]
 
 if TYPE_CHECKING:
     from scoring.checker import Checker

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
@@ -18,12 +18,15 @@ from scoring.messages import gettext as _
 from scoring.messages import listed
 from scoring.refusal import Refusal, quote
 from scoring.signature import signature
-from scoring.stats import ranks, shares, student, tallies
+from scoring.stats import ranks, shares, tallies
 from scoring.stats.bootstrap import Bootstrap, interval
 from scoring.stats.shares import Share
 from scoring.stats.tallies import Tally
 from scoring.tasks import AnyTask
 from scoring.tasks.base import Cut, InputFile, Metric, Release, TestSet
+
+if TYPE_CHECKING:
+    from scoring.programs.evaluation import CustomScorer
 
 DECIMALS = 12  # Beyond these, sums of fractions depend on the order in which a machine adds them.
 HEAVY_SHARE = 0.05
@@ -54,6 +57,7 @@ class Scorer:
         training: Source | None = None,
         input: Source | None = None,
         documents: Source | None = None,
+        scorer: "File | CustomScorer | None" = None,
         encoding: str | None = None,
         earlier: Release | None = None,
         checks_answers: bool = True,
@@ -65,6 +69,7 @@ class Scorer:
         input_text = decoded(input, encoding) if input else None
         ids = decoded(documents, encoding) if documents else None
         test_set = TestSet(truths, training_text, input_text, task.roles, earlier)
+        task = (task.with_scorer(scorer) if scorer else task).settled(test_set, encoding)
         prepared = task.prepare(test_set)
         rows = len(prepared.weights)
         document_of_row = ids.parse(partial(document_ids.read, sentences=rows)) if ids else prepared.documents
@@ -104,7 +109,8 @@ class Scorer:
     def _take(self, answers: Any, weights: Numbers, bootstrap: Bootstrap) -> None:
         """All that follows from the answers. A part replaces it with its own."""
         task = self.task
-        self._answers, self._weights, self.bootstrap = answers, weights, bootstrap
+        self._answers, self.bootstrap = task.resampled(answers, bootstrap)
+        self._weights = weights
         self._parts: dict[Share, Self] = {}
         self.rows = len(weights)
         self.metrics = list(task.describe(answers))
@@ -112,7 +118,13 @@ class Scorer:
         self.ranking_columns = task.ranking_columns if self.ranking.key == task.ranking else None
         self.unit = "document" if self.bootstrap.by_document else task.row
         self.units = self.bootstrap.units
-        self.effective_units = student.effective_units(self.bootstrap.by_unit(weights))
+        self.effective_units = self.bootstrap.effective_units(weights)
+
+    def without_intervals(self) -> Self:
+        """The same, for a score that is wanted at once. It differs only for a task that takes a scorer."""
+        quick = copy(self)
+        quick.task = self.task.without_intervals()
+        return quick
 
     def part(self, share: Share) -> Self:
         """A scorer of the share's units alone, for whole runs. Its rows are numbered among its own."""
@@ -122,7 +134,8 @@ class Scorer:
                 self._parts.clear()
             self._parts[share] = part
         part = copy(part)
-        part.organizers_checker = self.organizers_checker  # A copy of this scorer may have another.
+        # A copy of this scorer may have others.
+        part.task, part.organizers_checker = self.task, self.organizers_checker
         return part
 
     def _new_part(self, share: Share) -> Self:
@@ -144,7 +157,7 @@ class Scorer:
     def named_rows(self) -> shares.Rows:
         """What a live share is chosen from."""
         if self.share:
-            raise ValueError("A part has no parts.")
+            raise ValueError("a part has no parts")
         names = self.organizers_checker.row_names(self._answers)
         if names is None or len(names) != self.rows:
             names = [""] * self.rows
@@ -284,9 +297,9 @@ def reported_interval(
 
 
 def ranking_metric(metrics: Sequence[Metric], key: str) -> Metric:
-    """The one that `rank_by` names, in any letter case."""
+    """The one that `rank_by` names, in any letter case. Without a name, the first."""
     candidates = [metric for metric in metrics if metric.can_rank and not metric.of_corpus]
-    exact = [metric for metric in candidates if metric.key == key]
+    exact = [metric for metric in candidates if key in (metric.key, "")]
     if found := exact or [metric for metric in candidates if metric.key.casefold() == key.casefold()]:
         return found[0]
     cause = _("There is no metric {name} to rank by here. The metrics are: {metrics}.")

@@ -8,8 +8,8 @@ import click
 # The matrix products are too small to gain from threads, which slow them greatly on a busy machine.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-from scoring import Refusal
-from scoring.cli import prepare, remote, scores
+from scoring import Refusal, ScorerFailed
+from scoring.cli import custom, prepare, remote, scores
 
 
 class Commands(click.Group):
@@ -18,6 +18,8 @@ class Commands(click.Group):
             return super().invoke(ctx)
         except Refusal as refusal:
             raise click.ClickException(str(refusal)) from refusal
+        except ScorerFailed as failure:
+            raise click.ClickException(custom.printable(failure.log)) from failure
         except (PermissionError, NotADirectoryError, IsADirectoryError, FileExistsError) as error:
             raise click.ClickException(f"{error.filename}: {error.strerror}.") from error
 
@@ -31,7 +33,7 @@ def main() -> None:
     answering), mt (translation), sum (summarization), label (classification), multilabel (several labels an
     item), transcript (speech, OCR and correction), number (regression and similarity),
     spans (character offsets), retrieval (ranked lists), wspos (words and their tags),
-    parse (dependency trees), or one from another package.
+    parse (dependency trees), custom (your own --scorer), or one from another package.
     """
 
 

@@ -61,4 +61,6 @@ def print_all(scorer: Scorer, pairs: list[Pair]) -> None:
         [(first, second, comparison)] = pairs
         click.echo(comparison.meaning(first, second, metric))
     click.echo("p: of a paired permutation test, uncorrected. The ranks are corrected for all pairs.")
-    click.echo(f"Overlap: by the 2006 bakeoff's rule. Won, lost and tied count {scorer.task.row}s.")
+    click.echo(
+        f"Overlap: by the 2006 bakeoff's rule. Won, lost and tied count {scorer.task.compared or scorer.task.row}s."
+    )

@@ -10,6 +10,7 @@ import click
 from scoring import Result, Scorer
 from scoring.refusal import count
 from scoring.stats.bootstrap import RESAMPLES
+from scoring.stats.jackknife import Jackknife
 from scoring.stats.ranks import format_range
 
 Ranges = Sequence[tuple[int, int] | None]
@@ -64,12 +65,19 @@ def print_scores(scorer: Scorer, results: Sequence[Result], ranges: Ranges) -> N
             click.echo(f"{metric.label}: {metric.format(results[0].metrics[metric.key])}")
     if ranking.lower_is_better:
         click.echo(f"{ranking.label}: lower is better.")
-    click.echo(f"Intervals: {RESAMPLES:,} resamples of {count(scorer.units, scorer.unit)}.")
+    click.echo(f"Intervals: {_method(scorer)}.")
     if len(results) > 1:
         click.echo("Rank: the places that a run could hold, given which differences are significant.")
     click.echo(f"Signature: {scorer.signature}")
     for result in results:
         print_notices(result.name, result.notices)
+
+
+def _method(scorer: Scorer) -> str:
+    units = count(scorer.units, scorer.unit)
+    if not isinstance(scorer.bootstrap, Jackknife):
+        return f"{RESAMPLES:,} resamples of {units}"
+    return f"a jackknife over {scorer.bootstrap.groups} groups of the {units}" if scorer.units > 1 else "none"
 
 
 def print_checks(runs: Sequence[dict[str, Any]]) -> None:

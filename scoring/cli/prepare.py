@@ -1,16 +1,19 @@
 """The commands that prepare data."""
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from scoring import File, Scorer
-from scoring.cli import options, output, reading
+from scoring.cli import custom, options, output, reading
 from scoring.formats.text import codec_name
 from scoring.tasks import AnyTask
 from scoring.tasks.base import TestSet
 from scoring.tasks.parts.count_names import spell_statistics
+
+if TYPE_CHECKING:
+    from scoring.programs.evaluation import CustomScorer
 
 
 @click.command()
@@ -60,6 +63,8 @@ def convert(
 @click.argument("file")
 @click.option("--training", metavar="FILE", help="Training data, for the OOV rate and the shared sentences.")
 @options.provided_input
+@custom.scorer
+@click.option("--run", metavar="FILE", help="custom: a run to try the scorer on, beside the truth itself.")
 @options.encoding
 @options.as_json
 def stats(
@@ -67,20 +72,31 @@ def stats(
     file: str,
     training: str | None,
     provided_input: str | None,
+    custom_scorer: "CustomScorer | None",
+    run: str | None,
     encoding: str | None,
     as_json: bool,
 ) -> None:
-    """Show how a corpus is read, what it holds, and what teams would get of it."""
-    truth = File.read(file).decode(encoding)
+    """Show how a corpus is read, what it holds, and what teams would get of it. A --scorer is tried."""
+    truths = [truth.decode(encoding) for truth in custom.read_truths(task, [file])]
+    truth = max(truths, key=lambda text: len(text.content))
     known, provided = (
         File.read(path).decode(encoding) if path else None for path in (training, provided_input)
     )
+    if custom_scorer:
+        task = task.with_scorer(custom_scorer)
     if as_json:
         output.print_json(task.statistics(truth, known))
         return
     # The fields come first, since they help to choose an option where the rest is refused.
-    reading.print_fields(task.reading(TestSet([truth], known, provided, task.roles)))
+    reading.print_fields(task.reading(TestSet(truths, known, provided, task.roles)))
     output.print_table([("Statistic", "Value"), *spell_statistics(task.statistics(truth, known).items())])
-    scorer = Scorer(task, truth, training=known, input=provided)
+    if custom_scorer:
+        example = custom.read_run(task, run) if run else None
+        task = custom.tried(task, truths, custom_scorer, example, input=provided, encoding=encoding)
+    elif task.takes_scorer:
+        click.echo("\nGive --scorer to try it, and to see what teams get.")
+        return
+    scorer = Scorer(task, truths, training=known, input=provided)
     reading.print_answers(scorer)
     reading.print_input(scorer)

@@ -1,14 +1,18 @@
 """The commands that check and score runs on this machine."""
 
-from typing import Any, BinaryIO
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 import click
 
 from scoring import Checker, File, Refusal, Scorer, Share, limits, rank_ranges
-from scoring.cli import comparisons, options, output
+from scoring.cli import comparisons, custom, options, output
 from scoring.formats.text import decode
 from scoring.tasks import AnyTask
 from scoring.tasks.base import InputFile
+
+if TYPE_CHECKING:
+    from scoring.programs.evaluation import CustomScorer
 
 
 @click.command()
@@ -20,11 +24,12 @@ from scoring.tasks.base import InputFile
     multiple=True,
     required=True,
     metavar="FILE",
-    help="The right answers. mt and sum take several.",
+    help="The right answers. mt and sum take several, and a scoring program also a folder or zip.",
 )
 @click.option("--training", metavar="FILE", help="A training corpus or word list, for the OOV figures.")
 @options.provided_input
 @click.option("--documents", metavar="FILE", help="One document id a sentence, to resample documents.")
+@custom.scorer
 @options.live_share
 @options.encoding
 @options.as_json
@@ -35,17 +40,20 @@ def score(
     training: str | None,
     provided_input: str | None,
     documents: str | None,
+    custom_scorer: "CustomScorer | None",
     share: Share | None,
     encoding: str | None,
     as_json: bool,
 ) -> None:
     """Score runs against the truth, rank them, and compare them in pairs."""
+    run_files = [custom.read_run(task, run) for run in runs]
     scorer = Scorer(
         task,
-        [File.read(truth) for truth in truths],
+        custom.read_truths(task, truths),
         training=File.read(training) if training else None,
         input=File.read(provided_input) if provided_input else None,
         documents=File.read(documents) if documents else None,
+        scorer=custom_scorer and replace(custom_scorer, example=run_files[0]),
         encoding=encoding,
     )
     warnings = scorer.warnings
@@ -54,7 +62,7 @@ def score(
             raise click.UsageError("The live share is chosen by the input, so give it with --input.")
         scorer = scorer.part(share)
     scorer.bootstrap.keep_nothing()
-    results = scorer.score([File.read(run) for run in runs])
+    results = scorer.score(run_files)
     ranges = rank_ranges(results)
     pairs = comparisons.of(scorer, results)
     if as_json:
@@ -76,6 +84,7 @@ def score(
     callback=options.read_list,
     help="The corpus's classes, tags or entity types, as its entry's page lists them.",
 )
+@custom.scorer
 @options.encoding
 @options.as_json
 def check(
@@ -83,15 +92,16 @@ def check(
     runs: tuple[str, ...],
     test_input: str,
     answers: list[str] | None,
+    custom_scorer: "CustomScorer | None",
     encoding: str | None,
     as_json: bool,
 ) -> None:
     """Check that runs fit the input, as the site does on upload. The status is 1 if any is refused."""
-    checker = Checker(task, File.read(test_input), encoding, answers)
+    checker = Checker(task, File.read(test_input), encoding, answers, custom_scorer)
     checked: list[dict[str, Any]] = []
     for run in runs:
         try:
-            checked.append({"name": run, "notices": checker.check(File.read(run))})
+            checked.append({"name": run, "notices": checker.check(custom.read_run(task, run))})
         except Refusal as refusal:
             if len(runs) == 1:
                 raise

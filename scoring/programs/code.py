@@ -16,6 +16,7 @@ from scoring.formats.text import File
 from scoring.refusal import Refusal, naming, quote
 
 MOST_FILES = 5000
+NAME_BYTES, PATH_BYTES = 200, 600
 METADATA = ("metadata.yaml", "metadata")  # Codabench looks for them in this order.
 SCRIPT = "scorer.py"
 # The key, and the lines that are indented below it.
@@ -77,7 +78,19 @@ def read(path: str | Path) -> File:
 
 def unpacked(file: File) -> dict[str, bytes]:
     """An archive's files by their paths, or any other file by its name."""
-    return {member.name: member.data for member in packed.unpack([file], _budget())}
+    files = {member.name: member.data for member in packed.unpack([file], _budget())}
+    if binary.kind_of(file.data) and not _can_be_written(set(map(PurePosixPath, files))):
+        raise packed.damaged()
+    return files
+
+
+def _can_be_written(paths: set[PurePosixPath]) -> bool:
+    """No name is too long for a disk, and none is both a file's and a folder's."""
+    for path in paths:
+        sizes = [len(part.encode(errors="replace")) for part in path.parts]
+        if not sizes or max(sizes) > NAME_BYTES or sum(sizes) + len(sizes) > PATH_BYTES:
+            return False
+    return all(paths.isdisjoint(path.parents) for path in paths)
 
 
 def _budget() -> packed.Budget:

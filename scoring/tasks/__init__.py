@@ -33,6 +33,7 @@ BUILT_IN = {
     "number": "scoring.tasks.number:Regression",
     "spans": "scoring.tasks.spans:MarkedSpans",
     "retrieval": "scoring.tasks.retrieval:Retrieval",
+    "custom": "scoring.tasks.custom.task:Custom",
 }
 WRONG_KIND = {
     bool: gettext_noop("The option {option} must be true or false."),

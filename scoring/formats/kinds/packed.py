@@ -111,8 +111,12 @@ def unpack(files: list[File], budget: Budget, *, name_archives: bool = False) ->
             try:
                 unpacked += _unpack(file, budget, name_archives, is_alone=len(files) == 1)
             except DAMAGE:
-                raise Refusal(_("The archive is damaged or incomplete. Pack it again.")) from None
+                raise damaged() from None
     return unpacked
+
+
+def damaged() -> Refusal:
+    return Refusal(_("The archive is damaged or incomplete. Pack it again."))
 
 
 def _unpack(file: File, budget: Budget, name_archive: bool, is_alone: bool) -> list[File]:

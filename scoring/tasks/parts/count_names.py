@@ -13,6 +13,7 @@ UNIT_PLURALS = {
     gettext_noop("item"): gettext_noop("items"),
     gettext_noop("document"): gettext_noop("documents"),
     gettext_noop("topic"): gettext_noop("topics"),
+    gettext_noop("group"): gettext_noop("groups"),
 }
 STATISTIC_LABELS = {
     "articles": gettext_noop("Articles"),

@@ -3,6 +3,7 @@ import pytest
 from scoring import Checker, File, Scorer, make_task
 from scoring.analysis import Analyst
 from scoring.tasks import BUILT_IN
+from tests.library.custom.scorers import METRICS, function
 from tests.library.helpers import bytes_held_by, file
 from tests.library.test_qa import squad
 
@@ -39,7 +40,7 @@ def assert_footprint_bounds_the_memory(make, use):
 def truth_for(task):
     if task == "qa":
         return file(squad(*([f"answer {number}"] for number in range(1500))))
-    if task == "label":
+    if task in ("label", "custom"):
         line = "{0},class{1}\n"
     elif task == "multilabel":
         line = "{0},a;b;c{1}\n"
@@ -66,8 +67,9 @@ def run_for(task):
 @pytest.mark.parametrize("task", BUILT_IN)
 def test_a_scorers_footprint_bounds_its_memory(kind, task):
     truth, run = truth_for(task), run_for(task)
+    scorer = function(metrics=METRICS) if task == "custom" else None
     assert_footprint_bounds_the_memory(
-        lambda: kind(make_task(task), truth), lambda prepared: prepared.score([run])
+        lambda: kind(make_task(task), truth, scorer=scorer), lambda prepared: prepared.score([run])
     )
 
 

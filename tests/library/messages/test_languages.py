@@ -142,7 +142,7 @@ def test_a_scorer_keeps_nothing_in_the_language_of_its_first_user():
 
 
 def test_every_task_has_a_corpus_here():
-    assert {task for task, _, _ in CORPORA} == set(BUILT_IN)
+    assert {task for task, _, _ in CORPORA} == set(BUILT_IN) - {"custom"}  # Organizers name its metrics.
 
 
 @pytest.mark.parametrize(("name", "truth", "faulty"), CORPORA, ids=[name for name, _, _ in CORPORA])

@@ -1,0 +1,1 @@
+"""The task `custom`, which an organizer's own code scores."""
