@@ -74,6 +74,8 @@ def test_the_download_covers_every_table_that_points_to_an_account():
         "emailaddress",
         "authenticator",
         "socialaccount",
+        "answer",
+        "answerfile",
         "token",
         "heldfile",
         "preference",
