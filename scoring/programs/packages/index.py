@@ -12,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from scoring.programs.sandbox.limits import Limit, Limits, size
-from scoring.programs.sandbox.watching import watch
+from scoring.programs.sandbox.watching import guarded, watch
 from scoring.refusal import Refusal
 
 # With --no-deps, pip follows no address that a wheel's own metadata gives. It would build what it found there.
@@ -56,19 +56,10 @@ class Budget:
         def exceeded() -> Limit | None:
             return "disk" if used_bytes() > self.most_bytes else None
 
-        with subprocess.Popen(
-            [sys.executable, "-I", *arguments],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            cwd=folder,
-            env=os.environ | {"TMPDIR": str(folder)},
-        ) as process:
-            try:
-                limits = Limits(seconds=self.deadline - time.monotonic())
-                stdout, stderr, _ = watch(process, b"", limits, exceeded)
-            finally:
-                process.kill()
+        limits = Limits(seconds=self.deadline - time.monotonic())
+        variables = os.environ | {"TMPDIR": str(folder)}
+        with guarded([sys.executable, "-I", *arguments], cwd=folder, env=variables) as process:
+            stdout, stderr, _ = watch(process, b"", limits, exceeded)
         self.check(used_bytes())
         return subprocess.CompletedProcess(arguments, process.returncode, stdout, stderr)
 

@@ -1,6 +1,7 @@
 """Starts a command under bubblewrap, and ends all that it started."""
 
 import contextlib
+import ctypes
 import json
 import math
 import os
@@ -11,18 +12,22 @@ import signal
 import socket
 import subprocess
 import sys
+import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from scoring.programs.sandbox import syscalls, view
 from scoring.programs.sandbox.limits import Limits
 from scoring.programs.sandbox.usage import Usage
+from scoring.programs.sandbox.watching import guarded
 
 NOBODY = 65534
 SECONDS_TO_START = 30
 OPEN_FILES = 1024
 # The kernel's limit lies a little above ours, so that a program is seen to pass ours.
 SPARE_PROCESSES = 8
+# Called by number, since conda's build of Python lacks their functions.
+PIDFD_SEND_SIGNAL, PIDFD_OPEN = 424, 434
 
 ISOLATION = [
     *("--unshare-user", "--unshare-pid", "--unshare-net", "--unshare-ipc", "--unshare-uts"),
@@ -55,8 +60,8 @@ def started(
     with contextlib.ExitStack() as closing:
         ours, theirs = map(closing.enter_context, socket.socketpair())
         ours.settimeout(SECONDS_TO_START)
-        rules = _in_memory(syscalls.program(), closing)
-        search_path = _in_memory(view.search_path(packages), closing)
+        rules = _as_file(syscalls.program(), closing)
+        search_path = _as_file(view.search_path(packages), closing)
         waiting = closing.enter_context(theirs.dup())
 
         options = [*ISOLATION, "--seccomp", str(rules), "--info-fd", str(theirs.fileno())]
@@ -72,18 +77,8 @@ def started(
             passed.append(waiting.fileno())
             launcher = BECOME_NOBODY + launcher
 
-        process = subprocess.Popen(
-            [executable, *options, "--", *launcher, *command],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            bufsize=0,
-            env=view.VARIABLES,
-            pass_fds=passed,
-            start_new_session=True,
-        )
-        closing.enter_context(process)
-        closing.callback(process.kill)
+        arguments = [executable, *options, "--", *launcher, *command]
+        process = closing.enter_context(guarded(arguments, env=view.VARIABLES, pass_fds=passed))
         theirs.close()
         waiting.close()
         try:
@@ -115,9 +110,8 @@ def _kernel_limits(limits: Limits) -> list[str]:
     ]
 
 
-def _in_memory(content: bytes, closing: contextlib.ExitStack) -> int:
-    descriptor = os.memfd_create("sandbox")
-    closing.callback(os.close, descriptor)
+def _as_file(content: bytes, closing: contextlib.ExitStack) -> int:
+    descriptor = closing.enter_context(tempfile.TemporaryFile()).fileno()  # noqa: SIM115
     os.pwrite(descriptor, content, 0)
     return descriptor
 
@@ -128,7 +122,7 @@ def _release(
     """Waits for the sandbox to stand, and lets the command start."""
     assert process.stdin and process.stdout
     first_pid = _first_pid(channel)
-    first_process = os.pidfd_open(first_pid)
+    first_process = _system_call(PIDFD_OPEN, first_pid, 0)
     closing.callback(_end, first_process)
     if os.getuid() == 0:
         _map_users(first_pid)
@@ -166,9 +160,16 @@ def _map_users(pid: int) -> None:
 def _end(first_process: int) -> None:
     """The first process of a namespace ends only after the kernel has ended all the others."""
     with contextlib.suppress(ProcessLookupError):
-        signal.pidfd_send_signal(first_process, signal.SIGKILL)
+        _system_call(PIDFD_SEND_SIGNAL, first_process, signal.SIGKILL, 0, 0)
     _readable(first_process, SECONDS_TO_START)
     os.close(first_process)
+
+
+def _system_call(number: int, *arguments: int) -> int:
+    result: int = ctypes.CDLL(None, use_errno=True).syscall(*map(ctypes.c_long, (number, *arguments)))
+    if result < 0:
+        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+    return result
 
 
 def _readable(descriptor: int, seconds: float) -> bool:

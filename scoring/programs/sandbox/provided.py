@@ -49,7 +49,7 @@ def paths() -> dict[str, Path]:
         files = _files(distribution)
         names = {file.partition("/")[0] for file in files} - {"", "..", "__pycache__"}
         # Other packages share the top __pycache__.
-        names |= {file for file in files if file.startswith("__pycache__/")}
+        names |= {importlib.util.cache_from_source(name) for name in names if name.endswith(".py")}
         for name in sorted(names):
             found[name] = Path(str(distribution.locate_file(name)))
     return {name: path for name, path in found.items() if path.exists()}

@@ -6,7 +6,6 @@ import os
 import resource
 import shlex
 import shutil
-import signal
 import subprocess
 import sys
 import tempfile
@@ -16,7 +15,7 @@ from pathlib import Path, PurePosixPath
 
 from scoring.programs.sandbox import bubblewrap, provided, view
 from scoring.programs.sandbox.limits import Limit, Limits, Outcome
-from scoring.programs.sandbox.watching import watch
+from scoring.programs.sandbox.watching import guarded, watch
 
 # When the kernel refuses a request, the program fails by itself. Its last words then name the limit.
 LAST_WORDS: dict[Limit, tuple[bytes, ...]] = {
@@ -102,21 +101,8 @@ def _started_plainly(
         variables["SANDBOX_ROOT"] = str(root)
         if packages:
             variables["PYTHONPATH"] = os.pathsep.join(map(str, packages))
-        with subprocess.Popen(
-            ["sh", "-c", 'exec "$@"', "sandbox", *command],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            bufsize=0,
-            cwd=root,
-            env=variables,
-            start_new_session=True,
-        ) as process:
-            try:
-                yield process
-            finally:
-                with contextlib.suppress(ProcessLookupError, PermissionError):
-                    os.killpg(process.pid, signal.SIGKILL)
+        with guarded(["sh", "-c", 'exec "$@"', "sandbox", *command], cwd=root, env=variables) as process:
+            yield process
 
 
 def _lay_out(root: Path, folders: Mapping[str, Path]) -> None:

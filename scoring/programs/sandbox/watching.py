@@ -1,15 +1,42 @@
-"""Feeds a process and collects what it prints, until it ends or passes a limit."""
+"""Starts a process, feeds it and collects what it prints, until it ends or passes a limit."""
 
+import contextlib
 import os
 import selectors
+import signal
 import subprocess
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 from scoring.programs.sandbox.limits import Limit, Limits
 
 SECONDS_BETWEEN_LOOKS = 0.02
 CHUNK_BYTES = 2**16
+
+# Ends its own process group when its input closes, as that does when its parent is killed.
+GUARD = ["/bin/sh", "-c", "read -r _; kill -s KILL 0"]
+
+
+@contextlib.contextmanager
+def guarded(command: Sequence[str], **options: Any) -> Iterator[subprocess.Popen[bytes]]:
+    """Starts `command` in a new process group, which ends with this block or with this process.
+
+    Bubblewrap's --die-with-parent is not enough: it misses a sandbox that is still being set up.
+    """
+    pipe = subprocess.PIPE
+    with (
+        subprocess.Popen(GUARD, stdin=pipe, env={}, process_group=0) as guard,
+        subprocess.Popen(
+            command, stdin=pipe, stdout=pipe, stderr=pipe, bufsize=0, process_group=guard.pid, **options
+        ) as process,
+    ):
+        try:
+            yield process
+        finally:
+            with contextlib.suppress(ProcessLookupError, PermissionError):
+                os.killpg(guard.pid, signal.SIGKILL)
+            process.kill()  # It may have left the group.
 
 
 def watch(
@@ -18,7 +45,7 @@ def watch(
     limits: Limits,
     exceeded: Callable[[], Limit | None] = lambda: None,
 ) -> tuple[bytes, bytes, Limit | None]:
-    """Its stdout, its stderr and the limit that it passed. The caller ends what is left of it."""
+    """Its stdout, its stderr and the limit that it passed."""
     assert process.stdin and process.stdout and process.stderr
     printed = {process.stdout.fileno(): bytearray(), process.stderr.fileno(): bytearray()}
     room = limits.output_bytes

@@ -111,7 +111,7 @@ def test_a_program_is_not_root_and_gets_no_namespace_or_uncounted_memory():
             except OSError:
                 return False
         new_user_namespace = 0x10000000
-        print(os.getuid() == 0, can(lambda: os.setuid(0)), can(lambda: os.memfd_create("x")), end=" ")
+        print(os.getuid() == 0, can(lambda: os.setuid(0)), can(lambda: ctypes.CDLL(None).memfd_create(b"x", 0)), end=" ")
         print(can(lambda: ctypes.CDLL(None).unshare(new_user_namespace)))
     """
     assert printed(source) == "False False False False"

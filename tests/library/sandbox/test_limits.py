@@ -125,6 +125,17 @@ def test_nothing_outlives_a_parent_that_is_killed():
     assert happens(lambda: not processes_with(mark))
 
 
+def test_nothing_outlives_a_parent_that_is_killed_while_the_sandbox_is_set_up():
+    mark = new_mark()
+    source = (
+        "import os, time; bubblewrap._release = lambda *_: (time.sleep(0.1), os.kill(os.getpid(), 9));"
+        "run(['sh', '-c', 'sleep 10', sys.argv[1]])"
+    )
+    with parent(f"from scoring.programs.sandbox import bubblewrap; {source}", mark) as process:
+        assert process.wait() == -9
+    assert happens(lambda: not processes_with(mark))
+
+
 def test_a_worker_with_less_memory_than_the_limit_passes_on_what_it_has():
     source = (
         "import resource; resource.setrlimit(resource.RLIMIT_DATA, (2**30, 2**30));"
