@@ -1,7 +1,7 @@
 """Array types, and the few array idioms that several modules share."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import count
 from typing import Any
 
@@ -16,11 +16,17 @@ Numbers = NDArray[Any]
 
 
 def to_codes(text: str) -> Codes:
-    return np.frombuffer(text.encode("utf-32-le"), dtype="<u4")
+    """numpy holds a string as its code points, and copies it several times quicker than a codec does."""
+    return np.array([text]).view(np.uint32)[: len(text)]
 
 
 def to_text(codes: Codes) -> str:
-    return codes.astype("<u4", copy=False).tobytes().decode("utf-32-le")
+    return str(np.ascontiguousarray(codes, dtype="<u4").data, "utf-32-le")
+
+
+def joined(pieces: Sequence[Numbers]) -> Numbers:
+    """Like np.concatenate, without copying a lone piece."""
+    return pieces[0] if len(pieces) == 1 else np.concatenate(pieces)
 
 
 def bounds_of(lengths: ArrayLike) -> Ints:
@@ -39,8 +45,16 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
     """The positions of several stretches, one stretch after another."""
     if (lengths == 1).all():  # As in Chinese text with a character a line.
         return starts
+    if not lengths.all():
+        filled = np.flatnonzero(lengths)
+        starts, lengths = starts[filled], lengths[filled]
+    # Each position is one more than the last, except where a stretch begins. That is quicker than np.repeat.
     bounds = bounds_of(lengths)
-    return np.repeat(starts - bounds[:-1], lengths) + np.arange(bounds[-1])
+    shifts = starts - bounds[:-1]
+    steps = np.ones(bounds[-1], dtype=np.intp)
+    steps[:1] = shifts[:1]
+    steps[bounds[1:-1]] = shifts[1:] - shifts[:-1] + 1
+    return np.cumsum(steps, out=steps)
 
 
 def count_between(positions: Ints, bounds: Ints) -> Ints:

@@ -3,6 +3,8 @@
 import hashlib
 from collections.abc import Mapping, Sequence
 
+import numpy as np
+
 from scoring.formats.text import Text
 from scoring.tasks import AnyTask, find_task
 
@@ -47,5 +49,14 @@ def _hash(contents: list[str]) -> str:
             piece = held + content[start : start + STEP]
             solid = piece.rstrip()
             held = piece[len(solid) :]  # White space counts only if something follows it.
-            digest.update(solid.replace("\r\n", "\n").encode())
+            digest.update(_with_line_feeds(solid.encode()))
     return digest.hexdigest()[:12]
+
+
+def _with_line_feeds(data: bytes) -> bytes:
+    """LF in the place of CRLF. Where each CR has its LF, to drop one byte is quicker than to replace two."""
+    if b"\r" not in data:
+        return data
+    codes = np.frombuffer(data, dtype=np.uint8)
+    has_lone_return = ((codes[:-1] == ord("\r")) & (codes[1:] != ord("\n"))).any() or data.endswith(b"\r")
+    return data.replace(b"\r\n", b"\n") if has_lone_return else data.replace(b"\r", b"")

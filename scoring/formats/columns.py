@@ -151,6 +151,8 @@ def _whole_lines(fields: Fields) -> Tokens:
 
 def _token_lines(fields: Fields, filled: Bools) -> tuple[Ints, Ints]:
     """The lines that hold a token, and those that mark a new document."""
+    if DOCUMENT_MARK not in fields.text:
+        return np.flatnonzero(filled), np.empty(0, dtype=np.intp)
     mark_starts = [match.start() for match in re.finditer(DOCUMENT_MARK + r"(?!\S)", fields.text)]
     mark_lines = piece_at(mark_starts, fields.line_starts)
     marks = mark_lines[fields.starts[fields.line_bounds[mark_lines]] == mark_starts]

@@ -71,7 +71,7 @@ def _read(text: str, word_place: int, tag_place: int) -> Document:
     for number, line in enumerate(all_lines, 1):
         if not line or line.isspace():
             is_new_sentence = True
-        elif line.startswith("#"):
+        elif line[0] == "#":
             if line[1:].lstrip().startswith("newdoc"):
                 document += 1
         else:

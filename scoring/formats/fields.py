@@ -11,6 +11,16 @@ from scoring.formats import lines
 LINE_FEED = 10
 # U+3000 is the last white-space character, so the final entry stands for all that follow it.
 IS_SOLID = np.array([not chr(code).isspace() for code in range(0x3002)])
+BLOCK = 2**14
+LONG_FIELD = 20
+
+
+def are_solid(codes: Codes) -> Bools:
+    """Whether each is anything but white space. In blocks, since `take` first widens its codes to 8 bytes."""
+    solid = np.empty(len(codes), dtype=bool)
+    for start in range(0, len(codes), BLOCK):
+        IS_SOLID.take(codes[start : start + BLOCK], mode="clip", out=solid[start : start + BLOCK])
+    return solid
 
 
 @dataclass(frozen=True)
@@ -27,8 +37,10 @@ class Fields:
     @classmethod
     def of(cls, text: str, first_line: int = 1) -> "Fields":
         codes = to_codes(text + "\n")
-        solid = IS_SOLID.take(codes, mode="clip")
-        edges = np.flatnonzero(np.diff(solid, prepend=False))
+        solid = are_solid(codes)
+        is_edge = solid.copy()
+        is_edge[1:] ^= solid[:-1]
+        edges = np.flatnonzero(is_edge)
         starts = edges[::2].copy()
         breaks = np.concatenate(([0], np.flatnonzero(codes == LINE_FEED) + 1))
         return cls(
@@ -42,6 +54,11 @@ class Fields:
             fields = cls.of(chunk, line)
             yield fields
             line += len(fields.line_starts)
+
+    def solid_codes(self) -> Codes:
+        """A mask copies a stretch at a time, which is quicker only where the fields are long."""
+        has_long_fields = len(self.codes) > LONG_FIELD * len(self.starts)
+        return self.codes[self.solid] if has_long_fields else self.codes.compress(self.solid)
 
     def interned(self, chosen: Ints) -> tuple[Ints, list[str]]:
         """Number the chosen fields' distinct strings: each field's number, and the strings by number.

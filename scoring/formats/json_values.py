@@ -37,7 +37,7 @@ def read(text: str, first_line: int = 1) -> Any:
         raise _too_deep(first_line) from None
     except ValueError:
         raise Refusal(_("The JSON holds a number with thousands of digits."), line=first_line) from None
-    if _is_too_deep(value):
+    if _has_many_brackets(text) and _is_too_deep(value):
         raise _too_deep(first_line)
     if odd := _lone_escape(text):
         raise Refusal(
@@ -95,6 +95,16 @@ def _too_deep(line: int) -> Refusal:
     return Refusal(
         _("The JSON nests deeper than the limit of {limit} levels.").format(limit=limits.NESTING), line=line
     )
+
+
+def _has_many_brackets(text: str) -> bool:
+    """Whether there are enough to nest too deep. To find a few is quicker than to look at every value."""
+    found = 0
+    for bracket in "{[":
+        place = -1
+        while found <= limits.NESTING and (place := text.find(bracket, place + 1)) >= 0:
+            found += 1
+    return found > limits.NESTING
 
 
 def _is_too_deep(value: Any) -> bool:

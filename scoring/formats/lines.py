@@ -11,7 +11,12 @@ CHUNK_CHARACTERS = 2**17  # Their arrays fit in the processor's cache.
 
 def split(text: str) -> list[str]:
     """Only LF or CRLF ends a line. The last line needs no line end."""
-    return text.replace("\r\n", "\n").removesuffix("\n").split("\n") if text else []
+    if "\r" in text:  # One character is found many times quicker than two.
+        text = text.replace("\r\n", "\n")
+    lines = text.split("\n")
+    if not lines[-1]:
+        lines.pop()
+    return lines
 
 
 def chunks(text: str) -> Iterator[str]:

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from scoring.arrays import bounds_of, to_text
+from scoring.arrays import bounds_of, joined, to_text
 from scoring.formats.document import Document
 from scoring.formats.fields import LINE_FEED, Fields
 from scoring.formats.records.header import ID_NAME, LABEL_NAME, TEXT_NAME
@@ -13,6 +13,7 @@ from scoring.messages import gettext as _
 from scoring.refusal import Unsettled
 
 SIGNS = "|/"
+CELL_SEPARATORS = "\t,;"
 SAMPLE = 10_000
 FEWEST_ROWS = 5
 ID_AND_TAB = re.compile(r"[A-Za-z_.-]{0,50}[0-9][\w.-]{0,50}\t", re.ASCII)
@@ -20,8 +21,9 @@ ID_AND_TAB = re.compile(r"[A-Za-z_.-]{0,50}[0-9][\w.-]{0,50}\t", re.ASCII)
 
 def sign_between_words(text: str) -> str:
     """A bar or a slash, if that parts the words, as in Thai corpora and in some segmenters' output."""
-    lines = [line for line in text[:SAMPLE].split("\n") if line.strip()]
-    for sign in SIGNS:
+    sample = text[:SAMPLE]
+    for sign in filter(sample.__contains__, SIGNS):
+        lines = [line for line in sample.split("\n") if line.strip()]
         with_sign = [line for line in lines if sign in line]
         if len(with_sign) < 0.8 * len(lines):
             continue
@@ -38,9 +40,12 @@ def sign_between_words(text: str) -> str:
 
 def refuse_table(text: str) -> None:
     """The ids and labels of a table would pass for words, and go into the input."""
-    lines = [line for line in text[:SAMPLE].split("\n")[:-1] if line.strip()]
+    sample = text[:SAMPLE]
+    if not any(sign in sample for sign in CELL_SEPARATORS):
+        return
+    lines = [line for line in sample.split("\n")[:-1] if line.strip()]
     has_ids = len(lines) >= FEWEST_ROWS and all(map(ID_AND_TAB.match, lines))
-    cells = re.split("[\t,;]", lines[0].strip()) if lines else []
+    cells = re.split(f"[{CELL_SEPARATORS}]", lines[0].strip()) if lines else []
     names = [cell for cell in cells if any(name.fullmatch(cell) for name in (ID_NAME, LABEL_NAME, TEXT_NAME))]
     if has_ids or (len(names) > 1 and " " not in lines[0].strip()):
         cause = _(
@@ -52,16 +57,16 @@ def refuse_table(text: str) -> None:
 
 def read(text: str) -> Document:
     chunks = [
-        (fields.codes.compress(fields.solid), fields.ends - fields.starts, np.diff(fields.line_bounds))
+        (fields.solid_codes(), fields.ends - fields.starts, np.diff(fields.line_bounds))
         for fields in Fields.in_chunks(text)
     ]
-    chars, lengths, words_by_line = map(np.concatenate, zip(*chunks, strict=True))
+    chars, lengths, words_by_line = map(joined, zip(*chunks, strict=True))
     filled = np.flatnonzero(words_by_line)
     return Document(
         chars=chars,
         offsets=bounds_of(lengths),
         sentences=bounds_of(words_by_line[filled]),
-        lines=np.repeat(filled + 1, words_by_line[filled]),
+        lines=np.repeat(filled.astype(np.int32) + 1, words_by_line[filled]),
     )
 
 

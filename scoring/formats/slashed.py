@@ -19,7 +19,7 @@ from scoring.refusal import Refusal, quote
 SAMPLE_CHARACTERS = 2000
 OTHER_SIGNS = "_#|"
 TAG = re.compile(r"[^\W\d_]\S*|[^\w\s]{1,2}|-[A-Z]+-")  # Not the 4 of 3/4.
-THREE_TAGS = re.compile(r"/[A-Za-z]++(?:[^\S\n]++[^\s/]++/[A-Za-z]++){2}(?!\S).*")
+THREE_TAGS = re.compile(r"/[A-Za-z]++(?:[^\S\n]++[^\s/]++/[A-Za-z]++){2}(?!\S)")
 # The People's Daily corpus opens each line with an id, and puts compounds in brackets: [青河/ns 银行/n]nt.
 LINE_ID = re.compile(r"^[^\S\n]*+\d{8}-\d\d-\d{3}-\d{3}(?:/m)?(?!\S)", re.M)
 COMPOUND_END = re.compile(r"(/[A-Za-z]++\d?)(?:\]/?[A-Za-z]++)++(?!\S)")
@@ -52,7 +52,7 @@ def sign_among_words(text: str, roles: Roles) -> str:
         tagged = _tagged(fields, sign)
         if tagged > 0.6 * len(fields) and tagged >= max(2, min(4, len(fields))):
             return sign
-    return "/" if "/" in text and _has_tagged_line(text) else ""
+    return "/" if _has_tagged_line(text) else ""
 
 
 def read(text: str, sign: str = "/", *, is_plain: bool = False) -> Document:
@@ -110,10 +110,14 @@ def _tagged(fields: list[str], sign: str) -> int:
 
 
 def _has_tagged_line(text: str) -> bool:
-    for match in THREE_TAGS.finditer(text):
-        fields = text[text.rfind("\n", 0, match.start()) + 1 : match.end()].split()
-        if _tagged(fields, "/") == len(fields):
-            return True
+    end = 0
+    while (slash := text.find("/", end)) >= 0:  # This passes over plain lines quicker than a pattern does.
+        line_feed = text.find("\n", slash)
+        end = line_feed if line_feed >= 0 else len(text)
+        if THREE_TAGS.search(text, slash, end):
+            fields = text[text.rfind("\n", 0, slash) + 1 : end].split()
+            if _tagged(fields, "/") == len(fields):
+                return True
     return False
 
 

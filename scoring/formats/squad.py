@@ -42,7 +42,10 @@ class Question:
 
 
 def recognises(text: str) -> bool:
-    return text.lstrip().startswith("{") and '"data"' in text and ARTICLE.search(text) is not None
+    body = text.lstrip()
+    # A run seldom has a second brace, which is found far quicker than a name.
+    is_nested = body.startswith("{") and body.find("{", 1) > 0
+    return is_nested and '"data"' in text and ARTICLE.search(text) is not None
 
 
 def read(text: str, *, with_answers: bool = True) -> list[Question]:
@@ -51,12 +54,12 @@ def read(text: str, *, with_answers: bool = True) -> list[Question]:
         for paragraph in _field(article, "paragraphs", list, article=number + 1):
             context = _field(paragraph, "context", str, article=number + 1)
             for record in _field(paragraph, "qas", list, article=number + 1):
-                id = str(_field(record, "id", str | int, article=number + 1))
+                id = str(_field(record, "id", (str, int), article=number + 1))
                 try:
                     if id in questions:
                         raise Refusal(_("The id {id} is given to two questions.").format(id=quote(id)))
                     answers = _answers(record, id) if with_answers else []
-                    asked = _field(record, "question", str, id=quote(id))
+                    asked = _field(record, "question", str, id=id)
                 except Refusal as refusal:
                     refusal.line = json_values.line_of(text, id)
                     raise
@@ -112,8 +115,8 @@ def with_new_ids(text: str, new_ids: Mapping[str, str]) -> str:
 def _answers(record: dict[str, Any], id: str) -> list[str]:
     if record.get("is_impossible") is True:
         return []
-    given = _field(record, "answers", list, id=quote(id))
-    texts = (_field(answer, "text", str | int | float, id=quote(id)) for answer in given)
+    given = _field(record, "answers", list, id=id)
+    texts = (_field(answer, "text", (str, int, float), id=id) for answer in given)
     answers = list(dict.fromkeys(map(as_text, texts)))
     if len(answers) > limits.REFERENCES:
         raise Refusal(
@@ -124,7 +127,7 @@ def _answers(record: dict[str, Any], id: str) -> list[str]:
     return answers
 
 
-def _field(holder: Any, key: str, kind: Any, **place: object) -> Any:
-    if not isinstance(holder, dict) or not isinstance(holder.get(key), kind):
-        raise Refusal(_(MISSING_FIELD[key]).format(**place))
-    return holder[key]
+def _field(holder: Any, key: str, kind: Any, *, article: int = 0, id: str = "") -> Any:
+    if not isinstance(holder, dict) or not isinstance(value := holder.get(key), kind):
+        raise Refusal(_(MISSING_FIELD[key]).format(article=article, id=quote(id)))
+    return value

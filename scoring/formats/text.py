@@ -108,19 +108,15 @@ def codec_name(encoding: str) -> str:
 
 def decode(data: bytes, encoding: str | None = None, *, may_be_wrapped: bool = False) -> str:
     """Read UTF-8, UTF-16 or the given local encoding. Nothing is guessed and nothing is replaced."""
-    from bs4.dammit import UnicodeDammit
-
     _refuse_what_is_not_text(data)
     allowed = ["utf-8", codec_name(encoding)] if encoding else ["utf-8"]
-    result = UnicodeDammit(data, user_encodings=allowed)
-    used = codecs.lookup(result.original_encoding or "utf-8").name
-    text = result.unicode_markup
-    if text == "" or not result.markup:
-        return ""
-    if text is None or result.contains_replacement_characters or used not in {*UNICODE, *allowed}:
-        marked = result.detector.sniffed_encoding
-        raise _undecodable(result.markup, [marked] if marked else allowed)
-    if "\0" in text:
+    text = _decode_utf8(data)
+    if text is None:
+        text = _decode_other(data, allowed)
+        has_nul = "\0" in text
+    else:
+        has_nul = b"\0" in data  # The bytes are searched far quicker than the text.
+    if has_nul:
         raise Refusal(
             _(
                 "The file holds NUL bytes. It is probably UTF-16 without a byte-order mark, or not text. "
@@ -131,7 +127,9 @@ def decode(data: bytes, encoding: str | None = None, *, may_be_wrapped: bool = F
     if "\n" not in text and (text.endswith("\r") or text.count("\r") > 1):
         text = text.replace("\r", "\n")  # The line ends of spreadsheets on a Mac.
     # Joined files have a byte-order mark at each seam, and DOS tools end a file with Ctrl-Z.
-    text = text.replace("\n\ufeff", "\n").removeprefix("\ufeff").removesuffix("\x1a")
+    if "\ufeff" in text:
+        text = text.replace("\n\ufeff", "\n").removeprefix("\ufeff")
+    text = text.removesuffix("\x1a")
     if not may_be_wrapped:
         wrappers.refuse_wrapper(text)
     return text
@@ -144,6 +142,28 @@ def encode(text: str, encoding: str) -> bytes:
         return text.encode(codec)
     except UnicodeEncodeError as error:
         raise Unencodable(text[error.start], codec, line=line_at(text, error.start)) from None
+
+
+def _decode_utf8(data: bytes) -> str | None:
+    try:
+        return data.removeprefix(codecs.BOM_UTF8).decode()
+    except UnicodeDecodeError:
+        return None
+
+
+def _decode_other(data: bytes, allowed: list[str]) -> str:
+    """Bytes that are not UTF-8."""
+    from bs4.dammit import UnicodeDammit
+
+    result = UnicodeDammit(data, user_encodings=allowed)
+    used = codecs.lookup(result.original_encoding or "utf-8").name
+    text = result.unicode_markup
+    if text == "" or not result.markup:
+        return ""
+    if text is None or result.contains_replacement_characters or used not in {*UNICODE, *allowed}:
+        marked = result.detector.sniffed_encoding
+        raise _undecodable(result.markup, [marked] if marked else allowed)
+    return text
 
 
 def _refuse_what_is_not_text(data: bytes) -> None:

@@ -4,7 +4,7 @@ import json
 import re
 import string
 import unicodedata
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice, zip_longest
@@ -128,12 +128,14 @@ class QuestionAnswering(Task[Expected, TrueAnswers, Given]):
 
     def read_run(self, text: str, test_input: Expected, notices: list[str]) -> Given:
         run = self.reader.run(text)
-        ids = test_input.as_known_to(run.ids or []).ids
-        if run.ids is None or ids is None:
-            return [run.answers[row] for row in joining.rows_for(run, test_input, notices)]
+        run_ids = questions.ids_of(run)
+        ids = test_input.as_known_to(run_ids or []).ids
+        if run_ids is None or ids is None:
+            items = questions.as_items(run)
+            return [items.answers[row] for row in joining.rows_for(items, test_input, notices)]
         by_id = questions.answers_by_id(run, text)
         given = list(map(by_id.get, ids))
-        _note_other_ids(given, ids, list(by_id), notices)
+        _note_other_ids(given, ids, by_id, notices)
         return given
 
     def tally(self, answers: TrueAnswers, run: Given, notices: list[str]) -> Numbers:
@@ -215,14 +217,14 @@ class QuestionAnswering(Task[Expected, TrueAnswers, Given]):
         return truths.with_new_ids(items, keys, "answer")
 
 
-def _note_other_ids(given: Given, ids: list[str], run_ids: list[str], notices: list[str]) -> None:
+def _note_other_ids(given: Given, ids: list[str], run_ids: Collection[str], notices: list[str]) -> None:
     missing = [id for id, answer in zip(ids, given, strict=True) if answer is None]
     if len(missing) == len(ids):
         if run_ids:
             firsts = _("The run's first id is {given}, and the input's first id is {expected}.")
         else:
             firsts = _("The run has no answers, and the input's first id is {expected}.")
-        firsts = firsts.format(given=quote("".join(run_ids[:1])), expected=quote(ids[0]))
+        firsts = firsts.format(given=quote(next(iter(run_ids), "")), expected=quote(ids[0]))
         raise Refusal(
             paragraph(_("No id of the run is in the input."), firsts, joining.other_ids(ids[0])), line=1
         )

@@ -50,7 +50,7 @@ SIGNATURES = {
         gettext_noop("The file holds macOS's notes on another file."), advice.USE_ORIGINAL
     ),
 }
-_PATTERNS = {re.compile(signature, re.DOTALL): kind for signature, kind in SIGNATURES.items()}
+_ANY_SIGNATURE = re.compile(b"|".join(SIGNATURES), re.DOTALL)
 
 ZIP_ENTRY = b"PK\x01\x02"  # Each entry of a zip's directory begins so.
 MOST_PARTS = 10_000  # No document has more, and a longer directory is slow to read.
@@ -58,7 +58,9 @@ MOST_PARTS = 10_000  # No document has more, and a longer directory is slow to r
 
 def kind_of(data: bytes) -> Kind | None:
     """None if the bytes may be text."""
-    kind = next((kind for pattern, kind in _PATTERNS.items() if pattern.match(data)), None)
+    if not _ANY_SIGNATURE.match(data):
+        return None
+    kind = next(kind for signature, kind in SIGNATURES.items() if re.match(signature, data, re.DOTALL))
     if kind == ZIP:
         return _kind_of_zip(data)
     if kind == OFFICE:

@@ -32,7 +32,7 @@ def refuse_wrapper(text: str) -> None:
         raise NotPlainText(POINTER)
     if PAGE_START.match(head) and text.lower().count("</html>") <= 1:  # Several pages are a corpus.
         raise NotPlainText(PAGE)
-    if "```" in head or "~~~" in head:
+    if "`" in head or "~" in head:
         opening = FENCE.search(head)
         if opening and _wraps_the_file(opening, text):
             raise NotPlainText(FENCED, line=line_at(text, opening.start()))

@@ -64,14 +64,18 @@ class _Elements:
 
 
 def _spans(events: Events, tags: Ints, offsets: Ints, labels: dict[int, str]) -> Iterator[Span]:
+    types = {number: label.strip().upper() for number, label in labels.items()}
+    types = {number: SHORT_TYPES.get(name, name) for number, name in types.items()}
+    numbers = events.numbers[tags]
+    fields = (numbers, offsets, events.opens[numbers], events.closes[numbers])
     open_names = []
-    for number, offset in zip(events.numbers[tags].tolist(), offsets.tolist(), strict=True):
-        if events.opens[number]:
-            open_names.append((offset, labels[number].strip().upper()))
-        if events.closes[number]:
+    for number, offset, opens, closes in zip(*(field.tolist() for field in fields), strict=True):
+        if opens:
+            open_names.append((offset, types[number]))
+        if closes:
             start, label = open_names.pop()
             if offset > start:
-                yield Span(start, offset, SHORT_TYPES.get(label, label))
+                yield Span(start, offset, label)
 
 
 def _depths(opens: Bools, closes: Bools) -> Numbers:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import partial
-from itertools import chain
+from itertools import chain, repeat
 from xml.parsers import expat
 
 import numpy as np
@@ -27,12 +27,13 @@ class Events:
         self.fault: Refusal | None = None  # Raised later, since an earlier event may show a better cause.
         numbers, self._spellings = intern(chain.from_iterable(self._in_chunks(body)))
         self.numbers = compact(numbers)
-        tags = list(map(TAG.match, self._spellings))
-        self.names = [tag["name"].lower() if tag else "" for tag in tags]
-        self.opens = np.array([bool(tag and not tag["end"]) for tag in tags], dtype=bool)
-        self.closes = np.array(
-            [bool(tag and (tag["end"] or tag.string[-2] == "/")) for tag in tags], dtype=bool
-        )
+        self.names = [""] * len(self._spellings)
+        self.opens, self.closes = np.zeros((2, len(self._spellings)), dtype=bool)
+        for number, spelling in enumerate(self._spellings):
+            if spelling[0] == "<" and (tag := TAG.match(spelling)):
+                self.names[number] = tag["name"].lower()
+                self.opens[number] = not tag["end"]
+                self.closes[number] = bool(tag["end"]) or spelling[-2] == "/"
         self.texts = list(map(_text_of, self._spellings))
 
     def attributes(self, number: int) -> dict[str, str]:
@@ -44,7 +45,7 @@ class Events:
         return attributes
 
     def lines(self, places: Ints) -> Ints:
-        breaks = np.array([spelling.count("\n") for spelling in self._spellings], dtype=np.int32)
+        breaks = np.fromiter(map(str.count, self._spellings, repeat("\n")), np.int32)
         with_breaks = np.flatnonzero((breaks > 0)[self.numbers])
         before = bounds_of(breaks[self.numbers[with_breaks]])
         return np.asarray(before[np.searchsorted(with_breaks, places)] + self._skipped_lines + 1)

@@ -19,7 +19,7 @@ SCALAR = r"""(?:"(?:[^"\\\n]|\\.)*+"|-?\d[\d.eE+-]*+|true|false|null)"""
 OPENING = re.compile(
     rf"\s*+(?:(?:\[\s*+)?{OBJECT}|\[\s*+\[\s*+\[|\[\s*+(?:\[\s*+)?{SCALAR}\s*+(?:,\s*+{SCALAR}|\]\s*+\Z))"
 )
-SEVERAL_LINES = re.compile(r"\s*+[{\[][^\n]*[}\]][ \t\r]*+\n\s*+[{\[]")
+BRACKET = re.compile(r"\s*+[{\[]")
 COMMENTS = re.compile(r"(?:\s*+(?:#|//)[^\n]*+\n){1,10}")
 MOST_NESTED_FIELDS = 100  # An object with more keys is a value, such as counts of words.
 
@@ -32,7 +32,7 @@ def read(text: str) -> Records:
     """The fields of a nested object are named as in `answers.text`."""
     if start := _after_comments(text):
         text = "\n" * text.count("\n", 0, start) + text[start:]  # Blank lines keep the line numbers true.
-    if SEVERAL_LINES.match(text):
+    if has_several_lines(text):
         lines, values = json_values.read_every_line(text)
         return _of_values(values, lines, len(text))
     value = json_values.read(text)
@@ -50,6 +50,15 @@ def write(records: Records) -> str:
 def _after_comments(text: str) -> int:
     comments = COMMENTS.match(text)
     return comments.end() if comments else 0
+
+
+def has_several_lines(text: str) -> bool:
+    """Whether the first line is in brackets, and the next opens with one. The first can be the whole file."""
+    opening = BRACKET.match(text)
+    end = text.find("\n", opening.end()) if opening else -1
+    if end < 0 or not BRACKET.match(text, end):
+        return False
+    return text[:end].rstrip(" \t\r").endswith(("}", "]"))
 
 
 def _of_object(whole: dict[str, Any], characters: int) -> Records:

@@ -7,6 +7,7 @@ from typing import Any
 
 NO_SEPARATOR = "\n"  # No line holds it, so each line is one field.
 LAYOUTS = {",": "CSV", "\t": "TSV", NO_SEPARATOR: "A value a line"}
+_ENCODER = json.JSONEncoder(ensure_ascii=False)  # `json.dumps` would make one for each value.
 
 
 @dataclass(frozen=True)
@@ -64,4 +65,4 @@ class Records:
 def as_text(value: Any) -> str:
     if isinstance(value, str):
         return value
-    return "" if value is None else json.dumps(value, ensure_ascii=False)
+    return "" if value is None else _ENCODER.encode(value)

@@ -17,6 +17,7 @@ from scoring.refusal import Refusal, Unsettled, quote
 WINDOW = 1000
 WINDOW_LINES = 60
 TAG = re.compile(r"[A-Za-z][A-Za-z0-9$+|=:._-]*|[!-/:-@`]{1,2}|-[A-Z]+-")
+LATIN_LINE = re.compile(r"[A-Za-z].*")
 FEWEST_ROWS = 10  # Fewer lines of plain text may have the same number of words by chance.
 
 
@@ -68,6 +69,8 @@ def _has_tag_column(window: str) -> bool:
     if len(window) == WINDOW or len(lines) > WINDOW_LINES:
         lines.pop()  # It is cut, or holds the rest.
     lines = [line for line in lines if line.strip() and not line.startswith("#")]
+    if 4 * len(LATIN_LINE.findall(window)) < len(lines):  # Tags have Latin letters, and Chinese text has few.
+        return False
     # Sentences differ in length, which a few lines show.
     if len({len(line.split()) for line in lines[:8]}) > 4:
         return False

@@ -19,6 +19,8 @@ from scoring.messages import gettext as _
 from scoring.refusal import Refusal, quote
 from scoring.tasks.items.joining import Expected
 
+ById = dict[str, Any]  # The usual run: one object from ids to answers.
+
 ANSWER_NAME = re.compile(r"answers?(?:[._]text)?|prediction(?:_text)?|predicted_answer", re.I)
 RUN_NAMES = ("prediction_text", "prediction", "predicted_answer", "answer")
 RELEASED_NAME = re.compile(r"title|context|passage|question", re.I)
@@ -39,7 +41,7 @@ class QuestionReader:
     def truth(self, text: str) -> tuple[list[Question], Items]:
         if squad.recognises(text):
             questions = squad.read(text)
-            return questions, _as_items(questions)
+            return questions, _items_of_questions(questions)
         items = self.records.truth(text)
         return _questions(items, self.roles.text), items
 
@@ -57,25 +59,37 @@ class QuestionReader:
             return Expected(len(ids), ids)
         return Expected.of_input(self.records.input(text))
 
-    def run(self, text: str) -> Items:
-        if not text.strip():
+    def run(self, text: str) -> ById | Items:
+        if not text or text.isspace():
             raise Refusal(_("The run is empty."))
         if squad.recognises(text):
             cause = _('This is a SQuAD data file. A run is one object from ids to answers: {"id": "answer"}.')
             raise Refusal(cause, line=1)
         if text.lstrip().startswith("{") and (by_id := _object_of_answers(text)) is not None:
-            records = Records(["id", "answer"], [list(by_id), list(by_id.values())], [1] * len(by_id), None)
-            return Items(records, 0, [1])
+            return by_id
         return self.records.with_fitting_roles(_with_one_answer(self.records.records(text, is_truth=False)))
 
 
-def answers_by_id(run: Items, text: str) -> dict[str, str]:
+def ids_of(run: ById | Items) -> list[str] | None:
+    return run.ids if isinstance(run, Items) else list(run)
+
+
+def as_items(run: ById | Items) -> Items:
+    if isinstance(run, Items):
+        return run
+    return Items(Records(["id", "answer"], [list(run), list(run.values())], [1] * len(run), None), 0, [1])
+
+
+def answers_by_id(run: ById | Items, text: str) -> dict[str, str]:
+    if isinstance(run, dict) and set(map(type, run.values())) == {str}:
+        return run
+    run = as_items(run)
     assert run.ids is not None
     values = run.records.columns[run.answer_places[0]]
-    if set(map(type, values)) == {str} and len(answers := dict(zip(run.ids, values, strict=True))) == len(
-        run
-    ):
-        return answers
+    if set(map(type, values)) == {str}:
+        answers = dict(zip(run.ids, values, strict=True))
+        if len(answers) == len(run):
+            return answers
     answers = {}
     for id, value, answer in zip(run.ids, values, run.answers, strict=True):
         if isinstance(value, list | dict):
@@ -95,7 +109,7 @@ def classes_of(accepted: list[list[str]]) -> Ints:
     return places_in(firsts, common) + 1
 
 
-def _object_of_answers(text: str) -> dict[str, Any] | None:
+def _object_of_answers(text: str) -> ById | None:
     """The usual run. Its ids may be any words, so they must not be taken for the names of fields."""
     try:
         value = json_values.read(text)
@@ -107,7 +121,7 @@ def _object_of_answers(text: str) -> dict[str, Any] | None:
         isinstance(member, list) and member and isinstance(member[0], dict) for member in value.values()
     )
     is_record = "id" in value and any(map(ANSWER_NAME.fullmatch, value))
-    by_id: dict[str, Any] | None = None if is_record or holds_records else value
+    by_id: ById | None = None if is_record or holds_records else value
     return by_id
 
 
@@ -125,7 +139,7 @@ def _with_one_answer(records: Records) -> Records:
     return replace(records, header=header, columns=[*(records.columns[place] for place in others), answers])
 
 
-def _as_items(questions: list[Question]) -> Items:
+def _items_of_questions(questions: list[Question]) -> Items:
     fields = [(question.id, question.text, question.context, question.answers) for question in questions]
     columns = list(map(list, zip(*fields, strict=True)))
     return Items(

@@ -17,7 +17,7 @@ LEAST_DEVIATION = 0.3
 def aligned(lines: list[str], test_input: list[str], notices: list[str]) -> list[str]:
     run = line_format.without_blank_end(lines, len(test_input))
     line_format.refuse_long_lines(run)
-    filled = [line for line in run if line.strip()]
+    filled = list(filter(str.strip, run))
     if not filled:
         raise Refusal(_("The run is empty."))
     blank = len(run) - len(filled)

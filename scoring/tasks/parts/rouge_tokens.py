@@ -90,11 +90,14 @@ class Tokenizer:
 
     def _learn(self, lines: list[str]) -> None:
         words = dict.fromkeys(chain([SENTENCE_TOKEN], chain.from_iterable(map(str.split, lines))))
+        if not self._stem:
+            self._stems.learn(words)
+            self._words |= self._stems
+            return
         stems = {word: self._stemmed(word) for word in words}
         self._stems.learn(stems.values())
         self._words |= {word: self._stems[stem] for word, stem in stems.items()}
-        if self._stem:
-            self._learn_beginnings(lines, stems)
+        self._learn_beginnings(lines, stems)
 
     def _learn_beginnings(self, lines: list[str], stems: dict[str, str]) -> None:
         # A word begins with its stem, except that the stemmer may have written a last e, i or l itself.

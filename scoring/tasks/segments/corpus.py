@@ -112,19 +112,19 @@ class Reader:
         self, text: Text, truths: list[tuple[Text, Items | None]]
     ) -> tuple[Source, Release | Refusal]:
         records = text.parse(lambda content: layouts.recognise(content, self.roles))
-        release = Release(text.content)
-        if records is not None:
-            references = []
-            for truth, items in truths:
-                with naming(truth.name):
-                    references += self._references(items) if items else [line_format.split(truth.content)]
-            provided = fields.of_other(records, self.roles)
-            try:
-                with naming(text.name):
-                    places = inputs.released_of_input(provided, self.roles, self.language, references)
-            except Refusal as refusal:
-                return _numbered(provided), refusal
-            release = inputs.as_provided(provided, text.content, places)
+        if records is None:
+            return text.parse(lambda content: inputs.read_plain(content, self.roles)), Release(text.content)
+        references = []
+        for truth, items in truths:
+            with naming(truth.name):
+                references += self._references(items) if items else [line_format.split(truth.content)]
+        provided = fields.of_other(records, self.roles)
+        try:
+            with naming(text.name):
+                places = inputs.released_of_input(provided, self.roles, self.language, references)
+        except Refusal as refusal:
+            return _numbered(provided), refusal
+        release = inputs.as_provided(provided, text.content, places)
         with naming(text.name):
             return inputs.read(release.input, self.roles), release
 

@@ -38,7 +38,7 @@ class Source(list[str]):
 def read(text: str, options: Roles) -> Source:
     records = layouts.recognise(text, options)
     if records is None:
-        return _of_lines(filled_lines(text), options)
+        return read_plain(text, options)
     items = fields.of_other(records, options)
     places = _sources_of_markup(items) if isinstance(records, Markup) else items.other_places
     if places:
@@ -53,7 +53,8 @@ def read(text: str, options: Roles) -> Source:
     return source
 
 
-def _of_lines(lines: list[str], options: Roles) -> Source:
+def read_plain(text: str, options: Roles) -> Source:
+    lines = filled_lines(text)
     if not lines:
         raise Refusal(_("The file has no text."))
     source = Source(lines)
@@ -156,7 +157,7 @@ def as_provided(provided: Items, text: str, places: list[int]) -> Release:
         if not wmt.has_only(text, [segment for place in places for segment in records.texts(place)]):
             return written(provided, places)
         return Release(text, ".sgm" if records.is_sgml else ".xml")
-    if records.is_json and not json_records.SEVERAL_LINES.match(text):
+    if records.is_json and not json_records.has_several_lines(text):
         return written(provided, places)  # An object may have more in it than its list of records.
     return Release(text, SUFFIXES.get(records.separator, ".txt"))
 

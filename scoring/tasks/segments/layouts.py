@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from itertools import islice
 
@@ -12,22 +12,23 @@ from scoring.formats import lines as line_format
 from scoring.formats import records as record_format
 from scoring.formats.markup import wmt
 from scoring.formats.records import Records, json_records
-from scoring.formats.records.header import TITLE_ROWS
 from scoring.formats.records.roles import Roles
 from scoring.messages import gettext as _
 from scoring.refusal import Refusal
-from scoring.tasks.segments import names, utterances
+from scoring.tasks.segments import headers, names, utterances
+from scoring.tasks.segments.headers import SAMPLE_LINES
 
 RARE_IN_PROSE = ("\t", "|||", "||")
 USUAL_IN_PROSE = (",", ";", "|")
 SAMPLE_CHARACTERS = 50_000
-SAMPLE_LINES = 50
 FEWEST_QUOTED = 5  # Fewer lines of plain text may be speech that looks like quoted cells.
 ID = re.compile(r"(?!-?\d*\.\d+\Z)(?=\D*\d)[\w.:/#@+=-]{1,100}", re.ASCII)  # It has a digit, and is no score.
-IDENTIFIER = re.compile(r"[A-Za-z_][\w.-]{0,40}", re.ASCII)
 DECODER_LOG = re.compile(r"^[HD]-\d+\t.*", re.MULTILINE)  # fairseq's.
 PRINTED_VALUE = re.compile(r"""\[['"].*['"]\]|b['"].*['"]""")
 FILLED_LINE = re.compile(r"^[^\S\n]*+\S.*+", re.MULTILINE)
+QUOTED_LINES = re.compile(rf'(?:".*+\n){{{FEWEST_QUOTED}}}')
+CSV_CELL = r'(?:"(?:[^"]++|"")*+"\r?|[^",\n]*+)'
+ONE_COLUMN = re.compile(rf"{CSV_CELL}(?:\n{CSV_CELL})*+")
 SURELY_JSON = re.compile(r'\s*+(?:\{|\[\s*+[{\["])')
 
 
@@ -45,8 +46,10 @@ def of_truth(text: str, roles: Roles) -> Records | None:
     return records
 
 
-def recognise(text: str, roles: Roles, ids: Collection[str] = ()) -> Records | None:
-    """None for plain text. `ids` are those that a run's lines may open with."""
+def recognise(
+    text: str, roles: Roles, ids: Collection[str] = (), lines: Sequence[str] = ()
+) -> Records | None:
+    """None for plain text. `ids` are those that a run's lines may open with. `lines` save splitting it again."""
     if roles.is_plain:
         return None
     if wmt.recognises(text):
@@ -54,11 +57,11 @@ def recognise(text: str, roles: Roles, ids: Collection[str] = ()) -> Records | N
     if json_records.recognises(text):
         return _json(text)
     _refuse_decoder_log(text[:SAMPLE_CHARACTERS])
-    lines = _first_lines(text)
-    _refuse_printed_values(lines)
-    separator = _separator(lines, roles, ids)
+    top = list(islice(filter(str.strip, lines), SAMPLE_LINES)) or _first_lines(text)
+    _refuse_printed_values(top)
+    separator = _separator(text, top, roles, ids)
     if not separator:
-        spoken = utterances.recognise(text, lines) if roles.knows_utterances else None
+        spoken = utterances.recognise(text, top) if roles.knows_utterances else None
         return spoken or _quoted_texts(text)
     records = _table(text, separator, roles)
     return records if len(records.columns) > 1 else None  # As when every line ends in a tab.
@@ -79,7 +82,8 @@ def _json(text: str) -> Records | None:
 
 def _quoted_texts(text: str) -> Records | None:
     """One column that a program wrote, whose quotation marks and escapes are no part of the texts."""
-    if text.count('\n"') < FEWEST_QUOTED:
+    may_be_quoted = '"' in text and (QUOTED_LINES.match(text) or ONE_COLUMN.fullmatch(text))
+    if not may_be_quoted or text.count('\n"') < FEWEST_QUOTED:
         return None
     lines = line_format.without_blank_end(line_format.split(text))
     if all(line.startswith('"') for line in lines):
@@ -116,25 +120,28 @@ def _refuse_printed_values(lines: list[str]) -> None:
         raise Refusal(cause, line=1)
 
 
-def _separator(lines: list[str], roles: Roles, ids: Collection[str]) -> str | None:
+def _separator(text: str, lines: list[str], roles: Roles, ids: Collection[str]) -> str | None:
     named = [roles.separator] if roles.separator else []
     for separator in ("\t", *USUAL_IN_PROSE):
-        if _header(lines, separator, roles):
+        if separator in text and headers.find(lines, separator, roles):
             return separator
     for separator in (*named, *RARE_IN_PROSE):
-        if separator not in (*USUAL_IN_PROSE, " ") and _parts_nearly_all(lines, separator):
+        is_rare = separator not in (*USUAL_IN_PROSE, " ")
+        if is_rare and separator[0] in text and _parts_nearly_all(lines, separator):
             return separator
     for separator in (*named, *USUAL_IN_PROSE):
         if _opens_with_ids(lines, separator, 1 if separator in named else 3):
             return separator
-    for separator in (" ", *USUAL_IN_PROSE):
+    for separator in (" ", *USUAL_IN_PROSE) if ids else ():
         openings = {line.partition(separator)[0].strip() for line in lines}
         has_texts = any(separator in line for line in lines)
-        if ids and has_texts and len(openings) == len(lines) > 1 and openings <= set(ids):
+        if has_texts and len(openings) == len(lines) > 1 and openings <= set(ids):
             return separator
+    if roles.separator != " ":
+        return None
     # A named space shows that there are ids, even if some have no text or are not the input's.
     openings = {line.split()[0] for line in lines}
-    is_spaced = roles.separator == " " and any(" " in line.strip() for line in lines)
+    is_spaced = any(" " in line.strip() for line in lines)
     return " " if is_spaced and len(openings) == len(lines) and all(map(ID.fullmatch, openings)) else None
 
 
@@ -151,6 +158,12 @@ def _parts_nearly_all(lines: list[str], separator: str) -> bool:
 
 def _opens_with_ids(lines: list[str], separator: str, fewest: int) -> bool:
     """Unlike "1,000 came" and "1999, he said", a table has text right after the separator."""
+    if (
+        not lines
+        or separator not in lines[0]
+        or not ID.fullmatch(lines[0].partition(separator)[0].strip('"'))
+    ):
+        return False
     parts = [line.partition(separator) for line in lines]
     ids = {id for id, found, _rest in parts if found and ID.fullmatch(id.strip('"'))}
     if not len(ids) == len(lines) >= fewest:
@@ -158,53 +171,14 @@ def _opens_with_ids(lines: list[str], separator: str, fewest: int) -> bool:
     return separator != "," or 2 * sum(bool(re.match(r"[\d ]", rest)) for *_id, rest in parts) < len(lines)
 
 
-def _header(lines: list[str], separator: str, roles: Roles) -> list[str]:
-    """The names of a row near the top that is surely a header."""
-    expected = {name.casefold() for name in roles.names if not name.isdecimal()}
-    for place, line in enumerate(lines[:TITLE_ROWS]):
-        if separator not in line or len(line) > 2000:
-            continue
-        cells = [cell.strip().strip('"') for cell in line.split(separator)]
-        filled = list(filter(None, cells))
-        known = [cell for cell in filled if names.is_known(cell) or cell.casefold() in expected]
-        is_tight = f"{separator} " not in line
-        heads_rows = (place == 0 and is_tight) or all(
-            separator in below for below in lines[place:][:TITLE_ROWS]
-        )
-        if len(known) > 1 and heads_rows and (is_tight or len(known) == len(filled)):
-            return filled
-        if place == 0 and filled and is_tight and all(map(IDENTIFIER.fullmatch, filled)):
-            others = [cell for cell in filled if cell not in known]
-            if (known and not others) or names.are_languages(others):
-                return filled
-            # A tab also parts the two sides of a first segment of one word.
-            if (known or separator != "\t") and _has_rows_of_prose(lines[1:], separator, len(cells)):
-                return filled
-    return []
-
-
-def _has_rows_of_prose(lines: list[str], separator: str, width: int) -> bool:
-    with suppress(csv.Error):
-        rows = list(csv.reader(lines, delimiter=separator, quotechar=None if separator == "\t" else '"'))
-        whole_rows = rows[:-1] if len(lines) >= SAMPLE_LINES - 1 else rows
-        is_even = {len(row) for row in whole_rows} == {width}
-        is_spaced = 2 * sum(row[-1].startswith(" ") for row in rows) > len(rows)
-        return is_even and not is_spaced and any(" " in line or not line.isascii() for line in lines)
-    return False
-
-
 def _table(text: str, separator: str, roles: Roles) -> Records:
     if separator == " ":
         return _ids_and_texts(text)
     top = _first_lines(text)
-    headings = _header(top, separator, roles) if len(separator) == 1 else _long_header(top, separator)
+    headings = (
+        headers.find(top, separator, roles) if len(separator) == 1 else headers.find_known(top, separator)
+    )
     return record_format.read(text, separator, [*roles.names, *headings])
-
-
-def _long_header(lines: list[str], separator: str) -> list[str]:
-    return [
-        name for line in lines[:1] for name in map(str.strip, line.split(separator)) if names.is_known(name)
-    ]
 
 
 def _ids_and_texts(text: str) -> Records:

@@ -24,6 +24,10 @@ OUTPUT = re.compile(
     rf"{NUMBERED}|translation_text|summary_text",
     re.IGNORECASE,
 )
+KNOWN = re.compile("|".join(name.pattern for name in (ID_NAME, SOURCE, REFERENCE, OUTPUT)), re.IGNORECASE)
+MOST_SPACES = (
+    2  # In any of these, as in "reference text 1". Prose is told quicker by this than by the pattern.
+)
 # What a list in a field of such a name holds.
 SEVERAL_TEXTS = re.compile(r"refs|references|targets|translations|summaries", re.IGNORECASE)
 SENTENCES = re.compile(r".*(?:summary|highlights|abstract|sentences)", re.IGNORECASE)
@@ -33,7 +37,7 @@ LANGUAGE_FIELD = re.compile(
 
 
 def is_known(name: str) -> bool:
-    return any(pattern.fullmatch(name) for pattern in (ID_NAME, SOURCE, REFERENCE, OUTPUT))
+    return name.count(" ") <= MOST_SPACES and KNOWN.fullmatch(name) is not None
 
 
 def are_languages(names: list[str]) -> bool:

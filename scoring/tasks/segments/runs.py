@@ -24,9 +24,9 @@ def read(text: str, source: Source, reader: Reader, notices: list[str]) -> list[
 
 
 def _segments(text: str, source: Source, reader: Reader, notices: list[str]) -> list[str]:
-    records = layouts.recognise(text, reader.roles, source.ids or ())
+    lines = line_format.split(text)
+    records = layouts.recognise(text, reader.roles, source.ids or (), lines)
     if records is None:
-        lines = line_format.split(text)
         if reader.roles.is_plain or not _has_one_heading(lines, source):
             return line_alignment.aligned(lines, _with_blank_end(source, lines, notices), notices)
         records = _one_column(text, lines, len(source))

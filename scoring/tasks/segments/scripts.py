@@ -45,12 +45,14 @@ def refuse_other_language(code: str, references: list[str]) -> None:
 def is_other_script(code: str, sample: str, *, is_truth: bool = False) -> bool:
     """Whether a text is plainly not in a language. A poor run is given more doubt than a truth."""
     language = code.partition("-")[0].lower()
+    if not language:
+        return False
     han, kana, hangul = (
         (0, 0, 0) if sample.isascii() else (len(script.findall(sample)) for script in (HAN, KANA, HANGUL))
     )
     if language not in ROMANISED:
         east_asian = han + kana + hangul * is_truth
-        if not (language and east_asian) or 2 * east_asian <= _letters(sample):
+        if not east_asian or 2 * east_asian <= _letters(sample):
             return False
         return languages.script_of(code) not in ("", *EAST_ASIAN_SCRIPTS)
     if code.partition("-")[2].startswith("Latn") or (language == "ko" and not is_truth):

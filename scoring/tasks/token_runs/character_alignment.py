@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from scoring.arrays import Codes, Ints, to_text
+from scoring.arrays import Codes, Ints, Numbers, to_text
 from scoring.formats.document import Document
 from scoring.limits import HEADING_LINES
 from scoring.messages import gettext as _
@@ -27,7 +27,7 @@ class Placement:
 
     heading: int = 0  # Characters of a title, above the text.
     positions: Ints | None = None  # None if the run has the input's very text.
-    stretches: Ints | None = None  # The unchanged stretch that holds each character; -1 if it is changed.
+    stretches: Numbers | None = None  # The unchanged stretch that holds each character; -1 if it is changed.
 
     @property
     def is_exact(self) -> bool:
@@ -40,8 +40,9 @@ class Placement:
             starts, ends = starts[below] - self.heading, ends[below] - self.heading
         if self.positions is None or self.stretches is None:
             return starts, ends
-        intact = (self.stretches[starts] >= 0) & (self.stretches[starts] == self.stretches[ends - 1])
-        placed = self.positions[starts]
+        first_stretches = self.stretches.take(starts)
+        intact = (first_stretches >= 0) & (first_stretches == self.stretches.take(ends - 1))
+        placed = self.positions.take(starts)
         return placed, np.where(intact, placed + ends - starts, -1)
 
 
@@ -69,7 +70,7 @@ def align(run: Document, test_input: Document, notices: list[str]) -> Placement:
     edits = Levenshtein.opcodes(given, expected, score_hint=distance)
     notices.append(_differences_notice(run, heading, edits, given, expected, distance))
     positions = np.empty(len(given), np.intp)
-    stretches = np.full(len(given), -1)
+    stretches = np.full(len(given), -1, np.min_scalar_type(-len(edits)))
     for number, edit in enumerate(edits):
         stretch = slice(edit.src_start, edit.src_end)
         if edit.tag == "equal":
