@@ -1,6 +1,7 @@
 import argparse
 import os
 import platform
+import shutil
 import tempfile
 import time
 from pathlib import Path
@@ -11,6 +12,7 @@ from benchmarks.library import (
     labels_and_transcripts,
     metric_simulation,
     numbers,
+    reading,
     records,
     simulation,
     spans_and_lists,
@@ -36,6 +38,7 @@ BENCHMARKS = {
     "retrieval": spans_and_lists.retrieval,
     "wspos": tags_and_trees.words_and_tags,
     "parse": tags_and_trees.parsing,
+    "reading": reading.reading,
     "records": records.records,
     "commands": commands.commands,
     "rescoring": rescoring.rescoring,
@@ -63,6 +66,7 @@ def main() -> None:
     parser.add_argument("--sighan-score", type=Path, help="the path of SIGHAN's Perl script `score`")
     parser.add_argument("--conlleval", type=Path, help="the path of conlleval.pl")
     parser.add_argument("--conll2018", type=Path, help="the path of conll18_ud_eval.py, from ufal/conll2018")
+    parser.add_argument("--other-python", type=Path, help="for `reading`: the Python of another checkout")
     parser.add_argument(
         "--cpu-time", action="store_true", help="time records, commands, rescoring and scaling by CPU time"
     )
@@ -71,6 +75,8 @@ def main() -> None:
         parser.error(f"there is no benchmark {unknown.pop()}")
     if not (options.data / "sighan").is_dir():
         parser.error(f"the real corpora are not in {options.data}")
+    if options.other_python and not shutil.which(options.other_python):
+        parser.error(f"{options.other_python} is no program")
 
     print(f"Python {platform.python_version()}, {os.cpu_count()} cores, {platform.machine()}")
     if not options.sighan_score:
@@ -85,6 +91,7 @@ def main() -> None:
                 options.conlleval,
                 clock,
                 options.conll2018,
+                options.other_python,
             )
             BENCHMARKS[name](setup)
 

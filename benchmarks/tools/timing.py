@@ -24,6 +24,7 @@ class Setup:
     conlleval: Path | None = None
     clock: Clock = time.perf_counter
     conll2018: Path | None = None
+    other_python: Path | None = None
 
 
 def processor_time() -> float:
