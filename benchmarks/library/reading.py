@@ -51,6 +51,8 @@ def _corpora(setup: Setup) -> Iterator[tuple[Corpus, str | None]]:
 
 def _start_timer(python: Path) -> subprocess.Popen[str]:
     """Isolated, so that each Python imports the `scoring` that is installed in it."""
+    if subprocess.run([python, "-I", "-c", "import scoring"], capture_output=True, check=False).returncode:
+        raise SystemExit(f"Bakeoff is not installed in {python}.")
     command = [str(python), "-I", reading_timer.__file__]
     return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
 
@@ -65,7 +67,7 @@ def _times(timer: subprocess.Popen[str], corpus: Corpus, encoding: str | None) -
     )
     answer = timer.stdout.readline()
     if not answer:
-        raise SystemExit(f"{corpus.truths[0]} was not timed. Is Bakeoff installed in each Python?")
+        raise SystemExit(f"{corpus.truths[0]} was not timed, for the reason above.")
     times: list[float | None] = json.loads(answer)
     return times
 
