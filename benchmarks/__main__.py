@@ -9,6 +9,8 @@ from pathlib import Path
 from benchmarks.library import (
     board_simulation,
     commands,
+    custom_scorers,
+    jackknife_simulation,
     labels_and_transcripts,
     metric_simulation,
     numbers,
@@ -39,6 +41,7 @@ BENCHMARKS = {
     "wspos": tags_and_trees.words_and_tags,
     "parse": tags_and_trees.parsing,
     "reading": reading.reading,
+    "custom": custom_scorers.custom_scorers,
     "records": records.records,
     "commands": commands.commands,
     "rescoring": rescoring.rescoring,
@@ -55,6 +58,7 @@ BENCHMARKS = {
     "exchange": exchange.exchange,
     "simulation": simulation.simulation,
     "metric_simulation": metric_simulation.metric_simulation,
+    "jackknife": jackknife_simulation.simulation,
     "boards": board_simulation.simulation,
 }
 

@@ -80,7 +80,7 @@ class Checker:
 
     def footprint(self) -> int:
         """A generous estimate of the bytes that it holds, for caches that are bounded by size."""
-        return self._characters * INPUT_BYTES_PER_CHARACTER
+        return self._characters * INPUT_BYTES_PER_CHARACTER + self.task.held_bytes
 
     def check(self, run: File) -> list[str]:
         """Raise a Refusal if the run cannot be scored. Otherwise return its notices."""

@@ -192,7 +192,7 @@ class Scorer:
         prepared_bytes = self._characters * self.task.bytes_per_character + self.rows * BYTES_PER_ROW
         # Its parts together hold the answers once more, and their own resamples.
         copies = 2 if self._parts else 1
-        return copies * (prepared_bytes + self.bootstrap.bytes_to_keep)
+        return copies * (prepared_bytes + self.bootstrap.bytes_to_keep) + self.task.held_bytes
 
     def measure(self, sums: Floats) -> Floats:
         """The ranking metric alone, from arrays of a tally's column sums."""

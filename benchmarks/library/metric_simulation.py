@@ -64,7 +64,10 @@ class Scores(Scenario):
             signal = random.normal(size=items)
             true = np.minimum(np.rint(5 * np.exp(0.8 * signal)), 25) / 5
         numbers = tallying.TrueNumbers(true, is_binary=bool(self.positives))
-        return [numbers.tally(signal + self.noise * errors) for errors in _errors(random, items, systems)]
+        return [
+            numbers.tally(signal + self.noise * errors)
+            for errors in correlated_errors(random, items, systems)
+        ]
 
     def measure(self, sums: Floats) -> Floats:
         return tallying.measure(self.key, sums)
@@ -79,7 +82,7 @@ class Transcripts(Scenario):
 
     def draw(self, random: Generator, items: int, systems: int) -> list[Tally]:
         words = np.ceil(random.lognormal(2.7, 0.7, items)).astype(np.intp)
-        rates = np.exp(-2.5 + 0.8 * _errors(random, items, systems)) + (
+        rates = np.exp(-2.5 + 0.8 * correlated_errors(random, items, systems)) + (
             random.random((systems, items)) < 0.01
         )
         return [np.column_stack((words, edits)) for edits in random.poisson(rates * words)]
@@ -104,7 +107,7 @@ class Labels(Scenario):
         true = random.choice(self.classes, items, p=sizes / sizes.sum())
         bars = np.array([NormalDist().inv_cdf(recall) for recall in np.linspace(*self.recalls, self.classes)])
         guesses = random.choice(self.classes, (systems, items), p=sizes**0.8 / (sizes**0.8).sum())
-        runs = np.where(_errors(random, items, systems) < bars[true], true, guesses)
+        runs = np.where(correlated_errors(random, items, systems) < bars[true], true, guesses)
         rows = np.tile(np.arange(items), 3)
 
         def tally(run: Numbers) -> Tally:
@@ -177,6 +180,6 @@ def metric_simulation(setup: Setup) -> None:
         print(f"| {scenario.name} | {shares.true_score:.2f} | {rates} |", flush=True)
 
 
-def _errors(random: Generator, items: int, systems: int) -> Floats:
+def correlated_errors(random: Generator, items: int, systems: int) -> Floats:
     """Standard normal, by system and item."""
     return np.asarray((random.normal(size=items) + random.normal(size=(systems, items))) * 0.5**0.5)

@@ -100,6 +100,8 @@ def _negated_ranks(values: Floats) -> Floats:
     observed, resampled = ranks[:, :1], ranks[:, 1:]
     # Resampled ranks drift to the middle of the table, so they are centred on the observed ones.
     deviations = resampled - resampled.mean(axis=1, keepdims=True)
+    if (np.isfinite(scores[:, 0]) & np.isnan(values[:, 1:]).all(axis=1)).any():
+        deviations[:] = np.nan  # A score that has no interval leaves the spread of every rank unknown.
     return -np.hstack([observed, observed + RANK_SPREAD * deviations])
 
 

@@ -176,6 +176,11 @@ class Task(ABC, Generic[Input, Answers, Run]):
         return None
 
     @property
+    def held_bytes(self) -> int:
+        """The memory that the task itself takes, as one with a scorer does."""
+        return 0
+
+    @property
     def respells_answers(self) -> bool:
         """Whether answers that differ only in letter case or form are the same."""
         return True

@@ -63,13 +63,16 @@ class Layout:
     def run_names(self) -> list[str]:
         return names.in_option(self.run_name)
 
-    def reader(self, truth: str | None = None, test_input: str | None = None) -> Reader:
+    def reader(self, truth: Text | None = None, test_input: Text | None = None) -> Reader:
+        """Without the option items, it needs the truth to go by."""
         reader = Reader(self.roles, ANSWER_NAME, several_answers=True, shape=self.items or RECORDS)
         if self.items or truth is None:
             return reader
-        is_markup = truth.lstrip().startswith("<") and truth.rstrip().endswith(">") and "</" in truth
-        has_no_items = self.is_program and (is_markup or self.run_name == names.ANY)
-        return replace(reader, shape=NONE if has_no_items else reader.recognised(truth, test_input))
+        text = truth.content
+        is_markup = text.lstrip().startswith("<") and text.rstrip().endswith(">") and "</" in text
+        if self.is_program and (is_markup or self.run_name == names.ANY):
+            return replace(reader, shape=NONE)
+        return replace(reader, shape=reader.recognised(text, test_input.content if test_input else ""))
 
     def settled(self, test_set: TestSet) -> tuple["Layout", str]:
         """With what the truth shows of the options that are not given, and why it has no items, if it has none."""
@@ -107,7 +110,7 @@ class Layout:
         return Reading.of_lines(truth.content, LAYOUTS.get(reader.shape, "Text"))
 
     def statistics(self, corpus: Text) -> Statistics:
-        reader = self.reader(corpus.content)
+        reader = self.reader(corpus)
         with suppress(Refusal):
             return {} if reader.shape == NONE else {"items": len(corpus.parse(reader.records))}
         return {}
@@ -115,7 +118,7 @@ class Layout:
     def _main(self, test_set: TestSet) -> tuple[Text, Reader]:
         texts = _by_name(test_set)
         truth = texts[self.partners(test_set)[0]]
-        return truth, self.reader(truth.content, test_set.input and test_set.input.content)
+        return truth, self.reader(truth, test_set.input)
 
     def partners(self, test_set: TestSet) -> list[str]:
         """For each file of a run, the name of its truth."""
@@ -165,11 +168,11 @@ class Layout:
         return Read(folder, count, [Wanted(handout.expected, truth)], release, handout, signed)
 
     def _hidden(self, truth: Text, test_input: Text | None) -> hidden.Hidden:
-        reader = self.reader(truth.content, test_input and test_input.content)
+        reader = self.reader(truth, test_input)
         if reader.shape == RECORDS:
             with suppress(Refusal):
                 return hidden.Items(
-                    truth.parse_once(reader.truth), test_input and test_input.parse(reader.input)
+                    truth.parse_once(reader.truth), test_input.parse(reader.input) if test_input else None
                 )
         by_line = reader.shape in (RECORDS, NONE)
         return hidden.Texts([lines.split(truth.content) if by_line else truth.parse(reader.records).texts(0)])

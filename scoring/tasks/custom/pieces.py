@@ -71,7 +71,7 @@ def _cut_json(text: str, count: int) -> Pieces:
     """A list of the items, an object of them by their ids, or an object that holds such a list."""
     with suppress(ValueError):
         value = json.loads(text)
-        if isinstance(value, list) and len(value) == count:
+        if isinstance(value, list):
             return Pieces(b"[", list(map(_dumped, value)), ",\n", b"]\n")
         lists = [key for key in value if isinstance(value[key], list) and len(value[key]) == count]
         if len(value) == count and len(lists) != 1:

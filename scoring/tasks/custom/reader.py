@@ -62,14 +62,14 @@ class Reader(ItemReader):
             text = "".join(f"{line}\n" for line in lines.without_blank_end(lines.split(text), keep=count))
         return self.other(text)
 
-    def recognised(self, truth: str, test_input: str | None) -> str:
+    def recognised(self, truth: str, test_input: str) -> str:
         """The shape of a truth's items."""
         if self.roles.is_plain:
             return LINES
         if self.roles.names or self.roles.separator or json_records.recognises(truth):
             return RECORDS
         true_lines = lines.split(truth)
-        input_lines = lines.split(test_input or "")
+        input_lines = lines.split(test_input)
         has_a_line_each = len(input_lines) == len(true_lines) and all(map(str.strip, input_lines))
         records = None
         with suppress(Refusal):
@@ -79,9 +79,7 @@ class Reader(ItemReader):
         if not (has_a_line_each or has_quoted_breaks) and _has_blocks(truth, len(true_lines)):
             return BLOCKS
         if records and records.separator == NO_SEPARATOR and not records.header:
-            # Single words, such as labels, may come with ids. Only texts need to be taken just as they are.
-            is_text = any(len(line.split()) != 1 for line in lines.without_blank_end(true_lines))
-            return LINES if is_text else RECORDS
+            return LINES if _are_texts(lines.without_blank_end(true_lines)) else RECORDS
         return RECORDS
 
 
@@ -108,6 +106,12 @@ def _value(cell: str) -> Any:
         return json.loads(cell)
     except (ValueError, RecursionError):
         return cell
+
+
+def _are_texts(answers: list[str]) -> bool:
+    """Texts must be taken just as they are. Labels and numbers may be sorted, and then need new ids."""
+    lengths = {len(answer.split()) for answer in answers}
+    return 0 in lengths or (max(lengths) > 1 and 2 * len(set(answers)) > len(answers))
 
 
 def _has_blocks(text: str, line_count: int) -> bool:

@@ -52,4 +52,4 @@ Side = AnswerList | Folder
 def hashes(run: Side, count: int) -> Ints:
     """By item. They show in how many items two runs differ."""
     sums = (zlib.crc32(text.encode(errors="replace")) for text in run.texts(count))
-    return np.fromiter(sums, np.intp, count) % 2**HASH_BITS
+    return np.asarray(np.fromiter(sums, np.intp, count) % 2**HASH_BITS)

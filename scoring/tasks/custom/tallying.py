@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from scoring.arrays import Floats
+from scoring.arrays import Floats, Ints
 from scoring.messages import gettext as _
 from scoring.programs.evaluation import CustomScorer, Evaluation, evaluate
 from scoring.refusal import ScorerFailed, quote
@@ -49,7 +50,7 @@ def tally(answers: Answers, run: Side, evaluation: Evaluation, has_interval: boo
         score, *others = _ranking_figures(answers, evaluation)
         contributions = answers.jackknife.contributions(score, np.array(others))
     rows = np.arange(answers.count)
-    entries = [
+    entries: list[tuple[Ints, ArrayLike, ArrayLike]] = [
         (rows, CONTRIBUTIONS, contributions),
         (rows, HASHES, sides.hashes(run, answers.count)),
         (np.zeros(len(values), dtype=np.intp), FIGURES + np.arange(len(values)), values),

@@ -85,6 +85,12 @@ class Custom(Task[list[Wanted], Answers, Side]):
         return self.scorer
 
     @property
+    def held_bytes(self) -> int:
+        return (
+            len(self.scorer.file.data) + sum(map(len, self.scorer.code.files.values())) if self.scorer else 0
+        )
+
+    @property
     def layout(self) -> Layout:
         is_program = bool(self.scorer and self.scorer.code.command)
         return Layout(self.roles, self.items, self.values, self.run_name, is_program)
@@ -198,5 +204,5 @@ class Custom(Task[list[Wanted], Answers, Side]):
         return self.layout.statistics(corpus)
 
     def truth_with_keys(self, truth: Text, keys: Keys) -> str:
-        reader = self.layout.reader(truth.content, None)
+        reader = self.layout.reader(truth)
         return truths.with_new_ids(truth.parse_once(reader.truth), keys, "answer")

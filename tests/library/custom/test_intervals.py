@@ -6,7 +6,7 @@ from scoring import Result, Scorer, ScorerFailed, Share, make_task, rank_ranges
 from scoring.analysis import Analyst
 from scoring.comparison import compare
 from scoring.programs import sandbox
-from scoring.stats import boards, tallies
+from scoring.stats import boards, ranks, tallies
 from scoring.stats.bootstrap import Bootstrap
 from scoring.stats.jackknife import Jackknife
 from tests.library.custom.scorers import (
@@ -84,6 +84,15 @@ def test_a_board_combines_the_evidence(results):
     combined = boards.combine(columns)[0]
     assert combined.score == 0.9
     assert combined.replicates.std() == pytest.approx(results[0].evidence.replicates.std() / 2**0.5, rel=0.05)
+
+
+@pytest.mark.parametrize("by_rank", [False, True])
+def test_a_board_separates_nobody_by_scores_that_have_no_interval(results, by_rank):
+    unknown = np.full(2000, np.nan)
+    runs = [results[place].evidence._replace(replicates=unknown) for place in (0, 2)]
+    combined = boards.combine([boards.Column(name, 1, runs) for name in "ab"], by_rank=by_rank)
+    assert combined[0].score > combined[1].score
+    assert ranks.rank_ranges(combined) == [(1, 2), (1, 2)]
 
 
 def test_the_score_can_come_before_its_interval(scorer, results):

@@ -1,6 +1,6 @@
 import pytest
 
-from benchmarks.library import metric_simulation, simulation
+from benchmarks.library import jackknife_simulation, metric_simulation, simulation
 
 
 @pytest.mark.parametrize(
@@ -18,6 +18,14 @@ def test_the_simulation_in_small(scenario, systems, trials):
 @pytest.mark.parametrize(("scenario", "trials"), [(0, 80), (1, 80), (4, 200), (5, 60), (7, 400)])
 def test_the_simulation_of_other_metrics_in_small(scenario, trials):
     shares = metric_simulation.simulate(metric_simulation.SCENARIOS[scenario], trials)
+    assert 0.93 <= shares.covered <= 0.97
+    assert shares.pairs_separated <= 0.06
+    assert shares.tables_separated <= 0.06
+
+
+@pytest.mark.parametrize(("scenario", "trials"), [(3, 200), (4, 200)])
+def test_the_simulation_of_the_jackknife_in_small(scenario, trials):
+    shares = jackknife_simulation.simulate(jackknife_simulation.SCENARIOS[scenario], trials)
     assert 0.93 <= shares.covered <= 0.97
     assert shares.pairs_separated <= 0.06
     assert shares.tables_separated <= 0.06
