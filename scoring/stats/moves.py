@@ -113,7 +113,9 @@ def _test(live: Floats, final: Floats, sides: Sides) -> _Test:
     """
     units = np.array([side.effective_units for side in sides])
     variances = np.array([live[1:].var(), final[1:].var()])
-    error = math.sqrt(units**2 @ variances / units.sum() * (1 / units).sum())
+    pooled = units**2 @ variances / units.sum() * (1 / units).sum()
+    # A jackknife counts its groups as units, and pooling by those can understate the variance.
+    error = math.sqrt(max(pooled, variances.sum()))
     pooled_units = float(units.sum()) - 1
     gain = round(float(final[0] - live[0]), DECIMALS)
     margin = error * student.from_normal(NORMAL_975, pooled_units)
