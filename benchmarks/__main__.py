@@ -12,6 +12,7 @@ from benchmarks.library import (
     custom_scorers,
     jackknife_simulation,
     labels_and_transcripts,
+    live_shares,
     metric_simulation,
     numbers,
     reading,
@@ -43,6 +44,7 @@ BENCHMARKS = {
     "reading": reading.reading,
     "custom": custom_scorers.custom_scorers,
     "records": records.records,
+    "parts": live_shares.parts,
     "commands": commands.commands,
     "rescoring": rescoring.rescoring,
     "scaling": scaling.scaling,
@@ -60,6 +62,7 @@ BENCHMARKS = {
     "metric_simulation": metric_simulation.metric_simulation,
     "jackknife": jackknife_simulation.simulation,
     "boards": board_simulation.simulation,
+    "moves": live_shares.move_simulation,
 }
 
 

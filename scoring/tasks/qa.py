@@ -12,7 +12,7 @@ from itertools import islice, zip_longest
 import numpy as np
 
 from scoring import hidden
-from scoring.arrays import Bools, Floats, Numbers, ratio
+from scoring.arrays import Bools, Floats, Ints, Numbers, ratio
 from scoring.formats import squad
 from scoring.formats.records.items import Items
 from scoring.formats.text import Text
@@ -20,7 +20,7 @@ from scoring.messages import gettext as _
 from scoring.messages import gettext_noop, ngettext, paragraph
 from scoring.reading import Reading
 from scoring.refusal import Refusal, naming, quote
-from scoring.tasks.base import Keys, Metric, Statistics, Task, TestSet, Truth
+from scoring.tasks.base import Cut, Keys, Metric, Statistics, Task, TestSet, Truth
 from scoring.tasks.items import joining, questions, truths
 from scoring.tasks.items.handout import Handout, Provided
 from scoring.tasks.items.joining import Expected
@@ -72,6 +72,7 @@ class TrueAnswers:
     accepted: list[list[str]]  # By question, normalised. [""] if it has no answer.
     vocabulary: Vocabulary
     layers: list[Stream]  # The first answer of every question, then the second, and so on.
+    row_names: Callable[[], list[str]]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -114,7 +115,7 @@ class QuestionAnswering(Task[Expected, TrueAnswers, Given]):
             test_set.truth.name, items, classes, self.reader.records, provided, test_set.earlier
         )
         return handout.truth(
-            TrueAnswers(is_chinese, accepted, vocabulary, streams),
+            TrueAnswers(is_chinese, accepted, vocabulary, streams, handout.row_names),
             documents=np.array([question.article for question in asked]),
             settings={"normalize": "mlqa-zh" if is_chinese else "squad"},
         )
@@ -150,6 +151,12 @@ class QuestionAnswering(Task[Expected, TrueAnswers, Given]):
         # Two empty answers share no token, but agree.
         f1 = np.maximum(ratio(2 * shared, lengths + stream.lengths).max(axis=0), is_exact)
         return np.column_stack((np.ones(len(given)), f1, is_exact))
+
+    def row_names(self, answers: TrueAnswers, test_input: Expected) -> list[str]:
+        return answers.row_names()
+
+    def cut(self, answers: TrueAnswers, rows: Ints) -> Cut[TrueAnswers, Given]:
+        return Cut(answers, signed=[[answers.accepted[row] for row in rows.tolist()]])
 
     def compute(self, answers: TrueAnswers, sums: Floats) -> Mapping[str, Floats]:
         count, f1, exact = sums
