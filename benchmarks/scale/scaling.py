@@ -137,7 +137,7 @@ def _score_stored_runs(folder: Path) -> Work:
     def work() -> None:
         for score in Score.objects.exclude(run=None).defer(*Score.ARRAYS).order_by("pk"):
             assert score.run
-            if scoring_queue.result_of(score.run, score.edition).metrics != score.metrics:
+            if scoring_queue.results_of(score.run, score.edition)[score.edition].metrics != score.metrics:
                 raise SystemExit(f"The {score} came out otherwise the second time.")
 
     return work

@@ -15,7 +15,7 @@ from benchmarks.tools.timing import seconds
 from submissions.domain.results import standings
 from submissions.domain.rules.visibility import Viewer
 from submissions.management.database import migrate
-from submissions.models import Entry, Round
+from submissions.models import Entry
 from submissions.web.public.tables import StandingsTable
 
 crowds: dict[str, Crowd] = {}
@@ -45,13 +45,13 @@ def readers(slug: str) -> dict[str, dict[str, str]]:
 def new_score(slug: str) -> None:
     """A team's ranked runs are replaced, so the closed track's tables keep their size and are ranked again."""
     entry = Entry.objects.get(corpus=crowds[slug].corpus, track="closed", team__number=2)
-    crowds[slug].add_runs([(entry, round, "a") for round in (Round.EVALUATION, Round.POST)])
+    crowds[slug].add_runs([(entry, round, "a") for round in ("evaluation", "post")])
 
 
 def default_rendering(slug: str, rows: int) -> float:
     """The time that django-tables2's own template and columns take for the table's cells, already formatted."""
     viewer = Viewer(crowds[slug].bakeoff, AnonymousUser(), timezone.now())
-    table = standings.find(viewer, viewer.corpora[0], "closed", Round.EVALUATION)
+    table = standings.find(viewer, viewer.corpora[0], "closed", "evaluation")
     assert table and len(table.rows) >= rows
     columns = [bound.column for bound in StandingsTable(table, "").columns]
     records = [

@@ -33,7 +33,7 @@ from submissions.models import (
     Membership,
     Note,
     Role,
-    Round,
+    RoundMail,
     Run,
     Score,
     Split,
@@ -48,12 +48,12 @@ SENTENCES = 400
 SYSTEMS = 12
 COUNTRIES = ["CN", "TW", "HK", "JP", "SG", "US", "DE", "GB", "CA", "KR"]
 TEN_RUNS = [
-    *(("closed", Round.EVALUATION, label) for label in "abcdefg"),
-    ("open", Round.EVALUATION, "a"),
-    ("closed", Round.POST, "a"),
-    ("closed", Round.PRACTICE, "a"),
+    *(("closed", "evaluation", label) for label in "abcdefg"),
+    ("open", "evaluation", "a"),
+    ("closed", "post", "a"),
+    ("closed", "practice", "a"),
 ]
-Plan = list[tuple[str, Round, str]]  # Each team's runs: track, round and id.
+Plan = list[tuple[str, str, str]]  # Each team's runs: track, round and id.
 
 
 @dataclass(frozen=True)
@@ -107,6 +107,9 @@ class Crowd:
         names = [f"{bakeoff.slug}{number}" for number in range(first, first + teams)]
         users = User.objects.bulk_create(User(username=name, email=f"{name}@example.org") for name in names)
         new_teams = Team.objects.bulk_create(self._team(number) for number in range(first, first + teams))
+        RoundMail.objects.bulk_create(
+            RoundMail(team=team, round="evaluation", scores_mailed=True) for team in new_teams
+        )
         Membership.objects.bulk_create(
             Membership(team=team, user=user, bakeoff=bakeoff, is_contact=True)
             for team, user in zip(new_teams, users, strict=True)
@@ -116,12 +119,12 @@ class Crowd:
             for team in new_teams
             for track in bakeoff.tracks
         )
-        wanted: list[tuple[Entry, Round, str]] = []
+        wanted: list[tuple[Entry, str, str]] = []
         for entry in entries:
             wanted += [(entry, round, label) for track, round, label in plan if track == entry.track]
         self.add_runs(wanted)
 
-    def add_runs(self, wanted: list[tuple[Entry, Round, str]]) -> None:
+    def add_runs(self, wanted: list[tuple[Entry, str, str]]) -> None:
         """Each run is given by its entry, round and id, and copies a system drawn at random."""
         now = timezone.now()
         kinds = self.noise.integers(SYSTEMS, size=len(wanted)).tolist()
@@ -129,7 +132,7 @@ class Crowd:
             self._run(kind, *slot) for kind, slot in zip(kinds, wanted, strict=True)
         )
         for edition in self.editions:
-            rounds = Round.on(edition.split)
+            rounds = [round.slug for round in self.bakeoff.rounds if round.data == edition.split]
             scores = (
                 self._score(edition, run, kind)
                 for run, kind in zip(runs, kinds, strict=True)
@@ -155,11 +158,12 @@ class Crowd:
             affiliation=f"University {number}",
             country=COUNTRIES[number % len(COUNTRIES)],
             description=f"A *conditional random field* with {number} templates.",
-            scores_mailed=True,
         )
 
-    def _run(self, kind: int, entry: Entry, round: Round, label: str) -> Run:
-        edition = next(edition for edition in self.editions if edition.split == round.data_split)
+    def _run(self, kind: int, entry: Entry, round: str, label: str) -> Run:
+        edition = next(
+            edition for edition in self.editions if edition.split == self.bakeoff.round(round).data
+        )
         file = self._system(edition, kind).file
         if entry.team.number == 1:  # White space at the end gives each file a different checksum.
             fields = store(File(file.name, file.data + b" " * int(self.noise.integers(1, 100_000))))
@@ -173,7 +177,7 @@ class Crowd:
             entry=entry,
             round=round,
             label=label,
-            received_at=timezone.now() if round == Round.POST else self.bakeoff.deadline,
+            received_at=timezone.now() if round == "post" else self.bakeoff.deadline,
             due_at=timezone.now(),
             state=State.DONE,
             declaration="A word list." if entry.needs_declaration else "",

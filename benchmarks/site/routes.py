@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from benchmarks.site.crowd import Crowd
 from submissions.domain.accounts import api_tokens
-from submissions.models import Round, Run, Upload
+from submissions.models import Run, Upload
 
 # These routes send files.
 DOWNLOADS = {
@@ -38,13 +38,13 @@ def addresses(crowd: Crowd) -> list[tuple[str, str]]:
     bakeoff = crowd.bakeoff
     team = bakeoff.teams.get(number=1)
     team_runs = Run.objects.filter(entry__team=team)
-    first, *_, last = team_runs.filter(round=Round.EVALUATION, entry__track="closed").order_by("pk")[:7]
+    first, *_, last = team_runs.filter(round="evaluation", entry__track="closed").order_by("pk")[:7]
     invitation, _ = bakeoff.invitations.get_or_create(expires_at=timezone.now().replace(year=2999))
     usual = {"slug": bakeoff.slug, "task": "ws", "corpus": "news", "track": "closed", "page": "faq"}
     usual |= {"number": str(last.pk), "token": team.invitation, "key": "training", "member": "1", "part": "1"}
     usual |= {"board": "all"}
-    upload = Upload.objects.get_or_create(team=team, round=Round.POST)[0].pk
-    practice = team_runs.filter(round=Round.PRACTICE).values_list("pk", flat=True)[0]
+    upload = Upload.objects.get_or_create(team=team, round="post")[0].pk
+    practice = team_runs.filter(round="practice").values_list("pk", flat=True)[0]
     special: dict[str, dict[str, Any]] = {
         "outcome": {"number": upload},
         "api:get_upload": {"number": upload},

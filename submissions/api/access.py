@@ -9,13 +9,13 @@ from django.conf import settings
 from django.core.cache import caches
 from django.http import HttpRequest
 from django.utils import timezone
-from ninja.errors import AuthenticationError, Throttled
+from ninja.errors import AuthenticationError, Throttled, ValidationError
 from ninja.security import HttpBearer
 
 from scoring import Refusal
 from submissions.domain.accounts import api_tokens
 from submissions.domain.rules.visibility import Viewer
-from submissions.models import Team
+from submissions.models import Round, Team
 from submissions.web import lookup
 
 logger = logging.getLogger(__name__)
@@ -70,3 +70,13 @@ def _limit_rate(caller: str) -> None:
         return
     if used > settings.API_REQUESTS_A_MINUTE:
         raise Throttled(60 - second)
+
+
+def round(viewer: Viewer, slug: str) -> Round:
+    found = viewer.bakeoff.find_round(slug)
+    if found is None:
+        slugs = ", ".join(known.slug for known in viewer.bakeoff.rounds)
+        raise ValidationError(
+            [{"loc": ("body", "round"), "msg": f"There is no such round. The rounds are: {slugs}"}]
+        )
+    return found

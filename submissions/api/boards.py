@@ -12,7 +12,6 @@ from submissions.api.errors import answers
 from submissions.domain.results.boards.rows import Row
 from submissions.domain.results.boards.tables import BoardTable
 from submissions.domain.rules import boards
-from submissions.models import Round
 from submissions.web import lookup
 from submissions.web.public import unchanged
 from submissions.web.public.boards import find_or_404
@@ -54,6 +53,7 @@ class BoardResults(BaseModel):
     lower_is_better: bool | None
     track: str
     round: str
+    live: bool  # Whether it is taken on the live shares.
     corpora: list[BoardColumn]
     teams: list[BoardRow]
     references: list[BoardRow]
@@ -61,7 +61,7 @@ class BoardResults(BaseModel):
 
 @router.get(f"{BAKEOFF}/boards", response=answers(Page[BoardSummary]), **PUBLIC)
 def list_boards(request: HttpRequest, slug: str, paging: Query[Paging]) -> Any:
-    """Those whose evaluation results you may see."""
+    """Those whose official results you may see."""
     viewer = lookup.viewer(request, slug)
     summaries = [
         BoardSummary(
@@ -70,7 +70,7 @@ def list_boards(request: HttpRequest, slug: str, paging: Query[Paging]) -> Any:
             corpora=list(map(str, selection.weights)),
             tracks=selection.tracks(viewer),
         )
-        for selection in boards.visible(viewer, Round.EVALUATION)
+        for selection in boards.visible(viewer, None)
         if selection.board
     ]
     return page(summaries, paging, BoardSummary.model_dump)
@@ -83,24 +83,33 @@ def list_boards(request: HttpRequest, slug: str, paging: Query[Paging]) -> Any:
     **PUBLIC,
 )
 def get_board(
-    request: HttpRequest, slug: str, board: str, track: str, round: str = Round.EVALUATION.value
+    request: HttpRequest,
+    slug: str,
+    board: str,
+    track: str,
+    round: str | None = None,
+    live: bool | None = None,
 ) -> Any:
     """The teams' overall ranking, best first, with their scores by corpus."""
-    return _answer(request, slug, board, track, round)
+    return _answer(request, slug, board, track, round, live)
 
 
 @router.get(
     f"{BAKEOFF}/results/{{slug:track}}", response=answers(BoardResults), url_name="by_corpus", **PUBLIC
 )
-def teams_by_corpus(request: HttpRequest, slug: str, track: str, round: str = Round.EVALUATION.value) -> Any:
+def teams_by_corpus(
+    request: HttpRequest, slug: str, track: str, round: str | None = None, live: bool | None = None
+) -> Any:
     """The teams' scores in all the corpora, with no overall ranking."""
-    return _answer(request, slug, None, track, round)
+    return _answer(request, slug, None, track, round, live)
 
 
-def _answer(request: HttpRequest, slug: str, board: str | None, track: str, round: str) -> HttpResponse:
+def _answer(
+    request: HttpRequest, slug: str, board: str | None, track: str, round: str | None, live: bool | None
+) -> HttpResponse:
     caching = unchanged.CachePolicy(request)
     viewer = lookup.viewer(request, slug)
-    _, table = find_or_404(viewer, board, track, round)
+    _, table = find_or_404(viewer, board, track, round, live)
     content = _results(table).model_dump_json()
     response = HttpResponse(content, content_type="application/json; charset=utf-8")
     return caching.apply(response, viewer, table.scopes)
@@ -126,7 +135,8 @@ def _results(table: BoardTable) -> BoardResults:
         parallel=method.parallel if method else None,
         lower_is_better=table.metric.lower_is_better if table.metric else None,
         track=table.track,
-        round=table.round,
+        round=table.round.slug,
+        live=table.is_live,
         corpora=columns,
         teams=[_row(row, names) for row in table.content.rows],
         references=[_row(row, names) for row in table.content.references],

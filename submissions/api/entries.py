@@ -88,7 +88,7 @@ def place_of_a_file(request: HttpRequest, slug: str, file_name: str) -> Any:
 
 def _describe(history: team_runs.EntryHistory) -> Entry:
     attempts = {
-        allowance.round.value: Attempts(left=allowance.left, next_at=allowance.next_at)
+        allowance.round.slug: Attempts(left=allowance.left, next_at=allowance.next_at)
         for allowance in history.allowances
     }
     return Entry(entry=address(history.entry), attempts=attempts)

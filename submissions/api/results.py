@@ -19,7 +19,6 @@ from submissions.domain.results.analyses.asking import Missing
 from submissions.domain.results.analyses.error_lists import QuotedRow
 from submissions.domain.results.table_rows import TableRow
 from submissions.domain.rules.visibility import Viewer
-from submissions.models import Round
 from submissions.web import lookup
 from submissions.web.public import unchanged
 
@@ -33,6 +32,8 @@ class Results(BaseModel):
     corpus: str
     track: str
     round: str
+    live: bool  # Whether it is taken on the live share.
+    optimistic: bool  # Whether each team's run is picked as the best on the units that rank it.
     signature: str
     unit: str
     rank_by: str
@@ -79,7 +80,8 @@ def results(
     task: str,
     corpus: str,
     track: str,
-    round: str = Round.EVALUATION.value,
+    round: str | None = None,
+    live: bool | None = None,
     primary: bool = False,
     all_tracks: bool = False,
     post: bool = False,
@@ -89,7 +91,7 @@ def results(
     """The standings of a corpus, track and round, best first. Without `limit`, a table comes whole."""
     caching = unchanged.CachePolicy(request)
     viewer = lookup.viewer(request, slug)
-    filters = standings.Filters(primary, all_tracks, post)
+    filters = standings.Filters(primary, all_tracks, post, live)
     table = standings.find(viewer, lookup.corpus(viewer, task, corpus), track, round, filters)
     if table is None:
         raise Http404
@@ -102,7 +104,9 @@ def results(
             task=task,
             corpus=corpus,
             track=track,
-            round=round,
+            round=table.round.slug,
+            live=table.is_live,
+            optimistic=table.is_optimistic,
             signature=table.edition.signature,
             unit=table.edition.unit,
             rank_by=table.edition.ranking.key,

@@ -16,7 +16,6 @@ from submissions.domain.results import team_runs
 from submissions.domain.rules.visibility import Viewer
 from submissions.domain.runs import free_check, intake, team_actions
 from submissions.exchange import run_files
-from submissions.models import Round
 from submissions.web import files, lookup, pages
 
 router = Router()
@@ -29,12 +28,13 @@ class Score(BaseModel):
     metrics: dict[str, float | None]
     intervals: dict[str, list[float]]
     signature: str
+    live: bool  # Whether it is taken on the live share.
 
 
 class Run(BaseModel):
     number: int
     entry: str
-    round: Round
+    round: str
     id: str
     file_name: str
     sha256: str
@@ -50,7 +50,7 @@ class Run(BaseModel):
 
 
 class Sending(Schema):
-    round: Round
+    round: SingleLine
     id: RunId = ""  # By default the next free letter.
     declaration: Prose = ""
     automatic: bool = False
@@ -78,6 +78,7 @@ def describe(team_run: team_runs.TeamRun) -> Run:
             ranking=edition.ranking.key,
             lower_is_better=edition.ranking.lower_is_better,
             signature=edition.signature,
+            live=edition.is_live,
             **figures,
         )
     return Run(
@@ -115,7 +116,7 @@ def submit_run(
         run = intake.submit(
             viewer,
             entry,
-            body.round,
+            access.round(viewer, body.round),
             body.id,
             run_file,
             declaration=body.declaration,
@@ -134,13 +135,13 @@ def check_file(
     task: str,
     corpus: str,
     track: str,
-    round: Form[Round],
+    round: Form[SingleLine],
     file: File[UploadedFile],
 ) -> Any:
     """What an upload would say of the file. It uses no attempt."""
     viewer, _ = access.member(request, slug)
     entry = lookup.team_entry(viewer, task, corpus, track)
-    notices = free_check.check(viewer, entry, round, _single_file(viewer, file))
+    notices = free_check.check(viewer, entry, access.round(viewer, round), _single_file(viewer, file))
     return Checked(notices=notices)
 
 

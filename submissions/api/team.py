@@ -40,7 +40,7 @@ class Team(BaseModel):
     description: str
     paper_url: str
     approval: str
-    deadline: datetime
+    deadline: datetime | None  # The last of the official rounds. None if one never closes.
     members: list[Member]
 
 
@@ -81,9 +81,10 @@ def describe(team: models.Team, members: list[Member] | None = None) -> dict[str
     """A caller that has the members at hand may pass them."""
     people = members_of([team])[team.pk] if members is None else members
     fields = pages.values(team, ["name", "number", "affiliation", "description", "paper_url", "approval"])
+    deadline = schedule.last_deadline(team)
     return fields | {
         "country": team.country.code or "",
-        "deadline": schedule.team_deadline(team),
+        "deadline": None if deadline == schedule.END_OF_TIME else deadline,
         "members": people,
     }
 

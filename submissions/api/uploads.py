@@ -13,7 +13,7 @@ from submissions.api.common import Prose, RunId, SingleLine, read_files
 from submissions.api.errors import answers
 from submissions.domain.runs import batch_upload
 from submissions.exchange import run_files
-from submissions.models import Round, Team, UploadPart
+from submissions.models import Team, UploadPart
 from submissions.web import lookup
 
 router = Router()
@@ -34,7 +34,7 @@ class Upload(BaseModel):
 
 
 class Sending(Schema):
-    round: Round
+    round: SingleLine
     declaration: Prose = ""
     automatic: bool = False
 
@@ -53,7 +53,12 @@ def upload_files(
     viewer, _ = access.member(request, slug)
     unpacked = run_files.sent_by(viewer, read_files(files))
     upload = batch_upload.receive(
-        viewer, unpacked, body.round, declaration=body.declaration, is_automatic=body.automatic, once=True
+        viewer,
+        unpacked,
+        access.round(viewer, body.round),
+        declaration=body.declaration,
+        is_automatic=body.automatic,
+        once=True,
     )
     return Status(201, get_upload(request, slug, upload.pk))
 

@@ -31,7 +31,7 @@ def of(seen: VisibleRun, url: str) -> Citation:
 def _title(seen: VisibleRun) -> str:
     run = seen.run
     return gettext("%(round)s run %(label)s in %(bakeoff)s. %(entry)s") % {
-        "round": run.get_round_display(),
+        "round": run.in_round.label,
         "label": run.label,
         "bakeoff": run.entry.corpus.bakeoff.title,
         "entry": run.entry.title,

@@ -3,13 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from django.utils.translation import gettext
+from django.utils.translation import gettext, pgettext
 
 from submissions.domain.results.standings import Standings
 from submissions.domain.results.table_rows import TableRow
 from submissions.exchange.scale import Mark, Scale
-from submissions.models import Round
-from submissions.models.runs.run import round_name
 from submissions.models.teams.entry import track_name
 
 
@@ -57,7 +55,7 @@ def _label(row: TableRow, names_track: bool) -> str:
     if not row.team:
         return gettext(row.name).capitalize()
     if row.would_rank:
-        return f"{row.name}, {round_name(Round.POST)}"
+        return f"{row.name}, {pgettext('round', 'Post').lower()}"
     if names_track and row.track:
         return f"{row.name}, {track_name(row.track)}"
     return row.name

@@ -72,9 +72,8 @@ def members_of_all(member: Viewer, site: str) -> zips.Members:
 def _commands(viewer: Viewer, corpus: Corpus, offers: list[Offer], site: str) -> dict[str, list[str]]:
     """Command lines by their purpose, for each split whose sample run is in the kit."""
     commands: dict[str, list[str]] = {"check": [], "score": [], "login": [_line("login", site)], "submit": []}
-    test_round = Round.POST if viewer.has_come(viewer.bakeoff.results_public) else Round.EVALUATION
-    for round in (Round.PRACTICE, test_round):
-        split = round.data_split
+    for split in Split:
+        round = _round_to_send_to(viewer, corpus, split)
         for sample in _file_names(offers, split, Role.SAMPLE):
             task = _task_arguments(corpus, split)
             inputs = _file_options("--input", offers, split, Role.INPUT)
@@ -85,8 +84,16 @@ def _commands(viewer: Viewer, corpus: Corpus, offers: list[Offer], site: str) ->
                 provided = inputs if _has_provided_input(corpus, split) else []
                 sources = [*truth, *provided, *training, *documents]
                 commands["score"].append(_line("score", *task, *sources, sample))
-            commands["submit"].append(_submit_line(viewer, corpus, round, sample))
+            if round:
+                commands["submit"].append(_submit_line(viewer, corpus, round, sample))
     return commands
+
+
+def _round_to_send_to(viewer: Viewer, corpus: Corpus, split: Split) -> Round | None:
+    """The last that has opened, or else the first."""
+    rounds = [round for round in corpus.rounds if round.data == split]
+    opened = [round for round in rounds if viewer.has_come(round.opens_at)]
+    return opened[-1] if opened else next(iter(rounds), None)
 
 
 def _line(*arguments: str) -> str:
@@ -136,9 +143,9 @@ def _has_provided_input(corpus: Corpus, split: Split) -> bool:
 def _submit_line(viewer: Viewer, corpus: Corpus, round: Round, sample: str) -> str:
     entered_tracks = [entry.track for entry in viewer.entries if entry.corpus == corpus]
     track = entered_tracks[0] if entered_tracks else corpus.tracks[0]
-    # The sample itself is sent only for practice: the other rounds' attempts are few.
-    run = sample if round == Round.PRACTICE else "YOUR-RUN"
-    options = ["--entry", f"{corpus}/{track}", "--round", round.value]
+    # The sample itself is sent only on the development data: the other rounds' attempts are few.
+    run = sample if round.data == Split.DEVELOPMENT else "YOUR-RUN"
+    options = ["--entry", f"{corpus}/{track}", "--round", round.slug]
     if track != CLOSED_TRACK:
         options += ["--resources", "None."]
     return _line("submit", viewer.bakeoff.slug, run, *options, "--automatic", "--wait")

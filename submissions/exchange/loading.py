@@ -10,6 +10,8 @@ from django.utils import timezone
 from scoring import File, Refusal
 from scoring.refusal import naming
 from submissions.domain.background.jobs import Progress
+from submissions.domain.organizing import timetable
+from submissions.domain.rules import round_conflicts
 from submissions.domain.rules.visibility import Viewer
 from submissions.domain.runs import scoring_queue
 from submissions.exchange import manifest as manifests
@@ -19,7 +21,7 @@ from submissions.exchange.merge import conflicts, corpus_data, listed_runs, prim
 from submissions.exchange.merge.history import History
 from submissions.exchange.merge.listed_runs import Listing
 from submissions.exchange.merge.values import Values
-from submissions.models import Bakeoff, Corpus, Entry
+from submissions.models import Bakeoff, Corpus, Entry, Round, Split
 
 
 @dataclass(frozen=True)
@@ -73,12 +75,22 @@ def operator(bakeoff: Bakeoff) -> Viewer:
 def ensure_bakeoff(manifest: Manifest, is_published: bool) -> Bakeoff:
     essentials = {"title": manifest.title, "tracks": manifest.tracks, "is_published": is_published}
     defaults = essentials | dict(manifest.schedule)
-    bakeoff, _ = Bakeoff.objects.get_or_create(slug=manifest.slug, defaults=defaults)
+    bakeoff, is_new = Bakeoff.objects.get_or_create(slug=manifest.slug, defaults=defaults)
+    if is_new:
+        rounds = manifest.rounds_for(None)
+        for round in rounds:
+            round.bakeoff = bakeoff
+        Round.objects.bulk_create(rounds)
     return bakeoff
 
 
 def prepare(manifest: Manifest, read: Read, bakeoff: Bakeoff | None, progress: Progress) -> Prepared:
     """Do the slow work, and refuse what can be refused early. Nothing that anyone sees is changed."""
+    with naming(manifests.NAME):
+        rounds = timetable.planned(
+            bakeoff or Bakeoff(), dict(manifest.schedule), manifest.rounds_for(bakeoff)
+        )
+        manifest = manifest.with_rounds_of_runs(rounds)
     given = values.in_manifest(manifest, read)
     if bakeoff:
         found = _require_no_conflict(operator(bakeoff), manifest, read, given)
@@ -86,13 +98,16 @@ def prepare(manifest: Manifest, read: Read, bakeoff: Bakeoff | None, progress: P
         new_runs = [listing.section for listing in found.listings if listing.run is None]
     else:
         manifest.require_fit(manifest.tracks, manifest.anonymous)
+        if cause := next(round_conflicts.causes(rounds), None):
+            raise Refusal(cause)
         site = {}
         new_runs = manifest.runs
     progress.expect(len(manifest.corpora) + len(new_runs) + len(manifest.runs))
     plans = corpus_data.plan_all(bakeoff, manifest, read, given, site, progress)
     for section in new_runs:
         progress.begin(f"Checking {section.file}")
-        _check_run(section, plans[section.corpus_name], read)
+        [round] = [round for round in rounds if round.slug == section.round]
+        _check_run(section, round, plans[section.corpus_name], read)
     for name, plan in plans.items():
         progress.begin(f"Storing {name}")
         corpus_data.prepare(plan)
@@ -124,7 +139,7 @@ def store(actor: Viewer, prepared: Prepared, progress: Progress) -> Loaded:
         found.history.save(actor.bakeoff)
 
     run_ids = []
-    primaries = primary_runs.named_in(manifest)
+    primaries = primary_runs.named_in(manifest, actor.bakeoff)
     for listing in found.listings:
         section = listing.section
         progress.begin(f"Admitting {section.file}")
@@ -166,10 +181,10 @@ def _require_no_conflict(actor: Viewer, manifest: Manifest, read: Read, given: V
     return _Found(site, history, listings)
 
 
-def _check_run(section: RunSection, plan: corpus_data.Plan, read: Read) -> None:
-    checker = plan.checker(section.round.data_split)
+def _check_run(section: RunSection, round: Round, plan: corpus_data.Plan, read: Read) -> None:
+    checker = plan.checker(Split(round.data))
     if checker is None:
-        raise Refusal(f"{section.file} is a practice run, but its corpus has no development data.")
+        raise Refusal(f"{section.file} is a {round.name} run, but its corpus has no development data.")
     checker.check(read(section.file))
 
 

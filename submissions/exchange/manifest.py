@@ -2,8 +2,8 @@
 
 import tomllib
 from collections import Counter
-from collections.abc import Callable
-from typing import Annotated, Any, Self
+from collections.abc import Callable, Iterable
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     AwareDatetime,
@@ -16,7 +16,7 @@ from pydantic import (
 from scoring import File, Refusal
 from scoring.refusal import naming
 from submissions.domain.datasets.sources import Slot
-from submissions.domain.rules import schedule
+from submissions.domain.rules import schedule, shapes
 from submissions.domain.runs.run_ids import clean
 from submissions.domain.teams.registration import clean_name, name_key
 from submissions.exchange.boards.section import BoardSection, require_listed
@@ -26,7 +26,6 @@ from submissions.exchange.manifest_types import (
     FilePath,
     FilePaths,
     Language,
-    Limit,
     Link,
     OptionalDate,
     OptionalFilePath,
@@ -37,7 +36,9 @@ from submissions.exchange.manifest_types import (
     as_list,
     checked_by,
 )
-from submissions.models import Role, Round, Split
+from submissions.exchange.rounds import section as round_sections
+from submissions.exchange.rounds.section import Quota, RoundSection, RoundSlug
+from submissions.models import Bakeoff, Role, Round, Split
 
 Read = Callable[[str], File]  # Gets a file that the manifest names.
 
@@ -78,13 +79,8 @@ class Schedule(Section):
         return self
 
 
-class Quota(Section):
-    daily: Limit = None
-    total: Limit = None
-
-
 class SpecialQuota(Quota):
-    round: Round
+    round: RoundSlug
     task: Slug | None = None
     corpus: Slug | None = None
     track: Slug | None = None
@@ -147,7 +143,7 @@ class RunSection(Section):
     track: Slug
     id: Annotated[str, checked_by(clean)] = "a"
     file: FilePath
-    round: Round = Round.EVALUATION
+    round: RoundSlug | Literal[""] = ""  # By default the corpus's first official round.
     received: AwareDatetime | None = None
     primary: bool = False
     declaration: Prose = ""
@@ -162,6 +158,12 @@ class RunSection(Section):
         return name_key(self.team), self.task, self.corpus, self.track
 
 
+def _known_shape(shape: str) -> str:
+    if shape.lower() not in shapes.SHAPES:
+        raise Refusal(f"There is no such shape. The shapes are: {', '.join(shapes.SHAPES)}.")
+    return shape.lower()
+
+
 class Manifest(Section):
     slug: Slug
     title: Title
@@ -171,7 +173,10 @@ class Manifest(Section):
     anonymous: bool = False
     tracks: list[Slug] = Field(["closed", "open"], min_length=1)
     schedule: Schedule
-    quotas: dict[Round, Quota] = {}
+    quotas: dict[RoundSlug, Quota] = {}
+    shape: Annotated[str, checked_by(_known_shape)] = shapes.DEFAULT
+    listed_rounds: list[RoundSection] = Field([], alias="round")
+    live_seed: Annotated[str, StringConstraints(pattern=r"^[!-~]{16,64}$")] | None = None
     corpora: list[CorpusSection] = Field(alias="corpus", min_length=1)
     runs: list[RunSection] = Field([], alias="run")
     pages: list[PageSection] = Field([], alias="page")
@@ -183,6 +188,47 @@ class Manifest(Section):
         guidelines = [corpus.guidelines_file for corpus in self.corpora if corpus.guidelines_file]
         extra = [name for corpus in self.corpora for name in corpus.files]
         return [*data, *guidelines, *extra, *(run.file for run in self.runs)]
+
+    def round_sections(self) -> list[RoundSection]:
+        return [*self._shaping_sections(), *self._quota_sections()]
+
+    def _quota_sections(self) -> list[RoundSection]:
+        return [RoundSection(slug=slug, quota=quota) for slug, quota in self.quotas.items()]
+
+    def _shaping_sections(self) -> list[RoundSection]:
+        """A shape is short for its rounds' sections."""
+        of_shape = (
+            round_sections.as_sections(shapes.SHAPES[self.shape].rounds) if self.given(["shape"]) else []
+        )
+        return [*map(RoundSection.model_validate, of_shape), *self.listed_rounds]
+
+    def rounds_for(self, bakeoff: Bakeoff | None) -> list[Round]:
+        """The rounds that a stored bakeoff, or a new one, would have. They are not saved."""
+        if bakeoff:
+            rounds = bakeoff.rounds
+        else:
+            bakeoff = Bakeoff(**dict(self.schedule))
+            rounds = shapes.rounds_of(bakeoff)
+        planned = round_sections.applied(bakeoff, rounds, self._shaping_sections())
+        slugs = {round.slug for round in planned}
+        _require_rounds("quotas", self.quotas, slugs)
+        _require_rounds("quota", [quota.round for quota in self.special_quotas], slugs)
+        _require_rounds("run", [run.round for run in self.runs if run.round], slugs)
+        return round_sections.applied(bakeoff, planned, self._quota_sections())
+
+    def with_rounds_of_runs(self, rounds: list[Round]) -> Self:
+        """Each run names its round."""
+        runs = []
+        for number, run in enumerate(self.runs, 1):
+            of_corpus = [round for round in rounds if not round.corpora or run.corpus_name in round.corpora]
+            official = sorted(
+                (round for round in of_corpus if round.is_official), key=lambda round: round.opens_at
+            )
+            if not (run.round or official):
+                raise Refusal(f"run {number}: {run.corpus_name} has no official round. Name the run's round.")
+            runs.append(run.model_copy(update={"round": run.round or official[0].slug}))
+        _check_run_keys(runs, {round.slug for round in rounds if round.lets_choose})
+        return self.model_copy(update={"runs": runs})
 
     def special_tracks(self) -> dict[str, list[str]]:
         """By the name of each corpus that gives them."""
@@ -210,7 +256,15 @@ class Manifest(Section):
             _require_distinct("track", tracks)
         _require_distinct("corpus", corpora)
         self._check_special_quotas(corpora)
-        self._check_runs(corpora)
+        for number, run in enumerate(self.runs, 1):
+            if run.corpus_name not in corpora:
+                raise ValueError(f"run {number}: There is no corpus {run.corpus_name}.")
+        _require_distinct("round", [section.slug for section in self.listed_rounds])
+        for section in self.listed_rounds:
+            if unknown := [name for name in section.corpora if name not in corpora]:
+                raise ValueError(
+                    f"round {section.slug}: There is no corpus {unknown[0]}. Name one as TASK/SLUG."
+                )
         _require_distinct("board", [board.slug for board in self.boards])
         require_listed(self.boards, corpora)
         return self
@@ -222,20 +276,27 @@ class Manifest(Section):
             if not (quota.corpus or quota.track):
                 raise ValueError(f"quota {number}: Give a listed track, a corpus or both.")
 
-    def _check_runs(self, corpora: list[str]) -> None:
-        run_keys = set()
-        entries_with_primary = set()
-        for number, run in enumerate(self.runs, 1):
-            if run.corpus_name not in corpora:
-                raise ValueError(f"run {number}: There is no corpus {run.corpus_name}.")
-            run_key = (run.entry_key, run.round, run.id)
-            if run_key in run_keys:
-                raise ValueError(f"run {number}: The team {run.team} has another run with the id {run.id}.")
-            run_keys.add(run_key)
-            if run.primary:
-                if run.entry_key in entries_with_primary or run.round != Round.EVALUATION:
-                    raise ValueError(f"run {number}: An entry has one primary run, in the evaluation round.")
-                entries_with_primary.add(run.entry_key)
+
+def _check_run_keys(runs: list[RunSection], rounds_with_choice: set[str]) -> None:
+    run_keys = set()
+    with_primary = set()
+    for number, run in enumerate(runs, 1):
+        run_key = (run.entry_key, run.round, run.id)
+        if run_key in run_keys:
+            raise Refusal(f"run {number}: The team {run.team} has another run with the id {run.id}.")
+        run_keys.add(run_key)
+        if run.primary:
+            if (run.entry_key, run.round) in with_primary or run.round not in rounds_with_choice:
+                raise Refusal(
+                    f"run {number}: An entry has one primary run in a round, and only where runs are chosen."
+                )
+            with_primary.add((run.entry_key, run.round))
+
+
+def _require_rounds(kind: str, slugs: Iterable[str], known: set[str]) -> None:
+    for slug in slugs:
+        if slug not in known:
+            raise Refusal(f"{kind}: There is no round {slug}. The rounds are: {', '.join(sorted(known))}.")
 
 
 def _require_distinct(kind: str, names: list[str]) -> None:

@@ -10,10 +10,11 @@ from submissions.models.bakeoffs.log_entry import Admission, LogEntry
 from submissions.models.bakeoffs.newcomer import OrganizerInvitation, SignUp
 from submissions.models.bakeoffs.page import Announcement, Page
 from submissions.models.bakeoffs.quota import SpecialQuota
+from submissions.models.bakeoffs.round import Counts, Round
 from submissions.models.caching import triggers
 from submissions.models.caching.stamp import Stamp
 from submissions.models.datasets.corpus import Corpus, ExtraFile, GuidelinesFile
-from submissions.models.datasets.edition import Copy, Edition, EditionFile, Exposure, Role, Split
+from submissions.models.datasets.edition import Copy, Edition, EditionFile, Exposure, Part, Role, Split
 from submissions.models.datasets.revision import Revision, RevisionFile
 from submissions.models.datasets.unplaced_file import UnplacedFile
 from submissions.models.forms.held_file import HeldFile
@@ -21,13 +22,14 @@ from submissions.models.forms.sending import Sending
 from submissions.models.questions.answer import Answer, AnswerFile
 from submissions.models.questions.question import Asked, Question
 from submissions.models.runs.ruling import ExtraRow, ExtraScore, Note
-from submissions.models.runs.run import Round, Run
+from submissions.models.runs.run import Run
 from submissions.models.runs.score import Reference, Score
 from submissions.models.runs.upload import Upload, UploadPart
 from submissions.models.stored_file import StoredFile
 from submissions.models.teams.agreement import Agreement
 from submissions.models.teams.entry import Entry
 from submissions.models.teams.inquiry import Inquiry
+from submissions.models.teams.round_mail import RoundMail
 from submissions.models.teams.team import Approval, Membership, Team
 from submissions.models.teams.usage import Fetch, Use
 
@@ -47,6 +49,7 @@ __all__ = [
     "Combine",
     "Copy",
     "Corpus",
+    "Counts",
     "Edition",
     "EditionFile",
     "Entry",
@@ -66,6 +69,7 @@ __all__ = [
     "Note",
     "OrganizerInvitation",
     "Page",
+    "Part",
     "Preference",
     "Question",
     "Reference",
@@ -73,6 +77,7 @@ __all__ = [
     "RevisionFile",
     "Role",
     "Round",
+    "RoundMail",
     "Run",
     "Score",
     "Sending",

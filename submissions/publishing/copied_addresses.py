@@ -13,7 +13,6 @@ from submissions.models import Bakeoff, GuidelinesFile
 TABLES = {"results", "board", "by_corpus"}
 PAGES = TABLES | {"bakeoff", "rules", "page", "news", "teams", "corpus", "overview", "run", "compare"}
 COPIED_VIEWS = PAGES | {f"api:{table}" for table in TABLES} | {"guidelines"}
-DEFAULT_PARAMETERS = {"round": "evaluation", "page": "1"}
 
 
 @dataclass(frozen=True)
@@ -66,5 +65,7 @@ def find(bakeoff: Bakeoff, path: str, query: str) -> Address | None:
     parameters = dict(parse_qsl(query))
     if "sort" in parameters:
         return None
-    needed = {name: value for name, value in parameters.items() if value != DEFAULT_PARAMETERS.get(name)}
+    official = bakeoff.official_rounds
+    defaults = {"page": "1", "round": official[0].slug if len(official) == 1 else None}
+    needed = {name: value for name, value in parameters.items() if value != defaults.get(name)}
     return Address(bakeoff, route, path, needed)

@@ -7,7 +7,7 @@ from submissions.domain.results.boards.tables import title_of
 from submissions.domain.results.standings import Standings
 from submissions.domain.rules import boards
 from submissions.domain.rules.visibility import Viewer
-from submissions.models import Bakeoff, Board, Round
+from submissions.models import Bakeoff, Board
 
 register = template.Library()
 
@@ -22,10 +22,11 @@ def board_url(bakeoff: Bakeoff, board: Board | None, track: str, namespace: str 
 @register.simple_tag
 def tables_across(viewer: Viewer, standings: Standings) -> list[tuple[str, str]]:
     """The title and the address of each table across corpora that has these standings as a column."""
-    query = "" if standings.round == Round.EVALUATION else f"?round={standings.round}"
+    round = None if standings.round == standings.corpus.main_round else standings.round
+    query = f"?round={round}" if round else ""
     return [
         (title_of(selection.board), board_url(viewer.bakeoff, selection.board, standings.track) + query)
-        for selection in boards.visible(viewer, standings.round)
+        for selection in boards.visible(viewer, round)
         if standings.corpus in selection.weights and standings.track in selection.tracks(viewer)
     ]
 
@@ -34,7 +35,7 @@ def tables_across(viewer: Viewer, standings: Standings) -> list[tuple[str, str]]
 def official_tables_across(viewer: Viewer) -> list[tuple[str, str]]:
     """The title and the address of each official table across corpora, in its first track."""
     links = []
-    for selection in boards.visible(viewer, Round.EVALUATION):
+    for selection in boards.visible(viewer, None):
         if tracks := selection.tracks(viewer):
             links.append((title_of(selection.board), board_url(viewer.bakeoff, selection.board, tracks[0])))
     return links

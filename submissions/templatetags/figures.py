@@ -15,7 +15,6 @@ from submissions.domain.rules.visibility import Viewer
 from submissions.exchange.interval_plot import IntervalPlot, LabelledBar
 from submissions.exchange.scale import Bar, Mark, Tick
 from submissions.models import Run
-from submissions.models.runs.run import round_name
 from submissions.models.teams.entry import track_name
 from submissions.templatetags.text import chinese, escaped_figure, figure, interval
 
@@ -99,7 +98,7 @@ def gain_items(pairs: list[TrackPair], metric: Metric, slug: str) -> SafeString:
 def run_options(runs: list[Run], viewer: Viewer) -> SafeString:
     message = gettext("%(team)s %(label)s, %(track)s track, %(round)s")
     track_names = {track: track_name(track) for track in {run.entry.track for run in runs}}
-    round_names = {round: round_name(round) for round in {run.round for run in runs}}
+    round_names = {round.slug: round.name for round in viewer.bakeoff.rounds}
 
     def describe(run: Run) -> str:
         text = message % {

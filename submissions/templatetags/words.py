@@ -3,13 +3,13 @@
 from django import template
 from django.utils.translation import gettext
 
+from submissions.domain.rules.schedule import team_deadline
 from submissions.models.datasets.edition import split_name
-from submissions.models.runs.run import round_name
 from submissions.models.teams.entry import track_name
 
 register = template.Library()
 
-register.filter(round_name)
+register.filter(team_deadline)
 register.filter(split_name)
 register.filter(track_name)
 

@@ -93,10 +93,12 @@ class LinkField(forms.URLField):
 class RoundField(forms.TypedChoiceField):
     """A closed round is valid here, so that the upload can be refused with the reason why it is closed."""
 
-    def __init__(self, **options: Any) -> None:
+    def __init__(self, rounds: list[Round], **options: Any) -> None:
         required = {"required": gettext_lazy("Choose the round that the run is for.")}
         options.setdefault("label", gettext_lazy("Round"))
-        super().__init__(choices=Round.choices, coerce=Round, error_messages=required, **options)
+        by_slug = {round.slug: round for round in rounds}
+        choices = [(round.slug, round.label) for round in rounds]
+        super().__init__(choices=choices, coerce=by_slug.get, error_messages=required, **options)
 
 
 class RunIdField(forms.CharField):

@@ -16,7 +16,7 @@ from submissions.domain.rules.visibility import Viewer
 from submissions.domain.runs import intake, scoring_queue
 from submissions.exchange import loading
 from submissions.management import database
-from submissions.models import Bakeoff, Corpus, Edition, Job, Role, Round, Run, Split, State
+from submissions.models import Bakeoff, Corpus, Edition, Job, Role, Run, Split, State
 
 ORGANIZER = "organizer"
 
@@ -68,7 +68,13 @@ def upload_again():
     """Each corpus's best run is sent again after the deadline."""
     for edition in Edition.objects.filter(is_current=True, split=Split.TEST):
         if score := edition.scores.exclude(run=None).order_by("-value").first():
-            intake.admit(score.run.entry, Round.POST, "z", score.run.read(), received_at=timezone.now())
+            intake.admit(
+                score.run.entry,
+                score.run.entry.corpus.bakeoff.round("post"),
+                "z",
+                score.run.read(),
+                received_at=timezone.now(),
+            )
     work()
 
 
@@ -84,7 +90,7 @@ def pages_that_fail():
         addresses += [bakeoff.get_absolute_url(), f"/b/{bakeoff.slug}/organize/"]
         for corpus in bakeoff.corpora.all():
             addresses += [corpus.get_absolute_url(), f"/b/{bakeoff.slug}/organize/corpora/{corpus}/"]
-    for run in Run.objects.filter(round=Round.EVALUATION, scores__edition__is_current=True):
+    for run in Run.objects.filter(round="evaluation", scores__edition__is_current=True):
         corpus = run.entry.corpus
         table = f"/b/{corpus.bakeoff.slug}/results/{corpus}/closed/"
         addresses += [table, run.get_absolute_url(), f"{run.get_absolute_url()}errors/"]

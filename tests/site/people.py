@@ -6,7 +6,7 @@ from django.utils import timezone
 from scoring import File
 from submissions.domain.runs import intake, scoring_queue
 from submissions.domain.teams import registration
-from submissions.models import Corpus, Mail, Round
+from submissions.models import Corpus, Mail
 from tests import bakeoffs
 from tests.site.browser import Browser
 from tests.site.forms import upload
@@ -52,10 +52,15 @@ class Participant(Person):
         self.entry = registration.enter(self.team, corpus, "closed", timezone.now())
         self.page = self.entry.get_absolute_url()
 
-    def admit(self, text=None, round=Round.EVALUATION, label="a"):
+    def admit(self, text=None, round="evaluation", label="a"):
         file = File("run.txt", (text or bakeoffs.run_text()).encode())
         return intake.admit(
-            self.entry, Round(round), label, file, received_at=timezone.now(), uploaded_by=self.user
+            self.entry,
+            self.entry.corpus.bakeoff.round(round),
+            label,
+            file,
+            received_at=timezone.now(),
+            uploaded_by=self.user,
         )
 
     def submit(self, *args, **kwargs):

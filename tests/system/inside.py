@@ -10,7 +10,7 @@ from submissions.domain.corrections import proposals
 from submissions.domain.rules.visibility import Viewer
 from submissions.domain.runs import intake
 from submissions.domain.teams import registration
-from submissions.models import Bakeoff, Corpus, Role, Round, Run, Split, Team
+from submissions.models import Corpus, Role, Round, Run, Split, Team
 
 
 def enter_teams(count):
@@ -38,7 +38,7 @@ def site_names():
 
 
 def lift_quotas(slug):
-    Bakeoff.objects.filter(slug=slug).update(quotas={round: {} for round in Round.values})
+    Round.objects.filter(bakeoff__slug=slug).update(daily=None, total=None)
 
 
 def correct():
@@ -57,9 +57,9 @@ def correct():
 @transaction.atomic
 def flood():
     """Admit 200 runs of one team at once, as if from one archive."""
-    run = Run.objects.filter(round=Round.PRACTICE).first()
+    run = Run.objects.filter(round="practice").first()
     for _ in range(200):
-        intake.admit(run.entry, Round.PRACTICE, "", run.read(), received_at=timezone.now())
+        intake.admit(run.entry, run.in_round, "", run.read(), received_at=timezone.now())
 
 
 def runs():

@@ -5,7 +5,6 @@ never repeats a token that a process has seen for other data.
 """
 
 from collections.abc import Iterable, Sequence
-from itertools import product
 
 from django.db import connection
 
@@ -17,9 +16,12 @@ Scopes = Sequence[str]
 Tokens = frozenset[str]
 
 
-def scopes(corpora: Iterable[Corpus], rounds: Iterable[Round] = Round) -> Scopes:
-    """What to watch for a value that reads these corpora's runs in these rounds, and any other watched table."""
-    run_scopes = [f"{corpus.pk} {round}" for corpus, round in product(corpora, rounds)]
+def scopes(corpora: Iterable[Corpus], rounds: Sequence[Round] | None = None) -> Scopes:
+    """What to watch for a value that reads these corpora's runs, by default of all rounds, and any other table."""
+    run_scopes = []
+    for corpus in corpora:
+        watched = corpus.bakeoff.rounds if rounds is None else rounds
+        run_scopes += [f"{corpus.pk} {round.slug}" for round in watched]
     return [WATCHING, EVERYTHING_ELSE, *run_scopes]
 
 

@@ -16,7 +16,7 @@ from submissions.domain.mail import notifications
 from submissions.domain.results import team_runs
 from submissions.domain.rules import audit_log
 from submissions.domain.rules.visibility import Viewer
-from submissions.models import Corpus, Edition, Job, Run, Split, Team
+from submissions.models import Corpus, Edition, Job, Run, Team
 
 
 def needs_note(viewer: Viewer, corpus: Corpus) -> bool:
@@ -24,7 +24,9 @@ def needs_note(viewer: Viewer, corpus: Corpus) -> bool:
     bakeoff = viewer.bakeoff
     if not (bakeoff.is_published and corpus.editions.filter(is_current=True).exists()):
         return False
-    return viewer.has_come(bakeoff.training_release) or corpus.fetches.exists()
+    return (
+        viewer.has_come(min(bakeoff.training_release, bakeoff.rounds[0].opens_at)) or corpus.fetches.exists()
+    )
 
 
 @transaction.atomic
@@ -82,6 +84,7 @@ def _tell(team: Team, corpus: Corpus, correction: dict[str, Any]) -> None:
     runs = Run.objects.filter(entry__team=team).order_by("pk")
     lost = list(runs.filter(pk__in=correction["lost"]))
     regained = list(runs.filter(pk__in=correction.get("regained", [])))
+    with_scores = [history for history in histories if any(sent.score for sent in history.official)]
     if files or lost or regained or is_rescored:
         notifications.to_team(
             team,
@@ -92,5 +95,5 @@ def _tell(team: Team, corpus: Corpus, correction: dict[str, Any]) -> None:
             lost=lost,
             regained=regained,
             is_rescored=is_rescored,
-            histories=histories if viewer.may_see_team_scores(Split.TEST) else [],
+            entries=[(history.entry, history.official, None) for history in with_scores],
         )

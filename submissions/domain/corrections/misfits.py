@@ -6,8 +6,8 @@ from django.utils.translation import gettext, gettext_noop
 
 from submissions.domain.common.languages import deferred
 from submissions.domain.runs import notes
-from submissions.models import Approval, Edition, Entry, Note, Round, Run, State
-from submissions.models.runs.run import RunQuerySet
+from submissions.models import Approval, Edition, Entry, Note, Run, State
+from submissions.models.runs.run import RunQuerySet, in_round_with
 
 NO_LONGER_COUNTS = gettext_noop(
     "It does not fit the corrected data, so it no longer counts and uses no attempt."
@@ -24,10 +24,10 @@ def set_aside(run: Run, cause: str) -> None:
 
 def fitting_again(editions: Sequence[Edition]) -> RunQuerySet:
     """The runs that were set aside, but have a score under one of these editions."""
-    runs = Run.objects.filter(is_misfit=True, scores__edition__in=editions)
+    runs = Run.objects.scored_under(editions).filter(is_misfit=True)
     # A declined team can have no run in the official tables, apart from a disqualified one.
     return runs.exclude(
-        entry__team__approval=Approval.DECLINED, round=Round.EVALUATION, is_disqualified=False
+        in_round_with(is_official=True), entry__team__approval=Approval.DECLINED, is_disqualified=False
     )
 
 
@@ -35,14 +35,12 @@ def entries_that_regain_a_run(returning: Sequence[Run], unfit: Sequence[Run]) ->
     """The entries in which a returning run could be ranked, once the unfit ones are set aside."""
     returning_ids = {run.pk for run in returning}
     unfit_ids = {run.pk for run in unfit}
-    runs = Run.objects.filter(
-        entry__in={run.entry_id for run in returning}, round=Round.EVALUATION, is_void=False
-    )
+    runs = Run.objects.official().filter(entry__in={run.entry_id for run in returning}, is_void=False)
     latest_by_id = {}
     for run in runs.order_by("received_at", "pk"):
         stays = run.is_counted and run.pk not in unfit_ids
         if stays or run.is_disqualified or run.pk in returning_ids:
-            latest_by_id[run.entry_id, run.label] = run
+            latest_by_id[run.entry_id, run.round, run.label] = run
     regained = [run for run in latest_by_id.values() if run.pk in returning_ids]
     return {run.entry_id for run in regained if not (run.withdrawn_at or run.is_disqualified)}
 

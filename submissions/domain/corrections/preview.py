@@ -75,9 +75,12 @@ def _preview(organizer: Viewer, new: Edition) -> Preview:
     new_hashes = {key: file.copy.sha256 for key, file in new_files.items()}
     changed_keys = [key for key in old_hashes | new_hashes if old_hashes.get(key) != new_hashes.get(key)]
 
+    rounds = [
+        round for round in organizer.bakeoff.rounds if round.data == new.split and round.covers(new.corpus)
+    ]
     tables = [
         _standings_changes(organizer, old, new, track, round)
-        for round, track in product(Round.on(new.split), new.corpus.tracks)
+        for round, track in product(rounds, new.corpus.tracks)
     ]
     old_references = table_rows.reference_rows(old) if old else []
     tables.append(
@@ -95,9 +98,10 @@ def _preview(organizer: Viewer, new: Edition) -> Preview:
 def _standings_changes(
     organizer: Viewer, old: Edition | None, new: Edition, track: str, round: Round
 ) -> TableChanges:
-    before = standings.under_edition(organizer, old, track, round) if old else None
-    after = standings.under_edition(organizer, new, track, round)
-    title = f"{track.capitalize()} track, {round} round"
+    old_final = old and round.final_edition(old)
+    before = standings.under_edition(organizer, old_final, track, round) if old_final else None
+    after = standings.under_edition(organizer, round.final_edition(new) or new, track, round)
+    title = f"{track.capitalize()} track, {round.name} round"
     compare = partial(_compare, title, before.rows if before else [], after.rows, new.ranking.key)
     return after.derived(compare, "changes", before and before.identity)
 

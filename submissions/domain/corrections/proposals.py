@@ -15,7 +15,7 @@ from submissions.domain.datasets.sources import SLOTS, Slot, Sources
 from submissions.domain.results.primary_run import can_change
 from submissions.domain.rules import audit_log
 from submissions.domain.rules.visibility import Viewer
-from submissions.models import Corpus, Edition, Job, Revision, Role, Round, Run, Split, StoredFile
+from submissions.models import Corpus, Edition, Job, Revision, Role, Run, Split, StoredFile
 from submissions.models.stored_file import FileFields, store
 
 ALREADY_SETTLED = "This proposal has been applied, dropped or replaced in the meantime."
@@ -84,7 +84,7 @@ def _require_truths(corpus: Corpus, files: Mapping[Slot, list[FileFields]]) -> N
         return
     if files[Split.DEVELOPMENT, Role.SOURCE]:
         raise Refusal("The development input needs the development truth.")
-    if Run.objects.filter(entry__corpus=corpus, round=Round.PRACTICE).exists():
+    if Run.objects.on(Split.DEVELOPMENT).filter(entry__corpus=corpus).exists():
         raise Refusal("Teams have sent practice runs, so the development data can only be replaced.")
 
 

@@ -8,13 +8,12 @@ from submissions.domain.background import jobs
 from submissions.domain.background.jobs import Progress
 from submissions.domain.common import languages
 from submissions.domain.common.languages import ENGLISH
-from submissions.domain.datasets import scorers
+from submissions.domain.datasets import parts, scorers
 from submissions.domain.runs import extra_rows, scoring_queue
 from submissions.models import (
     Corpus,
     Edition,
     Job,
-    Round,
     Run,
     Score,
     State,
@@ -24,6 +23,7 @@ from submissions.models.runs.run import RunQuerySet
 
 def rescore(edition: Edition, progress: Progress) -> list[tuple[Run, Refusal]]:
     """Give each run a score beside its old ones. Returns the runs that fit the current input, but not this one."""
+    parts.ensure(edition)
     runs = list(_without_score(edition).filter(Q(state=State.DONE) | Q(is_misfit=True)).order_by("pk"))
     progress.expect(len(runs))
     if runs:
@@ -34,13 +34,15 @@ def rescore(edition: Edition, progress: Progress) -> list[tuple[Run, Refusal]]:
     for number, run in enumerate(runs, 1):
         progress.begin(f"Rescoring run {number:,} of {len(runs):,} on the {edition.split} data")
         try:
-            result = scoring_queue.result_of(run, edition)
+            results = scoring_queue.results_of(run, edition)
         except Refusal as refusal:
             if not run.is_misfit:
                 misfits.append((run, _in_english(refusal, run, edition)))
         else:
-            Score.objects.get_or_create(run=run, edition=edition, defaults=Score.fields_of(result))
-    for row in extra_rows.without_score(edition).filter(run__scores__edition=edition):
+            with transaction.atomic():
+                for under, result in results.items():
+                    Score.objects.get_or_create(run=run, edition=under, defaults=Score.fields_of(result))
+    for row in extra_rows.without_score(edition).filter(run__in=Run.objects.scored_under([edition])):
         progress.begin(f"Rescoring the extra row with {row}")
         extra_rows.score(row, edition)
     return misfits
@@ -60,6 +62,8 @@ def rescore_all(edition: Edition) -> Edition:
 def switch(corpus: Corpus, ready: list[Edition]) -> None:
     """Make these the corpus's current editions. Whatever has no score under them yet is queued."""
     new_ids = [edition.pk for edition in ready]
+    for edition in ready:
+        parts.ensure(edition)
     # This waits for any worker that is storing a score under an old edition, and stops later ones.
     corpus.editions.filter(is_current=True).exclude(pk__in=new_ids).update(is_current=False)
     corpus.editions.filter(pk__in=new_ids).update(is_current=True)
@@ -81,5 +85,5 @@ def _in_english(refusal: Refusal, run: Run, edition: Edition) -> Refusal:
 
 
 def _without_score(edition: Edition) -> RunQuerySet:
-    runs = Run.objects.filter(entry__corpus=edition.corpus, round__in=Round.on(edition.split))
-    return runs.exclude(scores__edition=edition)
+    runs = Run.objects.on(edition.split).filter(entry__corpus=edition.corpus)
+    return runs.exclude(pk__in=Run.objects.scored_under([edition]))

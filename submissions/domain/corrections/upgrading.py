@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from django.contrib.auth.models import AnonymousUser
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from scoring import File, Refusal
@@ -17,7 +18,7 @@ from submissions.domain.datasets import editions, hidden_truth, released_ids, re
 from submissions.domain.datasets.sources import Sources
 from submissions.domain.rules import audit_log
 from submissions.domain.rules.visibility import Viewer
-from submissions.models import Corpus, Edition, Job, Role, Round, Run, Split, State
+from submissions.models import Corpus, Edition, Job, Part, Role, Run, Score, Split, State
 
 logger = logging.getLogger(__name__)
 
@@ -58,7 +59,7 @@ def _upgrade(old: Edition) -> str:
     old_statistics = dict(old.statistics)
 
     def read_runs() -> Iterator[tuple[str, File]]:
-        runs = Run.objects.filter(entry__corpus=corpus, round__in=Round.on(split))
+        runs = Run.objects.on(split).filter(entry__corpus=corpus)
         for run in runs.exclude(state=State.FAILED).order_by("pk"):
             yield str(run), run.read()
 
@@ -75,8 +76,8 @@ def _upgrade(old: Edition) -> str:
 
 
 def _changes(old: Edition, new: Edition) -> list[str]:
-    before = dict(old.scores.exclude(run=None).values_list("run", "value"))
-    after = dict(new.scores.exclude(run=None).values_list("run", "value"))
+    before = _final_scores(old)
+    after = _final_scores(new)
     changed = [run for run in before.keys() & after.keys() if not _is_close(before[run], after[run])]
     changes = []
     if changed:
@@ -84,6 +85,11 @@ def _changes(old: Edition, new: Edition) -> list[str]:
     if old.files.get(role=Role.INPUT).sha256 != new.files.get(role=Role.INPUT).sha256:
         changes.append("The input was not released yet, and the upgrade derived it afresh.")
     return changes
+
+
+def _final_scores(whole: Edition) -> dict[int | None, float | None]:
+    scores = Score.objects.filter(Q(edition=whole) | Q(edition__whole=whole, edition__part=Part.FINAL))
+    return dict(scores.exclude(run=None).values_list("run", "value"))
 
 
 def _is_close(first: float | None, second: float | None) -> bool:

@@ -9,8 +9,9 @@ from django.utils import timezone
 
 from scoring import File
 from scoring.tasks.base import Keys, Release
+from submissions.domain.rules import schedule
 from submissions.domain.rules.visibility import release_time
-from submissions.models import Corpus, Edition, Role, Round, Run, Split
+from submissions.models import Corpus, Edition, Role, Run, Split
 
 
 def earlier_release(corpus: Corpus | None, split: Split) -> Release | None:
@@ -66,10 +67,10 @@ def teams_have_truth_ids(corpus: Corpus, split: str) -> bool:
 def is_released(corpus: Corpus, split: Split) -> bool:
     if corpus.bakeoff.is_published and _input_time(corpus, split) <= timezone.now():
         return True
-    runs = Run.objects.filter(entry__corpus=corpus, round__in=Round.on(split), is_by_organizers=False)
+    runs = Run.objects.on(split).filter(entry__corpus=corpus, is_by_organizers=False)
     return runs.exists() or corpus.fetches.filter(key__startswith=split).exists()
 
 
 def _input_time(corpus: Corpus, split: str) -> datetime:
     """When teams have the input, whether from this site or from a third party."""
-    return corpus.bakeoff.test_release if split == Split.TEST else corpus.bakeoff.training_release
+    return schedule.input_time(corpus, split) or schedule.END_OF_TIME

@@ -9,6 +9,7 @@ from django.utils.translation import gettext
 
 from scoring import Checker, File, Scorer, make_task
 from scoring.analysis import Analyst
+from scoring.stats.shares import Share
 from submissions.domain.caching.lru import MB, LruCache
 from submissions.domain.datasets import answer_sets, released_ids
 from submissions.domain.datasets.sources import SOURCE_ROLES, AnyScorer, Sources
@@ -32,7 +33,20 @@ class _Unchecked(Checker):
 
 
 def scorer(edition: Edition) -> Scorer:
+    if edition.whole:
+        return scorer(edition.whole).part(share_of(edition))
     return _cached(Scorer, edition, lambda: _read_truth(Scorer, edition))
+
+
+def share_of(part: Edition) -> Share:
+    """Which units a part has."""
+    key = ("Share", part.pk, part.fingerprint)
+    share: Share | None = _cache.get(key)
+    if share is None:
+        choice = part.files.get(role=Role.CHOICE).read().data
+        share = Share(**part.share, seed=part.corpus.bakeoff.live_seed, is_live=part.is_live, earlier=choice)
+        _cache.put(key, share, len(choice))
+    return share
 
 
 def naming_strays(plain: Scorer, edition: Edition) -> Scorer:
@@ -47,6 +61,8 @@ def naming_strays(plain: Scorer, edition: Edition) -> Scorer:
 
 def analyst(edition: Edition) -> Analyst:
     """For pages that explain a score."""
+    if edition.whole:
+        return analyst(edition.whole).part(share_of(edition))
     return _cached(Analyst, edition, lambda: _read_truth(Analyst, edition))
 
 

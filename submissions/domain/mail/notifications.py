@@ -14,11 +14,21 @@ from submissions.domain.common import languages
 from submissions.domain.common.languages import ENGLISH, deferred
 from submissions.domain.mail import outbox
 from submissions.domain.results import team_runs
+from submissions.domain.results.team_runs import TeamRun
 from submissions.domain.rules import schedule
 from submissions.domain.rules.quotas import Allowance
 from submissions.domain.rules.visibility import Viewer
-from submissions.models import Announcement, Approval, Bakeoff, OrganizerInvitation, Round, Run, Team
-from submissions.models.runs.run import round_name
+from submissions.models import (
+    Announcement,
+    Approval,
+    Bakeoff,
+    Entry,
+    OrganizerInvitation,
+    Round,
+    Run,
+    Split,
+    Team,
+)
 
 ENGLISH_ONLY = {"approval_wanted", "invitation", "run_failed_organizers"}  # Only organizers get these.
 
@@ -54,7 +64,7 @@ def receipt(run: Run, allowance: Allowance) -> None:
     team = run.entry.team
     subject = _subject_about(run, gettext_noop("Receipt for %(round)s run %(label)s: %(entry)s"))
     members = team.memberships.all()
-    if run.round == Round.PRACTICE:  # These come by the dozen, so teammates are spared them.
+    if run.in_round.data == Split.DEVELOPMENT:  # These come by the dozen, so teammates are spared them.
         members = members.filter(user=run.uploaded_by)
     recipients = members.values_list("user__email", flat=True)
     replaced = team_runs.replaced_runs(run.entry.runs.filter(round=run.round, label=run.label))
@@ -73,21 +83,28 @@ def ruling(run: Run, text: str) -> None:
     to_team(run.entry.team, subject, "ruling", run=run, text=text)
 
 
-def reminder(team: Team, now: datetime) -> None:
-    viewer = Viewer.of_team(team, now)
-    deadline = schedule.team_deadline(team)
-    zone = team.bakeoff.zones.get("deadline", "UTC")
-    histories = team_runs.of_entries(viewer, viewer.entries)
+def reminder(team: Team, round: Round, deadline: datetime, now: datetime) -> None:
+    zone = round.zone_of("closes")
     subject = deferred(
         lambda: gettext("The deadline is %(time)s") % {"time": schedule.format_time(deadline, zone=zone)}
     )
-    to_team(team, subject, "reminder", deadline=deadline, histories=histories)
+    entries = _runs_in(Viewer.of_team(team, now), round)
+    to_team(team, subject, "reminder", round=round, deadline=deadline, entries=entries)
 
 
-def scores(team: Team, now: datetime) -> None:
+def scores(team: Team, round: Round, now: datetime) -> None:
     viewer = Viewer.of_team(team, now)
-    histories = team_runs.of_entries(viewer, viewer.entries)
-    to_team(team, deferred(lambda: gettext("Your scores")), "scores", histories=histories, viewer=viewer)
+    entries = _runs_in(viewer, round)
+    to_team(
+        team, deferred(lambda: gettext("Your scores")), "scores", round=round, entries=entries, viewer=viewer
+    )
+
+
+def _runs_in(member: Viewer, round: Round) -> list[tuple[Entry, list[TeamRun], TeamRun | None]]:
+    """Each entry that the round has, with its live runs and the one that counts."""
+    entries = [entry for entry in member.entries if round.covers(entry.corpus)]
+    histories = team_runs.of_entries(member, entries)
+    return [(history.entry, history.in_round(round), history.primary(round)) for history in histories]
 
 
 def approval_wanted(team: Team) -> None:
@@ -127,7 +144,7 @@ def organizer_invitation(invitation: OrganizerInvitation, sender: User) -> None:
 def _subject_about(run: Run, message: str) -> str:
     def subject() -> str:
         return gettext(message) % {
-            "round": round_name(run.round),
+            "round": run.in_round.name,
             "label": run.label,
             "entry": run.entry.title,
         }

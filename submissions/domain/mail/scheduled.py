@@ -1,4 +1,4 @@
-"""Reminders of the deadline, and the mail with a team's scores.
+"""Reminders of an official round's deadline, and the mail with a team's scores.
 
 Each team is marked in the transaction that writes its mail, so the mail goes once.
 """
@@ -6,56 +6,72 @@ Each team is marked in the transaction that writes its mail, so the mail goes on
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from submissions.domain.mail import notifications
-from submissions.domain.rules.schedule import team_deadline
-from submissions.models import Approval, Entry, Membership, Round, Run, Team
+from submissions.domain.rules.schedule import END_OF_TIME, team_deadline
+from submissions.models import Approval, Membership, Round, RoundMail, Run, Team
+from submissions.models.bakeoffs.round import NEVER
 
 REMINDER_LEAD = timedelta(hours=24)
 
 
 def sweep() -> None:
     now = timezone.now()
-    teams = Team.objects.filter(
-        Exists(Membership.objects.filter(team=OuterRef("pk"))),
-        approval=Approval.APPROVED,
-        bakeoff__is_published=True,
-    ).select_related("bakeoff")
-    _remind(teams, now)
-    _send_scores(teams, now)
+    rounds = Round.objects.filter(is_official=True, bakeoff__is_published=True).select_related("bakeoff")
+    for round in rounds.exclude(closes=NEVER):
+        has_members = Exists(Membership.objects.filter(team=OuterRef("pk")))
+        teams = round.bakeoff.teams.filter(has_members, approval=Approval.APPROVED)
+        if round.holds_scores and round.scores_at <= now:
+            _send_scores(round, teams, now)
+        if (round.closes_at or END_OF_TIME) <= now + REMINDER_LEAD:
+            _remind(round, teams, now)
 
 
-def is_deadline_near(team: Team, now: datetime) -> bool:
-    deadline = team_deadline(team)
-    remind_from = max(team.bakeoff.test_release, deadline - REMINDER_LEAD)
-    return remind_from <= now <= deadline
+def near_deadline(team: Team, round: Round, now: datetime) -> datetime | None:
+    deadline = team_deadline(team, round)
+    if deadline and max(round.opens_at, deadline - REMINDER_LEAD) <= now <= deadline:
+        return deadline
+    return None
 
 
-def _remind(teams: QuerySet[Team], now: datetime) -> None:
+def mail_scores_again(run: Run) -> None:
+    RoundMail.objects.filter(team=run.entry.team_id, round=run.round).update(scores_mailed=False)
+
+
+def _remind(round: Round, teams: QuerySet[Team], now: datetime) -> None:
     """A team is reminded again of each new deadline, whether the schedule moved or the team got an extension."""
-    candidates = teams.filter(
-        Exists(Entry.objects.filter(team=OuterRef("pk"), has_left=False)),
-        bakeoff__deadline__lte=now + REMINDER_LEAD,
-        bakeoff__scores_release__gte=now,
-    ).exclude(extended_to=None, reminded_of=F("bakeoff__deadline"))
-    for team in candidates:
-        deadline = team_deadline(team)
-        if team.reminded_of == deadline or not is_deadline_near(team, now):
+    closes = round.closes_at or END_OF_TIME
+    if round.holds_scores and now > round.scores_at:
+        return
+    is_extended = Q(extensions__has_key=round.slug)
+    was_reminded = Exists(_records(round).filter(reminded_of=closes))
+    for team in teams.filter(is_extended if now > closes else is_extended | ~was_reminded):
+        deadline = near_deadline(team, round, now)
+        entries = team.entries.filter(has_left=False).select_related("corpus")
+        if deadline is None or not any(round.covers(entry.corpus) for entry in entries):
             continue
         with transaction.atomic():
-            if Team.objects.filter(pk=team.pk, reminded_of=team.reminded_of).update(reminded_of=deadline):
-                notifications.reminder(team, now)
+            if _record(team, round).exclude(reminded_of=deadline).update(reminded_of=deadline):
+                notifications.reminder(team, round, deadline, now)
 
 
-def _send_scores(teams: QuerySet[Team], now: datetime) -> None:
+def _send_scores(round: Round, teams: QuerySet[Team], now: datetime) -> None:
     """A team's mail waits until all its runs are scored."""
-    runs = Run.objects.live().filter(entry__team=OuterRef("pk"), round=Round.EVALUATION)
-    due = teams.filter(
-        Exists(runs), ~Exists(runs.unfinished()), scores_mailed=False, bakeoff__scores_release__lte=now
-    )
-    for team in due:
+    runs = Run.objects.live().filter(entry__team=OuterRef("pk"), round=round.slug)
+    was_mailed = Exists(_records(round).filter(scores_mailed=True))
+    for team in teams.filter(~was_mailed, Exists(runs), ~Exists(runs.unfinished())):
         with transaction.atomic():
-            if Team.objects.filter(pk=team.pk, scores_mailed=False).update(scores_mailed=True):
-                notifications.scores(team, now)
+            if _record(team, round).filter(scores_mailed=False).update(scores_mailed=True):
+                notifications.scores(team, round, now)
+
+
+def _records(round: Round) -> QuerySet[RoundMail]:
+    """For a subquery of teams."""
+    return RoundMail.objects.filter(team=OuterRef("pk"), round=round.slug)
+
+
+def _record(team: Team, round: Round) -> QuerySet[RoundMail]:
+    record, _ = team.round_mails.get_or_create(round=round.slug)
+    return RoundMail.objects.filter(pk=record.pk)

@@ -6,6 +6,7 @@ from typing import Any
 from django.db import transaction
 
 from scoring import Refusal
+from submissions.domain.datasets import parts
 from submissions.domain.organizing import configuration
 from submissions.domain.rules import audit_log, boards
 from submissions.domain.rules.boards import Weights
@@ -20,6 +21,7 @@ def add(organizer: Viewer, slug: str, weights: Weights, **about: Any) -> Board:
         raise Refusal(f"The bakeoff has a board {slug} already. Choose another short name.")
     _require_fit(board, weights)
     _store_corpora(board, weights)
+    parts.renew(organizer.bakeoff)
     audit_log.record(organizer, f"Added the board “{board}”, of {_listed(weights)}.")
     return board
 
@@ -32,6 +34,7 @@ def change(organizer: Viewer, board: Board, weights: Weights, **about: Any) -> N
     if list(weights.items()) != list(boards.weights_of(board).items()):
         _store_corpora(board, weights)
         audit_log.record(organizer, f"Changed the corpora of the board “{board}” to {_listed(weights)}.")
+    parts.renew(organizer.bakeoff)
 
 
 @transaction.atomic

@@ -1,21 +1,20 @@
-"""Changes to a bakeoff's settings, schedule and quotas."""
+"""Changes to a bakeoff's settings and quotas."""
 
 from collections.abc import Mapping
 from dataclasses import asdict
-from datetime import datetime
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Max, Model
+from django.db.models import Model
 
 from scoring import Refusal
 from scoring.refusal import count
 from submissions.domain.organizing import tracks
-from submissions.domain.rules import audit_log, schedule
+from submissions.domain.rules import audit_log
 from submissions.domain.rules.quotas import Quota, general_quota
 from submissions.domain.rules.visibility import Viewer
 from submissions.domain.teams import decisions
-from submissions.models import Approval, Bakeoff, Corpus, Round, Run, SpecialQuota
+from submissions.models import Approval, Corpus, Round, SpecialQuota
 
 LOGGED_CHARACTERS = 80
 
@@ -51,35 +50,13 @@ def set_settings(organizer: Viewer, **values: Any) -> str:
 
 
 @transaction.atomic
-def set_schedule(organizer: Viewer, dates: dict[str, datetime | None], zones: dict[str, str]) -> None:
-    bakeoff = organizer.bakeoff
-    labels = schedule.MILESTONES
-    if out_of_order := schedule.out_of_order(dates):
-        later, earlier = out_of_order
-        raise Refusal(f"“{labels[later]}” cannot come before “{labels[earlier]}”.")
-    moved = {name: at for name, at in dates.items() if at != getattr(bakeoff, name)}
-    if bakeoff.is_published:
-        require_fair(organizer, moved)
-
-    is_first_schedule = not bakeoff.zones
-    logged = []
-    for name, at in dates.items():
-        if name in moved or (at and is_first_schedule):
-            when = schedule.format_time(at, zone=zones[name]) if at else "never"
-            logged.append(f"{labels[name]}, {when}")
-    Bakeoff.objects.filter(pk=bakeoff.pk).update(**moved, zones=bakeoff.zones | zones)
-    audit_log.record(organizer, f"Set the schedule: {'; '.join(logged) or 'the same moments'}.")
-
-
-@transaction.atomic
 def set_quotas(organizer: Viewer, quotas: Mapping[Round, Quota]) -> None:
     """Only the limits that differ from the viewer's are written, so another's change at this moment stays."""
-    stored = Bakeoff.objects.select_for_update(no_key=True).get(pk=organizer.bakeoff.pk)
     for round, quota in quotas.items():
-        seen = asdict(general_quota(organizer.bakeoff, round))
+        seen = asdict(general_quota(round))
         changed = {span: limit for span, limit in asdict(quota).items() if limit != seen[span]}
-        stored.quotas[round.value] = asdict(general_quota(stored, round)) | changed
-    stored.save(update_fields=["quotas"])
+        if changed:
+            Round.objects.filter(pk=round.pk).update(**changed)
     summary = "; ".join(f"{round}, {quota}" for round, quota in quotas.items())
     audit_log.record(organizer, f"Set the quotas: {summary}.")
 
@@ -93,7 +70,7 @@ def set_special_quota(
     if corpus and track and track not in corpus.tracks:
         raise Refusal(f"The corpus {corpus} has no {track} track.")
     special, _ = organizer.bakeoff.special_quotas.update_or_create(
-        corpus=corpus, track=track, round=round, defaults=asdict(quota)
+        corpus=corpus, track=track, round=round.slug, defaults=asdict(quota)
     )
     audit_log.record(organizer, f"Set a quota. {special}: {quota}.")
 
@@ -102,30 +79,6 @@ def set_special_quota(
 def remove_special_quota(organizer: Viewer, special: SpecialQuota) -> None:
     audit_log.record(organizer, f"Removed a quota. {special}.")
     special.delete()
-
-
-def require_fair(organizer: Viewer, moved: dict[str, datetime | None]) -> None:
-    """The rules for moving a published bakeoff's dates."""
-    bakeoff = organizer.bakeoff
-    for name, at in moved.items():
-        # A slip in the year would release data or scores at once, and nothing could call them back.
-        if at and at < organizer.now:
-            raise Refusal(
-                f"“{schedule.MILESTONES[name]}” would be in the past. In a published bakeoff, a date can "
-                "only move to a time that is still to come."
-            )
-    has_runs = Run.objects.filter(entry__corpus__bakeoff=bakeoff, round=Round.EVALUATION).exists()
-    scores_are_known = has_runs and organizer.has_come(bakeoff.scores_release)
-    if scores_are_known and ("deadline" in moved or "scores_release" in moved):
-        raise Refusal(
-            "Teams have seen their scores, so the evaluation cannot be reopened. Use the post round."
-        )
-    extended = bakeoff.teams.aggregate(latest=Max("extended_to"))["latest"]
-    new_release = moved.get("scores_release")
-    if extended and new_release and new_release < extended:
-        raise Refusal(
-            f"A team's extension runs to {schedule.format_time(extended)}. Scores cannot be released before."
-        )
 
 
 def _for_log(name: str, value: Any) -> str:

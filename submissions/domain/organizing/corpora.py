@@ -10,7 +10,7 @@ from submissions.domain.datasets import extra_files, hidden_truth
 from submissions.domain.organizing import configuration, tracks
 from submissions.domain.rules import audit_log
 from submissions.domain.rules.visibility import Viewer
-from submissions.models import Corpus, ExtraFile, GuidelinesFile, Role, Round, Run, Split
+from submissions.models import Corpus, ExtraFile, GuidelinesFile, Role, Run, Split
 from submissions.models.stored_file import digest, store
 
 
@@ -75,7 +75,7 @@ def require_may_withhold(corpus: Corpus) -> None:
     """Withholding the development truth makes the practice table public."""
     if not corpus.bakeoff.is_published:
         return
-    if Run.objects.filter(entry__corpus=corpus, round=Round.PRACTICE).exists():
+    if Run.objects.on(Split.DEVELOPMENT).filter(entry__corpus=corpus).exists():
         raise Refusal(
             f"Teams have sent practice runs for {corpus} in private. Withholding its development truth now "
             "would publish their scores."

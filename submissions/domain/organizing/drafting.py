@@ -9,9 +9,9 @@ from django.db import IntegrityError, transaction
 
 from scoring import Refusal
 from submissions.domain.datasets import hidden_truth
-from submissions.domain.rules import audit_log, schedule
+from submissions.domain.rules import audit_log, schedule, shapes
 from submissions.domain.rules.visibility import Viewer
-from submissions.models import Bakeoff, Corpus, Job, Revision, Role, Run, Split, State
+from submissions.models import Bakeoff, Corpus, Job, Revision, Role, Round, Run, Split, State
 from submissions.models.teams.entry import CLOSED_TRACK, OPEN_TRACK
 
 SUGGESTED_DAYS = (7, 40, 68, 70, 72, 75)  # From today to each date, spaced as in the 2006 bakeoff.
@@ -45,6 +45,7 @@ def create(creator: User, now: datetime, slug: str, **fields: Any) -> Bakeoff:
     try:
         with transaction.atomic():
             bakeoff = Bakeoff.objects.create(slug=slug, **fields)
+            Round.objects.bulk_create(shapes.rounds_of(bakeoff))
             bakeoff.organizers.add(creator)
             audit_log.record(Viewer(bakeoff, creator, now), "Created the bakeoff.")
     except IntegrityError:

@@ -12,7 +12,7 @@ from scoring import File, Refusal
 from submissions.domain.common.languages import ENGLISH, deferred, in_language
 from submissions.domain.corrections import misfits
 from submissions.domain.datasets import scorers
-from submissions.domain.mail import notifications
+from submissions.domain.mail import notifications, scheduled
 from submissions.domain.results import team_runs
 from submissions.domain.rules import audit_log, quotas
 from submissions.domain.rules.schedule import format_day, format_time
@@ -97,7 +97,7 @@ def set_void(organizer: Viewer, run: Run, is_void: bool, reason: str) -> None:
     else:
         message = gettext_noop("Restored by the organizers on %(day)s: %(reason)s")
     _announce(organizer, run, deferred(lambda: _fill_in(message, organizer, reason)))
-    _mail_scores_again(run)
+    scheduled.mail_scores_again(run)
 
 
 @transaction.atomic
@@ -120,9 +120,11 @@ def upload_for(
         raise Refusal("The time of receipt is in the future.")
     entry = registration.lock(registration.ensure_entry(team, *place))
     if beyond_quota and quotas.allowance(entry, round, received_at or organizer.now).left == 0:
-        quotas.add_extra_attempts(entry, round, 1)
+        quotas.add_extra_attempts(entry, round.slug, 1)
         audit_log.record(
-            organizer, f"Granted {team} an extra {round} attempt, for an upload on its behalf.", team=team
+            organizer,
+            f"Granted {team} an extra {round.name} attempt, for an upload on its behalf.",
+            team=team,
         )
     if received_at:
         message = gettext_noop("Uploaded by the organizers on %(day)s, as received on %(time)s: %(reason)s")
@@ -145,7 +147,7 @@ def upload_for(
         may_take_held=beyond_quota,
     )
     _log(organizer, run, note)
-    _mail_scores_again(run)
+    scheduled.mail_scores_again(run)
     return run
 
 
@@ -158,14 +160,14 @@ def score_again(organizer: Viewer, run: Run) -> None:
     if not run.is_disqualified:
         _require_approved(run)
     if run.is_misfit:
-        edition = run.entry.corpus.editions.get(split=Round(run.round).data_split, is_current=True)
+        edition = run.entry.corpus.editions.get(split=run.in_round.data, is_current=True)
         checker = scorers.checker(edition, is_for_organizers=run.is_by_organizers)
         checker.check(run.read())  # It refuses a run that still does not fit.
         misfits.unmark([run])
     scoring_queue.start_over(failed)
     misfits.enter_again([run])
     audit_log.record(organizer, f"Queued the {run} again.", team=run.entry.team)
-    _mail_scores_again(run)
+    scheduled.mail_scores_again(run)
 
 
 @transaction.atomic
@@ -207,8 +209,3 @@ def _require_approved(run: Run) -> None:
     """Before anything that could put a run back into a table."""
     if not Team.objects.filter(pk=run.entry.team_id, approval=Approval.APPROVED).exists():
         raise Refusal("The team is not approved, so its runs cannot be ranked. Approve it first.")
-
-
-def _mail_scores_again(run: Run) -> None:
-    if run.round == Round.EVALUATION:
-        Team.objects.filter(pk=run.entry.team_id).update(scores_mailed=False)

@@ -11,7 +11,7 @@ from django.contrib.auth.models import AnonymousUser
 from submissions.domain.datasets import downloads
 from submissions.domain.rules import schedule
 from submissions.domain.rules.visibility import Viewer
-from submissions.models import Corpus, Entry, Round, Run, Split, Team
+from submissions.models import Bakeoff, Corpus, Entry, Run, Split, Team
 
 Question = Callable[[Viewer], bool]
 
@@ -68,7 +68,7 @@ def sections(viewer: Viewer) -> list[tuple[str, list[AccessRow]]]:
             answers = tuple(answer(_about_corpus(corpus)))
             titles_by_answers.setdefault(answers, []).append(corpus.full_title)
     corpus_sections = [("; ".join(titles), list(answers)) for answers, titles in titles_by_answers.items()]
-    return [("The bakeoff", answer(_about_bakeoff())), *corpus_sections]
+    return [("The bakeoff", answer(_about_bakeoff(bakeoff))), *corpus_sections]
 
 
 def _access(question: Question, viewer_over_time: list[Viewer]) -> Access:
@@ -79,13 +79,15 @@ def _access(question: Question, viewer_over_time: list[Viewer]) -> Access:
     return Access(is_open=False, opens_at=opens_at)
 
 
-def _about_bakeoff() -> dict[str, Question]:
+def _about_bakeoff(bakeoff: Bakeoff) -> dict[str, Question]:
     return {
         "Rules, schedule, pages and announcements": Viewer.may_see_bakeoff,
         "A team's own run files": partial(Viewer.may_see_runs_of, team_id=IMAGINED_TEAM),
         "Another team's run files": partial(Viewer.may_see_runs_of, team_id=ANOTHER_TEAM),
-        "A team's own practice scores": partial(Viewer.may_see_team_scores, split=Split.DEVELOPMENT),
-        "A team's own evaluation scores": partial(Viewer.may_see_team_scores, split=Split.TEST),
+        **{
+            f"A team's own {round.name} scores": partial(Viewer.may_see_team_scores, round=round)
+            for round in bakeoff.rounds
+        },
         "Other teams' names and system descriptions": lambda viewer: (
             viewer.may_see_teams() and viewer.shows_names()
         ),
@@ -101,12 +103,15 @@ def _about_corpus(corpus: Corpus) -> dict[str, Question]:
             questions[title] = partial(Viewer.may_download, corpus=corpus, split=split, role=goes_with)
     if corpus.extra_files.exists():
         questions[downloads.EXTRA_FILES] = partial(Viewer.may_download_extra_files, corpus=corpus)
-    may_see_statistics = partial(Viewer.may_see_statistics, corpus=corpus, round=Round.POST)
+    may_see_statistics = partial(Viewer.may_see_statistics, corpus=corpus, split=Split.TEST)
     questions["Test statistics, baseline and topline"] = may_see_statistics
-    for round in Round:
-        if corpus.edition(round.data_split):
-            run = Run(entry=Entry(team_id=IMAGINED_TEAM, corpus=corpus), round=round)
-            errors_title = f"A team's own {round} runs, sentence by sentence against the truth"
-            questions[errors_title] = partial(Viewer.may_see_errors, run=run)
-            questions[f"The {round} tables"] = partial(Viewer.may_see_standings, corpus=corpus, round=round)
+    for round in corpus.rounds:
+        run = Run(entry=Entry(team_id=IMAGINED_TEAM, corpus=corpus), round=round.slug)
+        errors_title = f"A team's own {round.name} runs, sentence by sentence against the truth"
+        questions[errors_title] = partial(Viewer.may_see_errors, run=run)
+        questions[f"The {round.name} tables"] = partial(Viewer.may_see_standings, corpus=corpus, round=round)
+        if round.live_share:
+            questions[f"The live {round.name} tables"] = partial(
+                Viewer.may_see_live_table, corpus=corpus, round=round
+            )
     return questions

@@ -8,7 +8,7 @@ from submissions.domain.results.standings import Standings
 from submissions.domain.results.table_rows import TableRow
 from submissions.domain.rules import participation
 from submissions.domain.rules.visibility import Viewer
-from submissions.models import Round
+from submissions.models import Corpus
 
 
 @dataclass(frozen=True)
@@ -22,10 +22,13 @@ class BestRun:
     difficulty: list[str]  # The corpus's figure for each of the overview's columns of difficulty.
 
 
-def official_tables(viewer: Viewer) -> list[Standings]:
+def official_tables(viewer: Viewer, only: Corpus | None = None) -> list[Standings]:
+    """The final ones, round by round."""
     tables = [
-        standings.find(viewer, corpus, track, Round.EVALUATION)
+        standings.find(viewer, corpus, track, round.slug, standings.Filters(live=False))
+        for round in viewer.bakeoff.official_rounds
         for corpus, track in participation.corpus_tracks(viewer)
+        if only in (None, corpus)
     ]
     return [table for table in tables if table]
 
@@ -34,14 +37,14 @@ def difficulty_columns(tables: list[Standings]) -> list[Metric]:
     """The statistics that the tasks name as measures of difficulty, if some corpus has a figure for them."""
     columns = []
     for table in tables:
-        statistics = dict(table.edition.statistics)
+        statistics = dict((table.edition.whole or table.edition).statistics)
         columns += [column for column in table.corpus.task_class.difficulty if column.key in statistics]
     return list(dict.fromkeys(columns))
 
 
 def best(table: Standings, difficulty_columns: list[Metric]) -> BestRun:
     ranked = table.ranked_rows
-    statistics = dict(table.edition.statistics)
+    statistics = dict((table.edition.whole or table.edition).statistics)
     return BestRun(
         table,
         row=ranked[0] if ranked else None,

@@ -9,13 +9,13 @@ from django.utils.translation import gettext
 from scoring.stats import overlap
 from scoring.tasks.base import Metric
 from submissions.domain.results import run_query, significance, table_rows
-from submissions.domain.results.primary_run import primary_of
+from submissions.domain.results.primary_run import Values, primary_of
 from submissions.domain.results.run_query import ListedRun
 from submissions.domain.results.significance import Verdicts
 from submissions.domain.results.table_rows import TableRow
 from submissions.domain.rules import barring
 from submissions.domain.rules.visibility import Viewer
-from submissions.models import Edition, Note, Round
+from submissions.models import Counts, Edition, Note, Part, Round
 
 
 class RunNotices(NamedTuple):
@@ -40,7 +40,7 @@ class RoundRuns:
         self, viewer: Viewer, edition: Edition, tracks: Sequence[str], round: Round, annotations: Annotations
     ) -> None:
         live = run_query.live_runs(edition, tracks, round)
-        left_out = annotations.barred_teams if round == barring.BARRED_ROUND else set()
+        left_out = annotations.barred_teams if round.is_official else set()
         listed = [run for run in live if run.entry.team.pk not in left_out or run.is_disqualified]
         self.barred_names = sorted(
             {viewer.name_of(run.entry.team) for run in live if run.entry.team.pk in left_out}
@@ -53,7 +53,7 @@ class RoundRuns:
         scored.sort(key=lambda run: _table_order(run, shows_names))
         self.unscored = len(listed) - len(scored)
 
-        counting = _primary_runs(listed) if round == Round.EVALUATION else _best_runs(scored)
+        counting = _primary_runs(listed, round, _choosing_values(edition, round, listed))
         self.ranked = [run for run in scored if run.pk in counting and run.value is not None]
 
         self.rows: dict[int, TableRow] = {}
@@ -152,19 +152,18 @@ def _table_order(run: ListedRun, shows_names: bool) -> tuple[Any, ...]:
     return run.is_disqualified, run.value is None, -(run.value or 0), team, run.entry.track, run.label
 
 
-def _primary_runs(runs: list[ListedRun]) -> set[int]:
-    """In the evaluation, an entry is ranked by its primary run."""
+def _choosing_values(edition: Edition, round: Round, runs: list[ListedRun]) -> Values:
+    """The final table takes each team's best run on the live share, since no choice may depend on the rest."""
+    if round.counts != Counts.BEST:
+        return {}
+    if edition.part == Part.FINAL:
+        return run_query.values_under(Edition.objects.get(whole=edition.whole_id, part=Part.LIVE), round)
+    return {run.pk: run.value for run in runs if run.score_id}
+
+
+def _primary_runs(runs: list[ListedRun], round: Round, values: Values) -> set[int]:
     runs_by_entry = defaultdict(list)
     for run in runs:
         runs_by_entry[run.entry.pk].append(run)
-    primaries = [primary_of(entry_runs) for entry_runs in runs_by_entry.values()]
+    primaries = [primary_of(round, entry_runs, values) for entry_runs in runs_by_entry.values()]
     return {run.pk for run in primaries if run}
-
-
-def _best_runs(best_first: list[ListedRun]) -> set[int]:
-    """In the other rounds, an entry is ranked by its best run."""
-    best_by_entry: dict[int, int] = {}
-    for run in best_first:
-        if not run.is_disqualified:
-            best_by_entry.setdefault(run.entry.pk, run.pk)
-    return set(best_by_entry.values())

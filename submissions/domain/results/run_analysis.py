@@ -20,8 +20,7 @@ from submissions.domain.results.analyses.error_lists import ErrorBrowser
 from submissions.domain.results.table_rows import TableRow
 from submissions.domain.rules.participation import listed_runs
 from submissions.domain.rules.visibility import Viewer
-from submissions.models import Analysis, Edition, Round, Run, Score
-from submissions.models.runs.run import round_name
+from submissions.models import Analysis, Edition, Run, Score
 
 FEWEST_CONFUSED = 5  # A rarer confusion could be traced to its item, and would give away that item's truth.
 MOST_OPPONENTS = 50
@@ -58,8 +57,8 @@ class RunComparison:
 
 
 def visible_run(viewer: Viewer, run: Run) -> VisibleRun | None:
-    edition = run.entry.corpus.edition(Round(run.round).data_split)
-    if edition is None or run.has_failed or not viewer.may_see_score(run):
+    edition = viewer.score_edition(run)
+    if edition is None or run.has_failed:
         return None
     score = edition.scores.filter(run=run).defer(*Score.ARRAYS).first()
     if score is None:
@@ -110,7 +109,7 @@ def compare(
     figures = _gap(first, second) if isinstance(tested, Missing) else tested
     has_counts = viewer.may_see_breakdown(first.run) and viewer.may_see_breakdown(second.run)
 
-    filters = standings.Filters(all_tracks=first.row.track != second.row.track)
+    filters = standings.Filters(all_tracks=first.row.track != second.row.track, live=edition.is_live)
     table = standings.find(viewer, edition.corpus, first.run.entry.track, first.run.round, filters)
     if table:
         both = (first.run.pk, second.run.pk)
@@ -166,21 +165,24 @@ def _latest_of_team(viewer: Viewer, visible: VisibleRun) -> dict[str, list[int]]
     """Of the run's team if the viewer may see all its runs, and otherwise of the viewer's team."""
     if viewer.may_see_run(visible.run):
         team = visible.run.entry.team
-    elif viewer.team and viewer.may_see_team_scores(visible.edition.split):
+    elif viewer.team:
         team = viewer.team
     else:
         return {}
     heading = gettext("Your runs") if team == viewer.team else gettext("The team's runs")
-    runs = Run.objects.counted().filter(scores__edition=visible.edition, entry__team=team)
+    corpus = visible.edition.corpus
+    rounds = [round.slug for round in corpus.rounds if viewer.team_edition(corpus, round) == visible.edition]
+    runs = Run.objects.counted().filter(scores__edition=visible.edition, entry__team=team, round__in=rounds)
     return {heading: list(_first_ids(runs.order_by("-pk")))}
 
 
 def _best_in_tables(viewer: Viewer, edition: Edition) -> dict[str, list[int]]:
     ids_by_heading = {}
-    for round in Round.on(edition.split):
-        if viewer.may_see_standings(edition.corpus, round):
-            heading = gettext("The %(round)s tables") % {"round": round_name(round)}
-            runs = listed_runs(viewer.bakeoff).filter(round=round, scores__edition=edition)
+    corpus = edition.corpus
+    for round in corpus.rounds:
+        if viewer.table_edition(corpus, round, live=not viewer.may_see_standings(corpus, round)) == edition:
+            heading = gettext("The %(round)s tables") % {"round": round.name}
+            runs = listed_runs(viewer.bakeoff).filter(round=round.slug, scores__edition=edition)
             best = _first_ids(runs.order_by("-scores__value", "pk"))
             ids_by_heading[heading] = until_changed.query_rows(best, stamps.scopes([edition.corpus], [round]))
     return ids_by_heading

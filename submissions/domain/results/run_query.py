@@ -18,7 +18,7 @@ class ListedEntry(NamedTuple):
     pk: int
     team: Team  # With only its names and number.
     track: str
-    primary_label: str
+    primary_labels: dict[str, str]
 
 
 class ListedRun(NamedTuple):
@@ -40,10 +40,10 @@ class ListedRun(NamedTuple):
 
 
 # A result of the query has the fields of these three lists, in this order.
-ENTRY_FIELDS = [
+ENTRY_FIELDS: list[str | Cast] = [
     "entry",
     "entry__track",
-    "entry__primary_label",
+    Cast("entry__primary_labels", TextField()),
     "entry__team",
     "entry__team__number",
     "entry__team__name",
@@ -64,7 +64,9 @@ JSON_FIELDS = ["score__metrics", "score__intervals", "score__notices"]
 
 
 def live_runs(edition: Edition, tracks: Sequence[str], round: Round) -> list[ListedRun]:
-    runs = Run.objects.live().filter(entry__corpus=edition.corpus_id, entry__track__in=tracks, round=round)
+    runs = Run.objects.live().filter(
+        entry__corpus=edition.corpus_id, entry__track__in=tracks, round=round.slug
+    )
     with_scores = runs.annotate(score=FilteredRelation("scores", condition=Q(scores__edition=edition)))
     # The JSON is fetched as text, because Django's decoding of it would take longer than the query.
     json_texts = [Cast(field, TextField()) for field in JSON_FIELDS]
@@ -83,6 +85,10 @@ def live_runs(edition: Edition, tracks: Sequence[str], round: Round) -> list[Lis
     return listed
 
 
-def _listed_entry(pk: int, track: str, primary_label: str, *team_values: int | str) -> ListedEntry:
+def values_under(edition: Edition, round: Round) -> dict[int, float | None]:
+    return dict(edition.scores.filter(run__round=round.slug).values_list("run__pk", "value"))
+
+
+def _listed_entry(pk: int, track: str, primary_labels: str, *team_values: int | str) -> ListedEntry:
     team = Team.from_db(None, ["id", "number", "name", "name_key"], team_values)
-    return ListedEntry(pk, team, track, primary_label)
+    return ListedEntry(pk, team, track, from_json(primary_labels))

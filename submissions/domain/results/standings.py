@@ -14,7 +14,7 @@ from submissions.domain.results.run_query import ListedRun
 from submissions.domain.results.significance import Verdicts
 from submissions.domain.results.table_rows import TableRow
 from submissions.domain.rules.visibility import Viewer
-from submissions.models import Corpus, Edition, Round
+from submissions.models import Corpus, Counts, Edition, Part, Round
 
 Value = TypeVar("Value")
 # Estimates of the memory that a table takes, with all that is derived from it.
@@ -26,7 +26,8 @@ BYTES_PER_FIGURE = 130
 class Filters:
     primary_only: bool = False
     all_tracks: bool = False  # They are then ranked together, which is not official.
-    with_post: bool = False  # Each team's best post run is set against the evaluation runs.
+    with_post: bool = False  # Each team's best post run is set against the official runs.
+    live: bool | None = None  # By default a table is the live one until the final one is public.
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ class Standings:
     corpus: Corpus
     track: str
     round: Round
+    post_round: Round | None  # The round whose runs are set in, if the filters ask for that.
     filters: Filters
     edition: Edition
     rows: list[TableRow]  # In the order of their scores, with the disqualified ones last.
@@ -53,7 +55,20 @@ class Standings:
 
     @property
     def scopes(self) -> stamps.Scopes:
-        return _scopes(self.corpus, self.round, self.filters)
+        return _scopes(self.corpus, self.round, self.post_round)
+
+    @property
+    def round_suffix(self) -> str:
+        """For the names of files, where a corpus has several official rounds."""
+        return "" if self.round == self.corpus.main_round else f"-{self.round}"
+
+    @property
+    def is_live(self) -> bool:
+        return self.edition.is_live
+
+    @property
+    def is_optimistic(self) -> bool:
+        return is_optimistic(self.round, self.edition)
 
     def defined(self, *, of_corpus: bool) -> list[Metric]:
         """The metrics with figures that describe the corpus, or those that describe a run."""
@@ -93,22 +108,42 @@ class Standings:
         return [spelled_out(row) if row.notices else row for row in rows]
 
 
+def is_optimistic(round: Round, edition: Edition) -> bool:
+    """Whether each team's run is picked as the best on the very units that rank it."""
+    return round.counts == Counts.BEST and edition.part != Part.FINAL
+
+
 def visible_rounds(viewer: Viewer, corpus: Corpus) -> list[Round]:
-    with_data = [round for round in Round if corpus.edition(round.data_split)]
-    return [round for round in with_data if viewer.may_see_standings(corpus, round)]
+    return [round for round in corpus.rounds if viewer.may_see_any_table(corpus, round)]
+
+
+def post_round_of(viewer: Viewer, corpus: Corpus, official: Round) -> Round | None:
+    """The first unofficial round after an official one that has the same units, if the viewer may see its table."""
+    if not official.is_official or official.closes_at is None:
+        return None
+    for round in corpus.rounds:
+        has_same_units = (round.data, round.live_share) == (official.data, official.live_share)
+        is_later = not round.is_official and round.opens_at >= official.closes_at
+        if has_same_units and is_later and viewer.may_see_standings(corpus, round):
+            return round
+    return None
 
 
 def find(
-    viewer: Viewer, corpus: Corpus, track: str, round: str, filters: Filters | None = None
+    viewer: Viewer, corpus: Corpus, track: str, slug: str | None, filters: Filters | None = None
 ) -> Standings | None:
-    """None if there is no such table, or if the viewer may not see it: the two must look the same."""
-    if round not in Round.values or track not in corpus.tracks:
+    """None if there is no such table, or if the viewer may not see it: the two must look the same.
+
+    Without a round's slug, it is the corpus's main round.
+    """
+    round = corpus.main_round if slug is None else viewer.bakeoff.find_round(slug)
+    if round is None or track not in corpus.tracks:
         return None
-    round = Round(round)
-    edition = corpus.edition(round.data_split)
-    if edition is None or not viewer.may_see_standings(corpus, round):
-        return None
-    return under_edition(viewer, edition, track, round, filters)
+    live = filters.live if filters else None
+    edition = viewer.table_edition(
+        corpus, round, live=viewer.is_table_live(corpus, round) if live is None else live
+    )
+    return under_edition(viewer, edition, track, round, filters) if edition else None
 
 
 def under_edition(
@@ -118,22 +153,27 @@ def under_edition(
     corpus = edition.corpus
     filters = filters or Filters()
     tracks = tuple(corpus.tracks) if filters.all_tracks else (track,)
-    with_post = (
-        filters.with_post and round == Round.EVALUATION and viewer.may_see_standings(corpus, Round.POST)
-    )
+    post_round = post_round_of(viewer, corpus, round) if filters.with_post else None
 
-    build = partial(_build, viewer, edition, tracks, round, replace(filters, with_post=with_post))
-    key = (edition.pk, tracks, round, filters.primary_only, with_post, viewer.shows_names(), get_language())
+    build = partial(_build, viewer, edition, tracks, round, post_round, filters)
+    key = (edition.pk, tracks, round.pk, filters.primary_only, viewer.shows_names(), get_language())
     table = until_changed.get_or_compute(
-        build, _scopes(corpus, round, filters), "standings", *key, size=_size
+        build, _scopes(corpus, round, post_round), "standings", *key, size=_size
     )
     # The cached table holds the model objects of the request that built it.
-    return replace(table, corpus=corpus, edition=edition, track=track, filters=filters)
+    return replace(
+        table,
+        corpus=corpus,
+        edition=edition,
+        round=round,
+        post_round=post_round,
+        track=track,
+        filters=filters,
+    )
 
 
-def _scopes(corpus: Corpus, round: Round, filters: Filters) -> stamps.Scopes:
-    rounds = [round, Round.POST] if filters.with_post else [round]
-    return stamps.scopes([corpus], rounds)
+def _scopes(corpus: Corpus, round: Round, post_round: Round | None) -> stamps.Scopes:
+    return stamps.scopes([corpus], [round, post_round] if post_round else [round])
 
 
 def _size(table: Standings) -> int:
@@ -141,7 +181,12 @@ def _size(table: Standings) -> int:
 
 
 def _build(
-    viewer: Viewer, edition: Edition, tracks: Sequence[str], round: Round, filters: Filters
+    viewer: Viewer,
+    edition: Edition,
+    tracks: Sequence[str],
+    round: Round,
+    post_round: Round | None,
+    filters: Filters,
 ) -> Standings:
     """The viewer is asked only whether names are shown, so all viewers can share the result."""
     annotations = until_changed.get_or_compute(
@@ -158,8 +203,8 @@ def _build(
         rows = ranking.with_extra_rows(rows, runs)
 
     notices = runs.notices
-    if filters.with_post:
-        post_runs = ranking.RoundRuns(viewer, edition, tracks, Round.POST, annotations)
+    if post_round:
+        post_runs = ranking.RoundRuns(viewer, edition, tracks, post_round, annotations)
         rows = ranking.with_post_runs(rows, runs, post_runs, edition)
         notices = notices | post_runs.notices
 
@@ -169,6 +214,7 @@ def _build(
         corpus=edition.corpus,
         track=tracks[0],
         round=round,
+        post_round=post_round,
         filters=filters,
         edition=edition,
         rows=rows,

@@ -13,7 +13,7 @@ from django_countries import countries
 from submissions.domain.caching import stamps, until_changed
 from submissions.domain.rules import participation
 from submissions.domain.rules.visibility import Viewer
-from submissions.models import Bakeoff, Round, Team
+from submissions.models import Bakeoff, Team
 from submissions.models.teams.entry import track_name
 
 BYTES_PER_ENTRY = 400  # An estimate of memory.
@@ -35,10 +35,10 @@ class _EntryKey(NamedTuple):
 
 
 class _EntryCounts:
-    """The listed evaluation runs of each entry, and the country of each team that has any."""
+    """The listed official runs of each entry, and the country of each team that has any."""
 
     def __init__(self, bakeoff: Bakeoff) -> None:
-        listed = participation.listed_runs(bakeoff).filter(round=Round.EVALUATION)
+        listed = participation.listed_runs(bakeoff).official()
         counts = listed.values_list("entry__team", "entry__corpus", "entry__track").annotate(Count("pk"))
         self.runs = {
             _EntryKey(team_id, corpus_id, track): runs
@@ -59,11 +59,11 @@ class _EntryCounts:
 
 
 class Participation:
-    """Who took part in the evaluation round: the teams and the runs that its tables list."""
+    """Who took part in the official rounds: the teams and the runs that its tables list."""
 
     def __init__(self, viewer: Viewer) -> None:
         self._viewer = viewer
-        self._scopes = stamps.scopes(viewer.corpora, [Round.EVALUATION])
+        self._scopes = stamps.scopes(viewer.corpora, viewer.bakeoff.official_rounds)
         counts = self._counts()
         self._runs_by_entry = counts.runs
         self.team_ids = list(counts.countries)

@@ -10,7 +10,7 @@ from django.utils.translation import gettext_noop
 from submissions.domain.results.primary_run import can_change, primary_of
 from submissions.domain.rules import quotas, schedule, waiting_files
 from submissions.domain.rules.visibility import Viewer
-from submissions.models import Edition, Entry, Round, Run, Score, Split
+from submissions.models import Corpus, Edition, Entry, Round, Run, Score
 
 ScoresByRunAndEdition = dict[tuple[int | None, int], Score]
 
@@ -21,9 +21,10 @@ class TeamRun:
     is_live: bool
     is_primary: bool
     can_change: bool
-    edition: Edition | None  # This and the score are None while scores are held back.
+    edition: Edition | None  # This and the score are the final or the live ones, or None while held back.
     score: Score | None
     replaced: Run | None  # The run with the same id that it superseded.
+    live_score: Score | None  # On the live share, if its round has one.
 
     @property
     def notices(self) -> list[str]:
@@ -41,14 +42,18 @@ class EntryHistory:
     allowances: list[quotas.Allowance]  # Of the rounds that are open.
 
     @property
-    def evaluation(self) -> list[TeamRun]:
-        """The live evaluation runs, by id."""
-        official = [sent for sent in self.items if sent.is_live and sent.run.round == Round.EVALUATION]
-        return sorted(official, key=lambda sent: sent.run.label)
+    def official(self) -> list[TeamRun]:
+        """The live runs of the official rounds, by round and id."""
+        rounds = self.entry.corpus.bakeoff.official_rounds
+        return [sent for round in rounds for sent in self.in_round(round)]
 
-    @property
-    def primary(self) -> TeamRun | None:
-        return next((sent for sent in self.items if sent.is_primary), None)
+    def in_round(self, round: Round) -> list[TeamRun]:
+        """Its live runs, by id."""
+        live = [sent for sent in self.items if sent.is_live and sent.run.round == round.slug]
+        return sorted(live, key=lambda sent: sent.run.label)
+
+    def primary(self, round: Round) -> TeamRun | None:
+        return next((sent for sent in self.in_round(round) if sent.is_primary), None)
 
 
 def state_of(run: Run, is_live: bool) -> str:
@@ -77,7 +82,9 @@ def of_entries(viewer: Viewer, entries: list[Entry]) -> list[EntryHistory]:
     """It makes the same few queries for any number of entries and runs."""
     runs = Run.objects.filter(entry__in=entries)
     live_ids = set(runs.live().values_list("pk", flat=True))
-    prefetch_related_objects(entries, "corpus__bakeoff__special_quotas", "corpus__editions")
+    prefetch_related_objects(
+        entries, "corpus__bakeoff__special_quotas", "corpus__bakeoff__round_rows", "corpus__editions"
+    )
 
     entry_by_id = {entry.pk: entry for entry in entries}
     runs_by_entry = defaultdict(list)
@@ -91,9 +98,17 @@ def of_entries(viewer: Viewer, entries: list[Entry]) -> list[EntryHistory]:
 
 
 def _visible_scores(viewer: Viewer, entries: list[Entry]) -> ScoresByRunAndEdition:
-    splits = [split for split in Split if viewer.may_see_team_scores(split)]
-    scores = Score.objects.filter(run__entry__in=entries, edition__is_current=True, edition__split__in=splits)
+    editions = set()
+    for corpus in {entry.corpus for entry in entries}:
+        for round in corpus.rounds:
+            editions |= {viewer.team_edition(corpus, round), _live_edition(viewer, corpus, round)}
+    scores = Score.objects.filter(run__entry__in=entries, edition__in=editions - {None})
     return {(score.run_id, score.edition_id): score for score in scores.defer(*Score.ARRAYS)}
+
+
+def _live_edition(viewer: Viewer, corpus: Corpus, round: Round) -> Edition | None:
+    whole = corpus.edition(round.data)
+    return round.live_edition(whole) if whole and viewer.team_edition(corpus, round) else None
 
 
 def _history(
@@ -104,30 +119,36 @@ def _history(
     scores: ScoresByRunAndEdition,
     held: waiting_files.Held,
 ) -> EntryHistory:
-    primary = primary_of(run for run in runs if run.pk in live_ids and run.round == Round.EVALUATION)
-    visible_editions = {
-        round.value: entry.corpus.edition(round.data_split)
-        for round in Round
-        if viewer.may_see_team_scores(round.data_split)
-    }
-    replaced = replaced_runs(runs)
-    team_runs = []
-    for run in filter(viewer.may_see_run, runs):
-        is_live = run.pk in live_ids
-        edition = visible_editions.get(run.round)
-        team_runs.append(
-            TeamRun(
-                run,
-                is_live=is_live,
-                is_primary=run == primary,
-                can_change=is_live and not run.is_disqualified and can_change(run, viewer.now),
-                edition=edition,
-                score=scores.get((run.pk, edition.pk)) if edition else None,
-                replaced=replaced.get(run.pk),
-            )
-        )
-    open_rounds = [
-        round for round in Round if not schedule.why_closed(entry.team, entry.corpus, round, viewer.now)
+    rounds = entry.corpus.rounds
+    editions = {round.slug: viewer.team_edition(entry.corpus, round) for round in rounds}
+    live_editions = {round.slug: _live_edition(viewer, entry.corpus, round) for round in rounds}
+
+    def score_of(run: Run, by_round: dict[str, Edition | None]) -> Score | None:
+        edition = by_round.get(run.round)
+        return scores.get((run.pk, edition.pk)) if edition else None
+
+    # Only scores that the viewer sees pick the best run, or its mark would tell of those that are held back.
+    choosing_scores = {run.pk: score_of(run, live_editions) or score_of(run, editions) for run in runs}
+    values = {number: score.value for number, score in choosing_scores.items() if score}
+    primaries = [
+        primary_of(round, (run for run in runs if run.pk in live_ids and run.round == round.slug), values)
+        for round in rounds
+        if round.is_official or round.lets_choose
     ]
+    replaced = replaced_runs(runs)
+    team_runs = [
+        TeamRun(
+            run,
+            is_live=run.pk in live_ids,
+            is_primary=run in primaries,
+            can_change=run.pk in live_ids and not run.is_disqualified and can_change(run, viewer.now),
+            edition=editions.get(run.round),
+            score=score_of(run, editions),
+            replaced=replaced.get(run.pk),
+            live_score=score_of(run, live_editions),
+        )
+        for run in filter(viewer.may_see_run, runs)
+    ]
+    open_rounds = [round for round in rounds if schedule.is_open(entry.team, round, viewer.now)]
     allowances = [quotas.allowance(entry, round, viewer.now, runs, held) for round in open_rounds]
     return EntryHistory(entry, team_runs, allowances)

@@ -8,7 +8,7 @@ from dataclasses import asdict
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from scoring.analysis import Analyst
 from scoring.consensus import Consensus
@@ -18,7 +18,7 @@ from submissions.domain.caching.by_content import code_version
 from submissions.domain.datasets import scorers
 from submissions.domain.rules import audit_log, participation
 from submissions.domain.rules.visibility import Viewer
-from submissions.models import Corpus, Edition, Job, Run, Split, State
+from submissions.models import Corpus, Edition, Job, Part, Run, Split, State
 
 MOST_SUSPECTS = 200
 MOST_TWINS = 200
@@ -133,8 +133,9 @@ def _jobs(corpus: Corpus) -> QuerySet[Job]:
 
 def _runs(edition: Edition) -> QuerySet[Run]:
     """The best come first, so that each team votes with its best run."""
-    runs = participation.official_runs(edition.corpus.bakeoff).filter(scores__edition=edition)
-    return runs.select_related("entry").order_by("-scores__value", "pk")
+    runs = participation.official_runs(edition.corpus.bakeoff)
+    final = Q(scores__edition=edition) | Q(scores__edition__whole=edition, scores__edition__part=Part.FINAL)
+    return runs.filter(final).select_related("entry").order_by("-scores__value", "pk")
 
 
 def _inputs(edition: Edition, run_ids: Iterable[int]) -> list[Any]:

@@ -8,7 +8,7 @@ from django.utils.translation import gettext
 
 from scoring import Refusal
 from submissions.domain.rules import audit_log
-from submissions.domain.rules.schedule import team_deadline
+from submissions.domain.rules.schedule import official_deadlines
 from submissions.domain.rules.visibility import Viewer
 from submissions.models import Agreement, Corpus
 
@@ -49,10 +49,10 @@ def accept_licences(member: Viewer, digests_read: Mapping[str, str]) -> None:
 def declare_earlier_use(member: Viewer, corpus: Corpus, use: str) -> None:
     """An empty `use` takes the declaration back.
 
-    It is fixed at the deadline. Otherwise a team could use it to leave the table after seeing its scores.
+    It is fixed at the first deadline. Otherwise a team could use it to leave the table after seeing its scores.
     """
     assert member.team
-    if member.now > team_deadline(member.team):
+    if member.now > official_deadlines(member.team, corpus)[0]:
         raise Refusal(gettext("The deadline has passed, so the declaration can no longer be changed."))
     Agreement.objects.update_or_create(team=member.team, corpus=corpus, defaults={"earlier_use": use})
     text = f"Declared earlier use of {corpus}: {use}" if use else f"Declared no earlier use of {corpus}."

@@ -1,11 +1,12 @@
-"""A team that has used a corpus before may take part, but is left out of that corpus's official tables."""
+"""A team that has used a corpus before may take part, but is left out of that corpus's official tables.
+
+In other rounds, its runs are listed with a note.
+"""
 
 from django.db.models import Exists, OuterRef
 
-from submissions.models import Agreement, Corpus, Round, Team
-from submissions.models.runs.run import RunQuerySet
-
-BARRED_ROUND = Round.EVALUATION  # In other rounds, the team's runs are listed with a note.
+from submissions.models import Agreement, Corpus, Team
+from submissions.models.runs.run import RunQuerySet, in_round_with
 
 
 def barred_teams(corpus: Corpus) -> set[int]:
@@ -21,4 +22,4 @@ def without_barred(runs: RunQuerySet) -> RunQuerySet:
     declarations = Agreement.objects.barring().filter(
         team=OuterRef("entry__team"), corpus=OuterRef("entry__corpus")
     )
-    return runs.exclude(Exists(declarations), round=BARRED_ROUND, is_disqualified=False)
+    return runs.exclude(Exists(declarations), in_round_with(is_official=True), is_disqualified=False)

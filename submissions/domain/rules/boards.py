@@ -18,11 +18,12 @@ Weights = dict[Corpus, float]  # In the order of the columns.
 
 @dataclass(frozen=True)
 class Selection:
-    """A board's corpora, or without a board all the corpora, in one round."""
+    """A board's corpora, or without a board all the corpora, each with the table that it brings."""
 
     board: Board | None
     weights: Weights
-    round: Round
+    round: Round | None  # None: each corpus's main round.
+    sources: dict[Corpus, tuple[Round, Edition]]
 
     def tracks(self, viewer: Viewer) -> list[str]:
         """Those that several of the corpora have."""
@@ -41,29 +42,41 @@ class Method:
     parallel: bool
 
 
-def visible(viewer: Viewer, round: Round) -> list[Selection]:
-    """The boards whose every corpus has a table that the viewer may see, and last all the corpora that have one."""
-    shown = {
-        corpus.pk: corpus
-        for corpus in viewer.corpora
-        if corpus.edition(round.data_split) and viewer.may_see_standings(corpus, round)
-    }
-    if len(shown) < FEWEST_CORPORA:
+def visible(viewer: Viewer, round: Round | None, live: bool | None = None) -> list[Selection]:
+    """The boards whose every corpus has a table that the viewer may see, and last all the corpora that have one.
+
+    Without a round, each corpus brings its main round. By default a table is live until its final one is public.
+    """
+    sources = {}
+    for corpus in viewer.corpora:
+        if its_round := round or corpus.main_round:
+            is_live = viewer.is_table_live(corpus, its_round) if live is None else live
+            if edition := viewer.table_edition(corpus, its_round, live=is_live):
+                sources[corpus] = (its_round, edition)
+    if len(sources) < FEWEST_CORPORA:
         return []
+
+    def selection(board: Board | None, weights: Weights) -> Selection:
+        return Selection(board, weights, round, {corpus: sources[corpus] for corpus in weights})
+
+    shown = {corpus.pk: corpus for corpus in sources}
     selections = []
     for board in viewer.bakeoff.boards.prefetch_related("parts"):
         parts = board.parts.all()
         if all(part.corpus_id in shown for part in parts):
-            selections.append(Selection(board, {shown[part.corpus_id]: part.weight for part in parts}, round))
-    return [*selections, Selection(None, dict.fromkeys(shown.values(), 1), round)]
+            selections.append(selection(board, {shown[part.corpus_id]: part.weight for part in parts}))
+    return [*selections, selection(None, dict.fromkeys(sources, 1))]
 
 
-def find(viewer: Viewer, slug: str | None, round: str) -> Selection | None:
+def find(
+    viewer: Viewer, slug: str | None, round_slug: str | None, live: bool | None = None
+) -> Selection | None:
     """None if there is no such board, or if the viewer may not see it. Without a slug, all the corpora."""
-    if round not in Round.values:
+    round = viewer.bakeoff.find_round(round_slug or "")
+    if round is None and round_slug is not None:
         return None
     by_slug = {
-        selection.board and selection.board.slug: selection for selection in visible(viewer, Round(round))
+        selection.board and selection.board.slug: selection for selection in visible(viewer, round, live)
     }
     return by_slug.get(slug)
 

@@ -1,12 +1,14 @@
 """Who has entered what, and who has sent what."""
 
 from dataclasses import dataclass
+from datetime import datetime
 
 from django.db.models import Count, QuerySet
 
 from submissions.domain.rules import barring
+from submissions.domain.rules.schedule import END_OF_TIME
 from submissions.domain.rules.visibility import Viewer
-from submissions.models import Agreement, Approval, Bakeoff, Corpus, Entry, Round, Run, Team
+from submissions.models import Agreement, Approval, Bakeoff, Corpus, Entry, Round, Run, Split, Team
 from submissions.models.runs.run import RunQuerySet
 from submissions.models.teams.entry import OPEN_TRACK
 
@@ -15,7 +17,7 @@ from submissions.models.teams.entry import OPEN_TRACK
 class GridCell:
     """One entry, in the organizers' grid of teams against corpora and tracks."""
 
-    runs: int  # Its live evaluation runs.
+    runs: int  # Its live official runs.
     is_barred: bool
 
 
@@ -28,11 +30,11 @@ def runs_of(bakeoff: Bakeoff) -> RunQuerySet:
 
 
 def official_runs(bakeoff: Bakeoff) -> RunQuerySet:
-    return runs_of(bakeoff).live().filter(round=Round.EVALUATION)
+    return runs_of(bakeoff).live().official()
 
 
 def listed_runs(bakeoff: Bakeoff) -> RunQuerySet:
-    """The runs that have a row in some table: all live ones, except the evaluation runs of barred teams."""
+    """The runs that have a row in some table: all live ones, except the official runs of barred teams."""
     return barring.without_barred(runs_of(bakeoff).live())
 
 
@@ -56,14 +58,22 @@ def grid(viewer: Viewer, teams: list[Team]) -> list[tuple[Team, list[GridCell | 
 
 
 def entries_without_run(bakeoff: Bakeoff) -> QuerySet[Entry]:
-    """Entries that still lack an evaluation run. Those made after the results are for the post round alone."""
+    """Entries that still lack an official run. Those made after the last deadline are for later rounds alone."""
+    last_chance = max(_last_chance(round) for round in bakeoff.official_rounds)
     entries = Entry.objects.filter(
         team__bakeoff=bakeoff,
         team__approval=Approval.APPROVED,
         has_left=False,
-        created_at__lt=bakeoff.results_public,
+        created_at__lt=last_chance,
     )
     return entries.exclude(pk__in=official_runs(bakeoff).values("entry"))
+
+
+def _last_chance(round: Round) -> datetime:
+    """With an extension, or by an organizer's upload, an entry can get a run after the deadline."""
+    if round.closes_at is None:
+        return END_OF_TIME
+    return max(round.closes_at, round.scores_at, round.table_at or round.scores_at)
 
 
 def undeclared_runs(bakeoff: Bakeoff) -> RunQuerySet:
@@ -71,5 +81,5 @@ def undeclared_runs(bakeoff: Bakeoff) -> RunQuerySet:
 
 
 def teams_in_tables(bakeoff: Bakeoff) -> QuerySet[Team]:
-    runs = runs_of(bakeoff).live().exclude(round=Round.PRACTICE)
+    runs = runs_of(bakeoff).live().on(Split.TEST)
     return bakeoff.teams.filter(pk__in=runs.values("entry__team"))

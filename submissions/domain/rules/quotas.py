@@ -10,8 +10,7 @@ from django.utils.translation import gettext, ngettext
 
 from submissions.domain.rules import waiting_files
 from submissions.domain.rules.schedule import format_time
-from submissions.models import Bakeoff, Corpus, Entry, Round, Run
-from submissions.models.runs.run import round_name
+from submissions.models import Corpus, Entry, Round, Run
 
 DAY = timedelta(hours=24)
 
@@ -36,13 +35,6 @@ class Quota:
         return daily or total or gettext("no limit")
 
 
-DEFAULTS = {
-    Round.PRACTICE: Quota(daily=20),
-    Round.EVALUATION: Quota(total=3),
-    Round.POST: Quota(daily=2, total=20),
-}
-
-
 @dataclass(frozen=True)
 class Allowance:
     """The attempts that an entry has left in a round."""
@@ -63,7 +55,7 @@ class Allowance:
         if self.left != 0:
             return None
         spent = gettext("No attempts are left: the %(round)s round allows %(quota)s.") % {
-            "round": round_name(self.round),
+            "round": self.round.name,
             "quota": self.quota,
         }
         if self.held:
@@ -75,21 +67,21 @@ class Allowance:
         return f"{spent} {next_attempt}"
 
 
-def general_quota(bakeoff: Bakeoff, round: Round) -> Quota:
-    return Quota(**bakeoff.quotas[round]) if round in bakeoff.quotas else DEFAULTS[round]
+def general_quota(round: Round) -> Quota:
+    return Quota(round.daily, round.total)
 
 
 def quota(corpus: Corpus, track: str, round: Round) -> Quota:
-    """The most specific quota wins: for the corpus and the track, the corpus, the track, and then the bakeoff."""
+    """The most specific quota wins: for the corpus and the track, the corpus, the track, and then the round."""
     special_quotas = {
         (special.corpus_id, special.track): Quota(special.daily, special.total)
         for special in corpus.bakeoff.special_quotas.all()
-        if special.round == round
+        if special.round == round.slug
     }
     for scope in [(corpus.pk, track), (corpus.pk, ""), (None, track)]:
         if scope in special_quotas:
             return special_quotas[scope]
-    return general_quota(corpus.bakeoff, round)
+    return general_quota(round)
 
 
 def allowance(
@@ -102,12 +94,12 @@ def allowance(
     """A caller that has the entry's runs, or its held attempts, at hand may pass them."""
     limits = quota(entry.corpus, entry.track, round)
     if runs is None:
-        runs = entry.runs.filter(round=round).only(
+        runs = entry.runs.filter(round=round.slug).only(
             "entry", "round", "state", "received_at", "is_extra", "is_void", "is_disqualified"
         )
     if held is None:
         held = waiting_files.held_attempts([entry], timezone.now())
-    attempts = [run for run in runs if run.round == round and run.is_counted]
+    attempts = [run for run in runs if run.round == round.slug and run.is_counted]
     regular_times = sorted(run.received_at for run in attempts if not run.is_extra)
     recent_times = _fullest_day(regular_times, at)
 
@@ -122,8 +114,8 @@ def allowance(
         next_at = recent_times[next_to_expire] + DAY
 
     extra_used = len(attempts) - len(regular_times)
-    extra = max(0, entry.extra_attempts.get(round, 0) - extra_used)
-    held_here = held[entry.pk, round]
+    extra = max(0, entry.extra_attempts.get(round.slug, 0) - extra_used)
+    held_here = held[entry.pk, round.slug]
     if regular is not None:
         extra = max(0, extra - max(0, held_here - regular))
         regular = max(0, regular - held_here)

@@ -1,6 +1,6 @@
 """A bakeoff's dates, and the rounds that they open."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import pairwise
@@ -10,8 +10,8 @@ from django.utils.translation import gettext, gettext_noop, pgettext
 
 from submissions.domain.common import timezones
 from submissions.models import Bakeoff, Corpus, Round, Team
-from submissions.models.datasets.edition import split_name
-from submissions.models.runs.run import round_name
+from submissions.models.bakeoffs.round import AT_ONCE, MOMENTS, SCHEDULE_DATES
+from submissions.models.datasets.edition import Split, split_name
 
 MILESTONES = {
     "registration_opens": gettext_noop("Registration opens"),
@@ -24,6 +24,14 @@ MILESTONES = {
     "anonymous_until": gettext_noop("Team names are public"),
 }
 REQUIRED = list(MILESTONES)[:6]
+# These mean nothing unless a round follows them. A deadline is always listed as its round's.
+FOR_ROUNDS = ("test_release", "scores_release")
+ROUND_MILESTONES = {
+    "opens": gettext_noop("The %(round)s round opens"),
+    "closes": gettext_noop("Deadline for %(round)s runs"),
+    "scores": gettext_noop("Teams see their %(round)s scores"),
+    "table": gettext_noop("The %(round)s table is public"),
+}
 ORDER = [*pairwise(REQUIRED), ("scores_release", "truth_release")]  # Pairs of an earlier and a later date.
 BEGINNING_OF_TIME = datetime.min.replace(tzinfo=UTC)
 END_OF_TIME = datetime.max.replace(tzinfo=UTC)
@@ -43,18 +51,33 @@ class Milestone:
 
 
 def milestones(bakeoff: Bakeoff, now: datetime, team: Team | None = None) -> list[Milestone]:
-    """The dates in their order, with the team's own deadline if it has one."""
+    """The dates in their order, with the team's own deadlines if it has any."""
+    rounds = bakeoff.rounds
+    followed = {getattr(round, moment) for round in rounds for moment in MOMENTS}
     dates = []
     for field, label in MILESTONES.items():
         at = getattr(bakeoff, field)
-        if at is None or (field == "anonymous_until" and not bakeoff.anonymous):
+        if field == "deadline":
+            dates += [date for round in rounds for date in _round_milestones(round, now, team)]
+        elif field in FOR_ROUNDS and field not in followed:
             continue
-        if field == "deadline" and team and team_deadline(team) > at:
-            label = gettext_noop("Your team's extended deadline")
-            at = team_deadline(team)
-        zone = bakeoff.zones.get(field, "UTC")
-        dates.append(Milestone(gettext(label), at, zone, is_past=at <= now))
+        elif at and (field != "anonymous_until" or bakeoff.anonymous):
+            dates.append(Milestone(gettext(label), at, bakeoff.zones.get(field, "UTC"), is_past=at <= now))
     return sorted(dates, key=lambda milestone: milestone.at)
+
+
+def _round_milestones(round: Round, now: datetime, team: Team | None) -> Iterator[Milestone]:
+    for moment, message in ROUND_MILESTONES.items():
+        at = round.time_of(moment)
+        is_listed_already = moment != "closes" and getattr(round, moment) in (AT_ONCE, *SCHEDULE_DATES)
+        if at is None or is_listed_already:
+            continue
+        label = gettext(message) % {"round": round.name}
+        extended = team_deadline(team, round) if team and moment == "closes" else None
+        if extended and extended > at:
+            at = extended
+            label = gettext("Your team's extended deadline for %(round)s runs") % {"round": round.name}
+        yield Milestone(label, at, round.zone_of(moment), is_past=at <= now)
 
 
 def next_milestone(bakeoff: Bakeoff, now: datetime, team: Team | None = None) -> Milestone | None:
@@ -65,6 +88,7 @@ def next_milestone(bakeoff: Bakeoff, now: datetime, team: Team | None = None) ->
 def period(bakeoff: Bakeoff, now: datetime) -> tuple[datetime, datetime]:
     """From the bakeoff's last date to its next. Within it, the clock changes nothing that the public sees."""
     dates = [getattr(bakeoff, field) for field in MILESTONES]
+    dates += [round.time_of(moment) for round in bakeoff.rounds for moment in MOMENTS]
     past = [date for date in dates if date and date <= now]
     future = [date for date in dates if date and date > now]
     return max(past, default=BEGINNING_OF_TIME), min(future, default=END_OF_TIME)
@@ -81,51 +105,76 @@ def out_of_order(dates: Mapping[str, datetime | None]) -> tuple[str, str] | None
 
 
 def stage(bakeoff: Bakeoff, now: datetime) -> str:
+    official = bakeoff.official_rounds
     if not bakeoff.is_published:
         return gettext_noop("Draft")
     if now < bakeoff.registration_opens:
         return gettext_noop("Announced")
-    if now <= bakeoff.deadline:
+    if any(now <= (round.closes_at or END_OF_TIME) for round in official):
         return gettext_noop("Running")
-    if now < bakeoff.results_public:
+    if any(now < (round.table_at or round.scores_at) for round in official):
         return gettext_noop("Awaiting results")
     return gettext_noop("Finished")
 
 
-def team_deadline(team: Team) -> datetime:
-    """However the schedule has moved since it was granted, no extension runs past the release of scores."""
-    bakeoff = team.bakeoff
-    if team.extended_to is None:
-        return bakeoff.deadline
-    extension = min(team.extended_to, bakeoff.scores_release)
-    return max(bakeoff.deadline, extension)
+def input_time(corpus: Corpus, split: str) -> datetime | None:
+    """When teams get a split's input: as the first round on it opens. None if no round uses the test data."""
+    bakeoff = corpus.bakeoff
+    openings = [round.opens_at for round in bakeoff.rounds if round.data == split and round.covers(corpus)]
+    return min(openings, default=bakeoff.training_release if split == Split.DEVELOPMENT else None)
 
 
-def window(team: Team, round: Round) -> tuple[datetime, datetime | None]:
-    """The first and the last moment at which a round takes a team's runs."""
-    return {
-        Round.PRACTICE: (team.bakeoff.training_release, None),
-        Round.EVALUATION: (team.bakeoff.test_release, team_deadline(team)),
-        Round.POST: (team.bakeoff.results_public, None),
-    }[round]
+def longest_extension(round: Round) -> datetime | None:
+    """The first moment after its deadline at which a round gives something away. None if there is none."""
+    closes = round.closes_at or END_OF_TIME
+    releases = [round.scores_at if round.holds_scores else None, round.table_at]
+    if round.data == Split.TEST:
+        releases.append(round.bakeoff.truth_release)
+    if round.holds_scores:  # Another round may show scores on the same data before this one does.
+        releases += [other.scores_at for other in round.bakeoff.rounds if round.shares_truth_with(other)]
+    return min((release for release in releases if release and release >= closes), default=None)
+
+
+def team_deadline(team: Team, round: Round) -> datetime | None:
+    """None if the round never closes. However the dates have moved, no extension runs past a release."""
+    extension = team.extended_to(round.slug)
+    if extension is None or round.closes_at is None:
+        return round.closes_at
+    return max(round.closes_at, min(extension, longest_extension(round) or END_OF_TIME))
+
+
+def official_deadlines(team: Team, corpus: Corpus | None = None) -> list[datetime]:
+    """From the first to the last, of the bakeoff or of one corpus. There is at least one, if only the end of time."""
+    rounds = [round for round in team.bakeoff.official_rounds if corpus is None or round.covers(corpus)]
+    return sorted(team_deadline(team, round) or END_OF_TIME for round in rounds) or [END_OF_TIME]
+
+
+def last_deadline(team: Team, corpus: Corpus | None = None) -> datetime:
+    return official_deadlines(team, corpus)[-1]
+
+
+def is_open(team: Team, round: Round, at: datetime) -> bool:
+    return round.opens_at <= at <= (team_deadline(team, round) or END_OF_TIME)
 
 
 def why_closed(team: Team, corpus: Corpus | None, round: Round, at: datetime) -> str | None:
     """Why the round takes no run at that time, or None if it does. Without a corpus, only the dates count."""
-    opens, closes = window(team, round)
-    if corpus and corpus.edition(round.data_split) is None:
+    if corpus and not round.covers(corpus):
+        return gettext("This corpus is not in the %(round)s round.") % {"round": round.name}
+    if corpus and corpus.edition(round.data) is None:
         return gettext("This corpus has no %(split)s data, so it has no %(round)s round.") % {
-            "split": split_name(round.data_split),
-            "round": round_name(round),
+            "split": split_name(round.data),
+            "round": round.name,
         }
-    if at < opens:
+    if at < round.opens_at:
         return gettext("The %(round)s round opens on %(time)s.") % {
-            "round": round_name(round),
-            "time": format_time(opens),
+            "round": round.name,
+            "time": format_time(round.opens_at),
         }
+    closes = team_deadline(team, round)
     if closes and at > closes:
         return gettext("The %(round)s round closed on %(time)s.") % {
-            "round": round_name(round),
+            "round": round.name,
             "time": format_time(closes),
         }
     return None

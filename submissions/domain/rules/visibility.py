@@ -8,8 +8,8 @@ from django.contrib.auth.models import AnonymousUser, User
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext
 
-from submissions.domain.rules import barring
-from submissions.models import Agreement, Bakeoff, Corpus, Entry, Role, Round, Run, Split, Team
+from submissions.domain.rules import barring, schedule
+from submissions.models import Agreement, Bakeoff, Corpus, Edition, Entry, Role, Round, Run, Split, Team
 
 
 def listed_bakeoffs(user: User | AnonymousUser) -> QuerySet[Bakeoff]:
@@ -31,21 +31,19 @@ def release_time(corpus: Corpus, split: str, role: str) -> datetime | None:
         return bakeoff.training_release
     reveals_answers = role not in (Role.INPUT, Role.SAMPLE, Role.DOCUMENTS)
     if split == Split.DEVELOPMENT:
-        return None if reveals_answers and corpus.withhold_development else bakeoff.training_release
-    return bakeoff.truth_release if reveals_answers else bakeoff.test_release
+        return None if reveals_answers and corpus.withhold_development else schedule.input_time(corpus, split)
+    return bakeoff.truth_release if reveals_answers else schedule.input_time(corpus, split)
 
 
 def standings_time(corpus: Corpus, round: Round) -> datetime | None:
-    """When everyone sees a round's table. None means never."""
-    if round == Round.PRACTICE:
-        # Teams that hold the development truth can score what they like, so a table would mean nothing.
-        return corpus.bakeoff.training_release if corpus.withhold_development else None
-    return corpus.bakeoff.results_public
+    """When everyone sees a round's final table. None means never."""
+    # Teams that hold the development truth can score what they like, so a table would mean nothing.
+    is_meaningless = round.data == Split.DEVELOPMENT and not corpus.withhold_development
+    return None if is_meaningless or not round.covers(corpus) else round.table_at
 
 
-def scores_time(bakeoff: Bakeoff, split: str) -> datetime:
-    """When a team sees its own scores on a split, and whatever else derives from that truth."""
-    return bakeoff.training_release if split == Split.DEVELOPMENT else bakeoff.scores_release
+def live_table_time(corpus: Corpus, round: Round) -> datetime | None:
+    return round.opens_at if round.live_share and standings_time(corpus, round) else None
 
 
 @dataclass(frozen=True)
@@ -146,15 +144,43 @@ class Viewer:
             return True
         return not self.why_no_data(corpus) and self.has_come(self.bakeoff.training_release)
 
-    def may_see_standings(self, corpus: Corpus, round: Round) -> bool:
-        is_public = self.bakeoff.is_published and self.has_come(standings_time(corpus, round))
-        return is_public or self.is_organizer
+    def round_of(self, run: Run) -> Round:
+        return self.bakeoff.round(run.round)
 
-    def may_see_statistics(self, corpus: Corpus, round: Round) -> bool:
-        """What describes the round's truth: its counts, baseline and topline."""
-        if self.may_see_standings(corpus, round):
+    def may_see_standings(self, corpus: Corpus, round: Round) -> bool:
+        """The final table."""
+        return self._is_public(standings_time(corpus, round)) or self.is_organizer
+
+    def may_see_live_table(self, corpus: Corpus, round: Round) -> bool:
+        if round.live_share is None:
+            return False
+        return self._is_public(live_table_time(corpus, round)) or self.is_organizer
+
+    def may_see_any_table(self, corpus: Corpus, round: Round) -> bool:
+        return self.may_see_standings(corpus, round) or self.may_see_live_table(corpus, round)
+
+    def _is_public(self, moment: datetime | None) -> bool:
+        return self.bakeoff.is_published and self.has_come(moment)
+
+    def is_table_live(self, corpus: Corpus, round: Round) -> bool:
+        """Whether the standings' address gives the live table. It is the same for all, organizers too."""
+        return round.live_share is not None and not self._is_public(standings_time(corpus, round))
+
+    def table_edition(self, corpus: Corpus, round: Round, *, live: bool) -> Edition | None:
+        """What the live or the final table is scored on. None if the viewer may see no such table."""
+        whole = corpus.edition(round.data)
+        if whole is None or not round.covers(corpus):
+            return None
+        if live:
+            return round.live_edition(whole) if self.may_see_live_table(corpus, round) else None
+        return round.final_edition(whole) if self.may_see_standings(corpus, round) else None
+
+    def may_see_statistics(self, corpus: Corpus, split: str) -> bool:
+        """What describes a split's whole truth: its counts, baseline and topline."""
+        rounds = [round for round in corpus.rounds if round.data == split]
+        if self.is_organizer or any(self.may_see_standings(corpus, round) for round in rounds):
             return True
-        return not self.why_no_data(corpus) and self.may_see_team_scores(round.data_split)
+        return not self.why_no_data(corpus) and any(map(self.may_see_team_scores, rounds))
 
     def may_see_teams(self) -> bool:
         """The list of the teams that took part."""
@@ -178,18 +204,18 @@ class Viewer:
         return (self.team is not None and self.team.pk == team_id) or self.is_organizer
 
     def may_see_run_page(self, run: Run) -> bool:
-        """Outsiders see the runs that a table lists, and the superseded practice and post runs that it once did."""
+        """Outsiders see the runs that a table lists, and the superseded ones that an unofficial table once did."""
         corpus = run.entry.corpus
-        round = Round(run.round)
+        round = self.round_of(run)
         if self.may_see_run(run):
             return True
-        if not self.may_see_standings(corpus, round):
+        if not self.may_see_any_table(corpus, round):
             return False
         if run.is_disqualified:
             return True
         if run.withdrawn_at or not run.is_counted:
             return False
-        if round != Round.EVALUATION:
+        if not round.is_official:
             return True
         if run.pk not in self._is_listed:
             listed = barring.without_barred(Run.objects.live())
@@ -204,46 +230,69 @@ class Viewer:
     def may_see_that_run_is_gone(self, run: Run) -> bool:
         """A run that a table may have listed keeps its address, which then says only what became of it.
 
-        An evaluation run is withdrawn before its table is public, so nobody learns of one.
+        Nobody learns of a run that was withdrawn before any table was public.
         """
-        round = Round(run.round)
-        was_withdrawn = run.withdrawn_at is not None
-        if was_withdrawn and round == Round.EVALUATION:
+        corpus = run.entry.corpus
+        round = self.round_of(run)
+        first_table = live_table_time(corpus, round) or standings_time(corpus, round)
+        if run.withdrawn_at and (first_table is None or run.withdrawn_at < first_table):
             return False
-        is_gone = was_withdrawn or run.is_void or run.is_misfit
-        return is_gone and self.may_see_standings(run.entry.corpus, round)
+        is_gone = run.withdrawn_at is not None or run.is_void or run.is_misfit
+        return is_gone and self.may_see_any_table(corpus, round)
 
     def may_see_system(self, run: Run) -> bool:
-        """Its team's description and paper. A practice run can be public long before the results are."""
+        """Its team's description and paper. A run can be public long before the results are."""
         return self.may_see_run(run) or (self.shows_names() and self.may_see_teams())
 
-    def may_see_score(self, run: Run) -> bool:
+    def score_edition(self, run: Run) -> Edition | None:
+        """Under which the viewer sees the run's score: the final one, or before that the live one, or none."""
+        corpus = run.entry.corpus
+        round = self.round_of(run)
         if self.may_see_run(run):
-            return self.may_see_team_scores(Round(run.round).data_split)
-        return self.may_see_run_page(run)
+            return self.team_edition(corpus, round)
+        if not self.may_see_run_page(run):
+            return None
+        return self.table_edition(corpus, round, live=not self.may_see_standings(corpus, round))
+
+    def team_edition(self, corpus: Corpus, round: Round) -> Edition | None:
+        """The same, for the runs of one's own team."""
+        whole = corpus.edition(round.data)
+        if whole is None:
+            return None
+        if self.may_see_team_scores(round):
+            return round.final_edition(whole)
+        return round.live_edition(whole) if self.team and self.has_come(round.opens_at) else None
 
     def may_see_breakdown(self, run: Run) -> bool:
         """Figures for parts of the corpus.
 
-        They are withheld while the truth is hidden and teams can still send runs, since a team could work
-        the truth out from the figures of crafted runs.
+        They are withheld while the truth is hidden and teams can still send runs that matter, since a team could
+        work the truth out from the figures of crafted runs.
         """
-        is_harmless = {
-            Round.PRACTICE: not run.entry.corpus.withhold_development,
-            Round.EVALUATION: True,
-            Round.POST: self.has_come(self.bakeoff.truth_release),
-        }[Round(run.round)]
-        return self.is_organizer or (is_harmless and self.may_see_score(run))
+        if self.is_organizer:
+            return True
+        edition = self.score_edition(run)
+        if edition is None or edition.is_live:
+            return False
+        corpus = run.entry.corpus
+        round = self.round_of(run)
+        if round.data == Split.TEST:
+            is_truth_known = self.has_come(self.bakeoff.truth_release)
+        else:
+            is_truth_known = not corpus.withhold_development
+        on_same_truth = [other for other in corpus.rounds if other.is_official and other.data == round.data]
+        deadlines = [schedule.team_deadline(run.entry.team, other) for other in [round, *on_same_truth]]
+        return is_truth_known or all(map(self.has_come, deadlines))
 
     def may_see_truth(self, run: Run) -> bool:
-        return self.may_download(run.entry.corpus, Round(run.round).data_split, Role.TRUTH)
+        return self.may_download(run.entry.corpus, self.round_of(run).data, Role.TRUTH)
 
     def may_see_errors(self, run: Run) -> bool:
         """A run's errors quote both the truth and the run."""
         return self.may_see_run(run) and self.may_see_truth(run)
 
-    def may_see_team_scores(self, split: str) -> bool:
-        """The scores of one's own team, with the signature, the baseline and the topline."""
+    def may_see_team_scores(self, round: Round) -> bool:
+        """The final scores of one's own team, with the signature, the baseline and the topline."""
         if self.is_organizer:
             return True
-        return self.team is not None and self.has_come(scores_time(self.bakeoff, split))
+        return self.team is not None and self.has_come(round.scores_at)

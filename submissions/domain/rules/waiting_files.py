@@ -19,11 +19,11 @@ Held = Counter[tuple[int, str]]  # Attempts, by entry and round.
 
 
 def answer_deadline(team: Team, round: Round) -> datetime | None:
-    """The hour ends early if teams see their scores within it. None for a round that never closes."""
-    _opens, closes = schedule.window(team, round)
+    """The hour ends early if scores are released within it. None for a round that never closes."""
+    closes = schedule.team_deadline(team, round)
     if closes is None:
         return None
-    return min(closes + GRACE, team.bakeoff.scores_release)
+    return min(closes + GRACE, schedule.longest_extension(round) or schedule.END_OF_TIME)
 
 
 def can_answer(team: Team, round: Round, now: datetime) -> bool:
@@ -33,7 +33,7 @@ def can_answer(team: Team, round: Round, now: datetime) -> bool:
 
 def of_team(team: Team, now: datetime) -> QuerySet[UploadPart]:
     """Those that can still be placed."""
-    rounds = [round for round in Round if can_answer(team, round, now)]
+    rounds = [round.slug for round in team.bakeoff.rounds if can_answer(team, round, now)]
     return UploadPart.objects.filter(upload__team=team, upload__round__in=rounds, waiting_bytes__gt=0)
 
 

@@ -59,7 +59,7 @@ def receive(
     # Conventional names go first, so that no other file takes the id or the attempt that one of them needs.
     placed.sort(key=lambda pair: (not pair[1].is_conventional, _shown_name(*pair).lower()))
     names = [name for _, name in placed]
-    upload = team.uploads.create(round=round, created_at=member.now)
+    upload = team.uploads.create(round=round.slug, created_at=member.now)
     questions = []
     for file, name in placed:
         part = UploadPart(
@@ -104,7 +104,7 @@ def answer(member: Viewer, part: UploadPart, entry: Entry, label: str, declarati
 
 def why_too_late(upload: Upload, now: datetime) -> str | None:
     """Why the upload's waiting files can no longer be placed, or None if they can."""
-    round = Round(upload.round)
+    round = upload.in_round
     if waiting_files.can_answer(upload.team, round, now):
         return None
     deadline = waiting_files.answer_deadline(upload.team, round)
@@ -143,7 +143,7 @@ def _with_default_label(name: ParsedName, file: File, round: Round) -> ParsedNam
     """A name without an id is the entry's only run. It may replace an earlier file of that name, but no other."""
     if name.label or not name.entry:
         return name
-    would_replace = name.entry.runs.live().filter(round=round, label=DEFAULT_LABEL)
+    would_replace = name.entry.runs.live().filter(round=round.slug, label=DEFAULT_LABEL)
     if would_replace.exclude(file_name__iexact=short_name(file)).exists():
         doubt = gettext("Its name has no run id, and you have a run %(label)s already.")
         return replace(name, doubt=doubt % {"label": DEFAULT_LABEL})
@@ -193,7 +193,7 @@ def _admit(
         part.run = intake.submit(
             member,
             part.entry,
-            Round(part.upload.round),
+            part.upload.in_round,
             part.label,
             file,
             declaration=declaration,
@@ -213,7 +213,7 @@ def _hold_for_answer(
     member: Viewer, part: UploadPart, file: File, question: str, page_entry: Entry | None
 ) -> None:
     team = part.upload.team
-    round = Round(part.upload.round)
+    round = part.upload.in_round
     # A file that fits none of the team's corpora may be for one that the team has yet to enter.
     candidates = loose_names.entries_that_fit(member, round, file) or member.entries
     list(team.entries.select_for_update().order_by("pk"))  # So that two files cannot hold one attempt.

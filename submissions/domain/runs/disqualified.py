@@ -4,7 +4,7 @@ from django.utils.translation import gettext
 
 from scoring import File, Refusal
 from submissions.domain.runs import run_ids
-from submissions.models import Entry, Round, Run
+from submissions.models import Entry, Run
 
 
 def refuse_change(run: Run) -> None:
@@ -32,7 +32,7 @@ def refuse_same_file(entry: Entry, round: str, file: File) -> None:
     disqualified_runs = list(runs.filter(is_disqualified=True))
     if not disqualified_runs:
         return
-    edition = entry.corpus.edition(Round(round).data_split)
+    edition = entry.corpus.edition(disqualified_runs[0].in_round.data)
     encoding = edition.encoding if edition else ""
     words = _words(file, encoding)
     for run in disqualified_runs:

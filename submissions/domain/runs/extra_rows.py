@@ -7,8 +7,9 @@ from django.db.models import QuerySet
 
 from scoring import Refusal, make_task
 from submissions.domain.background import jobs
+from submissions.domain.datasets import parts, scorers
 from submissions.domain.datasets.sources import Sources
-from submissions.models import Edition, ExtraRow, Job, Round, Run, State
+from submissions.models import Edition, ExtraRow, Job, Run, State
 
 
 def create(run: Run, mapping: dict[str, str], reason: str, user: User) -> ExtraRow:
@@ -27,10 +28,9 @@ def create(run: Run, mapping: dict[str, str], reason: str, user: User) -> ExtraR
 
 
 def without_score(edition: Edition) -> QuerySet[ExtraRow]:
-    runs = Run.objects.filter(entry__corpus=edition.corpus, round__in=Round.on(edition.split)).exclude(
-        state=State.FAILED
-    )
-    return ExtraRow.objects.filter(run__in=runs).exclude(scores__edition=edition)
+    runs = Run.objects.on(edition.split).filter(entry__corpus=edition.corpus).exclude(state=State.FAILED)
+    rows = ExtraRow.objects.filter(run__in=runs)
+    return rows.exclude(scores__edition=edition).exclude(scores__edition__whole=edition)
 
 
 def score(row: ExtraRow, edition: Edition) -> None:
@@ -42,15 +42,17 @@ def score(row: ExtraRow, edition: Edition) -> None:
     chained = {old: row.mapping.get(new, new) for old, new in corpus_mapping.items()}
     options = {**sources.options, option: row.mapping | chained}
     scorer = replace(sources, options=options).make_scorer()
-    [result] = scorer.score([row.run.read()])
-    row.scores.get_or_create(
-        edition=edition, defaults={"metrics": result.metrics, "intervals": result.intervals}
-    )
+    for under in parts.scored_under(edition, row.run.in_round):
+        of_units = scorer.part(scorers.share_of(under)) if under.part else scorer
+        [result] = of_units.score([row.run.read()])
+        row.scores.get_or_create(
+            edition=under, defaults={"metrics": result.metrics, "intervals": result.intervals}
+        )
 
 
 def work(job: Job, progress: jobs.Progress) -> None:
     for row in ExtraRow.objects.filter(job=job):
         progress.begin(f"Scoring the run with {row}")
-        split = Round(row.run.round).data_split
+        split = row.run.in_round.data
         edition = row.run.entry.corpus.editions.get(split=split, is_current=True)
         score(row, edition)

@@ -9,12 +9,11 @@ from submissions.domain.datasets import scorers
 from submissions.domain.rules import schedule
 from submissions.models import Corpus, Entry, Round
 from submissions.models.datasets.edition import split_name
-from submissions.models.runs.run import round_name
 
 
 def check(entry: Entry, round: Round, file: File, at: datetime, is_by_organizers: bool = False) -> list[str]:
     """Returns the notices, or raises a Refusal."""
-    edition = entry.corpus.edition(round.data_split)
+    edition = entry.corpus.edition(round.data)
     assert edition
     try:
         return scorers.checker(edition, is_for_organizers=is_by_organizers).check(file)
@@ -26,8 +25,8 @@ def check(entry: Entry, round: Round, file: File, at: datetime, is_by_organizers
 
 
 def fits(corpus: Corpus, round: Round, file: File) -> bool:
-    edition = corpus.edition(round.data_split)
-    if edition is None:
+    edition = corpus.edition(round.data)
+    if edition is None or not round.covers(corpus):
         return False
     try:
         scorers.checker(edition).check(file)
@@ -41,16 +40,18 @@ def _round_that_fits(entry: Entry, refused_in: Round, file: File, at: datetime) 
 
     Only rounds that have opened are tried, since a fit would reveal something about an input that is not released.
     """
-    for round in reversed(Round):
-        opens, _closes = schedule.window(entry.team, round)
-        if round.data_split != refused_in.data_split and opens <= at and fits(entry.corpus, round, file):
-            return round
+    opened = [
+        round for round in entry.corpus.rounds if round.data != refused_in.data and round.opens_at <= at
+    ]
+    still_open = [round for round in opened if schedule.is_open(entry.team, round, at)]
+    if opened and fits(entry.corpus, opened[-1], file):
+        return (still_open or opened)[-1]
     return None
 
 
 def _wrong_round(entry: Entry, right_round: Round, at: datetime) -> str:
-    split = split_name(right_round.data_split)
+    split = split_name(right_round.data)
     if why_closed := schedule.why_closed(entry.team, entry.corpus, right_round, at):
         return gettext("This file is for the %(split)s input.") % {"split": split} + " " + why_closed
     advice = gettext("This file is for the %(split)s input. Send it to the %(round)s round.")
-    return advice % {"split": split, "round": round_name(right_round)}
+    return advice % {"split": split, "round": right_round.name}

@@ -118,13 +118,14 @@ def admit(
     stored = _store(file)
     with transaction.atomic():
         entry = registration.lock(entry)
+        round = _as_it_is_now(entry, round)
         _refuse_repeat(originals)
         allowance = _require_attempt(entry, round, received_at, may_take_held)
-        disqualified.refuse_same_id(entry, round, label)
-        disqualified.refuse_same_file(entry, round, file)
+        disqualified.refuse_same_id(entry, round.slug, label)
+        disqualified.refuse_same_file(entry, round.slug, file)
         run = entry.runs.create(
-            round=round,
-            label=label or run_ids.next_free(entry, round),
+            round=round.slug,
+            label=label or run_ids.next_free(entry, round.slug),
             received_at=received_at,
             uploaded_by=uploaded_by,
             declaration=declaration,
@@ -152,8 +153,16 @@ def require_access(member: Viewer, entry: Entry) -> None:
         raise Refusal(reason)
 
 
+def _as_it_is_now(locked: Entry, round: Round) -> Round:
+    """Organizers change a bakeoff's rounds only while they hold all its entries."""
+    current = locked.corpus.bakeoff.find_round(round.slug)
+    if current is None or current.data != round.data:
+        raise Refusal(gettext("The organizers have just changed this round. Send the file again."))
+    return current
+
+
 def _runs_like(entry: Entry, round: Round, label: str, file: File, declaration: str) -> QuerySet[Run]:
-    runs = entry.runs.live().filter(round=round, sha256=digest(file), declaration=declaration)
+    runs = entry.runs.live().filter(round=round.slug, sha256=digest(file), declaration=declaration)
     return runs.filter(label=label) if label else runs
 
 
@@ -180,11 +189,11 @@ def _require_attempt(entry: Entry, round: Round, at: datetime, may_take_held: bo
 
 
 def _late_admission_notes(run: Run) -> Iterator[str]:
-    """Public notes on what the organizers did after the deadline to let an evaluation run in."""
-    if run.round != Round.EVALUATION:
+    """Public notes on what the organizers did after the deadline to let an official run in."""
+    deadline = run.in_round.closes_at
+    if deadline is None or not run.in_round.is_official:
         return
     team = run.entry.team
-    deadline = run.entry.corpus.bakeoff.deadline
 
     def extension_note() -> str:
         message = gettext("Received after the general deadline, on %(time)s, under an extension.")

@@ -10,7 +10,7 @@ from submissions.models.stored_file import short_name
 
 
 def replaced_by_id(entry: Entry, round: Round, label: str) -> list[Run]:
-    return list(entry.runs.live().filter(round=round, label=label.strip().lower()))
+    return list(entry.runs.live().filter(round=round.slug, label=label.strip().lower()))
 
 
 def replaced_by_names(member: Viewer, files: Iterable[File], round: Round) -> list[Run]:

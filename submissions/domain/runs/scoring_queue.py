@@ -14,15 +14,17 @@ from django.db import transaction
 from django.db.models import Max, Q, QuerySet
 from django.utils import timezone, translation
 
-from scoring import Refusal, Result
+from scoring import File, Refusal, Result, Scorer
 from submissions.domain.background import leases, wakeups
 from submissions.domain.common import languages
-from submissions.domain.datasets import scorers
+from submissions.domain.datasets import parts, scorers
 from submissions.domain.mail import notifications
-from submissions.models import Edition, Entry, Round, Run, Score, Split, State, Team
-from submissions.models.runs.run import RunQuerySet
+from submissions.models import Edition, Entry, Run, Score, Split, State, Team
+from submissions.models.runs.run import RunQuerySet, in_round_with
 
 logger = logging.getLogger(__name__)
+
+Results = dict[Edition, Result]  # Under the whole edition, or under each part of it.
 
 TASK = "score_next"
 MOST_WAKEUPS = 16  # At one time. Each worker then sends another, until no run waits.
@@ -61,12 +63,10 @@ def score(run_id: int, *, take_over: bool = False) -> bool:
     leased = Run.objects.filter(pk=run_id, lease_token=token)
     start = time.perf_counter()
     try:
-        run = Run.objects.select_related("entry").get(pk=run_id)
-        edition = Edition.objects.get(
-            corpus=run.entry.corpus_id, split=Round(run.round).data_split, is_current=True
-        )
-        result = result_of(run, edition)
-        finish(run_id, token, edition, result, time.perf_counter() - start)
+        run = Run.objects.select_related("entry__corpus__bakeoff").get(pk=run_id)
+        edition = run.entry.corpus.editions.get(split=run.in_round.data, is_current=True)
+        results = results_of(run, edition)
+        finish(run_id, token, edition, results, time.perf_counter() - start)
     except Exception as error:
         logger.exception("Scoring run %s failed", run_id)
         # Commands take runs over, and must not wait out an outage, so for them every attempt counts.
@@ -75,18 +75,32 @@ def score(run_id: int, *, take_over: bool = False) -> bool:
     return True
 
 
-def result_of(run: Run, edition: Edition) -> Result:
+def results_of(run: Run, whole: Edition) -> Results:
     """Notices are stored as text, so they are written in the language of the person who sent the run."""
-    scorer = scorers.scorer(edition)
+    scorer = scorers.scorer(whole)
+    editions = parts.scored_under(whole, run.in_round)
     file = run.read()
     with translation.override(languages.of_uploader(run)):
         # The run may have been admitted under another set of answers, or before there was one.
         try:
-            [result] = scorers.naming_strays(scorer, edition).score([file])
+            return _score_under(editions, scorers.naming_strays(scorer, whole), file)
         except Refusal as refusal:
-            [result] = scorer.score([file])  # Strays alone do not keep an admitted run from its score.
-            result.notices.append(refusal.cause)
-    return result
+            results = _score_under(editions, scorer, file)  # Strays alone do not keep a run from its score.
+            for result in results.values():
+                result.notices.append(refusal.cause)
+            return results
+
+
+def _score_under(editions: list[Edition], scorer: Scorer, file: File) -> Results:
+    if not editions[0].part:
+        return dict(zip(editions, scorer.score([file]), strict=True))
+    results = {}
+    outcomes = scorer.score_parts(file, [scorers.share_of(part) for part in editions])
+    for part, outcome in zip(editions, outcomes, strict=True):
+        if isinstance(outcome, Exception):
+            raise outcome
+        results[part] = outcome
+    return results
 
 
 def claim(run_id: int, *, take_over: bool = False) -> uuid.UUID | None:
@@ -94,16 +108,17 @@ def claim(run_id: int, *, take_over: bool = False) -> uuid.UUID | None:
     return leases.claim(claimable.filter(pk=run_id), settings.LEASE_SECONDS)
 
 
-def finish(run_id: int, token: uuid.UUID, edition: Edition, result: Result, seconds: float) -> None:
-    """Store the score, if the lease still holds and no correction has replaced the edition."""
-    fields = Score.fields_of(result)
+def finish(run_id: int, token: uuid.UUID, edition: Edition, results: Results, seconds: float) -> None:
+    """Store the scores, if the lease still holds and no correction has replaced the edition."""
+    fields = {under: Score.fields_of(result) for under, result in results.items()}
     leased = Run.objects.filter(pk=run_id, lease_token=token)
     with transaction.atomic():
         still_current = Edition.objects.select_for_update(no_key=True).filter(pk=edition.pk, is_current=True)
         if not still_current.exists():
             start_over(leased)
         elif leased.update(state=State.DONE, lease_token=None, error="", scoring_seconds=seconds):
-            Score.objects.get_or_create(run_id=run_id, edition=edition, defaults=fields)
+            for under, defaults in fields.items():
+                Score.objects.get_or_create(run_id=run_id, edition=under, defaults=defaults)
             logger.info("scored", extra={"run": run_id, "milliseconds": round(seconds * 1000)})
 
 
@@ -127,7 +142,7 @@ def scorable() -> RunQuerySet:
     for split in Split:
         refused = Edition.objects.filter(split=split, is_current=True, refused_by_version__isnull=False)
         entries = Entry.objects.filter(corpus__in=refused.values("corpus"))
-        runs = runs.exclude(round__in=Round.on(split), entry__in=entries)
+        runs = runs.exclude(in_round_with(data=split), entry__in=entries)
     return runs
 
 

@@ -10,7 +10,7 @@ from submissions.domain.results.primary_run import can_change
 from submissions.domain.rules import quotas
 from submissions.domain.runs import disqualified, intake, track_moves
 from submissions.domain.teams import registration
-from submissions.models import Entry, Round, Run
+from submissions.models import Run
 from submissions.models.teams.entry import track_name
 
 
@@ -27,9 +27,11 @@ def choose_primary(run: Run, now: datetime) -> None:
 
 
 def make_primary(run: Run) -> None:
-    if run.round != Round.EVALUATION or run.is_disqualified:
-        raise Refusal(gettext("Only an evaluation run that is not disqualified can be primary."))
-    Entry.objects.filter(pk=run.entry_id).update(primary_label=run.label)
+    if not run.in_round.lets_choose:
+        raise Refusal(gettext("In this round, the run that counts is not chosen."))
+    if run.is_disqualified:
+        raise Refusal(gettext("A disqualified run cannot be primary."))
+    registration.set_primary_label(run.entry, run.round, run.label)
 
 
 def can_declare(run: Run, now: datetime) -> bool:
@@ -49,7 +51,7 @@ def declare(run: Run, declaration: str, now: datetime) -> None:
 
 def can_change_track(run: Run, now: datetime) -> bool:
     is_ruled_on = run.is_track_fixed or run.is_disqualified
-    return run.round == Round.EVALUATION and can_change(run, now) and not is_ruled_on
+    return run.in_round.is_official and can_change(run, now) and not is_ruled_on
 
 
 @transaction.atomic
@@ -58,7 +60,7 @@ def change_track(run: Run, track: str, now: datetime) -> Run:
     _require_changeable(run, now)
     if not can_change_track(run, now):
         raise Refusal(
-            gettext("Only evaluation runs can be moved, and not those that the organizers have moved.")
+            gettext("Only official runs can be moved, and not those that the organizers have moved.")
         )
     target = track_moves.lock_both(run, track)
     disqualified.refuse_moving_along(run)
@@ -66,7 +68,7 @@ def change_track(run: Run, track: str, now: datetime) -> Run:
     if target.needs_declaration and not run.declaration:
         advice = gettext("Save them with the run, then move it.")
         raise Refusal(gettext(intake.NO_DECLARATION) + " " + advice)
-    allowance = quotas.allowance(target, Round.EVALUATION, now)
+    allowance = quotas.allowance(target, run.in_round, now)
     # Runs that used a granted attempt need no room.
     needed = track_moves.with_same_id(run).counted().filter(is_extra=False).count()
     if allowance.regular is not None and allowance.regular < needed:
@@ -79,7 +81,7 @@ def change_track(run: Run, track: str, now: datetime) -> Run:
 
 def _require_changeable(run: Run, now: datetime) -> None:
     if not can_change(run, now):
-        raise Refusal(gettext("The deadline has passed, so evaluation runs can no longer be changed."))
+        raise Refusal(gettext("The deadline has passed, so the round's runs can no longer be changed."))
     disqualified.refuse_change(run)
     if not run.is_live_now():
         raise Refusal(gettext("This run is withdrawn, superseded or failed."))

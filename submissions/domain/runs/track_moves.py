@@ -6,7 +6,7 @@ from scoring import Refusal
 from submissions.domain.rules import quotas
 from submissions.domain.runs import run_ids
 from submissions.domain.teams import registration
-from submissions.models import Entry, Round, Run
+from submissions.models import Entry, Run
 from submissions.models.runs.run import RunQuerySet
 from submissions.models.teams.entry import track_name
 
@@ -68,5 +68,5 @@ def _free_label(run: Run, target: Entry) -> str:
 
 def _forget_choice(run: Run) -> None:
     """Its id becomes free in the track that it leaves, and another run with that id was never chosen."""
-    if run.round == Round.EVALUATION:
-        Entry.objects.filter(pk=run.entry_id, primary_label=run.label).update(primary_label="")
+    if Entry.objects.get(pk=run.entry_id).primary_labels.get(run.round) == run.label:
+        registration.set_primary_label(run.entry, run.round, "")

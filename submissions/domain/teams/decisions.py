@@ -1,6 +1,6 @@
 """Organizers' decisions about a team or an account: approval, extensions, extra attempts and activation."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 
 from allauth.account.models import EmailAddress
 from django.db import transaction
@@ -16,7 +16,6 @@ from submissions.domain.rules.schedule import format_time, team_deadline
 from submissions.domain.rules.visibility import Viewer
 from submissions.domain.teams import registration
 from submissions.models import Admission, Approval, Bakeoff, Entry, Round, Run, Team
-from submissions.models.runs.run import round_name
 
 
 @transaction.atomic
@@ -28,49 +27,49 @@ def approve(organizer: Viewer, team: Team) -> None:
 
 @transaction.atomic
 def decline(organizer: Viewer, team: Team, reason: str) -> None:
-    if Run.objects.live().filter(entry__team=team, round=Round.EVALUATION, is_disqualified=False).exists():
-        raise Refusal("The team has evaluation runs. Disqualify them first, so that the tables say why.")
+    if Run.objects.live().official().filter(entry__team=team, is_disqualified=False).exists():
+        raise Refusal("The team has official runs. Disqualify them first, so that the tables say why.")
     if _set_approval(team, Approval.DECLINED, reason):
         audit_log.record(organizer, f"Declined {team}: {reason}", team=team)
         notifications.approval(team)
 
 
 @transaction.atomic
-def extend(organizer: Viewer, team: Team, until: datetime, reason: str) -> None:
-    bakeoff = organizer.bakeoff
-    if until > bakeoff.scores_release:
-        raise Refusal(
-            f"No extension can run past the release of scores, on {format_time(bakeoff.scores_release)}."
-        )
-    if until <= max(bakeoff.deadline, organizer.now):
+def extend(organizer: Viewer, team: Team, round: Round, until: datetime, reason: str) -> None:
+    if round.closes_at is None:
+        raise Refusal(f"The {round.name} round never closes, so it has no deadline to extend.")
+    longest = schedule.longest_extension(round)
+    if longest and until > longest:
+        raise Refusal(f"No extension can run past the release of scores, on {format_time(longest)}.")
+    if until <= max(round.closes_at, organizer.now):
         raise Refusal("An extension must end in the future, and after the general deadline.")
-    _set_extension(organizer, team, until, reason)
+    _set_extension(organizer, team, round, until, reason)
 
 
 @transaction.atomic
-def end_extension(organizer: Viewer, team: Team, reason: str) -> None:
+def end_extension(organizer: Viewer, team: Team, round: Round, reason: str) -> None:
     """Runs that came under it stay."""
-    if not Team.objects.filter(pk=team.pk).exclude(extended_to=None).exists():
+    if not Team.objects.filter(pk=team.pk, extensions__has_key=round.slug).exists():
         raise Refusal("The team has no extension.")
-    _set_extension(organizer, team, None, reason)
+    _set_extension(organizer, team, round, None, reason)
 
 
 @transaction.atomic
 def grant_attempts(organizer: Viewer, entries: list[Entry], round: Round, number: int, reason: str) -> None:
     team = entries[0].team
-    _opens, closes = schedule.window(team, round)
+    closes = team_deadline(team, round)
     if closes and organizer.now > closes:
         raise Refusal(
-            f"The {round} round closed for this team on {format_time(closes)}, so it could not use an attempt. "
+            f"The {round.name} round closed for this team on {format_time(closes)}, so it could not use an attempt. "
             "Grant an extension first, or upload the run for the team."
         )
     limited = [entry for entry in entries if _has_limit(entry, round)]
     if not limited:
         raise Refusal(
-            f"The team has no {round} round there, or no limit in it, so an attempt would give it nothing."
+            f"The team has no {round.name} round there, or no limit in it, so an attempt would give it nothing."
         )
     for entry in limited:
-        quotas.add_extra_attempts(registration.lock(entry), round, number)
+        quotas.add_extra_attempts(registration.lock(entry), round.slug, number)
 
     def message() -> str:
         return ngettext(
@@ -92,8 +91,8 @@ def take_back_attempts(
     for entry in map(registration.lock, entries):
         unused = quotas.allowance(entry, round, organizer.now).extra
         if unused < number:
-            raise Refusal(f"{entry.title} has {count(unused, f'unused extra {round} attempt')}.")
-        quotas.add_extra_attempts(entry, round, -number)
+            raise Refusal(f"{entry.title} has {count(unused, f'unused extra {round.name} attempt')}.")
+        quotas.add_extra_attempts(entry, round.slug, -number)
 
     def message() -> str:
         return ngettext(
@@ -126,19 +125,23 @@ def resend_mail(organizer: Viewer) -> None:
     audit_log.record(organizer, f"Had {count(number, 'failed mail')} tried again.")
 
 
-def _set_extension(organizer: Viewer, team: Team, until: datetime | None, reason: str) -> None:
-    team.extended_to = until
-    team.save(update_fields=["extended_to"])
+def _set_extension(organizer: Viewer, team: Team, round: Round, until: datetime | None, reason: str) -> None:
+    team.extensions = Team.objects.select_for_update(no_key=True).get(pk=team.pk).extensions
+    team.extensions.pop(round.slug, None)
+    if until:
+        team.extensions[round.slug] = until.astimezone(UTC).isoformat()
+    team.save(update_fields=["extensions"])
+    deadline = team_deadline(team, round) or schedule.END_OF_TIME
 
     def text() -> str:
-        details = {"team": team, "time": format_time(team_deadline(team)), "reason": reason}
-        return gettext("The deadline of %(team)s is now %(time)s. Reason: %(reason)s") % details
+        details = {"team": team, "round": round.name, "time": format_time(deadline), "reason": reason}
+        return gettext("The %(round)s deadline of %(team)s is now %(time)s. Reason: %(reason)s") % details
 
     _log_and_tell(organizer, team, deferred(text))
 
 
 def _has_limit(entry: Entry, round: Round) -> bool:
-    has_round = entry.corpus.edition(round.data_split) is not None
+    has_round = round in entry.corpus.rounds
     return has_round and quotas.quota(entry.corpus, entry.track, round) != quotas.Quota()
 
 
@@ -146,7 +149,7 @@ def _attempt_details(entries: list[Entry], round: Round, number: int, reason: st
     return {
         "team": entries[0].team,
         "number": f"{number:,}",
-        "round": round_name(round),
+        "round": round.name,
         "entries": "; ".join(entry.title for entry in entries),
         "reason": reason,
     }

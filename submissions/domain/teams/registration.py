@@ -15,9 +15,9 @@ from scoring import Refusal
 from submissions.domain.mail import notifications
 from submissions.domain.questions import answering, drafts, subjects
 from submissions.domain.questions.drafts import Drafts
-from submissions.domain.rules.schedule import format_time, team_deadline
+from submissions.domain.rules.schedule import format_time, is_open, last_deadline
 from submissions.domain.teams import members, site_numbers
-from submissions.models import Approval, Asked, Bakeoff, Corpus, Entry, Reference, Round, Split, Team
+from submissions.models import Approval, Asked, Bakeoff, Corpus, Entry, Reference, Split, Team
 from submissions.models.teams.entry import track_name
 
 
@@ -74,7 +74,7 @@ def update_team(team: Team, now: datetime, name: str, **details: Any) -> None:
     details = {field: value for field, value in details.items() if value != getattr(team, field)}
     if name == team.name:
         teams.update(**details)
-    elif now > team_deadline(team):
+    elif now > last_deadline(team):
         raise Refusal(gettext("The deadline has passed, so the team's name can no longer be changed."))
     else:
         with _taking_name(team.bakeoff, name) as name_fields:
@@ -82,13 +82,17 @@ def update_team(team: Team, now: datetime, name: str, **details: Any) -> None:
 
 
 def why_entries_frozen(team: Team, now: datetime) -> str | None:
-    """Once the results are public, a team may enter again, for the post round."""
-    opens = team.bakeoff.results_public
-    if team_deadline(team) < now < opens:
-        return gettext("The deadline has passed. You can enter for the post round from %(time)s.") % {
-            "time": format_time(opens)
-        }
-    return None
+    """After the last official deadline, a team may enter only while some round takes runs on the test data."""
+    on_test_data = [round for round in team.bakeoff.rounds if round.data == Split.TEST]
+    if now <= last_deadline(team) or any(is_open(team, round, now) for round in on_test_data):
+        return None
+    upcoming = next((round for round in on_test_data if now < round.opens_at), None)
+    if upcoming is None:
+        return gettext("The deadline has passed.")
+    return gettext("The deadline has passed. You can enter for the %(round)s round from %(time)s.") % {
+        "round": upcoming.name,
+        "time": format_time(upcoming.opens_at),
+    }
 
 
 @transaction.atomic
@@ -118,17 +122,25 @@ def ensure_entry(team: Team, corpus: Corpus, track: str) -> Entry:
 def leave(entry: Entry, now: datetime) -> int:
     """Returns how many runs this withdrew."""
     entry = lock(entry)
-    if now > team_deadline(entry.team):
+    if now > last_deadline(entry.team, entry.corpus):
         raise Refusal(gettext("The deadline has passed, so entries can no longer be given up."))
     live_runs = entry.runs.live()
     if live_runs.filter(is_disqualified=True).exists():
         raise Refusal(gettext("This entry has a disqualified run, so it cannot be given up."))
-    if live_runs.filter(round=Round.EVALUATION).exists():
+    if live_runs.official().exists():
         raise Refusal(
-            gettext("This entry has evaluation runs. Withdraw them first, or move them to another track.")
+            gettext("This entry has official runs. Withdraw them first, or move them to another track.")
         )
     Entry.objects.filter(pk=entry.pk).update(has_left=True)
     return live_runs.update(withdrawn_at=now)
+
+
+@transaction.atomic
+def set_primary_label(entry: Entry, round: str, label: str) -> None:
+    """The id of the run that the entry has chosen in a round. An empty one takes the choice back."""
+    labels = lock(entry).primary_labels | {round: label}
+    entry.primary_labels = {slug: chosen for slug, chosen in labels.items() if chosen}
+    entry.save(update_fields=["primary_labels"])
 
 
 def lock(entry: Entry) -> Entry:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from submissions.domain.runs import extra_rows
 from submissions.exchange.archive import reading, records
-from submissions.models import Bakeoff, Edition, ExtraRow, ExtraScore, Round, Run, Score
+from submissions.models import Bakeoff, Edition, ExtraRow, ExtraScore, Run, Score
+from submissions.models.datasets.edition import IS_FINAL_SCORE
 
 TOLERANCE = 1e-9
 INTERVAL_ENDS = ("lower end", "upper end")
@@ -48,7 +49,7 @@ def _in_edition(edition: Edition, archive: records.Archive) -> Iterator[str]:
 
 def _in_runs(bakeoff: Bakeoff, archive: records.Archive) -> Iterator[str]:
     runs = Run.objects.filter(entry__corpus__bakeoff=bakeoff).select_related("entry__corpus").order_by("pk")
-    current_scores = Score.objects.filter(run__in=runs, edition__is_current=True).defer(*Score.ARRAYS)
+    current_scores = Score.objects.filter(IS_FINAL_SCORE, run__in=runs).defer(*Score.ARRAYS)
     scores = {score.run_id: score for score in current_scores}
     # Runs that were sent after the restore come last, and have no record.
     for archived, run in zip(reading.runs_in_order(archive), runs, strict=False):
@@ -61,9 +62,9 @@ def _in_extra_row(archived: reading.ArchivedRun, run: Run) -> Iterator[str]:
     extra_row = ExtraRow.objects.filter(run=run).first()
     if extra_row is None:  # An organizer has removed it since the restore.
         return
-    edition = run.entry.corpus.editions.get(split=Round(run.round).data_split, is_current=True)
+    edition = run.entry.corpus.editions.get(split=run.in_round.data, is_current=True)
     extra_rows.score(extra_row, edition)
-    score = extra_row.scores.get(edition=edition)
+    score = extra_row.scores.get(IS_FINAL_SCORE)
     yield from _in_figures(f"The extra row of the {archived}", archived.run.extra_score, score)
 
 

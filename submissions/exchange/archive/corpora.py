@@ -48,8 +48,9 @@ def _plan(
     of_corpus = [
         archived for archived in reading.runs_in_order(archive) if archived.entry.corpus == section.name
     ]
+    split_of_round = {round.slug: round.data for round in manifest.rounds_for(None)}
     for split, sources in _sources(section, read).items():
-        runs = [archived for archived in of_corpus if archived.run.fields.round.data_split == split]
+        runs = [archived for archived in of_corpus if split_of_round[archived.run.fields.round] == split]
         sources = replace(sources, signature=archive.signatures.get(f"{section.name}/{split}", ""))
         if record := archive.editions.get(f"{section.name}/{split}"):
             sources = replace(sources, options=record.options, earlier=_release(record, read))

@@ -38,6 +38,8 @@ def parse(file: File) -> records.Archive:
                     f"The archive has the format {content.get('format')}, and this release of Bakeoff reads up to "
                     f"{records.FORMAT}. Upgrade Bakeoff."
                 )
+            if isinstance(content, dict) and content["format"] == 1:
+                first_format.name_rounds(content)
             archive = records.Archive.model_validate(content)
         except ValidationError as error:
             raise Refusal("\n".join(map(manifests.explain, error.errors()[:MOST_ERRORS]))) from None
@@ -65,7 +67,12 @@ def check(archive: records.Archive, manifest: manifests.Manifest, read: manifest
         raise Refusal(f"{records.NAME} names a time zone that this site does not know.")
     if manifest.runs:
         raise Refusal(f"The runs of an archive are in {records.NAME}, so its manifest can list none.")
+    rounds = {round.slug for round in manifest.rounds_for(None)}
     for archived in runs_in_order(archive):
+        if archived.run.fields.round not in rounds:
+            raise Refusal(
+                f"{records.NAME} names the round {archived.run.fields.round}, which the manifest lacks."
+            )
         if digest(read(archived.run.file)) != archived.run.fields.sha256:
             raise Refusal(f"{archived.run.file} is not the file that was received as the {archived}.")
 

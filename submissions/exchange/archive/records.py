@@ -1,12 +1,14 @@
 """archive.json: what an archive holds beside its manifest. A record's fields have the names of its model's."""
 
+from datetime import datetime
 from typing import Annotated, Any, Literal
 
-from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, StringConstraints
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, PlainSerializer, StringConstraints
 
 from submissions.exchange.manifest_types import FilePath, Link, Prose, Slug
 from submissions.exchange.merge.history import History
-from submissions.models import Approval, Round
+from submissions.exchange.rounds.section import RoundSlug
+from submissions.models import Approval
 from submissions.models.runs import run_id
 
 NAME = "archive.json"
@@ -37,7 +39,7 @@ class ExtraRow(Record):
 
 
 class RunFields(Record):
-    round: Round
+    round: RoundSlug
     label: Annotated[str, StringConstraints(pattern=f"^{run_id.STORED.pattern}$")]
     file_name: Annotated[str, _line(200)]
     sha256: Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{64}$")]
@@ -72,8 +74,8 @@ class EntryFields(Record):
     track: Slug
     created_at: AwareDatetime
     has_left: bool
-    extra_attempts: dict[Round, int]
-    primary_label: Annotated[str, _line(8)]
+    extra_attempts: dict[RoundSlug, int]
+    primary_labels: dict[RoundSlug, Annotated[str, _line(8)]]
 
 
 class Entry(Record):
@@ -96,7 +98,7 @@ class TeamFields(Record):
     paper_url: Link
     approval: Approval
     decline_reason: Prose
-    extended_to: AwareDatetime | None
+    extensions: dict[RoundSlug, Annotated[AwareDatetime, PlainSerializer(datetime.isoformat)]]
     created_at: AwareDatetime
 
 

@@ -67,8 +67,9 @@ def _restore_team(actor: Viewer, record: records.Team, corpora: dict[str, Corpus
         bakeoff=actor.bakeoff,
         name_key=registration.name_key(record.fields.name),
         country=record.country,
-        scores_mailed=actor.has_come(actor.bakeoff.scores_release),
     )
+    for round in actor.bakeoff.official_rounds:
+        team.round_mails.create(round=round.slug, scores_mailed=actor.has_come(round.scores_at))
     if record.members:
         members = ", ".join(record.members)
         audit_log.record(actor, f"In the archive, the members of {team} were {members}.", team=team)

@@ -13,13 +13,14 @@ from submissions.domain.corrections import proposals
 from submissions.domain.datasets import released_ids
 from submissions.domain.results import overview
 from submissions.domain.results.boards import tables as board_tables
-from submissions.domain.rules import participation, schedule
+from submissions.domain.rules import participation, schedule, shapes
 from submissions.domain.rules.visibility import Viewer
 from submissions.exchange import manifest, standings_csv
 from submissions.exchange.archive import records
 from submissions.exchange.boards import merging as boards
 from submissions.exchange.manifest_types import UNLIMITED
 from submissions.exchange.merge import values
+from submissions.exchange.rounds import section as round_sections
 from submissions.exchange.zips import Files
 from submissions.models import (
     Bakeoff,
@@ -34,6 +35,7 @@ from submissions.models import (
     StoredFile,
     Team,
 )
+from submissions.models.datasets.edition import IS_FINAL_SCORE
 
 # The keys of a corpus that take a list of files.
 LISTED_KEYS = ("truth", "development")
@@ -51,7 +53,7 @@ def files(viewer: Viewer, site: str, progress: Progress) -> Files:
     yield manifest.NAME, tomli_w.dumps(_manifest(viewer, corpora, to_pack), multiline_strings=True).encode()
     yield records.NAME, _describe(viewer, corpora, to_pack).model_dump_json(indent=1).encode()
     for table in overview.official_tables(viewer):
-        path = f"standings/{table.corpus.task}-{table.corpus.slug}-{table.track}.csv"
+        path = f"standings/{table.corpus.task}-{table.corpus.slug}-{table.track}{table.round_suffix}.csv"
         yield path, standings_csv.write(table, table.rows)
     for board_table in board_tables.official(viewer):
         yield (
@@ -73,7 +75,8 @@ def _manifest(viewer: Viewer, corpora: list[Corpus], to_pack: ToPack) -> dict[st
         "slug": bakeoff.slug,
         **values.fields_of(bakeoff, values.SETTINGS),
         "schedule": _without_blanks(dates),
-        "quotas": {round: _limits(**limits) for round, limits in bakeoff.quotas.items()},
+        "live_seed": bakeoff.live_seed,
+        "round": round_sections.as_sections([shapes.keys_of(round) for round in bakeoff.rounds]),
         "quota": _special_quotas(bakeoff, corpora),
         "page": list(bakeoff.pages.values("slug", "title", "body")),
         "corpus": [_corpus(corpus, to_pack) for corpus in corpora],
@@ -200,10 +203,10 @@ def _team(team: Team, runs_by_entry: dict[int, list[dict[str, Any]]]) -> dict[st
 
 def _runs_by_entry(bakeoff: Bakeoff, to_pack: ToPack) -> dict[int, list[dict[str, Any]]]:
     runs = participation.runs_of(bakeoff)
-    current_scores = Score.objects.filter(run__in=runs, edition__is_current=True).defer(*Score.ARRAYS)
+    current_scores = Score.objects.filter(IS_FINAL_SCORE, run__in=runs).defer(*Score.ARRAYS)
     scores = {score.run_id: score for score in current_scores}
     extra_rows = {extra_row.run_id: extra_row for extra_row in ExtraRow.objects.filter(run__in=runs)}
-    current_extra_scores = ExtraScore.objects.filter(row__run__in=runs, edition__is_current=True)
+    current_extra_scores = ExtraScore.objects.filter(IS_FINAL_SCORE, row__run__in=runs)
     extra_scores = {score.row.run_id: score for score in current_extra_scores}
 
     by_entry = defaultdict(list)

@@ -9,7 +9,7 @@ from submissions.domain.organizing import boards as board_changes
 from submissions.domain.rules import boards as board_rules
 from submissions.domain.rules.visibility import Viewer
 from submissions.exchange.boards.section import ABOUT, BoardSection
-from submissions.models import Bakeoff, Corpus, Round, Split
+from submissions.models import Bakeoff, Corpus, Split
 
 Part = tuple[str, dict[str, Any]]  # What a conflict calls a part of the bakeoff, and its values.
 
@@ -45,7 +45,7 @@ def store(actor: Viewer, sections: list[BoardSection], corpora: dict[str, Corpus
 def as_sections(organizer: Viewer) -> list[dict[str, Any]]:
     """For an archive: the boards that have a table, with the method by which they are really ranked."""
     sections = []
-    for selection in board_rules.visible(organizer, Round.EVALUATION):
+    for selection in board_rules.visible(organizer, None):
         if board := selection.board:
             weights = selection.weights
             method = board_rules.method(board, board_rules.editions_of(weights, Split.TEST))

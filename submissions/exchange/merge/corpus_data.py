@@ -15,7 +15,7 @@ from submissions.domain.rules.visibility import Viewer
 from submissions.exchange.manifest import CorpusSection, Manifest, Read
 from submissions.exchange.merge import leaks, values
 from submissions.exchange.merge.values import Values
-from submissions.models import Bakeoff, Corpus, Edition, Round, Run, Split, stored_file
+from submissions.models import Bakeoff, Corpus, Edition, Run, Split, stored_file
 
 
 @dataclass(frozen=True)
@@ -144,7 +144,7 @@ def _plan_splits(
 
 
 def _put_in_force(actor: Viewer, corpus: Corpus, plan: Plan, correction: str) -> None:
-    practice_runs = Run.objects.filter(entry__corpus=corpus, round=Round.PRACTICE)
+    practice_runs = Run.objects.on(Split.DEVELOPMENT).filter(entry__corpus=corpus)
     if Split.DEVELOPMENT not in plan.splits and practice_runs.exists():
         raise Refusal(
             f"Teams have sent practice runs for {corpus}, so its development data can only be replaced."

@@ -7,6 +7,7 @@ from typing import Any, Self
 from django.db.models import Q, QuerySet
 from pydantic import BaseModel, ConfigDict
 
+from submissions.domain.rules import shapes
 from submissions.exchange.merge.values import Values, is_unset_addition
 from submissions.models import Bakeoff, Entry, LogEntry
 
@@ -48,7 +49,8 @@ class History(BaseModel):
             return cls()
         history = cls.starting_from(site)
         for entry in _entries_left_alone(bakeoff, by_people):
-            history.primary_runs[entry_key(entry)] = entry.primary_label
+            for round in entry.corpus.rounds:
+                history.primary_runs[entry_key(entry, round.slug)] = entry.primary_labels.get(round.slug, "")
         return history
 
     @classmethod
@@ -73,8 +75,9 @@ class History(BaseModel):
             bakeoff.save(update_fields=["loaded_values"])
 
 
-def entry_key(entry: Entry) -> str:
-    return f"{entry.team.number} {entry.corpus}/{entry.track}"
+def entry_key(entry: Entry, round: str) -> str:
+    key = f"{entry.team.number} {entry.corpus}/{entry.track}"
+    return key if round == shapes.FIRST_OFFICIAL else f"{key} {round}"
 
 
 def _digest(value: Any) -> str:

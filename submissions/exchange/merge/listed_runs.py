@@ -7,7 +7,7 @@ from datetime import datetime
 from django.utils import timezone
 
 from scoring import File
-from submissions.domain.rules import audit_log, participation, schedule
+from submissions.domain.rules import audit_log, participation
 from submissions.domain.rules.visibility import Viewer
 from submissions.domain.runs import intake, scoring_queue
 from submissions.domain.teams import registration
@@ -128,12 +128,13 @@ def _with_same_file(bakeoff: Bakeoff, section: RunSection, sha256: str) -> RunQu
 
 def _admit(actor: Viewer, entry: Entry, section: RunSection, file: File) -> Run:
     entry = registration.lock(entry)
+    round = actor.bakeoff.round(section.round)
     run = intake.admit(
         entry,
-        section.round,
+        round,
         section.id,
         file,
-        received_at=section.received or _on_time(actor.bakeoff, section.round),
+        received_at=section.received or _on_time(round),
         declaration=section.declaration,
         is_automatic=section.automatic,
         in_bulk=True,
@@ -144,8 +145,7 @@ def _admit(actor: Viewer, entry: Entry, section: RunSection, file: File) -> Run:
     return run
 
 
-def _on_time(bakeoff: Bakeoff, round: Round) -> datetime:
+def _on_time(round: Round) -> datetime:
     """The moment nearest to now at which a round is open to every team."""
-    opens, closes = schedule.window(Team(bakeoff=bakeoff), round)
     now = timezone.now()
-    return max(opens, min(now, closes or now))
+    return max(round.opens_at, min(now, round.closes_at or now))

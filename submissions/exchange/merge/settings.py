@@ -1,15 +1,16 @@
 """Storing a manifest's settings, dates, quotas and pages, by the functions and the rules of the browser."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 from datetime import datetime
 
+from scoring import Refusal
 from submissions.domain.common import timezones
-from submissions.domain.organizing import configuration, tracks
-from submissions.domain.rules import quotas, schedule
+from submissions.domain.organizing import configuration, timetable, tracks
+from submissions.domain.rules import participation, quotas, schedule, shapes
 from submissions.domain.rules.visibility import Viewer
 from submissions.exchange.manifest import Manifest, SpecialQuota
 from submissions.exchange.merge import values
-from submissions.models import Bakeoff, Corpus
+from submissions.models import Bakeoff, Corpus, Edition
 
 
 def check(actor: Viewer, manifest: Manifest) -> None:
@@ -17,8 +18,9 @@ def check(actor: Viewer, manifest: Manifest) -> None:
     settings = values.fields_of(bakeoff, values.SETTINGS) | manifest.given(values.SETTINGS)
     manifest.require_fit(settings["tracks"], settings["anonymous"], tracks.special_tracks(bakeoff))
     tracks.require_kept(bakeoff, settings["tracks"], manifest.special_tracks())
-    if bakeoff.is_published:
-        configuration.require_fair(actor, _moved_dates(bakeoff, manifest))
+    timetable.check(actor, _moved_dates(bakeoff, manifest), manifest.rounds_for(bakeoff))
+    if manifest.live_seed not in (None, bakeoff.live_seed) and participation.runs_of(bakeoff).exists():
+        raise Refusal("The bakeoff has runs, so its live_seed cannot change.")
 
 
 def store(actor: Viewer, manifest: Manifest) -> None:
@@ -30,8 +32,7 @@ def store(actor: Viewer, manifest: Manifest) -> None:
             configuration.change(actor, corpus, f"the corpus {corpus}", {"special_tracks": names})
     if changed := values.differing(bakeoff, manifest.given(values.SETTINGS)):
         configuration.set_settings(actor, **values.fields_of(bakeoff, values.SETTINGS) | changed)
-    _store_schedule(actor, manifest)
-    _store_quotas(actor, manifest)
+    _store_timetable(actor, manifest)
     for section in manifest.pages:
         about = section.given(values.ABOUT_PAGE)
         page, _ = bakeoff.pages.get_or_create(slug=section.slug, defaults=about)
@@ -50,38 +51,38 @@ def _moved_dates(bakeoff: Bakeoff, manifest: Manifest) -> dict[str, datetime | N
     return values.differing(bakeoff, manifest.schedule.given(schedule.MILESTONES))
 
 
-def _store_schedule(actor: Viewer, manifest: Manifest) -> None:
+def _store_timetable(actor: Viewer, manifest: Manifest) -> None:
     bakeoff = actor.bakeoff
     moved = _moved_dates(bakeoff, manifest)
+    dates: dict[str, datetime | None] = {}
     if moved or not bakeoff.zones:
         dates = values.fields_of(bakeoff, schedule.MILESTONES) | manifest.schedule.given(schedule.MILESTONES)
-        zones = {name: timezones.name_for(date) for name, date in dates.items() if date}
-        # A date that has not moved keeps the time zone in which it was set. A manifest gives only an offset.
-        zones |= {name: zone for name, zone in bakeoff.zones.items() if name not in moved}
-        configuration.set_schedule(actor, dates, zones)
+    zones = {name: timezones.name_for(date) for name, date in dates.items() if date}
+    # A date that has not moved keeps the time zone in which it was set. A manifest gives only an offset.
+    zones |= {name: zone for name, zone in bakeoff.zones.items() if name not in moved}
 
-
-def _store_quotas(actor: Viewer, manifest: Manifest) -> None:
-    changed = {}
-    for round, section in manifest.quotas.items():
-        quota = replace(quotas.general_quota(actor.bakeoff, round), **section.given(values.LIMITS))
-        if actor.bakeoff.quotas.get(round) != asdict(quota):
-            changed[round] = quota
-    if changed:
-        configuration.set_quotas(actor, changed)
+    has_new_seed = manifest.live_seed not in (None, bakeoff.live_seed)
+    if has_new_seed:
+        Bakeoff.objects.filter(pk=bakeoff.pk).update(live_seed=manifest.live_seed)
+        Edition.objects.filter(corpus__bakeoff=bakeoff).exclude(whole=None).delete()
+    rounds = manifest.rounds_for(bakeoff)
+    has_other_rounds = list(map(shapes.keys_of, rounds)) != list(map(shapes.keys_of, bakeoff.rounds))
+    if dates or has_other_rounds or has_new_seed:
+        timetable.change(actor, dates, zones, rounds)
 
 
 def _store_special_quota(
     actor: Viewer, section: SpecialQuota, corpus: Corpus | None, limits: dict[str, int | None]
 ) -> None:
     track = section.track or ""
+    round = actor.bakeoff.round(section.round)
     stored = actor.bakeoff.special_quotas.filter(corpus=corpus, track=track, round=section.round).first()
     if stored:
         in_force = quotas.Quota(stored.daily, stored.total)
     elif corpus:
-        in_force = quotas.quota(corpus, track, section.round)
+        in_force = quotas.quota(corpus, track, round)
     else:
-        in_force = quotas.general_quota(actor.bakeoff, section.round)
+        in_force = quotas.general_quota(round)
     quota = replace(in_force, **limits)
     if stored is None or quota != in_force:
-        configuration.set_special_quota(actor, corpus, track, section.round, quota)
+        configuration.set_special_quota(actor, corpus, track, round, quota)

@@ -20,7 +20,7 @@ from submissions.domain.rules import quotas, schedule
 from submissions.exchange.boards import merging as boards
 from submissions.exchange.manifest import SLOT_KEYS, CorpusSection, Manifest, Read
 from submissions.exchange.manifest_types import NEVER, UNLIMITED
-from submissions.models import Bakeoff, Corpus, GuidelinesFile, Round, Split
+from submissions.models import Bakeoff, Corpus, GuidelinesFile, Split
 from submissions.models.stored_file import digest
 
 Values = dict[str, Any]
@@ -43,8 +43,8 @@ ABOUT_DATA = ("language", "encoding")
 def on_site(bakeoff: Bakeoff) -> Values:
     values = _keyed("settings", fields_of(bakeoff, SETTINGS))
     values |= _dates(fields_of(bakeoff, schedule.MILESTONES))
-    for round in Round:
-        values |= _limits(round, asdict(quotas.general_quota(bakeoff, round)))
+    for round in bakeoff.rounds:
+        values |= _limits(round.slug, asdict(quotas.general_quota(round)))
     for special in bakeoff.special_quotas.select_related("corpus"):
         corpus_name = str(special.corpus or "")
         values |= _limits(special.round, fields_of(special, LIMITS), corpus_name, special.track)
@@ -65,8 +65,8 @@ def in_manifest(manifest: Manifest, read: Read) -> Values:
     """Only the keys that it gives."""
     values = _keyed("settings", manifest.given(SETTINGS))
     values |= _dates(manifest.schedule.given(schedule.MILESTONES))
-    for round, quota in manifest.quotas.items():
-        values |= _limits(round, quota.given(LIMITS))
+    for round in manifest.round_sections():
+        values |= _limits(round.slug, round.quota.given(LIMITS))
     for special in manifest.special_quotas:
         values |= _limits(special.round, special.given(LIMITS), special.corpus_name, special.track or "")
     for part, about in boards.in_manifest(manifest.boards):

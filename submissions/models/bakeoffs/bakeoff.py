@@ -1,6 +1,16 @@
+import secrets
+from typing import TYPE_CHECKING
+
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
+
+if TYPE_CHECKING:
+    from submissions.models.bakeoffs.round import Round
+
+
+def new_seed() -> str:
+    return secrets.token_hex(16)
 
 
 class Bakeoff(models.Model):
@@ -11,13 +21,14 @@ class Bakeoff(models.Model):
     description = models.TextField(blank=True)  # Markdown, as the rules are.
     rules = models.TextField(blank=True)
     tracks = models.JSONField()
-    quotas = models.JSONField(default=dict)  # By round, where they differ from the defaults.
     organizers = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="organized_bakeoffs")
     is_published = models.BooleanField(default=False)
     approve_by_hand = models.BooleanField(default=False)
     anonymous = models.BooleanField(default=False)  # Teams are shown as site numbers.
     anonymous_until = models.DateTimeField(null=True)
+    live_seed = models.CharField(max_length=64, default=new_seed)  # Secret: it chooses the live shares.
 
+    # The schedule. Rounds can follow its dates.
     registration_opens = models.DateTimeField()
     training_release = models.DateTimeField()
     test_release = models.DateTimeField()
@@ -39,3 +50,22 @@ class Bakeoff(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("bakeoff", args=[self.slug])
+
+    @property
+    def rounds(self) -> list["Round"]:
+        """In the order in which they open. They are fetched once for each instance."""
+        models.prefetch_related_objects([self], "round_rows")
+        return sorted(self.round_rows.all(), key=lambda round: round.opens_at)
+
+    @property
+    def official_rounds(self) -> list["Round"]:
+        return [round for round in self.rounds if round.is_official]
+
+    def find_round(self, slug: str) -> "Round | None":
+        return next((round for round in self.rounds if round.slug == slug), None)
+
+    def round(self, slug: str) -> "Round":
+        """For a slug that is stored, and so names a round."""
+        found = self.find_round(slug)
+        assert found, slug
+        return found

@@ -32,6 +32,7 @@ UNWATCHED = {
     "mail",
     "membership",
     "preference",
+    "roundmail",
     "sending",
     "signup",
     "stamp",
@@ -51,7 +52,8 @@ RECORDS_BY_EVENT = {"INSERT": ["NEW"], "UPDATE": ["OLD", "NEW"], "DELETE": ["OLD
 
 # On PostgreSQL, updating one stamp again and again in a transaction gets slower each time. So only the first write
 # renews the stamp. Every write renews a setting of that transaction, which is read as part of the token.
-SETTING = "'bakeoff.scope_' || replace({}, ' ', '_')"
+# A setting's name cannot hold a space or a round's hyphen.
+SETTING = "'bakeoff.scope_' || encode(convert_to({}, 'UTF8'), 'hex')"
 TOKEN = {"postgresql": f"concat(token, current_setting({SETTING.format('scope')}, true))", "sqlite": "token"}
 # On PostgreSQL a writer skips a stamp that another has locked, and adds one if none is free. So no writer waits
 # for another, and a scope has at most as many stamps as it ever had writers at once.

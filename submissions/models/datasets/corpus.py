@@ -8,6 +8,7 @@ from scoring.tasks import AnyTask, find_task
 from submissions.models.stored_file import StoredFile
 
 if TYPE_CHECKING:
+    from submissions.models.bakeoffs.round import Round
     from submissions.models.datasets.edition import Edition
 
 
@@ -61,6 +62,17 @@ class Corpus(models.Model):
     @property
     def language(self) -> str:
         return next((edition.language for edition in self.editions.all() if edition.is_current), "")
+
+    @property
+    def rounds(self) -> list["Round"]:
+        """Those that have it, and for which it has data."""
+        return [round for round in self.bakeoff.rounds if round.covers(self) and self.edition(round.data)]
+
+    @property
+    def main_round(self) -> "Round | None":
+        """The one whose table an address without a round gives. A later round never takes its place."""
+        rounds = self.rounds
+        return next((round for round in rounds if round.is_official), rounds[0] if rounds else None)
 
     def edition(self, split: str) -> "Edition | None":
         """The current one. It is looked for in Python, so that prefetched editions need no query."""

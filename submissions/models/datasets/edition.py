@@ -19,6 +19,11 @@ def split_name(split: str) -> str:
     return Split(split).label.lower()
 
 
+class Part(models.TextChoices):
+    LIVE = "live"
+    FINAL = "final"
+
+
 class Role(models.TextChoices):
     TRUTH = "truth"
     TRAINING = "training"
@@ -27,6 +32,14 @@ class Role(models.TextChoices):
     INPUT = "input"
     SAMPLE = "sample"
     KEYS = "keys"  # JSON from the truth's ids to those of the input, where they differ.
+    CHOICE = "choice"  # A part's only file: which rows are live. It is as secret as the seed.
+
+
+IN_FORCE = models.Q(is_current=True) | models.Q(whole__is_current=True)
+# A condition on scores. Each run has one such.
+IS_FINAL_SCORE = models.Q(edition__is_current=True) | models.Q(
+    edition__whole__is_current=True, edition__part=Part.FINAL
+)
 
 
 class Edition(models.Model):
@@ -38,6 +51,12 @@ class Edition(models.Model):
     fingerprint = models.CharField(max_length=64)  # A hash of the files, options and scorer version.
     created_at = models.DateTimeField(auto_now_add=True)
     replaced_at = models.DateTimeField(null=True)  # When a correction last took it out of force.
+
+    # The two sides of a live share are editions too, with scores of their own. They are in force while
+    # their whole is current.
+    whole = models.ForeignKey("self", models.CASCADE, null=True, related_name="parts")
+    part = models.CharField(max_length=20, choices=Part, blank=True)
+    share = models.JSONField(null=True)  # The live share's `fraction`, and whether it goes `by_position`.
 
     language = models.CharField(max_length=35, blank=True)
     encoding = models.CharField(max_length=35, blank=True)
@@ -88,6 +107,15 @@ class Edition(models.Model):
     @property
     def margins(self) -> Mapping[str, str]:
         return self.corpus.task_class.margins_for(self.ranking.key)
+
+    @property
+    def is_live(self) -> bool:
+        return self.part == Part.LIVE
+
+    def find_part(self, part: Part) -> "Edition | None":
+        """It is looked for in Python, so that prefetched editions need no query."""
+        editions = self.corpus.editions.all()
+        return next((found for found in editions if (found.whole_id, found.part) == (self.pk, part)), None)
 
     def file(self, role: str) -> "EditionFile | None":
         return next((file for file in self.files.all() if file.role == role), None)

@@ -1,34 +1,23 @@
+from collections.abc import Sequence
 from typing import Self
 
 from django.conf import settings
 from django.db import models
 from django.db.models.lookups import Exact
 from django.urls import reverse
-from django.utils.translation import pgettext_lazy
 
 from submissions.models.background.work import State, Work
-from submissions.models.datasets.edition import Split
+from submissions.models.bakeoffs.round import LONGEST_SLUG, Round
+from submissions.models.datasets.edition import Edition
 from submissions.models.runs import run_id
+from submissions.models.runs.score import Score
 from submissions.models.stored_file import StoredFile
 
 
-class Round(models.TextChoices):
-    PRACTICE = "practice", pgettext_lazy("round", "Practice")
-    EVALUATION = "evaluation", pgettext_lazy("round", "Evaluation")
-    POST = "post", pgettext_lazy("round", "Post")
-
-    @property
-    def data_split(self) -> Split:
-        return Split.DEVELOPMENT if self == Round.PRACTICE else Split.TEST
-
-    @classmethod
-    def on(cls, split: str) -> list[Self]:
-        return [round for round in cls if round.data_split == split]
-
-
-def round_name(round: str) -> str:
-    """The round's name in lower case, for use within a sentence."""
-    return Round(round).label.lower()
+def in_round_with(**fields: object) -> models.Exists:
+    """A condition on runs."""
+    its_round = {"bakeoff": models.OuterRef("entry__team__bakeoff"), "slug": models.OuterRef("round")}
+    return models.Exists(Round.objects.filter(**its_round, **fields))
 
 
 class RunQuerySet(models.QuerySet["Run"]):
@@ -38,6 +27,18 @@ class RunQuerySet(models.QuerySet["Run"]):
 
     def unfinished(self) -> Self:
         return self.filter(state__in=[State.WAITING, State.RUNNING])
+
+    def official(self) -> Self:
+        return self.filter(in_round_with(is_official=True))
+
+    def on(self, split: str) -> Self:
+        """Those of the rounds that use the development data, or the test data."""
+        return self.filter(in_round_with(data=split))
+
+    def scored_under(self, wholes: Sequence[Edition]) -> Self:
+        """Those with a score under one of these editions, or under its parts."""
+        under = models.Q(edition__in=wholes) | models.Q(edition__whole__in=wholes)
+        return self.filter(pk__in=Score.objects.filter(under).values("run"))
 
     def live(self) -> Self:
         """The counted runs that are neither withdrawn, nor superseded by one with the same id that came later.
@@ -59,7 +60,7 @@ class Run(StoredFile, Work):
     """One uploaded file. The file and its receipt time never change."""
 
     entry = models.ForeignKey("Entry", models.PROTECT, related_name="runs")
-    round = models.CharField(max_length=20, choices=Round)
+    round = models.CharField(max_length=LONGEST_SLUG)
     label = models.CharField(max_length=run_id.LONGEST)  # The run's id as users see it: a, b, …
     received_at = models.DateTimeField()
     uploaded_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
@@ -89,6 +90,10 @@ class Run(StoredFile, Work):
 
     def get_absolute_url(self) -> str:
         return reverse("run", args=[self.entry.corpus.bakeoff.slug, self.pk])
+
+    @property
+    def in_round(self) -> Round:
+        return self.entry.corpus.bakeoff.round(self.round)
 
     def is_live_now(self) -> bool:
         """It asks the database, since a later run may have superseded this one."""

@@ -2,8 +2,8 @@ from django.db import models
 from django.utils import timezone
 
 from scoring import File
+from submissions.models.bakeoffs.round import LONGEST_SLUG, Round
 from submissions.models.runs import run_id
-from submissions.models.runs.run import Round
 from submissions.models.stored_file import NAME_LENGTH
 
 
@@ -11,11 +11,15 @@ class Upload(models.Model):
     """Files that a team sent together."""
 
     team = models.ForeignKey("Team", models.CASCADE, related_name="uploads")
-    round = models.CharField(max_length=20, choices=Round)
+    round = models.CharField(max_length=LONGEST_SLUG)
     created_at = models.DateTimeField(default=timezone.now)  # The time of receipt of all its files.
 
     def __str__(self) -> str:
         return f"upload of {self.team}"
+
+    @property
+    def in_round(self) -> Round:
+        return self.team.bakeoff.round(self.round)
 
 
 class UploadPart(models.Model):

@@ -2,8 +2,6 @@ from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext, pgettext
 
-from submissions.models.runs import run_id
-
 CLOSED_TRACK = "closed"
 OPEN_TRACK = "open"
 
@@ -23,8 +21,7 @@ class Entry(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
     has_left = models.BooleanField(default=False)  # The entry stays, with its runs and its used attempts.
     extra_attempts = models.JSONField(default=dict)  # By round, as granted by the organizers.
-    # If this is blank, the latest evaluation run is primary.
-    primary_label = models.CharField(max_length=run_id.LONGEST, blank=True)
+    primary_labels = models.JSONField(default=dict)  # By round: the id of the run that it has chosen.
 
     class Meta:
         ordering = ["corpus_id", "track"]

@@ -1,4 +1,5 @@
 import secrets
+from datetime import datetime
 
 from django.conf import settings
 from django.db import models
@@ -27,11 +28,8 @@ class Team(models.Model):
     invitation = models.CharField(max_length=64, default=new_token)
     approval = models.CharField(max_length=20, choices=Approval, default=Approval.APPROVED)
     decline_reason = models.TextField(blank=True)
-    extended_to = models.DateTimeField(null=True)
+    extensions = models.JSONField(default=dict)  # By round: its own deadline, in ISO 8601.
     created_at = models.DateTimeField(auto_now_add=True)
-
-    reminded_of = models.DateTimeField(null=True)  # The deadline that its last reminder named.
-    scores_mailed = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["number"]
@@ -50,6 +48,9 @@ class Team(models.Model):
     @property
     def is_approved(self) -> bool:
         return self.approval == Approval.APPROVED
+
+    def extended_to(self, round: str) -> datetime | None:
+        return datetime.fromisoformat(self.extensions[round]) if round in self.extensions else None
 
 
 class Membership(models.Model):

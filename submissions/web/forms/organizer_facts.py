@@ -93,10 +93,13 @@ def extra_row(row: ExtraRow | None) -> Fact:
 
 
 def extension(team: Team) -> Fact:
-    deadline = schedule.team_deadline(team)
-    return Fact(
-        ("extension", team.extended_to), f"The team's deadline is now {schedule.format_time(deadline)}."
-    )
+    deadlines = {round.name: schedule.team_deadline(team, round) for round in team.bakeoff.rounds}
+    news = [
+        f"The team's {name} deadline is now {schedule.format_time(at)}."
+        for name, at in deadlines.items()
+        if at
+    ]
+    return Fact(("extension", sorted(team.extensions.items())), " ".join(news))
 
 
 def extra_attempts(entries: list[Entry]) -> Fact:

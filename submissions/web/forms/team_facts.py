@@ -6,7 +6,7 @@ from django.utils.translation import gettext
 
 from submissions.domain.results.team_runs import EntryHistory
 from submissions.domain.rules.visibility import Viewer
-from submissions.models import Corpus, Run
+from submissions.models import Corpus, Round, Run
 from submissions.web.forms.stale import Fact
 
 
@@ -20,12 +20,12 @@ def earlier_use(member: Viewer, corpus: Corpus) -> Fact:
     return Fact(("earlier use", use), news)
 
 
-def primary_run(history: EntryHistory) -> Fact:
-    primary = history.primary
+def primary_run(history: EntryHistory, round: Round) -> Fact:
+    primary = history.primary(round)
     if primary is None:
-        return Fact(("primary", None), gettext("The entry has no primary run now."))
+        return Fact(("primary", round.slug, None), gettext("The entry has no primary run now."))
     news = gettext("The primary run is now run %(label)s.") % {"label": primary.run.label}
-    return Fact(("primary", _identity(primary.run)), news)
+    return Fact(("primary", round.slug, _identity(primary.run)), news)
 
 
 def all_runs(history: EntryHistory) -> Fact:
@@ -55,7 +55,8 @@ def replaceable_runs(sender: Viewer, histories: Iterable[EntryHistory]) -> list[
 
 def of_runs(history: EntryHistory) -> list[Fact]:
     """What the buttons beside an entry's runs rely on."""
-    return [primary_run(history), *(place(team_run.run) for team_run in history.items[:1])]
+    primaries = [primary_run(history, round) for round in history.entry.corpus.rounds if round.lets_choose]
+    return [*primaries, *(place(team_run.run) for team_run in history.items[:1])]
 
 
 def last_member(member_count: int) -> Fact:

@@ -8,7 +8,7 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 
-from submissions.domain.organizing import configuration, pages_and_news
+from submissions.domain.organizing import configuration, pages_and_news, timetable
 from submissions.domain.rules.quotas import Quota, general_quota
 from submissions.domain.rules.schedule import MILESTONES, REQUIRED
 from submissions.domain.rules.visibility import Viewer
@@ -74,13 +74,14 @@ def _limit_field(label: str) -> forms.IntegerField:
 class QuotasForm(forms.Form):
     def __init__(self, bakeoff: Bakeoff, **options: Any) -> None:
         super().__init__(**options)
-        for round in Round:
+        self.rounds = bakeoff.rounds
+        for round in self.rounds:
             for span, words in SPANS.items():
                 self.fields[f"{round}_{span}"] = _limit_field(f"{round.label} runs {words}")
-                self.initial[f"{round}_{span}"] = getattr(general_quota(bakeoff, round), span)
+                self.initial[f"{round}_{span}"] = getattr(general_quota(round), span)
 
     def fields_by_round(self) -> list[tuple[Round, list[forms.BoundField]]]:
-        return [(round, [self[f"{round}_{span}"] for span in SPANS]) for round in Round]
+        return [(round, [self[f"{round}_{span}"] for span in SPANS]) for round in self.rounds]
 
 
 class SpecialQuotaForm(forms.Form):
@@ -98,7 +99,7 @@ class SpecialQuotaForm(forms.Form):
                 choices=[("", "All"), *((track, track.capitalize()) for track in viewer.tracks)],
                 required=False,
             ),
-            "round": RoundField(initial=Round.EVALUATION),
+            "round": RoundField(viewer.bakeoff.rounds, initial=viewer.bakeoff.official_rounds[0].slug),
             "daily": _limit_field("Runs in any 24 hours"),
             "total": _limit_field("Runs in all"),
         }
@@ -122,7 +123,7 @@ def schedule(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     def save(**given: tuple[datetime | None, str]) -> None:
         dates = {name: date for name, (date, _) in given.items()}
         zones = {name: zone for name, (_, zone) in given.items()}
-        configuration.set_schedule(viewer, dates, zones)
+        timetable.change(viewer, dates, zones)
 
     hint = "Each release happens by itself, and readers see each time in their own zone."
     if not viewer.bakeoff.zones:  # Saving a schedule stores its zones.
@@ -142,13 +143,16 @@ def schedule(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @lookup.for_organizers
 def quotas(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     def save(**limits: int | None) -> None:
-        by_round = {round: Quota(limits[f"{round}_daily"], limits[f"{round}_total"]) for round in Round}
+        by_round = {
+            round: Quota(limits[f"{round}_daily"], limits[f"{round}_total"])
+            for round in viewer.bakeoff.rounds
+        }
         configuration.set_quotas(viewer, by_round)
 
     special_quotas = viewer.bakeoff.special_quotas.select_related("corpus")
 
     def add(corpus: Corpus | None, track: str, round: Round, **limits: int | None) -> None:
-        replaced = special_quotas.filter(corpus=corpus, track=track, round=round)
+        replaced = special_quotas.filter(corpus=corpus, track=track, round=round.slug)
         stale.require(request, map(organizer_facts.special_quota, replaced))
         configuration.set_special_quota(viewer, corpus, track, round, Quota(**limits))
 

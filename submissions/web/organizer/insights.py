@@ -5,9 +5,9 @@ from functools import partial
 from django.http import Http404, HttpRequest, HttpResponse
 
 from submissions.domain.caching import stamps, until_changed
-from submissions.domain.results import standings, truth_audit
+from submissions.domain.results import overview, truth_audit
 from submissions.domain.rules.visibility import Viewer
-from submissions.models import Round, Split
+from submissions.models import Split
 from submissions.web import lookup, pages
 from submissions.web.pages import Button
 
@@ -24,9 +24,7 @@ def insights(request: HttpRequest, viewer: Viewer, task: str, corpus: str) -> Ht
     context = {
         "corpus": this_corpus,
         "edition": edition,
-        "tables": [
-            standings.under_edition(viewer, edition, track, Round.EVALUATION) for track in this_corpus.tracks
-        ],
+        "tables": overview.official_tables(viewer, this_corpus),
         "job": job,
     }
     if job and job.is_done and job.result:
@@ -34,7 +32,7 @@ def insights(request: HttpRequest, viewer: Viewer, task: str, corpus: str) -> Ht
             "result": job.result,
             "is_current": until_changed.get_or_compute(
                 partial(truth_audit.is_current, job, edition),
-                stamps.scopes([this_corpus], [Round.EVALUATION]),
+                stamps.scopes([this_corpus], viewer.bakeoff.official_rounds),
                 "inspection",
                 edition.pk,
                 job.pk,

@@ -10,7 +10,7 @@ from submissions.domain.organizing import rulings
 from submissions.domain.results import team_runs
 from submissions.domain.rules import participation
 from submissions.domain.rules.visibility import Viewer
-from submissions.models import ExtraRow, Round, Run, State
+from submissions.models import ExtraRow, Run, State
 from submissions.web import lookup, pages
 from submissions.web.fields import SingleLineField
 from submissions.web.forms import organizer_facts, team_facts
@@ -47,7 +47,7 @@ def runs(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     all_runs = participation.runs_of(viewer.bakeoff)
     filters = {
         "all": all_runs,
-        **{round.value: all_runs.filter(round=round) for round in Round},
+        **{round.slug: all_runs.filter(round=round.slug) for round in viewer.bakeoff.rounds},
         "waiting": all_runs.unfinished(),
         "failed": all_runs.filter(state=State.FAILED),
         "undeclared": participation.undeclared_runs(viewer.bakeoff),
@@ -98,7 +98,7 @@ def _panels(viewer: Viewer, team_run: team_runs.TeamRun, extra_row: ExtraRow | N
         panels.append(_disqualification_panel(viewer, run))
         if len(run.entry.corpus.tracks) > 1:
             panels.append(_move_panel(viewer, run))
-        if run.round == Round.EVALUATION and not (team_run.is_primary or run.is_disqualified):
+        if run.in_round.lets_choose and not (team_run.is_primary or run.is_disqualified):
             panels.append(_primary_panel(viewer, run))
         if run.entry.corpus.task_class.mapping_option and not run.has_failed:
             panels.append(_extra_row_panel(viewer, run, extra_row))
@@ -149,7 +149,7 @@ def _primary_panel(viewer: Viewer, run: Run) -> Panel:
         done=with_mail_to(run.entry.team, "The run is primary."),
         title="Make it the primary run",
         hint="It is then the one that is ranked. Until its deadline, the team can still choose another.",
-        relies_on=[team_facts.primary_run(history)],
+        relies_on=[team_facts.primary_run(history, run.in_round)],
     )
 
 

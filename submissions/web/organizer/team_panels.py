@@ -28,19 +28,38 @@ class ReasonForm(forms.Form):
     reason = SingleLineField(max_length=500, help_text="For the team and the log. It is not public.")
 
 
-class ExtensionForm(ReasonForm):
+class RoundReasonForm(ReasonForm):
+    """It asks for the round only where there is a choice."""
+
+    round = RoundField([])
+    field_order = ["round"]
+
+    def __init__(self, rounds: list[Round], **options: Any) -> None:
+        super().__init__(**options)
+        self.fields["round"] = RoundField(rounds, initial=_usual(rounds), disabled=len(rounds) == 1)
+        if len(rounds) == 1:
+            self.fields["round"].widget = forms.HiddenInput()
+
+
+class ExtensionForm(RoundReasonForm):
     until = MomentField(label="New deadline")
-    field_order = ["until"]
+    field_order = ["round", "until"]
+
+
+def _usual(rounds: list[Round]) -> str:
+    return next((round for round in rounds if round.is_official), rounds[0]).slug
 
 
 class AttemptsForm(ReasonForm):
     entries = forms.TypedChoiceField(label="For")
-    round = RoundField(initial=Round.EVALUATION)
+    round = RoundField([])
     number = forms.IntegerField(label="Extra attempts", min_value=1, max_value=1000, initial=1)
     field_order = ["entries", "round", "number"]
 
     def __init__(self, entries: list[Entry], **options: Any) -> None:
         super().__init__(**options)
+        rounds = entries[0].team.bakeoff.rounds
+        self.fields["round"] = RoundField(rounds, initial=_usual(rounds))
         groups = {str(entry.pk): [entry] for entry in entries} | {"all": entries}
         choices = [(str(entry.pk), entry.title) for entry in entries]
         choices.append(("all", "Each of these"))
@@ -49,7 +68,7 @@ class AttemptsForm(ReasonForm):
 
 class UploadForForm(DeclarationForm, PublicReasonForm):
     place = forms.TypedChoiceField()
-    round = RoundField(initial=Round.EVALUATION)
+    round = RoundField([])
     file = FilesField(label="Run file")
     label = RunIdField(
         help_text="By default the next free letter. A used id replaces that run, unless that one came later."
@@ -79,6 +98,7 @@ class UploadForForm(DeclarationForm, PublicReasonForm):
 
     def __init__(self, viewer: Viewer, **options: Any) -> None:
         super().__init__(**options)
+        self.fields["round"] = RoundField(viewer.bakeoff.rounds, initial=_usual(viewer.bakeoff.rounds))
         places = {
             f"{corpus}/{track}": (corpus, track) for corpus, track in participation.corpus_tracks(viewer)
         }
@@ -92,9 +112,10 @@ class UploadForForm(DeclarationForm, PublicReasonForm):
 def panels(request: HttpRequest, viewer: Viewer, team: Team, entries: list[Entry]) -> list[Panel]:
     offered = []
     if team.is_approved:
-        offered.append(_extension_panel(viewer, team))
-        if team.extended_to:
-            offered.append(_end_extension_panel(viewer, team))
+        if closing := [round for round in viewer.bakeoff.rounds if round.closes_at]:
+            offered.append(_extension_panel(viewer, team, closing))
+        if extended := [round for round in closing if team.extended_to(round.slug)]:
+            offered.append(_end_extension_panel(viewer, team, extended))
         if entries:
             offered.append(_attempts_panel(viewer, team, entries))
         if granted := [entry for entry in entries if any(entry.extra_attempts.values())]:
@@ -105,30 +126,32 @@ def panels(request: HttpRequest, viewer: Viewer, team: Team, entries: list[Entry
     return offered
 
 
-def _extension_panel(viewer: Viewer, team: Team) -> Panel:
-    def extend(until: tuple[datetime, str], reason: str) -> None:
+def _extension_panel(viewer: Viewer, team: Team, rounds: list[Round]) -> Panel:
+    def extend(round: Round, until: tuple[datetime, str], reason: str) -> None:
         deadline, _zone = until
-        decisions.extend(viewer, team, deadline, reason)
+        decisions.extend(viewer, team, round, deadline, reason)
 
-    bakeoff = viewer.bakeoff
+    usual = viewer.bakeoff.round(_usual(rounds))
+    longest = schedule.longest_extension(usual) if len(rounds) == 1 else None
+    limit = f", {schedule.format_time(longest)}" if longest else ""
     return Panel(
         "extend",
-        ExtensionForm,
+        partial(ExtensionForm, rounds),
         extend,
         button="Set the deadline",
         done=with_mail_to(team, "The team's deadline is set."),
         title="Grant an extension",
-        hint=f"At most until the release of scores, {schedule.format_time(bakeoff.scores_release)}. "
+        hint=f"At most until the release of scores{limit}. "
         "Runs that come after the general deadline get a public note.",
-        initial={"until": (team.extended_to, bakeoff.zones.get("deadline", "UTC"))},
+        initial={"until": (team.extended_to(usual.slug), usual.zone_of("closes"))},
         relies_on=[organizer_facts.extension(team)],
     )
 
 
-def _end_extension_panel(viewer: Viewer, team: Team) -> Panel:
+def _end_extension_panel(viewer: Viewer, team: Team, rounds: list[Round]) -> Panel:
     return Panel(
         "end_extension",
-        ReasonForm,
+        partial(RoundReasonForm, rounds),
         partial(decisions.end_extension, viewer, team),
         button="End the extension",
         done=with_mail_to(team, "The general deadline holds for the team again."),

@@ -67,7 +67,9 @@ def team(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
         "members": team.memberships.select_related("user"),
         "invitation": invitation_link(request, team),
         "histories": histories,
-        "deadline": schedule.team_deadline(team),
+        "deadlines": [
+            (round, schedule.team_deadline(team, round)) for round in viewer.bakeoff.rounds if round.closes_at
+        ],
         "agreements": team.agreements.select_related("corpus"),
         "log": team.log.all()[: pages.ROWS_A_PAGE],
     }

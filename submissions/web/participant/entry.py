@@ -32,7 +32,7 @@ def entry(
 ) -> HttpResponse:
     entry = lookup.team_entry(viewer, task, corpus, track)
     files = held.uploads(request, request.POST)
-    form = UploadForm(request.POST, files) if request.method == "POST" else None
+    form = UploadForm(viewer.bakeoff, request.POST, files) if request.method == "POST" else None
     is_check = "check" in request.POST
     notices = None
     if form and form.is_valid():
@@ -53,7 +53,7 @@ def entry(
     if request.headers.get("HX-Target") == "runs":
         return pages.show(request, viewer, "participant/entry/runs.html", context)
     context |= _data_context(viewer, entry)
-    context |= _forms_context(request, form, _initial_values(viewer, history, context["receipt"]))
+    context |= _forms_context(request, viewer, form, _initial_values(viewer, history, context["receipt"]))
     context |= _upload_context(history, context["form"])
     context["seen"] = stale.seen(_facts(viewer, history))
     context |= {"is_check": is_check, "has_passed": notices is not None, "check_notices": notices}
@@ -116,7 +116,7 @@ def _runs_context(viewer: Viewer, history: team_runs.EntryHistory, receipt_id: s
         "live_runs": sum(team_run.is_live for team_run in history.items),
         "receipt": receipt,
         "references": table_rows.reference_rows(receipt.edition) if receipt and receipt.edition else [],
-        "has_table": receipt and viewer.may_see_standings(corpus, Round(receipt.run.round)),
+        "has_table": receipt and viewer.may_see_any_table(corpus, viewer.round_of(receipt.run)),
         "seen_of_runs": stale.seen(team_facts.of_runs(history)),
         "poll_delay": _poll_delay(history, viewer.now),
     }
@@ -142,7 +142,7 @@ def _poll_delay(history: team_runs.EntryHistory, now: datetime) -> str | None:
 
 def _data_context(viewer: Viewer, entry: Entry) -> dict[str, Any]:
     corpus = entry.corpus
-    deadline = schedule.team_deadline(entry.team)
+    deadline = schedule.official_deadlines(entry.team, corpus)[0]
     offered = downloads.offered(viewer, corpus)
     offered_roles = {offer.role for download in offered for offer in download.files}
     agreement = viewer.agreements.get(corpus.pk)
@@ -156,17 +156,18 @@ def _data_context(viewer: Viewer, entry: Entry) -> dict[str, Any]:
         "licence_digest": None if viewer.has_accepted(corpus) else agreements.licence_digest(corpus),
         "agreement": agreement,
         "is_barred": agreement is not None and corpus.pk in barring.barred_corpora(entry.team),
-        "deadline": deadline,
         "is_frozen": viewer.now > deadline,
     }
 
 
-def _forms_context(request: HttpRequest, sent: UploadForm | None, initial: dict[str, str]) -> dict[str, Any]:
+def _forms_context(
+    request: HttpRequest, viewer: Viewer, sent: UploadForm | None, initial: dict[str, str]
+) -> dict[str, Any]:
     """The upload form and the declaration of earlier use, with whatever was typed and not received."""
     if sent:
         return {"form": sent, "is_unsaved": True}
     typed = unsent.take(request)
-    form = UploadForm(initial=initial)
+    form = UploadForm(viewer.bakeoff, initial=initial)
     is_unsaved = any(name in typed for name in form.fields)
     if is_unsaved:
         unsent.restore(request, form, typed)
@@ -194,8 +195,8 @@ def _initial_values(
         initial["round"] = receipt.run.round
     elif (
         len(history.allowances) == 1
-    ):  # Of two open rounds none is chosen, lest an evaluation attempt be wasted.
-        initial["round"] = history.allowances[0].round.value
+    ):  # Of two open rounds none is chosen, lest an official attempt be wasted.
+        initial["round"] = history.allowances[0].round.slug
     latest_declaration = history.items[0].run.declaration if history.items else ""
     initial["declaration"] = next_upload.refused_declaration(viewer) or latest_declaration
     return initial

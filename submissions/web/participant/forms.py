@@ -7,7 +7,7 @@ from django.utils.translation import gettext, gettext_lazy
 from django_countries import countries
 
 from submissions.domain.rules.visibility import Viewer
-from submissions.models import Corpus, Entry, Split
+from submissions.models import Bakeoff, Corpus, Entry, Split
 from submissions.models.teams.entry import track_name
 from submissions.web.fields import (
     FilesField,
@@ -106,7 +106,7 @@ class DeclarationForm(forms.Form):
 
 
 class UploadForm(DeclarationForm):
-    round = RoundField()
+    round = RoundField([])
     file = FilesField(label=gettext_lazy("Run file"), multiple=True)
     label = RunIdField(
         help_text=gettext_lazy(
@@ -117,6 +117,10 @@ class UploadForm(DeclarationForm):
     automatic = forms.BooleanField(
         label=AFFIRMATION, required=False, widget=forms.CheckboxInput({"required": True})
     )
+
+    def __init__(self, bakeoff: Bakeoff, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.fields["round"] = RoundField(bakeoff.rounds)
 
 
 class AnswerForm(DeclarationForm):

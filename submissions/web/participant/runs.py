@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 from submissions.domain.results import team_runs
 from submissions.domain.rules.visibility import Viewer
 from submissions.domain.runs import team_actions
-from submissions.models import Round, Run, Team
+from submissions.models import Run, Team
 from submissions.web import lookup, pages
 from submissions.web.forms import team_facts
 from submissions.web.pages import Button, Panel
@@ -64,7 +64,7 @@ def edit(request: HttpRequest, viewer: Viewer, team: Team, number: int) -> HttpR
         )
         panels.append(move)
     context = {
-        "title": gettext("%(round)s run %(label)s") % {"round": run.get_round_display(), "label": run.label},
+        "title": gettext("%(round)s run %(label)s") % {"round": run.in_round.label, "label": run.label},
         "entry": run.entry,
         "empty": gettext("The deadline has passed, so this run can no longer be changed."),
     }
@@ -82,7 +82,7 @@ def _change(
     back = run.entry.get_absolute_url()
     [history] = team_runs.of_entries(viewer, [run.entry])
     relied_on = [team_facts.place(run)]
-    if run.round == Round.EVALUATION:
-        relied_on.append(team_facts.primary_run(history))
+    if run.in_round.lets_choose:
+        relied_on.append(team_facts.primary_run(history, run.in_round))
     button = Button("", lambda _: change(run, viewer.now), done % {"label": run.label}, back, relied_on)
     return pages.carry_out(request, button, back)

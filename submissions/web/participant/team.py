@@ -14,11 +14,11 @@ from submissions.domain.datasets import downloads
 from submissions.domain.mail import scheduled
 from submissions.domain.questions.drafts import Drafts
 from submissions.domain.results import team_runs
-from submissions.domain.rules import agreements, barring, schedule
+from submissions.domain.rules import agreements, barring
 from submissions.domain.rules.visibility import Viewer
 from submissions.domain.runs import batch_upload
 from submissions.domain.teams import registration
-from submissions.models import Asked, Corpus, Entry, Split, Team
+from submissions.models import Asked, Corpus, Entry, Team
 from submissions.web import lookup, pages
 from submissions.web.pages import Button, Panel
 from submissions.web.participant.forms import DetailsForm
@@ -97,14 +97,19 @@ def _data_context(member: Viewer) -> dict[str, Any]:
 
 
 def _team_context(viewer: Viewer, team: Team) -> dict[str, Any]:
+    official_rounds = [
+        round for round in viewer.bakeoff.official_rounds if any(map(round.covers, viewer.entered_corpora))
+    ]
+    near_deadlines = [
+        scheduled.near_deadline(team, round, viewer.now) for round in viewer.bakeoff.official_rounds
+    ]
     origin = [team.affiliation, team.country.name]
     return {
         "team": team,
         "origin": ", ".join(str(part) for part in origin if part),
         "histories": team_runs.of_entries(viewer, viewer.entries),
-        "deadline": schedule.team_deadline(team),
-        "is_deadline_near": scheduled.is_deadline_near(team, viewer.now),
-        "has_scores": viewer.may_see_team_scores(Split.TEST),
+        "near_deadline": min(filter(None, near_deadlines), default=None),
+        "official_rounds": official_rounds,
         "frozen": registration.why_entries_frozen(team, viewer.now),
         "unanswered": batch_upload.unanswered(viewer),
         "changed": [corpus for corpus in viewer.entered_corpora if downloads.outdated(viewer, corpus)],

@@ -1,5 +1,7 @@
 """Uploading several files or an archive, and asking about each file whose name does not give its entry."""
 
+from functools import partial
+
 from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, QueryDict
@@ -9,7 +11,7 @@ from django.utils.translation import gettext
 
 from scoring import File, Refusal
 from submissions.domain.results import team_runs
-from submissions.domain.rules import schedule, waiting_files
+from submissions.domain.rules import waiting_files
 from submissions.domain.rules.visibility import Viewer
 from submissions.domain.runs import batch_upload, file_names, next_upload
 from submissions.exchange import run_files
@@ -30,14 +32,14 @@ def upload(request: HttpRequest, viewer: Viewer, team: Team) -> HttpResponse:
 
     histories = team_runs.of_entries(viewer, viewer.entries)
     open_rounds = {allowance.round for history in histories for allowance in history.allowances}
-    rounds = [round for round in Round if round in open_rounds]
+    rounds = [round for round in viewer.bakeoff.rounds if round in open_rounds]
     panel = Panel(
         "upload",
-        UploadForm,
+        partial(UploadForm, viewer.bakeoff),
         receive,
         button=gettext("Upload and score"),
         initial={
-            "round": rounds[0] if len(rounds) == 1 else None,
+            "round": rounds[0].slug if len(rounds) == 1 else None,
             "declaration": next_upload.refused_declaration(viewer),
         },
         then=lambda received: reverse("outcome", args=[viewer.bakeoff.slug, received.pk]),
@@ -45,7 +47,6 @@ def upload(request: HttpRequest, viewer: Viewer, team: Team) -> HttpResponse:
     context = {
         "histories": histories,
         "rounds": rounds,
-        "deadline": schedule.team_deadline(team),
         "names": [file_names.example(entry) for entry in viewer.entries],
         "upload_bytes": settings.UPLOAD_BYTES,
     }
@@ -86,12 +87,11 @@ def outcome(request: HttpRequest, viewer: Viewer, team: Team, number: int) -> Ht
         "upload": upload,
         "settled": [(part, replaced.get(part.run_id or 0)) for part in parts if part not in waiting],
         "why_too_late": why_too_late,
-        "answer_deadline": waiting_files.answer_deadline(team, Round(upload.round)),
+        "answer_deadline": waiting_files.answer_deadline(team, upload.in_round),
         "questions": questions,
         "form": next((form for _, form in questions if form.errors), None),
         "seen": stale.seen(team_facts.replaceable_runs(viewer, histories)),
         "histories": histories,
-        "deadline": schedule.team_deadline(team),
     }
     return pages.show(
         request, viewer, "participant/uploads/outcome.html", context, 200 if posted is None else 400
@@ -105,7 +105,7 @@ def _answer_form(viewer: Viewer, part: UploadPart, posted: QueryDict | None) -> 
 
 def _check_answer(request: HttpRequest, viewer: Viewer, part: UploadPart, form: AnswerForm) -> bool:
     if form.is_valid() and (entry := form.entries.get(form.cleaned_data["entry"])):
-        replaced = next_upload.replaced_by_id(entry, Round(part.upload.round), form.cleaned_data["label"])
+        replaced = next_upload.replaced_by_id(entry, part.upload.in_round, form.cleaned_data["label"])
         try:
             stale.require(request, team_facts.others_runs(viewer, replaced))
         except Refusal as refusal:

@@ -24,7 +24,7 @@ def home(request: HttpRequest) -> HttpResponse:
     listed = visibility.listed_bakeoffs(request.user).annotate(team_count=approved)
     cards = [
         (bakeoff, schedule.stage(bakeoff, now), schedule.next_milestone(bakeoff, now))
-        for bakeoff in listed.order_by("-deadline", "slug")
+        for bakeoff in listed.order_by("-deadline", "slug").prefetch_related("round_rows")
     ]
     context = {"cards": cards, "may_create": organizers.may_create(request.user)}
     return render(request, "public/home.html", context)
@@ -39,7 +39,7 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
         "stage": schedule.stage(bakeoff, viewer.now),
         "milestones": schedule.milestones(bakeoff, viewer.now, viewer.team),
         "corpora": [_with_tables(viewer, corpus, run_counts) for corpus in viewer.corpora],
-        "quotas": {round.value: quotas.general_quota(bakeoff, round) for round in Round},
+        "rounds": [(round, quotas.general_quota(round)) for round in bakeoff.rounds],
         "has_special_quotas": bakeoff.special_quotas.exists(),
         "news": bakeoff.announcements.first(),
     }
@@ -60,9 +60,8 @@ def _with_tables(
     rounds = standings.visible_rounds(viewer, corpus)
     if not rounds:
         return corpus, None, []
-    # The evaluation tables are the official ones, so they are linked whenever they can be seen.
-    round = Round.EVALUATION if Round.EVALUATION in rounds else rounds[0]
-    tables = [(track, run_counts.get((corpus.pk, track, round), 0)) for track in corpus.tracks]
+    round = next((round for round in rounds if round.is_official), rounds[0])
+    tables = [(track, run_counts.get((corpus.pk, track, round.slug), 0)) for track in corpus.tracks]
     return corpus, round, tables
 
 

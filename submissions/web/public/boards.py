@@ -19,6 +19,7 @@ from submissions.models import Round
 from submissions.web import lookup, pages
 from submissions.web.public import unchanged
 from submissions.web.public.board_layout import BoardLayout
+from submissions.web.public.results import live_switch
 
 
 @require_safe
@@ -28,7 +29,7 @@ def board(request: HttpRequest, slug: str, track: str, board: str | None = None)
     is_csv = request.GET.get("format") == "csv"
     if is_csv:
         translation.activate(ENGLISH)  # Programs read the file.
-    selection, table = find_or_404(viewer, board, track, request.GET.get("round", Round.EVALUATION))
+    selection, table = find_or_404(viewer, board, track, request.GET.get("round"), live_switch(request))
     layout = BoardLayout(table, request.GET.get("sort", ""))
 
     if is_csv:
@@ -43,8 +44,10 @@ def board(request: HttpRequest, slug: str, track: str, board: str | None = None)
     return caching.apply(response, viewer, table.scopes)
 
 
-def find_or_404(viewer: Viewer, board: str | None, track: str, round: str) -> tuple[Selection, BoardTable]:
-    selection = boards.find(viewer, board, round)
+def find_or_404(
+    viewer: Viewer, board: str | None, track: str, round: str | None, live: bool | None
+) -> tuple[Selection, BoardTable]:
+    selection = boards.find(viewer, board, round, live)
     table = tables.find(viewer, selection, track) if selection else None
     if selection is None or table is None:
         raise Http404
@@ -58,12 +61,17 @@ def _context(viewer: Viewer, selection: Selection, table: BoardTable, layout: Bo
         "table": table,
         "layout": layout,
         "tracks": selection.tracks(viewer),
-        "rounds": [round for round in Round if _has_table(viewer, board_slug, round, table.track)],
+        "rounds": [
+            round for round in viewer.bakeoff.rounds if _has_table(viewer, board_slug, round, table.track)
+        ],
         "resamples": RESAMPLES,
-        "is_preview": not all(public.may_see_standings(corpus, table.round) for corpus in selection.weights),
+        "is_preview": not all(
+            public.table_edition(corpus, round, live=edition.is_live)
+            for corpus, (round, edition) in selection.sources.items()
+        ),
     }
 
 
 def _has_table(viewer: Viewer, board_slug: str | None, round: Round, track: str) -> bool:
-    selection = boards.find(viewer, board_slug, round)
+    selection = boards.find(viewer, board_slug, round.slug)
     return selection is not None and track in selection.tracks(viewer)

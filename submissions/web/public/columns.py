@@ -15,8 +15,6 @@ from scoring.stats.ranks import format_range
 from scoring.tasks.base import Metric
 from submissions.domain.results.standings import Standings
 from submissions.domain.results.table_rows import TableRow
-from submissions.models import Round
-from submissions.models.runs.run import round_name
 from submissions.models.teams.entry import track_name
 from submissions.templatetags.text import (
     chinese,
@@ -118,7 +116,7 @@ def _run_column() -> StandingsColumn:
     def show(row: TableRow) -> str:
         cell = row.run or ""
         if row.would_rank:
-            cell = format_html('{} <span class="flag">{}</span>', cell, round_name(Round.POST))
+            cell = format_html('{} <span class="flag">{}</span>', cell, pgettext("round", "Post").lower())
         if row.notes:
             link = '{} <a class="flag" href="#notes" title="{}">{}</a>'
             cell = format_html(link, cell, " ".join(row.notes), _word_for_notes(row))

@@ -24,12 +24,10 @@ def corpus(request: HttpRequest, slug: str, task: str, corpus: str) -> HttpRespo
 def _context(viewer: Viewer, corpus: Corpus) -> dict[str, Any]:
     quotas_by_round = []
     described: list[Edition] = []
-    for round in Round:
-        edition = corpus.edition(round.data_split)
-        if edition is None:
-            continue
+    for round in corpus.rounds:
+        edition = corpus.edition(round.data)
         quotas_by_round.append((round, _track_quotas(corpus, round)))
-        if viewer.may_see_statistics(corpus, round) and edition not in described:
+        if edition and viewer.may_see_statistics(corpus, round.data) and edition not in described:
             described.append(edition)
     return {
         "corpus": corpus,
@@ -38,7 +36,7 @@ def _context(viewer: Viewer, corpus: Corpus) -> dict[str, Any]:
         "outdated": downloads.outdated(viewer, corpus),
         "quotas": quotas_by_round,
         "editions": [(edition, table_rows.reference_rows(edition)) for edition in described],
-        "has_tables": Round.EVALUATION in standings.visible_rounds(viewer, corpus),
+        "has_tables": corpus.main_round in standings.visible_rounds(viewer, corpus),
         "entries": [entry for entry in viewer.entries if entry.corpus == corpus],
     }
 

@@ -14,7 +14,7 @@ from submissions.domain.results.standings import Filters, Standings
 from submissions.domain.rules.visibility import Viewer
 from submissions.exchange import standings_csv
 from submissions.exchange.interval_plot import IntervalPlot
-from submissions.models import Reference, Round
+from submissions.models import Reference
 from submissions.web import lookup, pages
 from submissions.web.public import matrix, unchanged
 from submissions.web.public.tables import StandingsTable
@@ -28,7 +28,7 @@ def results(request: HttpRequest, slug: str, task: str, corpus: str, track: str)
     is_csv = request.GET.get("format") == "csv"
     if is_csv:
         translation.activate(ENGLISH)  # Programs read the file.
-    round = request.GET.get("round", Round.EVALUATION)
+    round = request.GET.get("round")
     standings = all_standings.find(viewer, chosen_corpus, track, round, _filters(request))
     if standings is None:
         raise Http404
@@ -47,7 +47,16 @@ def _filters(request: HttpRequest) -> Filters:
     def is_on(name: str) -> bool:
         return request.GET.get(name) in ("1", "true")
 
-    return Filters(primary_only=is_on("primary"), all_tracks=is_on("all_tracks"), with_post=is_on("post"))
+    return Filters(
+        primary_only=is_on("primary"),
+        all_tracks=is_on("all_tracks"),
+        with_post=is_on("post"),
+        live=live_switch(request),
+    )
+
+
+def live_switch(request: HttpRequest) -> bool | None:
+    return {"1": True, "true": True, "0": False, "false": False}.get(request.GET.get("live", ""))
 
 
 def _csv(standings: Standings, table: StandingsTable) -> HttpResponse:
@@ -88,5 +97,6 @@ def _context(viewer: Viewer, standings: Standings, table: StandingsTable) -> dic
         "corrections": corpus.corrections.all(),
         "resamples": RESAMPLES,
         "rounds": all_standings.visible_rounds(viewer, corpus),
-        "is_preview": not viewer.as_public().may_see_standings(corpus, standings.round),
+        "is_preview": not viewer.as_public().table_edition(corpus, standings.round, live=standings.is_live),
+        "post_round": all_standings.post_round_of(viewer, corpus, standings.round),
     }

@@ -18,8 +18,7 @@ from submissions.domain.results.standings import Standings
 from submissions.domain.rules import participation
 from submissions.domain.rules.visibility import Viewer
 from submissions.exchange import citation
-from submissions.models import Round
-from submissions.models.runs.run import round_name
+from submissions.models import Split
 from submissions.models.teams.entry import track_name
 from submissions.web import lookup, pages
 from submissions.web.public import charts
@@ -66,7 +65,9 @@ def _gone(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
 
 def _score_context(viewer: Viewer, seen: VisibleRun, breakdown: Breakdown | Missing | None) -> dict[str, Any]:
     run = seen.run
-    table = standings.find(viewer, run.entry.corpus, run.entry.track, run.round)
+    table = standings.find(
+        viewer, run.entry.corpus, run.entry.track, run.round, standings.Filters(live=seen.edition.is_live)
+    )
     ranking = seen.edition.ranking
     references = table_rows.reference_rows(seen.edition)
     table_rows.add_shares([seen.row], references, ranking)
@@ -140,7 +141,7 @@ def compare(request: HttpRequest, slug: str) -> HttpResponse:
         "metrics": [metric for metric in edition.metrics if not metric.of_corpus],
         "has_margins": bool(edition.margins),
         "permutations": PERMUTATIONS,
-        "is_practice": first.run.round == Round.PRACTICE,
+        "is_practice": edition.split == Split.DEVELOPMENT,
         "opponents": run_analysis.opponents(viewer, first),
     }
     return _show(request, viewer, "public/compare.html", context, tested)
@@ -192,7 +193,7 @@ def _name_beside(seen: VisibleRun, other: VisibleRun) -> str:
     if seen.row.track != other.row.track:
         details.append(gettext("%(track)s track") % {"track": track_name(seen.run.entry.track)})
     if seen.row.round != other.row.round:
-        details.append(gettext("%(round)s round") % {"round": round_name(seen.run.round)})
+        details.append(gettext("%(round)s round") % {"round": seen.run.in_round.name})
     if not details and seen.row.name == other.row.name and seen.run != other.run:
         is_earlier = (seen.run.received_at, seen.run.pk) < (other.run.received_at, other.run.pk)
         details.append(gettext("earlier") if is_earlier else gettext("later"))

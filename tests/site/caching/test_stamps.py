@@ -9,7 +9,7 @@ from django.core.management import call_command
 from django.db import connection, transaction
 
 from submissions.domain.caching import stamps, until_changed
-from submissions.models import Corpus, Round, Stamp, Team
+from submissions.models import Corpus, Stamp, Team
 from submissions.models.caching import triggers
 from tests.site.mishaps import at_once
 
@@ -38,7 +38,9 @@ def test_a_write_to_any_watched_table_renews_a_stamp(ann, organizer):
 
 def test_an_upload_and_its_scoring_renew_only_their_rounds_stamp(ann):
     def tokens():
-        return [stamps.tokens(stamps.scopes([ann.entry.corpus], [round])) for round in Round]
+        return [
+            stamps.tokens(stamps.scopes([ann.entry.corpus], [round])) for round in ann.entry.corpus.rounds
+        ]
 
     before = tokens()
     ann.submit()

@@ -61,7 +61,7 @@ CHANGES = {
     ),
     "a withdrawal": lambda run, **_: Run.objects.filter(pk=run.pk).update(withdrawn_at=run.received_at),
     "another round": lambda run, **_: Run.objects.filter(pk=run.pk).update(round="practice"),
-    "another primary run": lambda **_: Entry.objects.update(primary_label="old"),
+    "another primary run": lambda **_: Entry.objects.update(primary_labels={"evaluation": "old"}),
     "a note": lambda run, **_: Note.objects.bulk_create([Note(run=run, text="It came late.")]),
     "earlier use": lambda ann, **_: Agreement.objects.create(
         team=ann.team, corpus=ann.entry.corpus, earlier_use="Yes."

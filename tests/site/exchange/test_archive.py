@@ -50,7 +50,7 @@ def every_table():
         f"/api/v1/bakeoffs/{bakeoff.slug}/results/{corpus}/{track}?round={round}"
         for corpus in Corpus.objects.all()
         for track in bakeoff.tracks
-        for round in Round
+        for round in bakeoff.rounds
     ]
     return {address: Client().get(address).json() for address in addresses}
 
@@ -66,8 +66,9 @@ def stored_state():
 
     return {
         "bakeoff": rows(Bakeoff, "id"),
+        "rounds": rows(Round, "id"),
         "corpora": rows(Corpus, "id"),
-        "teams": rows(Team, "id", "invitation", "reminded_of", "scores_mailed"),
+        "teams": rows(Team, "id", "invitation"),
         "entries": sorted(map(str, rows(Entry, "id"))),
         "runs": rows(Run, "attempts", "due_at", "turn_at", "scoring_seconds"),
     }
@@ -152,7 +153,7 @@ def test_format_1_has_no_limit_where_it_gives_none_and_its_notes_mark_its_runs(a
                 del run["fields"][name]
         return json.dumps(archive)
 
-    Bakeoff.objects.update(quotas={"post": {"daily": 1, "total": None}})
+    Round.objects.filter(slug="post").update(daily=1, total=None)
     ann.team.bakeoff.special_quotas.create(track="open", round="post", total=5)
     uploaded, misfit, _ = (ann.submit(label=label) for label in "abc")
     uploaded.notes.create(text="Uploaded by the organizers on 21 Jan 2030: It came by mail.")
@@ -164,7 +165,7 @@ def test_format_1_has_no_limit_where_it_gives_none_and_its_notes_mark_its_runs(a
     rewritten(path, "bakeoff.toml", lambda text: re.sub(rb'(, )?\w+ = "unlimited"', b"", text))
     empty_the_site()
     command("load", path)
-    assert Bakeoff.objects.get().quotas == {"post": {"daily": 1, "total": None}}
+    assert Round.objects.values_list("daily", "total").get(slug="post") == (1, None)
     assert list(Bakeoff.objects.get().special_quotas.values_list("daily", "total")) == [(None, 5)]
     marks = Run.objects.order_by("pk").values_list("is_by_organizers", "is_misfit")
     assert list(marks) == [(True, False), (False, True), (False, False)]

@@ -99,7 +99,7 @@ def test_a_new_primary_run_does_not_undo_a_choice(load, clock):
 def test_a_primary_run_stays_when_its_key_is_left_out(load):
     load(runs=[RUNS[0], RUNS[1] | {"primary": True}])
     load(runs=RUNS)
-    assert Entry.objects.get().primary_label == "b"
+    assert Entry.objects.get().primary_labels == {"evaluation": "b"}
 
 
 def test_a_new_run_replaces_no_upload_and_revives_no_entry(load, ann, bo, clock):

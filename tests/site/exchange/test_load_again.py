@@ -28,7 +28,7 @@ def extend(organizer):
 
 
 def post_quota(track="closed"):
-    return quotas.quota(Corpus.objects.get(), track, Round.POST)
+    return quotas.quota(Corpus.objects.get(), track, Round.objects.get(slug="post"))
 
 
 def test_an_unchanged_manifest_lists_every_change_on_the_site_and_undoes_none(load, organizer, ann, clock):

@@ -18,7 +18,6 @@ from submissions.domain.rules.visibility import Viewer
 from submissions.domain.runs import batch_upload, intake, team_actions
 from submissions.domain.teams import decisions, inquiries, members, registration
 from submissions.exchange import loading, manifest
-from submissions.models import Round
 from tests import bakeoffs
 from tests.site.leaks import corpora, questions
 from tests.site.leaks.corpora import marked
@@ -150,7 +149,7 @@ def _admit(world, role, task, round, label, quality=0):
     world.clock.now = DATES[ROUND_OPENS[round]]
     return intake.admit(
         entry,
-        Round(round),
+        entry.corpus.bakeoff.round(round),
         label,
         file,
         declaration="None." if label == "b" else "",
@@ -189,7 +188,11 @@ def _add_waiting_file(world):
     marker = RUN_MARKERS["team"]
     file = File(f"{marker}.txt", corpora.run(world.tasks[0], marker).encode())
     upload = batch_upload.receive(
-        world.viewer("team"), [file], Round.EVALUATION, declaration="", is_automatic=True
+        world.viewer("team"),
+        [file],
+        world.viewer("team").bakeoff.round("evaluation"),
+        declaration="",
+        is_automatic=True,
     )
     world.ids |= {"upload": upload.pk, "part": upload.parts.get().pk}
 
@@ -211,7 +214,9 @@ def _add_organizing(world):
     organizer = world.viewer()
     pages_and_news.announce(organizer, title="Welcome", body="Good luck.", is_mailed=True)
     entries = list(world.teams["team"].entries.all())
-    decisions.grant_attempts(organizer, entries, Round.EVALUATION, 1, "Their disk broke.")
+    decisions.grant_attempts(
+        organizer, entries, organizer.bakeoff.round("evaluation"), 1, "Their disk broke."
+    )
     if "ner" in world.tasks:
         run = world.teams["other team"].entries.get(corpus__task="ner").runs.get()
         rulings.add_extra_row(organizer, run, {"b": "A"}, "Two names for one type.")

@@ -3,7 +3,7 @@
 import pytest
 
 from submissions.domain.rules import quotas
-from submissions.models import Round, Run
+from submissions.models import Run
 from tests.bakeoffs import run_text
 from tests.site.organizing.steps import rule, standing, team_page, upload_for
 from tests.site.steps import table
@@ -11,7 +11,7 @@ from tests.site.steps import table
 
 def attempts_left(participant, clock):
     participant.entry.refresh_from_db()
-    return quotas.allowance(participant.entry, Round.EVALUATION, clock.now).left
+    return quotas.allowance(participant.entry, participant.entry.corpus.main_round, clock.now).left
 
 
 def send_to_open_track(participant, text, label="a"):

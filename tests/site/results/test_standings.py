@@ -3,7 +3,6 @@ import io
 
 import pytest
 
-from submissions.models import Round
 from tests.bakeoffs import run_text
 from tests.site.addresses import RESULTS, RESULTS_API
 from tests.site.browser import parse, texts
@@ -133,9 +132,9 @@ def test_the_post_table_ranks_each_teams_best_and_leaves_the_official_one_alone(
     ann.submit(run_text(30))
     clock.to("results_public")
     official = client.get(RESULTS_API).json()
-    ann.submit(run_text(1), Round.POST, "a")
+    ann.submit(run_text(1), "post", "a")
     assert client.get(RESULTS_API, {"round": "post"}).json()["runs"][0]["rank_range"] == [1, 1]
-    ann.submit(run_text(9), Round.POST, "b")
+    ann.submit(run_text(9), "post", "b")
     post = client.get(RESULTS_API, {"round": "post"}).json()["runs"]
     assert [(run["run"], run["rank_range"]) for run in post] == [("a", [1, 1]), ("b", None)]
     assert "optimistic" in client.get(RESULTS, {"round": "post"}).text

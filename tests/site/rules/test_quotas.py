@@ -17,8 +17,8 @@ QUOTAS = "/b/spring/organize/quotas/"
 TEAM = "/b/spring/organize/teams/1/"
 
 
-def left(entry, clock, round=Round.EVALUATION):
-    return quotas.allowance(Entry.objects.get(pk=entry.pk), round, clock.now).left
+def left(entry, clock, round="evaluation"):
+    return quotas.allowance(Entry.objects.get(pk=entry.pk), Round.objects.get(slug=round), clock.now).left
 
 
 def extend(organizer, until):
@@ -29,7 +29,7 @@ def test_the_most_particular_quota_holds(organizer, ann, clock):
     entries = [ann.entry, ann.enter("open")]
     organizer.do(QUOTAS, "save", evaluation_total=5, post_daily=1)
     assert [left(entry, clock) for entry in entries] == [5, 5]
-    assert left(ann.entry, clock, Round.PRACTICE) is None
+    assert left(ann.entry, clock, "practice") is None
     for place, total, expected in [
         ({"track": "open"}, 6, [5, 6]),
         ({"corpus": "ws/news"}, 7, [7, 7]),
@@ -42,7 +42,7 @@ def test_the_most_particular_quota_holds(organizer, ann, clock):
 
 
 def test_the_next_attempt_is_shown_before_the_last_is_used(ann, clock):
-    ann.admit(DEVELOPMENT, Round.PRACTICE)
+    ann.admit(DEVELOPMENT, "practice")
     for page in (ann.page, "/b/spring/team/", "/b/spring/upload/"):
         assert '19 attempts left, one more on <time datetime="2030-01-22T00:00:00' in ann.get(page).text
 
@@ -114,18 +114,18 @@ def test_superseded_and_withdrawn_runs_use_quota_but_failed_ones_do_not(ann, clo
 
     Run.objects.filter(pk=second.pk).update(state=State.FAILED)
     assert list(Run.objects.live()) == [first]
-    assert quotas.allowance(ann.entry, Round.EVALUATION, clock.now).left == 1
+    assert quotas.allowance(ann.entry, Round.objects.get(slug="evaluation"), clock.now).left == 1
 
 
 def test_a_daily_quota_frees_an_attempt_after_24_hours(ann, clock):
     clock.to("results_public")
     for _ in range(2):
-        ann.admit(round=Round.POST)
+        ann.admit(round="post")
         clock.advance(hours=10)
     with pytest.raises(Refusal, match="next attempt comes on 21 Feb 2030, 00:00 UTC"):
-        ann.admit(round=Round.POST)
+        ann.admit(round="post")
     clock.advance(hours=4)
-    assert quotas.allowance(ann.entry, Round.POST, clock.now).left == 1
+    assert quotas.allowance(ann.entry, Round.objects.get(slug="post"), clock.now).left == 1
 
 
 @pytest.mark.django_db(transaction=True)

@@ -5,7 +5,7 @@ import pytest
 
 from submissions.domain.rules import agreements
 from submissions.domain.runs import team_actions
-from submissions.models import Corpus, Round
+from submissions.models import Corpus
 from tests import bakeoffs
 from tests.bakeoffs import DEVELOPMENT, run_text
 from tests.site.addresses import DATA, DETAILS, RESULTS
@@ -106,7 +106,7 @@ def test_standings_are_404_until_the_results_are_public(ann, organizer, clock, c
 
 def test_the_practice_table_is_public_only_if_its_truth_is_withheld(ann, load, client):
     load(corpus={"withhold_development": True})
-    ann.submit(DEVELOPMENT, Round.PRACTICE)
+    ann.submit(DEVELOPMENT, "practice")
     assert "Team ann" in client.get(TABLES[0] + "round=practice").text
     assert ann.get(DATA + "development-truth").status_code == 404
     load(corpus={"withhold_development": False})

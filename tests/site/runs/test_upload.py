@@ -9,7 +9,7 @@ import pytest
 from scoring import File, Refusal
 from submissions.domain.rules.visibility import Viewer
 from submissions.domain.runs import intake, scoring_queue
-from submissions.models import Round, Run
+from submissions.models import Run
 from submissions.web import middleware
 from tests.bakeoffs import DEVELOPMENT, run_text
 from tests.site.addresses import RESULTS_API
@@ -80,18 +80,18 @@ def test_a_full_disk_gives_no_receipt_and_leaves_nothing(ann, settings, monkeypa
 @pytest.mark.parametrize(
     ("round", "milestone", "seconds", "is_open"),
     [
-        (Round.PRACTICE, "training_release", -1, False),
-        (Round.PRACTICE, "training_release", 0, True),
-        (Round.EVALUATION, "test_release", -1, False),
-        (Round.EVALUATION, "deadline", 0, True),
-        (Round.EVALUATION, "deadline", 1, False),
-        (Round.POST, "results_public", -1, False),
-        (Round.POST, "results_public", 0, True),
+        ("practice", "training_release", -1, False),
+        ("practice", "training_release", 0, True),
+        ("evaluation", "test_release", -1, False),
+        ("evaluation", "deadline", 0, True),
+        ("evaluation", "deadline", 1, False),
+        ("post", "results_public", -1, False),
+        ("post", "results_public", 0, True),
     ],
 )
 def test_rounds_follow_the_schedule(ann, clock, round, milestone, seconds, is_open):
     clock.to(milestone, seconds=seconds)
-    response = ann.upload(DEVELOPMENT.encode() if round == Round.PRACTICE else GOOD, round=round)
+    response = ann.upload(DEVELOPMENT.encode() if round == "practice" else GOOD, round=round)
     assert Run.objects.exists() == is_open
     if not is_open:
         verb = "closed" if seconds > 0 else "opens"
@@ -111,7 +111,13 @@ def test_only_members_upload(ann, bo, stranger, clock):
     rival = Viewer(ann.team.bakeoff, bo.user, clock.now)
     with pytest.raises(Refusal, match="members"):
         intake.submit(
-            rival, ann.entry, Round.EVALUATION, "a", File("r", GOOD), declaration="", is_automatic=True
+            rival,
+            ann.entry,
+            ann.entry.corpus.main_round,
+            "a",
+            File("r", GOOD),
+            declaration="",
+            is_automatic=True,
         )
 
 

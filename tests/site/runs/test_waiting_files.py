@@ -2,7 +2,7 @@
 
 import pytest
 
-from submissions.models import Bakeoff, Run, UploadPart
+from submissions.models import Bakeoff, Round, Run, UploadPart
 from tests.bakeoffs import DEVELOPMENT, run_text
 
 
@@ -65,7 +65,7 @@ def test_a_stray_file_does_not_take_the_attempt_of_a_well_named_one(ann):
 
 
 def test_under_a_daily_limit_the_held_attempt_is_still_there_later(ann, clock):
-    Bakeoff.objects.update(quotas={"practice": {"daily": 2, "total": None}})
+    Round.objects.filter(slug="practice").update(daily=2)
     ann.submit(DEVELOPMENT, round="practice", label="a")
     clock.advance(hours=20)
     ann.upload_many({"mine.txt": DEVELOPMENT}, round="practice")

@@ -14,9 +14,11 @@ from submissions.domain.results import standings
 from submissions.domain.results.analyses import analysis_queue
 from submissions.domain.results.analyses.asking import key_of
 from submissions.domain.rules.visibility import Viewer
-from submissions.models import Analysis, Edition, Round, Score, Split, State
+from submissions.models import Analysis, Edition, Part, Round, Score, State
+from submissions.models.datasets.edition import IN_FORCE
 
 Kind = Analysis.Kind
+
 
 MOST_FORESEEN = 500  # Breakdowns that wait at one time. Later sweeps add the rest.
 TOP_RUNS = 10
@@ -35,7 +37,7 @@ def foresee_breakdowns() -> None:
     its_breakdown = analysis_queue.current().filter(
         edition=OuterRef("edition"), kind=Kind.BREAKDOWN, run_sha256=OuterRef("run__sha256"), other_sha256=""
     )
-    edition_ids = [edition.pk for edition in _readable(Edition.objects.all())]
+    edition_ids = [edition.pk for edition in _readable(Edition.objects.exclude(part=Part.LIVE))]
     scores = Score.objects.filter(~Exists(its_breakdown), edition__in=edition_ids, run__isnull=False)
     # Those of one edition come together, so that the worker reads each truth once.
     lacking = scores.order_by("-edition", "-pk").values_list("edition", "run__sha256")[:room]
@@ -45,16 +47,21 @@ def foresee_breakdowns() -> None:
 def foresee_comparisons() -> None:
     """Among the top ten of each official table, from the deadline on, when the tables have settled."""
     now = timezone.now()
-    near_release = Edition.objects.filter(
-        split=Split.TEST,
-        corpus__bakeoff__deadline__lte=now,
-        corpus__bakeoff__results_public__gte=now - BUSY_AFTER_RELEASE,
-    )
-    for edition in _readable(near_release):
-        visitor = Viewer(edition.corpus.bakeoff, AnonymousUser(), now)
+    for round in Round.objects.filter(is_official=True).select_related("bakeoff"):
+        has_closed = round.closes_at is not None and round.closes_at <= now
+        if has_closed and round.table_at and now <= round.table_at + BUSY_AFTER_RELEASE:
+            _foresee_in_round(Viewer(round.bakeoff, AnonymousUser(), now), round)
+
+
+def _foresee_in_round(visitor: Viewer, round: Round) -> None:
+    for corpus in filter(round.covers, visitor.corpora):
+        whole = corpus.edition(round.data)
+        edition = whole and round.final_edition(whole)
+        if edition is None or edition.is_outdated:
+            continue
         pairs: set[tuple[str, str]] = set()
-        for track in edition.corpus.tracks:
-            table = standings.under_edition(visitor, edition, track, Round.EVALUATION)
+        for track in corpus.tracks:
+            table = standings.under_edition(visitor, edition, track, round)
             pairs.update(combinations(sorted(run.sha256 for run in table.ranked[:TOP_RUNS]), 2))
         known = analysis_queue.current().filter(edition=edition, kind=Kind.COMPARISON)
         pairs.difference_update(known.values_list("run_sha256", "other_sha256"))
@@ -65,7 +72,8 @@ def delete_old() -> None:
     now = timezone.now()
     is_old = (
         ~Q(code_version=code_version())
-        | Q(edition__is_current=False)
+        | Q(edition__is_current=False, edition__whole=None)
+        | Q(edition__whole__is_current=False)
         | Q(state=State.FAILED, due_at__lte=now - FAILURE_KEPT_FOR)
         | (Q(state=State.DONE, due_at__lte=now - KEPT_FOR) & ~Q(kind=Kind.BREAKDOWN))
     )
@@ -78,8 +86,8 @@ def delete_old() -> None:
 
 
 def _readable(editions: QuerySet[Edition]) -> list[Edition]:
-    in_force = editions.filter(is_current=True).select_related("corpus__bakeoff")
-    return [edition for edition in in_force if not edition.is_outdated]
+    current = editions.filter(IN_FORCE).select_related("corpus__bakeoff")
+    return [edition for edition in current if not edition.is_outdated]
 
 
 def _add(keys: Iterable[dict[str, Any]]) -> None:

@@ -36,7 +36,7 @@ class BoardTable:
     board: Board | None  # Without one there are no overall figures, and no method.
     method: Method | None
     track: str
-    round: Round
+    rounds: list[Round]  # One for each column.
     columns: list[Column]
     left_out: list[Corpus]  # The board's corpora that do not have this track.
     content: Content
@@ -56,7 +56,21 @@ class BoardTable:
 
     @property
     def scopes(self) -> stamps.Scopes:
-        return stamps.scopes(self.corpora, [self.round])
+        return stamps.scopes(self.corpora, list(dict.fromkeys(self.rounds)))
+
+    @property
+    def round(self) -> Round:
+        """Its corpora can have official rounds of their own. This is the one that opens last."""
+        return max(self.rounds, key=lambda round: round.opens_at)
+
+    @property
+    def is_live(self) -> bool:
+        return any(column.edition.is_live for column in self.columns)
+
+    @property
+    def is_optimistic(self) -> bool:
+        pairs = zip(self.rounds, self.columns, strict=True)
+        return any(standings.is_optimistic(round, column.edition) for round, column in pairs)
 
     @cached_property
     def metric(self) -> Metric | None:
@@ -94,8 +108,8 @@ def title_of(board: Board | None) -> str:
 
 
 def official(viewer: Viewer) -> list[BoardTable]:
-    """Those of the evaluation round: each board in each track, and then all the corpora in each."""
-    selections = boards.visible(viewer, Round.EVALUATION)
+    """The final ones of the main rounds: each board in each track, and then all the corpora in each."""
+    selections = boards.visible(viewer, None, live=False)
     tables = [
         find(viewer, selection, track) for selection in selections for track in selection.tracks(viewer)
     ]
@@ -104,20 +118,22 @@ def official(viewer: Viewer) -> list[BoardTable]:
 
 def find(viewer: Viewer, selection: Selection, track: str) -> BoardTable | None:
     """None if none of the corpora has the track. The selection is one that the viewer may see."""
-    board, round = selection.board, selection.round
+    board = selection.board
     with_track = {corpus for corpus, its_track in participation.corpus_tracks(viewer) if its_track == track}
     weights = {corpus: weight for corpus, weight in selection.weights.items() if corpus in with_track}
     if not weights:
         return None
-    editions = boards.editions_of(weights, round.data_split)
+    rounds = [selection.sources[corpus][0] for corpus in weights]
+    editions = [selection.sources[corpus][1] for corpus in weights]
     columns = [Column(edition, weights[edition.corpus]) for edition in editions]
     method = boards.method(board, editions) if board else None
 
     content = until_changed.get_or_compute(
-        partial(_build, viewer, columns, track, round, method),
-        stamps.scopes(weights, [round]),
+        partial(_build, viewer, columns, track, rounds, method),
+        stamps.scopes(weights, list(dict.fromkeys(rounds))),
         "board",
         *[(edition.pk, weight) for edition, weight in columns],
+        *[round.pk for round in rounds],
         track,
         method,
         viewer.shows_names(),
@@ -125,14 +141,17 @@ def find(viewer: Viewer, selection: Selection, track: str) -> BoardTable | None:
         size=lambda built: len(built.rows) * len(columns) * BYTES_PER_CELL,
     )
     left_out = [corpus for corpus in selection.weights if corpus not in weights]
-    return BoardTable(board, method, track, round, columns, left_out, content)
+    return BoardTable(board, method, track, rounds, columns, left_out, content)
 
 
 def _build(
-    viewer: Viewer, columns: Sequence[Column], track: str, round: Round, method: Method | None
+    viewer: Viewer, columns: Sequence[Column], track: str, rounds: Sequence[Round], method: Method | None
 ) -> Content:
     """The viewer is asked only whether names are shown, so all viewers can share the result."""
-    tables = [standings.under_edition(viewer, column.edition, track, round) for column in columns]
+    tables = [
+        standings.under_edition(viewer, column.edition, track, round)
+        for column, round in zip(columns, rounds, strict=True)
+    ]
     team_rows = rows.of_teams(viewer, tables)
     references = rows.of_references(tables)
     verdicts = overall.rank(team_rows, columns, method) if method else None

@@ -9,7 +9,7 @@ from django.urls import reverse
 from submissions.domain.organizing import boards as board_changes
 from submissions.domain.rules import boards as board_rules
 from submissions.domain.rules.visibility import Viewer
-from submissions.models import Combine, Missing, Round, Split
+from submissions.models import Combine, Missing, Split
 from submissions.web import lookup, pages
 from submissions.web.forms.stale import Fact
 from submissions.web.organizer.boards.forms import BoardForm, NewBoardForm, initial_corpora
@@ -29,7 +29,7 @@ def boards(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         title="Add a board",
         initial=defaults | initial_corpora(viewer.corpora, with_data),
     )
-    shown = board_rules.visible(viewer, Round.EVALUATION)
+    shown = board_rules.visible(viewer, None)
     tracks = {selection.board: selection.tracks(viewer) for selection in shown}
     listed = []
     for board in viewer.bakeoff.boards.all():
