@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from scoring import File, Refusal
+from scoring import File, Refusal, Result, Scorer, ScorerFailed
 from scoring.cli import output
 from scoring.cli.options import Command
 from scoring.formats.kinds import binary
@@ -91,6 +91,19 @@ def read_truths(task: AnyTask, paths: Sequence[str]) -> list[File]:
         else:
             truths.append(file)
     return truths
+
+
+def scored(scorer: Scorer, runs: Sequence[File]) -> list[Result]:
+    """One at a time where a scorer may fail, so that the error can name the run."""
+    if not scorer.task.takes_scorer:
+        return scorer.score(runs)
+    results = []
+    for run in runs:
+        try:
+            results += scorer.score([run])
+        except ScorerFailed as failure:
+            raise Refusal(printable(f"{run.name}: {failure.log}")) from None
+    return results
 
 
 def tried(

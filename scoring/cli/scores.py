@@ -62,7 +62,7 @@ def score(
             raise click.UsageError("The live share is chosen by the input, so give it with --input.")
         scorer = scorer.part(share)
     scorer.bootstrap.keep_nothing()
-    results = scorer.score(run_files)
+    results = custom.scored(scorer, run_files)
     ranges = rank_ranges(results)
     pairs = comparisons.of(scorer, results)
     if as_json:

@@ -25,7 +25,7 @@ class Pieces(NamedTuple):
     @classmethod
     def of(cls, text: str, items: Items, rows: Sequence[int], first_item: int = 0) -> "Pieces":
         """With these of the records, in this order. A line stays as it was written."""
-        is_one_value = items.records.is_json and not json_records.SEVERAL_LINES.match(text)
+        is_one_value = items.records.is_json and not json_records.has_several_lines(text)
         cut = _cut_json(text, len(items)) if is_one_value else _cut_lines(text, items.records.lines)
         # A row above the first item is a header that the reader did not know for one.
         head = cut.head + "".join(cut.rows[: min(rows)]).encode()

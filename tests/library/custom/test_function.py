@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 from contextlib import chdir
 
 import pytest
@@ -253,6 +255,11 @@ def test_the_command_gives_the_same_without_a_sandbox(tmp_path, monkeypatch):
         "20 answers are x"
         in bakeoff("check", "custom", "--scorer", "checks.py", "--input", "input", "run").stderr
     )
+
+
+def test_importing_the_command_imports_no_sandbox():
+    code = "import sys, scoring.cli; sys.exit(any('programs' in name for name in sys.modules))"
+    subprocess.run([sys.executable, "-c", code], check=True)
 
 
 def test_plain_lines_join_by_position():

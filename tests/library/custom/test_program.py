@@ -152,6 +152,11 @@ def test_the_name_that_a_program_wants_is_found_and_given_to_any_run():
     assert [scored(scorer, run).metrics["accuracy"] for run in runs] == [0.75] * 3
 
 
+def test_notes_beside_the_trials_run_are_not_asked_of_other_runs():
+    scorer = prepared(program(example=zipped({"answer.txt": lines(GIVEN), "README": "Ours."})), lines(TRUE))
+    assert (scorer.task.run_name, scorer.units) == ("answer.txt", 60)
+
+
 @pytest.mark.parametrize("has_ids", [True, False])
 def test_a_program_gets_a_run_under_the_truths_ids_and_in_its_order(has_ids):
     answers = sorted(TRUE)
@@ -253,6 +258,12 @@ def test_the_command_takes_folders(tmp_path, monkeypatch):
         "score", "custom", "--scorer", "p", "--truth", "t", "r", "--option", "lower_is_better=accuracy"
     )
     assert "accuracy: lower is better." in printed.stdout and "jackknife over 8 groups" in printed.stdout
+    (tmp_path / "p/score.py").write_text(BY_LINE + "assert 'x' not in run")
+    (tmp_path / "odd").write_text(lines("x" * 8))
+    assert (
+        "odd: The scorer failed."
+        in bakeoff("score", "custom", "--scorer", "p", "--truth", "t", "r", "odd").stderr
+    )
     (tmp_path / "p/score.py").write_text("1 / 0")
     failed = bakeoff("stats", "custom", "t", "--scorer", "p")
     assert failed.exit_code == 1 and "ZeroDivisionError" in failed.stdout

@@ -55,7 +55,9 @@ def test_a_faulty_run_is_no_fault_of_the_scorer():
     assert not isinstance(caught.value, ScorerRefused)
 
 
+@pytest.mark.slow
 def test_warnings():
+    assert "the same as the truth" in trial(function("def score(truth, run): return {'a': -1}")).warnings[0]
     assert "beats the truth" in trial(function(ACCURACY.replace("==", "!="))).warnings[0]
     whole_only = trial(
         function(ACCURACY.replace("    return", "    assert len(run) == 8, 'All!'\n    return"))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 from typing import TypeVar
@@ -26,7 +27,8 @@ SomeCustom = TypeVar("SomeCustom", bound=Custom)
 
 def with_metrics(task: SomeCustom, test_set: TestSet, encoding: str | None) -> SomeCustom:
     if task.layout.is_program and not task.run_name:
-        task, evaluation = _finding_names(task, test_set, encoding)
+        named, evaluation = _finding_names(task, test_set, encoding)
+        task = _without_extra_files(task, test_set, encoding, evaluation) or named
     else:
         task, evaluation = _tried(task, test_set, encoding)
     given = evaluation.whole
@@ -70,6 +72,20 @@ def _finding_names(
             failures.append(failure)
     # If the log named the file that it lacked, the failure under that name says more.
     raise failures[1] if len(failures) > 1 and _missed(failures[0].log, given) else failures[0]
+
+
+def _without_extra_files(
+    task: SomeCustom, test_set: TestSet, encoding: str | None, of_all: Evaluation
+) -> SomeCustom | None:
+    """A run may come with notes. If its largest file alone gets the same figures, no other run needs the rest."""
+    example = task.given_scorer.example
+    files = names.unpacked(example) if example else {}
+    if len(files) > len(test_set.truths):
+        largest = max(files, key=lambda name: len(files[name]))
+        with suppress(Refusal, ScorerFailed):
+            alone, evaluation = _tried(replace(task, run_name=largest), test_set, encoding)
+            return alone if evaluation.whole == of_all.whole else None
+    return None
 
 
 def _missed(log: str, given: list[str]) -> list[str]:

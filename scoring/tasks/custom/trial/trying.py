@@ -145,6 +145,8 @@ class _Tester(Scorer):
                 f"The run beats the truth itself in {quote(self.ranking.key)}. "
                 "Check which figures are named in LOWER_IS_BETTER, or in the option lower_is_better."
             )
+        if best == score and of_run.name != TRUTH:
+            warnings.append("The run scores the same as the truth itself. Does the scorer read it?")
         return warnings
 
 
