@@ -11,7 +11,7 @@ from urllib.parse import quote
 import click
 
 from scoring import Checker, File, Refusal, make_task
-from scoring.cli import output
+from scoring.cli import answers, output
 from scoring.cli.destinations import find as find_destination
 from scoring.cli.site import Login, Site, config_folder
 from scoring.refusal import naming
@@ -56,6 +56,7 @@ def submit(
     entry: str | None,
     label: str,
     resources: str,
+    given_answers: tuple[str, ...],
     automatic: bool,
     wait: bool,
     as_json: bool,
@@ -66,6 +67,7 @@ def submit(
         )
     site = Site(Login.load())
     base = _base(slug)
+    answer_fields, answer_files = answers.read(given_answers, site.items(f"{base}/questions"))
     entry = entry and entry.lower().strip("/")
     may_fit = partial(_may_fit, site, base, round)
     destinations = [find_destination(site, base, file, entry, label, may_fit) for file in files]
@@ -80,7 +82,9 @@ def submit(
         # A closed-track run has no external resources, whatever else is in the same command.
         declaration = "" if destination.entry.endswith("/closed") else resources
         fields = {"round": round, "id": destination.id, "declaration": declaration, "automatic": "true"}
-        run, is_new = site.upload(f"{base}/entries/{quote(destination.entry)}/runs", file, fields)
+        run, is_new = site.upload(
+            f"{base}/entries/{quote(destination.entry)}/runs", file, fields | answer_fields, answer_files
+        )
         click.echo(_receipt(file, run, is_new), err=as_json)
         runs.append(run)
     if wait:
@@ -121,11 +125,19 @@ def _print_team(site: Site, base: str, as_json: bool) -> None:
     team = site.call("GET", f"{base}/team")
     entries = site.items(f"{base}/entries")
     runs = site.items(f"{base}/runs")
+    missing = site.items(f"{base}/team/answers/missing")
     del team["invitation"]  # It is a secret, and people paste their status into messages.
     if as_json:
-        output.print_json({"team": team, "entries": entries, "runs": runs})
+        given = site.items(f"{base}/team/answers")
+        output.print_json(
+            {"team": team, "entries": entries, "runs": runs, "answers": given, "missing_answers": missing}
+        )
         return
     click.echo(f"{team['name']} ({team['approval']}). Deadline: {_time(team['deadline'])}\n")
+    if keys := dict.fromkeys(key for gap in missing for key in gap["questions"]):
+        click.echo(
+            f"The organizers still need answers to: {', '.join(keys)}. Give them on your team's page.\n"
+        )
     for entry in entries:
         attempts = "; ".join(_attempts(round, quota) for round, quota in entry["attempts"].items())
         click.echo(f"{entry['entry']}: {attempts or 'no round is open'}")

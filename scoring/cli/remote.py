@@ -62,6 +62,13 @@ def download(**arguments: Any) -> None:
     "--id", "label", default="", help="The run id. By default the one in the file's name, or the next letter."
 )
 @click.option("--resources", default="", metavar="TEXT", help="The external resources of an open-track run.")
+@click.option(
+    "--answer",
+    "given_answers",
+    multiple=True,
+    metavar="KEY=VALUE",
+    help="An answer to one of the organizers' questions, or the path of a file that one asks for. Repeat it for each.",
+)
 @click.option("--automatic", is_flag=True, help="Affirm that nobody has edited the output by hand. Required.")
 @click.option("--wait", is_flag=True, help="Wait until each run is scored.")
 @options.as_json

@@ -87,12 +87,18 @@ class Site:
             if len(items) >= page["count"] or not page["items"]:
                 return items
 
-    def upload(self, path: str, file: Path, fields: dict[str, Any]) -> tuple[Any, bool]:
+    def upload(
+        self, path: str, file: Path, fields: dict[str, Any], attached: dict[str, Path] | None = None
+    ) -> tuple[Any, bool]:
         """The run, and whether it is new. The site makes one run of an upload, however often it is repeated."""
+
+        others = {name: (other.name, other.read_bytes()) for name, other in (attached or {}).items()}
 
         def send() -> tuple[Any, bool]:
             with _progress() as progress, progress.open(file, "rb", description=file.name) as stream:
-                response = _checked(self._client.post(path, data=fields, files={"file": (file.name, stream)}))
+                response = _checked(
+                    self._client.post(path, data=fields, files={"file": (file.name, stream)} | others)
+                )
             return response.json(), response.status_code == 201
 
         return self._with_retries(send)

@@ -4,11 +4,11 @@ from datetime import datetime
 from typing import Any
 
 from django.http import HttpRequest
-from ninja import Query, Router, Status
+from ninja import Query, Router, Schema, Status
 from pydantic import BaseModel
 
 from submissions import models
-from submissions.api import access
+from submissions.api import access, answer_input
 from submissions.api.access import BAKEOFF, CORPUS
 from submissions.api.common import Page, Paging, page
 from submissions.api.errors import answers
@@ -32,6 +32,10 @@ class Entry(BaseModel):
     attempts: dict[str, Attempts]  # For each round that is open.
 
 
+class Entering(Schema):
+    answers: answer_input.Answers = {}
+
+
 class Place(BaseModel):
     is_conventional: bool
     entry: str | None
@@ -51,9 +55,12 @@ def list_entries(request: HttpRequest, slug: str, paging: Query[Paging]) -> Any:
 
 
 @router.put(ENTRY, response=answers(Entry))
-def enter(request: HttpRequest, slug: str, task: str, corpus: str, track: str) -> Any:
+def enter(
+    request: HttpRequest, slug: str, task: str, corpus: str, track: str, body: Entering | None = None
+) -> Any:
     viewer, team = access.member(request, slug)
-    entry = registration.enter(team, lookup.corpus(viewer, task, corpus), track, viewer.now)
+    given = answer_input.from_json(viewer, models.Asked.ENTRY, body.answers if body else {})
+    entry = registration.enter(team, lookup.corpus(viewer, task, corpus), track, viewer.now, given)
     [history] = team_runs.of_entries(viewer, [entry])
     return _describe(history)
 

@@ -8,7 +8,7 @@ from ninja import File, Form, Query, Router, Schema, Status, UploadedFile
 from pydantic import BaseModel
 
 import scoring
-from submissions.api import access, entries
+from submissions.api import access, answer_input, entries
 from submissions.api.access import BAKEOFF
 from submissions.api.common import BINARY, Page, Paging, Prose, RunId, SingleLine, page, read_files
 from submissions.api.errors import answers
@@ -16,6 +16,7 @@ from submissions.domain.results import team_runs
 from submissions.domain.rules.visibility import Viewer
 from submissions.domain.runs import free_check, intake, team_actions
 from submissions.exchange import run_files
+from submissions.models import Asked
 from submissions.web import files, lookup, pages
 
 router = Router()
@@ -104,10 +105,11 @@ def submit_run(
     body: Form[Sending],
     file: File[UploadedFile],
 ) -> Any:
-    """Set `automatic` to affirm that nobody has edited the output by hand.
+    """Set `automatic` to affirm that nobody has edited the output by hand. Answer each of the organizers'
+    questions in a field or a file named `answer-KEY`.
 
-    It is safe to repeat. If the entry has a live run with this file, round, declaration and id, the answer is 200
-    with that run, and no attempt is used.
+    It is safe to repeat. If the entry has a live run with this file, round, declaration, answers and id, the answer
+    is 200 with that run, and no attempt is used.
     """
     viewer, _ = access.member(request, slug)
     entry = lookup.team_entry(viewer, task, corpus, track)
@@ -121,6 +123,7 @@ def submit_run(
             run_file,
             declaration=body.declaration,
             is_automatic=body.automatic,
+            answers=answer_input.from_form(request, viewer, Asked.RUN),
             once=True,
         )
     except intake.Repeat as repeat:

@@ -7,13 +7,13 @@ from django.shortcuts import get_object_or_404
 from ninja import File, Form, Router, Schema, Status, UploadedFile
 from pydantic import BaseModel
 
-from submissions.api import access, entries
+from submissions.api import access, answer_input, entries
 from submissions.api.access import BAKEOFF
 from submissions.api.common import Prose, RunId, SingleLine, read_files
 from submissions.api.errors import answers
 from submissions.domain.runs import batch_upload
 from submissions.exchange import run_files
-from submissions.models import Team, UploadPart
+from submissions.models import Asked, Team, UploadPart
 from submissions.web import lookup
 
 router = Router()
@@ -58,6 +58,7 @@ def upload_files(
         access.round(viewer, body.round),
         declaration=body.declaration,
         is_automatic=body.automatic,
+        answers=answer_input.from_form(request, viewer, Asked.RUN),
         once=True,
     )
     return Status(201, get_upload(request, slug, upload.pk))

@@ -21,6 +21,7 @@ from submissions.exchange.merge import conflicts, corpus_data, listed_runs, prim
 from submissions.exchange.merge.history import History
 from submissions.exchange.merge.listed_runs import Listing
 from submissions.exchange.merge.values import Values
+from submissions.exchange.questions import merging as questions
 from submissions.models import Bakeoff, Corpus, Entry, Round, Split
 
 
@@ -135,6 +136,7 @@ def store(actor: Viewer, prepared: Prepared, progress: Progress) -> Loaded:
         }
         settings.store_special_quotas(actor, manifest, corpora)
         boards.store(actor, manifest.boards, corpora)
+        questions.store(actor, manifest.questions)
         found.history.add_load(prepared.given, before=found.site, after=values.on_site(actor.bakeoff))
         found.history.save(actor.bakeoff)
 
@@ -192,6 +194,13 @@ def _lock(bakeoff: Bakeoff) -> Bakeoff:
     """Lock all that a load compares until the transaction ends, and return the bakeoff as it is now."""
     locked = Bakeoff.objects.select_for_update(no_key=True).get(pk=bakeoff.pk)
     entries = Entry.objects.filter(corpus__in=Corpus.objects.filter(bakeoff=locked))
-    for rows in (locked.corpora, locked.pages, locked.boards, locked.special_quotas, entries):
+    for rows in (
+        locked.corpora,
+        locked.pages,
+        locked.boards,
+        locked.special_quotas,
+        entries,
+        locked.questions,
+    ):
         list(rows.select_for_update(no_key=True).order_by("pk").values_list("pk"))
     return locked

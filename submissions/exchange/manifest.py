@@ -16,6 +16,7 @@ from pydantic import (
 from scoring import File, Refusal
 from scoring.refusal import naming
 from submissions.domain.datasets.sources import Slot
+from submissions.domain.organizing.questions import MOST_QUESTIONS
 from submissions.domain.rules import schedule, shapes
 from submissions.domain.runs.run_ids import clean
 from submissions.domain.teams.registration import clean_name, name_key
@@ -36,6 +37,7 @@ from submissions.exchange.manifest_types import (
     as_list,
     checked_by,
 )
+from submissions.exchange.questions.section import QuestionSection
 from submissions.exchange.rounds import section as round_sections
 from submissions.exchange.rounds.section import Quota, RoundSection, RoundSlug
 from submissions.models import Bakeoff, Role, Round, Split
@@ -182,6 +184,7 @@ class Manifest(Section):
     pages: list[PageSection] = Field([], alias="page")
     special_quotas: list[SpecialQuota] = Field([], alias="quota")
     boards: list[BoardSection] = Field([], alias="board")
+    questions: list[QuestionSection] = Field([], alias="question", max_length=MOST_QUESTIONS)
 
     def file_names(self) -> list[str]:
         data = [name for corpus in self.corpora for names in corpus.data_files().values() for name in names]
@@ -267,6 +270,7 @@ class Manifest(Section):
                 )
         _require_distinct("board", [board.slug for board in self.boards])
         require_listed(self.boards, corpora)
+        _require_distinct("question", [question.key for question in self.questions])
         return self
 
     def _check_special_quotas(self, corpora: list[str]) -> None:

@@ -49,7 +49,7 @@ def subject_title(subject: Team | Entry | Run) -> str:
         return gettext("Your team")
     if isinstance(subject, Entry):
         return subject.title
-    run = gettext("%(round)s run %(label)s") % {"round": subject.get_round_display(), "label": subject.label}
+    run = gettext("%(round)s run %(label)s") % {"round": subject.in_round.label, "label": subject.label}
     return f"{subject.entry.title} · {run}"
 
 

@@ -98,6 +98,13 @@ def kept_by(upload: Upload) -> list[Draft]:
     return [Draft.copy_of(answer) for answer in subjects.answers_about(upload).values()]
 
 
+def release_kept(upload: Upload) -> None:
+    """Once none of its files waits, its runs have the answers, and it needs them no more."""
+    if upload.answers.exists() and not upload.parts.filter(waiting_bytes__gt=0).exists():
+        upload.answers.all().delete()
+        drop_unused_files(upload.team.answer_files.all())
+
+
 def latest(team: Team, entry: Entry | None = None) -> dict[str, Answer]:
     """What the next run's form starts from: the answers of the entry's last run that has any, or else the team's.
 

@@ -11,12 +11,14 @@ from django.utils.translation import gettext
 
 from scoring import File, Refusal
 from scoring.formats.kinds.advice import NotPlainText
+from submissions.domain.questions import answering, drafts
+from submissions.domain.questions.drafts import Drafts
 from submissions.domain.results import team_runs
 from submissions.domain.rules import schedule, waiting_files
 from submissions.domain.rules.visibility import Viewer
 from submissions.domain.runs import file_names, intake, loose_names
 from submissions.domain.runs.file_names import ParsedName
-from submissions.models import Entry, Round, Upload, UploadPart
+from submissions.models import Asked, Entry, Round, Upload, UploadPart
 from submissions.models.stored_file import NAME_LENGTH, short_name
 from submissions.models.teams.entry import CLOSED_TRACK
 
@@ -43,6 +45,7 @@ def receive(
     *,
     declaration: str,
     is_automatic: bool,
+    answers: Drafts = (),
     page_entry: Entry | None = None,
     once: bool = False,
 ) -> Upload:
@@ -55,6 +58,7 @@ def receive(
         raise Refusal(reason)
     if not is_automatic:
         raise Refusal(gettext(intake.NO_AFFIRMATION))
+    drafts.require(member.bakeoff, Asked.RUN, answers)
     placed = [(file, _place(member, file, round)) for file in files]
     # Conventional names go first, so that no other file takes the id or the attempt that one of them needs.
     placed.sort(key=lambda pair: (not pair[1].is_conventional, _shown_name(*pair).lower()))
@@ -71,7 +75,7 @@ def receive(
         )
         question = _question(name, names, page_entry, declaration)
         if not question:
-            _admit(member, part, file, once=once)
+            _admit(member, part, file, answers, once=once)
         elif cause := _why_never_a_run(file):
             part.message = cause
         else:
@@ -80,6 +84,8 @@ def receive(
     # Afterwards, so that a stray file never holds the attempt that a well-named one needs.
     for part, file, question in questions:
         _hold_for_answer(member, part, file, question, page_entry)
+    if any(part.waiting_bytes for part, _, _ in questions):
+        answering.store(upload, answers, member.now)
     return upload
 
 
@@ -95,11 +101,12 @@ def answer(member: Viewer, part: UploadPart, entry: Entry, label: str, declarati
     waiting.entry = entry
     waiting.label = label
     waiting.declaration = declaration
-    _admit(member, waiting, waiting.read(), waited_since=upload.created_at)
+    _admit(member, waiting, waiting.read(), answering.kept_by(upload), waited_since=upload.created_at)
     if waiting.run:
         waiting.data = b""
         waiting.waiting_bytes = 0
     waiting.save()
+    answering.release_kept(upload)
 
 
 def why_too_late(upload: Upload, now: datetime) -> str | None:
@@ -116,6 +123,7 @@ def why_too_late(upload: Upload, now: datetime) -> str | None:
 def leave_out(part: UploadPart) -> None:
     waiting = UploadPart.objects.filter(pk=part.pk, waiting_bytes__gt=0)
     waiting.update(data=b"", waiting_bytes=0, message=gettext("You left it out."))
+    answering.release_kept(part.upload)
 
 
 def unanswered(member: Viewer) -> list[Upload]:
@@ -182,7 +190,13 @@ def _why_never_a_run(file: File) -> str:
 
 
 def _admit(
-    member: Viewer, part: UploadPart, file: File, *, once: bool = False, waited_since: datetime | None = None
+    member: Viewer,
+    part: UploadPart,
+    file: File,
+    answers: Drafts,
+    *,
+    once: bool = False,
+    waited_since: datetime | None = None,
 ) -> None:
     """Sets the part's run, or its message if the file is refused."""
     assert part.entry
@@ -198,6 +212,7 @@ def _admit(
             file,
             declaration=declaration,
             is_automatic=True,
+            answers=answers,
             once=once,
             waited_since=waited_since,
         )

@@ -15,11 +15,13 @@ from scoring import File, Refusal
 from submissions.domain.common import disk_space
 from submissions.domain.common.languages import deferred
 from submissions.domain.mail import notifications
+from submissions.domain.questions import answering, drafts
+from submissions.domain.questions.drafts import Drafts
 from submissions.domain.rules import quotas, schedule
 from submissions.domain.rules.visibility import Viewer
 from submissions.domain.runs import disqualified, input_check, notes, run_ids, scoring_queue
 from submissions.domain.teams import registration
-from submissions.models import Admission, Entry, Round, Run
+from submissions.models import Admission, Asked, Entry, Round, Run
 from submissions.models.stored_file import FileFields, digest, store
 
 logger = logging.getLogger(__name__)
@@ -59,6 +61,7 @@ def submit(
     *,
     declaration: str,
     is_automatic: bool,
+    answers: Drafts = (),
     once: bool = False,
     waited_since: datetime | None = None,
 ) -> Run:
@@ -68,6 +71,8 @@ def submit(
         raise Refusal(gettext(NO_AFFIRMATION))
     if entry.needs_declaration and not declaration.strip():
         raise Refusal(gettext(NO_DECLARATION))
+    if waited_since is None:  # A file that has waited had the answers that were required at its arrival.
+        drafts.require(member.bakeoff, Asked.RUN, answers)
     return admit(
         entry,
         round,
@@ -79,6 +84,7 @@ def submit(
         uploaded_by=member.account,
         declaration=declaration,
         is_automatic=True,
+        answers=answers,
         once=once,
     )
 
@@ -93,6 +99,7 @@ def admit(
     uploaded_by: User | None = None,
     declaration: str = "",
     is_automatic: bool = False,
+    answers: Drafts = (),
     note: str = "",
     once: bool = False,
     in_bulk: bool = False,
@@ -108,6 +115,7 @@ def admit(
     if label:
         label = run_ids.clean(label)
     originals = _runs_like(entry, round, label, file, declaration) if once else Run.objects.none()
+    originals = answering.answered_alike(originals, answers)
     # Both checks come twice: here for a quick refusal, and below, under the lock, for an exact one.
     try:
         _require_attempt(entry, round, received_at, may_take_held)
@@ -137,6 +145,7 @@ def admit(
             turn_at=None if in_bulk else scoring_queue.next_turn(entry.team),
             **stored,
         )
+        answering.store(run, answers, received_at)
         if note:
             notes.add(run, note)
         for text in _late_admission_notes(run):

@@ -20,6 +20,7 @@ from submissions.domain.rules import quotas, schedule
 from submissions.exchange.boards import merging as boards
 from submissions.exchange.manifest import SLOT_KEYS, CorpusSection, Manifest, Read
 from submissions.exchange.manifest_types import NEVER, UNLIMITED
+from submissions.exchange.questions import merging as questions
 from submissions.models import Bakeoff, Corpus, GuidelinesFile, Split
 from submissions.models.stored_file import digest
 
@@ -48,7 +49,7 @@ def on_site(bakeoff: Bakeoff) -> Values:
     for special in bakeoff.special_quotas.select_related("corpus"):
         corpus_name = str(special.corpus or "")
         values |= _limits(special.round, fields_of(special, LIMITS), corpus_name, special.track)
-    for part, about in boards.on_site(bakeoff):
+    for part, about in [*boards.on_site(bakeoff), *questions.on_site(bakeoff)]:
         values |= _keyed(part, about)
     for page in bakeoff.pages.all():
         values |= _keyed(f"page {page.slug}", fields_of(page, ABOUT_PAGE))
@@ -69,7 +70,7 @@ def in_manifest(manifest: Manifest, read: Read) -> Values:
         values |= _limits(round.slug, round.quota.given(LIMITS))
     for special in manifest.special_quotas:
         values |= _limits(special.round, special.given(LIMITS), special.corpus_name, special.track or "")
-    for part, about in boards.in_manifest(manifest.boards):
+    for part, about in [*boards.in_manifest(manifest.boards), *questions.in_manifest(manifest.questions)]:
         values |= _keyed(part, about)
     for page in manifest.pages:
         values |= _keyed(f"page {page.slug}", page.given(ABOUT_PAGE))

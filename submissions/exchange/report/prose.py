@@ -7,7 +7,9 @@ from scoring.stats.ranks import ALPHA, FEW_UNITS
 from submissions.domain.results.standings import Standings
 from submissions.domain.rules import participation
 from submissions.domain.rules.visibility import Viewer
+from submissions.exchange.questions import reporting
 from submissions.models import Edition, Team
+from submissions.models.runs.run import RunQuerySet
 
 Declarations = dict[str, list[str]]  # Each text that a team declared, with the runs that it is for.
 
@@ -49,16 +51,17 @@ def _corpus_line(edition: Edition) -> str:
 
 
 def systems(viewer: Viewer, teams: list[Team]) -> list[Passage]:
-    """Each team's description and declarations. There are none while names are hidden, as they would reveal them."""
+    """Each team's description, declarations and public answers. While names are hidden, these would reveal them."""
     if not viewer.shows_names():
         return []
-    declarations = _declarations(viewer, teams)
-    return [_system(team, declarations[team.pk]) for team in teams]
-
-
-def _declarations(viewer: Viewer, teams: list[Team]) -> dict[int, Declarations]:
-    by_team: dict[int, Declarations] = {team.pk: {} for team in teams}
     runs = participation.listed_runs(viewer.bakeoff) & participation.official_runs(viewer.bakeoff)
+    declarations = _declarations(runs, teams)
+    answers = reporting.paragraphs(viewer, runs)
+    return [_system(team, declarations[team.pk], answers.get(team.pk, [])) for team in teams]
+
+
+def _declarations(runs: RunQuerySet, teams: list[Team]) -> dict[int, Declarations]:
+    by_team: dict[int, Declarations] = {team.pk: {} for team in teams}
     for run in runs.select_related("entry__corpus").order_by("entry", "label"):
         if run.declaration or run.entry.needs_declaration:
             text = run.declaration or "None declared."
@@ -67,9 +70,9 @@ def _declarations(viewer: Viewer, teams: list[Team]) -> dict[int, Declarations]:
     return by_team
 
 
-def _system(team: Team, declarations: Declarations) -> Passage:
+def _system(team: Team, declarations: Declarations, answers: list[str]) -> Passage:
     description = team.description or "No description was given."
     paragraphs = [paragraph for paragraph in description.split("\n\n") if paragraph.strip()]
     for text, run_names in declarations.items():
         paragraphs.append(f"External resources of {', '.join(run_names)}: {text}")
-    return Passage(team.name, paragraphs)
+    return Passage(team.name, paragraphs + answers)

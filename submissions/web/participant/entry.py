@@ -11,6 +11,7 @@ from django.utils.translation import gettext
 
 from scoring import File, Refusal
 from submissions.domain.datasets import answer_sets, downloads
+from submissions.domain.questions.drafts import Drafts
 from submissions.domain.results import table_rows, team_runs
 from submissions.domain.rules import agreements, barring, schedule
 from submissions.domain.rules.visibility import Viewer
@@ -20,8 +21,8 @@ from submissions.models import Entry, Role, Round, Run, Team
 from submissions.web import lookup, pages
 from submissions.web.forms import held, stale, team_facts, unsent
 from submissions.web.forms.stale import Fact
-from submissions.web.participant.forms import UploadForm
 from submissions.web.participant.runs import receipt_url
+from submissions.web.questions.forms import RunForm, run_facts
 
 JUST_RECEIVED = timedelta(seconds=5)  # For so long after an upload, the page polls quickly for its score.
 
@@ -32,7 +33,7 @@ def entry(
 ) -> HttpResponse:
     entry = lookup.team_entry(viewer, task, corpus, track)
     files = held.uploads(request, request.POST)
-    form = UploadForm(viewer.bakeoff, request.POST, files) if request.method == "POST" else None
+    form = RunForm(viewer, entry, request.POST, files) if request.method == "POST" else None
     is_check = "check" in request.POST
     notices = None
     if form and form.is_valid():
@@ -53,7 +54,8 @@ def entry(
     if request.headers.get("HX-Target") == "runs":
         return pages.show(request, viewer, "participant/entry/runs.html", context)
     context |= _data_context(viewer, entry)
-    context |= _forms_context(request, viewer, form, _initial_values(viewer, history, context["receipt"]))
+    blank = RunForm(viewer, entry, initial=_initial_values(viewer, history, context["receipt"]))
+    context |= _forms_context(request, form, blank)
     context |= _upload_context(history, context["form"])
     context["seen"] = stale.seen(_facts(viewer, history))
     context |= {"is_check": is_check, "has_passed": notices is not None, "check_notices": notices}
@@ -73,15 +75,23 @@ def _upload(
     label: str,
     declaration: str,
     automatic: bool,
+    answers: Drafts,
 ) -> str:
     """Returns the address of the receipt, or of the list of what became of each file."""
+    stale.require(request, run_facts(member, entry))
     files = run_files.sent_by(member, file)
     label_in_name = batch_upload.label_for(member, entry, files[0]) if len(files) == 1 else None
     if label_in_name is None:
         replaced = next_upload.replaced_by_names(member, files, round)
         stale.require(request, team_facts.others_runs(member, replaced))
         upload = batch_upload.receive(
-            member, files, round, declaration=declaration, is_automatic=automatic, page_entry=entry
+            member,
+            files,
+            round,
+            declaration=declaration,
+            is_automatic=automatic,
+            answers=answers,
+            page_entry=entry,
         )
         return reverse("outcome", args=[member.bakeoff.slug, upload.pk])
     replaced = next_upload.replaced_by_id(entry, round, label or label_in_name)
@@ -94,6 +104,7 @@ def _upload(
         files[0],
         declaration=declaration,
         is_automatic=automatic,
+        answers=answers,
     )
     return receipt_url(run)
 
@@ -127,6 +138,7 @@ def _facts(viewer: Viewer, history: team_runs.EntryHistory) -> list[Fact]:
     team_live_runs = Run.objects.live().filter(entry__team=viewer.team)
     return [
         team_facts.all_runs(history),
+        *run_facts(viewer, history.entry),
         team_facts.earlier_use(viewer, history.entry.corpus),
         *team_facts.others_runs(viewer, team_live_runs),
     ]
@@ -160,14 +172,11 @@ def _data_context(viewer: Viewer, entry: Entry) -> dict[str, Any]:
     }
 
 
-def _forms_context(
-    request: HttpRequest, viewer: Viewer, sent: UploadForm | None, initial: dict[str, str]
-) -> dict[str, Any]:
+def _forms_context(request: HttpRequest, sent: RunForm | None, form: RunForm) -> dict[str, Any]:
     """The upload form and the declaration of earlier use, with whatever was typed and not received."""
     if sent:
         return {"form": sent, "is_unsaved": True}
     typed = unsent.take(request)
-    form = UploadForm(viewer.bakeoff, initial=initial)
     is_unsaved = any(name in typed for name in form.fields)
     if is_unsaved:
         unsent.restore(request, form, typed)
@@ -175,7 +184,7 @@ def _forms_context(
     return {"form": form, "is_unsaved": is_unsaved, "earlier_use": typed.get("earlier_use", "")}
 
 
-def _upload_context(history: team_runs.EntryHistory, form: UploadForm) -> dict[str, Any]:
+def _upload_context(history: team_runs.EntryHistory, form: RunForm) -> dict[str, Any]:
     if history.entry.needs_declaration:
         form.fields["declaration"].widget.attrs["required"] = True
     return {

@@ -89,10 +89,6 @@ class EntriesForm(forms.Form):
         return list(cells.items())
 
 
-class RegistrationForm(EntriesForm, TeamForm):
-    pass
-
-
 class DeclarationForm(forms.Form):
     declaration = MultilineField(
         rows=2,

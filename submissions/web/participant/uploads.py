@@ -10,6 +10,7 @@ from django.urls import reverse
 from django.utils.translation import gettext
 
 from scoring import File, Refusal
+from submissions.domain.questions.drafts import Drafts
 from submissions.domain.results import team_runs
 from submissions.domain.rules import waiting_files
 from submissions.domain.rules.visibility import Viewer
@@ -19,23 +20,28 @@ from submissions.models import Round, Team, Upload, UploadPart
 from submissions.web import lookup, pages
 from submissions.web.forms import stale, team_facts, unsent
 from submissions.web.pages import Panel
-from submissions.web.participant.forms import AnswerForm, UploadForm
+from submissions.web.participant.forms import AnswerForm
+from submissions.web.questions.forms import RunForm, run_facts
 
 
 @lookup.for_members
 def upload(request: HttpRequest, viewer: Viewer, team: Team) -> HttpResponse:
-    def receive(file: list[File], round: Round, declaration: str, automatic: bool, label: str) -> Upload:
+    def receive(
+        file: list[File], round: Round, declaration: str, automatic: bool, label: str, answers: Drafts
+    ) -> Upload:
         files = run_files.sent_by(viewer, file)
         replaced = next_upload.replaced_by_names(viewer, files, round)
         stale.require(request, team_facts.others_runs(viewer, replaced))
-        return batch_upload.receive(viewer, files, round, declaration=declaration, is_automatic=automatic)
+        return batch_upload.receive(
+            viewer, files, round, declaration=declaration, is_automatic=automatic, answers=answers
+        )
 
     histories = team_runs.of_entries(viewer, viewer.entries)
     open_rounds = {allowance.round for history in histories for allowance in history.allowances}
     rounds = [round for round in viewer.bakeoff.rounds if round in open_rounds]
     panel = Panel(
         "upload",
-        partial(UploadForm, viewer.bakeoff),
+        partial(RunForm, viewer, None),
         receive,
         button=gettext("Upload and score"),
         initial={
@@ -43,6 +49,7 @@ def upload(request: HttpRequest, viewer: Viewer, team: Team) -> HttpResponse:
             "declaration": next_upload.refused_declaration(viewer),
         },
         then=lambda received: reverse("outcome", args=[viewer.bakeoff.slug, received.pk]),
+        relies_on=run_facts(viewer, None),
     )
     context = {
         "histories": histories,

@@ -129,7 +129,7 @@ def _field(question: Question, earlier: Answer | None, offers_former_choice: boo
     field.initial = earlier.value if earlier and not earlier.file_id else None
     # The browser does not insist, since a held or kept file answers too, and a check needs no answers.
     field.widget.attrs["aria-required"] = "true" if question.required else False
-    field.is_needed = question.required  # type: ignore[attr-defined]
+    field.is_needed = question.required  # type: ignore[union-attr]
     return field
 
 

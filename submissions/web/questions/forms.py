@@ -42,7 +42,7 @@ class RunForm(QuestionsForm, UploadForm):
     """It starts from the team's last answers. Those of an upload of several files go with each of them."""
 
     def __init__(self, member: Viewer, entry: Entry | None, *arguments: Any, **options: Any) -> None:
-        super().__init__(*arguments, **options)
+        super().__init__(member.bakeoff, *arguments, **options)
         assert member.team
         self.ask(member, Asked.RUN, earlier=answering.latest(member.team, entry))
 

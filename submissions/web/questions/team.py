@@ -23,7 +23,7 @@ from submissions.web.questions.forms import ChangingForm
 def answers(request: HttpRequest, viewer: Viewer, team: Team) -> HttpResponse:
     asked = set(viewer.bakeoff.questions.values_list("asked", flat=True))
     listed: list[Team | Entry | Run] = [team, *viewer.entries]
-    runs = Run.objects.live().filter(entry__team=team).select_related("entry__corpus__bakeoff")
+    runs = Run.objects.live().filter(entry__team=team).prefetch_related("entry__corpus__bakeoff")
     listed += runs.order_by("-pk")
     gaps = dict(lacking.of_team(team))
     listed = [subject for subject in listed if subjects.asked_of(subject) in asked]
