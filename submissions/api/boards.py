@@ -43,6 +43,7 @@ class BoardRow(BaseModel):
     scores: dict[str, float | None]
     best_in: list[str]
     not_separated_in: list[str]  # The other corpora in which it is not separated from the best.
+    notes: list[str]  # Why the organizers have left the team out of the ranking, if they have.
 
 
 class BoardResults(BaseModel):
@@ -154,4 +155,5 @@ def _row(row: Row, names: list[str]) -> BoardRow:
         scores={name: cell.score if cell else None for name, cell in cells.items()},
         best_in=[name for name, cell in cells.items() if cell and cell.is_best],
         not_separated_in=[name for name, cell in cells.items() if cell and cell.is_near_best],
+        notes=row.notes,
     )

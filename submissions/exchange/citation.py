@@ -7,6 +7,7 @@ from django.utils.translation import gettext
 
 from submissions.domain.common.languages import ENGLISH
 from submissions.domain.results.run_analysis import VisibleRun
+from submissions.domain.rules import barring
 from submissions.exchange import latex
 
 
@@ -47,4 +48,6 @@ def _note(seen: VisibleRun) -> str:
     }
     if seen.run.is_disqualified:
         return gettext("Disqualified by the organizers. %(note)s") % {"note": note}
+    if barring.is_excluded(seen.run.entry.team, seen.run.in_round):
+        return gettext("Left out of the official ranking. %(note)s") % {"note": note}
     return note

@@ -61,7 +61,7 @@ def _values(row: TableRow, metric_keys: list[str], ranking_key: str) -> list[obj
 def write_board(table: BoardTable, rows: Iterable[Row]) -> bytes:
     """The given rows, then the baseline and the topline. Without a board there are no overall figures."""
     names = list(map(str, table.corpora))
-    header = ["team", *(BOARD_COLUMNS if table.board else []), *names, "best_in", "not_separated_in"]
+    header = ["team", *(BOARD_COLUMNS if table.board else []), *names, "best_in", "not_separated_in", "notes"]
     lines: list[Iterable[object]] = [map(_cell, header)]
     for row in [*rows, *table.content.references]:
         overall = [row.rank, row.score, *(row.interval or (None, None)), *(row.rank_range or (None, None))]
@@ -69,9 +69,8 @@ def write_board(table: BoardTable, rows: Iterable[Row]) -> bytes:
         scores = [cell and cell.score for cell in row.cells]
         best_in = " ".join(name for name, cell in cells.items() if cell and cell.is_best)
         not_separated_in = " ".join(name for name, cell in cells.items() if cell and cell.is_near_best)
-        lines.append(
-            map(_cell, [row.name, *(overall if table.board else []), *scores, best_in, not_separated_in])
-        )
+        remarks = [best_in, not_separated_in, " ".join(row.notes)]
+        lines.append(map(_cell, [row.name, *(overall if table.board else []), *scores, *remarks]))
     return spreadsheet.write(lines)
 
 

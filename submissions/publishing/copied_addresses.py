@@ -11,7 +11,18 @@ from django.utils.text import slugify
 from submissions.models import Bakeoff, GuidelinesFile
 
 TABLES = {"results", "board", "by_corpus"}
-PAGES = TABLES | {"bakeoff", "rules", "page", "news", "teams", "corpus", "overview", "run", "compare"}
+PAGES = TABLES | {
+    "bakeoff",
+    "rules",
+    "page",
+    "news",
+    "answers",
+    "teams",
+    "corpus",
+    "overview",
+    "run",
+    "compare",
+}
 COPIED_VIEWS = PAGES | {f"api:{table}" for table in TABLES} | {"guidelines"}
 
 

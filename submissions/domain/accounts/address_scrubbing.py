@@ -95,7 +95,7 @@ def _site_records() -> list[TextFields]:
 def _texts_of_teams(user: User) -> list[TextFields]:
     teams = Team.objects.filter(memberships__user=user)
     return [
-        (teams, ["affiliation", "description", "decline_reason"]),
+        (teams, ["affiliation", "description", "decline_reason", "exclusion_note"]),
         (Agreement.objects.filter(team__in=teams), ["earlier_use"]),
         (Answer.objects.filter(Q(team__in=teams) | Q(given_by=user), file=None), ["value"]),
         (Inquiry.objects.filter(team__in=teams), ["text"]),

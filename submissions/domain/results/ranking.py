@@ -50,17 +50,20 @@ class RoundRuns:
         scored = [run for run in listed if run.score_id]
         # A disqualified run that does not fit corrected data keeps its row, with no figures.
         scored += [_without_figures(run) for run in listed if run.is_disqualified and not run.score_id]
-        scored.sort(key=lambda run: _table_order(run, shows_names))
+        scored.sort(key=lambda run: _table_order(run, round, shows_names))
         self.unscored = len(listed) - len(scored)
 
         counting = _primary_runs(listed, round, _choosing_values(edition, round, listed))
-        self.ranked = [run for run in scored if run.pk in counting and run.value is not None]
+        contenders = [run for run in scored if run.pk in counting and run.value is not None]
+        self.ranked = [run for run in contenders if not barring.is_excluded(run.entry.team, round)]
+        self.excluded = [run for run in contenders if barring.is_excluded(run.entry.team, round)]
 
         self.rows: dict[int, TableRow] = {}
         self.notices: dict[int | None, RunNotices] = {}
         for run in scored:
             self.rows[run.pk] = table_rows.public_row(viewer.name_of(run.entry.team), edition, run, run)
             self.rows[run.pk].primary = run.pk in counting
+            self.rows[run.pk].excluded = barring.is_excluded(run.entry.team, round)
             if run.notices:
                 self.notices[run.pk] = RunNotices(run.entry.team.pk, run.notices)
 
@@ -81,6 +84,8 @@ class RoundRuns:
         for run in scored:
             if run.entry.team.pk in annotations.barred_teams:
                 self.rows[run.pk].notes.append(gettext(table_rows.EARLIER_USE))
+            if self.rows[run.pk].excluded:
+                self.rows[run.pk].notes.append(run.entry.team.shown_exclusion)
 
 
 def set_ranks(runs: RoundRuns, verdicts: Verdicts) -> None:
@@ -98,7 +103,7 @@ def flag_overlaps(rows: list[TableRow], edition: Edition) -> None:
     """Mark each row whose interval overlaps that of the row above, or of the first row."""
     key = edition.ranking.key
     margins = edition.margins
-    eligible = [row for row in rows if not row.disqualified]
+    eligible = [row for row in rows if not (row.disqualified or row.excluded)]
     intervals = [overlap.bakeoff_intervals(row.metrics, row.intervals.get(key), margins) for row in eligible]
     for position, row in enumerate(eligible[1:], 1):
         row.overlaps_previous = overlap.overlap(intervals[position], intervals[position - 1])
@@ -137,7 +142,7 @@ def _stands_above(post_row: TableRow, official_row: TableRow, ranking: Metric) -
     if official_row.mapping:
         return False  # Nothing may come between a run and its extra row.
     official_score = official_row.metrics[ranking.key]
-    if official_row.disqualified or official_score is None:
+    if official_row.disqualified or official_row.excluded or official_score is None:
         return True
     return ranking.sign * ((post_row.metrics[ranking.key] or 0) - official_score) > 0
 
@@ -146,10 +151,11 @@ def _without_figures(run: ListedRun) -> ListedRun:
     return run._replace(metrics={}, intervals={}, notices=[])
 
 
-def _table_order(run: ListedRun, shows_names: bool) -> tuple[Any, ...]:
+def _table_order(run: ListedRun, round: Round, shows_names: bool) -> tuple[Any, ...]:
     # While names are hidden, ties go by site number: an alphabetical order would hint at the names.
     team = run.entry.team.name_key if shows_names else run.entry.team.number
-    return run.is_disqualified, run.value is None, -(run.value or 0), team, run.entry.track, run.label
+    section = run.is_disqualified, barring.is_excluded(run.entry.team, round), run.value is None
+    return section, -(run.value or 0), team, run.entry.track, run.label
 
 
 def _choosing_values(edition: Edition, round: Round, runs: list[ListedRun]) -> Values:

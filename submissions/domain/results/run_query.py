@@ -16,7 +16,7 @@ from submissions.models import Edition, Round, Run, Team
 
 class ListedEntry(NamedTuple):
     pk: int
-    team: Team  # With only its names and number.
+    team: Team  # With only its names, its number and its exclusion.
     track: str
     primary_labels: dict[str, str]
 
@@ -48,6 +48,7 @@ ENTRY_FIELDS: list[str | Cast] = [
     "entry__team__number",
     "entry__team__name",
     "entry__team__name_key",
+    "entry__team__exclusion_note",
 ]
 RUN_FIELDS = [
     "pk",
@@ -90,5 +91,5 @@ def values_under(edition: Edition, round: Round) -> dict[int, float | None]:
 
 
 def _listed_entry(pk: int, track: str, primary_labels: str, *team_values: int | str) -> ListedEntry:
-    team = Team.from_db(None, ["id", "number", "name", "name_key"], team_values)
+    team = Team.from_db(None, ["id", "number", "name", "name_key", "exclusion_note"], team_values)
     return ListedEntry(pk, team, track, from_json(primary_labels))

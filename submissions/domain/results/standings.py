@@ -40,10 +40,11 @@ class Standings:
     post_round: Round | None  # The round whose runs are set in, if the filters ask for that.
     filters: Filters
     edition: Edition
-    rows: list[TableRow]  # In the order of their scores, with the disqualified ones last.
+    rows: list[TableRow]  # In the order of their scores, with the excluded and then the disqualified last.
     references: list[TableRow]
     ranked: list[ListedRun]  # In the same order as `ranked_rows` and the verdicts.
     ranked_rows: list[TableRow]
+    excluded: list[ListedRun]  # Those that would be ranked, had the organizers not left their teams out.
     verdicts: Verdicts
     runs: int  # How many of the rows are this round's runs, and not extra rows or post runs.
     unscored: int
@@ -221,6 +222,7 @@ def _build(
         references=references,
         ranked=runs.ranked,
         ranked_rows=runs.ranked_rows,
+        excluded=runs.excluded,
         verdicts=verdicts,
         runs=run_count,
         unscored=runs.unscored,

@@ -36,6 +36,7 @@ class TableRow:
     of_topline: float | None = None
     of_gap: float | None = None  # The share of the way from the baseline to the topline.
     disqualified: bool = False
+    excluded: bool = False  # The organizers have left its team out of the official ranking.
     mapping: dict[str, str] | None = None  # Of a run's extra row.
     notes: list[str] = field(default_factory=list)
 

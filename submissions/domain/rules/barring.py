@@ -1,11 +1,13 @@
-"""A team that has used a corpus before may take part, but is left out of that corpus's official tables.
+"""Which teams the official tables do not rank.
 
-In other rounds, its runs are listed with a note.
+A team that has used a corpus before may take part, but is barred: that corpus's official tables leave its runs out,
+and the others list them with a note. A team that the organizers have excluded is listed everywhere, but has no rank
+in any official table.
 """
 
 from django.db.models import Exists, OuterRef
 
-from submissions.models import Agreement, Corpus, Team
+from submissions.models import Agreement, Corpus, Round, Team
 from submissions.models.runs.run import RunQuerySet, in_round_with
 
 
@@ -15,6 +17,10 @@ def barred_teams(corpus: Corpus) -> set[int]:
 
 def barred_corpora(team: Team) -> set[int]:
     return set(team.agreements.barring().values_list("corpus", flat=True))
+
+
+def is_excluded(team: Team, round: Round) -> bool:
+    return round.is_official and bool(team.exclusion_note)
 
 
 def without_barred(runs: RunQuerySet) -> RunQuerySet:

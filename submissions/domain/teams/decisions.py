@@ -1,6 +1,7 @@
-"""Organizers' decisions about a team or an account: approval, extensions, extra attempts and activation."""
+"""Organizers' decisions about a team or an account: approval, ranking, extensions, attempts and activation."""
 
 from datetime import UTC, datetime
+from functools import partial
 
 from allauth.account.models import EmailAddress
 from django.db import transaction
@@ -32,6 +33,20 @@ def decline(organizer: Viewer, team: Team, reason: str) -> None:
     if _set_approval(team, Approval.DECLINED, reason):
         audit_log.record(organizer, f"Declined {team}: {reason}", team=team)
         notifications.approval(team)
+
+
+@transaction.atomic
+def set_exclusion(organizer: Viewer, teams: list[Team], note: str) -> list[Team]:
+    """Leave teams out of the official ranking or, with no note, rank them again. Returns those that it changes."""
+    changed = []
+    for team in teams:
+        if_different = Team.objects.filter(pk=team.pk).exclude(exclusion_note=note)
+        if if_different.update(exclusion_note=note):
+            changed.append(team)
+            _log_and_tell(organizer, team, deferred(partial(_exclusion_text, team, note)))
+    if not changed:
+        raise Refusal("These teams have this note already." if note else "None of these teams is left out.")
+    return changed
 
 
 @transaction.atomic
@@ -138,6 +153,14 @@ def _set_extension(organizer: Viewer, team: Team, round: Round, until: datetime 
         return gettext("The %(round)s deadline of %(team)s is now %(time)s. Reason: %(reason)s") % details
 
     _log_and_tell(organizer, team, deferred(text))
+
+
+def _exclusion_text(team: Team, note: str) -> str:
+    if not note:
+        return gettext("%(team)s is in the official ranking again.") % {"team": team}
+    return gettext(
+        "%(team)s is left out of the official ranking. Its runs stay listed, with this public note: %(note)s"
+    ) % {"team": team, "note": note}
 
 
 def _has_limit(entry: Entry, round: Round) -> bool:

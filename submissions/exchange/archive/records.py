@@ -98,6 +98,7 @@ class TeamFields(Record):
     paper_url: Link
     approval: Approval
     decline_reason: Prose
+    exclusion_note: Annotated[str, _line(500)] = ""  # Format 1 lacks it.
     extensions: dict[RoundSlug, Annotated[AwareDatetime, PlainSerializer(datetime.isoformat)]]
     created_at: AwareDatetime
 
@@ -120,6 +121,21 @@ class AnnouncementFields(Record):
 class Announcement(Record):
     fields: AnnouncementFields
     corrects: str | None
+
+
+class InquiryFields(Record):
+    asked_at: AwareDatetime
+    text: Prose
+    answer: Prose
+    answered_at: AwareDatetime | None
+    public_text: Prose
+    published_at: AwareDatetime | None
+    corrected_at: AwareDatetime | None
+
+
+class Inquiry(Record):
+    fields: InquiryFields
+    team: int | None  # Its number. None if it has been deleted.
 
 
 class LogEntry(Record):
@@ -146,5 +162,6 @@ class Archive(Record):
     editions: dict[str, Edition] = {}  # Format 1 lacks them.
     teams: list[Team]
     announcements: list[Announcement]
+    inquiries: list[Inquiry] = []  # Format 1 lacks them.
     log: list[LogEntry]
     loaded_values: History | None = None  # Format 1 lacks it.

@@ -41,6 +41,8 @@ def restore(actor: Viewer, archive: records.Archive, read: Read, *, keep_numbers
                 Entry, record.fields, team=team, corpus=corpora[record.corpus]
             )
 
+    _restore_inquiries(bakeoff, archive.inquiries)
+
     runs = reading.runs_in_order(archive)
     # A run's number is in the address by which it was cited. It is kept unless a run of this site is in the way.
     first_number = runs[0].run.number if runs else 0
@@ -76,6 +78,12 @@ def _restore_team(actor: Viewer, record: records.Team, corpora: dict[str, Corpus
     for name, agreement in record.agreements.items():
         team.agreements.create(corpus=corpora[name], **agreement.model_dump())
     return team
+
+
+def _restore_inquiries(bakeoff: Bakeoff, inquiries: list[records.Inquiry]) -> None:
+    teams: dict[int | None, Team] = {team.number: team for team in bakeoff.teams.all()}
+    for record in inquiries:
+        bakeoff.inquiries.create(team=teams.get(record.team), **record.fields.model_dump())
 
 
 def _restore_run(actor: Viewer, entry: Entry, record: records.Run, file: File, keep_number: bool) -> None:

@@ -158,6 +158,10 @@ def _describe(viewer: Viewer, corpora: list[Corpus], to_pack: ToPack) -> records
                 {"fields": announcement, "corrects": announcement.corrects and str(announcement.corrects)}
                 for announcement in bakeoff.announcements.order_by("pk")
             ],
+            "inquiries": [
+                {"fields": inquiry, "team": inquiry.team and inquiry.team.number}
+                for inquiry in bakeoff.inquiries.select_related("team").order_by("pk")
+            ],
             "log": list(bakeoff.log.order_by("pk")),
             "loaded_values": bakeoff.loaded_values,
         }

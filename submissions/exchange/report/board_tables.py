@@ -32,7 +32,7 @@ def of(table: BoardTable) -> Table:
             if cell and (cell.is_best or cell.is_near_best):
                 emphasis[index, column] = Emphasis.BOLD if cell.is_best else Emphasis.ITALIC
 
-    rows = [_cells(table, row, row.name, format_range(row.rank_range)) for row in teams]
+    rows = [_cells(table, row, _team(row), format_range(row.rank_range)) for row in teams]
     rows += [_cells(table, row, row.name.capitalize(), "") for row in references]
     lines_above = [index for index, row in enumerate(teams) if row.below_a_line]
     return Table(
@@ -42,10 +42,14 @@ def of(table: BoardTable) -> Table:
         rows=rows,
         text_columns=len(text_headings),
         lines_above=[*lines_above, len(teams)],
-        notes=[_legend(table)],
+        notes=[_legend(table), *(f"{row.name}. {note}" for row in teams for note in row.notes)],
         emphasis=emphasis,
         figures_a_part=FIGURES_A_PART,
     )
+
+
+def _team(row: Row) -> str:
+    return f"{row.name} (not ranked)" if row.notes else row.name
 
 
 def _cells(table: BoardTable, row: Row, name: str, rank: str) -> list[str]:

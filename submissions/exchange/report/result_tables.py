@@ -147,6 +147,8 @@ def _run(row: TableRow) -> str:
         label += " (mapped)"
     elif row.disqualified:
         label += " (disqualified)"
+    elif row.excluded:
+        label += " (not ranked)"
     daggers = "†" if row.overlaps_previous else ""
     if row.overlaps_leader:
         daggers += "‡"

@@ -3,6 +3,7 @@ from datetime import datetime
 
 from django.conf import settings
 from django.db import models
+from django.utils.translation import gettext
 from django_countries.fields import CountryField
 
 
@@ -28,6 +29,8 @@ class Team(models.Model):
     invitation = models.CharField(max_length=64, default=new_token)
     approval = models.CharField(max_length=20, choices=Approval, default=Approval.APPROVED)
     decline_reason = models.TextField(blank=True)
+    # Public. With one, the team is left out of the official ranking.
+    exclusion_note = models.TextField(blank=True)
     extensions = models.JSONField(default=dict)  # By round: its own deadline, in ISO 8601.
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -48,6 +51,11 @@ class Team(models.Model):
     @property
     def is_approved(self) -> bool:
         return self.approval == Approval.APPROVED
+
+    @property
+    def shown_exclusion(self) -> str:
+        message = gettext("The organizers have left this team out of the official ranking: %(note)s")
+        return message % {"note": self.exclusion_note}
 
     def extended_to(self, round: str) -> datetime | None:
         return datetime.fromisoformat(self.extensions[round]) if round in self.extensions else None

@@ -27,6 +27,12 @@ def approval(team: Team) -> Fact:
     return Fact(("approval", team.pk, team.approval), f"The state of {team} is now “{state}”.")
 
 
+def exclusion(team: Team) -> Fact:
+    note = team.exclusion_note
+    news = f"{team} is now left out of the ranking: “{note}”." if note else f"{team} is now ranked."
+    return Fact(("exclusion", team.pk, note), news)
+
+
 def invitation(invited: OrganizerInvitation) -> Fact:
     return Fact(
         ("invitation", invited.pk), f"{invited.email} has been invited, and a new link would end that one."

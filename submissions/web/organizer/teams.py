@@ -14,7 +14,7 @@ from submissions.domain.teams import decisions
 from submissions.models import Approval, Membership
 from submissions.web import lookup, pages
 from submissions.web.forms import organizer_facts, stale, team_facts
-from submissions.web.organizer import team_panels
+from submissions.web.organizer import exclusions, team_panels
 from submissions.web.pages import Button, Panel
 from submissions.web.participant.members import invitation_link
 
@@ -53,7 +53,8 @@ def teams(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         Panel(
             "activate", AddressForm, partial(decisions.activate, viewer), "Activate the account", activated
         ),
-        facts=map(organizer_facts.approval, page),
+        *exclusions.panels(request, viewer),
+        facts=[*map(organizer_facts.approval, page), *map(organizer_facts.exclusion, page)],
     )
 
 

@@ -79,6 +79,9 @@ class BoardLayout:
     def reference_lines(self) -> list[tuple[Row, SafeString]]:
         return self.lines(self._table.content.references)
 
+    def rows_with_notes(self) -> list[Row]:
+        return [row for row in self.rows if row.notes]
+
     def legend(self) -> list[tuple[str, Column]]:
         return list(zip(self._table.short_names, self._table.columns, strict=True))
 

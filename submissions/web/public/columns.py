@@ -136,7 +136,7 @@ def _word_for_notes(row: TableRow) -> str:
         return gettext("mapped")
     if row.disqualified:
         return gettext("disqualified")
-    return gettext("note")
+    return gettext("not ranked") if row.excluded else gettext("note")
 
 
 def _metric_column(metric: Metric, css: str) -> StandingsColumn:

@@ -15,7 +15,7 @@ from submissions.domain.results import run_analysis, standings, table_rows, team
 from submissions.domain.results.analyses.asking import Missing
 from submissions.domain.results.run_analysis import VisibleRun
 from submissions.domain.results.standings import Standings
-from submissions.domain.rules import participation
+from submissions.domain.rules import barring, participation
 from submissions.domain.rules.visibility import Viewer
 from submissions.exchange import citation
 from submissions.models import Split
@@ -47,6 +47,7 @@ def run(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         "is_public": viewer.as_public().may_see_run_page(run),
         "shows_team": viewer.shows_names() or viewer.may_see_run(run),
         "shows_system": viewer.may_see_system(run),
+        "is_excluded": barring.is_excluded(run.entry.team, run.in_round),
         "seen": seen,
     }
     if seen:

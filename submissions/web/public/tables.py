@@ -27,7 +27,7 @@ class SortedRows(TableListData):  # type: ignore[misc]
         def sort() -> list[TableRow]:
             column = self.table.columns[alias.bare].column
             rows = sorted(self.standings.rows, key=column.sort_key, reverse=alias.is_descending)
-            rows.sort(key=attrgetter("disqualified"))  # Disqualified runs come last in every order.
+            rows.sort(key=attrgetter("disqualified", "excluded"))  # These come last in every order.
             return rows
 
         self.data = self.standings.derived(sort, f"order {alias}")

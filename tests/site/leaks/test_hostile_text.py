@@ -55,6 +55,9 @@ def hostile(clock):
     submit(
         world, "organizer", post(BAKEOFF + "/organize/runs/{second}/", ORGANIZER, disqualify="", reason=LINE)
     )
+    submit(
+        world, "organizer", post(BAKEOFF + "/organize/teams/", ORGANIZER, exclude="", teams="1", note=LINE)
+    )
     ask_and_publish(world)
     ask_for_approval(world)
     work()

@@ -85,6 +85,8 @@ propose = Step(ME, DATA, "propose", **{"test-truth": ("mine.txt", "{corrected}")
 other_proposal = propose.by(COLLEAGUE, **{"test-truth": ("theirs.txt", "{corrected}\n")})
 apply = Step(ME, DATA, "apply", note="A slip.")
 decline = Step(COLLEAGUE, DECLINED, "decline", **REASON)
+exclude = Step(ME, HOME + "teams/", "exclude", teams="{team}", note="No paper.")
+exclude_as_late = exclude.by(COLLEAGUE, note="Late.")
 extend = Step(ME, TEAM, "extend", until=after("deadline", 2), **REASON)
 extend_further = extend.by(COLLEAGUE, until=after("deadline", 5))
 grant = Step(ME, TEAM, "grant", **REASON)
@@ -223,6 +225,9 @@ CASES = [
     Case(decline.by(ME), Step(COLLEAGUE, DECLINED, "approve"), "is now “Approved”", before=[waiting_team]),
     Case(Step(ME, HOME + "teams/", "verify"), unrelated, before=[unverified_account]),
     Case(activate, unrelated, before=[unverified_account]),
+    Case(exclude, exclude_as_late, "left out of the ranking: “Late.”"),
+    Case(exclude, exclude.by(COLLEAGUE, teams="{declined_number}")),
+    Case(Step(ME, HOME + "teams/", "include", teams="{team}"), exclude_as_late, "“Late.”", before=[exclude]),
     Case(extend, extend_further, "The team's deadline is now"),
     Case(Step(ME, TEAM, "end_extension", **REASON), extend_further, "deadline is now", before=[extend]),
     Case(grant, grant.by(COLLEAGUE), "extra attempts were changed"),

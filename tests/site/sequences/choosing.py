@@ -50,6 +50,8 @@ WEIGHTS = {
     "end_extension": 1,
     "decline": 2,
     "approve": 3,
+    "exclude": 1,
+    "include": 1,
     "correct": 1,
     "undo_correction": 1,
     "move_deadline": 1,
@@ -135,7 +137,7 @@ def _options(record, name):
             return entries
         case "extend":
             return teams | {"until": [deadline + DAY, SCORES_RELEASE, SCORES_RELEASE + MINUTE, None]}
-        case "end_extension" | "decline":
+        case "end_extension" | "decline" | "exclude" | "include":
             return teams
         case "approve":
             return {"team": [team for team in TEAMS if record.teams[team].is_declined]}

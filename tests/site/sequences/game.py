@@ -5,7 +5,7 @@ from tests.site.sequences.model.record import RESULTS_PUBLIC, TEAMS, TRACKS
 
 # Steps of which the team gets a mail with the reason.
 TOLD = {"disqualify", "reinstate", "move", "set_primary", "void", "restore"}
-TOLD |= {"grant", "take_back", "extend", "end_extension", "decline"}
+TOLD |= {"grant", "take_back", "extend", "end_extension", "decline", "exclude"}
 
 
 class Game:

@@ -8,7 +8,7 @@ from io import StringIO
 
 from django.core.management import CommandError, call_command
 
-from submissions.models import Bakeoff, Entry, Revision
+from submissions.models import Bakeoff, Entry, Revision, Team
 from tests import bakeoffs
 from tests.site.forms import schedule_form, upload
 from tests.site.sequences.model.record import (
@@ -175,6 +175,12 @@ class RealSite:
     def approve(self, record, team):
         return self._decide(record, team, approve="")
 
+    def exclude(self, record, team):
+        return self._tick(team, exclude="", note=record.reason)
+
+    def include(self, record, team):
+        return self._tick(team, include="")
+
     # The whole bakeoff
 
     def correct(self, record, truth):
@@ -211,6 +217,9 @@ class RealSite:
 
     def _decide(self, record, team, **form):
         return self.organizer.send(self.team_pages[team], reason=record.reason, **form)
+
+    def _tick(self, team, **form):
+        return self.organizer.send("organize/teams/", teams=Team.objects.get(name=team).number, **form)
 
     def _other_track(self, run):
         entry = self.organizer.read(f"runs/{self.numbers[run]}")["entry"]

@@ -1,12 +1,13 @@
 """Teams ask the organizers, who answer the team alone or everyone."""
 
 import pytest
+from django.core.management import call_command
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from submissions.domain.common import languages
 from submissions.domain.teams import inquiries, members
-from submissions.models import Inquiry, LogEntry, Mail, Team
+from submissions.models import Bakeoff, Inquiry, LogEntry, Mail, Team
 from tests.bakeoffs import TRUTH
 from tests.site.accounts.steps import PERSONAL_DATA, delete
 from tests.site.accounts.test_scrubbing import tables_with
@@ -187,3 +188,27 @@ def test_a_public_answer_outlives_its_team_and_can_still_be_changed(ann, bo, org
     assert bo.subjects == ["An answer for all teams"]
     assert "no longer public" in organizer.do(page, "take_back").text
     assert WORDING not in public_page()
+
+
+@pytest.mark.django_db(transaction=True)
+def test_the_static_copy_has_the_public_answers_and_the_archive_has_all(ann, organizer, clock, tmp_path):
+    def stored():
+        fields = [
+            field.name for field in Inquiry._meta.fields if not (field.is_relation or field.primary_key)
+        ]
+        return list(Inquiry.objects.filter(bakeoff__slug="spring").values("team__name", *fields))
+
+    publish(organizer, ask(ann))
+    organizer.do(ask(ann, "In private."), "save", answer="Between us.", readers="team")
+    ask(ann, "Still open.")
+    clock.to("results_public")
+    call_command("static", "spring", tmp_path / "copy")
+    assert "answers.html" in (tmp_path / "copy" / "index.html").read_text()
+    copied = (tmp_path / "copy" / "answers.html").read_text()
+    assert among(copied, WORDING, "chokes", "Between us.", "Ask the organizers") == [WORDING]
+
+    before = stored()
+    call_command("archive", "spring", tmp_path / "spring.zip")
+    Bakeoff.objects.update(slug="old")
+    call_command("load", tmp_path / "spring.zip")
+    assert stored() == before

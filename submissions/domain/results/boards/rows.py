@@ -1,7 +1,7 @@
 """The rows of a team-by-corpus table, gathered from the tables of its corpora."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from submissions.domain.results.run_query import ListedRun
@@ -20,7 +20,7 @@ class Cell(NamedTuple):
 @dataclass(slots=True)
 class Row:
     name: str
-    cells: list[Cell | None]  # None where the team has no ranked run.
+    cells: list[Cell | None]  # None where the team has no run that counts.
     name_order: str | int = 0  # While names are hidden it is the site number, which hints at no name.
     score: float | None = None
     interval: tuple[float, float] | None = None
@@ -28,18 +28,21 @@ class Row:
     rank_range: tuple[int, int] | None = None
     below_a_line: bool = False
     position: int | None = None  # In the board's verdicts.
+    notes: list[str] = field(default_factory=list)  # Only a team that is left out of the ranking has one.
 
 
 def of_teams(viewer: Viewer, tables: Sequence[Standings]) -> list[Row]:
-    """Each team that has a ranked run in some table. Those with the most come first."""
+    """Each team that has a run that counts in some table. Those with the most come first."""
     rows: dict[int, Row] = {}
     for column, table in enumerate(tables):
-        for run, cell in zip(table.ranked, _cells(table), strict=True):
+        for run, cell in zip(table.ranked + table.excluded, _cells(table), strict=True):
             team = run.entry.team
             if team.pk not in rows:
                 name_order = team.name_key if viewer.shows_names() else team.number
                 rows[team.pk] = Row(viewer.name_of(team), [None] * len(tables), name_order)
             rows[team.pk].cells[column] = cell
+        for run in table.excluded:
+            rows[run.entry.team.pk].notes = [run.entry.team.shown_exclusion]
     return sorted(rows.values(), key=lambda row: (row.cells.count(None), row.name_order))
 
 
@@ -56,7 +59,7 @@ def _cells(table: Standings) -> list[Cell]:
         is_best = position < len(best)
         is_near_best = not is_best and not any(table.verdicts.beats(leader, position) for leader in best)
         cells.append(Cell(run.metrics[metric.key] or 0.0, run, is_best, is_near_best))
-    return cells
+    return cells + [Cell(run.metrics[metric.key] or 0.0, run) for run in table.excluded]
 
 
 def _reference_cell(table: Standings, kind: Reference) -> Cell | None:

@@ -152,9 +152,11 @@ def _build(
         standings.under_edition(viewer, column.edition, track, round)
         for column, round in zip(columns, rounds, strict=True)
     ]
-    team_rows = rows.of_teams(viewer, tables)
+    all_rows = rows.of_teams(viewer, tables)
+    team_rows = [row for row in all_rows if not row.notes]
     references = rows.of_references(tables)
     verdicts = overall.rank(team_rows, columns, method) if method else None
+    team_rows += [row for row in all_rows if row.notes]
     if method and method.combine == Combine.MEAN:
         overall.set_means(references, columns)
     return Content(team_rows, references, verdicts, unscored=sum(table.unscored for table in tables))

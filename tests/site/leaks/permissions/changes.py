@@ -116,6 +116,7 @@ ORGANIZING = [
     post(ORGANIZE + "/questions/remarks/", ORGANIZER, save="", **QUESTION),
     post(ORGANIZE + "/questions/remarks/", ORGANIZER, delete=""),
     post(ORGANIZE + "/teams/", ORGANIZER, approve="{declined}"),
+    post(ORGANIZE + "/teams/", ORGANIZER, exclude="", teams="{team}", note="No paper."),
     post(TEAM, ORGANIZER, extend="", until=LATER, until_zone="UTC", reason="R"),
     post(RULING, ORGANIZER, disqualify="", reason="R"),
     post(ORGANIZE + "/exports/", ORGANIZER, export="archive"),

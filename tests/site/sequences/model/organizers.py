@@ -136,6 +136,15 @@ def approve(record, team):
         record.teams[team].approved_again_at = record.now
 
 
+def exclude(record, team):
+    record.teams[team].exclusion = f"The: {record.reason}"
+
+
+def include(record, team):
+    require(record.teams[team].exclusion, "not left out")
+    record.teams[team].exclusion = None
+
+
 # The whole bakeoff
 
 

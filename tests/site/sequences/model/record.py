@@ -53,6 +53,7 @@ class Team:
     is_declined: bool = False
     approved_again_at: datetime | None = None
     has_used_corpus: bool = False
+    exclusion: str | None = None  # The organizers' note, while they leave it out of the official ranking.
     extended_to: datetime | None = None
 
 

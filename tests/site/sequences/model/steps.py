@@ -54,6 +54,8 @@ def undoing(record, step):
         return None if has_stragglers else Step("undo_correction")
     if step.name == "upload_for":
         return Step("void", run=len(record.runs))
+    if step.name == "exclude" and not record.teams[step.details["team"]].exclusion:
+        return Step("include", **step.details)
     if step.name == "extend":
         return Step("end_extension", team=step.details["team"])
     if step.name == "set_primary":

@@ -42,11 +42,20 @@ def score(record, run):
 
 
 def table(record, track, round):
-    """Best first, with the disqualified runs at the foot."""
+    """Best first, with the runs of teams that are left out, and then the disqualified runs, at the foot."""
     runs = [run for team in TEAMS for run in record.standing(team, track, round) if _is_listed(record, run)]
-    runs.sort(key=lambda run: (run.is_disqualified, -(score(record, run) or 0), run.team, run.id))
+    excluded = [team for team in TEAMS if record.teams[team].exclusion and round == "evaluation"]
+    runs.sort(
+        key=lambda run: (
+            run.is_disqualified,
+            run.team in excluded,
+            -(score(record, run) or 0),
+            run.team,
+            run.id,
+        )
+    )
     if round == "evaluation":
-        ranked = [run for run in runs if run is record.primary(run.team, track)]
+        ranked = [run for run in runs if run is record.primary(run.team, track) and run.team not in excluded]
     else:
         worst_first = [run for run in reversed(runs) if not run.is_disqualified]
         ranked = list({run.team: run for run in worst_first}.values())
@@ -57,6 +66,7 @@ def table(record, track, round):
         if run in ranked:
             rank = 1 + sum(score(record, rival) > score(record, run) for rival in ranked)
         notes = [*run.notes, "earlier use"] if record.teams[run.team].has_used_corpus else run.notes
+        notes = [*notes, *_exclusion_notes(record, run)]
         rows.append(Row(run.team, run.id, score(record, run), rank, run.is_disqualified, notes))
     return rows
 
@@ -86,15 +96,21 @@ def run_page(record, run):
     """What a visitor finds at the run's permanent address: its state and its notes, or None."""
     if run.round == "practice" or record.now < RESULTS_PUBLIC:
         return None
+    notes = [*run.notes, *_exclusion_notes(record, run)]
     if run.is_disqualified:
-        return "disqualified", run.notes
+        return "disqualified", notes
     if run.is_withdrawn:
         return ("withdrawn", run.notes) if run.round == "post" else None
     if not run.counts:
         return "gone", run.notes
     if record.stands(run):
-        return ("listed", run.notes) if _is_listed(record, run) else None
+        return ("listed", notes) if _is_listed(record, run) else None
     return ("superseded", run.notes) if run.round == "post" else None
+
+
+def _exclusion_notes(record, run):
+    note = record.teams[run.team].exclusion
+    return [note] if note and run.round == "evaluation" else []
 
 
 def _is_listed(record, run):
