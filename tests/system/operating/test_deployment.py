@@ -164,5 +164,7 @@ def check_logs_are_json_without_secrets(stack, users_secrets):
         for container in stack.containers[name]:
             assert [secret for secret in secrets if secret in container.log] == []
             # Here the processes may run as root, which Celery remarks on before it has a log.
-            log = re.sub(r"^.*SecurityWarning(?s:.*?)ROOT_DISCOURAGED.*\n", "", container.log)
+            log = re.sub(r"(?m)^.*SecurityWarning(?s:.*?)ROOT_DISCOURAGED.*\n", "", container.log)
             assert all("level" in json.loads(line) for line in log.splitlines())
+            if name not in ("proxy", "scheduler"):
+                assert "Custom scorers are" in log
