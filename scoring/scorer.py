@@ -15,15 +15,14 @@ from scoring.checker import Checker, ParsedInput, Source, decoded
 from scoring.formats import document_ids
 from scoring.formats.text import File, Text
 from scoring.messages import gettext as _
-from scoring.messages import listed
-from scoring.refusal import Refusal, quote
+from scoring.refusal import Refusal
 from scoring.signature import signature
 from scoring.stats import ranks, shares, tallies
 from scoring.stats.bootstrap import Bootstrap, interval
 from scoring.stats.shares import Share
 from scoring.stats.tallies import Tally
 from scoring.tasks import AnyTask
-from scoring.tasks.base import Cut, InputFile, Metric, Release, TestSet
+from scoring.tasks.base import Cut, InputFile, Release, TestSet, ranking_metric
 
 if TYPE_CHECKING:
     from scoring.programs.evaluation import CustomScorer
@@ -294,16 +293,6 @@ def reported_interval(
     if bounds and score is not None:
         bounds = min(bounds[0], score), max(bounds[1], score)
     return bounds and (round(bounds[0], DECIMALS), round(bounds[1], DECIMALS))
-
-
-def ranking_metric(metrics: Sequence[Metric], key: str) -> Metric:
-    """The one that `rank_by` names, in any letter case. Without a name, the first."""
-    candidates = [metric for metric in metrics if metric.can_rank and not metric.of_corpus]
-    exact = [metric for metric in candidates if key in (metric.key, "")]
-    if found := exact or [metric for metric in candidates if metric.key.casefold() == key.casefold()]:
-        return found[0]
-    cause = _("There is no metric {name} to rank by here. The metrics are: {metrics}.")
-    raise Refusal(cause.format(name=quote(key), metrics=listed([metric.key for metric in candidates][:40])))
 
 
 def rank_ranges(results: Sequence[Result]) -> list[tuple[int, int] | None]:

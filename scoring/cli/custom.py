@@ -18,7 +18,7 @@ from scoring.tasks import AnyTask
 
 if TYPE_CHECKING:
     from scoring.programs.evaluation import CustomScorer
-    from scoring.tasks.custom.trial.trying import Attempt
+    from scoring.programs.trial import Attempt
 
 
 def scorer(command: Command) -> Command:
@@ -110,7 +110,7 @@ def tried(
     task: AnyTask, truths: Sequence[Text], given: "CustomScorer", run: File | None, **other_files: Any
 ) -> AnyTask:
     """Print the scorer's trial. The task that is returned has what it showed."""
-    from scoring.tasks.custom.trial.trying import ScorerRefused, try_scorer
+    from scoring.programs.trial import ScorerRefused, try_scorer
 
     try:
         trial = try_scorer(task, truths, given, run, **other_files)

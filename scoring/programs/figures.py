@@ -51,6 +51,12 @@ class Figures:
         return cls(values, [key for key in given if key not in values], lower)
 
 
+def refuse_other_values(figures: Figures, wanted: Sequence[str]) -> None:
+    for key in figures.not_numbers:
+        if key in wanted or not wanted:
+            raise Refusal(f"The scorer's figure {quote(key)} is no number.")
+
+
 def metrics_of(figures: Figures, wanted: Sequence[str], lower_is_better: Collection[str]) -> list[Metric]:
     """The table's columns: those that are wanted, or else all."""
     keys = list(wanted or figures.values)

@@ -14,8 +14,9 @@ from scoring.formats.document import Document
 from scoring.formats.records.roles import Roles
 from scoring.formats.text import File, Text
 from scoring.messages import gettext as _
+from scoring.messages import listed
 from scoring.reading import Reading
-from scoring.refusal import Refusal
+from scoring.refusal import Refusal, quote
 from scoring.stats import tallies
 from scoring.stats.bootstrap import Bootstrap
 from scoring.stats.ranks import Fingerprints
@@ -59,6 +60,16 @@ class Metric:
 
     def format_interval(self, interval: Sequence[float] | None) -> str:
         return "–".join(map(self.format, interval)) if interval else "–"
+
+
+def ranking_metric(metrics: Sequence[Metric], key: str) -> Metric:
+    """The one that `rank_by` names, in any letter case. Without a name, the first."""
+    candidates = [metric for metric in metrics if metric.can_rank and not metric.of_corpus]
+    exact = [metric for metric in candidates if key in (metric.key, "")]
+    if found := exact or [metric for metric in candidates if metric.key.casefold() == key.casefold()]:
+        return found[0]
+    cause = _("There is no metric {name} to rank by here. The metrics are: {metrics}.")
+    raise Refusal(cause.format(name=quote(key), metrics=listed([metric.key for metric in candidates][:40])))
 
 
 class InputFile(Enum):

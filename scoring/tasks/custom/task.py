@@ -14,12 +14,22 @@ from scoring.messages import gettext_noop, listed
 from scoring.programs.evaluation import CustomScorer
 from scoring.reading import Reading
 from scoring.refusal import Refusal
-from scoring.scorer import ranking_metric
 from scoring.stats.bootstrap import Bootstrap
 from scoring.stats.jackknife import Jackknife
 from scoring.stats.ranks import Fingerprints, fingerprints
 from scoring.stats.tallies import Tally
-from scoring.tasks.base import Cut, InputFile, Keys, Metric, Statistics, Task, TestSet, Truth, option
+from scoring.tasks.base import (
+    Cut,
+    InputFile,
+    Keys,
+    Metric,
+    Statistics,
+    Task,
+    TestSet,
+    Truth,
+    option,
+    ranking_metric,
+)
 from scoring.tasks.custom import runs, tallying
 from scoring.tasks.custom.folders import Wanted
 from scoring.tasks.custom.layout import JSON, TEXT, Layout
@@ -99,7 +109,7 @@ class Custom(Task[list[Wanted], Answers, Side]):
         return replace(self, scorer=CustomScorer(scorer) if isinstance(scorer, File) else scorer)
 
     def settled(self, test_set: TestSet, encoding: str | None) -> Self:
-        from scoring.tasks.custom.trial import learning
+        from scoring.tasks.custom import learning
 
         if self.given_scorer.metrics is None:
             return learning.with_metrics(self, test_set, encoding)

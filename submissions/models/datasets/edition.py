@@ -4,8 +4,7 @@ from functools import cached_property
 from django.db import models
 from django.utils.translation import pgettext_lazy
 
-from scoring.scorer import ranking_metric
-from scoring.tasks.base import Metric
+from scoring.tasks.base import Metric, ranking_metric
 from submissions.models.stored_file import StoredFile
 
 

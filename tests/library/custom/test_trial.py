@@ -1,7 +1,7 @@
 import pytest
 
 from scoring import Refusal, make_task
-from scoring.tasks.custom.trial.trying import ScorerRefused, try_scorer
+from scoring.programs.trial import ScorerRefused, try_scorer
 from tests.library.custom.scorers import ACCURACY, function, labels, lines, program, with_errors
 from tests.library.helpers import file
 

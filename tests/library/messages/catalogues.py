@@ -6,7 +6,7 @@ from tests.needs import ROOT
 
 LIBRARY = ROOT / "scoring"
 LOCALES = ["zh_Hans", "zh_Hant"]
-ENGLISH_ONLY = ("cli/", "formats/markup/ace.py", "model_output.py", "programs/", "tasks/custom/trial/")
+ENGLISH_ONLY = ("cli/", "formats/markup/ace.py", "model_output.py", "programs/")
 MODULES = [
     path
     for path in sorted(LIBRARY.rglob("*.py"))

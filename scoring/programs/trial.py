@@ -13,10 +13,9 @@ from scoring.refusal import Refusal, ScorerFailed, quote
 from scoring.scorer import Scorer
 from scoring.tasks import AnyTask
 from scoring.tasks.base import Metric, TestSet
-from scoring.tasks.custom import tallying
+from scoring.tasks.custom import learning, tallying
 from scoring.tasks.custom.sides import Side
 from scoring.tasks.custom.task import Custom
-from scoring.tasks.custom.trial import learning
 
 TRUTH = "The truth itself"
 SETTLED_OPTIONS = ("items", "values", "run_name")

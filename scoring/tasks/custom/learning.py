@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from typing import TypeVar
 
-from scoring.checker import Checker, ParsedInput
+from scoring.formats.text import decode
 from scoring.programs import figures
 from scoring.programs.evaluation import Evaluation
-from scoring.refusal import Refusal, ScorerFailed, quote
+from scoring.refusal import Refusal, ScorerFailed, naming
 from scoring.tasks.base import TestSet
 from scoring.tasks.custom import names, tallying
 from scoring.tasks.custom.reader import NONE
@@ -31,13 +32,10 @@ def with_metrics(task: SomeCustom, test_set: TestSet, encoding: str | None) -> S
         task = _without_extra_files(task, test_set, encoding, evaluation) or named
     else:
         task, evaluation = _tried(task, test_set, encoding)
-    given = evaluation.whole
     wanted = in_option(task.figures)
-    if not task.layout.is_program and (
-        odd := [key for key in given.not_numbers if key in wanted or not wanted]
-    ):
-        raise Refusal(f"The scorer's figure {quote(odd[0])} is no number.")
-    metrics = figures.metrics_of(given, wanted, in_option(task.lower_is_better))
+    if not task.layout.is_program:  # A program may write notes among its scores.
+        figures.refuse_other_values(evaluation.whole, wanted)
+    metrics = figures.metrics_of(evaluation.whole, wanted, in_option(task.lower_is_better))
     return replace(task, scorer=replace(task.given_scorer, metrics=metrics))
 
 
@@ -127,6 +125,7 @@ def _evaluated(task: Custom, test_set: TestSet, encoding: str | None, on_truth: 
     if on_truth or example is None:
         run = truth_as_run(task, test_set, prepared.answers.truth)
     else:
-        characters = sum(len(truth.content) for truth in test_set.truths)
-        run = Checker(task, ParsedInput(prepared.parsed_input, characters), encoding).read(example, [])
+        with naming(example.name):
+            run = task.read_file(example, partial(decode, encoding=encoding), prepared.parsed_input, [])
+            task.admit(run, [])
     return tallying.evaluated(task.given_scorer, prepared.answers, run, with_interval=False)
