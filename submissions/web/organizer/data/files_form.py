@@ -6,13 +6,14 @@ from typing import Any
 from django import forms
 
 from scoring import File
+from scoring.formats.kinds import packed
 from scoring.formats.text import codec_name
 from scoring.tasks import read_mapping
 from scoring.tasks.base import InputFile
 from submissions.domain.corrections import proposals
 from submissions.domain.datasets import readings
 from submissions.domain.datasets.sources import Slot
-from submissions.exchange import importing, packed
+from submissions.exchange import importing
 from submissions.models import Corpus, Role, Split, StoredFile
 from submissions.web.fields import FilesField, SingleLineField, validating
 from submissions.web.organizer.data.language_field import LanguageField
