@@ -13,6 +13,7 @@ from submissions.api import errors
 from submissions.api.access import BAKEOFF, CORPUS, PUBLIC
 from submissions.api.common import Page, Paging, page
 from submissions.api.errors import answers
+from submissions.domain.questions import tables as answer_tables
 from submissions.domain.results import run_analysis, standings
 from submissions.domain.results.analyses import asking
 from submissions.domain.results.analyses.asking import Missing
@@ -85,22 +86,27 @@ def results(
     primary: bool = False,
     all_tracks: bool = False,
     post: bool = False,
+    answer: str = "",
     limit: int | None = Query(None, ge=1, le=10**9),  # type: ignore[type-arg]
     offset: int = Query(0, ge=0, le=10**9),  # type: ignore[type-arg]
 ) -> Any:
-    """The standings of a corpus, track and round, best first. Without `limit`, a table comes whole."""
+    """The standings of a corpus, track and round, best first. Without `limit`, a table comes whole.
+
+    `answer=KEY:VALUE` lists only the runs with that answer to one of the table's questions.
+    """
     caching = unchanged.CachePolicy(request)
     viewer = lookup.viewer(request, slug)
     filters = standings.Filters(primary, all_tracks, post, live)
     table = standings.find(viewer, lookup.corpus(viewer, task, corpus), track, round, filters)
     if table is None:
         raise Http404
+    table = answer_tables.with_answers(viewer, table, answer)
     readable = table.notices_for(viewer)
 
     def write() -> bytes:
         """Pydantic writes the JSON here, since Ninja would validate and copy every row again."""
         end = offset + limit if limit else None
-        answer = Results(
+        listing = Results(
             task=task,
             corpus=corpus,
             track=track,
@@ -115,7 +121,7 @@ def results(
             runs=table.with_notices(readable, table.rows[offset:end]),
             references=table.references,
         )
-        return answer.model_dump_json().encode()
+        return listing.model_dump_json().encode()
 
     content = write() if limit or offset else table.derived(write, "JSON", task, corpus, track, readable)
     response = HttpResponse(content, content_type="application/json; charset=utf-8")

@@ -29,9 +29,11 @@ def write(standings: Standings, rows: Iterable[TableRow]) -> bytes:
     ranking_key = standings.edition.ranking.key
     metric_keys = [metric.key for metric in standings.edition.metrics]
     header = [*FIRST_COLUMNS, *metric_keys, f"{ranking_key}_low", f"{ranking_key}_high", *LAST_COLUMNS]
-    lines: list[Iterable[object]] = [map(_cell, header)]
+    header += [f"answer:{question.key}" for question in standings.questions]
+    lines: list[Iterable[object]] = [map(spreadsheet.cell, header)]
     for row in [*rows, *standings.references]:
-        lines.append(map(_cell, _values(row, metric_keys, ranking_key)))
+        answers = [row.answers.get(question.key) for question in standings.questions]
+        lines.append(map(spreadsheet.cell, [*_values(row, metric_keys, ranking_key), *answers]))
     return spreadsheet.write(lines)
 
 
@@ -62,7 +64,7 @@ def write_board(table: BoardTable, rows: Iterable[Row]) -> bytes:
     """The given rows, then the baseline and the topline. Without a board there are no overall figures."""
     names = list(map(str, table.corpora))
     header = ["team", *(BOARD_COLUMNS if table.board else []), *names, "best_in", "not_separated_in", "notes"]
-    lines: list[Iterable[object]] = [map(_cell, header)]
+    lines: list[Iterable[object]] = [map(spreadsheet.cell, header)]
     for row in [*rows, *table.content.references]:
         overall = [row.rank, row.score, *(row.interval or (None, None)), *(row.rank_range or (None, None))]
         cells = dict(zip(names, row.cells, strict=True))
@@ -70,11 +72,5 @@ def write_board(table: BoardTable, rows: Iterable[Row]) -> bytes:
         best_in = " ".join(name for name, cell in cells.items() if cell and cell.is_best)
         not_separated_in = " ".join(name for name, cell in cells.items() if cell and cell.is_near_best)
         remarks = [best_in, not_separated_in, " ".join(row.notes)]
-        lines.append(map(_cell, [row.name, *(overall if table.board else []), *scores, *remarks]))
+        lines.append(map(spreadsheet.cell, [row.name, *(overall if table.board else []), *scores, *remarks]))
     return spreadsheet.write(lines)
-
-
-def _cell(value: object) -> object:
-    if isinstance(value, bool):
-        return str(value).lower()
-    return spreadsheet.text(value) if isinstance(value, str) else value

@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl, unquote, urlencode
 from django.urls import Resolver404, ResolverMatch, resolve
 from django.utils.text import slugify
 
-from submissions.models import Bakeoff, GuidelinesFile
+from submissions.models import Answer, Bakeoff, GuidelinesFile
 
 TABLES = {"results", "board", "by_corpus"}
 PAGES = TABLES | {
@@ -23,7 +23,9 @@ PAGES = TABLES | {
     "run",
     "compare",
 }
-COPIED_VIEWS = PAGES | {f"api:{table}" for table in TABLES} | {"guidelines"}
+COPIED_VIEWS = PAGES | {f"api:{table}" for table in TABLES} | {"guidelines", "answer_file"}
+# A web host would run a team's HTML or SVG as a page of the copy, so any other file ends in .bin.
+HARMLESS_SUFFIXES = {".pdf", ".txt", ".csv", ".json", ".zip", ".gz", ".png", ".jpg"}
 
 
 @dataclass(frozen=True)
@@ -50,9 +52,16 @@ class Address:
     def _suffix(self) -> str:
         if self.route.view_name == "guidelines":
             return self._guidelines_suffix()
+        if self.route.view_name == "answer_file":
+            return self._answer_suffix()
         if self.parameters.get("format") == "csv":
             return ".csv"
         return ".html" if self.route.view_name in PAGES else ".json"
+
+    def _answer_suffix(self) -> str:
+        answer = Answer.objects.filter(pk=self.route.kwargs["number"]).first()
+        suffix = PurePosixPath(answer.value).suffix.lower() if answer else ""
+        return suffix if suffix in HARMLESS_SUFFIXES else ".bin"
 
     def _guidelines_suffix(self) -> str:
         file = GuidelinesFile.objects.filter(
@@ -75,6 +84,9 @@ def find(bakeoff: Bakeoff, path: str, query: str) -> Address | None:
         return None
     parameters = dict(parse_qsl(query))
     if "sort" in parameters:
+        return None
+    # Each answer with each other filter would be too many pages.
+    if "answer" in parameters and parameters.keys() & {"primary", "post", "all_tracks"}:
         return None
     official = bakeoff.official_rounds
     defaults = {"page": "1", "round": official[0].slug if len(official) == 1 else None}

@@ -6,7 +6,7 @@ from django import template
 from django.urls import reverse
 from django.utils.translation import gettext
 
-from submissions.domain.questions import lacking, showing, subjects
+from submissions.domain.questions import lacking, showing, subjects, tables
 from submissions.domain.rules.visibility import Viewer
 from submissions.models import Answer, Asked, Entry, Question, Run, Team
 
@@ -21,6 +21,12 @@ def in_words(value: str, question: Question) -> str:
     if question.kind != Question.Kind.YES_NO:
         return value
     return {"yes": gettext("Yes"), "no": gettext("No")}.get(value, value)
+
+
+@register.filter
+def filters(question: Question) -> list[tuple[str, str]]:
+    """Each option, with the filter that lists the runs which have it."""
+    return [(option, f"{question.key}{tables.SEPARATOR}{option}") for option in question.options]
 
 
 @register.filter

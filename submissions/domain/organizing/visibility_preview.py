@@ -88,7 +88,7 @@ def _about_bakeoff(bakeoff: Bakeoff) -> dict[str, Question]:
             f"A team's own {round.name} scores": partial(Viewer.may_see_team_scores, round=round)
             for round in bakeoff.rounds
         },
-        "Other teams' names and system descriptions": lambda viewer: (
+        "Other teams' names, system descriptions and public answers about them": lambda viewer: (
             viewer.may_see_teams() and viewer.shows_names()
         ),
     }

@@ -14,7 +14,7 @@ from submissions.domain.results.run_query import ListedRun
 from submissions.domain.results.significance import Verdicts
 from submissions.domain.results.table_rows import TableRow
 from submissions.domain.rules.visibility import Viewer
-from submissions.models import Corpus, Counts, Edition, Part, Round
+from submissions.models import Corpus, Counts, Edition, Part, Question, Round
 
 Value = TypeVar("Value")
 # Estimates of the memory that a table takes, with all that is derived from it.
@@ -51,6 +51,8 @@ class Standings:
     barred: list[str]  # Teams whose runs are left out, because they have used the corpus before.
     metrics: list[Metric]  # Those that have a figure in some row.
     notices: dict[int | None, ranking.RunNotices]  # By run number. Only `with_notices` gives them out.
+    questions: Sequence[Question] = ()  # Those whose answers the rows have.
+    wanted_answer: tuple[Question, str] | None = None  # Only the rows that have it are listed.
     derivations: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
     identity: object = field(default_factory=object)  # Differs each time that the table is built.
 

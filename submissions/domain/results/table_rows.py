@@ -39,6 +39,7 @@ class TableRow:
     excluded: bool = False  # The organizers have left its team out of the official ranking.
     mapping: dict[str, str] | None = None  # Of a run's extra row.
     notes: list[str] = field(default_factory=list)
+    answers: dict[str, str] = field(default_factory=dict)  # By the key of each question that is a column.
 
 
 def reference_rows(edition: Edition) -> list[TableRow]:

@@ -10,6 +10,7 @@ from scoring.refusal import naming
 from submissions.domain.common import timezones
 from submissions.exchange import manifest as manifests
 from submissions.exchange.archive import first_format, records
+from submissions.exchange.questions import archiving as answers
 from submissions.models.stored_file import digest
 
 MOST_ERRORS = 10
@@ -67,6 +68,7 @@ def check(archive: records.Archive, manifest: manifests.Manifest, read: manifest
         raise Refusal(f"{records.NAME} names a time zone that this site does not know.")
     if manifest.runs:
         raise Refusal(f"The runs of an archive are in {records.NAME}, so its manifest can list none.")
+    answers.check(archive, manifest, read)
     rounds = {round.slug for round in manifest.rounds_for(None)}
     for archived in runs_in_order(archive):
         if archived.run.fields.round not in rounds:

@@ -111,6 +111,17 @@ class Team(Record):
     entries: list[Entry]
 
 
+class Answer(Record):
+    question: Slug
+    team: int  # Its number.
+    entry: str | None  # TASK/SLUG/TRACK
+    run: int | None  # Its number.
+    value: Annotated[Prose, StringConstraints(min_length=1)]
+    file: FilePath | None
+    may_be_shown: bool
+    given_at: AwareDatetime
+
+
 class AnnouncementFields(Record):
     title: Annotated[str, _line(300)]
     body: Prose
@@ -161,6 +172,7 @@ class Archive(Record):
     references: dict[str, dict[str, Figures]]
     editions: dict[str, Edition] = {}  # Format 1 lacks them.
     teams: list[Team]
+    answers: list[Answer] = []  # Format 1 lacks them.
     announcements: list[Announcement]
     inquiries: list[Inquiry] = []  # Format 1 lacks them.
     log: list[LogEntry]

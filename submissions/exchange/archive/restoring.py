@@ -14,6 +14,7 @@ from submissions.domain.runs import scoring_queue
 from submissions.domain.teams import registration
 from submissions.exchange.archive import reading, records
 from submissions.exchange.manifest import Read
+from submissions.exchange.questions import archiving as answers
 from submissions.models import Announcement, Bakeoff, Corpus, Entry, ExtraRow, Job, Run, State, Team
 from submissions.models.stored_file import store
 
@@ -47,9 +48,13 @@ def restore(actor: Viewer, archive: records.Archive, read: Read, *, keep_numbers
     # A run's number is in the address by which it was cited. It is kept unless a run of this site is in the way.
     first_number = runs[0].run.number if runs else 0
     keep_numbers = keep_numbers and not Run.objects.filter(pk__gte=first_number).exists()
+    restored = {}
     for archived in runs:
         entry = entries[id(archived.entry)]
-        _restore_run(actor, entry, archived.run, read(archived.run.file), keep_numbers)
+        restored[archived.run.number] = _restore_run(
+            actor, entry, archived.run, read(archived.run.file), keep_numbers
+        )
+    answers.restore(bakeoff, archive.answers, restored, read)
     if keep_numbers:
         _number_new_runs_after_the_last()
 
@@ -86,7 +91,7 @@ def _restore_inquiries(bakeoff: Bakeoff, inquiries: list[records.Inquiry]) -> No
         bakeoff.inquiries.create(team=teams.get(record.team), **record.fields.model_dump())
 
 
-def _restore_run(actor: Viewer, entry: Entry, record: records.Run, file: File, keep_number: bool) -> None:
+def _restore_run(actor: Viewer, entry: Entry, record: records.Run, file: File, keep_number: bool) -> Run:
     run = entry.runs.create(
         pk=record.number if keep_number else None,
         size=store(file)["size"],
@@ -101,6 +106,7 @@ def _restore_run(actor: Viewer, entry: Entry, record: records.Run, file: File, k
     if record.extra_row:
         job = jobs.start(Job.Kind.MAP, actor.bakeoff, None)
         ExtraRow.objects.create(run=run, job=job, **record.extra_row.model_dump())
+    return run
 
 
 def _number_new_runs_after_the_last() -> None:

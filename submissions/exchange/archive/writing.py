@@ -20,6 +20,8 @@ from submissions.exchange.archive import records
 from submissions.exchange.boards import merging as boards
 from submissions.exchange.manifest_types import UNLIMITED
 from submissions.exchange.merge import values
+from submissions.exchange.questions import archiving as answers
+from submissions.exchange.questions import merging as questions
 from submissions.exchange.rounds import section as round_sections
 from submissions.exchange.zips import Files
 from submissions.models import (
@@ -51,7 +53,9 @@ def files(viewer: Viewer, site: str, progress: Progress) -> Files:
     to_pack: ToPack = {}
     progress.begin("Describing the bakeoff")
     yield manifest.NAME, tomli_w.dumps(_manifest(viewer, corpora, to_pack), multiline_strings=True).encode()
-    yield records.NAME, _describe(viewer, corpora, to_pack).model_dump_json(indent=1).encode()
+    archive = _describe(viewer, corpora, to_pack)
+    yield records.NAME, archive.model_dump_json(indent=1).encode()
+    yield from answers.files(viewer.bakeoff, archive.answers)
     for table in overview.official_tables(viewer):
         path = f"standings/{table.corpus.task}-{table.corpus.slug}-{table.track}{table.round_suffix}.csv"
         yield path, standings_csv.write(table, table.rows)
@@ -81,6 +85,7 @@ def _manifest(viewer: Viewer, corpora: list[Corpus], to_pack: ToPack) -> dict[st
         "page": list(bakeoff.pages.values("slug", "title", "body")),
         "corpus": [_corpus(corpus, to_pack) for corpus in corpora],
         "board": boards.as_sections(viewer),
+        "question": questions.as_sections(bakeoff),
     }
 
 
@@ -154,6 +159,7 @@ def _describe(viewer: Viewer, corpora: list[Corpus], to_pack: ToPack) -> records
             "references": {key: _reference_scores(edition) for key, edition in editions.items()},
             "editions": {key: _edition(edition, to_pack) for key, edition in editions.items()},
             "teams": [_team(team, runs_by_entry) for team in teams.order_by("pk")],
+            "answers": answers.describe(bakeoff),
             "announcements": [
                 {"fields": announcement, "corrects": announcement.corrects and str(announcement.corrects)}
                 for announcement in bakeoff.announcements.order_by("pk")

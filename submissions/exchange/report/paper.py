@@ -1,6 +1,7 @@
 """The whole report: each table, plot and paragraph in a file of its own, and two documents that join them."""
 
 from submissions.domain.background.jobs import Progress
+from submissions.domain.questions import tables as answer_tables
 from submissions.domain.results import overview, team_counts
 from submissions.domain.results.boards import tables as across_corpora
 from submissions.domain.results.standings import Standings
@@ -44,7 +45,7 @@ def files(viewer: Viewer, site: str, progress: Progress) -> zips.Files:
             yield from documents.add_table(board_tables.of(table))
     for standings in official:
         if standings.rows:
-            yield from _results(documents, standings)
+            yield from _results(documents, answer_tables.with_answers(viewer, standings))
 
     systems = prose.systems(viewer, teams)
     if systems:

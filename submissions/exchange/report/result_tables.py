@@ -65,15 +65,31 @@ def results(standings: Standings) -> Table:
     return Table(
         name=f"results-{corpus.task}-{corpus.slug}-{standings.track}",
         caption=" ".join(sentences),
-        header=["Rank", "Team", "Run", *_headings(metrics)],
+        header=[
+            "Rank",
+            "Team",
+            "Run",
+            *(question.label for question in standings.questions),
+            *_headings(metrics),
+        ],
         rows=[
-            [_rank(row), row.team or row.name.capitalize(), _run(row), *_figures(row, metrics)]
+            [
+                _rank(row),
+                row.team or row.name.capitalize(),
+                _run(row),
+                *_answers(standings, row),
+                *_figures(row, metrics),
+            ]
             for row in shown
         ],
-        text_columns=3,
+        text_columns=3 + len(standings.questions),
         lines_above=lines_above,
         notes=_notes(standings),
     )
+
+
+def _answers(standings: Standings, row: TableRow) -> list[str]:
+    return [" ".join(row.answers.get(question.key, "").split()) for question in standings.questions]
 
 
 def _notes(standings: Standings) -> list[str]:

@@ -9,13 +9,16 @@ from typing import Any
 import django_tables2 as tables
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
+from django.utils.text import Truncator
 from django.utils.translation import gettext, pgettext
 
 from scoring.stats.ranks import format_range
 from scoring.tasks.base import Metric
 from submissions.domain.results.standings import Standings
 from submissions.domain.results.table_rows import TableRow
+from submissions.models import Question
 from submissions.models.teams.entry import track_name
+from submissions.templatetags.answers import in_words
 from submissions.templatetags.text import (
     chinese,
     escaped_figure,
@@ -25,6 +28,8 @@ from submissions.templatetags.text import (
     meaning_of,
     percent,
 )
+
+ANSWER_CHARACTERS = 40  # In a cell. The run's page has the whole answer.
 
 
 class StandingsColumn(tables.Column):  # type: ignore[misc]
@@ -64,6 +69,8 @@ def of(standings: Standings) -> dict[str, StandingsColumn]:
     columns[ranking.key] = _metric_column(ranking, "figure ranking")
     columns["interval"] = _interval_column(ranking)
     columns["overlaps"] = _overlaps_column()
+    for question in standings.questions:
+        columns[f"answer:{question.key}"] = _answer_column(question)
     for metric in standings.shown_metrics[1:]:
         columns[metric.key] = _metric_column(metric, "figure")
     if any(row.of_topline for row in standings.references):
@@ -128,6 +135,23 @@ def _run_column() -> StandingsColumn:
         css="run",
         show=show,
         sort_key=attrgetter("run"),
+    )
+
+
+def _answer_column(question: Question) -> StandingsColumn:
+    def show(row: TableRow) -> str:
+        answer = row.answers.get(question.key, "")
+        cell = chinese(Truncator(in_words(answer, question)).chars(ANSWER_CHARACTERS))
+        if answer and question.kind == Question.Kind.LINK:
+            return format_html('<a href="{}" rel="nofollow noopener noreferrer">{}</a>', answer, cell)
+        return cell
+
+    return StandingsColumn(
+        question.label,
+        meaning=question.text,
+        css="run answer",
+        show=show,
+        sort_key=lambda row: (question.key not in row.answers, row.answers.get(question.key, "").casefold()),
     )
 
 

@@ -7,8 +7,10 @@ from django.utils import translation
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
+from scoring import Refusal
 from scoring.stats.bootstrap import RESAMPLES
 from submissions.domain.common.languages import ENGLISH
+from submissions.domain.questions import tables as answer_tables
 from submissions.domain.results import standings as all_standings
 from submissions.domain.results.standings import Filters, Standings
 from submissions.domain.rules.visibility import Viewer
@@ -32,6 +34,10 @@ def results(request: HttpRequest, slug: str, task: str, corpus: str, track: str)
     standings = all_standings.find(viewer, chosen_corpus, track, round, _filters(request))
     if standings is None:
         raise Http404
+    try:
+        standings = answer_tables.with_answers(viewer, standings, request.GET.get("answer", ""))
+    except Refusal:
+        raise Http404 from None
     table = StandingsTable(standings, request.GET.get("sort", ""))
 
     if is_csv:

@@ -52,6 +52,7 @@ def hostile(clock):
     world.go_to("test_release")
     describe_teams(world)
     upload_runs(world)
+    answer_questions(world)
     submit(
         world, "organizer", post(BAKEOFF + "/organize/runs/{second}/", ORGANIZER, disqualify="", reason=LINE)
     )
@@ -99,6 +100,12 @@ def upload_runs(world):
     run = Run.objects.latest("pk")
     world.ids_by_task["label"]["run"] = run.pk
     world.ids["upload"] = run.entry.team.uploads.latest("pk").pk
+
+
+def answer_questions(world):
+    for_team = {"answer-motto": PROSE, "keep-signed": "on"}
+    submit(world, "team", post(BAKEOFF + "/team/answers/registration/", teams(), save="", **for_team))
+    submit(world, "team", post(API + "/runs/{run}/answers", teams(), **{"answer-model": LINE}), 200)
 
 
 def ask_and_publish(world):

@@ -4,7 +4,10 @@ import re
 from itertools import product
 
 import pytest
+from django.utils import timezone
 
+from submissions.domain.rules.visibility import Viewer
+from submissions.domain.teams import inquiries
 from submissions.models import LogEntry, Run
 from submissions.web.organizer.urls import urlpatterns
 from tests import bakeoffs
@@ -23,12 +26,16 @@ def test_every_organizers_page_is_for_this_bakeoffs_organizers_alone(organizer, 
         "team": ann.team.number,
         "page": bakeoff.pages.create(slug="p", title="P", body="P").pk,
         "announcement": bakeoff.announcements.create(title="A", body="A").pk,
+        "inquiry": inquiries.ask(Viewer(bakeoff, ann.user, timezone.now()), "When?").pk,
     }
+    bakeoff.questions.create(key="why", text="Why?", asked="run")
     for route in urlpatterns:
         if route.name in ("accept", "export", "board"):  # The leak tests cover these, which need more data.
             continue
         template = re.sub(r"<\w+:(\w+)>", r"{\1}", str(route.pattern))
-        address = ORGANIZE + template.format(task="ws", corpus="news", number=numbers.get(route.name))
+        address = ORGANIZE + template.format(
+            task="ws", corpus="news", key="why", number=numbers.get(route.name)
+        )
         assert statuses(address, organizer, ann, stranger, client) == [200, 404, 404, 302], address
         for person in (ann, stranger):
             assert person.post(address, {"save": "", "delete": ""}).status_code in (404, 405), address
@@ -48,7 +55,7 @@ def test_what_organizers_are_told_is_visible_is_what_can_be_fetched(
         "Test truth": "data/ws/news/test-truth",
         "The practice tables": "results/ws/news/closed/?round=practice",
         "The evaluation tables": "results/ws/news/closed/",
-        "Other teams' names and system descriptions": "teams/",
+        "Other teams' names, system descriptions and public answers about them": "teams/",
     }
 
     def lines():
