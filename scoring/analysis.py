@@ -8,7 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from scoring.arrays import Floats, Ints, ratio
+from scoring.arrays import Bools, Floats, Ints, ratio
 from scoring.formats.text import File, Text
 from scoring.scorer import DECIMALS, Scorer
 from scoring.stats import tallies
@@ -101,8 +101,9 @@ class Analyst(Scorer):
 
     def _length_groups(self, lengths: Ints, tally: Tally) -> list[Group]:
         groups = []
-        for shortest, longest in _bins(lengths):
-            inside = (shortest <= lengths) & (lengths <= longest)
+        is_counted = self._counted_rows(tally)
+        for shortest, longest in _bins(lengths[is_counted]) if is_counted.any() else []:
+            inside = is_counted & (shortest <= lengths) & (lengths <= longest)
             [sums] = self._resampled([self.task.part_of(self._answers, tally, inside)])
             values = np.concatenate((self.measure(sums[:, :1]), self.replicates(sums)))
             values[~sums.any(axis=0)] = (
@@ -111,6 +112,10 @@ class Analyst(Scorer):
             name = f"{shortest:,}–{longest:,}" if shortest < longest else f"{shortest:,}"
             groups.append(self._group(name, int(inside.sum()), values))
         return groups
+
+    def _counted_rows(self, tally: Tally) -> Bools:
+        """Those on which the ranking metric rests."""
+        return np.ones(len(tally), dtype=bool)
 
     def _by_category(self, grouping: Grouping, sums: Floats) -> Section:
         by_group = sums.reshape(-1, 3, sums.shape[1])[: len(grouping.names)]

@@ -86,7 +86,9 @@ def compare(
 
     def compare_pair(first_place: int, second_place: int) -> Comparison | None:
         first, second = results[first_place], results[second_place]
-        p = permutations.p_value(first_place, second_place)
+        p = scorer.special_p_value(first.tally, second.tally)
+        if p is None:
+            p = permutations.p_value(first_place, second_place)
         if not (first.evidence and second.evidence) or p is None:
             return None
         sign = scorer.ranking.sign

@@ -43,6 +43,9 @@ class Result:
     notices: list[str]
     tally: Tally
     evidence: ranks.Evidence | None  # None if the ranking metric is undefined.
+    rated_sha256: str = (
+        ""  # With ratings, this tells the result from that of another run with the same bytes.
+    )
 
 
 class Scorer:
@@ -204,6 +207,10 @@ class Scorer:
     def leads(self, first: Tally, second: Tally) -> Floats | None:
         return self.task.leads(self.ranking.key, self._answers, first, second)
 
+    def special_p_value(self, first: Tally, second: Tally) -> float | None:
+        """For a ranking metric under which swapping two runs' rows would be no fair test."""
+        return None
+
     def interval(self, replicates: Floats, score: float | None = None) -> tuple[float, float] | None:
         return reported_interval(replicates, self.effective_units, score)
 
@@ -258,9 +265,7 @@ class Scorer:
 
     def _result(self, run: File, notices: list[str], tally: Tally, units: Tally, resampled: Floats) -> Result:
         ranking = self.ranking.key
-        computed = self.task.compute(self._answers, resampled[:, :1])
-        values = {key: round(float(column[0]), DECIMALS) for key, column in computed.items()}
-        metrics = {key: value if math.isfinite(value) else None for key, value in values.items()}
+        metrics = self.figures(self._computed(resampled[:, :1]))
         replicates = self.replicates(resampled)
         score = metrics[ranking]
         bounds = self.interval(replicates, score)
@@ -273,6 +278,14 @@ class Scorer:
             evidence = ranks.Evidence(sign * score, sign * replicates, fingerprints, self.effective_units)
         intervals = {ranking: bounds} if bounds else {}
         return Result(run.name, metrics, intervals, notices, tally, evidence)
+
+    def _computed(self, sums: Floats) -> dict[str, Floats]:
+        return dict(self.task.compute(self._answers, sums))
+
+    @staticmethod
+    def figures(computed: dict[str, Floats]) -> dict[str, float | None]:
+        values = {key: round(float(column[0]), DECIMALS) for key, column in computed.items()}
+        return {key: value if math.isfinite(value) else None for key, value in values.items()}
 
     def _heavy_unit_warning(self, weights: Numbers) -> list[str]:
         by_unit = self.bootstrap.by_unit(weights)

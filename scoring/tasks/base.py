@@ -25,6 +25,7 @@ from scoring.stats.tallies import Tally
 if TYPE_CHECKING:
     from scoring.programs.evaluation import CustomScorer
     from scoring.tasks.reviews.base import Review
+    from scoring.tasks.segments.ratable import RatableItems
 
 Input = TypeVar("Input")
 Answers = TypeVar("Answers")
@@ -46,6 +47,7 @@ class Metric:
     lower_is_better: bool = False
     can_rank: bool = True  # A margin of error cannot, for one.
     is_shown: bool = True  # Among a table's columns by default. The ranking metric always is.
+    is_rating: bool = False  # A measure of the organizers' ratings, which a run may lack.
 
     @property
     def sign(self) -> int:
@@ -176,6 +178,8 @@ class Task(ABC, Generic[Input, Answers, Run]):
     # Whether an organizer's code scores it. Then a run may be a zip, and its interval takes longer than its score.
     takes_scorer: ClassVar[bool] = False
     compared: ClassVar[str | None] = None  # What a comparison counts as won or lost, if not the rows.
+    # Whether a run is read as a text for each row, which people can rate. Then it has `ratable_items`.
+    is_ratable: ClassVar[bool] = False
 
     language: str = ""
     roles: Roles = field(default_factory=Roles)
@@ -284,6 +288,9 @@ class Task(ABC, Generic[Input, Answers, Run]):
         from scoring.tasks.reviews.base import Review
 
         return lambda run: Review()
+
+    def ratable_items(self, test_set: TestSet, answers: Answers) -> "RatableItems":
+        raise NotImplementedError
 
     def baseline(self, training: Text, test_input: Input) -> str:
         """A run by the simplest method. With the truth for training it is the topline."""

@@ -15,6 +15,7 @@ from scoring import hidden
 from scoring.arrays import Bools, Floats, Ints, Numbers, ratio
 from scoring.formats import squad
 from scoring.formats.records.items import Items
+from scoring.formats.records.new_ids import is_new_id
 from scoring.formats.text import Text
 from scoring.messages import gettext as _
 from scoring.messages import gettext_noop, ngettext, paragraph
@@ -30,6 +31,7 @@ from scoring.tasks.parts.characters import Translation, language_of
 from scoring.tasks.parts.ngrams import END_TOKEN, Stream, Vocabulary, tokens_of
 from scoring.tasks.reviews.base import Review
 from scoring.tasks.segments import scripts
+from scoring.tasks.segments.ratable import RatableItems, reference_texts
 
 Given = list[str | None]  # A run's answers in the order of the items, with None where it has none.
 
@@ -84,6 +86,7 @@ class QuestionAnswering(Task[Expected, TrueAnswers, Given]):
     bytes_per_character = 8
     ranking_columns = 2
     row = "question"
+    is_ratable = True
     run_format = gettext_noop(
         'A run is one JSON object from question ids to answers, with "" for no answer. '
         "If the input has no ids, give a JSON list of the answers, in its order."
@@ -186,6 +189,16 @@ class QuestionAnswering(Task[Expected, TrueAnswers, Given]):
             return review_answers(asked, answers.accepted, [answer or "" for answer in run], f1, exact)
 
         return review
+
+    def ratable_items(self, test_set: TestSet, answers: TrueAnswers) -> RatableItems:
+        asked, items = test_set.truth.parse_once(self.reader.truth)
+        contexts = [question.context for question in asked]
+        texts: dict[str, Sequence[str]] = {"context": contexts} if any(contexts) else {}
+        texts["source"] = [question.text for question in asked]
+        texts |= reference_texts([list(dict.fromkeys(question.answers)) for question in asked])
+        names = answers.row_names()
+        has_ids = items.ids is not None or all(map(is_new_id, names))
+        return RatableItems(range(1, len(asked) + 1), names if has_ids else None, texts, items.ids)
 
     def sample(self, test_input: Expected) -> str:
         blank = [""] * test_input.count if test_input.ids is None else dict.fromkeys(test_input.ids, "")

@@ -17,6 +17,7 @@ from scoring.tasks.reviews.base import Review
 from scoring.tasks.segments import inputs, runs
 from scoring.tasks.segments.corpus import Corpus, Reader
 from scoring.tasks.segments.inputs import Source
+from scoring.tasks.segments.ratable import RatableItems, reference_texts
 
 Answers = TypeVar("Answers")
 Prepare = Callable[[Any, TestSet], Truth[Any]]
@@ -32,6 +33,7 @@ class LineTask(Task[list[str], Answers, list[str]]):
 
     row = "segment"
     many_truths = True
+    is_ratable = True
     input_file = InputFile.REQUIRED
     line_break: ClassVar[str] = " "  # What a line break within a record's text is read as.
     # Whether `tally` takes a run with more lines than the references, where the truth ends in blank lines.
@@ -78,6 +80,17 @@ class LineTask(Task[list[str], Answers, list[str]]):
             test_set.kept(source) if isinstance(corpus.release, Release) else None, references
         )
         return lambda run: review(run[: len(review.references)])
+
+    def ratable_items(self, test_set: TestSet, answers: Answers) -> RatableItems:
+        corpus = self.segment_reader.corpus(test_set)
+        source = corpus.source
+        rows = source.scored_rows or range(len(source))
+        references = reference_texts(list(zip(*corpus.references, strict=True)))
+        return RatableItems(
+            lines=[row + 1 for row in rows],
+            ids=[source.ids[row] for row in rows] if source.ids else None,
+            texts={"source": [source[row] for row in rows], **references},
+        )
 
     def sample(self, test_input: list[str]) -> str:
         output = "您的输出。" if language_of(self.language, "") in ("zh", "ja") else "Your output goes here."

@@ -6,7 +6,16 @@ from tests.needs import ROOT
 
 LIBRARY = ROOT / "scoring"
 LOCALES = ["zh_Hans", "zh_Hant"]
-ENGLISH_ONLY = ("cli/", "formats/markup/ace.py", "model_output.py", "programs/")
+ENGLISH_ONLY = (
+    "cli/",
+    "formats/markup/ace.py",
+    "model_output.py",
+    "programs/",
+    "ratings/item_names.py",
+    "ratings/scorer.py",
+    "ratings/stored.py",
+    "ratings/table.py",
+)
 MODULES = [
     path
     for path in sorted(LIBRARY.rglob("*.py"))
