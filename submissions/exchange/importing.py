@@ -26,6 +26,7 @@ from submissions.exchange.archive import corpora, first_format, reading, records
 from submissions.exchange.manifest import Manifest, Read
 from submissions.exchange.merge import values
 from submissions.exchange.merge.history import History
+from submissions.exchange.rounds import planning
 from submissions.models import Bakeoff, Job
 from submissions.models.stored_file import digest, store
 
@@ -46,7 +47,12 @@ def budget() -> packed.Budget:
 
 def begin(creator: User, upload: File) -> Job:
     """What can be refused quickly is refused here. The worker does the rest, and makes a draft."""
-    manifest = _open(upload, budget()).manifest
+    opened = _open(upload, budget())
+    manifest = opened.manifest
+    if opened.archive is None:
+        with naming(manifests.NAME):
+            planning.require_known_names(manifest, None)
+            planning.rounds_for(manifest, None)
     manifest.require_fit(manifest.tracks, manifest.anonymous)
     drafting.require_free(manifest.slug)
     return jobs.start(Job.Kind.IMPORT, None, creator, **store(upload))
@@ -62,6 +68,7 @@ def work(job: Job, progress: jobs.Progress) -> None:
     if job.bakeoff is None:
         with transaction.atomic():
             job.bakeoff = drafting.create(job.user, timezone.now(), manifest.slug, title=manifest.title)
+            planning.create_rounds(manifest, job.bakeoff)
             History.starting_from(values.on_site(job.bakeoff)).save(job.bakeoff)
             job.save(update_fields=["bakeoff"])
     loaded = loading.store(Viewer(job.bakeoff, job.user, timezone.now()), prepared, progress)

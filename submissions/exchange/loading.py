@@ -11,7 +11,7 @@ from scoring import File, Refusal
 from scoring.refusal import naming
 from submissions.domain.background.jobs import Progress
 from submissions.domain.organizing import timetable
-from submissions.domain.rules import round_conflicts
+from submissions.domain.rules import round_conflicts, schedule
 from submissions.domain.rules.visibility import Viewer
 from submissions.domain.runs import scoring_queue
 from submissions.exchange import manifest as manifests
@@ -22,6 +22,7 @@ from submissions.exchange.merge.history import History
 from submissions.exchange.merge.listed_runs import Listing
 from submissions.exchange.merge.values import Values
 from submissions.exchange.questions import merging as questions
+from submissions.exchange.rounds import planning
 from submissions.models import Bakeoff, Corpus, Entry, Round, Split
 
 
@@ -78,20 +79,18 @@ def ensure_bakeoff(manifest: Manifest, is_published: bool) -> Bakeoff:
     defaults = essentials | dict(manifest.schedule)
     bakeoff, is_new = Bakeoff.objects.get_or_create(slug=manifest.slug, defaults=defaults)
     if is_new:
-        rounds = manifest.rounds_for(None)
-        for round in rounds:
-            round.bakeoff = bakeoff
-        Round.objects.bulk_create(rounds)
+        planning.create_rounds(manifest, bakeoff)
     return bakeoff
 
 
 def prepare(manifest: Manifest, read: Read, bakeoff: Bakeoff | None, progress: Progress) -> Prepared:
     """Do the slow work, and refuse what can be refused early. Nothing that anyone sees is changed."""
     with naming(manifests.NAME):
-        rounds = timetable.planned(
-            bakeoff or Bakeoff(), dict(manifest.schedule), manifest.rounds_for(bakeoff)
-        )
-        manifest = manifest.with_rounds_of_runs(rounds)
+        planning.require_known_names(manifest, bakeoff)
+        rounds = planning.rounds_for(manifest, bakeoff)
+        if bakeoff:
+            rounds = timetable.planned(bakeoff, manifest.schedule.given(schedule.MILESTONES), rounds)
+        manifest = planning.with_rounds_of_runs(manifest, rounds)
     given = values.in_manifest(manifest, read)
     if bakeoff:
         found = _require_no_conflict(operator(bakeoff), manifest, read, given)
@@ -174,6 +173,7 @@ def _require_no_conflict(actor: Viewer, manifest: Manifest, read: Read, given: V
     conflicts.refuse(
         [
             *conflicts.in_values(given, site, history),
+            *conflicts.in_dropped_rounds(manifest, site, history),
             *conflicts.with_proposals(bakeoff, manifest, given, site),
             *listed_runs.conflicts(listings),
             *primary_runs.conflicts(listings, history),

@@ -2,7 +2,7 @@
 
 import tomllib
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -38,9 +38,8 @@ from submissions.exchange.manifest_types import (
     checked_by,
 )
 from submissions.exchange.questions.section import QuestionSection
-from submissions.exchange.rounds import section as round_sections
 from submissions.exchange.rounds.section import Quota, RoundSection, RoundSlug
-from submissions.models import Bakeoff, Role, Round, Split
+from submissions.models import Role, Split
 
 Read = Callable[[str], File]  # Gets a file that the manifest names.
 
@@ -192,46 +191,15 @@ class Manifest(Section):
         extra = [name for corpus in self.corpora for name in corpus.files]
         return [*data, *guidelines, *extra, *(run.file for run in self.runs)]
 
-    def round_sections(self) -> list[RoundSection]:
-        return [*self._shaping_sections(), *self._quota_sections()]
-
-    def _quota_sections(self) -> list[RoundSection]:
-        return [RoundSection(slug=slug, quota=quota) for slug, quota in self.quotas.items()]
-
-    def _shaping_sections(self) -> list[RoundSection]:
-        """A shape is short for its rounds' sections."""
-        of_shape = (
-            round_sections.as_sections(shapes.SHAPES[self.shape].rounds) if self.given(["shape"]) else []
-        )
-        return [*map(RoundSection.model_validate, of_shape), *self.listed_rounds]
-
-    def rounds_for(self, bakeoff: Bakeoff | None) -> list[Round]:
-        """The rounds that a stored bakeoff, or a new one, would have. They are not saved."""
-        if bakeoff:
-            rounds = bakeoff.rounds
-        else:
-            bakeoff = Bakeoff(**dict(self.schedule))
-            rounds = shapes.rounds_of(bakeoff)
-        planned = round_sections.applied(bakeoff, rounds, self._shaping_sections())
-        slugs = {round.slug for round in planned}
-        _require_rounds("quotas", self.quotas, slugs)
-        _require_rounds("quota", [quota.round for quota in self.special_quotas], slugs)
-        _require_rounds("run", [run.round for run in self.runs if run.round], slugs)
-        return round_sections.applied(bakeoff, planned, self._quota_sections())
-
-    def with_rounds_of_runs(self, rounds: list[Round]) -> Self:
-        """Each run names its round."""
-        runs = []
-        for number, run in enumerate(self.runs, 1):
-            of_corpus = [round for round in rounds if not round.corpora or run.corpus_name in round.corpora]
-            official = sorted(
-                (round for round in of_corpus if round.is_official), key=lambda round: round.opens_at
-            )
-            if not (run.round or official):
-                raise Refusal(f"run {number}: {run.corpus_name} has no official round. Name the run's round.")
-            runs.append(run.model_copy(update={"round": run.round or official[0].slug}))
-        _check_run_keys(runs, {round.slug for round in rounds if round.lets_choose})
-        return self.model_copy(update={"runs": runs})
+    def with_data_of_shape(self) -> Self:
+        """A shape with a development table withholds each development truth, unless its corpus says otherwise."""
+        if not shapes.SHAPES[self.shape].withholds_development:
+            return self
+        corpora = [
+            corpus.model_copy(update={"withhold_development": True} | corpus.given(["withhold_development"]))
+            for corpus in self.corpora
+        ]
+        return self.model_copy(update={"corpora": corpora})
 
     def special_tracks(self) -> dict[str, list[str]]:
         """By the name of each corpus that gives them."""
@@ -263,11 +231,6 @@ class Manifest(Section):
             if run.corpus_name not in corpora:
                 raise ValueError(f"run {number}: There is no corpus {run.corpus_name}.")
         _require_distinct("round", [section.slug for section in self.listed_rounds])
-        for section in self.listed_rounds:
-            if unknown := [name for name in section.corpora if name not in corpora]:
-                raise ValueError(
-                    f"round {section.slug}: There is no corpus {unknown[0]}. Name one as TASK/SLUG."
-                )
         _require_distinct("board", [board.slug for board in self.boards])
         require_listed(self.boards, corpora)
         _require_distinct("question", [question.key for question in self.questions])
@@ -281,28 +244,6 @@ class Manifest(Section):
                 raise ValueError(f"quota {number}: Give a listed track, a corpus or both.")
 
 
-def _check_run_keys(runs: list[RunSection], rounds_with_choice: set[str]) -> None:
-    run_keys = set()
-    with_primary = set()
-    for number, run in enumerate(runs, 1):
-        run_key = (run.entry_key, run.round, run.id)
-        if run_key in run_keys:
-            raise Refusal(f"run {number}: The team {run.team} has another run with the id {run.id}.")
-        run_keys.add(run_key)
-        if run.primary:
-            if (run.entry_key, run.round) in with_primary or run.round not in rounds_with_choice:
-                raise Refusal(
-                    f"run {number}: An entry has one primary run in a round, and only where runs are chosen."
-                )
-            with_primary.add((run.entry_key, run.round))
-
-
-def _require_rounds(kind: str, slugs: Iterable[str], known: set[str]) -> None:
-    for slug in slugs:
-        if slug not in known:
-            raise Refusal(f"{kind}: There is no round {slug}. The rounds are: {', '.join(sorted(known))}.")
-
-
 def _require_distinct(kind: str, names: list[str]) -> None:
     for name, times in Counter(names).items():
         if times > 1:
@@ -312,7 +253,7 @@ def _require_distinct(kind: str, names: list[str]) -> None:
 def parse(file: File) -> Manifest:
     with naming(file.name):
         try:
-            return Manifest.model_validate(tomllib.loads(file.decode().content))
+            return Manifest.model_validate(tomllib.loads(file.decode().content)).with_data_of_shape()
         except (tomllib.TOMLDecodeError, RecursionError) as error:
             raise Refusal(f"This is not valid TOML: {error}.") from None
         except ValidationError as error:

@@ -7,9 +7,10 @@ from itertools import product
 from scoring.tasks.base import Metric
 from submissions.domain.datasets import downloads
 from submissions.domain.results import standings, table_rows
+from submissions.domain.results.standings import Standings
 from submissions.domain.results.table_rows import TableRow
 from submissions.domain.rules.visibility import Viewer
-from submissions.models import Edition, Revision, Round
+from submissions.models import Edition, Part, Revision, Round
 
 
 @dataclass(frozen=True)
@@ -79,8 +80,9 @@ def _preview(organizer: Viewer, new: Edition) -> Preview:
         round for round in organizer.bakeoff.rounds if round.data == new.split and round.covers(new.corpus)
     ]
     tables = [
-        _standings_changes(organizer, old, new, track, round)
+        _standings_changes(organizer, old, new, track, round, part)
         for round, track in product(rounds, new.corpus.tracks)
+        for part in ([Part.FINAL, Part.LIVE] if round.live_share else [None])
     ]
     old_references = table_rows.reference_rows(old) if old else []
     tables.append(
@@ -96,12 +98,17 @@ def _preview(organizer: Viewer, new: Edition) -> Preview:
 
 
 def _standings_changes(
-    organizer: Viewer, old: Edition | None, new: Edition, track: str, round: Round
+    organizer: Viewer, old: Edition | None, new: Edition, track: str, round: Round, part: Part | None
 ) -> TableChanges:
-    old_final = old and round.final_edition(old)
-    before = standings.under_edition(organizer, old_final, track, round) if old_final else None
-    after = standings.under_edition(organizer, round.final_edition(new) or new, track, round)
-    title = f"{track.capitalize()} track, {round.name} round"
+    def table(whole: Edition | None) -> Standings | None:
+        edition = whole.find_part(part) if whole and part else whole
+        return standings.under_edition(organizer, edition, track, round) if edition else None
+
+    title = f"{track.capitalize()} track, {round.name} round" + (f", {part} table" if part else "")
+    before = table(old)
+    after = table(new)
+    if after is None:  # The live share is newer than the proposal, and so has no runs under it yet.
+        return TableChanges(title, [])
     compare = partial(_compare, title, before.rows if before else [], after.rows, new.ranking.key)
     return after.derived(compare, "changes", before and before.identity)
 

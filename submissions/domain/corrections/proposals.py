@@ -85,7 +85,7 @@ def _require_truths(corpus: Corpus, files: Mapping[Slot, list[FileFields]]) -> N
     if files[Split.DEVELOPMENT, Role.SOURCE]:
         raise Refusal("The development input needs the development truth.")
     if Run.objects.on(Split.DEVELOPMENT).filter(entry__corpus=corpus).exists():
-        raise Refusal("Teams have sent practice runs, so the development data can only be replaced.")
+        raise Refusal("Teams have sent runs on the development data, so it can only be replaced.")
 
 
 def prepare(job: Job, progress: jobs.Progress) -> None:

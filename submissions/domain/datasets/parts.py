@@ -2,18 +2,21 @@
 
 import hashlib
 import json
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 
-from scoring import File, Scorer
+from scoring import File, Refusal, Scorer
 from scoring.refusal import naming
+from scoring.stats import shares
 from scoring.stats.shares import Share
 from submissions.domain.datasets import scorers
 from submissions.domain.datasets.sources import Sources
 from submissions.models import (
     Bakeoff,
+    Board,
     BoardCorpus,
     Corpus,
     Edition,
@@ -21,10 +24,27 @@ from submissions.models import (
     Reference,
     Role,
     Round,
+    Run,
     Score,
     Split,
 )
+from submissions.models.runs.run import RunQuerySet, in_round_with
 from submissions.models.stored_file import digest, store
+
+
+# A seed is drawn again if its share is off by this much of the smaller side. Only few units ever are.
+BAD_MISS = 0.15
+FEW_UNITS = 2000
+
+About = dict[str, Any]  # As `Edition.share` has it.
+
+
+@dataclass(frozen=True)
+class Choice:
+    """Which units of a test set are live."""
+
+    about: About
+    rows: bytes = b""  # As `Scorer.choice` gives them. Without them, the seed alone decides.
 
 
 def scored_under(whole: Edition, round: Round) -> list[Edition]:
@@ -32,18 +52,37 @@ def scored_under(whole: Edition, round: Round) -> list[Edition]:
     return ensure(whole) if round.live_share else [whole]
 
 
+def runs_on_parts(bakeoff: Bakeoff) -> RunQuerySet:
+    """Once there is one, the units stay on their sides: others would have been shown and hidden alike."""
+    return Run.objects.filter(in_round_with(live_share__isnull=False), entry__corpus__bakeoff=bakeoff)
+
+
+def choice_in_force(corpus: Corpus) -> Choice | None:
+    live = corpus.editions.filter(whole__is_current=True, part=Part.LIVE).first()
+    return Choice(live.share, live.files.get(role=Role.CHOICE).read().data) if live else None
+
+
+def discard(bakeoff: Bakeoff) -> bool:
+    """Returns whether there were any parts."""
+    deleted, _ = Edition.objects.filter(corpus__bakeoff=bakeoff).exclude(whole=None).delete()
+    return bool(deleted)
+
+
 def renew(bakeoff: Bakeoff) -> None:
     """Bring the parts of all current data into line with the rounds and the boards."""
-    for corpus in Bakeoff.objects.get(pk=bakeoff.pk).corpora.all():
+    bakeoff = Bakeoff.objects.get(pk=bakeoff.pk)
+    for board in bakeoff.boards.filter(parallel=True):
+        _require_one_share(bakeoff, board)
+    for corpus in bakeoff.corpora.all():
         wanted = _wanted_share(corpus)
-        for part in corpus.editions.exclude(whole=None):
-            if not _is_of(part, wanted):
-                part.delete()
-        if whole := corpus.editions.filter(split=Split.TEST, is_current=True).first():
-            ensure(whole)
+        unfit = [part for part in corpus.editions.exclude(whole=None) if not _serves(part.share, wanted)]
+        if unfit and not runs_on_parts(bakeoff).filter(entry__corpus=corpus).exists():
+            corpus.editions.exclude(whole=None).delete()
+    for whole in _current_test_sets(bakeoff):
+        ensure(whole)
 
 
-def ensure(whole: Edition, earlier: bytes = b"") -> list[Edition]:
+def ensure(whole: Edition, earlier: Choice | None = None) -> list[Edition]:
     """The live part and the final one, or neither if no round needs them. Too small a test set is refused.
 
     Units stay on the side on which the current data has them, or on that of an `earlier` choice.
@@ -55,45 +94,90 @@ def ensure(whole: Edition, earlier: bytes = b"") -> list[Edition]:
     wanted = _wanted_share(corpus)
     if wanted is None:
         return []
-    if in_force := corpus.editions.filter(whole__is_current=True, part=Part.LIVE).first():
-        wanted = in_force.share
-        earlier = in_force.files.get(role=Role.CHOICE).read().data
-    scorer = scorers.scorer(whole)
-    live = Share(**wanted, seed=corpus.bakeoff.live_seed, is_live=True, earlier=earlier)
-    with naming(str(corpus)), transaction.atomic():
-        choice = File("choice", scorer.choice(live))
-        return [_save(whole, part, wanted, choice, scorer) for part in Part]
+    with transaction.atomic():
+        earlier = choice_in_force(corpus) or earlier
+        if earlier is None and _needs_other_seed(corpus.bakeoff, whole, wanted):
+            _draw_seed(corpus.bakeoff, whole, wanted)
+        return _make(whole, earlier or Choice(wanted), corpus.bakeoff.live_seed)
 
 
-def _wanted_share(corpus: Corpus) -> dict[str, Any] | None:
+def _current_test_sets(bakeoff: Bakeoff) -> QuerySet[Edition]:
+    return Edition.objects.filter(corpus__bakeoff=bakeoff, split=Split.TEST, is_current=True).order_by("pk")
+
+
+def _fraction(bakeoff: Bakeoff, corpus: Corpus) -> float | None:
     """A corpus's rounds all have the same share, if any."""
-    shares = [
-        round.live_share for round in corpus.bakeoff.rounds if round.live_share and round.covers(corpus)
-    ]
-    if not shares:
+    return next((round.live_share for round in bakeoff.rounds if round.live_share and round.covers(corpus)), None)
+
+
+def _wanted_share(corpus: Corpus) -> About | None:
+    fraction = _fraction(corpus.bakeoff, corpus)
+    if fraction is None:
         return None
     is_parallel = BoardCorpus.objects.filter(corpus=corpus, board__parallel=True).exists()
-    return {"fraction": shares[0], "by_position": is_parallel}
+    return {"fraction": fraction, "by_position": is_parallel}
 
 
-def _is_of(part: Edition, wanted: dict[str, Any] | None) -> bool:
-    """Once runs are scored on it, a part stays: other units would have been shown and hidden alike."""
-    has_runs = Score.objects.filter(edition__corpus=part.corpus_id, run__isnull=False).exclude(
-        edition__whole=None
-    )
-    return bool(part.share == wanted) or has_runs.exists()
+def _serves(about: About, wanted: About | None) -> bool:
+    """A choice by position is as good as any for a corpus that is not parallel."""
+    return wanted is not None and about in (wanted, wanted | {"by_position": True})
 
 
-def _save(whole: Edition, part: Part, about_share: dict[str, Any], choice: File, of_whole: Scorer) -> Edition:
-    seed = whole.corpus.bakeoff.live_seed
-    scorer = of_whole.part(Share(**about_share, seed=seed, is_live=part == Part.LIVE, earlier=choice.data))
-    frozen = json.dumps([whole.fingerprint, part, about_share, digest(choice)], sort_keys=True)
+def _require_one_share(bakeoff: Bakeoff, board: Board) -> None:
+    by_fraction = {_fraction(bakeoff, part.corpus): part.corpus for part in board.parts.all()}
+    if len(by_fraction) > 1:
+        first, second, *_ = (f"{corpus} has {fraction or 'none'}" for fraction, corpus in by_fraction.items())
+        raise Refusal(
+            f"The corpora of the board “{board}” are parallel, so they need the same live share, or one's scores "
+            f"would tell of the other's hidden units. {first}, and {second}."
+        )
+
+
+def _needs_other_seed(bakeoff: Bakeoff, whole: Edition, about: About) -> bool:
+    if bakeoff.is_seed_given or whole.units >= FEW_UNITS:
+        return False
+    rows = scorers.scorer(whole).named_rows()
+    try:
+        live = shares.chosen_rows(Share(**about, seed=bakeoff.live_seed, is_live=True), rows)
+    except Refusal:  # One side is too small, and with another seed it may not be.
+        return True
+    fraction: float = about["fraction"]
+    return abs(len(live) / len(rows.names) - fraction) > BAD_MISS * min(fraction, 1 - fraction)
+
+
+def _draw_seed(bakeoff: Bakeoff, whole: Edition, about: About) -> None:
+    """One that suits the other corpora too, whose units are then chosen afresh. Nothing changes once there are runs."""
+    # A worker takes this lock to store a score, so no score is lost with a part.
+    current = list(_current_test_sets(bakeoff).select_for_update(no_key=True, of=["self"]))
+    others = {test: live.share for test in current if (live := test.find_part(Part.LIVE))}
+    if runs_on_parts(bakeoff).exists() or any(test.is_outdated for test in others):
+        return
+    alike = [test for test in others if others[test] == about and test.units < FEW_UNITS]
+    test_sets = [scorers.scorer(test).named_rows() for test in [whole, *alike]]
+    bakeoff.live_seed = shares.new_seed(about["fraction"], test_sets, about["by_position"])
+    bakeoff.save(update_fields=["live_seed"])
+    discard(bakeoff)
+    for test, its_share in others.items():
+        _make(test, Choice(its_share), bakeoff.live_seed)
+
+
+def _make(whole: Edition, earlier: Choice, seed: str) -> list[Edition]:
+    scorer = scorers.scorer(whole)
+    with naming(str(whole.corpus)):
+        rows = scorer.choice(Share(**earlier.about, seed=seed, is_live=True, earlier=earlier.rows))
+        return [_save(whole, part, Choice(earlier.about, rows), seed, scorer) for part in Part]
+
+
+def _save(whole: Edition, part: Part, choice: Choice, seed: str, of_whole: Scorer) -> Edition:
+    scorer = of_whole.part(Share(**choice.about, seed=seed, is_live=part == Part.LIVE, earlier=choice.rows))
+    file = File("choice", choice.rows)
+    frozen = json.dumps([whole.fingerprint, part, choice.about, digest(file)], sort_keys=True)
     shared = ("language", "encoding", "options", "scorer_version", "answer_set", "is_rekeyed")
     defaults = {
         **{field: getattr(whole, field) for field in shared},
         "whole": whole,
         "part": part,
-        "share": about_share,
+        "share": choice.about,
         "signature": scorer.signature,
         "columns": [asdict(metric) for metric in scorer.metrics],
         "unit": scorer.unit,
@@ -104,7 +188,7 @@ def _save(whole: Edition, part: Part, about_share: dict[str, Any], choice: File,
         split=whole.split, fingerprint=hashlib.sha256(frozen.encode()).hexdigest(), defaults=defaults
     )
     if is_new:
-        edition.files.create(role=Role.CHOICE, **store(choice))
+        edition.files.create(role=Role.CHOICE, **store(file))
         for reference, run in _reference_runs(whole, part, of_whole).items():
             [result] = scorer.score([run])
             edition.scores.create(reference=reference, **Score.fields_of(result))

@@ -21,7 +21,7 @@ def add(organizer: Viewer, slug: str, weights: Weights, **about: Any) -> Board:
         raise Refusal(f"The bakeoff has a board {slug} already. Choose another short name.")
     _require_fit(board, weights)
     _store_corpora(board, weights)
-    parts.renew(organizer.bakeoff)
+    _align_shares(organizer, board)
     audit_log.record(organizer, f"Added the board “{board}”, of {_listed(weights)}.")
     return board
 
@@ -34,7 +34,7 @@ def change(organizer: Viewer, board: Board, weights: Weights, **about: Any) -> N
     if list(weights.items()) != list(boards.weights_of(board).items()):
         _store_corpora(board, weights)
         audit_log.record(organizer, f"Changed the corpora of the board “{board}” to {_listed(weights)}.")
-    parts.renew(organizer.bakeoff)
+    _align_shares(organizer, board)
 
 
 @transaction.atomic
@@ -78,6 +78,22 @@ def _misfit_of_data(board: Board, editions: Sequence[Edition]) -> str | None:
 def _require_fit(board: Board, weights: Weights) -> None:
     if cause := misfit(board, weights):
         raise Refusal(cause)
+
+
+def _align_shares(organizer: Viewer, board: Board) -> None:
+    """Parallel corpora get the same live units, unless runs have fixed others."""
+    parts.renew(organizer.bakeoff)
+    pair = boards.unlike_shares(boards.editions_of(boards.weights_of(board), Split.TEST))
+    if not (board.parallel and pair):
+        return
+    for live in pair:
+        if not live.share["by_position"]:
+            raise Refusal(
+                f"Parallel corpora need the same live units, and runs of {live.corpus} have been scored on "
+                "others already. Turn parallel off."
+            )
+    first, second = (f"that of {live.corpus} has {live.units:,} {live.unit}s" for live in pair)
+    raise Refusal(f"Parallel corpora need the same live share, but {first}, and {second}. Turn parallel off.")
 
 
 def _ranked_by(edition: Edition) -> str:

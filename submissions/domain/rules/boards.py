@@ -7,13 +7,14 @@ from itertools import combinations
 
 from submissions.domain.rules import participation
 from submissions.domain.rules.visibility import Viewer
-from submissions.models import Board, Combine, Corpus, Edition, Round
+from submissions.models import Board, Combine, Corpus, Edition, Part, Round
 
 FEWEST_CORPORA = 2
 LIGHTEST = 0.000001
 HEAVIEST = 1_000_000_000  # A weight may be a corpus's number of words.
 
 Weights = dict[Corpus, float]  # In the order of the columns.
+Sources = dict[Corpus, tuple[Round, Edition]]  # The table that each column comes from.
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,7 @@ class Selection:
     board: Board | None
     weights: Weights
     round: Round | None  # None: each corpus's main round.
-    sources: dict[Corpus, tuple[Round, Edition]]
+    sources: Sources
 
     def tracks(self, viewer: Viewer) -> list[str]:
         """Those that several of the corpora have."""
@@ -45,27 +46,47 @@ class Method:
 def visible(viewer: Viewer, round: Round | None, live: bool | None = None) -> list[Selection]:
     """The boards whose every corpus has a table that the viewer may see, and last all the corpora that have one.
 
-    Without a round, each corpus brings its main round. By default a table is live until its final one is public.
+    Without a round, each corpus brings its first official one. By default a board is live until the last of its
+    final tables is public, so it never has both kinds. A corpus without a live share brings its only table.
     """
-    sources = {}
-    for corpus in viewer.corpora:
-        if its_round := round or corpus.main_round:
-            is_live = viewer.is_table_live(corpus, its_round) if live is None else live
-            if edition := viewer.table_edition(corpus, its_round, live=is_live):
-                sources[corpus] = (its_round, edition)
-    if len(sources) < FEWEST_CORPORA:
+    rounds = {corpus: its_round for corpus in viewer.corpora if (its_round := _round_of(corpus, round))}
+    if len(rounds) < FEWEST_CORPORA:
         return []
-
-    def selection(board: Board | None, weights: Weights) -> Selection:
-        return Selection(board, weights, round, {corpus: sources[corpus] for corpus in weights})
-
-    shown = {corpus.pk: corpus for corpus in sources}
+    by_id = {corpus.pk: corpus for corpus in rounds}
     selections = []
     for board in viewer.bakeoff.boards.prefetch_related("parts"):
         parts = board.parts.all()
-        if all(part.corpus_id in shown for part in parts):
-            selections.append(selection(board, {shown[part.corpus_id]: part.weight for part in parts}))
-    return [*selections, selection(None, dict.fromkeys(sources, 1))]
+        weights = {by_id[part.corpus_id]: part.weight for part in parts if part.corpus_id in by_id}
+        sources = _sources(viewer, {corpus: rounds[corpus] for corpus in weights}, live)
+        if len(sources) == len(parts):
+            selections.append(Selection(board, weights, round, sources))
+    sources = _sources(viewer, rounds, live)
+    if len(sources) >= FEWEST_CORPORA:
+        selections.append(Selection(None, dict.fromkeys(sources, 1), round, sources))
+    return selections
+
+
+def _round_of(corpus: Corpus, asked: Round | None) -> Round | None:
+    if asked:
+        return asked if asked.covers(corpus) else None
+    main = corpus.main_round
+    return main if main and main.is_official else None
+
+
+def _sources(viewer: Viewer, rounds: dict[Corpus, Round], live: bool | None) -> Sources:
+    """Those of the tables that the viewer may see. None, if live ones are asked for and there is no such."""
+    is_live = live
+    if is_live is None:
+        is_live = any(
+            viewer.is_table_live(corpus, round) and viewer.may_see_live_table(corpus, round)
+            for corpus, round in rounds.items()
+        )
+    sources = {}
+    for corpus, round in rounds.items():
+        if edition := viewer.table_edition(corpus, round, live=is_live and round.live_share is not None):
+            sources[corpus] = (round, edition)
+    has_live_table = any(edition.is_live for _, edition in sources.values())
+    return sources if has_live_table == is_live else {}
 
 
 def find(
@@ -103,6 +124,16 @@ def unlike_metrics(editions: Sequence[Edition]) -> tuple[Edition, Edition] | Non
 def unlike_sizes(editions: Sequence[Edition]) -> tuple[Edition, Edition] | None:
     """Two corpora that cannot be translations of each other."""
     return next((pair for pair in combinations(editions, 2) if pair[0].units != pair[1].units), None)
+
+
+def unlike_shares(wholes: Sequence[Edition]) -> tuple[Edition, Edition] | None:
+    """Two live parts that are not the same units, as those of parallel corpora must be."""
+    live_parts = [live for whole in wholes if (live := whole.find_part(Part.LIVE))]
+    for first, second in combinations(live_parts, 2):
+        is_by_position = first.share["by_position"] and first.share == second.share
+        if not is_by_position or first.units != second.units:
+            return first, second
+    return None
 
 
 def _scale(edition: Edition) -> tuple[object, ...]:

@@ -18,6 +18,7 @@ from submissions.exchange.archive.reading import ArchivedRun
 from submissions.exchange.manifest import CorpusSection, Manifest, Read
 from submissions.exchange.merge import corpus_data, values
 from submissions.exchange.merge.corpus_data import Plan
+from submissions.exchange.rounds import planning
 from submissions.models import Bakeoff, Edition, Split
 
 Splits = dict[Split, Edition | editions.Draft]
@@ -48,7 +49,7 @@ def _plan(
     of_corpus = [
         archived for archived in reading.runs_in_order(archive) if archived.entry.corpus == section.name
     ]
-    split_of_round = {round.slug: round.data for round in manifest.rounds_for(None)}
+    split_of_round = {round.slug: round.data for round in planning.rounds_for(manifest, None)}
     for split, sources in _sources(section, read).items():
         runs = [archived for archived in of_corpus if split_of_round[archived.run.fields.round] == split]
         sources = replace(sources, signature=archive.signatures.get(f"{section.name}/{split}", ""))

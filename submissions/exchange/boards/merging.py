@@ -1,7 +1,7 @@
 """Comparing a manifest's boards with the site's, storing them, and writing the site's as a manifest's."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from scoring.refusal import naming
@@ -43,12 +43,15 @@ def store(actor: Viewer, sections: list[BoardSection], corpora: dict[str, Corpus
 
 
 def as_sections(organizer: Viewer) -> list[dict[str, Any]]:
-    """For an archive: the boards that have a table, with the method by which they are really ranked."""
+    """For an archive: the boards whose corpora all have data, with the method by which they are really ranked."""
     sections = []
-    for selection in board_rules.visible(organizer, None):
-        if board := selection.board:
-            weights = selection.weights
-            method = board_rules.method(board, board_rules.editions_of(weights, Split.TEST))
+    for board in organizer.bakeoff.boards.all():
+        weights = board_rules.weights_of(board)
+        wholes = board_rules.editions_of(weights, Split.TEST)
+        if len(wholes) == len(weights):
+            method = board_rules.method(board, wholes)
+            if board_rules.unlike_shares(wholes):
+                method = replace(method, parallel=False)
             section = {"slug": board.slug, "title": board.title, "corpora": list(map(str, weights))}
             sections.append(section | {"weights": list(weights.values())} | asdict(method))
     return sections

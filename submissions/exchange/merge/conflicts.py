@@ -10,6 +10,7 @@ from submissions.exchange.manifest import Manifest
 from submissions.exchange.merge import corpus_data, values
 from submissions.exchange.merge.history import History
 from submissions.exchange.merge.values import Values
+from submissions.exchange.rounds import merging as rounds
 from submissions.models import Bakeoff
 
 SHOWN_CHARACTERS = 80
@@ -35,6 +36,13 @@ def in_values(given: Values, site: Values, history: History) -> Iterator[str]:
             yield describe(key, site[key], value)
         else:
             yield f"{values.part_of(key)}: the site has deleted it, and the manifest lists it."
+
+
+def in_dropped_rounds(manifest: Manifest, site: Values, history: History) -> Iterator[str]:
+    for slug in rounds.dropped(manifest):
+        keys = [key for key in site if values.part_of(key) in rounds.part_names(slug)]
+        if any(history.is_changed_on_site(key, site) for key in keys):
+            yield f"round {slug}: the site has added or changed it, and the manifest drops it."
 
 
 def with_proposals(bakeoff: Bakeoff, manifest: Manifest, given: Values, site: Values) -> Iterator[str]:

@@ -6,7 +6,7 @@ from scoring import Checker, Refusal, languages
 from scoring.refusal import naming
 from submissions.domain.background.jobs import Progress
 from submissions.domain.corrections import applying, proposals, rescoring
-from submissions.domain.datasets import editions, hidden_truth, reproducing, scorers
+from submissions.domain.datasets import editions, hidden_truth, parts, reproducing, scorers
 from submissions.domain.datasets.exposures import Findings
 from submissions.domain.datasets.sources import Sources
 from submissions.domain.datasets.unread import Unread
@@ -27,6 +27,7 @@ class Plan:
     splits: dict[Split, Edition | editions.Draft]  # A split that does not change has its current edition.
     unread: dict[Split, Unread] = field(default_factory=dict)  # Only an archive can have these.
     findings: Findings = field(default_factory=Findings)
+    choice: parts.Choice | None = None  # An archive's live units.
 
     @property
     def drafts(self) -> dict[Split, editions.Draft]:
@@ -144,15 +145,17 @@ def _plan_splits(
 
 
 def _put_in_force(actor: Viewer, corpus: Corpus, plan: Plan, correction: str) -> None:
-    practice_runs = Run.objects.on(Split.DEVELOPMENT).filter(entry__corpus=corpus)
-    if Split.DEVELOPMENT not in plan.splits and practice_runs.exists():
+    development_runs = Run.objects.on(Split.DEVELOPMENT).filter(entry__corpus=corpus)
+    if Split.DEVELOPMENT not in plan.splits and development_runs.exists():
         raise Refusal(
-            f"Teams have sent practice runs for {corpus}, so its development data can only be replaced."
+            f"Teams have sent runs on the development data of {corpus}, so it can only be replaced."
         )
     ready = [data for data in plan.splits.values() if isinstance(data, Edition)]
     for split, draft in plan.drafts.items():
+        edition = editions.save(corpus, split, draft)
+        parts.ensure(edition, plan.choice)
         # After `prepare`, this scores only the runs that have come since.
-        ready.append(rescoring.rescore_all(editions.save(corpus, split, draft)))
+        ready.append(rescoring.rescore_all(edition))
     ready += [unread.save(corpus, split) for split, unread in plan.unread.items()]
     note = correction if applying.needs_note(actor, corpus) else ""
     applying.put_in_force(actor, corpus, ready, note)

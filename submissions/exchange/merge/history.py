@@ -8,7 +8,7 @@ from django.db.models import Q, QuerySet
 from pydantic import BaseModel, ConfigDict
 
 from submissions.domain.rules import shapes
-from submissions.exchange.merge.values import Values, is_unset_addition
+from submissions.exchange.merge.values import Values, is_unset_addition, of_rounds
 from submissions.models import Bakeoff, Entry, LogEntry
 
 OPERATOR = "the server's operator"  # The log's name for whoever loads a manifest.
@@ -41,6 +41,15 @@ class History(BaseModel):
 
     @classmethod
     def of(cls, bakeoff: Bakeoff, site: Values) -> Self:
+        """A history that knows no round is from before rounds were rows, when all bakeoffs had the default ones."""
+        history = cls._stored_or_inferred(bakeoff, site)
+        if not any(map(_is_of_round, history.values)):
+            defaults = cls.starting_from(of_rounds(shapes.SHAPES[shapes.DEFAULT].rounds))
+            history.values |= {key: digest for key, digest in defaults.values.items() if _is_of_round(key)}
+        return history
+
+    @classmethod
+    def _stored_or_inferred(cls, bakeoff: Bakeoff, site: Values) -> Self:
         """With none stored, the site's values stand for it, unless a person may have set some of them."""
         if bakeoff.loaded_values is not None:
             return cls.model_validate(bakeoff.loaded_values)
@@ -78,6 +87,10 @@ class History(BaseModel):
 def entry_key(entry: Entry, round: str) -> str:
     key = f"{entry.team.number} {entry.corpus}/{entry.track}"
     return key if round == shapes.FIRST_OFFICIAL else f"{key} {round}"
+
+
+def _is_of_round(key: str) -> bool:
+    return key.startswith("round ")
 
 
 def _digest(value: Any) -> str:

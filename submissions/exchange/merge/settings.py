@@ -5,12 +5,15 @@ from datetime import datetime
 
 from scoring import Refusal
 from submissions.domain.common import timezones
+from submissions.domain.datasets import parts
 from submissions.domain.organizing import configuration, timetable, tracks
-from submissions.domain.rules import participation, quotas, schedule, shapes
+from submissions.domain.rules import audit_log, quotas, schedule, shapes
 from submissions.domain.rules.visibility import Viewer
 from submissions.exchange.manifest import Manifest, SpecialQuota
 from submissions.exchange.merge import values
-from submissions.models import Bakeoff, Corpus, Edition
+from submissions.exchange.rounds import planning
+from submissions.exchange.rounds.merging import LIMITS
+from submissions.models import Bakeoff, Corpus
 
 
 def check(actor: Viewer, manifest: Manifest) -> None:
@@ -18,9 +21,9 @@ def check(actor: Viewer, manifest: Manifest) -> None:
     settings = values.fields_of(bakeoff, values.SETTINGS) | manifest.given(values.SETTINGS)
     manifest.require_fit(settings["tracks"], settings["anonymous"], tracks.special_tracks(bakeoff))
     tracks.require_kept(bakeoff, settings["tracks"], manifest.special_tracks())
-    timetable.check(actor, _moved_dates(bakeoff, manifest), manifest.rounds_for(bakeoff))
-    if manifest.live_seed not in (None, bakeoff.live_seed) and participation.runs_of(bakeoff).exists():
-        raise Refusal("The bakeoff has runs, so its live_seed cannot change.")
+    timetable.check(actor, _moved_dates(bakeoff, manifest), planning.rounds_for(manifest, bakeoff))
+    if manifest.live_seed not in (None, bakeoff.live_seed) and parts.runs_on_parts(bakeoff).exists():
+        raise Refusal("The bakeoff has runs in a round with a live share, so its live_seed cannot change.")
 
 
 def store(actor: Viewer, manifest: Manifest) -> None:
@@ -43,7 +46,7 @@ def store(actor: Viewer, manifest: Manifest) -> None:
 def store_special_quotas(actor: Viewer, manifest: Manifest, corpora: dict[str, Corpus]) -> None:
     """A limit that is left out is the one in force for that scope, so wider scopes are stored first."""
     for section in sorted(manifest.special_quotas, key=lambda quota: bool(quota.corpus and quota.track)):
-        if limits := section.given(values.LIMITS):
+        if limits := section.given(LIMITS):
             _store_special_quota(actor, section, corpora.get(section.corpus_name), limits)
 
 
@@ -62,10 +65,11 @@ def _store_timetable(actor: Viewer, manifest: Manifest) -> None:
     zones |= {name: zone for name, zone in bakeoff.zones.items() if name not in moved}
 
     has_new_seed = manifest.live_seed not in (None, bakeoff.live_seed)
-    if has_new_seed:
-        Bakeoff.objects.filter(pk=bakeoff.pk).update(live_seed=manifest.live_seed)
-        Edition.objects.filter(corpus__bakeoff=bakeoff).exclude(whole=None).delete()
-    rounds = manifest.rounds_for(bakeoff)
+    if has_new_seed and parts.discard(bakeoff):
+        audit_log.record(actor, "Changed the seed of the live share.")
+    if manifest.live_seed:
+        Bakeoff.objects.filter(pk=bakeoff.pk).update(live_seed=manifest.live_seed, is_seed_given=True)
+    rounds = planning.rounds_for(manifest, bakeoff)
     has_other_rounds = list(map(shapes.keys_of, rounds)) != list(map(shapes.keys_of, bakeoff.rounds))
     if dates or has_other_rounds or has_new_seed:
         timetable.change(actor, dates, zones, rounds)

@@ -4,7 +4,6 @@ A key reads as "corpus ws/news: licence". Its value is plain JSON, and is fit to
 """
 
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict
 from datetime import UTC, datetime
 from typing import Any
 
@@ -16,18 +15,19 @@ from scoring.refusal import naming
 from scoring.tasks import find_task
 from submissions.domain.corrections import proposals
 from submissions.domain.datasets import extra_files, reproducing
-from submissions.domain.rules import quotas, schedule
+from submissions.domain.rules import schedule, shapes
 from submissions.exchange.boards import merging as boards
 from submissions.exchange.manifest import SLOT_KEYS, CorpusSection, Manifest, Read
 from submissions.exchange.manifest_types import NEVER, UNLIMITED
 from submissions.exchange.questions import merging as questions
+from submissions.exchange.rounds import merging as rounds
+from submissions.exchange.rounds.merging import LIMITS
 from submissions.models import Bakeoff, Corpus, GuidelinesFile, Split
 from submissions.models.stored_file import digest
 
 Values = dict[str, Any]
 
 SETTINGS = ("title", "description", "rules", "tracks", "approve_by_hand", "anonymous")
-LIMITS = ("daily", "total")
 ABOUT_PAGE = ("title", "body")
 ABOUT_CORPUS = (
     "title",
@@ -44,8 +44,7 @@ ABOUT_DATA = ("language", "encoding")
 def on_site(bakeoff: Bakeoff) -> Values:
     values = _keyed("settings", fields_of(bakeoff, SETTINGS))
     values |= _dates(fields_of(bakeoff, schedule.MILESTONES))
-    for round in bakeoff.rounds:
-        values |= _limits(round.slug, asdict(quotas.general_quota(round)))
+    values |= of_rounds(map(shapes.keys_of, bakeoff.rounds))
     for special in bakeoff.special_quotas.select_related("corpus"):
         corpus_name = str(special.corpus or "")
         values |= _limits(special.round, fields_of(special, LIMITS), corpus_name, special.track)
@@ -66,8 +65,8 @@ def in_manifest(manifest: Manifest, read: Read) -> Values:
     """Only the keys that it gives."""
     values = _keyed("settings", manifest.given(SETTINGS))
     values |= _dates(manifest.schedule.given(schedule.MILESTONES))
-    for round in manifest.round_sections():
-        values |= _limits(round.slug, round.quota.given(LIMITS))
+    for part, about in rounds.in_manifest(manifest):
+        values |= _keyed(part, about)
     for special in manifest.special_quotas:
         values |= _limits(special.round, special.given(LIMITS), special.corpus_name, special.track or "")
     for part, about in [*boards.in_manifest(manifest.boards), *questions.in_manifest(manifest.questions)]:
@@ -84,6 +83,13 @@ def in_manifest(manifest: Manifest, read: Read) -> Values:
             files = extra_files.by_name(map(read, section.files))
             about["files"] = _named_files((name, digest(file)) for name, file in files.items())
         values |= _keyed(f"corpus {section.name}", about) | _data_in_manifest(section, read)
+    return values
+
+
+def of_rounds(keys: Iterable[shapes.Keys]) -> Values:
+    values: Values = {}
+    for part, about in rounds.of_rounds(keys):
+        values |= _keyed(part, about)
     return values
 
 
@@ -159,9 +165,9 @@ def _dates(dates: Mapping[str, datetime | None]) -> Values:
     return _keyed("schedule", written)
 
 
-def _limits(round: str, limits: Mapping[str, int | None], corpus: str = "", track: str = "") -> Values:
+def _limits(round: str, limits: Mapping[str, int | None], corpus: str, track: str) -> Values:
     scope = "/".join(filter(None, [corpus, track]))
-    part = f"{round} quota of {scope}" if scope else f"{round} quota"
+    part = f"{round} quota of {scope}"
     return _keyed(part, {span: UNLIMITED if limit is None else limit for span, limit in limits.items()})
 
 

@@ -5,7 +5,7 @@ from copy import copy
 from datetime import UTC, datetime
 from typing import Annotated, Any
 
-from pydantic import AwareDatetime, BeforeValidator, Field, StringConstraints, TypeAdapter
+from pydantic import AfterValidator, AwareDatetime, BeforeValidator, StringConstraints, TypeAdapter
 
 from scoring import Refusal
 from submissions.domain.common import timezones
@@ -19,11 +19,13 @@ _TIME: TypeAdapter[datetime] = TypeAdapter(AwareDatetime)
 
 def _time_or(*words: str) -> BeforeValidator:
     def validate(value: Any) -> Any:
-        if value in (*words, *SCHEDULE_DATES) or (isinstance(value, datetime) and value.tzinfo):
+        if value in (*words, *SCHEDULE_DATES):
             return value
         try:
-            return _TIME.validate_python(value if isinstance(value, str) else None)
-        except ValueError:
+            time = _TIME.validate_python(value if isinstance(value, str | datetime) else None)
+            time.astimezone(UTC)  # It is stored in UTC, where the calendar's first and last day may not fit.
+            return time
+        except (ValueError, OverflowError):
             others = "".join(f'"{word}", ' for word in words)
             raise ValueError(
                 f"Give {others}a time with its zone, as in 2027-05-01T00:00:00Z, "
@@ -31,6 +33,12 @@ def _time_or(*words: str) -> BeforeValidator:
             ) from None
 
     return BeforeValidator(validate)
+
+
+def _as_share(share: float) -> float:
+    if not 0 <= share < 1:
+        raise ValueError("Give a fraction, as in 0.3 for 30%, or 0 for none.")
+    return share
 
 
 RoundSlug = Annotated[
@@ -58,7 +66,7 @@ class RoundSection(Section):
     table: Annotated[str | datetime, _time_or(AT_ONCE, NEVER)] = AT_ONCE
     counts: Counts = Counts.PRIMARY
     quota: Quota = Quota()
-    live_share: Annotated[float, Field(ge=0, lt=1)] = 0  # 0 is none.
+    live_share: Annotated[float, AfterValidator(_as_share)] = 0  # 0 is none.
 
     def fields(self) -> shapes.Keys:
         """Those of the round that it gives."""
@@ -105,7 +113,9 @@ def applied(bakeoff: Bakeoff, rounds: Iterable[Round], sections: Iterable[RoundS
         if section.dropped:
             by_slug.pop(section.slug, None)
             continue
-        round = by_slug.setdefault(section.slug, by_slug.get(section.slug) or _new_round(bakeoff, section))
+        if section.slug not in by_slug:
+            by_slug[section.slug] = _new_round(bakeoff, section)
+        round = by_slug[section.slug]
         changed = {name: value for name, value in section.fields().items() if value != getattr(round, name)}
         for name, value in changed.items():
             setattr(round, name, value)

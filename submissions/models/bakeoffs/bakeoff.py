@@ -27,6 +27,7 @@ class Bakeoff(models.Model):
     anonymous = models.BooleanField(default=False)  # Teams are shown as site numbers.
     anonymous_until = models.DateTimeField(null=True)
     live_seed = models.CharField(max_length=64, default=new_seed)  # Secret: it chooses the live shares.
+    is_seed_given = models.BooleanField(default=False)  # By a manifest. The site then never draws another.
 
     # The schedule. Rounds can follow its dates.
     registration_opens = models.DateTimeField()
