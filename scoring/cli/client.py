@@ -2,22 +2,26 @@
 
 import hashlib
 import time
-from datetime import datetime
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 import click
 
 from scoring import Checker, File, Refusal, make_task
-from scoring.cli import answers, output
+from scoring.cli import answers, output, wording
 from scoring.cli.destinations import find as find_destination
 from scoring.cli.site import Login, Site, config_folder
 from scoring.refusal import naming
 from scoring.tasks import task_names
 
 LONGEST_WAIT = 600  # Seconds.
+
+
+class Round(NamedTuple):
+    slug: str
+    data: str  # The split whose input its runs answer.
 
 
 def login(url: str, token: str) -> None:
@@ -52,7 +56,7 @@ def download(slug: str, corpora: tuple[str, ...], folder: Path, local: bool, acc
 def submit(
     slug: str,
     files: tuple[Path, ...],
-    round: str,
+    round_name: str,
     entry: str | None,
     label: str,
     resources: str,
@@ -67,6 +71,7 @@ def submit(
         )
     site = Site(Login.load())
     base = _base(slug)
+    round = _find_round(site, base, round_name)
     answer_fields, answer_files = answers.read(given_answers, site.items(f"{base}/questions"))
     entry = entry and entry.lower().strip("/")
     may_fit = partial(_may_fit, site, base, round)
@@ -81,7 +86,7 @@ def submit(
     for file, destination in zip(files, destinations, strict=True):
         # A closed-track run has no external resources, whatever else is in the same command.
         declaration = "" if destination.entry.endswith("/closed") else resources
-        fields = {"round": round, "id": destination.id, "declaration": declaration, "automatic": "true"}
+        fields = {"round": round.slug, "id": destination.id, "declaration": declaration, "automatic": "true"}
         run, is_new = site.upload(
             f"{base}/entries/{quote(destination.entry)}/runs", file, fields | answer_fields, answer_files
         )
@@ -93,9 +98,9 @@ def submit(
         output.print_json({"runs": runs})
     else:
         for run in runs:
-            output.print_notices(_name(run), run["notices"])
+            output.print_notices(wording.run_name(run), run["notices"])
             if wait:
-                click.echo(f"{_name(run)}: {_outcome(run)}")
+                click.echo(f"{wording.run_name(run)}: {wording.outcome(run)}")
     if any(run["state"] == "failed" for run in runs):
         raise Refusal("The site could not score a run. That used no attempt, and the organizers are told.")
 
@@ -115,7 +120,7 @@ def _print_bakeoffs(site: Site, as_json: bool) -> None:
         output.print_json({"teams": teams, "bakeoffs": bakeoffs})
         return
     rows = [
-        [bakeoff["slug"], teams.get(bakeoff["slug"], "–"), _time(bakeoff["schedule"]["deadline"])]
+        [bakeoff["slug"], teams.get(bakeoff["slug"], "–"), wording.time(bakeoff["deadline"])]
         for bakeoff in bakeoffs
     ]
     output.print_table([["Bakeoff", "Your team", "Deadline"], *rows])
@@ -133,23 +138,31 @@ def _print_team(site: Site, base: str, as_json: bool) -> None:
             {"team": team, "entries": entries, "runs": runs, "answers": given, "missing_answers": missing}
         )
         return
-    click.echo(f"{team['name']} ({team['approval']}). Deadline: {_time(team['deadline'])}\n")
+    click.echo(f"{team['name']} ({team['approval']}). {wording.deadlines(team)}\n")
     if keys := dict.fromkeys(key for gap in missing for key in gap["questions"]):
         click.echo(
             f"The organizers still need answers to: {', '.join(keys)}. Give them on your team's page.\n"
         )
     for entry in entries:
-        attempts = "; ".join(_attempts(round, quota) for round, quota in entry["attempts"].items())
+        attempts = "; ".join(wording.attempts(round, quota) for round, quota in entry["attempts"].items())
         click.echo(f"{entry['entry']}: {attempts or 'no round is open'}")
         for run in reversed(runs):
             if run["entry"] == entry["entry"] and run["is_live"]:
                 primary = ", primary" if run["is_primary"] else ""
                 disqualified = ", disqualified" if run["is_disqualified"] else ""
-                click.echo(f"  {run['round']} run {run['id']}{primary}{disqualified}: {_outcome(run)}")
+                click.echo(f"  {run['round']} run {run['id']}{primary}{disqualified}: {wording.outcome(run)}")
 
 
 def _base(slug: str) -> str:
     return f"bakeoffs/{quote(slug.lower(), safe='')}"
+
+
+def _find_round(site: Site, base: str, name: str) -> Round:
+    rounds = {round["slug"]: round for round in site.call("GET", base)["rounds"]}
+    round = rounds.get(name.strip().lower())
+    if round is None:
+        raise Refusal(f"This bakeoff has no round {name}. Its rounds are: {', '.join(rounds)}.")
+    return Round(round["slug"], round["data"])
 
 
 def _corpus_of(entry: str) -> str:
@@ -180,26 +193,25 @@ def _receipt(file: Path, run: dict[str, Any], is_new: bool) -> str:
     if run["sha256"] != hashlib.sha256(file.read_bytes()).hexdigest():
         raise Refusal(f"Run {run['id']} is not {file} as it is now. Was the file still being written?")
     state = "received" if is_new else "received before, so no further attempt is used,"
-    receipt = f"{file}: {state} as {_name(run)} at {_time(run['received_at'])}, SHA-256 {run['sha256'][:12]}"
+    receipt = f"{file}: {state} as {wording.run_name(run)} at {wording.time(run['received_at'])}, SHA-256 {run['sha256'][:12]}"
     if run.get("replaced"):
         return f"{receipt}. It replaced your earlier run {run['id']}, which no longer counts."
     return receipt
 
 
-def _may_fit(site: Site, base: str, round: str, entry: str, file: Path) -> bool:
+def _may_fit(site: Site, base: str, round: Round, entry: str, file: Path) -> bool:
     """An entry whose input cannot be had here is not ruled out."""
     path = f"{base}/corpora/{quote(_corpus_of(entry))}"
-    checker = _checker(site, path, site.call("GET", path), "development" if round == "practice" else "test")
+    checker = _checker(site, path, site.call("GET", path), round.data)
     return checker is None or _fits(checker, File.read(file))
 
 
-def _check_here(site: Site, base: str, entry: str, round: str, file: Path) -> None:
+def _check_here(site: Site, base: str, entry: str, round: Round, file: Path) -> None:
     """Check a run against the released input, with the site's options and set of answers."""
     path = f"{base}/corpora/{quote(_corpus_of(entry))}"
     with naming(entry):
         corpus = site.call("GET", path)
-    split, other_split = ("development", "test") if round == "practice" else ("test", "development")
-    checker = _checker(site, path, corpus, split)
+    checker = _checker(site, path, corpus, round.data)
     if checker is None:
         click.echo(
             f"{file} cannot be checked here, without its task or its input. The site will check it.", err=True
@@ -209,9 +221,10 @@ def _check_here(site: Site, base: str, entry: str, round: str, file: Path) -> No
     try:
         checker.check(run)
     except Refusal:
-        if _fits(_checker(site, path, corpus, other_split), run):
+        other_splits = [split for split in corpus["splits"] if split != round.data]
+        if any(_fits(_checker(site, path, corpus, split), run) for split in other_splits):
             # The site's refusal names the right round, and says if that has closed.
-            site.upload(f"{base}/entries/{quote(entry)}/checks", file, {"round": round})
+            site.upload(f"{base}/entries/{quote(entry)}/checks", file, {"round": round.slug})
         raise
 
 
@@ -241,30 +254,7 @@ def _scored(site: Site, base: str, run: dict[str, Any]) -> dict[str, Any]:
     started = time.monotonic()
     while run["state"] not in ("scored", "failed"):
         if (waited := time.monotonic() - started) > LONGEST_WAIT:
-            raise Refusal(f"The {_name(run)} is safe, but is not scored yet. `bakeoff status` will show it.")
+            raise Refusal(f"The {wording.run_name(run)} is safe, but is not scored yet. `bakeoff status` will show it.")
         time.sleep(min(3, 0.05 + waited / 4))
         run = site.call("GET", f"{base}/runs/{run['number']}")
     return run
-
-
-def _name(run: dict[str, Any]) -> str:
-    return f"{run['round']} run {run['id']} of {run['entry']}"
-
-
-def _outcome(run: dict[str, Any]) -> str:
-    if not (score := run["score"]):
-        return "scored, and the score is held back" if run["state"] == "scored" else run["state"]
-    key = score["ranking"]
-    value = score["metrics"][key]
-    bounds = score["intervals"].get(key)
-    interval = f", 95% interval {bounds[0]:.4f}–{bounds[1]:.4f}" if bounds else ""
-    return f"{key} is undefined" if value is None else f"{key} {value:.4f}{interval}"
-
-
-def _attempts(round: str, attempts: dict[str, Any]) -> str:
-    more = f" (one more at {_time(attempts['next_at'])})" if attempts["next_at"] else ""
-    return f"{round}, no limit" if attempts["left"] is None else f"{round}, {attempts['left']} left{more}"
-
-
-def _time(text: str) -> str:
-    return f"{datetime.fromisoformat(text).astimezone():%Y-%m-%d %H:%M:%S %Z}"

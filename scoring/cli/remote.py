@@ -53,7 +53,7 @@ def download(**arguments: Any) -> None:
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
 )
 @click.option(
-    "--round", required=True, type=click.Choice(["practice", "evaluation", "post"], case_sensitive=False)
+    "--round", "round_name", required=True, metavar="ROUND", help="One of the bakeoff's rounds. `status` lists the open ones."
 )
 @click.option(
     "--entry", metavar="TASK/CORPUS/TRACK", help="Needed unless the file's name says where it goes."

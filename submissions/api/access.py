@@ -73,7 +73,7 @@ def _limit_rate(caller: str) -> None:
 
 
 def round(viewer: Viewer, slug: str) -> Round:
-    found = viewer.bakeoff.find_round(slug)
+    found = viewer.bakeoff.find_round(slug.lower())
     if found is None:
         slugs = ", ".join(known.slug for known in viewer.bakeoff.rounds)
         raise ValidationError(

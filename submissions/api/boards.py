@@ -4,7 +4,7 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from ninja import Query, Router
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from submissions.api.access import BAKEOFF, PUBLIC
 from submissions.api.common import Page, Paging, page
@@ -28,6 +28,8 @@ class BoardSummary(BaseModel):
 
 class BoardColumn(BaseModel):
     corpus: str  # TASK/SLUG
+    round: str
+    live: bool
     metric: str
     lower_is_better: bool
     weight: float
@@ -53,8 +55,9 @@ class BoardResults(BaseModel):
     parallel: bool | None
     lower_is_better: bool | None
     track: str
-    round: str
-    live: bool  # Whether it is taken on the live shares.
+    round: str = Field(description="Where its corpora bring different rounds, the one that opens last.")
+    live: bool = Field(description="Whether it is taken on the live shares.")
+    optimistic: bool = Field(description="Whether a team's run is picked as the best on the units that rank it.")
     corpora: list[BoardColumn]
     teams: list[BoardRow]
     references: list[BoardRow]
@@ -91,7 +94,11 @@ def get_board(
     round: str | None = None,
     live: bool | None = None,
 ) -> Any:
-    """The teams' overall ranking, best first, with their scores by corpus."""
+    """The teams' overall ranking, best first, with their scores by corpus.
+
+    Without `round`, each corpus brings its first official one. With a live share, this is the live board until all
+    its final tables are public, and `live=1` gives the live one afterwards.
+    """
     return _answer(request, slug, board, track, round, live)
 
 
@@ -121,12 +128,14 @@ def _results(table: BoardTable) -> BoardResults:
     columns = [
         BoardColumn(
             corpus=str(edition.corpus),
+            round=round.slug,
+            live=edition.is_live,
             metric=edition.ranking.key,
             lower_is_better=edition.ranking.lower_is_better,
             weight=weight,
             signature=edition.signature,
         )
-        for edition, weight in table.columns
+        for round, (edition, weight) in zip(table.rounds, table.columns, strict=True)
     ]
     method = table.method
     return BoardResults(
@@ -138,6 +147,7 @@ def _results(table: BoardTable) -> BoardResults:
         track=table.track,
         round=table.round.slug,
         live=table.is_live,
+        optimistic=table.is_optimistic,
         corpora=columns,
         teams=[_row(row, names) for row in table.content.rows],
         references=[_row(row, names) for row in table.content.references],

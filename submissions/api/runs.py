@@ -5,12 +5,13 @@ from typing import Any
 
 from django.http import HttpRequest
 from ninja import File, Form, Query, Router, Schema, Status, UploadedFile
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 import scoring
+from submissions import models
 from submissions.api import access, answer_input, entries
 from submissions.api.access import BAKEOFF
-from submissions.api.common import BINARY, Page, Paging, Prose, RunId, SingleLine, page, read_files
+from submissions.api.common import BINARY, Page, Paging, Prose, RoundName, RunId, SingleLine, page, read_files
 from submissions.api.errors import answers
 from submissions.domain.results import team_runs
 from submissions.domain.rules.visibility import Viewer
@@ -29,7 +30,7 @@ class Score(BaseModel):
     metrics: dict[str, float | None]
     intervals: dict[str, list[float]]
     signature: str
-    live: bool  # Whether it is taken on the live share.
+    live: bool = Field(description="Whether it is taken on the live share.")
 
 
 class Run(BaseModel):
@@ -47,11 +48,14 @@ class Run(BaseModel):
     is_disqualified: bool
     replaced: int | None  # The number of the run with the same id that it superseded.
     notices: list[str]
-    score: Score | None  # None until it is scored, and while it is held back.
+    score: Score | None = Field(
+        description="The final score. While that is held back, it is the live score, or null if there is none."
+    )
+    live_score: Score | None = Field(description="In a round with a live share. It stays after the release.")
 
 
 class Sending(Schema):
-    round: SingleLine
+    round: RoundName
     id: RunId = ""  # By default the next free letter.
     declaration: Prose = ""
     automatic: bool = False
@@ -71,17 +75,7 @@ class Track(Schema):
 
 def describe(team_run: team_runs.TeamRun) -> Run:
     run = team_run.run
-    edition = team_run.edition
-    score = None
-    if edition and team_run.score:
-        figures = pages.values(team_run.score, ["metrics", "intervals"])
-        score = Score(
-            ranking=edition.ranking.key,
-            lower_is_better=edition.ranking.lower_is_better,
-            signature=edition.signature,
-            live=edition.is_live,
-            **figures,
-        )
+    whole = run.entry.corpus.edition(models.Split.TEST)
     return Run(
         number=run.pk,
         entry=entries.address(run.entry),
@@ -91,7 +85,20 @@ def describe(team_run: team_runs.TeamRun) -> Run:
         ),
         **pages.values(team_run, ["is_live", "is_primary", "notices"]),
         replaced=team_run.replaced.pk if team_run.replaced else None,
-        score=score,
+        score=_score(team_run.score, team_run.edition),
+        live_score=_score(team_run.live_score, whole and whole.find_part(models.Part.LIVE)),
+    )
+
+
+def _score(score: models.Score | None, edition: models.Edition | None) -> Score | None:
+    if score is None or edition is None:
+        return None
+    return Score(
+        ranking=edition.ranking.key,
+        lower_is_better=edition.ranking.lower_is_better,
+        signature=edition.signature,
+        live=edition.is_live,
+        **pages.values(score, ["metrics", "intervals"]),
     )
 
 
@@ -138,7 +145,7 @@ def check_file(
     task: str,
     corpus: str,
     track: str,
-    round: Form[SingleLine],
+    round: Form[RoundName],
     file: File[UploadedFile],
 ) -> Any:
     """What an upload would say of the file. It uses no attempt."""

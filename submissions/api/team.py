@@ -8,7 +8,7 @@ from typing import Any
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from ninja import Router, Schema, Status
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from scoring import Refusal
 from submissions import models
@@ -40,7 +40,8 @@ class Team(BaseModel):
     description: str
     paper_url: str
     approval: str
-    deadline: datetime | None  # The last of the official rounds. None if one never closes.
+    deadline: datetime | None = Field(description="The last of the official rounds. Null if one never closes.")
+    deadlines: dict[str, datetime | None] = Field(description="By round, with the team's extensions.")
     members: list[Member]
 
 
@@ -85,6 +86,7 @@ def describe(team: models.Team, members: list[Member] | None = None) -> dict[str
     return fields | {
         "country": team.country.code or "",
         "deadline": None if deadline == schedule.END_OF_TIME else deadline,
+        "deadlines": {round.slug: schedule.team_deadline(team, round) for round in team.bakeoff.rounds},
         "members": people,
     }
 

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from submissions.api import access, answer_input, entries
 from submissions.api.access import BAKEOFF
-from submissions.api.common import Prose, RunId, SingleLine, read_files
+from submissions.api.common import Prose, RoundName, RunId, SingleLine, read_files
 from submissions.api.errors import answers
 from submissions.domain.runs import batch_upload
 from submissions.exchange import run_files
@@ -34,7 +34,7 @@ class Upload(BaseModel):
 
 
 class Sending(Schema):
-    round: SingleLine
+    round: RoundName
     declaration: Prose = ""
     automatic: bool = False
 

@@ -13,6 +13,7 @@ from scoring.signature import frozen_options
 from submissions.domain.common.languages import ENGLISH
 from submissions.domain.datasets import answer_sets, downloads
 from submissions.domain.datasets.downloads import Offer, OfferedFile
+from submissions.domain.rules import schedule
 from submissions.domain.rules.visibility import Viewer
 from submissions.exchange import zips
 from submissions.models import Corpus, Role, Round, Split, StoredFile
@@ -73,7 +74,7 @@ def _commands(viewer: Viewer, corpus: Corpus, offers: list[Offer], site: str) ->
     """Command lines by their purpose, for each split whose sample run is in the kit."""
     commands: dict[str, list[str]] = {"check": [], "score": [], "login": [_line("login", site)], "submit": []}
     for split in Split:
-        round = _round_to_send_to(viewer, corpus, split)
+        rounds = _rounds_to_send_to(viewer, corpus, split)
         for sample in _file_names(offers, split, Role.SAMPLE):
             task = _task_arguments(corpus, split)
             inputs = _file_options("--input", offers, split, Role.INPUT)
@@ -84,16 +85,21 @@ def _commands(viewer: Viewer, corpus: Corpus, offers: list[Offer], site: str) ->
                 provided = inputs if _has_provided_input(corpus, split) else []
                 sources = [*truth, *provided, *training, *documents]
                 commands["score"].append(_line("score", *task, *sources, sample))
-            if round:
-                commands["submit"].append(_submit_line(viewer, corpus, round, sample))
+            commands["submit"] += [_submit_line(viewer, corpus, round, sample) for round in rounds]
     return commands
 
 
-def _round_to_send_to(viewer: Viewer, corpus: Corpus, split: Split) -> Round | None:
-    """The last that has opened, or else the first."""
+def _rounds_to_send_to(viewer: Viewer, corpus: Corpus, split: Split) -> list[Round]:
+    """Those that are open, or else the next, or else the last."""
     rounds = [round for round in corpus.rounds if round.data == split]
-    opened = [round for round in rounds if viewer.has_come(round.opens_at)]
-    return opened[-1] if opened else next(iter(rounds), None)
+
+    def has_closed(round: Round) -> bool:
+        closes = schedule.team_deadline(viewer.team, round) if viewer.team else round.closes_at
+        return closes is not None and closes < viewer.now
+
+    remaining = [round for round in rounds if not has_closed(round)]
+    open_rounds = [round for round in remaining if viewer.has_come(round.opens_at)]
+    return open_rounds or remaining[:1] or rounds[-1:]
 
 
 def _line(*arguments: str) -> str:
@@ -143,8 +149,8 @@ def _has_provided_input(corpus: Corpus, split: Split) -> bool:
 def _submit_line(viewer: Viewer, corpus: Corpus, round: Round, sample: str) -> str:
     entered_tracks = [entry.track for entry in viewer.entries if entry.corpus == corpus]
     track = entered_tracks[0] if entered_tracks else corpus.tracks[0]
-    # The sample itself is sent only on the development data: the other rounds' attempts are few.
-    run = sample if round.data == Split.DEVELOPMENT else "YOUR-RUN"
+    # The sample itself is sent only where that costs nothing that counts.
+    run = sample if round.data == Split.DEVELOPMENT and not round.is_official else "YOUR-RUN"
     options = ["--entry", f"{corpus}/{track}", "--round", round.slug]
     if track != CLOSED_TRACK:
         options += ["--resources", "None."]

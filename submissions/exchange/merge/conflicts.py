@@ -40,7 +40,9 @@ def in_values(given: Values, site: Values, history: History) -> Iterator[str]:
 
 def in_dropped_rounds(manifest: Manifest, site: Values, history: History) -> Iterator[str]:
     for slug in rounds.dropped(manifest):
-        keys = [key for key in site if values.part_of(key) in rounds.part_names(slug)]
+        round_part, quota_part = rounds.part_names(slug)
+        keys = [key for key in site if values.part_of(key) == round_part]
+        keys += [key for key in site if values.part_of(key) == quota_part and key in history.values]
         if any(history.is_changed_on_site(key, site) for key in keys):
             yield f"round {slug}: the site has added or changed it, and the manifest drops it."
 

@@ -48,7 +48,14 @@ class BoardTable:
     @property
     def name(self) -> str:
         """For its files."""
-        return f"board-{self.board.slug}-{self.track}" if self.board else f"by-corpus-{self.track}"
+        name = f"board-{self.board.slug}-{self.track}" if self.board else f"by-corpus-{self.track}"
+        return name if self.has_main_rounds else f"{name}-{self.round}"
+
+    @property
+    def has_main_rounds(self) -> bool:
+        """Whether its address gives it without a round."""
+        pairs = zip(self.corpora, self.rounds, strict=True)
+        return all(round.is_official and round == corpus.main_round for corpus, round in pairs)
 
     @property
     def corpora(self) -> list[Corpus]:
@@ -108,8 +115,14 @@ def title_of(board: Board | None) -> str:
 
 
 def official(viewer: Viewer) -> list[BoardTable]:
-    """The final ones of the main rounds: each board in each track, and then all the corpora in each."""
+    """The final ones: each board in each track, then all the corpora in each, and the same for later official rounds."""
     selections = boards.visible(viewer, None, live=False)
+    for round in viewer.bakeoff.official_rounds:
+        selections += [
+            selection
+            for selection in boards.visible(viewer, round, live=False)
+            if any(corpus.main_round != round for corpus in selection.weights)
+        ]
     tables = [
         find(viewer, selection, track) for selection in selections for track in selection.tracks(viewer)
     ]
