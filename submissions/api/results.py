@@ -5,7 +5,7 @@ from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
 from ninja import Query, Router
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from scoring import Refusal
 from scoring.analysis import Breakdown
@@ -33,8 +33,8 @@ class Results(BaseModel):
     corpus: str
     track: str
     round: str
-    live: bool  # Whether it is taken on the live share.
-    optimistic: bool  # Whether each team's run is picked as the best on the units that rank it.
+    live: bool = Field(description="Whether it is taken on the live share.")
+    optimistic: bool = Field(description="Whether a team's run is picked as the best on the units that rank it.")
     signature: str
     unit: str
     rank_by: str
@@ -91,6 +91,10 @@ def results(
     offset: int = Query(0, ge=0, le=10**9),  # type: ignore[type-arg]
 ) -> Any:
     """The standings of a corpus, track and round, best first. Without `limit`, a table comes whole.
+
+    `round` is by default the corpus's first official one. With a live share, this is the live table until the final
+    one is public, and `live=1` gives the live one afterwards.
+    
 
     `answer=KEY:VALUE` lists only the runs with that answer to one of the table's questions.
     """

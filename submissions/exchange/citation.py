@@ -46,6 +46,10 @@ def _note(seen: VisibleRun) -> str:
         "score": metric.format(seen.row.metrics[metric.key]),
         "signature": seen.edition.signature,
     }
+    if seen.edition.is_live:
+        note = gettext("On the live share. %(note)s") % {"note": note}
+    elif seen.edition.whole:
+        note = gettext("On the units outside the live share. %(note)s") % {"note": note}
     if seen.run.is_disqualified:
         return gettext("Disqualified by the organizers. %(note)s") % {"note": note}
     if barring.is_excluded(seen.run.entry.team, seen.run.in_round):

@@ -25,6 +25,7 @@ from submissions.models import (
     Membership,
     OrganizerInvitation,
     Preference,
+    Round,
     Run,
     SignUp,
 )
@@ -103,11 +104,14 @@ def _runs(user: User, slugs: dict[int, str]) -> Records:
     """A former member gets no declarations, since the team may have changed them after the person left."""
     teams = set(user.memberships.values_list("team", flat=True))
     runs = Run.objects.filter(uploaded_by=user).select_related("entry__corpus").order_by("pk")
+    rounds = Round.objects.filter(bakeoff__in=runs.values("entry__corpus__bakeoff"))
+    titles = {(round.bakeoff_id, round.slug): round.title for round in rounds}
     return [
         {
             "bakeoff": slugs.get(run.entry.corpus.bakeoff_id),
             "corpus": str(run.entry.corpus),
             "round": run.round,
+            "round_title": titles[run.entry.corpus.bakeoff_id, run.round],
             "received_at": run.received_at,
             **run.stored,
             "declaration": run.declaration if run.entry.team_id in teams else None,

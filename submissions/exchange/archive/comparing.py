@@ -4,9 +4,10 @@ import math
 from collections.abc import Iterator
 
 from submissions.domain.runs import extra_rows
-from submissions.exchange.archive import reading, records
+from submissions.exchange.archive import reading, records, run_records
+from submissions.exchange.archive.run_records import IS_LIVE_SCORE
 from submissions.models import Bakeoff, Edition, ExtraRow, ExtraScore, Run, Score
-from submissions.models.datasets.edition import IS_FINAL_SCORE
+from submissions.models.datasets.edition import IN_FORCE, IS_FINAL_SCORE
 
 TOLERANCE = 1e-9
 INTERVAL_ENDS = ("lower end", "upper end")
@@ -14,10 +15,8 @@ INTERVAL_ENDS = ("lower end", "upper end")
 
 def differences(bakeoff: Bakeoff, archive: records.Archive) -> Iterator[str]:
     """A sentence for each figure that differs. Call it once the restored runs are scored."""
-    for corpus in bakeoff.corpora.prefetch_related("editions"):
-        for edition in corpus.editions.all():
-            if edition.is_current:
-                yield from _in_edition(edition, archive)
+    for edition in Edition.objects.filter(IN_FORCE, corpus__bakeoff=bakeoff).order_by("pk"):
+        yield from _in_edition(edition, archive)
     yield from _in_runs(bakeoff, archive)
 
 
@@ -27,7 +26,7 @@ def rescored_corpora(bakeoff: Bakeoff, archive: records.Archive) -> list[str]:
     names = [
         str(edition.corpus)
         for edition in current
-        if _is_of_other_version(archive.signatures.get(f"{edition.corpus}/{edition.split}"), edition)
+        if _is_of_other_version(archive.signatures.get(records.edition_key(edition)), edition)
     ]
     return list(dict.fromkeys(names))
 
@@ -37,7 +36,7 @@ def _is_of_other_version(signature: str | None, edition: Edition) -> bool:
 
 
 def _in_edition(edition: Edition, archive: records.Archive) -> Iterator[str]:
-    key = f"{edition.corpus}/{edition.split}"
+    key = records.edition_key(edition)
     signature = archive.signatures.get(key)
     # Another version of the scorer has another signature anyway, and then only the figures can tell.
     if signature != edition.signature and not _is_of_other_version(signature, edition):
@@ -49,11 +48,12 @@ def _in_edition(edition: Edition, archive: records.Archive) -> Iterator[str]:
 
 def _in_runs(bakeoff: Bakeoff, archive: records.Archive) -> Iterator[str]:
     runs = Run.objects.filter(entry__corpus__bakeoff=bakeoff).select_related("entry__corpus").order_by("pk")
-    current_scores = Score.objects.filter(IS_FINAL_SCORE, run__in=runs).defer(*Score.ARRAYS)
-    scores = {score.run_id: score for score in current_scores}
+    scores = run_records.scores(runs, IS_FINAL_SCORE)
+    live_scores = run_records.scores(runs, IS_LIVE_SCORE)
     # Runs that were sent after the restore come last, and have no record.
     for archived, run in zip(reading.runs_in_order(archive), runs, strict=False):
         yield from _in_figures(f"The {archived}", archived.run.score, scores.get(run.pk))
+        yield from _in_figures(f"The {archived}, on the live share", archived.run.live_score, live_scores.get(run.pk))
         if archived.run.extra_row and run.pk in scores:
             yield from _in_extra_row(archived, run)
 
@@ -65,7 +65,10 @@ def _in_extra_row(archived: reading.ArchivedRun, run: Run) -> Iterator[str]:
     edition = run.entry.corpus.editions.get(split=run.in_round.data, is_current=True)
     extra_rows.score(extra_row, edition)
     score = extra_row.scores.get(IS_FINAL_SCORE)
-    yield from _in_figures(f"The extra row of the {archived}", archived.run.extra_score, score)
+    name = f"The extra row of the {archived}"
+    yield from _in_figures(name, archived.run.extra_score, score)
+    live_score = extra_row.scores.filter(IS_LIVE_SCORE).first()
+    yield from _in_figures(f"{name}, on the live share", archived.run.live_extra_score, live_score)
 
 
 def _in_figures(

@@ -10,7 +10,7 @@ from scoring import File, Refusal
 from scoring.refusal import naming
 from scoring.tasks.base import Release
 from submissions.domain.background.jobs import Progress
-from submissions.domain.datasets import editions, released_ids, reproducing
+from submissions.domain.datasets import editions, parts, released_ids, reproducing
 from submissions.domain.datasets.sources import Sources
 from submissions.domain.datasets.unread import Unread
 from submissions.exchange.archive import first_input, reading, records
@@ -49,9 +49,9 @@ def _plan(
     of_corpus = [
         archived for archived in reading.runs_in_order(archive) if archived.entry.corpus == section.name
     ]
-    split_of_round = {round.slug: round.data for round in planning.rounds_for(manifest, None)}
+    rounds = {round.slug: round for round in planning.rounds_for(manifest, None)}
     for split, sources in _sources(section, read).items():
-        runs = [archived for archived in of_corpus if split_of_round[archived.run.fields.round] == split]
+        runs = [archived for archived in of_corpus if rounds[archived.run.fields.round].data == split]
         sources = replace(sources, signature=archive.signatures.get(f"{section.name}/{split}", ""))
         if record := archive.editions.get(f"{section.name}/{split}"):
             sources = replace(sources, options=record.options, earlier=_release(record, read))
@@ -62,7 +62,11 @@ def _plan(
             drafts[split] = _draft(sources, runs, read, progress)
         except Refusal as refusal:
             unread[split] = Unread(sources, str(refusal))
-    return Plan(None, {}, drafts, unread)
+    return Plan(None, {}, drafts, unread, choice=_choice(archive.live_shares.get(section.name), read))
+
+
+def _choice(share: records.LiveShare | None, read: Read) -> parts.Choice | None:
+    return parts.Choice(share.model_dump(exclude={"choice"}), read(share.choice).data) if share else None
 
 
 def _sources(section: CorpusSection, read: Read) -> dict[Split, Sources]:
@@ -95,7 +99,8 @@ def _draft(sources: Sources, runs: list[ArchivedRun], read: Read, progress: Prog
         return ((str(archived), read(archived.run.file)) for archived in runs if not archived.run.has_failed)
 
     def scores_as_before(draft: editions.Draft) -> bool:
-        scored = next((archived.run for archived in runs if archived.run.score), None)
+        on_all_units = (archived.run for archived in runs if archived.run.live_score is None)
+        scored = next((run for run in on_all_units if run.score), None)
         if scored is None or scored.score is None or scored.has_failed:
             return True
         [result] = draft.scorer.score([read(scored.file)])

@@ -11,6 +11,7 @@ from submissions.domain.common import timezones
 from submissions.exchange import manifest as manifests
 from submissions.exchange.archive import first_format, records
 from submissions.exchange.questions import archiving as answers
+from submissions.exchange.rounds import planning
 from submissions.models.stored_file import digest
 
 MOST_ERRORS = 10
@@ -64,12 +65,15 @@ def check(archive: records.Archive, manifest: manifests.Manifest, read: manifest
     listed = {corpus.name for corpus in manifest.corpora}
     if unknown := _named_corpora(archive) - listed:
         raise Refusal(f"{records.NAME} names the corpus {min(unknown)}, which the manifest lacks.")
-    if not set(archive.zones.values()) <= set(timezones.names()):
+    zones = {zone for by_date in [archive.zones, *archive.round_zones.values()] for zone in by_date.values()}
+    if not zones <= set(timezones.names()):
         raise Refusal(f"{records.NAME} names a time zone that this site does not know.")
+    for share in archive.live_shares.values():
+        read(share.choice)  # It refuses a file that is missing.
     if manifest.runs:
         raise Refusal(f"The runs of an archive are in {records.NAME}, so its manifest can list none.")
     answers.check(archive, manifest, read)
-    rounds = {round.slug for round in manifest.rounds_for(None)}
+    rounds = {round.slug for round in planning.rounds_for(manifest, None)}
     for archived in runs_in_order(archive):
         if archived.run.fields.round not in rounds:
             raise Refusal(
@@ -81,6 +85,7 @@ def check(archive: records.Archive, manifest: manifests.Manifest, read: manifest
 
 def _named_corpora(archive: records.Archive) -> set[str]:
     names = {announcement.corrects for announcement in archive.announcements if announcement.corrects}
+    names.update(archive.live_shares)
     for team in archive.teams:
         names.update(team.agreements)
         names.update(entry.corpus for entry in team.entries)

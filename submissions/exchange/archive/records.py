@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, PlainSerializer, StringConstraints
 
+from submissions import models
 from submissions.exchange.manifest_types import FilePath, Link, Prose, Slug
 from submissions.exchange.merge.history import History
 from submissions.exchange.rounds.section import RoundSlug
@@ -17,6 +18,11 @@ FORMAT = 2
 
 def _line(longest: int) -> StringConstraints:
     return StringConstraints(max_length=longest, pattern=r"^[^\x00]*$")
+
+
+def edition_key(edition: models.Edition) -> str:
+    """TASK/SLUG/SPLIT, and then the part if it is one."""
+    return "/".join(filter(None, [str(edition.corpus), edition.split, edition.part]))
 
 
 class Record(BaseModel):
@@ -68,6 +74,9 @@ class Run(Record):
     score: Figures | None
     extra_row: ExtraRow | None
     extra_score: Figures | None
+    # Where its round has a live share, the scores above are the final ones.
+    live_score: Figures | None = None
+    live_extra_score: Figures | None = None
 
 
 class EntryFields(Record):
@@ -163,12 +172,21 @@ class Edition(Record):
     keys: FilePath | None  # From the truth's ids to the input's, where they differ.
 
 
+class LiveShare(Record):
+    fraction: Annotated[float, Field(gt=0, lt=1)]
+    by_position: bool
+    choice: FilePath  # Which rows are live. After a correction, the seed alone would not give them.
+
+
 class Archive(Record):
     format: Literal[1, 2]
     written_at: AwareDatetime
     is_published: bool
     zones: dict[str, str]
-    signatures: dict[str, str]  # By TASK/SLUG/SPLIT, as the references are.
+    round_zones: dict[RoundSlug, dict[Literal["opens", "closes", "scores", "table"], str]] = {}
+    is_seed_given: bool = False
+    live_shares: dict[str, LiveShare] = {}  # By TASK/SLUG.
+    signatures: dict[str, str]  # By `edition_key`, as the references are.
     references: dict[str, dict[str, Figures]]
     editions: dict[str, Edition] = {}  # Format 1 lacks them.
     teams: list[Team]

@@ -1,7 +1,6 @@
 """A whole bakeoff as files that outlive its server. It holds the truth, and no password or token."""
 
 import re
-from collections import defaultdict
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -13,10 +12,10 @@ from submissions.domain.corrections import proposals
 from submissions.domain.datasets import released_ids
 from submissions.domain.results import overview
 from submissions.domain.results.boards import tables as board_tables
-from submissions.domain.rules import participation, schedule, shapes
+from submissions.domain.rules import schedule, shapes
 from submissions.domain.rules.visibility import Viewer
 from submissions.exchange import manifest, standings_csv
-from submissions.exchange.archive import records
+from submissions.exchange.archive import records, run_records
 from submissions.exchange.boards import merging as boards
 from submissions.exchange.manifest_types import UNLIMITED
 from submissions.exchange.merge import values
@@ -28,8 +27,6 @@ from submissions.models import (
     Bakeoff,
     Corpus,
     Edition,
-    ExtraRow,
-    ExtraScore,
     GuidelinesFile,
     Role,
     Score,
@@ -37,7 +34,7 @@ from submissions.models import (
     StoredFile,
     Team,
 )
-from submissions.models.datasets.edition import IS_FINAL_SCORE
+from submissions.models.datasets.edition import IN_FORCE
 
 # The keys of a corpus that take a list of files.
 LISTED_KEYS = ("truth", "development")
@@ -80,7 +77,7 @@ def _manifest(viewer: Viewer, corpora: list[Corpus], to_pack: ToPack) -> dict[st
         **values.fields_of(bakeoff, values.SETTINGS),
         "schedule": _without_blanks(dates),
         "live_seed": bakeoff.live_seed,
-        "round": round_sections.as_sections([shapes.keys_of(round) for round in bakeoff.rounds]),
+        "round": round_sections.as_sections([shapes.keys_of(round) for round in bakeoff.round_rows.all()]),
         "quota": _special_quotas(bakeoff, corpora),
         "page": list(bakeoff.pages.values("slug", "title", "body")),
         "corpus": [_corpus(corpus, to_pack) for corpus in corpora],
@@ -146,8 +143,9 @@ def _suffix(file: StoredFile) -> str:
 
 def _describe(viewer: Viewer, corpora: list[Corpus], to_pack: ToPack) -> records.Archive:
     bakeoff = viewer.bakeoff
-    editions = _current_editions(corpora)
-    runs_by_entry = _runs_by_entry(bakeoff, to_pack)
+    in_force = Edition.objects.filter(IN_FORCE, corpus__in=corpora).order_by("corpus", "split", "part")
+    editions = {records.edition_key(edition): edition for edition in in_force}
+    runs_by_entry = run_records.by_entry(bakeoff, to_pack)
     teams = bakeoff.teams.prefetch_related("entries__corpus", "agreements__corpus", "memberships__user")
     return records.Archive.model_validate(
         {
@@ -155,9 +153,12 @@ def _describe(viewer: Viewer, corpora: list[Corpus], to_pack: ToPack) -> records
             "written_at": viewer.now,
             "is_published": bakeoff.is_published,
             "zones": bakeoff.zones,
+            "round_zones": {round.slug: round.zones for round in bakeoff.rounds},
+            "is_seed_given": bakeoff.is_seed_given,
+            "live_shares": {str(live.corpus): _live_share(live, to_pack) for live in editions.values() if live.is_live},
             "signatures": {key: edition.signature for key, edition in editions.items()},
             "references": {key: _reference_scores(edition) for key, edition in editions.items()},
-            "editions": {key: _edition(edition, to_pack) for key, edition in editions.items()},
+            "editions": {key: _edition(whole, to_pack) for key, whole in editions.items() if not whole.part},
             "teams": [_team(team, runs_by_entry) for team in teams.order_by("pk")],
             "answers": answers.describe(bakeoff),
             "announcements": [
@@ -174,13 +175,10 @@ def _describe(viewer: Viewer, corpora: list[Corpus], to_pack: ToPack) -> records
     )
 
 
-def _current_editions(corpora: list[Corpus]) -> dict[str, Edition]:
-    editions = {}
-    for corpus in corpora:
-        for split in Split:
-            if edition := corpus.edition(split):
-                editions[f"{corpus}/{split}"] = edition
-    return editions
+def _live_share(live: Edition, to_pack: ToPack) -> dict[str, Any]:
+    path = f"data/{live.corpus}/live-units.bin"
+    to_pack[path] = live.files.get(role=Role.CHOICE)
+    return {**live.share, "choice": path}
 
 
 def _edition(edition: Edition, to_pack: ToPack) -> dict[str, Any]:
@@ -209,29 +207,3 @@ def _team(team: Team, runs_by_entry: dict[int, list[dict[str, Any]]]) -> dict[st
             for entry in team.entries.all()
         ],
     }
-
-
-def _runs_by_entry(bakeoff: Bakeoff, to_pack: ToPack) -> dict[int, list[dict[str, Any]]]:
-    runs = participation.runs_of(bakeoff)
-    current_scores = Score.objects.filter(IS_FINAL_SCORE, run__in=runs).defer(*Score.ARRAYS)
-    scores = {score.run_id: score for score in current_scores}
-    extra_rows = {extra_row.run_id: extra_row for extra_row in ExtraRow.objects.filter(run__in=runs)}
-    current_extra_scores = ExtraScore.objects.filter(IS_FINAL_SCORE, row__run__in=runs)
-    extra_scores = {score.row.run_id: score for score in current_extra_scores}
-
-    by_entry = defaultdict(list)
-    for run in runs.prefetch_related("notes").order_by("pk"):
-        path = f"runs/{run.sha256}"  # Runs with the same bytes share a file.
-        to_pack[path] = run
-        record = {
-            "number": run.pk,
-            "file": path,
-            "fields": run,
-            "has_failed": run.has_failed,
-            "notes": list(run.notes.all()),
-            "score": scores.get(run.pk),
-            "extra_row": extra_rows.get(run.pk),
-            "extra_score": extra_scores.get(run.pk),
-        }
-        by_entry[run.entry_id].append(record)
-    return by_entry

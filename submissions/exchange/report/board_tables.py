@@ -4,6 +4,7 @@ from scoring.stats.ranks import format_range
 from submissions.domain.results.boards.rows import Row
 from submissions.domain.results.boards.tables import BoardTable
 from submissions.domain.rules.boards import Method
+from submissions.exchange.report import labels
 from submissions.exchange.report.result_tables import INTERVAL_HEADINGS
 from submissions.exchange.report.table import Emphasis, Table
 from submissions.models import Combine, Missing
@@ -61,8 +62,17 @@ def _cells(table: BoardTable, row: Row, name: str, rank: str) -> list[str]:
     return [rank, name, *map(table.metric.format, overall), *scores]
 
 
+def title(table: BoardTable) -> str:
+    text = f"{table.title}, {table.track} track"
+    return labels.with_round(text, table.round) if table.has_one_round else text
+
+
 def _caption(table: BoardTable) -> str:
-    sentences = [f"{table.title}, {table.track} track."]
+    sentences = [f"{title(table)}."]
+    if any(column.edition.whole for column in table.columns):
+        sentences.append(labels.ON_OTHER_UNITS)
+    if table.is_optimistic:
+        sentences.append(labels.OPTIMISTIC)
     if table.shared_metric:
         sentences.append(f"Each corpus is ranked by {table.shared_metric.label}.")
     if table.method:
@@ -91,10 +101,12 @@ def _method(table: BoardTable, method: Method) -> list[str]:
 
 def _legend(table: BoardTable) -> str:
     described = []
-    for name, (edition, weight) in zip(table.short_names, table.columns, strict=True):
+    for name, round, (edition, weight) in zip(table.short_names, table.rounds, table.columns, strict=True):
         facts = [] if table.shared_metric else [edition.ranking.label]
         if edition.ranking.lower_is_better:
             facts.append("lower is better")
+        if not table.has_one_round:
+            facts.append(f"{round.name} round")
         if table.is_weighted:
             facts.append(f"weight {weight:.10g}")
         in_brackets = f" ({', '.join(facts)})" if facts else ""

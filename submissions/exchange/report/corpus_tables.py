@@ -11,18 +11,18 @@ from submissions.domain.results.standings import Standings
 from submissions.domain.rules import participation
 from submissions.domain.rules.visibility import Viewer
 from submissions.exchange.report.table import Table
-from submissions.models import Edition, Role
+from submissions.models import Edition, Role, Split
 
 Statistics = list[tuple[str, str]]  # Labels, with their figures spelled out.
 TRACKS_A_PART = 15
 
 
 def by_task(official: list[Standings]) -> dict[str, list[Standings]]:
-    """For each task, the standings of one track of each of its corpora."""
-    by_corpus = {standings.corpus: standings for standings in official}
+    """For each task, the standings of one track on each set of units of its corpora."""
+    by_edition = {standings.edition: standings for standings in official}
     grouped = defaultdict(list)
-    for corpus, standings in by_corpus.items():
-        grouped[corpus.task].append(standings)
+    for standings in by_edition.values():
+        grouped[standings.corpus.task].append(standings)
     return grouped
 
 
@@ -30,11 +30,12 @@ def corpora(task_standings: list[Standings]) -> Table:
     """The statistics of one task's training and test data."""
     described = []
     labels: list[str] = []
-    for standings in task_standings:
-        encoding = standings.edition.encoding.upper() or "UTF-8"
-        for data_name, statistics in _statistics(standings.edition):
+    test_sets = dict.fromkeys(standings.corpus.edition(Split.TEST) for standings in task_standings)
+    for edition in filter(None, test_sets):
+        encoding = edition.encoding.upper() or "UTF-8"
+        for data_name, statistics in _statistics(edition):
             figures = dict(statistics)
-            described.append(([standings.corpus.title, encoding, data_name], figures))
+            described.append(([edition.corpus.title, encoding, data_name], figures))
             labels += [label for label in figures if label not in labels]
     rows = [names + [figures.get(label, "–") for label in labels] for names, figures in described]
     corpus = task_standings[0].corpus
@@ -85,7 +86,9 @@ def participants(viewer: Viewer) -> Table:
             row += [team.affiliation, str(team.country.name or "")]
         row += [str(count or "–") for count in run_counts]
         rows.append(row)
-    caption = f"The {len(rows):,} teams, and their {taking_part.runs:,} evaluation runs by corpus and track."
+    round, *other_rounds = viewer.bakeoff.official_rounds
+    kind = "official" if other_rounds else round.name
+    caption = f"The {len(rows):,} teams, and their {taking_part.runs:,} {kind} runs by corpus and track."
     return Table(
         "participation",
         caption,

@@ -11,6 +11,7 @@ from submissions.exchange.report import (
     bibliography,
     board_tables,
     corpus_tables,
+    labels,
     plots,
     prose,
     result_tables,
@@ -41,7 +42,7 @@ def files(viewer: Viewer, site: str, progress: Progress) -> zips.Files:
     progress.begin("Writing the results")
     for table in across_corpora.official(viewer):
         if table.content.rows:
-            documents.start_section(f"{table.title}, {table.track} track")
+            documents.start_section(board_tables.title(table))
             yield from documents.add_table(board_tables.of(table))
     for standings in official:
         if standings.rows:
@@ -73,6 +74,6 @@ def _baselines_and_toplines(documents: Documents, by_task: dict[str, list[Standi
 
 def _results(documents: Documents, standings: Standings) -> zips.Files:
     table = result_tables.results(standings)
-    documents.start_section(f"{standings.corpus.full_title}, {standings.track} track")
+    documents.start_section(labels.title(standings))
     yield from documents.add_table(table)
     yield from documents.add_plot(table.name, plots.files(standings, table.name))

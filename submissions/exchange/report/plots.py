@@ -5,6 +5,7 @@ from django.template.loader import render_to_string
 from submissions.domain.results.standings import Standings
 from submissions.exchange import zips
 from submissions.exchange.interval_plot import IntervalPlot
+from submissions.exchange.report import labels
 
 MOST_RUNS = 40
 LONGEST_LABEL = 28
@@ -23,10 +24,11 @@ def files(standings: Standings, name: str) -> zips.Files:
 def _caption(standings: Standings) -> str:
     which = f"best {MOST_RUNS}" if len(standings.ranked) > MOST_RUNS else "ranked"
     direction = " (lower is better)" if standings.edition.ranking.lower_is_better else ""
-    return (
-        f"{standings.corpus.full_title}, {standings.track} track: "
+    caption = (
+        f"{labels.title(standings)}: "
         f"{standings.edition.ranking.label}{direction} with its 95% interval, for the {which} runs."
     )
+    return " ".join([caption, *labels.caveats(standings)])
 
 
 def _without_blank_lines(drawing: str) -> str:

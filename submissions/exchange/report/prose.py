@@ -8,7 +8,8 @@ from submissions.domain.results.standings import Standings
 from submissions.domain.rules import participation
 from submissions.domain.rules.visibility import Viewer
 from submissions.exchange.questions import reporting
-from submissions.models import Edition, Team
+from submissions.exchange.report import labels
+from submissions.models import Counts, Edition, Split, Team
 from submissions.models.runs.run import RunQuerySet
 
 Declarations = dict[str, list[str]]  # Each text that a team declared, with the runs that it is for.
@@ -25,7 +26,7 @@ def methods(tables: list[Standings]) -> Passage:
     paragraph = (
         f"Each run was scored by Bakeoff. The 95% interval of the ranking metric is a percentile interval from "
         f"{RESAMPLES:,} bootstrap resamples of the test set, which all runs share. It covers the choice of test text, "
-        "not the randomness of training. Each team's primary run was ranked. Each pair of ranked runs got a two-sided "
+        f"not the randomness of training. {_ranked_runs(tables)} Each pair of ranked runs got a two-sided "
         "paired test, from the bootstrap standard error of its difference. Intervals and tests use Student's t on the "
         f"effective number of resampled units. Holm's correction at {ALPHA} was applied over all pairs of a table, and "
         f"runs that differ in {FEW_UNITS} units or fewer were not separated. A rank range goes from one plus the runs "
@@ -38,15 +39,36 @@ def methods(tables: list[Standings]) -> Passage:
             "precision, and two runs overlap when both margins do. They treat items as independent, so they are too "
             "narrow, and they do not decide the ranks."
         )
+    if any(edition.whole for edition in editions):
+        paragraph += (
+            " While runs came in, they were scored on a live share: a secret, random part of the test units. The "
+            "final scores are on the other units, so adapting to the live scores could not raise them."
+        )
     return Passage("", [paragraph, *map(_corpus_line, editions)])
+
+
+def _ranked_runs(tables: list[Standings]) -> str:
+    by_round = {table.round: _ranked_run(table) for table in tables}
+    if len(set(by_round.values())) == 1:
+        return f"Each team's {_ranked_run(tables[0])}."
+    return " ".join(f"In the {round.name} round, each team's {run}." for round, run in by_round.items())
+
+
+def _ranked_run(table: Standings) -> str:
+    if table.is_optimistic:
+        return "best run was ranked, which is optimistic"
+    if table.round.counts == Counts.BEST:
+        return "chosen run was ranked, or else its best on the live share"
+    return f"{table.round.counts} run was ranked"
 
 
 def _corpus_line(edition: Edition) -> str:
     signature = edition.signature.replace("|", " | ")  # The spaces let a line break within it.
     direction = " (lower is better)" if edition.ranking.lower_is_better else ""
+    data = "" if edition.split == Split.TEST else f" ({edition.split} data)"
     return (
-        f"{edition.corpus.full_title} is ranked by {edition.ranking.label}{direction}, "
-        f"with {edition.units:,} {edition.unit}s resampled. Signature: {signature}."
+        f"{edition.corpus.full_title}{data} is ranked by {edition.ranking.label}{direction}, "
+        f"with {labels.units(edition)} resampled. Signature: {signature}."
     )
 
 
@@ -55,18 +77,19 @@ def systems(viewer: Viewer, teams: list[Team]) -> list[Passage]:
     if not viewer.shows_names():
         return []
     runs = participation.listed_runs(viewer.bakeoff) & participation.official_runs(viewer.bakeoff)
-    declarations = _declarations(runs, teams)
+    declarations = _declarations(runs, teams, names_rounds=len(viewer.bakeoff.official_rounds) > 1)
     answers = reporting.paragraphs(viewer, runs)
     return [_system(team, declarations[team.pk], answers.get(team.pk, [])) for team in teams]
 
 
-def _declarations(runs: RunQuerySet, teams: list[Team]) -> dict[int, Declarations]:
+def _declarations(runs: RunQuerySet, teams: list[Team], names_rounds: bool) -> dict[int, Declarations]:
     by_team: dict[int, Declarations] = {team.pk: {} for team in teams}
     for run in runs.select_related("entry__corpus").order_by("entry", "label"):
         if run.declaration or run.entry.needs_declaration:
             text = run.declaration or "None declared."
             run_names = by_team[run.entry.team_id].setdefault(text, [])
-            run_names.append(f"{run.entry.corpus} {run.entry.track} {run.label}")
+            round = [run.round] if names_rounds else []
+            run_names.append(" ".join([str(run.entry.corpus), run.entry.track, *round, run.label]))
     return by_team
 
 

@@ -4,8 +4,9 @@ from scoring.stats.ranks import format_range
 from scoring.tasks.base import Metric
 from submissions.domain.results.standings import Standings
 from submissions.domain.results.table_rows import TableRow
+from submissions.exchange.report import labels
 from submissions.exchange.report.table import Table
-from submissions.models import Reference
+from submissions.models import Reference, Split
 
 LEGEND = (
     "Ranks are ranges: the places that a run could hold, given which differences are significant. A line parts runs "
@@ -31,9 +32,16 @@ def references(task_standings: list[Standings], kind: Reference) -> Table | None
         name=f"{kind}s-{corpus.task}",
         caption=f"{corpus.task_title}: the {kind}s. {method}",
         header=["Corpus", *_headings(metrics)],
-        rows=[[standings.corpus.title, *_figures(row, metrics)] for standings, row in scored],
+        rows=[[_data_name(standings), *_figures(row, metrics)] for standings, row in scored],
         text_columns=1,
     )
+
+
+def _data_name(standings: Standings) -> str:
+    edition = standings.edition
+    if edition.whole:
+        return f"{standings.corpus.title}, outside the live share"
+    return standings.corpus.title + ("" if edition.split == Split.TEST else f", {edition.split} data")
 
 
 def _defined_metrics(scored: list[tuple[Standings, TableRow]]) -> list[Metric]:
@@ -53,7 +61,7 @@ def results(standings: Standings) -> Table:
     metrics = standings.shown_metrics
     shown = standings.rows + standings.references
 
-    sentences = [f"{corpus.full_title}, {standings.track} track."]
+    sentences = [f"{labels.title(standings)}.", *labels.caveats(standings)]
     for metric in standings.defined(of_corpus=True):
         sentences.append(f"{metric.label} {metric.format(shown[0].metrics[metric.key])}.")
     if lower := [metric.label for metric in metrics if metric.lower_is_better]:
@@ -63,7 +71,7 @@ def results(standings: Standings) -> Table:
     lines_above = [index for index, row in enumerate(standings.rows) if row.below_a_line]
     lines_above.append(len(standings.rows))  # Above the baseline and the topline.
     return Table(
-        name=f"results-{corpus.task}-{corpus.slug}-{standings.track}",
+        name=f"results-{corpus.task}-{corpus.slug}-{standings.track}{standings.round_suffix}",
         caption=" ".join(sentences),
         header=[
             "Rank",
@@ -107,10 +115,12 @@ def of_team(name: str, team_name: str, official: list[Standings]) -> Table:
     notes = []
     for standings in official:
         team_rows = [row for row in standings.rows if row.team == team_name]
+        if team_rows and (caveats := labels.caveats(standings)):
+            notes.append(" ".join([f"{labels.title(standings)}.", *caveats]))
         for row in team_rows:
             rows.append(_team_row(standings, row))
             if row.notes:
-                notes.append(f"{standings.corpus}, run {row.run}. {' '.join(row.notes)}")
+                notes.append(f"{labels.with_round(str(standings.corpus), standings.round)}, run {row.run}. {' '.join(row.notes)}")
     text_headings = ["Corpus", "Track", "Run", "Metric", "Rank"]
     return Table(
         name=name,
@@ -128,7 +138,7 @@ def _team_row(standings: Standings, row: TableRow) -> list[str]:
     best = standings.ranked_rows[0].metrics[ranking.key] if standings.ranked_rows else None
     reference_scores = {reference.name: reference.metrics[ranking.key] for reference in standings.references}
     return [
-        standings.corpus.full_title,
+        labels.with_round(standings.corpus.full_title, standings.round),
         standings.track,
         _run(row),
         ranking.label + (" (lower is better)" if ranking.lower_is_better else ""),

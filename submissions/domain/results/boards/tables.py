@@ -71,6 +71,10 @@ class BoardTable:
         return max(self.rounds, key=lambda round: round.opens_at)
 
     @property
+    def has_one_round(self) -> bool:
+        return len(set(self.rounds)) == 1
+
+    @property
     def is_live(self) -> bool:
         return any(column.edition.is_live for column in self.columns)
 
