@@ -254,7 +254,9 @@ def _scored(site: Site, base: str, run: dict[str, Any]) -> dict[str, Any]:
     started = time.monotonic()
     while run["state"] not in ("scored", "failed"):
         if (waited := time.monotonic() - started) > LONGEST_WAIT:
-            raise Refusal(f"The {wording.run_name(run)} is safe, but is not scored yet. `bakeoff status` will show it.")
+            raise Refusal(
+                f"The {wording.run_name(run)} is safe, but is not scored yet. `bakeoff status` will show it."
+            )
         time.sleep(min(3, 0.05 + waited / 4))
         run = site.call("GET", f"{base}/runs/{run['number']}")
     return run

@@ -53,7 +53,11 @@ def download(**arguments: Any) -> None:
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
 )
 @click.option(
-    "--round", "round_name", required=True, metavar="ROUND", help="One of the bakeoff's rounds. `status` lists the open ones."
+    "--round",
+    "round_name",
+    required=True,
+    metavar="ROUND",
+    help="One of the bakeoff's rounds. `status` lists the open ones.",
 )
 @click.option(
     "--entry", metavar="TASK/CORPUS/TRACK", help="Needed unless the file's name says where it goes."

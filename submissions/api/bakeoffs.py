@@ -41,7 +41,9 @@ class Round(BaseModel):
     opens: datetime
     closes: datetime | None = Field(description="Null if it never closes.")
     scores: datetime = Field(description="From when a team sees its own final scores.")
-    table: datetime | None = Field(description="From when its final tables are public. Null if they never are.")
+    table: datetime | None = Field(
+        description="From when its final tables are public. Null if they never are."
+    )
     counts: Counts = Field(description="Which of a team's runs is ranked.")
     quota: Quota = Field(description="A corpus or a track may have another. Your entries list what is left.")
     live_share: float | None = Field(
@@ -54,7 +56,9 @@ class Summary(BaseModel):
     title: str
     tracks: list[str]  # A corpus may have others in their place.
     schedule: dict[str, datetime | None]
-    deadline: datetime | None = Field(description="The last of the official rounds. Null if one never closes.")
+    deadline: datetime | None = Field(
+        description="The last of the official rounds. Null if one never closes."
+    )
     is_published: bool
 
 

@@ -57,7 +57,9 @@ class BoardResults(BaseModel):
     track: str
     round: str = Field(description="Where its corpora bring different rounds, the one that opens last.")
     live: bool = Field(description="Whether it is taken on the live shares.")
-    optimistic: bool = Field(description="Whether a team's run is picked as the best on the units that rank it.")
+    optimistic: bool = Field(
+        description="Whether a team's run is picked as the best on the units that rank it."
+    )
     corpora: list[BoardColumn]
     teams: list[BoardRow]
     references: list[BoardRow]

@@ -25,7 +25,9 @@ def _text(longest: int, forbidden: str) -> StringConstraints:
 SingleLine = Annotated[str, _text(200, r"\x00-\x1f")]
 Prose = Annotated[str, _text(2000, r"\x00")]
 LongProse = Annotated[str, _text(10_000, r"\x00")]
-RoundName = Annotated[SingleLine, Field(description="The slug of one of the rounds in the bakeoff's details.")]
+RoundName = Annotated[
+    SingleLine, Field(description="The slug of one of the rounds in the bakeoff's details.")
+]
 RunId = Annotated[str, StringConstraints(pattern=f"^{run_id.TYPED.pattern}$")]
 
 

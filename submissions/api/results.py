@@ -34,7 +34,9 @@ class Results(BaseModel):
     track: str
     round: str
     live: bool = Field(description="Whether it is taken on the live share.")
-    optimistic: bool = Field(description="Whether a team's run is picked as the best on the units that rank it.")
+    optimistic: bool = Field(
+        description="Whether a team's run is picked as the best on the units that rank it."
+    )
     signature: str
     unit: str
     rank_by: str
@@ -94,7 +96,7 @@ def results(
 
     `round` is by default the corpus's first official one. With a live share, this is the live table until the final
     one is public, and `live=1` gives the live one afterwards.
-    
+
 
     `answer=KEY:VALUE` lists only the runs with that answer to one of the table's questions.
     """

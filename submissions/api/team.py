@@ -40,7 +40,9 @@ class Team(BaseModel):
     description: str
     paper_url: str
     approval: str
-    deadline: datetime | None = Field(description="The last of the official rounds. Null if one never closes.")
+    deadline: datetime | None = Field(
+        description="The last of the official rounds. Null if one never closes."
+    )
     deadlines: dict[str, datetime | None] = Field(description="By round, with the team's extensions.")
     members: list[Member]
 

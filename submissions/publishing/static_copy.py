@@ -15,7 +15,7 @@ from submissions.exchange.zips import Files
 from submissions.models import Bakeoff
 from submissions.publishing import copied_addresses, visits
 
-NEEDS_A_SERVER = "form, .site nav, .languages, .next, meta[http-equiv=refresh]"  # A CSS selector.
+NEEDS_A_SERVER = "form, .site nav, .languages, .next"  # A CSS selector.
 
 
 def files(viewer: Viewer, site: str, progress: Progress) -> Files:
@@ -50,8 +50,6 @@ class _Crawler:
         page = BeautifulSoup(content, "html.parser", from_encoding="utf-8")
         for element in page.select(NEEDS_A_SERVER):
             element.extract()
-        for element in page.select("[hx-get]"):  # A live table would go on asking for its newer rows.
-            element.attrs = {name: value for name, value in element.attrs.items() if not name.startswith("hx-")}
         for element in page.select("link[href], script[src]"):
             self._relink_asset(element)
         for link in page.select("a[href]"):

@@ -31,7 +31,6 @@ from submissions.models import (
 from submissions.models.runs.run import RunQuerySet, in_round_with
 from submissions.models.stored_file import digest, store
 
-
 # A seed is drawn again if its share is off by this much of the smaller side. Only few units ever are.
 BAD_MISS = 0.15
 FEW_UNITS = 2000
@@ -107,7 +106,9 @@ def _current_test_sets(bakeoff: Bakeoff) -> QuerySet[Edition]:
 
 def _fraction(bakeoff: Bakeoff, corpus: Corpus) -> float | None:
     """A corpus's rounds all have the same share, if any."""
-    return next((round.live_share for round in bakeoff.rounds if round.live_share and round.covers(corpus)), None)
+    return next(
+        (round.live_share for round in bakeoff.rounds if round.live_share and round.covers(corpus)), None
+    )
 
 
 def _wanted_share(corpus: Corpus) -> About | None:

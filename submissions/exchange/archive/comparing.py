@@ -53,7 +53,9 @@ def _in_runs(bakeoff: Bakeoff, archive: records.Archive) -> Iterator[str]:
     # Runs that were sent after the restore come last, and have no record.
     for archived, run in zip(reading.runs_in_order(archive), runs, strict=False):
         yield from _in_figures(f"The {archived}", archived.run.score, scores.get(run.pk))
-        yield from _in_figures(f"The {archived}, on the live share", archived.run.live_score, live_scores.get(run.pk))
+        yield from _in_figures(
+            f"The {archived}, on the live share", archived.run.live_score, live_scores.get(run.pk)
+        )
         if archived.run.extra_row and run.pk in scores:
             yield from _in_extra_row(archived, run)
 

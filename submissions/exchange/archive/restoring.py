@@ -27,7 +27,9 @@ def restore(actor: Viewer, archive: records.Archive, read: Read, *, keep_numbers
     corpora = {str(corpus): corpus for corpus in bakeoff.corpora.all()}
     # The archive's manifest holds what was changed on the site too, so it must not count as the last one loaded.
     loaded_values = archive.loaded_values.model_dump() if archive.loaded_values else None
-    Bakeoff.objects.filter(pk=bakeoff.pk).update(zones=archive.zones, loaded_values=loaded_values, is_seed_given=archive.is_seed_given)
+    Bakeoff.objects.filter(pk=bakeoff.pk).update(
+        zones=archive.zones, loaded_values=loaded_values, is_seed_given=archive.is_seed_given
+    )
     for slug, zones in archive.round_zones.items():
         bakeoff.round_rows.filter(slug=slug).update(zones=zones)
     for log_entry in archive.log:

@@ -15,7 +15,9 @@ IS_LIVE_SCORE = Q(edition__whole__is_current=True, edition__part=Part.LIVE)
 
 def scores(runs: RunQuerySet, condition: Q) -> dict[int | None, Score]:
     """By the run's number."""
-    return {score.run_id: score for score in Score.objects.filter(condition, run__in=runs).defer(*Score.ARRAYS)}
+    return {
+        score.run_id: score for score in Score.objects.filter(condition, run__in=runs).defer(*Score.ARRAYS)
+    }
 
 
 def by_entry(bakeoff: Bakeoff, to_pack: dict[str, StoredFile]) -> dict[int, list[dict[str, Any]]]:

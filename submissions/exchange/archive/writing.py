@@ -155,7 +155,9 @@ def _describe(viewer: Viewer, corpora: list[Corpus], to_pack: ToPack) -> records
             "zones": bakeoff.zones,
             "round_zones": {round.slug: round.zones for round in bakeoff.rounds},
             "is_seed_given": bakeoff.is_seed_given,
-            "live_shares": {str(live.corpus): _live_share(live, to_pack) for live in editions.values() if live.is_live},
+            "live_shares": {
+                str(live.corpus): _live_share(live, to_pack) for live in editions.values() if live.is_live
+            },
             "signatures": {key: edition.signature for key, edition in editions.items()},
             "references": {key: _reference_scores(edition) for key, edition in editions.items()},
             "editions": {key: _edition(whole, to_pack) for key, whole in editions.items() if not whole.part},

@@ -3,7 +3,9 @@
 from submissions.domain.results.standings import Standings
 from submissions.models import Edition, Round
 
-OPTIMISTIC = "Each team's best run is ranked, which is optimistic: teams saw their scores and could try again."
+OPTIMISTIC = (
+    "Each team's best run is ranked, which is optimistic: teams saw their scores and could try again."
+)
 ON_OTHER_UNITS = "Scores are on the test units outside the live share."
 
 

@@ -120,7 +120,9 @@ def of_team(name: str, team_name: str, official: list[Standings]) -> Table:
         for row in team_rows:
             rows.append(_team_row(standings, row))
             if row.notes:
-                notes.append(f"{labels.with_round(str(standings.corpus), standings.round)}, run {row.run}. {' '.join(row.notes)}")
+                notes.append(
+                    f"{labels.with_round(str(standings.corpus), standings.round)}, run {row.run}. {' '.join(row.notes)}"
+                )
     text_headings = ["Corpus", "Track", "Run", "Metric", "Rank"]
     return Table(
         name=name,
