@@ -193,7 +193,8 @@ def _receipt(file: Path, run: dict[str, Any], is_new: bool) -> str:
     if run["sha256"] != hashlib.sha256(file.read_bytes()).hexdigest():
         raise Refusal(f"Run {run['id']} is not {file} as it is now. Was the file still being written?")
     state = "received" if is_new else "received before, so no further attempt is used,"
-    receipt = f"{file}: {state} as {wording.run_name(run)} at {wording.time(run['received_at'])}, SHA-256 {run['sha256'][:12]}"
+    received_at = wording.time(run["received_at"])
+    receipt = f"{file}: {state} as {wording.run_name(run)} at {received_at}, SHA-256 {run['sha256'][:12]}"
     if run.get("replaced"):
         return f"{receipt}. It replaced your earlier run {run['id']}, which no longer counts."
     return receipt

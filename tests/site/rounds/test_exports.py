@@ -6,7 +6,6 @@ import zipfile
 from functools import partial
 
 import pytest
-from django.core.management import CommandError
 
 from submissions.domain.background.jobs import Progress
 from submissions.domain.rules.visibility import Viewer
@@ -166,10 +165,9 @@ def test_the_archive_brings_back_every_round(two_rounds, clock, tmp_path):
 
     rewritten(path, "archive.json", spoil)
     empty_the_site()
-    with pytest.raises(
-        CommandError, match=r"(?s)test/live: the signature.*on the live share: accuracy was 0.5"
-    ):
-        command("load", path)
+    signature, figure = [line for line in command("load", path).splitlines() if line.startswith("Differs")]
+    assert "label/sw/test/live: the signature was" in signature
+    assert "on the live share: accuracy was 0.5" in figure
 
 
 def test_a_round_that_names_a_removed_corpus_comes_back_without_the_others(load, tmp_path):

@@ -163,7 +163,7 @@ def test_an_extra_row_has_both_scores_after_a_correction_and_a_restore(tmp_path,
     def extra_scores():
         work()
         in_force = ExtraScore.objects.filter(edition__in=Corpus.objects.get().editions.filter(IN_FORCE))
-        return {score.edition.part: score.metrics["f"] for score in in_force}
+        return {score.edition.part: score.metrics["f1"] for score in in_force}
 
     load("GPE")
     extra_rows.create(Run.objects.get(), {"GPE": "LOC"}, "As in 2006.", organizer().user)

@@ -119,7 +119,7 @@ def title_of(board: Board | None) -> str:
 
 
 def official(viewer: Viewer) -> list[BoardTable]:
-    """The final ones: each board in each track, then all the corpora in each, and the same for later official rounds."""
+    """The final ones: each board in each track, then all the corpora in each. Later official rounds follow."""
     selections = boards.visible(viewer, None, live=False)
     for round in viewer.bakeoff.official_rounds:
         selections += [
