@@ -12,6 +12,7 @@ import httpx
 import pytest
 
 from tests import needs
+from tests.releases import moved
 from tests.releases.sites import (
     RELEASE,
     assert_kept,
@@ -49,7 +50,8 @@ survey.print_survey()
 
 
 def assert_is_whole(today, shown):
-    for part in ("rows", "files", "tables"):
+    assert_kept(today["rows"], moved.rows(today["rows"], shown["rows"]))
+    for part in ("files", "tables"):
         assert_kept(today[part], shown[part])
     for model in shown["rows"].keys() - GROWING_MODELS:
         assert today["rows"][model].keys() == shown["rows"][model].keys(), model
@@ -183,9 +185,8 @@ def test_a_released_archive_loads_whole(new_site, tmp_path):
     files = {name: data for name, data in released.items() if name.startswith(("data/", "runs/"))}
     assert len(files) > 15
     assert_kept(again, files)
-    assert_kept(
-        tomllib.loads(again["bakeoff.toml"].decode()), tomllib.loads(released["bakeoff.toml"].decode())
-    )
+    manifest = tomllib.loads(again["bakeoff.toml"].decode())
+    assert_kept(manifest, moved.manifest(manifest, tomllib.loads(released["bakeoff.toml"].decode())))
 
     records = json.loads(again["archive.json"])
     released_records = json.loads(released["archive.json"])
@@ -198,4 +199,4 @@ def test_a_released_archive_loads_whole(new_site, tmp_path):
             for run in entry["runs"]:
                 if run["number"] == shown["waiting_run"]:
                     assert run.pop("score") is None
-    assert_kept_when_rescored(records, released_records)
+    assert_kept_when_rescored(records, moved.records(records, released_records))

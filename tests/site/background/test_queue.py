@@ -4,7 +4,6 @@ from django.core.files.storage import default_storage
 from bakeoff_site.celery import app
 from scoring import Scorer
 from submissions.domain.background import jobs
-from submissions.domain.datasets import scorers
 from submissions.domain.runs import scoring_queue
 from submissions.exchange import loading
 from submissions.models import Edition, Job, Run, Score, State
@@ -34,7 +33,7 @@ def state(run):
 
 def scored_under_current_edition(run):
     edition = Edition.objects.get(split="test", is_current=True)
-    return edition, scorers.scorer(edition).score([run.read()])[0], 0.1
+    return edition, scoring_queue.results_of(run, edition), 0.1
 
 
 def test_time_outs_nest(settings):

@@ -5,9 +5,11 @@ import io
 import json
 import re
 import shutil
+import tomllib
 import zipfile
 
 import pytest
+import tomli_w
 from django.contrib.auth.models import User
 from django.core.management import CommandError, call_command
 from django.test import Client
@@ -148,12 +150,21 @@ def test_format_1_has_no_limit_where_it_gives_none_and_its_notes_mark_its_runs(a
     def as_format_1(text):
         archive = json.loads(text) | {"format": 1}
         del archive["loaded_values"]
+        [team] = archive["teams"]
+        team["fields"]["extended_to"] = team["fields"].pop("extensions") or None
+        team["entries"][0]["fields"]["primary_label"] = (
+            team["entries"][0]["fields"].pop("primary_labels") or ""
+        )
         for run in archive["teams"][0]["entries"][0]["runs"]:
             for name in ("is_by_organizers", "is_void", "is_misfit", "home_track", "home_label"):
                 del run["fields"][name]
         return json.dumps(archive)
 
-    Round.objects.filter(slug="post").update(daily=1, total=None)
+    def as_manifest_of_format_1(text):
+        manifest = tomllib.loads(re.sub(r'(, )?\w+ = "unlimited"', "", text.decode()))
+        del manifest["round"], manifest["live_seed"]
+        return tomli_w.dumps(manifest | {"quotas": {"post": {"daily": 1}}}).encode()
+
     ann.team.bakeoff.special_quotas.create(track="open", round="post", total=5)
     uploaded, misfit, _ = (ann.submit(label=label) for label in "abc")
     uploaded.notes.create(text="Uploaded by the organizers on 21 Jan 2030: It came by mail.")
@@ -162,7 +173,7 @@ def test_format_1_has_no_limit_where_it_gives_none_and_its_notes_mark_its_runs(a
     path = tmp_path / "a.zip"
     command("archive", "spring", path)
     rewritten(path, "archive.json", as_format_1)
-    rewritten(path, "bakeoff.toml", lambda text: re.sub(rb'(, )?\w+ = "unlimited"', b"", text))
+    rewritten(path, "bakeoff.toml", as_manifest_of_format_1)
     empty_the_site()
     command("load", path)
     assert Round.objects.values_list("daily", "total").get(slug="post") == (1, None)

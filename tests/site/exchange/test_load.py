@@ -54,9 +54,9 @@ def test_runs_are_on_time_and_the_first_is_primary_unless_the_manifest_says_othe
     clock.to("results_public")
     bakeoff = load(runs=RUNS).bakeoff
     assert {run.received_at for run in Run.objects.all()} == {bakeoff.deadline}
-    assert primary_of(Run.objects.all()).label == "a"
+    assert primary_of(bakeoff.round("evaluation"), Run.objects.all(), {}).label == "a"
     load(runs=[RUNS[0], RUNS[1] | {"primary": True}])
-    assert primary_of(Run.objects.all()).label == "b"
+    assert primary_of(bakeoff.round("evaluation"), Run.objects.all(), {}).label == "b"
 
 
 def test_imports_pass_the_same_admission(load):

@@ -3,25 +3,27 @@
 The bakeoff is built as a draft with all its runs, as an imported archive is, so no early stage passes for want of data.
 """
 
+import tomllib
 from datetime import timedelta
 from unittest import mock
 
 import tomli_w
 from django.contrib.auth.models import User
 
-from scoring import File, Scorer
+from scoring import File
 from submissions.domain.accounts import api_tokens, bootstrap
 from submissions.domain.organizing import boards, drafting, organizers, pages_and_news, rulings
 from submissions.domain.results import truth_audit
 from submissions.domain.rules import agreements
 from submissions.domain.rules.visibility import Viewer
-from submissions.domain.runs import batch_upload, intake, team_actions
+from submissions.domain.runs import batch_upload, intake, scoring_queue, team_actions
 from submissions.domain.teams import decisions, inquiries, members, registration
 from submissions.exchange import loading, manifest
 from tests import bakeoffs
 from tests.site.leaks import corpora, questions
 from tests.site.leaks.corpora import marked
 from tests.site.leaks.permissions.roles import ROLES
+from tests.site.sequences.model.shapes import BLIND
 from tests.site.steps import work
 
 DAYS = bakeoffs.DAYS | {"truth_release": 60}
@@ -31,13 +33,14 @@ ENCODINGS = {"label": "cp950", "qa": "gb18030", "mt": "big5hkscs"}
 # The team has entered it without accepting its licence, and the other team has not entered it.
 FISH = {"task": "ws", "slug": "fish", "title": "Fish", "truth": "fish.txt", "licence": "Ask first."}
 RUN_MARKERS = {"team": marked("the team's runs"), "other team": marked("the other team's runs")}
+SEED = "the-secret-of-the-live-share"
 PASSWORD = "a long password"
 
 
 def fill(world, quality):
     world.clock.now = DATES["registration_opens"]
     _add_accounts(world)
-    world.bakeoff = _draft("spring", world.users["organizer"], world.files)
+    world.bakeoff = _draft("spring", world.users["organizer"], world.files, world.shape)
     world.ids |= {"slug": "spring", "setup": bootstrap.setup_token()}
     _add_neighbour(world)
     _add_teams(world)
@@ -62,7 +65,7 @@ def _add_accounts(world):
     User.objects.update(date_joined=world.clock.now)  # Its default is the real time.
 
 
-def _draft(slug, organizer, files_by_task):
+def _draft(slug, organizer, files_by_task, shape=BLIND):
     stored = {
         "guidelines.txt": "Mark the birds.",
         "fish.txt": bakeoffs.TRUTH,
@@ -71,24 +74,31 @@ def _draft(slug, organizer, files_by_task):
     sections = []
     for task, files in files_by_task.items():
         stored |= {f"{task}/{key}": text for key, text in files.items()}
-        sections.append(_corpus_section(task) | {key: f"{task}/{key}" for key in files})
+        sections.append(_corpus_section(task, shape) | {key: f"{task}/{key}" for key in files})
     keys = {
         "slug": slug,
         "title": slug.title(),
         "description": f"The call of {slug}.",
         "rules": "Be fair.",
-        "schedule": DATES,
-        "quotas": {"evaluation": {"total": 20}},
-        "quota": [{"round": "post", "track": "open", "total": 1}],
+        "schedule": DATES if shape.has_deadline else DATES | {"truth_release": "never"},
+        "shape": shape.name,
+        "live_seed": SEED,
+        "quotas": {shape.slugs["evaluation"]: {"daily": "unlimited", "total": 20}},
+        "quota": [{"round": _slug(shape, "post"), "track": "open", "total": 1}],
         "page": [{"slug": "faq", "title": "Questions", "body": "Ask us."}],
         "corpus": [*sections, FISH],
     }
-    parsed = manifest.parse(File("bakeoff.toml", tomli_w.dumps(keys).encode()))
+    parsed = manifest.parse(File("bakeoff.toml", tomli_w.dumps(keys | tomllib.loads(shape.more)).encode()))
     loading.ensure_bakeoff(parsed, is_published=False).organizers.add(organizer)
     return loading.load_manifest(parsed, lambda name: File(name, stored[name].encode())).bakeoff
 
 
-def _corpus_section(task):
+def _slug(shape, round):
+    """A shape without a post round takes those runs in its official one."""
+    return shape.slugs.get(round, shape.slugs["evaluation"])
+
+
+def _corpus_section(task, shape):
     return {
         "task": task,
         "slug": "birds",
@@ -96,7 +106,7 @@ def _corpus_section(task):
         "guidelines_file": "guidelines.txt",
         "files": ["lexicon.txt"],
         "encoding": ENCODINGS.get(task, "utf-8"),
-        "withhold_development": task == "qa",
+        "withhold_development": task == "qa" or shape.practice_closes,
         "licence": "For research." if task == "label" else "",
     }
 
@@ -149,7 +159,7 @@ def _admit(world, role, task, round, label, quality=0):
     world.clock.now = DATES[ROUND_OPENS[round]]
     return intake.admit(
         entry,
-        entry.corpus.bakeoff.round(round),
+        entry.corpus.bakeoff.round(_slug(world.shape, round)),
         label,
         file,
         declaration="None." if label == "b" else "",
@@ -164,7 +174,9 @@ def _add_runs(world, task, quality):
         "run": _admit(world, "team", task, "evaluation", "a", quality).pk,
         "second": _admit(world, "team", task, "evaluation", "b", 1 + 2 * quality).pk,
         "others": _admit(world, "other team", task, "evaluation", "a", 2).pk,
-        "post": _admit(world, "team", task, "post", "a", 2 + quality).pk,
+        "post": _admit(
+            world, "team", task, "post", "a" if "post" in world.shape.slugs else "p", 2 + quality
+        ).pk,
         "corpus": f"{task}/birds",
         "text": corpora.run(task, "new", 3),
     }
@@ -176,7 +188,7 @@ def _add_unlisted_runs(world):
     """One has failed with an error that quotes the truth, and one is withdrawn."""
     task = world.tasks[0]
     failed = _admit(world, "team", task, "evaluation", "c")
-    with mock.patch.object(Scorer, "score", side_effect=ValueError(marked("test answers"))):
+    with mock.patch.object(scoring_queue, "results_of", side_effect=ValueError(marked("test answers"))):
         work()
     withdrawn = _admit(world, "team", task, "evaluation", "d")
     team_actions.withdraw(withdrawn, world.clock.now)
@@ -190,7 +202,7 @@ def _add_waiting_file(world):
     upload = batch_upload.receive(
         world.viewer("team"),
         [file],
-        world.viewer("team").bakeoff.round("evaluation"),
+        world.viewer("team").bakeoff.round(world.shape.slugs["evaluation"]),
         declaration="",
         is_automatic=True,
     )
@@ -215,7 +227,7 @@ def _add_organizing(world):
     pages_and_news.announce(organizer, title="Welcome", body="Good luck.", is_mailed=True)
     entries = list(world.teams["team"].entries.all())
     decisions.grant_attempts(
-        organizer, entries, organizer.bakeoff.round("evaluation"), 1, "Their disk broke."
+        organizer, entries, organizer.bakeoff.round(world.shape.slugs["evaluation"]), 1, "Their disk broke."
     )
     if "ner" in world.tasks:
         run = world.teams["other team"].entries.get(corpus__task="ner").runs.get()

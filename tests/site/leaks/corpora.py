@@ -2,10 +2,11 @@
 
 import json
 from operator import itemgetter
+from random import Random
 
 from tests.library.helpers import columns
 
-ITEMS = 16
+ITEMS = FEW_ITEMS = 16
 # Each is planted in one kind of file and nowhere else. A Chinese word changes its bytes with the encoding.
 MARKERS = {
     "test answers": ("kestrel", "紅隼"),
@@ -18,6 +19,7 @@ MARKERS = {
     "the team's runs": ("wagtail", "鶺鴒"),
     "the other team's runs": ("shrike", "伯勞"),
 }
+FIRST_CLASSES = ["A", *MARKERS["test classes"]]
 TASKS = ["label", "qa", "mt", "ner", "ws", "joint", "pos", "sum"]
 
 
@@ -25,29 +27,42 @@ def marked(name):
     return " ".join(MARKERS[name])
 
 
-def truth(task, edition, answer, classes, question="which"):
+def truth(task, edition, answer, classes, question="which", kept=()):
     """Editions differ in the answers, in their number and length, and in which classes they have.
 
     No edition's order predicts its answers, since teams may know whether the items got new ids.
+    The items in `kept` are those of the first edition in any.
     """
-    kinds = [classes[number % len(classes)] for number in range(ITEMS)]
+    editions = [0 if number in kept else edition for number in range(ITEMS)]
+    classes_by_item = [FIRST_CLASSES if number in kept else classes for number in range(ITEMS)]
+    kinds = [of_item[_mixed(number, answer) % len(of_item)] for number, of_item in enumerate(classes_by_item)]
+
+    def tagged(first, second):
+        pairs = zip(editions, kinds, strict=True)
+        return columns(*((second if of_item else first).format(kind) for of_item, kind in pairs))
+
     match task:
         case "label":
             lines = [f"{number},{question} {number},{kind}\n" for number, kind in enumerate(kinds)]
             return "id,text,label\n" + "".join(lines)
         case "qa":
-            return _squad([_answers(answer, number, edition) for number in range(ITEMS)], question)
+            return _squad(
+                [_answers(answer, _mixed(number, answer), editions[number]) for number in range(ITEMS)],
+                question,
+            )
         case "mt" | "sum":
-            return _flights(answer, distance=edition)
+            return _flights(answer, editions)
         case "ws":
-            sentence = "海 水很 清。\n" if edition else "海水 很 清 。\n"
-            return sentence * ITEMS
+            return "".join("海 水很 清。\n" if of_item else "海水 很 清 。\n" for of_item in editions)
         case "ner" | "pos":
-            sentence = "河水/B-{0} 很/I-{0} 清/O" if edition else "河水/B-{0} 很/O 清/O"
-            return columns(*map(sentence.format, kinds))
+            return tagged("河水/B-{0} 很/O 清/O", "河水/B-{0} 很/I-{0} 清/O")
         case "joint":
-            sentence = "河/O 水很/B-{} 清/O" if edition else "河水/B-{} 很清/O"
-            return columns(*map(sentence.format, kinds))
+            return tagged("河水/B-{} 很清/O", "河/O 水很/B-{} 清/O")
+
+
+def _mixed(number, answer):
+    """Among more items, a regular cycle of answers would predict the next answer, and those of other files."""
+    return number if number < FEW_ITEMS else Random(f"{answer} {number}").randrange(12)
 
 
 def _answers(answer, number, edition):
@@ -55,8 +70,10 @@ def _answers(answer, number, edition):
     return [] if is_unanswerable else [f"{answer} {number % 3}"] * (1 + edition)
 
 
-def _flights(bird, distance):
-    return "".join(f"the {bird} flew {'far ' * distance}on day {day}\n" for day in range(ITEMS))
+def _flights(bird, distances):
+    return "".join(
+        f"the {bird} flew {'far ' * distance}on day {day}\n" for day, distance in enumerate(distances)
+    )
 
 
 def source(question):
@@ -77,7 +94,7 @@ def run(task, word, quality=0, round="evaluation"):
             }
             return json.dumps(answers, ensure_ascii=False)
         case "mt" | "sum":
-            return _flights(word, distance=quality)
+            return _flights(word, [quality] * ITEMS)
         case "ws" if round == "practice":
             return "春天 来了 。\n" * ITEMS
         case "ws":
@@ -88,11 +105,11 @@ def run(task, word, quality=0, round="evaluation"):
             return columns(*(f"{subject}/B-{kind} 很清/O" for kind in kinds))
 
 
-def files(task, edition=0, withheld_edition=0):
+def files(task, edition=0, withheld_edition=0, kept=()):
     """A corpus's files, by their keys in the manifest."""
-    classes = ["A", *MARKERS["test classes"]] if edition == 0 else ["A", "B", "C", "F"]
+    classes = FIRST_CLASSES if edition == 0 else ["A", "B", "C", "F"]
     truths = {
-        "truth": truth(task, edition, marked("test answers"), classes, marked("test input")),
+        "truth": truth(task, edition, marked("test answers"), classes, marked("test input"), kept),
         "development": _development_truth(task, withheld_edition),
     }
     if task in ("mt", "sum"):
@@ -110,7 +127,7 @@ def _development_truth(task, withheld_edition):
     if task == "ws":
         return "春天 来 了 。\n" * ITEMS
     if task == "qa":
-        return truth(task, withheld_edition, marked("withheld answers"), ["A", "D", "E"])
+        return truth(task, withheld_edition, marked("withheld answers"), ["A", "D", "E"], "where")
     return _with_other_text(truth(task, 0, marked("development answers"), ["A", "D", "E"]))
 
 
@@ -129,6 +146,7 @@ def _squad(answer_lists, question):
         }
         for number, answers in enumerate(answer_lists)
     ]
-    questions.sort(key=itemgetter("is_impossible"))  # As SQuAD 2.0 lists them.
+    if ITEMS == FEW_ITEMS:
+        questions.sort(key=itemgetter("is_impossible"))  # As SQuAD 2.0 lists them.
     article = {"title": "Birds", "paragraphs": [{"context": "They fly.", "qas": questions}]}
     return json.dumps({"data": [article]}, ensure_ascii=False)

@@ -13,6 +13,7 @@ from tests.site.leaks.answers import Answer
 from tests.site.leaks.permissions import routes
 from tests.site.leaks.permissions.endpoints import at_stage
 from tests.site.leaks.world import World
+from tests.site.sequences.model.shapes import BLIND
 
 ENDPOINTS = routes.SITE + routes.PAGES + routes.PARTICIPANT + routes.OPERATIONS
 RANDOM_HEADERS = {"Expires", "Set-Cookie csrftoken"}
@@ -62,13 +63,13 @@ class Transcript:
         return re.sub("|".join(tokens), "LINK", text)
 
 
-def compare_twins(clock, story, tasks, **secret):
+def compare_twins(clock, story, tasks, shape=BLIND, **secret):
     """`story` fills a transcript, which must be the same for both twins.
 
     It returns a list of answers that do depend on the secret, to show that the twins differ at all.
     """
-    first_answers, first_proofs = _play(story, clock, tasks, {})
-    second_answers, second_proofs = _play(story, clock, tasks, secret)
+    first_answers, first_proofs = _play(story, clock, tasks, shape, {})
+    second_answers, second_proofs = _play(story, clock, tasks, shape, secret)
 
     for (label, first), second in zip(first_answers.items(), second_answers.values(), strict=False):
         differences = difflib.unified_diff(first.splitlines(), second.splitlines(), n=0)
@@ -78,7 +79,7 @@ def compare_twins(clock, story, tasks, **secret):
         assert first != second
 
 
-def _play(story, clock, tasks, secret):
+def _play(story, clock, tasks, shape, secret):
     """Each twin has the same clock and the same ids, so that only what is random need be left out."""
     with transaction.atomic():
         with connection.cursor() as cursor:
@@ -87,7 +88,7 @@ def _play(story, clock, tasks, secret):
             if connection.vendor == "sqlite":
                 # One twin gets unordered rows in reverse, so a query that lacks an order always shows.
                 cursor.execute(f"PRAGMA reverse_unordered_selects = {'OFF' if secret else 'ON'}")
-        transcript = Transcript(World(clock, tasks, **secret))
+        transcript = Transcript(World(clock, tasks, shape=shape, **secret))
         proofs = story(transcript)
         transaction.set_rollback(True)
     for cache in caches.all():

@@ -15,9 +15,9 @@ FOR_SHARED_CACHES = re.compile("public|s-maxage")
 
 
 class Walk:
-    def __init__(self, world):
+    def __init__(self, world, may_know=secrets.MAY_KNOW):
         self.world = world
-        self.secrets = secrets.of(world)
+        self.secrets = secrets.of(world, may_know)
         self.faults = defaultdict(list)  # For each fault, who met it and when.
         self.seen_by = defaultdict(set)  # For each secret, the roles that met it.
         self._bodies_by_etag = defaultdict(dict)  # For each endpoint and task, whoever asked.
@@ -27,13 +27,14 @@ class Walk:
     def report(self):
         return "\n".join(f"{fault}: {'; '.join(places)}" for fault, places in self.faults.items())
 
-    def visit(self, endpoints):
+    def visit(self, endpoints, *, knows_who=True):
+        """Without `knows_who`, the endpoints' permissions do not hold here, and only secrets are looked for."""
         stage = self.world.stage
         for endpoint in at_stage(endpoints, stage):
             tries_each_task = endpoint.for_each_task and stage in HOLDING_BACK
             for task in self.world.tasks if tries_each_task else [None]:
                 for role, by_session in _askers(endpoint):
-                    self._visit(role, endpoint, task, by_session)
+                    self._visit(role, endpoint, task, by_session, knows_who)
 
     def read_mail(self):
         roles = {user.email: role for role, user in self.world.users.items()}
@@ -50,11 +51,14 @@ class Walk:
             if (role, self.world.stage) not in who:
                 self._note(role, f"{what} gives away {name}")
 
-    def _visit(self, role, endpoint, task, by_session):
+    def _visit(self, role, endpoint, task, by_session, knows_who):
         what = f"{endpoint} {task or ''}".strip()
         answer = self.world.ask(role, endpoint, task, by_session=by_session)
         self.search(role, what, answer)
-        self._check_permission(role, what, endpoint, answer)
+        if knows_who:
+            self._check_permission(role, what, endpoint, answer)
+        elif answer.status >= 500:
+            self._note(role, f"{what} fails")
 
         # Whoever presents the ETag of another body must not be told that it is current.
         bodies = self._bodies_by_etag[endpoint, task]

@@ -17,18 +17,22 @@ from tests.site.leaks.answers import Answer
 from tests.site.leaks.building import DATES, ENCODINGS
 from tests.site.leaks.corpora import marked
 from tests.site.leaks.permissions.roles import STAGES
+from tests.site.sequences.model.shapes import BLIND
 from tests.site.steps import work
 
 FILE_FIELDS = {"file", "files"}
 
 
 class World:
-    def __init__(self, clock, tasks=corpora.TASKS[:4], *, quality=0, **editions):
-        """`quality` changes the team's runs, and `editions` the hidden answers."""
+    def __init__(self, clock, tasks=corpora.TASKS[:4], *, quality=0, shape=BLIND, kept=None, **editions):
+        """`quality` changes the team's runs, and `editions` the hidden answers, but those `kept` by task."""
+        self.shape = shape
         self.clock = clock
         self.tasks = tasks
         self.stage = "draft"
-        self.files = {task: corpora.files(task, **editions) for task in tasks}
+        self.files = {
+            task: corpora.files(task, kept=kept[task] if kept else (), **editions) for task in tasks
+        }
         self.bakeoff = None
         self.unused_invitation = None
         # These three are by role.

@@ -91,7 +91,7 @@ def test_no_extension_runs_past_the_release_of_scores(organizer, ann, clock, loa
         load(schedule={"scores_release": release})
 
     Bakeoff.objects.update(scores_release=release)  # As a load by release 0.1.0 could leave it.
-    assert schedule.team_deadline(Team.objects.get()) == release
+    assert schedule.team_deadline(Team.objects.get(), Round.objects.get(slug="evaluation")) == release
     clock.now = release + timedelta(seconds=1)
     ann.entry = Entry.objects.get()
     with pytest.raises(Refusal, match="round closed"):

@@ -1,9 +1,9 @@
 from submissions.domain.results.primary_run import primary_of
-from submissions.models import Run
+from submissions.models import Round, Run
 
 
 def primary():
-    return primary_of(Run.objects.live()).label
+    return primary_of(Round.objects.get(slug="evaluation"), Run.objects.live(), {}).label
 
 
 def test_the_latest_is_primary_until_the_team_chooses(ann):

@@ -228,7 +228,7 @@ CASES = [
     Case(exclude, exclude_as_late, "left out of the ranking: “Late.”"),
     Case(exclude, exclude.by(COLLEAGUE, teams="{declined_number}")),
     Case(Step(ME, HOME + "teams/", "include", teams="{team}"), exclude_as_late, "“Late.”", before=[exclude]),
-    Case(extend, extend_further, "The team's deadline is now"),
+    Case(extend, extend_further, "The team's evaluation deadline is now"),
     Case(Step(ME, TEAM, "end_extension", **REASON), extend_further, "deadline is now", before=[extend]),
     Case(grant, grant.by(COLLEAGUE), "extra attempts were changed"),
     Case(Step(ME, TEAM, "take_back", **REASON), grant.by(COLLEAGUE), "extra attempts were changed"),

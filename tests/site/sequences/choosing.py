@@ -9,6 +9,7 @@ from tests.site.sequences.model.record import (
     DEVELOPMENT_TRUTH,
     HOUR,
     MINUTE,
+    NEVER,
     RESULTS_PUBLIC,
     SCORES_RELEASE,
     TEAMS,
@@ -105,7 +106,7 @@ def _wait(record, random):
     """Until shortly before one of the next moments at which the rules change. Each step then takes a minute."""
     deadlines = {record.deadline_of(team) for team in TEAMS}
     moments = {*deadlines, *(deadline + HOUR for deadline in deadlines), SCORES_RELEASE, RESULTS_PUBLIC}
-    coming = sorted(moment for moment in moments if moment > record.now + 3 * MINUTE)
+    coming = sorted(moment for moment in moments if record.now + 3 * MINUTE < moment < NEVER)
     moment = random.choice(coming[:2]) if coming else record.now + DAY
     return Step("wait", until=moment - random.choice([0, 1, 3]) * MINUTE)
 
@@ -152,6 +153,6 @@ def _options(record, name):
 
 def _uploads(record, files):
     rounds = ["evaluation", "evaluation", "practice"]
-    if record.now >= RESULTS_PUBLIC:
+    if record.now >= RESULTS_PUBLIC and "post" in record.shape.slugs:
         rounds = ["post", "post", "post", "evaluation"]
     return {"round": rounds, "id": IDS, "file": [*files, DEVELOPMENT_TRUTH]}

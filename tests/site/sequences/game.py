@@ -55,10 +55,13 @@ class Game:
         return self.site.take(self.record, step), refusal
 
     def _read_tables(self):
-        """As organizers see them, which is at any time."""
-        rounds = ["evaluation", "post"] if self.record.now >= RESULTS_PUBLIC else ["evaluation"]
+        """The final ones, as organizers see them, which is at any time."""
+        has_post = self.record.now >= RESULTS_PUBLIC and "post" in self.record.shape.slugs
+        rounds = ["evaluation", "post"] if has_post else ["evaluation"]
         return {
-            (track, round): self.site.organizer.table(track, round) for track in TRACKS for round in rounds
+            (track, round): self.site.organizer.table(track, round, live=0)
+            for track in TRACKS
+            for round in rounds
         }
 
     def _check_promises(self, step, is_done, tables):

@@ -8,7 +8,8 @@ from io import StringIO
 
 from django.core.management import CommandError, call_command
 
-from submissions.models import Bakeoff, Entry, Revision, Team
+from submissions.domain.datasets import scorers
+from submissions.models import Bakeoff, Edition, Entry, Revision, Team
 from tests import bakeoffs
 from tests.site.forms import schedule_form, upload
 from tests.site.sequences.model.record import (
@@ -29,6 +30,7 @@ LINES = {
     "rain": ("今晚 要下 小雨 ？\n", "今晚 要下 小 雨 ？\n"),
 }
 CORPUS_PAGE = "organize/corpora/ws/news/"
+SEED = "the-same-in-every-game"
 
 
 def content(file):
@@ -41,14 +43,16 @@ def moment(name, at):
 
 
 class RealSite:
-    def __init__(self, folder, listed_runs):
+    def __init__(self, folder, listed_runs, shape):
         """The teams register and enter both tracks. Then the operator loads the runs that the manifest lists."""
+        self.shape = shape
+        self.official = shape.slugs["evaluation"]
         self.manifest = self._write_manifest(folder, [])
         assert self.reload(None)
-        self.visitor = Visitor()
-        self.organizer = User("organizer")
+        self.visitor = Visitor(shape)
+        self.organizer = User("organizer", shape)
         Bakeoff.objects.get().organizers.add(self.organizer.person.user)
-        self.members = {team: User(team) for team in TEAMS}
+        self.members = {team: User(team, shape) for team in TEAMS}
         self.team_pages = {}
         for team, member in self.members.items():
             answer = member.script.post(
@@ -60,6 +64,11 @@ class RealSite:
         self._write_manifest(folder, listed_runs)
         assert self.reload(None)
         self.start_again()
+
+    def live_lines(self):
+        """The one secret that the model is told."""
+        live = Edition.objects.filter(part="live").first()
+        return frozenset(scorers.scorer(live).chosen_rows.tolist() if live else [])
 
     def start_again(self):
         self.waiting_files = []  # The address of each in the API.
@@ -79,13 +88,13 @@ class RealSite:
     # Teams
 
     def upload(self, record, team, track, round, id, file):
-        form = {"round": round, "label": id, "declaration": RESOURCES, "automatic": "on"}
+        form = {"round": self.shape.slugs[round], "label": id, "declaration": RESOURCES, "automatic": "on"}
         return self.members[team].send(
             f"entries/ws/news/{track}/", file=upload("run.txt", content(file)), **form
         )
 
     def upload_unnamed(self, record, team, file):
-        form = {"round": "evaluation", "declaration": RESOURCES, "automatic": "true"}
+        form = {"round": self.official, "declaration": RESOURCES, "automatic": "true"}
         answer = self.members[team].call(
             "post", "uploads", files=upload("mystery.txt", content(file)), **form
         )
@@ -150,7 +159,7 @@ class RealSite:
         return self._rule(record, run, again="")
 
     def upload_for(self, record, team, track, id, file, received_at, waive_quota):
-        form = {"place": f"ws/news/{track}", "round": "evaluation", "label": id, "declaration": RESOURCES}
+        form = {"place": f"ws/news/{track}", "round": self.official, "label": id, "declaration": RESOURCES}
         form |= {"file": upload("run.txt", content(file)), "is_automatic": "on"}
         form |= {"beyond_quota": "on" if waive_quota else "", **moment("received_at", received_at)}
         return self._decide(record, team, upload="", **form)
@@ -227,7 +236,7 @@ class RealSite:
 
     def _one_attempt(self, team, track):
         entry = Entry.objects.get(team__name=team, track=track)
-        return {"entries": entry.pk, "round": "evaluation", "number": 1}
+        return {"entries": entry.pk, "round": self.official, "number": 1}
 
     def _apply(self, record):
         work()
@@ -237,15 +246,15 @@ class RealSite:
         assert self.organizer.send(CORPUS_PAGE, drop=proposal)
         return False
 
-    @staticmethod
-    def _write_manifest(folder, listed_runs):
-        quotas = "[quotas]\n"
-        for round, limits in QUOTAS.items():
-            quotas += "".join(f"{round}.{span} = {limit}\n" for span, limit in limits.items())
+    def _write_manifest(self, folder, listed_runs):
+        rounds = f'shape = "{self.shape.name}"\nlive_seed = "{SEED}"\n{self.shape.more}[quotas]\n'
+        for round, slug in self.shape.slugs.items():
+            limits = {"daily": '"unlimited"', "total": '"unlimited"'} | QUOTAS[round]
+            rounds += "".join(f"{slug}.{span} = {limit}\n" for span, limit in limits.items())
         runs = [
             {"team": run.team, "track": run.track, "id": run.id, "text": content(run.file)}
             for run in listed_runs
         ]
-        manifest = bakeoffs.write_manifest(folder, truth=content(FIRST_TRUTH), runs=runs, more=quotas)
+        manifest = bakeoffs.write_manifest(folder, truth=content(FIRST_TRUTH), runs=runs, more=rounds)
         (folder / "development.txt").write_text(content(DEVELOPMENT_TRUTH))
         return manifest

@@ -14,7 +14,7 @@ from hypothesis import Phase, note, seed, settings, strategies
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
 from tests.site.sequences import choosing
-from tests.site.sequences.model import steps
+from tests.site.sequences.model import shapes, steps
 from tests.site.sequences.situations import situations
 
 
@@ -70,3 +70,12 @@ def test_the_site_follows_the_model_through_more_games(new_game):
     games = int(os.environ.get("BAKEOFF_GAMES", 5))
     reached = play_games(new_game, games, length=60, series=2)
     assert len(reached) >= 35
+
+
+@pytest.mark.slow
+@pytest.mark.takes(seconds=12)
+@pytest.mark.parametrize("shape", shapes.OTHERS.values(), ids=shapes.OTHERS)
+def test_the_site_follows_the_model_in_every_shape(new_game):
+    games = int(os.environ.get("BAKEOFF_GAMES", 2))
+    reached = play_games(new_game, games, length=60, series=3)
+    assert len(reached) >= 15

@@ -7,7 +7,8 @@ from django.contrib import messages
 from submissions.domain.accounts import api_tokens
 from tests.site.browser import Browser, texts
 from tests.site.people import Person
-from tests.site.sequences.model.views import DIGITS, Receipt, Row
+from tests.site.sequences.model.record import DIGITS
+from tests.site.sequences.model.views import Receipt, Row
 
 API = "/api/v1/bakeoffs/spring/"
 PAGES = "/b/spring/"
@@ -28,7 +29,9 @@ STATES = {
 
 
 class Visitor:
-    def __init__(self):
+    def __init__(self, shape):
+        self.slugs = shape.slugs
+        self.rounds = {slug: round for round, slug in shape.slugs.items()}
         self.script = Browser()
 
     def read(self, path, **query):
@@ -37,8 +40,8 @@ class Visitor:
         assert response.status_code in (200, 404), response.content
         return response.json() if response.status_code == 200 else None
 
-    def table(self, track, round):
-        answer = self.read(f"results/ws/news/{track}", round=round)
+    def table(self, track, round, **query):
+        answer = self.read(f"results/ws/news/{track}", round=self.slugs[round], **query)
         return answer and [_row(row) for row in answer["runs"]]
 
     def run_page(self, number):
@@ -54,7 +57,8 @@ class Visitor:
 class User(Visitor):
     """Someone with an account, who sends forms from a browser and calls the API with a token."""
 
-    def __init__(self, name):
+    def __init__(self, name, shape):
+        super().__init__(shape)
         self.person = Person(name)
         token = api_tokens.create(self.person.user, "Script")
         self.script = Browser(headers={"Authorization": f"Bearer {token}"})
@@ -83,14 +87,17 @@ class User(Visitor):
 
     def attempts(self):
         return {
-            (_track(entry), round): attempts["left"]
+            (_track(entry), self.rounds[slug]): attempts["left"]
             for entry in self.read("entries")["items"]
-            for round, attempts in entry["attempts"].items()
+            for slug, attempts in entry["attempts"].items()
         }
 
     def receipts(self, numbers):
         """`numbers` has the site's number for each of the model's runs."""
-        return {numbers.index(run["number"]): _receipt(run, numbers) for run in self.read("runs")["items"]}
+        return {
+            numbers.index(run["number"]): _receipt(run, numbers, self.rounds)
+            for run in self.read("runs")["items"]
+        }
 
 
 def _row(row):
@@ -98,10 +105,10 @@ def _row(row):
     return Row(row["team"], row["run"], _score(row), row["rank"], row["disqualified"], notes)
 
 
-def _receipt(run, numbers):
+def _receipt(run, numbers, rounds):
     return Receipt(
         _track(run),
-        run["round"],
+        rounds[run["round"]],
         run["id"],
         run["received_at"],
         run["declaration"],

@@ -2,6 +2,7 @@
 
 import hashlib
 
+from submissions.models import Edition
 from tests.site.leaks import questions
 from tests.site.leaks.corpora import MARKERS
 from tests.site.leaks.permissions.roles import (
@@ -39,14 +40,15 @@ MAY_KNOW = {
     "the other team's own wording": other_team("draft"),
     "the public answer": public(),
     "an organizer's invitation": NOBODY,
+    "the live seed": NOBODY,
 }
 
 
-def of(world):
+def of(world, may_know=MAY_KNOW):
     """For each word, the name of its secret and who may know it."""
     words = _words_by_secret(world)
     secrets = {}
-    for name, who in MAY_KNOW.items():
+    for name, who in may_know.items():
         for word in words[name]:
             secrets[word] = (name, who | ORGANIZER | ADMINISTRATOR)
     return secrets
@@ -64,6 +66,10 @@ def _words_by_secret(world):
         # The end of it, because the public signature of the practice table has its start.
         "the withheld truth's checksum": [_sha256(withheld_truth)[-12:]],
         "the signature": [signature.rpartition("truth:")[2][:12]],
+        "the live seed": [world.bakeoff.live_seed],
+        "the final signature": [
+            part.signature for part in Edition.objects.filter(part="final", corpus__task="label")
+        ],
         "the call": [world.bakeoff.description],
         "the other team's name": [world.teams["other team"].name],
         "the team's name": [first_team.name],

@@ -43,6 +43,7 @@ def move(record, run):
 def set_primary(record, run):
     run = record.runs[run]
     require(record.stands(run) and run.round == "evaluation", "does not stand")
+    require(record.shape.lets_choose, "not chosen")
     require(not run.is_disqualified, "disqualified")
     require(run is not record.primary(run.team, run.track), "primary already")
     record.entries[run.team, run.track].chosen_id = run.id
@@ -113,7 +114,7 @@ def take_back(record, team, track):
 
 def extend(record, team, until):
     require(not record.teams[team].is_declined, "declined")
-    require(until and max(record.now, record.deadline) < until <= SCORES_RELEASE, "gives nothing")
+    require(until and max(record.now, record.closes) < until <= record.last_extension, "gives nothing")
     record.teams[team].extended_to = until
 
 

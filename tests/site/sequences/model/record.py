@@ -6,7 +6,8 @@ from datetime import datetime, timedelta
 from string import ascii_lowercase
 from typing import NamedTuple
 
-from tests.bakeoffs import DAYS, START
+from tests.bakeoffs import DAYS, SENTENCES, START
+from tests.site.sequences.model.shapes import BLIND, Shape
 
 MINUTE = timedelta(minutes=1)
 HOUR = timedelta(hours=1)
@@ -16,7 +17,9 @@ TEST_RELEASE = START + DAYS["test_release"] * DAY
 DEADLINE = START + DAYS["deadline"] * DAY
 SCORES_RELEASE = START + DAYS["scores_release"] * DAY
 RESULTS_PUBLIC = START + DAYS["results_public"] * DAY
+NEVER = START + 10_000 * DAY
 
+DIGITS = 4
 TEAMS = ["ann", "bo"]
 TRACKS = ["closed", "open"]
 ROUNDS = ["practice", "evaluation", "post"]
@@ -104,6 +107,8 @@ class WaitingFile:
 
 @dataclass
 class Record:
+    shape: Shape = BLIND
+    live_lines: frozenset = frozenset()  # Numbered from 0.
     now: datetime = TEST_RELEASE
     deadline: datetime = DEADLINE
     truth: File = FIRST_TRUTH
@@ -129,18 +134,48 @@ class Record:
     def fits(self, file, round):
         return file.text == self.truth_of(round).text
 
+    def score(self, run, *, live=False):
+        """F, from the words. A line has four, or five if one is split, and three are right either way."""
+        if not self.fits(run.file, run.round):
+            return None
+        lines = set(range(SENTENCES))
+        if self.shape.has_live_share and run.round != "practice":
+            lines = self.live_lines if live else lines - self.live_lines
+        in_run = sum(line < run.file.split for line in lines)
+        in_truth = sum(line < self.truth_of(run.round).split for line in lines)
+        right = 4 * len(lines) + min(in_run, in_truth) - abs(in_run - in_truth)
+        return round(2 * right / (8 * len(lines) + in_run + in_truth), DIGITS)
+
     # Dates
 
+    @property
+    def closes(self):
+        return self.deadline if self.shape.has_deadline else NEVER
+
+    @property
+    def last_extension(self):
+        """When the official round first gives something away."""
+        if not self.shape.has_deadline:
+            return NEVER
+        return SCORES_RELEASE if self.shape.holds_scores else RESULTS_PUBLIC
+
+    def first_table(self, round):
+        """When a table of the round is first public."""
+        is_early = self.shape.has_live_share or not self.shape.has_deadline
+        return TEST_RELEASE if round == "evaluation" and is_early else RESULTS_PUBLIC
+
     def deadline_of(self, team):
-        return max(self.deadline, self.teams[team].extended_to or self.deadline)
+        return max(self.closes, self.teams[team].extended_to or self.closes)
 
     def is_open(self, team, round, at):
         if round == "evaluation":
             return at <= self.deadline_of(team)
-        return round == "practice" or at >= RESULTS_PUBLIC
+        if round == "practice":
+            return not self.shape.practice_closes
+        return round in self.shape.slugs and at >= RESULTS_PUBLIC
 
     def still_waits(self, waiting):
-        last_moment = min(self.deadline_of(waiting.team) + HOUR, SCORES_RELEASE)
+        last_moment = min(self.deadline_of(waiting.team) + HOUR, self.last_extension)
         return not waiting.is_settled and self.now <= last_moment
 
     # Runs
@@ -173,11 +208,17 @@ class Record:
         return None
 
     def primary(self, team, track):
-        """The chosen run, or else the team's latest, or else the latest that the organizers moved in."""
+        """The chosen run, or else the team's best or latest, or else the latest that the organizers moved in."""
         eligible = [run for run in self.standing(team, track, "evaluation") if not run.is_disqualified]
         chosen = [run for run in eligible if run.id == self.entries[team, track].chosen_id]
+        if self.shape.counts_best and not chosen:
+            return self.best(eligible)
         at_home = [run for run in eligible if not run.home_id]
         return max(chosen or at_home or eligible, key=lambda run: run.arrival, default=None)
+
+    def best(self, runs):
+        """On the live share, if there is one."""
+        return min(runs, key=lambda run: (-self.score(run, live=True), run.id), default=None)
 
     def free_id(self, team, track, round, wanted=None):
         taken = [run.id for run in self.runs_in(team, track, round)]

@@ -46,6 +46,7 @@ def leave_out(record, waiting):
 def choose_primary(record, run):
     run = _changeable(record, run)
     require(run.round == "evaluation", "not an evaluation run")
+    require(record.shape.lets_choose, "not chosen")
     record.entries[run.team, run.track].chosen_id = run.id
 
 
@@ -107,9 +108,9 @@ def admit(record, team, track, round, id, file, received_at, resources, *, ignor
     run = Run(len(record.runs), team, track, round, id, file, received_at, resources, uses_grant=not regular)
     record.runs.append(run)
     approved_at = record.teams[team].approved_again_at
-    if round == "evaluation" and received_at > record.deadline:
+    if round == "evaluation" and received_at > record.closes:
         run.notes.append("under an extension")
-    if round == "evaluation" and approved_at and approved_at > record.deadline:
+    if round == "evaluation" and approved_at and approved_at > record.closes:
         run.notes.append("approved late")
     return run
 

@@ -2,10 +2,14 @@
 
 from typing import NamedTuple
 
-from tests.bakeoffs import SENTENCES
-from tests.site.sequences.model.record import RESULTS_PUBLIC, ROUNDS, SCORES_RELEASE, TEAMS, TRACKS
-
-DIGITS = 4
+from tests.site.sequences.model.record import (
+    RESULTS_PUBLIC,
+    ROUNDS,
+    SCORES_RELEASE,
+    TEAMS,
+    TEST_RELEASE,
+    TRACKS,
+)
 
 
 class Row(NamedTuple):
@@ -31,49 +35,38 @@ class Receipt(NamedTuple):
     score: float | None
 
 
-def score(record, run):
-    """F, from the words. A line has four, or five if one is split, and three are right either way."""
-    if not record.fits(run.file, run.round):
-        return None
-    in_run = run.file.split
-    in_truth = record.truth_of(run.round).split
-    right = 4 * SENTENCES + min(in_run, in_truth) - abs(in_run - in_truth)
-    return round(2 * right / (8 * SENTENCES + in_run + in_truth), DIGITS)
+def table(record, track, round, *, live=False):
+    """Best first, with the disqualified runs at the foot."""
 
+    def score(run):
+        return record.score(run, live=live)
 
-def table(record, track, round):
-    """Best first, with the runs of teams that are left out, and then the disqualified runs, at the foot."""
     runs = [run for team in TEAMS for run in record.standing(team, track, round) if _is_listed(record, run)]
-    excluded = [team for team in TEAMS if record.teams[team].exclusion and round == "evaluation"]
-    runs.sort(
-        key=lambda run: (
-            run.is_disqualified,
-            run.team in excluded,
-            -(score(record, run) or 0),
-            run.team,
-            run.id,
-        )
-    )
+    runs.sort(key=lambda run: (run.is_disqualified, -(score(run) or 0), run.team, run.id))
     if round == "evaluation":
+        excluded = [name for name, team in record.teams.items() if team.exclusion]
         ranked = [run for run in runs if run is record.primary(run.team, track) and run.team not in excluded]
     else:
-        worst_first = [run for run in reversed(runs) if not run.is_disqualified]
-        ranked = list({run.team: run for run in worst_first}.values())
+        eligible = [run for run in runs if not run.is_disqualified]
+        bests = [record.best(run for run in eligible if run.team == team) for team in TEAMS]
+        ranked = [run for run in bests if run]
 
     rows = []
     for run in runs:
         rank = None
         if run in ranked:
-            rank = 1 + sum(score(record, rival) > score(record, run) for rival in ranked)
+            rank = 1 + sum(score(rival) > score(run) for rival in ranked)
         notes = [*run.notes, "earlier use"] if record.teams[run.team].has_used_corpus else run.notes
         notes = [*notes, *_exclusion_notes(record, run)]
-        rows.append(Row(run.team, run.id, score(record, run), rank, run.is_disqualified, notes))
+        rows.append(Row(run.team, run.id, score(run), rank, run.is_disqualified, notes))
     return rows
 
 
 def public_table(record, track, round):
     """As a visitor or a team sees it."""
-    return table(record, track, round) if record.now >= RESULTS_PUBLIC else None
+    if record.now < record.first_table(round):
+        return None
+    return table(record, track, round, live=record.now < RESULTS_PUBLIC)
 
 
 def attempts(record, team):
@@ -94,13 +87,14 @@ def receipts(record, team):
 
 def run_page(record, run):
     """What a visitor finds at the run's permanent address: its state and its notes, or None."""
-    if run.round == "practice" or record.now < RESULTS_PUBLIC:
+    if run.round == "practice" or record.now < record.first_table(run.round):
         return None
     notes = [*run.notes, *_exclusion_notes(record, run)]
     if run.is_disqualified:
         return "disqualified", notes
     if run.is_withdrawn:
-        return ("withdrawn", run.notes) if run.round == "post" else None
+        was_listed = run.round == "post" or record.first_table(run.round) == TEST_RELEASE
+        return ("withdrawn", run.notes) if was_listed else None
     if not run.counts:
         return "gone", run.notes
     if record.stands(run):
@@ -120,7 +114,7 @@ def _is_listed(record, run):
 
 def _receipt(record, run):
     replaced = record.replaced_by(run)
-    is_released = run.round == "practice" or record.now >= SCORES_RELEASE
+    is_released = run.round == "practice" or record.now >= SCORES_RELEASE or not record.shape.holds_scores
     return Receipt(
         run.track,
         run.round,
@@ -130,5 +124,5 @@ def _receipt(record, run):
         stands=record.stands(run),
         is_primary=run is record.primary(run.team, run.track),
         replaced=replaced.number if replaced else None,
-        score=score(record, run) if is_released else None,
+        score=record.score(run, live=not is_released) if is_released or record.shape.has_live_share else None,
     )
