@@ -42,7 +42,7 @@ def addresses(crowd: Crowd) -> list[tuple[str, str]]:
     invitation, _ = bakeoff.invitations.get_or_create(expires_at=timezone.now().replace(year=2999))
     usual = {"slug": bakeoff.slug, "task": "ws", "corpus": "news", "track": "closed", "page": "faq"}
     usual |= {"number": str(last.pk), "token": team.invitation, "key": "training", "member": "1", "part": "1"}
-    usual |= {"board": "all"}
+    usual |= {"board": "all", "round": "evaluation"}
     upload = Upload.objects.get_or_create(team=team, round="post")[0].pk
     practice = team_runs.filter(round="practice").values_list("pk", flat=True)[0]
     special: dict[str, dict[str, Any]] = {
@@ -61,7 +61,7 @@ def addresses(crowd: Crowd) -> list[tuple[str, str]]:
         "api:results": ["", "?limit=50"],
         **{name: [f"?a={first.pk}&b={last.pk}"] for name in ("compare", "api:compare_runs")},
         "api:place_of_a_file": ["?file_name=run.txt"],
-        "organize:runs": ["", "?show=evaluation", "?show=undeclared"],
+        "organize:runs": ["", "?round=evaluation", "?show=undeclared"],
     }
     route_names: dict[str, str] = {}
     for name, keys in _routes(get_resolver().url_patterns):

@@ -64,7 +64,8 @@ def receipt(run: Run, allowance: Allowance) -> None:
     team = run.entry.team
     subject = _subject_about(run, gettext_noop("Receipt for %(round)s run %(label)s: %(entry)s"))
     members = team.memberships.all()
-    if run.in_round.data == Split.DEVELOPMENT:  # These come by the dozen, so teammates are spared them.
+    # Trials come by the dozen, so teammates are spared them.
+    if run.in_round.data == Split.DEVELOPMENT and not run.in_round.is_official:
         members = members.filter(user=run.uploaded_by)
     recipients = members.values_list("user__email", flat=True)
     replaced = team_runs.replaced_runs(run.entry.runs.filter(round=run.round, label=run.label))

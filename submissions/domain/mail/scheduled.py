@@ -1,4 +1,4 @@
-"""Reminders of an official round's deadline, and the mail with a team's scores.
+"""Reminders of an official round's deadline, and the mail with a team's scores once they are released.
 
 Each team is marked in the transaction that writes its mail, so the mail goes once.
 """
@@ -19,13 +19,13 @@ REMINDER_LEAD = timedelta(hours=24)
 
 def sweep() -> None:
     now = timezone.now()
-    rounds = Round.objects.filter(is_official=True, bakeoff__is_published=True).select_related("bakeoff")
+    rounds = Round.objects.filter(bakeoff__is_published=True).select_related("bakeoff")
     for round in rounds.exclude(closes=NEVER):
         has_members = Exists(Membership.objects.filter(team=OuterRef("pk")))
         teams = round.bakeoff.teams.filter(has_members, approval=Approval.APPROVED)
         if round.holds_scores and round.scores_at <= now:
             _send_scores(round, teams, now)
-        if (round.closes_at or END_OF_TIME) <= now + REMINDER_LEAD:
+        if round.is_official and (round.closes_at or END_OF_TIME) <= now + REMINDER_LEAD:
             _remind(round, teams, now)
 
 

@@ -69,6 +69,8 @@ def set_special_quota(
         raise Refusal("Choose a corpus, a track or both. The quotas above hold for all.")
     if corpus and track and track not in corpus.tracks:
         raise Refusal(f"The corpus {corpus} has no {track} track.")
+    if corpus and not round.covers(corpus):
+        raise Refusal(f"The corpus {corpus} is not in the {round.name} round.")
     special, _ = organizer.bakeoff.special_quotas.update_or_create(
         corpus=corpus, track=track, round=round.slug, defaults=asdict(quota)
     )

@@ -8,14 +8,15 @@ from scoring import File, Refusal
 from scoring.refusal import quote
 from submissions.domain.datasets import extra_files, hidden_truth
 from submissions.domain.organizing import configuration, tracks
-from submissions.domain.rules import audit_log
+from submissions.domain.rules import audit_log, shapes
 from submissions.domain.rules.visibility import Viewer
-from submissions.models import Corpus, ExtraFile, GuidelinesFile, Role, Run, Split
+from submissions.models import Bakeoff, Corpus, ExtraFile, GuidelinesFile, Role, Round, Run, Split
 from submissions.models.stored_file import digest, store
 
 
 @transaction.atomic
 def add(organizer: Viewer, task: str, slug: str, document: File | None, **about: Any) -> Corpus:
+    about.setdefault("withhold_development", is_withheld_at_first(organizer.bakeoff))
     _refuse_leaks(organizer, f"{task}/{slug}", document, about)
     corpus, is_new = organizer.bakeoff.corpora.get_or_create(task=task, slug=slug, defaults=about)
     if not is_new:
@@ -24,6 +25,11 @@ def add(organizer: Viewer, task: str, slug: str, document: File | None, **about:
     if document:
         set_guidelines_file(organizer, corpus, document)
     return corpus
+
+
+def is_withheld_at_first(bakeoff: Bakeoff) -> bool:
+    """Whether a new corpus's development truth is withheld, unless its organizer says otherwise."""
+    return shapes.withholds_development(bakeoff.rounds, Corpus(bakeoff=bakeoff))
 
 
 def describe(
@@ -72,12 +78,12 @@ def require_columns(corpus: Corpus, columns: list[str]) -> None:
 
 
 def require_may_withhold(corpus: Corpus) -> None:
-    """Withholding the development truth makes the practice table public."""
+    """Withholding the development truth makes the tables on that data public."""
     if not corpus.bakeoff.is_published:
         return
     if Run.objects.on(Split.DEVELOPMENT).filter(entry__corpus=corpus).exists():
         raise Refusal(
-            f"Teams have sent practice runs for {corpus} in private. Withholding its development truth now "
+            f"Teams have sent runs on the development data of {corpus} in private. Withholding that truth now "
             "would publish their scores."
         )
     if corpus.fetches.filter(key__startswith=Split.DEVELOPMENT, key__contains=Role.TRUTH).exists():
@@ -134,9 +140,20 @@ def remove(organizer: Viewer, corpus: Corpus) -> None:
         raise Refusal("Teams have entered this corpus, so it cannot be removed.")
     if board := organizer.bakeoff.boards.filter(parts__corpus=corpus).first():
         raise Refusal(f"The corpus is on the board “{board}”. Take it off that, or delete the board, first.")
+    _take_out_of_rounds(organizer, corpus)
     runs.delete()
     audit_log.record(organizer, f"Removed the corpus {corpus}.")
     corpus.delete()
+
+
+def _take_out_of_rounds(organizer: Viewer, corpus: Corpus) -> None:
+    for round in Round.objects.filter(bakeoff=organizer.bakeoff).select_for_update():
+        others = [name for name in round.corpora if name != str(corpus)]
+        if round.corpora and not others:  # A round that names no corpus has them all.
+            raise Refusal(
+                f"The {round.name} round has only this corpus. Give it another, or remove the round, first."
+            )
+        configuration.change(organizer, round, f"the round {round}", {"corpora": others})
 
 
 def _refuse_leaks(

@@ -8,10 +8,10 @@ from django.db import transaction
 
 from scoring import Refusal
 from submissions.domain.datasets import parts
-from submissions.domain.rules import audit_log, participation, round_conflicts, schedule, shapes
+from submissions.domain.organizing import timetable_guards
+from submissions.domain.rules import audit_log, round_conflicts, schedule, shapes
 from submissions.domain.rules.visibility import Viewer
 from submissions.models import Bakeoff, Entry, Round, RoundMail, SpecialQuota, Upload
-from submissions.models.bakeoffs.round import MOMENTS
 
 Dates = Mapping[str, datetime | None]  # By the schedule's names.
 
@@ -36,11 +36,31 @@ def check(organizer: Viewer, dates: Dates, rounds: Sequence[Round] | None = None
         raise Refusal(f"“{labels[later]}” cannot come before “{labels[earlier]}”.")
     after = planned(bakeoff, dates, rounds)
     if bakeoff.is_published:
-        _require_future(organizer, dates)
-        _require_fair(organizer, after)
-    _require_runs_kept(bakeoff, after)
+        timetable_guards.require_future(organizer, dates, after)
+        timetable_guards.require_fair(organizer, after)
+    timetable_guards.require_runs_kept(bakeoff, after)
     if cause := next(round_conflicts.causes(after), None):
         raise Refusal(cause)
+    if bakeoff.is_published:
+        timetable_guards.require_nothing_released(organizer, planned(bakeoff, dates), after)
+        timetable_guards.require_still_secret(organizer, after)
+
+
+def with_idle_dates_in_order(bakeoff: Bakeoff, dates: Dates) -> Dates:
+    """A date that no round follows, and that was left alone, makes way for those that have moved."""
+    ordered = dict(dates)
+    idle = [
+        name
+        for name in schedule.FOR_ROUNDS
+        if dates[name] == getattr(bakeoff, name) and not schedule.followers(bakeoff.rounds, name)
+    ]
+    for earlier, later in schedule.ORDER:
+        if later in idle and schedule.out_of_order({name: ordered[name] for name in (earlier, later)}):
+            ordered[later] = ordered[earlier]
+    for earlier, later in reversed(schedule.ORDER):
+        if earlier in idle and schedule.out_of_order({name: ordered[name] for name in (earlier, later)}):
+            ordered[earlier] = ordered[later]
+    return ordered
 
 
 @transaction.atomic
@@ -52,12 +72,8 @@ def change(
     # Only the dates that differ from the viewer's are written, so another's change at this moment stays.
     moved = {name: at for name, at in dates.items() if at != getattr(organizer.bakeoff, name)}
     if rounds is not None:  # No run is admitted between the check and the change.
-        list(
-            Entry.objects.filter(corpus__in=bakeoff.corpora.all())
-            .select_for_update()
-            .order_by("pk")
-            .values("pk")
-        )
+        entries = Entry.objects.filter(corpus__in=bakeoff.corpora.all())
+        list(entries.select_for_update().order_by("pk").values("pk"))
     check(Viewer(bakeoff, organizer.user, organizer.now), moved, rounds)
     if dates:
         _store_dates(organizer, bakeoff, dates, moved, zones)
@@ -124,65 +140,3 @@ def _listed(keys: shapes.Keys) -> str:
         field.removeprefix("is_").replace("_", " "): value for field, value in keys.items() if field != "slug"
     }
     return "; ".join(f"{name} “{written(value)}”" for name, value in named.items())
-
-
-def _require_future(organizer: Viewer, dates: Dates) -> None:
-    for name, at in dates.items():
-        if at != getattr(organizer.bakeoff, name):
-            _refuse_past(organizer, at, schedule.MILESTONES[name])
-
-
-def _refuse_past(organizer: Viewer, at: datetime | None, label: str) -> None:
-    """A slip in the year would release data or scores at once, and nothing could call them back."""
-    if at and at < organizer.now:
-        raise Refusal(
-            f"“{label}” would be in the past. In a published bakeoff, a date can only move to a time that is "
-            "still to come."
-        )
-
-
-def _require_fair(organizer: Viewer, after: list[Round]) -> None:
-    """The rules for changing a published bakeoff's rounds."""
-    bakeoff = organizer.bakeoff
-    for round in after:
-        old = bakeoff.find_round(round.slug)
-        for moment in MOMENTS:
-            if old is None or round.time_of(moment) != old.time_of(moment):
-                label = schedule.ROUND_MILESTONES[moment] % {"round": round.name}
-                _refuse_past(organizer, round.time_of(moment), label)
-        if old and participation.runs_of(bakeoff).filter(round=round.slug).exists():
-            _require_fair_to_runs(organizer, old, round)
-        extensions = [
-            team.extended_to(round.slug) for team in bakeoff.teams.filter(extensions__has_key=round.slug)
-        ]
-        extended = max(filter(None, extensions), default=None)
-        is_moved = old and old.scores_at != round.scores_at
-        if extended and is_moved and round.holds_scores and round.scores_at < extended:
-            raise Refusal(
-                f"A team's extension runs to {schedule.format_time(extended)}. Scores cannot be released before."
-            )
-
-
-def _require_fair_to_runs(organizer: Viewer, old: Round, new: Round) -> None:
-    scores_are_known = old.holds_scores and organizer.has_come(old.scores_at)
-    if scores_are_known and (old.closes_at, old.scores_at) != (new.closes_at, new.scores_at):
-        raise Refusal(
-            f"Teams have seen their scores, so the {old.name} round cannot be reopened. Use a later round."
-        )
-    if organizer.has_come(old.closes_at) and (old.counts, old.is_official) != (new.counts, new.is_official):
-        raise Refusal(f"The {old.name} round has closed, so the rules by which its runs count cannot change.")
-
-
-def _require_runs_kept(bakeoff: Bakeoff, after: list[Round]) -> None:
-    """A run stays in its round, and on the units that it was scored on."""
-    by_slug = {round.slug: round for round in after}
-    places = participation.runs_of(bakeoff).values_list("round", "entry__corpus__task", "entry__corpus__slug")
-    for slug, task, corpus in places.distinct():
-        old = bakeoff.round(slug)
-        new = by_slug.get(slug)
-        if new is None:
-            raise Refusal(f"The {old.name} round has runs, so it cannot be removed. Close it instead.")
-        if (old.data, old.live_share) != (new.data, new.live_share):
-            raise Refusal(f"The {old.name} round has runs, so its data and its live share cannot change.")
-        if new.corpora and f"{task}/{corpus}" not in new.corpora:
-            raise Refusal(f"The {old.name} round has runs for {task}/{corpus}, so it must keep that corpus.")

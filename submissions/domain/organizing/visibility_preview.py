@@ -9,9 +9,9 @@ from functools import partial
 from django.contrib.auth.models import AnonymousUser
 
 from submissions.domain.datasets import downloads
-from submissions.domain.rules import schedule
-from submissions.domain.rules.visibility import Viewer
-from submissions.models import Bakeoff, Corpus, Entry, Run, Split, Team
+from submissions.domain.rules import schedule, shapes
+from submissions.domain.rules.visibility import Viewer, standings_time
+from submissions.models import Bakeoff, Corpus, Entry, Role, Round, Run, Split, Team
 
 Question = Callable[[Viewer], bool]
 
@@ -37,6 +37,9 @@ class AccessRow:
         return self.teams, self.public
 
 
+Section = tuple[str, list[AccessRow]]  # A heading and its rows.
+
+
 class _EligibleTeam(Viewer):
     """A team that is approved, has entered every corpus and has accepted every licence."""
 
@@ -44,31 +47,62 @@ class _EligibleTeam(Viewer):
         return None
 
 
-def sections(viewer: Viewer) -> list[tuple[str, list[AccessRow]]]:
-    """Under a heading for the bakeoff, and one for each group of corpora that are treated alike."""
-    bakeoff = copy(viewer.bakeoff)
-    bakeoff.is_published = True  # For a draft, the question is what publishing would show.
-    team = Team(pk=IMAGINED_TEAM, bakeoff=bakeoff)
-    future_dates = [date.at for date in schedule.milestones(bakeoff, viewer.now) if not date.is_past]
-    moments = [viewer.now, *future_dates]
-    visitor_over_time = [Viewer(bakeoff, AnonymousUser(), moment) for moment in moments]
-    team_over_time = [_EligibleTeam.of_team(team, moment) for moment in moments]
+class _Enquiry:
+    """Puts questions to a visitor and to a team, now and at each later time of the bakeoff."""
 
-    def answer(questions: dict[str, Question]) -> list[AccessRow]:
+    def __init__(self, viewer: Viewer) -> None:
+        self.bakeoff = copy(viewer.bakeoff)
+        self.bakeoff.is_published = True  # For a draft, the question is what publishing would show.
+        team = Team(pk=IMAGINED_TEAM, bakeoff=self.bakeoff)
+        moments = [viewer.now, *(time for time in schedule.all_times(self.bakeoff) if time > viewer.now)]
+        self.visitor = [Viewer(self.bakeoff, AnonymousUser(), moment) for moment in moments]
+        self.team = [_EligibleTeam.of_team(team, moment) for moment in moments]
+
+    def answer(self, questions: dict[str, Question]) -> list[AccessRow]:
         return [
-            AccessRow(
-                what, public=_access(question, visitor_over_time), teams=_access(question, team_over_time)
-            )
+            AccessRow(what, public=_access(question, self.visitor), teams=_access(question, self.team))
             for what, question in questions.items()
         ]
 
-    titles_by_answers: dict[tuple[AccessRow, ...], list[str]] = {}
-    for corpus in viewer.corpora:
-        if corpus.edition(Split.TEST):
-            answers = tuple(answer(_about_corpus(corpus)))
-            titles_by_answers.setdefault(answers, []).append(corpus.full_title)
-    corpus_sections = [("; ".join(titles), list(answers)) for answers, titles in titles_by_answers.items()]
-    return [("The bakeoff", answer(_about_bakeoff(bakeoff))), *corpus_sections]
+    def by_corpus(self, corpora: list[Corpus], ask: Callable[[Corpus], dict[str, Question]]) -> list[Section]:
+        """One section for each group of corpora that are treated alike."""
+        titles_by_answers: dict[tuple[AccessRow, ...], list[str]] = {}
+        for corpus in corpora:
+            answers = tuple(self.answer(ask(corpus)))
+            titles_by_answers.setdefault(answers, []).append(corpus.full_title if corpus.pk else "")
+        return [("; ".join(titles), list(answers)) for answers, titles in titles_by_answers.items()]
+
+
+def sections(viewer: Viewer) -> list[Section]:
+    """Under a heading for the bakeoff, and one for each group of corpora that are treated alike."""
+    enquiry = _Enquiry(viewer)
+    with_data = [corpus for corpus in viewer.corpora if corpus.edition(Split.TEST)]
+    about_bakeoff = enquiry.answer(_about_bakeoff(enquiry.bakeoff))
+    return [("The bakeoff", about_bakeoff), *enquiry.by_corpus(with_data, _about_corpus)]
+
+
+def of_rounds(viewer: Viewer) -> dict[Round, list[Section]]:
+    enquiry = _Enquiry(viewer)
+    return {
+        round: enquiry.by_corpus(_corpora_of(viewer, round), partial(_about_round, round))
+        for round in viewer.bakeoff.rounds
+    }
+
+
+def without_table(viewer: Viewer) -> list[Round]:
+    """The rounds whose table is never public, whatever time they give for it."""
+    return [
+        round
+        for round in viewer.bakeoff.rounds
+        if not any(standings_time(corpus, round) for corpus in _corpora_of(viewer, round))
+    ]
+
+
+def _corpora_of(viewer: Viewer, round: Round) -> list[Corpus]:
+    """A round that has no corpus yet is asked about one as it would be added."""
+    imagined = Corpus(bakeoff=viewer.bakeoff)
+    imagined.withhold_development = shapes.withholds_development(viewer.bakeoff.rounds, imagined)
+    return list(filter(round.covers, viewer.corpora)) or [imagined]
 
 
 def _access(question: Question, viewer_over_time: list[Viewer]) -> Access:
@@ -84,10 +118,7 @@ def _about_bakeoff(bakeoff: Bakeoff) -> dict[str, Question]:
         "Rules, schedule, pages and announcements": Viewer.may_see_bakeoff,
         "A team's own run files": partial(Viewer.may_see_runs_of, team_id=IMAGINED_TEAM),
         "Another team's run files": partial(Viewer.may_see_runs_of, team_id=ANOTHER_TEAM),
-        **{
-            f"A team's own {round.name} scores": partial(Viewer.may_see_team_scores, round=round)
-            for round in bakeoff.rounds
-        },
+        **{what: question for round in bakeoff.rounds for what, question in _about_scores(round).items()},
         "Other teams' names, system descriptions and public answers about them": lambda viewer: (
             viewer.may_see_teams() and viewer.shows_names()
         ),
@@ -109,9 +140,35 @@ def _about_corpus(corpus: Corpus) -> dict[str, Question]:
         run = Run(entry=Entry(team_id=IMAGINED_TEAM, corpus=corpus), round=round.slug)
         errors_title = f"A team's own {round.name} runs, sentence by sentence against the truth"
         questions[errors_title] = partial(Viewer.may_see_errors, run=run)
-        questions[f"The {round.name} tables"] = partial(Viewer.may_see_standings, corpus=corpus, round=round)
-        if round.live_share:
-            questions[f"The live {round.name} tables"] = partial(
-                Viewer.may_see_live_table, corpus=corpus, round=round
-            )
+        questions |= _about_tables(round, corpus)
+    return questions
+
+
+def _about_round(round: Round, corpus: Corpus) -> dict[str, Question]:
+    may_download = partial(Viewer.may_download, corpus=corpus, split=round.data)
+    return {
+        f"The {round.data} input": partial(may_download, role=Role.INPUT),
+        **_about_scores(round),
+        **_about_tables(round, corpus),
+        f"The {round.data} truth": partial(may_download, role=Role.TRUTH),
+    }
+
+
+def _about_scores(round: Round) -> dict[str, Question]:
+    questions: dict[str, Question] = {}
+    if round.live_share:
+        questions[f"A team's own {round.name} scores on the live share"] = partial(
+            Viewer.may_see_live_scores, round=round
+        )
+    questions[f"A team's own {round.name} scores"] = partial(Viewer.may_see_team_scores, round=round)
+    return questions
+
+
+def _about_tables(round: Round, corpus: Corpus) -> dict[str, Question]:
+    questions: dict[str, Question] = {}
+    if round.live_share:
+        questions[f"The live {round.name} tables"] = partial(
+            Viewer.may_see_live_table, corpus=corpus, round=round
+        )
+    questions[f"The {round.name} tables"] = partial(Viewer.may_see_standings, corpus=corpus, round=round)
     return questions

@@ -17,8 +17,12 @@ from submissions.models.teams.entry import OPEN_TRACK
 class GridCell:
     """One entry, in the organizers' grid of teams against corpora and tracks."""
 
-    runs: int  # Its live official runs.
+    by_round: list[int]  # Its live runs in each official round that has its corpus.
     is_barred: bool
+
+    @property
+    def runs(self) -> int:
+        return sum(self.by_round)
 
 
 def corpus_tracks(viewer: Viewer) -> list[tuple[Corpus, str]]:
@@ -41,13 +45,17 @@ def listed_runs(bakeoff: Bakeoff) -> RunQuerySet:
 def grid(viewer: Viewer, teams: list[Team]) -> list[tuple[Team, list[GridCell | None]]]:
     """For each team, a cell for each of `corpus_tracks`, or None where it has not entered."""
     runs = official_runs(viewer.bakeoff).filter(entry__team__in=teams)
-    run_counts = dict(runs.values_list("entry").annotate(Count("pk")))
+    counted = runs.values_list("entry", "round").annotate(Count("pk"))
+    run_counts = {(entry_id, round): count for entry_id, round, count in counted}
     barred = set(Agreement.objects.barring().filter(team__in=teams).values_list("team", "corpus"))
+    official = viewer.bakeoff.official_rounds
+    rounds = {corpus.pk: [round for round in official if round.covers(corpus)] for corpus in viewer.corpora}
 
     cells = {}
     for entry in Entry.objects.filter(team__in=teams, has_left=False):
         is_barred = (entry.team_id, entry.corpus_id) in barred
-        cells[entry.team_id, entry.corpus_id, entry.track] = GridCell(run_counts.get(entry.pk, 0), is_barred)
+        by_round = [run_counts.get((entry.pk, round.slug), 0) for round in rounds[entry.corpus_id]]
+        cells[entry.team_id, entry.corpus_id, entry.track] = GridCell(by_round, is_barred)
 
     columns = corpus_tracks(viewer)
 
@@ -57,16 +65,15 @@ def grid(viewer: Viewer, teams: list[Team]) -> list[tuple[Team, list[GridCell | 
     return [(team, cells_of(team)) for team in teams]
 
 
-def entries_without_run(bakeoff: Bakeoff) -> QuerySet[Entry]:
-    """Entries that still lack an official run. Those made after the last deadline are for later rounds alone."""
-    last_chance = max(_last_chance(round) for round in bakeoff.official_rounds)
+def entries_without_run(viewer: Viewer, round: Round) -> QuerySet[Entry]:
+    """Entries that still lack a run in the round. Those made after its end are for later rounds alone."""
     entries = Entry.objects.filter(
-        team__bakeoff=bakeoff,
+        corpus__in=list(filter(round.covers, viewer.corpora)),
         team__approval=Approval.APPROVED,
         has_left=False,
-        created_at__lt=last_chance,
+        created_at__lt=_last_chance(round),
     )
-    return entries.exclude(pk__in=official_runs(bakeoff).values("entry"))
+    return entries.exclude(pk__in=runs_of(viewer.bakeoff).live().filter(round=round.slug).values("entry"))
 
 
 def _last_chance(round: Round) -> datetime:

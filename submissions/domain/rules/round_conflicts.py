@@ -6,6 +6,7 @@ from itertools import combinations, permutations
 
 from submissions.domain.rules.schedule import format_time
 from submissions.models import Round, Split
+from submissions.models.bakeoffs.round import AT_ONCE, NEVER
 
 MOST_ROUNDS = 50
 SMALLEST_SHARE = 0.05
@@ -17,6 +18,12 @@ def causes(rounds: Sequence[Round]) -> Iterator[str]:
     if len(rounds) > MOST_ROUNDS:
         yield f"A bakeoff can have {MOST_ROUNDS} rounds."
         return
+    if senseless := [cause for round in rounds for cause in _without_time(round)]:
+        yield from senseless
+        return
+    for first, second in combinations(rounds, 2):
+        if first.title.casefold() == second.title.casefold():
+            yield f"Two rounds would have the title “{second.title}”, and teams could not tell them apart."
     if not any(round.is_official for round in rounds):
         yield "A bakeoff needs an official round, whose tables are its results."
     for round in rounds:
@@ -33,6 +40,15 @@ def causes(rounds: Sequence[Round]) -> Iterator[str]:
     for holding, other in permutations(rounds, 2):
         if holding.holds_scores and holding.shares_truth_with(other):
             yield from _undoing(holding, other)
+
+
+def _without_time(round: Round) -> Iterator[str]:
+    if round.opens in (AT_ONCE, NEVER):
+        yield f"Say when the {round.name} round opens."
+    if round.closes == AT_ONCE:
+        yield f"The {round.name} round would close as it opens."
+    if round.scores == NEVER:
+        yield f"Say when teams see their {round.name} scores."
 
 
 def _out_of_order(round: Round) -> Iterator[str]:
@@ -79,6 +95,15 @@ def _against_truth_release(round: Round) -> Iterator[str]:
 def _undoing(holding: Round, other: Round) -> Iterator[str]:
     """A team could send its run to the other round too, and learn the score that is held back."""
     shows_held_units = other.live_share is not None and holding.live_share is None
+    if not _is_open_after(other, holding.opens_at):
+        # Blind rounds may follow each other. But scores that came at once have let teams tune their systems.
+        has_shown_units = not other.holds_scores or shows_held_units or holding.live_share is not None
+        if has_shown_units and other.scores_at < holding.scores_at:
+            yield (
+                f"The {other.name} round would have shown scores on the units that the {holding.name} round then "
+                "hides. Give one of them other data or other corpora."
+            )
+            return
     if not other.holds_scores or shows_held_units:
         if other.opens_at < holding.scores_at:
             yield (

@@ -1,6 +1,6 @@
 """A bakeoff's dates, and the rounds that they open."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import pairwise
@@ -10,22 +10,24 @@ from django.utils.translation import gettext, gettext_noop, pgettext
 
 from submissions.domain.common import timezones
 from submissions.models import Bakeoff, Corpus, Round, Team
-from submissions.models.bakeoffs.round import AT_ONCE, MOMENTS, SCHEDULE_DATES
+from submissions.models.bakeoffs.round import AT_ONCE, MOMENTS
 from submissions.models.datasets.edition import Split, split_name
 
 MILESTONES = {
     "registration_opens": gettext_noop("Registration opens"),
     "training_release": gettext_noop("Training data is released"),
     "test_release": gettext_noop("Test input is released"),
-    "deadline": gettext_noop("Deadline for evaluation runs"),
+    "deadline": "Deadline for runs",
     "scores_release": gettext_noop("Teams see their scores"),
     "results_public": gettext_noop("Results are public"),
     "truth_release": gettext_noop("Teams get the test truth"),
     "anonymous_until": gettext_noop("Team names are public"),
 }
 REQUIRED = list(MILESTONES)[:6]
-# These mean nothing unless a round follows them. A deadline is always listed as its round's.
-FOR_ROUNDS = ("test_release", "scores_release")
+FOR_ROUNDS = ("test_release", "deadline", "scores_release")  # These do nothing unless a round follows them.
+# The label of such a date is true if all the official rounds follow it with this moment.
+OFFICIAL_MOMENTS = {"test_release": "opens", "scores_release": "scores", "results_public": "table"}
+TEAMS_LISTED = gettext_noop("The list of teams is public")  # What the date of the results does by itself.
 ROUND_MILESTONES = {
     "opens": gettext_noop("The %(round)s round opens"),
     "closes": gettext_noop("Deadline for %(round)s runs"),
@@ -51,26 +53,51 @@ class Milestone:
 
 
 def milestones(bakeoff: Bakeoff, now: datetime, team: Team | None = None) -> list[Milestone]:
-    """The dates in their order, with the team's own deadlines if it has any."""
-    rounds = bakeoff.rounds
-    followed = {getattr(round, moment) for round in rounds for moment in MOMENTS}
+    """The dates in their order. For a team, those of its rounds, with its own deadlines."""
+    common_dates = _common_dates(bakeoff)
     dates = []
     for field, label in MILESTONES.items():
         at = getattr(bakeoff, field)
-        if field == "deadline":
-            dates += [date for round in rounds for date in _round_milestones(round, now, team)]
-        elif field in FOR_ROUNDS and field not in followed:
+        if field == "deadline":  # A deadline is always listed as its round's.
+            for round in rounds_for(team) if team else bakeoff.rounds:
+                dates += _round_milestones(round, common_dates, now, team)
+        is_idle = field in FOR_ROUNDS and field not in common_dates
+        if at is None or is_idle or (field == "anonymous_until" and not bakeoff.anonymous):
             continue
-        elif at and (field != "anonymous_until" or bakeoff.anonymous):
-            dates.append(Milestone(gettext(label), at, bakeoff.zones.get(field, "UTC"), is_past=at <= now))
+        if field == "results_public" and field not in common_dates:
+            label = TEAMS_LISTED
+        dates.append(Milestone(gettext(label), at, bakeoff.zones.get(field, "UTC"), is_past=at <= now))
     return sorted(dates, key=lambda milestone: milestone.at)
 
 
-def _round_milestones(round: Round, now: datetime, team: Team | None) -> Iterator[Milestone]:
+def rounds_for(team: Team) -> list[Round]:
+    """Those that have a corpus that it has entered, or all until it has entered one."""
+    rounds = team.bakeoff.rounds
+    if not any(round.corpora for round in rounds):
+        return rounds
+    entered = [entry.corpus for entry in team.entries.filter(has_left=False).select_related("corpus")]
+    return [round for round in rounds if not entered or any(map(round.covers, entered))]
+
+
+def _common_dates(bakeoff: Bakeoff) -> set[str]:
+    """The dates of the schedule that speak for all the official rounds."""
+    common_dates = {
+        field
+        for field, moment in OFFICIAL_MOMENTS.items()
+        if all(getattr(round, moment) == field for round in bakeoff.official_rounds)
+    }
+    first_on_test_data = next((round for round in bakeoff.rounds if round.data == Split.TEST), None)
+    if first_on_test_data is None or first_on_test_data.opens_at != bakeoff.test_release:
+        common_dates.discard("test_release")
+    return common_dates
+
+
+def _round_milestones(
+    round: Round, common_dates: set[str], now: datetime, team: Team | None
+) -> Iterator[Milestone]:
     for moment, message in ROUND_MILESTONES.items():
         at = round.time_of(moment)
-        is_listed_already = moment != "closes" and getattr(round, moment) in (AT_ONCE, *SCHEDULE_DATES)
-        if at is None or is_listed_already:
+        if at is None or _goes_without_saying(round, moment, common_dates):
             continue
         label = gettext(message) % {"round": round.name}
         extended = team_deadline(team, round) if team and moment == "closes" else None
@@ -80,6 +107,26 @@ def _round_milestones(round: Round, now: datetime, team: Team | None) -> Iterato
         yield Milestone(label, at, round.zone_of(moment), is_past=at <= now)
 
 
+def _goes_without_saying(round: Round, moment: str, common_dates: set[str]) -> bool:
+    followed = getattr(round, moment)
+    if followed == AT_ONCE or (followed in common_dates and OFFICIAL_MOMENTS[followed] == moment):
+        return True
+    # An unofficial round that opens with the training data or with the results needs no line of its own.
+    return moment == "opens" and not round.is_official and followed in ("training_release", "results_public")
+
+
+def followers(rounds: Sequence[Round], date: str) -> list[tuple[Round, str]]:
+    """Each round that follows this date of the schedule, with the moment that does."""
+    return [(round, moment) for round in rounds for moment in MOMENTS if getattr(round, moment) == date]
+
+
+def all_times(bakeoff: Bakeoff) -> list[datetime]:
+    """Those of the schedule and of the rounds, in their order."""
+    times = {getattr(bakeoff, field) for field in MILESTONES}
+    times |= {round.time_of(moment) for round in bakeoff.rounds for moment in MOMENTS}
+    return sorted(time for time in times if time)
+
+
 def next_milestone(bakeoff: Bakeoff, now: datetime, team: Team | None = None) -> Milestone | None:
     upcoming = (milestone for milestone in milestones(bakeoff, now, team) if not milestone.is_past)
     return next(upcoming, None)
@@ -87,10 +134,9 @@ def next_milestone(bakeoff: Bakeoff, now: datetime, team: Team | None = None) ->
 
 def period(bakeoff: Bakeoff, now: datetime) -> tuple[datetime, datetime]:
     """From the bakeoff's last date to its next. Within it, the clock changes nothing that the public sees."""
-    dates = [getattr(bakeoff, field) for field in MILESTONES]
-    dates += [round.time_of(moment) for round in bakeoff.rounds for moment in MOMENTS]
-    past = [date for date in dates if date and date <= now]
-    future = [date for date in dates if date and date > now]
+    times = all_times(bakeoff)
+    past = [time for time in times if time <= now]
+    future = [time for time in times if time > now]
     return max(past, default=BEGINNING_OF_TIME), min(future, default=END_OF_TIME)
 
 
@@ -117,10 +163,11 @@ def stage(bakeoff: Bakeoff, now: datetime) -> str:
     return gettext_noop("Finished")
 
 
-def input_time(corpus: Corpus, split: str) -> datetime | None:
+def input_time(corpus: Corpus, split: str, planned: Sequence[Round] = ()) -> datetime | None:
     """When teams get a split's input: as the first round on it opens. None if no round uses the test data."""
-    bakeoff = corpus.bakeoff
-    openings = [round.opens_at for round in bakeoff.rounds if round.data == split and round.covers(corpus)]
+    bakeoff = planned[0].bakeoff if planned else corpus.bakeoff
+    rounds = planned or bakeoff.rounds
+    openings = [round.opens_at for round in rounds if round.data == split and round.covers(corpus)]
     return min(openings, default=bakeoff.training_release if split == Split.DEVELOPMENT else None)
 
 

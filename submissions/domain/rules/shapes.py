@@ -1,9 +1,10 @@
 """The sets of rounds that organizers start from. This is the only place that names a round."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from submissions.models import Bakeoff, Counts, Round, Split
+from submissions.models import Bakeoff, Corpus, Counts, Round, Split
 from submissions.models.bakeoffs.round import AT_ONCE, NEVER
 
 Keys = dict[str, Any]  # A round's fields, by their names.
@@ -59,7 +60,10 @@ class Shape:
     title: str
     summary: str
     rounds: list[Keys]
-    withholds_development: bool = False  # Its development table needs a truth that teams do not have.
+
+    @property
+    def withholds_development(self) -> bool:
+        return any(needs_withheld_truth(Round(**keys)) for keys in self.rounds)
 
 
 DEFAULT = "blind"
@@ -82,7 +86,6 @@ SHAPES = {
             _EVALUATION | {"slug": "test", "title": "Test"},
             _POST,
         ],
-        withholds_development=True,
     ),
     "benchmark": Shape(
         "An open-ended benchmark",
@@ -97,6 +100,16 @@ FIRST_OFFICIAL: str = _EVALUATION["slug"]
 def rounds_of(bakeoff: Bakeoff, shape: str = DEFAULT) -> list[Round]:
     """They are not saved."""
     return [Round(bakeoff=bakeoff, **keys) for keys in SHAPES[shape].rounds]
+
+
+def needs_withheld_truth(round: Round) -> bool:
+    """A round on the development data is a contest if it is official or has a deadline. Otherwise it is for trials."""
+    return round.data == Split.DEVELOPMENT and (round.is_official or round.closes != NEVER)
+
+
+def withholds_development(rounds: Iterable[Round], corpus: Corpus) -> bool:
+    """Whether these rounds need teams not to have the corpus's development truth."""
+    return any(needs_withheld_truth(round) and round.covers(corpus) for round in rounds)
 
 
 def keys_of(round: Round) -> Keys:

@@ -261,7 +261,11 @@ class Viewer:
             return None
         if self.may_see_team_scores(round):
             return round.final_edition(whole)
-        return round.live_edition(whole) if self.team and self.has_come(round.opens_at) else None
+        return round.live_edition(whole) if self.may_see_live_scores(round) else None
+
+    def may_see_live_scores(self, round: Round) -> bool:
+        """Those of one's own team."""
+        return self.is_organizer or (self.team is not None and self.has_come(round.opens_at))
 
     def may_see_breakdown(self, run: Run) -> bool:
         """Figures for parts of the corpus.

@@ -55,7 +55,8 @@ def extend(organizer: Viewer, team: Team, round: Round, until: datetime, reason:
         raise Refusal(f"The {round.name} round never closes, so it has no deadline to extend.")
     longest = schedule.longest_extension(round)
     if longest and until > longest:
-        raise Refusal(f"No extension can run past the release of scores, on {format_time(longest)}.")
+        released = "scores" if round.holds_scores else "the table or the truth"
+        raise Refusal(f"No extension can run past the release of {released}, on {format_time(longest)}.")
     if until <= max(round.closes_at, organizer.now):
         raise Refusal("An extension must end in the future, and after the general deadline.")
     _set_extension(organizer, team, round, until, reason)

@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse
 
 from submissions.domain.organizing import configuration, pages_and_news, timetable
 from submissions.domain.rules.quotas import Quota, general_quota
-from submissions.domain.rules.schedule import MILESTONES, REQUIRED
+from submissions.domain.rules.schedule import FOR_ROUNDS, MILESTONES, REQUIRED, followers
 from submissions.domain.rules.visibility import Viewer
 from submissions.models import Bakeoff, Corpus, Round
 from submissions.web import lookup, pages
@@ -28,10 +28,17 @@ from submissions.web.pages import Button, Panel
 DATE_HINTS = {
     "deadline": "A run is on time if its last byte arrives by this very second.",
     "scores_release": "No extension can run past this.",
-    "results_public": "The post round opens too.",
+    "results_public": "The list of teams and their system descriptions are public from then.",
     "truth_release": "Without a date, teams never get it.",
     "anonymous_until": "Without a date, the tables show site numbers for good.",
 }
+FOLLOWING = {
+    "opens": "The {} round opens then.",
+    "closes": "The {} round closes then.",
+    "scores": "Teams see their {} scores then.",
+    "table": "The {} table is public then.",
+}
+IDLE = "No round follows this date, so it does nothing and teams do not see it. It makes way for the others."
 SPANS = {"daily": "in any 24 hours", "total": "in all"}
 
 
@@ -62,12 +69,19 @@ class ScheduleForm(forms.Form):
         for name, label in MILESTONES.items():
             if name != "anonymous_until" or bakeoff.anonymous:
                 self.fields[name] = MomentField(
-                    label=label, required=name in REQUIRED, help_text=DATE_HINTS.get(name, "")
+                    label=label, required=name in REQUIRED, help_text=_date_hint(bakeoff, name)
                 )
                 self.initial[name] = getattr(bakeoff, name), bakeoff.zones.get(name, "UTC")
 
 
-def _limit_field(label: str) -> forms.IntegerField:
+def _date_hint(bakeoff: Bakeoff, date: str) -> str:
+    sentences = [FOLLOWING[moment].format(round.name) for round, moment in followers(bakeoff.rounds, date)]
+    if date in FOR_ROUNDS and not sentences:
+        return IDLE
+    return " ".join([*sentences, DATE_HINTS.get(date, "")]).strip()
+
+
+def limit_field(label: str) -> forms.IntegerField:
     return forms.IntegerField(label=label, required=False, min_value=0, max_value=1_000_000)
 
 
@@ -77,7 +91,7 @@ class QuotasForm(forms.Form):
         self.rounds = bakeoff.rounds
         for round in self.rounds:
             for span, words in SPANS.items():
-                self.fields[f"{round}_{span}"] = _limit_field(f"{round.label} runs {words}")
+                self.fields[f"{round}_{span}"] = limit_field(f"{round.label} runs {words}")
                 self.initial[f"{round}_{span}"] = getattr(general_quota(round), span)
 
     def fields_by_round(self) -> list[tuple[Round, list[forms.BoundField]]]:
@@ -100,8 +114,8 @@ class SpecialQuotaForm(forms.Form):
                 required=False,
             ),
             "round": RoundField(viewer.bakeoff.rounds, initial=viewer.bakeoff.official_rounds[0].slug),
-            "daily": _limit_field("Runs in any 24 hours"),
-            "total": _limit_field("Runs in all"),
+            "daily": limit_field("Runs in any 24 hours"),
+            "total": limit_field("Runs in all"),
         }
 
 
@@ -123,7 +137,7 @@ def schedule(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     def save(**given: tuple[datetime | None, str]) -> None:
         dates = {name: date for name, (date, _) in given.items()}
         zones = {name: zone for name, (_, zone) in given.items()}
-        timetable.change(viewer, dates, zones)
+        timetable.change(viewer, timetable.with_idle_dates_in_order(viewer.bakeoff, dates), zones)
 
     hint = "Each release happens by itself, and readers see each time in their own zone."
     if not viewer.bakeoff.zones:  # Saving a schedule stores its zones.
@@ -137,7 +151,9 @@ def schedule(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         hint=hint,
         edits=True,
     )
-    return pages.respond(request, viewer, "organizer/form.html", {"title": "Schedule"}, panel)
+    return pages.respond(
+        request, viewer, "organizer/configuration/schedule.html", {"title": "Schedule"}, panel
+    )
 
 
 @lookup.for_organizers

@@ -55,7 +55,7 @@ class AboutForm(forms.Form):
     withhold_development = forms.BooleanField(
         label="Withhold the development truth",
         required=False,
-        help_text="Teams then get only its input, and the practice table is public.",
+        help_text="Teams then get only its input, and a round on it can have a public table.",
     )
 
     def clean_document(self) -> File | None:
@@ -98,6 +98,7 @@ def corpora(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         partial(corpus_changes.add, viewer),
         button="Add it, and go on to its files",
         title="Add a corpus",
+        initial={"withhold_development": corpus_changes.is_withheld_at_first(viewer.bakeoff)},
         then=data_page,
     )
     revised = set(Revision.objects.filter(corpus__bakeoff=viewer.bakeoff).values_list("corpus", flat=True))

@@ -11,10 +11,12 @@ from django.utils import timezone
 from django.views.decorators.cache import never_cache
 
 from submissions.domain.organizing import drafting, organizers
+from submissions.domain.rules import shapes
 from submissions.exchange import importing
 from submissions.models import Job
 from submissions.web import pages
 from submissions.web.fields import FilesField, ShortNameField, SingleLineField
+from submissions.web.organizer.rounds.fields import ShapeField
 from submissions.web.pages import Panel
 
 
@@ -23,6 +25,10 @@ class NewBakeoffForm(forms.Form):
     slug = ShortNameField(
         label="Short name", help_text="For its address, as in /b/spring-2027/. It cannot be changed."
     )
+    shape = ShapeField(list(shapes.SHAPES), initial=shapes.DEFAULT, required=False)
+
+    def clean_shape(self) -> str:
+        return str(self.cleaned_data["shape"] or shapes.DEFAULT)
 
 
 class ZipForm(forms.Form):
@@ -42,7 +48,7 @@ def new(request: HttpRequest) -> HttpResponse:
         partial(drafting.create, user, timezone.now()),
         button="Create the draft",
         title="From forms",
-        hint="A checklist then leads you through the rules, the schedule and the corpora.",
+        hint="A checklist then leads you through the rules, the schedule and the corpora. You can adjust the rounds.",
         then=lambda bakeoff: reverse("organize:dashboard", args=[bakeoff.slug]),
     )
     from_zip = Panel(

@@ -13,7 +13,7 @@ from submissions.domain.organizing import drafting, visibility_preview
 from submissions.domain.rules import participation, schedule
 from submissions.domain.rules.visibility import Viewer
 from submissions.domain.teams import decisions
-from submissions.models import Approval, Bakeoff, Edition, Job, Revision, State
+from submissions.models import Approval, Edition, Job, Revision, State
 from submissions.web import lookup, pages
 from submissions.web.forms import organizer_facts
 from submissions.web.pages import Button
@@ -40,7 +40,7 @@ def dashboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         "leaking": current.exclude(leaks=[]),
         "leaks": hidden_truth.leaks_in_force(bakeoff),
         **_checklist_context(viewer),
-        **_runs_context(bakeoff),
+        **_runs_context(viewer),
     }
     draft = [] if bakeoff.is_published else [organizer_facts.others_work(viewer)]
     return pages.respond(
@@ -71,13 +71,18 @@ def _checklist_context(viewer: Viewer) -> dict[str, Any]:
     }
 
 
-def _runs_context(bakeoff: Bakeoff) -> dict[str, Any]:
+def _runs_context(viewer: Viewer) -> dict[str, Any]:
+    bakeoff = viewer.bakeoff
     runs = participation.runs_of(bakeoff).select_related("entry__team", "entry__corpus").order_by("-pk")
     failed_runs = runs.filter(state=State.FAILED)
-    without_run = participation.entries_without_run(bakeoff)
+    without_run = []
+    for round in bakeoff.official_rounds:
+        entries = participation.entries_without_run(viewer, round)
+        without_run.append(
+            (round, entries.select_related("team", "corpus").order_by("team_id"), entries.count())
+        )
     return {
-        "without_run": without_run.select_related("team", "corpus").order_by("team_id"),
-        "entries_without_run": without_run.count(),
+        "without_run": without_run,
         "undeclared": participation.undeclared_runs(bakeoff),
         "queue": runs.unfinished().aggregate(size=Count("pk"), oldest=Min("received_at")),
         "scored": runs.filter(state=State.DONE).count(),

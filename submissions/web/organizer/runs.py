@@ -47,17 +47,24 @@ def runs(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     all_runs = participation.runs_of(viewer.bakeoff)
     filters = {
         "all": all_runs,
-        **{round.slug: all_runs.filter(round=round.slug) for round in viewer.bakeoff.rounds},
         "waiting": all_runs.unfinished(),
         "failed": all_runs.filter(state=State.FAILED),
         "undeclared": participation.undeclared_runs(viewer.bakeoff),
     }
     shown = request.GET["show"] if request.GET.get("show") in filters else "all"
-    page = pages.paged(request, filters[shown].select_related("entry__team", "entry__corpus").order_by("-pk"))
+    round = viewer.bakeoff.find_round(request.GET.get("round", ""))
+    listed = filters[shown].filter(round=round.slug) if round else filters[shown]
+    page = pages.paged(request, listed.select_related("entry__team", "entry__corpus").order_by("-pk"))
     live_runs = all_runs.live().filter(pk__in=[run.pk for run in page])
     live_ids = set(live_runs.values_list("pk", flat=True))
-    with_states = [(run, team_runs.state_of(run, run.pk in live_ids)) for run in page]
-    context = {"page": page, "runs": with_states, "filters": list(filters), "shown": shown}
+    with_states = [(run, viewer.round_of(run), team_runs.state_of(run, run.pk in live_ids)) for run in page]
+    context = {
+        "page": page,
+        "runs": with_states,
+        "filters": list(filters),
+        "shown": shown,
+        "shown_round": round,
+    }
     return pages.show(request, viewer, "organizer/runs/runs.html", context)
 
 
@@ -118,7 +125,7 @@ def _disqualification_panel(viewer: Viewer, run: Run) -> Panel:
         done=with_mail_to(run.entry.team, done),
         title=f"{verb} it",
         hint="A disqualified run stays at the foot of its table, unranked. "
-        "If it was primary, the team's latest other run takes its place.",
+        "If it was primary, another of the team's runs takes its place.",
         relies_on=[organizer_facts.rulings(run)],
     )
 

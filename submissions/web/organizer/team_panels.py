@@ -7,6 +7,7 @@ from typing import Any
 from django import forms
 from django.http import HttpRequest
 from django.urls import reverse
+from django.utils import timezone
 
 from scoring import File, Refusal
 from submissions.domain.organizing import rulings
@@ -47,7 +48,10 @@ class ExtensionForm(RoundReasonForm):
 
 
 def _usual(rounds: list[Round]) -> str:
-    return next((round for round in rounds if round.is_official), rounds[0]).slug
+    """The official round that opened last, or else the first to come."""
+    official = [round for round in rounds if round.is_official] or rounds
+    opened = [round for round in official if round.opens_at <= timezone.now()]
+    return (opened[-1] if opened else official[0]).slug
 
 
 class AttemptsForm(ReasonForm):
@@ -132,8 +136,11 @@ def _extension_panel(viewer: Viewer, team: Team, rounds: list[Round]) -> Panel:
         decisions.extend(viewer, team, round, deadline, reason)
 
     usual = viewer.bakeoff.round(_usual(rounds))
-    longest = schedule.longest_extension(usual) if len(rounds) == 1 else None
-    limit = f", {schedule.format_time(longest)}" if longest else ""
+    limits = [
+        f"In the {round.name} round, at most until {schedule.format_time(longest)}."
+        for round in rounds
+        if (longest := schedule.longest_extension(round))
+    ]
     return Panel(
         "extend",
         partial(ExtensionForm, rounds),
@@ -141,8 +148,7 @@ def _extension_panel(viewer: Viewer, team: Team, rounds: list[Round]) -> Panel:
         button="Set the deadline",
         done=with_mail_to(team, "The team's deadline is set."),
         title="Grant an extension",
-        hint=f"At most until the release of scores{limit}. "
-        "Runs that come after the general deadline get a public note.",
+        hint=" ".join([*limits, "Runs that come after the general deadline get a public note."]),
         initial={"until": (team.extended_to(usual.slug), usual.zone_of("closes"))},
         relies_on=[organizer_facts.extension(team)],
     )

@@ -15,6 +15,7 @@ from submissions.web.organizer import (
 from submissions.web.organizer.boards import views as boards
 from submissions.web.organizer.data.page import data
 from submissions.web.organizer.many.page import several
+from submissions.web.organizer.rounds import views as rounds
 from submissions.web.questions import organizer as questions
 
 CORPUS = "corpora/<slug:task>/<slug:corpus>/"
@@ -26,6 +27,9 @@ urlpatterns = [
     path("log/", dashboard.log, name="log"),
     path("settings/", configuration.settings, name="settings"),
     path("schedule/", configuration.schedule, name="schedule"),
+    path("rounds/", rounds.rounds, name="rounds"),
+    path("rounds/new/", rounds.new, name="new_round"),
+    path("rounds/<slug:round>/change/", rounds.round, name="round"),
     path("quotas/", configuration.quotas, name="quotas"),
     path("rules/", texts.rules, name="rules"),
     path("pages/<int:number>/", texts.page, name="page"),

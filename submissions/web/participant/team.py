@@ -101,14 +101,16 @@ def _team_context(viewer: Viewer, team: Team) -> dict[str, Any]:
         round for round in viewer.bakeoff.official_rounds if any(map(round.covers, viewer.entered_corpora))
     ]
     near_deadlines = [
-        scheduled.near_deadline(team, round, viewer.now) for round in viewer.bakeoff.official_rounds
+        (round, deadline)
+        for round in (official_rounds if viewer.entries else viewer.bakeoff.official_rounds)
+        if (deadline := scheduled.near_deadline(team, round, viewer.now))
     ]
     origin = [team.affiliation, team.country.name]
     return {
         "team": team,
         "origin": ", ".join(str(part) for part in origin if part),
         "histories": team_runs.of_entries(viewer, viewer.entries),
-        "near_deadline": min(filter(None, near_deadlines), default=None),
+        "near_deadlines": near_deadlines,
         "official_rounds": official_rounds,
         "frozen": registration.why_entries_frozen(team, viewer.now),
         "unanswered": batch_upload.unanswered(viewer),

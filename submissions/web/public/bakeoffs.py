@@ -1,5 +1,7 @@
 """The list of bakeoffs, a bakeoff's front page, and its participants."""
 
+from datetime import datetime
+
 from django.db.models import Count, Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -8,11 +10,11 @@ from django.views.decorators.http import require_safe
 
 from submissions.domain.caching import stamps, until_changed
 from submissions.domain.organizing import organizers
-from submissions.domain.results import standings
 from submissions.domain.rules import participation, quotas, schedule, visibility
 from submissions.domain.rules.visibility import Viewer
-from submissions.models import Approval, Corpus, Round
+from submissions.models import Approval, Corpus, Round, Split
 from submissions.web import lookup, pages
+from submissions.web.public.corpora import linked_round
 
 RunCounts = dict[tuple[int, str, str], int]  # By corpus id, track and round.
 
@@ -41,6 +43,7 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
         "corpora": [_with_tables(viewer, corpus, run_counts) for corpus in viewer.corpora],
         "rounds": [(round, quotas.general_quota(round)) for round in bakeoff.rounds],
         "has_special_quotas": bakeoff.special_quotas.exists(),
+        "later_round": _later_round(viewer),
         "news": bakeoff.announcements.first(),
     }
     return pages.show(request, viewer, "public/bakeoff.html", context)
@@ -55,14 +58,27 @@ def _run_counts(viewer: Viewer) -> RunCounts:
 
 def _with_tables(
     viewer: Viewer, corpus: Corpus, run_counts: RunCounts
-) -> tuple[Corpus, Round | None, list[tuple[str, int]]]:
-    """The corpus, the round whose tables are linked, and each track with its number of runs."""
-    rounds = standings.visible_rounds(viewer, corpus)
-    if not rounds:
-        return corpus, None, []
-    round = next((round for round in rounds if round.is_official), rounds[0])
+) -> tuple[Corpus, Round | None, list[tuple[str, int]], datetime | None]:
+    """The corpus, the round whose tables are linked, each track with its runs, and when a table will come."""
+    round = linked_round(viewer, corpus)
+    if round is None:
+        return corpus, None, [], _first_table_time(corpus)
     tables = [(track, run_counts.get((corpus.pk, track, round.slug), 0)) for track in corpus.tracks]
-    return corpus, round, tables
+    return corpus, round, tables, None
+
+
+def _first_table_time(corpus: Corpus) -> datetime | None:
+    times = [
+        visibility.live_table_time(corpus, round) or visibility.standings_time(corpus, round)
+        for round in corpus.rounds
+    ]
+    return min(filter(None, times), default=None)
+
+
+def _later_round(viewer: Viewer) -> Round | None:
+    """The first that still takes runs on the test data, or will."""
+    rounds = [round for round in viewer.bakeoff.rounds if not viewer.has_come(round.closes_at)]
+    return next((round for round in rounds if round.data == Split.TEST), None)
 
 
 @require_safe

@@ -36,9 +36,15 @@ def _context(viewer: Viewer, corpus: Corpus) -> dict[str, Any]:
         "outdated": downloads.outdated(viewer, corpus),
         "quotas": quotas_by_round,
         "editions": [(edition, table_rows.reference_rows(edition)) for edition in described],
-        "has_tables": corpus.main_round in standings.visible_rounds(viewer, corpus),
+        "linked_round": linked_round(viewer, corpus),
         "entries": [entry for entry in viewer.entries if entry.corpus == corpus],
     }
+
+
+def linked_round(viewer: Viewer, corpus: Corpus) -> Round | None:
+    """Whose tables a link to the corpus's results leads to: an official round's, once the viewer may see one."""
+    rounds = standings.visible_rounds(viewer, corpus)
+    return next((round for round in rounds if round.is_official), rounds[0] if rounds else None)
 
 
 def _track_quotas(corpus: Corpus, round: Round) -> list[dict[str, object]]:

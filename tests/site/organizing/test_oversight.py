@@ -34,7 +34,7 @@ def test_every_organizers_page_is_for_this_bakeoffs_organizers_alone(organizer, 
             continue
         template = re.sub(r"<\w+:(\w+)>", r"{\1}", str(route.pattern))
         address = ORGANIZE + template.format(
-            task="ws", corpus="news", key="why", number=numbers.get(route.name)
+            round="post", task="ws", corpus="news", key="why", number=numbers.get(route.name)
         )
         assert statuses(address, organizer, ann, stranger, client) == [200, 404, 404, 302], address
         for person in (ann, stranger):
@@ -131,7 +131,8 @@ def test_the_dashboard_shows_who_lacks_what(organizer, ann, bo, load):
     context = organizer.get(ORGANIZE).context
     grid = {team.name: [cell and cell.runs for cell in cells] for team, cells in context["grid"]}
     assert grid == {"Team ann": [1, None], "Team bo": [0, None], "Mute": [None, 1]}
-    assert list(context["without_run"]) == [bo.entry]
+    [(_, without_run, _)] = context["without_run"]
+    assert list(without_run) == [bo.entry]
     assert list(context["undeclared"]) == list(Run.objects.filter(entry__track="open"))
     assert context["queue"]["size"] == 1
     work()

@@ -62,7 +62,8 @@ def test_organizers_lists_go_by_registration(organizer, bakeoff, monkeypatch):
     teams = [Participant(name, bakeoff).team for name in "abc"]
     dashboard = organizer.get(ORGANIZE).context
     assert list(dashboard["page"]) == teams
-    assert [entry.team for entry in dashboard["without_run"]] == teams
+    [(_, without_run, _)] = dashboard["without_run"]
+    assert [entry.team for entry in without_run] == teams
     assert list(organizer.get(ORGANIZE + "teams/").context["page"]) == teams
     bearer = {"Authorization": f"Bearer {api_tokens.create(organizer.user, 'Tests')}"}
     listed = organizer.get("/api/v1/bakeoffs/spring/organize/teams", headers=bearer).json()["items"]

@@ -27,7 +27,7 @@ FILES: dict[Slot, tuple[str, str]] = {
         "Training data",
         "Or a word list. The baseline and the OOV figures come from it.",
     ),
-    (Split.DEVELOPMENT, Role.TRUTH): ("Development truth", "It opens the practice round."),
+    (Split.DEVELOPMENT, Role.TRUTH): ("Development truth", "Rounds on the development data need it."),
     (Split.DEVELOPMENT, Role.SOURCE): ("Development input", "The source text of the development truth."),
     (Split.TEST, Role.DOCUMENTS): (
         "Document ids",

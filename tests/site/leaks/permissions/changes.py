@@ -37,6 +37,15 @@ BOARD = {
     "corpus:label/birds": "on",
     "corpus:ws/fish": "on",
 }
+ROUND = {
+    "title": "Trials",
+    "split": "development",
+    "counts": "best",
+    "opens": "training_release",
+    "closes": "never",
+    "scores": "at_once",
+    "table": "at_once",
+}
 QUESTION = {"text": "Why?", "asked": "run", "kind": "text", "visibility": "private"}
 NEW_PASSWORD = "another password"
 LATER = f"{DATES['scores_release']:%Y-%m-%dT%H:%M}"
@@ -90,6 +99,8 @@ ORGANIZING = [
     post(ORGANIZE + "/", ORGANIZER, delete=""),
     post(ORGANIZE + "/settings/", ORGANIZER, save="", title="T", description="D", tracks="closed, open"),
     post(ORGANIZE + "/schedule/", ORGANIZER, save="", **SCHEDULE),
+    post(ORGANIZE + "/rounds/new/", ORGANIZER, add="", slug="new", **ROUND),
+    post(ORGANIZE + "/rounds/practice/change/", ORGANIZER, save="", **ROUND),
     post(ORGANIZE + "/quotas/", ORGANIZER, remove="{quota}"),
     post(ORGANIZE + "/rules/", ORGANIZER, save="", rules="None."),
     post(ORGANIZE + "/pages/{page}/", ORGANIZER, delete=""),
