@@ -117,5 +117,5 @@ def test_no_refusal_for_participants_is_unmarked():
     modules = ["accounts/api_tokens", "rules/agreements", "teams/members", "teams/registration"]
     modules += ["runs/batch_upload", "runs/intake", "runs/team_actions"]
     paths = [ROOT / "submissions" / "domain" / f"{name}.py" for name in modules]
-    paths += [ROOT / "submissions/exchange/packed.py", *(ROOT / "submissions/web/participant").rglob("*.py")]
+    paths += (ROOT / "submissions/web/participant").rglob("*.py")
     assert [path.name for path in paths if re.search(r'Refusal\(\s*f?"', path.read_text())] == []

@@ -36,15 +36,17 @@ class Receipt(NamedTuple):
 
 
 def table(record, track, round, *, live=False):
-    """Best first, with the disqualified runs at the foot."""
+    """Best first, with the runs of teams that are left out, and then the disqualified runs, at the foot."""
 
     def score(run):
         return record.score(run, live=live)
 
     runs = [run for team in TEAMS for run in record.standing(team, track, round) if _is_listed(record, run)]
-    runs.sort(key=lambda run: (run.is_disqualified, -(score(run) or 0), run.team, run.id))
+    excluded = [team for team in TEAMS if record.teams[team].exclusion and round == "evaluation"]
+    runs.sort(
+        key=lambda run: (run.is_disqualified, run.team in excluded, -(score(run) or 0), run.team, run.id)
+    )
     if round == "evaluation":
-        excluded = [name for name, team in record.teams.items() if team.exclusion]
         ranked = [run for run in runs if run is record.primary(run.team, track) and run.team not in excluded]
     else:
         eligible = [run for run in runs if not run.is_disqualified]
