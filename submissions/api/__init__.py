@@ -12,6 +12,7 @@ from submissions.api import (
     corpora,
     entries,
     errors,
+    moves,
     organizer,
     questions,
     results,
@@ -41,6 +42,6 @@ api = Api(
     auth=access.TOKEN,
 )
 errors.install(api)
-for module in (bakeoffs, corpora, team, entries, runs, uploads, questions, results, boards, organizer):
+for module in (bakeoffs, corpora, team, entries, runs, uploads, questions, results, moves, boards, organizer):
     tag = module.__name__.removeprefix("submissions.api.")
     api.add_router("", module.router, tags=[tag])

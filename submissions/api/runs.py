@@ -186,6 +186,15 @@ def make_primary(request: HttpRequest, slug: str, number: int) -> Any:
     return get_run(request, slug, number)
 
 
+@router.delete(f"{RUN}/primary", response=answers(Run))
+def take_choice_back(request: HttpRequest, slug: str, number: int) -> Any:
+    """The round's own rule then says which run counts: the latest, or the best on the live share."""
+    viewer = lookup.viewer(request, slug)
+    run = lookup.owned_run(viewer, number)
+    team_actions.unchoose(run, viewer.now)
+    return get_run(request, slug, number)
+
+
 @router.post(f"{RUN}/withdrawal", response=answers(Run))
 def withdraw_run(request: HttpRequest, slug: str, number: int) -> Any:
     """For good. It refunds no attempt."""

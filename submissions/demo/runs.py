@@ -13,6 +13,7 @@ class Entrant:
     track: str
     run_id: str
     learn: systems.Learner
+    sentences: int | None = None  # How many of the training sentences it learns from. By default, all.
 
     @property
     def uses_extra_text(self) -> bool:
@@ -76,6 +77,23 @@ ENTRANTS = [
     Entrant("Narrow perceptron", "open", "a", systems.perceptron(passes=1, window=1)),
     Entrant("隐马尔可夫 (HMM)", "open", "a", systems.hidden_markov_model),
 ]
+# What the teams tried before those runs. Only the running bakeoff has them, for its live table.
+EARLY_TRIES = [
+    Entrant("Commonest tag", "closed", "try1", systems.most_frequent_tag, sentences=25),
+    Entrant("隐马尔可夫 (HMM)", "closed", "try1", systems.hidden_markov_model, sentences=25),
+    Entrant("Hasty perceptron", "closed", "try1", systems.perceptron(passes=1, window=1), sentences=40),
+    Entrant("Narrow perceptron", "closed", "try1", systems.perceptron(passes=2, window=1), sentences=40),
+    Entrant("隐马尔可夫 (HMM)", "closed", "try2", systems.hidden_markov_model, sentences=100),
+    Entrant("Wide perceptron", "closed", "try1", systems.perceptron(passes=1, window=2), sentences=100),
+    Entrant("Narrow perceptron", "closed", "try2", systems.perceptron(passes=1, window=1), sentences=200),
+]
+
+
+def numbered_entrants(*, with_early_tries: bool) -> list[tuple[int, Entrant]]:
+    """Each with the number of its files. With the early tries, the simpler systems come first."""
+    if not with_early_tries:
+        return list(enumerate(ENTRANTS))
+    return [*enumerate(EARLY_TRIES, len(ENTRANTS)), *reversed(list(enumerate(ENTRANTS)))]
 
 
 def files(test_sets: dict[str, list[Sentence]]) -> dict[str, str]:
@@ -87,9 +105,9 @@ def files(test_sets: dict[str, list[Sentence]]) -> dict[str, str]:
     for task in TASKS:
         texts[f"{task.name}-training.txt"] = task.truth(training)
         texts[f"{task.name}-development.txt"] = task.truth(development)
-        for number, entrant in enumerate(ENTRANTS):
+        for number, entrant in numbered_entrants(with_early_tries=True):
             learned_from = training + extra if entrant.uses_extra_text else training
-            tagger = entrant.learn(task.examples(learned_from))
+            tagger = entrant.learn(task.examples(learned_from[: entrant.sentences]))
             for slug, sentences in test_sets.items():
                 texts[f"{slug}-{task.name}-{number}.txt"] = task.run(tagger, sentences)
     return texts

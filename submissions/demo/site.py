@@ -21,6 +21,9 @@ RUNNING = "demo"
 MULTILINGUAL = "demo-languages"
 PAST_DEADLINE = datetime(2026, 5, 18, 12, tzinfo=UTC)
 TIME_LEFT = timedelta(days=14)
+BETWEEN_RUNS = timedelta(
+    hours=10
+)  # The running bakeoff's runs fill the week for which its round has been open.
 RULES = """\
 - Runs must be **fully automatic**: no editing by hand.
 - The closed track allows only the corpus's training data.
@@ -104,11 +107,12 @@ def _manifests(running_deadline: datetime) -> dict[str, dict[str, object]]:
         },
         RUNNING: {
             "title": "Demo: a running bakeoff",
-            "description": "Enter a corpus, download a sample run and upload it: a practice run is scored at once. "
-            f"{GENERATED}",
+            "description": "Enter a corpus, download a sample run and upload it: it is scored at once, and an "
+            f"evaluation run joins the live table. {GENERATED}",
+            "shape": "live",
             "rules": RULES + OPEN_TRACK,
             "schedule": _dates(running_deadline),
-            **_chinese_sections(RUNNING),
+            **_chinese_sections(RUNNING, runs_from=_dates(running_deadline)["test_release"]),
         },
         MULTILINGUAL: {
             "title": "Demo: a multilingual bakeoff",
@@ -121,7 +125,9 @@ def _manifests(running_deadline: datetime) -> dict[str, dict[str, object]]:
     }
 
 
-def _chinese_sections(slug: str) -> dict[str, object]:
+def _chinese_sections(slug: str, runs_from: datetime | None = None) -> dict[str, object]:
+    """With `runs_from`, the teams try several times, and their runs are spread out from then on."""
+    entrants = runs.numbered_entrants(with_early_tries=runs_from is not None)
     corpus_sections = []
     run_sections = []
     for task in runs.TASKS:
@@ -137,7 +143,8 @@ def _chinese_sections(slug: str) -> dict[str, object]:
                 "truth": f"{slug}.xml",
             }
         )
-        for number, entrant in enumerate(runs.ENTRANTS):
+        for turn, (number, entrant) in enumerate(entrants, 1):
+            receipt = {"received": runs_from + turn * BETWEEN_RUNS} if runs_from else {}
             declaration = "Also trained on 1,000 more generated sentences." if entrant.uses_extra_text else ""
             run_sections.append(
                 {
@@ -148,6 +155,7 @@ def _chinese_sections(slug: str) -> dict[str, object]:
                     "id": entrant.run_id,
                     "file": f"{slug}-{task.name}-{number}.txt",
                     "declaration": declaration,
+                    **receipt,
                 }
             )
     return {"corpus": corpus_sections, "run": run_sections}

@@ -21,6 +21,7 @@ LAST_COLUMNS = [
     "of_topline",
     "of_gap",
 ]
+LIVE_COLUMNS = ["team_runs", "last_upload"]
 BOARD_COLUMNS = ["rank", "score", "score_low", "score_high", "best_rank", "worst_rank"]
 
 
@@ -29,11 +30,15 @@ def write(standings: Standings, rows: Iterable[TableRow]) -> bytes:
     ranking_key = standings.edition.ranking.key
     metric_keys = [metric.key for metric in standings.edition.metrics]
     header = [*FIRST_COLUMNS, *metric_keys, f"{ranking_key}_low", f"{ranking_key}_high", *LAST_COLUMNS]
+    header += LIVE_COLUMNS if standings.is_live else []
     header += [f"answer:{question.key}" for question in standings.questions]
     lines: list[Iterable[object]] = [map(spreadsheet.cell, header)]
     for row in [*rows, *standings.references]:
+        uploads = (
+            [row.team_runs, row.last_upload and row.last_upload.isoformat()] if standings.is_live else []
+        )
         answers = [row.answers.get(question.key) for question in standings.questions]
-        lines.append(map(spreadsheet.cell, [*_values(row, metric_keys, ranking_key), *answers]))
+        lines.append(map(spreadsheet.cell, [*_values(row, metric_keys, ranking_key), *uploads, *answers]))
     return spreadsheet.write(lines)
 
 

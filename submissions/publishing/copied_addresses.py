@@ -10,7 +10,7 @@ from django.utils.text import slugify
 
 from submissions.models import Answer, Bakeoff, GuidelinesFile
 
-TABLES = {"results", "board", "by_corpus"}
+TABLES = {"results", "board", "by_corpus", "moves"}
 PAGES = TABLES | {
     "bakeoff",
     "rules",

@@ -11,6 +11,8 @@ from submissions.domain.results.analyses import asking
 
 
 class _VisitorRequest(HttpRequest):
+    is_for_static_copy = True  # Its tables do not refresh themselves.
+
     def __init__(self, site: str, address: str) -> None:
         super().__init__()
         path, _, query = address.partition("?")

@@ -16,7 +16,7 @@ from scoring.tasks.base import Metric
 from scoring.tasks.parts.count_names import spell_statistics
 from submissions.domain.results.table_rows import TableRow
 from submissions.domain.rules.schedule import format_time
-from submissions.models import Score
+from submissions.models import Edition, Score
 
 register = template.Library()
 register.filter("rank_range", format_range)
@@ -108,6 +108,18 @@ def percent(share: float | None) -> str:
 @register.filter
 def place(row: TableRow) -> str:
     return f"{row.rank} ({format_range(row.rank_range)})" if row.rank else "–"
+
+
+@register.filter
+def places_gained(places: int) -> str:
+    return f"{'▲' if places > 0 else '▼'}\u00a0{abs(places)}" if places else "="
+
+
+@register.filter
+def live_share(part: Edition) -> str:
+    """The live share in per cent, for either of its sides."""
+    assert part.share
+    return f"{100 * part.share['fraction']:.3g}%"
 
 
 @register.filter

@@ -4,7 +4,7 @@ from submissions.web import accounts, languages
 from submissions.web.administrator import views as administrator
 from submissions.web.organizer import creation, jobs
 from submissions.web.participant import entry, files, inquiries, members, runs, team, terms, tokens, uploads
-from submissions.web.public import bakeoffs, boards, corpora, overview, results, texts
+from submissions.web.public import bakeoffs, boards, corpora, moves, overview, results, texts
 from submissions.web.public import runs as public_runs
 from submissions.web.questions import team as answers
 
@@ -20,6 +20,7 @@ in_bakeoff: list[URLPattern | URLResolver] = [
     path(f"corpora/{CORPUS}", corpora.corpus, name="corpus"),
     path(f"corpora/{CORPUS}guidelines", corpora.guidelines, name="guidelines"),
     path(f"results/{CORPUS}<slug:track>/", results.results, name="results"),
+    path(f"results/{CORPUS}<slug:track>/moves/", moves.moves, name="moves"),
     path("results/", overview.overview, name="overview"),
     path("results/<slug:track>/", boards.board, name="by_corpus"),
     path("boards/<slug:board>/<slug:track>/", boards.board, name="board"),
@@ -43,6 +44,7 @@ in_bakeoff: list[URLPattern | URLResolver] = [
     path("runs/<int:number>/file", files.run_file, name="run_file"),
     path("runs/<int:number>/withdraw", runs.withdraw, name="withdraw"),
     path("runs/<int:number>/primary", runs.choose_primary, name="choose_primary"),
+    path("runs/<int:number>/unchoose", runs.unchoose, name="unchoose"),
     path("runs/<int:number>/edit/", runs.edit, name="edit_run"),
     path("team/answers/", answers.answers, name="given_answers"),
     path("team/answers/registration/", answers.of_team, name="team_answers"),

@@ -33,6 +33,10 @@ def _best_first(value: float | None, label: str) -> tuple[bool, float, str]:
     return value is None, -(value or 0), label
 
 
+def is_chosen(run: Run) -> bool:
+    return run.in_round.lets_choose and run.label == run.entry.primary_labels.get(run.round)
+
+
 def can_change(run: Run, now: datetime) -> bool:
     """Choices among a round's runs freeze at the team's deadline, so that nobody picks after seeing final scores."""
     deadline = team_deadline(run.entry.team, run.in_round)

@@ -51,6 +51,7 @@ class RoundRuns:
         # A disqualified run that does not fit corrected data keeps its row, with no figures.
         scored += [_without_figures(run) for run in listed if run.is_disqualified and not run.score_id]
         scored.sort(key=lambda run: _table_order(run, round, shows_names))
+        self.scored = scored
         self.unscored = len(listed) - len(scored)
 
         counting = _primary_runs(listed, round, _choosing_values(edition, round, listed))

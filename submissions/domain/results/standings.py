@@ -10,6 +10,7 @@ from django.utils.translation import get_language
 from scoring.tasks.base import Metric
 from submissions.domain.caching import stamps, until_changed
 from submissions.domain.results import ranking, significance, table_rows
+from submissions.domain.results.live import activity
 from submissions.domain.results.run_query import ListedRun
 from submissions.domain.results.significance import Verdicts
 from submissions.domain.results.table_rows import TableRow
@@ -48,9 +49,11 @@ class Standings:
     verdicts: Verdicts
     runs: int  # How many of the rows are this round's runs, and not extra rows or post runs.
     unscored: int
+    has_other_runs: bool  # Whether some team has a run besides the one that counts, listed or not.
     barred: list[str]  # Teams whose runs are left out, because they have used the corpus before.
     metrics: list[Metric]  # Those that have a figure in some row.
     notices: dict[int | None, ranking.RunNotices]  # By run number. Only `with_notices` gives them out.
+    timeline: activity.Timeline | None  # Only a live table has one.
     questions: Sequence[Question] = ()  # Those whose answers the rows have.
     wanted_answer: tuple[Question, str] | None = None  # Only the rows that have it are listed.
     derivations: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
@@ -198,6 +201,8 @@ def _build(
     runs = ranking.RoundRuns(viewer, edition, tracks, round, annotations)
     verdicts = significance.find_verdicts(edition, runs.ranked)
     ranking.set_ranks(runs, verdicts)
+    if edition.is_live:
+        activity.count_uploads(runs, edition, round)
 
     rows = [row for row in runs.rows.values() if row.primary or not filters.primary_only]
     run_count = len(rows)
@@ -228,9 +233,11 @@ def _build(
         verdicts=verdicts,
         runs=run_count,
         unscored=runs.unscored,
+        has_other_runs=any(not (row.primary or row.disqualified) for row in runs.rows.values()),
         barred=runs.barred_names,
         metrics=_metrics_with_figures(edition, rows + references),
         notices=notices,
+        timeline=activity.timeline(runs, edition, round) if edition.is_live else None,
     )
 
 

@@ -1,6 +1,7 @@
 """A row of a table: a run, a run's extra row, the baseline or the topline."""
 
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from typing import Annotated
 
 from django.utils.translation import gettext, gettext_noop, ngettext
@@ -39,6 +40,8 @@ class TableRow:
     excluded: bool = False  # The organizers have left its team out of the official ranking.
     mapping: dict[str, str] | None = None  # Of a run's extra row.
     notes: list[str] = field(default_factory=list)
+    team_runs: int | None = None  # In a live table: how many runs its team has sent to this track and round.
+    last_upload: datetime | None = None  # When the latest of them came.
     answers: dict[str, str] = field(default_factory=dict)  # By the key of each question that is a column.
 
 

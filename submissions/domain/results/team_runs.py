@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from django.db.models import prefetch_related_objects
 from django.utils.translation import gettext_noop
 
-from submissions.domain.results.primary_run import can_change, primary_of
+from submissions.domain.results.primary_run import can_change, is_chosen, primary_of
 from submissions.domain.rules import quotas, schedule, waiting_files
 from submissions.domain.rules.visibility import Viewer
 from submissions.models import Corpus, Edition, Entry, Round, Run, Score
@@ -29,6 +29,16 @@ class TeamRun:
     @property
     def notices(self) -> list[str]:
         return list((self.score or self.run).notices)
+
+    @property
+    def final_score(self) -> Score | None:
+        """On the rest of a test set that has a live share."""
+        return self.score if self.live_score and self.score != self.live_score else None
+
+    @property
+    def is_chosen(self) -> bool:
+        """Whether it is primary by a choice, and not by the round's rule."""
+        return self.is_primary and is_chosen(self.run)
 
     @property
     def state(self) -> str:

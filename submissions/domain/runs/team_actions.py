@@ -6,7 +6,7 @@ from django.db import transaction
 from django.utils.translation import gettext
 
 from scoring import Refusal
-from submissions.domain.results.primary_run import can_change
+from submissions.domain.results.primary_run import can_change, is_chosen
 from submissions.domain.rules import quotas
 from submissions.domain.runs import disqualified, intake, track_moves
 from submissions.domain.teams import registration
@@ -24,6 +24,16 @@ def withdraw(run: Run, now: datetime) -> None:
 def choose_primary(run: Run, now: datetime) -> None:
     _require_changeable(run, now)
     make_primary(run)
+
+
+@transaction.atomic
+def unchoose(run: Run, now: datetime) -> None:
+    """The round's own rule then says which run counts."""
+    run.entry = registration.lock(run.entry)  # A teammate's choice of another run must not be undone.
+    _require_changeable(run, now)
+    if not is_chosen(run):
+        raise Refusal(gettext("This run is not the chosen one."))
+    registration.set_primary_label(run.entry, run.round, "")
 
 
 def make_primary(run: Run) -> None:

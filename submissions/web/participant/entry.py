@@ -13,6 +13,7 @@ from scoring import File, Refusal
 from submissions.domain.datasets import answer_sets, downloads
 from submissions.domain.questions.drafts import Drafts
 from submissions.domain.results import table_rows, team_runs
+from submissions.domain.results.live import counting, progress
 from submissions.domain.rules import agreements, barring, schedule
 from submissions.domain.rules.visibility import Viewer
 from submissions.domain.runs import batch_upload, file_names, free_check, intake, next_upload
@@ -22,6 +23,7 @@ from submissions.web import lookup, pages
 from submissions.web.forms import held, stale, team_facts, unsent
 from submissions.web.forms.stale import Fact
 from submissions.web.participant.runs import receipt_url
+from submissions.web.public.charts import ProgressPlot
 from submissions.web.questions.forms import RunForm, run_facts
 
 JUST_RECEIVED = timedelta(seconds=5)  # For so long after an upload, the page polls quickly for its score.
@@ -125,6 +127,8 @@ def _runs_context(viewer: Viewer, history: team_runs.EntryHistory, receipt_id: s
         "language": corpus.language,
         "team_runs": history.items,
         "live_runs": sum(team_run.is_live for team_run in history.items),
+        "countings": counting.of_entry(history),
+        "progress_plots": [(of_round, ProgressPlot(of_round)) for of_round in progress.of_entry(history)],
         "receipt": receipt,
         "references": table_rows.reference_rows(receipt.edition) if receipt and receipt.edition else [],
         "has_table": receipt and viewer.may_see_any_table(corpus, viewer.round_of(receipt.run)),

@@ -28,8 +28,18 @@ def withdraw(request: HttpRequest, viewer: Viewer, team: Team, number: int) -> H
 @require_POST
 @lookup.for_members
 def choose_primary(request: HttpRequest, viewer: Viewer, team: Team, number: int) -> HttpResponse:
-    done = gettext("Run %(label)s is now your primary run.")
+    if lookup.owned_run(viewer, number).in_round.live_share:
+        done = gettext("Run %(label)s is now your final run.")
+    else:
+        done = gettext("Run %(label)s is now your primary run.")
     return _change(request, viewer, number, team_actions.choose_primary, done)
+
+
+@require_POST
+@lookup.for_members
+def unchoose(request: HttpRequest, viewer: Viewer, team: Team, number: int) -> HttpResponse:
+    done = gettext("The choice of run %(label)s is taken back.")
+    return _change(request, viewer, number, team_actions.unchoose, done)
 
 
 @lookup.for_members

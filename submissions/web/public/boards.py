@@ -17,7 +17,7 @@ from submissions.domain.rules.visibility import Viewer
 from submissions.exchange import standings_csv
 from submissions.models import Round
 from submissions.web import lookup, pages
-from submissions.web.public import unchanged
+from submissions.web.public import refreshing, unchanged
 from submissions.web.public.board_layout import BoardLayout
 from submissions.web.public.results import live_switch
 
@@ -40,7 +40,15 @@ def board(request: HttpRequest, slug: str, track: str, board: str | None = None)
     else:
         page = pages.paged(request, layout.rows)
         context = {"page": page, "lines": layout.lines(page), **_context(viewer, selection, table, layout)}
-        response = pages.show(request, viewer, "public/board/board.html", context)
+        can_change = refreshing.can_change(viewer, table.rounds, is_live=table.is_live)
+        response = refreshing.show(
+            request,
+            viewer,
+            "public/board/board.html",
+            "public/board/body.html",
+            context,
+            refreshes=can_change and not context["is_preview"],
+        )
     return caching.apply(response, viewer, table.scopes)
 
 
@@ -57,6 +65,8 @@ def find_or_404(
 def _context(viewer: Viewer, selection: Selection, table: BoardTable, layout: BoardLayout) -> dict[str, Any]:
     board_slug = table.board.slug if table.board else None
     public = viewer.as_public()
+    sources = [(corpus, round) for corpus, (round, _) in selection.sources.items()]
+    live_sources = [(round, edition) for round, edition in selection.sources.values() if edition.is_live]
     return {
         "table": table,
         "layout": layout,
@@ -64,6 +74,11 @@ def _context(viewer: Viewer, selection: Selection, table: BoardTable, layout: Bo
         "rounds": [
             round for round in viewer.bakeoff.rounds if _has_table(viewer, board_slug, round, table.track)
         ],
+        "live_source": live_sources[-1] if live_sources else None,
+        "has_both_tables": all(
+            viewer.may_see_live_table(*source) and viewer.may_see_standings(*source) for source in sources
+        ),
+        "default_is_live": any(viewer.is_table_live(*source) for source in sources),
         "resamples": RESAMPLES,
         "is_preview": not all(
             public.table_edition(corpus, round, live=edition.is_live)

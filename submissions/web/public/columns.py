@@ -27,6 +27,7 @@ from submissions.templatetags.text import (
     interval,
     meaning_of,
     percent,
+    when,
 )
 
 ANSWER_CHARACTERS = 40  # In a cell. The run's page has the whole answer.
@@ -69,6 +70,8 @@ def of(standings: Standings) -> dict[str, StandingsColumn]:
     columns[ranking.key] = _metric_column(ranking, "figure ranking")
     columns["interval"] = _interval_column(ranking)
     columns["overlaps"] = _overlaps_column()
+    if standings.is_live:
+        columns |= {"team_runs": _team_runs_column(), "last_upload": _last_upload_column()}
     for question in standings.questions:
         columns[f"answer:{question.key}"] = _answer_column(question)
     for metric in standings.shown_metrics[1:]:
@@ -135,6 +138,27 @@ def _run_column() -> StandingsColumn:
         css="run",
         show=show,
         sort_key=attrgetter("run"),
+    )
+
+
+def _team_runs_column() -> StandingsColumn:
+    return StandingsColumn(
+        pgettext("column of counts", "Runs"),
+        meaning=gettext("How many runs the team has sent to this track and round."),
+        css="figure team-runs",
+        show=lambda row: str(row.team_runs or ""),
+        sort_key=lambda row: row.team_runs or 0,
+        highest_first=True,
+    )
+
+
+def _last_upload_column() -> StandingsColumn:
+    return StandingsColumn(
+        gettext("Last upload"),
+        css="run last-upload",
+        show=lambda row: when(row.last_upload.replace(second=0, microsecond=0)) if row.last_upload else "",
+        sort_key=lambda row: row.last_upload.timestamp() if row.last_upload else 0,
+        highest_first=True,
     )
 
 

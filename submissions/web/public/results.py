@@ -1,5 +1,6 @@
 """The standings of one corpus, track and round, as a page or as CSV."""
 
+from dataclasses import replace
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
@@ -16,9 +17,9 @@ from submissions.domain.results.standings import Filters, Standings
 from submissions.domain.rules.visibility import Viewer
 from submissions.exchange import standings_csv
 from submissions.exchange.interval_plot import IntervalPlot
-from submissions.models import Reference
+from submissions.models import Corpus, Reference
 from submissions.web import lookup, pages
-from submissions.web.public import matrix, unchanged
+from submissions.web.public import charts, matrix, refreshing, unchanged
 from submissions.web.public.tables import StandingsTable
 
 
@@ -30,8 +31,7 @@ def results(request: HttpRequest, slug: str, task: str, corpus: str, track: str)
     is_csv = request.GET.get("format") == "csv"
     if is_csv:
         translation.activate(ENGLISH)  # Programs read the file.
-    round = request.GET.get("round")
-    standings = all_standings.find(viewer, chosen_corpus, track, round, _filters(request))
+    standings = _find(request, viewer, chosen_corpus, track, is_csv)
     if standings is None:
         raise Http404
     try:
@@ -45,8 +45,29 @@ def results(request: HttpRequest, slug: str, task: str, corpus: str, track: str)
     else:
         table.paginate(per_page=pages.ROWS_A_PAGE)
         table.page = table.paginator.get_page(request.GET.get("page"))
-        response = pages.show(request, viewer, "public/results.html", _context(viewer, standings, table))
+        context = _context(viewer, standings, table)
+        can_change = refreshing.can_change(viewer, [standings.round], is_live=standings.is_live)
+        response = refreshing.show(
+            request,
+            viewer,
+            "public/results.html",
+            "public/results/body.html",
+            context,
+            refreshes=can_change and not context["is_preview"],
+        )
     return caching.apply(response, viewer, standings.scopes)
+
+
+def _find(request: HttpRequest, viewer: Viewer, corpus: Corpus, track: str, is_csv: bool) -> Standings | None:
+    """Teams send many runs for a live table, so the page of such a round opens with one row a team."""
+    slug = request.GET.get("round")
+    round = corpus.main_round if slug is None else viewer.bakeoff.find_round(slug)
+    filters = _filters(request)
+    if round and round.live_share and not is_csv and "primary" not in request.GET:
+        short = all_standings.find(viewer, corpus, track, slug, replace(filters, primary_only=True))
+        if short is None or short.has_other_runs:
+            return short
+    return all_standings.find(viewer, corpus, track, slug, filters)
 
 
 def _filters(request: HttpRequest) -> Filters:
@@ -104,5 +125,10 @@ def _context(viewer: Viewer, standings: Standings, table: StandingsTable) -> dic
         "resamples": RESAMPLES,
         "rounds": all_standings.visible_rounds(viewer, corpus),
         "is_preview": not viewer.as_public().table_edition(corpus, standings.round, live=standings.is_live),
+        "timeline": standings.timeline,
+        "time_plot": charts.TimePlot(standings.timeline) if standings.timeline else None,
+        "has_both_tables": viewer.may_see_live_table(corpus, standings.round)
+        and viewer.may_see_standings(corpus, standings.round),
+        "default_is_live": viewer.is_table_live(corpus, standings.round),
         "post_round": all_standings.post_round_of(viewer, corpus, standings.round),
     }

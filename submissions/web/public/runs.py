@@ -18,10 +18,10 @@ from submissions.domain.results.standings import Standings
 from submissions.domain.rules import barring, participation
 from submissions.domain.rules.visibility import Viewer
 from submissions.exchange import citation
-from submissions.models import Split
+from submissions.models import Part, Score, Split
 from submissions.models.teams.entry import track_name
 from submissions.web import lookup, pages
-from submissions.web.public import charts
+from submissions.web.public import charts, unchanged
 
 ERRORS_A_PAGE = 20
 
@@ -36,7 +36,7 @@ def run(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     seen = run_analysis.visible_run(viewer, run)
     breakdown = run_analysis.breakdown(viewer, seen) if seen else None
     if _polls_in_vain(request, breakdown):
-        return _nothing_new()
+        return unchanged.nothing_new()
     is_live = run.is_live_now()
     context = {
         "run": run,
@@ -46,6 +46,9 @@ def run(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         "state": team_runs.state_of(run, is_live),
         "is_public": viewer.as_public().may_see_run_page(run),
         "shows_team": viewer.shows_names() or viewer.may_see_run(run),
+        # While rivals can still send runs, they must not learn what a leading one used.
+        "shows_resources": viewer.may_see_run(run)
+        or not viewer.is_table_live(run.entry.corpus, run.in_round),
         "shows_system": viewer.may_see_system(run),
         "is_excluded": barring.is_excluded(run.entry.team, run.in_round),
         "seen": seen,
@@ -75,6 +78,7 @@ def _score_context(viewer: Viewer, seen: VisibleRun, breakdown: Breakdown | Miss
     return {
         "table": table,
         "ranking": ranking,
+        "live_score": _live_score(seen),
         "rows": [row for row in table.rows if row.number == run.pk] if table else [],
         "references": references,
         "breakdown": breakdown if isinstance(breakdown, Breakdown) else None,
@@ -82,6 +86,14 @@ def _score_context(viewer: Viewer, seen: VisibleRun, breakdown: Breakdown | Miss
         "may_see_errors": viewer.may_see_errors(run),
         "opponents": run_analysis.opponents(viewer, seen),
     }
+
+
+def _live_score(seen: VisibleRun) -> Score | None:
+    """Whoever sees a run's final score may see its live one."""
+    if seen.edition.part != Part.FINAL:
+        return None
+    scores = seen.run.scores.filter(edition__whole=seen.edition.whole_id, edition__part=Part.LIVE)
+    return scores.defer(*Score.ARRAYS).first()
 
 
 def _section_plots(seen: VisibleRun, breakdown: Breakdown) -> list[charts.SectionPlot]:
@@ -102,7 +114,7 @@ def errors(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         raise Http404
     browser = run_analysis.errors(seen, request.GET.get("kind", ""))
     if _polls_in_vain(request, browser):
-        return _nothing_new()
+        return unchanged.nothing_new()
     context: dict[str, Any] = {"seen": seen, "corpus": seen.edition.corpus}
     if not isinstance(browser, Missing):
         page = pages.paged(request, browser, ERRORS_A_PAGE)
@@ -118,7 +130,7 @@ def compare(request: HttpRequest, slug: str) -> HttpResponse:
     second = _visible_run_or_404(viewer, request.GET.get("b", ""))
     tested = run_analysis.paired_test(first, second)
     if _polls_in_vain(request, tested):
-        return _nothing_new()
+        return unchanged.nothing_new()
     edition = first.edition
     context: dict[str, Any] = {"first": first, "second": second, "corpus": edition.corpus}
     if tested is None:
@@ -165,13 +177,6 @@ def _is_poll(request: HttpRequest) -> bool:
 
 def _polls_in_vain(request: HttpRequest, analysis: object) -> bool:
     return analysis is Missing.WAITING and _is_poll(request)
-
-
-def _nothing_new() -> HttpResponse:
-    """htmx then leaves the page as it is, and asks again."""
-    response = HttpResponse(status=204)
-    add_never_cache_headers(response)
-    return response
 
 
 def _table_url(table: Standings) -> str:

@@ -1,6 +1,7 @@
 """Answers to visitors are kept in memory, and sent again until their data change or a date of the schedule passes.
 
-Checking that a kept answer is still right takes one small query.
+Checking that a kept answer is still right takes one small query. So does telling any reader, signed in or not,
+that a table which refreshes itself has nothing new.
 """
 
 from collections.abc import Callable, Hashable
@@ -13,6 +14,7 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import ResolverMatch
 from django.utils import timezone, translation
 from django.utils.cache import (
+    add_never_cache_headers,
     get_conditional_response,
     patch_cache_control,
     patch_vary_headers,
@@ -27,6 +29,9 @@ from submissions.domain.rules.visibility import Viewer
 Handler = Callable[[HttpRequest], HttpResponse]
 
 OVERHEAD_BYTES = 4096  # The memory that a kept answer takes besides its content and its key.
+VERSION = (
+    "Table-Version"  # A header. An answer names the version that it holds, and a poll the one that is shown.
+)
 
 
 @dataclass(frozen=True)
@@ -60,32 +65,44 @@ class KeptAnswer:
 
 
 _answers = LruCache[KeptAnswer](64 * MB)
+_versions = LruCache[Validity](16 * MB)
 
 
 class CachePolicy:
     """A view makes one before it reads any data, so that a change during the view outdates the answer."""
 
     def __init__(self, request: HttpRequest) -> None:
-        self._stamps = stamps.Snapshot() if _is_anonymous(request) else None
+        self._request = request
+        self._stamps = stamps.Snapshot() if _is_anonymous(request) or _shown_version(request) else None
 
     def apply(self, response: HttpResponse, viewer: Viewer, scopes: stamps.Scopes) -> HttpResponse:
         """Set the caching headers, and make a visitor's response reusable."""
         patch_vary_headers(response, ["Authorization", "Cookie"])
         patch_cache_control(response, no_cache=True)  # A browser or proxy asks each time, with the ETag.
-        if self._stamps is None or viewer.user.is_authenticated:
+        validity = None
+        if self._stamps:
+            validity = Validity(
+                scopes, self._stamps.tokens(scopes), schedule.period(viewer.bakeoff, viewer.now)
+            )
+        if validity and validity.tokens and VERSION in response:
+            key = (_key(self._request), response[VERSION])
+            _versions.put(key, validity, len(repr(key)) + OVERHEAD_BYTES)
+        if validity is None or viewer.user.is_authenticated or not _is_anonymous(self._request):
             patch_cache_control(response, private=True)
             return response
         set_response_etag(response)  # It is a hash of the content, so it reveals no hidden change.
-        period = schedule.period(viewer.bakeoff, viewer.now)
-        return ReusableResponse(response, Validity(scopes, self._stamps.tokens(scopes), period))
+        return ReusableResponse(response, validity)
 
 
 def middleware(get_response: Handler) -> Handler:
     """A kept answer skips the middleware below this one, so it is kept with the headers that those add."""
 
     def answer(request: HttpRequest) -> HttpResponse:
+        if _shows_current_version(request):
+            return nothing_new()
         if not _is_anonymous(request):
-            return get_response(request)
+            response = get_response(request)
+            return nothing_new() if _has_shown_version(request, response) else response
         key = _key(request)
         kept = _answers.get(key)
         if kept and kept.validity.holds():
@@ -105,8 +122,32 @@ def middleware(get_response: Handler) -> Handler:
     return answer
 
 
+def nothing_new() -> HttpResponse:
+    """htmx then leaves the page as it is, and asks again."""
+    response = HttpResponse(status=204)
+    add_never_cache_headers(response)
+    return response
+
+
+def _shown_version(request: HttpRequest) -> str | None:
+    version: str | None = request.META.get("HTTP_TABLE_VERSION")  # `headers` would copy them all first.
+    return version if request.method == "GET" else None
+
+
+def _shows_current_version(request: HttpRequest) -> bool:
+    version = _shown_version(request)
+    validity = _versions.get((_key(request), version)) if version else None
+    return validity is not None and validity.holds()
+
+
+def _has_shown_version(request: HttpRequest, response: HttpResponse) -> bool:
+    return VERSION in response and response[VERSION] == _shown_version(request)
+
+
 def _unless_reader_has_it(request: HttpRequest, response: HttpResponse) -> HttpResponse:
     """The response, or "304 Not Modified" if the request has its ETag."""
+    if _has_shown_version(request, response):
+        return nothing_new()
     return get_conditional_response(request, response["ETag"], response=response) or response
 
 

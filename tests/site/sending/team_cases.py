@@ -86,6 +86,12 @@ CASES = [
         Step("teammate", ENTRY, "primary", "{run}"),
         "primary run is now run a",
     ),
+    Case(
+        Step("team", ENTRY, "unchoose", "{run}"),
+        Step("teammate", ENTRY, "unchoose", "{run}"),
+        "The primary run is now run",
+        before=[Step("team", ENTRY, "primary", "{run}")],
+    ),
     Case(name_resources, name_resources.by("teammate", declaration="A parser."), CONFLICT),
     Case(move, move.by("teammate"), "The run is now in", before=[name_resources]),
 ]

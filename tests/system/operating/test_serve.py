@@ -39,6 +39,16 @@ def finished_demo_runs(site):
     return get(site.url + DEMO_RESULTS.format("demo-finished")).json()["runs"]
 
 
+def check_the_demos_live_table(site):
+    address = site.url + DEMO_RESULTS.format("demo")
+    table = get(address + "?primary=1").json()
+    assert table["live"]
+    assert sorted(run["team_runs"] for run in table["runs"]) == [2, 2, 3, 3, 3]
+    assert len({run["last_upload"] for run in table["runs"]}) == 5
+    assert get(address + "?live=0").status_code == 404
+    assert pages.says(get(f"{site.url}/b/demo/"), "See the live table")
+
+
 def check_the_demos_board(site):
     teams = get(f"{site.url}/api/v1/bakeoffs/demo-languages/boards/sentiment/closed").json()["teams"]
     assert [team["score"] is not None for team in teams] == [True, True, True, True, False]
@@ -57,7 +67,7 @@ def test_the_demo_from_start_to_ctrl_c(embedded):
         assert f"{site.url}/" in site.output
         email, password = re.search(r"(participant@\S+) +password: (\S+)", site.output).groups()
         assert len({run["metrics"]["f1"] for run in finished_demo_runs(site)}) == 6
-        assert get(site.url + DEMO_RESULTS.format("demo")).status_code == 404
+        check_the_demos_live_table(site)
         check_the_demos_board(site)
 
         visitor = Visitor(site.url, "demo", "ws/news/closed")

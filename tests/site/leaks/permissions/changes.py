@@ -91,6 +91,7 @@ PARTICIPANT = [
     post(BAKEOFF + "/entries/ws/fish/closed/", NOBODY, file="我们", check="", **RUN),
     post(BAKEOFF + "/runs/{run}/withdraw", TEAM_BEFORE_DEADLINE),
     post(BAKEOFF + "/runs/{run}/primary", TEAM_BEFORE_DEADLINE),
+    post(BAKEOFF + "/runs/{run}/unchoose", TEAM_BEFORE_DEADLINE),
     post(BAKEOFF + "/runs/{run}/edit/", team(), declare="", declaration="A lexicon."),
 ]
 
@@ -155,6 +156,7 @@ OPERATIONS = [
     send("PUT", API + "/uploads/{upload}/files/{part}", team(), entry="{corpus}/closed"),
     send("DELETE", API + "/uploads/{upload}/files/{part}", team()),
     post(API + "/runs/{run}/primary", TEAM_BEFORE_DEADLINE),
+    send("DELETE", API + "/runs/{run}/primary", TEAM_BEFORE_DEADLINE),
     post(API + "/runs/{run}/withdrawal", TEAM_BEFORE_DEADLINE),
     send("PUT", API + "/runs/{second}/declaration", TEAM_BEFORE_DEADLINE, declaration="A lexicon."),
     send("PUT", API + "/runs/{second}/track", TEAM_BEFORE_DEADLINE, track="open"),

@@ -104,6 +104,7 @@ PAGES = [
     get(
         BAKEOFF + "/results/qa/birds/closed/?round=practice&round=evaluation", RESULTS
     ),  # The last one counts.
+    get(BAKEOFF + "/results/{corpus}/closed/moves/", NOBODY),  # No round here has a live share.
     get(BAKEOFF + "/results/closed/", RESULTS),
     get(BAKEOFF + "/results/closed/?round=practice", ORGANIZER),
     get(BAKEOFF + "/boards/all/closed/?sort=-qa/birds", RESULTS, headers=CHINESE),
@@ -234,6 +235,7 @@ OPERATIONS = [
     get(API + "/results/ner/birds/closed?all_tracks=1&post=1", RESULTS),
     get(API + "/results/{corpus}/closed?round=practice", ORGANIZER),
     get(API + "/results/qa/birds/closed?round=practice", public("training_release")),
+    get(API + "/results/{corpus}/closed/moves", NOBODY),
     get(API + "/results/closed", RESULTS),
     get(API + "/boards", public()),
     get(API + "/boards/{board}/closed", RESULTS),

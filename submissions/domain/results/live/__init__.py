@@ -1,0 +1,1 @@
+"""What a round with a live share shows besides its tables."""
