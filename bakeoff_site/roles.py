@@ -10,10 +10,12 @@ WEB = "web"
 WORKER = "worker"
 BACKGROUND = "background"
 ANALYSES = "analyses"
+SCORERS = "scorers"
 SCHEDULER = "scheduler"
-WORKERS: tuple[str, ...] = (WORKER, BACKGROUND, ANALYSES)
+WORKERS: tuple[str, ...] = (WORKER, BACKGROUND, ANALYSES, SCORERS)
 ROLES = (WEB, *WORKERS, SCHEDULER)
 
+USUAL_PROCESSES = 2
 WEB_GRACE_SECONDS = 2
 # So many, because each waiting upload holds a thread. With none free, an upload's time of receipt would be late.
 WEB_THREADS = 200
@@ -21,7 +23,8 @@ WEB_THREADS = 200
 PYTHON = [sys.executable, "-P", "-m"]
 
 
-def command(role: str, host: str, port: int, processes: int = 2) -> list[str]:
+def command(role: str, host: str, port: int, processes: int | None = None) -> list[str]:
+    processes = processes or (settings.SCORER_WORKERS if role == SCORERS else USUAL_PROCESSES)
     return {
         WEB: _web_server(host, port, processes),
         WORKER: _worker(settings.RUNS_QUEUE, processes),
@@ -29,6 +32,8 @@ def command(role: str, host: str, port: int, processes: int = 2) -> list[str]:
         BACKGROUND: ["nice", "-n", "10", *_worker(settings.BACKGROUND_QUEUE, processes)],
         # Any visitor can ask for an analysis, so these have a worker of their own, where they hold nothing up.
         ANALYSES: ["nice", "-n", "10", *_worker(settings.ANALYSES_QUEUE, processes)],
+        # Organizers' own scorers may be slow. They yield the cores to the others, and so do their sandboxes.
+        SCORERS: ["nice", "-n", "5", *_worker(settings.SCORERS_QUEUE, processes)],
         SCHEDULER: [*PYTHON, "django", "scheduler", "--skip-checks"],
     }[role]
 

@@ -93,6 +93,13 @@ services:
     healthcheck: *heartbeat
     cpu_shares: 100
 
+  scorers:
+    <<: *sandboxing
+    command: [bakeoff-site, run, scorers]
+    healthcheck: *heartbeat
+    cpu_shares: 300
+    stop_grace_period: 80s
+
   scheduler:
     <<: *site
     command: [bakeoff-site, run, scheduler]

@@ -16,6 +16,7 @@ from bakeoff_site import heartbeat
 from submissions.domain.background import jobs
 from submissions.domain.results.analyses import analysis_queue
 from submissions.domain.runs import scoring_queue
+from submissions.domain.runs.programs import turns
 
 logger = logging.getLogger(__name__)
 
@@ -51,7 +52,10 @@ def _has_work(queues: set[str]) -> bool:
     try:
         if settings.ANALYSES_QUEUE in queues:
             return analysis_queue.ready().exists()
-        return scoring_queue.ready(is_background).exists() or (is_background and jobs.waiting().exists())
+        if settings.SCORERS_QUEUE in queues:
+            return bool(turns.ready()) or jobs.waiting().filter(jobs.WITH_SCORER).exists()
+        has_jobs = is_background and jobs.waiting().exclude(jobs.WITH_SCORER).exists()
+        return has_jobs or scoring_queue.ready(is_background).exists()
     except Error:
         return False
     finally:

@@ -4,6 +4,7 @@ from typing import Any
 
 from bakeoff_site import roles, variables
 from bakeoff_site.settings.folders import DATA_DIR
+from bakeoff_site.settings.limits import SCORER_SECONDS
 from bakeoff_site.settings.storage import REDIS_URL
 
 # Every time-out derives from one, so that soft limit < hard limit < lease < visibility timeout.
@@ -30,6 +31,12 @@ WORKER_ROLES = roles.WORKERS
 RUNS_QUEUE = "runs"
 BACKGROUND_QUEUE = "background"
 ANALYSES_QUEUE = "analyses"
+SCORERS_QUEUE = "scorers"
+# Organizers' own scorers. One corpus can keep four of these processes busy: with a score, an interval, the hidden
+# units of a live share, and a correction.
+SCORER_WORKERS = variables.number("BAKEOFF_SCORER_WORKERS", 6)
+# Each step of such a job has a lease that follows its corpus's time limit. This only ends one that hangs.
+SCORER_JOB_SECONDS = JOB_SECONDS + 100 * SCORER_SECONDS
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]
 if REDIS_URL:
     CELERY_BROKER_URL = REDIS_URL

@@ -101,6 +101,8 @@ def submit(
             output.print_notices(wording.run_name(run), run["notices"])
             if wait:
                 click.echo(f"{wording.run_name(run)}: {wording.outcome(run)}")
+    if failure := next((run["failure"] for run in runs if run.get("failure")), None):
+        raise Refusal(failure)
     if any(run["state"] == "failed" for run in runs):
         raise Refusal("The site could not score a run. That used no attempt, and the organizers are told.")
 

@@ -40,4 +40,6 @@ def _figure(score: dict[str, Any]) -> str:
     value = score["metrics"][key]
     bounds = score["intervals"].get(key)
     interval = f", 95% interval {bounds[0]:.4f}–{bounds[1]:.4f}" if bounds else ""
+    if score.get("awaits_interval"):
+        interval = ", and its interval follows"
     return f"{key} is undefined" if value is None else f"{key} {value:.4f}{interval}"

@@ -66,14 +66,23 @@ def read(path: str | Path) -> File:
     if not folder.is_dir():
         return File.read(path)
     budget = _budget()
-    data = io.BytesIO()
-    with naming(str(path)), zipfile.ZipFile(data, "w") as archive:
+    files = {}
+    with naming(str(path)):
         for member in sorted(filter(Path.is_file, folder.rglob("*"))):
             name = member.relative_to(folder).as_posix()
             if not packed.is_clutter(name):
                 budget.count_file(name, member.stat().st_size)
-                archive.writestr(zipfile.ZipInfo(name), File.read(member).data)
-    return File(str(path), data.getvalue())
+                files[name] = File.read(member).data
+    return zipped(str(path), files)
+
+
+def zipped(name: str, files: Mapping[str, bytes]) -> File:
+    """The same files always give the same bytes."""
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        for path in sorted(files):
+            archive.writestr(zipfile.ZipInfo(path), files[path])
+    return File(name, data.getvalue())
 
 
 def unpacked(file: File) -> dict[str, bytes]:

@@ -55,6 +55,7 @@ class CustomScorer:
     limits: sandbox.Limits = field(default_factory=sandbox.Limits)  # Its time is for each scoring of a run.
     packages: Sequence[Path] = ()
     confined: bool = True
+    runs_check: bool = True  # Without it, checking a run starts no sandbox.
 
     @cached_property
     def code(self) -> Code:

@@ -29,6 +29,7 @@ class Score(BaseModel):
     lower_is_better: bool
     metrics: dict[str, float | None]
     intervals: dict[str, list[float]]
+    awaits_interval: bool  # An organizers' own scorer gives the score first, and its interval later.
     signature: str
     live: bool = Field(description="Whether it is taken on the live share.")
 
@@ -43,6 +44,7 @@ class Run(BaseModel):
     received_at: datetime
     declaration: str
     state: str  # received, scoring, scored or failed
+    failure: str | None  # Why an organizers' own scorer gave it no score, and whether that used an attempt.
     is_live: bool  # Not failed, withdrawn, void or superseded.
     is_primary: bool
     is_disqualified: bool
@@ -84,6 +86,7 @@ def describe(team_run: team_runs.TeamRun) -> Run:
             run, ["round", "file_name", "sha256", "received_at", "declaration", "state", "is_disqualified"]
         ),
         **pages.values(team_run, ["is_live", "is_primary", "notices"]),
+        failure=team_run.why_failed or None,
         replaced=team_run.replaced.pk if team_run.replaced else None,
         score=_score(team_run.score, team_run.edition),
         live_score=_score(team_run.live_score, whole and whole.find_part(models.Part.LIVE)),
@@ -98,7 +101,7 @@ def _score(score: models.Score | None, edition: models.Edition | None) -> Score 
         lower_is_better=edition.ranking.lower_is_better,
         signature=edition.signature,
         live=edition.is_live,
-        **pages.values(score, ["metrics", "intervals"]),
+        **pages.values(score, ["metrics", "intervals", "awaits_interval"]),
     )
 
 

@@ -11,7 +11,9 @@ from django.utils import timezone
 from prometheus_client.core import GaugeMetricFamily, HistogramMetricFamily, Metric
 from prometheus_client.registry import Collector
 
+from submissions.domain.common import sandboxing
 from submissions.domain.mail import outbox
+from submissions.domain.runs.programs import turns
 from submissions.models import Bakeoff, Job, Run, State
 
 logger = logging.getLogger(__name__)
@@ -28,7 +30,10 @@ def services() -> dict[str, bool]:
     }
     if settings.REDIS_URL:
         probes["redis"] = lambda: caches["figures"].get("probe")
-    return {name: _succeeds(name, probe) for name, probe in probes.items()}
+    answers = {name: _succeeds(name, probe) for name, probe in probes.items()}
+    if answers["database"] and turns.corpora_with_scorer().exists():
+        answers["sandbox"] = sandboxing.problem() is None
+    return answers
 
 
 def _succeeds(name: str, probe: Callable[[], object]) -> bool:
@@ -54,6 +59,7 @@ def _queue_depth() -> Metric:
     depth = GaugeMetricFamily("bakeoff_queue_depth", "Unfinished work.", labels=["queue"])
     depth.add_metric(["uploads"], runs.exclude(turn_at=None).count())
     depth.add_metric(["bulk"], runs.filter(turn_at=None).count())
+    depth.add_metric(["intervals"], turns.remainders_in_force().exclude(state=State.FAILED).count())
     depth.add_metric(["jobs"], Job.objects.filter(state__in=[State.WAITING, State.RUNNING]).count())
     depth.add_metric(["mail"], outbox.unsent().count())
     return depth

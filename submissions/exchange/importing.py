@@ -14,6 +14,7 @@ from django.utils import timezone
 
 from scoring import File, Refusal, limits
 from scoring.formats.kinds import packed
+from scoring.programs import code
 from scoring.refusal import naming
 from submissions.domain.background import jobs
 from submissions.domain.datasets import hidden_truth
@@ -55,7 +56,8 @@ def begin(creator: User, upload: File) -> Job:
             planning.rounds_for(manifest, None)
     manifest.require_fit(manifest.tracks, manifest.anonymous)
     drafting.require_free(manifest.slug)
-    return jobs.start(Job.Kind.IMPORT, None, creator, **store(upload))
+    runs_scorer = any(corpus.scorer for corpus in manifest.corpora)
+    return jobs.start(Job.Kind.IMPORT, None, creator, runs_scorer, **store(upload))
 
 
 def work(job: Job, progress: jobs.Progress) -> None:
@@ -137,8 +139,17 @@ def _open(upload: File, budget: packed.Budget) -> OpenedZip:
         path = posixpath.join(folder, name.replace("\\", "/"))
         return files.get(_normalized(path))
 
+    def find_folder(name: str) -> File | None:
+        start = _normalized(posixpath.join(folder, name.replace("\\", "/"))) + "/"
+        inside = {
+            path.removeprefix(start): file.data for path, file in files.items() if path.startswith(start)
+        }
+        return code.zipped(f"{name.rstrip('/')}.zip", inside) if inside else None
+
     def read(name: str) -> File:
         file = find(name)
+        if file is None and name in manifest.folder_names() and (as_zip := find_folder(name)):
+            return as_zip
         with naming(name):
             if file is None:
                 raise Refusal("The zip has no such file. A manifest can name only files inside its own zip.")

@@ -15,11 +15,13 @@ from submissions.domain.datasets import answer_sets, downloads
 from submissions.domain.datasets.downloads import Offer, OfferedFile
 from submissions.domain.rules import schedule
 from submissions.domain.rules.visibility import Viewer
-from submissions.exchange import zips
+from submissions.exchange import kit_scorer, zips
+from submissions.exchange.kit_scorer import KitScorer
 from submissions.models import Corpus, Role, Round, Split, StoredFile
 from submissions.models.teams.entry import CLOSED_TRACK
 
 NOTHING_RELEASED = "This site has released none of its files yet."
+YOUR_RUN = "YOUR-RUN"
 PLAIN_ANSWER = re.compile(r"[^\s,\[]+")  # Any other needs a JSON list.
 
 
@@ -33,16 +35,19 @@ def members(viewer: Viewer, corpus: Corpus, site: str) -> zips.Members:
     offers = [offer for offer in downloads.available(viewer, corpus) if not offer.is_local]
     if not offers:
         return []
+    scorer = kit_scorer.of(corpus, offers)
     context = {
+        "has_scorer": bool(scorer.contents),
         "corpus": corpus,
         "offers": offers,
         "site": site,
-        "commands": _commands(viewer, corpus, offers, site),
+        "commands": _commands(viewer, corpus, offers, site, scorer),
     }
     contents: dict[str, bytes | StoredFile] = {
         "README.txt": render_to_string("kit/README.txt", context).encode(),
         "SHA256SUMS": "".join(f"{offer.copy.sha256}  {offer.file_name}\n" for offer in offers).encode(),
         "model_output.py": files("scoring").joinpath("model_output.py").read_bytes(),
+        **scorer.contents,
     }
     if corpus.licence:
         contents["LICENCE.txt"] = f"{corpus.licence}\n".encode()
@@ -70,16 +75,21 @@ def members_of_all(member: Viewer, site: str) -> zips.Members:
     return [("README.txt", readme), *chain.from_iterable(kits.values())]
 
 
-def _commands(viewer: Viewer, corpus: Corpus, offers: list[Offer], site: str) -> dict[str, list[str]]:
+def _commands(
+    viewer: Viewer, corpus: Corpus, offers: list[Offer], site: str, scorer: KitScorer
+) -> dict[str, list[str]]:
     """Command lines by their purpose, for each split whose sample run is in the kit."""
     commands: dict[str, list[str]] = {"check": [], "score": [], "login": [_line("login", site)], "submit": []}
     for split in Split:
         rounds = _rounds_to_send_to(viewer, corpus, split)
-        for sample in _file_names(offers, split, Role.SAMPLE):
-            task = _task_arguments(corpus, split)
+        for sample in _sample_names(corpus, offers, split):
+            task = _task_arguments(corpus, split) + scorer.arguments
             inputs = _file_options("--input", offers, split, Role.INPUT)
             commands["check"].append(_line("check", *task, *inputs, *_answers_option(corpus), sample))
-            if truth := _file_options("--truth", offers, split, Role.TRUTH):
+            truth = _file_options("--truth", offers, split, Role.TRUTH)
+            if folder := scorer.truth_folders.get(split):
+                truth = ["--truth", folder]
+            if truth and (scorer.arguments or not corpus.task_class.takes_scorer):
                 training = _file_options("--training", offers, Split.TEST, Role.TRAINING)
                 documents = _file_options("--documents", offers, split, Role.DOCUMENTS)
                 provided = inputs if _has_provided_input(corpus, split) else []
@@ -87,6 +97,13 @@ def _commands(viewer: Viewer, corpus: Corpus, offers: list[Offer], site: str) ->
                 commands["score"].append(_line("score", *task, *sources, sample))
             commands["submit"] += [_submit_line(viewer, corpus, round, sample) for round in rounds]
     return commands
+
+
+def _sample_names(corpus: Corpus, offers: list[Offer], split: Split) -> list[str]:
+    """A scoring program has no sample run."""
+    samples = _file_names(offers, split, Role.SAMPLE)
+    has_input = bool(_file_names(offers, split, Role.INPUT))
+    return [YOUR_RUN] if has_input and not samples and corpus.task_class.takes_scorer else samples
 
 
 def _rounds_to_send_to(viewer: Viewer, corpus: Corpus, split: Split) -> list[Round]:
@@ -127,7 +144,7 @@ def _task_arguments(corpus: Corpus, split: Split) -> list[str]:
     if edition.language:
         arguments += ["--language", edition.language]
     frozen = frozen_options(corpus.task, edition.options, edition.signature)
-    for key, value in (edition.options | frozen).items():
+    for key, value in (edition.options | frozen | edition.trial.get("options", {})).items():
         arguments += ["--option", f"{key}={json.dumps(value, ensure_ascii=False)}"]
     return arguments
 
@@ -150,7 +167,7 @@ def _submit_line(viewer: Viewer, corpus: Corpus, round: Round, sample: str) -> s
     entered_tracks = [entry.track for entry in viewer.entries if entry.corpus == corpus]
     track = entered_tracks[0] if entered_tracks else corpus.tracks[0]
     # The sample itself is sent only where that costs nothing that counts.
-    run = sample if round.data == Split.DEVELOPMENT and not round.is_official else "YOUR-RUN"
+    run = sample if round.data == Split.DEVELOPMENT and not round.is_official else YOUR_RUN
     options = ["--entry", f"{corpus}/{track}", "--round", round.slug]
     if track != CLOSED_TRACK:
         options += ["--resources", "None."]

@@ -8,12 +8,14 @@ from django.db import transaction
 from django.utils import timezone
 
 from scoring import File, Refusal
+from scoring.programs import code
 from scoring.refusal import naming
 from submissions.domain.background.jobs import Progress
 from submissions.domain.organizing import timetable
 from submissions.domain.rules import round_conflicts, schedule
 from submissions.domain.rules.visibility import Viewer
 from submissions.domain.runs import scoring_queue
+from submissions.domain.runs.programs import remainders
 from submissions.exchange import manifest as manifests
 from submissions.exchange.boards import merging as boards
 from submissions.exchange.manifest import Manifest, Read, RunSection
@@ -59,6 +61,8 @@ def load(path: Path) -> Loaded:
     manifest = manifests.parse(File.read(path))
 
     def read(name: str) -> File:
+        if name in manifest.folder_names() and (path.parent / name).is_dir():
+            return File(f"{name.rstrip('/')}.zip", code.read(path.parent / name).data)
         return File.read(path.parent / name, name)
 
     return load_manifest(manifest, read)
@@ -160,9 +164,10 @@ def store(actor: Viewer, prepared: Prepared, progress: Progress) -> Loaded:
 def score_here(run_ids: list[int]) -> None:
     """Score the runs in this process, with or without workers. A run's lease ensures that it gets one score."""
     # Leases are taken over, since the holder may be an earlier load that was interrupted.
-    while unfinished := list(scoring_queue.scorable().filter(pk__in=run_ids).values_list("pk", flat=True)):
+    while unfinished := scoring_queue.scorable_here(run_ids):
         for run_id in unfinished:
             scoring_queue.score(run_id, take_over=True)
+    remainders.finish_here(run_ids)
 
 
 def _require_no_conflict(actor: Viewer, manifest: Manifest, read: Read, given: Values) -> _Found:

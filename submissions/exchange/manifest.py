@@ -40,6 +40,7 @@ from submissions.exchange.manifest_types import (
 from submissions.exchange.questions.section import QuestionSection
 from submissions.exchange.rounds.section import Quota, RoundSection, RoundSlug
 from submissions.models import Role, Split
+from submissions.models.datasets.corpus import USUAL_TIME_LIMIT
 
 Read = Callable[[str], File]  # Gets a file that the manifest names.
 
@@ -52,6 +53,10 @@ SLOT_KEYS: dict[Slot, str] = {
     (Split.TEST, Role.TRAINING): "training",
     (Split.DEVELOPMENT, Role.TRUTH): "development",
     (Split.DEVELOPMENT, Role.SOURCE): "development_input",
+    (Split.TEST, Role.SCORER): "scorer",
+    (Split.TEST, Role.REQUIREMENTS): "requirements",
+    (Split.TEST, Role.TRIAL): "trial_run",
+    (Split.DEVELOPMENT, Role.TRIAL): "development_trial_run",
 }
 PLAIN_WORDS = {
     "missing": "This key is required.",
@@ -113,6 +118,12 @@ class CorpusSection(Section):
     development: FilePaths = []
     development_input: OptionalFilePath = None
     documents: OptionalFilePath = None
+    scorer: OptionalFilePath = None
+    requirements: OptionalFilePath = None
+    trial_run: OptionalFilePath = None
+    development_trial_run: OptionalFilePath = None
+    time_limit: Annotated[int, Field(ge=1, le=1_000_000)] = USUAL_TIME_LIMIT
+    share_scorer: bool = False
     files: FilePaths = []
     tracks: list[Slug] = []  # An empty list stands for the bakeoff's.
     withhold_development: bool = False
@@ -184,6 +195,12 @@ class Manifest(Section):
     special_quotas: list[SpecialQuota] = Field([], alias="quota")
     boards: list[BoardSection] = Field([], alias="board")
     questions: list[QuestionSection] = Field([], alias="question", max_length=MOST_QUESTIONS)
+
+    def folder_names(self) -> set[str]:
+        """The names that may be a folder's, which is then read as its zip."""
+        with_scorer = [corpus for corpus in self.corpora if corpus.scorer]
+        truths = [name for corpus in with_scorer for name in [*corpus.truth, *corpus.development]]
+        return {*truths, *(corpus.scorer or "" for corpus in with_scorer)}
 
     def file_names(self) -> list[str]:
         data = [name for corpus in self.corpora for names in corpus.data_files().values() for name in names]

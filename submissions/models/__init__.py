@@ -21,8 +21,9 @@ from submissions.models.forms.held_file import HeldFile
 from submissions.models.forms.sending import Sending
 from submissions.models.questions.answer import Answer, AnswerFile
 from submissions.models.questions.question import Asked, Question
+from submissions.models.runs.remainder import Remainder
 from submissions.models.runs.ruling import ExtraRow, ExtraScore, Note
-from submissions.models.runs.run import Run
+from submissions.models.runs.run import Failure, Run
 from submissions.models.runs.score import Reference, Score
 from submissions.models.runs.upload import Upload, UploadPart
 from submissions.models.stored_file import StoredFile
@@ -57,6 +58,7 @@ __all__ = [
     "ExtraFile",
     "ExtraRow",
     "ExtraScore",
+    "Failure",
     "Fetch",
     "GuidelinesFile",
     "HeldFile",
@@ -73,6 +75,7 @@ __all__ = [
     "Preference",
     "Question",
     "Reference",
+    "Remainder",
     "Revision",
     "RevisionFile",
     "Role",

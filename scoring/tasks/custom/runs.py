@@ -57,7 +57,7 @@ def read_without_scorer(
 
 
 def check(scorer: CustomScorer, run: Side, notices: list[str]) -> None:
-    if not (scorer.code.may_check and isinstance(run, AnswerList)):
+    if not (scorer.runs_check and scorer.code.may_check and isinstance(run, AnswerList)):
         return
     try:
         text = objection(scorer, run.answers)

@@ -8,17 +8,19 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.models import User
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from scoring import Refusal
-from submissions.domain.background import leases
-from submissions.domain.background.wakeups import wake
+from submissions.domain.background import leases, wakeups
 from submissions.models import Bakeoff, Job, State
 
 logger = logging.getLogger(__name__)
 
 TASK = "run_job"
+# Jobs that run an organizer's own scorer go to its workers. Only so many at once, which leaves room for runs.
+MOST_WITH_SCORER = 2
+WITH_SCORER = Q(arguments__has_key="runs_scorer")
 
 
 class LeaseLost(Exception):
@@ -35,7 +37,8 @@ class Progress:
     def expect(self, steps: int) -> None:
         self.expected += steps
 
-    def begin(self, step: str) -> None:
+    def begin(self, step: str, more_seconds: float = 0) -> None:
+        """`more_seconds` is what an organizer's own scorer may take, beyond the usual time for a step."""
         self.done += 1
 
 
@@ -46,12 +49,12 @@ class JobProgress(Progress):
         super().__init__()
         self.leased = Job.objects.filter(pk=job_id, lease_token=token)
 
-    def begin(self, step: str) -> None:
+    def begin(self, step: str, more_seconds: float = 0) -> None:
         is_renewed = self.leased.update(
             step=step[:300],
             steps_done=self.done,
             steps=max(self.expected, self.done + 1),
-            due_at=leases.from_now(settings.JOB_STEP_SECONDS),
+            due_at=leases.from_now(settings.JOB_STEP_SECONDS + more_seconds),
         )
         if not is_renewed:
             raise LeaseLost
@@ -61,11 +64,15 @@ class JobProgress(Progress):
 Handler = Callable[[Job, Progress], None]
 
 
-def start(kind: Job.Kind, bakeoff: Bakeoff | None, user: User | None, **arguments: Any) -> Job:
+def start(
+    kind: Job.Kind, bakeoff: Bakeoff | None, user: User | None, runs_scorer: bool = False, **arguments: Any
+) -> Job:
+    if runs_scorer:
+        arguments["runs_scorer"] = True
     job = Job.objects.create(
         kind=kind, bakeoff=bakeoff, user=user, arguments=arguments, due_at=_next_wakeup()
     )
-    wake(TASK, job.pk, background=True)
+    _wake(job.pk, runs_scorer)
     return job
 
 
@@ -74,7 +81,11 @@ def waiting() -> QuerySet[Job]:
 
 
 def run(job_id: int, handlers: Mapping[str, Handler]) -> None:
-    token = leases.claim(waiting().filter(pk=job_id), settings.JOB_STEP_SECONDS)
+    claimable = waiting().filter(pk=job_id)
+    runs_scorer = claimable.filter(WITH_SCORER).exists()
+    if runs_scorer and Job.objects.filter(WITH_SCORER, state=State.RUNNING).count() >= MOST_WITH_SCORER:
+        return
+    token = leases.claim(claimable, settings.JOB_STEP_SECONDS)
     if token is None:
         return
     progress = JobProgress(job_id, token)
@@ -91,15 +102,24 @@ def run(job_id: int, handlers: Mapping[str, Handler]) -> None:
             leases.end_failed_attempt(progress.leased, f"The fault is the site's. {leases.describe(error)}")
     else:
         progress.leased.update(state=State.DONE, lease_token=None, error="")
+    if runs_scorer and (following := waiting().filter(WITH_SCORER, error="").order_by("pk").first()):
+        _wake(following.pk, runs_scorer)
 
 
 def sweep() -> None:
     """Take back the jobs of dead workers, and send another message for each job that still waits."""
     leases.end_failed_attempt(leases.overdue(Job.objects.all()), leases.WORKER_LOST)
     due = waiting().filter(due_at__lte=timezone.now())
-    for job_id in list(due.order_by("pk").values_list("pk", flat=True)):
+    for job_id, arguments in list(due.order_by("pk").values_list("pk", "arguments")):
         if due.filter(pk=job_id).update(due_at=_next_wakeup()):
-            wake(TASK, job_id, background=True)
+            _wake(job_id, "runs_scorer" in arguments)
+
+
+def _wake(job_id: int, runs_scorer: bool) -> None:
+    if runs_scorer:
+        wakeups.send(TASK, [job_id], settings.SCORERS_QUEUE, settings.SCORER_JOB_SECONDS)
+    else:
+        wakeups.wake(TASK, job_id, background=True)
 
 
 def _next_wakeup() -> datetime:

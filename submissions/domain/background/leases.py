@@ -13,6 +13,7 @@ from django.db import InterfaceError, OperationalError, connection
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
+from scoring.programs.sandbox import Unavailable
 from submissions.models import State
 from submissions.models.background.work import Work
 
@@ -21,7 +22,8 @@ AnyWork = TypeVar("AnyWork", bound=Work)
 MOST_ATTEMPTS = 3
 LONGEST_ERROR = 2000
 WORKER_LOST = "The worker died or ran out of time."
-OUTAGES = (OperationalError, InterfaceError, ConnectionError)  # Of the database or the bucket.
+# Of the database, the bucket or the sandbox.
+OUTAGES = (OperationalError, InterfaceError, ConnectionError, Unavailable)
 
 
 def from_now(seconds: float) -> datetime:

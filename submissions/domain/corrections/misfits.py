@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 
+from django.db.models import Q
 from django.utils.translation import gettext, gettext_noop
 
 from submissions.domain.common.languages import deferred
 from submissions.domain.runs import notes
 from submissions.models import Approval, Edition, Entry, Note, Run, State
-from submissions.models.runs.run import RunQuerySet, in_round_with
+from submissions.models.runs.run import CRASHES, RunQuerySet, in_round_with
 
+# A run on which an organizer's own scorer crashed counts too, once a corrected one scores it.
+MAY_RETURN = Q(is_misfit=True) | Q(failure__in=CRASHES)
 NO_LONGER_COUNTS = gettext_noop(
     "It does not fit the corrected data, so it no longer counts and uses no attempt."
 )
@@ -24,7 +27,7 @@ def set_aside(run: Run, cause: str) -> None:
 
 def fitting_again(editions: Sequence[Edition]) -> RunQuerySet:
     """The runs that were set aside, but have a score under one of these editions."""
-    runs = Run.objects.scored_under(editions).filter(is_misfit=True)
+    runs = Run.objects.scored_under(editions).filter(MAY_RETURN)
     # A declined team can have no run in the official tables, apart from a disqualified one.
     return runs.exclude(
         in_round_with(is_official=True), entry__team__approval=Approval.DECLINED, is_disqualified=False
@@ -59,5 +62,5 @@ def enter_again(runs: Sequence[Run]) -> None:
 
 
 def unmark(runs: Sequence[Run]) -> None:
-    Run.objects.filter(pk__in=[run.pk for run in runs]).update(is_misfit=False)
+    Run.objects.filter(pk__in=[run.pk for run in runs]).update(is_misfit=False, failure="")
     Note.objects.filter(run__in=runs, text__in=[NO_LONGER_COUNTS, HAS_NO_SCORE]).delete()

@@ -11,12 +11,13 @@ from scoring import File, Refusal, make_task
 from submissions.domain.background import jobs
 from submissions.domain.corrections import applying, misfits, rescoring
 from submissions.domain.datasets import editions, hidden_truth, readings, released_ids
-from submissions.domain.datasets.sources import SLOTS, Slot, Sources
+from submissions.domain.datasets.programs import trials
+from submissions.domain.datasets.sources import SLOTS, Slot, Sources, as_named, store_in_role
 from submissions.domain.results.primary_run import can_change
 from submissions.domain.rules import audit_log
 from submissions.domain.rules.visibility import Viewer
 from submissions.models import Corpus, Edition, Job, Revision, Role, Run, Split, StoredFile
-from submissions.models.stored_file import FileFields, store
+from submissions.models.stored_file import FileFields
 
 ALREADY_SETTLED = "This proposal has been applied, dropped or replaced in the meantime."
 
@@ -56,13 +57,15 @@ def propose(
     make_task(corpus.task, language, options)  # It refuses faulty options.
     files = {slot: [file.stored for file in unchanged] for slot, unchanged in latest_files(corpus).items()}
     for slot, new_files in changes.items():
-        files[slot] = [store(file) for file in new_files]
+        _, role = slot
+        named = as_named(corpus.task, role, new_files)
+        files[slot] = [store_in_role(corpus.task, role, file) for file in named]
     _require_truths(corpus, files)
 
     with transaction.atomic():
         Corpus.objects.select_for_update(no_key=True).get(pk=corpus.pk)
         _discard(pending(corpus))
-        job = jobs.start(Job.Kind.PREPARE, corpus.bakeoff, organizer.account)
+        job = jobs.start(Job.Kind.PREPARE, corpus.bakeoff, organizer.account, corpus.task_class.takes_scorer)
         revision = Revision.objects.create(
             corpus=corpus, language=language, encoding=encoding, options=options, job=job
         )
@@ -98,7 +101,11 @@ def prepare(job: Job, progress: jobs.Progress) -> None:
     readings.keep(revision, sources[Split.TEST])
 
     progress.expect(len(sources) * editions.DRAFT_STEPS)
-    ready = [editions.find_or_make(corpus, split, sources[split], progress) for split in sources]
+    try:
+        ready = [editions.find_or_make(corpus, split, sources[split], progress) for split in sources]
+    except trials.Failed as failed:
+        Job.objects.filter(pk=job.pk).update(result={"attempts": failed.attempts})
+        raise Refusal(failed.summary) from None
     hidden_truth.refuse_in_editions(corpus, ready, progress)
     _rescore(revision, ready, progress)
     needs_preview = corpus.bakeoff.is_published or Run.objects.filter(entry__corpus=corpus).exists()
@@ -113,7 +120,8 @@ def apply(organizer: Viewer, revision: Revision, note: str) -> None:
     if applying.needs_note(organizer, revision.corpus) and not note:
         raise Refusal("Write the public note that says what was corrected.")
     _refuse_to_lose_runs(revision, organizer)
-    job = jobs.start(Job.Kind.APPLY, organizer.bakeoff, organizer.account, note=note)
+    runs_scorer = revision.corpus.task_class.takes_scorer
+    job = jobs.start(Job.Kind.APPLY, organizer.bakeoff, organizer.account, runs_scorer, note=note)
     if not Revision.objects.filter(pk=revision.pk, job=revision.job).update(job=job):
         raise Refusal(ALREADY_SETTLED)
 

@@ -8,8 +8,10 @@ from submissions.domain.background import jobs
 from submissions.domain.background.jobs import Progress
 from submissions.domain.common import languages
 from submissions.domain.common.languages import ENGLISH
+from submissions.domain.corrections import misfits
 from submissions.domain.datasets import parts, scorers
 from submissions.domain.runs import extra_rows, scoring_queue
+from submissions.domain.runs.programs import rescoring as with_program
 from submissions.models import (
     Corpus,
     Edition,
@@ -24,34 +26,41 @@ from submissions.models.runs.run import RunQuerySet
 def rescore(edition: Edition, progress: Progress) -> list[tuple[Run, Refusal]]:
     """Give each run a score beside its old ones. Returns the runs that fit the current input, but not this one."""
     parts.ensure(edition)
-    runs = list(_without_score(edition).filter(Q(state=State.DONE) | Q(is_misfit=True)).order_by("pk"))
+    runs = list(_without_score(edition).filter(Q(state=State.DONE) | misfits.MAY_RETURN).order_by("pk"))
     progress.expect(len(runs))
+    has_program = edition.corpus.task_class.takes_scorer
+    # A refusal here, as for a tokenizer that is not installed, is no run's fault.
     if runs:
-        scorers.scorer(
-            edition
-        )  # A refusal here, as for a tokenizer that is not installed, is no run's fault.
-    misfits = []
+        scorers.scorer(edition)
+    if runs and has_program:
+        with_program.prepare(edition)
+    more_seconds = with_program.most_seconds(edition) if has_program else 0
+    rescore_run = with_program.rescore if has_program else _rescore_run
+    unfit = []
     for number, run in enumerate(runs, 1):
-        progress.begin(f"Rescoring run {number:,} of {len(runs):,} on the {edition.split} data")
+        progress.begin(f"Rescoring run {number:,} of {len(runs):,} on the {edition.split} data", more_seconds)
         try:
-            results = scoring_queue.results_of(run, edition)
+            rescore_run(run, edition)
         except Refusal as refusal:
-            if not run.is_misfit:
-                misfits.append((run, _in_english(refusal, run, edition)))
-        else:
-            with transaction.atomic():
-                for under, result in results.items():
-                    Score.objects.get_or_create(run=run, edition=under, defaults=Score.fields_of(result))
+            if run.is_done:
+                unfit.append((run, refusal if has_program else _in_english(refusal, run, edition)))
     for row in extra_rows.without_score(edition).filter(run__in=Run.objects.scored_under([edition])):
         progress.begin(f"Rescoring the extra row with {row}")
         extra_rows.score(row, edition)
-    return misfits
+    return unfit
+
+
+def _rescore_run(run: Run, edition: Edition) -> None:
+    results = scoring_queue.results_of(run, edition)
+    with transaction.atomic():
+        for under, result in results.items():
+            Score.objects.get_or_create(run=run, edition=under, defaults=Score.fields_of(result))
 
 
 def rescore_all(edition: Edition) -> Edition:
     """For work with no preview, where a run that does not fit must stop the change."""
-    if misfits := rescore(edition, Progress()):
-        run, refusal = misfits[0]
+    if unfit := rescore(edition, Progress()):
+        run, refusal = unfit[0]
         raise Refusal(
             f"The new data of {edition.corpus} was not applied, because the {run} does not fit it. {refusal}"
         )

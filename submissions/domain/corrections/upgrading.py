@@ -105,7 +105,8 @@ def _renew_proposal(old: Edition, new: Edition) -> None:
     pins = {option: value for option, value in new.options.items() if option not in old.options}
     revision.options = pins | revision.options
     if revision.job and revision.job.is_done:
-        revision.job = jobs.start(Job.Kind.PREPARE, new.corpus.bakeoff, revision.job.user)
+        runs_scorer = new.corpus.task_class.takes_scorer
+        revision.job = jobs.start(Job.Kind.PREPARE, new.corpus.bakeoff, revision.job.user, runs_scorer)
         revision.editions.clear()
     revision.save(update_fields=["language", "options", "job"])
 

@@ -17,7 +17,8 @@ from scoring.tasks import find_task
 from scoring.tasks.base import InputFile, Keys, Release, Statistics
 from submissions.domain.background.jobs import Progress
 from submissions.domain.datasets import encodings, released_ids, scorers
-from submissions.domain.datasets.sources import Sources
+from submissions.domain.datasets.programs import trials, truth_names
+from submissions.domain.datasets.sources import SCORER_SLOTS, Sources, store_in_role
 from submissions.models import (
     Copy,
     Corpus,
@@ -59,6 +60,8 @@ class Draft:
 
 def fingerprint(sources: Sources, keys: Keys, version: int | None = None) -> str:
     files = [(role, digest(file)) for role, file in sources.files]
+    if find_task(sources.task).takes_scorer:  # A program may read a truth by its name.
+        files += [(Role.TRUTH, file.name) for file in sources.files_in(Role.TRUTH)]
     if keys:
         files.append((Role.KEYS, digest(released_ids.as_file(keys))))
     frozen = [
@@ -81,9 +84,15 @@ def draft(sources: Sources, progress: Progress | None = None, name: str = "the d
     source_copies, source_warnings = encodings.make_copies(sources.files, sources.encoding)
 
     progress.begin(f"Reading {name}")
-    task = sources.make_task()
     texts = sources.texts()
+    if find_task(sources.task).takes_scorer:
+        progress.expect(1)
+        progress.begin(f"Trying the scorer on {name}", trials.most_seconds(sources))
+        sources = trials.tried(sources, texts)
+    elif any(sources.file(role) for _split, role in SCORER_SLOTS):
+        raise Refusal(f"The task {sources.task} has its own metrics, and takes no scorer.")
     scorer = sources.make_scorer(texts)
+    task = scorer.task
     scorer.bootstrap.keep_nothing()
     if task.input_file == InputFile.REQUIRED and not scorer.has_source:
         raise Refusal(
@@ -93,17 +102,18 @@ def draft(sources: Sources, progress: Progress | None = None, name: str = "the d
     derived = [(Role.INPUT, _input_file(release, sources.earlier))]
     reading = sources.reading(texts)
     handed_out = list(derived)
+    main = truth_names.main(task, texts[Role.TRUTH])
+    truth = texts[Role.TRUTH][main]
     if release.keys:
         derived.append((Role.KEYS, released_ids.as_file(release.keys)))
-        truth_text = task.truth_with_keys(texts[Role.TRUTH][0], release.keys)
-        handed_out.append((Role.TRUTH, File(texts[Role.TRUTH][0].name, truth_text.encode())))
+        truths = sources.files_in(Role.TRUTH)
+        truths[main] = File(truth.name, task.truth_with_keys(truth, release.keys).encode())
+        handed_out += [(Role.TRUTH, file) for file in truths]
         source_copies = [copy for copy in source_copies if copy.role != Role.TRUTH]
 
     progress.begin(f"Counting {name}")
-    truth = texts[Role.TRUTH][0]
     training = next(iter(texts[Role.TRAINING]), None)
-    if truth_file := sources.file(Role.TRUTH):
-        truth.keep_only_parsed(truth_file, sources.encoding or None)
+    truth.keep_only_parsed(sources.files_in(Role.TRUTH)[main], sources.encoding or None)
     statistics = task.statistics(truth, training)
     answers = answer_set.of_files(task, texts[Role.TRUTH] + texts[Role.TRAINING])
     training_warnings = answer_set.training_warnings(task, truth, training) if answers and training else []
@@ -119,6 +129,7 @@ def draft(sources: Sources, progress: Progress | None = None, name: str = "the d
 
     derived_copies, derived_warnings = encodings.make_copies(handed_out, sources.encoding)
     warnings = scorer.warnings + training_warnings + list(dict.fromkeys(source_warnings + derived_warnings))
+    warnings += [warning for warning in sources.trial.get("warnings", []) if warning not in warnings]
     copies = source_copies + derived_copies
     leaks = release.warnings
     return Draft(sources, scorer, derived, copies, references, statistics, warnings, reading, answers, leaks)
@@ -163,6 +174,8 @@ def as_correction(corpus: Corpus | None, split: Split, sources: Sources) -> Sour
     """The sources, with what must stay of the data that is in force."""
     if corpus is None:
         return sources
+    if corpus.task_class.takes_scorer:
+        sources = trials.following(corpus, sources)
     sources = replace(sources, options=_with_kept_options(corpus, split, sources))
     sources = replace(sources, signature=_signature_to_keep(corpus, sources))
     earlier = released_ids.earlier_release(corpus, split)
@@ -218,7 +231,10 @@ def save(corpus: Corpus, split: Split, draft: Draft) -> Edition:
     """Store an edition, without making it current."""
     sources = draft.sources
     scorer = draft.scorer
-    files = [EditionFile(role=role, **store(file)) for role, file in sources.files + draft.derived]
+    files = [
+        EditionFile(role=role, **store_in_role(sources.task, role, file))
+        for role, file in sources.files + draft.derived
+    ]
     copies = [
         Copy(role=copy.role, number=copy.number, is_local=copy.is_local, **store(copy.file))
         for copy in draft.copies
@@ -228,6 +244,8 @@ def save(corpus: Corpus, split: Split, draft: Draft) -> Edition:
         "encoding": sources.encoding,
         "options": sources.options,
         "scorer_version": scorer.task.version,
+        "pins": sources.pins,
+        "trial": sources.trial,
         "signature": scorer.signature,
         "columns": [asdict(metric) for metric in scorer.metrics],
         "unit": scorer.unit,

@@ -10,6 +10,8 @@ from scoring.formats.text import encode
 from submissions.models import Role
 
 XML_ENCODING = re.compile(r"""\A(\s*<\?xml\s[^>]*?encoding\s*=\s*["'])[^"']*""")
+# Teams get the input that was derived from a source. A scorer is no text, and only a kit may have it.
+NOT_COPIED = (Role.SOURCE, Role.SCORER, Role.REQUIREMENTS, Role.TRIAL)
 ROLE_NAMES = {Role.TRAINING: "training data", Role.SAMPLE: "sample run", Role.DOCUMENTS: "list of documents"}
 
 
@@ -29,7 +31,7 @@ def make_copies(files: Iterable[tuple[Role, File]], encoding: str) -> tuple[list
     warnings = []
     numbers: Counter[Role] = Counter()
     for role, file in files:
-        if role == Role.SOURCE:  # Teams get the input that was derived from it.
+        if role in NOT_COPIED:
             continue
         numbers[role] += 1
         text = file.decode(encoding or None).content

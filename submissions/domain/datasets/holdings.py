@@ -172,13 +172,14 @@ class Holdings:
             if handout.place != truth.place
         ]
 
+    def hidden(self) -> list[SplitData]:
+        return [
+            data for data in self._splits() if data.split == Split.TEST or data.corpus in self.withholding
+        ]
+
     def guarded_pairs(self) -> list[Pair]:
         """Each hidden truth, with each file that someone gets."""
-        hidden = {
-            data.place
-            for data in self._splits()
-            if data.split == Split.TEST or data.corpus in self.withholding
-        }
+        hidden = {data.place for data in self.hidden()}
         return [
             pair
             for pair in self.all_pairs()

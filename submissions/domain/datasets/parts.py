@@ -93,6 +93,8 @@ def ensure(whole: Edition, earlier: Choice | None = None) -> list[Edition]:
     wanted = _wanted_share(corpus)
     if wanted is None:
         return []
+    if not whole.trial.get("has_intervals", True):
+        raise Refusal(f"{corpus} can have no live share, since its scorer gave no interval in its trial.")
     with transaction.atomic():
         earlier = choice_in_force(corpus) or earlier
         if earlier is None and _needs_other_seed(corpus.bakeoff, whole, wanted):

@@ -13,7 +13,7 @@ from submissions.domain.datasets.sources import Sources
 from submissions.models import Corpus, Edition, Revision, Role
 
 UNREAD = "Not recognised"
-READ_ROLES = {Role.TRUTH, Role.SOURCE}
+READ_ROLES = {Role.TRUTH, Role.SOURCE, Role.SCORER}
 
 
 def keep(revision: Revision, sources: Sources) -> None:

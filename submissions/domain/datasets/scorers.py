@@ -79,7 +79,10 @@ def checker(edition: Edition, *, is_for_organizers: bool = False) -> Checker:
         return scorer(edition).organizers_checker.expecting(answers)
 
     def read_input() -> Checker:
-        task = make_task(edition.corpus.task, edition.language, edition.options)
+        if edition.corpus.task_class.takes_scorer:
+            task = Sources.of(edition, [Role.SCORER]).make_task()
+        else:
+            task = make_task(edition.corpus.task, edition.language, edition.options)
         test_input = edition.files.get(role=Role.INPUT).read()
         return Checker(task, test_input, edition.encoding or None)
 
@@ -94,7 +97,7 @@ def make_room() -> None:
 def _cached(prepared_class: type[Prepared], edition: Edition, prepare: Callable[[], Prepared]) -> Prepared:
     if prepared_class is not Checker and edition.is_outdated:
         raise RuntimeError(f"{edition} was made for another scorer version. Restart `bakeoff-site serve`.")
-    key = (prepared_class.__name__, edition.pk, edition.fingerprint)
+    key = (prepared_class.__name__, edition.pk, edition.fingerprint, edition.corpus.time_limit)
     prepared: Prepared | None = _cache.get(key)
     if prepared is None:
         _cache.make_room()
@@ -108,5 +111,6 @@ def _read_truth(scorer_class: type[AnyScorer], edition: Edition) -> AnyScorer:
     _cache.make_room(3 * sum(sizes))  # For the bytes, and for their text at two bytes a character.
     sources = Sources.of(edition)
     texts = sources.texts()
-    sources = replace(sources, files=[])  # Frees the bytes before the texts are parsed.
+    # This frees the texts' bytes before they are parsed.
+    sources = replace(sources, files=[(role, file) for role, file in sources.files if role == Role.SCORER])
     return sources.make(scorer_class, texts)

@@ -1,26 +1,35 @@
 """The files and options that an organizer provides for a corpus."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from scoring import File, Scorer, make_task
+from scoring import File, Refusal, Scorer, make_task
 from scoring.formats.text import Text
+from scoring.programs.evaluation import CustomScorer
 from scoring.reading import Reading
 from scoring.signature import frozen_options
-from scoring.tasks import AnyTask
-from scoring.tasks.base import Release, TestSet
+from scoring.tasks import AnyTask, find_task
+from scoring.tasks.base import Metric, Release, TestSet
+from submissions.domain.common import sandboxing
 from submissions.domain.datasets import released_ids
+from submissions.domain.datasets.programs import packages, truth_names
 from submissions.models import Edition, Role, Split
+from submissions.models.datasets.corpus import USUAL_TIME_LIMIT
+from submissions.models.stored_file import FileFields, store
 
 AnyScorer = TypeVar("AnyScorer", bound=Scorer)
 
-SOURCE_ROLES = (Role.TRUTH, Role.TRAINING, Role.SOURCE, Role.DOCUMENTS)
+TEXT_ROLES = (Role.TRUTH, Role.TRAINING, Role.SOURCE, Role.DOCUMENTS)
+SOURCE_ROLES = (*TEXT_ROLES, Role.SCORER, Role.REQUIREMENTS, Role.TRIAL)
 
 Texts = dict[Role, list[Text]]
 Slot = tuple[Split, Role]  # A place for files on the organizers' form, such as the test truth.
-TRAINING = (Split.TEST, Role.TRAINING)  # It serves both splits.
-SLOTS = [
+TRAINING = (Split.TEST, Role.TRAINING)
+SCORER = (Split.TEST, Role.SCORER)
+REQUIREMENTS = (Split.TEST, Role.REQUIREMENTS)
+OF_BOTH_SPLITS = (TRAINING, SCORER, REQUIREMENTS)
+DATA_SLOTS = [
     (Split.TEST, Role.TRUTH),
     (Split.TEST, Role.SOURCE),
     (Split.TEST, Role.DOCUMENTS),
@@ -28,6 +37,21 @@ SLOTS = [
     (Split.DEVELOPMENT, Role.TRUTH),
     (Split.DEVELOPMENT, Role.SOURCE),
 ]
+SCORER_SLOTS = [SCORER, REQUIREMENTS, (Split.TEST, Role.TRIAL), (Split.DEVELOPMENT, Role.TRIAL)]
+SLOTS = DATA_SLOTS + SCORER_SLOTS
+
+
+def as_named(task: str, role: Role, files: Sequence[File]) -> list[File]:
+    """The files of one slot, under the names that their edition gives them."""
+    return truth_names.named(files) if _keeps_paths(task, role) else list(files)
+
+
+def store_in_role(task: str, role: Role, file: File) -> FileFields:
+    return truth_names.stored(file) if _keeps_paths(task, role) else store(file)
+
+
+def _keeps_paths(task: str, role: Role) -> bool:
+    return role == Role.TRUTH and find_task(task).takes_scorer
 
 
 @dataclass(frozen=True)
@@ -41,10 +65,15 @@ class Sources:
     files: list[tuple[Role, File]]
     earlier: Release | None = None  # What teams have been given already.
     signature: str = ""  # Of the edition that they stand for or follow. What a machine chose for it stays.
+    # These are for an organizer's own scorer. Its trial finds the last two, and the pins unless they are given.
+    seconds: float = USUAL_TIME_LIMIT
+    pins: str = ""
+    metrics: Sequence[Metric] | None = None
+    trial: Mapping[str, Any] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, edition: Edition) -> "Sources":
-        files = [(Role(file.role), file.read()) for file in edition.files.filter(role__in=SOURCE_ROLES)]
+    def of(cls, edition: Edition, roles: Sequence[Role] = SOURCE_ROLES) -> "Sources":
+        files = [(Role(file.role), file.read()) for file in edition.files.filter(role__in=roles)]
         earlier = Release("", keys=released_ids.keys_of(edition))
         return cls(
             edition.corpus.task,
@@ -54,6 +83,10 @@ class Sources:
             files,
             earlier,
             edition.signature,
+            edition.corpus.time_limit,
+            edition.pins,
+            edition.metrics,
+            edition.trial,
         )
 
     @classmethod
@@ -68,12 +101,12 @@ class Sources:
         """The sources of each split that has a truth."""
 
         def files_of(split: Split) -> list[tuple[Role, File]]:
-            chosen = [
-                (role, file)
-                for (of_split, role), file in files
-                if of_split == split or (of_split, role) == TRAINING
-            ]
-            return sorted(chosen, key=lambda pair: SOURCE_ROLES.index(pair[0]))
+            chosen = []
+            for role in SOURCE_ROLES:
+                slot = (Split.TEST, role) if (Split.TEST, role) in OF_BOTH_SPLITS else (split, role)
+                of_slot = [file for file_slot, file in files if file_slot == slot]
+                chosen += [(role, file) for file in as_named(task, role, of_slot)]
+            return chosen
 
         splits = dict.fromkeys(split for (split, role), _ in files if role == Role.TRUTH)
         return {split: cls(task, language, encoding, options, files_of(split)) for split in splits}
@@ -86,12 +119,23 @@ class Sources:
 
     def make_task(self) -> AnyTask:
         frozen = frozen_options(self.task, self.options, self.signature)
-        return make_task(self.task, self.language, {**self.options, **frozen})
+        options = {**self.options, **frozen, **self.trial.get("options", {})}
+        task = make_task(self.task, self.language, options)
+        return task.with_scorer(self.custom_scorer()) if self.file(Role.SCORER) else task
+
+    def custom_scorer(self) -> CustomScorer:
+        """Without metrics it has none, so that only a trial runs it to learn them. Only `checks` runs its check."""
+        file = self.file(Role.SCORER)
+        if file is None:
+            raise Refusal("This task needs the organizers' scorer: a Python file, or a scoring program.")
+        limits = sandboxing.limits(self.seconds)
+        folders = packages.folders(self.pins)
+        return CustomScorer(file, self.metrics or [], limits=limits, packages=folders, runs_check=False)
 
     def texts(self) -> Texts:
         """The decoded files. A Text keeps what is parsed from it, so sharing these saves parsing a file twice."""
         encoding = self.encoding or None
-        return {role: [file.decode(encoding) for file in self.files_in(role)] for role in SOURCE_ROLES}
+        return {role: [file.decode(encoding) for file in self.files_in(role)] for role in TEXT_ROLES}
 
     def reading(self, texts: Texts) -> Reading:
         task = self.make_task()

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from scoring import File
 from scoring.tasks.base import Metric
 from submissions.domain.datasets import editions, encodings, released_ids
-from submissions.domain.datasets.sources import Sources
+from submissions.domain.datasets.sources import Sources, store_in_role
 from submissions.models import Corpus, Edition, Role, Split
 from submissions.models.stored_file import store
 
@@ -46,6 +46,7 @@ class Unread:
             language=sources.language,
             encoding=sources.encoding,
             options=sources.options,
+            pins=sources.pins,
             scorer_version=NO_VERSION,
             refused_by_version=task.version,
             columns=[asdict(Metric(task.ranking, task.ranking, ""))],
@@ -56,7 +57,7 @@ class Unread:
             is_rekeyed=bool(keys),
         )
         for role, file in files:
-            edition.files.create(role=role, **store(file))
+            edition.files.create(role=role, **store_in_role(sources.task, role, file))
         for copy in copies:
             edition.copies.create(
                 role=copy.role, number=copy.number, is_local=copy.is_local, **store(copy.file)

@@ -23,6 +23,7 @@ from submissions.models import (
     Approval,
     Bakeoff,
     Entry,
+    Failure,
     OrganizerInvitation,
     Round,
     Run,
@@ -30,7 +31,8 @@ from submissions.models import (
     Team,
 )
 
-ENGLISH_ONLY = {"approval_wanted", "invitation", "run_failed_organizers"}  # Only organizers get these.
+# Only organizers get these.
+ENGLISH_ONLY = {"approval_wanted", "invitation", "run_failed_organizers", "organizer/hidden_failure"}
 
 
 def write(bakeoff: Bakeoff, recipients: Iterable[str], subject: str, template: str, **context: Any) -> None:
@@ -75,8 +77,14 @@ def receipt(run: Run, allowance: Allowance) -> None:
 
 def run_failed(run: Run) -> None:
     subject = _subject_about(run, gettext_noop("We could not score %(round)s run %(label)s"))
-    to_team(run.entry.team, subject, "run_failed", run=run)
-    to_organizers(run.entry.corpus.bakeoff, "A run could not be scored", "run_failed_organizers", run=run)
+    to_team(run.entry.team, subject, "run_failed", run=run, cause=deferred(lambda: team_runs.why_failed(run)))
+    if run.failure != Failure.REFUSED:
+        to_organizers(run.entry.corpus.bakeoff, "A run could not be scored", "run_failed_organizers", run=run)
+
+
+def failed_on_hidden_units(run: Run) -> None:
+    subject = "A run could not be scored on the hidden units"
+    to_organizers(run.entry.corpus.bakeoff, subject, "organizer/hidden_failure", run=run)
 
 
 def ruling(run: Run, text: str) -> None:

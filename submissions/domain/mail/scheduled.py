@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from submissions.domain.mail import notifications
 from submissions.domain.rules.schedule import END_OF_TIME, team_deadline
-from submissions.models import Approval, Membership, Round, RoundMail, Run, Team
+from submissions.models import Approval, Membership, Round, RoundMail, Run, State, Team
 from submissions.models.bakeoffs.round import NEVER
 
 REMINDER_LEAD = timedelta(hours=24)
@@ -58,10 +58,12 @@ def _remind(round: Round, teams: QuerySet[Team], now: datetime) -> None:
 
 
 def _send_scores(round: Round, teams: QuerySet[Team], now: datetime) -> None:
-    """A team's mail waits until all its runs are scored."""
+    """A team's mail waits until all its runs are scored, with their intervals."""
     runs = Run.objects.live().filter(entry__team=OuterRef("pk"), round=round.slug)
+    is_in_force = Q(remainders__edition__is_current=True) | Q(remainders__edition__whole__is_current=True)
+    unfinished = runs.filter(Q(state__in=[State.WAITING, State.RUNNING]) | is_in_force)
     was_mailed = Exists(_records(round).filter(scores_mailed=True))
-    for team in teams.filter(~was_mailed, Exists(runs), ~Exists(runs.unfinished())):
+    for team in teams.filter(~was_mailed, Exists(runs), ~Exists(unfinished)):
         with transaction.atomic():
             if _record(team, round).filter(scores_mailed=False).update(scores_mailed=True):
                 notifications.scores(team, round, now)

@@ -18,8 +18,9 @@ from submissions.domain.rules import audit_log, quotas
 from submissions.domain.rules.schedule import format_day, format_time
 from submissions.domain.rules.visibility import Viewer
 from submissions.domain.runs import extra_rows, intake, notes, scoring_queue, team_actions, track_moves
+from submissions.domain.runs.programs import failures
 from submissions.domain.teams import registration
-from submissions.models import Approval, Corpus, ExtraRow, Round, Run, State, Team
+from submissions.models import Approval, Corpus, ExtraRow, Failure, Round, Run, State, Team
 from submissions.models.teams.entry import track_name
 
 
@@ -153,7 +154,10 @@ def upload_for(
 
 @transaction.atomic
 def score_again(organizer: Viewer, run: Run) -> None:
-    """For a run that failed through the site's fault. It keeps its time of receipt."""
+    """For a run that failed through the site's fault, or a scorer's. It keeps its time of receipt."""
+    if failures.queue_again(run):
+        audit_log.record(organizer, f"Queued the {run} again, for the hidden units.")
+        return
     failed = Run.objects.filter(pk=run.pk, state=State.FAILED)
     if not failed.exists():
         raise Refusal("Only a run that failed can be queued again.")
@@ -168,6 +172,16 @@ def score_again(organizer: Viewer, run: Run) -> None:
     misfits.enter_again([run])
     audit_log.record(organizer, f"Queued the {run} again.", team=run.entry.team)
     scheduled.mail_scores_again(run)
+
+
+@transaction.atomic
+def give_attempt_back(organizer: Viewer, run: Run) -> None:
+    registration.lock(run.entry)
+    if not Run.objects.filter(pk=run.pk, failure=Failure.CRASHED).update(failure=Failure.EXCUSED):
+        raise Refusal("This run uses no attempt that could be given back.")
+    text = deferred(lambda: gettext("The organizers have given this run's attempt back."))
+    _log(organizer, run, text)
+    notifications.ruling(run, text)
 
 
 @transaction.atomic

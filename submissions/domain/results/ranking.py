@@ -4,7 +4,7 @@ from collections import defaultdict, deque
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from django.utils.translation import gettext
+from django.utils.translation import gettext, gettext_noop
 
 from scoring.stats import overlap
 from scoring.tasks.base import Metric
@@ -16,6 +16,9 @@ from submissions.domain.results.table_rows import TableRow
 from submissions.domain.rules import barring
 from submissions.domain.rules.visibility import Viewer
 from submissions.models import Counts, Edition, Note, Part, Round
+
+AWAITS_INTERVAL = gettext_noop("Its interval follows. Until then it is not separated from any other run.")
+NO_INTERVAL = gettext_noop("It has no interval, so it is not separated from any other run.")
 
 
 class RunNotices(NamedTuple):
@@ -65,6 +68,10 @@ class RoundRuns:
             self.rows[run.pk] = table_rows.public_row(viewer.name_of(run.entry.team), edition, run, run)
             self.rows[run.pk].primary = run.pk in counting
             self.rows[run.pk].excluded = barring.is_excluded(run.entry.team, round)
+            if edition.corpus.task_class.takes_scorer and run.value is not None and not run.intervals:
+                self.rows[run.pk].notes.append(
+                    gettext(AWAITS_INTERVAL if run.awaits_interval else NO_INTERVAL)
+                )
             if run.notices:
                 self.notices[run.pk] = RunNotices(run.entry.team.pk, run.notices)
 

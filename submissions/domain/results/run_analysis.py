@@ -67,7 +67,9 @@ def visible_run(viewer: Viewer, run: Run) -> VisibleRun | None:
 
 
 def breakdown(viewer: Viewer, visible: VisibleRun) -> Breakdown | Missing | None:
-    if visible.edition.is_outdated or not viewer.may_see_breakdown(visible.run):
+    if visible.edition.is_outdated or visible.edition.corpus.task_class.takes_scorer:
+        return None
+    if not viewer.may_see_breakdown(visible.run):
         return None
     analysis = asking.ask(Analysis.Kind.BREAKDOWN, visible.edition, visible.run.sha256)
     if isinstance(analysis, Missing):
@@ -90,6 +92,10 @@ def paired_test(first: VisibleRun, second: VisibleRun) -> Comparison | Missing |
     """None if the two were not scored on the same data, if this release cannot read it, or if a score is undefined."""
     edition = first.edition
     if edition != second.edition or edition.is_outdated or None in (first.score.value, second.score.value):
+        return None
+    if first.score.awaits_interval or second.score.awaits_interval:
+        return Missing.WAITING
+    if edition.corpus.task_class.takes_scorer and not (first.score.intervals and second.score.intervals):
         return None
     analysis = asking.ask(Analysis.Kind.COMPARISON, edition, first.run.sha256, second.run.sha256)
     if isinstance(analysis, Missing):

@@ -34,9 +34,15 @@ class ListedRun(NamedTuple):
     home_track: str
     score_id: int  # This and what follows are None until it is scored.
     value: float | None
+    awaits_interval: bool
     metrics: dict[str, float | None]
     intervals: dict[str, list[float]]
     notices: list[str]
+
+    @property
+    def content_key(self) -> str:
+        """Under one edition, runs with the same key have the same evidence. An interval can come after its score."""
+        return self.sha256 if self.intervals else f"{self.sha256}-bare"
 
 
 # A result of the query has the fields of these three lists, in this order.
@@ -60,6 +66,7 @@ RUN_FIELDS = [
     "home_track",
     "score__pk",
     "score__value",
+    "score__awaits_interval",
 ]
 JSON_FIELDS = ["score__metrics", "score__intervals", "score__notices"]
 

@@ -35,7 +35,7 @@ def find_verdicts(edition: Edition, ranked: Sequence[ListedRun]) -> Verdicts:
     def compute() -> Verdicts:
         return verdicts_on(evidence_of(edition, ranked))
 
-    return by_content.get_or_compute(compute, "verdicts", edition.fingerprint, _file_hashes(ranked))
+    return by_content.get_or_compute(compute, "verdicts", edition.fingerprint, _content_keys(ranked))
 
 
 def verdicts_on(evidence: Sequence[ranks.Evidence]) -> Verdicts:
@@ -53,7 +53,7 @@ def would_be_ranges(
         return ranks.places_among(evidence_of(edition, ranked), evidence_of(edition, post_runs))
 
     return by_content.get_or_compute(
-        compute, "would-be ranges", edition.fingerprint, _file_hashes(ranked), _file_hashes(post_runs)
+        compute, "would-be ranges", edition.fingerprint, _content_keys(ranked), _content_keys(post_runs)
     )
 
 
@@ -67,12 +67,12 @@ def mean_gain(
         return interval(gains, edition.effective_units)
 
     return by_content.get_or_compute(
-        compute, "gain", edition.fingerprint, _file_hashes(before), _file_hashes(after)
+        compute, "gain", edition.fingerprint, _content_keys(before), _content_keys(after)
     )
 
 
-def _file_hashes(runs: Sequence[ListedRun]) -> str:
-    return " ".join(run.sha256 for run in runs)
+def _content_keys(runs: Sequence[ListedRun]) -> str:
+    return " ".join(run.content_key for run in runs)
 
 
 def _mean_replicates(edition: Edition, runs: Sequence[ListedRun]) -> NDArray[np.float64]:
@@ -81,15 +81,20 @@ def _mean_replicates(edition: Edition, runs: Sequence[ListedRun]) -> NDArray[np.
 
 
 def evidence_of(edition: Edition, runs: Sequence[ListedRun]) -> list[ranks.Evidence]:
-    cache_keys = {run.score_id: (edition.fingerprint, run.sha256) for run in runs}
+    cache_keys = {run.score_id: (edition.fingerprint, run.content_key) for run in runs}
     by_score = {}
     for score_id, key in cache_keys.items():
         if cached := _evidence_cache.get(key):
             by_score[score_id] = cached
 
+    has_program = edition.corpus.task_class.takes_scorer
+    bare = {run.score_id for run in runs if has_program and not run.intervals}
     missing = cache_keys.keys() - by_score.keys()
     for score in Score.objects.only("value", "replicates", "fingerprints").filter(pk__in=missing):
         by_score[score.pk] = score.evidence(edition)
+        if score.pk in bare:  # Its interval may have come since the runs were listed.
+            unknown = np.full_like(by_score[score.pk].replicates, np.nan)
+            by_score[score.pk] = by_score[score.pk]._replace(replicates=unknown)
         size = len(score.replicates) + len(score.fingerprints)
         _evidence_cache.put(cache_keys[score.pk], by_score[score.pk], size)
     return [by_score[run.score_id] for run in runs]

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from django.db.models import prefetch_related_objects
-from django.utils.translation import gettext_noop
+from django.utils.translation import gettext, gettext_noop
 
 from submissions.domain.results.primary_run import can_change, is_chosen, primary_of
 from submissions.domain.rules import quotas, schedule, waiting_files
 from submissions.domain.rules.visibility import Viewer
-from submissions.models import Corpus, Edition, Entry, Round, Run, Score
+from submissions.models import Corpus, Edition, Entry, Failure, Round, Run, Score
 
 ScoresByRunAndEdition = dict[tuple[int | None, int], Score]
 
@@ -39,6 +39,20 @@ class TeamRun:
     def is_chosen(self) -> bool:
         """Whether it is primary by a choice, and not by the round's rule."""
         return self.is_primary and is_chosen(self.run)
+
+    @property
+    def awaits_figures(self) -> bool:
+        """Its score, or the interval that an organizer's own scorer gives later."""
+        if self.score:
+            return self.score.awaits_interval
+        is_owed = (
+            self.run.is_done and self.edition is not None and self.run.entry.corpus.task_class.takes_scorer
+        )
+        return is_owed or not self.run.is_finished
+
+    @property
+    def why_failed(self) -> str:
+        return why_failed(self.run)
 
     @property
     def state(self) -> str:
@@ -72,6 +86,20 @@ def state_of(run: Run, is_live: bool) -> str:
     if is_live or run.has_failed:
         return gettext_noop("Disqualified") if run.is_disqualified else run.get_state_display()
     return gettext_noop("Withdrawn") if run.withdrawn_at else gettext_noop("Superseded")
+
+
+def why_failed(run: Run) -> str:
+    """All that its team may know of what an organizer's own scorer did with it. It is empty for any other run."""
+    if run.failure == Failure.REFUSED:
+        return gettext("The organizers' own check refused the run, so it used no attempt.")
+    if run.failure == Failure.EXCUSED:
+        return gettext("The organizers' scorer failed on the run. They have given its attempt back.")
+    if run.failure == Failure.CRASHED:
+        return gettext(
+            "The run was not scored, because the organizers' scorer failed on it. "
+            "It used an attempt, which they can give back."
+        )
+    return ""
 
 
 def replaced_runs(runs: Iterable[Run]) -> dict[int, Run]:

@@ -95,11 +95,11 @@ def allowance(
     limits = quota(entry.corpus, entry.track, round)
     if runs is None:
         runs = entry.runs.filter(round=round.slug).only(
-            "entry", "round", "state", "received_at", "is_extra", "is_void", "is_disqualified"
+            "entry", "round", "state", "received_at", "is_extra", "is_void", "is_disqualified", "failure"
         )
     if held is None:
         held = waiting_files.held_attempts([entry], timezone.now())
-    attempts = [run for run in runs if run.round == round.slug and run.is_counted]
+    attempts = [run for run in runs if run.round == round.slug and run.uses_attempt]
     regular_times = sorted(run.received_at for run in attempts if not run.is_extra)
     recent_times = _fullest_day(regular_times, at)
 
@@ -138,7 +138,7 @@ def _fullest_day(times: list[datetime], at: datetime) -> list[datetime]:
 def add_extra_attempts(entry: Entry, round: str, number: int) -> None:
     """The caller has locked the entry."""
     # A restored run can use an attempt that was taken back. A new grant must not go to pay for that.
-    used = entry.runs.counted().filter(round=round, is_extra=True).count()
+    used = entry.runs.using_attempts().filter(round=round, is_extra=True).count()
     granted = max(used, entry.extra_attempts.get(round, 0))
     entry.extra_attempts[round] = granted + number
     entry.save(update_fields=["extra_attempts"])

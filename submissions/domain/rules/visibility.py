@@ -292,7 +292,9 @@ class Viewer:
         return self.may_download(run.entry.corpus, self.round_of(run).data, Role.TRUTH)
 
     def may_see_errors(self, run: Run) -> bool:
-        """A run's errors quote both the truth and the run."""
+        """A run's errors quote both the truth and the run. An organizer's own scorer names none."""
+        if run.entry.corpus.task_class.takes_scorer:
+            return False
         return self.may_see_run(run) and self.may_see_truth(run)
 
     def may_see_team_scores(self, round: Round) -> bool:

@@ -6,6 +6,7 @@ from django.utils.translation import gettext
 
 from scoring import File, Refusal
 from submissions.domain.datasets import scorers
+from submissions.domain.datasets.programs import checks
 from submissions.domain.rules import schedule
 from submissions.models import Corpus, Entry, Round
 from submissions.models.datasets.edition import split_name
@@ -16,7 +17,10 @@ def check(entry: Entry, round: Round, file: File, at: datetime, is_by_organizers
     edition = entry.corpus.edition(round.data)
     assert edition
     try:
-        return scorers.checker(edition, is_for_organizers=is_by_organizers).check(file)
+        checker = scorers.checker(edition, is_for_organizers=is_by_organizers)
+        if edition.refused_by_version is None:
+            return checks.in_request(edition, checker, file)
+        return checker.check(file)
     except Refusal as refusal:
         if right_round := _round_that_fits(entry, round, file, at):
             refusal.cause = _wrong_round(entry, right_round, at)

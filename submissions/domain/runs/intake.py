@@ -150,7 +150,7 @@ def admit(
             notes.add(run, note)
         for text in _late_admission_notes(run):
             notes.add(run, text)
-        scoring_queue.wake(in_bulk)
+        scoring_queue.wake_for(run)
         notifications.receipt(run, quotas.allowance(entry, round, received_at))
     return run
 

@@ -1,7 +1,8 @@
 """A run's way from received to scored.
 
 A message names no run. The worker that it wakes takes the run whose turn is first, so the order is the
-database's. Runs that come in bulk have no turn, and go to the background worker.
+database's. Runs that come in bulk have no turn, and go to the background worker. Those of an organizer's own
+scorer have workers of their own, and `programs/turns.py` has their order.
 """
 
 import logging
@@ -14,13 +15,15 @@ from django.db import transaction
 from django.db.models import Max, Q, QuerySet
 from django.utils import timezone, translation
 
-from scoring import File, Refusal, Result, Scorer
+from scoring import File, Refusal, Result, Scorer, ScorerFailed
+from scoring.tasks import find_task
 from submissions.domain.background import leases, wakeups
-from submissions.domain.common import languages
+from submissions.domain.common import languages, sandboxing
 from submissions.domain.datasets import parts, scorers
 from submissions.domain.mail import notifications
-from submissions.models import Edition, Entry, Run, Score, Split, State, Team
-from submissions.models.runs.run import RunQuerySet, in_round_with
+from submissions.domain.runs.programs import failures, remainders, running, turns
+from submissions.models import Edition, Run, Score, State, Team
+from submissions.models.runs.run import RunQuerySet
 
 logger = logging.getLogger(__name__)
 
@@ -40,6 +43,13 @@ def next_turn(team: Team) -> datetime:
     return max(now, last_turn + timedelta(seconds=settings.SCORING_SECONDS))
 
 
+def wake_for(run: Run) -> None:
+    if run.entry.corpus.task_class.takes_scorer:
+        transaction.on_commit(turns.wake, robust=True)
+    else:
+        wake(in_bulk=run.turn_at is None)
+
+
 def wake(in_bulk: bool) -> None:
     wakeups.wake(TASK, in_bulk, background=in_bulk)
 
@@ -55,24 +65,49 @@ def score_next(in_bulk: bool) -> None:
 
 def score(run_id: int, *, take_over: bool = False) -> bool:
     """Make one attempt, unless the run is finished or, without `take_over`, another worker has it."""
-    if not scorable().filter(pk=run_id).exists():
+    if not scorable_here([run_id]):
         return False
     token = claim(run_id, take_over=take_over)
     if token is None:
         return False
+    # Commands take runs over, and must not wait out an outage, so for them every attempt counts.
+    attempt(run_id, token, counts_outages=take_over)
+    return True
+
+
+def scorable_here(run_ids: list[int]) -> list[int]:
+    """The runs of an organizer's own scorer wait while there is no sandbox."""
+    tasks = dict(Run.objects.scorable().filter(pk__in=run_ids).values_list("pk", "entry__corpus__task"))
+    return [pk for pk, task in tasks.items() if not (find_task(task).takes_scorer and sandboxing.problem())]
+
+
+def attempt(run_id: int, token: uuid.UUID, *, counts_outages: bool = False) -> None:
     leased = Run.objects.filter(pk=run_id, lease_token=token)
     start = time.perf_counter()
     try:
         run = Run.objects.select_related("entry__corpus__bakeoff").get(pk=run_id)
         edition = run.entry.corpus.editions.get(split=run.in_round.data, is_current=True)
-        results = results_of(run, edition)
+        has_program = run.entry.corpus.task_class.takes_scorer
+        results = _first_result(run, edition) if has_program else results_of(run, edition)
         finish(run_id, token, edition, results, time.perf_counter() - start)
+    except running.CheckRefused as refusal:
+        failures.refused(leased, refusal)
+    except ScorerFailed as failure:
+        failures.crashed(leased, failure)
     except Exception as error:
         logger.exception("Scoring run %s failed", run_id)
-        # Commands take runs over, and must not wait out an outage, so for them every attempt counts.
-        if take_over or not leases.postpone_for_outage(leased, error):
+        if counts_outages or not leases.postpone_for_outage(leased, error):
             _end_failed_attempts(leased, leases.describe(error))
-    return True
+
+
+def _first_result(run: Run, whole: Edition) -> Results:
+    """Of an organizer's own scorer: without an interval, and only on the live share if there is one."""
+    running.prepare(whole)
+    if run.notices:  # One of them may say that its upload could not wait for the scorer's check.
+        with translation.override(languages.of_uploader(run)):
+            running.check(run, whole)
+    first = parts.scored_under(whole, run.in_round)[0]
+    return {first: running.result(run, first, with_interval=False)}
 
 
 def results_of(run: Run, whole: Edition) -> Results:
@@ -105,7 +140,10 @@ def _score_under(editions: list[Edition], scorer: Scorer, file: File) -> Results
 
 def claim(run_id: int, *, take_over: bool = False) -> uuid.UUID | None:
     claimable = Run.objects.unfinished() if take_over else Run.objects.filter(state=State.WAITING)
-    return leases.claim(claimable.filter(pk=run_id), settings.LEASE_SECONDS)
+    with_program = turns.corpora_with_scorer().filter(entries__runs=run_id)
+    time_limit = with_program.values_list("time_limit", flat=True).first()
+    seconds = turns.lease_seconds(turns.Lane.SCORES, time_limit) if time_limit else settings.LEASE_SECONDS
+    return leases.claim(claimable.filter(pk=run_id), seconds)
 
 
 def finish(run_id: int, token: uuid.UUID, edition: Edition, results: Results, seconds: float) -> None:
@@ -119,6 +157,8 @@ def finish(run_id: int, token: uuid.UUID, edition: Edition, results: Results, se
         elif leased.update(state=State.DONE, lease_token=None, error="", scoring_seconds=seconds):
             for under, defaults in fields.items():
                 Score.objects.get_or_create(run_id=run_id, edition=under, defaults=defaults)
+            if edition.corpus.task_class.takes_scorer:
+                remainders.add(Run.objects.get(pk=run_id), edition)
             logger.info("scored", extra={"run": run_id, "milliseconds": round(seconds * 1000)})
 
 
@@ -127,29 +167,21 @@ def start_over(runs: RunQuerySet) -> None:
     # The ids are read first, since the updates could change what the query matches.
     runs = Run.objects.filter(pk__in=list(runs.values_list("pk", flat=True)))
     runs.filter(state__in=[State.DONE, State.FAILED]).update(turn_at=None)
-    if runs.update(state=State.WAITING, lease_token=None, attempts=0, error=""):
+    if runs.update(state=State.WAITING, lease_token=None, attempts=0, error="", failure=""):
         _wake_for_waiting()
 
 
 def sweep() -> None:
     _end_failed_attempts(leases.overdue(Run.objects.all()), leases.WORKER_LOST)
+    remainders.sweep()
     _wake_for_waiting()
-
-
-def scorable() -> RunQuerySet:
-    """The unfinished runs, less those that wait for the organizers to correct data which this release refuses."""
-    runs = Run.objects.unfinished()
-    for split in Split:
-        refused = Edition.objects.filter(split=split, is_current=True, refused_by_version__isnull=False)
-        entries = Entry.objects.filter(corpus__in=refused.values("corpus"))
-        runs = runs.exclude(in_round_with(data=split), entry__in=entries)
-    return runs
 
 
 def ready(in_bulk: bool) -> RunQuerySet:
     """The waiting runs in order. Retries come last, so that a run which hangs does not keep others waiting twice."""
     is_due = Q(error="") | Q(due_at__lte=timezone.now())
-    waiting = scorable().filter(is_due, state=State.WAITING, turn_at__isnull=in_bulk)
+    runs = Run.objects.scorable().exclude(entry__corpus__in=turns.corpora_with_scorer())
+    waiting = runs.filter(is_due, state=State.WAITING, turn_at__isnull=in_bulk)
     return waiting.order_by("attempts", "turn_at", "pk")
 
 
@@ -157,6 +189,7 @@ def _wake_for_waiting() -> None:
     for in_bulk in (False, True):
         for _ in range(ready(in_bulk)[:MOST_WAKEUPS].count()):
             wake(in_bulk)
+    turns.wake()
 
 
 def _end_failed_attempts(runs: QuerySet[Run], error: str) -> None:

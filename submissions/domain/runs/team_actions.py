@@ -80,7 +80,7 @@ def change_track(run: Run, track: str, now: datetime) -> Run:
         raise Refusal(gettext(intake.NO_DECLARATION) + " " + advice)
     allowance = quotas.allowance(target, run.in_round, now)
     # Runs that used a granted attempt need no room.
-    needed = track_moves.with_same_id(run).counted().filter(is_extra=False).count()
+    needed = track_moves.with_same_id(run).using_attempts().filter(is_extra=False).count()
     if allowance.regular is not None and allowance.regular < needed:
         raise Refusal(
             gettext("The %(track)s track has too few attempts left: it allows %(quota)s.")

@@ -54,7 +54,7 @@ def with_same_id(run: Run) -> RunQuerySet:
 def _move(run: Run, target: Entry, label: str, **fields: str | bool) -> Run:
     source = registration.lock(run.entry)
     moving = with_same_id(run)
-    if granted_attempts := moving.counted().filter(is_extra=True).count():
+    if granted_attempts := moving.using_attempts().filter(is_extra=True).count():
         quotas.add_extra_attempts(source, run.round, -granted_attempts)
         quotas.add_extra_attempts(target, run.round, granted_attempts)
     moving.update(entry=target, label=label, **fields)

@@ -16,7 +16,7 @@ from submissions.domain.datasets.unread import Unread
 from submissions.exchange.archive import first_input, reading, records
 from submissions.exchange.archive.reading import ArchivedRun
 from submissions.exchange.manifest import CorpusSection, Manifest, Read
-from submissions.exchange.merge import corpus_data, values
+from submissions.exchange.merge import corpus_data, listed_data, values
 from submissions.exchange.merge.corpus_data import Plan
 from submissions.exchange.rounds import planning
 from submissions.models import Bakeoff, Edition, Split
@@ -53,8 +53,11 @@ def _plan(
     for split, sources in _sources(section, read).items():
         runs = [archived for archived in of_corpus if rounds[archived.run.fields.round].data == split]
         sources = replace(sources, signature=archive.signatures.get(f"{section.name}/{split}", ""))
+        sources = replace(sources, seconds=section.time_limit)
         if record := archive.editions.get(f"{section.name}/{split}"):
-            sources = replace(sources, options=record.options, earlier=_release(record, read))
+            sources = replace(
+                sources, options=record.options, pins=record.pins, earlier=_release(record, read)
+            )
         elif _was_released(manifest, archive, split, runs):
             sources = replace(sources, earlier=first_input.of(sources))
         progress.expect(editions.DRAFT_STEPS + len(runs))
@@ -70,7 +73,7 @@ def _choice(share: records.LiveShare | None, read: Read) -> parts.Choice | None:
 
 
 def _sources(section: CorpusSection, read: Read) -> dict[Split, Sources]:
-    files = [(slot, read(name)) for slot, names in section.data_files().items() for name in names]
+    files = [(slot, file) for slot, of_slot in listed_data.by_slot(section, read).items() for file in of_slot]
     return Sources.by_split(section.task, section.language, section.encoding, section.options, files)
 
 

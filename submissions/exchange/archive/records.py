@@ -9,7 +9,7 @@ from submissions import models
 from submissions.exchange.manifest_types import FilePath, Link, Prose, Slug
 from submissions.exchange.merge.history import History
 from submissions.exchange.rounds.section import RoundSlug
-from submissions.models import Approval
+from submissions.models import Approval, Failure
 from submissions.models.runs import run_id
 
 NAME = "archive.json"
@@ -61,6 +61,7 @@ class RunFields(Record):
     is_by_organizers: bool = False
     is_void: bool = False
     is_misfit: bool = False
+    failure: Failure | Literal[""] = ""
     home_track: Slug | Literal[""] = ""
     home_label: Annotated[str, StringConstraints(pattern=f"^({run_id.STORED.pattern})?$")] = ""
 
@@ -170,6 +171,7 @@ class Edition(Record):
     options: dict[str, Any]
     input: FilePath | None  # As teams have it. None if it is not released.
     keys: FilePath | None  # From the truth's ids to the input's, where they differ.
+    pins: Prose = ""  # The version of each package of an organizer's own scorer.
 
 
 class LiveShare(Record):

@@ -104,7 +104,7 @@ def _restore_run(actor: Viewer, entry: Entry, record: records.Run, file: File, k
         due_at=actor.now,
         **record.fields.model_dump(),
     )
-    scoring_queue.wake(in_bulk=True)
+    scoring_queue.wake_for(run)
     for note in record.notes:
         run.notes.create(**note.model_dump())
     if record.extra_row:

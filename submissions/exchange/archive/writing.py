@@ -10,6 +10,7 @@ from scoring import Refusal
 from submissions.domain.background.jobs import Progress
 from submissions.domain.corrections import proposals
 from submissions.domain.datasets import released_ids
+from submissions.domain.datasets.programs import truth_names
 from submissions.domain.results import overview
 from submissions.domain.results.boards import tables as board_tables
 from submissions.domain.rules import schedule, shapes
@@ -113,6 +114,7 @@ def _corpus(corpus: Corpus, to_pack: ToPack) -> dict[str, Any]:
     folder = f"data/{corpus.task}/{corpus.slug}"
     test_edition = corpus.edition(Split.TEST)
     section = values.fields_of(corpus, ["task", "slug", *values.ABOUT_CORPUS])
+    section |= values.about_scorer(corpus)
     section |= {name: getattr(test_edition, name) for name in ("language", "encoding", "options")}
     for slot, slot_files in proposals.files_in_force(corpus).items():
         key = manifest.SLOT_KEYS[slot]
@@ -120,6 +122,9 @@ def _corpus(corpus: Corpus, to_pack: ToPack) -> dict[str, Any]:
         for number, file in enumerate(slot_files, 1):
             stem = key if number == 1 else f"{key}-{number}"
             path = f"{folder}/{stem}{_suffix(file)}"
+            if corpus.task_class.takes_scorer and slot[1] in (Role.TRUTH, Role.TRIAL):
+                # A scoring program finds these by their names.
+                path = f"{folder}/{key}/{truth_names.ROOT}{truth_names.in_ref(file.file_name)}"
             to_pack[path] = file
             paths.append(path)
         if key in LISTED_KEYS:
@@ -184,7 +189,7 @@ def _live_share(live: Edition, to_pack: ToPack) -> dict[str, Any]:
 
 
 def _edition(edition: Edition, to_pack: ToPack) -> dict[str, Any]:
-    record: dict[str, Any] = {"options": edition.options, "input": None, "keys": None}
+    record: dict[str, Any] = {"options": edition.options, "input": None, "keys": None, "pins": edition.pins}
     if released_ids.earlier_release(edition.corpus, Split(edition.split)):
         for role in (Role.INPUT, Role.KEYS):
             if file := edition.file(role):

@@ -8,12 +8,12 @@ from submissions.domain.background.jobs import Progress
 from submissions.domain.corrections import applying, proposals, rescoring
 from submissions.domain.datasets import editions, hidden_truth, parts, reproducing, scorers
 from submissions.domain.datasets.exposures import Findings
-from submissions.domain.datasets.sources import Sources
+from submissions.domain.datasets.sources import Slot, Sources
 from submissions.domain.datasets.unread import Unread
 from submissions.domain.organizing import corpora
 from submissions.domain.rules.visibility import Viewer
 from submissions.exchange.manifest import CorpusSection, Manifest, Read
-from submissions.exchange.merge import leaks, values
+from submissions.exchange.merge import leaks, listed_data, values
 from submissions.exchange.merge.values import Values
 from submissions.models import Bakeoff, Corpus, Edition, Run, Split, stored_file
 
@@ -57,7 +57,12 @@ def plan_all(
     """Try every new file, and store nothing. The plans are by the corpus's name."""
     existing = {section.name: find(bakeoff, section) for section in manifest.corpora}
     changed = changed_sections(manifest, given, site)
-    wanted = {section.name: _sources(section, existing[section.name], read) for section in changed}
+    wanted = {
+        section.name: _sources(
+            section, existing[section.name], read, dict(listed_data.first_runs(bakeoff, manifest, section))
+        )
+        for section in changed
+    }
     progress.expect(sum(map(len, wanted.values())) * editions.DRAFT_STEPS)
 
     plans = {}
@@ -83,7 +88,7 @@ def prepare(plan: Plan) -> None:
 
 
 def store(actor: Viewer, section: CorpusSection, plan: Plan, read: Read) -> Corpus:
-    about = section.given(values.ABOUT_CORPUS)
+    about = section.given(values.ABOUT_CORPUS + values.ABOUT_SCORER)
     # The columns are checked below, once the metrics are known.
     defaults = about | {"columns": [], "special_tracks": section.tracks}
     corpus, _ = actor.bakeoff.corpora.get_or_create(task=section.task, slug=section.slug, defaults=defaults)
@@ -100,18 +105,22 @@ def store(actor: Viewer, section: CorpusSection, plan: Plan, read: Read) -> Corp
     return corpus
 
 
-def _sources(section: CorpusSection, corpus: Corpus | None, read: Read) -> dict[Split, Sources]:
+def _sources(
+    section: CorpusSection, corpus: Corpus | None, read: Read, first_runs: dict[Slot, str]
+) -> dict[Split, Sources]:
     """What the section gives, and for the rest what is in force."""
-    names = section.data_files()
-    files = [(slot, read(name)) for slot in names for name in names[slot]]
+    given = listed_data.by_slot(section, read)
+    files = [(slot, file) for slot in given for file in given[slot]]
     about = {"language": "", "encoding": ""}
     options = {}
     if corpus and (edition := corpus.edition(Split.TEST)):
         about = values.fields_of(edition, values.ABOUT_DATA)
         options = edition.options
         for slot, stored_files in proposals.files_in_force(corpus).items():
-            if slot not in names:
+            if slot not in given:
                 files += [(slot, file.read()) for file in stored_files]
+    filled_slots = {*given, *(slot for slot, _ in files)}
+    files += [(slot, read(name)) for slot, name in first_runs.items() if slot not in filled_slots]
     about |= section.given(values.ABOUT_DATA)
     with naming(f"corpus {section.name}"):
         language = languages.code_of(about["language"])
@@ -139,6 +148,8 @@ def _plan_splits(
     splits: dict[Split, Edition | editions.Draft] = {}
     for split, sources in wanted.items():
         sources = editions.as_correction(corpus, split, sources)
+        if section.given(["time_limit"]):
+            sources = replace(sources, seconds=section.time_limit)
         same = editions.find(current.filter(split=split), sources)
         splits[split] = same or editions.draft(sources, progress, f"the {split} data of {section.name}")
     return splits

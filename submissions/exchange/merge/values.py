@@ -15,10 +15,12 @@ from scoring.refusal import naming
 from scoring.tasks import find_task
 from submissions.domain.corrections import proposals
 from submissions.domain.datasets import extra_files, reproducing
+from submissions.domain.datasets.sources import DATA_SLOTS
 from submissions.domain.rules import schedule, shapes
 from submissions.exchange.boards import merging as boards
 from submissions.exchange.manifest import SLOT_KEYS, CorpusSection, Manifest, Read
 from submissions.exchange.manifest_types import NEVER, UNLIMITED
+from submissions.exchange.merge import listed_data
 from submissions.exchange.questions import merging as questions
 from submissions.exchange.rounds import merging as rounds
 from submissions.exchange.rounds.merging import LIMITS
@@ -38,6 +40,7 @@ ABOUT_CORPUS = (
     "withhold_development",
     "columns",
 )
+ABOUT_SCORER = ("time_limit", "share_scorer")
 ABOUT_DATA = ("language", "encoding")
 
 
@@ -55,6 +58,7 @@ def on_site(bakeoff: Bakeoff) -> Values:
     for corpus in bakeoff.corpora.prefetch_related("editions__files", "extra_files"):
         guidelines = GuidelinesFile.objects.filter(corpus=corpus).values_list("sha256", flat=True)
         about = fields_of(corpus, ABOUT_CORPUS) | {"guidelines_file": _files(guidelines)}
+        about |= about_scorer(corpus)
         about["tracks"] = ", ".join(corpus.special_tracks)
         about["files"] = _named_files((file.file_name, file.sha256) for file in corpus.extra_files.all())
         values |= _keyed(f"corpus {corpus}", about) | data_on_site(corpus)
@@ -74,7 +78,7 @@ def in_manifest(manifest: Manifest, read: Read) -> Values:
     for page in manifest.pages:
         values |= _keyed(f"page {page.slug}", page.given(ABOUT_PAGE))
     for section in manifest.corpora:
-        about = section.given(ABOUT_CORPUS)
+        about = section.given(ABOUT_CORPUS + ABOUT_SCORER)
         for key, name in section.given(["guidelines_file"]).items():
             about[key] = _files([digest(read(name))] if name else [])
         if section.given(["tracks"]):
@@ -93,6 +97,10 @@ def of_rounds(keys: Iterable[shapes.Keys]) -> Values:
     return values
 
 
+def about_scorer(corpus: Corpus) -> Values:
+    return fields_of(corpus, ABOUT_SCORER) if corpus.task_class.takes_scorer else {}
+
+
 def data_on_site(corpus: Corpus) -> Values:
     """The scorer's version is no part of it, since neither a manifest nor an organizer sets that."""
     edition = corpus.edition(Split.TEST)
@@ -103,7 +111,8 @@ def data_on_site(corpus: Corpus) -> Values:
     defaults |= dict.fromkeys([*reproducing.role_names(corpus.task), "rank_by"], "")
     data = fields_of(edition, ABOUT_DATA) | _options(corpus.task, defaults | edition.options)
     for slot, files in proposals.files_in_force(corpus).items():
-        data[SLOT_KEYS[slot]] = _files(file.sha256 for file in files)
+        if task.takes_scorer or slot in DATA_SLOTS:
+            data[SLOT_KEYS[slot]] = _files(file.sha256 for file in files)
     return _keyed(f"data of {corpus}", data)
 
 
@@ -146,8 +155,8 @@ def differing(record: Model, given: Values) -> Values:
 def _data_in_manifest(section: CorpusSection, read: Read) -> Values:
     with naming(f"corpus {section.name}"):
         data = section.given(ABOUT_DATA) | _options(section.task, section.all_options)
-    for slot, names in section.data_files().items():
-        data[SLOT_KEYS[slot]] = _files(digest(read(name)) for name in names)
+    for slot, files in listed_data.by_slot(section, read).items():
+        data[SLOT_KEYS[slot]] = _files(map(digest, files))
     return _keyed(f"data of {section.name}", data)
 
 

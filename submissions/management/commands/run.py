@@ -18,7 +18,9 @@ class Command(BaseCommand):
         parser.add_argument("role", choices=roles.ROLES)
         parser.add_argument("--host", default="127.0.0.1", help="where the web server listens")
         parser.add_argument("--port", type=int, default=8000)
-        parser.add_argument("--processes", type=int, default=2, help="of the web server or a worker")
+        parser.add_argument(
+            "--processes", type=int, help="of the web server or a worker: 2, or 6 for scorers"
+        )
 
     def handle(self, *args: Any, **options: Any) -> None:
         deployment.require_safe_settings()

@@ -32,6 +32,7 @@ UNWATCHED = {
     "mail",
     "membership",
     "preference",
+    "remainder",
     "roundmail",
     "sending",
     "signup",

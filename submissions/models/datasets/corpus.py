@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from submissions.models.bakeoffs.round import Round
     from submissions.models.datasets.edition import Edition
 
+USUAL_TIME_LIMIT = 60
+
 
 class Corpus(models.Model):
     """The data of one task in one bakeoff."""
@@ -28,6 +30,9 @@ class Corpus(models.Model):
     columns = models.JSONField(
         default=list, blank=True
     )  # Keys of the tables' metrics. With none, the task decides.
+    # For an organizer's own scorer: its seconds for one run, and whether the starter kit may have it.
+    time_limit = models.PositiveIntegerField(default=USUAL_TIME_LIMIT)
+    share_scorer = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["id"]

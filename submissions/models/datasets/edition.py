@@ -31,6 +31,9 @@ class Role(models.TextChoices):
     INPUT = "input"
     SAMPLE = "sample"
     KEYS = "keys"  # JSON from the truth's ids to those of the input, where they differ.
+    SCORER = "scorer"  # An organizer's own: a Python file or a zip.
+    REQUIREMENTS = "requirements"  # The packages of that scorer, if they are given beside it.
+    TRIAL = "trial"  # The run on which that scorer is tried.
     CHOICE = "choice"  # A part's only file: which rows are live. It is as secret as the seed.
 
 
@@ -63,6 +66,7 @@ class Edition(models.Model):
     scorer_version = models.PositiveIntegerField()
     # A later version that could not take it over. Its runs then wait until the organizers correct the data.
     refused_by_version = models.PositiveIntegerField(null=True)
+    pins = models.TextField(blank=True)  # The version of each package that an organizer's own scorer gets.
 
     # These derive from the truth, and are as secret as the scores.
     signature = models.TextField()
@@ -74,6 +78,7 @@ class Edition(models.Model):
     warnings = models.JSONField(default=list)  # For organizers only.
     leaks = models.JSONField(default=list)  # What teams' files give away of the truth. For organizers only.
     reading = models.JSONField(null=True)  # How the truth was read, as a `scoring.reading.Reading`.
+    trial = models.JSONField(default=dict)  # What the trial of an organizer's own scorer showed.
 
     # These two derive from the truth too, but teams may know them.
     answer_set = models.JSONField(null=True)  # Of this split's files. Null where answers are open.

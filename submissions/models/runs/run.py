@@ -8,10 +8,21 @@ from django.urls import reverse
 
 from submissions.models.background.work import State, Work
 from submissions.models.bakeoffs.round import LONGEST_SLUG, Round
-from submissions.models.datasets.edition import Edition
+from submissions.models.datasets.edition import Edition, Split
 from submissions.models.runs import run_id
 from submissions.models.runs.score import Score
 from submissions.models.stored_file import StoredFile
+
+
+class Failure(models.TextChoices):
+    """Why an organizer's own scorer gave a run no score."""
+
+    REFUSED = "refused"  # By its check, which the upload could not wait for.
+    CRASHED = "crashed"  # Against the truth. That says something of the truth, so it uses an attempt.
+    EXCUSED = "excused"  # It crashed, and the organizers have given the attempt back.
+
+
+CRASHES = (Failure.CRASHED, Failure.EXCUSED)
 
 
 def in_round_with(**fields: object) -> models.Exists:
@@ -22,11 +33,23 @@ def in_round_with(**fields: object) -> models.Exists:
 
 class RunQuerySet(models.QuerySet["Run"]):
     def counted(self) -> Self:
-        """The runs that use an attempt and supersede earlier ones. `Run.is_counted` says the same of one."""
+        """The runs that can be in a table and supersede earlier ones. `Run.is_counted` says the same of one."""
         return self.filter(~models.Q(state=State.FAILED) | models.Q(is_disqualified=True), is_void=False)
+
+    def using_attempts(self) -> Self:
+        """`Run.uses_attempt` says the same of one."""
+        return self.counted() | self.filter(failure=Failure.CRASHED, is_void=False)
 
     def unfinished(self) -> Self:
         return self.filter(state__in=[State.WAITING, State.RUNNING])
+
+    def scorable(self) -> Self:
+        """The unfinished runs, less those that wait for the organizers to correct data which this release refuses."""
+        runs = self.unfinished()
+        for split in Split:
+            refused = Edition.objects.filter(split=split, is_current=True, refused_by_version__isnull=False)
+            runs = runs.exclude(in_round_with(data=split), entry__corpus__in=refused.values("corpus"))
+        return runs
 
     def official(self) -> Self:
         return self.filter(in_round_with(is_official=True))
@@ -73,6 +96,7 @@ class Run(StoredFile, Work):
     is_by_organizers = models.BooleanField(default=False)  # They uploaded it, or a manifest listed it.
     is_void = models.BooleanField(default=False)  # The organizers have taken their upload back.
     is_misfit = models.BooleanField(default=False)  # It failed because it does not fit corrected data.
+    failure = models.CharField(max_length=20, choices=Failure, blank=True)
     is_track_fixed = models.BooleanField(default=False)  # Organizers have moved it, so its team cannot.
     # Where its team had it, while the organizers have it in another track. Moving it back restores this.
     home_track = models.SlugField(blank=True, db_index=False)
@@ -101,5 +125,14 @@ class Run(StoredFile, Work):
 
     @property
     def is_counted(self) -> bool:
-        """A failure is not the team's fault, and costs it nothing. But it does not lift a disqualification."""
+        """A run that failed does not count. But a failure does not lift a disqualification."""
         return not self.is_void and (self.is_disqualified or not self.has_failed)
+
+    @property
+    def uses_attempt(self) -> bool:
+        """Every failure is free, except a crash against the truth."""
+        return self.is_counted or (self.failure == Failure.CRASHED and not self.is_void)
+
+    @property
+    def has_crashed(self) -> bool:
+        return self.failure in CRASHES

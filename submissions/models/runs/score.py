@@ -17,7 +17,10 @@ class Reference(models.TextChoices):
 
 
 class Score(models.Model):
-    """The figures of a run, or of a reference system, under one edition. They never change."""
+    """The figures of a run, or of a reference system, under one edition.
+
+    They never change, except that an organizer's own scorer adds the interval later.
+    """
 
     edition = models.ForeignKey("Edition", models.CASCADE, related_name="scores")
     run = models.ForeignKey("Run", models.CASCADE, null=True, related_name="scores")
@@ -29,6 +32,7 @@ class Score(models.Model):
     )  # The ranking metric, negated where lower is better. It is for sorting.
     metrics = models.JSONField()
     intervals = models.JSONField()
+    awaits_interval = models.BooleanField(default=False)
     notices = models.JSONField()
     tally = models.BinaryField()  # An .npz archive.
     replicates = models.BinaryField()  # Little-endian doubles.

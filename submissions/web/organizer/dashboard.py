@@ -7,13 +7,15 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
+from submissions.domain.common import sandboxing
 from submissions.domain.datasets import hidden_truth
 from submissions.domain.mail import outbox
 from submissions.domain.organizing import drafting, visibility_preview
 from submissions.domain.rules import participation, schedule
 from submissions.domain.rules.visibility import Viewer
+from submissions.domain.runs.programs import failures, turns
 from submissions.domain.teams import decisions
-from submissions.models import Approval, Edition, Job, Revision, State
+from submissions.models import Approval, Edition, Failure, Job, Revision, State
 from submissions.web import lookup, pages
 from submissions.web.forms import organizer_facts
 from submissions.web.pages import Button
@@ -74,7 +76,8 @@ def _checklist_context(viewer: Viewer) -> dict[str, Any]:
 def _runs_context(viewer: Viewer) -> dict[str, Any]:
     bakeoff = viewer.bakeoff
     runs = participation.runs_of(bakeoff).select_related("entry__team", "entry__corpus").order_by("-pk")
-    failed_runs = runs.filter(state=State.FAILED)
+    failed_runs = failures.for_organizers(runs).exclude(failure=Failure.REFUSED)
+    has_program = turns.corpora_with_scorer().filter(bakeoff=bakeoff).exists()
     without_run = []
     for round in bakeoff.official_rounds:
         entries = participation.entries_without_run(viewer, round)
@@ -86,6 +89,7 @@ def _runs_context(viewer: Viewer) -> dict[str, Any]:
         "undeclared": participation.undeclared_runs(bakeoff),
         "queue": runs.unfinished().aggregate(size=Count("pk"), oldest=Min("received_at")),
         "scored": runs.filter(state=State.DONE).count(),
+        "sandbox_problem": sandboxing.problem() if has_program else None,
         "failed_runs": failed_runs,
         "runs_failed": failed_runs.count(),
     }

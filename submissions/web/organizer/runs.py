@@ -10,7 +10,8 @@ from submissions.domain.organizing import rulings
 from submissions.domain.results import team_runs
 from submissions.domain.rules import participation
 from submissions.domain.rules.visibility import Viewer
-from submissions.models import ExtraRow, Run, State
+from submissions.domain.runs.programs import failures
+from submissions.models import ExtraRow, Run
 from submissions.web import lookup, pages
 from submissions.web.fields import SingleLineField
 from submissions.web.forms import organizer_facts, team_facts
@@ -48,7 +49,7 @@ def runs(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     filters = {
         "all": all_runs,
         "waiting": all_runs.unfinished(),
-        "failed": all_runs.filter(state=State.FAILED),
+        "failed": failures.for_organizers(all_runs),
         "undeclared": participation.undeclared_runs(viewer.bakeoff),
     }
     shown = request.GET["show"] if request.GET.get("show") in filters else "all"
@@ -78,6 +79,7 @@ def run(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
         "run": run,
         "entry": run.entry,
         "corpus": run.entry.corpus,
+        "hidden_failure": failures.untold().filter(run=run).first(),
         "extra_row": extra_row,
         "extra_score": extra_row.scores.filter(edition=team_run.edition).first() if extra_row else None,
     }
@@ -88,6 +90,11 @@ def run(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
         "organizer/runs/run.html",
         context,
         Button("again", lambda _: rulings.score_again(viewer, run), "The run is queued."),
+        Button(
+            "give_back",
+            lambda _: rulings.give_attempt_back(viewer, run),
+            with_mail_to(run.entry.team, "The attempt is given back."),
+        ),
         Button(
             "unmap",
             lambda _: rulings.remove_extra_row(viewer, run),

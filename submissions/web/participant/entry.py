@@ -149,8 +149,8 @@ def _facts(viewer: Viewer, history: team_runs.EntryHistory) -> list[Fact]:
 
 
 def _poll_delay(history: team_runs.EntryHistory, now: datetime) -> str | None:
-    """When the page asks for its runs again, as htmx writes it. None if no run waits for its score."""
-    waiting = [team_run.run for team_run in history.items if not team_run.run.is_finished]
+    """When the page asks for its runs again, as htmx writes it. None if no run waits for its figures."""
+    waiting = [team_run.run for team_run in history.items if team_run.awaits_figures]
     if not waiting:
         return None
     return "150ms" if any(now - run.received_at < JUST_RECEIVED for run in waiting) else "2s"

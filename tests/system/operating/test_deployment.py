@@ -160,7 +160,7 @@ def check_uploads_are_refused_without_the_bucket(stack, bucket, visitor):
 def check_logs_are_json_without_secrets(stack, users_secrets):
     secrets = [value for name, value in stack.variables.items() if re.search("SECRET|PASSWORD|TOKEN", name)]
     secrets += users_secrets
-    for name in ("proxy", "web", "worker", "background", "analyses", "scheduler"):
+    for name in ("proxy", "web", "worker", "background", "analyses", "scorers", "scheduler"):
         for container in stack.containers[name]:
             assert [secret for secret in secrets if secret in container.log] == []
             # Here the processes may run as root, which Celery remarks on before it has a log.

@@ -24,6 +24,7 @@ def test_every_service_restarts_and_is_checked_and_only_the_proxy_is_exposed(tmp
         "worker",
         "background",
         "analyses",
+        "scorers",
         "scheduler",
         "postgres",
         "redis",

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from submissions.domain.datasets.sources import SLOTS, Slot
+from submissions.domain.datasets.sources import DATA_SLOTS, Slot
 
-SLOT_OF: dict[str, Slot] = {f"{split}-{role}": (split, role) for split, role in SLOTS}
+SLOT_OF: dict[str, Slot] = {f"{split}-{role}": (split, role) for split, role in DATA_SLOTS}
 TEST_TRUTH = "test-truth"
 TRAINING = "test-training"
 EXTRA = "extra"

@@ -47,8 +47,9 @@ def _comparison(analysis: Analysis) -> Any:
 
 
 def _score(analysis: Analysis, sha256: str) -> Score:
-    """Runs with the same file have the same score, so any of them will do."""
-    return analysis.edition.scores.filter(run__sha256=sha256).select_related("run").earliest("pk")
+    """Runs with the same file have the same score, so any of them will do, once it has its interval."""
+    scores = analysis.edition.scores.filter(run__sha256=sha256).select_related("run").order_by("pk")
+    return scores.exclude(intervals={}).first() or scores[0]
 
 
 MAKERS: dict[str, Callable[[Analysis], Any]] = {

@@ -37,7 +37,8 @@ def foresee_breakdowns() -> None:
     its_breakdown = analysis_queue.current().filter(
         edition=OuterRef("edition"), kind=Kind.BREAKDOWN, run_sha256=OuterRef("run__sha256"), other_sha256=""
     )
-    edition_ids = [edition.pk for edition in _readable(Edition.objects.exclude(part=Part.LIVE))]
+    editions = _readable(Edition.objects.exclude(part=Part.LIVE))
+    edition_ids = [edition.pk for edition in editions if not edition.corpus.task_class.takes_scorer]
     scores = Score.objects.filter(~Exists(its_breakdown), edition__in=edition_ids, run__isnull=False)
     # Those of one edition come together, so that the worker reads each truth once.
     lacking = scores.order_by("-edition", "-pk").values_list("edition", "run__sha256")[:room]
@@ -62,7 +63,8 @@ def _foresee_in_round(visitor: Viewer, round: Round) -> None:
         pairs: set[tuple[str, str]] = set()
         for track in corpus.tracks:
             table = standings.under_edition(visitor, edition, track, round)
-            pairs.update(combinations(sorted(run.sha256 for run in table.ranked[:TOP_RUNS]), 2))
+            top_hashes = sorted(run.sha256 for run in table.ranked[:TOP_RUNS] if run.intervals)
+            pairs.update(combinations(top_hashes, 2))
         known = analysis_queue.current().filter(edition=edition, kind=Kind.COMPARISON)
         pairs.difference_update(known.values_list("run_sha256", "other_sha256"))
         _add(key_of(Kind.COMPARISON, edition.pk, *pair) for pair in sorted(pairs))

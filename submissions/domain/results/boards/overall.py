@@ -53,7 +53,7 @@ def rank(rows: list[Row], columns: Sequence[Column], method: Method) -> Verdicts
         "board",
         method,
         [(str(edition.corpus), edition.fingerprint, weight) for edition, weight in columns],
-        [[run and run.sha256 for run in of_team] for of_team in runs],
+        [[run and run.content_key for run in of_team] for of_team in runs],
     )
     rank_of_score: dict[float, int] = {}
     for position, index in enumerate(figures.rows):

@@ -12,10 +12,11 @@ from scoring.tasks import read_mapping
 from scoring.tasks.base import InputFile
 from submissions.domain.corrections import proposals
 from submissions.domain.datasets import readings
-from submissions.domain.datasets.sources import Slot
+from submissions.domain.datasets.sources import SCORER, Slot
 from submissions.exchange import importing
 from submissions.models import Corpus, Role, Split, StoredFile
 from submissions.web.fields import FilesField, SingleLineField, validating
+from submissions.web.organizer.data import custom_scorer
 from submissions.web.organizer.data.language_field import LanguageField
 
 TEST_TRUTH = (Split.TEST, Role.TRUTH)
@@ -34,6 +35,7 @@ FILES: dict[Slot, tuple[str, str]] = {
         "One for each test sentence. Errors cluster in documents, so intervals that resample them are truer.",
     ),
 }
+SEVERAL_HINT = " Choose several files for several references."
 OPTION_PREFIX = "option-"
 
 
@@ -82,6 +84,9 @@ class DataForm(forms.Form):
         self.kept = proposals.latest_files(corpus)
         takes_input = self.task.input_file != InputFile.NEVER
         self.slots = [(split, role) for split, role in FILES if takes_input or role != Role.SOURCE]
+        if self.task.takes_scorer:
+            *at_first, at_last = custom_scorer.FILES
+            self.slots = [*at_first, *self.slots, at_last]
         for slot in self.slots:
             self._add_file_field(slot)
 
@@ -96,10 +101,10 @@ class DataForm(forms.Form):
             self._add_option_field(name, meaning)
 
     def _add_file_field(self, slot: Slot) -> None:
-        is_needed = slot == TEST_TRUTH
-        label, hint = FILES[slot]
+        is_needed = slot in (TEST_TRUTH, SCORER)
+        label, hint = (FILES | custom_scorer.FILES)[slot]
         if self._takes_several(slot):
-            hint += " Choose several files for several references."
+            hint += custom_scorer.TRUTH_HINT if self.task.takes_scorer else SEVERAL_HINT
         self.fields[_file_field(slot)] = FilesField(
             label=label,
             help_text=hint,
@@ -159,7 +164,8 @@ class DataForm(forms.Form):
             uploads = self.cleaned_data[_file_field(slot)]
             if uploads or self.cleaned_data.get(_drop_field(slot)):
                 with validating():
-                    changes[slot] = packed.unpack(uploads, budget)
+                    # A scorer, and a run for it, may be a zip of several files.
+                    changes[slot] = uploads if slot in custom_scorer.FILES else packed.unpack(uploads, budget)
         for slot, files in changes.items():
             if len(files) > 1 and not self._takes_several(slot):
                 self.add_error(_file_field(slot), "This takes one file, and the archive holds several.")

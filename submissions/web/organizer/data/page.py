@@ -15,16 +15,18 @@ from submissions.domain.datasets.sources import Slot
 from submissions.domain.organizing import boards
 from submissions.domain.results import table_rows
 from submissions.domain.rules.visibility import Viewer
+from submissions.domain.runs.programs import failures
 from submissions.models import Corpus, Edition, Revision, Split
 from submissions.web import lookup, pages
 from submissions.web.fields import MultilineField
 from submissions.web.forms import organizer_facts, stale
-from submissions.web.organizer.data import extra_files, ranking_form, shown_reading
+from submissions.web.organizer.data import custom_scorer, extra_files, ranking_form, shown_reading
 from submissions.web.organizer.data.files_form import DataForm
 from submissions.web.organizer.data.roles_form import RolesForm
 from submissions.web.pages import Button, Panel
 
 CHANGES_A_PAGE = 20
+MOST_FAILURES = 10
 
 
 class RevisionField(forms.CharField):
@@ -78,6 +80,7 @@ def data(request: HttpRequest, viewer: Viewer, task: str, corpus: str) -> HttpRe
         "has_leaks": any(edition.leaks for edition in (pending.editions.all() if pending else current)),
         "downloads": downloads.offered(viewer, this_corpus),
         "run_format": this_corpus.task_class.run_format,
+        **custom_scorer.context(this_corpus),
     }
     actions: list[Panel | Button] = [
         Panel(
@@ -93,6 +96,7 @@ def data(request: HttpRequest, viewer: Viewer, task: str, corpus: str) -> HttpRe
             lambda _: undoing.propose(viewer, this_corpus),
             relies_on=[organizer_facts.corpus_data(this_corpus)],
         ),
+        *custom_scorer.panels(viewer, this_corpus),
         *extra_files.actions(viewer, this_corpus),
     ]
     latest = pending or this_corpus.edition(Split.TEST)
@@ -154,6 +158,7 @@ def _preview_context(
         "changed_boards": boards.changed_by(viewer.bakeoff, [of_split.new for of_split in previews]),
         "retired": [edition for edition in current if not pending.editions.filter(split=edition.split)],
         "misfits": proposals.unfit_runs(pending),
+        "hidden_failures": failures.under(list(pending.editions.all()))[:MOST_FAILURES],
         "returning": proposals.returning_runs(pending),
         "irreplaceable": proposals.irreplaceable(pending, viewer),
     }

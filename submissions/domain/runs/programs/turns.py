@@ -1,0 +1,119 @@
+"""Whose turn it is on the workers that run organizers' own scorers.
+
+A corpus has three lanes, and each does one thing at a time. So a slow corpus leaves workers to the others, an
+interval holds up no score, and nothing that a team can time waits for the hidden units of a live share.
+"""
+
+import time
+import uuid
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from django.conf import settings
+from django.core.cache import cache
+from django.db import transaction
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+
+from submissions.domain.background import leases, wakeups
+from submissions.domain.common import sandboxing
+from submissions.models import Corpus, EditionFile, Part, Remainder, Role, Run, State
+
+TASK = "score_with_program"
+# A first scoring may have to run the scorer's check too.
+FIRST_SCORINGS = 2
+
+
+class Lane(StrEnum):
+    SCORES = "scores"
+    INTERVALS = "intervals"
+    HIDDEN = "hidden"  # The scores and the intervals of a live share's final part.
+
+
+class Turn(NamedTuple):
+    lane: Lane
+    corpus_id: int
+    time_limit: int
+
+
+class Claim(NamedTuple):
+    pk: int  # Of a run in the lane of scores, and otherwise of a remainder.
+    token: uuid.UUID
+
+
+def corpora_with_scorer() -> QuerySet[Corpus]:
+    return Corpus.objects.filter(
+        pk__in=EditionFile.objects.filter(role=Role.SCORER).values("edition__corpus")
+    )
+
+
+def seconds_for(lane: Lane, time_limit: int) -> float:
+    """Celery's soft limit. Its hard limit and the lease follow from it, as for any run."""
+    if lane == Lane.SCORES:
+        of_scorer = sandboxing.seconds_for(time_limit, scorings=FIRST_SCORINGS, installs=0)
+    else:
+        of_scorer = sandboxing.seconds_for(time_limit, with_interval=True, installs=0)
+    return float(of_scorer + settings.SCORING_SECONDS)
+
+
+def lease_seconds(lane: Lane, time_limit: int) -> float:
+    return seconds_for(lane, time_limit) + float(settings.LEASE_SECONDS - settings.SCORING_SECONDS)
+
+
+def remainders_in_force() -> QuerySet[Remainder]:
+    """Those of replaced data stay, since a correction can be undone."""
+    return Remainder.objects.filter(Q(edition__is_current=True) | Q(edition__whole__is_current=True))
+
+
+def ready() -> list[Turn]:
+    """The free lanes in which something waits. Scores come first, and then whoever was served longest ago."""
+    turns = []
+    for lane in Lane:
+        busy = _in_lane(lane).filter(state=State.RUNNING).values("of_corpus")
+        waiting = _waiting(lane).exclude(of_corpus__in=busy).values("of_corpus")
+        corpora = Corpus.objects.filter(pk__in=waiting).values_list("pk", "time_limit")
+        turns += [Turn(lane, *corpus) for corpus in corpora]
+    served_at = cache.get_many(list(map(_key, turns))) if len(turns) > 1 else {}
+    return sorted(turns, key=lambda turn: (turn.lane != Lane.SCORES, served_at.get(_key(turn), 0)))
+
+
+def claim(turn: Turn) -> Claim | None:
+    """None if another worker was first."""
+    with transaction.atomic():
+        # Without this lock, two workers could each find the lane free.
+        list(Corpus.objects.select_for_update(no_key=True).filter(pk=turn.corpus_id).values_list("pk"))
+        if _in_lane(turn.lane).filter(of_corpus=turn.corpus_id, state=State.RUNNING).exists():
+            return None
+        waiting = _waiting(turn.lane).filter(of_corpus=turn.corpus_id)
+        first = waiting.values_list("pk", flat=True).first()
+        unclaimed = waiting.model.objects.filter(pk=first, state=State.WAITING)
+        token = leases.claim(unclaimed, lease_seconds(turn.lane, turn.time_limit))
+    if token is None:
+        return None
+    cache.set(_key(turn), time.time(), timeout=None)
+    return Claim(first, token)
+
+
+def wake() -> None:
+    """A message for each free lane. It names no work, only the seconds that Celery allows for it."""
+    for turn in ready()[: settings.SCORER_WORKERS]:
+        seconds = seconds_for(turn.lane, turn.time_limit)
+        wakeups.send(TASK, [seconds], settings.SCORERS_QUEUE, seconds + settings.PACKAGES_SECONDS)
+
+
+def _in_lane(lane: Lane) -> QuerySet[Any]:
+    if lane == Lane.SCORES:
+        runs = Run.objects.scorable().filter(entry__corpus__in=corpora_with_scorer())
+        in_order = runs.order_by("attempts", F("turn_at").asc(nulls_last=True), "pk")
+        return in_order.annotate(of_corpus=F("entry__corpus"))
+    is_hidden = Q(edition__part=Part.FINAL)
+    remainders = remainders_in_force().filter(is_hidden if lane == Lane.HIDDEN else ~is_hidden)
+    return remainders.order_by("-lacks_score", "attempts", "pk").annotate(of_corpus=F("edition__corpus"))
+
+
+def _waiting(lane: Lane) -> QuerySet[Any]:
+    return _in_lane(lane).filter(Q(error="") | Q(due_at__lte=timezone.now()), state=State.WAITING)
+
+
+def _key(turn: Turn) -> str:
+    return f"scorer-turn:{turn.corpus_id}:{turn.lane}"
