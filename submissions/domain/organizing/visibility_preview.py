@@ -99,10 +99,11 @@ def without_table(viewer: Viewer) -> list[Round]:
 
 
 def _corpora_of(viewer: Viewer, round: Round) -> list[Corpus]:
-    """A round that has no corpus yet is asked about one as it would be added."""
+    """A round that has no data yet is asked about a corpus as it would be added."""
     imagined = Corpus(bakeoff=viewer.bakeoff)
     imagined.withhold_development = shapes.withholds_development(viewer.bakeoff.rounds, imagined)
-    return list(filter(round.covers, viewer.corpora)) or [imagined]
+    corpora = list(filter(round.covers, viewer.corpora))
+    return [corpus for corpus in corpora if corpus.edition(round.data)] or corpora or [imagined]
 
 
 def _access(question: Question, viewer_over_time: list[Viewer]) -> Access:

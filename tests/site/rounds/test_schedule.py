@@ -9,6 +9,7 @@ from tests.bakeoffs import DEVELOPMENT, run_text
 from tests.site.browser import texts
 from tests.site.organizing.steps import team_page
 from tests.site.rounds.organizing import ROUNDS, SECOND_CORPUS, add, change, day, send, stored
+from tests.site.steps import work
 
 FRONT = "/b/spring/"
 
@@ -128,3 +129,23 @@ def test_organizers_list_the_runs_of_a_round_whatever_its_name(organizer, ann):
     ann.submit(DEVELOPMENT, round="failed")
     assert texts(organizer.get(FRONT + "organize/runs/?round=failed"), "tbody th") == ["Team ann, Failed a"]
     assert texts(organizer.get(FRONT + "organize/runs/?show=failed"), "tbody th") == []
+
+
+def test_a_correction_says_which_round_each_score_is_of_and_that_it_is_live(organizer, ann, load):
+    change(organizer, "evaluation", live_share="0.5")
+    change(organizer, "practice", is_official="on")
+    ann.submit()
+    load(truth=run_text(1))
+    work()
+    [line] = [line for line in ann.mail[-1].body.splitlines() if "95% interval" in line]
+    assert line.startswith("  Evaluation · Run a (primary):")
+    assert line.endswith(" on the live share")
+
+
+def test_an_unofficial_round_mails_the_scores_that_it_held_and_no_reminder(organizer, ann, clock):
+    change(organizer, "practice", closes=22, scores=23, table="never")
+    ann.submit(DEVELOPMENT, round="practice")
+    for number in (21.5, 23):
+        clock.now = day(number)
+        scheduled.sweep()
+    assert ann.subjects[1:] == ["Your scores"]

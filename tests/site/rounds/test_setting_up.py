@@ -121,6 +121,7 @@ def test_the_checklist_holds_corpora_to_their_rounds(organizer, load):
     send(organizer, ROUNDS, "start", shape="development")
     change(organizer, "development", **{"corpus:ws/web": "on"})
     change(organizer, "test", **{"corpus:ws/web": "on"})
+    assert "will have no results: ws/news." in organizer.get(ROUNDS).text
     assert missing(organizer) == [
         "Put “Word segmentation: News” in an official round",
         "Give “Word segmentation: Web” its development truth",

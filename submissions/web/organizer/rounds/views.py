@@ -34,10 +34,14 @@ def rounds(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         initial={"shape": present},
         relies_on=[_unchanged(bakeoff.rounds, "The rounds were changed.")],
     )
+    official = bakeoff.official_rounds
     access = visibility_preview.of_rounds(viewer)
     context = {
         "shape": shapes.SHAPES[present] if present else None,
         "has_other_shapes": any(shape != present for shape in possible),
+        "without_results": [
+            corpus for corpus in viewer.corpora if not any(round.covers(corpus) for round in official)
+        ],
         "timeline": Timeline(bakeoff.rounds, viewer.now, visibility_preview.without_table(viewer)),
         "rounds": [(round, quotas.general_quota(round), access[round]) for round in bakeoff.rounds],
     }
