@@ -8,7 +8,7 @@ from scoring.tasks.base import Metric
 from submissions.domain.results import significance
 from submissions.domain.results.standings import Standings
 from submissions.domain.results.table_rows import TableRow
-from submissions.models import Corpus
+from submissions.models import Corpus, Round
 from submissions.models.teams.entry import CLOSED_TRACK, OPEN_TRACK
 
 
@@ -23,9 +23,10 @@ class TrackPair:
 
 @dataclass(frozen=True)
 class OpenAgainstClosed:
-    """What external resources gained on one corpus."""
+    """What external resources gained on one corpus, in one round."""
 
     corpus: Corpus
+    round: Round
     metric: Metric
     best: TrackPair
     mean_closed: float
@@ -43,15 +44,17 @@ class OpenAgainstClosed:
 
 
 def open_against_closed(tables: list[Standings]) -> list[OpenAgainstClosed]:
-    """For each corpus that has ranked runs in both tracks."""
-    open_tables = {table.corpus: table for table in tables if table.track == OPEN_TRACK and table.ranked}
+    """For each corpus and round that has ranked runs in both tracks."""
+    open_tables = {
+        (table.corpus, table.round): table for table in tables if table.track == OPEN_TRACK and table.ranked
+    }
     contrasts = []
     for table in tables:
-        if table.track == CLOSED_TRACK and table.ranked and table.corpus in open_tables:
-            open_table = open_tables[table.corpus]
+        open_table = open_tables.get((table.corpus, table.round))
+        if table.track == CLOSED_TRACK and table.ranked and open_table:
             contrast = table.derived(partial(_contrast, table, open_table), "contrast", open_table.identity)
             # The cached one holds the corpus as an earlier request loaded it.
-            contrasts.append(replace(contrast, corpus=table.corpus))
+            contrasts.append(replace(contrast, corpus=table.corpus, round=table.round))
     return contrasts
 
 
@@ -73,6 +76,7 @@ def _contrast(closed_table: Standings, open_table: Standings) -> OpenAgainstClos
     open_runs = [open_table.ranked[open_positions[team]] for team in teams_in_both]
     return OpenAgainstClosed(
         corpus=closed_table.corpus,
+        round=closed_table.round,
         metric=edition.ranking,
         best=pair(0, 0),
         mean_closed=fmean(row.metrics[key] or 0 for row in closed_table.ranked_rows),

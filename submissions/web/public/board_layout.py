@@ -12,6 +12,7 @@ from scoring.tasks.base import Metric
 from submissions.domain.results.boards.overall import Column
 from submissions.domain.results.boards.rows import Cell, Row
 from submissions.domain.results.boards.tables import BoardTable
+from submissions.models import Round
 from submissions.templatetags.text import escaped_figure, heading_of
 from submissions.web.public import matrix
 
@@ -82,8 +83,8 @@ class BoardLayout:
     def rows_with_notes(self) -> list[Row]:
         return [row for row in self.rows if row.notes]
 
-    def legend(self) -> list[tuple[str, Column]]:
-        return list(zip(self._table.short_names, self._table.columns, strict=True))
+    def legend(self) -> list[tuple[str, Column, Round]]:
+        return list(zip(self._table.short_names, self._table.columns, self._table.rounds, strict=True))
 
     def pairs(self) -> list[tuple[Row, list[tuple[float, str] | None]]]:
         """For the best teams, each one's difference from each other one, with the verdict on it."""

@@ -48,8 +48,12 @@ class BoardTable:
     @property
     def name(self) -> str:
         """For its files."""
-        name = f"board-{self.board.slug}-{self.track}" if self.board else f"by-corpus-{self.track}"
-        return name if self.has_main_rounds else f"{name}-{self.round}"
+        return f"board-{self.board.slug}-{self.track}" if self.board else f"by-corpus-{self.track}"
+
+    @property
+    def round_suffix(self) -> str:
+        """For the names of files, where its corpora have several official rounds."""
+        return "" if self.has_main_rounds else f"-{self.round}"
 
     @property
     def has_main_rounds(self) -> bool:
