@@ -37,7 +37,7 @@ def of(table: BoardTable) -> Table:
     rows += [_cells(table, row, row.name.capitalize(), "") for row in references]
     lines_above = [index for index, row in enumerate(teams) if row.below_a_line]
     return Table(
-        name=table.name + table.round_suffix,
+        name=table.name,
         caption=_caption(table),
         header=[*text_headings, *overall_headings, *table.short_names],
         rows=rows,

@@ -199,6 +199,20 @@ def test_the_report_has_the_final_table_of_each_official_round(two_rounds):
     assert {"standings/label-sw-closed-week.csv", "standings/board-all-closed-week.csv"} < set(standings)
 
 
+def test_the_overview_tells_the_rounds_apart(load, clock, client):
+    in_open_track = runs_in("evaluation", track="open", declaration="None.")
+    load(round=[LIVE, WEEK], runs=runs_in("evaluation") + in_open_track + runs_in("week"))
+    clock.now = day(80)
+    page = parse(client.get("/b/spring/results/").text)
+    links = {link["href"] for link in page.select("main a[href]")}
+    for table in ("results/label/sw/closed", "boards/all/closed"):
+        assert {f"/b/spring/{table}/", f"/b/spring/{table}/?round=week"} < links
+    notes = ["Second week round", "outside the live share", "Optimistic"]
+    assert among(page.text, *notes) == notes
+    contrasts = page.select_one("#tracks + div tbody").text
+    assert (contrasts.count("Evaluation round"), contrasts.count("Second week")) == (2, 0)
+
+
 def test_a_team_takes_away_nothing_final_before_its_release(load, clock):
     load(round=[LIVE | {"table": day(55)}, WEEK], runs=runs_in("evaluation") + runs_in("week"))
 

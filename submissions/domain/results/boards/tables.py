@@ -1,7 +1,7 @@
 """The team-by-corpus table of a track and round, and its cache."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 from django.utils.translation import get_language, gettext
@@ -40,6 +40,7 @@ class BoardTable:
     columns: list[Column]
     left_out: list[Corpus]  # The board's corpora that do not have this track.
     content: Content
+    is_of_later_round: bool = False  # Among the official tables: its address and its files name its round.
 
     @property
     def title(self) -> str:
@@ -48,18 +49,8 @@ class BoardTable:
     @property
     def name(self) -> str:
         """For its files."""
-        return f"board-{self.board.slug}-{self.track}" if self.board else f"by-corpus-{self.track}"
-
-    @property
-    def round_suffix(self) -> str:
-        """For the names of files, where its corpora have several official rounds."""
-        return "" if self.has_main_rounds else f"-{self.round}"
-
-    @property
-    def has_main_rounds(self) -> bool:
-        """Whether its address gives it without a round."""
-        pairs = zip(self.corpora, self.rounds, strict=True)
-        return all(round.is_official and round == corpus.main_round for corpus, round in pairs)
+        name = f"board-{self.board.slug}-{self.track}" if self.board else f"by-corpus-{self.track}"
+        return f"{name}-{self.round}" if self.is_of_later_round else name
 
     @property
     def corpora(self) -> list[Corpus]:
@@ -124,13 +115,18 @@ def title_of(board: Board | None) -> str:
 
 def official(viewer: Viewer) -> list[BoardTable]:
     """The final ones: each board in each track, then all the corpora in each. Later official rounds follow."""
-    selections = boards.visible(viewer, None, live=False)
+    tables = _in_each_track(viewer, boards.visible(viewer, None, live=False))
     for round in viewer.bakeoff.official_rounds:
-        selections += [
+        selections = [
             selection
             for selection in boards.visible(viewer, round, live=False)
             if any(corpus.main_round != round for corpus in selection.weights)
         ]
+        tables += [replace(table, is_of_later_round=True) for table in _in_each_track(viewer, selections)]
+    return tables
+
+
+def _in_each_track(viewer: Viewer, selections: list[Selection]) -> list[BoardTable]:
     tables = [
         find(viewer, selection, track) for selection in selections for track in selection.tracks(viewer)
     ]
