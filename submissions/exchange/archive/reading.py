@@ -65,7 +65,8 @@ def check(archive: records.Archive, manifest: manifests.Manifest, read: manifest
     listed = {corpus.name for corpus in manifest.corpora}
     if unknown := _named_corpora(archive) - listed:
         raise Refusal(f"{records.NAME} names the corpus {min(unknown)}, which the manifest lacks.")
-    zones = {zone for by_date in [archive.zones, *archive.round_zones.values()] for zone in by_date.values()}
+    zones = {zone for by_moment in archive.round_zones.values() for zone in by_moment.values()}
+    zones.update(archive.zones.values())
     if not zones <= set(timezones.names()):
         raise Refusal(f"{records.NAME} names a time zone that this site does not know.")
     for share in archive.live_shares.values():

@@ -33,7 +33,8 @@ def board(request: HttpRequest, slug: str, track: str, board: str | None = None)
     layout = BoardLayout(table, request.GET.get("sort", ""))
 
     if is_csv:
-        name = f"{slug}-{table.name}-{table.round}.csv"
+        rounds = table.round if table.has_one_round else "official"
+        name = f"{slug}-{table.name}-{rounds}{'-live' if table.is_live else ''}.csv"
         headers = {"Content-Disposition": content_disposition_header(as_attachment=True, filename=name)}
         content = standings_csv.write_board(table, layout.rows)
         response = HttpResponse(content, content_type="text/csv; charset=utf-8", headers=headers)
@@ -65,7 +66,11 @@ def find_or_404(
 def _context(viewer: Viewer, selection: Selection, table: BoardTable, layout: BoardLayout) -> dict[str, Any]:
     board_slug = table.board.slug if table.board else None
     public = viewer.as_public()
-    sources = [(corpus, round) for corpus, (round, _) in selection.sources.items()]
+    round_slug = selection.round.slug if selection.round else None
+    main = selection if selection.round is None else boards.find(viewer, board_slug, None)
+    has_both_tables = any(round.live_share for round in table.rounds) and all(
+        boards.find(viewer, board_slug, round_slug, live) for live in (True, False)
+    )
     live_sources = [(round, edition) for round, edition in selection.sources.values() if edition.is_live]
     return {
         "table": table,
@@ -75,10 +80,11 @@ def _context(viewer: Viewer, selection: Selection, table: BoardTable, layout: Bo
             round for round in viewer.bakeoff.rounds if _has_table(viewer, board_slug, round, table.track)
         ],
         "live_source": live_sources[-1] if live_sources else None,
-        "has_both_tables": all(
-            viewer.may_see_live_table(*source) and viewer.may_see_standings(*source) for source in sources
+        "has_both_tables": has_both_tables,
+        "default_is_live": any(
+            viewer.is_table_live(corpus, round) for corpus, (round, _) in selection.sources.items()
         ),
-        "default_is_live": any(viewer.is_table_live(*source) for source in sources),
+        "joins_rounds": main is not None and len({round for round, _ in main.sources.values()}) > 1,
         "resamples": RESAMPLES,
         "is_preview": not all(
             public.table_edition(corpus, round, live=edition.is_live)

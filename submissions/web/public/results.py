@@ -89,7 +89,8 @@ def live_switch(request: HttpRequest) -> bool | None:
 def _csv(standings: Standings, table: StandingsTable) -> HttpResponse:
     corpus = standings.corpus
     track = "all" if standings.filters.all_tracks else standings.track
-    name = f"{corpus.bakeoff.slug}-{corpus.task}-{corpus.slug}-{track}-{standings.round}.csv"
+    suffix = "-live" if standings.is_live else ""
+    name = f"{corpus.bakeoff.slug}-{corpus.task}-{corpus.slug}-{track}-{standings.round}{suffix}.csv"
     content = standings.derived(lambda: standings_csv.write(standings, table.data), "CSV", table.order_by)
     headers = {"Content-Disposition": content_disposition_header(as_attachment=True, filename=name)}
     return HttpResponse(content, content_type="text/csv; charset=utf-8", headers=headers)

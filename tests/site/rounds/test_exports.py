@@ -116,6 +116,15 @@ def test_an_address_gives_the_live_table_until_the_release(two_rounds, clock, pa
     assert public(path, live=1, round="post").status_code == 404
 
 
+@pytest.mark.parametrize("path", ["results/label/sw/closed", "boards/all/closed"])
+def test_each_table_has_a_file_name_of_its_own(two_rounds, clock, client, path):
+    clock.now = day(80)
+    queries = {"": "evaluation", "live=1": "evaluation-live", "round=week": "week"}
+    for query, ending in queries.items():
+        disposition = client.get(f"/b/spring/{path}/?format=csv&{query}")["Content-Disposition"]
+        assert disposition.endswith(f'-closed-{ending}.csv"')
+
+
 def test_subtasks_with_windows_of_their_own_make_one_board(load, clock, client):
     later = {"slug": "yo", "corpora": ["label/yo"], "opens": day(25), "closes": day(35), "live_share": 0.3}
     rounds = [
