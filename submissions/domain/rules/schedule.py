@@ -55,7 +55,7 @@ class Milestone:
 def milestones(bakeoff: Bakeoff, now: datetime, team: Team | None = None) -> list[Milestone]:
     """The dates in their order. For a team, those of its rounds, with its own deadlines."""
     common_dates = _common_dates(bakeoff)
-    dates = []
+    dates: list[Milestone] = []
     for field, label in MILESTONES.items():
         at = getattr(bakeoff, field)
         if field == "deadline":  # A deadline is always listed as its round's.

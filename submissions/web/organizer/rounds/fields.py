@@ -27,7 +27,7 @@ class _RoundMomentWidget(forms.MultiWidget):
     use_fieldset = False
 
     def __init__(self, choices: list[tuple[str, str]]) -> None:
-        self.time = MomentField().widget
+        self.time = MomentField.widget()
         clock, zone = self.time.widgets
         super().__init__({"": forms.Select(choices=choices), "at": clock, "at_zone": zone})
 
