@@ -15,12 +15,12 @@ from scoring.ratings import means
 from scoring.ratings.means import RATED_ITEMS
 from scoring.ratings.stored import RatedFile, Ratings
 from scoring.refusal import Refusal, count, quote
-from scoring.scorer import DECIMALS, Result, Scorer, ranking_metric
+from scoring.scorer import DECIMALS, Result, Scorer
 from scoring.stats import tallies
 from scoring.stats.shares import Share
 from scoring.stats.tallies import Tally
 from scoring.tasks import AnyTask
-from scoring.tasks.base import Metric, TestSet
+from scoring.tasks.base import Metric, TestSet, ranking_metric
 from scoring.tasks.segments.ratable import RatableItems
 
 # All intervals of a table are as wide as its least rated run needs. A run with fewer units than this gets none.

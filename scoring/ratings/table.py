@@ -17,9 +17,10 @@ REQUIRED = ("team", "run", "item")
 OPTIONAL = ("track", "round", "output")
 # The downloaded table's other columns, and those that raters often add. A rater's number is no measure.
 IGNORED = re.compile(
-    r"source|context|reference(?:_\d+)?|(?:rater|annotator|judge|worker|doc|document)(?:[ _]?id)?|comments?|notes?"
+    r"source|context|reference(?:_\d+)?|comments?|notes?|remarks?|"
+    r"(?:rater|annotator|judge|worker|doc|document)(?:[ _]?id)?"
 )
-LOWER_IS_BETTER = re.compile(r"\s*(?:↓|\(\s*lower is better\s*\))\Z", re.I)
+LOWER_IS_BETTER = re.compile(r"\s*(?:↓|[(（]\s*lower is better\s*[)）])\Z", re.I)
 LAYOUT = "It needs a header with the columns team, run and item, and a column for each measure."
 
 

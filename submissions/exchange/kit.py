@@ -144,7 +144,10 @@ def _task_arguments(corpus: Corpus, split: Split) -> list[str]:
     if edition.language:
         arguments += ["--language", edition.language]
     frozen = frozen_options(corpus.task, edition.options, edition.signature)
-    for key, value in (edition.options | frozen | edition.trial.get("options", {})).items():
+    options = edition.options | frozen | edition.trial.get("options", {})
+    if edition.ranking.is_rating:  # Teams have no ratings to score with.
+        del options["rank_by"]
+    for key, value in options.items():
         arguments += ["--option", f"{key}={json.dumps(value, ensure_ascii=False)}"]
     return arguments
 

@@ -57,6 +57,7 @@ SLOT_KEYS: dict[Slot, str] = {
     (Split.TEST, Role.REQUIREMENTS): "requirements",
     (Split.TEST, Role.TRIAL): "trial_run",
     (Split.DEVELOPMENT, Role.TRIAL): "development_trial_run",
+    (Split.TEST, Role.RATINGS): "ratings",
 }
 PLAIN_WORDS = {
     "missing": "This key is required.",
@@ -118,6 +119,7 @@ class CorpusSection(Section):
     development: FilePaths = []
     development_input: OptionalFilePath = None
     documents: OptionalFilePath = None
+    ratings: OptionalFilePath = None
     scorer: OptionalFilePath = None
     requirements: OptionalFilePath = None
     trial_run: OptionalFilePath = None

@@ -1,8 +1,9 @@
 """CSV that spreadsheet programs open safely and in the right encoding."""
 
+import codecs
 import csv
 import io
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "＝", "＋", "－", "＠")
 
@@ -16,6 +17,13 @@ def cell(value: object) -> object:
     if isinstance(value, bool):
         return str(value).lower()
     return text(value) if isinstance(value, str) else value
+
+
+def stream(blocks: Iterable[Iterable[Iterable[object]]]) -> Iterator[bytes]:
+    """A table that is too large to hold at once, from some rows at a time. Its cells are made safe here."""
+    for number, rows in enumerate(blocks):
+        written = write(map(cell, row) for row in rows)
+        yield written.removeprefix(codecs.BOM_UTF8) if number else written
 
 
 def write(rows: Iterable[Iterable[object]]) -> bytes:

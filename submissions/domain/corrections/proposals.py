@@ -13,6 +13,7 @@ from submissions.domain.corrections import applying, misfits, rescoring
 from submissions.domain.datasets import editions, hidden_truth, readings, released_ids
 from submissions.domain.datasets.programs import trials
 from submissions.domain.datasets.sources import SLOTS, Slot, Sources, as_named, store_in_role
+from submissions.domain.ratings import proposed
 from submissions.domain.results.primary_run import can_change
 from submissions.domain.rules import audit_log
 from submissions.domain.rules.visibility import Viewer
@@ -99,6 +100,8 @@ def prepare(job: Job, progress: jobs.Progress) -> None:
     corpus = revision.corpus
     sources = _sources(revision)
     readings.keep(revision, sources[Split.TEST])
+    if proposed.bind(revision, sources[Split.TEST]):
+        sources = _sources(revision)
 
     progress.expect(len(sources) * editions.DRAFT_STEPS)
     try:

@@ -9,7 +9,7 @@ from submissions.domain.corrections import proposals
 from submissions.domain.datasets import reproducing
 from submissions.domain.datasets.sources import SLOTS, Slot
 from submissions.domain.rules.visibility import Viewer
-from submissions.models import Corpus, Revision
+from submissions.models import Corpus, Revision, Split
 
 
 def last_replacement(corpus: Corpus) -> datetime | None:
@@ -33,6 +33,9 @@ def propose(organizer: Viewer, corpus: Corpus) -> Revision:
             files[split, role] = [file.read() for file in by_split[split].files.filter(role=role)]
     edition = earlier[-1]  # The splits share their language, encoding and options.
     language, options = edition.language, edition.options
+    test = by_split.get(Split.TEST) or corpus.edition(Split.TEST)
+    if test and test.ranking.is_rating:  # This is the one option that the development data does not share.
+        options = options | {"rank_by": test.options["rank_by"]}
     current = corpus.edition(edition.split)
     if current and edition.is_outdated:
         language = reproducing.known_language(language)

@@ -11,7 +11,8 @@ from submissions.models import Role
 
 XML_ENCODING = re.compile(r"""\A(\s*<\?xml\s[^>]*?encoding\s*=\s*["'])[^"']*""")
 # Teams get the input that was derived from a source. A scorer is no text, and only a kit may have it.
-NOT_COPIED = (Role.SOURCE, Role.SCORER, Role.REQUIREMENTS, Role.TRIAL)
+# Single ratings are for the organizers alone.
+NOT_COPIED = (Role.SOURCE, Role.SCORER, Role.REQUIREMENTS, Role.TRIAL, Role.RATINGS)
 ROLE_NAMES = {Role.TRAINING: "training data", Role.SAMPLE: "sample run", Role.DOCUMENTS: "list of documents"}
 
 

@@ -12,7 +12,7 @@ from scoring.analysis import Analyst
 from scoring.stats.shares import Share
 from submissions.domain.caching.lru import MB, LruCache
 from submissions.domain.datasets import answer_sets, released_ids
-from submissions.domain.datasets.sources import SOURCE_ROLES, AnyScorer, Sources
+from submissions.domain.datasets.sources import SOURCE_ROLES, TEXT_ROLES, AnyScorer, Sources
 from submissions.models import Edition, Role
 
 Prepared = TypeVar("Prepared", bound=Scorer | Checker)
@@ -112,5 +112,5 @@ def _read_truth(scorer_class: type[AnyScorer], edition: Edition) -> AnyScorer:
     sources = Sources.of(edition)
     texts = sources.texts()
     # This frees the texts' bytes before they are parsed.
-    sources = replace(sources, files=[(role, file) for role, file in sources.files if role == Role.SCORER])
+    sources = replace(sources, files=[(role, file) for role, file in sources.files if role not in TEXT_ROLES])
     return sources.make(scorer_class, texts)

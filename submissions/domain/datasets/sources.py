@@ -1,12 +1,16 @@
 """The files and options that an organizer provides for a corpus."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, TypeVar
 
 from scoring import File, Refusal, Scorer, make_task
+from scoring.analysis import Analyst
 from scoring.formats.text import Text
 from scoring.programs.evaluation import CustomScorer
+from scoring.ratings import stored
+from scoring.ratings.scorer import RatedAnalyst, RatedScorer
 from scoring.reading import Reading
 from scoring.signature import frozen_options
 from scoring.tasks import AnyTask, find_task
@@ -21,13 +25,14 @@ from submissions.models.stored_file import FileFields, store
 AnyScorer = TypeVar("AnyScorer", bound=Scorer)
 
 TEXT_ROLES = (Role.TRUTH, Role.TRAINING, Role.SOURCE, Role.DOCUMENTS)
-SOURCE_ROLES = (*TEXT_ROLES, Role.SCORER, Role.REQUIREMENTS, Role.TRIAL)
+SOURCE_ROLES = (*TEXT_ROLES, Role.SCORER, Role.REQUIREMENTS, Role.TRIAL, Role.RATINGS)
 
 Texts = dict[Role, list[Text]]
 Slot = tuple[Split, Role]  # A place for files on the organizers' form, such as the test truth.
 TRAINING = (Split.TEST, Role.TRAINING)
 SCORER = (Split.TEST, Role.SCORER)
 REQUIREMENTS = (Split.TEST, Role.REQUIREMENTS)
+RATINGS = (Split.TEST, Role.RATINGS)
 OF_BOTH_SPLITS = (TRAINING, SCORER, REQUIREMENTS)
 DATA_SLOTS = [
     (Split.TEST, Role.TRUTH),
@@ -38,7 +43,8 @@ DATA_SLOTS = [
     (Split.DEVELOPMENT, Role.SOURCE),
 ]
 SCORER_SLOTS = [SCORER, REQUIREMENTS, (Split.TEST, Role.TRIAL), (Split.DEVELOPMENT, Role.TRIAL)]
-SLOTS = DATA_SLOTS + SCORER_SLOTS
+SLOTS = [*DATA_SLOTS, *SCORER_SLOTS, RATINGS]
+WITH_RATINGS: dict[type[Scorer], Any] = {Scorer: RatedScorer, Analyst: RatedAnalyst}
 
 
 def as_named(task: str, role: Role, files: Sequence[File]) -> list[File]:
@@ -109,7 +115,14 @@ class Sources:
             return chosen
 
         splits = dict.fromkeys(split for (split, role), _ in files if role == Role.TRUTH)
-        return {split: cls(task, language, encoding, options, files_of(split)) for split in splits}
+        by_split = {split: cls(task, language, encoding, options, files_of(split)) for split in splits}
+        ratings = dict(files).get(RATINGS)
+        return with_ratings(by_split, ratings) if ratings else by_split
+
+    def without_ratings(self) -> "Sources":
+        """The task's own metric then ranks."""
+        options = {name: value for name, value in self.options.items() if name != "rank_by"}
+        return replace(self, options=options, files=[pair for pair in self.files if pair[0] != Role.RATINGS])
 
     def files_in(self, role: Role) -> list[File]:
         return [file for file_role, file in self.files if file_role == role]
@@ -149,7 +162,10 @@ class Sources:
         task = self.make_task()
         texts = texts or self.texts()
         first_text = {role: of_role[0] for role, of_role in texts.items() if of_role}
-        return scorer_class(
+        construct: Callable[..., AnyScorer] = scorer_class
+        if ratings := self.file(Role.RATINGS):
+            construct = partial(WITH_RATINGS[scorer_class], ratings=stored.read(ratings))
+        return construct(
             task,
             texts[Role.TRUTH],
             input=first_text.get(Role.SOURCE),
@@ -159,3 +175,17 @@ class Sources:
             earlier=self.earlier,
             checks_answers=False,  # Admission does that. A run that was admitted is always scored.
         )
+
+
+def with_ratings(by_split: dict[Split, Sources], ratings: File) -> dict[Split, Sources]:
+    """Only the test data has ratings. While a measure ranks it, the task's own metric ranks the development data."""
+    test = by_split[Split.TEST]
+    if ranks_by_ratings(test.options, ratings):
+        by_split = {split: sources.without_ratings() for split, sources in by_split.items()}
+    files = [*test.without_ratings().files, (Role.RATINGS, ratings)]
+    return by_split | {Split.TEST: replace(test, files=files)}
+
+
+def ranks_by_ratings(options: Mapping[str, Any], ratings: File) -> bool:
+    measures = stored.read(ratings).measures if stored.recognises(ratings) else []
+    return str(options.get("rank_by")).casefold() in {measure.name.casefold() for measure in measures}

@@ -80,10 +80,28 @@ class RoundRuns:
             if row := self.rows.get(score.row.run_id):
                 self.extra_rows[row.number] = table_rows.extra_row(edition, row, score)
         self._add_notes(scored, annotations)
+        self.unrated_rows: list[TableRow] = []  # Only those that would otherwise be ranked.
+        if edition.ranking.is_rating:
+            self._note_lacking_ratings(scored, edition.ranking)
 
     @property
     def ranked_rows(self) -> list[TableRow]:
         return [self.rows[run.pk] for run in self.ranked]
+
+    def _note_lacking_ratings(self, scored: list[ListedRun], measure: Metric) -> None:
+        for run in scored:
+            row = self.rows[run.pk]
+            if run.value is None and not run.is_disqualified:
+                note = gettext("It has no ratings in %(measure)s, so it is not ranked.")
+                row.notes.append(note % {"measure": measure.label})
+                if row.primary:
+                    self.unrated_rows.append(row)
+            elif run.value is not None and not row.intervals:
+                row.notes.append(
+                    gettext(
+                        "It has too few ratings for an interval, so no test separates it from another run."
+                    )
+                )
 
     def _add_notes(self, scored: list[ListedRun], annotations: Annotations) -> None:
         for note in annotations.notes:
@@ -143,7 +161,9 @@ def with_post_runs(
         while post_rows and _stands_above(post_rows[0], row, edition.ranking):
             merged.append(post_rows.popleft())
         merged.append(row)
-    return merged + list(post_rows)
+    for row in post.unrated_rows:
+        row.primary = False
+    return merged + list(post_rows) + post.unrated_rows
 
 
 def _stands_above(post_row: TableRow, official_row: TableRow, ranking: Metric) -> bool:

@@ -38,6 +38,10 @@ class VisibleRun:
     score: Score
     row: TableRow
 
+    @property
+    def score_key(self) -> str:
+        return self.score.rated_sha256 or self.run.sha256
+
 
 @dataclass(frozen=True)
 class Gap:
@@ -71,7 +75,7 @@ def breakdown(viewer: Viewer, visible: VisibleRun) -> Breakdown | Missing | None
         return None
     if not viewer.may_see_breakdown(visible.run):
         return None
-    analysis = asking.ask(Analysis.Kind.BREAKDOWN, visible.edition, visible.run.sha256)
+    analysis = asking.ask(Analysis.Kind.BREAKDOWN, visible.edition, visible.score_key)
     if isinstance(analysis, Missing):
         return analysis
     whole = _BREAKDOWN.validate_python(blocks.unpack(analysis.content))
@@ -84,7 +88,7 @@ def errors(visible: VisibleRun, kind: str) -> ErrorBrowser | Missing:
     """A run's mistakes, which quote the truth and the run. The caller has asked `Viewer.may_see_errors`."""
     if visible.edition.is_outdated:
         return ErrorBrowser(None, kind)
-    analysis = asking.ask(Analysis.Kind.ERRORS, visible.edition, visible.run.sha256)
+    analysis = asking.ask(Analysis.Kind.ERRORS, visible.edition, visible.score_key)
     return analysis if isinstance(analysis, Missing) else ErrorBrowser(analysis, kind)
 
 
@@ -97,14 +101,14 @@ def paired_test(first: VisibleRun, second: VisibleRun) -> Comparison | Missing |
         return Missing.WAITING
     if edition.corpus.task_class.takes_scorer and not (first.score.intervals and second.score.intervals):
         return None
-    analysis = asking.ask(Analysis.Kind.COMPARISON, edition, first.run.sha256, second.run.sha256)
+    analysis = asking.ask(Analysis.Kind.COMPARISON, edition, first.score_key, second.score_key)
     if isinstance(analysis, Missing):
         return analysis
     stored = blocks.unpack(analysis.content)
     if stored is None:
         return None
     figures = _COMPARISON.validate_python(stored)
-    return figures if analysis.run_sha256 == first.run.sha256 else _mirrored(figures)
+    return figures if analysis.run_sha256 == first.score_key else _mirrored(figures)
 
 
 def compare(

@@ -8,10 +8,11 @@ from datetime import datetime
 from typing import NamedTuple
 
 from django.db.models import FilteredRelation, Q, TextField
-from django.db.models.functions import Cast
+from django.db.models.functions import Cast, Coalesce
 from pydantic_core import from_json
 
 from submissions.models import Edition, Round, Run, Team
+from submissions.models.runs.score import score_key
 
 
 class ListedEntry(NamedTuple):
@@ -28,7 +29,7 @@ class ListedRun(NamedTuple):
     pk: int
     round: str
     label: str
-    sha256: str
+    score_key: str
     received_at: datetime
     is_disqualified: bool
     home_track: str
@@ -42,7 +43,7 @@ class ListedRun(NamedTuple):
     @property
     def content_key(self) -> str:
         """Under one edition, runs with the same key have the same evidence. An interval can come after its score."""
-        return self.sha256 if self.intervals else f"{self.sha256}-bare"
+        return self.score_key if self.intervals else f"{self.score_key}-bare"
 
 
 # A result of the query has the fields of these three lists, in this order.
@@ -56,11 +57,11 @@ ENTRY_FIELDS: list[str | Cast] = [
     "entry__team__name_key",
     "entry__team__exclusion_note",
 ]
-RUN_FIELDS = [
+RUN_FIELDS: list[str | Coalesce] = [
     "pk",
     "round",
     "label",
-    "sha256",
+    score_key("score__rated_sha256", "sha256"),
     "received_at",
     "is_disqualified",
     "home_track",

@@ -139,5 +139,7 @@ def unlike_shares(wholes: Sequence[Edition]) -> tuple[Edition, Edition] | None:
 def _scale(edition: Edition) -> tuple[object, ...]:
     """Scores up to 1 and scores up to 100 differ in their decimals. An error has no top, and its task's unit."""
     metric = edition.ranking
+    if metric.is_rating:  # Only its name tells its scale.
+        return metric.key.casefold(), metric.sign
     unit = edition.corpus.task if metric.lower_is_better else None
     return metric.decimals, unit

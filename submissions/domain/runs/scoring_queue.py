@@ -21,6 +21,7 @@ from submissions.domain.background import leases, wakeups
 from submissions.domain.common import languages, sandboxing
 from submissions.domain.datasets import parts, scorers
 from submissions.domain.mail import notifications
+from submissions.domain.ratings import run_keys
 from submissions.domain.runs.programs import failures, remainders, running, turns
 from submissions.models import Edition, Run, Score, State, Team
 from submissions.models.runs.run import RunQuerySet
@@ -114,7 +115,7 @@ def results_of(run: Run, whole: Edition) -> Results:
     """Notices are stored as text, so they are written in the language of the person who sent the run."""
     scorer = scorers.scorer(whole)
     editions = parts.scored_under(whole, run.in_round)
-    file = run.read()
+    file = run_keys.read(run, whole)
     with translation.override(languages.of_uploader(run)):
         # The run may have been admitted under another set of answers, or before there was one.
         try:

@@ -14,6 +14,7 @@ from submissions.domain.organizing import corpora
 from submissions.domain.rules.visibility import Viewer
 from submissions.exchange.manifest import CorpusSection, Manifest, Read
 from submissions.exchange.merge import leaks, listed_data, values
+from submissions.exchange.merge.ratings import Binder
 from submissions.exchange.merge.values import Values
 from submissions.models import Bakeoff, Corpus, Edition, Run, Split, stored_file
 
@@ -65,11 +66,13 @@ def plan_all(
     }
     progress.expect(sum(map(len, wanted.values())) * editions.DRAFT_STEPS)
 
+    binder = Binder(bakeoff, manifest, read, site)
     plans = {}
     for section in manifest.corpora:
         corpus = existing[section.name]
         with naming(f"corpus {section.name}"):
-            splits = _plan_splits(section, corpus, wanted.get(section.name), progress)
+            sources = binder.bind(section, corpus, wanted[section.name]) if section.name in wanted else None
+            splits = _plan_splits(section, corpus, sources, progress)
         plans[section.name] = Plan(corpus, values.data_of(site, section), splits)
     by_corpus = {name: plan.splits for name, plan in plans.items()}
     findings = leaks.refuse(bakeoff, manifest, read, by_corpus, progress)

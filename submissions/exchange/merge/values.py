@@ -15,7 +15,8 @@ from scoring.refusal import naming
 from scoring.tasks import find_task
 from submissions.domain.corrections import proposals
 from submissions.domain.datasets import extra_files, reproducing
-from submissions.domain.datasets.sources import DATA_SLOTS
+from submissions.domain.datasets.sources import DATA_SLOTS, RATINGS
+from submissions.domain.ratings import binding
 from submissions.domain.rules import schedule, shapes
 from submissions.exchange.boards import merging as boards
 from submissions.exchange.manifest import SLOT_KEYS, CorpusSection, Manifest, Read
@@ -111,7 +112,9 @@ def data_on_site(corpus: Corpus) -> Values:
     defaults |= dict.fromkeys([*reproducing.role_names(corpus.task), "rank_by"], "")
     data = fields_of(edition, ABOUT_DATA) | _options(corpus.task, defaults | edition.options)
     for slot, files in proposals.files_in_force(corpus).items():
-        if task.takes_scorer or slot in DATA_SLOTS:
+        if slot == RATINGS:
+            data[SLOT_KEYS[slot]] = _files(binding.table_sha256(file.read()) for file in files)
+        elif task.takes_scorer or slot in DATA_SLOTS:
             data[SLOT_KEYS[slot]] = _files(file.sha256 for file in files)
     return _keyed(f"data of {corpus}", data)
 
@@ -131,7 +134,7 @@ def plain_option(task: str, name: str, value: Any) -> Any:
 def is_unset_addition(key: str, value: Any) -> bool:
     """Whether it is a key that earlier releases lacked, and that nobody has set."""
     is_option = key.partition(": options.")[2] in [*roles.MEANINGS, "rank_by"]
-    return value == "" and (is_option or key.endswith((": tracks", ": files")))
+    return value == "" and (is_option or key.endswith((": tracks", ": files", ": ratings")))
 
 
 def data_of(values: Values, section: CorpusSection) -> Values:
@@ -156,7 +159,7 @@ def _data_in_manifest(section: CorpusSection, read: Read) -> Values:
     with naming(f"corpus {section.name}"):
         data = section.given(ABOUT_DATA) | _options(section.task, section.all_options)
     for slot, files in listed_data.by_slot(section, read).items():
-        data[SLOT_KEYS[slot]] = _files(map(digest, files))
+        data[SLOT_KEYS[slot]] = _files(map(binding.table_sha256 if slot == RATINGS else digest, files))
     return _keyed(f"data of {section.name}", data)
 
 

@@ -28,6 +28,7 @@ class Role(models.TextChoices):
     TRAINING = "training"
     DOCUMENTS = "documents"
     SOURCE = "source"  # An input that the organizers provide, as they provided it.
+    RATINGS = "ratings"  # As `scoring.ratings.stored` writes them. Nobody can download them.
     INPUT = "input"
     SAMPLE = "sample"
     KEYS = "keys"  # JSON from the truth's ids to those of the input, where they differ.
@@ -98,6 +99,11 @@ class Edition(models.Model):
     @property
     def metrics(self) -> list[Metric]:
         return [Metric(**column) for column in self.columns]
+
+    @property
+    def measures(self) -> list[Metric]:
+        """The metrics that come from the organizers' ratings."""
+        return [Metric(**column) for column in self.columns if column.get("is_rating")]
 
     @cached_property
     def ranking(self) -> Metric:

@@ -2,6 +2,7 @@ from typing import Any
 
 import numpy as np
 from django.db import models
+from django.db.models.functions import Coalesce, NullIf
 from django.utils.translation import gettext_noop
 
 from scoring import Result
@@ -14,6 +15,11 @@ from submissions.models.datasets.edition import Edition
 class Reference(models.TextChoices):
     BASELINE = gettext_noop("baseline")
     TOPLINE = gettext_noop("topline")
+
+
+def score_key(rated_sha256: str, run_sha256: str) -> Coalesce:
+    """From the paths of these two fields. Under one edition, runs with the same key have the same score."""
+    return Coalesce(NullIf(rated_sha256, models.Value("")), run_sha256)
 
 
 class Score(models.Model):
@@ -37,6 +43,8 @@ class Score(models.Model):
     tally = models.BinaryField()  # An .npz archive.
     replicates = models.BinaryField()  # Little-endian doubles.
     fingerprints = models.BinaryField()  # Little-endian 32-bit integers.
+    # Only a rated run has one. It stands for the file's SHA-256 in caches, since equal files may be rated differently.
+    rated_sha256 = models.CharField(max_length=64, blank=True)
 
     ARRAYS = ("tally", "replicates", "fingerprints")
 
@@ -60,6 +68,7 @@ class Score(models.Model):
             "metrics": result.metrics,
             "intervals": result.intervals,
             "notices": result.notices,
+            "rated_sha256": result.rated_sha256,
             "tally": tallies.pack(result.tally),
             "replicates": evidence.replicates.astype("<f8").tobytes() if evidence else b"",
             "fingerprints": evidence.fingerprints.astype("<u4").tobytes() if evidence else b"",

@@ -15,6 +15,7 @@ from submissions.web.organizer import (
 from submissions.web.organizer.boards import views as boards
 from submissions.web.organizer.data.page import data
 from submissions.web.organizer.many.page import several
+from submissions.web.organizer.ratings import download as ratings
 from submissions.web.organizer.rounds import views as rounds
 from submissions.web.questions import organizer as questions
 
@@ -42,6 +43,7 @@ urlpatterns = [
     path(CORPUS, data, name="corpus"),
     path(f"{CORPUS}about/", corpora.edit, name="edit_corpus"),
     path(f"{CORPUS}insights/", insights.insights, name="insights"),
+    path(f"{CORPUS}items.csv", ratings.items, name="items_to_rate"),
     path("boards/", boards.boards, name="boards"),
     path("boards/<slug:board>/", boards.board, name="board"),
     path("questions/", questions.questions, name="questions"),

@@ -11,6 +11,7 @@ from submissions.domain.common.languages import ENGLISH
 from submissions.domain.datasets import scorers
 from submissions.domain.results.analyses import blocks, error_lists
 from submissions.models import Analysis, Score
+from submissions.models.runs.score import score_key
 
 MOST_CONFUSIONS = 12
 
@@ -47,8 +48,9 @@ def _comparison(analysis: Analysis) -> Any:
 
 
 def _score(analysis: Analysis, sha256: str) -> Score:
-    """Runs with the same file have the same score, so any of them will do, once it has its interval."""
-    scores = analysis.edition.scores.filter(run__sha256=sha256).select_related("run").order_by("pk")
+    """Runs with the same key have the same score, so any of them will do, once it has its interval."""
+    with_keys = analysis.edition.scores.alias(key=score_key("rated_sha256", "run__sha256"))
+    scores = with_keys.filter(key=sha256).select_related("run").order_by("pk")
     return scores.exclude(intervals={}).first() or scores[0]
 
 

@@ -16,6 +16,7 @@ from submissions.domain.results.analyses.asking import key_of
 from submissions.domain.rules.visibility import Viewer
 from submissions.models import Analysis, Edition, Part, Round, Score, State
 from submissions.models.datasets.edition import IN_FORCE
+from submissions.models.runs.score import score_key
 
 Kind = Analysis.Kind
 
@@ -35,13 +36,14 @@ def foresee_breakdowns() -> None:
     if room <= 0:
         return
     its_breakdown = analysis_queue.current().filter(
-        edition=OuterRef("edition"), kind=Kind.BREAKDOWN, run_sha256=OuterRef("run__sha256"), other_sha256=""
+        edition=OuterRef("edition"), kind=Kind.BREAKDOWN, run_sha256=OuterRef("key"), other_sha256=""
     )
     editions = _readable(Edition.objects.exclude(part=Part.LIVE))
     edition_ids = [edition.pk for edition in editions if not edition.corpus.task_class.takes_scorer]
-    scores = Score.objects.filter(~Exists(its_breakdown), edition__in=edition_ids, run__isnull=False)
+    with_keys = Score.objects.annotate(key=score_key("rated_sha256", "run__sha256"))
+    scores = with_keys.filter(~Exists(its_breakdown), edition__in=edition_ids, run__isnull=False)
     # Those of one edition come together, so that the worker reads each truth once.
-    lacking = scores.order_by("-edition", "-pk").values_list("edition", "run__sha256")[:room]
+    lacking = scores.order_by("-edition", "-pk").values_list("edition", "key")[:room]
     _add(key_of(Kind.BREAKDOWN, edition_id, sha256) for edition_id, sha256 in lacking)
 
 
@@ -63,7 +65,7 @@ def _foresee_in_round(visitor: Viewer, round: Round) -> None:
         pairs: set[tuple[str, str]] = set()
         for track in corpus.tracks:
             table = standings.under_edition(visitor, edition, track, round)
-            top_hashes = sorted(run.sha256 for run in table.ranked[:TOP_RUNS] if run.intervals)
+            top_hashes = sorted(run.score_key for run in table.ranked[:TOP_RUNS] if run.intervals)
             pairs.update(combinations(top_hashes, 2))
         known = analysis_queue.current().filter(edition=edition, kind=Kind.COMPARISON)
         pairs.difference_update(known.values_list("run_sha256", "other_sha256"))

@@ -74,7 +74,7 @@ def _tested(
         after = significance.evidence_of(final.edition, final_runs)
         return moves.moves(list(zip(before, after, strict=True)), final.edition.ranking.sign)
 
-    hashes = [run.sha256 for run in final_runs]
+    keys = [run.content_key for run in live_runs + final_runs]
     return by_content.get_or_compute(
-        compute, "moves", live.edition.fingerprint, final.edition.fingerprint, hashes
+        compute, "moves", live.edition.fingerprint, final.edition.fingerprint, keys
     )

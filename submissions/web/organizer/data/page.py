@@ -23,6 +23,7 @@ from submissions.web.forms import organizer_facts, stale
 from submissions.web.organizer.data import custom_scorer, extra_files, ranking_form, shown_reading
 from submissions.web.organizer.data.files_form import DataForm
 from submissions.web.organizer.data.roles_form import RolesForm
+from submissions.web.organizer.ratings import section as ratings
 from submissions.web.pages import Button, Panel
 
 CHANGES_A_PAGE = 20
@@ -80,6 +81,7 @@ def data(request: HttpRequest, viewer: Viewer, task: str, corpus: str) -> HttpRe
         "has_leaks": any(edition.leaks for edition in (pending.editions.all() if pending else current)),
         "downloads": downloads.offered(viewer, this_corpus),
         "run_format": this_corpus.task_class.run_format,
+        **ratings.context(viewer, this_corpus),
         **custom_scorer.context(this_corpus),
     }
     actions: list[Panel | Button] = [
@@ -98,6 +100,7 @@ def data(request: HttpRequest, viewer: Viewer, task: str, corpus: str) -> HttpRe
         ),
         *custom_scorer.panels(viewer, this_corpus),
         *extra_files.actions(viewer, this_corpus),
+        *ratings.actions(viewer, this_corpus),
     ]
     latest = pending or this_corpus.edition(Split.TEST)
     if latest and (reading := _finished_reading(latest)):

@@ -185,6 +185,7 @@ ORGANIZING = [
     get(BAKEOFF + "/organize/corpora/qa/birds/", ORGANIZER),
     get(BAKEOFF + "/organize/corpora/{corpus}/about/", ORGANIZER),
     get(BAKEOFF + "/organize/corpora/{corpus}/insights/", ORGANIZER),
+    get(BAKEOFF + "/organize/corpora/qa/birds/items.csv", ORGANIZER),
     get(BAKEOFF + "/organize/boards/", ORGANIZER),
     get(BAKEOFF + "/organize/boards/{board}/", ORGANIZER),
     get(BAKEOFF + "/organize/questions/", ORGANIZER),

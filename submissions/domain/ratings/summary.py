@@ -1,0 +1,34 @@
+"""What an edition's ratings come to, for the organizers."""
+
+from dataclasses import dataclass
+
+from django.db.models import Q
+
+from scoring.ratings.means import RATED_ITEMS
+from scoring.tasks.base import Metric
+from submissions.domain.ratings import to_rate
+from submissions.domain.rules.visibility import Viewer
+from submissions.models import Edition, Part, Run, Score
+
+
+@dataclass(frozen=True)
+class Summary:
+    metrics: list[Metric]
+    scores: list[Score]  # The final ones of the rated runs.
+    unrated: list[Run]  # Primary runs only.
+    has_live_share: bool
+
+
+def of(organizer: Viewer, edition: Edition) -> Summary | None:
+    if not edition.measures:
+        return None
+    is_final = Q(edition=edition) | Q(edition__whole=edition, edition__part=Part.FINAL)
+    scores = Score.objects.filter(is_final).exclude(rated_sha256="").defer(*Score.ARRAYS)
+    primary_runs = Run.objects.filter(pk__in=to_rate.primary_run_numbers(organizer, edition.corpus))
+    unrated = primary_runs.exclude(pk__in=scores.values("run"))
+    return Summary(
+        metrics=[RATED_ITEMS, *edition.measures],
+        scores=list(scores.select_related("run__entry__team").order_by("run__entry__team__name_key", "run")),
+        unrated=list(unrated.select_related("entry__team").order_by("pk")),
+        has_live_share=edition.parts.exists(),
+    )
