@@ -69,7 +69,7 @@ def title(table: BoardTable) -> str:
 
 def _caption(table: BoardTable) -> str:
     sentences = [f"{title(table)}."]
-    if any(column.edition.whole for column in table.columns):
+    if table.is_on_other_units:
         sentences.append(labels.ON_OTHER_UNITS)
     if table.is_optimistic:
         sentences.append(labels.OPTIMISTIC)

@@ -142,6 +142,7 @@ def test_subtasks_with_windows_of_their_own_make_one_board(load, clock, client):
     assert columns() == [("evaluation", True), ("yo", True)]
     clock.now = day(55)
     assert columns() == [("evaluation", False), ("yo", False)]
+    assert "each corpus in its own round: 2 teams." in client.get("/b/spring/boards/all/closed/").text
     for address in ("/b/spring/boards/all/closed/", "/b/spring/results/"):
         for link in parse(client.get(address).text).select("main a[href^='/']"):
             assert client.get(link["href"]).status_code == 200, link

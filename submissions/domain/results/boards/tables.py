@@ -16,7 +16,7 @@ from submissions.domain.results.significance import Verdicts
 from submissions.domain.rules import boards, participation
 from submissions.domain.rules.boards import Method, Selection
 from submissions.domain.rules.visibility import Viewer
-from submissions.models import Board, Combine, Corpus, Round
+from submissions.models import Board, Combine, Corpus, Part, Round
 
 BYTES_PER_CELL = 1500  # An estimate of memory, with the run that the cell names.
 
@@ -72,6 +72,11 @@ class BoardTable:
     @property
     def is_live(self) -> bool:
         return any(column.edition.is_live for column in self.columns)
+
+    @property
+    def is_on_other_units(self) -> bool:
+        """Whether a corpus's scores leave its live share out."""
+        return any(column.edition.part == Part.FINAL for column in self.columns)
 
     @property
     def is_optimistic(self) -> bool:
