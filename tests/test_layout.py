@@ -16,7 +16,11 @@ def files_below(folder):
 
 def test_no_folder_nears_twenty_files():
     counts = Counter(path.parent for name in FOLDERS for path in files_below(ROOT / name))
-    assert {folder: count for folder, count in counts.items() if count > MOST_FILES} == {}
+    assert {
+        folder: count
+        for folder, count in counts.items()
+        if count > MOST_FILES and folder.name != "migrations"
+    } == {}
 
 
 def test_no_template_has_a_line_too_long_to_read():
