@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from scoring import limits
@@ -14,6 +14,14 @@ from scoring.tasks.base import Metric
 MOST_FIGURES = 100
 KEY_CHARACTERS = 60
 NO_VALUE = {"~", "null", "none", ".nan", ".inf", "-.inf"}  # As YAML and Python write it.
+
+
+class NotGiven(Refusal):
+    """An option names a figure that is not among those that the scorer gives."""
+
+    def __init__(self, cause: str, given: Collection[str]) -> None:
+        super().__init__(cause)
+        self.given = list(given)
 
 
 @dataclass(frozen=True)
@@ -67,7 +75,7 @@ def metrics_of(figures: Figures, wanted: Sequence[str], lower_is_better: Collect
         raise Refusal(f"The scorer gives no figures.{others}")
     if unknown := sorted({*keys, *lower} - figures.values.keys()):
         cause = f"The scorer gives no figure {quote(unknown[0])}, which is named as a column or as lower is better."
-        raise Refusal(f"{cause} Its figures are: {given}.")
+        raise NotGiven(f"{cause} Its figures are: {given}.", figures.values)
     if len(keys) > MOST_FIGURES:
         cause = f"The scorer gives {len(keys):,} figures, and the limit is {MOST_FIGURES}."
         raise Refusal(f"{cause} Name those to keep with the option figures.")
@@ -77,6 +85,18 @@ def metrics_of(figures: Figures, wanted: Sequence[str], lower_is_better: Collect
                 f"A figure's name has 1 to {KEY_CHARACTERS} printable characters, unlike {quote(key)}."
             )
     return [Metric(key, key, "", lower_is_better=key in lower) for key in keys]
+
+
+def titled(metrics: Sequence[Metric], titles: Sequence[str]) -> list[Metric]:
+    """A figure whose title is empty or left out goes by its key."""
+    if len(titles) > len(metrics):
+        raise Refusal(f"The option titles has {len(titles)} titles for {len(metrics)} figures.")
+    for title in titles:
+        if not title.isprintable() or len(title.strip()) > KEY_CHARACTERS:
+            raise Refusal(f"A title has up to {KEY_CHARACTERS} printable characters, unlike {quote(title)}.")
+    all_titles = [*titles, *[""] * (len(metrics) - len(titles))]
+    pairs = zip(metrics, all_titles, strict=True)
+    return [replace(metric, label=title.strip() or metric.key) for metric, title in pairs]
 
 
 def _json(text: str) -> Any:

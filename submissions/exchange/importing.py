@@ -1,4 +1,4 @@
-"""A new bakeoff from a zip: a manifest with its files, or an archive. It cannot replace an existing bakeoff."""
+"""A new bakeoff from a zip: a manifest with its files, an archive or a bundle. It cannot replace an existing one."""
 
 import posixpath
 import sys
@@ -24,6 +24,8 @@ from submissions.domain.rules.visibility import Viewer
 from submissions.exchange import loading
 from submissions.exchange import manifest as manifests
 from submissions.exchange.archive import corpora, first_format, reading, records, restoring
+from submissions.exchange.codabench import drafts
+from submissions.exchange.codabench.reading import contents
 from submissions.exchange.manifest import Manifest, Read
 from submissions.exchange.merge import values
 from submissions.exchange.merge.history import History
@@ -48,7 +50,12 @@ def budget() -> packed.Budget:
 
 def begin(creator: User, upload: File) -> Job:
     """What can be refused quickly is refused here. The worker does the rest, and makes a draft."""
-    opened = _open(upload, budget())
+    spent = budget()
+    files = packed.unpack([upload], spent)
+    if _is_bundle(files):
+        drafts.read(files, spent)
+        return jobs.start(Job.Kind.IMPORT, None, creator, runs_scorer=True, **store(upload))
+    opened = _open(files)
     manifest = opened.manifest
     if opened.archive is None:
         with naming(manifests.NAME):
@@ -63,8 +70,14 @@ def begin(creator: User, upload: File) -> Job:
 def work(job: Job, progress: jobs.Progress) -> None:
     if job.user is None:
         raise Refusal("The account that began this import no longer exists.")
+    spent = budget()
     with default_storage.open(job.arguments["sha256"]) as stream:
-        opened = _open(File(job.arguments["file_name"], stream.read()), budget())
+        files = packed.unpack([File(job.arguments["file_name"], stream.read())], spent)
+    if _is_bundle(files):
+        if job.bakeoff is None:  # Otherwise an earlier attempt has made all of it.
+            drafts.create(files, spent, job, progress)
+        return
+    opened = _open(files)
     manifest = opened.manifest
     prepared = _prepare(opened, job.bakeoff, progress)
     if job.bakeoff is None:
@@ -85,7 +98,10 @@ def load(path: Path) -> tuple[Bakeoff, records.Archive | None]:
     except OSError as error:
         raise Refusal(f"{path} cannot be read: {error.strerror}.") from None
     generous = packed.Budget(most_bytes=sys.maxsize // 2, most_files=10**6, largest_file=limits.FILE_BYTES)
-    opened = _open(file, generous)
+    files = packed.unpack([file], generous)
+    if _is_bundle(files):
+        return _load_bundle(files), None
+    opened = _open(files)
     manifest = opened.manifest
     archive = opened.archive
     if archive is None:
@@ -101,11 +117,38 @@ def load(path: Path) -> tuple[Bakeoff, records.Archive | None]:
     return bakeoff, archive
 
 
+def bundle_folder(path: Path) -> Path | None:
+    """The folder of a competition.yaml, if the path names either and no manifest."""
+    if path.name == contents.NAME and path.is_file():
+        return path.parent
+    is_bundle = (path / contents.NAME).is_file() and not (path / manifests.NAME).exists()
+    return path if is_bundle else None
+
+
+def load_bundle(folder: Path) -> Bakeoff:
+    """For the server's operator."""
+    return _load_bundle(contents.of_folder(folder, budget()))
+
+
+def _load_bundle(files: list[File]) -> Bakeoff:
+    """It has an upload's limits, since it is usually someone else's."""
+    spent = budget()
+    for file in files:
+        spent.count_file(file.name, len(file.data))
+    return drafts.load(files, spent)
+
+
+def _is_bundle(files: list[File]) -> bool:
+    """A manifest comes first, since a bundle may be among its extra files."""
+    names = {PurePosixPath(file.name).name for file in files}
+    return contents.NAME in names and manifests.NAME not in map(str.lower, names)
+
+
 def _prepare(opened: OpenedZip, bakeoff: Bakeoff | None, progress: jobs.Progress) -> loading.Prepared:
     if opened.archive is None:
         return loading.prepare(opened.manifest, opened.read, bakeoff, progress)
     plans = corpora.plans(bakeoff, opened.manifest, opened.archive, opened.read, progress)
-    return loading.prepare_archived(opened.manifest, opened.read, plans)
+    return loading.prepare_planned(opened.manifest, opened.read, plans)
 
 
 def _restore_once(actor: Viewer, opened: OpenedZip, sha256: str, *, keep_numbers: bool) -> None:
@@ -124,13 +167,14 @@ def _log_text(sha256: str) -> str:
     return f"Restored the archive with the SHA-256 {sha256}."
 
 
-def _open(upload: File, budget: packed.Budget) -> OpenedZip:
-    files = {_normalized(file.name): file for file in packed.unpack([upload], budget)}
+def _open(unpacked: list[File]) -> OpenedZip:
+    files = {_normalized(file.name): file for file in unpacked}
     manifest_paths = [path for path in files if PurePosixPath(path).name.lower() == manifests.NAME]
     if len(manifest_paths) != 1:
         fault = f"several: {', '.join(manifest_paths[:3])}" if manifest_paths else "none"
         raise Refusal(
             f"The zip must hold one {manifests.NAME} with the files that it names. This has {fault}."
+            + ("" if manifest_paths else f" A Codabench or CodaLab bundle has a {contents.NAME} instead.")
         )
     [manifest_path] = manifest_paths
     folder = posixpath.dirname(manifest_path)

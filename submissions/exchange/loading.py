@@ -118,8 +118,8 @@ def prepare(manifest: Manifest, read: Read, bakeoff: Bakeoff | None, progress: P
     return Prepared(manifest, read, given, plans)
 
 
-def prepare_archived(manifest: Manifest, read: Read, plans: dict[str, corpus_data.Plan]) -> Prepared:
-    """For an archive, whose corpora are planned by what teams were given. Its manifest lists no runs."""
+def prepare_planned(manifest: Manifest, read: Read, plans: dict[str, corpus_data.Plan]) -> Prepared:
+    """For an archive or a bundle, which plan their own corpora. The manifest lists no runs."""
     manifest.require_fit(manifest.tracks, manifest.anonymous)
     for plan in plans.values():
         corpus_data.prepare(plan)

@@ -36,6 +36,7 @@ def with_metrics(task: SomeCustom, test_set: TestSet, encoding: str | None) -> S
     if not task.layout.is_program:  # A program may write notes among its scores.
         figures.refuse_other_values(evaluation.whole, wanted)
     metrics = figures.metrics_of(evaluation.whole, wanted, in_option(task.lower_is_better))
+    metrics = figures.titled(metrics, task.titles.split(",") if task.titles else [])
     return replace(task, scorer=replace(task.given_scorer, metrics=metrics))
 
 

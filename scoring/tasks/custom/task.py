@@ -64,6 +64,7 @@ class Custom(Task[list[Wanted], Answers, Side]):
     figures: str = option(
         "", "The scorer's figures that are kept, in order, as in f1,recall. By default all."
     )
+    titles: str = option("", "The headings of the figures, in their order, as in Macro F1,Recall.")
     lower_is_better: str = option("", "The figures of which a lower one is better, as in wer,cer.")
 
     # No options:

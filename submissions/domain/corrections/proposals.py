@@ -66,7 +66,8 @@ def propose(
     with transaction.atomic():
         Corpus.objects.select_for_update(no_key=True).get(pk=corpus.pk)
         _discard(pending(corpus))
-        job = jobs.start(Job.Kind.PREPARE, corpus.bakeoff, organizer.account, corpus.task_class.takes_scorer)
+        account = organizer.account if organizer.user.is_authenticated else None  # The operator has none.
+        job = jobs.start(Job.Kind.PREPARE, corpus.bakeoff, account, corpus.task_class.takes_scorer)
         revision = Revision.objects.create(
             corpus=corpus, language=language, encoding=encoding, options=options, job=job
         )

@@ -1,7 +1,7 @@
 """A bakeoff from its creation to its publication."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
@@ -19,6 +19,7 @@ from submissions.models.teams.entry import CLOSED_TRACK, OPEN_TRACK
 
 SUGGESTED_DAYS = (7, 40, 68, 70, 72, 75)  # From today to each date, spaced as in the 2006 bakeoff.
 FEW_LIVE_UNITS = 100
+NOT_CARRIED_OVER = "Not carried over as it was: "  # It begins such lines of the log.
 LEAK_ADVICE = (
     "Some of its answers would be given away. Read “Answers that are given away” before you publish."
 )
@@ -56,6 +57,17 @@ def create(creator: User, now: datetime, slug: str, shape: str = shapes.DEFAULT,
         require_free(slug)
         raise
     return bakeoff
+
+
+def note_not_carried_over(actor: Viewer, notes: Iterable[str]) -> None:
+    """What an import has left out or changed. The log keeps it beyond the draft."""
+    for note in notes:
+        audit_log.record(actor, NOT_CARRIED_OVER + note)
+
+
+def not_carried_over(bakeoff: Bakeoff) -> list[str]:
+    lines = bakeoff.log.filter(text__startswith=NOT_CARRIED_OVER).order_by("pk")
+    return [line.text.removeprefix(NOT_CARRIED_OVER) for line in lines]
 
 
 def checklist(organizer: Viewer) -> list[Step]:

@@ -29,7 +29,7 @@ def add(organizer: Viewer, key: str, **settings: Any) -> Question:
         raise Refusal(f"A bakeoff can have at most {MOST_QUESTIONS} questions.")
     position = max((other.position for other in others), default=0) + 1
     question = Question(bakeoff=organizer.bakeoff, key=key, position=position, **settings)
-    _require_fit(question)
+    require_fit(question)
     question.save()
     audit_log.record(organizer, f"Added the question {key}, “{question}”: {summary(question)}.")
     return question
@@ -47,7 +47,7 @@ def change(organizer: Viewer, question: Question, **settings: Any) -> None:
             "The question has answers, which would not fit another kind or another form. Add a new question."
         )
     configuration.change(organizer, question, f"the question {question.key}", settings)
-    _require_fit(question)
+    require_fit(question)
 
 
 @transaction.atomic
@@ -87,7 +87,7 @@ def summary(question: Question) -> str:
     return f"{kind}; {'required' if question.required else 'optional'}; {visibility}"
 
 
-def _require_fit(question: Question) -> None:
+def require_fit(question: Question) -> None:
     choices = question.choices
     if question.kind != Question.Kind.CHOICE and choices:
         raise Refusal("Only a choice has choices. Remove them, or change the kind of answer.")

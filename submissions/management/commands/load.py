@@ -3,11 +3,14 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.core.management import BaseCommand, CommandError
+from django.urls import reverse
 
 from scoring import Refusal
 from scoring.refusal import count
 from submissions.domain.corrections import upgrading
+from submissions.domain.organizing import drafting
 from submissions.exchange import importing, loading
 from submissions.exchange.archive import comparing, records
 from submissions.management.database import migrate
@@ -15,10 +18,15 @@ from submissions.models import Bakeoff, Edition, Run, State
 
 
 class Command(BaseCommand):
-    help = "Load a bakeoff from its manifest or its archive, and score its runs. It is safe to repeat."
+    help = (
+        "Load a bakeoff from its manifest or its archive, and score its runs, or make a draft of a Codabench or "
+        "CodaLab bundle. It is safe to repeat."
+    )
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("path", type=Path, help="a bakeoff.toml, the folder that holds it, or a zip")
+        parser.add_argument(
+            "path", type=Path, help="a bakeoff.toml or a competition.yaml, the folder that holds it, or a zip"
+        )
 
     def handle(self, *args: Any, **options: Any) -> None:
         migrate()
@@ -30,6 +38,8 @@ class Command(BaseCommand):
             upgrading.upgrade_outdated(self.stdout.write)
             if zipfile.is_zipfile(path) or path.suffix.lower() == ".zip":
                 bakeoff, archive = importing.load(path)
+            elif folder := importing.bundle_folder(path):
+                bakeoff = importing.load_bundle(folder)
             else:
                 loaded = loading.load(path)
                 bakeoff = loaded.bakeoff
@@ -49,6 +59,16 @@ class Command(BaseCommand):
         self.stdout.write(
             f"Loaded “{bakeoff}”{changes}; {scored} scored in all. "
             f"Its address on the site is {bakeoff.get_absolute_url()}"
+        )
+        if not bakeoff.is_published:
+            self.print_draft(bakeoff)
+
+    def print_draft(self, bakeoff: Bakeoff) -> None:
+        if notes := drafting.not_carried_over(bakeoff):
+            self.stdout.write("\n- ".join([drafting.NOT_CARRIED_OVER.strip(), *notes]))
+        address = settings.SITE_URL + reverse("organize:dashboard", args=[bakeoff.slug])
+        self.stdout.write(
+            f"It is a draft. The site's administrator can open it, invite its organizers and publish it:\n  {address}"
         )
 
     def print_warnings(self, bakeoff: Bakeoff) -> None:

@@ -1,4 +1,4 @@
-"""Creating a bakeoff, from forms or from a manifest."""
+"""Creating a bakeoff, from forms, a manifest or a bundle."""
 
 from functools import partial
 
@@ -56,8 +56,9 @@ def new(request: HttpRequest) -> HttpResponse:
         ZipForm,
         lambda archive: importing.begin(user, archive[0]),
         button="Import the draft",
-        title="From a manifest",
-        hint="A zip with one bakeoff.toml and the files that it names. You can change everything afterwards.",
+        title="From a manifest or a bundle",
+        hint="A zip with one bakeoff.toml and the files that it names, or a Codabench or CodaLab bundle for result "
+        "submissions. You can change everything afterwards.",
         then=lambda job: reverse("job", args=[job.pk]),
     )
     latest = Job.objects.filter(kind=Job.Kind.IMPORT, user=user).order_by("pk").last()

@@ -68,6 +68,7 @@ def _checklist_context(viewer: Viewer) -> dict[str, Any]:
     steps = [] if viewer.bakeoff.is_published else drafting.checklist(viewer)
     return {
         "steps": steps,
+        "not_carried_over": drafting.not_carried_over(viewer.bakeoff) if steps else [],
         "is_ready": all(step.is_done for step in steps),
         "past": [date for date in schedule.milestones(viewer.bakeoff, viewer.now) if date.is_past],
     }
