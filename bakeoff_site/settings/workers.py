@@ -35,7 +35,7 @@ SCORERS_QUEUE = "scorers"
 # Organizers' own scorers. One corpus can keep four of these processes busy: with a score, an interval, the hidden
 # units of a live share, and a correction.
 SCORER_WORKERS = variables.number("BAKEOFF_SCORER_WORKERS", 6)
-# Each step of such a job has a lease that follows its corpus's time limit. This only ends one that hangs.
+# The sandbox ends each step of such a job by its corpus's time limit. This ends a job that hangs elsewhere.
 SCORER_JOB_SECONDS = JOB_SECONDS + 100 * SCORER_SECONDS
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]
 if REDIS_URL:

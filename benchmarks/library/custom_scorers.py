@@ -7,6 +7,7 @@ import sys
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
 
 from benchmarks.tools import targets
 from benchmarks.tools.timing import Setup, require_agreement, spell, timed
@@ -61,7 +62,8 @@ def _function(setup: Setup) -> None:
     targets.report("The same, with its interval", spell(whole), "1 s", whole, most=1)
 
 
-def _program(setup: Setup) -> None:
+def write_program(setup: Setup, folder: Path) -> tuple[File, File]:
+    """With its input, as Codabench lays them out. Returns the truth and the run."""
     truth = File.read(setup.data / "recent/afrisenti/pcm_test.tsv", "truth.tsv")
     rows = [line.split("\t") for line in truth.data.decode().splitlines()]
     answers = [(cells[0], "positive" if row % 4 == 1 else cells[-1]) for row, cells in enumerate(rows)]
@@ -73,8 +75,13 @@ def _program(setup: Setup) -> None:
         "input/res/answer.tsv": run.data,
     }
     for name, data in files.items():
-        (setup.scratch / name).parent.mkdir(parents=True, exist_ok=True)
-        (setup.scratch / name).write_bytes(data)
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)
+    return truth, run
+
+
+def _program(setup: Setup) -> None:
+    truth, run = write_program(setup, setup.scratch)
     given = CustomScorer(code.read(setup.scratch / "program"), example=run)
     scorer = Scorer(make_task("custom"), truth, scorer=given)
 

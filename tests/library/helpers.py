@@ -14,13 +14,25 @@ def file(content, name="file"):
     return File(name, content if isinstance(content, bytes) else content.encode())
 
 
-def scorer(task, truth, *, training=None, input=None, documents=None, encoding=None, language="", **options):
+def scorer(
+    task,
+    truth,
+    *,
+    training=None,
+    input=None,
+    documents=None,
+    encoding=None,
+    language="",
+    scorer=None,
+    **options,
+):
     return Scorer(
         make_task(task, language, options),
         [file(text, "truth") for text in (truth if isinstance(truth, list) else [truth])],
         input=input and file(input, "input"),
         training=training and file(training, "training"),
         documents=documents and file(documents, "documents"),
+        scorer=scorer,
         encoding=encoding,
     )
 

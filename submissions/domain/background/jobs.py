@@ -3,6 +3,7 @@
 import logging
 import uuid
 from collections.abc import Callable, Mapping
+from contextlib import nullcontext
 from datetime import datetime
 from typing import Any
 
@@ -37,8 +38,7 @@ class Progress:
     def expect(self, steps: int) -> None:
         self.expected += steps
 
-    def begin(self, step: str, more_seconds: float = 0) -> None:
-        """`more_seconds` is what an organizer's own scorer may take, beyond the usual time for a step."""
+    def begin(self, step: str) -> None:
         self.done += 1
 
 
@@ -49,12 +49,12 @@ class JobProgress(Progress):
         super().__init__()
         self.leased = Job.objects.filter(pk=job_id, lease_token=token)
 
-    def begin(self, step: str, more_seconds: float = 0) -> None:
+    def begin(self, step: str) -> None:
         is_renewed = self.leased.update(
             step=step[:300],
             steps_done=self.done,
             steps=max(self.expected, self.done + 1),
-            due_at=leases.from_now(settings.JOB_STEP_SECONDS + more_seconds),
+            due_at=leases.from_now(settings.JOB_STEP_SECONDS),
         )
         if not is_renewed:
             raise LeaseLost
@@ -91,7 +91,11 @@ def run(job_id: int, handlers: Mapping[str, Handler]) -> None:
     progress = JobProgress(job_id, token)
     try:
         if job := progress.leased.first():
-            handlers[job.kind](job, progress)
+            # A step with such a scorer takes as long as its corpus's time limit lets it.
+            with (
+                leases.renewing(progress.leased, settings.JOB_STEP_SECONDS) if runs_scorer else nullcontext()
+            ):
+                handlers[job.kind](job, progress)
     except LeaseLost:
         pass
     except Refusal as refusal:

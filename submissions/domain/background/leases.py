@@ -4,12 +4,15 @@ A worker claims its work with a lease and a token, and its result is stored only
 The scheduler's sweep requeues whatever is overdue. So messages may be lost or repeated, and workers may die.
 """
 
+import threading
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 from typing import TypeVar
 
 from django.conf import settings
-from django.db import InterfaceError, OperationalError, connection
+from django.db import Error, InterfaceError, OperationalError, connection
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
@@ -37,6 +40,24 @@ def claim(work: QuerySet[AnyWork], seconds: float) -> uuid.UUID | None:
         state=State.RUNNING, lease_token=token, due_at=from_now(seconds), attempts=F("attempts") + 1
     )
     return token if is_claimed else None
+
+
+@contextmanager
+def renewing(leased: QuerySet[AnyWork], seconds: float) -> Iterator[None]:
+    """For work whose limit may be hours. Its lease lasts while this process lives, and ends soon after."""
+    is_over = threading.Event()
+
+    def renew() -> None:
+        while not is_over.wait(seconds / 3):
+            with suppress(Error):  # There are two more tries before the lease ends.
+                leased.update(due_at=from_now(seconds))
+            connection.close()
+
+    threading.Thread(target=renew, daemon=True).start()
+    try:
+        yield
+    finally:
+        is_over.set()
 
 
 def overdue(work: QuerySet[AnyWork]) -> QuerySet[AnyWork]:

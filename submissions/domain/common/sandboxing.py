@@ -9,11 +9,8 @@ from django.core.cache import cache
 
 from scoring.programs import packages, sandbox
 from scoring.programs.sandbox import provided
-from scoring.stats import jackknife
 
 logger = logging.getLogger(__name__)
-
-INTERVAL_SCORINGS = jackknife.GROUPS + 1  # On a single core they come one after another.
 
 _has_passed_here = False
 
@@ -61,14 +58,6 @@ def limits(seconds: float) -> sandbox.Limits:
         disk_bytes=settings.SCORER_DISK_BYTES,
         output_bytes=settings.SCORER_OUTPUT_BYTES,
     )
-
-
-def seconds_for(
-    time_limit: float, *, scorings: int = 0, with_interval: bool = False, installs: int = 1
-) -> float:
-    """The longest that this much work can take within the limits. The site's own part is not counted."""
-    scorings += INTERVAL_SCORINGS if with_interval else 0
-    return float(scorings * limits(time_limit).seconds + installs * settings.PACKAGES_SECONDS)
 
 
 def install(requirements_text: str, folder: Path) -> str:

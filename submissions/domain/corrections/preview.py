@@ -10,7 +10,7 @@ from submissions.domain.results import standings, table_rows
 from submissions.domain.results.standings import Standings
 from submissions.domain.results.table_rows import TableRow
 from submissions.domain.rules.visibility import Viewer
-from submissions.models import Edition, Part, Revision, Round
+from submissions.models import Edition, Part, Revision, Role, Round
 
 
 @dataclass(frozen=True)
@@ -56,6 +56,11 @@ class Preview:
     tables: list[TableChanges]
 
     @property
+    def changes_scorer(self) -> bool:
+        """An organizer's own, or its packages."""
+        return self.old is not None and _scorer_of(self.old) != _scorer_of(self.new)
+
+    @property
     def replaced_ranking(self) -> Metric | None:
         """The metric that ranks now, if another would."""
         if self.old is None or self.old.ranking.key == self.new.ranking.key:
@@ -67,6 +72,11 @@ def by_split(organizer: Viewer, revision: Revision) -> list[Preview]:
     """Empty if the revision changes no split."""
     new_editions = revision.editions.filter(is_current=False).order_by("-split")
     return [_preview(organizer, edition) for edition in new_editions]
+
+
+def _scorer_of(edition: Edition) -> tuple[str, str]:
+    file = edition.file(Role.SCORER)
+    return file.sha256 if file else "", edition.pins
 
 
 def _preview(organizer: Viewer, new: Edition) -> Preview:

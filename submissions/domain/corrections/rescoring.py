@@ -34,11 +34,10 @@ def rescore(edition: Edition, progress: Progress) -> list[tuple[Run, Refusal]]:
         scorers.scorer(edition)
     if runs and has_program:
         with_program.prepare(edition)
-    more_seconds = with_program.most_seconds(edition) if has_program else 0
     rescore_run = with_program.rescore if has_program else _rescore_run
     unfit = []
     for number, run in enumerate(runs, 1):
-        progress.begin(f"Rescoring run {number:,} of {len(runs):,} on the {edition.split} data", more_seconds)
+        progress.begin(f"Rescoring run {number:,} of {len(runs):,} on the {edition.split} data")
         try:
             rescore_run(run, edition)
         except Refusal as refusal:

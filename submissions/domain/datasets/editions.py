@@ -87,7 +87,7 @@ def draft(sources: Sources, progress: Progress | None = None, name: str = "the d
     texts = sources.texts()
     if find_task(sources.task).takes_scorer:
         progress.expect(1)
-        progress.begin(f"Trying the scorer on {name}", trials.most_seconds(sources))
+        progress.begin(f"Trying the scorer on {name}")
         sources = trials.tried(sources, texts)
     elif any(sources.file(role) for _split, role in SCORER_SLOTS):
         raise Refusal(f"The task {sources.task} has its own metrics, and takes no scorer.")

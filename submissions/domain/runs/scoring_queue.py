@@ -88,8 +88,11 @@ def attempt(run_id: int, token: uuid.UUID, *, counts_outages: bool = False) -> N
     try:
         run = Run.objects.select_related("entry__corpus__bakeoff").get(pk=run_id)
         edition = run.entry.corpus.editions.get(split=run.in_round.data, is_current=True)
-        has_program = run.entry.corpus.task_class.takes_scorer
-        results = _first_result(run, edition) if has_program else results_of(run, edition)
+        if run.entry.corpus.task_class.takes_scorer:
+            with leases.renewing(leased, settings.LEASE_SECONDS):
+                results = _first_result(run, edition)
+        else:
+            results = results_of(run, edition)
         finish(run_id, token, edition, results, time.perf_counter() - start)
     except running.CheckRefused as refusal:
         failures.refused(leased, refusal)
@@ -141,10 +144,7 @@ def _score_under(editions: list[Edition], scorer: Scorer, file: File) -> Results
 
 def claim(run_id: int, *, take_over: bool = False) -> uuid.UUID | None:
     claimable = Run.objects.unfinished() if take_over else Run.objects.filter(state=State.WAITING)
-    with_program = turns.corpora_with_scorer().filter(entries__runs=run_id)
-    time_limit = with_program.values_list("time_limit", flat=True).first()
-    seconds = turns.lease_seconds(turns.Lane.SCORES, time_limit) if time_limit else settings.LEASE_SECONDS
-    return leases.claim(claimable.filter(pk=run_id), seconds)
+    return leases.claim(claimable.filter(pk=run_id), settings.LEASE_SECONDS)
 
 
 def finish(run_id: int, token: uuid.UUID, edition: Edition, results: Results, seconds: float) -> None:

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from scoring.stats.bootstrap import RESAMPLES
+from scoring.stats.jackknife import GROUPS
 from scoring.stats.ranks import ALPHA, FEW_UNITS
 from submissions.domain.results.standings import Standings
 from submissions.domain.rules import participation
@@ -38,6 +39,11 @@ def methods(tables: list[Standings]) -> Passage:
             " Cr and Cp are the margins of the 2006 SIGHAN bakeoff, two binomial standard errors of recall and "
             "precision, and two runs overlap when both margins do. They treat items as independent, so they are too "
             "narrow, and they do not decide the ranks."
+        )
+    if any(edition.corpus.task_class.takes_scorer for edition in editions):
+        paragraph += (
+            " Where the organizers' own scorer was used, the jackknife took the place of the bootstrap: each run was "
+            f"scored without each of up to {GROUPS} groups of units. A score that has no interval was not separated."
         )
     if any(edition.whole for edition in editions):
         paragraph += (

@@ -86,6 +86,7 @@ def _context(viewer: Viewer, selection: Selection, table: BoardTable, layout: Bo
         ),
         "joins_rounds": main is not None and len({round for round, _ in main.sources.values()}) > 1,
         "resamples": RESAMPLES,
+        "has_custom_scorer": any(corpus.task_class.takes_scorer for corpus in table.corpora),
         "is_preview": not all(
             public.table_edition(corpus, round, live=edition.is_live)
             for corpus, (round, edition) in selection.sources.items()

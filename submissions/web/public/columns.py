@@ -205,7 +205,7 @@ def _interval_column(ranking: Metric) -> StandingsColumn:
 
     return StandingsColumn(
         gettext("95%% interval") % (),  # The templates share this message, and double its per cent sign.
-        meaning=gettext("The bootstrap interval of %(metric)s.") % {"metric": gettext(ranking.label)},
+        meaning=gettext("The interval of %(metric)s.") % {"metric": gettext(ranking.label)},
         css="figure interval",
         show=lambda row: interval(row, ranking),
         sort_key=worse_end,

@@ -1,6 +1,7 @@
 """A tiny corpus and a run for each task but segmentation."""
 
 import json
+from pathlib import Path
 
 from tests.library.helpers import columns, trees
 from tests.library.test_qa import squad
@@ -41,7 +42,9 @@ CASES = {
     "multilabel": ("multilabel", LABELS.replace("=yes", "=yes;well"), LABELS, "yes"),
     "transcript": ("transcript", LINES, LINES.replace("night", "day"), "river"),
     "label": ("label", LABELS, "id,label\n1,=yes\n2,=yes\n3,<no>\n", "yes"),
+    "custom": ("custom", LABELS, "id,label\n1,=yes\n2,=yes\n3,<no>\n", "yes"),
 }
+SCORER = Path(__file__).with_name("share_right.py")
 
 
 OTHER_WORDS = {
@@ -63,4 +66,6 @@ def with_other_texts(truth):
 
 
 def corpus_of(task, **keys):
+    if task == "custom":
+        keys = {"scorer": str(SCORER), "share_scorer": True} | keys
     return {"task": task, "training": None, "development": None, "language": ""} | keys

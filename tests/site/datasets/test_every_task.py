@@ -4,17 +4,22 @@ import json
 
 import pytest
 
-from scoring import Refusal
+from scoring import File, Refusal
 from submissions.domain.runs import scoring_queue
 from submissions.models import Run
 from tests.library.helpers import scorer
 from tests.library.segments.test_layouts import OUTPUTS, REFERENCES, SOURCES, lines, xml
-from tests.site.datasets.cases import CASES, LINES, corpus_of, with_other_texts
+from tests.site.datasets.cases import CASES, LINES, SCORER, corpus_of, with_other_texts
 from tests.site.people import Participant
+from tests.site.steps import work
 
 
 @pytest.mark.parametrize(("task", "truth", "run", "answer"), CASES.values(), ids=CASES)
-def test_the_site_gives_the_librarys_figures(load, clock, client, tmp_path, task, truth, run, answer):
+def test_the_site_gives_the_librarys_figures(
+    request, load, clock, client, tmp_path, task, truth, run, answer
+):
+    if task == "custom":
+        request.getfixturevalue("working_sandbox")
     (tmp_path / "source.txt").write_text("eins\nzwei\n")
     (tmp_path / "more.txt").write_text(with_other_texts(truth))
     keys = {"input": "source.txt"} if task in ("mt", "sum", "transcript") else {"training": "more.txt"}
@@ -29,10 +34,11 @@ def test_the_site_gives_the_librarys_figures(load, clock, client, tmp_path, task
     assert "would be accepted" in person.upload(sample, check="only").text
     assert person.upload(b"\n").status_code == 400
     person.upload(run.encode("utf-16"))
-    scoring_queue.score(Run.objects.get().pk)
+    work()
     clock.to("results_public")
 
-    offline = scorer(task, truth, training=with_other_texts(truth) if "training" in keys else None)
+    training = with_other_texts(truth) if "training" in keys else None
+    offline = scorer(task, truth, training=training, scorer=File.read(SCORER) if task == "custom" else None)
     [expected] = offline.score([Run.objects.get().read()])
     table = client.get(f"/api/v1/bakeoffs/spring/results/{task}/news/closed").json()
     [row] = table["runs"]

@@ -33,7 +33,9 @@ TRUTHS = {"ws": TRUTH} | {task: truth for task, truth, _, _ in CASES.values()}
 
 
 @pytest.mark.parametrize(("task", "truth"), TRUTHS.items(), ids=TRUTHS)
-def test_the_kits_own_commands_check_and_score_its_sample(load, tmp_path, monkeypatch, task, truth):
+def test_the_kits_own_commands_check_and_score_its_sample(request, load, tmp_path, monkeypatch, task, truth):
+    if task == "custom":
+        request.getfixturevalue("working_sandbox")
     (tmp_path / "source.txt").write_text("1\tone\n2\ttwo\n" if task == "retrieval" else "eins\nzwei\n")
     (tmp_path / "practice.txt").write_text(with_other_texts(truth))
     keys = {"development": "practice.txt", "options.map.GPE": "LOC" if task == "ner" else None}

@@ -1,7 +1,13 @@
 """A small corpus with a scorer of its own, and the workers' steps one at a time."""
 
+from unittest import mock
+
+from django.utils import timezone
+
 from submissions import tasks
+from submissions.domain.rules import quotas
 from submissions.domain.runs.programs import turns
+from submissions.models import Entry
 from tests.site.addresses import ORGANIZE
 from tests.site.steps import table as any_table
 
@@ -48,12 +54,18 @@ TRUTH = truth_of(ITEMS)
 def step(lane):
     """Do what a worker would with the first turn of that lane."""
     turn = next(turn for turn in turns.ready() if turn.lane == lane)
-    only = [turn]
-    ready, turns.ready = turns.ready, lambda: only
-    try:
+    with mock.patch.object(turns, "ready", lambda: [turn]):
         tasks.score_with_program(turns.seconds_for(turn.lane, turn.time_limit))
-    finally:
-        turns.ready = ready
+
+
+def left(person):
+    """The attempts in the evaluation round."""
+    entry = Entry.objects.get(pk=person.entry.pk)
+    return quotas.allowance(entry, entry.corpus.bakeoff.round("evaluation"), timezone.now()).left
+
+
+def organizers_page(run):
+    return f"{ORGANIZE}runs/{run.pk}/"
 
 
 def table():

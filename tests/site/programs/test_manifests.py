@@ -88,6 +88,10 @@ def test_a_program_in_folders_goes_through_the_archive(load_custom, tmp_path, cl
     before = table()
     assert before[0]["intervals"]
 
+    call_command("static", "spring", tmp_path / "copy", stdout=io.StringIO())
+    call_command("report", "spring", tmp_path / "report", stdout=io.StringIO())
+    paper = " ".join(path.read_text() for path in (tmp_path / "report").rglob("*.tex"))
+    assert "the jackknife took the place of the bootstrap" in " ".join(paper.split())
     call_command("archive", "spring", tmp_path / "archive.zip", stdout=io.StringIO())
     Run.objects.all().delete()
     Bakeoff.objects.all().delete()

@@ -13,11 +13,23 @@ from submissions.web import pages
 from tests.needs import ROOT
 from tests.site.leaks.permissions.routes import ROUTES
 from tests.site.leaks.world import World
-from tests.site.sending import account_cases, organizer_cases, rating_cases, round_cases, team_cases
+from tests.site.sending import (
+    account_cases,
+    organizer_cases,
+    rating_cases,
+    round_cases,
+    scorer_cases,
+    team_cases,
+)
 from tests.site.sending.walk import Walk, cells, changes
 
 CASES = (
-    account_cases.CASES + team_cases.CASES + organizer_cases.CASES + rating_cases.CASES + round_cases.CASES
+    account_cases.CASES
+    + team_cases.CASES
+    + organizer_cases.CASES
+    + rating_cases.CASES
+    + round_cases.CASES
+    + scorer_cases.CASES
 )
 # These store nothing that a repeat could double, or that a stale form could undo.
 HARMLESS = {

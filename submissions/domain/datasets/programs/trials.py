@@ -14,7 +14,6 @@ from submissions.domain.datasets.sources import Sources, Texts
 from submissions.models import Corpus, Role, Split
 
 LOG_CHARACTERS = 4000  # The end is kept, which has the traceback.
-SCORINGS = 12  # The most that a trial makes, besides those for the interval.
 
 
 class Failed(Refusal):
@@ -25,10 +24,6 @@ class Failed(Refusal):
         self.attempts = _kept(refused.attempts)
         logs = [attempt["log"] for attempt in self.attempts if attempt["problem"]]
         super().__init__("\n".join([self.summary, *logs[-1:]]).strip())
-
-
-def most_seconds(sources: Sources) -> float:
-    return sandboxing.seconds_for(sources.seconds, scorings=SCORINGS, with_interval=True, installs=2)
 
 
 def tried(sources: Sources, texts: Texts) -> Sources:

@@ -4,6 +4,7 @@ import logging
 import math
 import uuid
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -34,11 +35,12 @@ def attempt(remainder_id: int, token: uuid.UUID, *, counts_outages: bool = False
     if remainder is None:
         return
     try:
-        running.prepare(remainder.edition)
-        if remainder.lacks_score:
-            _score(leased, remainder)
-        else:
-            _add_interval(leased, remainder)
+        with leases.renewing(leased, settings.LEASE_SECONDS):
+            running.prepare(remainder.edition)
+            if remainder.lacks_score:
+                _score(leased, remainder)
+            else:
+                _add_interval(leased, remainder)
     except Exception as error:
         logger.exception("The remainder of run %s failed", remainder.run_id)
         if counts_outages or not leases.postpone_for_outage(leased, error):
@@ -49,8 +51,7 @@ def finish_here(run_ids: list[int]) -> None:
     """For commands, which wait for no worker and take over its lease."""
     of_runs = turns.remainders_in_force().filter(run__in=run_ids, state__in=[State.WAITING, State.RUNNING])
     while (remainder := of_runs.order_by("pk").first()) and not sandboxing.problem():
-        seconds = turns.lease_seconds(turns.Lane.INTERVALS, remainder.edition.corpus.time_limit)
-        if token := leases.claim(Remainder.objects.filter(pk=remainder.pk), seconds):
+        if token := leases.claim(Remainder.objects.filter(pk=remainder.pk), settings.LEASE_SECONDS):
             attempt(remainder.pk, token, counts_outages=True)
 
 

@@ -5,7 +5,6 @@ from django.utils import timezone
 
 from scoring import Refusal, Result, ScorerFailed
 from scoring.programs.sandbox import Unavailable
-from submissions.domain.common import sandboxing
 from submissions.domain.datasets import parts
 from submissions.domain.datasets.programs.trials import storable
 from submissions.domain.runs.programs import failures, running
@@ -18,10 +17,6 @@ def prepare(whole: Edition) -> None:
         running.prepare(whole)
     except Unavailable as error:
         raise Refusal(str(error)) from None
-
-
-def most_seconds(whole: Edition) -> float:
-    return len(Part) * sandboxing.seconds_for(whole.corpus.time_limit, scorings=1, with_interval=True)
 
 
 def rescore(run: Run, whole: Edition) -> None:

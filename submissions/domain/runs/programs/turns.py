@@ -15,13 +15,14 @@ from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
+from scoring.stats import jackknife
 from submissions.domain.background import leases, wakeups
 from submissions.domain.common import sandboxing
 from submissions.models import Corpus, EditionFile, Part, Remainder, Role, Run, State
 
 TASK = "score_with_program"
-# A first scoring may have to run the scorer's check too.
-FIRST_SCORINGS = 2
+FIRST_SCORINGS = 2  # The scorer's check may have to run too.
+INTERVAL_SCORINGS = jackknife.GROUPS + 1  # On a single core they come one after another.
 
 
 class Lane(StrEnum):
@@ -48,16 +49,10 @@ def corpora_with_scorer() -> QuerySet[Corpus]:
 
 
 def seconds_for(lane: Lane, time_limit: int) -> float:
-    """Celery's soft limit. Its hard limit and the lease follow from it, as for any run."""
-    if lane == Lane.SCORES:
-        of_scorer = sandboxing.seconds_for(time_limit, scorings=FIRST_SCORINGS, installs=0)
-    else:
-        of_scorer = sandboxing.seconds_for(time_limit, with_interval=True, installs=0)
-    return float(of_scorer + settings.SCORING_SECONDS)
-
-
-def lease_seconds(lane: Lane, time_limit: int) -> float:
-    return seconds_for(lane, time_limit) + float(settings.LEASE_SECONDS - settings.SCORING_SECONDS)
+    """Celery's soft limit. The worker may have to install the scorer's packages first."""
+    scorings = FIRST_SCORINGS if lane == Lane.SCORES else INTERVAL_SCORINGS
+    of_scorer = scorings * sandboxing.limits(time_limit).seconds
+    return float(of_scorer + settings.PACKAGES_SECONDS + settings.SCORING_SECONDS)
 
 
 def remainders_in_force() -> QuerySet[Remainder]:
@@ -87,7 +82,7 @@ def claim(turn: Turn) -> Claim | None:
         waiting = _waiting(turn.lane).filter(of_corpus=turn.corpus_id)
         first = waiting.values_list("pk", flat=True).first()
         unclaimed = waiting.model.objects.filter(pk=first, state=State.WAITING)
-        token = leases.claim(unclaimed, lease_seconds(turn.lane, turn.time_limit))
+        token = leases.claim(unclaimed, settings.LEASE_SECONDS)
     if token is None:
         return None
     cache.set(_key(turn), time.time(), timeout=None)
@@ -98,7 +93,7 @@ def wake() -> None:
     """A message for each free lane. It names no work, only the seconds that Celery allows for it."""
     for turn in ready()[: settings.SCORER_WORKERS]:
         seconds = seconds_for(turn.lane, turn.time_limit)
-        wakeups.send(TASK, [seconds], settings.SCORERS_QUEUE, seconds + settings.PACKAGES_SECONDS)
+        wakeups.send(TASK, [seconds], settings.SCORERS_QUEUE, seconds)
 
 
 def _in_lane(lane: Lane) -> QuerySet[Any]:
