@@ -180,6 +180,8 @@ def _add_runs(world, task, quality):
         "corpus": f"{task}/birds",
         "text": corpora.run(task, "new", 3),
     }
+    others_entry = world.teams["other team"].entries.get(runs=world.ids_by_task[task]["others"])
+    registration.set_primary_label(others_entry, _slug(world.shape, "evaluation"), "a")
     if task == "qa":
         world.ids["withheld"] = world.ids_by_task[task]["practice"]
 

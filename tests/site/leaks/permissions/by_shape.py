@@ -51,6 +51,8 @@ def routes(name, shape):
     return [
         *tables,
         get(BAKEOFF + TABLE + "/?live=0&format=csv", final),
+        get(BAKEOFF + TABLE + "/moves/", final & live),
+        get(API + TABLE + "/moves", final & live),
         get(BAKEOFF + "/boards/{board}/closed/", either),
         get(BAKEOFF + "/boards/{board}/closed/?live=0", final),
         get(API + "/boards/{board}/closed?live=1", live),

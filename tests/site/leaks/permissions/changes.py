@@ -11,6 +11,7 @@ from tests.site.leaks.permissions.roles import (
     NOBODY,
     ORGANIZER,
     accounts,
+    other_team,
     public,
     since,
     team,
@@ -18,6 +19,7 @@ from tests.site.leaks.permissions.roles import (
 )
 
 TEAM_BEFORE_DEADLINE = team() - team("deadline")
+OTHER_TEAM_BEFORE_DEADLINE = other_team() - other_team("deadline")
 EVALUATING = teams("test_release") - teams("deadline")
 BEFORE_DEADLINE = teams() - teams("deadline")
 ENTERING = BEFORE_DEADLINE | teams("results_public")
@@ -91,7 +93,7 @@ PARTICIPANT = [
     post(BAKEOFF + "/entries/ws/fish/closed/", NOBODY, file="我们", check="", **RUN),
     post(BAKEOFF + "/runs/{run}/withdraw", TEAM_BEFORE_DEADLINE),
     post(BAKEOFF + "/runs/{run}/primary", TEAM_BEFORE_DEADLINE),
-    post(BAKEOFF + "/runs/{run}/unchoose", TEAM_BEFORE_DEADLINE),
+    post(BAKEOFF + "/runs/{others}/unchoose", OTHER_TEAM_BEFORE_DEADLINE),
     post(BAKEOFF + "/runs/{run}/edit/", team(), declare="", declaration="A lexicon."),
 ]
 
@@ -156,7 +158,7 @@ OPERATIONS = [
     send("PUT", API + "/uploads/{upload}/files/{part}", team(), entry="{corpus}/closed"),
     send("DELETE", API + "/uploads/{upload}/files/{part}", team()),
     post(API + "/runs/{run}/primary", TEAM_BEFORE_DEADLINE),
-    send("DELETE", API + "/runs/{run}/primary", TEAM_BEFORE_DEADLINE),
+    send("DELETE", API + "/runs/{others}/primary", OTHER_TEAM_BEFORE_DEADLINE),
     post(API + "/runs/{run}/withdrawal", TEAM_BEFORE_DEADLINE),
     send("PUT", API + "/runs/{second}/declaration", TEAM_BEFORE_DEADLINE, declaration="A lexicon."),
     send("PUT", API + "/runs/{second}/track", TEAM_BEFORE_DEADLINE, track="open"),
