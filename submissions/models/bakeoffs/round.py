@@ -24,8 +24,8 @@ USUAL_TITLES = {
     "Practice": lambda: pgettext("round", "Practice"),
     "Evaluation": lambda: pgettext("round", "Evaluation"),
     "Post": lambda: pgettext("round", "Post"),
-    "Development": lambda: pgettext("split", "Development"),
-    "Test": lambda: pgettext("split", "Test"),
+    "Development": lambda: pgettext("round", "Development"),
+    "Test": lambda: pgettext("round", "Test"),
     "Benchmark": lambda: pgettext("round", "Benchmark"),
 }
 
