@@ -27,6 +27,7 @@ from submissions.models import (
     Corpus,
     Edition,
     Entry,
+    Inquiry,
     Job,
     LogEntry,
     Mail,
@@ -85,6 +86,9 @@ class Crowd:
         self.bakeoff.organizers.add(self.organizer)
         self.bakeoff.pages.create(slug="faq", title="FAQ", body="Ask the organizers.")
         self.bakeoff.announcements.create(title="Results", body="They are public.", is_mailed=True)
+        self.bakeoff.questions.create(
+            key="lm", text="A language model?", asked="run", kind="yes_no", visibility="as_column"
+        )
 
         viewer = Viewer(self.bakeoff, self.organizer, timezone.now())
         corrected = {(Split.TEST, Role.TRUTH): [self._text(truth, 0.002)]}
@@ -109,6 +113,10 @@ class Crowd:
         new_teams = Team.objects.bulk_create(self._team(number) for number in range(first, first + teams))
         RoundMail.objects.bulk_create(
             RoundMail(team=team, round="evaluation", scores_mailed=True) for team in new_teams
+        )
+        Inquiry.objects.bulk_create(
+            Inquiry(bakeoff=bakeoff, team=team, asked_at=timezone.now(), text="Is there a prize?")
+            for team in new_teams
         )
         Membership.objects.bulk_create(
             Membership(team=team, user=user, bakeoff=bakeoff, is_contact=True)

@@ -29,6 +29,11 @@ DOWNLOADS = {
     "api:download_run",
     "api:download_rows",
     "api:download_export",
+    "answer_file",
+    "organize:answers",
+    "organize:items_to_rate",
+    "api:download_answer",
+    "api:download_sheets",
 }
 TABLE_QUERIES = ["", "?sort=team&page=2", "?round=post", "?primary=1&all_tracks=1&post=1"]
 
@@ -42,7 +47,7 @@ def addresses(crowd: Crowd) -> list[tuple[str, str]]:
     invitation, _ = bakeoff.invitations.get_or_create(expires_at=timezone.now().replace(year=2999))
     usual = {"slug": bakeoff.slug, "task": "ws", "corpus": "news", "track": "closed", "page": "faq"}
     usual |= {"number": str(last.pk), "token": team.invitation, "key": "training", "member": "1", "part": "1"}
-    usual |= {"board": "all", "round": "evaluation"}
+    usual |= {"board": "all", "round": "evaluation", "provider_id": "campus"}
     upload = Upload.objects.get_or_create(team=team, round="post")[0].pk
     practice = team_runs.filter(round="practice").values_list("pk", flat=True)[0]
     special: dict[str, dict[str, Any]] = {
@@ -54,6 +59,8 @@ def addresses(crowd: Crowd) -> list[tuple[str, str]]:
         "organize:team": {"number": 1},
         "organize:page": {"number": bakeoff.pages.get().pk},
         "organize:announcement": {"number": bakeoff.announcements.earliest("pk").pk},
+        "organize:question": {"key": bakeoff.questions.earliest("pk").key},
+        "organize:inquiry": {"number": bakeoff.inquiries.earliest("pk").pk},
         "organize:accept": {"token": invitation.token},
     }
     queries = {

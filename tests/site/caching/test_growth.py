@@ -19,6 +19,9 @@ from tests.site.people import Participant
 WITHOUT_A_PAGE = {"setup", "job", "api:api-root", "api:get_export"}
 # These need several corpora, and `tests/site/boards` counts their queries.
 WITHOUT_A_PAGE |= {"board", "by_corpus", "organize:board", "api:board", "api:by_corpus"}
+# These need a live share, or a sign-in provider.
+WITHOUT_A_PAGE |= {"moves", "api:moves", "confirm_by_provider"}
+WITHOUT_A_PAGE |= {f"{provider}_callback" for provider in ("orcid", "github", "google", "openid_connect")}
 
 
 def tables_in(queries):
@@ -42,7 +45,7 @@ def test_no_address_makes_more_queries_in_a_larger_bakeoff(crowd, settings):
                 visits.append((address, reader))
             if status in (200, 405):
                 unanswered.discard(name)
-    assert unanswered == WITHOUT_A_PAGE
+    assert sorted(unanswered) == sorted(WITHOUT_A_PAGE)
 
     def queries(address, reader):
         with CaptureQueriesContext(connection) as captured:

@@ -69,6 +69,7 @@ def _draft(slug, organizer, files_by_task, shape=BLIND):
     stored = {
         "guidelines.txt": "Mark the birds.",
         "fish.txt": bakeoffs.TRUTH,
+        "fry.txt": bakeoffs.DEVELOPMENT,
         "lexicon.txt": marked("training data"),
     }
     sections = []
@@ -86,7 +87,7 @@ def _draft(slug, organizer, files_by_task, shape=BLIND):
         "quotas": {shape.slugs["evaluation"]: {"daily": "unlimited", "total": 20}},
         "quota": [{"round": _slug(shape, "post"), "track": "open", "total": 1}],
         "page": [{"slug": "faq", "title": "Questions", "body": "Ask us."}],
-        "corpus": [*sections, FISH],
+        "corpus": [*sections, FISH | {"development": "fry.txt"} if shape.practice_closes else FISH],
     }
     parsed = manifest.parse(File("bakeoff.toml", tomli_w.dumps(keys | tomllib.loads(shape.more)).encode()))
     loading.ensure_bakeoff(parsed, is_published=False).organizers.add(organizer)

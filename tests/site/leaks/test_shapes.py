@@ -17,8 +17,9 @@ from tests.site.sequences.model.shapes import OTHERS
 
 pytestmark = pytest.mark.slow
 
-# The last stages before a table, the scores and the truth are released.
-SEARCHED_STAGES = ["training_release", "deadline", "scores_release", "results_public"]
+# The last stages before the input, the scores and the final table are released.
+SEARCHED_STAGES = ["training_release", "deadline", "scores_release"]
+SEARCHING_ROLES = ["team", "other team", "visitor"]
 LIVE = OTHERS["live"]
 
 
@@ -36,7 +37,7 @@ def test_each_route_shows_what_it_may_in_every_shape(clock, name):
         world.go_to(stage)
         walk.visit(by_shape.routes(name, world.shape))
         if stage in SEARCHED_STAGES:
-            walk.visit(routes.PAGES + routes.PARTICIPANT + routes.OPERATIONS, knows_who=False)
+            walk.look_for_secrets(routes.PAGES + routes.PARTICIPANT + routes.OPERATIONS, SEARCHING_ROLES)
             walk.read_mail()
     if walk.faults:
         pytest.fail(walk.report, pytrace=False)

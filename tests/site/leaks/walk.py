@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from itertools import product
 
 from submissions.models import Mail
 from tests.site.leaks.answers import Answer
@@ -27,14 +28,21 @@ class Walk:
     def report(self):
         return "\n".join(f"{fault}: {'; '.join(places)}" for fault, places in self.faults.items())
 
-    def visit(self, endpoints, *, knows_who=True):
-        """Without `knows_who`, the endpoints' permissions do not hold here, and only secrets are looked for."""
+    def visit(self, endpoints):
         stage = self.world.stage
         for endpoint in at_stage(endpoints, stage):
             tries_each_task = endpoint.for_each_task and stage in HOLDING_BACK
             for task in self.world.tasks if tries_each_task else [None]:
                 for role, by_session in _askers(endpoint):
-                    self._visit(role, endpoint, task, by_session, knows_who)
+                    self._visit(role, endpoint, task, by_session)
+
+    def look_for_secrets(self, endpoints, roles):
+        """For endpoints whose permissions are written for other rounds."""
+        for endpoint, role in product(at_stage(endpoints, self.world.stage), roles):
+            answer = self.world.ask(role, endpoint)
+            self.search(role, str(endpoint), answer)
+            if answer.status >= 500:
+                self._note(role, f"{endpoint} fails")
 
     def read_mail(self):
         roles = {user.email: role for role, user in self.world.users.items()}
@@ -51,14 +59,11 @@ class Walk:
             if (role, self.world.stage) not in who:
                 self._note(role, f"{what} gives away {name}")
 
-    def _visit(self, role, endpoint, task, by_session, knows_who):
+    def _visit(self, role, endpoint, task, by_session):
         what = f"{endpoint} {task or ''}".strip()
         answer = self.world.ask(role, endpoint, task, by_session=by_session)
         self.search(role, what, answer)
-        if knows_who:
-            self._check_permission(role, what, endpoint, answer)
-        elif answer.status >= 500:
-            self._note(role, f"{what} fails")
+        self._check_permission(role, what, endpoint, answer)
 
         # Whoever presents the ETag of another body must not be told that it is current.
         bodies = self._bodies_by_etag[endpoint, task]
