@@ -9,7 +9,7 @@ from collections.abc import Callable
 from datetime import timedelta
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import tomli_w
 
@@ -20,8 +20,14 @@ from tests import bakeoffs
 from tests.system import servers
 from tests.system.visitor import Visitor
 
-ROUNDS = 7
+ROUNDS = 5
 WARM_UP = 2
+
+
+class Upload(NamedTuple):
+    to_score: float
+    to_interval: float
+    metrics: dict[str, float]
 
 
 def custom_uploads(setup: Setup) -> None:
@@ -38,14 +44,17 @@ def _function(setup: Setup, site: Any) -> None:
     send = _sender(site, setup.scratch, "morphemes", files | {"options": {"answer": 2}})
     uploads = [send(folder / "ces/runs/CLUZH.tsv") for _ in range(WARM_UP + ROUNDS)]
     expected = json.loads((folder / "expected.json").read_text())["custom/ces"]["ces/runs/CLUZH.tsv"]
-    require_agreement("morphemes.py", uploads[-1][2]["f1"], expected["f1"], 1e-6)
-    to_score, to_interval = (
-        statistics.median(upload[part] for upload in uploads[WARM_UP:]) for part in (0, 1)
-    )
+    require_agreement("morphemes.py", uploads[-1].metrics["f1"], expected["f1"], 1e-6)
+    to_score, to_interval = _medians(uploads)
     work = "`morphemes.py` on 4,000 Czech words, to its score"
     targets.report(work, spell(to_score), "1 s", to_score)
     targets.report("To its interval", spell(to_interval), "1 s", to_interval, most=1.5)
-    targets.report("To its interval, for the site's first upload", spell(uploads[0][1]), "1 s", uploads[0][1])
+    targets.report(
+        "To its interval, for the site's first upload",
+        spell(uploads[0].to_interval),
+        "1 s",
+        uploads[0].to_interval,
+    )
 
 
 def _program(setup: Setup, site: Any) -> None:
@@ -62,20 +71,28 @@ def _program(setup: Setup, site: Any) -> None:
         subprocess.run, [sys.executable, "program/score.py", "input", "."], cwd=folder, check=True
     )
     # Taking turns lets a busy machine disturb both alike.
-    rounds = [(timed(by_hand, time.perf_counter)[0], *send(run)) for _ in range(WARM_UP + ROUNDS)][WARM_UP:]
+    hand_times, uploads = [], []
+    for _ in range(WARM_UP + ROUNDS):
+        hand_times.append(timed(by_hand, time.perf_counter)[0])
+        uploads.append(send(run))
     theirs = json.loads((folder / "scores.json").read_text())["weighted_f1"]
-    require_agreement("The scoring program", rounds[-1][3]["weighted_f1"], theirs, 1e-9)
-    once, to_score, to_interval = (statistics.median(times[part] for times in rounds) for part in range(3))
+    require_agreement("The scoring program", uploads[-1].metrics["weighted_f1"], theirs, 1e-9)
+    once = statistics.median(hand_times[WARM_UP:])
+    to_score, to_interval = _medians(uploads)
     reference = f"once by hand, {spell(once)}"
     work = "A program with pandas and scikit-learn, to its score"
     targets.report(work, spell(to_score), reference, to_score / once, most=1.5)
     targets.report("To its interval", spell(to_interval), reference, to_interval / once, most=10)
 
 
-def _sender(
-    site: Any, scratch: Path, slug: str, corpus: dict[str, Any]
-) -> Callable[[Path], tuple[float, float, dict[str, float]]]:
-    """Loads a finished bakeoff. The function gives an upload's seconds to its score and interval, and its figures."""
+def _medians(uploads: list[Upload]) -> tuple[float, float]:
+    warm = uploads[WARM_UP:]
+    to_score = statistics.median(upload.to_score for upload in warm)
+    return to_score, statistics.median(upload.to_interval for upload in warm)
+
+
+def _sender(site: Any, scratch: Path, slug: str, corpus: dict[str, Any]) -> Callable[[Path], Upload]:
+    """Loads a finished bakeoff, and returns a function that uploads a run to it."""
     start = bakeoffs.started_days_ago(60)
     schedule = {name: start + timedelta(days=days) for name, days in bakeoffs.DAYS.items()}
     section = {"task": "custom", "slug": "test", "title": "Test", **corpus}
@@ -87,7 +104,7 @@ def _sender(
     team.client.headers["Authorization"] = f"Bearer {team.token()}"
     address = f"/api/v1/bakeoffs/{slug}"
 
-    def send(run: Path) -> tuple[float, float, dict[str, float]]:
+    def send(run: Path) -> Upload:
         # The declaration changes, so that the site does not take the upload for a repeat.
         fields = {"round": "post", "automatic": "true", "declaration": str(time.time())}
         sent_at = time.perf_counter()
@@ -100,6 +117,6 @@ def _sender(
         servers.wait_for(
             lambda: team.client.get(of_run).json()["score"]["intervals"], "the interval", pause=0.05
         )
-        return to_score, time.perf_counter() - sent_at, score["metrics"]
+        return Upload(to_score, time.perf_counter() - sent_at, score["metrics"])
 
     return send

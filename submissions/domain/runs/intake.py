@@ -21,7 +21,7 @@ from submissions.domain.rules import quotas, schedule
 from submissions.domain.rules.visibility import Viewer
 from submissions.domain.runs import disqualified, input_check, notes, run_ids, scoring_queue
 from submissions.domain.teams import registration
-from submissions.models import Admission, Asked, Entry, Round, Run
+from submissions.models import Admission, Asked, Entry, Failure, Round, Run
 from submissions.models.stored_file import FileFields, digest, store
 
 logger = logging.getLogger(__name__)
@@ -171,7 +171,9 @@ def _as_it_is_now(locked: Entry, round: Round) -> Round:
 
 
 def _runs_like(entry: Entry, round: Round, label: str, file: File, declaration: str) -> QuerySet[Run]:
-    runs = entry.runs.live().filter(round=round.slug, sha256=digest(file), declaration=declaration)
+    """One that crashed a scorer is among them, so that a lost reply does not cost a second attempt."""
+    standing = entry.runs.live() | entry.runs.filter(failure=Failure.CRASHED, is_void=False)
+    runs = standing.filter(round=round.slug, sha256=digest(file), declaration=declaration)
     return runs.filter(label=label) if label else runs
 
 

@@ -90,6 +90,8 @@ def test_a_crash_uses_an_attempt_until_it_is_given_back(ann, organizer, clock):
     assert "It used an attempt" in ann.mail[-1].body
     assert "It used an attempt" in Script(ann)("get", f"runs/{run.pk}").json()["failure"]
     assert SECRET in organizer.get(organizers_page(run)).text
+    repeated = Script(ann).send(run_text(crash=2), "entries/custom/news/closed/runs")
+    assert (repeated.status_code, repeated.json()["number"]) == (200, run.pk)
 
     assert "The attempt is given back" in organizer.do(organizers_page(run), "give_back").text
     assert left(ann) == before

@@ -83,7 +83,7 @@ def claim(turn: Turn) -> Claim | None:
         first = waiting.values_list("pk", flat=True).first()
         unclaimed = waiting.model.objects.filter(pk=first, state=State.WAITING)
         token = leases.claim(unclaimed, settings.LEASE_SECONDS)
-    if token is None:
+    if first is None or token is None:
         return None
     cache.set(_key(turn), time.time(), timeout=None)
     return Claim(first, token)
