@@ -14,6 +14,7 @@ from submissions.exchange.codabench.reading.bundle import Phase, Task
 from submissions.exchange.codabench.reading.contents import Contents, Files
 
 MOST_GUESSES = 2
+SAMPLE_RUN = re.compile(r".*submission[^/]*\.zip", re.I)
 NO_TRUTH = re.compile(r"metadata(\.yaml)?|readme(\.\w+)?", re.I)
 NO_INPUT = re.compile(
     r"readme|licen[cs]e|metadata|sample|submission|predict|answer|solution|truth|gold|(?<!un)label(?!l?ed)"
@@ -33,6 +34,7 @@ class Materials:
     input_data: Files = field(default_factory=dict)
     public: Files = field(default_factory=dict)  # The public data and the starting kits of its phases.
     solutions: list[File] = field(default_factory=list)
+    loose_samples: list[File] = field(default_factory=list)  # Sample submissions beside competition.yaml.
 
     @property
     def scorer(self) -> File:
@@ -61,12 +63,8 @@ class Materials:
         return sorted(fitting, key=likelihood, reverse=True)[:MOST_GUESSES]
 
     def likely_runs(self) -> list[File]:
-        samples = [
-            File(path, data)
-            for path, data in self.public.items()
-            if re.search(r"submission.*\.zip$", path, re.I)
-        ]
-        return [*self.solutions, *samples][:MOST_GUESSES]
+        in_kits = [File(path, data) for path, data in self.public.items() if SAMPLE_RUN.fullmatch(path)]
+        return [*self.solutions, *in_kits, *self.loose_samples][:MOST_GUESSES]
 
 
 def gather(contents: Contents, phases: Sequence[Phase]) -> list[Materials]:
@@ -78,13 +76,16 @@ def gather(contents: Contents, phases: Sequence[Phase]) -> list[Materials]:
             digests[path] = digest(contents.part(path).items()) if contents.part(path) else path
         return digests[path]
 
+    samples = [file for file in contents.at_top() if SAMPLE_RUN.fullmatch(file.name)]
     found: dict[tuple[str, str], Materials] = {}
     for phase in phases:
         for task in phase.tasks:
             key = identity(task.reference_data) or task.name, identity(task.scoring_program)
             if key not in found:
                 truths = _truths(contents.part(task.reference_data))
-                found[key] = Materials(task, truths, contents.part(task.scoring_program))
+                found[key] = Materials(
+                    task, truths, contents.part(task.scoring_program), loose_samples=samples
+                )
             materials = found[key]
             if not any(known is phase for known in materials.phases):
                 materials.phases.append(phase)

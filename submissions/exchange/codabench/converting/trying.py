@@ -6,6 +6,7 @@ from typing import Any
 
 from scoring import File, Refusal
 from scoring.programs.figures import NotGiven
+from scoring.programs.trial import TRUTH
 from scoring.refusal import quote
 from submissions.domain.background.jobs import Progress
 from submissions.domain.datasets.editions import Draft
@@ -91,7 +92,7 @@ def outcome(materials: Materials, wanted: Sequence[Column], seconds: int, progre
 def _search(plain: Choice, materials: Materials, progress: Progress) -> Outcome:
     runs: list[File | None] = [*materials.likely_runs(), None]
     notes: list[str] = []
-    cause = ""
+    refusals: list[Refusal] = []
     for test_input in _inputs(materials):
         for run in list(runs):
             choice = replace(plain, input=test_input, run=run)
@@ -106,11 +107,12 @@ def _search(plain: Choice, materials: Materials, progress: Progress) -> Outcome:
                         continue
                     if isinstance(refusal, trials.Failed):  # No other input would help this run.
                         runs.remove(run)
-                    if isinstance(refusal, trials.Failed) or not cause:
-                        cause = _shortly(refusal)
+                    refusals.append(refusal)
                     break
                 return Outcome(choice, draft, notes=[*notes, *_input_notes(choice, materials, draft)])
-    return Outcome(replace(plain, input=next(_inputs(materials))), cause=cause, notes=notes)
+    # A failure of the scorer says more than a file that was guessed and does not fit.
+    telling = next((refusal for refusal in refusals if isinstance(refusal, trials.Failed)), refusals[-1])
+    return Outcome(replace(plain, input=next(_inputs(materials))), cause=_shortly(telling), notes=notes)
 
 
 def _inputs(materials: Materials) -> Iterator[File | None]:
@@ -174,6 +176,11 @@ def _input_notes(choice: Choice, materials: Materials, draft: Draft) -> Iterator
 def _shortly(refusal: Refusal) -> str:
     """The last line of a traceback says the most. The corpus's page has it all."""
     lines = str(refusal).removeprefix(f"corpus {TASK}/bundle: ").strip().splitlines()
-    cause = " ".join(line[:LONGEST_CAUSE] for line in dict.fromkeys([lines[0], lines[-1]])).removesuffix(".")
-    advice = " Name the package in a requirements.txt." if "ModuleNotFoundError" in cause else ""
-    return f"{cause}.{advice}"
+    cause = " ".join(line[:LONGEST_CAUSE] for line in dict.fromkeys([lines[0], lines[-1]]))
+    if not cause.endswith((".", "?")):
+        cause += "."
+    if "ModuleNotFoundError" in cause:
+        return f"{cause} Name the package in a requirements.txt."
+    if cause.startswith(TRUTH) and "SyntaxError" not in cause:
+        return f"{cause} If a run has another layout than the truth, give a trial run."
+    return cause

@@ -40,6 +40,9 @@ class Contents:
         data = self._files.get(_normalized(name))
         return None if data is None else File(name, data)
 
+    def at_top(self) -> list[File]:
+        return [File(path, data) for path, data in self._files.items() if "/" not in path]
+
     def part(self, name: str) -> Files:
         """It is empty if the bundle lacks it. A zip within such a zip stays whole."""
         path = _normalized(name)

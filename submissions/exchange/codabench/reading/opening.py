@@ -29,7 +29,7 @@ def read(contents: Contents) -> Opened:
     notes: list[str] = []
     top = definition.parse(file, notes)
     with naming(NAME):
-        version = top.text("version") or "1"
+        version = top.text("version") or ("2" if "tasks" in top.values else "1")
         if version not in READERS:
             raise Refusal(f"The version {quote(version)} is unknown. Bakeoff reads the versions 1.5 and 2.")
         bundle = READERS[version](top)

@@ -133,6 +133,17 @@ def test_the_files_of_a_scorer_that_fails_wait_for_a_better_one(creator, clock):
     assert "The bakeoff is published." in creator.do(DASHBOARD, "publish").text
 
 
+def test_a_sample_submission_is_the_trial_run_and_a_zipped_folder_is_unwrapped():
+    files = {
+        "final/reference/truth.tsv": None,
+        "final/reference.zip": zip_of({"reference/truth.tsv": truth("test")}),
+        "sample_submission.zip": zip_of({"answer.tsv": truth("test", wrong=30)}),
+    }
+    tasks = [task(1, "final", reference_data="final/reference.zip")]
+    edition = load(version2(files, tasks=tasks, phases=ONE_PHASE)).corpora.get().edition(Split.TEST)
+    assert dict(edition.trial["attempts"][-1]["figures"])["right"] == 0.5
+
+
 def test_columns_that_cannot_be_had_are_left_out():
     columns = [{"key": "mean", "computation": "avg"}, {"key": "absent"}, {"key": "clock"}, {"key": "right"}]
     bakeoff = load(version2(phases=ONE_PHASE, leaderboards=[{"columns": columns, "hidden": True}]))

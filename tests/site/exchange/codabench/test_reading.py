@@ -49,6 +49,7 @@ def test_a_codalab_bundle_is_read_with_its_aliases_and_defaults():
     "bundle",
     [
         version2(tasks=[task(0, "dev"), task(1, "final", ingestion_program="ingestion")]),
+        version2(version=None, tasks=[task(0, "dev", ingestion_program="ingestion")]),
         version2({"model/metadata": "command: python run.py"}, solutions=[{"tasks": [0], "path": "model"}]),
         {"competition.yaml": CODALAB.replace("label: Test", "label: Test, is_scoring_only: False")},
         {"competition.yaml": CODALAB.replace("label: Test", "label: Test, ingestion_program: i.zip")},
