@@ -17,9 +17,9 @@ from submissions.exchange.codabench.converting.trying import Outcome, Shelf
 from submissions.exchange.codabench.reading.bundle import Column, Phase
 from submissions.exchange.codabench.reading.contents import Contents
 from submissions.models import Role, Split
-from submissions.models.datasets.corpus import USUAL_TIME_LIMIT
 
 LONGEST_GUIDELINES = 100_000
+USUAL_SECONDS = 600  # On Codabench.
 
 
 @dataclass
@@ -136,7 +136,7 @@ def _seconds(task: Materials, notes: list[str]) -> int:
     most = int(settings.SCORER_SECONDS)
     if asked > most:
         notes.append(f"The time limit of {asked:,} seconds was lowered to this site's, {most:,}.")
-    return min(asked or USUAL_TIME_LIMIT, most)
+    return min(asked or USUAL_SECONDS, most)
 
 
 def _can_share_corpus(test: Outcome, development: Outcome) -> bool:

@@ -3,6 +3,8 @@ from datetime import UTC, datetime
 import pytest
 
 from scoring import Refusal
+from scoring.programs import figures
+from scoring.tasks.base import Metric
 from submissions.exchange.codabench.converting import pages
 from submissions.templatetags.markdown import markdown
 from tests.archives import zip_of
@@ -127,3 +129,9 @@ def test_a_page_that_cannot_be_read_is_left_out_with_a_note(content):
     text, [note] = page("a.html", content)
     assert not text
     assert note.startswith("The page “a.html” was left out.")
+
+
+@pytest.mark.parametrize(("titles", "cause"), [(["A", "B"], "2 titles for 1"), (["A\n"], "printable")])
+def test_titles_must_fit_the_figures(titles, cause):
+    with pytest.raises(Refusal, match=cause):
+        figures.titled([Metric("f1", "f1", "")], titles)
