@@ -154,7 +154,7 @@ def compare(request: HttpRequest, slug: str) -> HttpResponse:
         "metrics": [metric for metric in edition.metrics if not metric.of_corpus],
         "has_margins": bool(edition.margins),
         "permutations": PERMUTATIONS,
-        "is_practice": edition.split == Split.DEVELOPMENT,
+        "is_on_development_data": edition.split == Split.DEVELOPMENT,
         "opponents": run_analysis.opponents(viewer, first),
     }
     return _show(request, viewer, "public/compare.html", context, tested)
