@@ -4,24 +4,20 @@ import hashlib
 import time
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 from urllib.parse import quote
 
 import click
 
 from scoring import Checker, File, Refusal, make_task
 from scoring.cli import answers, output, wording
+from scoring.cli.destinations import Round, find_round, require_corpus
 from scoring.cli.destinations import find as find_destination
 from scoring.cli.site import Login, Site, config_folder
 from scoring.refusal import naming
 from scoring.tasks import task_names
 
 LONGEST_WAIT = 600  # Seconds.
-
-
-class Round(NamedTuple):
-    slug: str
-    data: str  # The split whose input its runs answer.
 
 
 def login(url: str, token: str) -> None:
@@ -71,7 +67,8 @@ def submit(
         )
     site = Site(Login.load())
     base = _base(slug)
-    round = _find_round(site, base, round_name)
+    rounds = [Round(row["slug"], row["data"], row["corpora"]) for row in site.call("GET", base)["rounds"]]
+    round = find_round(rounds, round_name)
     answer_fields, answer_files = answers.read(given_answers, site.items(f"{base}/questions"))
     entry = entry and entry.lower().strip("/")
     may_fit = partial(_may_fit, site, base, round)
@@ -80,6 +77,7 @@ def submit(
     if len(set(with_ids)) < len(with_ids):
         raise Refusal("Two of the files have the same entry and id, so one would replace the other.")
     for file, destination in zip(files, destinations, strict=True):  # All are checked before any is sent.
+        require_corpus(rounds, round, _corpus_of(destination.entry), file)
         _check_here(site, base, destination.entry, round, file)
 
     runs = []
@@ -157,14 +155,6 @@ def _print_team(site: Site, base: str, as_json: bool) -> None:
 
 def _base(slug: str) -> str:
     return f"bakeoffs/{quote(slug.lower(), safe='')}"
-
-
-def _find_round(site: Site, base: str, name: str) -> Round:
-    rounds = {round["slug"]: round for round in site.call("GET", base)["rounds"]}
-    round = rounds.get(name.strip().lower())
-    if round is None:
-        raise Refusal(f"This bakeoff has no round {name}. Its rounds are: {', '.join(rounds)}.")
-    return Round(round["slug"], round["data"])
 
 
 def _corpus_of(entry: str) -> str:

@@ -1,4 +1,4 @@
-"""Which entry each file of `submit` goes to."""
+"""Which round and entry each file of `submit` goes to."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -9,11 +9,34 @@ from scoring.cli.site import Site
 from scoring.refusal import naming
 
 
+class Round(NamedTuple):
+    slug: str
+    data: str  # The split whose input its runs answer.
+    corpora: list[str]  # Each as TASK/CORPUS.
+
+
 class Destination(NamedTuple):
     """Where a file is submitted. The site chooses an id if it is empty."""
 
     entry: str
     id: str
+
+
+def find_round(rounds: list[Round], name: str) -> Round:
+    by_slug = {round.slug: round for round in rounds}
+    round = by_slug.get(name.strip().lower())
+    if round is None:
+        raise Refusal(f"This bakeoff has no round {name}. Its rounds are: {', '.join(by_slug)}.")
+    return round
+
+
+def require_corpus(rounds: list[Round], round: Round, corpus: str, file: Path) -> None:
+    """A corpus that no round has is left for the site to refuse."""
+    slugs = [other.slug for other in rounds if corpus in other.corpora]
+    if slugs and round.slug not in slugs:
+        raise Refusal(
+            f"{file}: {corpus} is not in the round {round.slug}. Its rounds are: {', '.join(slugs)}."
+        )
 
 
 def find(

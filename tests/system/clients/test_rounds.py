@@ -35,3 +35,39 @@ def test_it_takes_the_rounds_and_their_data_from_the_site(shared_site, unique_na
     status = client.output("status", slug)
     assert "Deadlines: development, " in status
     assert "the final score is held back" in status
+
+
+SUBTASK = """
+[[corpus]]
+task = "ws"
+slug = "web"
+title = "Web"
+truth = "truth.txt"
+
+[[round]]
+slug = "evaluation"
+corpora = ["ws/news"]
+
+[[round]]
+slug = "later"
+corpora = ["ws/web"]
+opens = "test_release"
+closes = "deadline"
+"""
+
+
+def test_no_file_is_sent_if_one_belongs_to_another_round(shared_site, unique_name, tmp_path):
+    slug = unique_name
+    shared_site.load(spring.write(tmp_path, slug=slug, more=SUBTASK))
+    visitor = Visitor(shared_site.url, slug, [spring.ENTRY, "ws/web/closed"], unique_name)
+    client = Client(tmp_path, BAKEOFF_SITE=shared_site.url, BAKEOFF_TOKEN=visitor.token())
+    files = {
+        "news_test_result_WS_C_a.txt": bakeoffs.run_text(),
+        "web_test_result_WS_C_a.txt": bakeoffs.run_text(),
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+
+    refusal = client.refusal("submit", slug, *files, "--automatic", "--round", "evaluation")
+    assert "ws/web is not in the round evaluation. Its rounds are: " in refusal
+    assert "evaluation, 3 left" in client.output("status", slug)
