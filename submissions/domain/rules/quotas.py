@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext, ngettext
 
 from submissions.domain.rules import waiting_files
-from submissions.domain.rules.schedule import format_time
+from submissions.domain.rules.schedule import format_time, team_deadline
 from submissions.models import Corpus, Entry, Round, Run
 
 DAY = timedelta(hours=24)
@@ -43,7 +43,7 @@ class Allowance:
     quota: Quota
     regular: int | None  # What the quota leaves. None: no limit.
     extra: int  # What is left of the organizers' grants. These are used last, and on any day.
-    next_at: datetime | None  # When waiting brings another attempt.
+    next_at: datetime | None  # When waiting brings another attempt, unless the round has closed by then.
     held: int = 0  # Files that wait for the team's answer hold these. The figures above leave them out.
 
     @property
@@ -112,6 +112,9 @@ def allowance(
     if limits.daily and recent_times and waiting_helps:
         next_to_expire = max(0, len(recent_times) - limits.daily)
         next_at = recent_times[next_to_expire] + DAY
+        deadline = team_deadline(entry.team, round)
+        if deadline and next_at > deadline:
+            next_at = None
 
     extra_used = len(attempts) - len(regular_times)
     extra = max(0, entry.extra_attempts.get(round.slug, 0) - extra_used)

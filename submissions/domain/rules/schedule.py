@@ -52,14 +52,18 @@ class Milestone:
         return format_time(self.at, zone=self.zone)
 
 
-def milestones(bakeoff: Bakeoff, now: datetime, team: Team | None = None) -> list[Milestone]:
-    """The dates in their order. For a team, those of its rounds, with its own deadlines."""
+def milestones(
+    bakeoff: Bakeoff, now: datetime, team: Team | None = None, corpus: Corpus | None = None
+) -> list[Milestone]:
+    """The dates in their order. For a team or a corpus, those of its rounds, with the team's deadlines."""
     common_dates = _common_dates(bakeoff)
+    rounds = rounds_for(team) if team else bakeoff.rounds
+    rounds = [round for round in rounds if corpus is None or round.covers(corpus)]
     dates: list[Milestone] = []
     for field, label in MILESTONES.items():
         at = getattr(bakeoff, field)
         if field == "deadline":  # A deadline is always listed as its round's.
-            for round in rounds_for(team) if team else bakeoff.rounds:
+            for round in rounds:
                 dates += _round_milestones(round, common_dates, now, team)
         is_idle = field in FOR_ROUNDS and field not in common_dates
         if at is None or is_idle or (field == "anonymous_until" and not bakeoff.anonymous):
@@ -127,8 +131,10 @@ def all_times(bakeoff: Bakeoff) -> list[datetime]:
     return sorted(time for time in times if time)
 
 
-def next_milestone(bakeoff: Bakeoff, now: datetime, team: Team | None = None) -> Milestone | None:
-    upcoming = (milestone for milestone in milestones(bakeoff, now, team) if not milestone.is_past)
+def next_milestone(
+    bakeoff: Bakeoff, now: datetime, team: Team | None = None, corpus: Corpus | None = None
+) -> Milestone | None:
+    upcoming = (milestone for milestone in milestones(bakeoff, now, team, corpus) if not milestone.is_past)
     return next(upcoming, None)
 
 

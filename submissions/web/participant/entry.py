@@ -59,6 +59,7 @@ def entry(
     blank = RunForm(viewer, entry, initial=_initial_values(viewer, history, context["receipt"]))
     context |= _forms_context(request, form, blank)
     context |= _upload_context(history, context["form"])
+    context["next"] = schedule.next_milestone(viewer.bakeoff, viewer.now, team, entry.corpus)
     context["seen"] = stale.seen(_facts(viewer, history))
     context |= {"is_check": is_check, "has_passed": notices is not None, "check_notices": notices}
     status = 400 if form and form.errors else 200
@@ -128,6 +129,7 @@ def _runs_context(viewer: Viewer, history: team_runs.EntryHistory, receipt_id: s
         "team_runs": history.items,
         "live_runs": sum(team_run.is_live for team_run in history.items),
         "countings": counting.of_entry(history),
+        "rounds_with_table": [round for round in corpus.rounds if viewer.may_see_any_table(corpus, round)],
         "progress_plots": [(of_round, ProgressPlot(of_round)) for of_round in progress.of_entry(history)],
         "receipt": receipt,
         "references": table_rows.reference_rows(receipt.edition) if receipt and receipt.edition else [],

@@ -4,6 +4,7 @@ import pytest
 
 from submissions.models import Bakeoff, SpecialQuota
 from tests.bakeoffs import DEVELOPMENT
+from tests.site.browser import texts
 from tests.site.forms import schedule_form
 from tests.site.organizing.steps import team_page
 from tests.site.rounds.organizing import ROUNDS, add, change, day, notices, remove, send, stored
@@ -11,6 +12,20 @@ from tests.site.rounds.organizing import ROUNDS, add, change, day, notices, remo
 SAVED = "The round is saved."
 ADDED = "The round is added."
 SCHEDULE = "/b/spring/organize/schedule/"
+EARLY_SUBTASK = """
+[[corpus]]
+task = "ws"
+slug = "web"
+title = "Web"
+truth = "truth.txt"
+
+[[round]]
+slug = "early"
+corpora = ["ws/web"]
+opens = "test_release"
+closes = 2030-01-22T00:00:00Z
+scores = "scores_release"
+"""
 
 
 def test_a_new_round_may_open_now_if_that_releases_nothing(organizer, ann, clock):
@@ -109,3 +124,12 @@ def test_a_date_that_no_round_follows_makes_way(organizer):
     assert notices(page) == "The schedule is saved."
     bakeoff = Bakeoff.objects.get()
     assert bakeoff.deadline == bakeoff.scores_release == bakeoff.results_public == day(25)
+
+
+def test_an_entrys_page_gives_the_next_date_of_its_own_rounds(organizer, ann, load):
+    load(more=EARLY_SUBTASK)
+    ann.do("/b/spring/team/", "enter", entries="ws/web/closed")
+    [early] = texts(ann.get("/b/spring/entries/ws/web/closed/"), ".next")
+    [usual] = texts(ann.get(ann.page), ".next")
+    assert early.startswith("Next: Deadline for Early runs")
+    assert usual.startswith("Next: Deadline for evaluation runs")

@@ -47,6 +47,21 @@ def test_the_next_attempt_is_shown_before_the_last_is_used(ann, clock):
         assert '19 attempts left, one more on <time datetime="2030-01-22T00:00:00' in ann.get(page).text
 
 
+def test_no_attempt_is_promised_for_after_the_teams_deadline(organizer, ann, clock):
+    organizer.do(QUOTAS, "save", evaluation_daily=1, evaluation_total=5)
+    clock.to("deadline", hours=-1)
+    ann.upload(run_text().encode())
+
+    def why_spent():
+        return quotas.allowance(
+            Entry.objects.get(), Round.objects.get(slug="evaluation"), clock.now
+        ).why_spent
+
+    assert "next attempt" not in why_spent()
+    extend(organizer, f"{clock.now + timedelta(hours=25):%Y-%m-%dT%H:%M}")
+    assert "The next attempt comes on" in why_spent()
+
+
 def test_extra_attempts_go_to_one_team_and_past_both_limits(organizer, ann, bo, clock):
     organizer.do(QUOTAS, "save", evaluation_daily=1, evaluation_total=2)
     ann.entry.corpus.bakeoff.refresh_from_db()

@@ -46,6 +46,11 @@ def test_a_team_chooses_its_final_run_and_takes_the_choice_back(ann, client, clo
     assert ranked() == ["a"]
 
 
+def test_the_entrys_page_leads_to_the_live_table(ann):
+    ann.submit(run_text())
+    assert f'href="{RESULTS}?round=evaluation"' in ann.get(ann.page).text
+
+
 def test_both_scores_show_only_after_their_release(ann, clock):
     run = ann.submit(run_text(25))
     live, final = (
