@@ -191,7 +191,9 @@ def _require_no_conflict(actor: Viewer, manifest: Manifest, read: Read, given: V
 def _check_run(section: RunSection, round: Round, plan: corpus_data.Plan, read: Read) -> None:
     checker = plan.checker(Split(round.data))
     if checker is None:
-        raise Refusal(f"{section.file} is a {round.name} run, but its corpus has no development data.")
+        raise Refusal(
+            f"{section.file} is for the {round.name} round, but its corpus has no development data."
+        )
     checker.check(read(section.file))
 
 

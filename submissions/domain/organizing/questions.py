@@ -92,7 +92,7 @@ def require_fit(question: Question) -> None:
     if question.kind != Question.Kind.CHOICE and choices:
         raise Refusal("Only a choice has choices. Remove them, or change the kind of answer.")
     if question.kind == Question.Kind.CHOICE and not 2 <= len(choices) <= MOST_CHOICES:
-        raise Refusal(f"A choice needs from 2 to {MOST_CHOICES} choices.")
+        raise Refusal(f"A choice needs from 2 to {MOST_CHOICES} choices, one on each line.")
     if len({choice.casefold() for choice in choices}) < len(choices):
         raise Refusal("A choice is listed twice.")
     if any(len(choice) > LONGEST_CHOICE for choice in choices):

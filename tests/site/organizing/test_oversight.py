@@ -137,3 +137,9 @@ def test_the_dashboard_shows_who_lacks_what(organizer, ann, bo, load):
     assert context["queue"]["size"] == 1
     work()
     assert organizer.get(ORGANIZE).context["queue"]["size"] == 0
+
+
+def test_the_dashboard_counts_accounts_to_activate_only_on_a_site_that_sends_mail(organizer, settings):
+    assert "to activate" not in organizer.get(ORGANIZE).text
+    settings.SMTP = {"EMAIL_HOST": "localhost"}
+    assert "to activate" in organizer.get(ORGANIZE).text

@@ -27,7 +27,7 @@ def test_questions_are_added_ordered_and_logged(bakeoff, organizer):
 @pytest.mark.parametrize(
     ("fields", "cause"),
     [
-        ({"choices": "One"}, "from 2 to 100 choices"),
+        ({"choices": "One"}, "from 2 to 100 choices, one on each line"),
         ({"choices": "One\none"}, "listed twice"),
         ({"choices": "A\nB", "kind": "text"}, "Only a choice has choices"),
         ({"kind": "file", "visibility": "as_column"}, "A column needs"),
