@@ -17,7 +17,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, NoReturn
 
 from .forks import in_fork, print_error
 
@@ -129,11 +129,18 @@ def _ready_program(job: Job) -> Callable[[int | None], None]:
     def evaluate(group: int | None) -> None:
         _write_files(job, group)
         if not script:
-            os.execvp(command[0], command)
+            _become(command)
         sys.argv = command[1:]
         _run_file(script, "__main__")
 
     return evaluate
+
+
+def _become(command: list[str]) -> NoReturn:
+    try:
+        os.execvp(command[0], command)
+    except OSError as error:
+        sys.exit(f"The command in the metadata cannot start “{command[0]}”: {error.strerror}.")
 
 
 def _script_of(command: list[str]) -> Path | None:
