@@ -46,6 +46,7 @@ class Items:
     accepted: Sequence[Sequence[str]] | None = (
         None  # Each item's right answers, if not the truth's own cells.
     )
+    may_be_marked_up: bool = False  # An answer may be the item's text with other spaces, signs or case.
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from scoring import hidden
 from scoring.exposure import agreement
+from scoring.exposure.letters import spaced_alike
 from scoring.exposure.probe import sampled
 from scoring.exposure.shown import Shown
 from scoring.exposure.tables import MOST_FIELDS, Column, Table
@@ -33,6 +34,7 @@ class Items:
     keys: list[Key]
     orders: list[Sequence[int]]  # Each item's row in the truth, and in an input that has another order.
     rows: int
+    is_exact: bool = False  # The answers have the letters of their texts, so cells are compared as written.
 
     @classmethod
     def of(
@@ -41,6 +43,7 @@ class Items:
         fields: Iterable[Sequence[str]],
         ids: Iterable[Sequence[str]] = (),
         new_ids: Sequence[str] | None = None,
+        may_be_marked_up: bool = False,
     ) -> "Items":
         chosen = sampled([row for row, answers in enumerate(accepted) if any(map(str.strip, answers))])
         values = iter(Column.of(answer for row in chosen for answer in accepted[row]).values)
@@ -53,7 +56,10 @@ class Items:
             places = {id: place for place, id in enumerate(sorted(new_ids))}
             orders.append([places[new_ids[row]] for row in chosen])
         telling = [key for key in keys if 2 * sum(map(bool, key.values)) > len(chosen)]
-        return cls(answers, telling, orders, len(accepted))
+        is_exact = may_be_marked_up and any(_are_spelled_by(key, answers) for key in telling)
+        if is_exact:
+            answers = [list(map(spaced_alike, accepted[row])) for row in chosen]
+        return cls(answers, telling, orders, len(accepted), is_exact)
 
     @classmethod
     def of_records(cls, items: hidden.Items, new_ids: Mapping[str, str]) -> Iterator["Items"]:
@@ -77,7 +83,7 @@ class Items:
         released_ids = [new_ids.get(id, id) for id in ids] if new_ids else None
         by_field = [[[cell] for cell in truth.records.texts(place)] for place in truth.answer_places]
         for accepted in [items.accepted] if items.accepted else by_field:
-            yield cls.of(accepted, fields, known_ids, released_ids)
+            yield cls.of(accepted, fields, known_ids, released_ids, items.may_be_marked_up)
 
     @property
     def units(self) -> int:
@@ -126,9 +132,12 @@ class Items:
                     rest = [other for other in others if other is not answers]
                     yield self._count(rows, answers, rest, key.may_coincide, may_rename)
 
+    def _cells(self, column: Column) -> list[str]:
+        return column.exact_values if self.is_exact else column.values
+
     def _may_hold(self, column: Column, rows: Mapping[int, int], may_rename: bool) -> bool:
         """It needs some of the answers, or so few values that they may be the labels under other names."""
-        cells = set(map(column.values.__getitem__, rows.values()))
+        cells = set(map(self._cells(column).__getitem__, rows.values()))
         has_classes = may_rename and agreement.ITEMS_A_CLASS * len(cells) <= len(rows)
         return has_classes or not cells.isdisjoint(self._scout_answers)
 
@@ -141,7 +150,7 @@ class Items:
     ) -> float:
         """`rows` has the file's row for each item that it has."""
         answers = [self.accepted[item][0] for item in rows]
-        given = map(column.values.__getitem__, rows.values())
+        given = map(self._cells(column).__getitem__, rows.values())
         cells: Sequence[str] = [
             answer if cell in self.accepted[item] else cell
             for item, answer, cell in zip(rows, answers, given, strict=True)
@@ -176,6 +185,11 @@ def _key(column: Sequence[str], chosen: Sequence[int], may_coincide: bool) -> Ke
     return Key(
         Column.of(column[row] if times[column[row]] == 1 else "" for row in chosen).values, may_coincide
     )
+
+
+def _are_spelled_by(key: Key, answers: Sequence[Sequence[str]]) -> bool:
+    same = sum(value in accepted for value, accepted in zip(key.values, answers, strict=True))
+    return 2 * same > len(answers)
 
 
 def _are_codes(column: Sequence[str]) -> bool:

@@ -10,7 +10,7 @@ from itertools import chain, islice, zip_longest
 import numpy as np
 
 from scoring.arrays import Ints, ranges, to_text
-from scoring.exposure.letters import Letters, as_lines
+from scoring.exposure.letters import Letters, as_lines, spaced_alike
 from scoring.formats import conllu, json_values, records, squad, tagged
 from scoring.formats.document import Document, Span
 from scoring.formats.fields import LINE_FEED, Fields
@@ -53,6 +53,10 @@ class Column:
             return values
         pairs = zip(values, self.cells(), strict=True)
         return ["-" * cell.startswith("-") + value if value else cell.strip() for value, cell in pairs]
+
+    @cached_property
+    def exact_values(self) -> list[str]:
+        return list(map(spaced_alike, self.cells()))
 
     @cached_property
     def rows(self) -> dict[str, int]:

@@ -171,9 +171,8 @@ class Layout:
         reader = self.reader(truth, test_input)
         if reader.shape == RECORDS:
             with suppress(Refusal):
-                return hidden.Items(
-                    truth.parse_once(reader.truth), test_input.parse(reader.input) if test_input else None
-                )
+                provided = test_input.parse(reader.input) if test_input else None
+                return hidden.Items(truth.parse_once(reader.truth), provided, may_be_marked_up=True)
         by_line = reader.shape in (RECORDS, NONE)
         return hidden.Texts([lines.split(truth.content) if by_line else truth.parse(reader.records).texts(0)])
 
