@@ -20,6 +20,10 @@ from scoring.tasks.custom.task import Custom
 TRUTH = "The truth itself"
 SETTLED_OPTIONS = ("items", "values", "run_name")
 ROUNDING = 1e-9
+NO_SAMPLE = (
+    "Teams get no sample run, since the scorer gives no score to one whose answers are all 0. "
+    "Describe a run's layout in the guidelines, or add an example as an extra file."
+)
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,7 @@ class Trial:
     warnings: list[str]
     has_intervals: bool  # If not, it cannot be scored on a live share either.
     interval_seconds: float
+    fails_on_sample: bool  # Teams must then get none, since a crash costs an attempt.
 
 
 class ScorerRefused(Refusal):
@@ -97,8 +102,22 @@ class _Tester(Scorer):
         warnings = [*self.warnings, *self._figure_warnings(attempts[0], attempts[-1])]
         if obstacle and self.units > 1:
             warnings.append(obstacle)
+        if fails_on_sample := self._fails_on_sample():
+            warnings.append(NO_SAMPLE)
         options = {name: getattr(self.task, name) for name in SETTLED_OPTIONS if getattr(self.task, name)}
-        return Trial(attempts, self.metrics, options, warnings, not obstacle, interval_seconds)
+        return Trial(
+            attempts, self.metrics, options, warnings, not obstacle, interval_seconds, fails_on_sample
+        )
+
+    def _fails_on_sample(self) -> bool:
+        sample = self.organizers_checker.sample()
+        if sample is None:
+            return False
+        try:
+            run = self.organizers_checker.read(File("sample", sample.encode()), [])
+        except Refusal:
+            return True
+        return bool(self._attempt("sample", run).problem)
 
     def _attempt(self, name: str, run: Side) -> Attempt:
         start = time.monotonic()

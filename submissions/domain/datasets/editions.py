@@ -120,7 +120,8 @@ def draft(sources: Sources, progress: Progress | None = None, name: str = "the d
 
     progress.begin(f"Scoring the baseline and the topline of {name}")
     reference_runs = _reference_runs(scorer, truth, training)
-    if sample := reference_runs.get(Reference.BASELINE) or _plain_sample(scorer, answers):
+    sample = reference_runs.get(Reference.BASELINE) or _plain_sample(scorer, answers)
+    if sample and not sources.trial.get("fails_on_sample"):
         derived.append((Role.SAMPLE, sample))
         handed_out.append((Role.SAMPLE, sample))
     del texts, truth, training  # Frees what was parsed from them.

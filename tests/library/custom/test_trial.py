@@ -63,3 +63,23 @@ def test_warnings():
         function(ACCURACY.replace("    return", "    assert len(run) == 8, 'All!'\n    return"))
     )
     assert not whole_only.has_intervals and "AssertionError: All!" in whole_only.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("source", "fails"),
+    [
+        (ACCURACY, False),
+        ("def score(truth, run): return {'a': sum(map('abcx'.index, run))}", True),
+        (ACCURACY + "def check(run): [*map('abcx'.index, run)]", True),
+    ],
+)
+def test_a_trial_finds_whether_the_sample_run_would_be_scored(source, fails):
+    tried = trial(function(source))
+    assert tried.fails_on_sample == fails
+    assert any("no sample run" in warning for warning in tried.warnings) == fails
+
+
+def test_a_missing_command_is_named():
+    with pytest.raises(ScorerRefused) as caught:
+        trial(program(metadata="command: no-such-java -jar score.jar\n"))
+    assert "cannot start “no-such-java”" in caught.value.attempts[-1].log.splitlines()[-1]

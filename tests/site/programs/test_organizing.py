@@ -11,12 +11,13 @@ from django.core.management import call_command
 from submissions.exchange import importing
 from submissions.models import Bakeoff, Corpus, Edition, Revision, Run
 from tests.archives import zip_of
+from tests.library.exposure.leaks import phrases
 from tests.library.helpers import bakeoff as command
 from tests.library.sandbox.test_packages import shelf  # noqa: F401
 from tests.site.corrections.steps import apply, propose
 from tests.site.mishaps import forget_figures
 from tests.site.people import Participant
-from tests.site.programs.steps import DATA, SCORER, SECRET, TRUTH, run_text, table
+from tests.site.programs.steps import DATA, ITEMS, SCORER, SECRET, TRUTH, run_text, table
 from tests.site.programs.test_manifests import write_program
 from tests.site.steps import work
 
@@ -121,3 +122,20 @@ def test_packages_keep_their_versions_on_another_machine_and_through_the_archive
     work()
     assert Edition.objects.get().pins == "metric==1.5\n"
     assert [run.scores.get().metrics for run in Run.objects.all()] == [{"version": 1.5}] * 2
+
+
+def test_teams_get_no_sample_run_that_would_crash_the_scorer(ann, organizer):
+    assert [name for name in kit(ann) if "sample" in name]
+    page = propose(organizer, DATA, {}, test_scorer=SCORER.replace('"crash"', '"0"'))
+    assert "Teams get no sample run" in page.text
+    apply(organizer, page=DATA)
+    assert not [name for name in kit(ann) if "sample" in name]
+
+
+def test_an_input_can_be_made_from_a_truth_that_only_splits_its_words(ann, organizer):
+    words = phrases(ITEMS, words=2)
+    rows = [f"{number}\t{word.replace(' ', '')}\t{word}\n" for number, word in enumerate(words, 1)]
+    truth = "id\ttext\tanswer\n" + "".join(rows)
+    assert "Apply it all" in propose(organizer, DATA, {}, test_truth=truth).text
+    page = propose(organizer, DATA, {}, test_truth=truth, test_training=truth + "99\tab\ta b\n")
+    assert "gives away 100%" in page.text

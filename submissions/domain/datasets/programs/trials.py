@@ -56,6 +56,7 @@ def tried(sources: Sources, texts: Texts) -> Sources:
         "warnings": list(map(storable, trial.warnings)),
         "has_intervals": trial.has_intervals,
         "interval_seconds": trial.interval_seconds,
+        "fails_on_sample": trial.fails_on_sample,
     }
     return replace(untried, metrics=trial.metrics, trial=record)
 
