@@ -115,8 +115,9 @@ class Standings:
 
 
 def is_optimistic(round: Round, edition: Edition) -> bool:
-    """Whether each team's run is picked as the best on the very units that rank it."""
-    return round.counts == Counts.BEST and edition.part != Part.FINAL
+    """Whether each team's best run counts, and the units that rank it picked it or were seen between tries."""
+    is_held_out = edition.part == Part.FINAL and round.holds_scores
+    return round.counts == Counts.BEST and not is_held_out
 
 
 def visible_rounds(viewer: Viewer, corpus: Corpus) -> list[Round]:

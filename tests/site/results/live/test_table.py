@@ -151,3 +151,9 @@ def test_a_live_figure_says_so_and_resources_wait_for_the_results(runs, ann, bo,
     clock.to("results_public")
     assert "secret lexicon" in bo.get(page).text
     assert "the run scored 1.0000" in texts(bo.get(page), ".live-figure")[0]
+
+
+def test_a_final_table_is_optimistic_only_if_teams_saw_its_scores_between_tries(runs, client, clock):
+    clock.to("results_public")
+    assert client.get(RESULTS_API).json()["optimistic"] is False
+    assert client.get(RESULTS_API, {"round": "post"}).json()["optimistic"] is True
