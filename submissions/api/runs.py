@@ -123,7 +123,7 @@ def submit_run(
     """
     viewer, _ = access.member(request, slug)
     entry = lookup.team_entry(viewer, task, corpus, track)
-    run_file = _single_file(viewer, file)
+    run_file = _single_file(viewer, entry, file)
     try:
         run = intake.submit(
             viewer,
@@ -154,7 +154,7 @@ def check_file(
     """What an upload would say of the file. It uses no attempt."""
     viewer, _ = access.member(request, slug)
     entry = lookup.team_entry(viewer, task, corpus, track)
-    notices = free_check.check(viewer, entry, access.round(viewer, round), _single_file(viewer, file))
+    notices = free_check.check(viewer, entry, access.round(viewer, round), _single_file(viewer, entry, file))
     return Checked(notices=notices)
 
 
@@ -223,8 +223,8 @@ def change_track(request: HttpRequest, slug: str, number: int, body: Track) -> A
     return get_run(request, slug, number)
 
 
-def _single_file(member: Viewer, file: UploadedFile) -> scoring.File:
-    first, *others = run_files.sent_by(member, read_files([file]))
+def _single_file(member: Viewer, entry: models.Entry, file: UploadedFile) -> scoring.File:
+    first, *others = run_files.sent_by(member, read_files([file]), entry.corpus)
     if others:
         raise scoring.Refusal("This takes one run. Send an archive of several to the bakeoff's uploads.")
     return first

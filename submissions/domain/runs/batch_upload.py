@@ -76,7 +76,7 @@ def receive(
         question = _question(name, names, page_entry, declaration)
         if not question:
             _admit(member, part, file, answers, once=once)
-        elif cause := _why_never_a_run(file):
+        elif cause := _why_never_a_run(member, file):
             part.message = cause
         else:
             questions.append((part, file, question))
@@ -177,10 +177,12 @@ def _question(
     return name.doubt
 
 
-def _why_never_a_run(file: File) -> str:
+def _why_never_a_run(member: Viewer, file: File) -> str:
     """No answer could help such a file, so it does not wait for one."""
     if not file.data:
         return gettext("The file is empty.")
+    if any(corpus.task_class.takes_scorer for corpus in member.entered_corpora):
+        return ""  # A scoring program may take an archive, or a file that is no text.
     try:
         file.decode()
     except Refusal as refusal:

@@ -33,8 +33,16 @@ def example(entry: Entry) -> str:
     )
 
 
+def is_conventional(file_name: str) -> bool:
+    return _match(file_name) is not None
+
+
+def _match(file_name: str) -> re.Match[str] | None:
+    return NAME.fullmatch(PurePosixPath(file_name).name.lower())
+
+
 def parse(member: Viewer, file_name: str) -> ParsedName:
-    match = NAME.fullmatch(PurePosixPath(file_name).name.lower())
+    match = _match(file_name)
     if not match:
         return ParsedName(is_conventional=False, doubt=gettext("Its name does not follow the convention."))
     slug, ending = match.groups()

@@ -194,10 +194,10 @@ def _attempts_panel(viewer: Viewer, team: Team, entries: list[Entry]) -> Panel:
 
 def _upload_panel(request: HttpRequest, viewer: Viewer, team: Team) -> Panel:
     def upload(file: list[File], received_at: tuple[datetime | None, str], **fields: Any) -> Run:
-        files = run_files.unpack(file)
+        corpus, track = fields["place"]
+        files = run_files.unpack(file, corpus)
         if len(files) > 1:
             raise Refusal("Send one run at a time.")
-        corpus, track = fields["place"]
         for entry in team.entries.filter(corpus=corpus, track=track):
             replaced = next_upload.replaced_by_id(entry, fields["round"], fields["label"])
             stale.require(request, team_facts.others_runs(viewer, replaced))

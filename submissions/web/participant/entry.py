@@ -82,7 +82,7 @@ def _upload(
 ) -> str:
     """Returns the address of the receipt, or of the list of what became of each file."""
     stale.require(request, run_facts(member, entry))
-    files = run_files.sent_by(member, file)
+    files = run_files.sent_by(member, file, entry.corpus)
     label_in_name = batch_upload.label_for(member, entry, files[0]) if len(files) == 1 else None
     if label_in_name is None:
         replaced = next_upload.replaced_by_names(member, files, round)
@@ -113,7 +113,7 @@ def _upload(
 
 
 def _check(member: Viewer, entry: Entry, file: list[File], round: Round, **_: Any) -> list[str]:
-    files = run_files.sent_by(member, file)
+    files = run_files.sent_by(member, file, entry.corpus)
     if len(files) > 1:
         raise Refusal(gettext("A check takes one file at a time."))
     return free_check.check(member, entry, round, files[0])
