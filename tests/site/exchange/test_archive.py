@@ -120,7 +120,8 @@ def test_everything_comes_back_as_it_was(archive, client):
         assert "Every figure equals the archive's" in command("load", archive)
         assert (every_table(), stored_state(), news()) == before
     assert client.get("/b/spring/corpora/ws/news/guidelines").getvalue() == b"%PDF"
-    assert "Post round</dt> <dd>0 runs in all" in tidy(client.get("/b/spring/corpora/ws/news/").text)
+    corpus_page = tidy(client.get("/b/spring/corpora/ws/news/").text)
+    assert "0 runs in all" in corpus_page.partition("Post round</dt>")[2].partition("</dd>")[0]
     assert LogEntry.objects.filter(text__contains="Disqualified").count() == 1
     newcomer = Participant("new", Bakeoff.objects.get())
     assert newcomer.team.number == 3

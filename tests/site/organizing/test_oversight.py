@@ -30,7 +30,8 @@ def test_every_organizers_page_is_for_this_bakeoffs_organizers_alone(organizer, 
     }
     bakeoff.questions.create(key="why", text="Why?", asked="run")
     for route in urlpatterns:
-        if route.name in ("accept", "export", "board"):  # The leak tests cover these, which need more data.
+        # The leak tests cover these, which need more data.
+        if route.name in ("accept", "export", "board", "items_to_rate"):
             continue
         template = re.sub(r"<\w+:(\w+)>", r"{\1}", str(route.pattern))
         address = ORGANIZE + template.format(

@@ -61,7 +61,7 @@ def dated(phases: Sequence[Phase], now: datetime, notes: list[str]) -> list[Phas
         ended.append(replace(phase, end=end))
     if past := [_name(phase) for phase in ended if _start(phase) < now]:
         notes.append(
-            f"Dates of these phases have passed: {', '.join(past)}. They were kept, and take effect when you "
+            f"These phases start in the past: {', '.join(past)}. Their dates were kept, and take effect when you "
             "publish. Move them first to hold the competition anew."
         )
     return ended

@@ -47,7 +47,7 @@ def test_missing_dates_are_made_up_and_past_ones_are_kept():
     assert "hides its scores and has no end" in notes
     by_slug, notes = planned([phase("Old", "2019-12-12 13:30:00")])
     assert by_slug["old"].opens_at == datetime(2019, 12, 12, 13, 30, tzinfo=UTC)
-    assert "have passed: “Old”" in notes
+    assert "start in the past: “Old”" in notes
 
 
 def test_any_phases_give_rounds_that_the_site_accepts():
