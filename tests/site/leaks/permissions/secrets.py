@@ -38,7 +38,7 @@ MAY_KNOW = {
     "the reason for a grant": team(),
     "the team's questions and their answers": team("draft"),
     "the other team's own wording": other_team("draft"),
-    "the public answer": public(),
+    "the public answer": other_team("draft") | public(),  # It answers their question.
     "an organizer's invitation": NOBODY,
     "the live seed": NOBODY,
 }
