@@ -18,7 +18,7 @@ from submissions.web.public.moves import find_or_404
 router = Router()
 
 
-class Place(BaseModel):
+class Standing(BaseModel):
     score: float | None
     interval: list[float] | None
     rank: int | None
@@ -28,8 +28,8 @@ class Place(BaseModel):
 class Move(BaseModel):
     team: str | None
     run: str | None
-    live: Place
-    final: Place
+    live: Standing
+    final: Standing
     places_gained: int
     change: Change  # The final score less the live one.
     against_field: Change | None  # Less the other teams' mean change. None for a team that has no others.
@@ -83,6 +83,6 @@ def _move(team: TeamMove, metric: str) -> Move:
     )
 
 
-def _place(row: TableRow, metric: str) -> Place:
+def _place(row: TableRow, metric: str) -> Standing:
     interval = row.intervals.get(metric)
-    return Place(score=row.metrics[metric], interval=interval, rank=row.rank, rank_range=row.rank_range)
+    return Standing(score=row.metrics[metric], interval=interval, rank=row.rank, rank_range=row.rank_range)

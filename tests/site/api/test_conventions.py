@@ -1,6 +1,9 @@
 """What all operations share: tokens, errors, paging and the rate limit."""
 
+from collections import Counter
+
 from django.core.cache import caches
+from pydantic import BaseModel
 
 from submissions.models import Token
 from tests.bakeoffs import run_text
@@ -58,3 +61,13 @@ def test_the_rate_limit_is_each_callers_own_and_yields_while_the_cache_is_down(
     assert Script(bo)("get", "team").status_code == 200
     monkeypatch.setattr(caches["counters"], "add", failing(ConnectionError))
     assert call("get", "team").status_code == 200
+
+
+def test_no_two_answers_share_a_name():
+    """The schema lists them by name, so one would silently describe the other."""
+    subclasses = [
+        model for model in BaseModel.__subclasses__() if model.__module__.startswith("submissions.api")
+    ]
+    names = Counter(model.__name__ for model in subclasses)
+    assert len(names) > 20
+    assert [name for name, times in names.items() if times > 1] == []

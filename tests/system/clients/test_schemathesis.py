@@ -46,7 +46,12 @@ def run_schemathesis(site, token, phases, path_parameters):
     (site.folder / "schemathesis.toml").write_text("\n".join(["[parameters]", *lines]))
     command = [SITE.with_name("schemathesis"), "run", f"{site.url}/api/v1/openapi.json"]
     command += ["--checks", CHECKS, "--phases", phases, "--max-examples", "15", "--seed", "2006"]
-    command += ["--header", f"Authorization: Bearer {token}"]
+    command += [
+        "--header",
+        f"Authorization: Bearer {token}",
+        "--warnings",
+        "off",
+    ]  # They would bury the errors.
     result = subprocess.run(
         command, cwd=site.folder, env=clean_environment(), capture_output=True, text=True, timeout=900
     )
