@@ -173,10 +173,10 @@ class RealSite:
         return self._decide(record, team, take_back="", **self._one_attempt(team, track))
 
     def extend(self, record, team, until):
-        return self._decide(record, team, extend="", **moment("until", until))
+        return self._decide(record, team, extend="", round=self.official, **moment("until", until))
 
     def end_extension(self, record, team):
-        return self._decide(record, team, end_extension="")
+        return self._decide(record, team, end_extension="", round=self.official)
 
     def decline(self, record, team):
         return self._decide(record, team, decline="")
