@@ -5,6 +5,7 @@ from collections import Counter
 from django.core.cache import caches
 from pydantic import BaseModel
 
+from submissions import api
 from submissions.models import Token
 from tests.bakeoffs import run_text
 from tests.site.api.script import API, Script, fault
@@ -65,9 +66,7 @@ def test_the_rate_limit_is_each_callers_own_and_yields_while_the_cache_is_down(
 
 def test_no_two_answers_share_a_name():
     """The schema lists them by name, so one would silently describe the other."""
-    subclasses = [
-        model for model in BaseModel.__subclasses__() if model.__module__.startswith("submissions.api")
-    ]
+    subclasses = [model for model in BaseModel.__subclasses__() if model.__module__.startswith(api.__name__)]
     names = Counter(model.__name__ for model in subclasses)
     assert len(names) > 20
     assert [name for name, times in names.items() if times > 1] == []
