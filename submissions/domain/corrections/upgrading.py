@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from django.contrib.auth.models import AnonymousUser
 from django.db import transaction
-from django.db.models import Q
 from django.utils import timezone
 
 from scoring import File, Refusal
@@ -18,7 +17,8 @@ from submissions.domain.datasets import editions, hidden_truth, released_ids, re
 from submissions.domain.datasets.sources import Sources
 from submissions.domain.rules import audit_log
 from submissions.domain.rules.visibility import Viewer
-from submissions.models import Corpus, Edition, Job, Part, Role, Run, Score, Split, State
+from submissions.models import Corpus, Edition, Job, Role, Run, Score, Split, State
+from submissions.models.datasets.edition import final_under
 
 logger = logging.getLogger(__name__)
 
@@ -88,7 +88,7 @@ def _changes(old: Edition, new: Edition) -> list[str]:
 
 
 def _final_scores(whole: Edition) -> dict[int | None, float | None]:
-    scores = Score.objects.filter(Q(edition=whole) | Q(edition__whole=whole, edition__part=Part.FINAL))
+    scores = Score.objects.filter(final_under(whole))
     return dict(scores.exclude(run=None).values_list("run", "value"))
 
 

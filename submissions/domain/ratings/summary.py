@@ -2,13 +2,12 @@
 
 from dataclasses import dataclass
 
-from django.db.models import Q
-
 from scoring.ratings.means import RATED_ITEMS
 from scoring.tasks.base import Metric
 from submissions.domain.ratings import to_rate
 from submissions.domain.rules.visibility import Viewer
-from submissions.models import Edition, Part, Run, Score
+from submissions.models import Edition, Run, Score
+from submissions.models.datasets.edition import final_under
 
 
 @dataclass(frozen=True)
@@ -22,7 +21,7 @@ class Summary:
 def of(organizer: Viewer, edition: Edition) -> Summary | None:
     if not edition.measures:
         return None
-    is_final = Q(edition=edition) | Q(edition__whole=edition, edition__part=Part.FINAL)
+    is_final = final_under(edition)
     scores = Score.objects.filter(is_final).exclude(rated_sha256="").defer(*Score.ARRAYS)
     primary_runs = Run.objects.filter(pk__in=to_rate.primary_run_numbers(organizer, edition.corpus))
     unrated = primary_runs.exclude(pk__in=scores.values("run"))

@@ -8,7 +8,7 @@ from dataclasses import asdict
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from scoring.analysis import Analyst
 from scoring.consensus import Consensus
@@ -18,7 +18,8 @@ from submissions.domain.caching.by_content import code_version
 from submissions.domain.datasets import scorers
 from submissions.domain.rules import audit_log, participation
 from submissions.domain.rules.visibility import Viewer
-from submissions.models import Corpus, Edition, Job, Part, Run, Split, State
+from submissions.models import Corpus, Edition, Job, Run, Split, State
+from submissions.models.datasets.edition import final_under
 
 MOST_SUSPECTS = 200
 MOST_TWINS = 200
@@ -134,7 +135,7 @@ def _jobs(corpus: Corpus) -> QuerySet[Job]:
 def _runs(edition: Edition) -> QuerySet[Run]:
     """The best come first, so that each team votes with its best run."""
     runs = participation.official_runs(edition.corpus.bakeoff)
-    final = Q(scores__edition=edition) | Q(scores__edition__whole=edition, scores__edition__part=Part.FINAL)
+    final = final_under(edition, "scores__edition")
     return runs.filter(final).select_related("entry").order_by("-scores__value", "pk")
 
 

@@ -45,6 +45,11 @@ IS_FINAL_SCORE = models.Q(edition__is_current=True) | models.Q(
 )
 
 
+def final_under(whole: "Edition", path: str = "edition") -> models.Q:
+    """A condition for the final scores under one edition: its own, or its final part's. The path leads to it."""
+    return models.Q(**{path: whole}) | models.Q(**{f"{path}__whole": whole, f"{path}__part": Part.FINAL})
+
+
 class Edition(models.Model):
     """A corpus's files, options and scorer version, frozen. Only scores of one edition are ranked together."""
 
