@@ -61,7 +61,14 @@ class DurableStorage(FileSystemStorage):
     def _save(self, name: str, content: Any) -> str:
         # The reserve lets the database and the queue go on, so runs that have a receipt are still scored.
         Path(self.location).mkdir(mode=0o700, parents=True, exist_ok=True)
-        if shutil.disk_usage(self.location).free < content.size + RESERVE_BYTES:
+        if content.size and shutil.disk_usage(self.location).free < content.size + RESERVE_BYTES:
             raise OSError(errno.ENOSPC, f"Less than {RESERVE_BYTES // 2**20} MB would be left on the disk")
-        write_durably(Path(self.path(name)), content.read())
+        path = Path(self.path(name))
+        path.parent.mkdir(mode=0o700, exist_ok=True)
+        with whole_file(path) as stream:
+            stream.writelines(content.chunks())
         return name
+
+    def is_ours(self, name: str) -> bool:
+        """Whether Bakeoff wrote it. No other program writes in this folder."""
+        return True
