@@ -1,6 +1,7 @@
-"""Reading the environment. An empty variable counts as unset, and a wrong one is refused by name."""
+"""Reading the environment. A value is taken literally, an empty one counts as unset, and a wrong one is refused."""
 
 import os
+import ssl
 from collections.abc import Collection
 from urllib.parse import urlsplit
 
@@ -15,10 +16,19 @@ DEPLOYMENT = {
     "EMAIL_URL": "the mail server's address",
     "BAKEOFF_EMAIL_FROM": "the sender of mail",
 }
+ON = ("1", "on", "true", "yes", "y", "ok")
+OFF = ("", "0", "off", "false", "no", "n")
 
 
 def text(name: str) -> str:
     return os.environ.get(name, "").strip()
+
+
+def is_on(name: str) -> bool:
+    value = text(name)
+    if value.lower() not in ON + OFF:
+        raise ImproperlyConfigured(f"{name} must be on or off, and is “{value}”.")
+    return value.lower() in ON
 
 
 def number(name: str, default: int, least: int = 1) -> int:
@@ -33,16 +43,30 @@ def address(name: str, schemes: Collection[str]) -> str:
     value = text(name)
     try:
         parts = urlsplit(value)
-        is_sound = parts.scheme in schemes and parts.port != 0
+        # A bare /, # or ? in a password ends the host's part early, and the user is then taken for the host.
+        is_cut_short = "#" in value or "@" in parts.path or ("@" in parts.query and not parts.path)
+        is_sound = parts.scheme in schemes and parts.port != 0 and not is_cut_short
     except ValueError:
         is_sound = False
     if value and not is_sound:
         starts = " or ".join(f"{scheme}://" for scheme in schemes)
         raise ImproperlyConfigured(
             f"{name} must be an address that starts with {starts}. "
-            "In a password, write / as %2F, # as %23 and ? as %3F."
+            "In a password, write / as %2F, # as %23, ? as %3F and % as %25."
         )
     return value
+
+
+def certificates_file(name: str) -> str:
+    path = text(name)
+    if path:
+        try:
+            ssl.create_default_context(cafile=path)
+        except OSError as error:
+            raise ImproperlyConfigured(
+                f"{name} must be a file of PEM certificates. {path}: {error}"
+            ) from error
+    return path
 
 
 def require(meanings: dict[str, str]) -> None:

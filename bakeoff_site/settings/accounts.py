@@ -1,14 +1,12 @@
 """Mail, the accounts whose addresses it verifies, and the providers that sign people in."""
 
-import environ
-
 from bakeoff_site import providers, variables
+from bakeoff_site.services import addresses
 from bakeoff_site.settings.security import SITE_URL
 
 # Mail goes to an outbox table, and from there to SMTP if the site has a mail server.
 EMAIL_BACKEND = "submissions.domain.mail.outbox.OutboxBackend"
-EMAIL_SCHEMES = ["smtp+tls", "smtp+ssl", "smtps", "smtp"]
-SMTP = environ.Env().email("EMAIL_URL") if variables.address("EMAIL_URL", EMAIL_SCHEMES) else None
+SMTP = addresses.mail_server()
 DEFAULT_FROM_EMAIL = variables.text("BAKEOFF_EMAIL_FROM") or "bakeoff@localhost"
 
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]

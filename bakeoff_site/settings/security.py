@@ -2,17 +2,14 @@
 
 from urllib.parse import urlsplit
 
-import environ
 from django.core.exceptions import ImproperlyConfigured
 
 from bakeoff_site import logs, variables
 from bakeoff_site.disk import stored_secret
 from bakeoff_site.settings.folders import DATA_DIR
 
-env = environ.Env()
-
-SECRET_KEY = env.str("BAKEOFF_SECRET_KEY", "") or stored_secret(DATA_DIR / "secret-key")
-DEBUG = env.bool("BAKEOFF_DEBUG", False)
+SECRET_KEY = variables.text("BAKEOFF_SECRET_KEY") or stored_secret(DATA_DIR / "secret-key")
+DEBUG = variables.is_on("BAKEOFF_DEBUG")
 METRICS_TOKEN = variables.text("BAKEOFF_METRICS_TOKEN")
 
 site = urlsplit(variables.address("BAKEOFF_URL", ["https", "http"]) or "http://127.0.0.1:8000")

@@ -7,6 +7,7 @@ import environ
 from django.core.exceptions import ImproperlyConfigured
 
 from bakeoff_site import variables
+from bakeoff_site.services import addresses
 from bakeoff_site.settings.folders import DATA_DIR
 
 # Truth and runs have no web address: views hand them out after asking the visibility rules.
@@ -35,8 +36,8 @@ if BUCKET:
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 database: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "bakeoff.sqlite3"}
-if variables.address("DATABASE_URL", ["postgres", "postgresql", "sqlite"]):
-    database = environ.Env().db("DATABASE_URL")
+if database_url := variables.address("DATABASE_URL", ["postgres", "postgresql", "sqlite"]):
+    database = environ.Env.db_url_config(database_url)
 if database["ENGINE"].endswith("sqlite3"):
     database["OPTIONS"] = {
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
@@ -47,7 +48,7 @@ else:
     database["OPTIONS"] = {"connect_timeout": 5} | database.get("OPTIONS", {})
 DATABASES = {"default": database | {"CONN_MAX_AGE": 300, "CONN_HEALTH_CHECKS": True}}
 
-REDIS_URL = variables.address("REDIS_URL", ["redis", "rediss"])
+REDIS_URL = addresses.redis_url()
 counters: dict[str, Any]
 figures: dict[str, Any]
 if REDIS_URL:

@@ -52,7 +52,7 @@ else:
     queue = DATA_DIR / "queue"
     queue.mkdir(mode=0o700, exist_ok=True)
     CELERY_BROKER_URL = "filesystem://localhost"
-    CELERY_BROKER_TRANSPORT = "bakeoff_site.folder_broker:Transport"
+    CELERY_BROKER_TRANSPORT = "bakeoff_site.services.folder_broker:Transport"
     CELERY_BROKER_TRANSPORT_OPTIONS = {
         "data_folder_in": str(queue),
         "data_folder_out": str(queue),

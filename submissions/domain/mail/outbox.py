@@ -1,16 +1,16 @@
 """The outbox. Mail is stored with whatever caused it, and the scheduler sends it."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from datetime import timedelta
-from urllib.parse import urlsplit
+from smtplib import SMTP
 
 from django.conf import settings
-from django.core.mail import EmailMessage, get_connection
+from django.core.mail import EmailMessage
 from django.core.mail.backends.base import BaseEmailBackend
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
+from submissions.domain.mail import pauses, smtp
 from submissions.models import Bakeoff, Mail
 
 MOST_ATTEMPTS = 30  # For a message that the server turns away. With the waits below, about a day.
@@ -52,62 +52,53 @@ def unsent() -> QuerySet[Mail]:
 
 def send_due() -> None:
     while batch := _next_batch():
-        server = _server()
-        try:
-            server.open()
-        except OSError as error:
-            # No message is at fault, so none uses an attempt, however long the server is away.
-            _due().update(error=str(error), due_at=timezone.now() + timedelta(seconds=settings.SWEEP_SECONDS))
+        if cause := pauses.cause_at(timezone.now()):
+            _due().exclude(error=cause).update(error=cause)
             return
         try:
-            for mail in batch:
-                if not _send(mail, server):
-                    break
-        finally:
-            with suppress(OSError):
-                server.close()
+            with smtp.connected() as server:
+                for mail in batch:
+                    if not _send(mail, server):
+                        break
+        except (OSError, ValueError) as error:
+            # No message is at fault, so none uses an attempt, however long the server is away.
+            pauses.begin(pauses.trouble_of(error) or pauses.REFUSED, error)
 
 
 def _next_batch() -> list[Mail]:
     """Mail about accounts, which has no bakeoff, goes first, since someone is waiting for it."""
-    in_order = _due().order_by(F("bakeoff").asc(nulls_first=True), "pk")
+    in_order = _due().order_by(F("bakeoff").asc(nulls_first=True), "due_at", "pk")
     return list(in_order[:MAILS_PER_CONNECTION])
 
 
-def _send(mail: Mail, server: BaseEmailBackend) -> bool:
+def _send(mail: Mail, server: SMTP) -> bool:
     """Returns whether the connection can be trusted with another."""
     # Moving the due time on claims the message, and schedules the retry if this attempt fails.
     wait = timedelta(seconds=min(settings.LEASE_SECONDS * 2**mail.attempts, LONGEST_WAIT_SECONDS))
     is_claimed = _due().filter(pk=mail.pk).update(attempts=mail.attempts + 1, due_at=timezone.now() + wait)
     if not is_claimed:
         return True
-    # A crash between sending and recording sends it twice. The same id lets a mailbox drop the second.
-    message_id = f"<{mail.pk}.{mail.created_at.timestamp()}@{urlsplit(settings.SITE_URL).hostname}>"
-    message = EmailMessage(mail.subject, mail.body, to=[mail.recipient], headers={"Message-ID": message_id})
     try:
-        server.send_messages([message])
+        smtp.send(server, mail)
     except (OSError, ValueError) as error:
-        Mail.objects.filter(pk=mail.pk).update(error=str(error))
+        _record_failure(mail, error)
         return False
     # The body may hold a sign-in link, which need not outlive its delivery.
     Mail.objects.filter(pk=mail.pk).update(sent_at=timezone.now(), error="", body="")
+    pauses.end()
     return True
 
 
-def _server() -> BaseEmailBackend:
-    smtp = settings.SMTP
-    assert smtp
-    server: BaseEmailBackend = get_connection(
-        smtp["EMAIL_BACKEND"],
-        host=smtp["EMAIL_HOST"],
-        port=smtp["EMAIL_PORT"],
-        username=smtp["EMAIL_HOST_USER"],
-        password=smtp["EMAIL_HOST_PASSWORD"],
-        use_tls=smtp.get("EMAIL_USE_TLS"),
-        use_ssl=smtp.get("EMAIL_USE_SSL"),
-        timeout=settings.SCORING_SECONDS / 3,
-    )
-    return server
+def _record_failure(mail: Mail, error: Exception) -> None:
+    trouble = pauses.trouble_of(error)
+    is_blameless = trouble in (pauses.BUSY, pauses.REFUSED)
+    attempts = mail.attempts if is_blameless else mail.attempts + 1
+    _, reply = smtp.reply_to(error)
+    Mail.objects.filter(pk=mail.pk).update(error=reply, attempts=attempts)
+    if trouble:
+        pauses.begin(trouble, error)
+    else:
+        pauses.end()
 
 
 def _due() -> QuerySet[Mail]:

@@ -12,7 +12,7 @@ from django.db import close_old_connections, connection
 from bakeoff_site import heartbeat
 from submissions.domain.background import jobs
 from submissions.domain.forms import held_files, sendings
-from submissions.domain.mail import outbox, scheduled
+from submissions.domain.mail import outbox, pauses, scheduled
 from submissions.domain.results import truth_audit
 from submissions.domain.results.analyses import analysis_queue, upkeep
 from submissions.domain.runs import scoring_queue
@@ -30,6 +30,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         # The duties run here and not as Celery tasks, so neither a backlog nor a dead Redis holds them up.
         if settings.SMTP:  # On a thread, since a mail server can hang.
+            pauses.end()  # The operator may have mended the password.
             threading.Thread(target=_repeat, args=(MAIL_SECONDS, outbox.send_due), daemon=True).start()
         hourly = (HOUR, SessionStore.clear_expired, sendings.clear_expired)
         threading.Thread(target=_repeat, args=hourly, daemon=True).start()

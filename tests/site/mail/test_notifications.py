@@ -76,6 +76,14 @@ def test_each_team_gets_its_own_scores_once_at_their_release(ann, mate, bo, cloc
     assert Mail.objects.count() == 3
 
 
+def test_a_round_with_nothing_left_to_mail_costs_no_query(ann, bo, clock, django_assert_num_queries):
+    ann.submit(run_text(20))
+    clock.to("scores_release")
+    scheduled.sweep()
+    with django_assert_num_queries(2):  # The rounds, and the teams with an extension.
+        scheduled.sweep()
+
+
 def test_an_announcement_is_public_and_mailed_only_if_asked(ann, mate, organizer, client):
     organizer.do(ORGANIZE + "news/", "post", title="Quiet", body="Nothing *much*.")
     organizer.do(

@@ -1,0 +1,1 @@
+"""How the site reaches its database, its broker and its mail server."""

@@ -1,0 +1,61 @@
+"""A variable's value is taken literally."""
+
+import runpy
+from urllib.parse import quote
+
+import pytest
+import redis
+from django.core.exceptions import ImproperlyConfigured
+from kombu import Connection
+
+from bakeoff_site import settings, variables
+from bakeoff_site.services import addresses
+
+VALUES = ["$HOME", "${HOME}x", r"\$x", "a#b", "%41%", "'quoted'", '"quoted"', r"a\nb", "a;b+c"]
+
+
+def read(subject):
+    return runpy.run_path(f"{settings.__path__[0]}/{subject}.py")
+
+
+@pytest.mark.parametrize("value", VALUES)
+def test_secrets_and_passwords_arrive_as_they_are(monkeypatch, value):
+    password = quote(value, safe="$;+'{}")
+    monkeypatch.setenv("BAKEOFF_SECRET_KEY", value)
+    monkeypatch.setenv("BAKEOFF_METRICS_TOKEN", value)
+    monkeypatch.setenv("DATABASE_URL", f"postgres://site:{password}@127.0.0.1/site")
+    monkeypatch.setenv("REDIS_URL", f"redis://:{password}@127.0.0.1/0")
+    monkeypatch.setenv("EMAIL_URL", f"smtp://site:{password}@127.0.0.1")
+    security = read("security")
+    assert security["SECRET_KEY"] == security["METRICS_TOKEN"] == value
+    assert read("storage")["DATABASES"]["default"]["PASSWORD"] == value
+    assert addresses.mail_server()["EMAIL_HOST_PASSWORD"] == value
+    assert Connection(addresses.redis_url()).password == value
+    assert redis.connection.parse_url(addresses.redis_url())["password"] == value
+
+
+@pytest.mark.parametrize("password", ["12#x", "12/x", "12?x", "#x"])
+def test_a_password_that_would_be_read_as_a_port_is_refused(monkeypatch, password):
+    monkeypatch.setenv("EMAIL_URL", f"smtp://site:{password}@127.0.0.1")
+    with pytest.raises(ImproperlyConfigured, match=r"EMAIL_URL must .* # as %23"):
+        addresses.mail_server()
+
+
+def test_a_switch_is_on_or_off(monkeypatch):
+    monkeypatch.setenv("BAKEOFF_DEBUG", "$HOME")
+    with pytest.raises(ImproperlyConfigured, match="BAKEOFF_DEBUG must be on or off"):
+        variables.is_on("BAKEOFF_DEBUG")
+
+
+@pytest.mark.parametrize("option", ["ssl_cert_reqs=none", "ssl_cert_reqs=CERT_NONE", "ssl_check_hostname=no"])
+def test_verifying_redis_cannot_be_switched_off(monkeypatch, option):
+    monkeypatch.setenv("REDIS_URL", f"rediss://127.0.0.1/0?{option}")
+    with pytest.raises(ImproperlyConfigured, match="BAKEOFF_CA_FILE"):
+        addresses.redis_url()
+
+
+def test_a_wrong_file_of_authorities_is_named(monkeypatch):
+    monkeypatch.setenv("REDIS_URL", "rediss://127.0.0.1/0")
+    monkeypatch.setenv("BAKEOFF_CA_FILE", __file__)
+    with pytest.raises(ImproperlyConfigured, match="BAKEOFF_CA_FILE must be a file of PEM"):
+        addresses.redis_url()
