@@ -1,9 +1,10 @@
 """Where a run succeeds and fails. Tasks say what is wrong where, and this turns it into figures for all of them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import chain
 from typing import Any, Self
 
 import numpy as np
@@ -11,7 +12,7 @@ import numpy as np
 from scoring.arrays import Bools, Floats, Ints, ratio
 from scoring.formats.text import File, Text
 from scoring.scorer import DECIMALS, Scorer
-from scoring.stats import tallies
+from scoring.stats import one_pass, tallies
 from scoring.stats.shares import Share
 from scoring.stats.tallies import Tally
 from scoring.tasks.base import Metric, TestSet
@@ -19,6 +20,7 @@ from scoring.tasks.parts.count_names import UNIT_PLURALS
 from scoring.tasks.reviews.base import Grouping, Review
 
 LENGTH_BINS = 5
+MOST_UNITS_KEPT = 500_000  # Of more, too few resamples can be kept to be worth their memory.
 FEWEST_ITEMS = 10  # A smaller group gets no interval, which would be misleadingly narrow.
 
 
@@ -74,8 +76,16 @@ class Analyst(Scorer):
         return self._reviewer(self.organizers_checker.read(run, []))
 
     def breakdown(self, review: Review, tally: Tally) -> Breakdown:
-        resampled = self._resampled([grouping.counts for grouping in review.groupings])
-        sections = [self._by_length(review, tally), *map(self._by_category, review.groupings, resampled)]
+        if self.units > MOST_UNITS_KEPT:
+            self.bootstrap.keep_nothing()
+        ranges = self._length_ranges(review, tally)
+        by_length = (self.task.part_of(self._answers, tally, inside) for inside in ranges.values())
+        by_category = (grouping.counts for grouping in review.groupings)
+        resampled = one_pass.sums(self.bootstrap, chain(by_length, by_category))
+        length_groups = [self._length_group(name, inside, next(resampled)) for name, inside in ranges.items()]
+        plural = UNIT_PLURALS.get(self.task.row, f"{self.task.row}s")
+        sections = [Section(review.length_title, self.ranking, plural, length_groups)]
+        sections += map(self._by_category, review.groupings, resampled)
         costs: Counter[str] = Counter()
         for mistake in review.mistakes:
             costs[mistake.kind] += mistake.items
@@ -94,24 +104,22 @@ class Analyst(Scorer):
         worst_first: list[int] = rows[np.argsort(-scores_without, kind="stable")].tolist()
         return worst_first
 
-    def _by_length(self, review: Review, tally: Tally) -> Section:
-        groups = [] if review.lengths is None else self._length_groups(review.lengths, tally)
-        plural = UNIT_PLURALS.get(self.task.row, f"{self.task.row}s")
-        return Section(review.length_title, self.ranking, plural, groups)
-
-    def _length_groups(self, lengths: Ints, tally: Tally) -> list[Group]:
-        groups = []
+    def _length_ranges(self, review: Review, tally: Tally) -> dict[str, Bools]:
+        """Which rows each range of lengths has, by its name."""
+        lengths = review.lengths
         is_counted = self._counted_rows(tally)
-        for shortest, longest in _bins(lengths[is_counted]) if is_counted.any() else []:
-            inside = is_counted & (shortest <= lengths) & (lengths <= longest)
-            [sums] = self._resampled([self.task.part_of(self._answers, tally, inside)])
-            values = np.concatenate((self.measure(sums[:, :1]), self.replicates(sums)))
-            values[~sums.any(axis=0)] = (
-                np.nan
-            )  # A resample that draws none of these rows has no score for them.
+        if lengths is None or not is_counted.any():
+            return {}
+        ranges = {}
+        for shortest, longest in _bins(lengths[is_counted]):
             name = f"{shortest:,}–{longest:,}" if shortest < longest else f"{shortest:,}"
-            groups.append(self._group(name, int(inside.sum()), values))
-        return groups
+            ranges[name] = is_counted & (shortest <= lengths) & (lengths <= longest)
+        return ranges
+
+    def _length_group(self, name: str, is_inside: Bools, sums: Floats) -> Group:
+        values = np.concatenate((self.measure(sums[:, :1]), self.replicates(sums)))
+        values[~sums.any(axis=0)] = np.nan  # A resample that draws none of these rows has no score for them.
+        return self._group(name, int(is_inside.sum()), values)
 
     def _counted_rows(self, tally: Tally) -> Bools:
         """Those on which the ranking metric rests."""
@@ -125,9 +133,6 @@ class Analyst(Scorer):
         ]
         metric = Metric("value", grouping.metric, "")
         return Section(grouping.title, metric, grouping.items, groups, grouping.is_named_by_data)
-
-    def _resampled(self, some: Sequence[Tally]) -> list[Floats]:
-        return self.bootstrap.sums([self.bootstrap.by_unit(tally) for tally in some])
 
     def _group(self, name: str, size: int, values: Floats) -> Group:
         value = round(float(values[0]), DECIMALS)

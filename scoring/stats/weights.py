@@ -25,18 +25,28 @@ def weighted_sums(weights: Iterable[Weights], tallies: Sequence[Tally]) -> list[
     """For each tally, its column sums under each row of weights. No row may add up to more than the tally's length."""
     # Single precision is twice as fast, and exact for whole numbers whose sums cannot reach 2²⁴.
     kind: Any = np.float32 if all(map(_has_small_sums, tallies)) else np.float64
-    if sparse := [tally for tally in tallies if isinstance(tally, Sparse)]:
-        by_block = [[sparse_sums(block.T.copy(), tally, kind) for tally in sparse] for block in weights]
-        return [np.hstack(of_tally, dtype=np.float64).T for of_tally in zip(*by_block, strict=True)]
-    joined = np.hstack([tally for tally in tallies if not isinstance(tally, Sparse)], dtype=kind)
+    sparse = [tally for tally in tallies if isinstance(tally, Sparse)]
+    dense = [tally for tally in tallies if not isinstance(tally, Sparse)]
+    joined = np.hstack(dense, dtype=kind) if dense else np.zeros((0, 0))
 
     def product(block: Weights) -> Any:
         step = max(1024, CACHE_CELLS // len(block))
         tiles = (slice(start, start + step) for start in range(0, len(joined), step))
         return sum(block[:, tile].astype(kind) @ joined[tile] for tile in tiles)
 
-    sums = np.vstack([product(block) for block in weights], dtype=np.float64)
-    return np.hsplit(sums, len(tallies))
+    dense_blocks = []
+    sparse_blocks = []
+    for block in weights:
+        if dense:
+            dense_blocks.append(product(block))
+        if sparse:
+            by_unit = block.T.copy()
+            sparse_blocks.append([sparse_sums(by_unit, tally, kind) for tally in sparse])
+
+    ends = np.cumsum([tally.shape[1] for tally in dense])
+    of_dense = iter(np.hsplit(np.vstack(dense_blocks, dtype=np.float64), ends[:-1]) if dense else [])
+    of_sparse = (np.hstack(of_tally, dtype=np.float64).T for of_tally in zip(*sparse_blocks, strict=True))
+    return [next(of_sparse if isinstance(tally, Sparse) else of_dense) for tally in tallies]
 
 
 def sparse_sums(by_unit: Weights, tally: Sparse, kind: Any = None) -> Numbers:
@@ -47,7 +57,7 @@ def sparse_sums(by_unit: Weights, tally: Sparse, kind: Any = None) -> Numbers:
     for column, rows, counts in tally.by_column:
         for start in range(0, len(rows), step):
             part = slice(start, start + step)
-            sums[column] += counts[part].astype(kind) @ by_unit[rows[part]].astype(kind)
+            sums[column] += counts[part].astype(kind) @ by_unit.take(rows[part], axis=0).astype(kind)
     return sums
 
 

@@ -1,90 +1,103 @@
 """The public pages as plain files. The site's views write them for a visitor, so nothing hidden is in them."""
 
+import os
 from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from datetime import datetime
+from functools import cache, partial
 from pathlib import Path
-from urllib.parse import urljoin, urlsplit
+from queue import SimpleQueue
 
-from bs4 import BeautifulSoup, Tag
-from django.conf import settings
+from django.contrib.auth.models import AnonymousUser
 from django.contrib.staticfiles import finders
+from django.db import connection
 
 from scoring import Refusal
+from submissions.domain.background.children import Child
 from submissions.domain.background.jobs import Progress
+from submissions.domain.rules import participation
 from submissions.domain.rules.visibility import Viewer
 from submissions.exchange.zips import Files
 from submissions.models import Bakeoff
-from submissions.publishing import copied_addresses, visits
+from submissions.publishing.copied_pages import FRONT_PAGE_FILE, CopiedPage, Copier
 
-NEEDS_A_SERVER = "form, .site nav, .languages, .next"  # A CSS selector.
+PAGES_A_BATCH = 50
+FEWEST_RUNS_FOR_CHILDREN = (
+    200  # A smaller copy is done before more processes would have paid for their start.
+)
+MOST_CHILDREN = 4
+
+# It starts on a batch of addresses, and returns a function that waits for their pages.
+Start = Callable[[list[str]], Callable[[], list[CopiedPage]]]
 
 
 def files(viewer: Viewer, site: str, progress: Progress) -> Files:
     if not (viewer.bakeoff.is_published and viewer.as_public().may_see_teams()):
         raise Refusal("The results are not public yet, so a copy of the public pages would have none.")
-    crawler = _Crawler(viewer.bakeoff, site)
-    while crawler.waiting:
-        address = crawler.waiting.popleft()
-        progress.expect(len(crawler.file_names) - progress.expected)
-        progress.begin(f"Copying {address}")
-        yield crawler.file_names[address], crawler.copy(address)
-    for asset in sorted(crawler.assets):
+    assets: set[str] = set()
+    with _copying(viewer, site) as start:
+        for file_name, page in _crawl(viewer.bakeoff.get_absolute_url(), start, progress):
+            assets |= page.assets
+            yield file_name, page.content
+    for asset in sorted(assets):
         yield f"static/{asset}", Path(str(finders.find(asset))).read_bytes()
 
 
-class _Crawler:
-    """It starts at the bakeoff's front page, and queues each address that a copied page links to."""
+def _crawl(front_page: str, start: Start, progress: Progress) -> Iterator[tuple[str, CopiedPage]]:
+    """The newest links go first. A corpus's pages so stay together, and find its tables and truth in the caches."""
+    file_names = {front_page: FRONT_PAGE_FILE}
+    waiting = [front_page]
+    started: deque[tuple[list[str], Callable[[], list[CopiedPage]]]] = deque()
+    while waiting or started:
+        while waiting and len(started) < 2 * MOST_CHILDREN:
+            batch = waiting[-PAGES_A_BATCH:]
+            del waiting[-PAGES_A_BATCH:]
+            started.append((batch, start(batch)))
+            progress.expect(1)
+        batch, wait = started.popleft()
+        progress.begin(f"Copying {batch[0]}")
+        for address, page in zip(batch, wait(), strict=True):
+            waiting += [link for link in page.links if link not in file_names]
+            file_names |= page.links
+            yield file_names[address], page
 
-    def __init__(self, bakeoff: Bakeoff, site: str) -> None:
-        self.bakeoff = bakeoff
-        self.site = site
-        self.front_page = bakeoff.get_absolute_url()
-        self.file_names = {self.front_page: "index.html"}
-        self.waiting = deque([self.front_page])
-        self.assets: set[str] = set()
 
-    def copy(self, address: str) -> bytes:
-        response = visits.get(self.site, address)
-        content = response.getvalue()
-        if not response["Content-Type"].startswith("text/html"):
-            return content
-        page = BeautifulSoup(content, "html.parser", from_encoding="utf-8")
-        for element in page.select(NEEDS_A_SERVER):
-            element.extract()
-        for element in page.select("link[href], script[src]"):
-            self._relink_asset(element)
-        for link in page.select("a[href]"):
-            self._relink(link, address)
-        return page.encode()
+@contextmanager
+def _copying(viewer: Viewer, site: str) -> Iterator[Start]:
+    """In this process, or for a large bakeoff in a child for each core. Children cannot see into a transaction."""
+    bakeoff = viewer.bakeoff
+    processes = min(os.cpu_count() or 1, MOST_CHILDREN)
+    is_small = participation.runs_of(bakeoff).count() < FEWEST_RUNS_FOR_CHILDREN
+    if processes == 1 or is_small or connection.in_atomic_block:
+        copier = _copier(bakeoff.pk, viewer.now, site)
+        yield lambda batch: partial(copier.copy_all, batch)
+        return
 
-    def _relink_asset(self, element: Tag) -> None:
-        attribute = "href" if element.name == "link" else "src"
-        asset = str(element[attribute]).removeprefix(str(settings.STATIC_URL))
-        self.assets.add(asset)
-        element[attribute] = f"static/{asset}"
+    idle: SimpleQueue[Child] = SimpleQueue()
 
-    def _relink(self, link: Tag, here: str) -> None:
-        """Point the link to a file of the copy. If there is none, a button goes, and another link becomes text."""
-        href = str(link["href"])
-        target = urlsplit(href)
-        if target.scheme or target.netloc or href.startswith("#"):
-            return
-        path = urljoin(here, target.path) if target.path else here.partition("?")[0]
-        file_name = self._file_for(path, target.query)
-        if file_name:
-            link["href"] = f"{file_name}#{target.fragment}" if target.fragment else file_name
-        elif "button" in link.get_attribute_list("class"):
-            link.extract()
-        else:
-            link.unwrap()
+    def copy_in_child(batch: list[str]) -> list[CopiedPage]:
+        child = idle.get()
+        try:
+            return child.call(_copy_as_child, bakeoff.pk, viewer.now, site, batch)
+        finally:
+            idle.put(child)
 
-    def _file_for(self, path: str, query: str) -> str | None:
-        """The name of an address's file, or None if it is not copied. A new address is queued."""
-        if path == "/":
-            path = self.front_page
-        address = copied_addresses.find(self.bakeoff, path, query)
-        if address is None:
-            return None
-        if address.url not in self.file_names:
-            self.file_names[address.url] = address.file_name()
-            self.waiting.append(address.url)
-        return self.file_names[address.url]
+    # The children end first, so that no thread still waits for one when the copy is given up.
+    with ThreadPoolExecutor(processes) as threads, ExitStack() as children:
+        for _ in range(processes):
+            idle.put(children.enter_context(Child()))
+        yield lambda batch: threads.submit(copy_in_child, batch).result
+
+
+def _copier(bakeoff_id: int, now: datetime, site: str) -> Copier:
+    bakeoff = Bakeoff.objects.prefetch_related("pages", "questions").get(pk=bakeoff_id)
+    return Copier(Viewer(bakeoff, AnonymousUser(), now), site)
+
+
+_childs_copier = cache(_copier)
+
+
+def _copy_as_child(bakeoff_id: int, now: datetime, site: str, batch: list[str]) -> list[CopiedPage]:
+    return _childs_copier(bakeoff_id, now, site).copy_all(batch)

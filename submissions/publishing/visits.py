@@ -2,22 +2,24 @@
 
 from urllib.parse import unquote, urlsplit
 
-from django.contrib.auth.models import AnonymousUser
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.urls import resolve
 
 from submissions.domain.results.analyses import asking
+from submissions.domain.rules.visibility import Viewer
+from submissions.web import lookup
 
 
 class _VisitorRequest(HttpRequest):
-    is_for_static_copy = True  # Its tables do not refresh themselves.
+    is_for_static_copy = True  # Its tables do not refresh themselves, and it needs no forms.
 
-    def __init__(self, site: str, address: str) -> None:
+    def __init__(self, visitor: Viewer, site: str, address: str) -> None:
         super().__init__()
+        self.META[lookup.GIVEN_VIEWER] = visitor
         path, _, query = address.partition("?")
         self.method = "GET"
-        self.user = AnonymousUser()
+        self.user = visitor.user
         self.path = self.path_info = unquote(path)
         self.GET = QueryDict(query)
         self._site = urlsplit(site)
@@ -29,8 +31,8 @@ class _VisitorRequest(HttpRequest):
         return self._site.scheme
 
 
-def get(site: str, address: str) -> HttpResponse | FileResponse:
-    request = _VisitorRequest(site, address)
+def get(visitor: Viewer, site: str, address: str) -> HttpResponse | FileResponse:
+    request = _VisitorRequest(visitor, site, address)
     route = request.resolver_match = resolve(request.path)
     try:
         with asking.made_here():

@@ -22,6 +22,7 @@ AnyModel = TypeVar("AnyModel", bound=Model)
 View = Callable[..., HttpResponseBase]
 
 LONGEST_ID = 18  # Digits that always fit a 64-bit integer.
+GIVEN_VIEWER = "bakeoff.viewer"  # A key of `request.META` that no header can set. The static copy sets it.
 NO_TEAM = gettext_noop(
     "You are in no team of this bakeoff. If you were in one, you have left it or its primary contact has removed "
     "you. Create a team, or join one by its invitation."
@@ -33,8 +34,10 @@ DEAD_TEAM_LINK = gettext_noop(
 
 
 def viewer(request: HttpRequest, slug: str) -> Viewer:
-    now = middleware.time_of_receipt(request)
-    visitor = Viewer(get_object_or_404(Bakeoff, slug=slug), request.user, now)
+    visitor: Viewer | None = request.META.get(GIVEN_VIEWER)
+    if visitor is None:
+        now = middleware.time_of_receipt(request)
+        visitor = Viewer(get_object_or_404(Bakeoff, slug=slug), request.user, now)
     if not visitor.may_see_bakeoff():
         raise Http404
     return visitor

@@ -28,7 +28,7 @@ def public_answers(viewer: Viewer) -> QuerySet[Answer]:
 
 def with_run(viewer: Viewer, run: Run) -> list[Answer]:
     """What a run's page shows: the public answers about its team, its entry and itself."""
-    if not viewer.may_see_run_page(run):
+    if not (viewer.may_see_run_page(run) and viewer.bakeoff.questions.exists()):
         return []
     about = Q(run=run)
     if viewer.may_see_system(run):

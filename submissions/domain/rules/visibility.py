@@ -61,6 +61,8 @@ class Viewer:
         return cls(team.bakeoff, AnonymousUser(), now, as_member_of=team)
 
     def as_public(self) -> "Viewer":
+        if type(self) is Viewer and not self.user.is_authenticated and self.as_member_of is None:
+            return self  # With all that it has fetched.
         return Viewer(self.bakeoff, AnonymousUser(), self.now)
 
     @property
@@ -221,6 +223,15 @@ class Viewer:
             listed = barring.without_barred(Run.objects.live())
             self._is_listed[run.pk] = listed.filter(pk=run.pk).exists()
         return self._is_listed[run.pk]
+
+    def is_live(self, run: Run) -> bool:
+        """As `Run.is_live_now`, without a query for a run that was found to be listed."""
+        return self._is_listed.get(run.pk) or run.is_live_now()
+
+    def fetch_listed_runs(self) -> None:
+        """In one query, for a viewer who will ask about every run."""
+        runs = Run.objects.live().filter(entry__corpus__bakeoff=self.bakeoff)
+        self._is_listed.update(dict.fromkeys(barring.without_barred(runs).values_list("pk", flat=True), True))
 
     @cached_property
     def _is_listed(self) -> dict[int, bool]:

@@ -1,5 +1,6 @@
 """A run's own page, its errors, and two runs compared."""
 
+from dataclasses import replace
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
@@ -18,7 +19,7 @@ from submissions.domain.results.standings import Standings
 from submissions.domain.rules import barring, participation
 from submissions.domain.rules.visibility import Viewer
 from submissions.exchange import citation
-from submissions.models import Part, Score, Split
+from submissions.models import Part, Run, Score, Split
 from submissions.models.teams.entry import track_name
 from submissions.web import lookup, pages
 from submissions.web.public import charts, unchanged
@@ -37,13 +38,12 @@ def run(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     breakdown = run_analysis.breakdown(viewer, seen) if seen else None
     if _polls_in_vain(request, breakdown):
         return unchanged.nothing_new()
-    is_live = run.is_live_now()
     context = {
         "run": run,
         "entry": run.entry,
         "corpus": run.entry.corpus,
         "team": viewer.name_of(run.entry.team),
-        "state": team_runs.state_of(run, is_live),
+        "state": team_runs.state_of(run, viewer.is_live(run)),
         "is_public": viewer.as_public().may_see_run_page(run),
         "shows_team": viewer.shows_names() or viewer.may_see_run(run),
         # While rivals can still send runs, they must not learn what a leading one used.
@@ -55,6 +55,7 @@ def run(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     }
     if seen:
         context |= _score_context(viewer, seen, breakdown)
+        context["opponents"] = _opponents(request, viewer, seen)
         context["citation"] = citation.of(seen, request.build_absolute_uri(request.path))
     return _show(request, viewer, "public/run.html", context, breakdown)
 
@@ -73,7 +74,10 @@ def _score_context(viewer: Viewer, seen: VisibleRun, breakdown: Breakdown | Miss
         viewer, run.entry.corpus, run.entry.track, run.round, standings.Filters(live=seen.edition.is_live)
     )
     ranking = seen.edition.ranking
-    references = table_rows.reference_rows(seen.edition)
+    if table and table.edition == seen.edition:
+        references = [replace(row) for row in table.references]  # Copied, since `add_shares` alters them.
+    else:
+        references = table_rows.reference_rows(seen.edition)
     table_rows.add_shares([seen.row], references, ranking)
     return {
         "table": table,
@@ -84,7 +88,6 @@ def _score_context(viewer: Viewer, seen: VisibleRun, breakdown: Breakdown | Miss
         "breakdown": breakdown if isinstance(breakdown, Breakdown) else None,
         "plots": _section_plots(seen, breakdown) if isinstance(breakdown, Breakdown) else [],
         "may_see_errors": viewer.may_see_errors(run),
-        "opponents": run_analysis.opponents(viewer, seen),
     }
 
 
@@ -155,7 +158,7 @@ def compare(request: HttpRequest, slug: str) -> HttpResponse:
         "has_margins": bool(edition.margins),
         "permutations": PERMUTATIONS,
         "is_on_development_data": edition.split == Split.DEVELOPMENT,
-        "opponents": run_analysis.opponents(viewer, first),
+        "opponents": _opponents(request, viewer, first),
     }
     return _show(request, viewer, "public/compare.html", context, tested)
 
@@ -169,6 +172,13 @@ def _show(
     response = pages.show(request, viewer, template, context | {"missing": analysis.value})
     add_never_cache_headers(response)
     return response
+
+
+def _opponents(request: HttpRequest, viewer: Viewer, seen: VisibleRun) -> list[tuple[str, list[Run]]]:
+    """For the form that chooses one. The static copy has no forms, and a poll takes only the analysis."""
+    if _is_poll(request) or getattr(request, "is_for_static_copy", False):
+        return []
+    return run_analysis.opponents(viewer, seen)
 
 
 def _is_poll(request: HttpRequest) -> bool:

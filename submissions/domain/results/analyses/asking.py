@@ -15,7 +15,7 @@ from django.utils import timezone
 
 from submissions.domain.caching.by_content import code_version
 from submissions.domain.results.analyses import analysis_queue, making
-from submissions.models import Analysis, Edition
+from submissions.models import Analysis, Edition, State
 
 logger = logging.getLogger(__name__)
 
@@ -65,7 +65,7 @@ def ask(kind: Analysis.Kind, edition: Edition, *run_hashes: str) -> Analysis | M
     if analysis and analysis.is_done:
         return analysis
     if _is_made_here.get():
-        return _make_here(key)
+        return _make_here(key, edition, is_queued=analysis is not None)
     if analysis and analysis.has_failed:
         return Missing.FAILED
     if analysis is None or analysis.asked_at is None:
@@ -106,9 +106,15 @@ def _queue(key: dict[str, Any]) -> None:
         analysis_queue.wake()
 
 
-def _make_here(key: dict[str, Any]) -> Analysis:
+def _make_here(key: dict[str, Any], edition: Edition, *, is_queued: bool) -> Analysis:
     """It waits for no worker's lease: there may be no worker, and both would store the same."""
-    analysis, _ = Analysis.objects.get_or_create(**key, defaults={"due_at": timezone.now()})
+    analysis = Analysis(**key, due_at=timezone.now(), state=State.DONE)
+    analysis.edition = edition
+    if analysis.kind == Analysis.Kind.ERRORS:  # Its blocks need a row to belong to.
+        analysis, _ = Analysis.objects.get_or_create(**key, defaults={"due_at": timezone.now()})
     analysis.content = making.content_of(analysis)
-    analysis_queue.finish(Analysis.objects.filter(pk=analysis.pk), analysis.content)
+    if analysis.pk or is_queued:
+        analysis_queue.finish(Analysis.objects.filter(**key), analysis.content)
+    else:
+        Analysis.objects.bulk_create([analysis], ignore_conflicts=True)
     return analysis

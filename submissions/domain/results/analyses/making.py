@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import asdict, replace
 from typing import Any
 
+from django.db.models import Q
 from django.utils import translation
 
 from scoring import comparison
@@ -11,7 +12,6 @@ from submissions.domain.common.languages import ENGLISH
 from submissions.domain.datasets import scorers
 from submissions.domain.results.analyses import blocks, error_lists
 from submissions.models import Analysis, Score
-from submissions.models.runs.score import score_key
 
 MOST_CONFUSIONS = 12
 
@@ -49,9 +49,10 @@ def _comparison(analysis: Analysis) -> Any:
 
 def _score(analysis: Analysis, sha256: str) -> Score:
     """Runs with the same key have the same score, so any of them will do, once it has its interval."""
-    with_keys = analysis.edition.scores.alias(key=score_key("rated_sha256", "run__sha256"))
-    scores = with_keys.filter(key=sha256).select_related("run").order_by("pk")
-    return scores.exclude(intervals={}).first() or scores[0]
+    has_key = Q(rated_sha256=sha256) | Q(rated_sha256="", run__sha256=sha256)
+    scores = analysis.edition.scores.filter(has_key).select_related("run").order_by("awaits_interval", "pk")
+    first = scores[0]
+    return first if first.intervals else scores.exclude(intervals={}).first() or first
 
 
 MAKERS: dict[str, Callable[[Analysis], Any]] = {
