@@ -2,9 +2,7 @@
 
 import threading
 import time
-from collections.abc import Iterable
 from typing import Any
-from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from django.db import connection
 
@@ -13,7 +11,7 @@ WAIT_SECONDS = 10
 CHECK_SECONDS = 2
 
 
-def pooled(application: WSGIApplication) -> WSGIApplication:
+def start() -> None:
     """Call it before the first query. Workers fork, and so keep a plain connection each."""
     connection.settings_dict["CONN_MAX_AGE"] = 0
     connection.settings_dict["OPTIONS"]["pool"] = {
@@ -25,14 +23,6 @@ def pooled(application: WSGIApplication) -> WSGIApplication:
     pool = connection.pool  # type: ignore[attr-defined]
     pool.open()
     threading.Thread(target=_replace_broken_connections, args=[pool], daemon=True).start()
-
-    def closing_application(environment: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        try:
-            return application(environment, start_response)
-        finally:
-            connection.close()  # Django would hold it until a slow download ends.
-
-    return closing_application
 
 
 def _replace_broken_connections(pool: Any) -> None:

@@ -17,8 +17,7 @@ ROLES = (WEB, *WORKERS, SCHEDULER)
 
 USUAL_PROCESSES = 2
 WEB_GRACE_SECONDS = 2
-# So many, because each waiting upload holds a thread. With none free, an upload's time of receipt would be late.
-WEB_THREADS = 200
+WEB_BACKLOG = 4096  # Connections, and then requests, that may arrive at one moment.
 # -P keeps a stray module in the current folder from being imported.
 PYTHON = [sys.executable, "-P", "-m"]
 
@@ -50,12 +49,15 @@ def _web_server(host: str, port: int, processes: int) -> list[str]:
     return [
         *PYTHON,
         "granian",
-        "bakeoff_site.wsgi:application",
-        "--interface=wsgi",
+        "bakeoff_site.front.rsgi:application",
+        "--interface=rsgi",
+        "--no-ws",
+        "--http=1",  # While granian waits to learn the version, it never gives up on a silent connection.
         f"--host={host}",
         f"--port={port}",
         f"--workers={processes}",
-        f"--blocking-threads={WEB_THREADS}",
+        f"--backlog={WEB_BACKLOG}",
+        f"--backpressure={WEB_BACKLOG}",
         "--respawn-failed-workers",
         f"--workers-kill-timeout={WEB_GRACE_SECONDS}",
         "--log-level=error",

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from submissions.api import api
+from submissions.api import api, errors
 from submissions.web import accounts, failures, probes
 
 urlpatterns = [
@@ -14,4 +14,5 @@ urlpatterns = [
     path("metrics", probes.metrics, name="metrics"),
     path("", include("submissions.web.urls")),
 ]
+handler400 = errors.bad_request
 handler500 = failures.server_error

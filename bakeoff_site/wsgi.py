@@ -1,14 +1,13 @@
 from importlib import import_module
-from wsgiref.types import WSGIApplication
 
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from django.db import connection
 
-from bakeoff_site.connection_pool import pooled
+from bakeoff_site import connection_pool
 
-application: WSGIApplication = get_wsgi_application()
+application = get_wsgi_application()
 if connection.vendor == "postgresql":
-    application = pooled(application)
+    connection_pool.start()
 # Otherwise the first visitor of each process waits for the views to be imported.
 import_module(settings.ROOT_URLCONF)

@@ -7,8 +7,10 @@ DATA_UPLOAD_BYTES = variables.number("BAKEOFF_DATA_UPLOAD_MB", 256) * 2**20  # F
 CHECKS_AN_HOUR = 30
 UPLOADS_A_MINUTE = variables.number("BAKEOFF_UPLOAD_RATE", 60)
 API_REQUESTS_A_MINUTE = variables.number("BAKEOFF_API_RATE", 600)
-DATA_UPLOAD_MAX_NUMBER_FIELDS = 2000
-DATA_UPLOAD_MAX_NUMBER_FILES = 200  # Forty languages of five files each, without a zip.
+# Well above what any form takes, so that a form's own limit is the one that people meet.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000
+DATA_UPLOAD_MAX_NUMBER_FILES = 1000
+IDLE_SECONDS = 60  # How long an upload or a download may stand still.
 
 # An organizer's own scorer, in its sandbox.
 SCORER_SECONDS = variables.number("BAKEOFF_SCORER_SECONDS", 600)  # The most that an organizer may allow.

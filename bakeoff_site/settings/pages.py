@@ -33,7 +33,6 @@ MIDDLEWARE = [
     "submissions.web.public.unchanged.middleware",
     "csp.middleware.CSPMiddleware",
     "submissions.api.errors.in_one_shape",
-    "submissions.web.middleware.queue_uploads",
     "submissions.web.forms.once.OnceMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",

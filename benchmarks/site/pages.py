@@ -158,12 +158,13 @@ def _medians(visits: list[tuple[Stage, str, dict[str, str]]], repeats: int, is_c
 
 @contextmanager
 def _bare_view(stage: Stage) -> Iterator[str]:
-    """Serves `bare.py` with the site's web server and options, and yields its address."""
+    """Serves `bare.py` by granian's own WSGI threads, with the site's other options, and yields its address."""
     port = free_port()
     command = [
-        word.replace("bakeoff_site.wsgi", "benchmarks.site.bare")
+        word.replace("bakeoff_site.front.rsgi", "benchmarks.site.bare").replace("=rsgi", "=wsgi")
         for word in stage.backstage("web_server", port)
     ]
+    command.append("--blocking-threads=200")
     with subprocess.Popen(command, env=os.environ | {"PYTHONPATH": str(ROOT)}) as server:
         try:
             wait_for(lambda: _listens(port), "the bare view")

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from http import HTTPStatus
 from typing import Any
 
+from django.core.exceptions import RequestDataTooBig
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from ninja import NinjaAPI
 from ninja.errors import HttpError, Throttled, ValidationError
@@ -12,6 +13,7 @@ from pydantic import BaseModel
 from scoring import Refusal
 from submissions.domain.runs.intake import NotStored
 from submissions.domain.runs.rate_limits import TooOften
+from submissions.web import failures
 from submissions.web.forms.unsent import Gone
 
 CODES = {
@@ -19,6 +21,7 @@ CODES = {
     401: ("unauthorized", "Send a valid token. You can make one on your account's page."),
     404: ("not_found", "This does not exist, is not yours to see, or is not released yet."),
     405: ("method_not_allowed", "This address does not take that method."),
+    408: ("timed_out", "The upload stood still for too long. It used no attempt."),
     413: ("too_large", "The upload is larger than the site's limit. It used no attempt."),
     422: ("invalid", "The request does not fit the schema."),
     429: ("rate_limited", "Too many requests. Wait as long as Retry-After says."),
@@ -45,8 +48,8 @@ class Error(BaseModel):
 
 def answers(success: Any, *statuses: int) -> dict[Any, Any]:
     """An operation's responses, for the schema."""
-    failures = frozenset(CODES.keys() - {405})  # A wrong method reaches no operation.
-    return dict.fromkeys(statuses or [200], success) | {failures: Error}
+    faults = frozenset(CODES.keys() - {405})  # A wrong method reaches no operation.
+    return dict.fromkeys(statuses or [200], success) | {faults: Error}
 
 
 def response(status: int, message: str = "", line: int | None = None) -> JsonResponse:
@@ -57,6 +60,12 @@ def response(status: int, message: str = "", line: int | None = None) -> JsonRes
     if status == 401:
         answer["WWW-Authenticate"] = "Bearer"
     return answer
+
+
+def bad_request(request: HttpRequest, exception: BaseException) -> HttpResponse:
+    """Django's handler of what it cannot read, for pages too. A wrong host is refused before `in_one_shape`."""
+    page = failures.bad_request(request, exception)
+    return response(page.status_code, page.cause) if request.path.startswith("/api/") else page
 
 
 def install(api: NinjaAPI) -> None:
@@ -85,6 +94,8 @@ def install(api: NinjaAPI) -> None:
 
     @api.exception_handler(HttpError)
     def failed(request: HttpRequest, error: HttpError) -> HttpResponse:
+        if isinstance(error.__cause__, RequestDataTooBig):
+            return bad_request(request, error.__cause__)
         answer = response(error.status_code)
         if isinstance(error, Throttled):
             answer["Retry-After"] = str(error.wait)
@@ -102,7 +113,7 @@ def in_one_shape(
             return answer
         if answer.status_code >= 400 and not isinstance(answer, JsonResponse):
             page = answer
-            answer = response(page.status_code)
+            answer = response(page.status_code, page.cause if isinstance(page, failures.NotTaken) else "")
             for name in {"Allow", "Retry-After"}.intersection(page.headers):
                 answer[name] = page[name]
         if "Authorization" in request.headers:

@@ -1,8 +1,8 @@
 """What an upload meets before any view does."""
 
-import threading
 from collections.abc import Callable
 from datetime import datetime
+from http import HTTPStatus
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
@@ -10,11 +10,15 @@ from django.shortcuts import render
 from django.utils import timezone
 
 from submissions.domain.organizing import organizers
+from submissions.web import failures
 
 Handler = Callable[[HttpRequest], HttpResponse]
-FORM_OVERHEAD = 2**16
-UPLOADS_AT_ONCE = 2  # In each process. More would only share one core.
-RECEIVED_AT = "bakeoff.received_at"  # A key of `request.META` that no header can set.
+FORM_OVERHEAD = 2**17  # Enough for 200 files with long names.
+
+# Keys of `request.META` that the web server sets, and no header can.
+RECEIVED_AT = "bakeoff.received_at"
+# The request comes without its body. The value is a status that says why, or CONTINUE to ask how large it may be.
+NOT_RECEIVED = "bakeoff.not_received"
 
 
 def time_of_receipt(request: HttpRequest) -> datetime:
@@ -22,21 +26,6 @@ def time_of_receipt(request: HttpRequest) -> datetime:
     request.FILES  # noqa: B018 - This reads the whole body.
     received_at: datetime | None = request.META.get(RECEIVED_AT)
     return received_at or timezone.now()
-
-
-def queue_uploads(get_response: Handler) -> Handler:
-    """In a rush, uploads wait here with their time of receipt, and leave the core to readers."""
-    gate = threading.Semaphore(UPLOADS_AT_ONCE)
-
-    def middleware(request: HttpRequest) -> HttpResponse:
-        if request.content_type != "multipart/form-data" or _length(request) > settings.UPLOAD_BYTES:
-            return get_response(request)
-        # The body is read before the gate, so that a slow sender keeps nobody waiting.
-        request.META[RECEIVED_AT] = time_of_receipt(request)
-        with gate:
-            return get_response(request)
-
-    return middleware
 
 
 def request_limit(request: HttpRequest) -> int:
@@ -47,12 +36,17 @@ def request_limit(request: HttpRequest) -> int:
 
 
 def limit_request_size(get_response: Handler) -> Handler:
-    """Refuse an oversized upload by its header, before Django spools the body to disk."""
+    """Refuse an oversized upload by its header. A request whose body is missing gets no further."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         length = _length(request)
         if length > settings.UPLOAD_BYTES and length > (limit := request_limit(request)):
             return render(request, "413.html", {"limit": limit}, status=413)
+        status = request.META.get(NOT_RECEIVED)
+        if status == HTTPStatus.CONTINUE:
+            return HttpResponse(str(request_limit(request) + FORM_OVERHEAD), status=status)
+        if status:
+            return failures.not_received(request, status)
         return get_response(request)
 
     return middleware

@@ -1,0 +1,111 @@
+"""Calling Django. Everything here runs in a thread, and never waits for the network."""
+
+import io
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+from wsgiref.types import WSGIEnvironment
+
+from django.core.handlers.wsgi import WSGIHandler
+from django.db import close_old_connections
+from django.http import FileResponse, HttpResponseBase
+from django.utils import translation
+from granian.rsgi import Scope
+
+PIECE_BYTES = 2**16
+WITHOUT_PREFIX = {"content-type": "CONTENT_TYPE", "content-length": "CONTENT_LENGTH"}
+
+
+class Download:
+    """A streamed response. Any thread may make its next piece."""
+
+    def __init__(self, response: Any) -> None:
+        if isinstance(response, FileResponse):
+            response.block_size = PIECE_BYTES
+        self._response: HttpResponseBase = response
+        self._chunks: Iterator[bytes] = iter(response)
+        self._language = translation.get_language()
+        self._made = io.BytesIO()
+
+    def next_piece(self) -> bytes:
+        """The last piece is the one that is shorter than PIECE_BYTES."""
+        piece = self._made.read(PIECE_BYTES)
+        if len(piece) < PIECE_BYTES:
+            self._made = io.BytesIO(self._make_more())
+            piece += self._made.read(PIECE_BYTES - len(piece))
+        return piece
+
+    def close(self) -> None:
+        self._response.close()
+
+    def _make_more(self) -> bytes:
+        made = bytearray()
+        try:
+            with translation.override(self._language):
+                for chunk in self._chunks:
+                    made += chunk
+                    if len(made) >= PIECE_BYTES:
+                        break
+        finally:
+            close_old_connections()  # A slow reader must not keep one from the pool.
+        return bytes(made)
+
+
+@dataclass
+class Answer:
+    status: int = 0
+    headers: Any = None
+    content: bytes = b""
+    rest: Download | None = None  # What follows the content.
+
+
+def environment_of(scope: Scope) -> WSGIEnvironment:
+    """The request as WSGI describes it, with an empty body."""
+    server_name, _, server_port = scope.server.rpartition(":")
+    environment: WSGIEnvironment = {
+        "REQUEST_METHOD": scope.method,
+        "SCRIPT_NAME": "",
+        "PATH_INFO": scope.path.encode().decode("latin-1"),
+        "QUERY_STRING": scope.query_string.encode().decode("latin-1"),
+        "SERVER_NAME": server_name,
+        "SERVER_PORT": server_port,
+        "SERVER_PROTOCOL": f"HTTP/{scope.http_version}",
+        "REMOTE_ADDR": scope.client.rpartition(":")[0].strip("[]"),
+        "wsgi.url_scheme": scope.scheme,
+        "wsgi.input": io.BytesIO(),
+        "wsgi.errors": sys.stderr,
+    }
+    for name, value in scope.headers.items():
+        if "_" in name:  # X_Forwarded_For would pass a proxy, and then be taken for X-Forwarded-For.
+            continue
+        key = WITHOUT_PREFIX.get(name) or "HTTP_" + name.upper().replace("-", "_")
+        if key in environment:
+            environment[key] += ("; " if name == "cookie" else ",") + value
+        else:
+            environment[key] = value
+    return environment
+
+
+def ask(django: WSGIHandler, environment: WSGIEnvironment) -> Answer:
+    answer = Answer()
+
+    def start_response(status: str, headers: list[tuple[str, str]], *_: object) -> Any:
+        answer.status = int(status[:3])
+        answer.headers = headers
+
+    response: Any = django(environment, start_response)
+    try:
+        if not response.streaming:
+            answer.content = response.content
+        elif environment["REQUEST_METHOD"] == "HEAD":
+            pass
+        else:
+            download = Download(response)
+            answer.content = download.next_piece()
+            if len(answer.content) == PIECE_BYTES:
+                answer.rest = download
+    finally:
+        if answer.rest is None:
+            response.close()
+    return answer
