@@ -1,8 +1,6 @@
 import errno
 import hashlib
 import os
-from contextlib import contextmanager
-from types import SimpleNamespace
 
 import pytest
 
@@ -121,14 +119,10 @@ def test_only_members_upload(ann, bo, stranger, clock):
         )
 
 
-def test_an_upload_that_waits_for_its_turn_past_the_deadline_counts(ann, clock, monkeypatch):
-    @contextmanager
-    def a_long_wait():
-        clock.advance(minutes=1)
-        yield
-
+def test_an_upload_that_waits_for_its_turn_past_the_deadline_counts(ann, clock):
     script = Script(ann)
-    monkeypatch.setattr(middleware, "threading", SimpleNamespace(Semaphore=lambda _: a_long_wait()))
     clock.to("deadline", seconds=-1)
+    script.client.defaults[middleware.RECEIVED_AT] = clock.now  # As the web server does at the last byte.
+    clock.advance(minutes=1)
     assert script.send(run_text()).status_code == 201
     assert Run.objects.get().received_at < Run.objects.get().entry.team.bakeoff.deadline < clock.now
