@@ -16,7 +16,6 @@ from granian.rsgi import RSGIProtocolClosed, RSGIReadError, Scope
 from bakeoff_site.front import answers
 from bakeoff_site.front.answers import Answer
 from bakeoff_site.front.bodies import Body, NotReceivedError, Spool
-from submissions.web import middleware
 
 Result = TypeVar("Result")
 
@@ -55,14 +54,14 @@ class Front:
         except RefusedError as refusal:
             await self._refuse(refusal.answer, environment, reader, protocol)
         except NotReceivedError as error:
-            answer = await self._ask(environment | {middleware.NOT_RECEIVED: error.status})
+            answer = await self._ask(environment | {settings.NOT_RECEIVED_KEY: error.status})
             await self._refuse(answer, environment, reader, protocol)
         else:
             await self._send(answer, protocol)
 
     async def _receive(self, environment: WSGIEnvironment, reader: Any, body: Body) -> None:
         announced = _announced_size(environment)
-        allowed = settings.UPLOAD_BYTES + middleware.FORM_OVERHEAD
+        allowed = settings.UPLOAD_BYTES + settings.FORM_OVERHEAD_BYTES
         if announced > allowed:
             allowed = await self._ask_for_more(environment, announced)
         while piece := await self.spool.next_piece(body, reader):
@@ -74,7 +73,7 @@ class Front:
 
     async def _ask_for_more(self, environment: WSGIEnvironment, size: int) -> int:
         """Only Django knows who is sending. Returns how many bytes they may send."""
-        question = environment | {"CONTENT_LENGTH": str(size), middleware.NOT_RECEIVED: HTTPStatus.CONTINUE}
+        question = environment | {"CONTENT_LENGTH": str(size), settings.NOT_RECEIVED_KEY: HTTPStatus.CONTINUE}
         answer = await self._ask(question)
         if answer.status != HTTPStatus.CONTINUE:
             raise RefusedError(answer)
@@ -82,13 +81,13 @@ class Front:
 
     async def _ask_with_body(self, environment: WSGIEnvironment, body: Body) -> Answer:
         """In a rush, an upload waits here with its time of receipt. It holds no thread and no connection."""
-        environment[middleware.RECEIVED_AT] = timezone.now()
+        environment[settings.RECEIVED_AT_KEY] = timezone.now()
         environment["CONTENT_LENGTH"] = str(body.size)
         environment["wsgi.input"] = body.file
         body.file.seek(0)
         has_files = environment.get("CONTENT_TYPE", "").lower().startswith("multipart/form-data")
         # Anything larger is an organizer's data, which would keep the runs waiting for long.
-        if has_files and body.size <= settings.UPLOAD_BYTES + middleware.FORM_OVERHEAD:
+        if has_files and body.size <= settings.UPLOAD_BYTES + settings.FORM_OVERHEAD_BYTES:
             return await _in(self.upload_threads, answers.ask, self.django, environment)
         return await self._ask(environment)
 

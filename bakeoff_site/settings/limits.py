@@ -11,6 +11,12 @@ API_REQUESTS_A_MINUTE = variables.number("BAKEOFF_API_RATE", 600)
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000
 DATA_UPLOAD_MAX_NUMBER_FILES = 1000
 IDLE_SECONDS = 60  # How long an upload or a download may stand still.
+FORM_OVERHEAD_BYTES = 2**17  # The form around an upload's files. It is enough for 200 with long names.
+
+# Keys of `request.META` that the web server sets, and no header can.
+RECEIVED_AT_KEY = "bakeoff.received_at"
+# The request comes without its body. The value is a status that says why, or CONTINUE to ask how large it may be.
+NOT_RECEIVED_KEY = "bakeoff.not_received"
 
 # An organizer's own scorer, in its sandbox.
 SCORER_SECONDS = variables.number("BAKEOFF_SCORER_SECONDS", 600)  # The most that an organizer may allow.

@@ -13,18 +13,12 @@ from submissions.domain.organizing import organizers
 from submissions.web import failures
 
 Handler = Callable[[HttpRequest], HttpResponse]
-FORM_OVERHEAD = 2**17  # Enough for 200 files with long names.
-
-# Keys of `request.META` that the web server sets, and no header can.
-RECEIVED_AT = "bakeoff.received_at"
-# The request comes without its body. The value is a status that says why, or CONTINUE to ask how large it may be.
-NOT_RECEIVED = "bakeoff.not_received"
 
 
 def time_of_receipt(request: HttpRequest) -> datetime:
     """When the request's last byte arrived. Time spent in the queue of uploads does not count against it."""
     request.FILES  # noqa: B018 - This reads the whole body.
-    received_at: datetime | None = request.META.get(RECEIVED_AT)
+    received_at: datetime | None = request.META.get(settings.RECEIVED_AT_KEY)
     return received_at or timezone.now()
 
 
@@ -42,9 +36,9 @@ def limit_request_size(get_response: Handler) -> Handler:
         length = _length(request)
         if length > settings.UPLOAD_BYTES and length > (limit := request_limit(request)):
             return render(request, "413.html", {"limit": limit}, status=413)
-        status = request.META.get(NOT_RECEIVED)
+        status = request.META.get(settings.NOT_RECEIVED_KEY)
         if status == HTTPStatus.CONTINUE:
-            return HttpResponse(str(request_limit(request) + FORM_OVERHEAD), status=status)
+            return HttpResponse(str(request_limit(request) + settings.FORM_OVERHEAD_BYTES), status=status)
         if status:
             return failures.not_received(request, status)
         return get_response(request)
@@ -55,4 +49,4 @@ def limit_request_size(get_response: Handler) -> Handler:
 def _length(request: HttpRequest) -> int:
     """The size that the header announces, less an allowance for the form around the files."""
     header = request.META.get("CONTENT_LENGTH") or "0"
-    return int(header) - FORM_OVERHEAD if header.isdecimal() else 0
+    return int(header) - settings.FORM_OVERHEAD_BYTES if header.isdecimal() else 0

@@ -5,7 +5,6 @@ from http import HTTPStatus
 import pytest
 
 from submissions.models import Run
-from submissions.web import middleware
 from tests.site.api.script import API, Script, fault
 from tests.site.forms import upload
 
@@ -66,8 +65,8 @@ def test_a_wrong_address_says_what_to_set(client, settings, path, host):
 @pytest.mark.parametrize(
     ("status", "cause"), [(408, "stood still"), (429, "too many uploads"), (507, "is full")]
 )
-def test_a_request_whose_body_was_given_up_reaches_no_view(ann, status, cause):
-    missing = {middleware.NOT_RECEIVED: HTTPStatus(status)}
+def test_a_request_whose_body_was_given_up_reaches_no_view(ann, settings, status, cause):
+    missing = {settings.NOT_RECEIVED_KEY: HTTPStatus(status)}
     for response in (ann.post(ann.page, **missing), Script(ann).client.post(API + "uploads", **missing)):
         assert (response.status_code, cause in response.text) == (status, True)
     assert not Run.objects.exists()

@@ -8,7 +8,6 @@ from scoring import File, Refusal
 from submissions.domain.rules.visibility import Viewer
 from submissions.domain.runs import intake, scoring_queue
 from submissions.models import Run
-from submissions.web import middleware
 from tests.bakeoffs import DEVELOPMENT, run_text
 from tests.site.addresses import RESULTS_API
 from tests.site.api.script import Script
@@ -119,10 +118,10 @@ def test_only_members_upload(ann, bo, stranger, clock):
         )
 
 
-def test_an_upload_that_waits_for_its_turn_past_the_deadline_counts(ann, clock):
+def test_an_upload_that_waits_for_its_turn_past_the_deadline_counts(ann, clock, settings):
     script = Script(ann)
     clock.to("deadline", seconds=-1)
-    script.client.defaults[middleware.RECEIVED_AT] = clock.now  # As the web server does at the last byte.
+    script.client.defaults[settings.RECEIVED_AT_KEY] = clock.now  # As the web server does at the last byte.
     clock.advance(minutes=1)
     assert script.send(run_text()).status_code == 201
     assert Run.objects.get().received_at < Run.objects.get().entry.team.bakeoff.deadline < clock.now
