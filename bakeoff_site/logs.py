@@ -5,10 +5,13 @@ pattern in its place.
 """
 
 import copy
+import json
 import logging
 import os
+import re
 import time
 from collections.abc import Callable
+from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from django.http import HttpRequest, HttpResponse
@@ -20,7 +23,7 @@ logger = logging.getLogger("bakeoff.request")
 
 SECRETS = ("BAKEOFF_SECRET_KEY", "BAKEOFF_METRICS_TOKEN", "AWS_SECRET_ACCESS_KEY")
 ADDRESSES = ("DATABASE_URL", "REDIS_URL", "EMAIL_URL")
-SHORTEST_SECRET = 8  # Masking a shorter one would garble ordinary words.
+SHORT_SECRET = 8  # A shorter one is masked only as a whole word, since it may be part of an ordinary one.
 PROBES = ("health", "ready", "metrics")
 
 
@@ -36,15 +39,27 @@ class Formatter(logging.Formatter):
             ["levelname", "name", "process", "message"],
             rename_fields={"levelname": "level", "name": "logger", "exc_info": "exception"},
             timestamp="time",
+            json_serializer=self._masked_json,
         )
         self.secrets = _secrets_to_mask()
 
     def format(self, record: logging.LogRecord) -> str:
         record = _without_path(record)
-        line = self.json_formatter.format(record) if self.is_structured else super().format(record)
+        if self.is_structured:
+            return self.json_formatter.format(record)
+        return self._masked(super().format(record))
+
+    def _masked_json(self, fields: dict[str, Any], **options: Any) -> str:
+        """Each text is masked before JSON escapes it, so a secret with a quote is found and the line stays whole."""
+        texts = {name: value for name, value in fields.items() if not isinstance(value, int | float | None)}
+        for name in texts.keys() - {"time", "level", "logger"}:
+            fields[name] = self._masked(str(texts[name]))
+        return json.dumps(fields, **options)
+
+    def _masked(self, text: str) -> str:
         for secret in self.secrets:
-            line = line.replace(secret, "[secret]")
-        return line
+            text = secret.sub("[secret]", text)
+        return text
 
 
 def log_requests(
@@ -67,13 +82,20 @@ def log_requests(
     return middleware
 
 
-def _secrets_to_mask() -> list[str]:
+def _secrets_to_mask() -> list[re.Pattern[str]]:
     secrets = {variables.text(name) for name in SECRETS}
     secrets |= {variables.text(name) for name in os.environ if name.endswith("_CLIENT_SECRET")}
     for name in ADDRESSES:
         password = urlsplit(variables.text(name)).password or ""
         secrets |= {password, unquote(password)}
-    return [secret for secret in secrets if len(secret) >= SHORTEST_SECRET]
+    secrets |= {repr(secret)[1:-1] for secret in secrets}  # As an error quotes it.
+    longest_first = sorted(filter(None, secrets), key=len, reverse=True)  # One may hold another.
+    return [_pattern_of(secret) for secret in longest_first]
+
+
+def _pattern_of(secret: str) -> re.Pattern[str]:
+    literal = re.escape(secret)
+    return re.compile(rf"(?<!\w){literal}(?!\w)" if len(secret) < SHORT_SECRET else literal)
 
 
 def _route(request: HttpRequest) -> str:

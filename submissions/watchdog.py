@@ -32,6 +32,7 @@ class Watchdog(bootsteps.StartStopStep):
     def start(self, worker: Any) -> None:
         queues = set(worker.app.amqp.queues.consume_from)
         worker.timer.call_repeatedly(settings.SWEEP_SECONDS, self.look, [queues])
+        heartbeat.end_when_stuck(is_busy=lambda: bool(state.active_requests))
 
     def look(self, queues: set[str]) -> None:
         heartbeat.beat()

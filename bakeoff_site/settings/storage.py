@@ -45,6 +45,7 @@ if database["ENGINE"].endswith("sqlite3"):
         "timeout": 30,
     }
 else:
+    database["ENGINE"] = "bakeoff_site.services.postgresql"
     database["OPTIONS"] = {"connect_timeout": 5} | database.get("OPTIONS", {})
 DATABASES = {"default": database | {"CONN_MAX_AGE": 300, "CONN_HEALTH_CHECKS": True}}
 

@@ -14,6 +14,7 @@ from ninja.security import HttpBearer
 
 from scoring import Refusal
 from submissions.domain.accounts import api_tokens
+from submissions.domain.common import redis_outages
 from submissions.domain.rules.visibility import Viewer
 from submissions.models import Round, Team
 from submissions.web import lookup
@@ -59,17 +60,22 @@ def member(request: HttpRequest, slug: str) -> tuple[Viewer, Team]:
 
 
 def _limit_rate(caller: str) -> None:
-    """Count requests by the minute in the cache that all processes share. If it is down, let them through."""
+    """Count requests by the minute in the cache that all processes share. While it is down, the database counts."""
     minute, second = divmod(int(time.time()), 60)
-    cache = caches["counters"]
     key = f"api:{caller}:{minute}"
     try:
-        used = 1 if cache.add(key, 1, timeout=120) else cache.incr(key)
+        with redis_outages.skipping():
+            used = _count(key, "counters")
     except Exception as error:
-        logger.warning("The rate limit cannot be counted: %r", error)
-        return
+        logger.warning("The rate limit is counted in the database: %r", error)
+        used = _count(key, "default")
     if used > settings.API_REQUESTS_A_MINUTE:
         raise Throttled(60 - second)
+
+
+def _count(key: str, cache_name: str) -> int:
+    cache = caches[cache_name]
+    return 1 if cache.add(key, 1, timeout=120) else cache.incr(key)
 
 
 def round(viewer: Viewer, slug: str) -> Round:

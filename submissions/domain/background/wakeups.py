@@ -7,6 +7,8 @@ from celery import current_app
 from django.conf import settings
 from django.db import transaction
 
+from submissions.domain.common import redis_outages
+
 logger = logging.getLogger(__name__)
 
 
@@ -26,7 +28,8 @@ def send(task: str, arguments: list[float], queue: str, seconds: float | None = 
 
     def send_now() -> None:
         try:
-            current_app.send_task(task, arguments, queue=queue, retry=False, ignore_result=True, **limits)
+            with redis_outages.skipping():
+                current_app.send_task(task, arguments, queue=queue, retry=False, ignore_result=True, **limits)
         except Exception as error:
             logger.warning("The broker took no message for %s; the sweep will retry: %r", task, error)
 

@@ -12,6 +12,7 @@ from django.utils import translation
 
 import scoring
 from submissions import domain
+from submissions.domain.common import redis_outages
 from submissions.domain.common.languages import ENGLISH
 
 logger = logging.getLogger(__name__)
@@ -25,7 +26,8 @@ def get_or_compute(compute: Callable[[], Value], *depends_on: object) -> Value:
     key = hashlib.sha256(repr((code_version(), depends_on)).encode()).hexdigest()
     store = caches["figures"]
     try:
-        stored: list[Value] | None = store.get(key)
+        with redis_outages.skipping():
+            stored: list[Value] | None = store.get(key)
     except Exception as error:
         logger.warning("The cache cannot be read: %r", error)
         return compute_in_english()
@@ -34,7 +36,8 @@ def get_or_compute(compute: Callable[[], Value], *depends_on: object) -> Value:
 
     value = compute_in_english()
     try:
-        store.set(key, [value])  # In a list, so that a stored None is not taken for a miss.
+        with redis_outages.skipping():
+            store.set(key, [value])  # In a list, so that a stored None is not taken for a miss.
     except Exception as error:
         logger.warning("The cache cannot be written: %r", error)
     return value

@@ -40,6 +40,7 @@ class Command(BaseCommand):
         threading.Thread(target=_repeat, args=each_sweep, daemon=True).start()
         each_minute = (MINUTE, upkeep.foresee_comparisons, upkeep.delete_old, truth_audit.delete_old)
         threading.Thread(target=_repeat, args=each_minute, daemon=True).start()
+        heartbeat.end_when_stuck()
         _repeat(settings.SWEEP_SECONDS, scoring_queue.sweep, jobs.sweep, scheduled.sweep, heartbeat.beat)
 
 

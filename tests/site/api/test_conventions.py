@@ -61,7 +61,7 @@ def test_the_rate_limit_is_each_callers_own_and_yields_while_the_cache_is_down(
     assert responses[2]["Retry-After"] == "45"
     assert Script(bo)("get", "team").status_code == 200
     monkeypatch.setattr(caches["counters"], "add", failing(ConnectionError))
-    assert call("get", "team").status_code == 200
+    assert [call("get", "team").status_code for _ in range(3)] == [200, 200, 429]
 
 
 def test_no_two_answers_share_a_name():

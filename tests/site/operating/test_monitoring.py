@@ -71,6 +71,17 @@ def test_log_lines_are_json_and_hold_no_token_or_password(ann, stranger, monkeyp
     assert request["route"] in forbidden["message"]
 
 
+@pytest.mark.parametrize("form", ["json", "plain"])
+@pytest.mark.parametrize("secret", ["pw", "level", 'quo"te\\d pässword'])
+def test_a_secret_is_masked_however_short_or_odd(monkeypatch, form, secret):
+    monkeypatch.setenv("BAKEOFF_LOG", form)
+    monkeypatch.setenv("BAKEOFF_METRICS_TOKEN", secret)
+    record = logging.makeLogRecord({"msg": f"upward multilevel :{secret}@ {secret!r}"})
+    line = logs.Formatter().format(record)
+    assert "upward multilevel :[secret]@ '[secret]'" in line
+    assert form == "plain" or "level" in json.loads(line)
+
+
 def full_postgresql():
     error = OperationalError("could not extend file")
     error.__cause__ = psycopg.errors.DiskFull()

@@ -1,0 +1,1 @@
+"""The site on other systems, and beside services that want TLS or are frozen."""
