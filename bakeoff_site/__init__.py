@@ -5,8 +5,8 @@ import sys
 
 # Python was told to leave the current folder off its path, and the web server puts it first all the same.
 # Someone's scoring.py there would replace our package.
-if sys.flags.safe_path and os.path.abspath(sys.path[0]) == os.getcwd():
-    sys.path.append(sys.path.pop(0))
+if sys.flags.safe_path and os.path.dirname(__path__[0]) != os.getcwd():
+    sys.path.sort(key=lambda folder: os.path.abspath(folder) == os.getcwd())
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "bakeoff_site.settings")
 

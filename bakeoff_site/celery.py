@@ -23,6 +23,8 @@ MEMORY_CHECK_SECONDS = 0.05
 
 
 class App(Celery):
+    use_fast_trace_task: bool  # Whether this process is prepared for tasks.
+
     def __reduce__(self) -> Any:
         """A spawned process imports this app by its name. Celery would build a second one there."""
         return "app"

@@ -23,4 +23,4 @@ class DatabaseWrapper(base.DatabaseWrapper):
         """Only a web process has one."""
         if pool_options := self.settings_dict["OPTIONS"].get("pool"):
             pool_options["connection_class"] = HurriedConnection
-        return super().pool
+        return super().pool  # type: ignore[misc]

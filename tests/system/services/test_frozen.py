@@ -2,7 +2,6 @@
 
 import subprocess
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
 from urllib.parse import urlsplit
@@ -109,10 +108,7 @@ def test_the_site_outlasts_a_frozen_postgresql_and_a_frozen_redis(database, redi
         visitor.wait_for_scores(visitor.upload(PRACTICE, "practice", "a"))
 
         def status(path):
-            started_at = time.monotonic()
-            response = get(site.url + path, cookies=dict(visitor.client.cookies))
-            print(path, time.monotonic() - started_at)
-            return response.status_code
+            return get(site.url + path, cookies=dict(visitor.client.cookies)).status_code
 
         paths = ["/ready", "/b/spring/", visitor.page, "/api/v1/bakeoffs/spring"] * 3
         with frozen(database.process.pid):
@@ -122,9 +118,7 @@ def test_the_site_outlasts_a_frozen_postgresql_and_a_frozen_redis(database, redi
         visitor.wait_for_scores(visitor.upload(PRACTICE, "practice", "b"))
 
         with frozen(redis.process.pid):
-            t = time.monotonic()
             receipt = visitor.upload(PRACTICE, "practice", "c")
-            print("upload", time.monotonic() - t)
             assert set(readers.map(status, paths)) == {200}
             assert get(f"{site.url}/ready").json()["redis"] is False
         visitor.wait_for_scores(receipt)
