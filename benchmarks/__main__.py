@@ -24,7 +24,7 @@ from benchmarks.library import (
     words_and_names,
 )
 from benchmarks.scale import ranking, rescoring, scaling
-from benchmarks.site import archives, custom_uploads, drill, exchange, overview, pages, uploads
+from benchmarks.site import archives, custom_uploads, drill, exchange, live, overview, pages, uploads
 from benchmarks.tools.timing import Setup, processor_time
 from tests.needs import REAL_DATA
 
@@ -51,6 +51,7 @@ BENCHMARKS = {
     "worker": scaling.worker,
     "site": overview.overview,
     "pages": pages.pages,
+    "live": live.live,
     "latency": uploads.latency,
     "custom_uploads": custom_uploads.custom_uploads,
     "rush": uploads.rush,

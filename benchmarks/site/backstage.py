@@ -9,7 +9,7 @@ from django.test import RequestFactory
 from django.utils import timezone
 
 from bakeoff_site import roles
-from benchmarks.site import routes
+from benchmarks.site import live_crowd, routes
 from benchmarks.site.crowd import TEN_RUNS, Crowd
 from benchmarks.tools.timing import seconds
 from submissions.domain.results import standings
@@ -19,6 +19,8 @@ from submissions.models import Entry
 from submissions.web.public.tables import StandingsTable
 
 crowds: dict[str, Crowd] = {}
+seed_live = live_crowd.seed
+times_of_scores = live_crowd.times_of_scores
 
 
 def seed(folder: Path, slug: str, teams: int, runs_a_team: int) -> None:

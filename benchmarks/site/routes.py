@@ -83,10 +83,10 @@ def addresses(crowd: Crowd) -> list[tuple[str, str]]:
 def readers(crowd: Crowd) -> dict[str, dict[str, str]]:
     """The HTTP headers that each kind of reader sends."""
     member = User.objects.get(memberships__team__number=1, memberships__bakeoff=crowd.bakeoff)
-    return {"visitor": {}, "member": _signed_in(member), "organizer": _signed_in(crowd.organizer)}
+    return {"visitor": {}, "member": signed_in(member), "organizer": signed_in(crowd.organizer)}
 
 
-def _signed_in(user: User) -> dict[str, str]:
+def signed_in(user: User) -> dict[str, str]:
     client = Client(headers={"Host": "localhost"})
     name = settings.SESSION_COOKIE_NAME
     password = token_urlsafe()

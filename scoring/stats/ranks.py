@@ -53,24 +53,49 @@ def _as_integers(counts: Numbers) -> Numbers:
     return np.asarray(np.rint(counts * 2.0**20).astype(np.int64).view(np.uint64))
 
 
+class PairTests:
+    """The two-sided, uncorrected p and the standard error of each pair of runs.
+
+    Those of `earlier` are reused for the runs that are the same objects, so a new run costs only its own tests.
+    """
+
+    def __init__(self, runs: Sequence[Evidence], earlier: "PairTests | None" = None) -> None:
+        self.runs = list(runs)
+        earlier_places = {id(run): place for place, run in enumerate(earlier.runs)} if earlier else {}
+        new = [place for place, run in enumerate(runs) if id(run) not in earlier_places]
+        self.p: Floats = np.ones((len(runs), len(runs)))
+        self.errors: Floats = np.zeros_like(self.p)
+        if len(runs) < 2:
+            return
+        if earlier is None or len(new) > len(runs) // 4:
+            self.p, self.errors = _paired_tests(runs)
+            return
+
+        sources = [earlier_places.get(id(run), 0) for run in runs]
+        self.p = earlier.p.take(sources, axis=0).take(sources, axis=1)
+        self.errors = earlier.errors.take(sources, axis=0).take(sources, axis=1)
+        if new:
+            tested = _paired_tests([runs[place] for place in new], runs)
+            for matrix, rows in zip((self.p, self.errors), tested, strict=True):
+                matrix[new] = rows
+                matrix[:, new] = rows.T
+
+
 class Ranking:
     """One verdict for each pair of runs, after Holm's correction over all pairs."""
 
-    def __init__(self, runs: Sequence[Evidence]) -> None:
+    def __init__(self, runs: Sequence[Evidence], earlier: PairTests | None = None) -> None:
         self.scores = np.array([run.score for run in runs])
-        self.beats: Bools = np.zeros((len(runs), len(runs)), dtype=bool)  # Row over column, significantly.
-        self._usual_error = 0.0
-        self._level = ALPHA
+        self.tests = PairTests(runs, earlier)
         self._units = runs[0].effective_units if runs else 0
-        if len(runs) > 1:
-            p, errors = _paired_tests(runs)
-            pairs = np.triu_indices(len(runs), 1)
-            bar, self._level = holm(p[pairs])
-            self.beats = (p < bar) & (self.scores[:, None] > self.scores)
-            real_errors = errors[pairs][errors[pairs] > NO_ERROR]
-            if len(real_errors):
-                middle = len(real_errors) // 2
-                self._usual_error = float(np.partition(real_errors, middle)[middle])
+        pairs = ~np.tri(len(runs), dtype=bool)
+        bar, self._level = holm(self.tests.p[pairs])
+        # Row over column, significantly.
+        self.beats: Bools = (self.tests.p < bar) & (self.scores[:, None] > self.scores)
+
+        real_errors = self.tests.errors[pairs & (self.tests.errors > NO_ERROR)]
+        middle = len(real_errors) // 2
+        self._usual_error = float(np.partition(real_errors, middle)[middle]) if len(real_errors) else 0.0
 
     @property
     def margins(self) -> tuple[float, float] | None:
@@ -94,8 +119,11 @@ class Ranking:
     def below_a_line(self) -> list[int]:
         """Each run that heads a group: every run with a higher score beats it and all that follow it."""
         order = np.argsort(-self.scores, kind="stable")
-        undecided = np.triu(~self.beats[np.ix_(order, order)])
-        reach = np.maximum.accumulate((undecided * np.arange(len(order))).max(axis=1, initial=0))
+        if len(order) < 2:
+            return []
+        undecided = ~self.beats.take(order, axis=0).take(order, axis=1)
+        last_undecided = len(order) - 1 - undecided[:, ::-1].argmax(axis=1)  # No run beats itself.
+        reach = np.maximum.accumulate(last_undecided)
         return [int(order[place + 1]) for place in np.flatnonzero(reach[:-1] == np.arange(len(order) - 1))]
 
 
@@ -150,8 +178,8 @@ def _paired_tests(runs: Sequence[Evidence], others: Sequence[Evidence] = ()) -> 
 
 def holm(p: Floats) -> tuple[float, float]:
     """The p below which a test passes, and the level at which the procedure stopped."""
-    ordered = np.sort(p)
-    levels = ALPHA / np.arange(len(p), 0, -1)
+    ordered = np.sort(p[p > ALPHA / max(1, len(p))])  # The rest pass at any level, and need no sorting.
+    levels = ALPHA / np.arange(len(ordered), 0, -1)
     failures = np.flatnonzero(ordered > levels)
     return (ordered[failures[0]], levels[failures[0]]) if len(failures) else (1, ALPHA)
 

@@ -60,6 +60,9 @@ class BoardResults(BaseModel):
     optimistic: bool = Field(
         description="Whether a team's run is picked as the best on the units that rank it."
     )
+    trailing: bool = Field(
+        description="Whether scores of the last two seconds may be missing. Only a large table ever trails."
+    )
     corpora: list[BoardColumn]
     teams: list[BoardRow]
     references: list[BoardRow]
@@ -119,10 +122,10 @@ def _answer(
 ) -> HttpResponse:
     caching = unchanged.CachePolicy(request)
     viewer = lookup.viewer(request, slug)
-    _, table = find_or_404(viewer, board, track, round, live)
+    _, table = find_or_404(viewer, board, track, round, live, may_trail=True)
     content = _results(table).model_dump_json()
     response = HttpResponse(content, content_type="application/json; charset=utf-8")
-    return caching.apply(response, viewer, table.scopes)
+    return caching.apply(response, viewer, table.scopes, table.trailing)
 
 
 def _results(table: BoardTable) -> BoardResults:
@@ -150,6 +153,7 @@ def _results(table: BoardTable) -> BoardResults:
         round=table.round.slug,
         live=table.is_live,
         optimistic=table.is_optimistic,
+        trailing=table.trailing is not None,
         corpora=columns,
         teams=[_row(row, names) for row in table.content.rows],
         references=[_row(row, names) for row in table.content.references],

@@ -37,6 +37,9 @@ class Results(BaseModel):
     optimistic: bool = Field(
         description="Whether a team's run is picked as the best on the units that rank it."
     )
+    trailing: bool = Field(
+        description="Whether scores of the last two seconds may be missing. Only a large table ever trails."
+    )
     signature: str
     unit: str
     rank_by: str
@@ -103,11 +106,12 @@ def results(
     caching = unchanged.CachePolicy(request)
     viewer = lookup.viewer(request, slug)
     filters = standings.Filters(primary, all_tracks, post, live)
-    table = standings.find(viewer, lookup.corpus(viewer, task, corpus), track, round, filters)
+    table = standings.find(viewer, lookup.corpus(viewer, task, corpus), track, round, filters, may_trail=True)
     if table is None:
         raise Http404
     table = answer_tables.with_answers(viewer, table, answer)
     readable = table.notices_for(viewer)
+    is_trailing = table.trailing is not None
 
     def write() -> bytes:
         """Pydantic writes the JSON here, since Ninja would validate and copy every row again."""
@@ -119,6 +123,7 @@ def results(
             round=table.round.slug,
             live=table.is_live,
             optimistic=table.is_optimistic,
+            trailing=is_trailing,
             signature=table.edition.signature,
             unit=table.edition.unit,
             rank_by=table.edition.ranking.key,
@@ -129,9 +134,13 @@ def results(
         )
         return listing.model_dump_json().encode()
 
-    content = write() if limit or offset else table.derived(write, "JSON", task, corpus, track, readable)
+    content = (
+        write()
+        if limit or offset
+        else table.derived(write, "JSON", task, corpus, track, readable, is_trailing)
+    )
     response = HttpResponse(content, content_type="application/json; charset=utf-8")
-    return caching.apply(response, viewer, table.scopes)
+    return caching.apply(response, viewer, table.scopes, table.trailing)
 
 
 @router.get(f"{BAKEOFF}/runs/{{int:number}}/analysis", response=answers(Analysis), **PUBLIC)

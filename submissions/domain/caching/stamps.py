@@ -4,12 +4,13 @@ A stamp's token is random, and not a counter. So it reveals nothing about the ch
 never repeats a token that a process has seen for other data.
 """
 
+import time
 from collections.abc import Iterable, Sequence
 
 from django.db import connection
 
 from submissions.models import Corpus, Round
-from submissions.models.caching.stamp import EVERYTHING_ELSE, WATCHING
+from submissions.models.caching.stamp import ARRIVALS, BAKEOFF, EVERYTHING_ELSE, WATCHING
 from submissions.models.caching.triggers import TOKEN
 
 Scopes = Sequence[str]
@@ -17,25 +18,40 @@ Tokens = frozenset[str]
 
 
 def scopes(corpora: Iterable[Corpus], rounds: Sequence[Round] | None = None) -> Scopes:
-    """What to watch for a value that reads these corpora's runs, by default of all rounds, and any other table."""
-    run_scopes = []
+    """What to watch for a value that reads these corpora's runs, by default of all rounds, and their bakeoff."""
+    watched = [WATCHING, EVERYTHING_ELSE]
     for corpus in corpora:
-        watched = corpus.bakeoff.rounds if rounds is None else rounds
-        run_scopes += [f"{corpus.pk} {round.slug}" for round in watched]
-    return [WATCHING, EVERYTHING_ELSE, *run_scopes]
+        watched.append(f"{BAKEOFF} {corpus.bakeoff_id}")
+        for round in corpus.bakeoff.rounds if rounds is None else rounds:
+            watched += [f"{corpus.pk} {round.slug}", f"{corpus.pk} {round.slug} {ARRIVALS}"]
+    return tuple(dict.fromkeys(watched))
+
+
+def without_arrivals(watched: Scopes) -> Scopes:
+    """While these stay the same, runs and scores have only been added, and all that was there still holds."""
+    return tuple(scope for scope in watched if scope.split()[2:] != [ARRIVALS])
+
+
+def clock() -> float:
+    """The database's time, in seconds. The machines of one site may disagree about their own."""
+    if connection.vendor == "sqlite":
+        return time.time()
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT extract(epoch FROM clock_timestamp())")
+        return float(cursor.fetchone()[0])
 
 
 def tokens(watched: Scopes) -> Tokens:
     """Read these before the data that they stand for. They are empty during a migration."""
-    placeholders = ", ".join(["%s"] * len(watched))
-    return _tokens_of(_read_stamps(f"WHERE scope IN ({placeholders})", watched))
+    return Snapshot(watched).tokens(watched)
 
 
 class Snapshot:
-    """All stamps at one moment, for a caller that learns its scopes only by reading the data."""
+    """The stamps at one moment. By default it has all, for a caller that learns its scopes only by reading the data."""
 
-    def __init__(self) -> None:
-        self._stamps = _read_stamps("", [])
+    def __init__(self, only: Scopes | None = None) -> None:
+        where = "" if only is None else f"WHERE scope IN ({', '.join(['%s'] * len(only))})"
+        self._stamps = _read_stamps(where, only or [])
 
     def tokens(self, watched: Scopes) -> Tokens:
         return _tokens_of([(scope, token) for scope, token in self._stamps if scope in watched])

@@ -44,7 +44,7 @@ def get_or_compute(
     """
     full_key = (*key, *scopes)
     asked_at = time.monotonic()
-    with _lock_for(full_key):
+    with lock_for(full_key):
         # A transaction sees its own uncommitted writes, so only its tokens can vouch for a value.
         in_transaction = connection.in_atomic_block
         started_at = -math.inf if in_transaction else time.monotonic()
@@ -71,7 +71,7 @@ def query_rows(query: QuerySet[Any, Value], scopes: stamps.Scopes) -> list[Value
     )
 
 
-def _lock_for(key: Hashable) -> Any:
+def lock_for(key: Hashable) -> Any:
     """Threads that want the same value take turns, so that only the first computes it."""
     with _key_locks_guard:
         return _key_locks.setdefault(key, threading.Lock())

@@ -1,5 +1,6 @@
 """What applying a revision would change."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import product
@@ -123,6 +124,8 @@ def _standings_changes(
     return after.derived(compare, "changes", before and before.identity)
 
 
-def _compare(title: str, old_rows: list[TableRow], new_rows: list[TableRow], key: str) -> TableChanges:
+def _compare(
+    title: str, old_rows: Sequence[TableRow], new_rows: Sequence[TableRow], key: str
+) -> TableChanges:
     old_by_name = {row.name: row for row in old_rows}
     return TableChanges(title, [RowChange(old_by_name.get(row.name), row, key) for row in new_rows])

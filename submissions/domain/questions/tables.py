@@ -1,17 +1,29 @@
 """Runs' public answers as columns of a table, and as its filter."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
+from weakref import WeakKeyDictionary
+
+from django.db.models import QuerySet
 
 from scoring import Refusal
+from scoring.stats import overlap
 from submissions.domain.questions import showing
-from submissions.domain.results import ranking
+from submissions.domain.results.lineup import ranking
+from submissions.domain.results.lineup.rows import OnDemand, RowMaker
+from submissions.domain.results.run_query import MOST_PARAMETERS
 from submissions.domain.results.standings import Standings
+from submissions.domain.results.table_rows import TableRow
 from submissions.domain.rules.visibility import Viewer
-from submissions.models import Question
+from submissions.models import Answer, Question
 
 SEPARATOR = ":"  # A filter is written KEY:VALUE.
+
+Answered = dict[
+    tuple[int | None, bool], tuple[TableRow, TableRow]
+]  # A row without its answers, and with them.
+_answered = WeakKeyDictionary[RowMaker, Answered]()
 
 
 def with_answers(viewer: Viewer, standings: Standings, wanted: str = "") -> Standings:
@@ -43,11 +55,41 @@ def _with_columns(viewer: Viewer, standings: Standings) -> Standings:
     answers = showing.public_answers(viewer).filter(
         question__in=questions, run__entry__corpus=standings.corpus
     )
-    by_run: dict[int | None, dict[str, str]] = defaultdict(dict)
-    for run_id, key, value in answers.values_list("run", "question__key", "value"):
-        by_run[run_id][key] = value
-    rows = [replace(row, answers=by_run[row.number]) for row in standings.rows]
-    return replace(standings, rows=rows, questions=questions, derivations={}, identity=object())
+    # A large table keeps its maker through new scores, and the rows that did not change keep their answers.
+    known = _answered.setdefault(standings.maker, {})
+    rows = OnDemand(standings.rows, partial(_answered_rows, answers, known))
+    return replace(
+        standings,
+        rows=rows if standings.is_large else list(rows),
+        questions=questions,
+        derivations={},
+        identity=object(),
+    )
+
+
+def _answered_rows(
+    answers: QuerySet[Answer], known: Answered, bare_rows: Sequence[TableRow]
+) -> list[TableRow]:
+    rows = list(bare_rows)
+    by_run: dict[int | None, dict[str, str]] = {row.number: {} for row in rows if _key(row) not in known}
+    if by_run:
+        missing = answers.filter(run__in=by_run) if len(by_run) <= MOST_PARAMETERS else answers
+        for run_id, key, value in missing.values_list("run", "question__key", "value"):
+            by_run.setdefault(run_id, {})[key] = value
+
+    def answered(row: TableRow) -> TableRow:
+        earlier = known.get(_key(row))
+        if earlier and earlier[0] is row:
+            return earlier[1]
+        new = replace(row, answers=earlier[1].answers if earlier else by_run[row.number])
+        known[_key(row)] = (row, new)
+        return new
+
+    return list(map(answered, rows))
+
+
+def _key(row: TableRow) -> tuple[int | None, bool]:
+    return row.number, row.mapping is None
 
 
 def _parse(wanted: str, columns: Sequence[Question]) -> tuple[Question, str]:
@@ -65,5 +107,11 @@ def _filtered(table: Standings, question: Question, value: str) -> Standings:
     rows = [
         replace(row, overlaps_previous=False, overlaps_leader=False, below_a_line=False) for row in matching
     ]
-    ranking.flag_overlaps([row for row in rows if not (row.mapping or row.would_rank)], table.edition)
+    eligible = [
+        row for row in rows if not (row.mapping or row.would_rank or row.disqualified or row.excluded)
+    ]
+    key, margins = table.edition.ranking.key, table.edition.margins
+    bounds = [overlap.bakeoff_intervals(row.metrics, row.intervals.get(key), margins) for row in eligible]
+    for row, flags in zip(eligible, ranking.overlap_flags(bounds), strict=True):
+        row.overlaps_previous, row.overlaps_leader = flags
     return replace(table, rows=rows, wanted_answer=(question, value), derivations={}, identity=object())

@@ -48,7 +48,7 @@ def best(table: Standings, difficulty_columns: list[Metric]) -> BestRun:
     return BestRun(
         table,
         row=ranked[0] if ranked else None,
-        rivals=sum(row.rank_range is not None and row.rank_range[0] == 1 for row in ranked[1:]),
+        rivals=sum(first == 1 for first, _ in table.verdicts.ranges[1:]),
         references={row.name: row for row in table.references},
         difficulty=[column.format(statistics.get(column.key)) for column in difficulty_columns],
     )

@@ -3,7 +3,7 @@
 For 10,000 runs, model objects would take several times as long.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
@@ -12,7 +12,10 @@ from django.db.models.functions import Cast, Coalesce
 from pydantic_core import from_json
 
 from submissions.models import Edition, Round, Run, Team
+from submissions.models.runs.run import RunQuerySet
 from submissions.models.runs.score import score_key
+
+MOST_PARAMETERS = 5000  # Of one query.
 
 
 class ListedEntry(NamedTuple):
@@ -33,7 +36,7 @@ class ListedRun(NamedTuple):
     received_at: datetime
     is_disqualified: bool
     home_track: str
-    score_id: int  # This and what follows are None until it is scored.
+    score_id: int  # This and what follows are None, or empty, until it is scored.
     value: float | None
     awaits_interval: bool
     metrics: dict[str, float | None]
@@ -70,12 +73,20 @@ RUN_FIELDS: list[str | Coalesce] = [
     "score__awaits_interval",
 ]
 JSON_FIELDS = ["score__metrics", "score__intervals", "score__notices"]
+EMPTY = ["{}", "{}", "[]"]
 
 
-def live_runs(edition: Edition, tracks: Sequence[str], round: Round) -> list[ListedRun]:
-    runs = Run.objects.live().filter(
-        entry__corpus=edition.corpus_id, entry__track__in=tracks, round=round.slug
-    )
+def runs_in(edition: Edition, tracks: Sequence[str], round: Round) -> RunQuerySet:
+    return Run.objects.filter(entry__corpus=edition.corpus_id, entry__track__in=tracks, round=round.slug)
+
+
+def by_number(edition: Edition, numbers: Iterable[int]) -> Iterator[ListedRun]:
+    wanted = sorted(numbers)
+    for start in range(0, len(wanted), MOST_PARAMETERS):
+        yield from listed(Run.objects.filter(pk__in=wanted[start : start + MOST_PARAMETERS]), edition)
+
+
+def listed(runs: RunQuerySet, edition: Edition) -> list[ListedRun]:
     with_scores = runs.annotate(score=FilteredRelation("scores", condition=Q(scores__edition=edition)))
     # The JSON is fetched as text, because Django's decoding of it would take longer than the query.
     json_texts = [Cast(field, TextField()) for field in JSON_FIELDS]
@@ -84,18 +95,18 @@ def live_runs(edition: Edition, tracks: Sequence[str], round: Round) -> list[Lis
     run_start = len(ENTRY_FIELDS)
     json_start = run_start + len(RUN_FIELDS)
     entries: dict[int, ListedEntry] = {}
-    listed = []
+    found = []
     for result in results:
         entry_id = result[0]
         if entry_id not in entries:
             entries[entry_id] = _listed_entry(*result[:run_start])
-        decoded = [text and from_json(text) for text in result[json_start:]]
-        listed.append(ListedRun._make([entries[entry_id], *result[run_start:json_start], *decoded]))
-    return listed
+        decoded = [from_json(text or empty) for text, empty in zip(result[json_start:], EMPTY, strict=True)]
+        found.append(ListedRun._make([entries[entry_id], *result[run_start:json_start], *decoded]))
+    return found
 
 
-def values_under(edition: Edition, round: Round) -> dict[int, float | None]:
-    return dict(edition.scores.filter(run__round=round.slug).values_list("run__pk", "value"))
+def values_under(edition: Edition, runs: RunQuerySet) -> dict[int, float | None]:
+    return dict(runs.filter(scores__edition=edition).values_list("pk", "scores__value"))
 
 
 def _listed_entry(pk: int, track: str, primary_labels: str, *team_values: int | str) -> ListedEntry:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,8 @@ from submissions.models import Edition, Score
 
 # With this, ranking again after a new score loads only that score's replicates from the database.
 _evidence_cache = LruCache[ranks.Evidence](64 * MB)
+# The verdicts on more runs stay out of the shared cache, which every version of a live table would soon fill.
+MOST_RUNS_SHARED = 200
 
 
 @dataclass(frozen=True)
@@ -31,15 +34,38 @@ class Verdicts:
         return bool(self.packed[first, byte] >> bit & 1)
 
 
-def find_verdicts(edition: Edition, ranked: Sequence[ListedRun]) -> Verdicts:
-    def compute() -> Verdicts:
-        return verdicts_on(evidence_of(edition, ranked))
+class Judge:
+    """Gives the verdicts of one table again and again. It tests only the pairs that it did not test last time."""
 
-    return by_content.get_or_compute(compute, "verdicts", edition.fingerprint, _content_keys(ranked))
+    def __init__(self, edition: Edition) -> None:
+        self._edition = edition
+        self._keys: list[str] = []
+        self._tests: ranks.PairTests | None = None
+        self._verdicts: Verdicts | None = None
+
+    def verdicts(self, ranked: Sequence[ListedRun]) -> Verdicts:
+        keys = [run.content_key for run in ranked]
+        if self._verdicts and keys == self._keys:
+            return self._verdicts
+        if len(ranked) > MOST_RUNS_SHARED:
+            self._verdicts = self._test(ranked)
+        else:
+            compute = partial(self._test, ranked)
+            self._verdicts = by_content.get_or_compute(compute, "verdicts", self._edition.fingerprint, keys)
+        self._keys = keys
+        return self._verdicts
+
+    def _test(self, ranked: Sequence[ListedRun]) -> Verdicts:
+        ranking = ranks.Ranking(evidence_of(self._edition, ranked), self._tests)
+        self._tests = ranking.tests
+        return _verdicts_of(ranking)
 
 
 def verdicts_on(evidence: Sequence[ranks.Evidence]) -> Verdicts:
-    ranking = ranks.Ranking(evidence)
+    return _verdicts_of(ranks.Ranking(evidence))
+
+
+def _verdicts_of(ranking: ranks.Ranking) -> Verdicts:
     packed = np.packbits(ranking.beats, axis=1, bitorder="little")
     return Verdicts(ranking.ranges, ranking.below_a_line, ranking.margins, packed)
 

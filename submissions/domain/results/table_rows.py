@@ -92,6 +92,11 @@ def extra_row(edition: Edition, run_row: TableRow, score: ExtraScore) -> TableRo
 
 
 def add_shares(rows: list[TableRow], references: list[TableRow], ranking: Metric) -> None:
+    """For the rows and for the references."""
+    set_shares(rows + references, references, ranking)
+
+
+def set_shares(rows: list[TableRow], references: list[TableRow], ranking: Metric) -> None:
     """Set `of_topline` and `of_gap`. Unlike scores, these can be compared between corpora."""
     key = ranking.key
     values = {row.name: row.metrics[key] for row in references}
@@ -99,7 +104,7 @@ def add_shares(rows: list[TableRow], references: list[TableRow], ranking: Metric
     topline = values.get(Reference.TOPLINE)
     if topline is None:
         return
-    for row in rows + references:
+    for row in rows:
         value = row.metrics[key]
         if value is None:
             continue

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from django.db.models import prefetch_related_objects
 from django.utils.translation import gettext, gettext_noop
@@ -13,6 +14,13 @@ from submissions.domain.rules.visibility import Viewer
 from submissions.models import Corpus, Edition, Entry, Failure, Round, Run, Score
 
 ScoresByRunAndEdition = dict[tuple[int | None, int], Score]
+
+
+class _Editions(NamedTuple):
+    """Under which the viewer sees the scores of one corpus, by round."""
+
+    shown: dict[str, Edition | None]
+    live: dict[str, Edition | None]
 
 
 @dataclass(frozen=True)
@@ -129,24 +137,31 @@ def of_entries(viewer: Viewer, entries: list[Entry]) -> list[EntryHistory]:
     for run in runs.order_by("-pk"):
         run.entry = entry_by_id[run.entry_id]
         runs_by_entry[run.entry_id].append(run)
+    editions = {corpus: _visible_editions(viewer, corpus) for corpus in {entry.corpus for entry in entries}}
     # After the runs, so that a run which is shown as scored always has its score.
-    scores = _visible_scores(viewer, entries)
+    scores = _scores_under(editions.values(), entries)
     held = waiting_files.held_attempts(entries, viewer.now)
-    return [_history(viewer, entry, runs_by_entry[entry.pk], live_ids, scores, held) for entry in entries]
+    return [
+        _history(viewer, entry, runs_by_entry[entry.pk], live_ids, editions[entry.corpus], scores, held)
+        for entry in entries
+    ]
 
 
-def _visible_scores(viewer: Viewer, entries: list[Entry]) -> ScoresByRunAndEdition:
-    editions = set()
-    for corpus in {entry.corpus for entry in entries}:
-        for round in corpus.rounds:
-            editions |= {viewer.team_edition(corpus, round), _live_edition(viewer, corpus, round)}
-    scores = Score.objects.filter(run__entry__in=entries, edition__in=editions - {None})
+def _visible_editions(viewer: Viewer, corpus: Corpus) -> _Editions:
+    editions = _Editions({}, {})
+    for round in corpus.rounds:
+        shown = editions.shown[round.slug] = viewer.team_edition(corpus, round)
+        whole = corpus.edition(round.data) if shown else None
+        editions.live[round.slug] = round.live_edition(whole) if whole else None
+    return editions
+
+
+def _scores_under(visible: Iterable[_Editions], entries: list[Entry]) -> ScoresByRunAndEdition:
+    editions = {
+        edition for shown, live in visible for edition in [*shown.values(), *live.values()] if edition
+    }
+    scores = Score.objects.filter(run__entry__in=entries, edition__in=editions)
     return {(score.run_id, score.edition_id): score for score in scores.defer(*Score.ARRAYS)}
-
-
-def _live_edition(viewer: Viewer, corpus: Corpus, round: Round) -> Edition | None:
-    whole = corpus.edition(round.data)
-    return round.live_edition(whole) if whole and viewer.team_edition(corpus, round) else None
 
 
 def _history(
@@ -154,12 +169,12 @@ def _history(
     entry: Entry,
     runs: list[Run],
     live_ids: set[int],
+    visible: _Editions,
     scores: ScoresByRunAndEdition,
     held: waiting_files.Held,
 ) -> EntryHistory:
     rounds = entry.corpus.rounds
-    editions = {round.slug: viewer.team_edition(entry.corpus, round) for round in rounds}
-    live_editions = {round.slug: _live_edition(viewer, entry.corpus, round) for round in rounds}
+    editions, live_editions = visible
 
     def score_of(run: Run, by_round: dict[str, Edition | None]) -> Score | None:
         edition = by_round.get(run.round)

@@ -62,9 +62,12 @@ def _contrast(closed_table: Standings, open_table: Standings) -> OpenAgainstClos
     edition = closed_table.edition
     key, sign = edition.ranking.key, edition.ranking.sign
 
+    closed_rows, open_rows = list(closed_table.ranked_rows), list(open_table.ranked_rows)
+    closed_ranked, open_ranked = list(closed_table.ranked), list(open_table.ranked)
+
     def pair(closed_position: int, open_position: int) -> TrackPair:
-        closed_row = closed_table.ranked_rows[closed_position]
-        open_row = open_table.ranked_rows[open_position]
+        closed_row = closed_rows[closed_position]
+        open_row = open_rows[open_position]
         return TrackPair(
             closed_row, open_row, gain=sign * ((open_row.metrics[key] or 0) - (closed_row.metrics[key] or 0))
         )
@@ -72,15 +75,15 @@ def _contrast(closed_table: Standings, open_table: Standings) -> OpenAgainstClos
     closed_positions = _positions_by_team(closed_table)
     open_positions = _positions_by_team(open_table)
     teams_in_both = [team for team in closed_positions if team in open_positions]
-    closed_runs = [closed_table.ranked[closed_positions[team]] for team in teams_in_both]
-    open_runs = [open_table.ranked[open_positions[team]] for team in teams_in_both]
+    closed_runs = [closed_ranked[closed_positions[team]] for team in teams_in_both]
+    open_runs = [open_ranked[open_positions[team]] for team in teams_in_both]
     return OpenAgainstClosed(
         corpus=closed_table.corpus,
         round=closed_table.round,
         metric=edition.ranking,
         best=pair(0, 0),
-        mean_closed=fmean(row.metrics[key] or 0 for row in closed_table.ranked_rows),
-        mean_open=fmean(row.metrics[key] or 0 for row in open_table.ranked_rows),
+        mean_closed=fmean(row.metrics[key] or 0 for row in closed_rows),
+        mean_open=fmean(row.metrics[key] or 0 for row in open_rows),
         pairs=[pair(closed_positions[team], open_positions[team]) for team in teams_in_both],
         gain_interval=significance.mean_gain(edition, closed_runs, open_runs) if teams_in_both else None,
     )

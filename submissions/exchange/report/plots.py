@@ -13,7 +13,7 @@ ROW_HEIGHTS = {"svg": 20, "tex": 1}  # In pixels, and in the TikZ picture's unit
 
 
 def files(standings: Standings, name: str) -> zips.Files:
-    rows = standings.ranked_rows[:MOST_RUNS]
+    rows = list(standings.ranked_rows[:MOST_RUNS])
     for suffix, row_height in ROW_HEIGHTS.items():
         plot = IntervalPlot(standings, rows, row_height, LONGEST_LABEL)
         context = {"plot": plot, "caption": _caption(standings), "name": name}

@@ -59,7 +59,7 @@ def _defined_metrics(scored: list[tuple[Standings, TableRow]]) -> list[Metric]:
 def results(standings: Standings) -> Table:
     corpus = standings.corpus
     metrics = standings.shown_metrics
-    shown = standings.rows + standings.references
+    shown = [*standings.rows, *standings.references]
 
     sentences = [f"{labels.title(standings)}.", *labels.caveats(standings)]
     for metric in standings.defined(of_corpus=True):

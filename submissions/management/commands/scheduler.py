@@ -11,6 +11,7 @@ from django.db import close_old_connections, connection
 
 from bakeoff_site import heartbeat
 from submissions.domain.background import jobs
+from submissions.domain.caching import keeper
 from submissions.domain.forms import held_files, sendings
 from submissions.domain.mail import outbox, pauses, scheduled
 from submissions.domain.results import truth_audit
@@ -25,13 +26,18 @@ HOUR = 3600
 
 
 class Command(BaseCommand):
-    help = "Requeue overdue work and send mail, until stopped. `serve` and `run scheduler` start this."
+    help = (
+        "Requeue overdue work, rank large tables and send mail, until stopped. `run scheduler` starts this."
+    )
 
     def handle(self, *args: Any, **options: Any) -> None:
         # The duties run here and not as Celery tasks, so neither a backlog nor a dead Redis holds them up.
         if settings.SMTP:  # On a thread, since a mail server can hang.
             pauses.end()  # The operator may have mended the password.
             threading.Thread(target=_repeat, args=(MAIL_SECONDS, outbox.send_due), daemon=True).start()
+        threading.Thread(
+            target=_repeat, args=(keeper.LOOK_SECONDS, keeper.Keeper().look), daemon=True
+        ).start()
         hourly = (HOUR, SessionStore.clear_expired, sendings.clear_expired)
         threading.Thread(target=_repeat, args=hourly, daemon=True).start()
         threading.Thread(target=_repeat, args=(MINUTE, held_files.sweep), daemon=True).start()

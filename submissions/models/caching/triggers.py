@@ -14,7 +14,8 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.models.signals import post_migrate, pre_migrate
 from django.dispatch import receiver
 
-from submissions.models.caching.stamp import EVERYTHING_ELSE, WATCHING, Stamp
+from submissions.models.caching import scopes
+from submissions.models.caching.stamp import WATCHING, Stamp
 
 APP = "submissions"
 PREFIX = "stamp_"
@@ -42,13 +43,6 @@ UNWATCHED = {
     "uploadpart",
     "use",
 }
-# For these models, the query that gives the scope of a changed record.
-SCOPES = {
-    "run": "SELECT corpus_id || ' ' || {record}.round FROM submissions_entry WHERE id = {record}.entry_id",
-    "score": "SELECT e.corpus_id || ' ' || r.round FROM submissions_run r "
-    "JOIN submissions_entry e ON e.id = r.entry_id WHERE r.id = {record}.run_id",
-}
-SCOPES["answer"] = SCOPES["score"]  # It names its run in the same way. Without one, it has no scope.
 RECORDS_BY_EVENT = {"INSERT": ["NEW"], "UPDATE": ["OLD", "NEW"], "DELETE": ["OLD"]}
 
 # On PostgreSQL, updating one stamp again and again in a transaction gets slower each time. So only the first write
@@ -146,9 +140,8 @@ def _definitions() -> Iterator[tuple[str, list[str]]]:
     """A trigger's name has the hash of its text, so one that is out of date shows by its name."""
     for table, model in watched_tables().items():
         for event, records in RECORDS_BY_EVENT.items():
-            lookups = (SCOPES.get(model, "NULL").format(record=record) for record in records)
-            scopes = dict.fromkeys(f"COALESCE(({lookup}), '{EVERYTHING_ELSE}')" for lookup in lookups)
-            body = "".join(RENEW[connection.vendor].format(scope=scope) for scope in scopes)
+            changed = [scopes.of_write(apps.get_model(APP, model), event, record) for record in records]
+            body = "".join(RENEW[connection.vendor].format(scope=scope) for scope in dict.fromkeys(changed))
             digest = hashlib.sha256(repr((CREATE, table, body)).encode()).hexdigest()[:8]
             name = f"{PREFIX}{digest}_{event.lower()}_{model[:30]}"
             parts = {"name": name, "event": event, "table": table, "body": body}

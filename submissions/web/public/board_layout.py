@@ -62,9 +62,9 @@ class BoardLayout:
 
         def pattern_and_values(cell: Cell | None, metric: Metric) -> tuple[str, list[str]]:
             figure = escaped_figure(metric.format(cell.score if cell else None))
-            if cell is None or cell.run is None:
+            if cell is None or cell.number is None:
                 return '<td class="figure">{}</td>', [figure]
-            values = [f"{runs_url}{cell.run.pk}/", figure]
+            values = [f"{runs_url}{cell.number}/", figure]
             if cell.is_best:
                 return f'<td class="figure best">{best}</td>', values
             if cell.is_near_best:

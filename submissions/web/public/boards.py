@@ -29,7 +29,9 @@ def board(request: HttpRequest, slug: str, track: str, board: str | None = None)
     is_csv = request.GET.get("format") == "csv"
     if is_csv:
         translation.activate(ENGLISH)  # Programs read the file.
-    selection, table = find_or_404(viewer, board, track, request.GET.get("round"), live_switch(request))
+    selection, table = find_or_404(
+        viewer, board, track, request.GET.get("round"), live_switch(request), may_trail=not is_csv
+    )
     layout = BoardLayout(table, request.GET.get("sort", ""))
 
     if is_csv:
@@ -50,14 +52,14 @@ def board(request: HttpRequest, slug: str, track: str, board: str | None = None)
             context,
             refreshes=can_change and not context["is_preview"],
         )
-    return caching.apply(response, viewer, table.scopes)
+    return caching.apply(response, viewer, table.scopes, table.trailing)
 
 
 def find_or_404(
-    viewer: Viewer, board: str | None, track: str, round: str | None, live: bool | None
+    viewer: Viewer, board: str | None, track: str, round: str | None, live: bool | None, *, may_trail: bool
 ) -> tuple[Selection, BoardTable]:
     selection = boards.find(viewer, board, round, live)
-    table = tables.find(viewer, selection, track) if selection else None
+    table = tables.find(viewer, selection, track, may_trail=may_trail) if selection else None
     if selection is None or table is None:
         raise Http404
     return selection, table

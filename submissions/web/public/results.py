@@ -55,7 +55,7 @@ def results(request: HttpRequest, slug: str, task: str, corpus: str, track: str)
             context,
             refreshes=can_change and not context["is_preview"],
         )
-    return caching.apply(response, viewer, standings.scopes)
+    return caching.apply(response, viewer, standings.scopes, standings.trailing)
 
 
 def _find(request: HttpRequest, viewer: Viewer, corpus: Corpus, track: str, is_csv: bool) -> Standings | None:
@@ -64,10 +64,13 @@ def _find(request: HttpRequest, viewer: Viewer, corpus: Corpus, track: str, is_c
     round = corpus.main_round if slug is None else viewer.bakeoff.find_round(slug)
     filters = _filters(request)
     if round and round.live_share and not is_csv and "primary" not in request.GET:
-        short = all_standings.find(viewer, corpus, track, slug, replace(filters, primary_only=True))
+        short = all_standings.find(
+            viewer, corpus, track, slug, replace(filters, primary_only=True), may_trail=True
+        )
         if short is None or short.has_other_runs:
             return short
-    return all_standings.find(viewer, corpus, track, slug, filters)
+    # A spreadsheet has no place to say that it trails.
+    return all_standings.find(viewer, corpus, track, slug, filters, may_trail=not is_csv)
 
 
 def _filters(request: HttpRequest) -> Filters:
@@ -115,7 +118,7 @@ def _context(viewer: Viewer, standings: Standings, table: StandingsTable) -> dic
         "table": table,
         "metrics": standings.shown_metrics,
         "corpus_metrics": standings.defined(of_corpus=True),
-        "any_row": next(iter(standings.rows or standings.references), None),
+        "any_row": next(iter(standings.rows[:1] or standings.references), None),
         "methods": {row.name: methods[Reference(row.name)] for row in standings.references},
         "has_margins": bool(standings.edition.margins),
         "plot": IntervalPlot(standings, rows_on_page),

@@ -14,6 +14,12 @@ from submissions.web.public import columns
 from submissions.web.public.columns import StandingsColumn
 
 
+def by_score(standings: Standings) -> str:
+    """The order that has the best first."""
+    ranking = standings.edition.ranking
+    return ranking.key if ranking.lower_is_better else f"-{ranking.key}"
+
+
 class SortedRows(TableListData):  # type: ignore[misc]
     """All readers share the standings' rows, so they are not sorted in place. Each order is kept with them."""
 
@@ -23,6 +29,8 @@ class SortedRows(TableListData):  # type: ignore[misc]
 
     def order_by(self, aliases: OrderByTuple) -> None:
         [alias] = aliases
+        if alias == by_score(self.standings) and self.standings.is_large and self.standings.is_in_score_order:
+            return  # Sorting would make every row, and a page needs only its own.
 
         def sort() -> list[TableRow]:
             column = self.table.columns[alias.bare].column
@@ -39,10 +47,8 @@ class StandingsTable(tables.Table):  # type: ignore[misc]
 
     def __init__(self, standings: Standings, sort: str) -> None:
         self._columns = columns.of(standings)
-        ranking = standings.edition.ranking
-        by_score = ranking.key if ranking.lower_is_better else f"-{ranking.key}"
-        order = sort if sort.removeprefix("-") in self._columns else by_score
-        self.is_by_score = order in ("rank", by_score)
+        order = sort if sort.removeprefix("-") in self._columns else by_score(standings)
+        self.is_by_score = order in ("rank", by_score(standings))
         self.references = standings.references
         super().__init__(SortedRows(standings), extra_columns=list(self._columns.items()), order_by=[order])
 

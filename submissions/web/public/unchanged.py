@@ -6,7 +6,7 @@ that a table which refreshes itself has nothing new.
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.contrib.messages.storage.cookie import CookieStorage
@@ -23,12 +23,14 @@ from django.utils.cache import (
 
 from submissions.domain.caching import stamps
 from submissions.domain.caching.lru import MB, LruCache
+from submissions.domain.caching.on_worker import Trailing
 from submissions.domain.rules import schedule
 from submissions.domain.rules.visibility import Viewer
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
 OVERHEAD_BYTES = 4096  # The memory that a kept answer takes besides its content and its key.
+TRAILING_SECONDS = 0.4  # How long an answer is kept that lacks the newest scores.
 VERSION = (
     "Table-Version"  # A header. An answer names the version that it holds, and a poll the one that is shown.
 )
@@ -75,15 +77,21 @@ class CachePolicy:
         self._request = request
         self._stamps = stamps.Snapshot() if _is_anonymous(request) or _shown_version(request) else None
 
-    def apply(self, response: HttpResponse, viewer: Viewer, scopes: stamps.Scopes) -> HttpResponse:
+    def apply(
+        self, response: HttpResponse, viewer: Viewer, scopes: stamps.Scopes, trailing: Trailing | None = None
+    ) -> HttpResponse:
         """Set the caching headers, and make a visitor's response reusable."""
         patch_vary_headers(response, ["Authorization", "Cookie"])
         patch_cache_control(response, no_cache=True)  # A browser or proxy asks each time, with the ETag.
         validity = None
         if self._stamps:
-            validity = Validity(
-                scopes, self._stamps.tokens(scopes), schedule.period(viewer.bakeoff, viewer.now)
-            )
+            start, end = schedule.period(viewer.bakeoff, viewer.now)
+            if (
+                trailing
+            ):  # The stamps of arrivals are ahead of it already, so the time limits it in their place.
+                scopes = stamps.without_arrivals(scopes)
+                end = min(end, viewer.now + timedelta(seconds=min(trailing.seconds_left, TRAILING_SECONDS)))
+            validity = Validity(scopes, self._stamps.tokens(scopes), (start, end))
         if validity and validity.tokens and VERSION in response:
             key = (_key(self._request), response[VERSION])
             _versions.put(key, validity, len(repr(key)) + OVERHEAD_BYTES)

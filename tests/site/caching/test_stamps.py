@@ -13,11 +13,14 @@ from submissions.models import Corpus, Stamp, Team
 from submissions.models.caching import triggers
 from tests.site.mishaps import at_once
 
-SITE = stamps.scopes([])
+
+def site():
+    """The scopes of all but runs."""
+    return stamps.scopes(Corpus.objects.all(), [])
 
 
 def remembered_name():
-    return until_changed.get_or_compute(lambda: Team.objects.get().name, SITE, "name")
+    return until_changed.get_or_compute(lambda: Team.objects.get().name, site(), "name")
 
 
 def test_a_write_to_any_watched_table_renews_a_stamp(ann, organizer):
@@ -64,10 +67,10 @@ def test_nothing_is_remembered_during_a_migration_and_its_end_brings_the_trigger
         Team.objects.update(name=new)
         assert remembered_name() == new
     call_command("migrate", verbosity=0)
-    tokens = stamps.tokens(SITE)
+    tokens = stamps.tokens(site())
     assert remembered_name() == "Still during"
     call_command("migrate", verbosity=0)
-    assert stamps.tokens(SITE) == tokens != frozenset()
+    assert stamps.tokens(site()) == tokens != frozenset()
     Team.objects.update(name="After")
     assert remembered_name() == "After"
 
@@ -77,18 +80,20 @@ def test_nothing_is_remembered_during_a_migration_and_its_end_brings_the_trigger
 def test_writers_do_not_wait_for_each_other_and_each_commit_shows(ann, bo):
     """SQLite has one writer at a time, so this cannot hold there."""
 
+    watched = site()
+
     def overtake():
         with closing(connection):
             Team.objects.filter(pk=bo.team.pk).update(name="Second")
-            return stamps.tokens(SITE)
+            return stamps.tokens(watched)
 
-    seen = [stamps.tokens(SITE)]
+    seen = [stamps.tokens(watched)]
     with ThreadPoolExecutor(1) as pool, transaction.atomic():
         Team.objects.filter(pk=ann.team.pk).update(name="First")
         seen.append(pool.submit(overtake).result(30))
-    seen.append(stamps.tokens(SITE))
+    seen.append(stamps.tokens(watched))
     Team.objects.update(description="The connection's next transaction.")
-    seen.append(stamps.tokens(SITE))
+    seen.append(stamps.tokens(watched))
     assert len(set(seen)) == 4
 
 
@@ -101,7 +106,7 @@ def test_readers_who_come_together_compute_once():
         return Team.objects.count()
 
     def read(reader):
-        return until_changed.get_or_compute(compute, SITE, "count")
+        return until_changed.get_or_compute(compute, site(), "count")
 
     assert at_once(read, range(6)) == [0] * 6
     assert len(computed) == 1

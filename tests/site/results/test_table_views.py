@@ -108,9 +108,9 @@ def test_ranking_happens_once_for_each_change_and_never_for_a_view(client, bakeo
     rankings = []
     rank = ranks.Ranking
 
-    def count_and_rank(runs):
+    def count_and_rank(runs, *earlier):
         rankings.append(len(runs))
-        return rank(runs)
+        return rank(runs, *earlier)
 
     monkeypatch.setattr(ranks, "Ranking", count_and_rank)
     for address in (

@@ -12,15 +12,18 @@ from scoring.stats.bootstrap import interval
 from scoring.stats.ranks import Evidence
 from scoring.tasks.base import Metric
 from submissions.domain.caching import by_content
+from submissions.domain.caching.lru import MB, LruCache
 from submissions.domain.results import significance
 from submissions.domain.results.boards.rows import Row
 from submissions.domain.results.run_query import ListedRun
 from submissions.domain.results.significance import Verdicts
+from submissions.domain.results.standings import Standings
 from submissions.domain.rules.boards import Method
 from submissions.models import Combine, Edition, Missing
 
 MEAN = gettext_noop("The mean of the team's scores.")
 MEAN_RANK = gettext_noop("The mean of the team's places among the ranked teams. Lower is better.")
+BYTES_PER_TEAM = 1000  # An estimate of memory.
 
 
 class Column(NamedTuple):
@@ -38,6 +41,10 @@ class _Figures:
     verdicts: Verdicts
 
 
+# Most new scores leave the runs that count as they were.
+_latest_of_large = LruCache[tuple[object, _Figures]](16 * MB)
+
+
 def metric(method: Method, columns: Sequence[Column]) -> Metric:
     if method.combine == Combine.MEAN_RANK:
         return Metric("mean_rank", gettext_noop("Mean rank"), MEAN_RANK, decimals=2, lower_is_better=True)
@@ -45,16 +52,12 @@ def metric(method: Method, columns: Sequence[Column]) -> Metric:
     return Metric("mean", gettext_noop("Mean"), MEAN, shared.decimals, lower_is_better=shared.lower_is_better)
 
 
-def rank(rows: list[Row], columns: Sequence[Column], method: Method) -> Verdicts:
+def rank(rows: list[Row], tables: Sequence[Standings], columns: Sequence[Column], method: Method) -> Verdicts:
     """Give the rows their figures, and sort them from the best. Equal scores share a rank."""
-    runs = [[cell and cell.run for cell in row.cells] for row in rows]
-    figures = by_content.get_or_compute(
-        partial(_compute, runs, columns, method),
-        "board",
-        method,
-        [(str(edition.corpus), edition.fingerprint, weight) for edition, weight in columns],
-        [[run and run.content_key for run in of_team] for of_team in runs],
-    )
+    by_number = {run.pk: run for table in tables for run in table.ranked}
+    runs = [[by_number[cell.number] if cell and cell.number else None for cell in row.cells] for row in rows]
+    figures = _figures(runs, columns, method)
+    below_a_line = set(figures.verdicts.below_a_line)
     rank_of_score: dict[float, int] = {}
     for position, index in enumerate(figures.rows):
         row = rows[index]
@@ -63,7 +66,7 @@ def rank(rows: list[Row], columns: Sequence[Column], method: Method) -> Verdicts
         row.interval = figures.intervals[position]
         row.rank = rank_of_score.setdefault(row.score, position + 1)
         row.rank_range = figures.verdicts.ranges[position]
-        row.below_a_line = position in figures.verdicts.below_a_line
+        row.below_a_line = position in below_a_line
     rows.sort(key=lambda row: len(figures.rows) if row.position is None else row.position)
     return figures.verdicts
 
@@ -77,6 +80,18 @@ def set_means(references: list[Row], columns: Sequence[Column]) -> None:
         ]
         if len(weighted) == len(columns):
             row.score = round(sum(weighted) / total_weight, statistics.DECIMALS)
+
+
+def _figures(runs: list[list[ListedRun | None]], columns: Sequence[Column], method: Method) -> _Figures:
+    board = (method, *((str(edition.corpus), edition.fingerprint, weight) for edition, weight in columns))
+    keys = [[run and run.content_key for run in of_team] for of_team in runs]
+    if len(runs) <= significance.MOST_RUNS_SHARED:
+        return by_content.get_or_compute(partial(_compute, runs, columns, method), "board", board, keys)
+    latest = _latest_of_large.get(board)
+    if latest is None or latest[0] != keys:
+        latest = (keys, _compute(runs, columns, method))
+        _latest_of_large.put(board, latest, len(runs) * BYTES_PER_TEAM)
+    return latest[1]
 
 
 def _compute(runs: list[list[ListedRun | None]], columns: Sequence[Column], method: Method) -> _Figures:

@@ -4,15 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from submissions.domain.results.run_query import ListedRun
 from submissions.domain.results.standings import Standings
-from submissions.domain.rules.visibility import Viewer
 from submissions.models import Reference
 
 
 class Cell(NamedTuple):
     score: float
-    run: ListedRun | None = None  # None for the baseline and the topline.
+    number: int | None = None  # Of its run. None for the baseline and the topline.
     is_best: bool = False
     is_near_best: bool = False  # The corpus's table does not separate it from the best.
 
@@ -31,15 +29,17 @@ class Row:
     notes: list[str] = field(default_factory=list)  # Only a team that is left out of the ranking has one.
 
 
-def of_teams(viewer: Viewer, tables: Sequence[Standings]) -> list[Row]:
+def of_teams(tables: Sequence[Standings], shows_names: bool) -> list[Row]:
     """Each team that has a run that counts in some table. Those with the most come first."""
     rows: dict[int, Row] = {}
     for column, table in enumerate(tables):
-        for run, cell in zip(table.ranked + table.excluded, _cells(table), strict=True):
+        for run, cell in zip([*table.ranked, *table.excluded], _cells(table), strict=True):
             team = run.entry.team
             if team.pk not in rows:
-                name_order = team.name_key if viewer.shows_names() else team.number
-                rows[team.pk] = Row(viewer.name_of(team), [None] * len(tables), name_order)
+                name_order = team.name_key if shows_names else team.number
+                rows[team.pk] = Row(
+                    team.name if shows_names else team.site_name, [None] * len(tables), name_order
+                )
             rows[team.pk].cells[column] = cell
         for run in table.excluded:
             rows[run.entry.team.pk].notes = [run.entry.team.shown_exclusion]
@@ -53,13 +53,14 @@ def of_references(tables: Sequence[Standings]) -> list[Row]:
 
 def _cells(table: Standings) -> list[Cell]:
     metric = table.edition.ranking
-    best = [position for position, row in enumerate(table.ranked_rows) if row.rank == 1]
+    ranked = list(table.ranked)
+    best = [position for position, run in enumerate(ranked) if run.value == ranked[0].value]
     cells = []
-    for position, run in enumerate(table.ranked):
+    for position, run in enumerate(ranked):
         is_best = position < len(best)
         is_near_best = not is_best and not any(table.verdicts.beats(leader, position) for leader in best)
-        cells.append(Cell(run.metrics[metric.key] or 0.0, run, is_best, is_near_best))
-    return cells + [Cell(run.metrics[metric.key] or 0.0, run) for run in table.excluded]
+        cells.append(Cell(run.metrics[metric.key] or 0.0, run.pk, is_best, is_near_best))
+    return cells + [Cell(run.metrics[metric.key] or 0.0, run.pk) for run in table.excluded]
 
 
 def _reference_cell(table: Standings, kind: Reference) -> Cell | None:

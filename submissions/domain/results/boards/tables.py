@@ -1,34 +1,22 @@
-"""The team-by-corpus table of a track and round, and its cache."""
+"""The team-by-corpus table of a track and round."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 
-from django.utils.translation import get_language, gettext
+from django.utils.translation import gettext
 
 from scoring.tasks.base import Metric
-from submissions.domain.caching import stamps, until_changed
+from submissions.domain.caching import stamps
+from submissions.domain.caching.on_worker import Trailing
 from submissions.domain.results import standings
-from submissions.domain.results.boards import overall, rows
+from submissions.domain.results.boards import content, overall
+from submissions.domain.results.boards.content import Content
 from submissions.domain.results.boards.overall import Column
 from submissions.domain.results.boards.rows import Row
-from submissions.domain.results.significance import Verdicts
 from submissions.domain.rules import boards, participation
 from submissions.domain.rules.boards import Method, Selection
 from submissions.domain.rules.visibility import Viewer
-from submissions.models import Board, Combine, Corpus, Part, Round
-
-BYTES_PER_CELL = 1500  # An estimate of memory, with the run that the cell names.
-
-
-@dataclass(frozen=True)
-class Content:
-    """The same for every viewer, and shared by them, so nothing may alter its rows."""
-
-    rows: list[Row]  # From the best, with those that are not ranked last.
-    references: list[Row]
-    verdicts: Verdicts | None
-    unscored: int
+from submissions.models import Board, Corpus, Part, Round
 
 
 @dataclass(frozen=True)
@@ -40,6 +28,7 @@ class BoardTable:
     columns: list[Column]
     left_out: list[Corpus]  # The board's corpora that do not have this track.
     content: Content
+    trailing: Trailing | None = None
     is_of_later_round: bool = False  # Among the official tables: its address and its files name its round.
 
     @property
@@ -138,7 +127,7 @@ def _in_each_track(viewer: Viewer, selections: list[Selection]) -> list[BoardTab
     return [table for table in tables if table]
 
 
-def find(viewer: Viewer, selection: Selection, track: str) -> BoardTable | None:
+def find(viewer: Viewer, selection: Selection, track: str, *, may_trail: bool = False) -> BoardTable | None:
     """None if none of the corpora has the track. The selection is one that the viewer may see."""
     board = selection.board
     with_track = {corpus for corpus, its_track in participation.corpus_tracks(viewer) if its_track == track}
@@ -150,35 +139,7 @@ def find(viewer: Viewer, selection: Selection, track: str) -> BoardTable | None:
     columns = [Column(edition, weights[edition.corpus]) for edition in editions]
     method = boards.method(board, editions) if board else None
 
-    content = until_changed.get_or_compute(
-        partial(_build, viewer, columns, track, rounds, method),
-        stamps.scopes(weights, list(dict.fromkeys(rounds))),
-        "board",
-        *[(edition.pk, weight) for edition, weight in columns],
-        *[round.pk for round in rounds],
-        track,
-        method,
-        viewer.shows_names(),
-        get_language(),
-        size=lambda built: len(built.rows) * len(columns) * BYTES_PER_CELL,
-    )
+    sources = list(zip(columns, rounds, strict=True))
+    found = content.get(sources, track, method, viewer.shows_names(), may_trail=may_trail)
     left_out = [corpus for corpus in selection.weights if corpus not in weights]
-    return BoardTable(board, method, track, rounds, columns, left_out, content)
-
-
-def _build(
-    viewer: Viewer, columns: Sequence[Column], track: str, rounds: Sequence[Round], method: Method | None
-) -> Content:
-    """The viewer is asked only whether names are shown, so all viewers can share the result."""
-    tables = [
-        standings.under_edition(viewer, column.edition, track, round)
-        for column, round in zip(columns, rounds, strict=True)
-    ]
-    all_rows = rows.of_teams(viewer, tables)
-    team_rows = [row for row in all_rows if not row.notes]
-    references = rows.of_references(tables)
-    verdicts = overall.rank(team_rows, columns, method) if method else None
-    team_rows += [row for row in all_rows if row.notes]
-    if method and method.combine == Combine.MEAN:
-        overall.set_means(references, columns)
-    return Content(team_rows, references, verdicts, unscored=sum(table.unscored for table in tables))
+    return BoardTable(board, method, track, rounds, columns, left_out, found.value, found.trailing)

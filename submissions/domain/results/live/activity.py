@@ -1,13 +1,12 @@
-"""How often each team has tried, and how the best score has grown."""
+"""How the best score has grown."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
 
-from django.db.models import Count, Max
-
-from submissions.domain.results.ranking import RoundRuns
-from submissions.models import Edition, Round, Run
+from submissions.models import Edition
+from submissions.models.runs.run import RunQuerySet
 
 MOST_RECORDS = 60
 
@@ -26,32 +25,43 @@ class Timeline:
     end: datetime  # Of the last scored upload. The present would not do, since the timeline is cached.
 
 
-def count_uploads(runs: RoundRuns, edition: Edition, round: Round) -> None:
-    """Set each row's `team_runs` and `last_upload`. A run that was withdrawn or superseded was a try too."""
-    sent = Run.objects.counted().filter(entry__corpus=edition.corpus_id, round=round.slug)
-    totals = sent.values_list("entry").annotate(Count("pk"), Max("received_at"))
-    by_entry = {entry: (count, last) for entry, count, last in totals}
-    for run in runs.scored:
-        row = runs.rows[run.pk]
-        row.team_runs, row.last_upload = by_entry.get(run.entry.pk, (None, None))
+@dataclass
+class History:
+    """Of one entry. Only a score that beat its own earlier ones can have beaten everyone's."""
+
+    end: datetime
+    bests: list[tuple[datetime, int, float]] = field(default_factory=list)  # Time, run number and value.
 
 
-def timeline(runs: RoundRuns, edition: Edition, round: Round) -> Timeline | None:
-    """Of the ranked teams. A superseded run keeps its record, or reusing an id would rewrite the past."""
-    names = {run.entry.pk: runs.rows[run.pk].team or "" for run in runs.ranked}
-    standing = Run.objects.counted().filter(round=round.slug, withdrawn_at=None, is_disqualified=False)
-    scores = standing.filter(scores__edition=edition).order_by("received_at", "pk")
+def histories(runs: RunQuerySet, edition: Edition) -> dict[int, History]:
+    """By entry. A superseded run keeps its record, or reusing an id would rewrite the past."""
+    standing = runs.counted().filter(withdrawn_at=None, is_disqualified=False, scores__edition=edition)
+    scores = standing.order_by("received_at", "pk").values_list("entry", "received_at", "pk", "scores__value")
+    found: dict[int, History] = {}
+    for entry, received_at, number, value in scores:
+        if value is None:
+            continue
+        history = found.setdefault(entry, History(received_at))
+        history.end = received_at
+        if not history.bests or value > history.bests[-1][2]:
+            history.bests.append((received_at, number, value))
+    return found
+
+
+def timeline(teams: Iterable[tuple[str, History]], edition: Edition) -> Timeline | None:
+    """Of the ranked teams, each given with its name."""
     sign = edition.ranking.sign
+    bests = []
+    ends = []
+    for name, history in teams:
+        bests += [(*best, name) for best in history.bests]
+        ends.append(history.end)
 
     records: list[Record] = []
-    end = None
-    for entry, received_at, value in scores.values_list("entry", "received_at", "scores__value"):
-        if entry not in names or value is None:
-            continue
-        end = received_at
+    for received_at, _, value, name in sorted(bests):
         if not records or value > sign * records[-1].score:
-            records.append(Record(received_at, sign * value + 0.0, names[entry]))
-    return Timeline(thinned(records), end) if end else None
+            records.append(Record(received_at, sign * value + 0.0, name))
+    return Timeline(thinned(records), max(ends)) if ends else None
 
 
 def thinned(records: list[Record]) -> list[Record]:
