@@ -6,7 +6,8 @@ from typing import Any
 
 from django.db import connection
 
-MOST_CONNECTIONS = 40  # PostgreSQL allows 100 by default.
+# PostgreSQL allows 100 by default. Four web processes leave a third of those to the workers.
+MOST_CONNECTIONS = 16
 WAIT_SECONDS = 10
 CHECK_SECONDS = 2
 

@@ -12,7 +12,7 @@ from prometheus_client.core import GaugeMetricFamily, HistogramMetricFamily, Met
 from prometheus_client.registry import Collector
 
 from submissions.domain.common import sandboxing
-from submissions.domain.mail import outbox
+from submissions.domain.mail import outbox, pauses
 from submissions.domain.runs.programs import turns
 from submissions.models import Bakeoff, Job, Run, State
 
@@ -33,6 +33,8 @@ def services() -> dict[str, bool]:
     answers = {name: _succeeds(name, probe) for name, probe in probes.items()}
     if answers["database"] and turns.corpora_with_scorer().exists():
         answers["sandbox"] = sandboxing.problem() is None
+    if answers["database"] and settings.SMTP and not pauses.is_server_well():
+        answers["mail"] = False
     return answers
 
 

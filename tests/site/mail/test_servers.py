@@ -9,7 +9,7 @@ from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 
 from bakeoff_site.services import addresses
-from submissions.domain.mail import outbox, pauses
+from submissions.domain.mail import outbox
 from submissions.models import Mail
 from tests.system.certificates import Certificates
 from tests.system.servers import free_port
@@ -109,7 +109,7 @@ def test_a_password_that_the_server_cannot_take_shows_why(start):
     assert "outside ASCII" in Mail.objects.get().error
 
 
-def test_a_wrong_password_is_tried_ever_more_rarely_and_the_operator_is_told(start, clock, caplog):
+def test_a_wrong_password_is_tried_ever_more_rarely_and_the_operator_is_told(start, clock, caplog, client):
     server = start("smtp://site:wrong@")
     tries = []
     for _ in range(16):
@@ -124,13 +124,14 @@ def test_a_wrong_password_is_tried_ever_more_rarely_and_the_operator_is_told(sta
     assert ("ERROR", f"{error} Mail waits for 60 s.") in [
         (line.levelname, line.message) for line in caplog.records
     ]
-    assert not pauses.is_server_well()
+    readiness = client.get("/ready")
+    assert (readiness.status_code, readiness.json()["mail"]) == (200, False)
 
     server = start(f"smtp://site:{quote(PASSWORD)}@")
     clock.advance(hours=1)
     outbox.send_due()
     assert len(server.messages) == 16
-    assert pauses.is_server_well()
+    assert "mail" not in client.get("/ready").json()
 
 
 @pytest.mark.parametrize(

@@ -45,6 +45,18 @@ def test_compose_has_no_default_for_a_secret_or_an_address(tmp_path, name):
     assert f"{name} is missing a value: set it in .env" in result.stderr
 
 
+@pytest.mark.slow
+def test_a_secret_that_is_typed_into_the_example_arrives_as_it_is(tmp_path):
+    secret = '$HOME ${HOME} #%41"\\n'
+    names = ["BAKEOFF_SECRET_KEY", "BAKEOFF_GITHUB_CLIENT_SECRET"]
+    example = (docker_files.DOCKER / "env.example").read_text()
+    assert all(f"{name}=''" in example for name in names)
+    result = docker_files.compose_config(tmp_path, VARIABLES | dict.fromkeys(names, f"'{secret}\\''"))
+    environment = json.loads(result.stdout)["services"]["web"]["environment"]
+    # Compose prints a file that it could read again, so each $ is doubled.
+    assert {environment[name].replace("$$", "$") for name in names} == {f"{secret}'"}
+
+
 def test_the_image_ends_as_the_user_that_it_made():
     instructions = docker_files.instructions()
     [user] = (arguments for instruction, arguments in instructions if instruction == "USER")
