@@ -7,6 +7,7 @@ import pytest
 from tests import bakeoffs
 from tests.system import spring
 from tests.system.relay import Relay
+from tests.system.services.test_spawning import SPAWNING
 from tests.system.visitor import Visitor
 
 pytestmark = pytest.mark.slow
@@ -39,8 +40,10 @@ class DeafeningRelay(Relay):
             super().on_request(connection, chunk)
 
 
-def test_a_worker_that_redis_no_longer_reaches_is_replaced(embedded, redis, tmp_path):
+@pytest.mark.parametrize("python_path", ["", str(SPAWNING)], ids=["forked", "spawned"])
+def test_a_worker_that_redis_no_longer_reaches_is_replaced(embedded, redis, tmp_path, python_path):
     embedded.load(spring.write(tmp_path))
+    embedded.environment |= {"PYTHONPATH": python_path, "BAKEOFF_SCORER_WORKERS": "1"}
     with DeafeningRelay(redis.port) as relay:
         embedded.environment["REDIS_URL"] = f"redis://127.0.0.1:{relay.port}/0"
         embedded.environment["BAKEOFF_SCORING_SECONDS"] = "12"  # The watchdog then looks once a second.
