@@ -1,7 +1,10 @@
 """Every text that a reader could get out of a file. Unlike a truth's encoding, this one may be guessed."""
 
+import bz2
+import copy
 import gzip
 import io
+import lzma
 import re
 import zipfile
 import zlib
@@ -12,7 +15,8 @@ from scoring.formats.text import codec_name
 
 USUAL_ENCODINGS = ("gb18030", "cp950", "big5hkscs", "cp932", "euc_kr", "cp1251", "cp1252")
 UNPACKED_BYTES = 64 * 2**20
-DAMAGED = (OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error)
+PIECE_BYTES = 4096
+DAMAGED = (OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
 OFFICE_PARTS = {"[Content_Types].xml", "META-INF/manifest.xml"}
 OFFICE_CELL_END = re.compile(r"</(?:w|text):p>\s*</(?:w:tc|table:table-cell)>|<(?:w|text):tab/>")
 OFFICE_LINE_END = re.compile(r"</(?:\w+:p|w:tr|table:table-row|si)>|<w:br/>")
@@ -35,11 +39,26 @@ def _zipped_texts(data: bytes, encodings: Sequence[str]) -> Iterator[str]:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         is_office = not OFFICE_PARTS.isdisjoint(archive.namelist())
         for member in archive.infolist():
-            with suppress(*DAMAGED), archive.open(member) as stream:
-                content = stream.read(room)
+            with suppress(*DAMAGED):
+                content = _start_of(archive, member, room)
                 room -= len(content)
                 texts = _decodings(content, encodings)
                 yield from map(_office_text, texts) if is_office else texts
+
+
+def _start_of(archive: zipfile.ZipFile, member: zipfile.ZipInfo, size: int) -> bytes:
+    """Except for Deflate, zipfile unpacks all that it reads. A few KB of bzip2 can hold gigabytes."""
+    if member.compress_type == zipfile.ZIP_BZIP2:
+        as_packed = copy.copy(member)
+        as_packed.compress_type = zipfile.ZIP_STORED
+        as_packed.file_size = member.compress_size
+        del as_packed.CRC  # It is of the unpacked bytes.
+        return bz2.BZ2Decompressor().decompress(archive.read(as_packed), size)
+    content = bytearray()
+    with archive.open(member) as stream:
+        while len(content) < size and (piece := stream.read(PIECE_BYTES)):
+            content += piece
+    return bytes(content[:size])
 
 
 def _office_text(xml: str) -> str:

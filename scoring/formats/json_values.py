@@ -8,6 +8,7 @@ from itertools import chain
 from typing import Any
 
 from scoring import limits
+from scoring.formats import brackets
 from scoring.formats.lines import line_at
 from scoring.messages import gettext as _
 from scoring.messages import paragraph
@@ -19,6 +20,7 @@ WHOLE_ESCAPE = re.compile(r"\\(?:\\|u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w)")
 
 
 def read(text: str, first_line: int = 1) -> Any:
+    refuse_excess(text, first_line)
     try:
         value = _DECODER.decode(text)
     except json.JSONDecodeError as error:
@@ -47,7 +49,18 @@ def read(text: str, first_line: int = 1) -> Any:
     return value
 
 
+def refuse_excess(text: str, first_line: int = 1) -> None:
+    """Before parsing, which would take fifty times the memory of such a text."""
+    excess = brackets.excess(text)
+    if excess.is_too_deep:
+        raise _too_deep(first_line)
+    if excess.is_too_many:
+        raise _too_many(text)
+
+
 def read_lines(text: str) -> Iterator[tuple[int, Any]]:
+    if brackets.excess(text).is_too_many:
+        raise _too_many(text)
     if OBJECT_OVER_LINES.match(text):
         yield 1, read(text)
         return
@@ -58,8 +71,9 @@ def read_lines(text: str) -> Iterator[tuple[int, Any]]:
 
 def read_every_line(text: str) -> tuple[Sequence[int], list[Any]]:
     """The same as `read_lines`, and several times quicker on a file that has no fault."""
-    lines = text.rstrip().split("\n")
     with suppress(ValueError, RecursionError, Refusal):
+        refuse_excess(text)
+        lines = text.rstrip().split("\n")
         # With a string between the lines, a record cannot pass by going on in the next line.
         values = _DECODER.decode("[" + ',"\\n",'.join(lines) + "]")
         is_line_by_line = len(values) == 2 * len(lines) - 1 and values[1::2].count("\n") == len(lines) - 1
@@ -95,6 +109,11 @@ def _too_deep(line: int) -> Refusal:
     return Refusal(
         _("The JSON nests deeper than the limit of {limit} levels.").format(limit=limits.NESTING), line=line
     )
+
+
+def _too_many(text: str) -> Refusal:
+    cause = _("The JSON has more lists and objects than the limit of {limit:,} for a file of its size.")
+    return Refusal(cause.format(limit=brackets.most_in(text)))
 
 
 def _has_many_brackets(text: str) -> bool:

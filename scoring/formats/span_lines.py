@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from scoring.arrays import bounds_of, to_codes, to_text
-from scoring.formats import json_values
+from scoring.formats import brackets, json_values
 from scoring.formats.document import Document, Span
 from scoring.formats.records.roles import NO_ROLES, Roles, spell
 from scoring.formats.tokens.headings import TOKEN_NAME
@@ -27,6 +27,8 @@ def recognises(text: str) -> bool:
 
 def has_spans(text: str, roles: Roles) -> bool:
     """Whether the first record is a text, with or without spans, and not a token or a list of tokens."""
+    if any(brackets.excess(text)):
+        return True  # Reading refuses it.
     try:
         record, _end = json.JSONDecoder().raw_decode(text, text.index("{"))
     except (ValueError, RecursionError):

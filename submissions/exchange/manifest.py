@@ -1,5 +1,6 @@
 """bakeoff.toml: its keys, and the checks that need no other file."""
 
+import re
 import tomllib
 from collections import Counter
 from collections.abc import Callable
@@ -13,7 +14,7 @@ from pydantic import (
     model_validator,
 )
 
-from scoring import File, Refusal
+from scoring import File, Refusal, limits
 from scoring.refusal import naming
 from submissions.domain.datasets.sources import Slot
 from submissions.domain.organizing.questions import MOST_QUESTIONS
@@ -45,6 +46,9 @@ from submissions.models.datasets.corpus import USUAL_TIME_LIMIT
 Read = Callable[[str], File]  # Gets a file that the manifest names.
 
 NAME = "bakeoff.toml"
+# tomllib's memory grows with the square of a dotted key's length.
+KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\."""
+DEEP_KEY = re.compile(rf"(?:^|[\[{{,])(?:{KEY_PART}){{{limits.NESTING}}}", re.ASCII | re.MULTILINE)
 # The key of a corpus that names the files of each split and role.
 SLOT_KEYS: dict[Slot, str] = {
     (Split.TEST, Role.TRUTH): "truth",
@@ -271,8 +275,11 @@ def _require_distinct(kind: str, names: list[str]) -> None:
 
 def parse(file: File) -> Manifest:
     with naming(file.name):
+        text = file.decode().content
+        if DEEP_KEY.search(text):
+            raise Refusal(f"A key nests deeper than the limit of {limits.NESTING} levels.")
         try:
-            return Manifest.model_validate(tomllib.loads(file.decode().content)).with_data_of_shape()
+            return Manifest.model_validate(tomllib.loads(text)).with_data_of_shape()
         except (tomllib.TOMLDecodeError, RecursionError) as error:
             raise Refusal(f"This is not valid TOML: {error}.") from None
         except ValidationError as error:

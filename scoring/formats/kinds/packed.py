@@ -32,6 +32,7 @@ DECOMPRESSORS: dict[Kind | None, Decompressor] = {
 CLUTTER = {"__macosx", "thumbs.db", "desktop.ini", "pax_global_header", "icon\r"}
 ENTRIES_A_FILE = 10  # Room for folders and clutter.
 TAR_OVERHEAD = 3072  # The most that the headers and padding of an ordinary entry take.
+UNMEASURED_BYTES = 16 * 2**20  # A stream with more is measured before it is kept.
 DAMAGE = (
     zipfile.BadZipFile,
     tarfile.TarError,
@@ -149,10 +150,18 @@ def _unpack(file: File, budget: Budget, name_archive: bool, is_alone: bool) -> l
 def _decompressed(file: File, decompress: Decompressor, budget: Budget) -> File:
     # The whole stream is bounded first, since tarfile would read a header of any size.
     room = budget.most_bytes - budget.bytes + budget.most_entries * TAR_OVERHEAD
-    data = decompress(io.BytesIO(file.data)).read(room + 1)
-    if len(data) > room:
-        raise budget.too_large()
-    return File(re.sub(r"(?i)\.(gz|bz2|xz)$", "", file.name), data)
+    name = re.sub(r"(?i)\.(gz|bz2|xz)$", "", file.name)
+    stream = decompress(io.BytesIO(file.data))
+    data = stream.read(min(room, UNMEASURED_BYTES) + 1)
+    if len(data) > min(room, UNMEASURED_BYTES):
+        size = stream.seek(room + 1)  # Seeking keeps nothing, so a refusal takes little memory.
+        if size > room:
+            raise budget.too_large()
+        if size > budget.largest_file and not data.startswith(b"PK") and binary.kind_of(data) != binary.TAR:
+            budget.count_file(name, size)  # It refuses.
+        stream.seek(0)
+        data = stream.read(size)
+    return File(name, data)
 
 
 def _zip_members(data: bytes, budget: Budget) -> Iterator[_Member]:

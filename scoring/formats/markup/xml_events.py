@@ -1,6 +1,7 @@
 """XML as arrays of its tags and pieces of text, for files with too many to make a call in Python for each."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 from itertools import chain, repeat
@@ -8,9 +9,9 @@ from xml.parsers import expat
 
 import numpy as np
 
+from scoring import limits
 from scoring.arrays import Ints, bounds_of, compact, intern
-from scoring.formats.lines import CHUNK_CHARACTERS
-from scoring.formats.markup.xml import lower_keys, refusing_faults, stripped
+from scoring.formats.markup.xml import feed, lower_keys, refusing_faults, stripped, too_deep
 from scoring.refusal import Refusal
 
 TAG = re.compile(r"<(?P<end>/?)(?P<name>[^\s/>!?]+)")
@@ -57,16 +58,27 @@ class Events:
         # A CDATA section comes a character at a time, so that its text is never taken for a tag.
         parser.StartCdataSectionHandler = partial(setattr, parser, "CharacterDataHandler", events.extend)
         parser.EndCdataSectionHandler = partial(setattr, parser, "CharacterDataHandler", events.append)
+        depth = 0
         try:
             with refusing_faults(parser, self._skipped_lines):
-                for start in range(0, len(body), CHUNK_CHARACTERS):
-                    parser.Parse(body[start : start + CHUNK_CHARACTERS], False)
+                for _chunk in feed(parser, body, self._skipped_lines):
+                    depth += _deepening(events)
+                    if depth > limits.NESTING:  # expat needs over a hundred bytes for each open element.
+                        raise Refusal(too_deep(), line=self._skipped_lines + parser.CurrentLineNumber)
                     yield events
                     events.clear()
-                parser.Parse("", True)
         except Refusal as refusal:
             self.fault = refusal
         yield events
+
+
+def _deepening(events: list[str]) -> int:
+    """How many more elements they open than they close."""
+    change = 0
+    for spelling, times in Counter(events).items():
+        if spelling[0] == "<" and spelling[-2:] != "/>" and (tag := TAG.match(spelling)):
+            change += -times if tag["end"] else times
+    return change
 
 
 def _text_of(spelling: str) -> str:

@@ -8,7 +8,6 @@ from itertools import chain, compress
 
 import numpy as np
 
-from scoring import limits
 from scoring.arrays import Ints, bounds_of
 from scoring.formats.records import header, separators
 from scoring.formats.records.header import TITLE_ROWS, Cells
@@ -24,7 +23,6 @@ def read(text: str, separator: str = "", names: Collection[str] = (), keeps_spac
     separator = separator or separators.recognise(text, names)
     keeps_spaces = keeps_spaces and not _is_padded(text, separator)
     written = separators.split(text, separator, keeps_spaces)
-    _refuse_too_wide(written)
     rows = written
     if _may_have_spaces(text, separator):
         rows = written._replace(cells=list(map(str.strip, written.cells)))
@@ -83,13 +81,6 @@ def _may_have_spaces(text: str, separator: str) -> bool:
     return not text.isascii() or any(
         sign in text for sign in '" \t\r\v\f\x1c\x1d\x1e\x1f' if sign != separator
     )
-
-
-def _refuse_too_wide(rows: Rows) -> None:
-    is_too_wide = rows.widths > limits.TABLE_COLUMNS
-    if is_too_wide.any():
-        cause = _("This row has more cells than the limit of {limit:,}.").format(limit=limits.TABLE_COLUMNS)
-        raise Refusal(cause, line=int(rows.lines[is_too_wide.argmax()]))
 
 
 def _refuse_uneven_rows(rows: Rows, too_long: Ints, width: int) -> None:

@@ -12,6 +12,7 @@ import numpy as np
 
 from scoring import limits
 from scoring.arrays import Ints, intern
+from scoring.formats import brackets
 from scoring.formats.records.printed import without_numpy_types
 from scoring.formats.records.table import as_text
 from scoring.messages import gettext as _
@@ -70,6 +71,8 @@ def _lists(cells: list[Any], lines: Sequence[int]) -> list[Any]:
 
 def _parsed(cell: str) -> Any:
     """JSON, or Python's way to print a list, with tuples and single quotation marks."""
+    if any(brackets.excess(cell)):
+        return None
     with suppress(ValueError, RecursionError):
         return json.loads(cell.strip() or "[]")
     if len(cell) > LONGEST_LITERAL or not cell.lstrip().startswith("["):

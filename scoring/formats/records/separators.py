@@ -49,17 +49,28 @@ def recognise(text: str, names: Collection[str] = ()) -> str:
 
 def split(text: str, separator: str, keeps_spaces: bool = False) -> Rows:
     if _is_quoted(text, separator):
-        return _quoted_rows(text, separator, keeps_spaces)
+        rows = _quoted_rows(text, separator, keeps_spaces)
+        _refuse_too_wide(rows.widths, rows.lines)
+        return rows
     if keeps_spaces:
         text = text.replace("\r\n", "\n")
     if len(separator) > 1 or not separator.isascii():
         text = text.replace(separator, "\0")  # No text holds NUL.
         separator = "\0"
     widths = _widths(text, separator)
+    lines = np.arange(1, len(widths) + 1)
+    _refuse_too_wide(widths, lines)  # Before each cell becomes a string.
     cells = text.replace("\n", separator).split(separator)
     if text.endswith("\n"):
         cells.pop()
-    return Rows(cells, widths, np.arange(1, len(widths) + 1))
+    return Rows(cells, widths, lines)
+
+
+def _refuse_too_wide(widths: Ints, lines: Ints) -> None:
+    is_too_wide = widths > limits.TABLE_COLUMNS
+    if is_too_wide.any():
+        cause = _("This row has more cells than the limit of {limit:,}.").format(limit=limits.TABLE_COLUMNS)
+        raise Refusal(cause, line=int(lines[is_too_wide.argmax()]))
 
 
 def _widths(text: str, separator: str) -> Ints:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-from scoring.formats import lines
+from scoring.formats import brackets, lines
 from scoring.formats.records import Records, json_records
 from scoring.formats.records.items import ItemReader, Items
 from scoring.formats.records.table import NO_SEPARATOR, as_text
@@ -102,6 +102,8 @@ def has_json_values(truth: Items) -> bool:
 
 
 def _value(cell: str) -> Any:
+    if any(brackets.excess(cell)):
+        return cell
     try:
         return json.loads(cell)
     except (ValueError, RecursionError):

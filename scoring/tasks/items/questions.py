@@ -24,7 +24,8 @@ ById = dict[str, Any]  # The usual run: one object from ids to answers.
 ANSWER_NAME = re.compile(r"answers?(?:[._]text)?|prediction(?:_text)?|predicted_answer", re.I)
 RUN_NAMES = ("prediction_text", "prediction", "predicted_answer", "answer")
 RELEASED_NAME = re.compile(r"title|context|passage|question", re.I)
-PYTHON_LIST = re.compile(r"""\[(?:\s*+(?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")\s*+,?)*+\]""")
+# A longer list stays text, since Python's parser takes nearly a KB of memory for each member.
+PYTHON_LIST = re.compile(r"""\[(?:\s*+(?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")\s*+,?){0,20000}+\]""")
 COMMON_SHARE = (
     0.05  # An answer that is this common, such as "yes" or none, is a class that an order can give away.
 )

@@ -8,6 +8,7 @@ import numpy as np
 from scoring.arrays import intern
 from scoring.formats import columns, segmented, tagged
 from scoring.formats.document import Document, Tags
+from scoring.formats.markup import bakeoff_xml
 from scoring.formats.records import json_records
 from scoring.formats.records.roles import NO_ROLES
 from scoring.formats.tokens import comments, lists, tag_shapes
@@ -47,7 +48,7 @@ def _of_lists(text: str) -> Document | None:
 
 
 def _of_lines(text: str, wanted: Wanted, test_input: Document) -> Document | None:
-    if tagged.has_inline_tags(text):
+    if bakeoff_xml.recognises(text) or tagged.has_inline_tags(text):
         return None
     bare = comments.without_others(comments.without_pairs(text))
     bare = BLANK_LINE.sub("", bare)  # No tag is a space.

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pydantic import ValidationError
 
 from scoring import File, Refusal
+from scoring.formats import json_values
 from scoring.refusal import naming
 from submissions.domain.common import timezones
 from submissions.exchange import manifest as manifests
@@ -34,7 +35,9 @@ class ArchivedRun:
 def parse(file: File) -> records.Archive:
     with naming(file.name):
         try:
-            content = json.loads(file.decode().content)
+            text = file.decode().content
+            json_values.refuse_excess(text)
+            content = json.loads(text)
             if isinstance(content, dict) and content.get("format") not in range(1, records.FORMAT + 1):
                 raise Refusal(
                     f"The archive has the format {content.get('format')}, and this release of Bakeoff reads up to "
