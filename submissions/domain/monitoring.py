@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 
 from django.conf import settings
 from django.core.cache import caches
@@ -14,6 +15,7 @@ from prometheus_client.registry import Collector
 from submissions.domain.common import sandboxing
 from submissions.domain.mail import outbox, pauses
 from submissions.domain.runs.programs import turns
+from submissions.domain.storage import damage, unused
 from submissions.models import Bakeoff, Job, Run, State
 
 logger = logging.getLogger(__name__)
@@ -54,6 +56,14 @@ class Metrics(Collector):
         failed = Run.objects.filter(state=State.FAILED).count()
         yield GaugeMetricFamily("bakeoff_failed_runs", "Runs that could not be scored.", failed)
         yield _scoring_times()
+        yield GaugeMetricFamily(
+            "bakeoff_unused_files",
+            "Stored files that wait to be deleted.",
+            unused.awaiting_deletion().count(),
+        )
+        with suppress(OSError):  # The other figures matter most while the storage is away.
+            damaged = len(damage.known())
+            yield GaugeMetricFamily("bakeoff_damaged_files", "Stored files found lost or damaged.", damaged)
 
 
 def _queue_depth() -> Metric:

@@ -2,14 +2,13 @@
 
 from enum import StrEnum
 
-from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import QuerySet
 
 from submissions.domain.background import jobs
 from submissions.domain.rules import audit_log
 from submissions.domain.rules.visibility import Viewer
-from submissions.models import Bakeoff, Job
+from submissions.models import Bakeoff, Job, stored_file
 
 
 class Kind(StrEnum):
@@ -43,5 +42,4 @@ def fetch(organizer: Viewer, job: Job) -> bytes | None:
     if not job.is_done:
         return None
     audit_log.record(organizer, f"Downloaded the {job.arguments['export']} export.")
-    with default_storage.open(job.result["sha256"]) as stream:
-        return stream.read()  # type: ignore[no-any-return]
+    return stored_file.read_checked(job.result["sha256"])

@@ -8,7 +8,6 @@ from pathlib import Path, PurePosixPath
 
 from django.conf import settings
 from django.contrib.auth.models import User
-from django.core.files.storage import default_storage
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
@@ -21,6 +20,7 @@ from submissions.domain.datasets import hidden_truth
 from submissions.domain.organizing import drafting
 from submissions.domain.rules import audit_log
 from submissions.domain.rules.visibility import Viewer
+from submissions.domain.storage import repair
 from submissions.exchange import loading
 from submissions.exchange import manifest as manifests
 from submissions.exchange.archive import corpora, first_format, reading, records, restoring
@@ -31,7 +31,7 @@ from submissions.exchange.merge import values
 from submissions.exchange.merge.history import History
 from submissions.exchange.rounds import planning
 from submissions.models import Bakeoff, Job
-from submissions.models.stored_file import digest, store
+from submissions.models.stored_file import digest, read_checked, store
 
 MOST_FILES = 5000
 
@@ -52,6 +52,7 @@ def begin(creator: User, upload: File) -> Job:
     """What can be refused quickly is refused here. The worker does the rest, and makes a draft."""
     spent = budget()
     files = packed.unpack([upload], spent)
+    repair.from_files(files)
     if _is_bundle(files):
         drafts.read(files, spent)
         return jobs.start(Job.Kind.IMPORT, None, creator, runs_scorer=True, **store(upload))
@@ -71,8 +72,7 @@ def work(job: Job, progress: jobs.Progress) -> None:
     if job.user is None:
         raise Refusal("The account that began this import no longer exists.")
     spent = budget()
-    with default_storage.open(job.arguments["sha256"]) as stream:
-        files = packed.unpack([File(job.arguments["file_name"], stream.read())], spent)
+    files = packed.unpack([File(job.arguments["file_name"], read_checked(job.arguments["sha256"]))], spent)
     if _is_bundle(files):
         if job.bakeoff is None:  # Otherwise an earlier attempt has made all of it.
             drafts.create(files, spent, job, progress)
@@ -99,6 +99,7 @@ def load(path: Path) -> tuple[Bakeoff, records.Archive | None]:
         raise Refusal(f"{path} cannot be read: {error.strerror}.") from None
     generous = packed.Budget(most_bytes=sys.maxsize // 2, most_files=10**6, largest_file=limits.FILE_BYTES)
     files = packed.unpack([file], generous)
+    repair.from_files([file, *files])
     if _is_bundle(files):
         return _load_bundle(files), None
     opened = _open(files)
@@ -107,6 +108,7 @@ def load(path: Path) -> tuple[Bakeoff, records.Archive | None]:
     if archive is None:
         return loading.load_manifest(manifest, opened.read).bakeoff, None
     if known := Bakeoff.objects.filter(slug=manifest.slug, log__text=_log_text(digest(file))).first():
+        repair.remake_for(known)
         return known, archive
     drafting.require_free(manifest.slug)
     prepared = _prepare(opened, None, jobs.Progress())
@@ -132,6 +134,7 @@ def load_bundle(folder: Path) -> Bakeoff:
 
 def _load_bundle(files: list[File]) -> Bakeoff:
     """It has an upload's limits, since it is usually someone else's."""
+    repair.from_files(files)
     spent = budget()
     for file in files:
         spent.count_file(file.name, len(file.data))

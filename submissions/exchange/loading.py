@@ -16,6 +16,7 @@ from submissions.domain.rules import round_conflicts, schedule
 from submissions.domain.rules.visibility import Viewer
 from submissions.domain.runs import scoring_queue
 from submissions.domain.runs.programs import remainders
+from submissions.domain.storage import repair
 from submissions.exchange import manifest as manifests
 from submissions.exchange.boards import merging as boards
 from submissions.exchange.manifest import Manifest, Read, RunSection
@@ -97,6 +98,9 @@ def prepare(manifest: Manifest, read: Read, bakeoff: Bakeoff | None, progress: P
         manifest = planning.with_rounds_of_runs(manifest, rounds)
     given = values.in_manifest(manifest, read)
     if bakeoff:
+        for name in manifest.file_names():
+            repair.from_files([read(name)])
+        repair.remake_for(bakeoff)
         found = _require_no_conflict(operator(bakeoff), manifest, read, given)
         site = found.site
         new_runs = [listing.section for listing in found.listings if listing.run is None]

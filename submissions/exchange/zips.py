@@ -2,7 +2,7 @@
 
 import io
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from submissions.models import StoredFile
@@ -22,7 +22,17 @@ def write(files: Files) -> bytes:
 
 
 def stream(members: Members) -> Iterator[bytes]:
-    """A zip in pieces, so that neither it nor any stored file is ever whole in memory."""
+    """A zip in pieces, so that neither it nor any stored file is ever whole in memory.
+
+    The files are checked before this returns, while a response can still be an error and not half a zip.
+    """
+    for _name, content in members if isinstance(members, Sequence) else ():
+        if isinstance(content, StoredFile):
+            content.open().close()
+    return _pieces(members)
+
+
+def _pieces(members: Members) -> Iterator[bytes]:
     pipe = _Pipe()
     with zipfile.ZipFile(pipe, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
         for name, content in members:

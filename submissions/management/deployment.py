@@ -8,8 +8,7 @@ from django.core import checks
 from django.core.management import CommandError
 
 from bakeoff_site import variables
-from scoring import File
-from submissions.models.stored_file import store
+from submissions.models.stored_file import try_writing
 
 CAUSES = {
     "security.W009": f"BAKEOFF_SECRET_KEY is weak. It is {variables.DEPLOYMENT['BAKEOFF_SECRET_KEY']}.",
@@ -46,7 +45,7 @@ def require_safe_for_the_public() -> None:
 def require_storage() -> None:
     """So that the first upload is not what finds a wrong bucket or a read-only volume."""
     try:
-        store(File("probe", b"Bakeoff can write here.\n"))
+        try_writing()
     except OSError as error:
         names = "BAKEOFF_S3_BUCKET, BAKEOFF_S3_ENDPOINT and the keys" if settings.BUCKET else "BAKEOFF_DATA"
         raise CommandError(f"Files cannot be stored. Check {names}.\n{error}") from error

@@ -26,6 +26,7 @@ from submissions.models.runs.ruling import ExtraRow, ExtraScore, Note
 from submissions.models.runs.run import Failure, Run
 from submissions.models.runs.score import Reference, Score
 from submissions.models.runs.upload import Upload, UploadPart
+from submissions.models.storage.custody import Custody, ListedFile
 from submissions.models.stored_file import StoredFile
 from submissions.models.teams.agreement import Agreement
 from submissions.models.teams.entry import Entry
@@ -51,6 +52,7 @@ __all__ = [
     "Copy",
     "Corpus",
     "Counts",
+    "Custody",
     "Edition",
     "EditionFile",
     "Entry",
@@ -64,6 +66,7 @@ __all__ = [
     "HeldFile",
     "Inquiry",
     "Job",
+    "ListedFile",
     "LogEntry",
     "Mail",
     "Membership",

@@ -13,6 +13,7 @@ from django.core.files.storage import default_storage
 from django.db import models
 
 from scoring import File
+from submissions.models.storage.custody import ListedFile
 
 logger = logging.getLogger(__name__)
 
@@ -21,6 +22,7 @@ CHUNK_BYTES = 2**18
 # A damaged file gets an empty namesake in this folder. A row would be rolled back with the work that failed.
 DAMAGE_NOTES = "damaged"
 UNREADABLE = (errno.EIO, errno.EACCES, errno.EISDIR, errno.EBADMSG)
+PROBE = File("probe", b"Bakeoff can write here.\n")
 
 
 class FileFields(TypedDict):
@@ -44,10 +46,23 @@ def digest(file: File) -> str:
 def store(file: File) -> FileFields:
     """Keep a file under its hash, so that it is stored once and no user's text enters a path."""
     sha256 = digest(file)
+    # This comes first: it stops a deletion of the same bytes, or waits until that is over.
+    unused = ListedFile.objects.filter(pk=sha256).exclude(unused_since=None)
+    if unused.exists():  # Mostly it does not, and SQLite's write lock is then not taken.
+        unused.update(unused_since=None)
+    _write(sha256, file)
+    return {"file_name": short_name(file), "sha256": sha256, "size": len(file.data)}
+
+
+def try_writing() -> None:
+    """It needs no database."""
+    _write(digest(PROBE), PROBE)
+
+
+def _write(sha256: str, file: File) -> None:
     if not is_intact(sha256):
         default_storage.save(sha256, ContentFile(file.data))
         forget_damage(sha256)
-    return {"file_name": short_name(file), "sha256": sha256, "size": len(file.data)}
 
 
 def open_checked(sha256: str) -> IO[bytes]:

@@ -16,6 +16,7 @@ from django.utils.translation import gettext, gettext_lazy
 
 from scoring import File, Refusal
 from submissions.domain.common import timezones
+from submissions.domain.storage import repair
 from submissions.models import Round
 from submissions.models.runs import run_id
 from submissions.web.forms.held import LostUpload
@@ -134,7 +135,9 @@ class FilesField(forms.FileField):
             raise forms.ValidationError(
                 gettext("The upload is larger than the limit of %(limit)s MB.") % {"limit": limit // 2**20}
             )
-        return [File(upload.name or "file", upload.read()) for upload in uploads]
+        files = [File(upload.name or "file", upload.read()) for upload in uploads]
+        repair.from_files(files)
+        return files
 
 
 def _as_list(uploads: list[UploadedFile] | UploadedFile | None) -> list[UploadedFile]:

@@ -11,6 +11,7 @@ from scoring.refusal import Unsettled
 from submissions.domain.caching import by_content
 from submissions.domain.datasets.sources import Sources
 from submissions.models import Corpus, Edition, Revision, Role
+from submissions.models.stored_file import Damaged
 
 UNREAD = "Not recognised"
 READ_ROLES = {Role.TRUTH, Role.SOURCE, Role.SCORER}
@@ -31,7 +32,12 @@ def of_edition(edition: Edition) -> Reading | None:
     """An edition that was stored without one is read again."""
     if edition.reading:
         return _restored(edition.reading)
-    return by_content.get_or_compute(lambda: _attempt(Sources.of(edition)), "reading", edition.fingerprint)
+    try:
+        return by_content.get_or_compute(
+            lambda: _attempt(Sources.of(edition)), "reading", edition.fingerprint
+        )
+    except Damaged:
+        return None
 
 
 def roles_among(corpus: Corpus, options: Mapping[str, Any]) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from scoring import File
 from submissions.models import HeldFile
-from submissions.models.stored_file import short_name
+from submissions.models.stored_file import digest, short_name
 
 logger = logging.getLogger(__name__)
 
@@ -28,7 +28,9 @@ def hold(user: User, file: File, most_bytes: int) -> HeldFile | None:
         return None
     _make_room(user, most_bytes - size)
     # The record comes first, so that the sweep finds the bytes even if this process dies.
-    held = user.held_files.create(file_name=short_name(file), size=size, created_at=timezone.now())
+    held = user.held_files.create(
+        file_name=short_name(file), size=size, sha256=digest(file), created_at=timezone.now()
+    )
     try:
         default_storage.save(held.storage_name, ContentFile(file.data))
     except OSError as error:
@@ -39,13 +41,14 @@ def hold(user: User, file: File, most_bytes: int) -> HeldFile | None:
 
 
 def fetch(user: User, key: str) -> tuple[HeldFile, bytes] | None:
-    """None if it has expired, or was never this person's."""
+    """None if it has expired, is damaged, or was never this person's."""
     try:
         held = user.held_files.get(pk=key, created_at__gt=timezone.now() - LIFETIME)
         with default_storage.open(held.storage_name) as stream:
-            return held, stream.read()
+            data = stream.read()
     except (HeldFile.DoesNotExist, ValidationError, OSError):
         return None
+    return (held, data) if digest(File(held.file_name, data)) == held.sha256 else None
 
 
 def drop(files: Iterable[HeldFile]) -> None:

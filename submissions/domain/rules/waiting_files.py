@@ -11,9 +11,10 @@ from datetime import datetime, timedelta
 from django.db.models import QuerySet
 
 from submissions.domain.rules import schedule
-from submissions.models import Entry, Round, Team, UploadPart
+from submissions.models import Entry, Round, Team, Upload, UploadPart
 
 GRACE = timedelta(hours=1)
+LONGEST_WAIT = timedelta(days=30)  # In a round that never closes.
 
 Held = Counter[tuple[int, str]]  # Attempts, by entry and round.
 
@@ -29,6 +30,11 @@ def answer_deadline(team: Team, round: Round) -> datetime | None:
 def can_answer(team: Team, round: Round, now: datetime) -> bool:
     deadline = answer_deadline(team, round)
     return deadline is None or now <= deadline
+
+
+def has_expired(upload: Upload, now: datetime) -> bool:
+    deadline = answer_deadline(upload.team, upload.in_round)
+    return now > (deadline or upload.created_at + LONGEST_WAIT)
 
 
 def of_team(team: Team, now: datetime) -> QuerySet[UploadPart]:

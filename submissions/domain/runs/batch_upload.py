@@ -1,33 +1,26 @@
 """Several files at once. Those whose names say where they go are admitted; for the others the team is asked."""
 
-import math
 from dataclasses import replace
 from datetime import datetime
 
-from django.conf import settings
 from django.db import transaction
-from django.db.models import Sum
+from django.utils import timezone, translation
 from django.utils.translation import gettext
 
 from scoring import File, Refusal
 from scoring.formats.kinds.advice import NotPlainText
+from submissions.domain.common import languages
 from submissions.domain.questions import answering, drafts
 from submissions.domain.questions.drafts import Drafts
-from submissions.domain.results import team_runs
 from submissions.domain.rules import schedule, waiting_files
 from submissions.domain.rules.visibility import Viewer
-from submissions.domain.runs import file_names, intake, loose_names
+from submissions.domain.runs import file_names, intake, loose_names, waiting_room
 from submissions.domain.runs.file_names import ParsedName
-from submissions.models import Asked, Entry, Round, Upload, UploadPart
+from submissions.models import Asked, Entry, Preference, Round, Upload, UploadPart
 from submissions.models.stored_file import NAME_LENGTH, short_name
 from submissions.models.teams.entry import CLOSED_TRACK
 
-MOST_FILES = 200
 DEFAULT_LABEL = "a"  # For a conventional name without an id. Other names get the next free one.
-
-
-def unpacked_limit() -> int:
-    return 8 * int(settings.UPLOAD_BYTES)
 
 
 def label_for(member: Viewer, entry: Entry, file: File) -> str | None:
@@ -83,7 +76,7 @@ def receive(
         part.save()
     # Afterwards, so that a stray file never holds the attempt that a well-named one needs.
     for part, file, question in questions:
-        _hold_for_answer(member, part, file, question, page_entry)
+        waiting_room.hold(member, part, file, question, page_entry)
     if any(part.waiting_bytes for part, _, _ in questions):
         answering.store(upload, answers, member.now)
     return upload
@@ -124,6 +117,23 @@ def leave_out(part: UploadPart) -> None:
     waiting = UploadPart.objects.filter(pk=part.pk, waiting_bytes__gt=0)
     waiting.update(data=b"", waiting_bytes=0, message=gettext("You left it out."))
     answering.release_kept(part.upload)
+
+
+def drop_expired() -> None:
+    """Delete the bytes of the files that can no longer be placed."""
+    now = timezone.now()
+    waiting = UploadPart.objects.filter(waiting_bytes__gt=0)
+    for upload in Upload.objects.filter(pk__in=waiting.values("upload")).select_related("team__bakeoff"):
+        has_round = upload.team.bakeoff.find_round(upload.round) is not None
+        if has_round and not waiting_files.has_expired(upload, now):
+            continue
+        members = Preference.objects.filter(user__memberships__team=upload.team)
+        language = members.values_list("language", flat=True).first() or languages.ENGLISH
+        with transaction.atomic(), translation.override(language):
+            cause = why_too_late(upload, now) if has_round else None
+            message = cause or gettext("Nobody said what this file is, so it was deleted.")
+            waiting.filter(upload=upload).update(data=b"", waiting_bytes=0, message=message)
+            answering.release_kept(upload)
 
 
 def unanswered(member: Viewer) -> list[Upload]:
@@ -223,46 +233,3 @@ def _admit(
     except Refusal as refusal:
         refusal.file = None  # The part shows its file's name already.
         part.message = str(refusal)
-
-
-@transaction.atomic
-def _hold_for_answer(
-    member: Viewer, part: UploadPart, file: File, question: str, page_entry: Entry | None
-) -> None:
-    team = part.upload.team
-    round = part.upload.in_round
-    # A file that fits none of the team's corpora may be for one that the team has yet to enter.
-    candidates = loose_names.entries_that_fit(member, round, file) or member.entries
-    list(team.entries.select_for_update().order_by("pk"))  # So that two files cannot hold one attempt.
-    waiting = waiting_files.of_team(team, member.now)
-    bytes_waiting = waiting.aggregate(size=Sum("waiting_bytes"))["size"] or 0
-    held_entry = _entry_with_attempt(member, round, candidates, likely=[part.entry, page_entry])
-    if waiting.count() >= MOST_FILES or bytes_waiting + len(file.data) > unpacked_limit():
-        part.message = gettext(
-            "%(question)s Too many files wait for your answer already. Settle those, then send it again."
-        ) % {"question": question}
-    elif held_entry is None:
-        part.message = gettext(
-            "%(question)s A file holds an attempt while it waits for your answer, and your entries have none left."
-        ) % {"question": question}
-    else:
-        part.data = file.data
-        part.waiting_bytes = len(file.data)
-        part.held_entry = held_entry
-        part.message = question
-    part.save()
-
-
-def _entry_with_attempt(
-    member: Viewer, round: Round, candidates: list[Entry], likely: list[Entry | None]
-) -> Entry | None:
-    """An entry that the file is likely to be for, or else the one that can best spare an attempt."""
-    attempts_left = {}
-    for history in team_runs.of_entries(member, candidates):
-        for allowance in history.allowances:
-            if allowance.round == round and allowance.left != 0:
-                attempts_left[history.entry] = math.inf if allowance.left is None else allowance.left
-    for entry in likely:
-        if entry in attempts_left:
-            return entry
-    return max(attempts_left, key=lambda entry: attempts_left[entry], default=None)

@@ -10,6 +10,7 @@ from submissions.domain.datasets.programs import checks
 from submissions.domain.rules import schedule
 from submissions.models import Corpus, Entry, Round
 from submissions.models.datasets.edition import split_name
+from submissions.models.stored_file import Damaged
 
 
 def check(entry: Entry, round: Round, file: File, at: datetime, is_by_organizers: bool = False) -> list[str]:
@@ -21,6 +22,8 @@ def check(entry: Entry, round: Round, file: File, at: datetime, is_by_organizers
         if edition.refused_by_version is None:
             return checks.in_request(edition, checker, file)
         return checker.check(file)
+    except Damaged:  # No deadline is missed for the site's fault.
+        return [gettext("The site cannot check files at the moment. A run is kept, and is scored later.")]
     except Refusal as refusal:
         if right_round := _round_that_fits(entry, round, file, at):
             refusal.cause = _wrong_round(entry, right_round, at)
@@ -34,7 +37,7 @@ def fits(corpus: Corpus, round: Round, file: File) -> bool:
         return False
     try:
         scorers.checker(edition).check(file)
-    except Refusal:
+    except (Refusal, Damaged):
         return False
     return True
 

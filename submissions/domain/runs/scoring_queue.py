@@ -25,6 +25,7 @@ from submissions.domain.ratings import run_keys
 from submissions.domain.runs.programs import failures, remainders, running, turns
 from submissions.models import Edition, Run, Score, State, Team
 from submissions.models.runs.run import RunQuerySet
+from submissions.models.stored_file import Damaged
 
 logger = logging.getLogger(__name__)
 
@@ -98,6 +99,10 @@ def attempt(run_id: int, token: uuid.UUID, *, counts_outages: bool = False) -> N
         failures.refused(leased, refusal)
     except ScorerFailed as failure:
         failures.crashed(leased, failure)
+    except Damaged as damage:
+        leases.postpone_for_outage(leased, damage)
+        if counts_outages:  # A command cannot wait for the repair, and the run must not fail for it.
+            raise
     except Exception as error:
         logger.exception("Scoring run %s failed", run_id)
         if counts_outages or not leases.postpone_for_outage(leased, error):
@@ -183,7 +188,8 @@ def ready(in_bulk: bool) -> RunQuerySet:
     is_due = Q(error="") | Q(due_at__lte=timezone.now())
     runs = Run.objects.scorable().exclude(entry__corpus__in=turns.corpora_with_scorer())
     waiting = runs.filter(is_due, state=State.WAITING, turn_at__isnull=in_bulk)
-    return waiting.order_by("attempts", "turn_at", "pk")
+    # So do runs that met an outage, or many that need a damaged file would keep all others waiting.
+    return waiting.alias(is_fresh=Q(error="")).order_by("-is_fresh", "attempts", "turn_at", "pk")
 
 
 def _wake_for_waiting() -> None:

@@ -15,6 +15,7 @@ from submissions.exchange import importing, loading
 from submissions.exchange.archive import comparing, records
 from submissions.management.database import migrate
 from submissions.models import Bakeoff, Edition, Run, State
+from submissions.models.stored_file import Damaged
 
 
 class Command(BaseCommand):
@@ -44,11 +45,14 @@ class Command(BaseCommand):
                 loaded = loading.load(path)
                 bakeoff = loaded.bakeoff
                 changes = f" with {count(loaded.new_editions, 'new edition')} and {count(loaded.new_runs, 'new run')}"
-        except Refusal as refusal:
-            raise CommandError(refusal) from refusal
+        except (Refusal, Damaged) as error:
+            raise CommandError(error) from error
         runs = Run.objects.filter(entry__corpus__bakeoff=bakeoff)
         waiting = list(runs.unfinished().values_list("pk", flat=True))
-        loading.score_here(waiting)
+        try:
+            loading.score_here(waiting)
+        except Damaged as damage:
+            raise CommandError(f"It is loaded, but runs wait to be scored. {damage}") from damage
 
         self.print_warnings(bakeoff)
         if archive:

@@ -14,6 +14,7 @@ class HeldFile(models.Model):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="held_files")
     file_name = models.CharField(max_length=NAME_LENGTH)
     size = models.PositiveBigIntegerField()
+    sha256 = models.CharField(max_length=64, default="")
     created_at = models.DateTimeField()
 
     def __str__(self) -> str:

@@ -1,3 +1,5 @@
+import zlib
+
 from django.db import models
 from django.utils import timezone
 
@@ -31,7 +33,7 @@ class UploadPart(models.Model):
     message = models.TextField(blank=True)  # The refusal, or the question.
 
     # Only while it waits: its bytes, and what is known of it so far.
-    data = models.BinaryField(default=b"")
+    data = models.BinaryField(default=b"")  # Compressed, if it is shorter than `waiting_bytes`.
     waiting_bytes = models.PositiveIntegerField(default=0)
     entry = models.ForeignKey("Entry", models.SET_NULL, null=True, related_name="+")
     # The entry in which it holds an attempt.
@@ -45,5 +47,11 @@ class UploadPart(models.Model):
     def __str__(self) -> str:
         return self.file_name
 
+    @staticmethod
+    def packed(file: File) -> bytes:
+        """So that the files of a small archive stay small."""
+        return min(file.data, zlib.compress(file.data), key=len)
+
     def read(self) -> File:
-        return File(self.file_name, bytes(self.data))
+        data = bytes(self.data)
+        return File(self.file_name, zlib.decompress(data) if len(data) < self.waiting_bytes else data)

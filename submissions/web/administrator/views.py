@@ -1,4 +1,4 @@
-"""The site's administrator: the first account, the outbox, and who may create bakeoffs."""
+"""The site's administrator: the first account, the outbox, the stored files, and who may create bakeoffs."""
 
 from allauth.mfa.models import Authenticator
 from django import forms
@@ -14,6 +14,7 @@ from django.views.decorators.cache import never_cache
 
 from submissions.domain.accounts import bootstrap
 from submissions.domain.organizing import organizers
+from submissions.domain.storage import damage, unused
 from submissions.models import Mail
 from submissions.web import lookup, pages
 from submissions.web.pages import Button
@@ -50,6 +51,21 @@ def outbox(request: HttpRequest) -> HttpResponse:
         raise Http404
     page = pages.paged(request, Mail.objects.order_by("-pk"))
     return render(request, "administrator/outbox.html", {"page": page})
+
+
+@never_cache
+@login_required
+def files(request: HttpRequest) -> HttpResponse:
+    if not request.user.is_superuser:
+        raise Http404
+    page = pages.paged(request, sorted(damage.known()))
+    context = {
+        "page": page,
+        "damaged": damage.described(page),
+        "unused": unused.awaiting_deletion().count(),
+        "foreign": unused.foreign().count(),
+    }
+    return render(request, "administrator/files.html", context)
 
 
 @never_cache

@@ -1,7 +1,9 @@
 """The packages that a scorer asks for. Their versions are chosen once, and every machine installs those."""
 
 import hashlib
+import os
 import tempfile
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -10,8 +12,10 @@ from django.conf import settings
 from scoring.programs import packages
 from scoring.refusal import naming
 from submissions.domain.common import sandboxing
+from submissions.models import Edition
 
 NAME = "requirements.txt"
+UNUSED_SECONDS = 86400  # Far longer than a trial, whose packages no edition names yet.
 
 
 def pin(requirements: str) -> str:
@@ -25,12 +29,14 @@ def pin(requirements: str) -> str:
             pins = sandboxing.install(requirements, installed)
             with suppress(OSError):  # Another edition has the same ones.
                 installed.rename(_folder(pins))
+            _mark_as_used(pins)
     return pins
 
 
 def install(pins: str) -> None:
     """It fetches nothing if this machine has them."""
     if pins:
+        _mark_as_used(pins)
         with naming(NAME):
             sandboxing.install(pins, _folder(pins))
 
@@ -41,6 +47,22 @@ def are_installed(pins: str) -> bool:
 
 def folders(pins: str) -> list[Path]:
     return [_folder(pins)] if pins else []
+
+
+def delete_unused() -> None:
+    """This machine's folders that no edition names, and what killed installations have left."""
+    in_use = set(map(_folder, Edition.objects.values_list("pins", flat=True)))
+    for folder in set(_root().glob("*")) - in_use:
+        with suppress(FileNotFoundError):
+            if folder.is_dir() and folder.stat().st_mtime < time.time() - UNUSED_SECONDS:
+                # It is moved first, so that a part of it is never taken for an installation.
+                with tempfile.TemporaryDirectory(dir=_root(), prefix=".deleting-") as scratch:
+                    folder.rename(Path(scratch, "packages"))
+
+
+def _mark_as_used(pins: str) -> None:
+    with suppress(OSError):
+        os.utime(_folder(pins))
 
 
 def _folder(pins: str) -> Path:

@@ -15,6 +15,7 @@ from submissions.domain.common import sandboxing
 from submissions.domain.datasets import parts
 from submissions.domain.runs.programs import failures, running, turns
 from submissions.models import Edition, Remainder, Run, Score, State
+from submissions.models.stored_file import Damaged
 
 logger = logging.getLogger(__name__)
 
@@ -41,6 +42,10 @@ def attempt(remainder_id: int, token: uuid.UUID, *, counts_outages: bool = False
                 _score(leased, remainder)
             else:
                 _add_interval(leased, remainder)
+    except Damaged as damage:
+        leases.postpone_for_outage(leased, damage)
+        if counts_outages:  # A command cannot wait for the repair, and the run must not fail for it.
+            raise
     except Exception as error:
         logger.exception("The remainder of run %s failed", remainder.run_id)
         if counts_outages or not leases.postpone_for_outage(leased, error):

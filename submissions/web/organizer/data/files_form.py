@@ -13,6 +13,7 @@ from scoring.tasks.base import InputFile
 from submissions.domain.corrections import proposals
 from submissions.domain.datasets import readings
 from submissions.domain.datasets.sources import SCORER, Slot
+from submissions.domain.storage import repair
 from submissions.exchange import importing
 from submissions.models import Corpus, Role, Split, StoredFile
 from submissions.web.fields import FilesField, SingleLineField, validating
@@ -166,6 +167,7 @@ class DataForm(forms.Form):
                 with validating():
                     # A scorer, and a run for it, may be a zip of several files.
                     changes[slot] = uploads if slot in custom_scorer.FILES else packed.unpack(uploads, budget)
+                repair.from_files(changes[slot])
         for slot, files in changes.items():
             if len(files) > 1 and not self._takes_several(slot):
                 self.add_error(_file_field(slot), "This takes one file, and the archive holds several.")

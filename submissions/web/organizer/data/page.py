@@ -1,5 +1,6 @@
 """A corpus's data: what is in force, the form for new data, and the preview of a proposal."""
 
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -17,6 +18,7 @@ from submissions.domain.results import table_rows
 from submissions.domain.rules.visibility import Viewer
 from submissions.domain.runs.programs import failures
 from submissions.models import Corpus, Edition, Revision, Split
+from submissions.models.stored_file import Damaged
 from submissions.web import lookup, pages
 from submissions.web.fields import MultilineField
 from submissions.web.forms import organizer_facts, stale
@@ -81,9 +83,10 @@ def data(request: HttpRequest, viewer: Viewer, task: str, corpus: str) -> HttpRe
         "has_leaks": any(edition.leaks for edition in (pending.editions.all() if pending else current)),
         "downloads": downloads.offered(viewer, this_corpus),
         "run_format": this_corpus.task_class.run_format,
-        **ratings.context(viewer, this_corpus),
-        **custom_scorer.context(this_corpus),
     }
+    with suppress(Damaged):  # This page has the form that repairs it.
+        context |= custom_scorer.context(this_corpus)
+        context |= ratings.context(viewer, this_corpus)
     actions: list[Panel | Button] = [
         Panel(
             "propose",

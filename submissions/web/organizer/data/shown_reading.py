@@ -1,10 +1,12 @@
 """A truth's reading, laid out for the page."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 from scoring.reading import Reading
 from submissions.domain.datasets import downloads, readings, released_ids
 from submissions.models import Edition, Role
+from submissions.models.stored_file import Damaged
 from submissions.web.organizer.data.roles_form import title_of
 
 ROLE_TITLES = {"id": "Id", "answer": "Answer", "text": "Text", "release": "Released"}
@@ -44,10 +46,13 @@ class ShownEdition:
 def of_edition(edition: Edition) -> ShownEdition:
     reading = readings.of_edition(edition)
     input_file = next((file for file in downloads.files_of(edition) if file.copy.role == Role.INPUT), None)
+    input_lines: list[str] = []
+    with suppress(Damaged):  # The page has the form that repairs it.
+        input_lines = input_file.first_lines() if input_file else []
     return ShownEdition(
         edition,
         ShownReading(reading) if reading else None,
         input_file,
-        input_file.first_lines() if input_file else [],
+        input_lines,
         released_ids.teams_have_truth_ids(edition.corpus, edition.split),
     )

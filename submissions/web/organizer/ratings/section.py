@@ -9,6 +9,7 @@ from scoring.formats.kinds import packed
 from submissions.domain.corrections import new_ratings, proposals
 from submissions.domain.ratings import summary, to_rate
 from submissions.domain.rules.visibility import Viewer
+from submissions.domain.storage import repair
 from submissions.exchange import importing
 from submissions.models import Corpus, Split
 from submissions.web.fields import FilesField
@@ -30,6 +31,7 @@ def actions(organizer: Viewer, corpus: Corpus) -> list[Panel | Button]:
 
     def upload(ratings: list[File]) -> None:
         files = packed.unpack(ratings, importing.budget())
+        repair.from_files(files)
         if len(files) != 1:
             raise Refusal("The ratings must be in one table, and the archive holds several files.")
         new_ratings.propose(organizer, corpus, files[0])
