@@ -23,7 +23,7 @@ from benchmarks.library import (
     texts,
     words_and_names,
 )
-from benchmarks.scale import ranking, rescoring, scaling
+from benchmarks.scale import classes, ranking, rescoring, results_day, scaling
 from benchmarks.site import archives, custom_uploads, drill, exchange, live, overview, pages, uploads
 from benchmarks.tools.timing import Setup, processor_time
 from tests.needs import REAL_DATA
@@ -33,7 +33,7 @@ BENCHMARKS = {
     "ner": words_and_names.entities,
     "mt": texts.translation,
     "sum": texts.summarization,
-    "classes": labels_and_transcripts.many_classes,
+    "classes": classes.classes,
     "multilabel": labels_and_transcripts.label_sets,
     "transcript": labels_and_transcripts.transcripts,
     "number": numbers.numbers,
@@ -56,6 +56,8 @@ BENCHMARKS = {
     "custom_uploads": custom_uploads.custom_uploads,
     "rush": uploads.rush,
     "fairness": uploads.fairness,
+    "results_day": results_day.results_day,
+    "static_copy": results_day.static_copy,
     "drill": drill.drill,
     "ranking": ranking.ranking,
     "archives": archives.archives,

@@ -46,6 +46,7 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
 ]
 CSRF_FAILURE_VIEW = "submissions.web.forms.unsent.csrf_failure"
+WEB_HANDLER = "submissions.web.large_requests.handler.Handler"  # What the web server gives each request to.
 ROOT_URLCONF = "bakeoff_site.urls"
 TEMPLATES = [
     {

@@ -11,32 +11,17 @@ import pandas
 from sklearn import metrics
 
 from benchmarks.tools import oracles, targets
-from benchmarks.tools.timing import Setup, processor_time, seconds, spell
+from benchmarks.tools.timing import Setup
 from scoring import File, Scorer, make_task
-from scoring.comparison import compare
 
 LARGE = 100_000
 UTTERANCES = 20_000
-WIDE_ITEMS, WIDE_CLASSES = 20_000, 1000
 SET_ORACLES = {
     "macro_f1": partial(metrics.f1_score, average="macro", zero_division=0),
     "micro_f1": partial(metrics.f1_score, average="micro"),
     "item_f1": partial(metrics.f1_score, average="samples", zero_division=1),
     "exact_match": metrics.accuracy_score,
 }
-
-
-def many_classes(setup: Setup) -> None:
-    targets.heading(f"A comparison of two runs of {WIDE_ITEMS:,} items in {WIDE_CLASSES:,} classes")
-    rng = np.random.default_rng(0)
-    true, *guesses = rng.integers(WIDE_CLASSES, size=(3, WIDE_ITEMS))
-    runs = [np.where(rng.random(WIDE_ITEMS) < 0.8, true, guess) for guess in guesses]
-    truth, *files = (_table(pandas.DataFrame({"label": labels})) for labels in (true, *runs))
-    offered = Scorer(make_task("label", options={"positive": 1}), truth).metrics
-    for metric in offered[:-WIDE_CLASSES]:
-        scorer = Scorer(make_task("label", options={"positive": 1, "rank_by": metric.key}), truth)
-        taken = seconds(partial(compare, scorer, scorer.score(files), [(0, 1)]), 3, processor_time)
-        targets.report(metric.key, spell(taken), "1 s", taken, most=1)
 
 
 def label_sets(setup: Setup) -> None:

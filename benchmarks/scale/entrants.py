@@ -59,6 +59,15 @@ def words(folder: Path, segmented: Path) -> Source:
     return Source("ws", "words", truth, lambda runs: list(map(File.read, varied_runs(truth, runs, folder))))
 
 
+def seed_languages(folder: Path, corpora: int, teams: int, runs_a_team: int) -> None:
+    seed(folder, [labels(folder, number, 1000) for number in range(corpora)], teams, runs_a_team)
+
+
+def seed_mixed(folder: Path, segmented: Path, teams: int, runs_a_team: int) -> None:
+    sources = [labels(folder, number, 5000) for number in range(4)]
+    seed(folder, [*sources, words(folder, segmented)], teams, runs_a_team)
+
+
 def seed(folder: Path, sources: Sequence[Source], teams: int, runs_a_team: int) -> None:
     """The deadline has passed, and the results are not public yet."""
     migrate()

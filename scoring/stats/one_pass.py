@@ -9,10 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from scoring.arrays import Floats, Ints
-from scoring.stats.bootstrap import Bootstrap
+from scoring.stats.bootstrap import KEPT_BYTES, RESAMPLES, Bootstrap
 from scoring.stats.tallies import Sparse, Tally
 
-COLUMNS_A_PASS = 4096  # The sums of a column take 16 KB.
+# The sums of a column take 16 KB. Where the resamples are kept, another pass costs little.
+COLUMNS_A_PASS, COLUMNS_A_CHEAP_PASS = 4096, 1024
+MOST_UNITS_OF_CHEAP_PASS = 2 * KEPT_BYTES // RESAMPLES
 DENSE_CELLS_A_PASS = 2**24
 CELLS_AN_ENTRY = 32  # A plain product multiplies so many cells in the time that one sparse entry takes.
 
@@ -27,11 +29,12 @@ class _Narrowed(NamedTuple):
 
 def sums(bootstrap: Bootstrap, tallies: Iterable[Tally]) -> Iterator[Floats]:
     """As `Bootstrap.sums`, from tallies by row. They are taken and given one by one, to save memory."""
+    most_columns = COLUMNS_A_CHEAP_PASS if bootstrap.units <= MOST_UNITS_OF_CHEAP_PASS else COLUMNS_A_PASS
     waiting: list[_Narrowed] = []
     for tally in tallies:
         dense_cells = sum(part.tally.size for part in waiting if not isinstance(part.tally, Sparse))
         waiting.append(_narrowed(bootstrap.by_unit(tally), DENSE_CELLS_A_PASS - dense_cells))
-        if sum(len(part.columns) for part in waiting) >= COLUMNS_A_PASS:
+        if sum(len(part.columns) for part in waiting) >= most_columns:
             yield from _one_pass(bootstrap, waiting)
             waiting = []
     yield from _one_pass(bootstrap, waiting)

@@ -10,7 +10,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from submissions.domain.rules.visibility import Viewer
 from submissions.publishing import copied_addresses, visits
 
-NEEDS_A_SERVER = "form, .site nav, .languages, .next"  # A CSS selector.
+NEEDS_A_SERVER = ":is(form, .site nav, .languages, .next)"  # A CSS selector.
 FRONT_PAGE_FILE = "index.html"
 REMEMBERED_LINKS = 10_000
 

@@ -1,7 +1,9 @@
 """A run's own page, its errors, and two runs compared."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import reverse
@@ -13,6 +15,7 @@ from django.views.decorators.http import require_safe
 from scoring.analysis import Breakdown
 from scoring.stats.permutation import PERMUTATIONS
 from submissions.domain.results import run_analysis, standings, table_rows, team_runs
+from submissions.domain.results.analyses import asking
 from submissions.domain.results.analyses.asking import Missing
 from submissions.domain.results.run_analysis import VisibleRun
 from submissions.domain.results.standings import Standings
@@ -24,7 +27,10 @@ from submissions.models.teams.entry import track_name
 from submissions.web import lookup, pages
 from submissions.web.public import charts, unchanged
 
+Found = TypeVar("Found")
+
 ERRORS_A_PAGE = 20
+POLL_SECONDS = 0.8  # A waiting page polls every second.
 
 
 @require_safe
@@ -35,7 +41,7 @@ def run(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     except Http404:
         return _gone(request, viewer, number)
     seen = run_analysis.visible_run(viewer, run)
-    breakdown = run_analysis.breakdown(viewer, seen) if seen else None
+    breakdown = _awaited(request, partial(run_analysis.breakdown, viewer, seen)) if seen else None
     if _polls_in_vain(request, breakdown):
         return unchanged.nothing_new()
     context = {
@@ -115,7 +121,7 @@ def errors(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     seen = _visible_run_or_404(viewer, str(number))
     if not viewer.may_see_errors(seen.run):
         raise Http404
-    browser = run_analysis.errors(seen, request.GET.get("kind", ""))
+    browser = _awaited(request, partial(run_analysis.errors, seen, request.GET.get("kind", "")))
     if _polls_in_vain(request, browser):
         return unchanged.nothing_new()
     context: dict[str, Any] = {"seen": seen, "corpus": seen.edition.corpus}
@@ -131,7 +137,9 @@ def compare(request: HttpRequest, slug: str) -> HttpResponse:
     viewer = lookup.viewer(request, slug)
     first = _visible_run_or_404(viewer, request.GET.get("a", ""))
     second = _visible_run_or_404(viewer, request.GET.get("b", ""))
-    tested = run_analysis.paired_test(first, second)
+    tested = _awaited(request, partial(run_analysis.paired_test, first, second))
+    if isinstance(tested, Missing) and _is_for_static_copy(request):
+        tested = None  # A score still lacks its interval, and a copy cannot wait for it.
     if _polls_in_vain(request, tested):
         return unchanged.nothing_new()
     edition = first.edition
@@ -176,9 +184,18 @@ def _show(
 
 def _opponents(request: HttpRequest, viewer: Viewer, seen: VisibleRun) -> list[tuple[str, list[Run]]]:
     """For the form that chooses one. The static copy has no forms, and a poll takes only the analysis."""
-    if _is_poll(request) or getattr(request, "is_for_static_copy", False):
+    if _is_poll(request) or _is_for_static_copy(request):
         return []
     return run_analysis.opponents(viewer, seen)
+
+
+def _awaited(request: HttpRequest, look: Callable[[], Found | Missing]) -> Found | Missing:
+    """A page is answered at once. Its poll waits a little, so that it is filled in as soon as it can be."""
+    return asking.wait_for(look, POLL_SECONDS) if _is_poll(request) else look()
+
+
+def _is_for_static_copy(request: HttpRequest) -> bool:
+    return getattr(request, "is_for_static_copy", False)
 
 
 def _is_poll(request: HttpRequest) -> bool:

@@ -1,6 +1,7 @@
 """Getting a stored analysis, or queueing it. The caller has asked whether the viewer may see it."""
 
 import logging
+import math
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -76,19 +77,19 @@ def ask(kind: Analysis.Kind, edition: Edition, *run_hashes: str) -> Analysis | M
     return Missing.WAITING
 
 
-def wait_for(look: Callable[[], Value | Missing]) -> Value | Missing:
+def wait_for(look: Callable[[], Value | Missing], most_seconds: float = math.inf) -> Value | Missing:
     """Look until the worker has finished, or the time is up."""
     found = look()
     if found is not Missing.WAITING or not _waiting_requests.acquire(blocking=False):
         return found
     try:
-        deadline = time.monotonic() + settings.ANALYSIS_WAIT_SECONDS
+        deadline = time.monotonic() + min(most_seconds, settings.ANALYSIS_WAIT_SECONDS)
         pause = FIRST_PAUSE_SECONDS
         while found is Missing.WAITING and time.monotonic() < deadline:
             if not connection.in_atomic_block:
                 connection.close()  # It goes back to the pool, for other requests.
             time.sleep(pause)
-            pause = min(1.5 * pause, LONGEST_PAUSE_SECONDS)
+            pause = min(1.25 * pause, LONGEST_PAUSE_SECONDS)
             found = look()
         return found
     finally:

@@ -1,8 +1,9 @@
 """The scheduler's part: it queues the analyses that readers will want, and deletes those that none can."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from datetime import timedelta
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import Any
 
 from django.contrib.auth.models import AnonymousUser
@@ -13,6 +14,7 @@ from submissions.domain.caching.by_content import code_version
 from submissions.domain.results import standings
 from submissions.domain.results.analyses import analysis_queue
 from submissions.domain.results.analyses.asking import key_of
+from submissions.domain.results.run_query import ListedRun
 from submissions.domain.rules.visibility import Viewer
 from submissions.models import Analysis, Edition, Part, Round, Score, State
 from submissions.models.datasets.edition import IN_FORCE
@@ -23,6 +25,8 @@ Kind = Analysis.Kind
 
 MOST_FORESEEN = 500  # Breakdowns that wait at one time. Later sweeps add the rest.
 TOP_RUNS = 10
+MOST_CHALLENGERS = 100  # Of a table. Each is compared with the leader, and with the run above it.
+HEAD_START = timedelta(minutes=10)
 BUSY_AFTER_RELEASE = timedelta(days=7)
 KEPT_FOR = timedelta(days=30)  # Comparisons and errors. A breakdown is small, and a run has only one.
 FAILURE_KEPT_FOR = timedelta(hours=1)  # It is tried again after that.
@@ -48,11 +52,13 @@ def foresee_breakdowns() -> None:
 
 
 def foresee_comparisons() -> None:
-    """Among the top ten of each official table, from the deadline on, when the tables have settled."""
+    """Those of each official table, from the deadline on, or from shortly before a release that does not wait."""
     now = timezone.now()
     for round in Round.objects.filter(is_official=True).select_related("bakeoff"):
-        has_closed = round.closes_at is not None and round.closes_at <= now
-        if has_closed and round.table_at and now <= round.table_at + BUSY_AFTER_RELEASE:
+        if round.closes_at is None or round.table_at is None:
+            continue
+        start = min(round.closes_at, max(round.closes_at, round.table_at) - HEAD_START)
+        if start <= now <= round.table_at + BUSY_AFTER_RELEASE:
             _foresee_in_round(Viewer(round.bakeoff, AnonymousUser(), now), round)
 
 
@@ -62,14 +68,27 @@ def _foresee_in_round(visitor: Viewer, round: Round) -> None:
         edition = whole and round.final_edition(whole)
         if edition is None or edition.is_outdated:
             continue
-        pairs: set[tuple[str, str]] = set()
-        for track in corpus.tracks:
-            table = standings.under_edition(visitor, edition, track, round)
-            top_hashes = sorted(run.score_key for run in table.ranked[:TOP_RUNS] if run.intervals)
-            pairs.update(combinations(top_hashes, 2))
-        known = analysis_queue.current().filter(edition=edition, kind=Kind.COMPARISON)
-        pairs.difference_update(known.values_list("run_sha256", "other_sha256"))
-        _add(key_of(Kind.COMPARISON, edition.pk, *pair) for pair in sorted(pairs))
+        tables = [standings.under_edition(visitor, edition, track, round) for track in corpus.tracks]
+        likely = _likely_pairs([[run for run in table.ranked if run.intervals] for table in tables])
+        pairs = dict.fromkeys(tuple(sorted(run.score_key for run in pair)) for pair in likely)
+        stored = analysis_queue.current().filter(edition=edition, kind=Kind.COMPARISON)
+        known = set(stored.values_list("run_sha256", "other_sha256"))
+        _add(key_of(Kind.COMPARISON, edition.pk, *pair) for pair in pairs if pair not in known)
+
+
+def _likely_pairs(tables: list[list[ListedRun]]) -> Iterator[tuple[ListedRun, ListedRun]]:
+    """First those that pages link to, and then those that a team is likeliest to choose."""
+    best_by_team: dict[int, dict[str, ListedRun]] = defaultdict(dict)
+    for ranked in tables:
+        yield from combinations(ranked[:TOP_RUNS], 2)
+        for run in ranked[:MOST_CHALLENGERS]:
+            best_by_team[run.entry.team.pk].setdefault(run.entry.track, run)
+    for by_track in best_by_team.values():
+        yield from combinations(by_track.values(), 2)
+    for ranked in tables:
+        for above, run in pairwise(ranked[:MOST_CHALLENGERS]):
+            yield ranked[0], run
+            yield above, run
 
 
 def delete_old() -> None:

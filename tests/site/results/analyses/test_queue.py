@@ -1,11 +1,14 @@
 """Which analyses are queued, in what order they are made, and when they are deleted."""
 
+from datetime import timedelta
+from itertools import combinations
+
 from celery import current_app
 
 from submissions.domain.background import leases
 from submissions.domain.results.analyses import analysis_queue, asking, upkeep
 from submissions.models import Analysis, AnalysisBlock, Run, State
-from tests.bakeoffs import run_text
+from tests.bakeoffs import DAYS, START, run_text
 from tests.site.steps import work
 
 
@@ -55,19 +58,35 @@ def test_breakdowns_are_foreseen_and_one_that_a_reader_waits_for_goes_first(runs
     assert made == ["breakdown"] * 2
 
 
-def test_the_top_of_a_table_is_compared_before_its_release(load, clock, client, monkeypatch):
+def test_the_likely_pairs_are_compared_before_their_release(load, clock, client, monkeypatch):
     monkeypatch.setattr(upkeep, "TOP_RUNS", 3)
-    runs = load(runs=[{"team": f"Team {rank}", "text": run_text(5 * rank)} for rank in range(4)]).run_ids
+    listed = [{"team": f"Team {rank}", "text": run_text(5 * rank)} for rank in range(5)]
+    runs = load(runs=[*listed, {"team": "Team 4", "track": "open", "text": run_text(1)}]).run_ids
     upkeep.foresee_comparisons()
     assert not Analysis.objects.exists()
     clock.to("deadline")
     upkeep.foresee_comparisons()
     work()
-    assert Analysis.objects.count() == 3
+    top, with_leader, with_neighbour, across_tracks = "01 02 12", "03 04", "23 34", "45"
+    expected = sorted(" ".join([top, with_leader, with_neighbour, across_tracks]).split())
+    assert Analysis.objects.count() == len(expected)
 
     clock.to("results_public")
-    texts = [client.get(f"/b/spring/compare/?a={runs[2]}&b={other}").text for other in runs]
-    assert ["p, uncorrected" in text for text in texts] == [True, True, False, False]
+    pages = {
+        f"{first}{second}": client.get(f"/b/spring/compare/?a={runs[second]}&b={runs[first]}").text
+        for first, second in combinations(range(len(runs)), 2)
+    }
+    assert [pair for pair, text in pages.items() if "p, uncorrected" in text] == expected
+
+
+def test_comparisons_start_before_a_deadline_that_releases_the_table(load, clock):
+    deadline = START + timedelta(days=DAYS["deadline"])
+    schedule = {"scores_release": deadline, "results_public": deadline}
+    load(schedule=schedule, runs=[{"team": f"Team {rank}", "text": run_text(rank)} for rank in range(2)])
+    clock.to("deadline")
+    clock.advance(minutes=-5)
+    upkeep.foresee_comparisons()
+    assert Analysis.objects.count() == 1
 
 
 def test_visitors_queue_and_store_only_so_much(runs, client, clock, monkeypatch):

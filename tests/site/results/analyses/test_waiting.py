@@ -51,6 +51,21 @@ def test_no_request_reads_the_truth_and_each_analysis_is_made_once(organizer, ru
     assert made == ["breakdown", "errors", "comparison"]
 
 
+def test_a_poll_is_answered_as_soon_as_the_worker_has_finished(organizer, runs, settings, monkeypatch):
+    settings.ANALYSIS_WAIT_SECONDS = 20
+    monkeypatch.setattr(asking.time, "sleep", lambda _: work())
+    for page, words in pages(*runs).items():
+        assert WAIT in organizer.get(page).text
+        assert words in organizer.get(page, headers=POLL).text
+
+
+def test_the_static_copy_does_not_wait_for_an_interval(runs):
+    Score.objects.update(awaits_interval=True)
+    files = dict(export_files.files(Kind.STATIC, Bakeoff.objects.get(), "http://testserver", jobs.Progress()))
+    assert any(name.startswith("compare") for name in files)
+    assert among(b"".join(files.values()).decode(), WAIT, "hx-get", "http-equiv") == []
+
+
 def test_a_comparison_has_its_difference_at_once_and_is_stored_once_for_both_orders(runs, client, made):
     orders = [runs, runs[::-1]]
     addresses = [f"/b/spring/compare/?a={first}&b={second}" for first, second in orders]
