@@ -1,6 +1,7 @@
 """The three zips that organizers take away. A worker writes each, and the latest of a kind is kept."""
 
 from enum import StrEnum
+from typing import IO
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -38,8 +39,8 @@ def start(organizer: Viewer, kind: Kind, site: str) -> Job:
     return jobs.start(Job.Kind.EXPORT, organizer.bakeoff, organizer.account, export=kind.value, site=site)
 
 
-def fetch(organizer: Viewer, job: Job) -> bytes | None:
+def fetch(organizer: Viewer, job: Job) -> IO[bytes] | None:
     if not job.is_done:
         return None
     audit_log.record(organizer, f"Downloaded the {job.arguments['export']} export.")
-    return stored_file.read_checked(job.result["sha256"])
+    return stored_file.open_checked(job.result["sha256"])

@@ -1,6 +1,7 @@
 """Files to download, as the pages and the API both give them."""
 
 import io
+from typing import IO
 
 from django.http import FileResponse, Http404, HttpRequest, StreamingHttpResponse
 from django.utils.http import content_disposition_header
@@ -33,7 +34,7 @@ def all_kits_attachment(request: HttpRequest, member: Viewer) -> StreamingHttpRe
 
 def team_rows_attachment(request: HttpRequest, viewer: Viewer, team: Team) -> FileResponse:
     data = team_rows.write(viewer, team, site_address(request))
-    return zip_attachment(data, f"{viewer.bakeoff.slug}-rows")
+    return zip_attachment(None if data is None else io.BytesIO(data), f"{viewer.bakeoff.slug}-rows")
 
 
 def answers_attachment(organizer: Viewer) -> StreamingHttpResponse:
@@ -44,11 +45,11 @@ def run_attachment(run: Run) -> FileResponse:
     return pages.attachment(run, run.file_name or "run.txt")
 
 
-def zip_attachment(data: bytes | None, name: str) -> FileResponse:
-    if data is None:
+def zip_attachment(stream: IO[bytes] | None, name: str) -> FileResponse:
+    if stream is None:
         raise Http404
     return FileResponse(
-        io.BytesIO(data), as_attachment=True, filename=f"{name}.zip", content_type="application/octet-stream"
+        stream, as_attachment=True, filename=f"{name}.zip", content_type="application/octet-stream"
     )
 
 

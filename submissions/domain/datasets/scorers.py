@@ -18,7 +18,6 @@ from submissions.models import Edition, Role
 Prepared = TypeVar("Prepared", bound=Scorer | Checker)
 
 CACHE_BYTES = 128 * MB  # In each process, not counting the one that it prepared last.
-SMALL_CACHE_BYTES = 48 * MB
 
 _cache = LruCache[Any](CACHE_BYTES)
 
@@ -88,12 +87,6 @@ def checker(edition: Edition, *, is_for_organizers: bool = False) -> Checker:
         return Checker(task, test_input, edition.encoding or None)
 
     return _cached(Checker, edition, read_input).expecting(answers)
-
-
-def keep_only_small_ones() -> None:
-    """For a web process, which leaves large test sets to its children and needs room for its tables."""
-    global _cache
-    _cache = LruCache[Any](SMALL_CACHE_BYTES)
 
 
 def make_room() -> None:

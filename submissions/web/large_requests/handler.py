@@ -16,10 +16,12 @@ from django.db import DatabaseError, close_old_connections, connection
 from django.http import FileResponse, HttpResponseBase
 
 from submissions.domain.background.children import Child, ChildLost
-from submissions.domain.datasets import scorers
+from submissions.domain.caching import lru
 from submissions.web.large_requests import sorting
 from submissions.web.large_requests.sorting import Lane
 
+# Of a web process's 500 MB, its code takes about 130, and the requests in hand need room too.
+CACHES_BYTES = 200 * lru.MB
 IDLE_SECONDS = 120  # Until then a child keeps what it has parsed. Its end frees all its memory.
 
 Head = tuple[str, list[tuple[str, str]]]  # A response's status line and headers.
@@ -57,7 +59,7 @@ class Handler(WSGIHandler):
     def __init__(self) -> None:
         super().__init__()
         self._children = {lane: _RestingChild() for lane in Lane}
-        scorers.keep_only_small_ones()
+        lru.limit_total(CACHES_BYTES)
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> HttpResponseBase:
         """The web server has received the whole body, and has held it to the sender's limit."""

@@ -1,6 +1,5 @@
 """A deleted account's address is left in no table."""
 
-import io
 import zipfile
 
 from allauth.account.models import EmailAddress, EmailConfirmationHMAC
@@ -146,8 +145,8 @@ def test_an_archive_that_names_the_person_is_no_longer_offered(ann, organizer, b
     job = exports.start(viewer(organizer, bakeoff), exports.Kind.ARCHIVE, "http://site")
     work()
     job.refresh_from_db()
-    data = exports.fetch(Viewer(bakeoff, AnonymousUser(), timezone.now()), job)
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+    stream = exports.fetch(Viewer(bakeoff, AnonymousUser(), timezone.now()), job)
+    with stream, zipfile.ZipFile(stream) as archive:
         assert b"ann@example.org" in archive.read("spring-archive/archive.json")
     delete(ann)
     assert not Job.objects.filter(pk=job.pk).exists()

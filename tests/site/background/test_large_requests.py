@@ -70,7 +70,7 @@ def test_a_lost_child_gives_an_error_page(db, monkeypatch, rf):
         raise ChildLost
 
     monkeypatch.setattr(handler._RestingChild, "answer", lose)
-    monkeypatch.setattr(handler.scorers, "keep_only_small_ones", lambda: None)
+    monkeypatch.setattr(handler.lru, "limit_total", lambda _: None)
     monkeypatch.setattr(handler, "close_old_connections", lambda: None)
     environment = rf.post(ENTRY, headers={"Cookie": "a=b"}).environ | {"wsgi.input": io.BytesIO(b"held-a=1")}
     statuses = []

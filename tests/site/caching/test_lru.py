@@ -1,5 +1,6 @@
 import pytest
 
+from submissions.domain.caching import lru
 from submissions.domain.caching.lru import LruCache
 
 pytestmark = pytest.mark.no_database
@@ -32,3 +33,15 @@ def test_room_is_made_from_the_oldest_and_a_replaced_value_counts_once():
     assert memory.get("a") == "A"
     memory.make_room(5)
     assert list(map(memory.get, "ab")) == ["A", None]
+
+
+def test_all_caches_together_stay_within_the_total_and_the_fullest_gives_way(monkeypatch):
+    monkeypatch.setattr(lru, "_all_caches", set())
+    monkeypatch.setattr(lru, "_most_total_bytes", 10)
+    tables, pages = LruCache(100), LruCache(100)
+    for name in "abc":
+        tables.put(name, name, 3)
+    pages.put("d", "d", 3)
+    assert [*map(tables.get, "abc"), pages.get("d")] == [None, "b", "c", "d"]
+    pages.put("e", "e", 50)
+    assert [*map(tables.get, "bc"), *map(pages.get, "de")] == [None, None, None, "e"]

@@ -19,10 +19,18 @@ pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("web_memory")]
 
 MB = 2**20
 ITEMS = 150_000
-# A process may have 500 MB. Its caches can take 280 MB, and these requests fill none of them.
-MOST_MEGABYTES = 220
+# A process may have 500 MB. Its caches can take 200 MB, and these requests fill none of them.
+MOST_MEGABYTES = 300
 API = "/api/v1/bakeoffs/spring"
 LABELS = "label/many/closed"
+# The extra file stands for an export, which would take long to write.
+LARGE_EXPORT = """
+from django.utils import timezone
+Job.objects.create(
+    pk=1000, kind="export", bakeoff=Bakeoff.objects.get(), state="scored", due_at=timezone.now(),
+    arguments={"export": "archive"}, result=ExtraFile.objects.get().stored,
+)
+"""
 
 
 @pytest.fixture(scope="module")
@@ -42,6 +50,7 @@ def site(tmp_path_factory):
 @pytest.fixture(scope="module")
 def web(site):
     with WebServer(site) as server:
+        require_small(server)
         yield server
 
 
@@ -106,9 +115,11 @@ def test_an_organizer_s_largest_upload_and_its_downloads(site, web, team):
         organizer.send(page, {"file": ("truth.gz", gzip.compress(bakeoffs.TRUTH.encode()))}, add_files="")
     assert "gives away" in refusal.value.response.text
 
-    def download(address):
-        with team.client.stream("GET", address) as response:
+    def download(visitor, address):
+        with visitor.client.stream("GET", address) as response:
             return sum(map(len, response.raise_for_status().iter_bytes()))
 
-    assert download("/b/spring/team/data.zip") > 250 * MB
+    assert download(team, "/b/spring/team/data.zip") > 250 * MB
+    assert site.run("shell", "--command", LARGE_EXPORT).returncode == 0
+    assert download(organizer, "/b/spring/organize/exports/1000.zip") == 250 * MB
     require_small(web)
