@@ -122,7 +122,7 @@ class BucketStorage(Storage):
         """All of it is fetched here, so that a cut download is an outage and never a short file."""
         with ExitStack() as on_failure, closing(self._ask(self.client.get_object, name)["Body"]) as body:
             copy = on_failure.enter_context(
-                tempfile.SpooledTemporaryFile(IN_MEMORY_BYTES, dir=settings.DATA_DIR)
+                tempfile.SpooledTemporaryFile(IN_MEMORY_BYTES, dir=str(settings.DATA_DIR))
             )
             shutil.copyfileobj(body, copy, CHUNK_BYTES)
             copy.seek(0)

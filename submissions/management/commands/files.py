@@ -64,8 +64,8 @@ class Command(BaseCommand):
         repair.remake(found)
         damage.still_damaged()
         damaged = damage.check(references.required_among(found))
-        for file in damage.described(found):
-            self.stdout.write(f"{'Lost or damaged' if file.sha256 in damaged else 'Repaired'}: {file}")
+        for finding in damage.described(found):
+            self.stdout.write(f"{'Lost or damaged' if finding.sha256 in damaged else 'Repaired'}: {finding}")
         self.stdout.write(f"Checked {count(len(required), 'file')}." + ("" if damaged else " All are whole."))
         return damaged
 

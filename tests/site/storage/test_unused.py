@@ -2,6 +2,8 @@
 
 import io
 import os
+import threading
+import time
 from contextlib import suppress
 
 import pytest
@@ -16,6 +18,7 @@ from submissions.domain.storage import custody, references, unused
 from submissions.management import housekeeping
 from submissions.models import Bakeoff, Custody, Edition, Job, ListedFile, State
 from submissions.models.stored_file import store
+from tests.site.mishaps import at_once
 
 LOOSE = File("loose.txt", b"Nothing refers to this.")
 
@@ -168,3 +171,27 @@ def test_packages_that_no_scorer_uses_go(site, days_pass):
         os.utime(folder, (0, 0))
     days_pass(1)
     assert set(used.parent.iterdir()) == {used, new}
+
+
+@pytest.mark.django_db(transaction=True)
+def test_an_upload_of_the_bytes_that_are_being_deleted_keeps_them(clock, monkeypatch):
+    unused.sweep()
+    sha256 = store(LOOSE)["sha256"]
+    unused.sweep()
+    clock.advance(days=1)
+    delete = disk.DurableStorage.delete
+    is_deleting = threading.Event()
+
+    def delete_slowly(storage, name):
+        if name == sha256:
+            is_deleting.set()
+            time.sleep(0.3)  # Time for an upload that does not wait to find the file still there.
+        delete(storage, name)
+
+    def upload():
+        assert is_deleting.wait(30)
+        store(LOOSE)
+
+    monkeypatch.setattr(disk.DurableStorage, "delete", delete_slowly)
+    at_once(lambda step: step(), [unused.sweep, upload])
+    assert sha256 in unused.stored_hashes()

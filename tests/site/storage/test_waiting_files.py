@@ -1,8 +1,12 @@
-"""Files that wait for a team's answer take little room, and go."""
+"""Files that wait for a team's answer take little room, and go. Refusing one takes little too."""
 
 import os
 
+import pytest
+
+from scoring import File, Refusal
 from submissions.domain.runs import batch_upload
+from submissions.exchange import manifest
 from submissions.models import UploadPart
 from tests.archives import zip_of
 
@@ -30,3 +34,9 @@ def test_a_team_s_waiting_files_take_no_more_room_than_one_upload(ann, settings)
     ann.upload_many({"two.txt": os.urandom(20_000).hex()})
     assert "Too many files wait" in ann.upload_many({"three.txt": os.urandom(20_000).hex()}).text
     assert kept_bytes() <= settings.UPLOAD_BYTES
+
+
+@pytest.mark.parametrize("line", ["{}a = 1", "[{}a]", "b = {{ {}a = 1 }}"])
+def test_a_manifest_s_endless_dotted_key_is_refused_unparsed(line):
+    with pytest.raises(Refusal, match="A key nests deeper"):
+        manifest.parse(File("bakeoff.toml", line.format('a . "b c".' * 10_000).encode()))

@@ -37,6 +37,8 @@ def install(pins: str) -> None:
     """It fetches nothing if this machine has them."""
     if pins:
         _mark_as_used(pins)
+        if not are_installed(pins):  # This machine may have no scheduler to make room.
+            delete_unused()
         with naming(NAME):
             sandboxing.install(pins, _folder(pins))
 
