@@ -17,6 +17,7 @@ ROLES = (WEB, *WORKERS, SCHEDULER)
 
 USUAL_PROCESSES = 2
 WEB_GRACE_SECONDS = 2
+WEB_THREADS = 32
 WEB_BACKLOG = 4096  # Connections, and then requests, that may arrive at one moment.
 # -P keeps a stray module in the current folder from being imported.
 PYTHON = [sys.executable, "-P", "-m"]
@@ -51,6 +52,8 @@ def _web_server(host: str, port: int, processes: int) -> list[str]:
         "granian",
         "bakeoff_site.front.rsgi:application",
         "--interface=rsgi",
+        "--py-runtime=threading",
+        f"--blocking-threads={WEB_THREADS}",
         "--no-ws",
         "--http=1",  # While granian waits to learn the version, it never gives up on a silent connection.
         f"--host={host}",

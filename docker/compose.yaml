@@ -59,6 +59,7 @@ services:
     environment:
       BAKEOFF_URL: ${BAKEOFF_URL:?set it in .env}
       BAKEOFF_UPSTREAMS: ${BAKEOFF_UPSTREAMS:-web:8000}
+      BAKEOFF_FRONT_PROXY: ${BAKEOFF_FRONT_PROXY:-}
     ports: ["80:80", "443:443"]
     volumes:
       - ./Caddyfile:/etc/caddy/Caddyfile:ro

@@ -12,6 +12,8 @@ from typing import Any
 
 from django.conf import settings
 
+from bakeoff_site.front import transfers
+
 MEMORY_BYTES = 32 * 2**20  # For all bodies together. The rest are in temporary files.
 MOST_BYTES = 8 * 2**30
 MOST_BODIES = 2000
@@ -65,7 +67,7 @@ class Spool:
         piece = b""
         try:
             async with asyncio.timeout(settings.IDLE_SECONDS) as body.wait:
-                piece, _ = await reader.read()
+                piece = await transfers.read(reader)
         except TimeoutError:
             if not body.is_dropped:
                 raise NotReceivedError(HTTPStatus.REQUEST_TIMEOUT) from None

@@ -1,7 +1,9 @@
-"""An RSGI application for granian. An event loop receives and sends the bytes, and threads run Django."""
+"""An RSGI application for granian. Threads run Django, and an event loop waits for senders and readers."""
 
 import asyncio
-from collections.abc import Callable
+import logging
+import threading
+from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from http import HTTPStatus
@@ -11,15 +13,20 @@ from wsgiref.types import WSGIEnvironment
 from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
 from django.utils import timezone
-from granian.rsgi import RSGIProtocolClosed, RSGIReadError, Scope
+from granian.rsgi import Scope
 
-from bakeoff_site.front import answers
+from bakeoff_site.front import answers, transfers
 from bakeoff_site.front.answers import Answer
 from bakeoff_site.front.bodies import Body, NotReceivedError, Spool
+from bakeoff_site.front.transfers import GoneError
+from bakeoff_site.roles import WEB_THREADS
+
+logger = logging.getLogger(__name__)
 
 Result = TypeVar("Result")
 
-THREADS = 200  # Most of them would be waiting: for the database, or for an analysis.
+DIRECT_REQUESTS = WEB_THREADS // 2  # The rest of granian's threads stay free, to take in new requests.
+THREADS = 100  # For all other requests. Most would be waiting: for the database, or for an analysis.
 UPLOADS_AT_ONCE = 2  # More would only share one core, and leave none of it to readers.
 PATIENCE_SECONDS = 3
 LINGER_SECONDS = 60
@@ -36,14 +43,48 @@ class Front:
         self.spool = Spool.for_this_machine()
         self.threads = ThreadPoolExecutor(THREADS, "request")
         self.upload_threads = ThreadPoolExecutor(UPLOADS_AT_ONCE, "upload")
+        self.direct_places = threading.BoundedSemaphore(DIRECT_REQUESTS)
+        self.tasks: set[asyncio.Task[None]] = set()  # The loop itself would let them be collected.
+        self.loop = asyncio.new_event_loop()
+        threading.Thread(target=self.loop.run_forever, name="transfers", daemon=True).start()
 
-    async def __call__(self, scope: Scope, protocol: Any) -> None:
+    def __call__(self, scope: Scope, protocol: Any) -> None:
+        """A request with nothing to wait for is answered in granian's thread, which is quickest."""
         environment = answers.environment_of(scope)
         if _announced_size(environment) or "HTTP_TRANSFER_ENCODING" in environment:
-            with suppress(RSGIReadError):  # The sender has gone, and half a request is none.
-                await self._answer_with_body(environment, protocol)
+            self._hand_over(self._answer_with_body(environment, protocol), protocol)
+        elif self.direct_places.acquire(blocking=False):
+            try:
+                answer = answers.ask(self.django, environment)
+            finally:
+                self.direct_places.release()
+            if answer.rest is None:
+                protocol.write_bytes(answer.status, answer.headers, answer.content)
+            else:
+                self._hand_over(self._send(answer, protocol), protocol)
         else:
-            await self._send(await self._ask(environment), protocol)
+            self._hand_over(self._answer(environment, protocol), protocol)
+
+    def _hand_over(self, work: Coroutine[Any, Any, None], protocol: Any) -> None:
+        async def finish() -> None:
+            try:
+                await work
+            except GoneError:
+                pass  # Half a request is none.
+            except Exception:
+                logger.exception("A request could not be answered.")
+            finally:
+                protocol.close()
+
+        def start() -> None:
+            task = self.loop.create_task(finish())
+            self.tasks.add(task)
+            task.add_done_callback(self.tasks.discard)
+
+        self.loop.call_soon_threadsafe(start)
+
+    async def _answer(self, environment: WSGIEnvironment, protocol: Any) -> None:
+        await self._send(await self._ask(environment), protocol)
 
     async def _answer_with_body(self, environment: WSGIEnvironment, protocol: Any) -> None:
         reader = protocol.reader()
@@ -111,10 +152,9 @@ class Front:
         piece = answer.content
         try:
             while piece:
-                async with asyncio.timeout(settings.IDLE_SECONDS):
-                    await writer.write_bytes(piece)
+                await transfers.write(writer, piece)
                 piece = await _in(self.threads, answer.rest.next_piece)
-        except (TimeoutError, RSGIProtocolClosed):
+        except TimeoutError:
             writer.abort()
         except Exception:
             writer.abort()  # Otherwise the reader would take a part for the whole.
@@ -124,12 +164,10 @@ class Front:
 
 
 async def _discard(reader: Any) -> None:
-    with suppress(TimeoutError, RSGIReadError):
+    with suppress(TimeoutError, GoneError):
         async with asyncio.timeout(LINGER_SECONDS):
-            has_ended = False
-            while not has_ended:
-                async with asyncio.timeout(PATIENCE_SECONDS):
-                    _, has_ended = await reader.read()
+            while await asyncio.wait_for(transfers.read(reader), PATIENCE_SECONDS):
+                pass
 
 
 def _announced_size(environment: WSGIEnvironment) -> int:

@@ -21,6 +21,8 @@ ACCOUNT_EMAIL_VERIFICATION = "mandatory" if SMTP else "none"
 ACCOUNT_LOGIN_ON_EMAIL_CONFIRMATION = True
 ACCOUNT_EMAIL_SUBJECT_PREFIX = "[Bakeoff] "
 ACCOUNT_REAUTHENTICATION_REQUIRED = True  # Before a new address, a first password or a provider is added.
+# A classroom or a conference shares one address. Wrong passwords keep allauth's own, far lower limits.
+ACCOUNT_RATE_LIMITS = {"login": "120/m/ip", "signup": "60/m/ip"}
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_USER_DISPLAY = "submissions.web.accounts.display_name"
 ACCOUNT_ADAPTER = "submissions.web.accounts.Adapter"

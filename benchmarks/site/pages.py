@@ -164,7 +164,6 @@ def _bare_view(stage: Stage) -> Iterator[str]:
         word.replace("bakeoff_site.front.rsgi", "benchmarks.site.bare").replace("=rsgi", "=wsgi")
         for word in stage.backstage("web_server", port)
     ]
-    command.append("--blocking-threads=200")
     with subprocess.Popen(command, env=os.environ | {"PYTHONPATH": str(ROOT)}) as server:
         try:
             wait_for(lambda: _listens(port), "the bare view")

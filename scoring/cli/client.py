@@ -67,7 +67,10 @@ def submit(
         )
     site = Site(Login.load())
     base = _base(slug)
-    rounds = [Round(row["slug"], row["data"], row["corpora"]) for row in site.call("GET", base)["rounds"]]
+    details = site.call("GET", base)
+    for file in files:
+        _require_size(file, details["upload_bytes"])
+    rounds = [Round(row["slug"], row["data"], row["corpora"]) for row in details["rounds"]]
     round = find_round(rounds, round_name)
     answer_fields, answer_files = answers.read(given_answers, site.items(f"{base}/questions"))
     entry = entry and entry.lower().strip("/")
@@ -179,6 +182,14 @@ def _fetch(site: Site, corpus_path: str, listing: dict[str, Any], folder: Path) 
     is_new = site.download(f"{corpus_path}/files/{listing['key']}", listing, target)
     state = "fetched" if is_new else "up to date"
     click.echo(f"{target}: {state}, SHA-256 {listing['sha256'][:12]} verified")
+
+
+def _require_size(file: Path, limit: int) -> None:
+    if file.stat().st_size > limit:
+        raise Refusal(
+            f"{file} is larger than the site's limit of {limit // 2**20} MB, so nothing was sent. "
+            "Check that it is the right file, or pack it as a zip."
+        )
 
 
 def _receipt(file: Path, run: dict[str, Any], is_new: bool) -> str:

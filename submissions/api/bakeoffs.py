@@ -3,6 +3,7 @@
 from datetime import datetime
 from typing import Any
 
+from django.conf import settings
 from django.http import HttpRequest
 from django.utils import timezone
 from ninja import Query, Router
@@ -67,6 +68,7 @@ class Details(Summary):
     rules: str
     pages: dict[str, str]  # Markdown by title, as the description and the rules are.
     rounds: list[Round] = Field(description="In the order in which they open.")
+    upload_bytes: int = Field(description="The most that the files of one upload may have.")
     now: datetime
 
 
@@ -99,6 +101,7 @@ def get_bakeoff(request: HttpRequest, slug: str) -> Any:
         "rules": bakeoff.rules,
         "pages": dict(bakeoff.pages.values_list("title", "body")),
         "rounds": [_round(viewer, round) for round in bakeoff.rounds],
+        "upload_bytes": settings.UPLOAD_BYTES,
         "now": timezone.now(),
     }
 

@@ -37,6 +37,7 @@ def require_safe_for_the_public() -> None:
             "For a site on this machine alone, unset it and use `serve`."
         )
     findings = checks.run_checks(tags=[checks.Tags.security], include_deployment_checks=True)
+    findings = [finding for finding in findings if not finding.is_silenced()]
     if findings:
         first = findings[0]
         raise CommandError(CAUSES.get(first.id or "", first.msg))

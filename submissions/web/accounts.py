@@ -5,7 +5,6 @@ import re
 from typing import Any
 from urllib.parse import urlencode
 
-from allauth.account.adapter import DefaultAccountAdapter
 from allauth.account.decorators import reauthentication_required
 from allauth.account.forms import AddEmailForm
 from allauth.account.models import EmailAddress
@@ -43,11 +42,12 @@ from submissions.models import Bakeoff, SignUp, Team
 from submissions.web import pages
 from submissions.web.pages import Button
 from submissions.web.providers import confirming
+from submissions.web.sign_in_limits import LimitingAdapter
 
 DESTINATION = "bakeoff.destination"  # A key of `request.META` that no header can set.
 
 
-class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
+class Adapter(LimitingAdapter):
     def pre_login(self, request: HttpRequest, user: User, **kwargs: Any) -> HttpResponse | None:
         request.META[DESTINATION] = kwargs["redirect_url"]
         response: HttpResponse | None = super().pre_login(request, user, **kwargs)

@@ -15,6 +15,7 @@ import pytest
 
 from tests import bakeoffs
 from tests.system import pages, servers, spring
+from tests.system.clients.test_client import PRACTICE, Client
 from tests.system.servers import wait_for
 from tests.system.visitor import Visitor, get
 from tests.system.web_server import MULTIPART, WebServer, answer, head, sending, stalls
@@ -28,7 +29,7 @@ LARGE_FILE = "/static/ninja/swagger-ui-bundle.js"
 @pytest.fixture(scope="module")
 def loaded(tmp_path_factory):
     folder = tmp_path_factory.mktemp("slow_senders")
-    site = servers.Site(folder, BAKEOFF_UPLOAD_MB="1", BAKEOFF_DATA_UPLOAD_MB="2")
+    site = servers.Site(folder, BAKEOFF_UPLOAD_MB="1", BAKEOFF_DATA_UPLOAD_MB="2", BAKEOFF_LOG="json")
     site.load(spring.write(folder))
     return site
 
@@ -151,6 +152,14 @@ def test_an_oversized_upload_gets_its_page_and_one_that_asks_first_need_not_be_s
     asking = head("POST", RUNS, bearer | {"Content-Length": 10**10, "Expect": "100-continue"})
     with sending(web.port, asking) as connection:
         assert connection.recv(12) == b"HTTP/1.1 413"
+
+
+def test_the_client_does_not_send_an_oversized_file(web, visitor, tmp_path):
+    (tmp_path / "run.txt").write_bytes(bytes(2**20 + 1))
+    client = Client(tmp_path, BAKEOFF_SITE=web.url, BAKEOFF_TOKEN=visitor.token())
+    uploads = web.log.read_text().count('/runs"')
+    assert "limit of 1 MB, so nothing was sent" in client.refusal("submit", "spring", "run.txt", *PRACTICE)
+    assert web.log.read_text().count('/runs"') == uploads
 
 
 def test_an_organizer_may_send_more(loaded, web):

@@ -13,7 +13,7 @@ from contextlib import suppress
 
 from tests import needs
 from tests.system import servers
-from tests.system.operating import docker_files
+from tests.system.operating import docker_files, proxy
 from tests.system.servers import clean_environment, free_port, wait_for
 
 COPIES = {"web": 2, "worker": 2}
@@ -89,16 +89,8 @@ class Container:
             )
 
     def _write_caddyfile(self):
-        local_options = (
-            f"admin 127.0.0.1:{self.stack.caddy_admin_port}\n"
-            f"http_port {free_port()}\n"
-            "default_bind 127.0.0.1\n"
-            "skip_install_trust\n"
-        )
-        caddyfile = (docker_files.DOCKER / "Caddyfile").read_text()
-        self.replacements["/etc/caddy/Caddyfile"].write_text(
-            caddyfile.replace("{\n", "{\n" + local_options, 1)
-        )
+        caddyfile = proxy.local_caddyfile(self.stack.https_port, self.stack.caddy_admin_port)
+        self.replacements["/etc/caddy/Caddyfile"].write_text(caddyfile)
 
     def run(self, *command, **options):
         return subprocess.run(command, env=self.environment, cwd=self.root, capture_output=True, **options)
@@ -123,7 +115,8 @@ class Stack:
         self.folder = folder
         self.image = image
         self.containers = {}
-        self.url = f"https://localhost:{free_port()}"  # For this name Caddy makes its own certificate.
+        self.https_port = free_port()
+        self.url = f"https://localhost:{self.https_port}"  # For this name Caddy makes its own certificate.
         self.redis_port = free_port()
         self.caddy_admin_port = free_port()
         self.web_ports = [free_port() for _ in range(COPIES["web"])]

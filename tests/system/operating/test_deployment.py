@@ -65,7 +65,7 @@ def test_the_operators_page_from_an_empty_server_on_several_machines(stack, buck
 
 def check_the_site_is_ready(stack):
     check = stack.containers["web"][0].run("bakeoff-site", "check", "--deploy", "--fail-level=WARNING")
-    assert check.stdout == b"System check identified no issues (0 silenced).\n"
+    assert check.stdout == b"System check identified no issues (2 silenced).\n"
     readiness = get(f"{stack.url}/ready", verify=stack.trust)
     assert readiness.json() == {"database": True, "files": True, "redis": True}
 
@@ -73,7 +73,7 @@ def check_the_site_is_ready(stack):
 def check_the_administrator_signs_up_over_tls(stack, browser, setup_link):
     administrator = Person(browser, stack.url, "root", ignore_https_errors=True)
     headers = administrator.page.goto(setup_link).headers
-    assert "max-age=31536000" in headers["strict-transport-security"]
+    assert headers["strict-transport-security"] == "max-age=31536000"
     assert "default-src 'self'" in headers["content-security-policy"]
     assert "unsafe" not in headers["content-security-policy"]
 
@@ -103,7 +103,7 @@ def check_both_web_servers_work_and_scores_are_counted(stack):
 
 
 def check_limits_hold_across_processes(stack):
-    """An address gets thirty sign-ins a minute, whatever address its requests claim."""
+    """An address gets 120 sign-ins a minute, whatever address its requests claim."""
     form_token = "x" * 32
 
     def sign_in(number):
@@ -119,9 +119,9 @@ def check_limits_hold_across_processes(stack):
         return response.status_code
 
     with ThreadPoolExecutor(3) as pool:
-        statuses = list(pool.map(sign_in, range(40)))
+        statuses = list(pool.map(sign_in, range(140)))
     assert set(statuses) == {200, 429}
-    assert 20 < statuses.count(200) <= 30
+    assert 110 < statuses.count(200) <= 120
 
 
 def check_a_backup_restores_elsewhere(stack, bucket):
