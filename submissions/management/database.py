@@ -44,7 +44,7 @@ def upgrade(say: Callable[[str], None]) -> None:
 
 @_explaining_connection_errors()
 def require_upgraded() -> None:
-    refuse_unreleased(applied_migrations())
+    refuse_unknown()
     executor = MigrationExecutor(connection)
     pending = executor.migration_plan(executor.loader.graph.leaf_nodes())
     if pending or upgrading.outdated():
@@ -60,6 +60,18 @@ def known_migrations() -> set[MigrationName]:
     on_disk = MigrationLoader(None).disk_migrations
     replaced = {name for migration in on_disk.values() for name in migration.replaces}
     return on_disk.keys() | replaced
+
+
+def refuse_unknown() -> None:
+    """Django would go on with a database that a later release has migrated, as if it were up to date."""
+    applied = applied_migrations()
+    refuse_unreleased(applied)
+    if unknown := set(applied) - known_migrations():
+        app, name = min(unknown)
+        raise CommandError(
+            f"The database is of a newer release than this one, or of another program: it has the migration "
+            f"{app}.{name}. Upgrade Bakeoff on this machine, or check DATABASE_URL."
+        )
 
 
 def refuse_unreleased(applied: Iterable[MigrationName]) -> None:

@@ -6,7 +6,8 @@ from typing import IO, Annotated
 
 from pydantic import AwareDatetime, BaseModel, Field
 
-FORMAT = 1  # A release that raises it must still read the earlier formats.
+# A release that raises it must still read the earlier formats. In format 1, pg_dump wrote PostgreSQL's snapshot.
+FORMAT = 2
 DESCRIPTION = "backup.json"
 DATABASE = "database"
 CHUNK_BYTES = 2**20

@@ -16,34 +16,37 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.utils.version import get_version_tuple
 
 from scoring import Refusal
+from submissions.domain.mail import restored
 from submissions.management import database
-from submissions.management.backups import engines, layout
+from submissions.management.backups import choosing, engines, layout
 from submissions.models import Bakeoff
 
 DAMAGED = "This is not a whole backup: it is damaged, cut short, or another kind of file."
 CACHE_COLUMNS = {"cache_key", "value", "expires"}
 
 
-def restore(stream: IO[bytes], scratch: Path) -> layout.Description:
-    engine = engines.current()
+def restore(stream: IO[bytes], scratch: Path) -> tuple[layout.Description, int]:
+    """Returns also how many mails it held back."""
+    engine = choosing.engine()
     with _noticing_damage():
         backup = zipfile.ZipFile(stream)
         description = _describe(backup)
     _require_compatible(description)
     if not _is_in_place(description):
-        _require_empty()
-        engine.check()
+        database.refuse_unknown()
+        _require_empty(engine)
         with _noticing_damage():
             _verify(backup, description)
         backup.extract(layout.DATABASE, scratch)
         for sha256 in description.files:
             _store(backup, sha256)
-        _require_empty()  # Someone may have signed up while the files were copied.
-        engine.replace(scratch / layout.DATABASE, description.database)
+        _require_empty(engine)  # Someone may have signed up while the files were copied.
+        engine.replace(scratch / layout.DATABASE, description)
     database.migrate()
+    held_mail = restored.hold_back()
     with connection.cursor() as cursor:
         cursor.execute(f"DROP TABLE {engines.UNFINISHED}")
-    return description
+    return description, held_mail
 
 
 @contextmanager
@@ -89,13 +92,13 @@ def _is_in_place(description: layout.Description) -> bool:
         return (description.database,) in cursor.fetchall()
 
 
-def _require_empty() -> None:
-    """A site is empty if it has no account and no bakeoff. Another program's tables must be empty too."""
+def _require_empty(engine: engines.Engine) -> None:
+    """A site is empty if it has no account and no bakeoff. Any other table that would be lost must be empty too."""
     introspection = connection.introspection
     dependent = set(introspection.django_table_names()) - {User._meta.db_table, Bakeoff._meta.db_table}
     harmless = {*dependent, MigrationRecorder.Migration._meta.db_table, engines.UNFINISHED}
     with connection.cursor() as cursor:
-        for table in sorted(set(introspection.table_names()) - harmless):
+        for table in sorted(engine.replaced_tables() - harmless):
             cursor.execute(f"SELECT * FROM {connection.ops.quote_name(table)} LIMIT 1")
             has_rows = bool(cursor.fetchall())
             is_cache = {column[0] for column in cursor.description} == CACHE_COLUMNS

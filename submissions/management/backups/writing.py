@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from scoring import Refusal
 from submissions.management import database
-from submissions.management.backups import engines, layout
+from submissions.management.backups import choosing, layout
 from submissions.models import Bakeoff, Job, StoredFile
 
 
@@ -20,10 +20,10 @@ def write(stream: IO[bytes], scratch: Path, *, skip_lost: bool) -> layout.Descri
     """Nothing is migrated first, so a new release can back a site up before it upgrades it."""
     if Bakeoff._meta.db_table not in connection.introspection.table_names():
         raise Refusal("There is no site here to back up. Check BAKEOFF_DATA and DATABASE_URL.")
-    database.refuse_unreleased(database.applied_migrations())
+    database.refuse_unknown()
     snapshot = scratch / layout.DATABASE
     now = timezone.now()
-    with engines.current().snapshot(snapshot):
+    with choosing.engine().snapshot(snapshot):
         migrations = database.applied_migrations()
         in_use = _files_in_use()
 

@@ -9,5 +9,5 @@ class Command(migrate.Command):
     """Django's own command, after a check that the migrations can start from this database."""
 
     def handle(self, *args: Any, **options: Any) -> None:
-        database.refuse_unreleased(database.applied_migrations())
+        database.refuse_unknown()
         super().handle(*args, **options)

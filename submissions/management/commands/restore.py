@@ -8,6 +8,7 @@ from typing import IO, Any
 
 from django.core.management import BaseCommand, CommandError
 
+from scoring.refusal import count
 from submissions.management.backups import command, reading
 
 
@@ -28,5 +29,10 @@ class Command(BaseCommand):
                 copy = opened.enter_context(tempfile.TemporaryFile(dir=scratch))
                 shutil.copyfileobj(stream, copy)
                 stream = copy
-            description = reading.restore(stream, scratch)
+            description, held_mail = reading.restore(stream, scratch)
         self.stdout.write(f"Restored {command.summary(description)}")
+        if held_mail:
+            self.stdout.write(
+                f"Held back {count(held_mail, 'mail')} that may have been sent since. "
+                "Organizers can send theirs from the dashboard."
+            )

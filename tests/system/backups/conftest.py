@@ -1,0 +1,3 @@
+from tests.releases.sites import new_site
+
+__all__ = ["new_site"]
