@@ -1,8 +1,8 @@
 FROM python:3.13-slim-trixie
 
-# bubblewrap is the scorers' sandbox. pg_dump and psql, for backups, must be no older than the server in compose.yaml.
+# bubblewrap is the scorers' sandbox.
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends bubblewrap postgresql-client \
+    && apt-get install --yes --no-install-recommends bubblewrap \
     && rm -rf /var/lib/apt/lists/*
 # The base image has no bytecode, and a read-only container would compile it again for each scorer.
 RUN python -m compileall -q -x '/(site-packages|tests?)/' /usr/local/lib/python3.*

@@ -6,7 +6,7 @@ from django.conf import settings
 from bakeoff_site.celery import app
 from submissions.domain.background import jobs
 from submissions.domain.common import sandboxing
-from submissions.domain.corrections import applying, proposals
+from submissions.domain.corrections import applying, proposals, upgrade_queue
 from submissions.domain.results import truth_audit
 from submissions.domain.results.analyses import analysis_queue
 from submissions.domain.runs import extra_rows, scoring_queue
@@ -20,12 +20,13 @@ app.steps["worker"].add(Watchdog)
 
 HANDLERS: dict[str, jobs.Handler] = {
     Job.Kind.IMPORT: importing.work,
-    Job.Kind.PREPARE: proposals.prepare,
-    Job.Kind.APPLY: proposals.finish_applying,
+    Job.Kind.PREPARE: upgrade_queue.afterwards(proposals.prepare),
+    Job.Kind.APPLY: upgrade_queue.afterwards(proposals.finish_applying),
     Job.Kind.TELL: applying.tell_teams,
-    Job.Kind.MAP: extra_rows.work,
-    Job.Kind.INSPECT: truth_audit.work,
-    Job.Kind.EXPORT: export_files.work,
+    Job.Kind.MAP: upgrade_queue.afterwards(extra_rows.work),
+    Job.Kind.INSPECT: upgrade_queue.afterwards(truth_audit.work),
+    Job.Kind.EXPORT: upgrade_queue.afterwards(export_files.work),
+    Job.Kind.UPGRADE: upgrade_queue.work,
 }
 
 

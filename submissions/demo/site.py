@@ -10,6 +10,7 @@ from django.utils import timezone
 from bakeoff_site.disk import stored_secret, write_durably
 from submissions.demo import corpus, multilingual, runs
 from submissions.domain.accounts import bootstrap
+from submissions.domain.corrections import upgrading
 from submissions.domain.organizing import organizers
 from submissions.domain.rules import schedule
 from submissions.domain.teams import registration
@@ -54,6 +55,7 @@ def load_bakeoffs() -> list[int]:
     for slug, manifest in _manifests(deadline).items():
         if not handed_over.filter(slug=slug).exists():
             _write(folder, {f"{slug}.toml": tomli_w.dumps({"slug": slug} | manifest)})
+            upgrading.upgrade_outdated(print)  # Otherwise a new scorer would look like a correction.
             run_ids += loading.load(folder / f"{slug}.toml").run_ids
     return run_ids
 

@@ -12,7 +12,7 @@ from django.db.migrations.recorder import MigrationRecorder
 
 from bakeoff_site.disk import locked
 from scoring import Refusal
-from submissions.domain.corrections import upgrading
+from submissions.domain.corrections import upgrade_queue, upgrading
 
 MigrationName = tuple[str, str]  # The app, and the migration's name in it.
 
@@ -35,9 +35,20 @@ def migrate() -> None:
 
 
 def upgrade(say: Callable[[str], None]) -> None:
+    """It only migrates. Rescoring is left to the background worker, so that the site is back at once."""
     migrate()
+    _refuse_newer_scores()
+    upgrade_queue.begin()
+    if corpora := upgrading.outdated_corpora():
+        say(
+            f"Corpora to rescore for this release: {len(corpora):,}. The background worker does that while the "
+            "site serves their old scores, and logs each."
+        )
+
+
+def _refuse_newer_scores() -> None:
     try:
-        upgrading.upgrade_outdated(say)
+        upgrading.refuse_newer()
     except Refusal as refusal:
         raise CommandError(refusal) from refusal
 
@@ -47,8 +58,9 @@ def require_upgraded() -> None:
     refuse_unknown()
     executor = MigrationExecutor(connection)
     pending = executor.migration_plan(executor.loader.graph.leaf_nodes())
-    if pending or upgrading.outdated():
+    if pending or (upgrading.outdated() and not upgrade_queue.has_begun()):
         raise CommandError("The database is not up to this release. Run `bakeoff-site upgrade` first.")
+    _refuse_newer_scores()
 
 
 def applied_migrations() -> list[MigrationName]:

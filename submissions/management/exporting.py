@@ -11,6 +11,7 @@ from bakeoff_site.disk import write_durably
 from scoring import Refusal
 from scoring.refusal import count
 from submissions.domain.background.jobs import Progress
+from submissions.domain.corrections import upgrading
 from submissions.exchange import exports, zips
 from submissions.management.database import migrate
 from submissions.models import Bakeoff
@@ -33,6 +34,8 @@ class ExportCommand(BaseCommand):
             known = ", ".join(Bakeoff.objects.values_list("slug", flat=True)) or "none"
             raise CommandError(f"There is no bakeoff {options['slug']}. This site has: {known}.")
         try:
+            if not self.is_zip:  # An archive needs no analyses, and can be written before an upgrade.
+                upgrading.upgrade_outdated(self.stdout.write)
             # All are made first, so that a refusal leaves nothing half written.
             files = list(export_files.files(self.kind, bakeoff, settings.SITE_URL, Progress()))
             if self.is_zip:

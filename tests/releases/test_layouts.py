@@ -123,6 +123,36 @@ def test_an_input_that_is_not_released_is_derived_afresh_or_held_back(seen):
     assert seen["corrected"]["unreleased dropped test"]["input"].startswith("id,text\r\n")
 
 
+@pytest.mark.slow
+@pytest.mark.takes(seconds=15)
+def test_the_site_serves_and_takes_uploads_before_any_corpus_is_rescored(seen, tmp_path):
+    site = Site(tmp_path)
+    with zipfile.ZipFile(LAYOUTS / "site.zip") as packed:
+        packed.extractall(site.folder)
+    meanwhile = results_of(
+        site,
+        started=["start"],
+        editions=["editions"],
+        failing_pages=["pages_that_fail"],
+        next_corpus=["give_way", "released", "en-zh"],
+        sent=["send_best_runs"],
+        notices=["notices", "post"],
+        waiting=["states", "post"],
+        worked=["work"],
+        states=["states", "post"],
+        after=["editions"],
+    )
+    assert meanwhile["editions"] == seen["before"]
+    assert meanwhile["failing_pages"] == []
+    assert meanwhile["next_corpus"] == ["en-zh", 0]
+    unchecked = {slug for slug, notices in meanwhile["notices"].items() if "put off" in " ".join(notices)}
+    assert set() < unchecked < meanwhile["notices"].keys()
+    assert set(meanwhile["waiting"].values()) == {"received"}
+    assert meanwhile["states"] == seen["states"]
+    for key in ("input", "options", "language", "is_waiting"):
+        assert only(meanwhile["after"], key) == only(seen["after"], key)
+
+
 @pytest.mark.parametrize("is_old", [True, False])
 def test_an_archive_loads_as_the_site_was_upgraded(site, seen, tmp_path, is_old):
     folder = LAYOUTS if is_old else site.folder

@@ -95,6 +95,9 @@ def assert_runs_are_scored(site, shown):
             return api.get(f"{BAKEOFF}/runs/{number}").raise_for_status().json()["score"]
 
         wait_for(lambda: score_of(shown["waiting_run"]), "the waiting run's score")
+        wait_for(
+            lambda: not query(site, "SELECT id FROM submissions_job WHERE kind = 'upgrade'"), "the upgrade"
+        )
         for address, table in shown["tables_once_scored"].items():
             assert_kept_when_rescored(api.get(address).json(), table)
 

@@ -2,6 +2,7 @@
 
 import io
 import json
+from unittest import mock
 
 from django.contrib.auth.models import User
 from django.core.management import call_command
@@ -10,13 +11,13 @@ from django.utils import timezone
 
 from scoring import File
 from submissions import tasks
-from submissions.domain.corrections import proposals
+from submissions.domain.corrections import proposals, upgrade_queue, upgrading
 from submissions.domain.datasets import downloads
 from submissions.domain.rules.visibility import Viewer
 from submissions.domain.runs import intake, scoring_queue
 from submissions.exchange import loading
 from submissions.management import database
-from submissions.models import Bakeoff, Corpus, Edition, Job, Role, Run, Split, State
+from submissions.models import Bakeoff, Corpus, Edition, Job, LogEntry, Role, Run, Split, State
 
 ORGANIZER = "organizer"
 
@@ -32,9 +33,34 @@ def command(*arguments):
     return printed.getvalue()
 
 
-def upgrade():
+def start():
+    """As `serve` starts, before any worker does."""
     lines = []
     database.upgrade(lines.append)
+    return lines
+
+
+def give_way(bakeoff, slug):
+    """A run comes for a late corpus while the first is upgraded. Returns the next corpus, and how many were done."""
+    run = Run.objects.filter(entry__corpus__bakeoff__slug=bakeoff, entry__corpus__slug=slug).first()
+    intake.admit(
+        run.entry, run.entry.corpus.bakeoff.round("post"), "y", run.read(), received_at=timezone.now()
+    )
+    waiting = Job.objects.filter(kind=Job.Kind.UPGRADE, state=State.WAITING)
+    left = len(upgrading.outdated_corpora())
+    with mock.patch.object(upgrade_queue, "LOOK_SECONDS", 0):
+        tasks.run_job(waiting.get().pk)
+    return Corpus.objects.get(pk=waiting.get().arguments["corpus"]).slug, left - len(
+        upgrading.outdated_corpora()
+    )
+
+
+def upgrade():
+    lines = start()
+    first_line = LogEntry.objects.count()
+    while job := Job.objects.filter(kind=Job.Kind.UPGRADE, state=State.WAITING).first():
+        tasks.run_job(job.pk)
+    lines += LogEntry.objects.order_by("pk").values_list("text", flat=True)[first_line:]
     return "\n".join(lines)
 
 
@@ -65,6 +91,11 @@ def work():
 
 
 def upload_again():
+    send_best_runs()
+    work()
+
+
+def send_best_runs():
     """Each corpus's best run is sent again after the deadline."""
     for edition in Edition.objects.filter(is_current=True, split=Split.TEST):
         if score := edition.scores.exclude(run=None).order_by("-value").first():
@@ -75,7 +106,10 @@ def upload_again():
                 score.run.read(),
                 received_at=timezone.now(),
             )
-    work()
+
+
+def notices(round):
+    return dict(Run.objects.filter(round=round).values_list("entry__corpus__slug", "notices"))
 
 
 def states(round):

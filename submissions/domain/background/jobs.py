@@ -9,7 +9,7 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.models import User
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from scoring import Refusal
@@ -24,8 +24,16 @@ MOST_WITH_SCORER = 2
 WITH_SCORER = Q(arguments__has_key="runs_scorer")
 
 
-class LeaseLost(Exception):
+class Interruption(Exception):
+    """It ends an attempt through no fault of the work."""
+
+
+class LeaseLost(Interruption):
     """The job was dropped, or another worker has it now."""
+
+
+class NotYet(Interruption):
+    """The job must wait, and uses no attempt. The message says for what."""
 
 
 class Progress:
@@ -98,6 +106,15 @@ def run(job_id: int, handlers: Mapping[str, Handler]) -> None:
                 handlers[job.kind](job, progress)
     except LeaseLost:
         pass
+    except NotYet as reason:
+        progress.leased.update(
+            state=State.WAITING,
+            lease_token=None,
+            attempts=F("attempts") - 1,
+            step=str(reason),
+            due_at=_next_wakeup(),
+        )
+        return
     except Refusal as refusal:
         progress.leased.update(state=State.FAILED, lease_token=None, error=str(refusal))
     except Exception as error:

@@ -56,9 +56,9 @@ def _rescore_run(run: Run, edition: Edition) -> None:
             Score.objects.get_or_create(run=run, edition=under, defaults=Score.fields_of(result))
 
 
-def rescore_all(edition: Edition) -> Edition:
+def rescore_all(edition: Edition, progress: Progress | None = None) -> Edition:
     """For work with no preview, where a run that does not fit must stop the change."""
-    if unfit := rescore(edition, Progress()):
+    if unfit := rescore(edition, progress or Progress()):
         run, refusal = unfit[0]
         raise Refusal(
             f"The new data of {edition.corpus} was not applied, because the {run} does not fit it. {refusal}"

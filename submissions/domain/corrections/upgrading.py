@@ -1,131 +1,155 @@
 """Giving the editions of an older scorer their successors. An input that teams have stays as it is."""
 
 import logging
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
-from django.contrib.auth.models import AnonymousUser
+from celery.exceptions import SoftTimeLimitExceeded
 from django.db import transaction
-from django.utils import timezone
+from django.db.models import Max
+from django.utils import translation
 
 from scoring import File, Refusal
-from scoring.refusal import count
+from scoring.tasks.base import Release
 from submissions.domain.background import jobs, leases
 from submissions.domain.background.jobs import Progress
-from submissions.domain.corrections import proposals, rescoring
-from submissions.domain.datasets import editions, hidden_truth, released_ids, reproducing, unread
+from submissions.domain.common import languages
+from submissions.domain.corrections import rescoring, upgrade_notes
+from submissions.domain.datasets import editions, hidden_truth, released_ids, reproducing, scorers
 from submissions.domain.datasets.sources import Sources
-from submissions.domain.rules import audit_log
-from submissions.domain.rules.visibility import Viewer
-from submissions.models import Corpus, Edition, Job, Role, Run, Score, Split, State
-from submissions.models.datasets.edition import final_under
+from submissions.domain.runs.programs import failures
+from submissions.models import Bakeoff, Corpus, Edition, Job, Run, Split, State
+from submissions.models.datasets.edition import of_other_versions
+from submissions.models.runs.run import RunQuerySet
 
 logger = logging.getLogger(__name__)
 
-TOLERANCE = 1e-9
+
+@dataclass(frozen=True)
+class _Outcome:
+    """What is ready for one split, before any of it is in force."""
+
+    old: Edition
+    was_released: bool
+    new: Edition | None = None
+    cause: str = ""  # Why there is no successor.
+    unfit: Sequence[tuple[Run, Refusal]] = ()  # Uploads that could not be checked when they came.
 
 
-def outdated() -> list[Edition]:
-    """The editions in force that another version of their scorer made, and that this one has not refused."""
-    current = Edition.objects.filter(is_current=True).select_related("corpus__bakeoff").order_by("pk")
-    return [
-        edition
-        for edition in current
-        if edition.is_outdated and edition.refused_by_version != edition.corpus.task_class.version
-    ]
+def outdated(bakeoff: Bakeoff | None = None) -> list[Edition]:
+    """The editions in force that an earlier version of their scorer made, and that this one has not refused."""
+    current = Edition.objects.filter(is_current=True)
+    if bakeoff:
+        current = current.filter(corpus__bakeoff=bakeoff)
+    candidates = current.filter(of_other_versions()).select_related("corpus__bakeoff").order_by("pk")
+    return [edition for edition in candidates if edition.awaits_upgrade]
+
+
+def outdated_corpora(bakeoff: Bakeoff | None = None) -> list[Corpus]:
+    return list(dict.fromkeys(edition.corpus for edition in outdated(bakeoff)))
+
+
+def refuse_newer() -> None:
+    """Older code must not take the scores back, as it would on a machine that has missed an upgrade."""
+    for edition in Edition.objects.filter(of_other_versions(), is_current=True):
+        if edition.scorer_version > edition.corpus.task_class.version:
+            raise Refusal(f"A newer release has scored {edition}. Upgrade Bakeoff on this machine.")
 
 
 def upgrade_outdated(say: Callable[[str], None]) -> None:
+    """Here and now, for a command that needs the new editions."""
+    refuse_newer()
+    last_run = last_run_before()
+    for corpus in outdated_corpora():
+        for line in upgrade(corpus, Progress(), last_run):
+            say(line)
+
+
+def last_run_before() -> int:
+    """The number of the last run that the earlier release admitted. An upgrade's jobs hand it on."""
+    job = Job.objects.filter(kind=Job.Kind.UPGRADE).order_by("pk").first()
+    return int(job.arguments["last_run"] if job else Run.objects.aggregate(pk=Max("pk", default=0))["pk"])
+
+
+def upgrade(corpus: Corpus, progress: Progress, last_run: int) -> list[str]:
+    """Rescore beside the old scores, and then switch both splits at once. Returns a line for each.
+
+    The runs after the number `last_run` came during the upgrade. They have no say in how the data is read.
+    """
+    lines: list[str] = []
+    while old_editions := [old for old in outdated(corpus.bakeoff) if old.corpus == corpus]:
+        outcomes = [_prepare(old, progress, last_run) for old in old_editions]
+        lines += _settle(corpus, outcomes)
+    if not outdated(corpus.bakeoff):
+        hidden_truth.note_leaks(corpus.bakeoff)
+    return lines
+
+
+def _prepare(old: Edition, progress: Progress, last_run: int) -> _Outcome:
     """An edition that can have no successor stays in force, and stops no other."""
-    old_editions = outdated()
-    for old in old_editions:
-        try:
-            say(_upgrade(old))
-        except Refusal as refusal:
-            say(_leave_in_force(old, str(refusal)))
-        except leases.OUTAGES:
-            raise
-        except Exception as error:
-            logger.exception("Upgrading %s failed", old)
-            say(_leave_in_force(old, f"The fault is the site's. {leases.describe(error)}"))
-    for bakeoff in {old.corpus.bakeoff for old in old_editions}:
-        hidden_truth.note_leaks(bakeoff)
+    earlier = released_ids.earlier_release(old.corpus, Split(old.split))
+    outcome = _Outcome(old, was_released=earlier is not None)
+    try:
+        new = _successor(old, earlier, progress, last_run)
+        return replace(outcome, new=new, unfit=list(_unfit_uploads(new, progress, last_run)))
+    except Refusal as refusal:
+        return replace(outcome, cause=str(refusal))
+    except (*leases.OUTAGES, jobs.Interruption, SoftTimeLimitExceeded):
+        raise
+    except Exception as error:
+        logger.exception("Upgrading %s failed", old)
+        return replace(outcome, cause=f"The fault is the site's. {leases.describe(error)}")
 
 
-def _upgrade(old: Edition) -> str:
-    corpus = old.corpus
-    split = Split(old.split)
-    sources = replace(Sources.of(old), earlier=released_ids.earlier_release(corpus, split))
+def _successor(old: Edition, earlier: Release | None, progress: Progress, last_run: int) -> Edition:
+    sources = replace(Sources.of(old), earlier=earlier)
     old_statistics = dict(old.statistics)
+    runs = _runs(old).filter(pk__lte=last_run).exclude(state=State.FAILED)
 
     def read_runs() -> Iterator[tuple[str, File]]:
-        runs = Run.objects.on(split).filter(entry__corpus=corpus)
-        for run in runs.exclude(state=State.FAILED).order_by("pk"):
+        for run in runs.all():
             yield str(run), run.read()
 
-    draft = reproducing.draft(sources, read_runs, lambda new: new.statistics == old_statistics, Progress())
-    new = rescoring.rescore_all(editions.save(corpus, split, draft))
-    changes = _changes(old, new)
-    notes = [note for note in new.leaks + new.warnings if note not in old.leaks + old.warnings] + changes
-    with transaction.atomic():
-        Edition.objects.filter(pk=new.pk).update(warnings=new.warnings + changes)
-        rescoring.switch(corpus, [new, *corpus.editions.filter(is_current=True).exclude(split=split)])
-        if split == Split.TEST:
-            _renew_proposal(old, new)
-        return _log(corpus, " ".join([f"Rescored {new} with the new scorer.", *notes]))
+    progress.expect(editions.DRAFT_STEPS + runs.count())
+    draft = reproducing.draft(sources, read_runs, lambda new: new.statistics == old_statistics, progress)
+    return rescoring.rescore_all(editions.save(old.corpus, Split(old.split), draft), progress)
 
 
-def _changes(old: Edition, new: Edition) -> list[str]:
-    before = _final_scores(old)
-    after = _final_scores(new)
-    changed = [run for run in before.keys() & after.keys() if not _is_close(before[run], after[run])]
-    changes = []
-    if changed:
-        changes.append(f"The upgrade changed the score of {count(len(changed), 'run')}.")
-    if old.files.get(role=Role.INPUT).sha256 != new.files.get(role=Role.INPUT).sha256:
-        changes.append("The input was not released yet, and the upgrade derived it afresh.")
-    return changes
+def _unfit_uploads(new: Edition, progress: Progress, last_run: int) -> Iterator[tuple[Run, Refusal]]:
+    for run in _runs(new).filter(pk__gt=last_run, state=State.WAITING):
+        progress.begin(f"Checking the {run}")
+        checker = scorers.checker(new, is_for_organizers=run.is_by_organizers)
+        file = run.read()
+        try:
+            with translation.override(languages.of_uploader(run)):
+                checker.check(file)
+        except Refusal as refusal:
+            yield run, refusal
 
 
-def _final_scores(whole: Edition) -> dict[int | None, float | None]:
-    scores = Score.objects.filter(final_under(whole))
-    return dict(scores.exclude(run=None).values_list("run", "value"))
-
-
-def _is_close(first: float | None, second: float | None) -> bool:
-    return first is second if first is None or second is None else abs(first - second) <= TOLERANCE
-
-
-def _renew_proposal(old: Edition, new: Edition) -> None:
-    """A proposal builds on the data in force, so it gets what the upgrade has set, and is prepared again."""
-    revision = proposals.pending(new.corpus)
-    if revision is None:
-        return
-    revision.language = new.language if revision.language == old.language else revision.language
-    pins = {option: value for option, value in new.options.items() if option not in old.options}
-    revision.options = pins | revision.options
-    if revision.job and revision.job.is_done:
-        runs_scorer = new.corpus.task_class.takes_scorer
-        revision.job = jobs.start(Job.Kind.PREPARE, new.corpus.bakeoff, revision.job.user, runs_scorer)
-        revision.editions.clear()
-    revision.save(update_fields=["language", "options", "job"])
+def _runs(edition: Edition) -> RunQuerySet:
+    return Run.objects.on(edition.split).filter(entry__corpus=edition.corpus).order_by("pk")
 
 
 @transaction.atomic
-def _leave_in_force(old: Edition, cause: str) -> str:
-    """Its tables and scores stay. An input that no team has yet may give answers away, so it is not offered."""
-    is_released = released_ids.earlier_release(old.corpus, Split(old.split)) is not None
-    if not is_released:
-        old.copies.filter(role__in=[Role.INPUT, Role.SAMPLE]).delete()
-    note = unread.why_waiting(cause, is_released)
-    old.leaks = list(dict.fromkeys([*old.leaks, note]))
-    old.refused_by_version = old.corpus.task_class.version
-    old.save(update_fields=["leaks", "refused_by_version"])
-    if old.split == Split.TEST:
-        _renew_proposal(old, old)
-    return _log(old.corpus, f"Could not upgrade {old}. {note}")
-
-
-def _log(corpus: Corpus, text: str) -> str:
-    audit_log.record(Viewer(corpus.bakeoff, AnonymousUser(), timezone.now()), text)
-    return text
+def _settle(corpus: Corpus, outcomes: list[_Outcome]) -> list[str]:
+    """It does nothing if an edition was replaced or its input released meanwhile. The caller then starts afresh."""
+    current = list(corpus.editions.filter(is_current=True).select_for_update(no_key=True).order_by("pk"))
+    corpus = Corpus.objects.get(pk=corpus.pk)  # Its dates may have moved.
+    for outcome in outcomes:
+        is_released = released_ids.earlier_release(corpus, Split(outcome.old.split)) is not None
+        is_due = any(edition == outcome.old and edition.awaits_upgrade for edition in current)
+        if not is_due or is_released != outcome.was_released:
+            return []
+    successors = {outcome.old: outcome.new for outcome in outcomes if outcome.new}
+    if successors:
+        rescoring.switch(corpus, [successors.get(edition, edition) for edition in current])
+    for outcome in outcomes:
+        for run, refusal in outcome.unfit:
+            failures.refused(Run.objects.filter(pk=run.pk, state=State.WAITING), refusal)
+    return [
+        upgrade_notes.record(outcome.old, outcome.new)
+        if outcome.new
+        else upgrade_notes.leave_in_force(outcome.old, outcome.cause)
+        for outcome in outcomes
+    ]

@@ -7,13 +7,13 @@ from typing import Any, TypeVar
 
 from django.utils.translation import gettext
 
-from scoring import Checker, File, Scorer, make_task
+from scoring import Checker, File, Refusal, Scorer, make_task
 from scoring.analysis import Analyst
 from scoring.stats.shares import Share
 from submissions.domain.caching.lru import MB, LruCache
 from submissions.domain.datasets import answer_sets, released_ids
 from submissions.domain.datasets.sources import SOURCE_ROLES, TEXT_ROLES, AnyScorer, Sources
-from submissions.models import Edition, Role
+from submissions.models import Edition, Role, Run
 
 Prepared = TypeVar("Prepared", bound=Scorer | Checker)
 
@@ -22,13 +22,19 @@ CACHE_BYTES = 128 * MB  # In each process, not counting the one that it prepared
 _cache = LruCache[Any](CACHE_BYTES)
 
 
-class _Unchecked(Checker):
+class Outdated(RuntimeError):
+    """The truth of an edition is read only by the version of the scorer that made it."""
+
+
+class Unchecked(Checker):
     """For an input that this release cannot read. A run is received as it is, so that no deadline is missed."""
 
-    def __init__(self) -> None:
-        pass
+    def __init__(self, edition: Edition) -> None:
+        self.awaits_upgrade = edition.awaits_upgrade
 
     def check(self, run: File) -> list[str]:
+        if self.awaits_upgrade:
+            return [gettext("The file came during an upgrade of the site, so its check was put off.")]
         return [gettext("The file will be checked and scored once the organizers have corrected the data.")]
 
 
@@ -72,7 +78,32 @@ def checker(edition: Edition, *, is_for_organizers: bool = False) -> Checker:
     A run that organizers bring may have the truth's ids, where the input has others.
     """
     if edition.refused_by_version is not None:
-        return _Unchecked()
+        return Unchecked(edition)
+    if edition.is_outdated and not _is_read_as_before(edition, is_for_organizers):
+        return Unchecked(edition)
+    return _checker(edition, is_for_organizers)
+
+
+def _is_read_as_before(edition: Edition, is_for_organizers: bool) -> bool:
+    """Whether this release's check passes the sample and the latest scored run. If not, it would refuse good files."""
+    key = ("is_read_as_before", edition.pk, edition.fingerprint, is_for_organizers)
+    verdict: bool | None = _cache.get(key)
+    if verdict is None:
+        scored = Run.objects.scored_under([edition]).filter(is_by_organizers=False)
+        known_good = [
+            stored for stored in (edition.file(Role.SAMPLE), scored.order_by("pk").last()) if stored
+        ]
+        verdict = bool(known_good) and not edition.corpus.task_class.takes_scorer
+        try:
+            for stored in known_good:
+                _checker(edition, is_for_organizers).check(stored.read())
+        except (Refusal, Outdated):
+            verdict = False
+        _cache.put(key, verdict, 100)
+    return verdict
+
+
+def _checker(edition: Edition, is_for_organizers: bool) -> Checker:
     answers = answer_sets.of_corpus(edition.corpus)
     takes_truth_ids = is_for_organizers or released_ids.teams_have_truth_ids(edition.corpus, edition.split)
     if edition.is_rekeyed and takes_truth_ids:
@@ -96,7 +127,7 @@ def make_room() -> None:
 
 def _cached(prepared_class: type[Prepared], edition: Edition, prepare: Callable[[], Prepared]) -> Prepared:
     if prepared_class is not Checker and edition.is_outdated:
-        raise RuntimeError(f"{edition} was made for another scorer version. Restart `bakeoff-site serve`.")
+        raise Outdated(f"{edition} was made for another version of the scorer.")
     key = (prepared_class.__name__, edition.pk, edition.fingerprint, edition.corpus.time_limit)
     prepared: Prepared | None = _cache.get(key)
     if prepared is None:

@@ -71,10 +71,10 @@ def visible_run(viewer: Viewer, run: Run) -> VisibleRun | None:
 
 
 def breakdown(viewer: Viewer, visible: VisibleRun) -> Breakdown | Missing | None:
-    if visible.edition.is_outdated or visible.edition.corpus.task_class.takes_scorer:
+    if visible.edition.corpus.task_class.takes_scorer or not viewer.may_see_breakdown(visible.run):
         return None
-    if not viewer.may_see_breakdown(visible.run):
-        return None
+    if visible.edition.is_outdated:
+        return Missing.WAITING if visible.edition.awaits_upgrade else None
     analysis = asking.ask(Analysis.Kind.BREAKDOWN, visible.edition, visible.score_key)
     if isinstance(analysis, Missing):
         return analysis
@@ -87,7 +87,7 @@ def breakdown(viewer: Viewer, visible: VisibleRun) -> Breakdown | Missing | None
 def errors(visible: VisibleRun, kind: str) -> ErrorBrowser | Missing:
     """A run's mistakes, which quote the truth and the run. The caller has asked `Viewer.may_see_errors`."""
     if visible.edition.is_outdated:
-        return ErrorBrowser(None, kind)
+        return Missing.WAITING if visible.edition.awaits_upgrade else ErrorBrowser(None, kind)
     analysis = asking.ask(Analysis.Kind.ERRORS, visible.edition, visible.score_key)
     return analysis if isinstance(analysis, Missing) else ErrorBrowser(analysis, kind)
 
@@ -95,8 +95,10 @@ def errors(visible: VisibleRun, kind: str) -> ErrorBrowser | Missing:
 def paired_test(first: VisibleRun, second: VisibleRun) -> Comparison | Missing | None:
     """None if the two were not scored on the same data, if this release cannot read it, or if a score is undefined."""
     edition = first.edition
-    if edition != second.edition or edition.is_outdated or None in (first.score.value, second.score.value):
+    if edition != second.edition or None in (first.score.value, second.score.value):
         return None
+    if edition.is_outdated:
+        return Missing.WAITING if edition.awaits_upgrade else None
     if first.score.awaits_interval or second.score.awaits_interval:
         return Missing.WAITING
     if edition.corpus.task_class.takes_scorer and not (first.score.intervals and second.score.intervals):
@@ -131,7 +133,7 @@ def compare(
 
 def opponents(viewer: Viewer, visible: VisibleRun) -> list[tuple[str, list[Run]]]:
     """Runs on the same data that the viewer could compare with this one, under headings."""
-    if visible.edition.is_outdated:
+    if visible.edition.is_outdated and not visible.edition.awaits_upgrade:
         return []
     ids_by_heading = _latest_of_team(viewer, visible) | _best_in_tables(viewer, visible.edition)
     other_runs = (

@@ -12,6 +12,7 @@ from django.db import close_old_connections, connection
 from bakeoff_site import heartbeat
 from submissions.domain.background import jobs
 from submissions.domain.caching import keeper
+from submissions.domain.corrections import upgrade_queue
 from submissions.domain.forms import held_files, sendings
 from submissions.domain.mail import outbox, pauses, scheduled
 from submissions.domain.results import truth_audit
@@ -47,7 +48,14 @@ class Command(BaseCommand):
         each_minute = (MINUTE, upkeep.foresee_comparisons, upkeep.delete_old, truth_audit.delete_old)
         threading.Thread(target=_repeat, args=each_minute, daemon=True).start()
         heartbeat.end_when_stuck()
-        _repeat(settings.SWEEP_SECONDS, scoring_queue.sweep, jobs.sweep, scheduled.sweep, heartbeat.beat)
+        _repeat(
+            settings.SWEEP_SECONDS,
+            scoring_queue.sweep,
+            jobs.sweep,
+            upgrade_queue.advance,
+            scheduled.sweep,
+            heartbeat.beat,
+        )
 
 
 def _repeat(seconds: float, *duties: Callable[[], None]) -> NoReturn:

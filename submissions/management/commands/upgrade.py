@@ -6,7 +6,9 @@ from submissions.management import database, deployment
 
 
 class Command(BaseCommand):
-    help = "Check a deployed site's settings, and bring its tables and scores up to this release."
+    help = (
+        "Check a deployed site's settings, and bring its tables up to this release, and queue any rescoring."
+    )
     requires_system_checks = []
 
     def handle(self, *args: Any, **options: Any) -> None:

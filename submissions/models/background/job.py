@@ -5,7 +5,7 @@ from submissions.models.background.work import Work
 
 
 class Job(Work):
-    """Long work that an organizer has asked for."""
+    """Long work that an organizer has asked for, or that a new release needs."""
 
     class Kind(models.TextChoices):
         IMPORT = "import", "Importing a bakeoff"
@@ -15,6 +15,7 @@ class Job(Work):
         MAP = "map", "Scoring an extra row"
         INSPECT = "inspect", "Inspecting the runs"
         EXPORT = "export", "Writing the export"
+        UPGRADE = "upgrade", "Rescoring"
 
     kind = models.CharField(max_length=20, choices=Kind)
     arguments = models.JSONField(default=dict)

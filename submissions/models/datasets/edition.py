@@ -4,6 +4,7 @@ from functools import cached_property
 from django.db import models
 from django.utils.translation import pgettext_lazy
 
+from scoring.tasks import find_task
 from scoring.tasks.base import Metric, ranking_metric
 from submissions.models.stored_file import StoredFile
 
@@ -48,6 +49,17 @@ IS_FINAL_SCORE = models.Q(edition__is_current=True) | models.Q(
 def final_under(whole: "Edition", path: str = "edition") -> models.Q:
     """A condition for the final scores under one edition: its own, or its final part's. The path leads to it."""
     return models.Q(**{path: whole}) | models.Q(**{f"{path}__whole": whole, f"{path}__part": Part.FINAL})
+
+
+def of_other_versions() -> models.Q:
+    """A condition on editions, as `Edition.is_outdated` is of one."""
+    tasks = (
+        Edition.objects.filter(is_current=True).order_by().values_list("corpus__task", flat=True).distinct()
+    )
+    condition = models.Q(pk__in=[])
+    for task in tasks:
+        condition |= models.Q(corpus__task=task) & ~models.Q(scorer_version=find_task(task).version)
+    return condition
 
 
 class Edition(models.Model):
@@ -118,6 +130,12 @@ class Edition(models.Model):
     def is_outdated(self) -> bool:
         """Whether another version of the scorer made it, so that this one cannot work with it."""
         return self.scorer_version != self.corpus.task_class.version
+
+    @property
+    def awaits_upgrade(self) -> bool:
+        """Whether a successor is on its way, by a later version of the scorer."""
+        version = self.corpus.task_class.version
+        return self.scorer_version < version and (self.whole or self).refused_by_version != version
 
     @property
     def margins(self) -> Mapping[str, str]:

@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from submissions.models.background.work import State, Work
 from submissions.models.bakeoffs.round import LONGEST_SLUG, Round
-from submissions.models.datasets.edition import Edition, Split
+from submissions.models.datasets.edition import Edition, Split, of_other_versions
 from submissions.models.runs import run_id
 from submissions.models.runs.score import Score
 from submissions.models.stored_file import StoredFile
@@ -44,11 +44,12 @@ class RunQuerySet(models.QuerySet["Run"]):
         return self.filter(state__in=[State.WAITING, State.RUNNING])
 
     def scorable(self) -> Self:
-        """The unfinished runs, less those that wait for the organizers to correct data which this release refuses."""
+        """The unfinished runs, less those that wait for an upgrade, or for a correction of data that it refused."""
         runs = self.unfinished()
+        outdated = Edition.objects.filter(of_other_versions(), is_current=True)
         for split in Split:
-            refused = Edition.objects.filter(split=split, is_current=True, refused_by_version__isnull=False)
-            runs = runs.exclude(in_round_with(data=split), entry__corpus__in=refused.values("corpus"))
+            corpora = outdated.filter(split=split).values("corpus")
+            runs = runs.exclude(in_round_with(data=split), entry__corpus__in=corpora)
         return runs
 
     def official(self) -> Self:
@@ -122,6 +123,11 @@ class Run(StoredFile, Work):
     def is_live_now(self) -> bool:
         """It asks the database, since a later run may have superseded this one."""
         return Run.objects.live().filter(pk=self.pk).exists()
+
+    @property
+    def awaits_upgrade(self) -> bool:
+        edition = self.entry.corpus.edition(self.in_round.data)
+        return bool(edition and edition.awaits_upgrade)
 
     @property
     def is_counted(self) -> bool:

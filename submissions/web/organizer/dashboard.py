@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from submissions.domain.common import sandboxing
+from submissions.domain.corrections import upgrade_queue, upgrading
 from submissions.domain.datasets import hidden_truth
 from submissions.domain.mail import outbox
 from submissions.domain.organizing import drafting, visibility_preview
@@ -30,6 +31,8 @@ def dashboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     context = {
         "stage": schedule.stage(bakeoff, viewer.now),
         "import_job": bakeoff.jobs.filter(kind=Job.Kind.IMPORT).exclude(state=State.DONE).first(),
+        "upgrading": upgrading.outdated_corpora(bakeoff),
+        "upgrade_jobs": upgrade_queue.jobs_of(bakeoff),
         "page": teams_page,
         "grid": participation.grid(viewer, list(teams_page)),
         "pending": bakeoff.teams.filter(approval=Approval.PENDING).count(),

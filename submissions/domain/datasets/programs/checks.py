@@ -12,6 +12,7 @@ from scoring.refusal import naming
 from scoring.tasks.custom.task import Custom
 from submissions.domain.caching.lru import MB, LruCache
 from submissions.domain.common import sandboxing
+from submissions.domain.datasets import scorers
 from submissions.domain.datasets.programs import packages
 from submissions.models import Edition
 
@@ -26,7 +27,7 @@ _paid_off_at = LruCache[float](MB)
 
 def in_request(edition: Edition, checker: Checker, file: File) -> list[str]:
     """As `Checker.check`. A run that cannot be checked now gets a notice, and the worker then checks it."""
-    if not isinstance(checker.task, Custom):
+    if isinstance(checker, scorers.Unchecked) or not isinstance(checker.task, Custom):
         return checker.check(file)
     if sandboxing.problem():
         waiting = gettext(
