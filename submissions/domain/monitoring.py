@@ -13,6 +13,7 @@ from prometheus_client.core import GaugeMetricFamily, HistogramMetricFamily, Met
 from prometheus_client.registry import Collector
 
 from submissions.domain.common import sandboxing
+from submissions.domain.corrections import upgrading
 from submissions.domain.mail import outbox, pauses
 from submissions.domain.runs.programs import turns
 from submissions.domain.storage import damage, unused
@@ -73,6 +74,7 @@ def _queue_depth() -> Metric:
     depth.add_metric(["bulk"], runs.filter(turn_at=None).count())
     depth.add_metric(["intervals"], turns.remainders_in_force().exclude(state=State.FAILED).count())
     depth.add_metric(["jobs"], Job.objects.filter(state__in=[State.WAITING, State.RUNNING]).count())
+    depth.add_metric(["corpora_to_rescore"], len(upgrading.outdated_corpora()))
     depth.add_metric(["mail"], outbox.unsent().count())
     return depth
 

@@ -134,7 +134,7 @@ def test_the_site_serves_and_takes_uploads_before_any_corpus_is_rescored(seen, t
         started=["start"],
         editions=["editions"],
         failing_pages=["pages_that_fail"],
-        next_corpus=["give_way", "released", "en-zh"],
+        next_corpus=["give_way", "released", "numbered"],
         sent=["send_best_runs"],
         notices=["notices", "post"],
         waiting=["states", "post"],
@@ -144,7 +144,7 @@ def test_the_site_serves_and_takes_uploads_before_any_corpus_is_rescored(seen, t
     )
     assert meanwhile["editions"] == seen["before"]
     assert meanwhile["failing_pages"] == []
-    assert meanwhile["next_corpus"] == ["en-zh", 0]
+    assert meanwhile["next_corpus"] == ["numbered", 0]
     unchecked = {slug for slug, notices in meanwhile["notices"].items() if "put off" in " ".join(notices)}
     assert set() < unchecked < meanwhile["notices"].keys()
     assert set(meanwhile["waiting"].values()) == {"received"}

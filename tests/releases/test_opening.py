@@ -138,16 +138,17 @@ def test_a_released_site_opens_whole(new_site, engine):
 
 
 @pytest.mark.parametrize("engine", ENGINES)
-def test_a_released_database_migrates_to_the_schema_of_a_new_one(new_site, engine, tmp_path):
+def test_a_released_database_migrates_to_the_schema_of_a_new_one(new_site, engine):
     released = unpack_released_site(new_site(engine), engine)
     fresh = new_site(engine)
     for site in (released, fresh):
         succeed(site, "migrate")
     if engine == "postgresql":
         # Loading a dump respells an index's condition, so the new database goes through a dump too.
-        succeed(fresh, "backup", tmp_path / "fresh.backup")
+        dump = "\n".join(schema(fresh))
         fresh = new_site(engine)
-        succeed(fresh, "restore", tmp_path / "fresh.backup")
+        psql = [needs.program("psql"), "--no-psqlrc", "--quiet", fresh.environment["DATABASE_URL"]]
+        subprocess.run(psql, input=dump, text=True, check=True)
     assert schema(released) == schema(fresh)
 
 

@@ -18,7 +18,8 @@ from django.utils import timezone
 from scoring.stats import jackknife
 from submissions.domain.background import leases, wakeups
 from submissions.domain.common import sandboxing
-from submissions.models import Corpus, EditionFile, Part, Remainder, Role, Run, State
+from submissions.models import Corpus, Edition, EditionFile, Part, Remainder, Role, Run, State
+from submissions.models.datasets.edition import of_other_versions
 
 TASK = "score_with_program"
 FIRST_SCORINGS = 2  # The scorer's check may have to run too.
@@ -103,6 +104,8 @@ def _in_lane(lane: Lane) -> QuerySet[Any]:
         return in_order.annotate(of_corpus=F("entry__corpus"))
     is_hidden = Q(edition__part=Part.FINAL)
     remainders = remainders_in_force().filter(is_hidden if lane == Lane.HIDDEN else ~is_hidden)
+    # An upgrade scores these runs afresh.
+    remainders = remainders.exclude(edition__in=Edition.objects.filter(of_other_versions()))
     return remainders.order_by("-lacks_score", "attempts", "pk").annotate(of_corpus=F("edition__corpus"))
 
 

@@ -3,7 +3,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("submissions", "0027_ratings"),
+        ("submissions", "0028_stored_files"),
     ]
 
     operations = [
