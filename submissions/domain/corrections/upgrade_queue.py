@@ -61,8 +61,8 @@ def advance(ending: Job | None = None) -> None:
         if has_begun():
             _jobs().delete()
         return
-    unfinished = _jobs().filter(state__in=UNFINISHED).exclude(pk=ending.pk if ending else None)
-    busy_lanes = {"runs_scorer" in job.arguments for job in unfinished}
+    under_way = _jobs().filter(state__in=UNFINISHED, error="")
+    busy_lanes = {"runs_scorer" in job.arguments for job in under_way if job != ending}
     for runs_scorer in {False, True} - busy_lanes:
         if corpora := _in_lane(runs_scorer):
             _start(_most_urgent(corpora))
@@ -77,10 +77,11 @@ def work(job: Job, progress: jobs.Progress) -> None:
                 logger.info("%s Corpora left: %s.", line, len(upgrading.outdated_corpora()))
         except _GiveWay:
             pass
+    Job.objects.filter(pk=job.pk).update(error="")  # That of an earlier attempt.
     advance(ending=job)
 
 
-def due(bakeoff: Bakeoff | None = None) -> list[Corpus]:
+def due(bakeoff: Bakeoff) -> list[Corpus]:
     """The corpora that are still to come. One whose job has failed waits for the next start of the site."""
     failed = {job.arguments["corpus"] for job in _jobs().filter(state=State.FAILED)}
     return [corpus for corpus in upgrading.outdated_corpora(bakeoff) if corpus.pk not in failed]
@@ -113,7 +114,10 @@ def _start(corpus: Corpus) -> None:
 
 
 def _in_lane(runs_scorer: bool) -> list[Corpus]:
-    return [corpus for corpus in due() if corpus.task_class.takes_scorer == runs_scorer]
+    """A corpus whose job has met a fault, such as a damaged file, is retried apart and holds up no other."""
+    stuck = {job.arguments["corpus"] for job in _jobs().exclude(state=State.DONE).exclude(error="")}
+    corpora = [corpus for corpus in upgrading.outdated_corpora() if corpus.pk not in stuck]
+    return [corpus for corpus in corpora if corpus.task_class.takes_scorer == runs_scorer]
 
 
 def _with_uploads(corpora: list[Corpus]) -> list[Corpus]:

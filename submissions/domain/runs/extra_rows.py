@@ -55,4 +55,5 @@ def work(job: Job, progress: jobs.Progress) -> None:
         progress.begin(f"Scoring the run with {row}")
         split = row.run.in_round.data
         edition = row.run.entry.corpus.editions.get(split=split, is_current=True)
-        score(row, edition)
+        if not edition.is_outdated:  # Otherwise its successor scores the row.
+            score(row, edition)

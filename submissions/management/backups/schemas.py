@@ -9,6 +9,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 from django.db.migrations.state import ProjectState
+from django.db.models import Model
 
 from submissions.management.database import MigrationName
 
@@ -20,7 +21,10 @@ def columns_by_table(applied: Collection[MigrationName]) -> dict[str, list[str]]
     state = ProjectState()
     for migration in _in_order(applied):
         state = migration.mutate_state(state, preserve=False)
-    models = [MigrationRecorder.Migration, *state.apps.get_models(include_auto_created=True)]
+    models: list[type[Model]] = [
+        MigrationRecorder.Migration,
+        *state.apps.get_models(include_auto_created=True),
+    ]
     return {
         model._meta.db_table: [str(field.column) for field in model._meta.local_fields]
         for model in models

@@ -14,7 +14,8 @@ from submissions.domain.corrections import rescoring, upgrade_queue, upgrading
 from submissions.domain.datasets import scorers
 from submissions.domain.runs import scoring_queue
 from submissions.management import database
-from submissions.models import Edition, Job, Revision, Role, Run, Score, Split, State
+from submissions.models import Corpus, Edition, Job, Revision, Role, Run, Score, Split, State
+from submissions.models.stored_file import Damaged
 from tests.bakeoffs import run_text
 from tests.site.corrections.steps import PAGE, UNCHANGED_SETTINGS, apply
 from tests.site.forms import upload
@@ -162,6 +163,24 @@ def test_a_failed_job_is_shown_and_tried_again_at_the_next_start(organizer, ann,
     new_release()
     work()
     assert Run.objects.get().scores.count() == 2
+
+
+def test_a_corpus_that_is_stuck_holds_up_no_other(ann, new_release, monkeypatch):
+    stuck = ann.submit(run_text(10)).entry.corpus
+    other = Corpus.objects.create(**Corpus.objects.values().get() | {"id": None, "slug": "other"})
+    new_release()
+    monkeypatch.setattr(upgrading, "outdated_corpora", lambda: [stuck, other])
+    upgrade_queue.advance()
+    assert Job.objects.filter(kind=Job.Kind.UPGRADE).count() == 1
+
+    def lose_a_file():
+        raise Damaged("0" * 64)
+
+    after_each_score(monkeypatch, lose_a_file)
+    attempt()
+    upgrade_queue.advance()
+    waiting = Job.objects.filter(state=State.WAITING).order_by("pk")
+    assert [job.arguments["corpus"] for job in waiting] == [stuck.pk, other.pk]
 
 
 def test_older_code_neither_starts_nor_takes_the_scores_back(ann, new_release, monkeypatch):
