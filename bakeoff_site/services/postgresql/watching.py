@@ -95,3 +95,13 @@ class HurriedConnection(WatchedConnection):
 
     patience_seconds = 6
     most_seconds = 60
+    answered_at: ClassVar[float] = -math.inf  # When any connection of this process last had an answer.
+
+    def wait(self, gen: PQGen[Result], *args: Any, **options: Any) -> Result:
+        result = super().wait(gen, *args, **options)
+        HurriedConnection.answered_at = time.monotonic()
+        return result
+
+    @classmethod
+    def is_server_answering(cls) -> bool:
+        return time.monotonic() - cls.answered_at < QUIET_SECONDS

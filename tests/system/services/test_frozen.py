@@ -96,6 +96,23 @@ def test_a_query_that_the_network_loses_is_given_up(connect, database):
         connection.execute("SELECT 'swallowed'")
 
 
+def test_a_request_waits_for_a_pool_that_is_only_busy(embedded, database):
+    script = [
+        "import threading",
+        "from django.db import connection",
+        "connection.settings_dict['CONN_MAX_AGE'] = 0",
+        "connection.settings_dict['OPTIONS']['pool'] = {'min_size': 1, 'timeout': 0.1}",
+        "connection.pool.open(wait=True)",
+        "taken = connection.pool.getconn()",
+        "taken.execute('SELECT 1')",
+        "threading.Timer(0.5, connection.pool.putconn, [taken]).start()",
+        "connection.ensure_connection()",
+    ]
+    embedded.environment["DATABASE_URL"] = f"{database.url}/postgres"
+    result = embedded.run("shell", "--verbosity=0", "--command", "\n".join(script))
+    assert result.returncode == 0, result.stderr
+
+
 @pytest.mark.takes(seconds=70)
 def test_the_site_outlasts_a_frozen_postgresql_and_a_frozen_redis(database, redis, tmp_path):
     database_url = servers.create_database(database.url, "bakeoff")
