@@ -17,7 +17,9 @@ from submissions.domain.forms import held_files, sendings
 from submissions.domain.mail import outbox, pauses, scheduled
 from submissions.domain.results import truth_audit
 from submissions.domain.results.analyses import analysis_queue, upkeep
-from submissions.domain.runs import scoring_queue
+from submissions.domain.runs import batch_upload, scoring_queue
+from submissions.domain.storage import damage
+from submissions.management import housekeeping
 
 logger = logging.getLogger(__name__)
 
@@ -42,6 +44,8 @@ class Command(BaseCommand):
         hourly = (HOUR, SessionStore.clear_expired, sendings.clear_expired)
         threading.Thread(target=_repeat, args=hourly, daemon=True).start()
         threading.Thread(target=_repeat, args=(MINUTE, held_files.sweep), daemon=True).start()
+        files = (MINUTE, batch_upload.drop_expired, housekeeping.StoredFiles().look_after, damage.review)
+        threading.Thread(target=_repeat, args=files, daemon=True).start()
         # Analyses have threads of their own, so that ranking a large table delays no run.
         each_sweep = (settings.SWEEP_SECONDS, upkeep.foresee_breakdowns, analysis_queue.sweep)
         threading.Thread(target=_repeat, args=each_sweep, daemon=True).start()
