@@ -86,7 +86,7 @@ def _mail(hashes: set[str], remade: set[str]) -> None:
         f"Stored files that were found lost or damaged: {len(hashes):,}. Check the disk or the bucket.",
         "\n".join(lines),
         ADVICE,
-        f"{settings.SITE_URL}/files/\n",
+        f"{settings.SITE_URL}/people/#files\n",
     ]
     administrators = User.objects.filter(is_superuser=True, is_active=True).exclude(email="")
     addresses = list(administrators.values_list("email", flat=True))

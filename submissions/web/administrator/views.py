@@ -1,5 +1,7 @@
 """The site's administrator: the first account, the outbox, the stored files, and who may create bakeoffs."""
 
+from contextlib import suppress
+
 from allauth.mfa.models import Authenticator
 from django import forms
 from django.contrib import messages
@@ -19,6 +21,8 @@ from submissions.models import Mail
 from submissions.web import lookup, pages
 from submissions.web.pages import Button
 from submissions.web.providers import registering
+
+MOST_DAMAGED_SHOWN = 20
 
 
 class SetupForm(forms.Form):
@@ -55,21 +59,6 @@ def outbox(request: HttpRequest) -> HttpResponse:
 
 @never_cache
 @login_required
-def files(request: HttpRequest) -> HttpResponse:
-    if not request.user.is_superuser:
-        raise Http404
-    page = pages.paged(request, sorted(damage.known()))
-    context = {
-        "page": page,
-        "damaged": damage.described(page),
-        "unused": unused.awaiting_deletion().count(),
-        "foreign": unused.foreign().count(),
-    }
-    return render(request, "administrator/files.html", context)
-
-
-@never_cache
-@login_required
 def people(request: HttpRequest) -> HttpResponse:
     if not request.user.is_superuser:
         raise Http404
@@ -95,8 +84,19 @@ def people(request: HttpRequest) -> HttpResponse:
         request,
         None,
         "administrator/people.html",
-        {"page": page, "search": search, "providers": registering.rows()},
+        {"page": page, "search": search, "providers": registering.rows(), "files": _stored_files()},
         Button("allow", allow, "They can create bakeoffs now."),
         Button("forbid", forbid, "They can create no more bakeoffs, and keep those that they have."),
         Button("unlock", remove_second_factor, "Their password alone signs them in now."),
     )
+
+
+def _stored_files() -> dict[str, object]:
+    facts: dict[str, object] = {
+        "unused": unused.awaiting_deletion().count(),
+        "foreign": unused.foreign().count(),
+    }
+    with suppress(OSError):  # The rest of the page needs no storage.
+        damaged = sorted(damage.known())
+        facts |= {"damaged": damage.described(damaged[:MOST_DAMAGED_SHOWN]), "damaged_count": len(damaged)}
+    return facts

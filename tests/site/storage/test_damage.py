@@ -122,7 +122,7 @@ def test_the_operator_is_told_once_even_if_the_reader_rolls_back(bakeoff, admini
             truth.read()
         damage.review()
     [mail] = administrator.mail
-    for text in (mail.body,):
+    for text in (mail.body, administrator.get("/people/").text):
         assert truth.sha256 in text
         assert "truth.txt, the truth file of ws/news in spring" in text
     assert truth.sha256 in caplog.text
@@ -135,7 +135,7 @@ def test_a_file_that_is_copied_back_is_no_longer_reported(bakeoff, administrator
     assert damage.known() == {stored("truth").sha256}
     (folder / stored("truth").sha256).write_text(TRUTH)
     damage.review()
-    assert damage.known() == set()
+    assert "No file is known" in administrator.get("/people/").text
 
 
 def test_the_site_makes_derived_files_again(bakeoff, administrator, spoil):
