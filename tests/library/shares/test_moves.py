@@ -90,3 +90,13 @@ def test_the_simulation_in_small():
     alarms = live_shares.simulate(live_shares.SCENARIOS[1], 5, 200)
     assert 0.025 <= alarms.of_runs <= 0.08
     assert 0.01 <= alarms.of_tables <= 0.08
+
+
+def test_many_far_movers_cost_no_more_readings_of_the_replicates(monkeypatch):
+    runs = [run(0.7 + 0.3 * (seed < 9), 0.7 - 0.3 * (seed < 9), seed) for seed in range(24)]
+    readings = []
+    test = moves._test
+    monkeypatch.setattr(moves, "_test", lambda *given: readings.append(True) or test(*given))
+    verdicts = [move.against_field.verdict for move in moves.moves(runs)]
+    assert verdicts == [Verdict.WORSE] * 9 + [Verdict.NOISE] * 15
+    assert len(readings) == 2 * len(runs)

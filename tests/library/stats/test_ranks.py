@@ -90,3 +90,23 @@ def test_an_unranked_run_is_placed_among_the_ranked_ones():
     ranked = [evidence(score, NOISE[0] * (-1) ** run, run) for run, score in enumerate((30, 20, 10))]
     unranked = [evidence(score, NOISE[1], 9) for score in (40, 20, 0)]
     assert ranks.places_among(ranked, unranked) == [(1, 1), (2, 3), (4, 4)]
+
+
+def test_building_on_earlier_tests_gives_the_same_verdicts_and_tests_only_new_pairs(monkeypatch):
+    random = np.random.default_rng(0)
+    runs = [evidence(random.uniform(0, 20), random.normal(size=2000), run) for run in range(40)]
+    earlier = ranks.Ranking(runs[:36])
+    later = [runs[36], *runs[35:1:-1], runs[37], runs[5]._replace()]
+    afresh = ranks.Ranking(later)
+    assert 0 < afresh.beats.sum() < len(later) * (len(later) - 1) / 2
+
+    tested = []
+    test = ranks._paired_tests
+    monkeypatch.setattr(
+        ranks, "_paired_tests", lambda new, *others: tested.append(len(new)) or test(new, *others)
+    )
+    built_on = ranks.Ranking(later, earlier.tests)
+    assert tested == [3]
+    assert (built_on.beats == afresh.beats).all()
+    assert built_on.tests.p == pytest.approx(afresh.tests.p)
+    assert built_on.margins == pytest.approx(afresh.margins)

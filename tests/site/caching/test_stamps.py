@@ -5,13 +5,20 @@ from contextlib import closing
 
 import pytest
 from django.apps import apps
+from django.contrib.auth.models import User
 from django.core.management import call_command
 from django.db import connection, transaction
+from django.urls import reverse
 
 from submissions.domain.caching import stamps, until_changed
-from submissions.models import Corpus, Stamp, Team
-from submissions.models.caching import triggers
+from submissions.models import Corpus, Run, Stamp, State, Team
+from submissions.models.caching import scopes, triggers
+from submissions.models.caching.stamp import EVERYTHING_ELSE
+from tests.bakeoffs import run_text
+from tests.site.addresses import RESULTS
+from tests.site.browser import Browser
 from tests.site.mishaps import at_once
+from tests.site.people import Participant
 
 
 def site():
@@ -110,3 +117,61 @@ def test_readers_who_come_together_compute_once():
 
     assert at_once(read, range(6)) == [0] * 6
     assert len(computed) == 1
+
+
+def test_no_write_in_one_bakeoff_renews_a_stamp_of_another(ann, crowd):
+    ann.submit()
+    of_ann = stamps.scopes([ann.entry.corpus])
+    of_crowd = stamps.scopes([crowd.corpus])
+    for model in apps.get_app_config("submissions").get_models(include_auto_created=True):
+        if model._meta.db_table not in triggers.watched_tables():
+            continue
+        assert EVERYTHING_ELSE not in scopes.of_write(model, "INSERT", "NEW"), model
+        for record in filter(
+            None, [model.objects.order_by("pk").first(), model.objects.order_by("pk").last()]
+        ):
+            before = stamps.tokens(of_ann), stamps.tokens(of_crowd)
+            model.objects.filter(pk=record.pk).update(id=record.pk)
+            assert (stamps.tokens(of_ann) != before[0]) != (stamps.tokens(of_crowd) != before[1]), record
+
+
+def test_a_table_stays_cached_while_people_come_and_other_bakeoffs_come_and_go(
+    ann, load, client, clock, django_assert_num_queries
+):
+    ann.submit()
+    clock.to("results_public")
+    page = client.get(RESULTS).text
+
+    other = load(slug="autumn", runs=[{"team": "Alder", "text": run_text()}]).bakeoff
+    newcomer = Participant("newcomer", other)
+    newcomer.submit(round="post")
+    other.organizers.add(newcomer.user)
+    visitor = Browser()
+    account = {"email": "new@example.org", "password1": "a long password", "password2": "a long password"}
+    visitor.post(reverse("account_signup"), account)
+    visitor.force_login(User.objects.get(email="new@example.org"))
+    assert ann.get("/").status_code == 200
+    load(slug="winter").bakeoff.delete()
+
+    with django_assert_num_queries(1):
+        assert client.get(RESULTS).text == page
+
+
+def test_only_a_new_run_and_its_first_score_are_arrivals(ann):
+    lasting = stamps.without_arrivals(stamps.scopes([ann.entry.corpus]))
+    before = stamps.tokens(lasting)
+    scored = ann.submit()
+    waiting = ann.admit(label="b")
+    assert stamps.tokens(lasting) == before
+
+    for change in (
+        lambda: Run.objects.filter(pk=waiting.pk).update(withdrawn_at=waiting.received_at),
+        lambda: Run.objects.filter(pk=waiting.pk).update(state=State.FAILED),
+        lambda: Run.objects.filter(pk=scored.pk).update(state=State.WAITING),
+        lambda: scored.scores.update(value=0),
+        lambda: scored.scores.all().delete(),
+        waiting.delete,
+    ):
+        before = stamps.tokens(lasting)
+        change()
+        assert stamps.tokens(lasting) != before

@@ -2,8 +2,11 @@
 
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
 from submissions.domain.caching import lru
+from submissions.domain.results import team_runs
+from submissions.domain.rules.visibility import Viewer
 from submissions.models import Score
 from tests.bakeoffs import run_text
 from tests.site.addresses import RESULTS, RESULTS_API
@@ -79,3 +82,12 @@ def test_pages_make_as_many_queries_for_one_run_as_for_many(ann, bo, clock):
         ann.submit(run_text(wrong), label=label)
         bo.submit(run_text(wrong + 1), label=label)
     assert count_queries() == for_one
+
+
+def test_each_rounds_editions_are_worked_out_once_for_all_entries(ann, bo, organizer, monkeypatch):
+    asked = []
+    team_edition = Viewer.team_edition
+    monkeypatch.setattr(Viewer, "team_edition", lambda *given: asked.append(given[2]) or team_edition(*given))
+    bakeoff = ann.team.bakeoff
+    team_runs.of_entries(Viewer(bakeoff, organizer.user, timezone.now()), [ann.entry, bo.entry])
+    assert asked == bakeoff.rounds
