@@ -2,10 +2,15 @@
 
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain
 from statistics import fmean
 
 from scoring.tasks.base import Metric
-from submissions.domain.results import significance
+from submissions.domain.caching import on_worker
+from submissions.domain.caching.noticeboard import Order
+from submissions.domain.results import run_query, significance
+from submissions.domain.results.lineup.recipe import load_edition
+from submissions.domain.results.run_query import ListedRun
 from submissions.domain.results.standings import Standings
 from submissions.domain.results.table_rows import TableRow
 from submissions.models import Corpus, Round
@@ -41,6 +46,24 @@ class OpenAgainstClosed:
     @property
     def gained(self) -> int:
         return sum(pair.gain > 0 for pair in self.pairs)
+
+
+@dataclass(frozen=True)
+class GainRecipe:
+    """The interval of a large table's mean gain, which needs the replicates of every team."""
+
+    edition_id: int
+    pairs: tuple[tuple[int, int], ...]  # The numbers of each team's closed run and open run.
+
+    def make(self) -> tuple[float, float] | None:
+        edition = load_edition(self.edition_id)
+        runs = {run.pk: run for run in run_query.by_number(edition, chain.from_iterable(self.pairs))}
+        closed_runs = [runs[closed] for closed, _ in self.pairs]
+        open_runs = [runs[open] for _, open in self.pairs]
+        return significance.mean_gain(edition, closed_runs, open_runs)
+
+    def size_of(self, value: object) -> int:
+        return 0
 
 
 def open_against_closed(tables: list[Standings]) -> list[OpenAgainstClosed]:
@@ -85,8 +108,19 @@ def _contrast(closed_table: Standings, open_table: Standings) -> OpenAgainstClos
         mean_closed=fmean(row.metrics[key] or 0 for row in closed_rows),
         mean_open=fmean(row.metrics[key] or 0 for row in open_rows),
         pairs=[pair(closed_positions[team], open_positions[team]) for team in teams_in_both],
-        gain_interval=significance.mean_gain(edition, closed_runs, open_runs) if teams_in_both else None,
+        gain_interval=_gain_interval(closed_table, closed_runs, open_runs),
     )
+
+
+def _gain_interval(
+    table: Standings, closed_runs: list[ListedRun], open_runs: list[ListedRun]
+) -> tuple[float, float] | None:
+    if not closed_runs:
+        return None
+    if not table.is_large:
+        return significance.mean_gain(table.edition, closed_runs, open_runs)
+    pairs = tuple((closed.pk, open.pk) for closed, open in zip(closed_runs, open_runs, strict=True))
+    return on_worker.get(Order(GainRecipe(table.edition.pk, pairs), table.scopes)).value
 
 
 def _positions_by_team(table: Standings) -> dict[int, int]:

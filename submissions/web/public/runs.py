@@ -76,9 +76,7 @@ def _gone(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
 
 def _score_context(viewer: Viewer, seen: VisibleRun, breakdown: Breakdown | Missing | None) -> dict[str, Any]:
     run = seen.run
-    table = standings.find(
-        viewer, run.entry.corpus, run.entry.track, run.round, standings.Filters(live=seen.edition.is_live)
-    )
+    table = _table_with(viewer, seen)
     ranking = seen.edition.ranking
     if table and table.edition == seen.edition:
         references = [replace(row) for row in table.references]  # Copied, since `add_shares` alters them.
@@ -89,12 +87,21 @@ def _score_context(viewer: Viewer, seen: VisibleRun, breakdown: Breakdown | Miss
         "table": table,
         "ranking": ranking,
         "live_score": _live_score(seen),
-        "rows": [row for row in table.rows if row.number == run.pk] if table else [],
+        "rows": table.rows_of(run.pk) if table else [],
         "references": references,
         "breakdown": breakdown if isinstance(breakdown, Breakdown) else None,
         "plots": _section_plots(seen, breakdown) if isinstance(breakdown, Breakdown) else [],
         "may_see_errors": viewer.may_see_errors(run),
     }
+
+
+def _table_with(viewer: Viewer, seen: VisibleRun) -> Standings | None:
+    """A large table may trail other runs' scores here, but not this run's."""
+    run = seen.run
+    filters = standings.Filters(live=seen.edition.is_live)
+    find = partial(standings.find, viewer, run.entry.corpus, run.entry.track, run.round, filters)
+    table = find(may_trail=True)
+    return find() if table and table.trailing and not table.rows_of(run.pk) else table
 
 
 def _live_score(seen: VisibleRun) -> Score | None:

@@ -12,7 +12,7 @@ from django.utils import timezone
 from scoring.stats import moves
 from submissions.domain.caching import keeper, lru, noticeboard, on_worker, stamps, until_changed
 from submissions.domain.organizing import rulings
-from submissions.domain.results import run_query, table_rows
+from submissions.domain.results import run_query, significance, table_rows
 from submissions.domain.results.lineup import recipe
 from submissions.domain.results.lineup.ranking import Ranker
 from submissions.domain.rules.visibility import Viewer
@@ -107,6 +107,14 @@ def keeping(monkeypatch):
     return keeping
 
 
+def noting(function, by_keeper):
+    def noted(*given):
+        by_keeper.append(hasattr(on_worker.this_thread, "is_keeper"))
+        return function(*given)
+
+    return noted
+
+
 def listed(**query):
     table = Browser().get(RESULTS_API, query).json()
     return [row["name"] for row in table["runs"]], table["trailing"]
@@ -115,15 +123,12 @@ def listed(**query):
 def test_no_visitor_ranks_and_thirty_share_one_ranking(ann, bo, keeping, rankers, clock, monkeypatch):
     ann.submit(run_text(5))
     best = bo.submit()
+    bo.entry = bo.enter("open")
+    bo.submit()
     rankers.clear()
     tested = []
-    monkeypatch.setattr(
-        moves,
-        "moves",
-        lambda *given, test=moves.moves: (
-            tested.append(hasattr(on_worker.this_thread, "is_keeper")) or test(*given)
-        ),
-    )
+    for module, name in ((moves, "moves"), (significance, "mean_gain")):
+        monkeypatch.setattr(module, name, noting(getattr(module, name), tested))
     with keeping():
         assert at_once(lambda _: listed(), range(30)) == [(["Team bo a", "Team ann a"], False)] * 30
         assert rankers == [True]
@@ -137,7 +142,7 @@ def test_no_visitor_ranks_and_thirty_share_one_ranking(ann, bo, keeping, rankers
         ):
             assert "Team bo" in Browser().get(address).text
     assert set(rankers) == {True}
-    assert tested == [True]
+    assert tested == [True, True]
 
 
 def test_a_table_trails_a_new_score_for_under_two_seconds_and_says_so(ann, bo, client, clock, seconds):
@@ -163,6 +168,16 @@ def test_a_closed_table_says_so_only_while_it_trails_and_a_spreadsheet_never_tra
     page = client.get(RESULTS + "?primary=0")
     assert (texts(page, "tbody .team"), NOTICE in page.text) == (["Team ann"], True)
     assert "Team bo" in client.get(RESULTS + "?format=csv").text
+
+
+def test_a_runs_page_may_trail_the_scores_of_others_but_not_its_own(ann, bo, client, seconds):
+    earlier = ann.submit(run_text(5))
+    assert NOTICE not in client.get(earlier.get_absolute_url()).text
+    later = bo.submit()
+    page = client.get(earlier.get_absolute_url()).text
+    assert "1 of 1" in page and NOTICE in page
+    page = client.get(later.get_absolute_url()).text
+    assert " of 2" in page and NOTICE not in page
 
 
 def test_a_small_table_never_trails(ann, bo, client, seconds, monkeypatch):
