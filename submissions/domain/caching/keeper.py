@@ -12,7 +12,8 @@ from typing import Any
 
 from django.db import close_old_connections, connection
 
-from submissions.domain.caching import noticeboard, on_worker, stamps
+from submissions.domain.caching import noticeboard, on_worker, stamps, until_changed
+from submissions.domain.caching.lru import MB
 from submissions.domain.caching.noticeboard import Order, Report, Version
 
 logger = logging.getLogger(__name__)
@@ -21,6 +22,7 @@ LOOK_SECONDS = 0.05
 PACE_SECONDS = 0.7  # New scores alone make a new version at most this often. Any other change does at once.
 REPORT_SECONDS = 0.5
 RETRY_SECONDS = 5
+MOST_BYTES = 512 * MB  # For what it builds on. A table of 1,000 teams and 10,000 runs takes about 60 MB.
 THREADS = 4  # So that a board or a page of moves does not hold up a live table.
 
 
@@ -35,6 +37,7 @@ class _Kept:
 
 class Keeper:
     def __init__(self) -> None:
+        until_changed.allow(MOST_BYTES)
         self._threads = ThreadPoolExecutor(THREADS, "keeper")
         self._kept: dict[str, _Kept] = {}
         self._reported_at = -float("inf")

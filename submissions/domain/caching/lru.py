@@ -49,6 +49,9 @@ class LruCache(Generic[Value]):
             while self._used_bytes > allowed_bytes:
                 self._drop_oldest()
 
+    def resize(self, most_bytes: int) -> None:
+        self._most_bytes = most_bytes
+
     def clear(self) -> None:
         with self._lock:
             self._values.clear()

@@ -71,6 +71,11 @@ def query_rows(query: QuerySet[Any, Value], scopes: stamps.Scopes) -> list[Value
     )
 
 
+def allow(most_bytes: int) -> None:
+    """For a process that keeps more than a web process may."""
+    _cache.resize(most_bytes)
+
+
 def lock_for(key: Hashable) -> Any:
     """Threads that want the same value take turns, so that only the first computes it."""
     with _key_locks_guard:

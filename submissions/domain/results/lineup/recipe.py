@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from django.db import connection
+from django.db.models import Count
 
 from submissions.domain.caching import stamps, until_changed
 from submissions.domain.results import run_query
@@ -13,7 +14,10 @@ from submissions.models import Edition, Round
 
 # Up to this many runs, a table is ranked in the request, in some tens of milliseconds.
 MOST_RUNS_IN_REQUEST = 500
-BYTES_PER_RUN = 3000  # An estimate of the memory that a ranker takes.
+# Estimates of the memory that a ranker takes.
+BYTES_PER_RUN = 3000
+BYTES_PER_ENTRY = 16_000
+BYTES_PER_PAIR = 16
 
 
 @dataclass(frozen=True)
@@ -55,7 +59,11 @@ class TableRecipe:
         key = (self.edition_id, self.tracks, self.shows_names)
 
         def size(_: Ranker) -> int:
-            return run_query.runs_in(edition, self.tracks, round).count() * BYTES_PER_RUN
+            counts = run_query.runs_in(edition, self.tracks, round).aggregate(
+                runs=Count("pk"), entries=Count("entry", distinct=True)
+            )
+            per_entry = BYTES_PER_ENTRY + counts["entries"] * BYTES_PER_PAIR
+            return int(counts["runs"] * BYTES_PER_RUN + counts["entries"] * per_entry)
 
         return until_changed.get_or_compute(new, scopes, "ranker", *key, size=size)
 
