@@ -33,6 +33,15 @@ class Verdicts:
         byte, bit = divmod(second, 8)
         return bool(self.packed[first, byte] >> bit & 1)
 
+    def rivals_of_best(self, sharing: int) -> list[int]:
+        """The runs that are not separated from the best. The first `sharing` runs have the best score.
+
+        To count as separated, a run must be significantly worse than each of those.
+        """
+        beaten_by_all = np.bitwise_and.reduce(self.packed[:sharing], axis=0)
+        is_beaten = np.unpackbits(beaten_by_all, count=len(self.ranges), bitorder="little")
+        return [position for position in np.flatnonzero(is_beaten == 0).tolist() if position >= sharing]
+
 
 class Judge:
     """Gives the verdicts of one table again and again. It tests only the pairs that it did not test last time."""

@@ -9,6 +9,7 @@ from django.views.decorators.http import require_safe
 
 from scoring.stats.bootstrap import RESAMPLES
 from submissions.domain.common.languages import ENGLISH
+from submissions.domain.results import opening
 from submissions.domain.results.boards import tables
 from submissions.domain.results.boards.tables import BoardTable
 from submissions.domain.rules import boards
@@ -77,6 +78,7 @@ def _context(viewer: Viewer, selection: Selection, table: BoardTable, layout: Bo
     return {
         "table": table,
         "layout": layout,
+        "opening": opening.of_board(table),
         "tracks": selection.tracks(viewer),
         "rounds": [
             round for round in viewer.bakeoff.rounds if _has_table(viewer, board_slug, round, table.track)

@@ -12,6 +12,7 @@ from scoring import Refusal
 from scoring.stats.bootstrap import RESAMPLES
 from submissions.domain.common.languages import ENGLISH
 from submissions.domain.questions import tables as answer_tables
+from submissions.domain.results import opening
 from submissions.domain.results import standings as all_standings
 from submissions.domain.results.standings import Filters, Standings
 from submissions.domain.rules.visibility import Viewer
@@ -114,6 +115,7 @@ def _context(viewer: Viewer, standings: Standings, table: StandingsTable) -> dic
     return {
         "corpus": corpus,
         "standings": standings,
+        "opening": opening.of_standings(standings),
         "ranking": standings.edition.ranking,
         "table": table,
         "metrics": standings.shown_metrics,
