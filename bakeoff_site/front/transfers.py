@@ -13,9 +13,8 @@ class GoneError(Exception):
 
 async def read(reader: Any) -> bytes:
     """The next piece of a body. Empty at its end."""
-    piece: bytes
     piece, _has_ended = await _called_back(reader.read)
-    return piece
+    return bytes(piece)
 
 
 async def write(writer: Any, piece: bytes) -> None:
