@@ -9,7 +9,7 @@ both_engines = pytest.mark.parametrize("engine", ENGINES)
 
 
 def stored(site):
-    return {path.name: path for path in (site.folder / "data" / "files").glob("*")}
+    return {path.name: path for path in (site.folder / "data" / "files").glob("*") if path.is_file()}
 
 
 def rewritten(backup, change):

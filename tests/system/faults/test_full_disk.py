@@ -72,7 +72,7 @@ def test_a_full_disk_refuses_uploads_clearly_and_the_site_goes_on_once_there_is_
         servers.wait_for(lambda: pages.says(visitor.client.get(receipt), "Scored"), "the first run")
         token = visitor.token()
         files_folder = disk / "data" / "files"
-        files_before = set(files_folder.iterdir())
+        files_before = set(filter(Path.is_file, files_folder.iterdir()))
 
         small_run = bakeoffs.run_text(2).encode()
         large_run = b" " * (4 * MEGABYTE)  # Django spools it to disk as it arrives.
@@ -80,7 +80,7 @@ def test_a_full_disk_refuses_uploads_clearly_and_the_site_goes_on_once_there_is_
         for bytes_left, run in ((4 * MEGABYTE, small_run), (0, small_run), (0, large_run)):
             fill(disk, bytes_left)
             check_the_form_and_the_api_refuse(visitor, token, run)
-            assert set(files_folder.iterdir()) == files_before
+            assert set(filter(Path.is_file, files_folder.iterdir())) == files_before
 
         (disk / "ballast").unlink()
         assert pages.says(visitor.client.get(visitor.page), "2 attempts left")
