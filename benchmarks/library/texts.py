@@ -1,74 +1,98 @@
 """BLEU, chrF and ROUGE beside the reference tools, and beside the compiled scorers where they are installed.
 
-Every timing is of a run that the scorer has not seen.
+Times are CPU time, of all threads. Every one is of a run that the scorer has not seen.
 """
 
 import inspect
+import math
 import random
 import statistics
 import sys
-from collections.abc import Callable, Mapping, Sequence
+import time
+from collections.abc import Callable, Sequence
 from functools import partial
 from importlib import import_module
 from importlib.util import find_spec
-from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from rouge_score.rouge_scorer import RougeScorer
 from sacrebleu import corpus_bleu, corpus_chrf
 
-from benchmarks.tools.timing import (
-    COMMAND,
-    Setup,
-    heading,
-    output_of,
-    report,
-    require_agreement,
-    seconds,
-    timed,
-)
+from benchmarks.tools import targets
+from benchmarks.tools.timing import Setup, require_agreement, spell, timed
 from scoring import File, Scorer, make_task
 from scoring.formats.lines import split
+from scoring.tasks.mt import Translation
 
 KINDS = ["rouge1", "rouge2", "rougeL", "rougeLsum"]
+TARGET = 2  # Times as fast as the compiled scorers.
+FEWEST_TIMINGS = 15  # Of a small corpus, with a new scorer for each pass over its runs.
+LARGE_LINES = 10_000
 Lines = list[str]
-Peer = Callable[[Lines], dict[str, float]]
+
+
+class Peer(NamedTuple):
+    name: str
+    figures: Callable[[Lines], dict[str, float]]
+    target: float = 0
+    tolerance: float = 1e-6
 
 
 def translation(setup: Setup) -> None:
-    heading("Translation: BLEU and chrF")
-    for pair, tokenizer in (("en-de", "13a"), ("en-zh", "zh")):
-        folder = setup.data / "wmt22" / pair
-        truths = sorted(folder.glob("reference_*"))
-        runs = sorted(folder.glob("runs/*"))
-        _translate(f"WMT22 {pair}", tokenizer, list(map(_lines, truths)), list(map(_lines, runs)))
-        command = partial(output_of, COMMAND, "score", "mt", *(f"--truth={truth}" for truth in truths), *runs)
-        report(f"WMT22 {pair}, whole command for {len(runs)} runs", seconds(command, 3))
-    folder = setup.data / "wmt22/en-de"
-    larger = _enlarged(
-        [_lines(path) for path in [folder / "reference_A.de", *sorted(folder.glob("runs/*"))[:2]]], 10
-    )
-    _translate("en-de × 10, one reference", "13a", larger[:1], larger[1:])
+    targets.heading("Translation, from bytes to tally, in CPU time")
+    _note_if_missing("bleuscore")
+    first, second, *runs = _files(setup, "wmt22/en-de", "reference_*")
+    _translate("WMT22 en-de", "13a", [first], runs)
+    _translate("WMT22 en-de, two references", "13a", [first, second], runs)
+    truth, *larger_runs = _enlarged([first, *runs[:3]], 10)
+    _translate("WMT22 en-de × 10", "13a", [truth], larger_runs)
+    truth, *runs = _files(setup, "wmt22-human", "reference.en")
+    _translate("WMT22 liv-en, 420 lines", "13a", [truth], runs)
+    truth, *runs = _files(setup, "wmt22/en-zh", "reference_*")
+    _translate("WMT22 en-zh", "zh", [truth], runs)
 
 
 def summarization(setup: Setup) -> None:
-    heading("Summarization: ROUGE-1, 2, L and Lsum")
-    folder = setup.data / "mixed/cnndm"
-    real = [_lines(path) for path in [folder / "truth.txt", *sorted(folder.glob("runs/*"))]]
-    for name, (truth, *runs) in (("CNN/DM, 76 summaries", real), ("CNN/DM × 150", _enlarged(real[:3], 150))):
+    targets.heading("ROUGE-1, 2, L and Lsum, from bytes to tally, in CPU time")
+    _note_if_missing("rouge_score_rs")
+    news = _files(setup, "mixed/cnndm", "truth.txt")
+    corpora = {
+        "WMT22 en-de, 2,037 lines": _files(setup, "wmt22/en-de", "reference_A.de"),
+        "WMT22 liv-en, 420 lines": _files(setup, "wmt22-human", "reference.en"),
+        "CNN/DM, 76 summaries": news,
+        "CNN/DM × 150": _enlarged(news, 150),
+    }
+    for name, (truth, *runs) in corpora.items():
         for stem in (False, True):
-            peers = {"rouge-score": partial(_rouge, RougeScorer(KINDS, use_stemmer=stem), truth)}
-            if find_spec("rouge_score_rs"):
-                compiled = import_module("rouge_score_rs.rouge_scorer").RougeScorer(KINDS, use_stemmer=stem)
-                peers["rouge-score-rs"] = partial(_rouge, compiled, truth)
-            scorer = Scorer(make_task("sum", options={"stem": stem}), _file(truth))
-            _compare(f"{name}, stemmed" if stem else name, scorer, runs, peers)
+            _summarize(f"{name}, stemmed" if stem else name, stem, truth, runs)
+
+
+def _summarize(name: str, stem: bool, truth: Lines, runs: list[Lines]) -> None:
+    # The peers drop the letters that are not ASCII, so on such text their scores are only near ours.
+    is_ascii = all(line.isascii() for lines in (truth, *runs) for line in lines)
+    tolerance = 1e-6 if is_ascii else 0.03
+    peers = []
+    if len(truth) < LARGE_LINES:  # Else it takes half a minute a run.
+        reference_tool = RougeScorer(KINDS, use_stemmer=stem)
+        peers.append(Peer("rouge-score", partial(_rouge, reference_tool, truth), tolerance=tolerance))
+    if find_spec("rouge_score_rs"):
+        compiled = import_module("rouge_score_rs.rouge_scorer").RougeScorer(KINDS, use_stemmer=stem)
+        peers.append(Peer("rouge-score-rs", partial(_rouge, compiled, truth), TARGET, tolerance))
+    prepare = partial(Scorer, make_task("sum", options={"stem": stem}), _file(truth))
+    _compare(name, prepare, Scorer.tally, runs, peers)
 
 
 def _translate(name: str, tokenizer: str, references: list[Lines], runs: list[Lines]) -> None:
+    by_segment = list(map(list, zip(*references, strict=True)))
+
     def reference_tool(run: Lines) -> dict[str, float]:
+        _empty_sacrebleu_caches()
         bleu = corpus_bleu(run, references, tokenize=tokenizer)
         return {"bleu": bleu.score, "chrf": corpus_chrf(run, references).score}
+
+    def bleuscore(run: Lines) -> dict[str, float]:
+        figures = import_module("bleuscore").compute(by_segment, run, ref_len_method="closest")
+        return {"bleu": 100 * figures["bleu"]}
 
     def mojo(run: Lines) -> dict[str, float]:
         module = import_module("sacrebleu_mojo")
@@ -77,51 +101,65 @@ def _translate(name: str, tokenizer: str, references: list[Lines], runs: list[Li
             "chrf": module.corpus_chrf(run, references).score,
         }
 
-    def bleuscore(run: Lines) -> dict[str, float]:
-        by_segment = list(map(list, zip(*references, strict=True)))
-        figures = import_module("bleuscore").compute(by_segment, run, ref_len_method="closest")
-        return {"bleu": 100 * figures["bleu"]}
+    prepare = partial(Scorer, make_task("mt", options={"tokenize": tokenizer}), list(map(_file, references)))
+    peers = [Peer("sacrebleu", reference_tool)] if len(by_segment) < LARGE_LINES else []
+    if tokenizer == "13a" and find_spec("sacrebleu_mojo"):  # The compiled scorers have no other tokenizer.
+        peers.append(Peer("sacrebleu-mojo", mojo))
+    if tokenizer == "13a" and find_spec("bleuscore"):
+        peers.append(Peer("bleuscore, BLEU alone", bleuscore, TARGET, tolerance=0.05))
+        _compare(f"{name}, BLEU", prepare, _bleu_tally, runs, peers[-1:])
+    _compare(f"{name}, BLEU and chrF", prepare, Scorer.tally, runs, peers)
 
-    peers: dict[str, Peer] = {"sacrebleu": reference_tool}
-    if tokenizer == "13a":  # The compiled scorers have no other tokenizer.
-        compiled = {
-            "sacrebleu_mojo": ("sacrebleu-mojo", mojo),
-            "bleuscore": ("bleuscore, BLEU only", bleuscore),
-        }
-        peers |= {
-            label: peer
-            for module, (label, peer) in compiled.items()
-            if find_spec(module) and import_module(module)
-        }
-    scorer = Scorer(make_task("mt", options={"tokenize": tokenizer}), list(map(_file, references)))
-    _compare(name, scorer, runs, peers)
+
+def _bleu_tally(scorer: Scorer, run: File, notices: list[str]) -> object:
+    """All that `Scorer.tally` does, but for chrF."""
+    assert isinstance(scorer.task, Translation)
+    return scorer.task.bleu_columns(scorer._answers, scorer.organizers_checker.read(run, notices), notices)
 
 
 def _rouge(peer: Any, truth: Lines, run: Lines) -> dict[str, float]:
-    targets, predictions = ([line.replace("<n>", "\n") for line in lines] for lines in (truth, run))
+    truths, predictions = ([line.replace("<n>", "\n") for line in lines] for lines in (truth, run))
     scores = (
-        peer.score_batch(targets, predictions)
+        peer.score_batch(truths, predictions)
         if hasattr(peer, "score_batch")
-        else list(map(peer.score, targets, predictions))
+        else list(map(peer.score, truths, predictions))
     )
     return {kind: sum(score[kind].fmeasure for score in scores) / len(scores) for kind in KINDS}
 
 
-def _compare(name: str, scorer: Scorer, runs: Sequence[Lines], peers: Mapping[str, Peer]) -> None:
-    times: dict[str, list[float]] = {label: [] for label in ["ours", *peers]}
-    for run in runs:
-        times["ours"].append(seconds(partial(scorer.tally, _file(run), []), 1))
-        [result] = scorer.score([_file(run)])
-        for label, peer in peers.items():
-            _empty_sacrebleu_caches()
-            took, figures = timed(partial(peer, run))
-            times[label].append(took)
-            for key, value in figures.items():
-                require_agreement(
-                    f"{name}, {key}, {label}", result.metrics[key], value, 0.05 if "only" in label else 1e-6
-                )
-    medians = {label: statistics.median(durations) for label, durations in times.items()}
-    report(f"{name}, bytes to tally", medians.pop("ours"), list(medians.items()))
+def _compare(
+    name: str,
+    prepare: Callable[[], Scorer],
+    tally: Callable[[Scorer, File, list[str]], object],
+    runs: Sequence[Lines],
+    peers: Sequence[Peer],
+) -> None:
+    """Medians. A peer with a target takes turns with us, and a slow one is timed on the first run only."""
+    ours: list[float] = []
+    theirs: dict[str, list[float]] = {peer.name: [] for peer in peers}
+    passes = 1 if len(runs[0]) >= LARGE_LINES else math.ceil(FEWEST_TIMINGS / len(runs))
+    for _ in range(passes):
+        scorer = prepare()
+        for run in runs:
+            ours.append(timed(partial(tally, scorer, _file(run), []), time.process_time)[0])
+            for peer in peers:
+                if peer.target or not theirs[peer.name]:
+                    theirs[peer.name].append(timed(partial(peer.figures, run), time.process_time)[0])
+    [result] = scorer.score([_file(runs[0])])
+    our_time = statistics.median(ours)
+    for peer in peers:
+        for key, value in peer.figures(runs[0]).items():
+            require_agreement(f"{name}, {key}, {peer.name}", result.metrics[key], value, peer.tolerance)
+        their_time = statistics.median(theirs[peer.name])
+        reference = f"{peer.name}, {spell(their_time)}"
+        targets.report(name, spell(our_time), reference, their_time / our_time, least=peer.target)
+    if not peers:
+        print(f"| {name} | {spell(our_time)} | | | | |", flush=True)
+
+
+def _note_if_missing(module: str) -> None:
+    if not find_spec(module):
+        print(f"| The target | | not timed: install `{module.replace('_', '-')}` | | | |")
 
 
 def _empty_sacrebleu_caches() -> None:
@@ -141,8 +179,10 @@ def _enlarged(files: list[Lines], times: int) -> list[Lines]:
     return [[line.translate(cipher) for cipher in ciphers for line in lines] for lines in files]
 
 
-def _lines(path: Path) -> Lines:
-    return split(path.read_text())
+def _files(setup: Setup, folder: str, truths: str) -> list[Lines]:
+    """The truths, and then the runs."""
+    paths = [path for pattern in (truths, "runs/*") for path in sorted((setup.data / folder).glob(pattern))]
+    return [split(path.read_text()) for path in paths]
 
 
 def _file(lines: Lines) -> File:

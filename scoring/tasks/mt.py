@@ -1,25 +1,25 @@
 """Machine translation: BLEU and chrF with sacrebleu's defaults."""
 
-import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from scoring.arrays import Bools, Codes, Floats, Ints, Numbers, ratio, to_codes
+from scoring.arrays import Bools, Floats, Ints, Numbers, compact, joined, ratio, to_codes
 from scoring.formats.document import Stretches
-from scoring.formats.fields import IS_SOLID
+from scoring.formats.fields import are_solid
 from scoring.messages import gettext as _
 from scoring.messages import gettext_noop, listed
 from scoring.refusal import Refusal, naming, quote
 from scoring.tasks.base import Cut, Metric, TestSet, Truth, option
-from scoring.tasks.parts import line_alignment, line_task, ngrams
-from scoring.tasks.parts.bleu_tokens import TOKENIZERS, Tokenizer
-from scoring.tasks.parts.characters import language_of
+from scoring.tasks.parts import line_alignment, line_task
+from scoring.tasks.parts.characters import are_composed, language_of
 from scoring.tasks.parts.line_task import LineTask
-from scoring.tasks.parts.ngrams import END_TOKEN, Stream
 from scoring.tasks.segments import mecab, scripts
 from scoring.tasks.segments.inputs import Source
+from scoring.tasks.texts import ngrams, tokens
+from scoring.tasks.texts.bleu_tokens import TOKENIZERS, Tokenizer
+from scoring.tasks.texts.ngrams import Stream
 
 TOKENIZER_OF_LANGUAGE = {"zh": "zh", "ja": "ja-mecab", "ko": "ko-mecab"}
 WITHOUT_MECAB = "char"
@@ -96,9 +96,9 @@ class Translation(LineTask[References]):
                 f"For its scores, install bakeoff[{extra}] and set the option tokenize to {name}.",
             ]
             name = WITHOUT_MECAB
-        tokenizer = Tokenizer(name)
-        words = [tokenizer.stream(lines, is_reference=True) for lines in references]
-        characters = [Stream.of(lines, _characters) for lines in references]
+        tokenizer = Tokenizer(name, references)
+        words = list(map(tokenizer.stream, references))
+        characters = list(map(_characters, references))
         present = np.array([stream.lengths > 0 for stream in characters])
         present[0] |= ~present.any(axis=0)
         answers = References(tokenizer, present, words, characters)
@@ -134,7 +134,7 @@ class Translation(LineTask[References]):
             notices.append(
                 _("Many lines end in “ .”, so the run seems tokenized. That can lower BLEU: send plain text.")
             )
-        if not all(unicodedata.is_normalized("NFC", line) for line in run):
+        if not are_composed(run):
             notices.append(
                 _(
                     "The run is not in Unicode's composed form (NFC). "
@@ -143,6 +143,10 @@ class Translation(LineTask[References]):
             )
 
     def tally(self, answers: References, run: list[str], notices: list[str]) -> Numbers:
+        chrf = _chrf_counts(answers, _characters(run[: answers.present.shape[1]]))
+        return np.vstack((self.bleu_columns(answers, run, notices), chrf)).T
+
+    def bleu_columns(self, answers: References, run: list[str], notices: list[str]) -> Ints:
         segments = answers.present.shape[1]
         run, against_blanks = run[:segments], run[segments:]
         bleu = self._bleu_counts(answers, answers.tokenizer.stream(run))
@@ -154,7 +158,7 @@ class Translation(LineTask[References]):
             notices.append(
                 _("BLEU is 0 because no line of the run has {order} tokens.").format(order=self.order)
             )
-        return np.vstack((bleu, _chrf_counts(answers, Stream.of(run, _characters)))).T
+        return bleu
 
     def cut(self, answers: References, rows: Ints) -> Cut[References, list[str]]:
         characters = [
@@ -184,20 +188,23 @@ class Translation(LineTask[References]):
         distance = 2 * np.abs(lengths - run.lengths) + (lengths > run.lengths)
         distance = np.where(answers.present, distance, 2**62)
         closest = np.take_along_axis(lengths, distance.argmin(axis=0)[None], axis=0)
-        matches = ngrams.matches(run, answers.words, self.order, pooled=True)[:, 0]
+        matches = ngrams.pooled_matches(run, answers.words, self.order)
         return np.vstack((run.lengths, closest, matches, run.totals(self.order)))
 
 
-def _characters(lines: list[str]) -> Codes:
-    codes = to_codes(END_TOKEN.join([*lines, ""]))
-    return codes.compress(IS_SOLID.take(codes, mode="clip"))
+def _characters(lines: list[str]) -> Stream:
+    """All but white space."""
+    by_batch = (to_codes(tokens.with_ends(batch)) for _rows, batch in tokens.batches(lines))
+    return Stream(joined([compact(codes.compress(are_solid(codes))) for codes in by_batch]))
 
 
 def _chrf_counts(answers: References, run: Stream) -> Ints:
     """The run's, the reference's and the matching n-grams by order, for each segment's best reference."""
     true = np.stack([stream.totals(CHARACTER_ORDERS) for stream in answers.characters], axis=1)
     given = np.where(true > 0, run.totals(CHARACTER_ORDERS)[:, None], 0)
-    matches = ngrams.matches(run, answers.characters, CHARACTER_ORDERS)
+    matches = np.stack(
+        [ngrams.matches(run, stream, CHARACTER_ORDERS) for stream in answers.characters], axis=1
+    )
     best = np.where(answers.present, _chrf(given, true, matches), -1).argmax(axis=0)
     return np.vstack((given, true, matches))[:, best, np.arange(len(best))]
 

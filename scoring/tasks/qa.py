@@ -26,17 +26,20 @@ from scoring.tasks.items import joining, questions, truths
 from scoring.tasks.items.handout import Handout, Provided
 from scoring.tasks.items.joining import Expected
 from scoring.tasks.items.questions import QuestionReader
-from scoring.tasks.parts import counting, ngrams
+from scoring.tasks.parts import counting
 from scoring.tasks.parts.characters import Translation, language_of
-from scoring.tasks.parts.ngrams import END_TOKEN, Stream, Vocabulary, tokens_of
 from scoring.tasks.reviews.base import Review
 from scoring.tasks.segments import scripts
 from scoring.tasks.segments.ratable import RatableItems, reference_texts
+from scoring.tasks.texts import tokens
+from scoring.tasks.texts.token_f1 import Answers
+from scoring.tasks.texts.vocabulary import Vocabulary
 
 Given = list[str | None]  # A run's answers in the order of the items, with None where it has none.
 
-ARTICLES = re.compile(r"\b(?:a|an|the)\b")
-NO_PUNCTUATION = str.maketrans("", "", string.punctuation)
+# Each is a whole word. A pattern that opens with a letter is found several times quicker than one with \b.
+ARTICLES = re.compile(r"(?:a(?<!\wa)n?|t(?<!\wt)he)\b")
+PUNCTUATION = string.punctuation.encode()
 
 
 def _chinese_spacing(char: str) -> str:
@@ -48,18 +51,20 @@ def _chinese_spacing(char: str) -> str:
 CHINESE_SPACING = Translation(_chinese_spacing)
 
 
-def normalise(answers: Sequence[str], is_chinese: bool) -> list[str]:
-    """Each answer as its tokens, with one space between them."""
-    table = CHINESE_SPACING if is_chinese else NO_PUNCTUATION
-    text = END_TOKEN.join([answer.lower().translate(table) for answer in answers])
-    if not is_chinese:
-        text = ARTICLES.sub(" ", text)
-    return [" ".join(answer.split()) for answer in text.split(END_TOKEN)]
+def _normalised(answers: Sequence[str], is_chinese: bool) -> str:
+    """The answers as one text, with white space between their tokens."""
+    text = tokens.with_ends([answer.lower() for answer in answers])
+    if is_chinese:
+        return text.translate(CHINESE_SPACING)
+    # Bytes are translated many times quicker than text that is not ASCII.
+    text = text.encode(errors="surrogatepass").translate(None, PUNCTUATION).decode(errors="surrogatepass")
+    return "".join([ARTICLES.sub(" ", chunk) for chunk in tokens.chunks(text)])
 
 
 def _accepted_answers(asked: list[squad.Question], is_chinese: bool) -> list[list[str]]:
     every_answer = [answer for question in asked for answer in question.answers]
-    normalised = iter(normalise(every_answer, is_chinese))
+    spaced = _normalised(every_answer, is_chinese).split(tokens.END_TOKEN)
+    normalised = (" ".join(answer.split()) for answer in spaced)
     accepted = []
     for question in asked:
         answers = islice(normalised, len(question.answers))
@@ -73,7 +78,7 @@ class TrueAnswers:
     is_chinese: bool
     accepted: list[list[str]]  # By question, normalised. [""] if it has no answer.
     vocabulary: Vocabulary
-    layers: list[Stream]  # The first answer of every question, then the second, and so on.
+    layers: list[Answers]  # The first answer of every question, then the second, and so on.
     row_names: Callable[[], list[str]]
 
 
@@ -104,10 +109,11 @@ class QuestionAnswering(Task[Expected, TrueAnswers, Given]):
             scripts.refuse_other_language(self.language, shown)
         is_chinese = language_of(self.language, sample) == "zh"
         accepted = _accepted_answers(asked, is_chinese)
-        layers = [tokens_of(layer) for layer in zip_longest(*accepted, fillvalue="")]
-        vocabulary = Vocabulary()
-        vocabulary.learn(token for layer in layers for token in layer)
-        streams = [Stream(vocabulary.numbers(layer)) for layer in layers]
+        vocabulary = Vocabulary.of(
+            word for answers in accepted for answer in answers for word in answer.split()
+        )
+        texts = zip_longest(*accepted, fillvalue="")
+        layers = [Answers(vocabulary.stream_of_text(tokens.with_ends(layer))) for layer in texts]
         provided = None
         if squad.recognises(test_set.truth.content):
             in_order = Items(squad.as_records(asked), 0, [])
@@ -118,7 +124,7 @@ class QuestionAnswering(Task[Expected, TrueAnswers, Given]):
             test_set.truth.name, items, classes, self.reader.records, provided, test_set.earlier
         )
         return handout.truth(
-            TrueAnswers(is_chinese, accepted, vocabulary, streams, handout.row_names),
+            TrueAnswers(is_chinese, accepted, vocabulary, layers, handout.row_names),
             documents=np.array([question.article for question in asked]),
             settings={"normalize": "mlqa-zh" if is_chinese else "squad"},
         )
@@ -144,16 +150,17 @@ class QuestionAnswering(Task[Expected, TrueAnswers, Given]):
 
     def tally(self, answers: TrueAnswers, run: Given, notices: list[str]) -> Numbers:
         is_answered: Bools = np.array([answer is not None for answer in run])
-        given = normalise([answer or "" for answer in run], answers.is_chinese)
-        is_exact = is_answered & [
-            answer in accepted for answer, accepted in zip(given, answers.accepted, strict=True)
-        ]
-        stream = Stream(answers.vocabulary.numbers(tokens_of(given)))
-        [shared] = ngrams.matches(stream, answers.layers, orders=1)
-        lengths = np.array([layer.lengths for layer in answers.layers])
+        given = answers.vocabulary.stream_of_text(
+            _normalised([answer or "" for answer in run], answers.is_chinese)
+        )
+        f1 = np.zeros(len(run))
+        is_exact = np.zeros(len(run), dtype=bool)
+        for place, layer in enumerate(answers.layers):
+            f1 = np.maximum(f1, ratio(2 * layer.shared(given), layer.lengths + given.lengths))
+            # After the first layer, an empty answer only shows that the question has no more.
+            is_exact |= layer.are_given(given) & is_answered & ((layer.lengths > 0) | (place == 0))
         # Two empty answers share no token, but agree.
-        f1 = np.maximum(ratio(2 * shared, lengths + stream.lengths).max(axis=0), is_exact)
-        return np.column_stack((np.ones(len(given)), f1, is_exact))
+        return np.column_stack((np.ones(len(run)), np.maximum(f1, is_exact), is_exact))
 
     def row_names(self, answers: TrueAnswers, test_input: Expected) -> list[str]:
         return answers.row_names()

@@ -10,11 +10,12 @@ from scoring.arrays import Floats, Ints, Numbers, ratio
 from scoring.messages import gettext_noop
 from scoring.refusal import naming
 from scoring.tasks.base import Cut, Metric, TestSet, Truth, option
-from scoring.tasks.parts import lcs, line_task, ngrams
+from scoring.tasks.parts import line_task
 from scoring.tasks.parts.line_task import LineTask
-from scoring.tasks.parts.ngrams import Stream
-from scoring.tasks.parts.rouge_tokens import SENTENCE_MARK, Summaries, Tokenizer
 from scoring.tasks.segments import scripts
+from scoring.tasks.texts.rouge import Reference
+from scoring.tasks.texts.rouge_tokens import SENTENCE_MARK, Summaries, Tokenizer
+from scoring.tasks.texts.tokens import batches
 
 KINDS = {  # In the order of the tally's columns.
     "rouge2": ("ROUGE-2", gettext_noop("F of the overlap with the reference in pairs of words.")),
@@ -31,24 +32,7 @@ KINDS = {  # In the order of the tally's columns.
     ),
 }
 PARTS = ("", "_recall", "_precision")
-
-
-class Reference:
-    def __init__(self, summaries: Summaries) -> None:
-        self.stream = summaries.stream
-        self.subsequences = lcs.Reference(summaries)
-
-    def scores(self, run: Summaries) -> Floats:
-        """F, recall and precision, by kind and segment."""
-        in_words, in_pairs = ngrams.matches(run.stream, [self.stream], orders=2)[:, 0]
-        words = self.subsequences.find(run.stream)
-        whole = self.subsequences.whole(words, run)
-        by_sentence = self.subsequences.by_sentence(words, run)
-        hits = np.array([in_pairs, in_words, whole, by_sentence])
-        recall = ratio(hits, _totals(self.stream))
-        precision = ratio(hits, _totals(run.stream))
-        # Written as rouge-score does, since rounding decides between references that tie.
-        return np.array([ratio(2 * precision * recall, precision + recall), recall, precision])
+UNCOUNTED = np.array([[1], [0], [0], [0]])  # By kind: a summary has one pair fewer than it has words.
 
 
 @dataclass(frozen=True)
@@ -80,8 +64,8 @@ class Summarization(LineTask[References]):
         texts, test_input, warnings = line_task.read_references(test_set)
         with naming(test_set.truth.name):
             scripts.refuse_other_language(self.language, texts[0])
-        tokenizer = Tokenizer(self.stem, other_marks=not self.roles.is_plain)
-        references = [Reference(tokenizer.read(lines, is_reference=True)) for lines in texts]
+        tokenizer = Tokenizer(texts, self.stem, other_marks=not self.roles.is_plain)
+        references = [Reference(tokenizer.read_all(lines)) for lines in texts]
         weights = np.ones(len(texts[0]))
         settings = {"references": len(texts)}
         checksums = np.array([list(map(crc32, map(str.encode, lines))) for lines in texts])
@@ -89,12 +73,10 @@ class Summarization(LineTask[References]):
         return Truth(answers, test_input, weights, warnings=warnings, settings=settings)
 
     def tally(self, answers: References, run: list[str], notices: list[str]) -> Numbers:
-        counts = np.ones(len(answers.references[0].stream.lengths))
+        counts = np.ones(len(answers.references[0].lengths))
         counts[-1] += len(run) - len(counts)  # Summaries against the truth's blank last lines score 0.
-        summaries = answers.tokenizer.read(run[: len(counts)])
-        scores = np.array([reference.scores(summaries) for reference in answers.references])
-        best = np.take_along_axis(scores, scores[:, :1].argmax(axis=0)[None], axis=0)
-        return np.vstack((counts, best.reshape(-1, len(counts)))).T
+        scores = [_best_scores(answers, lines, rows) for rows, lines in batches(run[: len(counts)])]
+        return np.vstack((counts, np.hstack(scores))).T
 
     def cut(self, answers: References, rows: Ints) -> Cut[References, list[str]]:
         return Cut(answers, signed=[answers.checksums[:, rows]])
@@ -117,7 +99,19 @@ class Summarization(LineTask[References]):
         ]
 
 
-def _totals(stream: Stream) -> Ints:
-    """What each kind of ROUGE divides by: pairs of words for ROUGE-2, and words for the others."""
-    words, pairs = stream.totals(2)
-    return np.array([pairs, words, words, words])
+def _best_scores(answers: References, lines: Sequence[str], rows: slice) -> Floats:
+    """The tally's columns for some segments. Each kind of ROUGE takes the reference with the best F."""
+    run = answers.tokenizer.read(lines, rows)
+    best, *others = (_scores(reference, run, rows) for reference in answers.references)
+    for scores in others:
+        best = np.where(scores[0] > best[0], scores, best)
+    return best.reshape(-1, len(lines))
+
+
+def _scores(reference: Reference, run: Summaries, rows: slice) -> Floats:
+    """F, recall and precision, by kind and segment."""
+    hits = reference.hits(run, rows)
+    recall = hits / np.maximum(reference.lengths[rows] - UNCOUNTED, 1)
+    precision = hits / np.maximum(run.lengths - UNCOUNTED, 1)
+    # Written as rouge-score does, since rounding decides between references that tie.
+    return np.array([ratio(2 * precision * recall, precision + recall), recall, precision])

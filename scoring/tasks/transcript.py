@@ -1,12 +1,10 @@
 """Speech recognition, OCR and other text against a reference: word and character error rates."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from rapidfuzz.distance import Levenshtein
 
 from scoring.arrays import Floats, Ints, Numbers, ratio
 from scoring.formats.text import Text
@@ -15,11 +13,13 @@ from scoring.messages import gettext_noop
 from scoring.refusal import Refusal
 from scoring.tasks.base import Cut, Metric, TestSet, Truth, option
 from scoring.tasks.parts import line_alignment, line_task
+from scoring.tasks.parts.characters import are_composed
 from scoring.tasks.parts.line_task import LineTask
 from scoring.tasks.reviews.base import Review
 from scoring.tasks.segments import inputs, scripts, utterances
 from scoring.tasks.segments.corpus import Reader
 from scoring.tasks.segments.inputs import Source
+from scoring.tasks.texts.edits import Transcripts, collapsed
 
 METRICS = [
     Metric(
@@ -46,12 +46,10 @@ SAMPLE_LINES = 200
 ALTERNATIVES = re.compile(r"\{ [^{}/]+ / [^{}]+ \}")
 
 
-@dataclass(frozen=True)
-class References:
-    lines: list[str]  # With one space between words.
-    words: Ints
-    characters: Ints
-    is_unspaced: bool
+class References(Transcripts):
+    def __init__(self, lines: list[str]) -> None:
+        super().__init__(lines)
+        self.is_unspaced = scripts.is_unspaced(scripts.sample_of(lines))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,6 +58,7 @@ class Transcription(LineTask[References]):
     title = gettext_noop("Transcription and correction")
     version = 1
     ranking = "wer"
+    bytes_per_character = 20
     many_truths = False
     run_format = gettext_noop(
         "A run has one text for each line of the input, in order. If the input has ids, each may follow its id."
@@ -80,22 +79,18 @@ class Transcription(LineTask[References]):
 
     def prepare(self, test_set: TestSet) -> Truth[References]:
         [references], test_input, warnings = line_task.read_references(test_set)
-        lines = list(map(_collapsed, self._cased(references)))
-        words = np.array([len(line.split()) for line in lines])
-        characters = np.array(list(map(len, lines)))
-        is_unspaced = scripts.is_unspaced(scripts.sample_of(lines))
+        lines = list(map(collapsed, self._cased(references)))
+        answers = References(lines)
         ranking = self.rank_by.casefold() or self.ranking
-        if is_unspaced and ranking == "wer":
+        if answers.is_unspaced and ranking == "wer":
             warnings = [*warnings, "The truth has few spaces, so WER counts whole phrases. Rank by cer."]
         if any(map(ALTERNATIVES.search, lines)):
             warnings = [
                 *warnings,
                 "The truth has sclite's alternatives, as in { a / b }. They are scored as text.",
             ]
-        weights = {"cer": characters, "exact_match": np.ones(len(lines))}.get(ranking, words)
-        return Truth(
-            References(lines, words, characters, is_unspaced), test_input, weights, warnings=warnings
-        )
+        weights = {"cer": answers.characters, "exact_match": np.ones(len(lines))}.get(ranking, answers.words)
+        return Truth(answers, test_input, weights, warnings=warnings)
 
     def _cased(self, lines: list[str]) -> list[str]:
         return list(map(str.lower, lines)) if self.ignore_case else lines
@@ -106,7 +101,7 @@ class Transcription(LineTask[References]):
     def check_outputs(self, run: list[str], source: Source, notices: list[str]) -> None:
         if _is_text(source) and _shares_most_words(run, source):
             line_alignment.refuse_other_order(run, source)
-        if not all(unicodedata.is_normalized("NFC", line) for line in run):
+        if not are_composed(run):
             notices.append(
                 _(
                     "The run is not in Unicode's composed form (NFC). "
@@ -115,8 +110,7 @@ class Transcription(LineTask[References]):
             )
 
     def tally(self, answers: References, run: list[str], notices: list[str]) -> Numbers:
-        edits = np.array(list(map(_edits, answers.lines, run)))
-        word_edits, character_edits = edits.T
+        word_edits, character_edits = answers.edits(run)
         is_exact = character_edits == 0
         by_metric = (
             (word_edits, answers.words),
@@ -128,9 +122,7 @@ class Transcription(LineTask[References]):
     def cut(self, answers: References, rows: Ints) -> Cut[References, list[str]]:
         chosen = rows.tolist()
         lines = [answers.lines[row] for row in chosen]
-        is_unspaced = scripts.is_unspaced(scripts.sample_of(lines))
-        part = References(lines, answers.words[rows], answers.characters[rows], is_unspaced)
-        return Cut(part, lambda run: [run[row] for row in chosen], [lines])
+        return Cut(References(lines), lambda run: [run[row] for row in chosen], [lines])
 
     def measure_of(self, key: str, answers: References, sums: Floats) -> Floats:
         place = 2 * [metric.key for metric in METRICS].index(key)
@@ -156,26 +148,13 @@ class Transcription(LineTask[References]):
 
     def baseline_from_input(self, test_input: list[str]) -> str | None:
         assert isinstance(test_input, Source)
-        return inputs.as_run(test_input, list(map(_collapsed, test_input))) if _is_text(test_input) else None
+        return inputs.as_run(test_input, list(map(collapsed, test_input))) if _is_text(test_input) else None
 
     def has_baseline(self, training: Text) -> bool:
         return False
 
     def baseline(self, training: Text, test_input: list[str]) -> str:
         raise Refusal(_("The input is no text that could be left as it is, so there is no baseline."))
-
-
-def _collapsed(text: str) -> str:
-    return " ".join(text.split())
-
-
-def _edits(true: str, given: str) -> tuple[int, int]:
-    if given == true:
-        return 0, 0
-    given_words = given.split()
-    word_edits = Levenshtein.distance(true.split(), given_words)
-    # With a hint of the distance, only a band around the diagonal is searched. The result is the same.
-    return word_edits, Levenshtein.distance(true, " ".join(given_words), score_hint=2 * word_edits)
 
 
 def _is_text(source: Source) -> bool:

@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sacrebleu.metrics import BLEU, CHRF
 
-from scoring.tasks.parts import bleu_tokens
-from scoring.tasks.parts.ngrams import tokens_of
+from scoring.tasks.texts import bleu_tokens
+from scoring.tasks.texts.tokens import END_TOKEN
 from tests.library.helpers import bytes_held_by, file, refusal, score, scorer
 
 PIECES = [*"aab  12..,,--'\"(€²_。好人ü—", "the ", "fox ", "&amp;", "&quot;", "<skipped>", "\u00a0", "\t"]
@@ -63,7 +63,8 @@ def test_the_signature_says_how_the_text_was_tokenized(truth, language, tokenize
 
 def assert_same_tokens(lines, name):
     theirs = BLEU(tokenize=name).tokenizer
-    assert bleu_tokens.tokenize(lines, name) == tokens_of(theirs(line.rstrip()) for line in lines)
+    expected = [token for line in lines for token in (*theirs(line.rstrip()).split(), END_TOKEN)]
+    assert bleu_tokens.tokenize(lines, name).strings() == expected
 
 
 @pytest.mark.parametrize("name", TOKENIZERS)

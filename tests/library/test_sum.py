@@ -1,23 +1,15 @@
-from itertools import product
 from statistics import mean
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from nltk.stem.porter import PorterStemmer
 from rouge_score.rouge_scorer import RougeScorer
 
-from scoring.tasks.parts.rouge_tokens import Tokenizer
 from tests.library.helpers import score
 
 KINDS = ["rouge1", "rouge2", "rougeL", "rougeLsum"]
 WORDS = ["a", "b", "c", "A,", "d_e", "7", "<n>", "--"]
 WORDS += ["run", "running", "flies", "fly", "dying", "die", "happily"]
-SUFFIXES = """
-    s ies sses ed ied eed ing y ly e at iz bl ational tional enci anci izer bli alli entli eli ousli
-    ization ation ator alism iveness fulness ousness aliti iviti biliti bility fulli logi logy icate ative
-    alize iciti ical ful ness al ance ence er ic able ible ant ement ment ent ion ou ism ate iti ous ive ize ll
-"""
 
 
 def summary(words, longest):
@@ -57,21 +49,6 @@ def test_equals_rouge_score(rows, stem):
 def test_equals_rouge_score_on_sentences_longer_than_a_machine_word(lengths, rng):
     sentences = [" ".join(rng.choices("abcdefghijklmnop", k=length)) for length in lengths]
     assert_equals_rouge_score([("<n>".join(sentences[:2]), "<n>".join(sentences[2:]))], stem=False)
-
-
-def test_no_word_that_is_left_unstemmed_could_have_matched():
-    stem = PorterStemmer().stem
-    words = set(map("".join, product(["d", "sk", "hop", "sensi"], SUFFIXES.split(), ["", "s", "ing", "ly"])))
-    # A stem can serve as the reference if the scorer leaves it as it is.
-    stable = (
-        word for word in words | {"lying", "tying"} if len(stem(word)) <= 3 or stem(stem(word)) == stem(word)
-    )
-    words = sorted(word for word in stable if len(word) > 3)
-    assert len(words) > 500
-    for word in words:
-        tokenizer = Tokenizer(stem=True)
-        reference = tokenizer.read([stem(word)], is_reference=True)
-        assert tokenizer.read([word]).stream.symbols[0] == reference.stream.symbols[0], word
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,9 @@
 """Rules about single characters, applied to whole texts at the speed of `str.translate`."""
 
 import re
+import unicodedata
 from collections.abc import Callable
+from itertools import repeat
 
 HAN = re.compile("[々〇\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]")
 KANA = re.compile("[\u3041-\u30fa]")
@@ -17,6 +19,11 @@ class Translation(dict[int, str]):
     def __missing__(self, code: int) -> str:
         self[code] = self.rule(chr(code))
         return self[code]
+
+
+def are_composed(lines: list[str]) -> bool:
+    """Whether they are in NFC. `normalize` gives such a line back quicker than `is_normalized` answers."""
+    return all(map(str.__eq__, map(unicodedata.normalize, repeat("NFC"), lines), lines))
 
 
 def language_of(declared: str, text: str) -> str:

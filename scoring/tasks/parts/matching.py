@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scoring.arrays import Ints, bounds_of, intern
+from scoring.arrays import Ints, bounds_of, intern, places_in
 from scoring.formats.document import Document
-from scoring.tasks.parts.ngrams import END, Vocabulary
 
 CHUNK = 2**15  # Places of the text that are followed at a time.
 
@@ -28,13 +27,12 @@ class Level(NamedTuple):
 
 def longest_matches(lexicon: Collection[Sequence[str]], text: Document) -> Matches:
     """An entry is a sequence of tokens. No match crosses a sentence's bounds."""
-    vocabulary = Vocabulary()
     numbers, tokens = intern(chain.from_iterable(lexicon))
-    vocabulary.learn(tokens)
     lengths = np.fromiter(map(len, lexicon), np.intp, len(lexicon))
-    trie = _trie(vocabulary.numbers(tokens)[numbers], lengths)
+    trie = _trie(numbers, lengths)
     stops = text.sentences[1:]
-    symbols = np.insert(vocabulary.numbers(text.tokens()), stops, END)
+    no_entry = len(tokens)  # The symbol of a token that none has, and of a sentence's end.
+    symbols = np.insert(places_in(text.tokens(), tokens, no_entry), stops, no_entry)
     chunks = []
     position = 0
     for first in range(0, len(symbols), CHUNK):
@@ -45,7 +43,7 @@ def longest_matches(lexicon: Collection[Sequence[str]], text: Document) -> Match
         chunks.append((starts[taken], entries[taken]))
         position = ends[taken].max(initial=position)
     starts, entries = map(np.concatenate, zip(*chunks, strict=True))
-    starts -= np.searchsorted(stops + np.arange(len(stops)), starts)  # The ENDs before each.
+    starts -= np.searchsorted(stops + np.arange(len(stops)), starts)  # The ends of sentences before each.
     return Matches(starts, starts + lengths[entries], entries)
 
 

@@ -1,5 +1,6 @@
 """Japanese and Korean words as sacrebleu finds them. MeCab and its large dictionaries are optional."""
 
+from collections.abc import Sequence
 from importlib import import_module
 from importlib.util import find_spec
 from typing import NamedTuple
@@ -26,7 +27,7 @@ def is_installed(name: str) -> bool:
     return all(map(find_spec, (analyser.module, analyser.dictionary)))
 
 
-def spaced(lines: list[str], name: str) -> list[str]:
+def spaced(lines: Sequence[str], name: str) -> list[str]:
     """Each call has a tagger of its own, which costs little, since threads cannot share one."""
     analyser = ANALYSERS[name]
     if is_installed(name):

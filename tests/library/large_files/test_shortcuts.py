@@ -14,7 +14,8 @@ from scoring.analysis import Analyst
 from scoring.formats import columns, conllu, lines, segmented
 from scoring.formats.markup import bakeoff_xml, xml_events
 from scoring.formats.text import Text
-from scoring.tasks.parts import matching, ngrams, rouge_tokens
+from scoring.tasks.parts import matching
+from scoring.tasks.texts import ngrams, tokens
 from tests.library.helpers import score
 from tests.library.samples import XML
 
@@ -57,8 +58,7 @@ def test_lines_score_the_same_in_batches(task, options, monkeypatch):
     truth = "cats sat, here\n\ndogs barked. <n> loudly\nbirds sing\n"
     run = "cat sat,\nx\ndog barking.\nsings birds\n"
     whole = score(task, truth, run, **options).tally
-    for module in (ngrams, rouge_tokens):
-        monkeypatch.setattr(module, "BATCH_LINES", 1)
+    monkeypatch.setattr(tokens, "BATCH_CHARACTERS", 1)
     assert np.array_equal(score(task, truth, run, **options).tally, whole)
 
 
@@ -73,13 +73,13 @@ def test_matches_equal_those_of_counters(key_bits, segments):
 
     run, *references = map(stream, zip(*segments, strict=True))
     with patch.multiple(ngrams, KEY_BITS=key_bits, BLOCK_SYMBOLS=40):
-        apart = ngrams.matches(run, references, 5)
-        pooled = ngrams.matches(run, references, 5, pooled=True)
+        apart = np.stack([ngrams.matches(run, reference, 5) for reference in references], axis=1)
+        pooled = ngrams.pooled_matches(run, references, 5)
     for row, texts in enumerate(segments):
         for order in range(5):
             given, first, second = (counted(text, order + 1) for text in texts)
             assert apart[order, :, row].tolist() == [(given & first).total(), (given & second).total()]
-            assert pooled[order, 0, row] == (given & (first | second)).total()
+            assert pooled[order, row] == (given & (first | second)).total()
 
 
 @given(

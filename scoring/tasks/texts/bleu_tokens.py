@@ -6,23 +6,26 @@ All other tokens end at white space.
 
 import re
 import string
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 
 import numpy as np
 
-from scoring.arrays import Bools, Codes, Ints, Numbers, to_codes, to_text
-from scoring.tasks.parts.ngrams import END_TOKEN, Stream, Vocabulary, tokens_of
+from scoring.arrays import Bools, Ints, Numbers
 from scoring.tasks.segments import mecab
+from scoring.tasks.texts import tokens
+from scoring.tasks.texts.ngrams import Stream
+from scoring.tasks.texts.tokens import ALONE, END_TOKEN, LETTER, SPACE, Classes, Tokens
+from scoring.tasks.texts.vocabulary import Vocabulary, words_of
 
-LETTER = 0  # Or anything else that has no rule.
-SYMBOL = 1  # Always a token by itself.
-DIGIT = 2
-MARK = 3  # A token by itself, except within a number such as 1,000.5.
-HYPHEN = 4  # A token by itself after a digit.
-LINE_END = 5
+# Each of these ends as LETTER or ALONE, as its neighbours decide.
+DIGIT = 4
+MARK = 5  # A token by itself, except within a number such as 1,000.5.
+HYPHEN = 6  # A token by itself after a digit.
+LINE_END = 7
 
 ASCII_CLASSES = {
-    **dict.fromkeys(string.punctuation, SYMBOL),
+    **dict.fromkeys(string.punctuation, ALONE),
     **dict.fromkeys(string.digits, DIGIT),
     ".": MARK,
     ",": MARK,
@@ -43,7 +46,7 @@ def _ascii_class(char: str) -> int:
 
 
 def _chinese_class(char: str) -> int:
-    return SYMBOL if CHINESE.match(char) else _ascii_class(char)
+    return ALONE if CHINESE.match(char) else _ascii_class(char)
 
 
 def _unicode_class(char: str) -> int:
@@ -51,7 +54,7 @@ def _unicode_class(char: str) -> int:
     import regex  # type: ignore[import-untyped]
 
     match = regex.match(r"(?P<S>\p{S})|(?P<N>\p{N})|(?P<P>\p{P})", char)
-    return {"S": SYMBOL, "N": DIGIT, "P": MARK}[match.lastgroup] if match else LETTER
+    return {"S": ALONE, "N": DIGIT, "P": MARK}[match.lastgroup] if match else LETTER
 
 
 # For each tokenizer but MeCab's, the class of a character.
@@ -59,7 +62,7 @@ CLASS_OF: dict[str, Callable[[str], int]] = {
     "13a": _ascii_class,
     "zh": _chinese_class,
     "intl": _unicode_class,
-    "char": lambda char: SYMBOL,
+    "char": lambda char: ALONE,
     "none": lambda char: LETTER,
 }
 TOKENIZERS = [*CLASS_OF, *mecab.ANALYSERS]
@@ -68,60 +71,51 @@ TOKENIZERS = [*CLASS_OF, *mecab.ANALYSERS]
 class Tokenizer:
     """Turns lines into the numbers of their tokens. Only the references' tokens get numbers of their own."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, references: list[list[str]]) -> None:
         self.name = name
-        self._vocabulary = Vocabulary()
+        self._vocabulary = Vocabulary.of(words_of(references, partial(tokenize, name=name)))
 
-    def stream(self, lines: list[str], *, is_reference: bool = False) -> Stream:
-        def symbols_of(batch: list[str]) -> Ints:
-            tokens = tokenize(batch, self.name)
-            if is_reference:
-                self._vocabulary.learn(tokens)
-            return self._vocabulary.numbers(tokens)
-
-        return Stream.of(lines, symbols_of)
+    def stream(self, lines: list[str]) -> Stream:
+        return self._vocabulary.stream(lines, partial(tokenize, name=self.name))
 
 
-def tokenize(lines: list[str], name: str) -> list[str]:
+def tokenize(lines: Sequence[str], name: str) -> Tokens:
     """The tokens of all lines, each line followed by END_TOKEN."""
     if name in mecab.ANALYSERS:
-        return tokens_of(mecab.spaced(lines, name))
-    codes = to_codes(_joined(lines, name))
-    classes = _classes(codes, CLASS_OF[name])
-    alone = np.flatnonzero(_stands_alone(classes))
-    spaced = np.insert(codes, np.concatenate((alone, alone + 1)), ord(" "))
-    return to_text(spaced).split()
+        return tokens.split(mecab.spaced(lines, name))
+    return Tokens.of(_joined(lines, name), lambda codes: _settled(_classes(name).of(codes)))
 
 
-def _joined(lines: list[str], name: str) -> str:
+def _joined(lines: Sequence[str], name: str) -> str:
     """The tokenizers differ in the white space at a line's ends, which decides whether a final "3." is split."""
     if name != "13a":
-        trim = str.strip if name == "zh" else str.rstrip
-        return "".join([trim(line) + END_TOKEN for line in lines])
-    text = "".join([f" {line} {END_TOKEN}" for line in lines])
+        return tokens.with_ends(list(map(str.strip if name == "zh" else str.rstrip, lines)))
+    text = " " + f" {END_TOKEN} ".join([*lines, ""])[:-1]
     for markup, plain in MARKUP.items():
-        text = text.replace(markup, plain)
+        if markup[0] in text:
+            text = re.sub(markup, plain, text)  # It searches several times quicker than `str.replace`.
     return text
 
 
-def _classes(codes: Codes, class_of: Callable[[str], int]) -> Numbers:
-    is_used = np.zeros(codes.max() + 1, dtype=bool)
-    is_used[codes] = True
-    distinct = np.flatnonzero(is_used)
-    table = np.zeros(len(is_used), dtype=np.uint8)
-    table[distinct] = [class_of(chr(code)) for code in distinct.tolist()]
-    table[ord(END_TOKEN)] = LINE_END
-    return table.take(codes)
+@cache
+def _classes(name: str) -> Classes:
+    def class_of(char: str) -> int:
+        if char == END_TOKEN:
+            return LINE_END
+        return SPACE if char.isspace() else CLASS_OF[name](char)
+
+    return Classes(class_of)
 
 
-def _stands_alone(classes: Numbers) -> Bools:
+def _settled(classes: Numbers) -> Numbers:
     """The text ends in LINE_END, so index -1 gives the right class before its first character too."""
-    is_alone: Bools = (classes == SYMBOL) | (classes == LINE_END)
-    hyphens = np.flatnonzero(classes == HYPHEN)
-    is_alone[hyphens] = classes[hyphens - 1] == DIGIT
-    marks = np.flatnonzero(classes == MARK)
-    is_alone[marks] = ~_is_in_number(marks, classes)
-    return is_alone
+    places = np.flatnonzero(classes >= DIGIT)
+    unsettled = classes[places]
+    is_alone = (unsettled == LINE_END) | ((unsettled == HYPHEN) & (classes[places - 1] == DIGIT))
+    is_mark = unsettled == MARK
+    is_alone[is_mark] = ~_is_in_number(places[is_mark], classes)
+    classes[places] = np.where(is_alone, ALONE, LETTER)
+    return classes
 
 
 def _is_in_number(marks: Ints, classes: Numbers) -> Bools:
