@@ -29,7 +29,7 @@ STEPS = [
 SHAPES = bytes(ord("v" if char in "aeiou" else "y" if char == "y" else "c") for char in map(chr, range(256)))
 Y_SERIES = re.compile("c?y+")
 # The stems whose last letter may not be the word's, as in "hoping", "happy" and "sensibility".
-WRITTEN_END = re.compile(r"(?:[aeiouy].+e|..i|..bl)\Z")
+WRITTEN_END = re.compile(r"(?:[aeiouy].*e|..i|..bl)\Z")
 
 
 def stem(word: str) -> str:

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from scoring import Refusal, make_task, signature
 from scoring.analysis import Analyst
 from scoring.formats import columns, conllu, lines, segmented
-from scoring.formats.markup import bakeoff_xml, xml_events
+from scoring.formats.markup import bakeoff_xml, xml
 from scoring.formats.text import Text
 from scoring.tasks.parts import matching
 from scoring.tasks.texts import ngrams, tokens
@@ -43,7 +43,7 @@ def test_lines_read_the_same_in_chunks(reader, text):
     [
         (conllu.read, lines, CONLLU * 3),
         (conllu.read, lines, CONLLU * 3 + "cut"),
-        (bakeoff_xml.read, xml_events, XML),
+        (bakeoff_xml.read, xml, XML),
     ],
     ids=range(3),
 )

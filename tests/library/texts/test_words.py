@@ -71,7 +71,9 @@ def test_blocks_are_bounded_and_leave_nothing_out(sizes):
 
 def test_text_is_folded_as_python_composes_and_lowers_it():
     characters = map(chr, range(1, 0x20000))
-    changing = [char for char in characters if char.lower() != char or unicodedata.decomposition(char)[:1].isalnum()]
+    changing = [
+        char for char in characters if char.lower() != char or unicodedata.decomposition(char)[:1].isalnum()
+    ]
     texts = [text for char in changing for text in (f"A{char}", unicodedata.normalize("NFD", char))]
     for text in [*texts, "ΟΔΟΣ ΣΑΣ", "\u1112\u1161\u11ab", "\u0b47\u0b3e", "a\u0315\u0300"]:
         assert rouge_tokens.folded(text) == unicodedata.normalize("NFC", text).lower(), ascii(text)
