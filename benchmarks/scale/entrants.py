@@ -1,9 +1,10 @@
 """A bakeoff whose runs are all real files with real scores. It needs a process with a site's settings."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import tomli_w
@@ -19,12 +20,14 @@ from submissions.domain.results.analyses import analysis_queue, upkeep
 from submissions.domain.rules.visibility import Viewer
 from submissions.exchange import loading
 from submissions.management.database import migrate
-from submissions.models import Bakeoff, Corpus, Entry, RoundMail, Run, Score, Split, State, Team
-from submissions.models.stored_file import store
+from submissions.models import Bakeoff, Edition, Entry, RoundMail, Run, Score, Split, State, Team
+from submissions.models.stored_file import FileFields, store
 
 SLUG = "large"
 ROUND = "evaluation"
 CLASSES = ["anger", "fear", "joy", "neutral", "sadness"]
+
+Scored = tuple[FileFields, dict[str, Any]]  # The fields of a run's file, and of its score.
 
 
 @dataclass(frozen=True)
@@ -60,7 +63,10 @@ def words(folder: Path, segmented: Path) -> Source:
 
 
 def seed_languages(folder: Path, corpora: int, teams: int, runs_a_team: int) -> None:
-    seed(folder, [labels(folder, number, 1000) for number in range(corpora)], teams, runs_a_team)
+    """The corpora have the same files, which are then scored only once."""
+    source = labels(folder, 0, 1000)
+    copies = [replace(source, slug=f"language{number}") for number in range(corpora)]
+    seed(folder, copies, teams, runs_a_team)
 
 
 def seed_mixed(folder: Path, segmented: Path, teams: int, runs_a_team: int) -> None:
@@ -88,9 +94,17 @@ def seed(folder: Path, sources: Sequence[Source], teams: int, runs_a_team: int) 
         for number in range(1, teams + 1)
     )
     RoundMail.objects.bulk_create(RoundMail(team=team, round=ROUND, scores_mailed=True) for team in new_teams)
+    scored_by_truth: dict[Path, list[Scored]] = {}
     for source in sources:
-        corpus = bakeoff.corpora.get(slug=source.slug)
-        _add_runs(corpus, new_teams, source.make_runs(teams * runs_a_team))
+        edition = bakeoff.corpora.get(slug=source.slug).edition(Split.TEST)
+        assert edition
+        if source.truth not in scored_by_truth:
+            files = source.make_runs(teams * runs_a_team)
+            results = scorers.scorer(edition).score(files)
+            scored_by_truth[source.truth] = list(
+                zip(map(store, files), map(Score.fields_of, results), strict=True)
+            )
+        _add_runs(edition, new_teams, scored_by_truth[source.truth])
 
 
 def release() -> None:
@@ -119,9 +133,8 @@ def ranked_numbers() -> list[list[int]]:
 
 
 @transaction.atomic
-def _add_runs(corpus: Corpus, teams: list[Team], files: list[File]) -> None:
-    edition = corpus.edition(Split.TEST)
-    assert edition
+def _add_runs(edition: Edition, teams: list[Team], scored: list[Scored]) -> None:
+    corpus = edition.corpus
     entries = Entry.objects.bulk_create(Entry(team=team, corpus=corpus, track="closed") for team in teams)
     received_at = corpus.bakeoff.deadline
     runs = Run.objects.bulk_create(
@@ -132,12 +145,10 @@ def _add_runs(corpus: Corpus, teams: list[Team], files: list[File]) -> None:
             received_at=received_at,
             due_at=received_at,
             state=State.DONE,
-            **store(file),
+            **file,
         )
-        for place, file in enumerate(files)
+        for place, (file, _) in enumerate(scored)
     )
-    results = scorers.scorer(edition).score(files)
     Score.objects.bulk_create(
-        Score(edition=edition, run=run, **Score.fields_of(result))
-        for run, result in zip(runs, results, strict=True)
+        Score(edition=edition, run=run, **score) for run, (_, score) in zip(runs, scored, strict=True)
     )

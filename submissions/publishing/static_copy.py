@@ -1,5 +1,6 @@
 """The public pages as plain files. The site's views write them for a visitor, so nothing hidden is in them."""
 
+import gc
 import os
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -28,6 +29,7 @@ FEWEST_RUNS_FOR_CHILDREN = (
     200  # A smaller copy is done before more processes would have paid for their start.
 )
 MOST_CHILDREN = 4
+OBJECTS_BETWEEN_COLLECTIONS = 50_000  # With the default, the collector runs several times for each page.
 
 # It starts on a batch of addresses, and returns a function that waits for their pages.
 Start = Callable[[list[str]], Callable[[], list[CopiedPage]]]
@@ -96,7 +98,10 @@ def _copier(bakeoff_id: int, now: datetime, site: str) -> Copier:
     return Copier(Viewer(bakeoff, AnonymousUser(), now), site)
 
 
-_childs_copier = cache(_copier)
+@cache
+def _childs_copier(bakeoff_id: int, now: datetime, site: str) -> Copier:
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    return _copier(bakeoff_id, now, site)
 
 
 def _copy_as_child(bakeoff_id: int, now: datetime, site: str, batch: list[str]) -> list[CopiedPage]:

@@ -4,16 +4,21 @@ from collections.abc import Callable
 from dataclasses import asdict, replace
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import Case, When
 from django.utils import translation
 
 from scoring import comparison
+from submissions.domain.caching.lru import MB, LruCache
 from submissions.domain.common.languages import ENGLISH
 from submissions.domain.datasets import scorers
 from submissions.domain.results.analyses import blocks, error_lists
 from submissions.models import Analysis, Score
+from submissions.models.runs.score import score_key
 
 MOST_CONFUSIONS = 12
+BYTES_PER_KEY = 200
+
+_score_ids = LruCache[dict[str, int]](16 * MB)  # By edition, and then by key.
 
 
 def content_of(analysis: Analysis) -> bytes:
@@ -49,10 +54,17 @@ def _comparison(analysis: Analysis) -> Any:
 
 def _score(analysis: Analysis, sha256: str) -> Score:
     """Runs with the same key have the same score, so any of them will do, once it has its interval."""
-    has_key = Q(rated_sha256=sha256) | Q(rated_sha256="", run__sha256=sha256)
-    scores = analysis.edition.scores.filter(has_key).select_related("run").order_by("awaits_interval", "pk")
-    first = scores[0]
-    return first if first.intervals else scores.exclude(intervals={}).first() or first
+    edition = analysis.edition
+    scores = edition.scores.select_related("run")
+    # Looking for a key goes through all the edition's scores, so that is done once for all keys.
+    if known_id := (_score_ids.get(edition.pk) or {}).get(sha256):
+        for score in scores.filter(pk=known_id):
+            if score.run and sha256 == (score.rated_sha256 or score.run.sha256) and not score.awaits_interval:
+                return score
+    keyed = edition.scores.values_list(score_key("rated_sha256", "run__sha256"), "pk")
+    score_ids = dict(keyed.order_by(Case(When(intervals={}, then=0), default=1), "-pk"))
+    _score_ids.put(edition.pk, score_ids, BYTES_PER_KEY * len(score_ids))
+    return scores.get(pk=score_ids[sha256])
 
 
 MAKERS: dict[str, Callable[[Analysis], Any]] = {
