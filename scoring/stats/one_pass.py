@@ -4,7 +4,7 @@ On a large test set, drawing the resamples costs more than all the rest. So the 
 """
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -56,7 +56,7 @@ def _narrowed(tally: Tally, room: int) -> _Narrowed:
         counts = tally[rows, columns]
     is_filled = np.bincount(columns, minlength=tally.shape[1]) > 0
     filled = np.flatnonzero(is_filled)
-    places = (np.cumsum(is_filled, dtype=np.int32) - 1)[columns]
+    places: Any = (np.cumsum(is_filled).astype(np.int32) - 1)[columns]  # In half the usual bytes.
     shape = (len(tally), len(filled))
     if shape[0] * shape[1] > min(room, CELLS_AN_ENTRY * len(counts)):
         return _Narrowed(Sparse(shape, rows.astype(np.int32), places, counts), filled, tally.shape[1])
