@@ -1,6 +1,7 @@
 """The `bakeoff` command."""
 
 import os
+from pathlib import Path
 from typing import Any
 
 import click
@@ -9,10 +10,17 @@ import click
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 from scoring import Refusal, ScorerFailed
-from scoring.cli import custom, prepare, remote, scores
+from scoring.cli import custom, prepare, remote, scores, streams
+
+# A site hands the library out in a package of its own.
+DISTRIBUTION = "bakeoff-client" if Path(__file__).parents[2].name == "bakeoff_client" else "bakeoff"
 
 
 class Commands(click.Group):
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        streams.escape_what_they_lack()
+        return super().main(*arguments, **options)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -25,7 +33,7 @@ class Commands(click.Group):
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="bakeoff")
+@click.version_option(package_name=DISTRIBUTION)
 def main() -> None:
     """Score the runs of a shared task, exactly as its site does.
 

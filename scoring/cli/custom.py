@@ -1,6 +1,7 @@
 """The options and files of the task custom. Its code is imported only when a command uses it."""
 
 import functools
+import sys
 import tempfile
 from collections.abc import Sequence
 from dataclasses import replace
@@ -49,6 +50,11 @@ def scorer(command: Command) -> Command:
 
 
 def _scorer(path: str, requirements: str | None, seconds: float) -> "CustomScorer":
+    if sys.platform == "win32":
+        raise Refusal(
+            "An organizer's scorer runs on Linux and macOS. On Windows use WSL, or leave out --scorer: "
+            "`check` and `submit` work without it."
+        )
     from scoring.programs import code, sandbox
     from scoring.programs.evaluation import CustomScorer
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from scoring import Refusal
-from scoring.cli.site import Site
+from scoring.cli.site import Site, sendable
 from scoring.refusal import naming
 
 
@@ -43,7 +43,7 @@ def find(
     site: Site, base: str, file: Path, entry: str | None, label: str, may_fit: Callable[[str, Path], bool]
 ) -> Destination:
     """From the options, or else from the file's name, with its content to rule entries out."""
-    named = site.call("GET", f"{base}/place", params={"file_name": _telling_path(file)[-200:]})
+    named = site.call("GET", f"{base}/place", params={"file_name": sendable(_telling_path(file))[-200:]})
     with naming(str(file)):
         # A name outside the convention may mention a corpus by chance, so --entry overrules it.
         if entry and named["is_conventional"] and named["entry"] not in (None, entry):

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from scoring import Result, Scorer
+from scoring.cli import streams
 from scoring.refusal import count
 from scoring.stats.bootstrap import RESAMPLES
 from scoring.stats.jackknife import Jackknife
@@ -17,7 +18,9 @@ Ranges = Sequence[tuple[int, int] | None]
 
 
 def print_json(content: Any) -> None:
-    click.echo(json.dumps(content, ensure_ascii=False, indent=2).encode(errors="backslashreplace"))
+    """Under another encoding it is ASCII, which is right whether it is read in that encoding or in UTF-8."""
+    text = json.dumps(content, ensure_ascii=not streams.is_utf8(), indent=2)
+    click.echo(text.encode(errors="backslashreplace"))
 
 
 def scores_as_json(scorer: Scorer, results: Sequence[Result], ranges: Ranges) -> dict[str, Any]:
@@ -96,6 +99,7 @@ def print_table(rows: Sequence[Sequence[str]]) -> None:
     """Names to the left and figures to the right. No figure is ever cut to fit the terminal."""
     from rich.cells import cell_len
 
+    rows = [list(map(streams.as_printed, row)) for row in rows]
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
     for number, row in enumerate(rows):
         gaps = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]

@@ -12,10 +12,12 @@ from typing import Any, TypeVar
 
 import click
 import httpx
+import socksio
 from rich.console import Console
 from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn
 
 from scoring import Refusal
+from scoring.cli import proxies
 
 Outcome = TypeVar("Outcome")
 
@@ -69,11 +71,14 @@ class Site:
         if not (login.token.isascii() and login.token.isprintable() and login.token.strip()):
             raise Refusal("That is not a token. Copy one from your account's page on the site.")
         self.url = f"{url.scheme}://{url.netloc.decode()}"  # People paste the address of any page.
+        self._proxy = None if url.host in LOOPBACK else proxies.find(url)
+        if self._proxy:
+            proxies.require_answer(self._proxy)
         self._client = httpx.Client(
             base_url=f"{self.url}/api/v1/",
             headers={"Authorization": f"Bearer {login.token.strip()}"},
             timeout=120,
-            trust_env=url.host not in LOOPBACK,
+            transport=_transport(url, self._proxy),
         )
 
     def call(self, method: str, path: str, **options: Any) -> Any:
@@ -92,12 +97,16 @@ class Site:
     ) -> tuple[Any, bool]:
         """The run, and whether it is new. The site makes one run of an upload, however often it is repeated."""
 
-        others = {name: (other.name, other.read_bytes()) for name, other in (attached or {}).items()}
+        others = {
+            name: (sendable(other.name), other.read_bytes()) for name, other in (attached or {}).items()
+        }
 
         def send() -> tuple[Any, bool]:
             with _progress() as progress, progress.open(file, "rb", description=file.name) as stream:
                 response = _checked(
-                    self._client.post(path, data=fields, files={"file": (file.name, stream)} | others)
+                    self._client.post(
+                        path, data=fields, files={"file": (sendable(file.name), stream)} | others
+                    )
                 )
             return response.json(), response.status_code == 201
 
@@ -133,8 +142,10 @@ class Site:
                 return attempt()
             except json.JSONDecodeError:
                 raise Refusal(f"{self.url} does not answer as a Bakeoff site does.") from None
-            except (httpx.TransportError, TryAgain) as error:
-                cause = str(error) or type(error).__name__
+            except (httpx.TransportError, socksio.ProtocolError, TryAgain) as error:
+                cause = str(error).rstrip(".") or type(error).__name__
+                if self._proxy:
+                    cause += f", through {self._proxy}"
                 wait = next(waits, None)
                 if wait is None:
                     raise Refusal(
@@ -144,6 +155,20 @@ class Site:
                     wait = max(wait, error.seconds)
                 click.echo(f"No answer ({cause}). Trying again in {wait} s.", err=True)
                 time.sleep(wait)
+
+
+def _transport(site: httpx.URL, proxy: proxies.Proxy | None) -> httpx.HTTPTransport:
+    try:
+        return httpx.HTTPTransport(
+            proxy=httpx.Proxy(proxy.url) if proxy else None, trust_env=site.scheme == "https"
+        )
+    except OSError as error:
+        raise Refusal(f"The certificates that SSL_CERT_FILE names cannot be read: {error}.") from None
+
+
+def sendable(name: str) -> str:
+    """A file's name that came from a machine with another encoding may not be text here."""
+    return name.encode(errors="replace").decode()
 
 
 def _checked(response: httpx.Response) -> httpx.Response:

@@ -40,7 +40,8 @@ PLACES = {
 }
 PYTHON = re.compile(r"(?:.*/)?python[\d.]*")
 SHELL_WORDS = {"&&", "||", "|", ";", ">", ">>", "2>", "2>&1", "<"}
-FAULTS = {-signal.SIGSEGV: "crashed with a segmentation fault", -signal.SIGKILL: "was killed"}
+SIGKILL = 9  # The module signal lacks it on Windows.
+FAULTS = {-signal.SIGSEGV: "crashed with a segmentation fault", -SIGKILL: "was killed"}
 
 Job = Mapping[str, Any]
 

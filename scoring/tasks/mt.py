@@ -93,7 +93,7 @@ class Translation(LineTask[References]):
             warnings = [
                 *warnings,
                 f"MeCab is not installed, so BLEU counts characters and differs from sacrebleu's. "
-                f"For its scores, install bakeoff[{extra}] and set the option tokenize to {name}.",
+                f"For its scores, install Bakeoff with its extra [{extra}] and set the option tokenize to {name}.",
             ]
             name = WITHOUT_MECAB
         tokenizer = Tokenizer(name, references)

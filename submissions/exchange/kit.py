@@ -7,20 +7,19 @@ from importlib.resources import files
 from itertools import chain
 
 from django.template.loader import render_to_string
-from django.utils import translation
+from django.utils.translation import gettext
 
 from scoring.signature import frozen_options
-from submissions.domain.common.languages import ENGLISH
 from submissions.domain.datasets import answer_sets, downloads
 from submissions.domain.datasets.downloads import Offer, OfferedFile
 from submissions.domain.rules import schedule
 from submissions.domain.rules.visibility import Viewer
 from submissions.exchange import kit_scorer, zips
+from submissions.exchange.client import installing, wheel
 from submissions.exchange.kit_scorer import KitScorer
 from submissions.models import Corpus, Role, Round, Split, StoredFile
 from submissions.models.teams.entry import CLOSED_TRACK
 
-NOTHING_RELEASED = "This site has released none of its files yet."
 YOUR_RUN = "YOUR-RUN"
 PLAIN_ANSWER = re.compile(r"[^\s,\[]+")  # Any other needs a JSON list.
 
@@ -29,9 +28,14 @@ def name(corpus: Corpus) -> str:
     return f"{corpus.slug}-{corpus.task}-kit"
 
 
-@translation.override(ENGLISH)
 def members(viewer: Viewer, corpus: Corpus, site: str) -> zips.Members:
-    """Empty if the viewer may have no file yet. The team counts as having fetched each one."""
+    """In the reader's language. Empty if the viewer may have no file yet."""
+    kit = list(_members(viewer, corpus, site, wheel_folder="."))
+    return [*kit, (f"{name(corpus)}/{wheel.file_name()}", wheel.content())] if kit else []
+
+
+def _members(viewer: Viewer, corpus: Corpus, site: str, wheel_folder: str) -> zips.Members:
+    """The team counts as having fetched each file."""
     offers = [offer for offer in downloads.available(viewer, corpus) if not offer.is_local]
     if not offers:
         return []
@@ -41,6 +45,8 @@ def members(viewer: Viewer, corpus: Corpus, site: str) -> zips.Members:
         "corpus": corpus,
         "offers": offers,
         "site": site,
+        "install": installing.command(f"{wheel_folder}/{wheel.file_name()}", corpus),
+        "task_package": installing.task_package(corpus),
         "commands": _commands(viewer, corpus, offers, site, scorer),
     }
     contents: dict[str, bytes | StoredFile] = {
@@ -59,20 +65,25 @@ def members(viewer: Viewer, corpus: Corpus, site: str) -> zips.Members:
 
 def members_of_all(member: Viewer, site: str) -> zips.Members:
     """The kit of each entered corpus, with a list that says why one is missing. Empty if all are."""
-    kits = {corpus: list(members(member, corpus, site)) for corpus in member.entered_corpora}
+    kits = {
+        corpus: list(_members(member, corpus, site, wheel_folder="..")) for corpus in member.entered_corpora
+    }
     if not any(kits.values()):
         return []
-    with translation.override(ENGLISH):
-        lines = [member.bakeoff.title, ""]
-        for corpus, kit in kits.items():
-            where = (
-                f"{name(corpus)}/" if kit else f"not here. {member.why_no_data(corpus) or NOTHING_RELEASED}"
+    lines = [member.bakeoff.title, ""]
+    for corpus, kit in kits.items():
+        lines.append(f"{corpus.full_title}: {f'{name(corpus)}/' if kit else _why_missing(member, corpus)}")
+        if corpus.data_link:
+            lines.append(
+                "  " + gettext("A third party hands out data at %(link)s") % {"link": corpus.data_link}
             )
-            lines.append(f"{corpus.full_title}: {where}")
-            if corpus.data_link:
-                lines.append(f"  A third party hands out data at {corpus.data_link}")
     readme = "".join(f"{line}\n" for line in lines).encode()
-    return [("README.txt", readme), *chain.from_iterable(kits.values())]
+    return [("README.txt", readme), (wheel.file_name(), wheel.content()), *chain.from_iterable(kits.values())]
+
+
+def _why_missing(member: Viewer, corpus: Corpus) -> str:
+    cause = member.why_no_data(corpus) or gettext("This site has released none of its files yet.")
+    return gettext("not here. %(cause)s") % {"cause": cause}
 
 
 def _commands(

@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from submissions.web import accounts, languages
+from submissions.web import accounts, client, languages
 from submissions.web.administrator import views as administrator
 from submissions.web.organizer import creation, jobs
 from submissions.web.participant import entry, files, inquiries, members, runs, team, terms, tokens, uploads
@@ -60,6 +60,7 @@ urlpatterns = [
     path("new/", creation.new, name="new_bakeoff"),
     path("jobs/<int:number>/", jobs.job, name="job"),
     path("language/", languages.choose, name="language"),
+    path("client/<str:name>", client.download, name="client"),
     path("account/", accounts.account, name="account"),
     path("account/data.json", accounts.download, name="account_data"),
     path("account/delete/", accounts.delete, name="delete_account"),

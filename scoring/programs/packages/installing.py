@@ -1,6 +1,5 @@
 """Fills a folder with a scorer's packages, once, and pins them."""
 
-import fcntl
 import json
 import shutil
 import sys
@@ -36,6 +35,8 @@ def install(requirements_text: str, folder: Path, *, seconds: float = 600, most_
     The pinned text also names the provided packages that it needs. Those are fetched only where another
     version is provided. The folder appears whole or not at all, and a refusal leaves it as it was.
     """
+    import fcntl  # Windows lacks it.
+
     asked = requirements.parse(requirements_text)
     folder = folder.resolve()
     folder.parent.mkdir(parents=True, exist_ok=True)

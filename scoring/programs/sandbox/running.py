@@ -3,7 +3,6 @@
 import contextlib
 import dataclasses
 import os
-import resource
 import shlex
 import shutil
 import subprocess
@@ -74,6 +73,8 @@ def _checked(inner_path: str) -> str:
 
 def _within_ours(limits: Limits) -> Limits:
     """A process cannot give another more memory than it may have itself."""
+    import resource  # Windows lacks it, and imports this module to check runs.
+
     _, most_bytes = resource.getrlimit(resource.RLIMIT_DATA)
     if most_bytes == resource.RLIM_INFINITY:
         return limits

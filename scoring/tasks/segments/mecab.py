@@ -37,6 +37,6 @@ def spaced(lines: Sequence[str], name: str) -> list[str]:
         if dictionary.size == analyser.entries and dictionary.next is None:
             return [tagger.parse(line.strip()) for line in lines]
     cause = _(
-        "The tokenizer {name} needs MeCab and its usual dictionary. Install the package bakeoff[{extra}]."
+        "The tokenizer {name} needs MeCab and its usual dictionary. Install Bakeoff with its extra [{extra}]."
     )
     raise Refusal(cause.format(name=name, extra=analyser.extra))

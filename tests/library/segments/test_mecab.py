@@ -50,6 +50,6 @@ def test_without_the_extra_only_the_default_falls_back(language, monkeypatch):
     prepared = scorer("mt", truth, language=language)
 
     assert ("|tokenize:char" in prepared.signature, prepared.ranking.label) == (True, "BLEU (char)")
-    assert f"bakeoff[{language}]" in prepared.warnings[0]
+    assert f"its extra [{language}]" in prepared.warnings[0]
     with pytest.raises(Refusal, match="needs MeCab"):
         scorer("mt", truth, tokenize=f"{language}-mecab")

@@ -54,6 +54,26 @@ def test_the_kits_own_commands_check_and_score_its_sample(request, load, tmp_pat
     assert ("map:GPE=LOC" in result.output) == (task == "ner")
 
 
+@pytest.mark.parametrize(
+    ("language", "words"),
+    [("zh-Hans", ["训练数据", "安装评分程序"]), ("zh-Hant", ["訓練資料", "安裝評分程式"])],
+)
+def test_the_kit_is_in_the_readers_language_with_the_same_commands(ann, language, words):
+    def readme(address, path, **headers):
+        response = ann.get(address, headers=headers)
+        return zipfile.ZipFile(io.BytesIO(response.getvalue())).read(path).decode()
+
+    def commands(text):
+        return [line for line in text.splitlines() if line.startswith(("  bakeoff ", "  pip "))]
+
+    for address in ("/b/spring/data/ws/news/kit.zip", "/b/spring/team/data.zip"):
+        english = readme(address, "news-ws-kit/README.txt", accept_language="en")
+        chinese = readme(address, "news-ws-kit/README.txt", accept_language=language)
+        assert [word for word in words if word not in chinese] == []
+        assert commands(chinese) == commands(english)
+        assert set(chinese.splitlines()[1:]) & set(english.splitlines()) == {"", *commands(english)}
+
+
 SIGNED = [
     (id, tweet, {"positive": "+1, good", "neutral": "0"}.get(label, "-1")) for id, tweet, label in ITEMS
 ]

@@ -84,7 +84,7 @@ def test_the_compiled_catalogue_is_up_to_date(locale):
 
 
 def test_no_template_has_unmarked_text():
-    in_english = {"administrator", "kit", "organizer", "report"}
+    in_english = {"administrator", "organizer", "report"}
     paths = [path.relative_to(TEMPLATES) for path in TEMPLATES.rglob("*.*")]
     translated = [
         path for path in paths if in_english.isdisjoint(path.parts) and path.stem not in FOR_ORGANIZERS

@@ -4,6 +4,7 @@ This follows “Who sees what” in docs/organizers.md, and knows nothing of vis
 or in `changes.py` if it only changes data. `{others}` is the other team's run, and the rest are the team's.
 """
 
+from submissions.exchange.client import wheel
 from tests.site.leaks.permissions.endpoints import API, BAKEOFF, get
 from tests.site.leaks.permissions.roles import (
     ADMINISTRATOR,
@@ -40,6 +41,7 @@ SITE = [
     get("/jobs/{job}/", ORGANIZER),
     get("/jobs/{job}/", ORGANIZER, headers=HX),
     get("/setup/{setup}/", NOBODY),  # The site has its administrator.
+    get(f"/client/{wheel.file_name()}", ANYONE),
     get("/health", ANYONE),
     get("/ready", ANYONE),
     get("/metrics", ADMINISTRATOR),

@@ -1,0 +1,1 @@
+"""The scorer and the client, as a package that participants install from the site."""
