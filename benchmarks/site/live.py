@@ -11,9 +11,9 @@ from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
+from typing import Any
 
 import httpx
-import psutil
 
 from benchmarks.site.stage import Stage, start_services
 from benchmarks.tools.timing import Setup
@@ -91,8 +91,8 @@ def live(setup: Setup) -> None:
     work = f"From a score to its row, the longest of {len(large.delays)}"
     _line(work, ours, theirs, "at most 2 s", ours <= MOST_DELAY_SECONDS)
     for reading in READINGS:
-        medians = (statistics.median(site.reads[reading.title]) for site in (large, small))
-        _line(f"{reading.title}, the median", *medians)
+        ours, theirs = (statistics.median(site.reads[reading.title]) for site in (large, small))
+        _line(f"{reading.title}, the median", ours, theirs)
     print(f"| Cores that the site's own processes used | {large.cores:.2f} | {small.cores:.2f} | | | |")
 
 
@@ -195,8 +195,8 @@ def _get(
     return response, content
 
 
-def _cpu_seconds(processes: list[psutil.Process]) -> float:
-    return sum(sum(process.cpu_times()[:2]) for process in processes)
+def _cpu_seconds(processes: list[Any]) -> float:
+    return float(sum(sum(process.cpu_times()[:2]) for process in processes))
 
 
 def _p95(seconds: list[float]) -> float:

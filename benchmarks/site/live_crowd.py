@@ -14,9 +14,10 @@ from benchmarks.site.crowd import SYSTEMS, Crowd
 from scoring import File
 from submissions.domain.accounts import api_tokens
 from submissions.domain.datasets import parts
+from submissions.domain.results.analyses import asking
 from submissions.exchange import loading
 from submissions.management.database import migrate
-from submissions.models import Entry, Run, Score, Split
+from submissions.models import Analysis, Entry, Run, Score, Split, State
 from tests import bakeoffs
 
 SLUG = "live"
@@ -58,6 +59,7 @@ def seed(
     migrate()
     crowd = LiveCrowd(folder, truth, seed)
     crowd.add(teams, [("closed", "evaluation", label) for label in "abcdefghij"])
+    _mark_analysed(crowd)
     if connection.vendor == "postgresql":  # As its autovacuum would within a minute.
         connection.cursor().execute("VACUUM ANALYZE")
 
@@ -68,6 +70,14 @@ def seed(
     # About half of these beat their team's best, and so change the ranked runs.
     files = [crowd.output(crowd.words.uniform(0.005, 0.07)) for _ in senders]
     return [(tokens[user], file.data) for user, file in zip(senders, files, strict=True)], readers
+
+
+def _mark_analysed(crowd: LiveCrowd) -> None:
+    """A real site makes each run's breakdown as it comes. The seeded runs have no files to make one of."""
+    [final] = [edition for edition in crowd.editions if not edition.is_live]
+    hashes = set(Run.objects.values_list("sha256", flat=True))
+    keys = [asking.key_of(Analysis.Kind.BREAKDOWN, final.pk, sha256) for sha256 in hashes]
+    Analysis.objects.bulk_create(Analysis(**key, state=State.DONE, due_at=timezone.now()) for key in keys)
 
 
 def times_of_scores(latest: int) -> list[float]:

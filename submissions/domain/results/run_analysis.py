@@ -124,8 +124,7 @@ def compare(
     filters = standings.Filters(all_tracks=first.row.track != second.row.track, live=edition.is_live)
     table = standings.find(viewer, edition.corpus, first.run.entry.track, first.run.round, filters)
     if table:
-        both = (first.run.pk, second.run.pk)
-        positions = [position for position, run in enumerate(table.ranked) if run.pk in both]
+        positions = table.positions_of(first.run.pk, second.run.pk)
         if len(positions) == 2:
             return RunComparison(figures, has_counts, table, is_separated=table.verdicts.beats(*positions))
     return RunComparison(figures, has_counts, table=None, is_separated=False)
