@@ -138,6 +138,7 @@ def test_the_site_serves_and_takes_uploads_before_any_corpus_is_rescored(seen, t
         sent=["send_best_runs"],
         notices=["notices", "post"],
         waiting=["states", "post"],
+        upgraded=["upgrade"],
         worked=["work"],
         states=["states", "post"],
         after=["editions"],

@@ -70,7 +70,8 @@ def administrator(site):
 @pytest.fixture(scope="module")
 def imported(administrator, tmp_path_factory):
     """A manifest's zip is imported by the form, and published."""
-    manifest = spring.write(tmp_path_factory.mktemp("manifest"), slug="autumn")
+    texts = 'description = "Segment the news."\nrules = "Play fair."\n'
+    manifest = spring.write(tmp_path_factory.mktemp("manifest"), slug="autumn", more=texts)
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         for path in manifest.parent.rglob("*"):
