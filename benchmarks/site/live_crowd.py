@@ -1,11 +1,13 @@
 """A bakeoff with an open live table, seeded on a real corpus. It is made in a process with the site's settings."""
 
+import hashlib
 import random
 from datetime import timedelta
 from pathlib import Path
 
 import numpy as np
 from django.contrib.auth.models import User
+from django.core.files.storage import default_storage
 from django.db import connection
 from django.utils import timezone
 
@@ -49,6 +51,11 @@ class LiveCrowd(Crowd):
     def _run(self, kind: int, entry: Entry, round: str, label: str) -> Run:
         run = super()._run(kind, entry, round, label)
         run.received_at = timezone.now() - timedelta(days=self.words.uniform(1, 4))
+        # A stand-in, or the scheduler would spend the measurement reporting lost files. `store` waits for the disk.
+        content = self.noise.bytes(16)
+        run.sha256 = hashlib.sha256(content).hexdigest()
+        run.size = len(content)
+        Path(default_storage.path(run.sha256)).write_bytes(content)
         return run
 
 
@@ -73,7 +80,7 @@ def seed(
 
 
 def _mark_analysed(crowd: LiveCrowd) -> None:
-    """A real site makes each run's breakdown as it comes. The seeded runs have no files to make one of."""
+    """A real site makes each run's breakdown as it comes. The seeded runs have no real files to make one of."""
     [final] = [edition for edition in crowd.editions if not edition.is_live]
     hashes = set(Run.objects.values_list("sha256", flat=True))
     keys = [asking.key_of(Analysis.Kind.BREAKDOWN, final.pk, sha256) for sha256 in hashes]
