@@ -7,6 +7,7 @@ import numpy as np
 
 from scoring.arrays import Floats
 from scoring.messages import gettext as _
+from scoring.messages import paragraph
 from scoring.scorer import DECIMALS, Result, Scorer
 from scoring.stats import overlap, tallies
 from scoring.stats.permutation import PERMUTATIONS, TOLERANCE, Permutations
@@ -35,43 +36,83 @@ class Comparison:
     def p_text(self) -> str:
         return f"≤ {1 / PERMUTATIONS:.4f}" if self.p <= 1 / PERMUTATIONS else f"{self.p:.4f}"
 
-    def meaning(self, first: str, second: str, metric: Metric) -> str:
-        label = _(metric.label)
-        if self.difference == 0:
-            return _(
-                "{first} and {second} have the same {metric}, which does not show that they are equal."
-            ).format(first=first, second=second, metric=label)
-        if metric.lower_is_better:
-            return self._meaning_where_lower_is_better(first, second, metric)
-        higher, lower = (first, second) if self.difference > 0 else (second, first)
-        if self.is_significant:
-            sentence = _(
-                "{higher} scores {gap} higher in {metric} than {lower}, "
-                "and taken by itself that gap is unlikely to be an accident of the test text."
-            )
-        else:
-            sentence = _(
-                "{higher} scores {gap} higher in {metric} than {lower}, "
-                "but that gap could be an accident of the test text, which cannot separate the two."
-            )
-        return sentence.format(
-            higher=higher, lower=lower, gap=metric.format(abs(self.difference)), metric=label
-        )
 
-    def _meaning_where_lower_is_better(self, first: str, second: str, metric: Metric) -> str:
-        better, worse = (first, second) if self.difference < 0 else (second, first)
-        if self.is_significant:
+@dataclass(frozen=True)
+class PairVerdict:
+    """The one verdict on two runs in words, and why the figures beside it may seem to say otherwise."""
+
+    first: str
+    second: str
+    metric: Metric
+    difference: float  # The first run's score less the second's.
+    interval: tuple[float, float] | None
+    p: float | None  # Of the permutation test. None until that is made.
+    is_separated: bool  # By the test of a table that ranks both runs, or else by the permutation test.
+    ranked: int = 0  # How many runs the deciding table ranks.
+
+    def __str__(self) -> str:
+        return paragraph(self.answer, self.gap, self.discrepancy)
+
+    @property
+    def answer(self) -> str:
+        if not self.is_separated:
+            return _("{first} and {second} cannot be separated.").format(first=self.first, second=self.second)
+        better, worse = self._better_first
+        return _("{better} is significantly better than {worse}.").format(better=better, worse=worse)
+
+    @property
+    def gap(self) -> str:
+        metric = _(self.metric.label)
+        if self.difference == 0:
+            sentence = _("They have the same {metric}, which does not show that they are equal.")
+        elif self.is_separated:
             sentence = _(
-                "{better} scores {gap} lower in {metric} than {worse}, which is better, "
-                "and taken by itself that gap is unlikely to be an accident of the test text."
+                "It is ahead by {gap} in {metric}, which is unlikely to be an accident of the test text."
             )
         else:
             sentence = _(
-                "{better} scores {gap} lower in {metric} than {worse}, which is better, "
-                "but that gap could be an accident of the test text, which cannot separate the two."
+                "{better} is ahead by {gap} in {metric}, but that could be an accident of the test text."
             )
-        gap = metric.format(abs(self.difference))
-        return sentence.format(better=better, worse=worse, gap=gap, metric=_(metric.label))
+        direction = _("In {metric}, lower is better.") if self.metric.lower_is_better else ""
+        gap = self.metric.format(abs(self.difference))
+        return paragraph(sentence, direction).format(better=self._better_first[0], gap=gap, metric=metric)
+
+    @property
+    def discrepancy(self) -> str:
+        """Empty if the interval and the p agree with the verdict."""
+        excludes_zero = self.interval is not None and (self.interval[0] > 0 or self.interval[1] < 0)
+        passes_alone = excludes_zero if self.p is None else self.p <= ALPHA
+        if self.is_separated:
+            all_agree = passes_alone and (excludes_zero or self.interval is None)
+            return "" if all_agree else _("The case is borderline: the other tests do not all agree.")
+        if passes_alone and self.ranked > 2:
+            return self._correction(excludes_zero)
+        if passes_alone:
+            return _("The case is borderline: the other tests do not all agree.")
+        if excludes_zero:
+            return _(
+                "The interval of the difference excludes 0, but it is only approximate. It is too narrow where runs "
+                "differ in few places, and can disagree with the test on a borderline gap."
+            )
+        return ""
+
+    @property
+    def _better_first(self) -> tuple[str, str]:
+        is_first_better = self.metric.sign * self.difference >= 0
+        return (self.first, self.second) if is_first_better else (self.second, self.first)
+
+    def _correction(self, excludes_zero: bool) -> str:
+        if excludes_zero:
+            alone = _(
+                "Taken alone, this pair would be separated, and the interval of its difference excludes 0."
+            )
+        else:
+            alone = _("Taken alone, this pair would be separated.")
+        pairs = self.ranked * (self.ranked - 1) // 2
+        together = _(
+            "But the table tests {pairs} pairs at once, and asks more of each so that luck separates none."
+        )
+        return paragraph(alone, together.format(pairs=f"{pairs:,}"))
 
 
 def compare(

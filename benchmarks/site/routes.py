@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from benchmarks.site.crowd import Crowd
 from submissions.domain.accounts import api_tokens
+from submissions.domain.results.teams import listing
 from submissions.models import Run, Upload
 
 # These routes send files.
@@ -56,6 +57,7 @@ def addresses(crowd: Crowd) -> list[tuple[str, str]]:
         "errors": {"number": practice},
         "api:list_errors": {"number": practice},
         "job": {"number": bakeoff.jobs.earliest("pk").pk},
+        "team_results": {"key": listing.address_key(team, shows_names=True)},
         "organize:team": {"number": 1},
         "organize:page": {"number": bakeoff.pages.get().pk},
         "organize:announcement": {"number": bakeoff.announcements.earliest("pk").pk},
@@ -66,7 +68,8 @@ def addresses(crowd: Crowd) -> list[tuple[str, str]]:
     queries = {
         "results": [*TABLE_QUERIES, "?format=csv"],
         "api:results": ["", "?limit=50"],
-        **{name: [f"?a={first.pk}&b={last.pk}"] for name in ("compare", "api:compare_runs")},
+        "compare": [f"?a={first.pk}&b={last.pk}", f"?a={first.pk}"],
+        "api:compare_runs": [f"?a={first.pk}&b={last.pk}"],
         "api:place_of_a_file": ["?file_name=run.txt"],
         "organize:runs": ["", "?round=evaluation", "?show=undeclared"],
     }

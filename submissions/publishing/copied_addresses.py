@@ -18,6 +18,7 @@ PAGES = TABLES | {
     "news",
     "answers",
     "teams",
+    "team_results",
     "corpus",
     "overview",
     "run",

@@ -3,13 +3,14 @@
 from django import template
 from django.urls import reverse
 
-from submissions.domain.results.boards.tables import title_of
+from submissions.domain.results.boards.tables import BoardTable, title_of
 from submissions.domain.results.standings import Standings
 from submissions.domain.rules import boards
 from submissions.domain.rules.visibility import Viewer
 from submissions.models import Bakeoff, Board
 
 register = template.Library()
+register.filter(BoardTable.why_unranked)
 
 
 @register.simple_tag
@@ -17,6 +18,12 @@ def board_url(bakeoff: Bakeoff, board: Board | None, track: str, namespace: str 
     if board is None:
         return reverse(f"{namespace}by_corpus", args=[bakeoff.slug, track])
     return reverse(f"{namespace}board", args=[bakeoff.slug, board.slug, track])
+
+
+@register.simple_tag
+def official_board_url(bakeoff: Bakeoff, table: BoardTable) -> str:
+    query = f"?round={table.round}" if table.is_of_later_round else ""
+    return board_url(bakeoff, table.board, table.track) + query
 
 
 @register.simple_tag

@@ -11,11 +11,8 @@ from django.utils.translation import gettext
 from scoring.tasks.base import Metric
 from submissions.domain.results.table_rows import TableRow
 from submissions.domain.results.track_gains import TrackPair
-from submissions.domain.rules.visibility import Viewer
 from submissions.exchange.interval_plot import IntervalPlot, LabelledBar
 from submissions.exchange.scale import Bar, Mark, Tick
-from submissions.models import Run
-from submissions.models.teams.entry import track_name
 from submissions.templatetags.text import chinese, escaped_figure, figure, interval
 
 register = template.Library()
@@ -92,21 +89,3 @@ def gain_items(pairs: list[TrackPair], metric: Metric, slug: str) -> SafeString:
     # The message has markup of its own, so it is the format string, with {name} for each %(name)s.
     sentence = re.sub(r"%\((\w+)\)s", r"{\1}", message)
     return format_html_join("", "<li>" + sentence + "</li>", gains)
-
-
-@register.simple_tag
-def run_options(runs: list[Run], viewer: Viewer) -> SafeString:
-    message = gettext("%(team)s %(label)s, %(track)s track, %(round)s")
-    track_names = {track: track_name(track) for track in {run.entry.track for run in runs}}
-    round_names = {round.slug: round.name for round in viewer.bakeoff.rounds}
-
-    def describe(run: Run) -> str:
-        text = message % {
-            "team": viewer.name_of(run.entry.team),
-            "label": run.label,
-            "track": track_names[run.entry.track],
-            "round": round_names[run.round],
-        }
-        return f"{text} ({gettext('disqualified')})" if run.is_disqualified else text
-
-    return format_html_join("", '<option value="{}">{}</option>', [(run.pk, describe(run)) for run in runs])

@@ -4,8 +4,8 @@ from submissions.web import accounts, client, languages
 from submissions.web.administrator import views as administrator
 from submissions.web.organizer import creation, jobs
 from submissions.web.participant import entry, files, inquiries, members, runs, team, terms, tokens, uploads
-from submissions.web.public import bakeoffs, boards, corpora, moves, overview, results, texts
-from submissions.web.public import runs as public_runs
+from submissions.web.public import bakeoffs, boards, corpora, moves, overview, results, teams, texts
+from submissions.web.public.runs import comparisons, details
 from submissions.web.questions import team as answers
 
 CORPUS = "<slug:task>/<slug:corpus>/"
@@ -16,7 +16,8 @@ in_bakeoff: list[URLPattern | URLResolver] = [
     path("pages/<str:page>/", texts.page, name="page"),
     path("news/", texts.news, name="news"),
     path("answers/", texts.answers, name="answers"),
-    path("teams/", bakeoffs.teams, name="teams"),
+    path("teams/", teams.teams, name="teams"),
+    path("teams/<slug:key>/", teams.team, name="team_results"),
     path(f"corpora/{CORPUS}", corpora.corpus, name="corpus"),
     path(f"corpora/{CORPUS}guidelines", corpora.guidelines, name="guidelines"),
     path(f"results/{CORPUS}<slug:track>/", results.results, name="results"),
@@ -24,9 +25,9 @@ in_bakeoff: list[URLPattern | URLResolver] = [
     path("results/", overview.overview, name="overview"),
     path("results/<slug:track>/", boards.board, name="by_corpus"),
     path("boards/<slug:board>/<slug:track>/", boards.board, name="board"),
-    path("runs/<int:number>/", public_runs.run, name="run"),
-    path("runs/<int:number>/errors/", public_runs.errors, name="errors"),
-    path("compare/", public_runs.compare, name="compare"),
+    path("runs/<int:number>/", details.run, name="run"),
+    path("runs/<int:number>/errors/", details.errors, name="errors"),
+    path("compare/", comparisons.compare, name="compare"),
     path("team/", team.team, name="team"),
     path("team/details/", team.details, name="team_details"),
     path("team/rows.zip", files.rows, name="team_rows"),

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from scoring.tasks.base import Metric
-from submissions.domain.results import standings
+from submissions.domain.results import opening, standings
+from submissions.domain.results.opening import Opening
 from submissions.domain.results.standings import Standings
 from submissions.domain.results.table_rows import TableRow
 from submissions.domain.rules import participation
@@ -17,7 +18,7 @@ class BestRun:
 
     table: Standings
     row: TableRow | None
-    rivals: int  # Other runs whose rank range includes first place.
+    opening: Opening | None
     references: dict[str, TableRow]
     difficulty: list[str]  # The corpus's figure for each of the overview's columns of difficulty.
 
@@ -48,7 +49,7 @@ def best(table: Standings, difficulty_columns: list[Metric]) -> BestRun:
     return BestRun(
         table,
         row=ranked[0] if ranked else None,
-        rivals=sum(first == 1 for first, _ in table.verdicts.ranges[1:]),
+        opening=opening.of_standings(table),
         references={row.name: row for row in table.references},
         difficulty=[column.format(statistics.get(column.key)) for column in difficulty_columns],
     )

@@ -1,29 +1,25 @@
 """One run in detail and two runs compared, as far as the viewer may see them. A worker makes the analyses."""
 
 from dataclasses import dataclass, replace
-from itertools import chain
+from functools import partial
 
 import numpy as np
-from django.db.models import QuerySet
-from django.utils.translation import gettext
 from pydantic import TypeAdapter
 
 from scoring.analysis import Breakdown
-from scoring.comparison import Comparison
+from scoring.comparison import Comparison, PairVerdict
 from scoring.scorer import DECIMALS, reported_interval
 from scoring.stats import overlap
-from submissions.domain.caching import stamps, until_changed
+from scoring.tasks.base import Metric
 from submissions.domain.results import standings, table_rows
 from submissions.domain.results.analyses import asking, blocks
 from submissions.domain.results.analyses.asking import Missing
 from submissions.domain.results.analyses.error_lists import ErrorBrowser
 from submissions.domain.results.table_rows import TableRow
-from submissions.domain.rules.participation import listed_runs
 from submissions.domain.rules.visibility import Viewer
 from submissions.models import Analysis, Edition, Run, Score
 
 FEWEST_CONFUSED = 5  # A rarer confusion could be traced to its item, and would give away that item's truth.
-MOST_OPPONENTS = 50
 
 _BREAKDOWN = TypeAdapter(Breakdown)
 _COMPARISON = TypeAdapter(Comparison)
@@ -58,6 +54,16 @@ class RunComparison:
     has_counts: bool  # Whether the viewer may see the rows won, lost and tied.
     table: standings.Standings | None  # The table that ranks both, if there is one.
     is_separated: bool  # In that table.
+
+    def verdict(self, first: str, second: str, metric: Metric) -> PairVerdict | None:
+        """The table's if there is one, so that the two never disagree. None while no test has been made."""
+        figures = self.figures
+        tested = figures if isinstance(figures, Comparison) else None
+        p = tested.p if tested else None
+        verdict_of = partial(PairVerdict, first, second, metric, figures.difference, figures.interval, p)
+        if self.table:
+            return verdict_of(self.is_separated, ranked=len(self.table.ranked))
+        return verdict_of(tested.is_significant) if tested else None
 
 
 def visible_run(viewer: Viewer, run: Run) -> VisibleRun | None:
@@ -130,25 +136,6 @@ def compare(
     return RunComparison(figures, has_counts, table=None, is_separated=False)
 
 
-def opponents(viewer: Viewer, visible: VisibleRun) -> list[tuple[str, list[Run]]]:
-    """Runs on the same data that the viewer could compare with this one, under headings."""
-    if visible.edition.is_outdated and not visible.edition.awaits_upgrade:
-        return []
-    ids_by_heading = _latest_of_team(viewer, visible) | _best_in_tables(viewer, visible.edition)
-    other_runs = (
-        Run.objects.exclude(pk=visible.run.pk)
-        .select_related("entry__team")
-        .only("label", "round", "is_disqualified", "entry__track", "entry__team__name", "entry__team__number")
-        .in_bulk(set(chain.from_iterable(ids_by_heading.values())))
-    )
-    groups = []
-    for heading, run_ids in ids_by_heading.items():
-        runs = [other_runs[pk] for pk in run_ids if pk in other_runs]
-        if runs:
-            groups.append((heading, runs[:MOST_OPPONENTS]))
-    return groups
-
-
 def _mirrored(figures: Comparison) -> Comparison:
     """Of the second run with the first. Subtracting from 0 gives no negative zero."""
     interval = (0 - figures.interval[1], 0 - figures.interval[0]) if figures.interval else None
@@ -170,35 +157,3 @@ def _gap(first: VisibleRun, second: VisibleRun) -> Gap:
         for row in (first.row, second.row)
     ]
     return Gap(difference, interval, overlap.overlap(*intervals_by_run))
-
-
-def _latest_of_team(viewer: Viewer, visible: VisibleRun) -> dict[str, list[int]]:
-    """Of the run's team if the viewer may see all its runs, and otherwise of the viewer's team."""
-    if viewer.may_see_run(visible.run):
-        team = visible.run.entry.team
-    elif viewer.team:
-        team = viewer.team
-    else:
-        return {}
-    heading = gettext("Your runs") if team == viewer.team else gettext("The team's runs")
-    corpus = visible.edition.corpus
-    rounds = [round.slug for round in corpus.rounds if viewer.team_edition(corpus, round) == visible.edition]
-    runs = Run.objects.counted().filter(scores__edition=visible.edition, entry__team=team, round__in=rounds)
-    return {heading: list(_first_ids(runs.order_by("-pk")))}
-
-
-def _best_in_tables(viewer: Viewer, edition: Edition) -> dict[str, list[int]]:
-    ids_by_heading = {}
-    corpus = edition.corpus
-    for round in corpus.rounds:
-        if viewer.table_edition(corpus, round, live=not viewer.may_see_standings(corpus, round)) == edition:
-            heading = gettext("The %(round)s tables") % {"round": round.name}
-            runs = listed_runs(viewer.bakeoff).filter(round=round.slug, scores__edition=edition)
-            best = _first_ids(runs.order_by("-scores__value", "pk"))
-            ids_by_heading[heading] = until_changed.query_rows(best, stamps.scopes([edition.corpus], [round]))
-    return ids_by_heading
-
-
-def _first_ids(runs: QuerySet[Run]) -> QuerySet[Run, int]:
-    """One more than is shown, since the run itself may be among them."""
-    return runs.values_list("pk", flat=True)[: MOST_OPPONENTS + 1]

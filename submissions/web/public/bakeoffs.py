@@ -1,9 +1,9 @@
-"""The list of bakeoffs, a bakeoff's front page, and its participants."""
+"""The list of bakeoffs, and a bakeoff's front page."""
 
 from datetime import datetime
 
 from django.db.models import Count, Q
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
 from django.views.decorators.http import require_safe
@@ -79,14 +79,3 @@ def _later_round(viewer: Viewer) -> Round | None:
     """The first that still takes runs on the test data, or will."""
     rounds = [round for round in viewer.bakeoff.rounds if not viewer.has_come(round.closes_at)]
     return next((round for round in rounds if round.data == Split.TEST), None)
-
-
-@require_safe
-def teams(request: HttpRequest, slug: str) -> HttpResponse:
-    viewer = lookup.viewer(request, slug)
-    if not viewer.may_see_teams():
-        raise Http404
-    team_ids = participation.teams_in_tables(viewer.bakeoff).values_list("pk", flat=True)
-    page = pages.paged(request, until_changed.query_rows(team_ids, stamps.scopes(viewer.corpora)))
-    context = {"page": page, "teams": viewer.bakeoff.teams.filter(pk__in=list(page))}
-    return pages.show(request, viewer, "public/teams.html", context)

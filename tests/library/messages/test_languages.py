@@ -6,7 +6,7 @@ import pytest
 
 from scoring import Refusal, make_task, messages
 from scoring.analysis import Analyst
-from scoring.comparison import Comparison
+from scoring.comparison import PairVerdict
 from scoring.tasks import BUILT_IN
 from scoring.tasks.base import Metric
 from scoring.tasks.parts.count_names import spell_statistics
@@ -119,15 +119,17 @@ def test_notices_in_chinese():
 
 
 def test_comparisons_statistics_and_options_in_chinese():
-    comparison = Comparison(-0.25, None, 0.5, True, 1, 2, 3)
+    comparison = PairVerdict(
+        "{a}", "B", Metric("accuracy", "Accuracy", ""), -0.25, None, 0.5, is_separated=False
+    )
     with reading("zh_Hant"):
-        meaning = comparison.meaning("{a}", "B", Metric("accuracy", "Accuracy", ""))
+        meaning = str(comparison)
         labels = spell_statistics(
             [("word_types", 1200), ("entities_PER", 3), ("items_{x}", 4), ("own_key", 5)]
         )
         with pytest.raises(Refusal, match="選項 order 必須是整數"):
             make_task("mt", options={"order": "4"})
-    assert meaning.startswith("B 的得分（準確率）比 {a} 高 0.2500，但")
+    assert meaning.startswith("無法區分 {a} 與 B。B 的得分（準確率）領先 0.2500，但")
     assert labels == [("詞型數", "1,200"), ("PER 實體數", "3"), ("{x} 類樣本數", "4"), ("Own key", "5")]
 
 

@@ -96,15 +96,6 @@ def test_a_name_invented_in_a_sentence_without_names_loses_that_sentence():
     assert (figures.won, figures.lost, figures.tied) == (1, 0, 1)
 
 
-def test_the_sentence_never_calls_unseparated_runs_equal():
-    metric = scorer("ws", TRUTH).ranking
-    said = [compared(range(20), range(wrong))[0].meaning("A", "B", metric) for wrong in (20, 22, 90, 0)]
-    assert "does not show that they are equal" in said[0]
-    assert "cannot separate" in said[1]
-    assert said[2].startswith("A scores") and said[3].startswith("B scores")
-    assert "unlikely" in said[2]
-
-
 @pytest.mark.parametrize(("runs", "pairs"), [(1, 0), (3, 3), (11, 10)])
 def test_the_command_compares_all_pairs_of_a_few_runs_and_neighbours_of_many(tmp_path, runs, pairs):
     paths = [tmp_path / name for name in ["truth", *map(str, range(runs))]]
@@ -114,3 +105,19 @@ def test_the_command_compares_all_pairs_of_a_few_runs_and_neighbours_of_many(tmp
     printed = json.loads(bakeoff(*arguments, "--json").stdout)["comparisons"]
     assert len(printed) == bakeoff(*arguments).stdout.count(" against ") == pairs
     assert all(pair["difference"] > 0 and pair["lost"] == 0 for pair in printed)
+
+
+def test_the_commands_verdicts_are_those_that_its_ranks_follow(tmp_path):
+    paths = [tmp_path / f"run{wrong}" for wrong in (0, 6, 7, 8, 9, 60)]
+    for path in paths:
+        path.write_bytes(run_wrong_in(range(int(path.name.removeprefix("run")))).data)
+    arguments = ["score", "ws", "--truth", *map(str, [paths[0], *paths])]
+    printed = json.loads(bakeoff(*arguments, "--json").stdout)
+    separated = [pair for pair in printed["comparisons"] if pair["is_separated"]]
+    for run in printed["runs"]:
+        better, worse = (sum(pair[side] == run["name"] for pair in separated) for side in ("second", "first"))
+        assert run["rank_range"] == [1 + better, len(paths) - worse]
+    text = bakeoff(*arguments).stdout
+    assert text.count("not separated") == len(printed["comparisons"]) - len(separated)
+    assert "not separated [1]" in text and "the table tests 15 pairs at once" in text
+    assert "run0 is significantly better than " in bakeoff(*arguments[:5], arguments[-1]).stdout

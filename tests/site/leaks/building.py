@@ -14,6 +14,7 @@ from scoring import File
 from submissions.domain.accounts import api_tokens, bootstrap
 from submissions.domain.organizing import boards, drafting, organizers, pages_and_news, rulings
 from submissions.domain.results import truth_audit
+from submissions.domain.results.teams import listing
 from submissions.domain.rules import agreements
 from submissions.domain.rules.visibility import Viewer
 from submissions.domain.runs import batch_upload, intake, scoring_queue, team_actions
@@ -143,6 +144,9 @@ def _add_teams(world):
     decisions.decline(world.viewer(), declined, "Too late.")
     world.ids |= {
         "team": team.number,
+        "team_key": listing.address_key(team, shows_names=True),
+        "other_team_key": listing.address_key(world.teams["other team"], shows_names=True),
+        "declined_key": listing.address_key(declined, shows_names=True),
         "member": world.users["teammate"].memberships.get().pk,
         "declined": declined.pk,
         "invitation": declined.invitation,

@@ -93,16 +93,16 @@ def test_a_run_that_no_table_lists_is_not_public(ann, bo, clock, client):
     cited = ann.submit(round="post")
     ann.submit(round="post")
     assert "Superseded" in client.get(page(cited)).text
-    [(_, [opponent])] = client.get(page(cited)).context["opponents"]
+    [(_, [opponent])] = client.get(page(cited)).context["opponents"].groups
     assert opponent.round == "post"
 
 
 def test_a_team_compares_its_practice_runs_and_gets_the_commands_figures(ann, tmp_path):
     texts = [DEVELOPMENT.replace("河水", "河 水", wrong) for wrong in (1, 4)]
     runs = [ann.submit(text, "practice", label) for text, label in zip(texts, "ab", strict=True)]
-    assert ann.get(page(runs[0])).context["opponents"] == [("Your runs", runs[1:])]
+    assert ann.get(page(runs[0])).context["opponents"].groups == [("Your runs", runs[1:])]
     response = ann.get(comparison(*runs))
-    for part in ("cannot separate", "p, uncorrected", "3 won, 0 lost, 7 tied"):
+    for part in ("cannot be separated", "p, uncorrected", "3 won, 0 lost, 7 tied"):
         assert part in response.text
 
     for name, text in zip("abt", [*texts, DEVELOPMENT], strict=True):

@@ -59,7 +59,7 @@ def test_the_comparison_the_chooser_and_the_citation_say_so(organizer, ann, bo, 
     rule(organizer, cheat, "disqualify")
 
     comparison = client.get("/b/spring/compare/", {"a": cheat.pk, "b": honest.pk})
-    assert texts(comparison, "h1") == ["Team ann a (disqualified) against Team bo a"]
+    assert texts(comparison, "h1") == ["Team ann (disqualified) against Team bo"]
     by_api = client.get("/api/v1/bakeoffs/spring/comparison", {"a": cheat.pk, "b": honest.pk})
     assert by_api.json()["disqualified"] == [cheat.pk]
     [option] = texts(client.get(honest.get_absolute_url()), "#opponent option")

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from django.utils.translation import gettext
 
+from scoring.messages import listed
 from scoring.tasks.base import Metric
 from submissions.domain.caching import stamps
 from submissions.domain.caching.on_worker import Trailing
@@ -17,6 +18,8 @@ from submissions.domain.rules import boards, participation
 from submissions.domain.rules.boards import Method, Selection
 from submissions.domain.rules.visibility import Viewer
 from submissions.models import Board, Corpus, Part, Round
+
+MOST_NAMED_CORPORA = 3
 
 
 @dataclass(frozen=True)
@@ -87,16 +90,23 @@ class BoardTable:
     def is_weighted(self) -> bool:
         return len({column.weight for column in self.columns}) > 1
 
-    @property
+    @cached_property
     def ranked_rows(self) -> list[Row]:
         return [row for row in self.content.rows if row.rank]
 
-    @property
-    def rivals(self) -> int:
-        """How many teams besides the first could hold first place."""
-        return sum(row.rank_range is not None and row.rank_range[0] == 1 for row in self.content.rows[1:])
+    def why_unranked(self, row: Row) -> str:
+        """Empty for a ranked team, and where there is no ranking to be left out of."""
+        if row.notes:
+            return " ".join(row.notes)
+        if row.rank or self.board is None:
+            return ""
+        lacking = [name for name, cell in zip(self.short_names, row.cells, strict=True) if cell is None]
+        if not 0 < len(lacking) <= MOST_NAMED_CORPORA:
+            message = gettext("It has a ranked run in only %(number)s of the %(total)s corpora.")
+            return message % {"number": len(row.cells) - len(lacking), "total": len(row.cells)}
+        return gettext("It has no ranked run in %(corpora)s.") % {"corpora": listed(lacking)}
 
-    @property
+    @cached_property
     def short_names(self) -> list[str]:
         """For the columns' headings. The task is named only where there are several."""
         has_one_task = len({corpus.task for corpus in self.corpora}) == 1
@@ -107,13 +117,18 @@ def title_of(board: Board | None) -> str:
     return board.title if board else gettext("Teams by corpus")
 
 
-def official(viewer: Viewer) -> list[BoardTable]:
+def official(viewer: Viewer, *, only_boards: bool = False) -> list[BoardTable]:
     """The final ones: each board in each track, then all the corpora in each. Later official rounds follow."""
-    tables = _in_each_track(viewer, boards.visible(viewer, None, live=False))
+
+    def visible(round: Round | None) -> list[Selection]:
+        selections = boards.visible(viewer, round, live=False)
+        return [selection for selection in selections if selection.board or not only_boards]
+
+    tables = _in_each_track(viewer, visible(None))
     for round in viewer.bakeoff.official_rounds:
         selections = [
             selection
-            for selection in boards.visible(viewer, round, live=False)
+            for selection in visible(round)
             if any(corpus.main_round != round for corpus in selection.weights)
         ]
         tables += [replace(table, is_of_later_round=True) for table in _in_each_track(viewer, selections)]

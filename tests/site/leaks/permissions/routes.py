@@ -94,6 +94,9 @@ PAGES = [
     get(BAKEOFF + "/corpora/{corpus}/", public(), for_each_task=True),
     get(BAKEOFF + "/corpora/{corpus}/guidelines", public()),
     get(BAKEOFF + "/teams/", RESULTS),
+    get(BAKEOFF + "/teams/{team_key}/", RESULTS),
+    get(BAKEOFF + "/teams/{other_team_key}/", RESULTS),
+    get(BAKEOFF + "/teams/{declined_key}/", NOBODY),  # It has no run.
     get(BAKEOFF + "/results/", RESULTS),
     get(BAKEOFF + "/results/{corpus}/closed/", RESULTS, for_each_task=True),
     get(BAKEOFF + "/results/{corpus}/closed/", RESULTS, headers=HX | CHINESE),
@@ -124,6 +127,7 @@ PAGES = [
     get(BAKEOFF + "/runs/{post}/errors/", ERRORS),
     get(BAKEOFF + "/runs/{practice}/errors/", PRACTICE),
     get(BAKEOFF + "/runs/{withheld}/errors/", ORGANIZER),
+    get(BAKEOFF + "/compare/?a={run}", SCORES),
     get(BAKEOFF + "/compare/?a={run}&b={second}", SCORES),
     get(BAKEOFF + "/compare/?a={run}&b={others}", RESULTS),
     get(BAKEOFF + "/compare/?a={others}&b={withdrawn}", ORGANIZER | team("results_public")),

@@ -1,0 +1,1 @@
+"""A run's own pages, and two runs compared."""
