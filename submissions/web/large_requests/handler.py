@@ -20,7 +20,7 @@ from submissions.domain.caching import lru
 from submissions.web.large_requests import sorting
 from submissions.web.large_requests.sorting import Lane
 
-# Of a web process's 500 MB, its code takes about 130, and the requests in hand need room too.
+# Of a web process's 500 MB, its code takes about 150, and the requests in hand need room too.
 CACHES_BYTES = 200 * lru.MB
 IDLE_SECONDS = 120  # Until then a child keeps what it has parsed. Its end frees all its memory.
 
