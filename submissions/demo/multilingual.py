@@ -60,10 +60,10 @@ ENTRANTS = [
     Entrant("Latin letters only", raters.lexicon, raters.latin_words, skips="zorvan"),
 ]
 SENTIMENT = [
-    Corpus(language, "label", "sentiment", "weighted_f1", "label", reviews.sentiment)
+    Corpus(language, "label", "sentiment (情感)", "weighted_f1", "label", reviews.sentiment)
     for language in LANGUAGES
 ]
-CORPORA = [*SENTIMENT, Corpus(LANGUAGES[0], "number", "ratings", "rmse", "score", str)]
+CORPORA = [*SENTIMENT, Corpus(LANGUAGES[0], "number", "ratings (打分)", "rmse", "score", str)]
 
 
 def files() -> dict[str, str]:
@@ -107,7 +107,7 @@ def sections() -> dict[str, object]:
             )
     board = {
         "slug": "sentiment",
-        "title": "Sentiment in all languages",
+        "title": "Sentiment in all languages (情感分析排行榜)",
         "corpora": [corpus.name for corpus in SENTIMENT],
     }
     return {"tracks": [TRACK], "corpus": corpus_sections, "run": run_sections, "board": [board]}

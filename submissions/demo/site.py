@@ -8,7 +8,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from bakeoff_site.disk import stored_secret, write_durably
-from submissions.demo import corpus, multilingual, runs
+from submissions.demo import corpus, multilingual, runs, texts
 from submissions.domain.accounts import bootstrap
 from submissions.domain.corrections import upgrading
 from submissions.domain.organizing import organizers
@@ -25,15 +25,6 @@ TIME_LEFT = timedelta(days=14)
 BETWEEN_RUNS = timedelta(
     hours=10
 )  # The running bakeoff's runs fill the week for which its round has been open.
-RULES = """\
-- Runs must be **fully automatic**: no editing by hand.
-- The closed track allows only the corpus's training data.
-"""
-OPEN_TRACK = "- The open track allows anything, if you name it with the run.\n"
-GENERATED = (
-    "The corpus is generated from a small grammar: it is not real news, and the generator gave its labels."
-)
-INVENTED = "The languages are invented: a generator wrote the reviews and their labels."
 
 
 def load_bakeoffs() -> list[int]:
@@ -79,8 +70,8 @@ def create_accounts() -> dict[str, str]:
     return passwords
 
 
-def _write(folder: Path, texts: dict[str, str]) -> None:
-    for name, text in texts.items():
+def _write(folder: Path, files: dict[str, str]) -> None:
+    for name, text in files.items():
         write_durably(folder / name, text.encode())
 
 
@@ -101,26 +92,24 @@ def _manifests(running_deadline: datetime) -> dict[str, dict[str, object]]:
     """The keys of each bakeoff's manifest, by its slug."""
     return {
         FINISHED: {
-            "title": "Demo: a finished bakeoff",
-            "description": f"Five small systems segment words and find names. The post round is open. {GENERATED}",
-            "rules": RULES + OPEN_TRACK,
+            "title": "Demo: a finished bakeoff (示例：已完成)",
+            "description": texts.markdown(texts.FINISHED, texts.GENERATED),
+            "rules": texts.bullets(*texts.RULES, texts.OPEN_TRACK),
             "schedule": _dates(PAST_DEADLINE),
             **_chinese_sections(FINISHED),
         },
         RUNNING: {
-            "title": "Demo: a running bakeoff",
-            "description": "Enter a corpus, download a sample run and upload it: it is scored at once, and an "
-            f"evaluation run joins the live table. {GENERATED}",
+            "title": "Demo: a running bakeoff (示例：正在接受提交)",
+            "description": texts.markdown(texts.RUNNING, texts.GENERATED),
             "shape": "live",
-            "rules": RULES + OPEN_TRACK,
+            "rules": texts.bullets(*texts.RULES, texts.OPEN_TRACK),
             "schedule": _dates(running_deadline),
             **_chinese_sections(RUNNING, runs_from=_dates(running_deadline)["test_release"]),
         },
         MULTILINGUAL: {
-            "title": "Demo: a multilingual bakeoff",
-            "description": "Five small systems judge reviews in three languages, and a board ranks them across all "
-            f"three. In guessing ratings, the lowest error wins. {INVENTED}",
-            "rules": RULES,
+            "title": "Demo: a multilingual bakeoff (示例：跨文字的情感分析)",
+            "description": texts.markdown(texts.MULTILINGUAL),
+            "rules": texts.bullets(*texts.RULES),
             "schedule": _dates(PAST_DEADLINE),
             **multilingual.sections(),
         },
@@ -137,7 +126,7 @@ def _chinese_sections(slug: str, runs_from: datetime | None = None) -> dict[str,
             {
                 "task": task.name,
                 "slug": "news",
-                "title": "Generated Chinese news",
+                "title": "Generated Chinese news (生成的中文消息)",
                 "language": "zh-Hans",
                 "encoding": "gb18030",
                 "training": f"{task.name}-training.txt",
@@ -147,7 +136,7 @@ def _chinese_sections(slug: str, runs_from: datetime | None = None) -> dict[str,
         )
         for turn, (number, entrant) in enumerate(entrants, 1):
             receipt = {"received": runs_from + turn * BETWEEN_RUNS} if runs_from else {}
-            declaration = "Also trained on 1,000 more generated sentences." if entrant.uses_extra_text else ""
+            declaration = texts.EXTRA_TEXT if entrant.uses_extra_text else ""
             run_sections.append(
                 {
                     "team": entrant.team,

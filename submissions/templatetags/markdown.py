@@ -10,12 +10,13 @@ from django import template
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import get_language
-from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from submissions.domain.common.markdown import for_reader, new_parser
 from submissions.templatetags.text import chinese
 
 register = template.Library()
+register.filter("for_reader", for_reader)
 
 ALLOWED_ATTRIBUTES = {"a": {"href", "title"}, "ol": {"start"}, "span": {"lang"}}
 ALLOWED_SCHEMES = {"http", "https", "mailto"}
@@ -38,7 +39,7 @@ def _image(renderer: Any, tokens: Sequence[Token], index: int, *_: Any) -> str:
     return format_html('<a href="{}">{}</a>', image.attrs["src"], image.content or "image")
 
 
-parser = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable(["table", "strikethrough"])
+parser = new_parser()
 parser.add_render_rule("text", _text)
 parser.add_render_rule("heading_open", _heading)
 parser.add_render_rule("heading_close", _heading)
@@ -47,13 +48,13 @@ parser.add_render_rule("image", _image)
 
 @register.filter
 def markdown(text: str) -> SafeString:
-    return format_html('<div class="prose">{}</div>', _sanitized_html(text, get_language()))
+    return format_html('<div class="prose">{}</div>', _sanitized_html(for_reader(text), get_language()))
 
 
 @register.filter
 def first_paragraph(text: str) -> str:
     """The first paragraph, as plain text."""
-    for token, content in pairwise(parser.parse(text)):
+    for token, content in pairwise(parser.parse(for_reader(text))):
         if token.type == "paragraph_open":
             parts = content.children or []
             return "".join(" " if part.type.endswith("break") else part.content for part in parts)

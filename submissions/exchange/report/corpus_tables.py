@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from scoring import Refusal
 from scoring.tasks.parts.count_names import spell_statistics
+from scoring.tasks.segments.scripts import LONGEST_WORD
 from submissions.domain.datasets.sources import Sources
 from submissions.domain.results import team_counts
 from submissions.domain.results.standings import Standings
@@ -15,6 +16,8 @@ from submissions.models import Edition, Role, Split
 
 Statistics = list[tuple[str, str]]  # Labels, with their figures spelled out.
 TRACKS_A_PART = 15
+UNSPACED_LANGUAGES = ("zh", "yue", "lzh", "ja", "th", "lo", "km", "my", "bo")
+LONGEST_WORD_ANYWHERE = 20  # On average.
 
 
 def by_task(official: list[Standings]) -> dict[str, list[Standings]]:
@@ -49,13 +52,13 @@ def corpora(task_standings: list[Standings]) -> Table:
 
 
 def _statistics(edition: Edition) -> Iterator[tuple[str, Statistics]]:
-    training = _training_statistics(Sources.of(edition))
+    training = _training_statistics(Sources.of(edition), edition.language)
     if training:
         yield training
-    yield "Test", spell_statistics(edition.statistics)
+    yield "Test", spell_statistics(_without_false_words(dict(edition.statistics), edition.language).items())
 
 
-def _training_statistics(sources: Sources) -> tuple[str, Statistics] | None:
+def _training_statistics(sources: Sources, language: str) -> tuple[str, Statistics] | None:
     file = sources.file(Role.TRAINING)
     if not file:
         return None
@@ -63,12 +66,21 @@ def _training_statistics(sources: Sources) -> tuple[str, Statistics] | None:
         counts = sources.make_task().statistics(file.decode(sources.encoding or None), None)
     except Refusal:  # The file may be a word list, which some tasks cannot read as a corpus.
         return None
-    if "words" in counts and counts["words"] == counts.get("characters"):
-        # The corpus is tagged by character, so its counts of words mean nothing.
-        counts = {key: number for key, number in counts.items() if not key.startswith("word")}
+    counts = _without_false_words(counts, language)
     if "words" in counts and counts["words"] == counts.get("sentences"):
         return "Word list", spell_statistics([("word_types", counts["word_types"])])
     return "Training", spell_statistics(counts.items())
+
+
+def _without_false_words(counts: dict[str, float], language: str) -> dict[str, float]:
+    """Where a text is not segmented, what was counted as words is single characters or whole clauses."""
+    if not (counts.get("words") and counts.get("characters")):
+        return counts
+    word_length = counts["characters"] / counts["words"]
+    longest = LONGEST_WORD if language.partition("-")[0] in UNSPACED_LANGUAGES else LONGEST_WORD_ANYWHERE
+    if 1 < word_length <= longest:
+        return counts
+    return {key: number for key, number in counts.items() if key not in ("words", "word_types", "oov_rate")}
 
 
 def participants(viewer: Viewer) -> Table:

@@ -3,8 +3,9 @@
 from django.template.loader import render_to_string
 
 from submissions.exchange import latex, zips
+from submissions.exchange.report.markup import LATEX, MARKDOWN, escape_markdown
 from submissions.exchange.report.prose import Passage
-from submissions.exchange.report.table import Table, escape_markdown
+from submissions.exchange.report.table import Table
 
 
 class Documents:
@@ -36,8 +37,8 @@ class Documents:
             if heading:
                 latex_blocks.append(rf"\paragraph{{{latex.escape(heading)}}}")
                 markdown_blocks.append(f"### {escape_markdown(heading)}")
-            latex_blocks.extend(map(latex.escape, paragraphs))
-            markdown_blocks.extend(map(escape_markdown, paragraphs))
+            latex_blocks.extend(map(LATEX.write, paragraphs))
+            markdown_blocks.extend(map(MARKDOWN.write, paragraphs))
         as_latex = "\n\n".join(latex_blocks) + "\n"
         as_markdown = "\n\n".join(markdown_blocks) + "\n"
         self._latex.append(rf"\input{{{name}}}")

@@ -12,6 +12,7 @@ from submissions.exchange.report import (
     board_tables,
     corpus_tables,
     labels,
+    move_tables,
     plots,
     prose,
     result_tables,
@@ -40,13 +41,16 @@ def files(viewer: Viewer, site: str, progress: Progress) -> zips.Files:
     yield from _baselines_and_toplines(documents, by_task)
 
     progress.begin("Writing the results")
-    for table in across_corpora.official(viewer):
+    boards = across_corpora.official(viewer)
+    for table in boards:
         if table.content.rows:
             documents.start_section(board_tables.title(table))
             yield from documents.add_table(board_tables.of(table))
     for standings in official:
         if standings.rows:
             yield from _results(documents, answer_tables.with_answers(viewer, standings))
+            if moves := move_tables.of(viewer, standings):
+                yield from documents.add_table(moves)
 
     systems = prose.systems(viewer, teams)
     if systems:
@@ -54,7 +58,7 @@ def files(viewer: Viewer, site: str, progress: Progress) -> zips.Files:
         yield from documents.add_text("systems", systems)
 
     for team in teams:
-        yield from in_folder("teams", team_rows.files(viewer, team, official, site))
+        yield from in_folder("teams", team_rows.files(viewer, team, official, boards, site))
     yield "references.bib", bibliography.write(viewer, teams, site)
     yield from documents.files(viewer.bakeoff.title)
 

@@ -1,4 +1,4 @@
-"""The report's paragraphs, as plain text."""
+"""The report's paragraphs."""
 
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from submissions.domain.rules import participation
 from submissions.domain.rules.visibility import Viewer
 from submissions.exchange.questions import reporting
 from submissions.exchange.report import labels
+from submissions.exchange.report.markup import Paragraph, Written
 from submissions.models import Counts, Edition, Split, Team
 from submissions.models.runs.run import RunQuerySet
 
@@ -18,7 +19,7 @@ Declarations = dict[str, list[str]]  # Each text that a team declared, with the 
 
 class Passage(NamedTuple):
     heading: str  # It may be empty.
-    paragraphs: list[str]
+    paragraphs: list[Paragraph]
 
 
 def methods(tables: list[Standings]) -> Passage:
@@ -100,8 +101,7 @@ def _declarations(runs: RunQuerySet, teams: list[Team], names_rounds: bool) -> d
 
 
 def _system(team: Team, declarations: Declarations, answers: list[str]) -> Passage:
-    description = team.description or "No description was given."
-    paragraphs = [paragraph for paragraph in description.split("\n\n") if paragraph.strip()]
+    paragraphs: list[Paragraph] = [Written(team.description or "No description was given.")]
     for text, run_names in declarations.items():
         paragraphs.append(f"External resources of {', '.join(run_names)}: {text}")
-    return Passage(team.name, paragraphs + answers)
+    return Passage(team.name, [*paragraphs, *answers])

@@ -1,10 +1,15 @@
 """The report's tables of scores, after those of the 2006 bakeoff's overview paper."""
 
+from collections import defaultdict
+
 from scoring.stats.ranks import format_range
 from scoring.tasks.base import Metric
+from submissions.domain.results.boards.tables import BoardTable
 from submissions.domain.results.standings import Standings
 from submissions.domain.results.table_rows import TableRow
+from submissions.domain.rules import schedule
 from submissions.exchange.report import labels
+from submissions.exchange.report.markup import Paragraph, Written
 from submissions.exchange.report.table import Table
 from submissions.models import Reference, Split
 
@@ -100,29 +105,38 @@ def _answers(standings: Standings, row: TableRow) -> list[str]:
     return [" ".join(row.answers.get(question.key, "").split()) for question in standings.questions]
 
 
-def _notes(standings: Standings) -> list[str]:
-    notes = [f"{row.name}. {' '.join(row.notes)}" for row in standings.rows if row.notes]
+def _notes(standings: Standings) -> list[Paragraph]:
+    """Each stands alone. One that a team's runs share is given once."""
+    runs_by_note = defaultdict(list)
+    for row in standings.rows:
+        for note in row.notes:
+            runs_by_note[row.team, note].append(row.name.removeprefix(f"{row.team} "))
+    notes: list[Paragraph] = [
+        f"{team} {', '.join(runs)}. {note}" for (team, note), runs in runs_by_note.items()
+    ]
     for team_name in standings.barred:
         notes.append(f"{team_name} declared earlier use of this corpus, so its runs are left out.")
-    for correction in standings.corpus.corrections.all():
-        notes.append(f"Correction: {correction.body}")
+    for correction in standings.corpus.corrections.order_by("created_at", "pk"):
+        notes.append(Written(correction.body, f"Correction, {schedule.format_time(correction.created_at)}."))
     return notes
 
 
-def of_team(name: str, team_name: str, official: list[Standings]) -> Table:
-    """One team's rows from all the official tables."""
+def of_team(name: str, team_name: str, official: list[Standings], boards: list[BoardTable]) -> Table:
+    """One team's rows from all the official tables and boards."""
     rows = []
     notes = []
+    runs_by_note = defaultdict(list)
     for standings in official:
         team_rows = [row for row in standings.rows if row.team == team_name]
         if team_rows and (caveats := labels.caveats(standings)):
             notes.append(" ".join([f"{labels.title(standings)}.", *caveats]))
         for row in team_rows:
             rows.append(_team_row(standings, row))
-            if row.notes:
-                notes.append(
-                    f"{labels.with_round(str(standings.corpus), standings.round)}, run {row.run}. {' '.join(row.notes)}"
-                )
+            for note in row.notes:
+                runs_by_note[note].append(f"{labels.title(standings)}, run {row.run}")
+    notes += [f"{'; '.join(runs)}. {note}" for note, runs in runs_by_note.items()]
+    for board in boards:
+        rows += _board_rows(board, team_name)
     text_headings = ["Corpus", "Track", "Run", "Metric", "Rank"]
     return Table(
         name=name,
@@ -149,6 +163,28 @@ def _team_row(standings: Standings, row: TableRow) -> list[str]:
         ranking.format(best),
         ranking.format(reference_scores.get(Reference.BASELINE)),
         ranking.format(reference_scores.get(Reference.TOPLINE)),
+    ]
+
+
+def _board_rows(board: BoardTable, team_name: str) -> list[list[str]]:
+    """There is none where the board has no overall score, or lacks the team."""
+    metric = board.metric
+    if metric is None:
+        return []
+    ranked = [row for row in board.content.rows if row.rank]
+    reference_scores = {row.name: row.score for row in board.content.references}
+    others = [ranked[0].score if ranked else None, *(reference_scores.get(kind) for kind in Reference)]
+    return [
+        [
+            labels.with_round(board.title, board.round) if board.has_one_round else board.title,
+            board.track,
+            "",
+            metric.label + (" (lower is better)" if metric.lower_is_better else ""),
+            f"{format_range(row.rank_range)} of {len(ranked)}" if row.rank else "–",
+            *map(metric.format, [row.score, *(row.interval or (None, None)), *others]),
+        ]
+        for row in board.content.rows
+        if row.name == team_name
     ]
 
 

@@ -1,7 +1,6 @@
 """A table of plain text that can be written as LaTeX, Markdown and CSV."""
 
 import math
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum
@@ -9,6 +8,7 @@ from enum import Enum
 from rich.cells import cell_len
 
 from submissions.exchange import latex, spreadsheet
+from submissions.exchange.report.markup import LATEX, MARKDOWN, Paragraph, escape_markdown
 
 LINES_A_PAGE = 40
 LONGEST_UNBROKEN = 24  # A longer cell wraps. A Chinese character counts as two.
@@ -35,7 +35,7 @@ class Table:
     rows: list[list[str]]
     text_columns: int  # These come first, and the others hold figures.
     lines_above: Sequence[int] = ()  # The indexes of the rows that have a line above them.
-    notes: list[str] = field(default_factory=list)
+    notes: Sequence[Paragraph] = ()
     emphasis: Mapping[tuple[int, int], Emphasis] = field(default_factory=dict)  # By row and column.
     # A wider table is printed in parts, each with the columns of text. Its CSV stays whole.
     figures_a_part: int | None = None
@@ -50,8 +50,8 @@ class Table:
         for number, part in enumerate(self._parts()):
             lines += part._latex_pages(is_continued=number > 0)
         for note in self.notes:
-            text = rf"Note to Table~\ref{{tab:{self.name}}}: {latex.escape(note)}"
-            lines.append(rf"{{\footnotesize\noindent {text}\par}}")
+            text = rf"Note to Table~\ref{{tab:{self.name}}}: {LATEX.write(note)}"
+            lines.append(rf"{{\footnotesize\noindent {text}\par\smallskip}}")
         return "\n".join(lines) + "\n"
 
     def _parts(self) -> list["Table"]:
@@ -146,7 +146,7 @@ class Table:
 
     def as_markdown(self) -> str:
         grids = [part._markdown_grid() for part in self._parts()]
-        blocks = [escape_markdown(self.caption), *grids, *map(escape_markdown, self.notes)]
+        blocks = [escape_markdown(self.caption), *grids, *map(MARKDOWN.write, self.notes)]
         return "\n\n".join(blocks) + "\n"
 
     def _markdown_grid(self) -> str:
@@ -166,17 +166,9 @@ class Table:
         return spreadsheet.write(lines)
 
 
-def escape_markdown(text: str) -> str:
-    """The text on one line, with nothing that Markdown would read as markup."""
-    one_line = " ".join(text.split())
-    escaped = re.sub(r"([\\`*_{}\[\]<>|~&#$!])", r"\\\1", one_line)
-    # At the start of a line, "1. ", "-", "+" and "=" would begin a list or underline a heading.
-    return re.sub(r"^(\d+(?=[.)] )|(?=[-+=]))", r"\1\\", escaped)
-
-
 def _markdown_row(escaped_cells: Iterable[str]) -> str:
     return f"| {' | '.join(escaped_cells)} |"
 
 
 def _csv_number(figure: str) -> str:
-    return "" if figure == "–" else figure.replace(",", "").replace("−", "-")
+    return "" if figure == "–" else figure.replace(",", "").replace("−", "-").removeprefix("+")

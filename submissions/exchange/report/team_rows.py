@@ -4,6 +4,8 @@ from django.utils import translation
 
 from submissions.domain.common.languages import ENGLISH
 from submissions.domain.results import overview
+from submissions.domain.results.boards import tables as across_corpora
+from submissions.domain.results.boards.tables import BoardTable
 from submissions.domain.results.standings import Standings
 from submissions.domain.rules.visibility import Viewer
 from submissions.exchange import zips
@@ -11,9 +13,11 @@ from submissions.exchange.report import bibliography, result_tables
 from submissions.models import Team
 
 
-def files(viewer: Viewer, team: Team, official: list[Standings], site: str) -> zips.Files:
+def files(
+    viewer: Viewer, team: Team, official: list[Standings], boards: list[BoardTable], site: str
+) -> zips.Files:
     name = f"team-{team.number}"
-    yield from result_tables.of_team(name, viewer.name_of(team), official).files()
+    yield from result_tables.of_team(name, viewer.name_of(team), official, boards).files()
     yield f"{name}.bib", bibliography.write(viewer, [team], site)
 
 
@@ -23,4 +27,6 @@ def write(viewer: Viewer, team: Team, site: str) -> bytes | None:
     if not public.may_see_teams():
         return None
     with translation.override(ENGLISH):
-        return zips.write(files(public, team, overview.official_tables(public), site))
+        return zips.write(
+            files(public, team, overview.official_tables(public), across_corpora.official(public), site)
+        )

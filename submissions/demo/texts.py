@@ -1,0 +1,66 @@
+"""The demo's texts in English and in both Chinese scripts, written as any organizer's can be.
+
+A title has one version for all readers, so its Chinese keeps to characters that the two scripts share.
+"""
+
+from typing import NamedTuple
+
+from scoring.messages import paragraph
+
+
+class Text(NamedTuple):
+    english: str
+    simplified: str
+    traditional: str
+
+
+def markdown(*parts: Text) -> str:
+    english, simplified, traditional = (paragraph(*versions) for versions in zip(*parts, strict=True))
+    return f"{english}\n\n::: zh-Hans\n{simplified}\n\n::: zh-Hant\n{traditional}\n"
+
+
+def bullets(*items: Text) -> str:
+    lists = ("\n".join(f"- {item}" for item in versions) for versions in zip(*items, strict=True))
+    return markdown(Text(*lists))
+
+
+RULES = (
+    Text(
+        "Runs must be **fully automatic**: no editing by hand.",
+        "提交结果必须**全自动**生成，不得人工修改。",
+        "提交結果必須**全自動**產生，不得人工修改。",
+    ),
+    Text(
+        "The closed track allows only the corpus's training data.",
+        "封闭赛道只允许使用该语料的训练数据。",
+        "封閉賽道只允許使用該語料的訓練資料。",
+    ),
+)
+OPEN_TRACK = Text(
+    "The open track allows anything, if you name it with the run.",
+    "开放赛道允许使用任何资源，但须在提交时注明。",
+    "開放賽道允許使用任何資源，但須在提交時註明。",
+)
+GENERATED = Text(
+    "The corpus is generated from a small grammar: it is not real news, and the generator gave its labels.",
+    "语料由一套小型语法生成，并非真实新闻，标注也来自生成程序。",
+    "語料由一套小型語法產生，並非真實新聞，標註也來自產生程式。",
+)
+FINISHED = Text(
+    "Five small systems segment words and find names. The post round is open.",
+    "五个小型系统进行分词和命名实体识别。赛后仍可提交。",
+    "五個小型系統進行斷詞和命名實體辨識。賽後仍可提交。",
+)
+RUNNING = Text(
+    "Enter a corpus, download a sample run and upload it: it is scored at once, and an evaluation run joins the "
+    "live table.",
+    "报名一个语料，下载示例结果再上传，即可立即得到评分；正式评测的结果会进入实时榜。",
+    "報名一個語料，下載範例結果再上傳，即可立即得到評分；正式評測的結果會進入即時榜。",
+)
+MULTILINGUAL = Text(
+    "Five small systems judge reviews in three languages, and a board ranks them across all three. In guessing "
+    "ratings, the lowest error wins. The languages are invented: a generator wrote the reviews and their labels.",
+    "五个小型系统判断三种语言的评论，总榜按三种语言综合排名。预测评分时，误差最小者获胜。这些语言是虚构的，评论及其标注都来自生成程序。",
+    "五個小型系統判斷三種語言的評論，總榜按三種語言綜合排名。預測評分時，誤差最小者獲勝。這些語言是虛構的，評論及其標註都來自產生程式。",
+)
+EXTRA_TEXT = "Also trained on 1,000 more generated sentences. 另使用了 1,000 句生成的文本。"
