@@ -24,7 +24,7 @@ NAME = "bakeoff-client"
 FOLDER = "bakeoff_client"
 # Those of the project's dependencies that `scoring` needs. Their versions come from the project's metadata.
 NEEDS = (
-    *("babel", "beautifulsoup4", "click", "httpx", "nltk", "numpy"),
+    *("babel", "beautifulsoup4", "click", "httpx", "numpy"),
     *("packaging", "rapidfuzz", "regex", "rich", "socksio"),
 )
 SCORERS_EXTRA = "scorers"
