@@ -19,6 +19,7 @@ LEGEND = (
     "best, by the 2006 bakeoff's rule. A run with a dash is not ranked."
 )
 INTERVAL_HEADINGS = ["95% from", "to"]
+FIGURES_A_PART = 12  # More would be scaled down until they could not be read.
 
 
 def references(task_standings: list[Standings], kind: Reference) -> Table | None:
@@ -39,6 +40,7 @@ def references(task_standings: list[Standings], kind: Reference) -> Table | None
         header=["Corpus", *_headings(metrics)],
         rows=[[_data_name(standings), *_figures(row, metrics)] for standings, row in scored],
         text_columns=1,
+        figures_a_part=FIGURES_A_PART,
     )
 
 
@@ -98,6 +100,7 @@ def results(standings: Standings) -> Table:
         text_columns=3 + len(standings.questions),
         lines_above=lines_above,
         notes=_notes(standings),
+        figures_a_part=FIGURES_A_PART,
     )
 
 
