@@ -84,35 +84,45 @@ def pooled_matches(run: Stream, references: Sequence[Stream], orders: int) -> In
 
 def _grams(run: Stream, reference: Stream, rows: slice, orders: int) -> Iterator[Grams]:
     given = run.part(rows)
-    symbols = _renumbered(given, reference.part(rows), padding=orders)
-    symbol_bits = int(symbols.max()).bit_length()
+    symbols, symbol_bits = _renumbered(given, reference.part(rows), padding=orders)
     sizes = np.concatenate((run.lengths[rows], reference.lengths[rows])) + 1
 
     # A key starts as its position's segment, and takes in one more symbol for each order.
-    keys = np.tile(np.arange(rows.stop - rows.start), 2).repeat(sizes)
+    segments = np.arange(rows.stop - rows.start)
+    keys = np.concatenate((segments, segments)).repeat(sizes)
+    distinct = len(segments)
     done = 0
     while done < orders:
-        if done:  # The keys are full, so their ranks take their place.
-            keys = np.unique(keys, return_inverse=True)[1]
-        fitting = min(orders - done, (KEY_BITS - int(keys.max()).bit_length()) // symbol_bits)
+        fitting = min(orders - done, (KEY_BITS - (distinct - 1).bit_length()) // symbol_bits)
         for offset in range(done, done + fitting):
             keys <<= symbol_bits
             keys |= symbols[offset : offset + len(keys)]
         done += fitting
-        ordered = keys << 1
-        ordered[: len(given)] |= 1
-        ordered.sort()
-        running = np.zeros(len(keys) + 1, dtype=np.int32)
-        np.cumsum((ordered.astype(np.int32) & 1) * 2 - 1, dtype=np.int32, out=running[1:])
-        changes = np.full(len(keys) + 1, np.iinfo(np.intp).max)
-        np.bitwise_xor(ordered[1:], ordered[:-1], out=changes[1:-1])
+        full_keys = keys
+        if done < orders:  # Their ranks take their place.
+            ranked, keys = np.unique(full_keys, return_inverse=True)
+            distinct = len(ranked)
+        running, changes = _sorted(full_keys, len(given))
         for ignored in reversed(range(fitting)):
             [bounds] = (changes >= 2 << ignored * symbol_bits).nonzero()
             before = running.take(bounds, mode="wrap")
             yield Grams(bounds, before[1:] - before[:-1])
 
 
-def _renumbered(given: Numbers, true: Numbers, padding: int) -> Ints:
+def _sorted(keys: Ints, given: int) -> tuple[Numbers, Ints]:
+    """Sort keys, the first of which are the run's. At each bound between them: the run's lead, and the changed bits."""
+    keys <<= 1
+    keys[:given] |= 1
+    keys.sort()
+    steps = np.zeros(len(keys) + 1, dtype=np.int32)
+    steps[1:] = (keys.astype(np.int8) & 1) * 2 - 1
+    changes = np.empty(len(keys) + 1, dtype=np.intp)
+    changes[0] = changes[-1] = np.iinfo(np.intp).max
+    np.bitwise_xor(keys[1:], keys[:-1], out=changes[1:-1])
+    return steps.cumsum(dtype=np.int32, out=steps), changes
+
+
+def _renumbered(given: Numbers, true: Numbers, padding: int) -> tuple[Ints, int]:
     """Both texts in as few bits as will do. END is 0 in the run. In the reference, all that cannot match is 1."""
     symbols = np.concatenate((given, true, np.full(padding, END)), dtype=np.intp)
     in_run, in_reference = symbols[: len(given)], symbols[len(given) :]
@@ -123,5 +133,5 @@ def _renumbered(given: Numbers, true: Numbers, padding: int) -> Ints:
     numbers[used] = np.arange(2, len(used) + 2)
     in_reference[:] = numbers.take(in_reference, mode="clip")
     numbers[END] = 0
-    in_run[:] = numbers.take(in_run)
-    return symbols
+    in_run[:] = numbers.take(in_run, mode="wrap")
+    return symbols, (len(used) + 1).bit_length()

@@ -2,6 +2,7 @@
 
 import numpy as np
 from rapidfuzz.distance import LCSseq
+from rapidfuzz.process import cpdist
 
 from scoring.arrays import Ints
 from scoring.tasks.texts import lcs
@@ -34,7 +35,7 @@ class Reference:
         pairs = self._pairs.find(shared_numbers[:-1], run.symbols[1:].take(shared[:-1]))
         in_pairs = self._pairs.matches(self._pairs.counted(pairs.compress(pairs > 0), rows), rows)
         spelled = self._words.spelled(shared_numbers, run.segments.take(shared))
-        whole = np.fromiter(map(LCSseq.similarity, self._spelled[rows], spelled), np.intp, len(spelled))
+        whole = cpdist(self._spelled[rows], spelled, scorer=LCSseq.similarity, dtype=np.int64)
 
         # Two summaries of one sentence each have just the subsequence that was found.
         is_divided = self._is_divided[rows] | run.is_divided

@@ -31,7 +31,7 @@ class Stems:
         """Give its symbol to each word that may begin as a stem of its segment does."""
         [unknown] = ((symbols == UNKNOWN) & (tokens.ends - tokens.starts > LONGEST_UNSTEMMED)).nonzero()
         # Each word has a column, with a row for each length of its beginning.
-        letters = tokens.codes.take(tokens.starts.take(unknown) + PLACES) & 255
+        letters = tokens.codes.take(tokens.starts.take(unknown) + PLACES).astype(np.uint8)
         beginnings = (letters << 8 * PLACES).cumsum(axis=0).astype(np.uint32)
         may_end = np.ones(letters.shape, dtype=bool)
         may_end[:-1] = OPENS_SUFFIX.take(letters[1:]) | (letters[1:] == letters[:-1])

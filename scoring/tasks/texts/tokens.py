@@ -29,8 +29,8 @@ class Classes:
         self._table = np.zeros(maxunicode + 1, dtype=dtype)
 
     def of(self, codes: Numbers) -> Numbers:
-        classes = self._table.take(codes)
-        if classes.min(initial=1):
+        classes = self._table.take(codes, mode="wrap")  # The quickest mode, and no code is beyond the table.
+        if np.count_nonzero(classes) == len(classes):
             return classes
         for code in np.flatnonzero(np.bincount(codes[classes == 0])).tolist():
             self._table[code] = self._rule(chr(code))
@@ -40,13 +40,13 @@ class Classes:
 @dataclass(frozen=True)
 class Tokens:
     text: str
-    codes: Ints
+    codes: Numbers
     starts: Ints
     ends: Ints
 
     @classmethod
-    def of(cls, text: str, classes_of: Callable[[Ints], Numbers]) -> "Tokens":
-        codes = to_codes(text).astype(np.intp)
+    def of(cls, text: str, classes_of: Callable[[Numbers], Numbers]) -> "Tokens":
+        codes = np.frombuffer(text.encode(), np.uint8) if text.isascii() else to_codes(text)
         classes = classes_of(codes)
         is_letter = classes == LETTER
         is_within_word = is_letter[:-1] & is_letter[1:]

@@ -32,7 +32,7 @@ class Vocabulary:
         symbols = {END_TOKEN: END, **symbols}
         words = list(symbols)
         text = "".join(words)
-        codes = to_codes(text).astype(np.intp)
+        codes = to_codes(text)
         bounds = bounds_of(list(map(len, words)))
         self._longest = max(map(len, words))
         self._letters = _alphabet(codes)
@@ -88,7 +88,7 @@ def words_of(references: Iterable[Sequence[str]], tokenize: Tokenize) -> list[st
     return [word for word in dict.fromkeys(chain.from_iterable(by_batch)) if word != END_TOKEN]
 
 
-def _alphabet(codes: Ints) -> Numbers:
+def _alphabet(codes: Numbers) -> Numbers:
     """By code point, a letter in as few bytes as will do. The last stands for all that follow, and none is 0."""
     used = np.flatnonzero(np.bincount(codes))
     letters = np.full(used[-1] + 2, FOREIGN, dtype=np.min_scalar_type(FOREIGN + len(used)))
