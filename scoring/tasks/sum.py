@@ -13,9 +13,9 @@ from scoring.tasks.base import Cut, Metric, TestSet, Truth, option
 from scoring.tasks.parts import line_task
 from scoring.tasks.parts.line_task import LineTask
 from scoring.tasks.segments import scripts
+from scoring.tasks.texts import tokens
 from scoring.tasks.texts.rouge import Reference
 from scoring.tasks.texts.rouge_tokens import SENTENCE_MARK, Summaries, Tokenizer
-from scoring.tasks.texts.tokens import batches
 
 KINDS = {  # In the order of the tally's columns.
     "rouge2": ("ROUGE-2", gettext_noop("F of the overlap with the reference in pairs of words.")),
@@ -32,16 +32,36 @@ KINDS = {  # In the order of the tally's columns.
     ),
 }
 PARTS = ("", "_recall", "_precision")
+BLOCK_CHARACTERS = 2**20
 UNCOUNTED = np.array([[1], [0], [0], [0]])  # By kind: a summary has one pair fewer than it has words.
+
+
+class Block:
+    """The references of some segments. Each block is indexed by itself, which bounds the memory that it takes."""
+
+    def __init__(self, texts: list[list[str]], rows: slice, stem: bool, other_marks: bool) -> None:
+        texts = [lines[rows] for lines in texts]
+        self._rows = rows
+        self._tokenizer = Tokenizer(texts, stem, other_marks)
+        self._references = [Reference(self._tokenizer.read_all(lines)) for lines in texts]
+
+    def scores(self, run: list[str]) -> list[Floats]:
+        """The tally's columns for its segments of the run, a batch at a time."""
+        return [self._best_scores(lines, rows) for rows, lines in tokens.batches(run[self._rows])]
+
+    def _best_scores(self, lines: Sequence[str], rows: slice) -> Floats:
+        """Each kind of ROUGE takes the reference with the best F."""
+        run = self._tokenizer.read(lines, rows)
+        best, *others = (_scores(reference, run, rows) for reference in self._references)
+        for scores in others:
+            best = np.where(scores[0] > best[0], scores, best)
+        return best.reshape(-1, len(lines))
 
 
 @dataclass(frozen=True)
 class References:
-    tokenizer: Tokenizer
-    references: list[Reference]
-    checksums: (
-        Ints  # By reference and segment, for a part's signature. The symbols depend on all the segments.
-    )
+    blocks: list[Block]
+    checksums: Ints  # By reference and segment, for a part's signature. Symbols depend on other segments.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,18 +84,21 @@ class Summarization(LineTask[References]):
         texts, test_input, warnings = line_task.read_references(test_set)
         with naming(test_set.truth.name):
             scripts.refuse_other_language(self.language, texts[0])
-        tokenizer = Tokenizer(texts, self.stem, other_marks=not self.roles.is_plain)
-        references = [Reference(tokenizer.read_all(lines)) for lines in texts]
+        sizes = np.sum([tokens.sizes_of(lines) for lines in texts], axis=0)
+        other_marks = not self.roles.is_plain
+        blocks = [
+            Block(texts, rows, self.stem, other_marks) for rows in tokens.blocks(sizes, BLOCK_CHARACTERS)
+        ]
         weights = np.ones(len(texts[0]))
         settings = {"references": len(texts)}
         checksums = np.array([list(map(crc32, map(str.encode, lines))) for lines in texts])
-        answers = References(tokenizer, references, checksums)
+        answers = References(blocks, checksums)
         return Truth(answers, test_input, weights, warnings=warnings, settings=settings)
 
     def tally(self, answers: References, run: list[str], notices: list[str]) -> Numbers:
-        counts = np.ones(len(answers.references[0].lengths))
+        counts = np.ones(answers.checksums.shape[1])
         counts[-1] += len(run) - len(counts)  # Summaries against the truth's blank last lines score 0.
-        scores = [_best_scores(answers, lines, rows) for rows, lines in batches(run[: len(counts)])]
+        scores = [batch for block in answers.blocks for batch in block.scores(run)]
         return np.vstack((counts, np.hstack(scores))).T
 
     def cut(self, answers: References, rows: Ints) -> Cut[References, list[str]]:
@@ -97,15 +120,6 @@ class Summarization(LineTask[References]):
                 for key, (name, _) in KINDS.items()
             ),
         ]
-
-
-def _best_scores(answers: References, lines: Sequence[str], rows: slice) -> Floats:
-    """The tally's columns for some segments. Each kind of ROUGE takes the reference with the best F."""
-    run = answers.tokenizer.read(lines, rows)
-    best, *others = (_scores(reference, run, rows) for reference in answers.references)
-    for scores in others:
-        best = np.where(scores[0] > best[0], scores, best)
-    return best.reshape(-1, len(lines))
 
 
 def _scores(reference: Reference, run: Summaries, rows: slice) -> Floats:

@@ -100,7 +100,11 @@ def blocks(sizes: Ints, limit: int) -> list[slice]:
     return [slice(*bounds) for bounds in pairwise([*np.flatnonzero(is_first).tolist(), len(sizes)])]
 
 
+def sizes_of(lines: Sequence[str]) -> Ints:
+    """With their END_TOKEN."""
+    return np.fromiter(map(len, lines), np.intp, len(lines)) + 1
+
+
 def batches(lines: Sequence[str]) -> Iterator[tuple[slice, Sequence[str]]]:
     """Some lines at a time, with their rows, so that a large text needs little memory beyond its numbers."""
-    sizes = np.fromiter(map(len, lines), np.intp, len(lines)) + 1
-    return ((rows, lines[rows]) for rows in blocks(sizes, BATCH_CHARACTERS))
+    return ((rows, lines[rows]) for rows in blocks(sizes_of(lines), BATCH_CHARACTERS))

@@ -41,6 +41,7 @@ def block_sizes(request, monkeypatch):
     if request.param == "in blocks":
         monkeypatch.setattr(tokens, "BATCH_CHARACTERS", 150)
         monkeypatch.setattr(ngrams, "BLOCK_SYMBOLS", 200)
+        monkeypatch.setattr("scoring.tasks.sum.BLOCK_CHARACTERS", 2000)
         monkeypatch.setattr(lcs, "BLOCK_BYTES", 12)
 
 

@@ -14,16 +14,20 @@ MEGABYTE = 2**20
 LONGEST = limits.LINE_CHARACTERS
 
 
-def scored_with_peak(task, truth, run):
-    """The tally, and the megabytes that it took."""
-    prepared, run = scorer(task, truth), file(run)
+def with_peak(work):
+    """Its outcome, and the megabytes that it took beyond those."""
     tracemalloc.start()
     try:
-        tally = prepared.tally(run, [])
-        _held, peak = tracemalloc.get_traced_memory()
+        outcome = work()
+        held, peak = tracemalloc.get_traced_memory()
     finally:
         tracemalloc.stop()
-    return tally, peak / MEGABYTE
+    return outcome, (peak - held) / MEGABYTE
+
+
+def scored_with_peak(task, truth, run):
+    prepared, run = scorer(task, truth), file(run)
+    return with_peak(lambda: prepared.tally(run, []))
 
 
 def summaries(count, seed):
@@ -32,6 +36,14 @@ def summaries(count, seed):
     words, weights = zip(*((f"w{rank}", 1 / rank) for rank in range(1, 5000)), strict=True)
     sentences = [" ".join(rng.choices(words, weights, k=24)) for _ in range(300)]
     return "\n".join(" <n> ".join(rng.sample(sentences, 100)) for _ in range(count))
+
+
+def test_long_references_are_prepared_in_blocks(monkeypatch):
+    monkeypatch.setattr("scoring.tasks.sum.BLOCK_CHARACTERS", 2**16)
+    truth = summaries(40, seed=1)
+    scorer("sum", "Its imports come first.")
+    _prepared, peak = with_peak(lambda: scorer("sum", truth))
+    assert peak < 5
 
 
 def test_long_summaries():
