@@ -19,5 +19,8 @@ def overlap(first: Sequence[Interval], second: Sequence[Interval]) -> bool:
     """Two runs overlap when each interval of one meets the same interval of the other."""
     if not first or not second:
         return False
-    pairs = zip(first, second, strict=True)
-    return all(low <= other_high and other_low <= high for (low, high), (other_low, other_high) in pairs)
+    # A plain loop, since a large table asks twice for each of its rows.
+    for (low, high), (other_low, other_high) in zip(first, second, strict=True):
+        if not (low <= other_high and other_low <= high):
+            return False
+    return True

@@ -131,23 +131,46 @@ def rank_ranges(runs: Sequence[Evidence]) -> list[tuple[int, int]]:
     return Ranking(runs).ranges
 
 
-def places_among(ranked: Sequence[Evidence], unranked: Sequence[Evidence]) -> list[tuple[int, int]]:
-    """The rank range that each unranked run would have if it alone joined the ranked runs.
+class Placing(NamedTuple):
+    """Where a run would stand if it alone joined the ranked runs."""
 
-    Holm's correction covers only that run's tests.
-    """
+    rank_range: tuple[int, int]
+    not_separated_from_above: bool = False  # That is the next better run, ranked or not.
+    not_separated_from_best: bool = False
+
+
+def places_among(ranked: Sequence[Evidence], unranked: Sequence[Evidence]) -> list[Placing]:
+    """Both lists have the best first. Holm's correction covers only one unranked run's tests."""
     if not (ranked and unranked):
-        return [(1, 1)] * len(unranked)
+        return [Placing((1, 1))] * len(unranked)
     scores = np.array([run.score for run in ranked])
+    sharing_first = np.count_nonzero(scores == scores[0])
     p_values, _errors = _paired_tests(unranked, ranked)
+    p_of_previous = _tests_of_neighbours(unranked)
     places = []
-    for run, p in zip(unranked, p_values, strict=True):
-        bar, _level = holm(p)
-        separated = scores[p < bar]
-        better = int((separated > run.score).sum())
-        worse = int((separated < run.score).sum())
-        places.append((1 + better, 1 + len(ranked) - worse))
+    for position, (run, p) in enumerate(zip(unranked, p_values, strict=True)):
+        bar, level = holm(p)
+        is_separated = p < bar
+        separated = scores[is_separated]
+        better = np.count_nonzero(separated > run.score)
+        worse = np.count_nonzero(separated < run.score)
+        above = np.count_nonzero(scores >= run.score) - 1
+        if position and (above < 0 or unranked[position - 1].score <= scores[above]):
+            is_near_above = p_of_previous[position - 1] > level
+        else:
+            is_near_above = above >= 0 and not is_separated[above]
+        rank_range = (1 + int(better), 1 + len(ranked) - int(worse))
+        places.append(Placing(rank_range, bool(is_near_above), not is_separated[:sharing_first].all()))
     return places
+
+
+def _tests_of_neighbours(runs: Sequence[Evidence], block: int = 16) -> list[float]:
+    """The p of each run against the next. Small blocks spare the tests of all the other pairs."""
+    p_values: list[float] = []
+    for start in range(0, len(runs) - 1, block):
+        p, _errors = _paired_tests(runs[start : start + block + 1])
+        p_values += p.diagonal(1).tolist()
+    return p_values
 
 
 def format_range(rank_range: Sequence[int] | None) -> str:

@@ -20,6 +20,11 @@ LAST_COLUMNS = [
     "round",
     "of_topline",
     "of_gap",
+    "not_separated_from_above",
+    "not_separated_from_best",
+    "would_rank_best",
+    "would_rank_worst",
+    "unranked_because",
 ]
 LIVE_COLUMNS = ["team_runs", "last_upload"]
 BOARD_COLUMNS = ["rank", "score", "score_low", "score_high", "best_rank", "worst_rank"]
@@ -62,6 +67,10 @@ def _values(row: TableRow, metric_keys: list[str], ranking_key: str) -> list[obj
         row.round,
         row.of_topline,
         row.of_gap,
+        row.not_separated_from_above,
+        row.not_separated_from_best,
+        *(row.would_rank or (None, None)),
+        row.unranked_because,
     ]
 
 

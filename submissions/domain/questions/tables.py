@@ -103,15 +103,18 @@ def _parse(wanted: str, columns: Sequence[Question]) -> tuple[Question, str]:
 
 def _filtered(table: Standings, question: Question, value: str) -> Standings:
     matching = [row for row in table.rows if row.answers.get(question.key) == value]
-    # Overlaps are with the neighbours and the leader among the rows that stay.
+    # Overlaps are among the rows that stay. Places and the paired test's flags remain those of the whole table.
     rows = [
         replace(row, overlaps_previous=False, overlaps_leader=False, below_a_line=False) for row in matching
     ]
-    eligible = [
-        row for row in rows if not (row.mapping or row.would_rank or row.disqualified or row.excluded)
-    ]
+    eligible = [row for row in rows if not (row.mapping or row.disqualified or row.excluded)]
     key, margins = table.edition.ranking.key, table.edition.margins
     bounds = [overlap.bakeoff_intervals(row.metrics, row.intervals.get(key), margins) for row in eligible]
-    for row, flags in zip(eligible, ranking.overlap_flags(bounds), strict=True):
-        row.overlaps_previous, row.overlaps_leader = flags
+    official = [index for index, row in enumerate(eligible) if not row.would_rank]
+    for index, flags in zip(official, ranking.overlap_flags([bounds[index] for index in official]), strict=True):
+        eligible[index].overlaps_previous, eligible[index].overlaps_leader = flags
+    for index, row in enumerate(eligible):
+        if row.would_rank:
+            row.overlaps_previous = index > 0 and overlap.overlap(bounds[index], bounds[index - 1])
+            row.overlaps_leader = bool(official) and overlap.overlap(bounds[index], bounds[official[0]])
     return replace(table, rows=rows, wanted_answer=(question, value), derivations={}, identity=object())

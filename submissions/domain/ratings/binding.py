@@ -21,6 +21,8 @@ from submissions.models.stored_file import digest
 # The standings and their CSV have these beside the metrics.
 TABLES_COLUMNS = [
     *("rank", "best_rank", "worst_rank", "primary", "disqualified", "interval", "overlaps"),
+    *("rank_range", "not_separated", "not_separated_from_above", "not_separated_from_best"),
+    *("would_rank_best", "would_rank_worst", "unranked_because"),
     *("of_topline", "of_gap", "team_runs", "last_upload", RATED_ITEMS.key),
 ]
 

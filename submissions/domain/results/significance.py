@@ -42,6 +42,16 @@ class Verdicts:
         is_beaten = np.unpackbits(beaten_by_all, count=len(self.ranges), bitorder="little")
         return [position for position in np.flatnonzero(is_beaten == 0).tolist() if position >= sharing]
 
+    def separation_flags(self, sharing: int) -> list[tuple[bool, bool]]:
+        """For each run: whether it is not separated from the one above, and whether not from the best."""
+        if not self.ranges:
+            return []
+        below = np.arange(1, len(self.ranges))
+        is_beaten = self.packed[below - 1, below // 8] >> below % 8 & 1
+        rivals = set(self.rivals_of_best(sharing))
+        from_above = [False, *(is_beaten == 0).tolist()]
+        return [(is_near, position in rivals) for position, is_near in enumerate(from_above)]
+
 
 class Judge:
     """Gives the verdicts of one table again and again. It tests only the pairs that it did not test last time."""
@@ -79,16 +89,16 @@ def _verdicts_of(ranking: ranks.Ranking) -> Verdicts:
     return Verdicts(ranking.ranges, ranking.below_a_line, ranking.margins, packed)
 
 
-def would_be_ranges(
+def would_be_places(
     edition: Edition, ranked: Sequence[ListedRun], post_runs: Sequence[ListedRun]
-) -> list[tuple[int, int]]:
-    """The rank range that each post run would have if it alone joined the ranked runs."""
+) -> list[ranks.Placing]:
+    """Where each post run would stand if it alone joined the ranked runs."""
 
-    def compute() -> list[tuple[int, int]]:
+    def compute() -> list[ranks.Placing]:
         return ranks.places_among(evidence_of(edition, ranked), evidence_of(edition, post_runs))
 
     return by_content.get_or_compute(
-        compute, "would-be ranges", edition.fingerprint, _content_keys(ranked), _content_keys(post_runs)
+        compute, "would-be places", edition.fingerprint, _content_keys(ranked), _content_keys(post_runs)
     )
 
 

@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import Annotated
+from enum import StrEnum
 
 from django.utils.translation import gettext, gettext_noop, ngettext
-from pydantic import Field
 
 from scoring.tasks.base import Metric
 from submissions.domain.results.run_query import ListedRun
@@ -13,6 +12,27 @@ from submissions.domain.rules.visibility import Viewer
 from submissions.models import Edition, ExtraScore, Reference, Run, Score
 
 EARLIER_USE = gettext_noop("The team declared earlier use of this corpus.")
+
+
+class Unranked(StrEnum):
+    """Why a run's row has no place."""
+
+    EXTRA_ROW = "extra_row"
+    DISQUALIFIED = "disqualified"
+    EXCLUDED = "excluded"
+    NO_SCORE = "no_score"
+    LATER_ROUND = "later_round"
+    OTHER_RUN_COUNTS = "other_run_counts"
+
+
+UNRANKED_IN_WORDS = {
+    Unranked.EXTRA_ROW: gettext_noop("Not ranked: the same run with its labels mapped"),
+    Unranked.DISQUALIFIED: gettext_noop("Not ranked: disqualified"),
+    Unranked.EXCLUDED: gettext_noop("Not ranked: the organizers left this team out"),
+    Unranked.NO_SCORE: gettext_noop("Not ranked: it has no score"),
+    Unranked.LATER_ROUND: gettext_noop("Not ranked: sent after the deadline"),
+    Unranked.OTHER_RUN_COUNTS: gettext_noop("Not ranked: another run of the team counts"),
+}
 
 
 @dataclass(slots=True)
@@ -23,15 +43,20 @@ class TableRow:
     notices: list[str]
     team: str | None = None  # None for the baseline and the topline.
     run: str | None = None
-    # The run's number, as in the address of its page. The JSON leaves it out: it shows the order of uploads.
-    number: Annotated[int | None, Field(exclude=True)] = None
+    number: int | None = None
+    url: str | None = None  # The path of the run's page.
     track: str | None = None
     round: str | None = None
     primary: bool = False
-    rank: int | None = None
+    rank: int | None = None  # The place by score. Equal scores share one.
     rank_range: tuple[int, int] | None = None
     would_rank: tuple[int, int] | None = None  # Of a post run that is set against the official ones.
     below_a_line: bool = False  # Every ranked run above beats this one and every one below.
+    unranked_because: Unranked | None = None
+    # These two are by the paired test. The one above is the next better run that has a rank range.
+    not_separated_from_above: bool = False
+    not_separated_from_best: bool = False
+    # These two are by the 2006 bakeoff's rule.
     overlaps_previous: bool = False
     overlaps_leader: bool = False
     of_topline: float | None = None
@@ -55,6 +80,7 @@ def reference_rows(edition: Edition) -> list[TableRow]:
 
 def row_of_run(viewer: Viewer, edition: Edition, run: Run, score: Score) -> TableRow:
     row = public_row(viewer.name_of(run.entry.team), edition, run, score)
+    row.url = run.get_absolute_url()
     return replace(row, notices=list(score.notices)) if viewer.may_see_run(run) else row
 
 
@@ -89,6 +115,21 @@ def extra_row(edition: Edition, run_row: TableRow, score: ExtraScore) -> TableRo
             % {"mapping": score.row, "reason": score.row.reason}
         ],
     )
+
+
+def why_unranked(row: TableRow, ranking: Metric, round: str) -> Unranked | None:
+    """For a run's row in that round's table."""
+    if row.rank:
+        return None
+    if row.mapping:
+        return Unranked.EXTRA_ROW
+    if row.disqualified:
+        return Unranked.DISQUALIFIED
+    if row.excluded:
+        return Unranked.EXCLUDED
+    if row.metrics[ranking.key] is None:
+        return Unranked.NO_SCORE
+    return Unranked.OTHER_RUN_COUNTS if row.round == round else Unranked.LATER_ROUND
 
 
 def add_shares(rows: list[TableRow], references: list[TableRow], ranking: Metric) -> None:

@@ -89,7 +89,13 @@ def test_the_margin_is_the_gap_at_which_a_pair_separates():
 def test_an_unranked_run_is_placed_among_the_ranked_ones():
     ranked = [evidence(score, NOISE[0] * (-1) ** run, run) for run, score in enumerate((30, 20, 10))]
     unranked = [evidence(score, NOISE[1], 9) for score in (40, 20, 0)]
-    assert ranks.places_among(ranked, unranked) == [(1, 1), (2, 3), (4, 4)]
+    assert ranks.places_among(ranked, unranked) == [
+        ((1, 1), False, False),
+        ((2, 3), True, False),
+        ((4, 4), False, False),
+    ]
+    copies = ranks.places_among(ranked, [ranked[0], *[unranked[2]] * 40])
+    assert copies == [((1, 2), True, True), ((4, 4), False, False), *[((4, 4), True, False)] * 39]
 
 
 def test_building_on_earlier_tests_gives_the_same_verdicts_and_tests_only_new_pairs(monkeypatch):

@@ -22,6 +22,8 @@ class Line(NamedTuple):
     below_a_line: bool = False
     overlaps_previous: bool = False
     overlaps_leader: bool = False
+    not_separated_from_above: bool = False
+    not_separated_from_best: bool = False
     team_runs: int | None = None
     last_upload: datetime | None = None
 
@@ -41,6 +43,7 @@ class Lineup:
     barred: list[str]
     metric_keys: set[str]  # Those that have a figure in some line.
     teams_with_notices: set[int]
+    teams_with_several: set[str]  # By name. Their runs need their labels to be told apart.
     timeline: Timeline | None
 
     @property

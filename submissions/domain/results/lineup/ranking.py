@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from scoring.stats import overlap
 from scoring.stats.overlap import Interval
+from submissions.domain.common.ordering import natural
 from submissions.domain.results import significance
 from submissions.domain.results.lineup.lines import Line, Lineup
 from submissions.domain.results.lineup.round_runs import Listed, RoundRuns
@@ -33,7 +34,7 @@ class Ranker:
         listed = self.runs.in_order(primary_only=primary_only)
         ranked = _ranked(listed)
         verdicts = self._judge.verdicts([item.run for item in ranked])
-        placed = list(self._placed(listed, verdicts))
+        placed = list(self._placed(listed, ranked, verdicts))
         if post:
             placed = self._with_post_runs(placed, ranked, post)
 
@@ -60,21 +61,27 @@ class Ranker:
             runs=len(listed),
             unscored=sum(entry.unscored for entry in entries),
             has_other_runs=any(not (item.is_primary or item.run.is_disqualified) for item in every_run),
-            barred=sorted({entry.barred_name for entry in entries if entry.barred_name}),
+            barred=sorted({entry.barred_name for entry in entries if entry.barred_name}, key=natural),
             metric_keys={key for key in keys if any(row.get(key) is not None for row in figures)},
             teams_with_notices={item.run.entry.team.pk for item, _ in placed if item.run.notices},
+            teams_with_several=set() if primary_only else self._teams_with_several(),
             timeline=self._timeline(ranked),
         )
 
-    def _placed(self, listed: list[Listed], verdicts: Verdicts) -> Iterator[Placed]:
+    def _teams_with_several(self) -> set[str]:
+        several = (entry.listed for entry in self.runs.entries.values() if len(entry.listed) > 1)
+        return {self.runs.name_of(listed[0].run.entry.team) for listed in several}
+
+    def _placed(self, listed: list[Listed], ranked: list[Listed], verdicts: Verdicts) -> Iterator[Placed]:
         """Runs with equal scores share a rank."""
         eligible = [item.bounds for item in listed if not (item.run.is_disqualified or item.is_excluded)]
-        flags = overlap_flags(eligible) + [(False, False)] * (len(listed) - len(eligible))
+        overlaps = overlap_flags(eligible) + [(False, False)] * (len(listed) - len(eligible))
+        separations = verdicts.separation_flags(sum(item.run.value == ranked[0].run.value for item in ranked))
         is_live = self._edition.is_live
         below_a_line = set(verdicts.below_a_line)
         rank_of_score: dict[float | None, int] = {}
         position = 0  # In the verdicts.
-        for item, (overlaps_previous, overlaps_leader) in zip(listed, flags, strict=True):
+        for item, (overlaps_previous, overlaps_leader) in zip(listed, overlaps, strict=True):
             is_ranked = item.contends and not item.is_excluded
             line = Line(
                 item.run.pk,
@@ -84,6 +91,8 @@ class Ranker:
                 below_a_line=is_ranked and position in below_a_line,
                 overlaps_previous=overlaps_previous,
                 overlaps_leader=overlaps_leader,
+                not_separated_from_above=is_ranked and separations[position][0],
+                not_separated_from_best=is_ranked and separations[position][1],
                 team_runs=item.totals.runs if is_live else None,
                 last_upload=item.totals.last_upload if is_live else None,
             )
@@ -94,21 +103,35 @@ class Ranker:
         """Insert each team's best post run after the official runs that beat or equal it. No official line changes."""
         post.catch_up()
         primaries = post.in_order(primary_only=True)
-        guests = _ranked(primaries)
-        ranges = significance.would_be_ranges(
-            self._edition, [item.run for item in ranked], [item.run for item in guests]
+        post_runs = _ranked(primaries)
+        places = significance.would_be_places(
+            self._edition, [item.run for item in ranked], [item.run for item in post_runs]
         )
-        waiting = deque(
-            (item, Line(item.run.pk, would_rank=rank_range))
-            for item, rank_range in zip(guests, ranges, strict=True)
-        )
-        merged = []
+        waiting = deque(zip(post_runs, places, strict=True))
+        has_top = official and not (official[0][0].run.is_disqualified or official[0][0].is_excluded)
+        top_bounds = official[0][0].bounds if has_top else []
+        merged: list[Placed] = []
+
+        def insert_next() -> None:
+            item, place = waiting.popleft()
+            line = Line(
+                item.run.pk,
+                would_rank=place.rank_range,
+                overlaps_previous=bool(merged) and overlap.overlap(item.bounds, merged[-1][0].bounds),
+                overlaps_leader=overlap.overlap(item.bounds, top_bounds),
+                not_separated_from_above=place.not_separated_from_above,
+                not_separated_from_best=place.not_separated_from_best,
+            )
+            merged.append((item, line))
+
         for item, line in official:
             while waiting and _stands_above(waiting[0][0], item):
-                merged.append(waiting.popleft())
+                insert_next()
             merged.append((item, line))
+        while waiting:
+            insert_next()
         unrated = [item for item in primaries if self._edition.ranking.is_rating and not item.contends]
-        return merged + list(waiting) + [(item, Line(item.run.pk)) for item in unrated]
+        return merged + [(item, Line(item.run.pk)) for item in unrated]
 
     def _timeline(self, ranked: list[Listed]) -> activity.Timeline | None:
         entries = [item.run.entry for item in ranked]

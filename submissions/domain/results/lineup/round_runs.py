@@ -10,6 +10,7 @@ from django.db.models import Count, FilteredRelation, Max, Q
 
 from scoring.stats import overlap
 from scoring.stats.overlap import Interval
+from submissions.domain.common.ordering import natural
 from submissions.domain.results import run_query
 from submissions.domain.results.live import activity
 from submissions.domain.results.primary_run import Values, primary_of
@@ -128,7 +129,7 @@ class RoundRuns:
         primary = primary_of(self.round, live, values)
         is_excluded = barring.is_excluded(team, self.round)
         # While names are hidden, ties go by site number: an alphabetical order would hint at the names.
-        team_order = team.name_key if self._shows_names else team.number
+        team_order = natural(team.name_key) if self._shows_names else team.number
 
         for run in live:
             # A disqualified run that does not fit corrected data keeps its row, with no figures.

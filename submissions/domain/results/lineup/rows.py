@@ -64,7 +64,7 @@ class RowMaker:
     def __init__(
         self,
         edition: Edition,
-        rounds: Iterable[Round],
+        rounds: Sequence[Round],  # The table's own comes first.
         shows_names: bool,
         annotations: Annotations,
         runs: Iterable[ListedRun] = (),
@@ -72,6 +72,9 @@ class RowMaker:
         self.annotations = annotations
         self._edition = edition
         self._rounds = {round.slug: round for round in rounds}
+        self._round = rounds[0].slug
+        self._ranking = edition.ranking
+        self._runs_url = f"{edition.corpus.bakeoff.get_absolute_url()}runs/"  # Reversing each would be slow.
         self._shows_names = shows_names
         self._runs = {run.pk: run for run in runs}
         self._rows: dict[PlainLine, tuple[PlainLine, TableRow]] = {}  # By the line's first two values.
@@ -98,6 +101,7 @@ class RowMaker:
         row = replace(earlier) if earlier else self._unplaced_row(self._runs[line.number], line.is_extra)
         for name in PLACE_FIELDS:
             setattr(row, name, getattr(line, name))
+        row.unranked_because = table_rows.why_unranked(row, self._ranking, self._round)
         self._rows[plain[:2]] = (plain, row)
         return row
 
@@ -106,6 +110,7 @@ class RowMaker:
         row = table_rows.public_row(
             team.name if self._shows_names else team.site_name, self._edition, run, run
         )
+        row.url = f"{self._runs_url}{run.pk}/"
         row.excluded = barring.is_excluded(team, self._rounds[run.round])
         if is_extra and (
             score := self.annotations.extra_scores.get(run.pk)

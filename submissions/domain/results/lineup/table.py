@@ -4,9 +4,12 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
+from django.utils.translation import gettext
+
 from scoring.tasks.base import Metric
 from submissions.domain.caching import stamps, until_changed
 from submissions.domain.caching.on_worker import Trailing
+from submissions.domain.results import run_names
 from submissions.domain.results.lineup.lines import Lineup
 from submissions.domain.results.lineup.rows import RowMaker
 from submissions.domain.results.live import activity
@@ -97,6 +100,14 @@ class Standings:
         if self.corpus.columns:
             return [ranking, *(by_key[key] for key in self.corpus.columns if key in by_key)]
         return [ranking, *(metric for metric in by_key.values() if metric.is_shown)]
+
+    def label_of(self, row: TableRow) -> str | None:
+        """The run's label, if its team has several runs here."""
+        return row.run if row.team in self.lineup.teams_with_several else None
+
+    def name_of(self, row: TableRow) -> str:
+        name = run_names.name(row.team or "", self.label_of(row))
+        return gettext("%(run)s (mapped)") % {"run": name} if row.mapping else name
 
     def derived(self, compute: Callable[[], Value], name: str, *key: Hashable) -> Value:
         """Cache a value with the table. It may depend only on the table and the key, and a new key replaces it."""
