@@ -111,7 +111,9 @@ def _filtered(table: Standings, question: Question, value: str) -> Standings:
     key, margins = table.edition.ranking.key, table.edition.margins
     bounds = [overlap.bakeoff_intervals(row.metrics, row.intervals.get(key), margins) for row in eligible]
     official = [index for index, row in enumerate(eligible) if not row.would_rank]
-    for index, flags in zip(official, ranking.overlap_flags([bounds[index] for index in official]), strict=True):
+    for index, flags in zip(
+        official, ranking.overlap_flags([bounds[index] for index in official]), strict=True
+    ):
         eligible[index].overlaps_previous, eligible[index].overlaps_leader = flags
     for index, row in enumerate(eligible):
         if row.would_rank:

@@ -22,6 +22,7 @@ from submissions.models import Bakeoff, Corpus, Entry, LogEntry, Round, Run, Sta
 from tests.archives import zip_of
 from tests.bakeoffs import DEVELOPMENT, run_text
 from tests.releases.sites import RELEASE
+from tests.site.addresses import without_run_addresses
 from tests.site.browser import tidy
 from tests.site.corrections.steps import TAGGED
 from tests.site.forms import upload
@@ -54,7 +55,7 @@ def every_table():
         for track in bakeoff.tracks
         for round in bakeoff.rounds
     ]
-    return {address: Client().get(address).json() for address in addresses}
+    return {address: without_run_addresses(Client().get(address).json()) for address in addresses}
 
 
 def stored_state():

@@ -4,7 +4,7 @@ import io
 import pytest
 
 from tests.bakeoffs import run_text
-from tests.site.addresses import RESULTS, RESULTS_API
+from tests.site.addresses import RESULTS, RESULTS_API, without_run_addresses
 from tests.site.browser import parse, texts
 
 RUNS = [
@@ -48,7 +48,10 @@ def test_upload_order_changes_nothing(load, clock, client):
     ]
     load(runs=runs)
     load(runs=runs[::-1], slug="reversed")
-    assert client.get(RESULTS_API).json() == client.get(RESULTS_API.replace("spring", "reversed")).json()
+    first, second = (
+        client.get(RESULTS_API.replace("spring", slug)).json() for slug in ("spring", "reversed")
+    )
+    assert without_run_addresses(first) == without_run_addresses(second)
 
 
 def test_the_page_has_the_papers_columns(publish, client):

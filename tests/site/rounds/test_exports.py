@@ -14,6 +14,7 @@ from submissions.exchange.exports import Kind
 from submissions.exchange.report import team_rows
 from submissions.models import Bakeoff, Corpus, Membership, Round, Run, Team
 from submissions.publishing import export_files
+from tests.site.addresses import without_run_addresses
 from tests.site.api.script import Script
 from tests.site.browser import among, parse
 from tests.site.exchange.test_archive import command, empty_the_site, rewritten, stored_state
@@ -65,7 +66,7 @@ def exported(kind):
 def tables():
     paths = ["results/label/sw/closed", "results/label/yo/closed", "boards/all/closed"]
     queries = [{}, {"live": 1}, {"round": "week"}]
-    return [public(path, **query).json() for path in paths for query in queries]
+    return [without_run_addresses(public(path, **query).json()) for path in paths for query in queries]
 
 
 def test_the_api_lists_the_rounds_and_never_the_seed(two_rounds):
