@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from django.db import connection
+from django.db import connection, reset_queries
 from django.test.utils import CaptureQueriesContext
 
 from benchmarks.site import routes
@@ -48,6 +48,7 @@ def test_no_address_makes_more_queries_in_a_larger_bakeoff(crowd, settings):
     assert sorted(unanswered) == sorted(WITHOUT_A_PAGE)
 
     def queries(address, reader):
+        reset_queries()  # A full log would count no more.
         with CaptureQueriesContext(connection) as captured:
             assert Browser().get(address, headers=headers_by_reader[reader]).status_code == 200
         return len(captured)
