@@ -44,7 +44,7 @@ def all_that_is_shown(person):
         shown += [person.get(f"/b/spring/runs/{run.pk}/{page}").text for page in ("", "errors/")]
         shown += [script("get", f"runs/{run.pk}{path}").text for path in ("", "/analysis", "/errors")]
     kit = zipfile.ZipFile(io.BytesIO(person.get(DATA + "kit.zip").getvalue()))
-    shown += [kit.read(name).decode() for name in kit.namelist()]
+    shown += [kit.read(name).decode() for name in kit.namelist() if not name.endswith(".whl")]
     return "\n".join(shown + [mail.body for mail in person.mail])
 
 
