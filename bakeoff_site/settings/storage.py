@@ -21,7 +21,7 @@ STORAGES: dict[str, dict[str, Any]] = {
 BUCKET = variables.text("BAKEOFF_S3_BUCKET")
 if BUCKET:
     variables.require({"AWS_ACCESS_KEY_ID": "the bucket's key", "AWS_SECRET_ACCESS_KEY": "that key's secret"})
-    if not find_spec("storages"):
+    if not find_spec("boto3"):
         raise ImproperlyConfigured("BAKEOFF_S3_BUCKET needs the extra s3: pip install '.[s3]'")
     STORAGES["default"] = {
         "BACKEND": "bakeoff_site.bucket.BucketStorage",
