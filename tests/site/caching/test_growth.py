@@ -9,6 +9,7 @@ from django.test.utils import CaptureQueriesContext
 from benchmarks.site import routes
 from benchmarks.site.crowd import TEN_RUNS
 from submissions.domain.caching import lru, until_changed
+from submissions.domain.results.lineup import recipe
 from submissions.models.caching import triggers
 from tests.site.addresses import ORGANIZE
 from tests.site.browser import Browser
@@ -31,7 +32,9 @@ def tables_in(queries):
 
 @pytest.mark.slow
 @pytest.mark.takes(seconds=10)
-def test_no_address_makes_more_queries_in_a_larger_bakeoff(crowd, settings):
+def test_no_address_makes_more_queries_in_a_larger_bakeoff(crowd, settings, monkeypatch):
+    # A large table takes another way, with a few more queries. The next test counts those.
+    monkeypatch.setattr(recipe, "MOST_RUNS_IN_REQUEST", 10_000)
     settings.API_REQUESTS_A_MINUTE = 10_000
     headers_by_reader = routes.readers(crowd)
     addresses = routes.addresses(crowd)
@@ -60,6 +63,22 @@ def test_no_address_makes_more_queries_in_a_larger_bakeoff(crowd, settings):
     few = {visit: first_and_second_view(*visit) for visit in visits}
     crowd.add(55, TEN_RUNS)
     assert {visit: first_and_second_view(*visit) for visit in visits} == few
+
+
+def test_a_large_table_makes_no_more_queries_as_it_grows(crowd, monkeypatch):
+    monkeypatch.setattr(recipe, "MOST_RUNS_IN_REQUEST", 0)
+
+    def queries(query):
+        forget_figures()
+        with CaptureQueriesContext(connection) as captured:
+            assert Browser().get(f"/b/crowd/results/ws/news/closed/{query}").status_code == 200
+        return len(captured)
+
+    crowd.add(7, TEN_RUNS)
+    few = list(map(queries, routes.TABLE_QUERIES))
+    crowd.add(20, TEN_RUNS)
+    for query, before in zip(routes.TABLE_QUERIES, few, strict=True):
+        assert queries(query) <= before, query
 
 
 def test_whatever_is_remembered_reads_only_tables_that_renew_a_stamp(crowd, monkeypatch):
