@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scoring.arrays import Bools, Ints, Numbers, bounds_of, compact
+from scoring.arrays import Bools, Ints, Numbers, bounds_of, compact, ranges
 from scoring.tasks.texts.rouge_tokens import Summaries
 from scoring.tasks.texts.tokens import blocks
 from scoring.tasks.texts.walk import Walk
@@ -55,6 +55,7 @@ class Sentences:
         [positions] = is_chosen.nonzero()
         numbers = numbers.take(positions)
         precedes_gap = ~(is_chosen | run.opens_sentence)[1:].take(positions)
+        # A lane for each sentence that has such words, with a level for each.
         bounds = positions.searchsorted(run.opens_sentence.nonzero()[0])
         [filled] = (bounds[1:] > bounds[:-1]).nonzero()
         starts, ends = bounds[filled], bounds[filled + 1]
@@ -69,6 +70,7 @@ class Sentences:
         return self._numbers[first_bit:last_bit].compress(is_used).astype(np.intp)
 
     def _used_bits(self, segments: Ints, heights: Ints, numbers: Ints, precedes_gap: Bools) -> Ints:
+        """Of some lanes, as places among all the bits of the reference."""
         # The tallest lanes come first, so that each level is the front of the one before it.
         order = (-heights).argsort()
         segments = segments[order]
@@ -77,11 +79,9 @@ class Sentences:
         lane_starts = np.empty_like(order)
         lane_starts[order] = lane_bounds[:-1]
         level_widths = lane_bounds[len(heights) - np.bincount(heights).cumsum()[:-1]]
-        levels = np.arange(len(numbers)) - (heights.cumsum() - heights).repeat(heights)
-        places = (level_widths.cumsum() - level_widths).take(levels) + lane_starts.repeat(heights)
-        reference_bytes = np.arange(lane_bounds[-1]) + (self._bounds[segments] - lane_bounds[:-1]).repeat(
-            widths
-        )
+        levels = np.arange(len(numbers)) - bounds_of(heights)[:-1].repeat(heights)
+        places = bounds_of(level_widths).take(levels) + lane_starts.repeat(heights)
+        reference_bytes = ranges(self._bounds[segments], widths)
         walk = Walk(self._word_bits.take(reference_bytes))
         self._walk(walk, Steps(numbers, precedes_gap, places), level_widths)
         used = walk.used()
