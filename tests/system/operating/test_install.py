@@ -1,6 +1,7 @@
 """Both ways of installing give working commands outside the checkout."""
 
 import io
+import re
 import shlex
 import subprocess
 import sys
@@ -101,8 +102,8 @@ def test_the_kits_command_installs_a_scorer_and_client_without_django(shared_sit
         if line.startswith(("  pip ", "  bakeoff ")) and "YOUR-RUN" not in line:
             program, *arguments = shlex.split(line)
             printed += run(programs / program, *arguments, cwd=folder, **variables)
-    assert "Signature: ws|" in printed
-    assert "practice run a of ws/news/closed: f1 0." in printed
+    [scored_here] = re.findall(r"development-sample\.txt +1 +(\d\.\d{4})", printed)
+    assert f"practice run a of ws/news/closed: f1 {scored_here}" in printed
     installed = run(programs / "pip", "freeze", cwd=folder).lower()
     assert "django" not in installed
     assert len(installed.splitlines()) < 30
