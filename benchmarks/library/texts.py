@@ -13,6 +13,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from importlib import import_module
 from importlib.util import find_spec
+from itertools import cycle, product
 from typing import Any, NamedTuple
 
 from rouge_score.rouge_scorer import RougeScorer
@@ -28,6 +29,7 @@ KINDS = ["rouge1", "rouge2", "rougeL", "rougeLsum"]
 TARGET = 2  # Times as fast as the compiled scorers.
 FEWEST_TIMINGS = 15  # Of a small corpus, with a new scorer for each pass over its runs.
 LARGE_LINES = 10_000
+ENDINGS = cycle(product(" \v\f", repeat=5))
 Lines = list[str]
 
 
@@ -140,7 +142,7 @@ def _compare(
     passes = 1 if len(runs[0]) >= LARGE_LINES else math.ceil(FEWEST_TIMINGS / len(runs))
     for _ in range(passes):
         scorer = prepare()
-        for run in runs:
+        for run in map(_unseen, runs):
             ours.append(timed(partial(tally, scorer, _file(run), []), time.process_time)[0])
             for peer in peers:
                 if peer.target or not theirs[peer.name]:
@@ -155,6 +157,12 @@ def _compare(
         targets.report(name, spell(our_time), reference, their_time / our_time, least=peer.target)
     if not peers:
         print(f"| {name} | {spell(our_time)} | | | | |", flush=True)
+
+
+def _unseen(run: Lines) -> Lines:
+    """bleuscore remembers the lines that it has tokenized, so each timing's lines end in other white space."""
+    ending = "".join(next(ENDINGS))
+    return [line + ending for line in run]
 
 
 def _note_if_missing(module: str) -> None:

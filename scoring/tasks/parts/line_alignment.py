@@ -103,10 +103,12 @@ def _shifted(shift: int) -> str:
 
 def _correlation(given: Floats, expected: Floats) -> float:
     """NaN if either side's lengths vary too little to tell."""
-    given, expected = (sizes - sizes.sum() / len(sizes) for sizes in (given, expected))
-    squares = (given @ given, expected @ expected)
-    is_varied = min(squares) > LEAST_DEVIATION**2 * len(given)
-    return float(given @ expected / (squares[0] * squares[1]) ** 0.5) if is_varied else np.nan
+    centred = np.array([given, expected])
+    centred -= centred.sum(axis=1, keepdims=True) / len(given)
+    # On a long run, `@` would wake threads that then spin for longer than scoring takes.
+    (given_square, product), (_product, expected_square) = np.einsum("an,bn->ab", centred, centred).tolist()
+    is_varied = min(given_square, expected_square) > LEAST_DEVIATION**2 * len(given)
+    return float(product / (given_square * expected_square) ** 0.5) if is_varied else np.nan
 
 
 def _miscount(run: list[str], test_input: list[str]) -> Refusal:
