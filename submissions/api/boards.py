@@ -42,6 +42,8 @@ class BoardRow(BaseModel):
     interval: tuple[float, float] | None
     rank: int | None
     rank_range: tuple[int, int] | None
+    not_separated_from_above: bool  # By the board's paired test, as is the next.
+    not_separated_from_best: bool
     scores: dict[str, float | None]
     best_in: list[str]
     not_separated_in: list[str]  # The other corpora in which it is not separated from the best.
@@ -168,6 +170,8 @@ def _row(row: Row, names: list[str]) -> BoardRow:
         interval=row.interval,
         rank=row.rank,
         rank_range=row.rank_range,
+        not_separated_from_above=row.not_separated_from_above,
+        not_separated_from_best=row.not_separated_from_best,
         scores={name: cell.score if cell else None for name, cell in cells.items()},
         best_in=[name for name, cell in cells.items() if cell and cell.is_best],
         not_separated_in=[name for name, cell in cells.items() if cell and cell.is_near_best],

@@ -78,6 +78,7 @@ def write_board(table: BoardTable, rows: Iterable[Row]) -> bytes:
     """The given rows, then the baseline and the topline. Without a board there are no overall figures."""
     names = list(map(str, table.corpora))
     header = ["team", *(BOARD_COLUMNS if table.board else []), *names, "best_in", "not_separated_in", "notes"]
+    header += ["not_separated_from_above", "not_separated_from_best"] if table.board else []
     lines: list[Iterable[object]] = [map(spreadsheet.cell, header)]
     for row in [*rows, *table.content.references]:
         overall = [row.rank, row.score, *(row.interval or (None, None)), *(row.rank_range or (None, None))]
@@ -85,6 +86,7 @@ def write_board(table: BoardTable, rows: Iterable[Row]) -> bytes:
         scores = [cell and cell.score for cell in row.cells]
         best_in = " ".join(name for name, cell in cells.items() if cell and cell.is_best)
         not_separated_in = " ".join(name for name, cell in cells.items() if cell and cell.is_near_best)
-        remarks = [best_in, not_separated_in, " ".join(row.notes)]
+        remarks: list[object] = [best_in, not_separated_in, " ".join(row.notes)]
+        remarks += [row.not_separated_from_above, row.not_separated_from_best] if table.board else []
         lines.append(map(spreadsheet.cell, [row.name, *(overall if table.board else []), *scores, *remarks]))
     return spreadsheet.write(lines)

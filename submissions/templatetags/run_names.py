@@ -9,6 +9,7 @@ from django.utils.translation import gettext
 
 from submissions.domain.results import run_names
 from submissions.domain.results.opponents import Shortlist
+from submissions.domain.results.table_rows import UNRANKED_IN_WORDS, TableRow
 from submissions.domain.rules.visibility import Viewer
 from submissions.models import Run
 from submissions.models.teams.entry import track_name
@@ -25,6 +26,11 @@ def with_run(team: str, label: str | None) -> SafeString:
     return format_html(
         '{} <small class="muted run">{}</small>', chinese(team), run_names.label_in_words(label)
     )
+
+
+@register.filter
+def why_unranked_run(row: TableRow) -> str:
+    return gettext(UNRANKED_IN_WORDS[row.unranked_because]) if row.unranked_because else ""
 
 
 @register.simple_tag

@@ -1,6 +1,7 @@
 """The report's tables of teams by corpora, with a board's overall ranking where there is one."""
 
 from scoring.stats.ranks import format_range
+from submissions.domain.results import opening
 from submissions.domain.results.boards.rows import Row
 from submissions.domain.results.boards.tables import BoardTable
 from submissions.domain.rules.boards import Method
@@ -14,8 +15,8 @@ MARKS = (
     "italics. A dash means that the team has no ranked run there."
 )
 RANKS = (
-    "Ranks are ranges: the places that a team could hold, given which differences are significant. A line parts "
-    "teams of which every one above is significantly better than every one below."
+    "The place is by score. “Could rank” gives the places that a team could hold, given which differences are "
+    "significant. A line parts teams of which every one above is significantly better than every one below."
 )
 FIGURES_A_PART = 10
 
@@ -23,7 +24,7 @@ FIGURES_A_PART = 10
 def of(table: BoardTable) -> Table:
     teams = table.content.rows
     references = table.content.references
-    text_headings = ["Rank", "Team"] if table.metric else ["Team"]
+    text_headings = ["Place", "Could rank", "Team"] if table.metric else ["Team"]
     overall_headings = [table.metric.label, *INTERVAL_HEADINGS] if table.metric else []
     first_corpus = len(text_headings) + len(overall_headings)
 
@@ -33,8 +34,10 @@ def of(table: BoardTable) -> Table:
             if cell and (cell.is_best or cell.is_near_best):
                 emphasis[index, column] = Emphasis.BOLD if cell.is_best else Emphasis.ITALIC
 
-    rows = [_cells(table, row, _team(row), format_range(row.rank_range)) for row in teams]
-    rows += [_cells(table, row, row.name.capitalize(), "") for row in references]
+    rows = [
+        _cells(table, row, _team(row), [str(row.rank or "–"), format_range(row.rank_range)]) for row in teams
+    ]
+    rows += [_cells(table, row, row.name.capitalize(), ["", ""]) for row in references]
     lines_above = [index for index, row in enumerate(teams) if row.below_a_line]
     return Table(
         name=table.name,
@@ -43,23 +46,32 @@ def of(table: BoardTable) -> Table:
         rows=rows,
         text_columns=len(text_headings),
         lines_above=[*lines_above, len(teams)],
-        notes=[_legend(table), *(f"{row.name}. {note}" for row in teams for note in row.notes)],
+        notes=[_legend(table), *_notes(table)],
         emphasis=emphasis,
         figures_a_part=FIGURES_A_PART,
     )
+
+
+def _notes(table: BoardTable) -> list[str]:
+    """Why each team without a place has none."""
+    notes = []
+    for row in table.content.rows:
+        if why := table.why_unranked(row):
+            notes.append(f"{row.name}. {' '.join(row.notes) or why + '.'}")
+    return notes
 
 
 def _team(row: Row) -> str:
     return f"{row.name} (not ranked)" if row.notes else row.name
 
 
-def _cells(table: BoardTable, row: Row, name: str, rank: str) -> list[str]:
+def _cells(table: BoardTable, row: Row, name: str, ranks: list[str]) -> list[str]:
     cells = zip(table.columns, row.cells, strict=True)
     scores = [column.edition.ranking.format(cell.score if cell else None) for column, cell in cells]
     if table.metric is None:
         return [name, *scores]
     overall = [row.score, *(row.interval or (None, None))]
-    return [rank, name, *map(table.metric.format, overall), *scores]
+    return [*ranks, name, *map(table.metric.format, overall), *scores]
 
 
 def title(table: BoardTable) -> str:
@@ -69,6 +81,8 @@ def title(table: BoardTable) -> str:
 
 def _caption(table: BoardTable) -> str:
     sentences = [f"{title(table)}."]
+    if winner := opening.of_board(table):
+        sentences.append(str(winner))
     if table.is_on_other_units:
         sentences.append(labels.ON_OTHER_UNITS)
     if table.is_optimistic:

@@ -9,6 +9,7 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext
 
 from scoring.tasks.base import Metric
+from submissions.domain.common.ordering import natural
 from submissions.domain.results.boards.overall import Column
 from submissions.domain.results.boards.rows import Cell, Row
 from submissions.domain.results.boards.tables import BoardTable
@@ -119,7 +120,7 @@ def _first_order(heading: Heading | None) -> str:
 
 
 def _headings(table: BoardTable) -> list[Heading]:
-    team = Heading("team", gettext("Team"), "team", lambda row: row.name_order)
+    team = Heading("team", gettext("Team"), "team", lambda row: natural(row.name))
     corpora = [_corpus_heading(table, index, name) for index, name in enumerate(table.short_names)]
     metric = table.metric
     if metric is None:

@@ -25,6 +25,7 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
         "boards": boards,
         "has_overall_winner": any(sentences for _, sentences in boards),
         "best": best_runs,
+        "winners": sorted(best_runs, key=lambda best_run: best_run.opening is None),
         "difficulty_columns": difficulty_columns,
         "has_references": any(best_run.references for best_run in best_runs),
         "has_toplines": any("topline" in best_run.references for best_run in best_runs),

@@ -209,7 +209,7 @@ def test_the_headings_say_where_lower_is_better(three, client):
     rank_by_an_error("web")
     assert texts(client.get(BY_CORPUS), ".board thead .hint") == ["F\u00a0↓", "F", "F"]
     assert texts(client.get(PAGE), ".board thead .ranking") == ["Mean rank\u00a0↓"]
-    assert "Mean rank\u00a0↓" in texts(client.get("/b/spring/results/"), "th .hint")
+    assert "(lower is better)" in texts(client.get("/b/spring/results/"), ".opening")[0]
 
     rank_by_an_error("news", "talk")
     assert "Lower is better." in texts(client.get(BY_CORPUS), ".caption")[0]

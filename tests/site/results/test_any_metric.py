@@ -74,7 +74,9 @@ def test_where_lower_is_better_the_lowest_comes_first_everywhere(load_with, clie
     close, shifted = (Run.objects.get(entry__team__name=name).pk for name in ("Close", "Shifted"))
     work()
     compared = client.get(f"/b/spring/compare/?a={shifted}&b={close}").text
-    assert re.search(r"Close a scores 1\.\d+ lower in RMSE than Shifted a, which is better", compared)
+    assert re.search(
+        r"Close is significantly better than Shifted\..* ahead by 1\.\d+ in RMSE.* lower is better", compared
+    )
     assert "RMSE\u00a0↓</abbr>" in compared
     assert "RMSE 2.0000. Signature" in client.get(f"/b/spring/runs/{shifted}/").text
 

@@ -65,7 +65,7 @@ def test_each_cell_of_the_matrix_has_the_tables_verdict_and_leads_to_its_compari
     assert rank_ranges == [row.rank_range for row, _ in response.context["matrix"]]
     links = re.findall(r'href="(/b/spring/compare/[^"]+)"', response.text)
     assert len(links) == 12
-    assert "Alder against Birch" in client.get(links[0].replace("&amp;", "&")).text
+    assert "Alder (run a) against Birch" in client.get(links[0].replace("&amp;", "&")).text
 
 
 def test_the_filters_are_in_the_address_of_the_page_and_its_exports(client):

@@ -58,6 +58,8 @@ def rank(rows: list[Row], tables: Sequence[Standings], columns: Sequence[Column]
     runs = [[by_number[cell.number] if cell and cell.number else None for cell in row.cells] for row in rows]
     figures = _figures(runs, columns, method)
     below_a_line = set(figures.verdicts.below_a_line)
+    sharing = sum(score == figures.scores[0] for score in figures.scores)
+    flags = figures.verdicts.separation_flags(sharing)
     rank_of_score: dict[float, int] = {}
     for position, index in enumerate(figures.rows):
         row = rows[index]
@@ -67,6 +69,7 @@ def rank(rows: list[Row], tables: Sequence[Standings], columns: Sequence[Column]
         row.rank = rank_of_score.setdefault(row.score, position + 1)
         row.rank_range = figures.verdicts.ranges[position]
         row.below_a_line = position in below_a_line
+        row.not_separated_from_above, row.not_separated_from_best = flags[position]
     rows.sort(key=lambda row: len(figures.rows) if row.position is None else row.position)
     return figures.verdicts
 

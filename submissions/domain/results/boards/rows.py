@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from submissions.domain.common.ordering import natural
 from submissions.domain.results.standings import Standings
+from submissions.domain.results.teams import listing
 from submissions.models import Reference
 
 
@@ -19,12 +21,14 @@ class Cell(NamedTuple):
 class Row:
     name: str
     cells: list[Cell | None]  # None where the team has no run that counts.
-    name_order: str | int = 0  # While names are hidden it is the site number, which hints at no name.
+    address_key: str = ""  # Of its team's page. The baseline and the topline have none.
     score: float | None = None
     interval: tuple[float, float] | None = None
     rank: int | None = None
     rank_range: tuple[int, int] | None = None
     below_a_line: bool = False
+    not_separated_from_above: bool = False
+    not_separated_from_best: bool = False
     position: int | None = None  # In the board's verdicts.
     notes: list[str] = field(default_factory=list)  # Only a team that is left out of the ranking has one.
 
@@ -36,14 +40,12 @@ def of_teams(tables: Sequence[Standings], shows_names: bool) -> list[Row]:
         for run, cell in zip([*table.ranked, *table.excluded], _cells(table), strict=True):
             team = run.entry.team
             if team.pk not in rows:
-                name_order = team.name_key if shows_names else team.number
-                rows[team.pk] = Row(
-                    team.name if shows_names else team.site_name, [None] * len(tables), name_order
-                )
+                name = team.name if shows_names else team.site_name
+                rows[team.pk] = Row(name, [None] * len(tables), listing.address_key(team, shows_names))
             rows[team.pk].cells[column] = cell
         for run in table.excluded:
             rows[run.entry.team.pk].notes = [run.entry.team.shown_exclusion]
-    return sorted(rows.values(), key=lambda row: (row.cells.count(None), row.name_order))
+    return sorted(rows.values(), key=lambda row: (row.cells.count(None), natural(row.name)))
 
 
 def of_references(tables: Sequence[Standings]) -> list[Row]:
@@ -54,12 +56,12 @@ def of_references(tables: Sequence[Standings]) -> list[Row]:
 def _cells(table: Standings) -> list[Cell]:
     metric = table.edition.ranking
     ranked = list(table.ranked)
-    best = [position for position, run in enumerate(ranked) if run.value == ranked[0].value]
-    cells = []
-    for position, run in enumerate(ranked):
-        is_best = position < len(best)
-        is_near_best = not is_best and not any(table.verdicts.beats(leader, position) for leader in best)
-        cells.append(Cell(run.metrics[metric.key] or 0.0, run.pk, is_best, is_near_best))
+    sharing = sum(run.value == ranked[0].value for run in ranked)
+    rivals = set(table.verdicts.rivals_of_best(sharing)) if ranked else set()
+    cells = [
+        Cell(run.metrics[metric.key] or 0.0, run.pk, position < sharing, position in rivals)
+        for position, run in enumerate(ranked)
+    ]
     return cells + [Cell(run.metrics[metric.key] or 0.0, run.pk) for run in table.excluded]
 
 

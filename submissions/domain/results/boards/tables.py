@@ -14,6 +14,7 @@ from submissions.domain.results.boards import content, overall
 from submissions.domain.results.boards.content import Content
 from submissions.domain.results.boards.overall import Column
 from submissions.domain.results.boards.rows import Row
+from submissions.domain.results.table_rows import UNRANKED_IN_WORDS, Unranked
 from submissions.domain.rules import boards, participation
 from submissions.domain.rules.boards import Method, Selection
 from submissions.domain.rules.visibility import Viewer
@@ -97,14 +98,14 @@ class BoardTable:
     def why_unranked(self, row: Row) -> str:
         """Empty for a ranked team, and where there is no ranking to be left out of."""
         if row.notes:
-            return " ".join(row.notes)
+            return gettext(UNRANKED_IN_WORDS[Unranked.EXCLUDED])
         if row.rank or self.board is None:
             return ""
         lacking = [name for name, cell in zip(self.short_names, row.cells, strict=True) if cell is None]
-        if not 0 < len(lacking) <= MOST_NAMED_CORPORA:
-            message = gettext("It has a ranked run in only %(number)s of the %(total)s corpora.")
+        if len(lacking) > MOST_NAMED_CORPORA:
+            message = gettext("Not ranked: runs in only %(number)s of the %(total)s corpora")
             return message % {"number": len(row.cells) - len(lacking), "total": len(row.cells)}
-        return gettext("It has no ranked run in %(corpora)s.") % {"corpora": listed(lacking)}
+        return gettext("Not ranked: no run in %(corpora)s") % {"corpora": listed(lacking)} if lacking else ""
 
     @cached_property
     def short_names(self) -> list[str]:

@@ -1,30 +1,22 @@
 """The order in which teams are listed, and the address of each one's public page."""
 
 import hashlib
-import re
 from typing import NamedTuple
 
 from django.utils.text import slugify
 
 from submissions.domain.caching import stamps, until_changed
+from submissions.domain.common.ordering import natural
 from submissions.domain.rules.visibility import Viewer
 from submissions.models import Team
 
 BYTES_PER_TEAM = 300  # An estimate of memory.
 LONGEST_SLUG = 40
 
-NameOrder = tuple[str | int, ...]
-
 
 class _Directory(NamedTuple):
     positions: dict[int, int]  # By the team's id.
     ids: dict[str, int]  # By the key of its address.
-
-
-def name_order(name: str) -> NameOrder:
-    """A key that sorts "Site 2" before "Site 10", in any letter case."""
-    parts = re.split(r"([0-9]+)", name.casefold())
-    return tuple(int(part) if index % 2 else part for index, part in enumerate(parts))
 
 
 def address_key(team: Team, shows_names: bool) -> str:
@@ -64,7 +56,7 @@ def _directory(viewer: Viewer, shows_names: bool) -> _Directory:
 
     def compute() -> _Directory:
         teams = list(Team.objects.filter(bakeoff=bakeoff.pk).only("name", "number"))
-        teams.sort(key=lambda team: name_order(team.name if shows_names else team.site_name))
+        teams.sort(key=lambda team: natural(team.name if shows_names else team.site_name))
         positions = {team.pk: position for position, team in enumerate(teams)}
         return _Directory(positions, {address_key(team, shows_names): team.pk for team in teams})
 

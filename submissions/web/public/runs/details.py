@@ -49,6 +49,7 @@ def run(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         "shows_system": viewer.may_see_system(run),
         "is_excluded": barring.is_excluded(run.entry.team, run.in_round),
         "seen": seen,
+        "label": run.label,
     }
     if seen:
         context |= _score_context(viewer, seen, breakdown)
@@ -74,11 +75,13 @@ def _score_context(viewer: Viewer, seen: VisibleRun, breakdown: Breakdown | Miss
     else:
         references = table_rows.reference_rows(seen.edition)
     table_rows.add_shares([seen.row], references, ranking)
+    rows = table.rows_of(run.pk) if table else []
     return {
+        "label": table.label_of(rows[0]) if table and rows else run.label,
         "table": table,
         "ranking": ranking,
         "live_score": _live_score(seen),
-        "rows": table.rows_of(run.pk) if table else [],
+        "rows": rows,
         "references": references,
         "breakdown": breakdown if isinstance(breakdown, Breakdown) else None,
         "plots": _section_plots(seen, breakdown) if isinstance(breakdown, Breakdown) else [],

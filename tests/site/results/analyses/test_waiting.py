@@ -79,7 +79,7 @@ def test_a_comparison_has_its_difference_at_once_and_is_stored_once_for_both_ord
         [expected] = comparison.compare(scorers.scorer(edition), results, [(0, 1)])
         assert client.get(address).context["figures"] == expected
         assert asdict(waiting.context["figures"]).items() <= asdict(expected).items()
-        shown = ["95% interval", "In the table", "All figures"]
+        shown = ["95% interval", "This is the verdict of", "All figures"]
         assert among(waiting.text, *shown, "p, uncorrected", " won, ") == shown
 
 

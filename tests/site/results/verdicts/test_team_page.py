@@ -30,7 +30,7 @@ def test_it_has_every_public_result_and_no_other(ann, bo, organizer, clock, clie
         page = reader.get(address)
         assert texts(page, ".team-results tbody td:nth-child(2)") == [
             "2 of 2 could rank 1–2",
-            "Not ranked Another of the team's runs counts.",
+            "Not ranked: another run of the team counts",
             "1 of 1",
         ]
         assert texts(page, ".team-results .run") == ["run b", "run a"]
