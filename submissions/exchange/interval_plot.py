@@ -1,14 +1,15 @@
 """The layout of a table's scores with their intervals. The page, the SVG and the TikZ figure are templates over it."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
-from django.utils.translation import gettext, pgettext
+from django.utils.translation import gettext
 
 from submissions.domain.results.standings import Standings
 from submissions.domain.results.table_rows import TableRow
 from submissions.exchange.scale import Mark, Scale
-from submissions.models.teams.entry import track_name
+
+# A reference may widen the scale by this share of the runs' spread. One that is further off is marked at the edge.
+REACH = 0.5
 
 
 class LabelledBar(NamedTuple):
@@ -17,6 +18,16 @@ class LabelledBar(NamedTuple):
     at: str
     low: str
     high: str
+
+
+class OffScale(NamedTuple):
+    """A baseline or topline beyond one end of the scale."""
+
+    row: TableRow
+    label: str
+    y: int
+    is_left: bool
+    figure: str
 
 
 class IntervalPlot:
@@ -29,33 +40,42 @@ class IntervalPlot:
         row_height: int = 1,
         longest_label: int | None = None,
     ) -> None:
-        key = standings.edition.ranking.key
-        plotted = rows + standings.references
-        self.scale = Scale(_values(plotted, key))
-        self.bottom = (len(plotted) + 1) * row_height
+        ranking = standings.edition.ranking
+        key = ranking.key
+        of_runs = _values(rows, key)
+        near = [row for row in standings.references if _is_near(row.metrics[key], of_runs)]
+        far = [row for row in standings.references if row not in near]
+        self.scale = Scale(of_runs + _values(near, key))
+        self.bottom = (len(rows) + len(standings.references) + 1) * row_height
 
         self.bars: list[tuple[TableRow, LabelledBar]] = []
-        for number, row in enumerate(plotted, 1):
-            label = _label(row, standings.filters.all_tracks)
+        for number, row in enumerate(rows + near, 1):
+            label = _label(standings, row)
             if longest_label and len(label) > longest_label:
                 label = f"{label[: longest_label - 1]}…"
             bar = self.scale.bar(row.metrics[key], row.intervals.get(key))
             self.bars.append((row, LabelledBar(label, number * row_height, *bar)))
-
         self.marks = [Mark(row.name, bar.at) for row, bar in self.bars[len(rows) :] if bar.at]
 
+        self.off_scale = []
+        for number, row in enumerate(far, len(self.bars) + 1):
+            value = row.metrics[key] or 0
+            is_left = value < min(of_runs)
+            label = _label(standings, row)
+            self.off_scale.append(OffScale(row, label, number * row_height, is_left, ranking.format(value)))
 
-def _values(rows: list[TableRow], key: str) -> Iterator[float | None]:
-    for row in rows:
-        yield row.metrics[key]
-        yield from row.intervals.get(key, ())
+
+def _values(rows: list[TableRow], key: str) -> list[float]:
+    values = [value for row in rows for value in (row.metrics[key], *row.intervals.get(key, ()))]
+    return [value for value in values if value is not None]
 
 
-def _label(row: TableRow, names_track: bool) -> str:
-    if not row.team:
-        return gettext(row.name).capitalize()
-    if row.would_rank:
-        return f"{row.name}, {pgettext('round', 'Post').lower()}"
-    if names_track and row.track:
-        return f"{row.name}, {track_name(row.track)}"
-    return row.name
+def _is_near(value: float | None, of_runs: list[float]) -> bool:
+    """Runs that have no spread need no scale of their own."""
+    lowest, highest = min(of_runs, default=0), max(of_runs, default=0)
+    reach = (highest - lowest) * REACH
+    return value is None or not reach or lowest - reach <= value <= highest + reach
+
+
+def _label(standings: Standings, row: TableRow) -> str:
+    return standings.name_of(row) if row.team else gettext(row.name).capitalize()

@@ -51,7 +51,7 @@ def plot_rows(plot: IntervalPlot, metric: Metric, lines: SafeString) -> SafeStri
     for row, bar in plot.bars:
         pattern += _opening_tag(row) + PLOT_CELLS + "</tr>"
         values += [
-            row.name,
+            bar.label,
             chinese(bar.label),
             drawn_over(bar, lines),
             figure(row, metric),

@@ -81,3 +81,5 @@ def _results(documents: Documents, standings: Standings) -> zips.Files:
     documents.start_section(labels.title(standings))
     yield from documents.add_table(table)
     yield from documents.add_plot(table.name, plots.files(standings, table.name))
+    if table_of_2006 := result_tables.as_in_2006(standings):
+        yield from documents.add_table(table_of_2006)

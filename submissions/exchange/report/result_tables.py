@@ -4,22 +4,35 @@ from collections import defaultdict
 
 from scoring.stats.ranks import format_range
 from scoring.tasks.base import Metric
-from submissions.domain.results.boards.tables import BoardTable
+from submissions.domain.results import opening
 from submissions.domain.results.standings import Standings
-from submissions.domain.results.table_rows import TableRow
+from submissions.domain.results.table_rows import TableRow, Unranked
 from submissions.domain.rules import schedule
 from submissions.exchange.report import labels
 from submissions.exchange.report.markup import Paragraph, Written
 from submissions.exchange.report.table import Table
 from submissions.models import Reference, Split
 
+FLAGS = "By the paired test, ‡ cannot be separated from the best, and † not from the ranked run above it."
 LEGEND = (
-    "Ranks are ranges: the places that a run could hold, given which differences are significant. A line parts runs "
-    "of which every one above is significantly better than every one below. † overlaps the run above and ‡ the "
-    "best, by the 2006 bakeoff's rule. A run with a dash is not ranked."
+    "Place goes by score. “Could rank” gives the places that a run could hold, given which differences are "
+    f"significant. {FLAGS} A line parts runs of which every one above is significantly better than every one below."
 )
+LEGEND_OF_2006 = (
+    "As the SIGHAN 2006 bakeoff printed its tables. By its rule, two runs overlap when both R ± Cr and P ± Cp do: "
+    "† overlaps the run above, and ‡ the top run. These margins are too narrow, and do not decide the ranks."
+)
+PLACE_HEADINGS = ["Place", "Could rank"]
 INTERVAL_HEADINGS = ["95% from", "to"]
 FIGURES_A_PART = 12  # More would be scaled down until they could not be read.
+REASONS = {
+    Unranked.EXTRA_ROW: "mapped",
+    Unranked.DISQUALIFIED: "disqualified",
+    Unranked.EXCLUDED: "team left out",
+    Unranked.NO_SCORE: "no score",
+    Unranked.LATER_ROUND: "after the deadline",
+    Unranked.OTHER_RUN_COUNTS: "another run counts",
+}
 
 
 def references(task_standings: list[Standings], kind: Reference) -> Table | None:
@@ -38,7 +51,7 @@ def references(task_standings: list[Standings], kind: Reference) -> Table | None
         name=f"{kind}s-{corpus.task}",
         caption=f"{corpus.task_title}: the {kind}s. {method}",
         header=["Corpus", *_headings(metrics)],
-        rows=[[_data_name(standings), *_figures(row, metrics)] for standings, row in scored],
+        rows=[[_data_name(standings), *figures(row, metrics)] for standings, row in scored],
         text_columns=1,
         figures_a_part=FIGURES_A_PART,
     )
@@ -64,11 +77,15 @@ def _defined_metrics(scored: list[tuple[Standings, TableRow]]) -> list[Metric]:
 
 
 def results(standings: Standings) -> Table:
-    corpus = standings.corpus
-    metrics = standings.shown_metrics
+    metrics = standings.reported_metrics
     shown = [*standings.rows, *standings.references]
 
-    sentences = [f"{labels.title(standings)}.", *labels.caveats(standings)]
+    answer = opening.of_standings(standings)
+    sentences = [
+        f"{labels.title(standings)}.",
+        *([str(answer)] if answer else []),
+        *labels.caveats(standings),
+    ]
     for metric in standings.defined(of_corpus=True):
         sentences.append(f"{metric.label} {metric.format(shown[0].metrics[metric.key])}.")
     if lower := [metric.label for metric in metrics if metric.lower_is_better]:
@@ -78,10 +95,10 @@ def results(standings: Standings) -> Table:
     lines_above = [index for index, row in enumerate(standings.rows) if row.below_a_line]
     lines_above.append(len(standings.rows))  # Above the baseline and the topline.
     return Table(
-        name=f"results-{corpus.task}-{corpus.slug}-{standings.track}{standings.round_suffix}",
+        name=_file_name("results", standings),
         caption=" ".join(sentences),
         header=[
-            "Rank",
+            *PLACE_HEADINGS,
             "Team",
             "Run",
             *(question.label for question in standings.questions),
@@ -89,19 +106,48 @@ def results(standings: Standings) -> Table:
         ],
         rows=[
             [
-                _rank(row),
+                str(row.rank or "–") if row.team else "",
+                format_range(row.rank_range) if row.rank else "",
                 row.team or row.name.capitalize(),
-                _run(row),
+                run_cell(row),
                 *_answers(standings, row),
-                *_figures(row, metrics),
+                *figures(row, metrics),
             ]
             for row in shown
         ],
-        text_columns=3 + len(standings.questions),
+        text_columns=4 + len(standings.questions),
         lines_above=lines_above,
         notes=_notes(standings),
         figures_a_part=FIGURES_A_PART,
     )
+
+
+def as_in_2006(standings: Standings) -> Table | None:
+    """None for a table without that bakeoff's margins."""
+    if not standings.edition.margins:
+        return None
+    metrics = standings.metrics_of_2006
+    return Table(
+        name=_file_name("sighan2006", standings),
+        caption=f"{labels.title(standings)}. {LEGEND_OF_2006}",
+        header=["Team", "Run", *(metric.label for metric in metrics)],
+        rows=[
+            [
+                row.team or row.name.capitalize(),
+                _flagged(row, row.overlaps_previous, row.overlaps_leader),
+                *(metric.format(row.metrics[metric.key]) for metric in metrics),
+            ]
+            for row in [*standings.rows, *standings.references]
+        ],
+        text_columns=2,
+        lines_above=[len(standings.rows)],
+        figures_a_part=FIGURES_A_PART,
+    )
+
+
+def _file_name(kind: str, standings: Standings) -> str:
+    corpus = standings.corpus
+    return f"{kind}-{corpus.task}-{corpus.slug}-{standings.track}{standings.round_suffix}"
 
 
 def _answers(standings: Standings, row: TableRow) -> list[str]:
@@ -124,79 +170,12 @@ def _notes(standings: Standings) -> list[Paragraph]:
     return notes
 
 
-def of_team(name: str, team_name: str, official: list[Standings], boards: list[BoardTable]) -> Table:
-    """One team's rows from all the official tables and boards."""
-    rows = []
-    notes = []
-    runs_by_note = defaultdict(list)
-    for standings in official:
-        team_rows = [row for row in standings.rows if row.team == team_name]
-        if team_rows and (caveats := labels.caveats(standings)):
-            notes.append(" ".join([f"{labels.title(standings)}.", *caveats]))
-        for row in team_rows:
-            rows.append(_team_row(standings, row))
-            for note in row.notes:
-                runs_by_note[note].append(f"{labels.title(standings)}, run {row.run}")
-    notes += [f"{'; '.join(runs)}. {note}" for note, runs in runs_by_note.items()]
-    for board in boards:
-        rows += _board_rows(board, team_name)
-    text_headings = ["Corpus", "Track", "Run", "Metric", "Rank"]
-    return Table(
-        name=name,
-        caption=f"The official results of {team_name}. † overlaps the run above it and ‡ the best.",
-        header=[*text_headings, "Score", *INTERVAL_HEADINGS, "Best", "Baseline", "Topline"],
-        rows=rows,
-        text_columns=len(text_headings),
-        notes=notes,
-    )
-
-
-def _team_row(standings: Standings, row: TableRow) -> list[str]:
-    ranking = standings.edition.ranking
-    rank = f"{_rank(row)} of {len(standings.ranked)}" if row.rank else "–"
-    best = standings.ranked_rows[0].metrics[ranking.key] if standings.ranked_rows else None
-    reference_scores = {reference.name: reference.metrics[ranking.key] for reference in standings.references}
-    return [
-        labels.with_round(standings.corpus.full_title, standings.round),
-        standings.track,
-        _run(row),
-        ranking.label + (" (lower is better)" if ranking.lower_is_better else ""),
-        rank,
-        *_figures(row, [ranking]),
-        ranking.format(best),
-        ranking.format(reference_scores.get(Reference.BASELINE)),
-        ranking.format(reference_scores.get(Reference.TOPLINE)),
-    ]
-
-
-def _board_rows(board: BoardTable, team_name: str) -> list[list[str]]:
-    """There is none where the board has no overall score, or lacks the team."""
-    metric = board.metric
-    if metric is None:
-        return []
-    ranked = [row for row in board.content.rows if row.rank]
-    reference_scores = {row.name: row.score for row in board.content.references}
-    others = [ranked[0].score if ranked else None, *(reference_scores.get(kind) for kind in Reference)]
-    return [
-        [
-            labels.with_round(board.title, board.round) if board.has_one_round else board.title,
-            board.track,
-            "",
-            metric.label + (" (lower is better)" if metric.lower_is_better else ""),
-            f"{format_range(row.rank_range)} of {len(ranked)}" if row.rank else "–",
-            *map(metric.format, [row.score, *(row.interval or (None, None)), *others]),
-        ]
-        for row in board.content.rows
-        if row.name == team_name
-    ]
-
-
 def _headings(metrics: list[Metric]) -> list[str]:
     first, *others = (metric.label for metric in metrics)
     return [first, *INTERVAL_HEADINGS, *others]
 
 
-def _figures(row: TableRow, metrics: list[Metric]) -> list[str]:
+def figures(row: TableRow, metrics: list[Metric]) -> list[str]:
     """The first metric is the ranking one, and its interval follows it."""
     ranking = metrics[0]
     low, high = row.intervals.get(ranking.key) or (None, None)
@@ -204,19 +183,11 @@ def _figures(row: TableRow, metrics: list[Metric]) -> list[str]:
     return [first, ranking.format(low), ranking.format(high), *others]
 
 
-def _rank(row: TableRow) -> str:
-    return format_range(row.rank_range) if row.team else ""
+def run_cell(row: TableRow) -> str:
+    return _flagged(row, row.not_separated_from_above, row.not_separated_from_best)
 
 
-def _run(row: TableRow) -> str:
-    label = row.run or ""
-    if row.mapping:
-        label += " (mapped)"
-    elif row.disqualified:
-        label += " (disqualified)"
-    elif row.excluded:
-        label += " (not ranked)"
-    daggers = "†" if row.overlaps_previous else ""
-    if row.overlaps_leader:
-        daggers += "‡"
-    return f"{label} {daggers}".strip()
+def _flagged(row: TableRow, of_above: bool, of_top: bool) -> str:
+    reason = f"({REASONS[row.unranked_because]})" if row.unranked_because else ""
+    daggers = ("†" if of_above else "") + ("‡" if of_top else "")
+    return " ".join(filter(None, [row.run, reason, daggers]))

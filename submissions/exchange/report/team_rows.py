@@ -9,7 +9,7 @@ from submissions.domain.results.boards.tables import BoardTable
 from submissions.domain.results.standings import Standings
 from submissions.domain.rules.visibility import Viewer
 from submissions.exchange import zips
-from submissions.exchange.report import bibliography, result_tables
+from submissions.exchange.report import bibliography, team_table
 from submissions.models import Team
 
 
@@ -17,7 +17,7 @@ def files(
     viewer: Viewer, team: Team, official: list[Standings], boards: list[BoardTable], site: str
 ) -> zips.Files:
     name = f"team-{team.number}"
-    yield from result_tables.of_team(name, viewer.name_of(team), official, boards).files()
+    yield from team_table.of_team(name, viewer.name_of(team), official, boards).files()
     yield f"{name}.bib", bibliography.write(viewer, [team], site)
 
 

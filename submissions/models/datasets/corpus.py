@@ -58,6 +58,8 @@ class Corpus(models.Model):
 
     @property
     def full_title(self) -> str:
+        if self.task_class.takes_scorer:  # The task's title says who scores it, and not what it is.
+            return self.title
         return gettext("%(task)s: %(corpus)s") % {"task": self.task_title, "corpus": self.title}
 
     @property

@@ -58,10 +58,11 @@ def verdict_on(verdicts: Verdicts, first: int, second: int) -> str:
     return NOT_SEPARATED
 
 
-def drawn(standings: Standings, matrix: Matrix) -> list[tuple[TableRow, SafeString]]:
-    """Each row with the HTML of its cells, each of which leads to the comparison of its two runs."""
+def drawn(standings: Standings, matrix: Matrix) -> list[tuple[str, SafeString]]:
+    """Each row's name with the HTML of its cells, each of which leads to the comparison of its two runs."""
     ranking = standings.edition.ranking
     compare_url = reverse("compare", args=[standings.corpus.bakeoff.slug])
+    names = {row.number: standings.name_of(row) for row, _ in matrix}
     titles = {
         BETTER: gettext("%(run)s against %(other)s: significantly better"),
         WORSE: gettext("%(run)s against %(other)s: significantly worse"),
@@ -73,8 +74,8 @@ def drawn(standings: Standings, matrix: Matrix) -> list[tuple[TableRow, SafeStri
         values = []
         for other, difference, verdict in filter(None, cells):
             url = f"{compare_url}?a={row.number}&b={other.number}"
-            title = titles[verdict] % {"run": row.name, "other": other.name}
+            title = titles[verdict] % {"run": names[row.number], "other": names[other.number]}
             values += [url, title, escaped_figure(ranking.format_change(difference))]
         return format_html(pattern, *values)
 
-    return [(row, draw(row, cells)) for row, cells in matrix]
+    return [(names[row.number], draw(row, cells)) for row, cells in matrix]

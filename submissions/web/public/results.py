@@ -6,6 +6,7 @@ from typing import Any
 from django.http import Http404, HttpRequest, HttpResponse
 from django.utils import translation
 from django.utils.http import content_disposition_header
+from django.utils.translation import gettext
 from django.views.decorators.http import require_safe
 
 from scoring import Refusal
@@ -21,7 +22,10 @@ from submissions.exchange.interval_plot import IntervalPlot
 from submissions.models import Corpus, Reference
 from submissions.web import lookup, pages
 from submissions.web.public import charts, matrix, refreshing, unchanged
+from submissions.web.public.columns.choice import View
 from submissions.web.public.tables import StandingsTable
+
+MOST_ROWS_AT_ONCE = 2000  # For a reader who asks for all rows, as for printing.
 
 
 @require_safe
@@ -39,14 +43,15 @@ def results(request: HttpRequest, slug: str, task: str, corpus: str, track: str)
         standings = answer_tables.with_answers(viewer, standings, request.GET.get("answer", ""))
     except Refusal:
         raise Http404 from None
-    table = StandingsTable(standings, request.GET.get("sort", ""))
+    table = StandingsTable(standings, request.GET.get("sort", ""), View(request.GET.get("columns", "")))
 
     if is_csv:
         response = _csv(standings, table)
     else:
-        table.paginate(per_page=pages.ROWS_A_PAGE)
+        shows_all_rows = request.GET.get("rows") == "all"
+        table.paginate(per_page=MOST_ROWS_AT_ONCE if shows_all_rows else pages.ROWS_A_PAGE)
         table.page = table.paginator.get_page(request.GET.get("page"))
-        context = _context(viewer, standings, table)
+        context = _context(viewer, standings, table) | {"shows_all_rows": shows_all_rows}
         can_change = refreshing.can_change(viewer, [standings.round], is_live=standings.is_live)
         response = refreshing.show(
             request,
@@ -54,7 +59,7 @@ def results(request: HttpRequest, slug: str, task: str, corpus: str, track: str)
             "public/results.html",
             "public/results/body.html",
             context,
-            refreshes=can_change and not context["is_preview"],
+            refreshes=can_change and not context["is_preview"] and not shows_all_rows,
         )
     return caching.apply(response, viewer, standings.scopes, standings.trailing)
 
@@ -100,6 +105,12 @@ def _csv(standings: Standings, table: StandingsTable) -> HttpResponse:
     return HttpResponse(content, content_type="text/csv; charset=utf-8", headers=headers)
 
 
+def _all_rows_label(rows: int) -> str:
+    if rows > MOST_ROWS_AT_ONCE:
+        return gettext("Show %(rows)s rows a page") % {"rows": f"{MOST_ROWS_AT_ONCE:,}"}
+    return gettext("Show all %(rows)s rows") % {"rows": f"{rows:,}"}
+
+
 def _context(viewer: Viewer, standings: Standings, table: StandingsTable) -> dict[str, Any]:
     corpus = standings.corpus
     rows_on_page = table.rows_on_page()
@@ -118,15 +129,16 @@ def _context(viewer: Viewer, standings: Standings, table: StandingsTable) -> dic
         "opening": opening.of_standings(standings),
         "ranking": standings.edition.ranking,
         "table": table,
-        "metrics": standings.shown_metrics,
+        "all_rows_label": _all_rows_label(len(standings.rows)),
         "corpus_metrics": standings.defined(of_corpus=True),
         "any_row": next(iter(standings.rows[:1] or standings.references), None),
         "methods": {row.name: methods[Reference(row.name)] for row in standings.references},
         "has_margins": bool(standings.edition.margins),
-        "plot": IntervalPlot(standings, rows_on_page),
+        "plot": IntervalPlot(standings, rows_on_page[: pages.ROWS_A_PAGE]),
+        "has_unplotted_rows": len(rows_on_page) > pages.ROWS_A_PAGE,
         "matrix": pairs,
         "drawn_matrix": drawn_pairs,
-        "rows_with_notes": [row for row in rows_on_page if row.notes],
+        "rows_with_notes": [(standings.name_of(row), row) for row in rows_on_page if row.notes],
         "corrections": corpus.corrections.all(),
         "resamples": RESAMPLES,
         "rounds": all_standings.visible_rounds(viewer, corpus),

@@ -1,5 +1,6 @@
 """The standings as a django-tables2 table, which sorts and pages them."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from operator import attrgetter
 
@@ -8,10 +9,16 @@ from django.utils.html import format_html
 from django_tables2.data import TableListData
 from django_tables2.utils import OrderByTuple
 
+from scoring.messages import listed
 from submissions.domain.results.standings import Standings
 from submissions.domain.results.table_rows import TableRow
-from submissions.web.public import columns
-from submissions.web.public.columns import StandingsColumn
+from submissions.web.public.columns import choice
+from submissions.web.public.columns.choice import View
+
+# How many columns a sheet of paper holds. With more still, each row is printed as a block of labelled figures.
+MOST_COLUMNS_UPRIGHT = 11
+MOST_COLUMNS_ACROSS = 18
+MOST_HEADINGS_A_MEANING = 8  # In the legend.
 
 
 def by_score(standings: Standings) -> str:
@@ -29,14 +36,17 @@ class SortedRows(TableListData):  # type: ignore[misc]
 
     def order_by(self, aliases: OrderByTuple) -> None:
         [alias] = aliases
-        if alias == by_score(self.standings) and self.standings.is_large and self.standings.is_in_score_order:
-            return  # Sorting would make every row, and a page needs only its own.
+        if alias == by_score(self.standings):
+            return  # They come in this order, which the JSON and the report have too.
 
         def sort() -> list[TableRow]:
             column = self.table.columns[alias.bare].column
-            rows = sorted(self.standings.rows, key=column.sort_key, reverse=alias.is_descending)
-            rows.sort(key=attrgetter("disqualified", "excluded"))  # These come last in every order.
-            return rows
+            every_row = list(self.standings.rows)
+            extra_rows = {row.number: row for row in every_row if row.mapping}
+            runs = [row for row in every_row if not row.mapping]
+            runs.sort(key=column.sort_key, reverse=alias.is_descending)
+            runs.sort(key=attrgetter("disqualified", "excluded"))  # These come last in every order.
+            return [row for run in runs for row in (run, extra_rows.get(run.number)) if row]
 
         self.data = self.standings.derived(sort, f"order {alias}")
 
@@ -45,12 +55,28 @@ class StandingsTable(tables.Table):  # type: ignore[misc]
     class Meta:
         template_name = "public/results/table.html"
 
-    def __init__(self, standings: Standings, sort: str) -> None:
-        self._columns = columns.of(standings)
-        order = sort if sort.removeprefix("-") in self._columns else by_score(standings)
-        self.is_by_score = order in ("rank", by_score(standings))
+    def __init__(self, standings: Standings, sort: str, view: View = View.MAIN) -> None:
+        self.view = view
+        self.is_of_2006 = view == View.SIGHAN_2006
         self.references = standings.references
+        is_known = sort.removeprefix("-") in choice.every_column(standings, view, True)
+        order = sort if is_known else by_score(standings)
+        self.is_sorted = order != by_score(standings)
+        self.is_by_score = order == "rank" or not self.is_sorted
+
+        # Under an answer's filter, the run that a flag speaks of may not be listed.
+        makers = choice.every_column(standings, view, self.is_by_score and not standings.wanted_answer)
+        names = [*choice.names_in(view, standings, makers), order.removeprefix("-")]
+        self._columns = {name: makers[name]() for name in dict.fromkeys(names)}
+        self.sorted_column = self._columns[order.removeprefix("-")]
         super().__init__(SortedRows(standings), extra_columns=list(self._columns.items()), order_by=[order])
+
+    @property
+    def on_paper(self) -> str:
+        """A class for the style sheet."""
+        if len(self._columns) > MOST_COLUMNS_ACROSS:
+            return "in-blocks"
+        return "sideways" if len(self._columns) > MOST_COLUMNS_UPRIGHT else ""
 
     def rows_on_page(self) -> list[TableRow]:
         return list(self.page.object_list.data)
@@ -67,8 +93,16 @@ class StandingsTable(tables.Table):  # type: ignore[misc]
                 heading["next_order"] = f"-{name}" if column.initial_sort_descending else name
             yield heading
 
-    def share_columns(self) -> list[StandingsColumn]:
-        return [column for name, column in self._columns.items() if name in ("of_topline", "of_gap")]
+    def legend(self) -> Iterator[tuple[str, str]]:
+        """The headings of the figures, with their meanings. Those that share a meaning stand together."""
+        headings_by_meaning = defaultdict(list)
+        for column in self._columns.values():
+            if column.css in ("figure", "figure ranking", "figure share"):
+                headings_by_meaning[column.meaning].append(column.header)
+        for meaning, headings in headings_by_meaning.items():
+            if len(headings) > MOST_HEADINGS_A_MEANING:
+                headings = [*headings[: MOST_HEADINGS_A_MEANING - 1], "…", headings[-1]]
+            yield listed(headings), meaning
 
     def body(self) -> str:
         rows = self.rows_on_page()
@@ -80,7 +114,7 @@ class StandingsTable(tables.Table):  # type: ignore[misc]
     def _opening_tag(self, row: TableRow) -> str:
         if not row.rank:
             return '<tr class="unranked">'
-        if row.below_a_line and self.is_by_score:
+        if row.below_a_line and self.is_by_score and not self.is_of_2006:
             return '<tr class="below-a-line">'
         return "<tr>"
 
@@ -89,7 +123,7 @@ class StandingsTable(tables.Table):  # type: ignore[misc]
         if not rows:
             return ""
         shown = self._columns.values()
-        cells = "".join(column.cell_pattern for column in shown)
+        cells = "".join(column.cell_pattern(is_labelled=len(shown) > MOST_COLUMNS_ACROSS) for column in shown)
         pattern = "".join(f"{opening_tag}{cells}</tr>\n" for opening_tag in opening_tags)
         values = [column.show(row) for row in rows for column in shown]
         return format_html(pattern, *values)

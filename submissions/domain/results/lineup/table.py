@@ -10,6 +10,7 @@ from scoring.tasks.base import Metric
 from submissions.domain.caching import stamps, until_changed
 from submissions.domain.caching.on_worker import Trailing
 from submissions.domain.results import run_names
+from submissions.domain.results.lineup import main_metrics
 from submissions.domain.results.lineup.lines import Lineup
 from submissions.domain.results.lineup.rows import RowMaker
 from submissions.domain.results.live import activity
@@ -18,6 +19,7 @@ from submissions.domain.results.significance import Verdicts
 from submissions.domain.results.table_rows import TableRow
 from submissions.domain.rules.visibility import Viewer
 from submissions.models import Corpus, Counts, Edition, Part, Question, Round
+from submissions.models.teams.entry import track_name
 
 Value = TypeVar("Value")
 
@@ -83,30 +85,46 @@ class Standings:
     def is_optimistic(self) -> bool:
         return is_optimistic(self.round, self.edition)
 
-    @property
-    def is_in_score_order(self) -> bool:
-        """An extra row follows its run, and a post run without a score comes last of all."""
-        return not (self.maker.annotations.extra_scores or self.post_round)
-
     def defined(self, *, of_corpus: bool) -> list[Metric]:
         """The metrics with figures that describe the corpus, or those that describe a run."""
         return [metric for metric in self.metrics if metric.of_corpus == of_corpus]
 
     @property
-    def shown_metrics(self) -> list[Metric]:
-        """The ranking metric, then the columns that the organizers chose, or else the task's usual ones."""
+    def main_metrics(self) -> list[Metric]:
+        """For the page: the ranking metric, then those that the organizers chose, or else a few."""
+        return self._chosen_or(main_metrics.few(self.edition, self.metrics))
+
+    @property
+    def reported_metrics(self) -> list[Metric]:
+        """For the report, which has room for all the task's usual ones."""
+        return self._chosen_or(main_metrics.usual(self.edition, self.metrics))
+
+    @property
+    def metrics_of_2006(self) -> list[Metric]:
+        """In the order of that bakeoff's tables, where each margin follows its metric."""
+        if not self.edition.margins:
+            return self.main_metrics
+        usual = [metric for metric in self.defined(of_corpus=False) if metric.is_shown]
+        return list(dict.fromkeys([*usual, self.edition.ranking]))
+
+    def _chosen_or(self, default: list[Metric]) -> list[Metric]:
         ranking = self.edition.ranking
+        if not self.corpus.columns:
+            return [ranking, *default]
         by_key = {metric.key: metric for metric in self.defined(of_corpus=False) if metric != ranking}
-        if self.corpus.columns:
-            return [ranking, *(by_key[key] for key in self.corpus.columns if key in by_key)]
-        return [ranking, *(metric for metric in by_key.values() if metric.is_shown)]
+        return [ranking, *(by_key[key] for key in self.corpus.columns if key in by_key)]
 
     def label_of(self, row: TableRow) -> str | None:
         """The run's label, if its team has several runs here."""
         return row.run if row.team in self.lineup.teams_with_several else None
 
     def name_of(self, row: TableRow) -> str:
+        """As plain text, with all that tells the row from the team's others."""
         name = run_names.name(row.team or "", self.label_of(row))
+        if self.filters.all_tracks:
+            name = f"{name}, {track_name(row.track or '')}"
+        if self.post_round and row.round == self.post_round.slug:
+            name = f"{name}, {self.post_round.name}"
         return gettext("%(run)s (mapped)") % {"run": name} if row.mapping else name
 
     def derived(self, compute: Callable[[], Value], name: str, *key: Hashable) -> Value:

@@ -7,6 +7,7 @@ from django import forms
 from scoring.tasks.base import Metric
 from submissions.domain.corrections import proposals
 from submissions.domain.organizing import corpora
+from submissions.domain.results.lineup import main_metrics
 from submissions.domain.rules.visibility import Viewer
 from submissions.models import Corpus, Edition, Revision
 from submissions.web.forms import organizer_facts
@@ -32,7 +33,7 @@ class ColumnsForm(forms.Form):
         self.ranking = edition.ranking
         metrics = [metric for metric in edition.metrics if not metric.of_corpus and metric != self.ranking]
         offered = metrics[:MOST_CHOICES]
-        self.usual = [metric.key for metric in offered if metric.is_shown]
+        self.usual = [metric.key for metric in main_metrics.few(edition, offered)]
         chosen = [metric.key for metric in offered if metric.key in corpus.columns]
         self.fields["columns"] = forms.MultipleChoiceField(
             label=f"Columns beside {self.ranking.label}",
@@ -40,7 +41,7 @@ class ColumnsForm(forms.Form):
             initial=chosen if corpus.columns else self.usual,
             required=False,
             widget=forms.CheckboxSelectMultiple,
-            help_text="For the tables and the report. A run's page, the CSV and the JSON have every figure.",
+            help_text="For the tables and the report. “All columns”, the CSV and the JSON have every figure.",
         )
 
     def clean_columns(self) -> list[str]:
