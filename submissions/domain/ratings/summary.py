@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from scoring.ratings.means import RATED_ITEMS
 from scoring.tasks.base import Metric
+from submissions.domain.common.ordering import natural
 from submissions.domain.ratings import to_rate
 from submissions.domain.rules.visibility import Viewer
 from submissions.models import Edition, Run, Score
@@ -27,7 +28,12 @@ def of(organizer: Viewer, edition: Edition) -> Summary | None:
     unrated = primary_runs.exclude(pk__in=scores.values("run"))
     return Summary(
         metrics=[RATED_ITEMS, *edition.measures],
-        scores=list(scores.select_related("run__entry__team").order_by("run__entry__team__name_key", "run")),
+        scores=sorted(scores.select_related("run__entry__team").order_by("run"), key=_team_order),
         unrated=list(unrated.select_related("entry__team").order_by("pk")),
         has_live_share=edition.parts.exists(),
     )
+
+
+def _team_order(score: Score) -> str:
+    assert score.run
+    return natural(score.run.entry.team.name_key)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from scoring.ratings.scorer import ItemScorer
+from submissions.domain.common.ordering import natural
 from submissions.domain.datasets.sources import Sources
 from submissions.domain.ratings import run_names
 from submissions.domain.ratings.run_keys import RunKeys
@@ -34,7 +35,7 @@ def table(organizer: Viewer, edition: Edition) -> Iterator[Rows]:
     all_runs = run_names.on_site(organizer, edition.corpus, keys)
     # The order of the scores could sway the raters.
     runs = [run for run in all_runs if run.key in primary_keys]
-    runs.sort(key=lambda run: (run.team.casefold(), run.round, run.track))
+    runs.sort(key=lambda run: (natural(run.team), run.round, run.track))
     scorer = Sources.of(edition).without_ratings().make(ItemScorer)
     return _rows(scorer, runs, _needed_columns(runs, Finder(all_runs)))
 

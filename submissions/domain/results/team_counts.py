@@ -11,6 +11,7 @@ from django.utils.translation import get_language, gettext
 from django_countries import countries
 
 from submissions.domain.caching import stamps, until_changed
+from submissions.domain.common.ordering import natural
 from submissions.domain.rules import participation
 from submissions.domain.rules.visibility import Viewer
 from submissions.models import Bakeoff, Team
@@ -125,7 +126,7 @@ class Participation:
             code: countries.name(code) or gettext("Not given") for code in set(counts.countries.values())
         }
         groups = counts.grouped(lambda entry: names[counts.countries[entry.team_id]])
-        groups.sort(key=lambda group: (-group.teams, group.name))
+        groups.sort(key=lambda group: (-group.teams, natural(group.name)))
         if self._viewer.shows_names():
             return groups
         # A country's number of runs could reveal which site number is its team.

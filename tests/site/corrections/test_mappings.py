@@ -3,6 +3,7 @@
 import pytest
 
 from scoring import File, Scorer, make_task
+from tests.site.browser import texts
 from tests.site.corrections.steps import TAGGED, UNCHANGED_SETTINGS, apply, propose
 from tests.site.people import Participant
 from tests.site.steps import table, work
@@ -45,7 +46,12 @@ def test_an_extra_row_is_marked_unranked_and_follows_corrections(gpe_run, chair,
     assert extra["metrics"]["f1"] == 1
     assert extra["rank_range"] is None
     assert extra["mapping"] == {"GPE": "LOC"}
-    assert ">mapped</a>" in client.get("/b/spring/results/ner/news/closed/").text
+    standings = "/b/spring/results/ner/news/closed/"
+    for sort in ("", "f1", "-f1", "-recall"):  # It follows its run, though its score is better.
+        page_of_table = client.get(standings, {"sort": sort})
+        assert texts(page_of_table, ".standings tbody .ranking") == ["0.5000", "1.0000"]
+        assert texts(page_of_table, ".why") == ["Not ranked: the same run with its labels mapped"]
+        assert "extra_row" in client.get(standings, {"sort": sort, "format": "csv"}).text.splitlines()[2]
 
     corrected = TAGGED.format("LOC") * 15 + TAGGED.format("ORG") * 5
     propose(chair, NAMES, test_truth=corrected)

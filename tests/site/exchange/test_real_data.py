@@ -47,7 +47,7 @@ def test_pages_and_json_show_every_expected_figure(data, client, folder):
             position, row = find_row(table, f"{run['team']} {run['id']}" if run else name)
             assert {key: row["metrics"][key] for key in figures} == pytest.approx(figures, abs=1e-6), name
 
-            page = parse(client.get(f"/b/{folder}/results/{place}/{track}/").text)
+            page = parse(client.get(f"/b/{folder}/results/{place}/{track}/?columns=all").text)
             cells = cells_by_heading(page, position)
             for key in figures:
                 metric = metrics[key]

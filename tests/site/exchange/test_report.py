@@ -94,6 +94,8 @@ def test_the_three_formats_have_the_sites_figures_and_names_stay_text(report):
         "toplines-ws",
         "results-ws-news-closed",
         "results-ws-news-open",
+        "sighan2006-ws-news-closed",
+        "sighan2006-ws-news-open",
     }
 
 
@@ -112,7 +114,7 @@ def test_a_team_gets_its_own_rows_once_the_results_are_public(ann, bo, clock):
     clock.to("results_public")
     files = zipfile.ZipFile(io.BytesIO(ann.get("/b/spring/team/rows.zip").getvalue()))
     [row] = csv.DictReader(io.StringIO(files.read("team-1.csv").decode("utf-8-sig")))
-    assert row["Rank"] == "2 of 2"
+    assert (row["Place"], row["Could rank"]) == ("2 of 2", "2")
     assert row["Score"] == "0.8800"
     assert row["Best"] == "1.0000"
     assert "@misc{spring-team-1," in files.read("team-1.bib").decode()

@@ -120,7 +120,7 @@ def test_numbers_in_names_sort_by_their_value(finished, client):
     teams = texts(client.get(RESULTS, {"sort": "team", "primary": 1}), ".standings tbody .team")
     assert teams[-2:] == ["Site 2", "Site 10"]
     names = ["a", "a 02", "a 2", "A 9b", "a 10", "a 100", "b"]
-    assert sorted(reversed(names), key=natural) == names
+    assert sorted(set(names), key=natural) == names
 
 
 def test_a_far_baseline_is_marked_at_the_edge_of_the_plot(load, clock, client):

@@ -54,26 +54,11 @@ def test_upload_order_changes_nothing(load, clock, client):
     assert without_run_addresses(first) == without_run_addresses(second)
 
 
-def test_the_page_has_the_papers_columns(publish, client):
+def test_the_page_has_places_references_and_its_method(publish, client):
     publish(RUNS)
     response = client.get(RESULTS)
-    assert texts(response, ".standings thead th") == [
-        "Rank",
-        "Team",
-        "Run",
-        "F",
-        "95% interval",
-        "Overlaps",
-        "R",
-        "Cr",
-        "P",
-        "Cp",
-        "Roov",
-        "Riv",
-        "Of topline",
-        "Of gap",
-    ]
-    assert texts(response, "tbody .rank") == ["–", "1–2", "1–2", "3"]
+    assert texts(response, "tbody .place") == ["–", "1", "1", "3"]
+    assert texts(response, "tbody .rank") == ["", "1–2", "1–2", "3"]
     assert texts(response, "tfoot .team") == ["Baseline", "Topline"]
     assert "resamples of the test set's 60 sentences" in response.text
 
@@ -84,19 +69,31 @@ def sort_key(cell):
     return text.zfill(7) if text.endswith("%") else text
 
 
-def test_every_column_sorts_both_ways_and_flags_stay_with_their_runs(publish, client):
+@pytest.mark.parametrize("view", ["all", "sighan2006"])
+def test_every_column_sorts_both_ways_and_flags_stay_with_their_runs(publish, client, view):
     publish(RUNS)
-    links = parse(client.get(RESULTS).text).select("thead a")
-    for position, link in enumerate(links, 1):
-        name = link["href"].removeprefix("?sort=").lstrip("-")
-        ascending = client.get(RESULTS, {"sort": name})
-        descending = client.get(RESULTS, {"sort": f"-{name}"})
-        column = f".standings tbody tr > :nth-child({position})"
-        cells = texts(ascending, column)
-        assert cells == texts(descending, column)[::-1], name
-        assert cells == sorted(cells, key=sort_key), name
-        flags = dict(zip(texts(ascending, "tbody .team"), texts(ascending, "tbody .flags"), strict=True))
-        assert flags["Birch"] == "above"
+
+    def sorted_by(sort):
+        page = parse(client.get(RESULTS, {"columns": view, "sort": sort}).text)
+        for reason in page.select(".why"):
+            reason.decompose()
+        return [
+            [cell.get_text(" ", strip=True) for cell in row.select("th, td")]
+            for row in page.select(".standings tbody tr")
+        ]
+
+    links = parse(client.get(RESULTS, {"columns": view}).text).select(".standings thead a")
+    names = [link["href"].partition("sort=")[2].lstrip("-").removesuffix("#sorted") for link in links]
+    flags = names.index("not_separated" if view == "all" else "overlaps")
+    for position, name in enumerate(names):
+        ascending, descending = sorted_by(name), sorted_by(f"-{name}")
+        cells = [row[position] for row in ascending]
+        assert cells == [row[position] for row in descending][::-1], name
+        if position != flags:
+            filled = list(filter(None, cells))
+            assert filled == sorted(filled, key=sort_key), name
+        [birch] = [row for row in ascending if "Birch" in row]
+        assert birch[flags] == ("the one above" if name == "rank" else "the next better one")
 
 
 def test_a_long_table_has_pages_and_its_exports_are_whole(publish, client):

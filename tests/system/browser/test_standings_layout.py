@@ -23,8 +23,9 @@ def write_bakeoff(folder, slug):
     ]
     corpus = {"task": "ner", "training": None, "development": None, "language": "en", "encoding": ""}
     start = bakeoffs.started_days_ago(60)
+    truth = "".join(sentences)
     return bakeoffs.write_manifest(
-        folder / slug, slug=slug, start=start, truth="".join(sentences), corpus=corpus, runs=runs
+        folder / slug, slug=slug, start=start, truth=truth, corpus=corpus, runs=runs
     )
 
 
