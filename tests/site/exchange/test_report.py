@@ -85,7 +85,7 @@ def test_the_three_formats_have_the_sites_figures_and_names_stay_text(report):
     assert set(NAMES) <= {cell.text for cell in BeautifulSoup(html, "html.parser").select("td")}
     plot = ElementTree.parse(folder / "plots/results-ws-news-closed.svg")
     labels = [element.text for element in plot.iter()]
-    assert f"{NAMES[2]} a" in labels
+    assert NAMES[2] in labels
     names = {path.stem for path in (folder / "tables").iterdir()}
     assert names == {
         "corpora-ws",

@@ -38,6 +38,6 @@ def test_every_link_leads_to_a_file_and_nothing_hidden_is_in_any(load, clock, tm
             assert target.startswith("#") or (folder / file_name).is_file(), (path.name, target)
         assert not page.select("form")
     everything = tidy("".join(files.values()))
-    for part in ("0.8800", "Site 1 a against Site 2 a", "Kinds of error", '"runs":['):
+    for part in ("0.8800", "Site 1 against Site 2", "Kinds of error", '"runs":['):
         assert part in everything
     assert among(everything, "MARKER", "春天", "zelkova", "example.org", "run gone", "practice run a") == []

@@ -103,7 +103,7 @@ def test_the_report_and_the_static_copy_have_the_public_answers_only(run_page):
         "poster.html",
         r"Elm \& co",
     ]
-    assert "Rank,Team,Run,LM,Model?," in report["tables/results-ws-news-closed.csv"]
+    assert "Could rank,Team,Run,LM,Model?," in report["tables/results-ws-news-closed.csv"]
     copy = exported(Kind.STATIC)
     assert among("".join(copy.values()), *WORDS) == ["Onward", "=BERT", "poster.html"]
     assert any('id="filtered"' in content for content in copy.values())

@@ -77,10 +77,8 @@ def test_every_column_sorts_both_ways_and_flags_stay_with_their_runs(publish, cl
         page = parse(client.get(RESULTS, {"columns": view, "sort": sort}).text)
         for reason in page.select(".why"):
             reason.decompose()
-        return [
-            [cell.get_text(" ", strip=True) for cell in row.select("th, td")]
-            for row in page.select(".standings tbody tr")
-        ]
+        rows = page.select(".standings tbody tr")
+        return [[cell.get_text(" ", strip=True) for cell in row.select("th, td")] for row in rows]
 
     links = parse(client.get(RESULTS, {"columns": view}).text).select(".standings thead a")
     names = [link["href"].partition("sort=")[2].lstrip("-").removesuffix("#sorted") for link in links]

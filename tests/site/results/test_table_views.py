@@ -101,7 +101,7 @@ def test_shares_of_the_topline_and_of_the_gap(client):
         assert row["of_topline"] == pytest.approx(row["metrics"]["f1"] / topline, abs=1e-6)
         share_of_gap = (row["metrics"]["f1"] - baseline) / (topline - baseline)
         assert row["of_gap"] == pytest.approx(share_of_gap, abs=1e-6)
-    assert ">88.0%<" in client.get(RESULTS).text
+    assert ">88.0%<" in client.get(RESULTS, {"columns": "all"}).text
 
 
 def test_ranking_happens_once_for_each_change_and_never_for_a_view(client, bakeoff, monkeypatch):

@@ -22,7 +22,7 @@ def test_they_have_the_figures_of_the_final_tables(tmp_path, clock):
     moves = rows("tables/moves-label-sw-closed")
     final = rows("tables/results-label-sw-closed")[:2]
     assert [(row["Team"], row["Final rank"]) for row in moves] == [
-        (row["Team"], row["Rank"]) for row in final
+        (row["Team"], row["Could rank"]) for row in final
     ]
     for row in moves:
         assert abs(float(row["Final"]) - float(row["Live"]) - float(row["Change"])) < 0.0002
@@ -30,5 +30,5 @@ def test_they_have_the_figures_of_the_final_tables(tmp_path, clock):
 
     best = rows("tables/board-all-closed")[0]
     [on_board] = [row for row in rows("teams/team-1") if row["Corpus"] == "All"]
-    assert (on_board["Rank"], on_board["95% from"]) == (f"{best['Rank']} of 2", best["95% from"])
+    assert (on_board["Place"], on_board["95% from"]) == ("1 of 2", best["95% from"])
     assert on_board["Score"] == on_board["Best"]
