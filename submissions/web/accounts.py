@@ -190,7 +190,7 @@ def set_password(request: HttpRequest) -> HttpResponse:
         if request.method != "POST":
             raise
         cause = gettext("The password is not set. Confirm who you are, then give it again.")
-        return pages.refuse(request, cause, request.path)
+        return pages.refuse(request, cause, request.get_full_path())
     return response
 
 

@@ -81,7 +81,7 @@ def respond(
             # Its form was on the page when that was opened, and has since ceased to apply.
             if once.is_from_page(request):
                 unsent.keep(request, request.path, request.POST)
-            return refuse(request, str(NO_LONGER_POSSIBLE), request.path)
+            return refuse(request, str(NO_LONGER_POSSIBLE), request.get_full_path())
     if isinstance(posted, Button):
         return carry_out(request, posted, request.get_full_path())
 
@@ -196,7 +196,7 @@ def _keep_others(request: HttpRequest, saved: Panel, all_panels: Iterable[Panel]
     del typed[saved.name]
     typed.setlist(unsent.ALSO, changed)
     unsent.keep(request, request.path, typed)
-    return redirect(request.path)
+    return redirect(request.get_full_path())
 
 
 def _as_opened(panel: Panel) -> str:

@@ -12,7 +12,7 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from datetime import timedelta
 from typing import Any, TypeVar
-from urllib.parse import urldefrag, urlsplit
+from urllib.parse import urldefrag, urlsplit, urlunsplit
 
 from cryptography.fernet import Fernet
 from django.conf import settings
@@ -165,10 +165,12 @@ def _answer_repeat(
 
 
 def page_of(request: HttpRequest) -> str:
-    """The path of the page that showed the form. Some forms are sent to an address that has no page."""
+    """The path and query of the page that showed the form. Some forms are sent to an address that has no page."""
     referrer = urlsplit(request.headers.get("Referer", ""))
     is_ours = referrer.netloc == request.get_host() and referrer.path.startswith("/")
-    return referrer.path if is_ours and not referrer.path.startswith(("//", "/\\")) else request.path
+    if not is_ours or referrer.path.startswith(("//", "/\\")):
+        return request.get_full_path()
+    return urlunsplit(("", "", referrer.path, referrer.query, ""))
 
 
 def _settle(request: HttpRequest, state: State, response: HttpResponse) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from urllib.parse import urlsplit
 
 from django import forms
 from django.contrib import messages
@@ -127,7 +128,7 @@ def _send_back(request: HttpRequest) -> HttpResponse:
     page = once.page_of(request)
     posted = request.POST.copy()
     has_lost_files = not _hold_files(request, posted)
-    is_kept = keep(request, page, posted)
+    is_kept = keep(request, urlsplit(page).path, posted)
 
     if request.user.is_authenticated:
         sentences = [gettext("Nothing was received, because you signed in again after you opened the page.")]
