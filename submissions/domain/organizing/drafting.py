@@ -42,11 +42,7 @@ def require_free(slug: str) -> None:
 
 
 def create(creator: User, now: datetime, slug: str, shape: str = shapes.DEFAULT, **fields: Any) -> Bakeoff:
-    noon = now.replace(hour=12, minute=0, second=0, microsecond=0)
-    dates = {
-        name: noon + timedelta(days) for name, days in zip(schedule.REQUIRED, SUGGESTED_DAYS, strict=True)
-    }
-    fields = {"tracks": [CLOSED_TRACK, OPEN_TRACK]} | dates | fields
+    fields = {"tracks": [CLOSED_TRACK, OPEN_TRACK]} | _suggested_dates(now, shape) | fields
     try:
         with transaction.atomic():
             bakeoff = Bakeoff.objects.create(slug=slug, **fields)
@@ -57,6 +53,16 @@ def create(creator: User, now: datetime, slug: str, shape: str = shapes.DEFAULT,
         require_free(slug)
         raise
     return bakeoff
+
+
+def _suggested_dates(now: datetime, shape: str) -> dict[str, datetime]:
+    """Without a deadline there is nothing to wait for, so such a bakeoff opens when it is published."""
+    if not shapes.SHAPES[shape].has_deadline:
+        return dict.fromkeys(schedule.REQUIRED, now.replace(second=0, microsecond=0))
+    noon = now.replace(hour=12, minute=0, second=0, microsecond=0)
+    return {
+        name: noon + timedelta(days) for name, days in zip(schedule.REQUIRED, SUGGESTED_DAYS, strict=True)
+    }
 
 
 def note_not_carried_over(actor: Viewer, notes: Iterable[str]) -> None:

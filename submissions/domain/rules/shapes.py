@@ -62,6 +62,10 @@ class Shape:
     rounds: list[Keys]
 
     @property
+    def has_deadline(self) -> bool:
+        return any(keys["closes"] != NEVER for keys in self.rounds)
+
+    @property
     def withholds_development(self) -> bool:
         return any(needs_withheld_truth(Round(**keys)) for keys in self.rounds)
 

@@ -46,6 +46,13 @@ def test_only_those_whom_the_administrator_allows_can_create(stranger):
     assert [bakeoff.slug for bakeoff in stranger.user.organized_bakeoffs.all()] == ["t"]
 
 
+@pytest.mark.parametrize(("shape", "is_open"), [("benchmark", True), ("blind", False), ("live", False)])
+def test_the_suggested_dates_open_only_a_bakeoff_without_a_deadline_at_once(creator, clock, shape, is_open):
+    creator.do("/new/", "create", title="Spring bakeoff", slug="spring", shape=shape)
+    [official] = Bakeoff.objects.get().official_rounds
+    assert (official.opens_at <= clock.now) == is_open
+
+
 def test_the_checklist_leads_from_a_private_draft_to_publication(creator, stranger, client):
     creator.do("/new/", "create", title="Spring bakeoff", slug="Spring")
     assert missing(creator) == [
