@@ -25,6 +25,12 @@ OFFERED = [
     (Split.TEST, Role.TRUTH, gettext_noop("Test truth")),
 ]
 EXTRA_FILES = gettext_noop("Extra files")
+KINDS = {(split, role): kind for split, role, kind in OFFERED}
+TEST_INPUT = KINDS[Split.TEST, Role.INPUT]
+TEST_TRUTH = KINDS[Split.TEST, Role.TRUTH]
+ALWAYS_NEEDED = [KINDS[Split.TEST, Role.TRAINING], EXTRA_FILES, TEST_INPUT]
+NEEDED_FOR_TEST = [*ALWAYS_NEEDED, KINDS[Split.TEST, Role.SAMPLE]]
+NEEDED_BEFORE_TEST = [*ALWAYS_NEEDED, *(kind for split, _, kind in OFFERED if split == Split.DEVELOPMENT)]
 SHOWN_LINES = 6
 SHOWN_CHARACTERS = 1200  # Of all the lines together, so a file of one line shows more of it.
 SHOWN_BYTES = 2**18  # Later lines are not looked for beyond these.
@@ -131,6 +137,19 @@ class Download:
     files: Sequence[Offer]  # Empty until the viewer may have them: even a size says something of the truth.
 
 
+@dataclass(frozen=True)
+class Listing:
+    """A corpus's downloads as a page lists them, with the few that a team needs now apart from the rest."""
+
+    needed: list[Download]
+    others: list[Offer]
+    outdated: list[Offer]
+
+    @property
+    def files(self) -> list[Offer]:
+        return [file for download in self.needed for file in download.files] + self.others
+
+
 def files_of(edition: Edition) -> list[OfferedFile]:
     files = []
     for split, role, kind in OFFERED:
@@ -154,6 +173,24 @@ def offered(viewer: Viewer, corpus: Corpus) -> list[Download]:
         if role == Role.TRAINING:
             downloads += _extra_files(viewer, corpus)
     return downloads
+
+
+def listing(viewer: Viewer, corpus: Corpus) -> Listing:
+    """A team works on the development data until the test input is out. A changed file is always needed."""
+    downloads = offered(viewer, corpus)
+    changed = outdated(viewer, corpus)
+    has_test_input = any(download.files for download in downloads if download.title == TEST_INPUT)
+    needed_kinds = NEEDED_FOR_TEST if has_test_input else NEEDED_BEFORE_TEST
+    needed, others = [], []
+    for download in downloads:
+        plain_files = [file for file in download.files if not file.is_local]
+        wanted = changed + (plain_files if download.title in needed_kinds else [])
+        files = [file for file in download.files if file in wanted]
+        others += [file for file in download.files if file not in wanted]
+        is_awaited = not download.files and download.title in [*needed_kinds, TEST_TRUTH]
+        if files or is_awaited:
+            needed.append(Download(download.title, download.released_at, files))
+    return Listing(needed, others, changed)
 
 
 def _extra_files(viewer: Viewer, corpus: Corpus) -> list[Download]:

@@ -33,7 +33,7 @@ class AboutForm(forms.Form):
     licence = MultilineField(
         rows=4,
         required=False,
-        help_text="Each team must accept it before it gets the data, and again if you change it.",
+        help_text=f"Each team must accept it before it gets the data, and again if you change it. {MARKDOWN}",
     )
     guidelines = MultilineField(
         rows=4, label="Annotation guidelines", required=False, help_text=f"Public. {MARKDOWN}"

@@ -161,15 +161,13 @@ def _poll_delay(history: team_runs.EntryHistory, now: datetime) -> str | None:
 def _data_context(viewer: Viewer, entry: Entry) -> dict[str, Any]:
     corpus = entry.corpus
     deadline = schedule.official_deadlines(entry.team, corpus)[0]
-    offered = downloads.offered(viewer, corpus)
-    offered_roles = {offer.role for download in offered for offer in download.files}
+    listing = downloads.listing(viewer, corpus)
     agreement = viewer.agreements.get(corpus.pk)
     return {
         "run_format": corpus.task_class.run_format,
         "answers": answer_sets.of_corpus(corpus),
-        "downloads": offered,
-        "has_sample": Role.SAMPLE in offered_roles,
-        "outdated": downloads.outdated(viewer, corpus),
+        "downloads": listing,
+        "has_sample": any(file.role == Role.SAMPLE for file in listing.files),
         "obstacle": viewer.why_no_data(corpus),
         "licence_digest": None if viewer.has_accepted(corpus) else agreements.licence_digest(corpus),
         "agreement": agreement,

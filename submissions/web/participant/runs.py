@@ -28,10 +28,7 @@ def withdraw(request: HttpRequest, viewer: Viewer, team: Team, number: int) -> H
 @require_POST
 @lookup.for_members
 def choose_primary(request: HttpRequest, viewer: Viewer, team: Team, number: int) -> HttpResponse:
-    if lookup.owned_run(viewer, number).in_round.live_share:
-        done = gettext("Run %(label)s is now your final run.")
-    else:
-        done = gettext("Run %(label)s is now your primary run.")
+    done = gettext("Run %(label)s is now your primary run.")
     return _change(request, viewer, number, team_actions.choose_primary, done)
 
 

@@ -32,8 +32,7 @@ def _context(viewer: Viewer, corpus: Corpus) -> dict[str, Any]:
     return {
         "corpus": corpus,
         "run_format": corpus.task_class.run_format,
-        "downloads": downloads.offered(viewer, corpus),
-        "outdated": downloads.outdated(viewer, corpus),
+        "downloads": downloads.listing(viewer, corpus),
         "quotas": quotas_by_round,
         "editions": [(edition, table_rows.reference_rows(edition)) for edition in described],
         "linked_round": linked_round(viewer, corpus),

@@ -122,17 +122,17 @@ def climb_the_live_table(ann, bo, reader, clock):
 
 
 def choose_final_runs(ann, bo, clock):
-    ann.sees("beyond the noise", "Run b is your final run", "your best live score")
-    ann.page.get_by_role("row", name="Test a").get_by_role("button", name="Choose as our final run").click()
-    ann.sees("Run a is your final run")
+    ann.sees("beyond the noise", "Run b is your primary run", "your best live score")
+    ann.page.get_by_role("row", name="Test a").get_by_role("button", name="Make primary").click()
+    ann.sees("Run a is your primary run")
     ann.finds_it_readable("live-progress")
     ann.press("Take the choice back")
-    ann.sees("Run b is your final run")
+    ann.sees("Run b is your primary run")
 
     clock.to("test_release", hours=20)
     upload(bo, run_text(22), "Yes")
-    bo.page.get_by_role("row", name="Test a").get_by_role("button", name="Choose as our final run").click()
-    bo.sees("Run a is your final run")
+    bo.page.get_by_role("row", name="Test a").get_by_role("button", name="Make primary").click()
+    bo.sees("Run a is your primary run")
 
 
 def read_the_results(bo, reader, clock):
@@ -151,7 +151,7 @@ def read_the_results(bo, reader, clock):
 
     bo.open(ENTRY)
     expect(bo.page.locator(".runs .figure .flag")).to_have_text(["final", "live"] * 2)
-    bo.does_not_see("Choose as our final run", "Take the choice back")
+    bo.does_not_see("Make primary", "Take the choice back")
 
 
 @pytest.mark.slow

@@ -90,6 +90,7 @@ def test_everything_works_without_javascript(shared_embedded, unique_name, brows
     participant = Person(browser, shared_embedded.url, unique_name, java_script_enabled=False)
     sign_up_and_enter(participant, unique_name)
     participant.page.get_by_role("radio", name="Practice").check()
+    participant.unfold("Other files")
     upload(participant, participant.download("Sample run on the development input"))
     expect(participant.page.locator("#receipt")).to_be_visible()
 

@@ -31,6 +31,7 @@ def ann_fetches_the_input_and_checks_her_runs(world):
     ann = world.ann
     ann.open(PKU_ENTRY)
     in_utf8 = ann.download("Test input")
+    ann.unfold("Other files")
     in_gb18030 = ann.download("Test input in GB18030")
     assert in_gb18030.decode("gb18030") == in_utf8.decode()
     assert hashlib.sha256(in_gb18030).hexdigest() in ann.get(f"{HOME}data/ws/pku/SHA256SUMS").text()

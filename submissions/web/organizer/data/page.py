@@ -81,7 +81,7 @@ def data(request: HttpRequest, viewer: Viewer, task: str, corpus: str) -> HttpRe
             (shown_reading.of_edition(edition), table_rows.reference_rows(edition)) for edition in current
         ],
         "has_leaks": any(edition.leaks for edition in (pending.editions.all() if pending else current)),
-        "downloads": downloads.offered(viewer, this_corpus),
+        "downloads": downloads.listing(viewer, this_corpus),
         "run_format": this_corpus.task_class.run_format,
     }
     with suppress(Damaged):  # This page has the form that repairs it.

@@ -1,4 +1,4 @@
-"""A team's progress on the live share, and its choice of a final run."""
+"""A team's progress on the live share, and its choice of a primary run."""
 
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -33,12 +33,12 @@ def test_a_team_chooses_its_final_run_and_takes_the_choice_back(ann, client, clo
         return [run["run"] for run in client.get(RESULTS_API).json()["runs"] if run["rank"]]
 
     [standing] = texts(ann.get(ann.page), ".counting")
-    assert "Run b is your final run" in standing and "your best live score" in standing
+    assert "Run b is your primary run" in standing and "your best live score" in standing
     [standing] = texts(press(weak, "primary"), ".counting")
-    assert "Run a is your final run" in standing and "Take the choice back" in standing
+    assert "Run a is your primary run" in standing and "Take the choice back" in standing
     assert "not the chosen one" in press(best, "unchoose").text
     assert ranked() == ["a"]
-    assert "Run b is your final run" in press(weak, "unchoose").text
+    assert "Run b is your primary run" in press(weak, "unchoose").text
     assert ranked() == ["b"]
 
     press(weak, "primary")
