@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from tests.system.pages import phrase
 from tests.system.visitor import PASSWORD
 
-DESKTOP = {"width": 1200, "height": 800}
+DESKTOP = {"width": 1280, "height": 800}
 PHONE = {"width": 375, "height": 740}
 # The filter runs in the page, because handing over axe-core's whole report is slow.
 SERIOUS_VIOLATIONS = """async () => {
@@ -18,6 +18,7 @@ SERIOUS_VIOLATIONS = """async () => {
         .filter(violation => ["serious", "critical"].includes(violation.impact))
         .map(violation => [violation.id, violation.nodes[0].html]);
 }"""
+CUT_OFF_CONTROLS = Path(__file__).with_name("cut_off.js").read_text()
 
 
 class Person:
@@ -104,8 +105,11 @@ class Person:
     def page_width(self):
         return self.page.evaluate("document.documentElement.scrollWidth")
 
+    def cut_off_controls(self):
+        return self.page.evaluate(CUT_OFF_CONTROLS)
+
     def finds_it_readable(self, name):
-        """The page fits a phone, and axe-core finds no serious fault, in the dark and in the light.
+        """On a dark phone and a light desktop, the page fits, no control is cut off, and axe-core is content.
 
         With BAKEOFF_SCREENSHOTS set to a folder, the page is also saved there at both widths.
         """
@@ -118,6 +122,7 @@ class Person:
             if screenshots:
                 self.page.screenshot(path=f"{screenshots}/{name}{suffix}.png", full_page=True)
             assert self.page_width() == size["width"], name
+            assert self.cut_off_controls() == [], (name, size)
             assert self.page.evaluate(SERIOUS_VIOLATIONS) == [], name
 
 
