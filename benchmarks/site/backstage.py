@@ -9,7 +9,7 @@ from django.test import RequestFactory
 from django.utils import timezone
 
 from bakeoff_site import roles
-from benchmarks.site import live_crowd, routes
+from benchmarks.site import live_crowd, routes, stand_ins
 from benchmarks.site.crowd import TEN_RUNS, Crowd
 from benchmarks.tools.timing import seconds
 from submissions.domain.results import standings
@@ -27,6 +27,7 @@ def seed(folder: Path, slug: str, teams: int, runs_a_team: int) -> None:
     migrate()
     crowds[slug] = Crowd(folder, slug)
     crowds[slug].add(teams, TEN_RUNS[:runs_a_team])
+    stand_ins.settle()
     if connection.vendor == "postgresql":  # As its autovacuum would within a minute.
         connection.cursor().execute("VACUUM ANALYZE")
 
@@ -48,6 +49,7 @@ def new_score(slug: str) -> None:
     """A team's ranked runs are replaced, so the closed track's tables keep their size and are ranked again."""
     entry = Entry.objects.get(corpus=crowds[slug].corpus, track="closed", team__number=2)
     crowds[slug].add_runs([(entry, round, "a") for round in ("evaluation", "post")])
+    stand_ins.settle(entry)
 
 
 def default_rendering(slug: str, rows: int) -> float:

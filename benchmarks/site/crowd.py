@@ -3,7 +3,6 @@
 A few runs are really scored. The others get those figures with seeded noise, since scoring 10,000 would take minutes.
 """
 
-import hashlib
 import random
 from dataclasses import dataclass
 from datetime import timedelta
@@ -15,6 +14,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils import timezone
 
+from benchmarks.site import stand_ins
 from scoring import File, Result
 from submissions import tasks
 from submissions.domain.corrections import proposals
@@ -105,7 +105,7 @@ class Crowd:
 
     @transaction.atomic
     def add(self, teams: int, plan: Plan) -> None:
-        """Each team has a member, and each run a line in the log and a receipt. The first team's files exist."""
+        """Each team has a member, and each run a line in the log and a receipt. Only team 1 has real files."""
         bakeoff = self.bakeoff
         first = bakeoff.teams.count() + 1
         names = [f"{bakeoff.slug}{number}" for number in range(first, first + teams)]
@@ -176,11 +176,7 @@ class Crowd:
         if entry.team.number == 1:  # White space at the end gives each file a different checksum.
             fields = store(File(file.name, file.data + b" " * int(self.noise.integers(1, 100_000))))
         else:
-            fields = {
-                "file_name": file.name,
-                "sha256": hashlib.sha256(self.noise.bytes(8)).hexdigest(),
-                "size": 1,
-            }
+            fields = stand_ins.store(file.name, self.noise.bytes(stand_ins.SIZE))
         return Run(
             entry=entry,
             round=round,

@@ -1,25 +1,22 @@
 """A bakeoff with an open live table, seeded on a real corpus. It is made in a process with the site's settings."""
 
-import hashlib
 import random
 from datetime import timedelta
 from pathlib import Path
 
 import numpy as np
 from django.contrib.auth.models import User
-from django.core.files.storage import default_storage
 from django.db import connection
 from django.utils import timezone
 
-from benchmarks.site import routes
+from benchmarks.site import routes, stand_ins
 from benchmarks.site.crowd import SYSTEMS, Crowd
 from scoring import File
 from submissions.domain.accounts import api_tokens
 from submissions.domain.datasets import parts
-from submissions.domain.results.analyses import asking
 from submissions.exchange import loading
 from submissions.management.database import migrate
-from submissions.models import Analysis, Entry, Run, Score, Split, State
+from submissions.models import Entry, Run, Score, Split
 from tests import bakeoffs
 
 SLUG = "live"
@@ -51,11 +48,6 @@ class LiveCrowd(Crowd):
     def _run(self, kind: int, entry: Entry, round: str, label: str) -> Run:
         run = super()._run(kind, entry, round, label)
         run.received_at = timezone.now() - timedelta(days=self.words.uniform(1, 4))
-        # A stand-in, or the scheduler would spend the measurement reporting lost files. `store` waits for the disk.
-        content = self.noise.bytes(16)
-        run.sha256 = hashlib.sha256(content).hexdigest()
-        run.size = len(content)
-        Path(default_storage.path(run.sha256)).write_bytes(content)
         return run
 
 
@@ -66,7 +58,7 @@ def seed(
     migrate()
     crowd = LiveCrowd(folder, truth, seed)
     crowd.add(teams, [("closed", "evaluation", label) for label in "abcdefghij"])
-    _mark_analysed(crowd)
+    stand_ins.settle()
     if connection.vendor == "postgresql":  # As its autovacuum would within a minute.
         connection.cursor().execute("VACUUM ANALYZE")
 
@@ -77,14 +69,6 @@ def seed(
     # About half of these beat their team's best, and so change the ranked runs.
     files = [crowd.output(crowd.words.uniform(0.005, 0.07)) for _ in senders]
     return [(tokens[user], file.data) for user, file in zip(senders, files, strict=True)], readers
-
-
-def _mark_analysed(crowd: LiveCrowd) -> None:
-    """A real site makes each run's breakdown as it comes. The seeded runs have no real files to make one of."""
-    [final] = [edition for edition in crowd.editions if not edition.is_live]
-    hashes = set(Run.objects.values_list("sha256", flat=True))
-    keys = [asking.key_of(Analysis.Kind.BREAKDOWN, final.pk, sha256) for sha256 in hashes]
-    Analysis.objects.bulk_create(Analysis(**key, state=State.DONE, due_at=timezone.now()) for key in keys)
 
 
 def times_of_scores(latest: int) -> list[float]:
