@@ -44,7 +44,7 @@ class Formatter(logging.Formatter):
         self.secrets = _secrets_to_mask()
 
     def format(self, record: logging.LogRecord) -> str:
-        record = _without_path(record)
+        record = _naming_our_setting(_without_path(record))
         if self.is_structured:
             return self.json_formatter.format(record)
         return self._masked(super().format(record))
@@ -100,6 +100,17 @@ def _pattern_of(secret: str) -> re.Pattern[str]:
 
 def _route(request: HttpRequest) -> str:
     return f"/{request.resolver_match.route}" if request.resolver_match else "(no route)"
+
+
+def _naming_our_setting(record: logging.LogRecord) -> logging.LogRecord:
+    """Django's line about a wrong host names a setting that operators cannot reach, and adds a traceback."""
+    if record.name != "django.security.DisallowedHost":
+        return record
+    record = copy.copy(record)
+    cause, _, _ = record.getMessage().partition(" You may need to add")
+    record.msg = f"{cause} If visitors use this address, set BAKEOFF_URL to it."
+    record.args = record.exc_info = record.exc_text = None
+    return record
 
 
 def _without_path(record: logging.LogRecord) -> logging.LogRecord:

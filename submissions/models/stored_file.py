@@ -96,6 +96,11 @@ def noted_as_damaged() -> set[str]:
     return {name for name in names if not name.startswith(".")}
 
 
+def note_damage(sha256: str) -> None:
+    with suppress(OSError):  # The next reading tries again.
+        default_storage.save(f"{DAMAGE_NOTES}/{sha256}", ContentFile(b""))
+
+
 def forget_damage(sha256: str) -> None:
     with suppress(OSError):  # The scheduler checks each noted file again.
         default_storage.delete(f"{DAMAGE_NOTES}/{sha256}")
@@ -130,8 +135,7 @@ def _noting_damage(sha256: str) -> Iterator[None]:
         yield
     except Damaged as damage:
         logger.error("%s", damage)
-        with suppress(OSError):  # The next reading tries again.
-            default_storage.save(f"{DAMAGE_NOTES}/{sha256}", ContentFile(b""))
+        note_damage(sha256)
         raise
 
 

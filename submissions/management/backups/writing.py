@@ -14,6 +14,7 @@ from scoring import Refusal
 from submissions.management import database
 from submissions.management.backups import choosing, layout
 from submissions.models import Bakeoff, Job, StoredFile
+from submissions.models.stored_file import note_damage
 
 
 def write(stream: IO[bytes], scratch: Path, *, skip_lost: bool) -> layout.Description:
@@ -34,6 +35,7 @@ def write(stream: IO[bytes], scratch: Path, *, skip_lost: bool) -> layout.Descri
         for sha256 in sorted(in_use):
             if not _add_file(backup, sha256):
                 lost.add(sha256)
+                note_damage(sha256)
         if lost and not skip_lost:
             raise Refusal(
                 f"The storage has lost or damaged {len(lost):,} of the site's files, such as {min(lost)}. "

@@ -82,6 +82,15 @@ def test_a_secret_is_masked_however_short_or_odd(monkeypatch, form, secret):
     assert form == "plain" or "level" in json.loads(line)
 
 
+def test_the_line_about_a_wrong_host_names_our_setting(client, caplog):
+    assert client.get("/", headers={"Host": "other.example.org"}).status_code == 400
+    [line] = map(logs.Formatter().format, caplog.records)
+    assert among(line, "other.example.org", "BAKEOFF_URL", "ALLOWED_HOSTS") == [
+        "other.example.org",
+        "BAKEOFF_URL",
+    ]
+
+
 def full_postgresql():
     error = OperationalError("could not extend file")
     error.__cause__ = psycopg.errors.DiskFull()

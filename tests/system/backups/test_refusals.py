@@ -112,6 +112,7 @@ def test_a_backup_that_fails_leaves_the_earlier_one(new_site, tmp_path):
     damaged.write_text("rot")
     assert "lost or damaged 2 of" in refusal(site, "backup", backup)
     assert [path.read_text() for path in backup.parent.iterdir()] == ["earlier"]
+    assert {path.name for path in (lost.parent / "damaged").iterdir()} == {lost.name, damaged.name}
 
     assert lost.name in succeed(site, "backup", backup, "--skip-lost")
     new = new_site("sqlite")
