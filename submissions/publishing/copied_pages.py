@@ -1,5 +1,6 @@
 """One page of the static copy: a visitor's page, with its links turned to files and without what needs a server."""
 
+import re
 from dataclasses import dataclass
 from functools import lru_cache
 from urllib.parse import urljoin, urlsplit
@@ -7,11 +8,13 @@ from urllib.parse import urljoin, urlsplit
 from django.conf import settings
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from submissions.domain.results.analyses import read_ahead
 from submissions.domain.rules.visibility import Viewer
 from submissions.publishing import copied_addresses, visits
 
 NEEDS_A_SERVER = ":is(form, .site nav, .languages, .next)"  # A CSS selector.
 FRONT_PAGE_FILE = "index.html"
+RUN_NUMBER = re.compile(r"(?:/runs/|[?&][ab]=)([0-9]{1,9})")
 REMEMBERED_LINKS = 10_000
 
 
@@ -33,7 +36,9 @@ class Copier:
         self._target = lru_cache(REMEMBERED_LINKS)(self._find_target)
 
     def copy_all(self, addresses: list[str]) -> list[CopiedPage]:
-        return list(map(self._copy, addresses))
+        numbers = {int(number) for address in addresses for number in RUN_NUMBER.findall(address)}
+        with read_ahead.of_runs(self.visitor.bakeoff, numbers):
+            return list(map(self._copy, addresses))
 
     def _copy(self, address: str) -> CopiedPage:
         response = visits.get(self.visitor, self.site, address)

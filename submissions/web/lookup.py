@@ -12,6 +12,7 @@ from django.utils.translation import gettext, gettext_noop
 from django.views.decorators.cache import never_cache
 
 from submissions.domain.results import team_runs
+from submissions.domain.results.analyses import read_ahead
 from submissions.domain.rules.visibility import Viewer
 from submissions.models import Bakeoff, Corpus, Entry, Run, Team
 from submissions.web import middleware
@@ -118,8 +119,10 @@ def owned_run(viewer: Viewer, number: int) -> Run:
 
 def listed_run(viewer: Viewer, number: str) -> Run:
     """A run whose page of results the viewer may see."""
-    runs = Run.objects.filter(entry__corpus__bakeoff=viewer.bakeoff).select_related("entry__team")
-    run = by_id(runs, number)
+    run = read_ahead.records().runs.get(number)
+    if run is None:
+        runs = Run.objects.filter(entry__corpus__bakeoff=viewer.bakeoff).select_related("entry__team")
+        run = by_id(runs, number)
     run.entry.corpus = first_or_404(corpus for corpus in viewer.corpora if corpus.pk == run.entry.corpus_id)
     if not viewer.may_see_run_page(run):
         raise Http404

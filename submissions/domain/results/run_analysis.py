@@ -12,7 +12,7 @@ from scoring.scorer import DECIMALS, reported_interval
 from scoring.stats import overlap
 from scoring.tasks.base import Metric
 from submissions.domain.results import standings, table_rows
-from submissions.domain.results.analyses import asking, blocks
+from submissions.domain.results.analyses import asking, blocks, read_ahead
 from submissions.domain.results.analyses.asking import Missing
 from submissions.domain.results.analyses.error_lists import ErrorBrowser
 from submissions.domain.results.table_rows import TableRow
@@ -70,7 +70,8 @@ def visible_run(viewer: Viewer, run: Run) -> VisibleRun | None:
     edition = viewer.score_edition(run)
     if edition is None or run.has_failed:
         return None
-    score = edition.scores.filter(run=run).defer(*Score.ARRAYS).first()
+    fetched = read_ahead.records().scores_by_run.get((edition.pk, run.pk))
+    score = fetched or edition.scores.filter(run=run).defer(*Score.ARRAYS).first()
     if score is None:
         return None
     return VisibleRun(run, edition, score, table_rows.row_of_run(viewer, edition, run, score))

@@ -55,8 +55,11 @@ class Bakeoff(models.Model):
     @property
     def rounds(self) -> list["Round"]:
         """In the order in which they open. They are fetched once for each instance."""
-        models.prefetch_related_objects([self], "round_rows")
-        return sorted(self.round_rows.all(), key=lambda round: round.opens_at)
+        fetched = getattr(self, "_prefetched_objects_cache", {}).get("round_rows")
+        if fetched is None:  # Asking Django takes long even when it has them, and a page asks many times.
+            models.prefetch_related_objects([self], "round_rows")
+            fetched = self.round_rows.all()
+        return sorted(fetched, key=lambda round: round.opens_at)
 
     @property
     def official_rounds(self) -> list["Round"]:

@@ -1,7 +1,10 @@
 import pytest
 from django.core.management import CommandError, call_command
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from submissions.domain.runs import team_actions
+from submissions.models import Analysis
 from tests.bakeoffs import DEVELOPMENT, run_text
 from tests.site.browser import among, parse, tidy
 from tests.site.people import Participant
@@ -41,3 +44,12 @@ def test_every_link_leads_to_a_file_and_nothing_hidden_is_in_any(load, clock, tm
     for part in ("0.8800", "Site 1 against Site 2", "Kinds of error", '"runs":['):
         assert part in everything
     assert among(everything, "MARKER", "春天", "zelkova", "example.org", "run gone", "practice run a") == []
+
+
+def test_analyses_are_fetched_and_stored_for_many_pages_at_once(load, clock, tmp_path):
+    load(runs=[{"team": f"Team {number}", "text": run_text(5 * number)} for number in range(1, 7)])
+    clock.to("results_public")
+    with CaptureQueriesContext(connection) as queries:
+        call_command("static", "spring", tmp_path / "copy")
+    assert Analysis.objects.filter(state="scored").count() == 6 + 15
+    assert sum("submissions_analysis" in query["sql"] for query in queries) < 10

@@ -15,7 +15,7 @@ from django.db import OperationalError, connection
 from django.utils import timezone
 
 from submissions.domain.caching.by_content import code_version
-from submissions.domain.results.analyses import analysis_queue, making
+from submissions.domain.results.analyses import analysis_queue, making, read_ahead
 from submissions.models import Analysis, Edition, State
 
 logger = logging.getLogger(__name__)
@@ -62,7 +62,7 @@ def key_of(kind: Analysis.Kind, edition_id: int, *run_hashes: str) -> dict[str, 
 
 def ask(kind: Analysis.Kind, edition: Edition, *run_hashes: str) -> Analysis | Missing:
     key = key_of(kind, edition.pk, *run_hashes)
-    analysis = Analysis.objects.filter(**key).first()
+    analysis = _stored(key)
     if analysis and analysis.is_done:
         return analysis
     if _is_made_here.get():
@@ -96,6 +96,14 @@ def wait_for(look: Callable[[], Value | Missing], most_seconds: float = math.inf
         _waiting_requests.release()
 
 
+def _stored(key: dict[str, Any]) -> Analysis | None:
+    records = read_ahead.records()
+    short_key = read_ahead.key_of(Analysis(**key))
+    if records.covers(short_key):
+        return records.analyses.get(short_key)
+    return Analysis.objects.filter(**key).first()
+
+
 def _queue(key: dict[str, Any]) -> None:
     """Of many who ask at once, one queues it, or moves it ahead of the others that were foreseen."""
     asked = analysis_queue.waiting().filter(kind=key["kind"]).exclude(asked_at=None)
@@ -114,8 +122,11 @@ def _make_here(key: dict[str, Any], edition: Edition, *, is_queued: bool) -> Ana
     if analysis.kind == Analysis.Kind.ERRORS:  # Its blocks need a row to belong to.
         analysis, _ = Analysis.objects.get_or_create(**key, defaults={"due_at": timezone.now()})
     analysis.content = making.content_of(analysis)
+    records = read_ahead.records()
     if analysis.pk or is_queued:
         analysis_queue.finish(Analysis.objects.filter(**key), analysis.content)
+    elif records.covers(read_ahead.key_of(analysis)):
+        records.analyses[read_ahead.key_of(analysis)] = analysis
     else:
         Analysis.objects.bulk_create([analysis], ignore_conflicts=True)
     return analysis

@@ -11,7 +11,7 @@ from scoring import comparison
 from submissions.domain.caching.lru import MB, LruCache
 from submissions.domain.common.languages import ENGLISH
 from submissions.domain.datasets import scorers
-from submissions.domain.results.analyses import blocks, error_lists
+from submissions.domain.results.analyses import blocks, error_lists, read_ahead
 from submissions.models import Analysis, Score
 from submissions.models.runs.score import score_key
 
@@ -55,6 +55,8 @@ def _comparison(analysis: Analysis) -> Any:
 def _score(analysis: Analysis, sha256: str) -> Score:
     """Runs with the same key have the same score, so any of them will do, once it has its interval."""
     edition = analysis.edition
+    if fetched := read_ahead.records().scores_by_key.get((edition.pk, sha256)):
+        return fetched
     scores = edition.scores.select_related("run")
     # Looking for a key goes through all the edition's scores, so that is done once for all keys.
     if known_id := (_score_ids.get(edition.pk) or {}).get(sha256):

@@ -9,6 +9,7 @@ from django.utils.translation import gettext
 from django.views.decorators.http import require_safe
 
 from scoring.stats.permutation import PERMUTATIONS
+from submissions.domain.caching import stamps, until_changed
 from submissions.domain.results import opponents, run_analysis, run_names
 from submissions.domain.results.analyses.asking import Missing
 from submissions.domain.results.run_analysis import VisibleRun
@@ -100,5 +101,10 @@ def _name_beside(viewer: Viewer, seen: VisibleRun, other: VisibleRun) -> str:
 
 def _has_siblings(viewer: Viewer, seen: VisibleRun) -> bool:
     run = seen.run
-    listed = participation.listed_runs(viewer.bakeoff).filter(scores__edition=seen.edition)
-    return listed.filter(entry=run.entry_id, round=run.round).exclude(pk=run.pk).exists()
+
+    def look() -> bool:
+        listed = participation.listed_runs(viewer.bakeoff).filter(scores__edition=seen.edition)
+        return listed.filter(entry=run.entry_id, round=run.round).exclude(pk=run.pk).exists()
+
+    scopes = stamps.scopes([run.entry.corpus], [viewer.round_of(run)])
+    return until_changed.get_or_compute(look, scopes, "has siblings", run.pk, seen.edition.pk)
