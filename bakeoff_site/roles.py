@@ -19,6 +19,7 @@ USUAL_PROCESSES = 2
 WEB_GRACE_SECONDS = 2
 WEB_THREADS = 32
 WEB_BACKLOG = 4096  # Connections, and then requests, that may arrive at one moment.
+WEB_BUFFER_BYTES = 2**16  # Of each connection. It also bounds the head of a request.
 # -P keeps a stray module in the current folder from being imported.
 PYTHON = [sys.executable, "-P", "-m"]
 
@@ -56,6 +57,7 @@ def _web_server(host: str, port: int, processes: int) -> list[str]:
         f"--blocking-threads={WEB_THREADS}",
         "--no-ws",
         "--http=1",  # While granian waits to learn the version, it never gives up on a silent connection.
+        f"--http1-buffer-size={WEB_BUFFER_BYTES}",
         f"--host={host}",
         f"--port={port}",
         f"--workers={processes}",

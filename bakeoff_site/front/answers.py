@@ -4,7 +4,7 @@ import io
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import IO, Any
 from wsgiref.types import WSGIEnvironment
 
 from django.core.handlers.wsgi import WSGIHandler
@@ -13,12 +13,17 @@ from django.http import FileResponse, HttpResponseBase
 from django.utils import translation
 from granian.rsgi import Scope
 
+from bakeoff_site.front import readers
+
 PIECE_BYTES = 2**16
+MOST_BYTES_AT_ONCE = 2**18  # Granian keeps what it is given until it is read, so more is given in pieces.
 WITHOUT_PREFIX = {"content-type": "CONTENT_TYPE", "content-length": "CONTENT_LENGTH"}
 
 
 class Download:
     """A streamed response. Any thread may make its next piece."""
+
+    is_in_memory = False
 
     def __init__(self, response: Any) -> None:
         if isinstance(response, FileResponse):
@@ -52,12 +57,26 @@ class Download:
         return bytes(made)
 
 
+class Parked:
+    """A long response that was made whole."""
+
+    def __init__(self, content: bytes) -> None:
+        self._file: IO[bytes] = readers.park(content)
+        self.is_in_memory = isinstance(self._file, readers.HeldContent)
+
+    def next_piece(self) -> bytes:
+        return self._file.read(PIECE_BYTES)
+
+    def close(self) -> None:
+        self._file.close()
+
+
 @dataclass
 class Answer:
     status: int = 0
     headers: Any = None
     content: bytes = b""
-    rest: Download | None = None  # What follows the content.
+    rest: Download | Parked | None = None  # What follows the content.
 
 
 def environment_of(scope: Scope) -> WSGIEnvironment:
@@ -72,6 +91,7 @@ def environment_of(scope: Scope) -> WSGIEnvironment:
         "SERVER_PORT": server_port,
         "SERVER_PROTOCOL": f"HTTP/{scope.http_version}",
         "REMOTE_ADDR": scope.client.rpartition(":")[0].strip("[]"),
+        "REMOTE_PORT": scope.client.rpartition(":")[2],
         "wsgi.url_scheme": scope.scheme,
         "wsgi.input": io.BytesIO(),
         "wsgi.errors": sys.stderr,
@@ -98,6 +118,9 @@ def ask(django: WSGIHandler, environment: WSGIEnvironment) -> Answer:
     try:
         if not response.streaming:
             answer.content = response.content
+            if len(answer.content) > MOST_BYTES_AT_ONCE and environment["REQUEST_METHOD"] != "HEAD":
+                answer.rest = Parked(answer.content)
+                answer.content = answer.rest.next_piece()
         elif environment["REQUEST_METHOD"] == "HEAD":
             pass
         else:
@@ -106,6 +129,6 @@ def ask(django: WSGIHandler, environment: WSGIEnvironment) -> Answer:
             if len(answer.content) == PIECE_BYTES:
                 answer.rest = download
     finally:
-        if answer.rest is None:
+        if not isinstance(answer.rest, Download):
             response.close()
     return answer

@@ -7,8 +7,10 @@ from django.utils.module_loading import import_string
 from granian.rsgi import Scope, impl
 
 from bakeoff_site import wsgi  # noqa: F401 - It sets Django up.
+from bakeoff_site.front import allocator
 from bakeoff_site.front.server import Front
 
+allocator.keep_little()
 application = Front(import_string(settings.WEB_HANDLER)())
 
 

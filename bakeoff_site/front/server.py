@@ -15,9 +15,10 @@ from django.core.handlers.wsgi import WSGIHandler
 from django.utils import timezone
 from granian.rsgi import Scope
 
-from bakeoff_site.front import answers, transfers
+from bakeoff_site.front import answers, sockets, transfers
 from bakeoff_site.front.answers import Answer
 from bakeoff_site.front.bodies import Body, NotReceivedError, Spool
+from bakeoff_site.front.readers import Readers
 from bakeoff_site.front.transfers import GoneError
 from bakeoff_site.roles import WEB_THREADS
 
@@ -41,6 +42,7 @@ class Front:
     def __init__(self, django: WSGIHandler) -> None:
         self.django = django
         self.spool = Spool.for_this_machine()
+        self.readers = Readers()
         self.threads = ThreadPoolExecutor(THREADS, "request")
         self.upload_threads = ThreadPoolExecutor(UPLOADS_AT_ONCE, "upload")
         self.direct_places = threading.BoundedSemaphore(DIRECT_REQUESTS)
@@ -51,6 +53,7 @@ class Front:
     def __call__(self, scope: Scope, protocol: Any) -> None:
         """A request with nothing to wait for is answered in granian's thread, which is quickest."""
         environment = answers.environment_of(scope)
+        sockets.limit_patience(int(environment["SERVER_PORT"]))
         if _announced_size(environment) or "HTTP_TRANSFER_ENCODING" in environment:
             self._hand_over(self._answer_with_body(environment, protocol), protocol)
         elif self.direct_places.acquire(blocking=False):
@@ -61,7 +64,7 @@ class Front:
             if answer.rest is None:
                 protocol.write_bytes(answer.status, answer.headers, answer.content)
             else:
-                self._hand_over(self._send(answer, protocol), protocol)
+                self._hand_over(self._send(answer, environment, protocol), protocol)
         else:
             self._hand_over(self._answer(environment, protocol), protocol)
 
@@ -84,7 +87,7 @@ class Front:
         self.loop.call_soon_threadsafe(start)
 
     async def _answer(self, environment: WSGIEnvironment, protocol: Any) -> None:
-        await self._send(await self._ask(environment), protocol)
+        await self._send(await self._ask(environment), environment, protocol)
 
     async def _answer_with_body(self, environment: WSGIEnvironment, protocol: Any) -> None:
         reader = protocol.reader()
@@ -98,7 +101,7 @@ class Front:
             answer = await self._ask(environment | {settings.NOT_RECEIVED_KEY: error.status})
             await self._refuse(answer, environment, reader, protocol)
         else:
-            await self._send(answer, protocol)
+            await self._send(answer, environment, protocol)
 
     async def _receive(self, environment: WSGIEnvironment, reader: Any, body: Body) -> None:
         announced = _announced_size(environment)
@@ -141,20 +144,25 @@ class Front:
         is_waiting_for_leave = "HTTP_EXPECT" in environment and "HTTP_X_FORWARDED_FOR" not in environment
         if not is_waiting_for_leave:
             await asyncio.wait([discarding], timeout=PATIENCE_SECONDS)
-        await self._send(answer, protocol)
+        await self._send(answer, environment, protocol)
         await discarding
 
-    async def _send(self, answer: Answer, protocol: Any) -> None:
+    async def _send(self, answer: Answer, environment: WSGIEnvironment, protocol: Any) -> None:
         if answer.rest is None:
             protocol.write_bytes(answer.status, answer.headers, answer.content)
             return
         writer = protocol.writer(answer.status, answer.headers)
-        piece = answer.content
+        piece, answer.content = answer.content, b""
         try:
             while piece:
-                await transfers.write(writer, piece)
-                piece = await _in(self.threads, answer.rest.next_piece)
+                await self.readers.write(writer, piece)
+                if answer.rest.is_in_memory:
+                    piece = answer.rest.next_piece()
+                else:
+                    piece = await _in(self.threads, answer.rest.next_piece)
         except TimeoutError:
+            port, readers_port = int(environment["SERVER_PORT"]), int(environment["REMOTE_PORT"])
+            sockets.hang_up((port, environment["REMOTE_ADDR"], readers_port))
             writer.abort()
         except Exception:
             writer.abort()  # Otherwise the reader would take a part for the whole.

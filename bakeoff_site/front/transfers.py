@@ -4,8 +4,6 @@ import asyncio
 from collections.abc import Callable
 from typing import Any
 
-from django.conf import settings
-
 
 class GoneError(Exception):
     """The other side has closed the connection."""
@@ -18,8 +16,7 @@ async def read(reader: Any) -> bytes:
 
 
 async def write(writer: Any, piece: bytes) -> None:
-    async with asyncio.timeout(settings.IDLE_SECONDS):
-        await _called_back(writer.write_bytes, piece)
+    await _called_back(writer.write_bytes, piece)
 
 
 async def _called_back(begin: Callable[..., Any], *arguments: Any) -> Any:

@@ -20,8 +20,8 @@ from submissions.domain.caching import lru
 from submissions.web.large_requests import sorting
 from submissions.web.large_requests.sorting import Lane
 
-# Of a web process's 500 MB, its code takes about 150, and the requests in hand need room too.
-CACHES_BYTES = 200 * lru.MB
+# Of a web process's 500 MB, its code takes about 150, and a rush of requests and slow readers as much again.
+CACHES_BYTES = 150 * lru.MB
 IDLE_SECONDS = 120  # Until then a child keeps what it has parsed. Its end frees all its memory.
 
 Head = tuple[str, list[tuple[str, str]]]  # A response's status line and headers.
