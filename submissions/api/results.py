@@ -1,11 +1,12 @@
 """Standings, a run's analysis and errors, and the comparison of two runs."""
 
+from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
 from ninja import Query, Router
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, TypeAdapter
 
 from scoring import Refusal
 from scoring.analysis import Breakdown
@@ -21,11 +22,14 @@ from submissions.domain.results.analyses.error_lists import QuotedRow
 from submissions.domain.results.table_rows import TableRow
 from submissions.domain.rules.visibility import Viewer
 from submissions.web import lookup
-from submissions.web.public import unchanged
+from submissions.web.public import large_answers, unchanged
 
 router = Router()
 
 RETRY_SECONDS = 5
+JSON = "application/json; charset=utf-8"
+
+_ROWS = TypeAdapter(list[TableRow])
 
 
 class Results(BaseModel):
@@ -112,11 +116,11 @@ def results(
     table = answer_tables.with_answers(viewer, table, answer)
     readable = table.notices_for(viewer)
     is_trailing = table.trailing is not None
+    places = range(len(table.rows))[offset : offset + limit if limit else None]
 
-    def write() -> bytes:
+    def pieces() -> Iterator[bytes]:
         """Pydantic writes the JSON here, since Ninja would validate and copy every row again."""
-        end = offset + limit if limit else None
-        listing = Results(
+        frame = Results(
             task=task,
             corpus=corpus,
             track=track,
@@ -129,17 +133,28 @@ def results(
             rank_by=table.edition.ranking.key,
             lower_is_better=table.edition.ranking.lower_is_better,
             count=len(table.rows),
-            runs=table.with_notices(readable, table.rows[offset:end]),
+            runs=[],
             references=table.references,
         )
-        return listing.model_dump_json().encode()
+        before, _, after = frame.model_dump_json().encode().partition(b'"runs":[]')
+        yield before + b'"runs":['
+        rows = table.with_notices(readable, table.rows[places.start : places.stop])
+        for number, block in enumerate(large_answers.blocks(table, rows)):
+            yield (b"," if number else b"") + _ROWS.dump_json(list(block))[1:-1]
+        yield b"]" + after
 
+    def write() -> bytes:
+        with large_answers.turn(table, len(places)):
+            return b"".join(pieces())
+
+    if large_answers.is_streamed(table, len(places)):
+        return large_answers.streamed(pieces(), {"Content-Type": JSON})
     content = (
         write()
         if limit or offset
         else table.derived(write, "JSON", task, corpus, track, readable, is_trailing)
     )
-    response = HttpResponse(content, content_type="application/json; charset=utf-8")
+    response = HttpResponse(content, content_type=JSON)
     return caching.apply(response, viewer, table.scopes, table.trailing)
 
 

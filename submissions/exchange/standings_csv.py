@@ -1,6 +1,7 @@
 """Standings as a spreadsheet."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from submissions.domain.results.boards.rows import Row
 from submissions.domain.results.boards.tables import BoardTable
@@ -32,19 +33,26 @@ BOARD_COLUMNS = ["rank", "score", "score_low", "score_high", "best_rank", "worst
 
 def write(standings: Standings, rows: Iterable[TableRow]) -> bytes:
     """The given rows, then the baseline and the topline."""
+    return b"".join(pieces(standings, [rows]))
+
+
+def pieces(standings: Standings, blocks: Iterable[Iterable[TableRow]]) -> Iterator[bytes]:
+    """The same, from some rows at a time."""
     ranking_key = standings.edition.ranking.key
     metric_keys = [metric.key for metric in standings.edition.metrics]
     header = [*FIRST_COLUMNS, *metric_keys, f"{ranking_key}_low", f"{ranking_key}_high", *LAST_COLUMNS]
     header += LIVE_COLUMNS if standings.is_live else []
     header += [f"answer:{question.key}" for question in standings.questions]
-    lines: list[Iterable[object]] = [map(spreadsheet.cell, header)]
-    for row in [*rows, *standings.references]:
+
+    def line(row: TableRow) -> list[object]:
         uploads = (
             [row.team_runs, row.last_upload and row.last_upload.isoformat()] if standings.is_live else []
         )
         answers = [row.answers.get(question.key) for question in standings.questions]
-        lines.append(map(spreadsheet.cell, [*_values(row, metric_keys, ranking_key), *uploads, *answers]))
-    return spreadsheet.write(lines)
+        return [*_values(row, metric_keys, ranking_key), *uploads, *answers]
+
+    lines = (map(line, rows) for rows in chain(blocks, [standings.references]))
+    return spreadsheet.stream(chain([[header]], lines))
 
 
 def _values(row: TableRow, metric_keys: list[str], ranking_key: str) -> list[object]:

@@ -3,7 +3,7 @@
 For 10,000 runs, model objects would take several times as long.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
@@ -11,11 +11,14 @@ from django.db.models import FilteredRelation, Q, TextField
 from django.db.models.functions import Cast, Coalesce
 from pydantic_core import from_json
 
+from submissions.domain.results.lineup import packed_figures
+from submissions.domain.results.lineup.packed_figures import Figures
 from submissions.models import Edition, Round, Run, Team
 from submissions.models.runs.run import RunQuerySet
 from submissions.models.runs.score import score_key
 
 MOST_PARAMETERS = 5000  # Of one query.
+MOST_FIGURES = 20_000  # Of one query, where runs have very many. It fetches them as text.
 
 
 class ListedEntry(NamedTuple):
@@ -39,7 +42,7 @@ class ListedRun(NamedTuple):
     score_id: int  # This and what follows are None, or empty, until it is scored.
     value: float | None
     awaits_interval: bool
-    metrics: dict[str, float | None]
+    metrics: Figures
     intervals: dict[str, list[float]]
     notices: list[str]
 
@@ -73,7 +76,6 @@ RUN_FIELDS: list[str | Coalesce] = [
     "score__awaits_interval",
 ]
 JSON_FIELDS = ["score__metrics", "score__intervals", "score__notices"]
-EMPTY = ["{}", "{}", "[]"]
 
 
 def runs_in(edition: Edition, tracks: Sequence[str], round: Round) -> RunQuerySet:
@@ -87,6 +89,26 @@ def by_number(edition: Edition, numbers: Iterable[int]) -> Iterator[ListedRun]:
 
 
 def listed(runs: RunQuerySet, edition: Edition) -> list[ListedRun]:
+    entries: dict[int, ListedEntry] = {}
+    if len(edition.columns) < packed_figures.FEWEST_PACKED:
+        return _listed(runs, edition, from_json, entries)
+    packer = packed_figures.packer_for(tuple(column["key"] for column in edition.columns))
+    numbers = list(runs.values_list("pk", flat=True))
+    step = max(1, MOST_FIGURES // len(edition.columns))
+    found = []
+    for start in range(0, len(numbers), step):
+        block = Run.objects.filter(pk__in=numbers[start : start + step])
+        found += _listed(block, edition, packer.pack, entries)
+    places = {number: place for place, number in enumerate(numbers)}
+    return sorted(found, key=lambda run: places[run.pk])
+
+
+def _listed(
+    runs: RunQuerySet,
+    edition: Edition,
+    read_figures: Callable[[str], Figures],
+    entries: dict[int, ListedEntry],
+) -> list[ListedRun]:
     with_scores = runs.annotate(score=FilteredRelation("scores", condition=Q(scores__edition=edition)))
     # The JSON is fetched as text, because Django's decoding of it would take longer than the query.
     json_texts = [Cast(field, TextField()) for field in JSON_FIELDS]
@@ -94,13 +116,17 @@ def listed(runs: RunQuerySet, edition: Edition) -> list[ListedRun]:
 
     run_start = len(ENTRY_FIELDS)
     json_start = run_start + len(RUN_FIELDS)
-    entries: dict[int, ListedEntry] = {}
     found = []
     for result in results:
         entry_id = result[0]
         if entry_id not in entries:
             entries[entry_id] = _listed_entry(*result[:run_start])
-        decoded = [from_json(text or empty) for text, empty in zip(result[json_start:], EMPTY, strict=True)]
+        metrics, intervals, notices = result[json_start:]
+        decoded = (
+            read_figures(metrics) if metrics else {},
+            from_json(intervals or "{}"),
+            from_json(notices or "[]"),
+        )
         found.append(ListedRun._make([entries[entry_id], *result[run_start:json_start], *decoded]))
     return found
 

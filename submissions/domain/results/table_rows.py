@@ -3,10 +3,13 @@
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from enum import StrEnum
+from typing import Annotated
 
 from django.utils.translation import gettext, gettext_noop, ngettext
+from pydantic import PlainSerializer
 
 from scoring.tasks.base import Metric
+from submissions.domain.results.lineup.packed_figures import Figures, PackedFigures
 from submissions.domain.results.run_query import ListedRun
 from submissions.domain.rules.visibility import Viewer
 from submissions.models import Edition, ExtraScore, Reference, Run, Score
@@ -38,7 +41,7 @@ UNRANKED_IN_WORDS = {
 @dataclass(slots=True)
 class TableRow:
     name: str
-    metrics: dict[str, float | None]
+    metrics: Annotated[Figures, PlainSerializer(dict, dict[str, float | None])]
     intervals: dict[str, list[float]]
     notices: list[str]
     team: str | None = None  # None for the baseline and the topline.
@@ -155,7 +158,9 @@ def set_shares(rows: list[TableRow], references: list[TableRow], ranking: Metric
             row.of_gap = round((value - baseline) / (topline - baseline), 6)
 
 
-def _in_column_order(edition: Edition, metrics: dict[str, float | None]) -> dict[str, float | None]:
+def _in_column_order(edition: Edition, metrics: Figures) -> Figures:
+    if isinstance(metrics, PackedFigures):
+        return metrics
     # PostgreSQL does not keep the order of a JSON object's keys.
     return {column["key"]: metrics.get(column["key"]) for column in edition.columns}
 

@@ -1,9 +1,10 @@
 """The standings of one corpus, track and round, as a page or as CSV."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.utils import translation
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext
@@ -21,15 +22,16 @@ from submissions.exchange import standings_csv
 from submissions.exchange.interval_plot import IntervalPlot
 from submissions.models import Corpus, Reference
 from submissions.web import lookup, pages
-from submissions.web.public import charts, matrix, refreshing, unchanged
+from submissions.web.public import charts, large_answers, matrix, refreshing, unchanged
 from submissions.web.public.columns.choice import View
 from submissions.web.public.tables import StandingsTable
 
 MOST_ROWS_AT_ONCE = 2000  # For a reader who asks for all rows, as for printing.
+MOST_CELLS_AT_ONCE = 100_000
 
 
 @require_safe
-def results(request: HttpRequest, slug: str, task: str, corpus: str, track: str) -> HttpResponse:
+def results(request: HttpRequest, slug: str, task: str, corpus: str, track: str) -> HttpResponseBase:
     caching = unchanged.CachePolicy(request)
     viewer = lookup.viewer(request, slug)
     chosen_corpus = lookup.corpus(viewer, task, corpus)
@@ -46,21 +48,24 @@ def results(request: HttpRequest, slug: str, task: str, corpus: str, track: str)
     table = StandingsTable(standings, request.GET.get("sort", ""), View(request.GET.get("columns", "")))
 
     if is_csv:
+        if large_answers.is_streamed(standings, len(standings.rows)):
+            return large_answers.streamed(_csv_pieces(standings, table), _csv_headers(standings))
         response = _csv(standings, table)
     else:
         shows_all_rows = request.GET.get("rows") == "all"
-        table.paginate(per_page=MOST_ROWS_AT_ONCE if shows_all_rows else pages.ROWS_A_PAGE)
+        table.paginate(per_page=_most_rows(table) if shows_all_rows else pages.ROWS_A_PAGE)
         table.page = table.paginator.get_page(request.GET.get("page"))
         context = _context(viewer, standings, table) | {"shows_all_rows": shows_all_rows}
         can_change = refreshing.can_change(viewer, [standings.round], is_live=standings.is_live)
-        response = refreshing.show(
-            request,
-            viewer,
-            "public/results.html",
-            "public/results/body.html",
-            context,
-            refreshes=can_change and not context["is_preview"] and not shows_all_rows,
-        )
+        with large_answers.turn(standings, len(table.page)):
+            response = refreshing.show(
+                request,
+                viewer,
+                "public/results.html",
+                "public/results/body.html",
+                context,
+                refreshes=can_change and not context["is_preview"] and not shows_all_rows,
+            )
     return caching.apply(response, viewer, standings.scopes, standings.trailing)
 
 
@@ -96,18 +101,33 @@ def live_switch(request: HttpRequest) -> bool | None:
 
 
 def _csv(standings: Standings, table: StandingsTable) -> HttpResponse:
+    def write() -> bytes:
+        with large_answers.turn(standings, len(standings.rows)):
+            return b"".join(_csv_pieces(standings, table))
+
+    return HttpResponse(standings.derived(write, "CSV", table.order_by), headers=_csv_headers(standings))
+
+
+def _csv_pieces(standings: Standings, table: StandingsTable) -> Iterator[bytes]:
+    return standings_csv.pieces(standings, large_answers.blocks(standings, list(table.data)))
+
+
+def _csv_headers(standings: Standings) -> dict[str, str]:
     corpus = standings.corpus
     track = "all" if standings.filters.all_tracks else standings.track
     suffix = "-live" if standings.is_live else ""
     name = f"{corpus.bakeoff.slug}-{corpus.task}-{corpus.slug}-{track}-{standings.round}{suffix}.csv"
-    content = standings.derived(lambda: standings_csv.write(standings, table.data), "CSV", table.order_by)
-    headers = {"Content-Disposition": content_disposition_header(as_attachment=True, filename=name)}
-    return HttpResponse(content, content_type="text/csv; charset=utf-8", headers=headers)
+    disposition = content_disposition_header(as_attachment=True, filename=name)
+    return {"Content-Type": "text/csv; charset=utf-8", "Content-Disposition": str(disposition)}
 
 
-def _all_rows_label(rows: int) -> str:
-    if rows > MOST_ROWS_AT_ONCE:
-        return gettext("Show %(rows)s rows a page") % {"rows": f"{MOST_ROWS_AT_ONCE:,}"}
+def _most_rows(table: StandingsTable) -> int:
+    return max(pages.ROWS_A_PAGE, min(MOST_ROWS_AT_ONCE, MOST_CELLS_AT_ONCE // len(table.columns)))
+
+
+def _all_rows_label(rows: int, most_rows: int) -> str:
+    if rows > most_rows:
+        return gettext("Show %(rows)s rows a page") % {"rows": f"{most_rows:,}"}
     return gettext("Show all %(rows)s rows") % {"rows": f"{rows:,}"}
 
 
@@ -129,7 +149,7 @@ def _context(viewer: Viewer, standings: Standings, table: StandingsTable) -> dic
         "opening": opening.of_standings(standings),
         "ranking": standings.edition.ranking,
         "table": table,
-        "all_rows_label": _all_rows_label(len(standings.rows)),
+        "all_rows_label": _all_rows_label(len(standings.rows), _most_rows(table)),
         "corpus_metrics": standings.defined(of_corpus=True),
         "any_row": next(iter(standings.rows[:1] or standings.references), None),
         "methods": {row.name: methods[Reference(row.name)] for row in standings.references},

@@ -19,6 +19,7 @@ from submissions.web.public.columns.choice import View
 MOST_COLUMNS_UPRIGHT = 11
 MOST_COLUMNS_ACROSS = 18
 MOST_HEADINGS_A_MEANING = 8  # In the legend.
+MOST_KEPT_ORDERS = 16  # A table may have thousands of columns.
 
 
 def by_score(standings: Standings) -> str:
@@ -28,7 +29,7 @@ def by_score(standings: Standings) -> str:
 
 
 class SortedRows(TableListData):  # type: ignore[misc]
-    """All readers share the standings' rows, so they are not sorted in place. Each order is kept with them."""
+    """All readers share the standings' rows, so they are not sorted in place. Some orders are kept with them."""
 
     def __init__(self, standings: Standings) -> None:
         super().__init__(standings.rows)
@@ -48,7 +49,7 @@ class SortedRows(TableListData):  # type: ignore[misc]
             runs.sort(key=attrgetter("disqualified", "excluded"))  # These come last in every order.
             return [row for run in runs for row in (run, extra_rows.get(run.number)) if row]
 
-        self.data = self.standings.derived(sort, f"order {alias}")
+        self.data = self.standings.derived(sort, f"order {hash(alias) % MOST_KEPT_ORDERS}", alias)
 
 
 class StandingsTable(tables.Table):  # type: ignore[misc]

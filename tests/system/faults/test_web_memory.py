@@ -1,28 +1,34 @@
-"""The largest requests leave the web process small, since its children answer them."""
+"""The largest requests leave the web process small, however many come at once and however slowly they are read."""
 
 import gzip
 import io
 import os
+import socket
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 
 import httpx
 import pytest
 
+from bakeoff_site.front.readers import MOST_WAITING
 from benchmarks.tools.isolation import megabytes
-from tests import bakeoffs
+from tests import bakeoffs, needs
 from tests.system import servers, spring
 from tests.system.visitor import Visitor
-from tests.system.web_server import WebServer
+from tests.system.web_server import WebServer, head
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("web_memory")]
 
 MB = 2**20
 ITEMS = 150_000
-# A process may have 500 MB. Its caches can take 200 MB, and these requests fill none of them.
+# A process may have 500 MB. Its caches can take 150 MB, and these requests fill none of them.
 MOST_MEGABYTES = 300
+MOST_MEGABYTES_IN_A_RUSH = 430  # A rush fills half of the caches.
 API = "/api/v1/bakeoffs/spring"
 LABELS = "label/many/closed"
+TABLE = "/b/large/results/label/wide/closed/"
+TABLE_JSON = "/api/v1/bakeoffs/large/results/label/wide/closed"
 # The extra file stands for an export, which would take long to write.
 LARGE_EXPORT = """
 from django.utils import timezone
@@ -62,10 +68,10 @@ def team(web):
     return visitor
 
 
-def require_small(web):
+def require_small(web, most=MOST_MEGABYTES):
     peak = megabytes("VmHWM", web.worker.pid)
     print(f"The web process's peak: {peak:.0f} MB")
-    assert peak < MOST_MEGABYTES
+    assert peak < most
 
 
 def check(team, entry, name, data):
@@ -123,3 +129,70 @@ def test_an_organizer_s_largest_upload_and_its_downloads(site, web, team):
     assert site.run("shell", "--command", LARGE_EXPORT).returncode == 0
     assert download(organizer, "/b/spring/organize/exports/1000.zip") == 250 * MB
     require_small(web)
+
+
+def table_site(folder, runs, classes):
+    site = servers.Site(folder, PYTHONPATH=str(needs.ROOT), BAKEOFF_API_RATE="1000000")
+    script = f"from tests.system.faults import wide_table; wide_table.seed({runs}, {classes})"
+    result = site.run("shell", "--command", script)
+    assert result.returncode == 0, result.stderr
+    return site
+
+
+def read_at_once(web, addresses):
+    """The size of each answer."""
+
+    def read(address):
+        with client.stream("GET", address) as response:
+            return sum(map(len, response.raise_for_status().iter_bytes()))
+
+    client = httpx.Client(base_url=web.url, timeout=600, trust_env=False)
+    with client, ThreadPoolExecutor(len(addresses)) as readers:
+        return list(readers.map(read, addresses))
+
+
+def test_a_table_with_a_figure_for_each_of_2000_classes(tmp_path):
+    with WebServer(table_site(tmp_path, runs=1000, classes=2000)) as web:
+        addresses = [TABLE_JSON, f"{TABLE}?format=csv", TABLE, f"{TABLE}?sort=team", f"{TABLE}?all_tracks=1"]
+        json_bytes, csv_bytes, *_ = read_at_once(web, addresses)
+        assert json_bytes > csv_bytes > 1000 * 2000 * 4
+        require_small(web)
+
+        read_at_once(
+            web, [f"{TABLE}?columns=all&rows=all&sort={order}" for order in ("team", "-team", "run")]
+        )
+        read_at_once(web, [f"/b/large/compare/?a=1&b={number}" for number in range(2, 62)])
+        require_small(web, MOST_MEGABYTES_IN_A_RUSH)
+
+
+@pytest.fixture(scope="module")
+def table_web(tmp_path_factory):
+    """Its JSON takes about 3 MB."""
+    with WebServer(table_site(tmp_path_factory.mktemp("table"), runs=1000, classes=70)) as server:
+        yield server
+
+
+def test_many_different_heavy_answers_at_once(table_web):
+    read_at_once(table_web, [TABLE])
+    addresses = [f"{TABLE_JSON}?offset={offset}" for offset in range(80)]
+    addresses += [f"{TABLE}?format=csv&sort={order}" for order in ("team", "-team", "run", "-rank")]
+    assert min(read_at_once(table_web, addresses)) > MB / 4
+    require_small(table_web, MOST_MEGABYTES_IN_A_RUSH)
+
+
+def test_readers_who_never_read(table_web):
+    files_before = table_web.worker.num_fds()
+    with ExitStack() as stack:
+        readers = [stack.enter_context(socket.socket()) for _ in range(2 * MOST_WAITING)]
+        for number, reader in enumerate(readers):
+            reader.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
+            reader.setsockopt(socket.IPPROTO_TCP, socket.TCP_MAXSEG, 536)
+            reader.settimeout(300)
+            reader.connect(("127.0.0.1", table_web.port))
+            address = TABLE_JSON if number % 20 else f"{TABLE_JSON}?offset={number // 20}"
+            reader.sendall(head("GET", address, {}))
+            assert reader.recv(12) == b"HTTP/1.1 200"
+        require_small(table_web, MOST_MEGABYTES_IN_A_RUSH)
+        most_files = files_before + MOST_WAITING + 50  # Some answers wait in files.
+        servers.wait_for(lambda: table_web.worker.num_fds() < most_files, "the surplus to be cut off", 30)
+        assert read_at_once(table_web, [TABLE_JSON])[0] > MB

@@ -9,6 +9,7 @@ from submissions.domain.caching import on_worker, stamps, until_changed
 from submissions.domain.caching.noticeboard import Order
 from submissions.domain.results.lineup import recipe as recipes
 from submissions.domain.results.lineup.lines import Lineup
+from submissions.domain.results.lineup.packed_figures import FEWEST_PACKED
 from submissions.domain.results.lineup.recipe import TableRecipe
 from submissions.domain.results.lineup.rows import Annotations, OnDemand, RowMaker
 from submissions.domain.results.lineup.table import Filters, Standings
@@ -17,6 +18,7 @@ from submissions.models import Edition, Round
 # Estimates of the memory that a table takes, with all that is derived from it.
 BYTES_PER_ROW = 1500
 BYTES_PER_FIGURE = 130
+BYTES_PER_PACKED_FIGURE = 8
 
 
 @dataclass(frozen=True)
@@ -130,7 +132,9 @@ def _annotations(edition: Edition) -> Annotations:
 
 
 def _size(lineup: Lineup, edition: Edition) -> int:
-    return len(lineup.lines) * (BYTES_PER_ROW + BYTES_PER_FIGURE * len(edition.columns))
+    figures = len(edition.columns)
+    bytes_per_figure = BYTES_PER_FIGURE if figures < FEWEST_PACKED else BYTES_PER_PACKED_FIGURE
+    return len(lineup.lines) * (BYTES_PER_ROW + bytes_per_figure * figures)
 
 
 def _standings(subject: Subject, lineup: Lineup, maker: RowMaker) -> Standings:

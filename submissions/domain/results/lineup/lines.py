@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from submissions.domain.results.live.activity import Timeline
@@ -45,6 +46,23 @@ class Lineup:
     teams_with_notices: set[int]
     teams_with_several: set[str]  # By name. Their runs need their labels to be told apart.
     timeline: Timeline | None
+
+    def places_of(self, number: int) -> range:
+        """In `lines`: a run's, and that of its extra row, which follows it."""
+        last = self._last_places.get(number)
+        if last is None:
+            return range(0)
+        is_extra = self.lines[last][1]
+        return range(last - is_extra, last + 1)
+
+    @cached_property
+    def positions(self) -> dict[int, int]:
+        """Of the ranked runs in the verdicts, by their numbers."""
+        return {self.lines[place][0]: position for position, place in enumerate(self.ranked)}
+
+    @cached_property
+    def _last_places(self) -> dict[int, int]:
+        return {line[0]: place for place, line in enumerate(self.lines)}
 
     @property
     def size(self) -> int:

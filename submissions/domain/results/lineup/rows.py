@@ -1,9 +1,11 @@
 """Turns lines into rows, with names, figures and notes. Of a large table, only the rows that are read are made."""
 
 import threading
+import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import fields
+from operator import attrgetter
 from typing import Any, Generic, TypeVar, overload
 
 from django.utils.translation import gettext, gettext_noop
@@ -17,7 +19,10 @@ from submissions.models import Edition, Note, Round
 
 AWAITS_INTERVAL = gettext_noop("Its interval follows. Until then it is not separated from any other run.")
 NO_INTERVAL = gettext_noop("It has no interval, so it is not separated from any other run.")
-PLACE_FIELDS = [name for name in Line._fields if name not in ("number", "is_extra")]
+ROWS_A_TURN = 1000
+PLACE_FIELDS = Line._fields[2:]
+
+_values_of = attrgetter(*(field.name for field in fields(TableRow)))  # `replace` takes five times as long.
 
 Item = TypeVar("Item")
 
@@ -87,6 +92,14 @@ class RowMaker:
             return [self._runs[number] for number in numbers]
 
     def rows(self, lines: Sequence[PlainLine]) -> list[TableRow]:
+        rows = []
+        for start in range(0, len(lines), ROWS_A_TURN):
+            rows += self._some_rows(lines[start : start + ROWS_A_TURN])
+            if len(rows) < len(lines):
+                time.sleep(0)  # Readers who want one page get the lock and the GIL in between.
+        return rows
+
+    def _some_rows(self, lines: Sequence[PlainLine]) -> list[TableRow]:
         with self._lock:
             known = [self._rows.get(line[:2]) for line in lines]
             self.runs([line[0] for line, made in zip(lines, known, strict=True) if made is None])
@@ -97,10 +110,10 @@ class RowMaker:
 
     def _row(self, plain: PlainLine, earlier: TableRow | None) -> TableRow:
         """Other versions of the table still hold the earlier row, so it is copied."""
-        line = Line._make(plain)
-        row = replace(earlier) if earlier else self._unplaced_row(self._runs[line.number], line.is_extra)
-        for name in PLACE_FIELDS:
-            setattr(row, name, getattr(line, name))
+        number, is_extra, *place = plain
+        row = TableRow(*_values_of(earlier)) if earlier else self._unplaced_row(self._runs[number], is_extra)
+        for name, value in zip(PLACE_FIELDS, place, strict=True):
+            setattr(row, name, value)
         row.unranked_because = table_rows.why_unranked(row, self._ranking, self._round)
         self._rows[plain[:2]] = (plain, row)
         return row

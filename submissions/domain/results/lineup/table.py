@@ -139,12 +139,12 @@ class Standings:
 
     def rows_of(self, number: int) -> list[TableRow]:
         """A run's row and its extra row. No other row is made."""
-        return self.maker.rows([line for line in self.lineup.lines if line[0] == number])
+        return self.maker.rows([self.lineup.lines[place] for place in self.lineup.places_of(number)])
 
     def positions_of(self, *numbers: int) -> list[int]:
         """Of those of these runs that are ranked, in the verdicts. The better comes first."""
-        lines = self.lineup.lines
-        return [position for position, place in enumerate(self.lineup.ranked) if lines[place][0] in numbers]
+        positions = self.lineup.positions
+        return sorted({positions[number] for number in numbers if number in positions})
 
     def notices_for(self, viewer: Viewer) -> frozenset[int]:
         """The teams whose notices the viewer may read."""
