@@ -6,6 +6,7 @@ from django.utils.translation import pgettext_lazy
 
 from scoring.tasks import find_task
 from scoring.tasks.base import Metric, ranking_metric
+from submissions.models.datasets.columns_field import ColumnsField, SharedColumns
 from submissions.models.stored_file import StoredFile
 
 
@@ -88,7 +89,7 @@ class Edition(models.Model):
 
     # These derive from the truth, and are as secret as the scores.
     signature = models.TextField()
-    columns = models.JSONField()
+    columns = ColumnsField()
     unit = models.CharField(max_length=20)
     units = models.PositiveIntegerField()
     effective_units = models.FloatField()
@@ -115,6 +116,8 @@ class Edition(models.Model):
 
     @property
     def metrics(self) -> list[Metric]:
+        if isinstance(self.columns, SharedColumns):
+            return list(self.columns.metrics)
         return [Metric(**column) for column in self.columns]
 
     @property

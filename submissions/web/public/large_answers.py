@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import TypeVar
 
 from django.db import connection
@@ -10,12 +10,14 @@ from django.http import StreamingHttpResponse
 from django.utils.cache import add_never_cache_headers
 
 from submissions.domain.results.standings import Standings
+from submissions.models import Edition
 
 Row = TypeVar("Row")
 
 CELLS_BESIDE_FIGURES = 30
 CELLS_A_BLOCK = 5_000  # Writing one holds the GIL for about a millisecond.
 MOST_CELLS_WITHOUT_TURN = 20_000
+MOST_FIGURES_WITHOUT_TURN = 300
 MOST_CELLS_IN_MEMORY = 600_000  # About 15 MB of JSON. A larger file is streamed.
 
 _turns = threading.Semaphore(2)  # More would only share one core.
@@ -36,9 +38,18 @@ def blocks(table: Standings, rows: Sequence[Row]) -> Iterator[Sequence[Row]]:
     return (rows[start : start + height] for start in range(0, len(rows), height))
 
 
+def turn(table: Standings, rows: int) -> AbstractContextManager[None]:
+    return _turn(is_needed=rows * _width(table) > MOST_CELLS_WITHOUT_TURN)
+
+
+def turn_for_figures(edition: Edition) -> AbstractContextManager[None]:
+    """For a page that lists all the figures of a run or two."""
+    return _turn(is_needed=len(edition.columns) > MOST_FIGURES_WITHOUT_TURN)
+
+
 @contextmanager
-def turn(table: Standings, rows: int) -> Iterator[None]:
-    if rows * _width(table) <= MOST_CELLS_WITHOUT_TURN:
+def _turn(*, is_needed: bool) -> Iterator[None]:
+    if not is_needed:
         yield
         return
     if not _turns.acquire(blocking=False):

@@ -19,7 +19,7 @@ from submissions.domain.rules.visibility import Viewer
 from submissions.models import Split
 from submissions.models.teams.entry import track_name
 from submissions.web import lookup, pages
-from submissions.web.public import charts, unchanged
+from submissions.web.public import charts, large_answers, unchanged
 from submissions.web.public.runs import analyses
 
 
@@ -61,7 +61,8 @@ def compare(request: HttpRequest, slug: str) -> HttpResponse:
         "is_on_development_data": edition.split == Split.DEVELOPMENT,
         "opponents": analyses.shortlist(request, viewer, first),
     }
-    return analyses.show(request, viewer, "public/compare.html", context, tested)
+    with large_answers.turn_for_figures(edition):
+        return analyses.show(request, viewer, "public/compare.html", context, tested)
 
 
 def _choose(request: HttpRequest, viewer: Viewer, first: VisibleRun) -> HttpResponse:

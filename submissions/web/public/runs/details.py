@@ -1,5 +1,6 @@
 """A run's own page, and its errors."""
 
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -18,7 +19,7 @@ from submissions.domain.rules.visibility import Viewer
 from submissions.exchange import citation
 from submissions.models import Part, Score
 from submissions.web import lookup, pages
-from submissions.web.public import charts, unchanged
+from submissions.web.public import charts, large_answers, unchanged
 from submissions.web.public.runs import analyses
 
 ERRORS_A_PAGE = 20
@@ -55,7 +56,8 @@ def run(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         context |= _score_context(viewer, seen, breakdown)
         context["opponents"] = analyses.shortlist(request, viewer, seen)
         context["citation"] = citation.of(seen, request.build_absolute_uri(request.path))
-    return analyses.show(request, viewer, "public/run.html", context, breakdown)
+    with large_answers.turn_for_figures(seen.edition) if seen else nullcontext():
+        return analyses.show(request, viewer, "public/run.html", context, breakdown)
 
 
 def _gone(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
