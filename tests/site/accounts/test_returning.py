@@ -48,6 +48,13 @@ def test_changing_the_language_stays_on_a_comparison(client, comparison):
     assert client.post("/language/", fields).url == comparison
 
 
+def test_changing_the_language_after_a_wrong_password_keeps_the_destination(client):
+    destination = "/b/spring/compare/?a=1&b=2"
+    fields = {"login": "lin@example.org", "password": "wrong", "next": destination}
+    sign_in_page = hidden_next(client.post("/accounts/login/", fields), "footer")
+    assert hidden_next(client.get(sign_in_page), "main") == destination
+
+
 def test_a_form_sent_after_the_session_has_ended_returns_to_its_query(client, ann):
     page = f"{ann.page}?receipt=7"
     sent = {"csrfmiddlewaretoken": "a" * 64, "label": "crf"}

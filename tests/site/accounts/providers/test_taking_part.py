@@ -2,7 +2,15 @@
 
 import pytest
 
-from tests.site.accounts.providers.steps import REGISTRATION, browser, confirm_address, mailed_link, path_of
+from tests.site.accounts.providers.steps import (
+    ADDRESS_FORM,
+    REGISTRATION,
+    browser,
+    confirm_address,
+    mailed_link,
+    path_of,
+    round_trip,
+)
 from tests.site.accounts.steps import PASSWORD
 from tests.site.browser import parse
 
@@ -35,3 +43,17 @@ def test_the_mail_leads_back_to_the_registration(bakeoff, verifying, is_same_bro
         }
         page = reader.post(path_of(page), fields, follow=True)
     assert path_of(page) == REGISTRATION
+
+
+@pytest.mark.parametrize("is_vouched_for", [True, False])
+def test_a_provider_and_the_mail_after_it_keep_the_destinations_query(
+    campus, bakeoff, verifying, is_vouched_for
+):
+    destination = f"{REGISTRATION}?a=1&b=2"
+    campus.add_person("lin", email="lin@example.org", email_verified=is_vouched_for)
+    client = browser()
+    page = round_trip(campus, client, "lin", next=destination)
+    if not is_vouched_for:
+        client.post(ADDRESS_FORM, {"email": "lin@example.org"})
+        page = confirm_address(client, mailed_link("lin@example.org"))
+    assert page.wsgi_request.get_full_path() == destination
