@@ -1,9 +1,10 @@
 """A team-by-corpus table as its page shows it: its headings, its order, its cells and its pairs."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from django.core.paginator import Paginator
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext
@@ -25,7 +26,7 @@ MARKED = (
 @dataclass(frozen=True)
 class Heading:
     key: str  # What an address sorts by.
-    label: str
+    header: str
     css: str
     value: Callable[[Row], Any]  # A row whose value is None comes last in either direction.
     meaning: str = ""
@@ -34,25 +35,29 @@ class Heading:
 
 
 class BoardLayout:
+    """It has the names of `StandingsTable`, so that the two share their templates."""
+
     def __init__(self, table: BoardTable, sort: str) -> None:
         self._table = table
         self._headings = {heading.key: heading for heading in _headings(table)}
-        is_known = sort.removeprefix("-") in self._headings
-        self._order = sort if is_known else _first_order(self._headings.get("score"))
-        self.is_by_score = self._order in ("rank", _first_order(self._headings.get("score")))
+        usual_order = _first_order(self._headings.get("score"))
+        self._order = sort if sort.removeprefix("-") in self._headings else usual_order
+        self.is_by_score = self._order in ("rank", usual_order)
+        self.is_sorted = not self.is_by_score
+        self.sorted_column = self._headings.get(self._order.removeprefix("-"))
         self.rows = self._sorted()
 
-    def headings(self) -> list[tuple[Heading, str, str]]:
+    def paginate(self, per_page: int, number: str | None) -> None:
+        self.paginator = Paginator(self.rows, per_page)
+        self.page = self.paginator.get_page(number)
+
+    def headings(self) -> Iterator[dict[str, str]]:
         """Each with the order that a click on it asks for, and with its direction if the table is sorted by it."""
-        described = []
         for key, heading in self._headings.items():
-            if self._order == key:
-                described.append((heading, f"-{key}", "ascending"))
-            elif self._order == f"-{key}":
-                described.append((heading, key, "descending"))
-            else:
-                described.append((heading, _first_order(heading), ""))
-        return described
+            clicks = {key: (f"-{key}", "ascending"), f"-{key}": (key, "descending")}
+            next_order, direction = clicks.get(self._order, (_first_order(heading), ""))
+            texts = {"label": heading.header, "meaning": heading.meaning, "below": heading.below}
+            yield texts | {"css": heading.css, "next_order": next_order, "direction": direction}
 
     def lines(self, rows: Iterable[Row]) -> list[tuple[Row, SafeString]]:
         """Each row with the HTML of its corpora's cells. A template's loop would be slow over 30 corpora."""
@@ -105,9 +110,9 @@ class BoardLayout:
 
     def _sorted(self) -> list[Row]:
         rows = self._table.content.rows
-        if not self._order:
+        if self.sorted_column is None:
             return rows
-        value = self._headings[self._order.removeprefix("-")].value
+        value = self.sorted_column.value
         with_value = [row for row in rows if value(row) is not None]
         with_value.sort(key=value, reverse=self._order.startswith("-"))
         return with_value + [row for row in rows if value(row) is None]
@@ -125,7 +130,8 @@ def _headings(table: BoardTable) -> list[Heading]:
     metric = table.metric
     if metric is None:
         return [team, *corpora]
-    rank = Heading("rank", gettext("Rank"), "rank", lambda row: row.rank)
+    rank = Heading("rank", gettext("Place"), "place", lambda row: row.rank)
+    rank_range = Heading("rank_range", gettext("Could rank"), "rank", lambda row: row.rank_range)
     score = Heading(
         "score",
         heading_of(metric),
@@ -141,7 +147,14 @@ def _headings(table: BoardTable) -> list[Heading]:
         lambda row: row.interval,
         highest_first=not metric.lower_is_better,
     )
-    return [rank, team, score, interval, *corpora]
+    flags = Heading(
+        "not_separated",
+        gettext("Cannot be separated from"),
+        "flags",
+        lambda row: (row.not_separated_from_best, row.not_separated_from_above) if row.rank else None,
+        highest_first=True,
+    )
+    return [rank, rank_range, team, score, interval, flags, *corpora]
 
 
 def _corpus_heading(table: BoardTable, index: int, short_name: str) -> Heading:

@@ -20,7 +20,7 @@ from submissions.models import Round
 from submissions.web import lookup, pages
 from submissions.web.public import refreshing, unchanged
 from submissions.web.public.board_layout import BoardLayout
-from submissions.web.public.results import live_switch
+from submissions.web.public.results import MOST_ROWS_AT_ONCE, all_rows_label, live_switch
 
 
 @require_safe
@@ -42,8 +42,9 @@ def board(request: HttpRequest, slug: str, track: str, board: str | None = None)
         content = standings_csv.write_board(table, layout.rows)
         response = HttpResponse(content, content_type="text/csv; charset=utf-8", headers=headers)
     else:
-        page = pages.paged(request, layout.rows)
-        context = {"page": page, "lines": layout.lines(page), **_context(viewer, selection, table, layout)}
+        shows_all_rows = request.GET.get("rows") == "all"
+        layout.paginate(MOST_ROWS_AT_ONCE if shows_all_rows else pages.ROWS_A_PAGE, request.GET.get("page"))
+        context = _context(viewer, selection, table, layout) | {"shows_all_rows": shows_all_rows}
         can_change = refreshing.can_change(viewer, table.rounds, is_live=table.is_live)
         response = refreshing.show(
             request,
@@ -51,7 +52,7 @@ def board(request: HttpRequest, slug: str, track: str, board: str | None = None)
             "public/board/board.html",
             "public/board/body.html",
             context,
-            refreshes=can_change and not context["is_preview"],
+            refreshes=can_change and not context["is_preview"] and not shows_all_rows,
         )
     return caching.apply(response, viewer, table.scopes, table.trailing)
 
@@ -75,9 +76,16 @@ def _context(viewer: Viewer, selection: Selection, table: BoardTable, layout: Bo
         boards.find(viewer, board_slug, round_slug, live) for live in (True, False)
     )
     live_sources = [(round, edition) for round, edition in selection.sources.values() if edition.is_live]
+    is_preview = not all(
+        public.table_edition(corpus, round, live=edition.is_live)
+        for corpus, (round, edition) in selection.sources.items()
+    )
     return {
         "table": table,
         "layout": layout,
+        "page": layout.page,
+        "lines": layout.lines(layout.page),
+        "all_rows_label": all_rows_label(len(layout.rows)),
         "opening": opening.of_board(table),
         "tracks": selection.tracks(viewer),
         "rounds": [
@@ -91,10 +99,8 @@ def _context(viewer: Viewer, selection: Selection, table: BoardTable, layout: Bo
         "joins_rounds": main is not None and len({round for round, _ in main.sources.values()}) > 1,
         "resamples": RESAMPLES,
         "has_custom_scorer": any(corpus.task_class.takes_scorer for corpus in table.corpora),
-        "is_preview": not all(
-            public.table_edition(corpus, round, live=edition.is_live)
-            for corpus, (round, edition) in selection.sources.items()
-        ),
+        "is_preview": is_preview,
+        "links_teams": public.may_see_teams() and not is_preview,
     }
 
 

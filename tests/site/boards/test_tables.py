@@ -8,6 +8,7 @@ from django.test.utils import CaptureQueriesContext
 from submissions.domain.organizing import rulings
 from submissions.exchange import loading
 from submissions.models import Edition, Run
+from submissions.web import pages
 from tests.bakeoffs import run_text
 from tests.site.boards.conftest import CORPORA, WRONG
 from tests.site.browser import among, parse, statuses, texts
@@ -24,7 +25,7 @@ def by_team(client, key="score", address=API):
 
 
 def names(client, address):
-    return texts(client.get(address), ".board tbody .team")
+    return texts(client.get(address), ".board tbody .team > :first-child")
 
 
 def rank_by_an_error(*slugs):
@@ -68,7 +69,7 @@ def test_a_board_has_the_weighted_mean_of_the_tables_with_intervals_and_ranges(t
 def test_the_page_marks_the_best_without_colour_and_sorts_by_any_column(three, client):
     three({})
     page = client.get(PAGE)
-    assert texts(page, ".board tbody td:nth-child(5)") == [
+    assert texts(page, ".board tbody td:nth-child(7)") == [
         "★ 1.0000 (the best)",
         "☆ 0.9876 (not separated from the best)",
         "0.7170",
@@ -213,3 +214,40 @@ def test_the_headings_say_where_lower_is_better(three, client):
 
     rank_by_an_error("news", "talk")
     assert "Lower is better." in texts(client.get(BY_CORPUS), ".caption")[0]
+
+
+def test_a_board_says_who_won_and_why_a_team_has_no_place(three, client):
+    three({"weights": [2, 1, 1]})
+    page = client.get(PAGE)
+    [opening] = texts(page, ".opening")
+    assert (
+        opening
+        == f"Alder has the best mean F, {by_team(client)['Alder']:.4f}. One other team cannot be separated from it."
+    )
+    assert texts(page, ".board tbody :is(.place, .rank)") == ["1", "1–2", "2", "1–2", "3", "3", "–", ""]
+    assert texts(page, ".board tbody .flags") == ["", "the best the one above", "", ""]
+    assert texts(page, ".board .why") == ["Not ranked: no run in web, talk"]
+    assert texts(client.get(BY_CORPUS), ".opening, .why") == []
+
+    pages = [client.get(link["href"]) for link in parse(page.text).select(".board .team a")]
+    assert [texts(of_team, "h1")[0] for of_team in pages] == list(WRONG)
+    places = [texts(of_team, ".team-results td:nth-child(2)")[0] for of_team in pages[2:]]
+    assert places == ["3 of 3", "Not ranked: no run in web, talk"]
+
+
+def test_numbers_in_names_sort_by_their_value(three, client):
+    three({}, wrong={"Site 10": [5, 5, 5], "Site 2": [5, 5, 5]})
+    for address in (PAGE, PAGE + "?sort=team", BY_CORPUS):
+        assert names(client, address) == ["Site 2", "Site 10"]
+
+
+def test_a_print_names_the_bakeoff_and_says_which_rows_it_holds(three, client, monkeypatch):
+    three({})
+    monkeypatch.setattr(pages, "ROWS_A_PAGE", 3)
+    part = client.get(PAGE + "?sort=team")
+    title, note = texts(part, ".only-printed")
+    assert title == "Spring bakeoff"
+    assert among(note, "Sorted by “Team”", "rows 1–3 of 4") == ["Sorted by “Team”", "rows 1–3 of 4"]
+    [link] = parse(part.text).select(".more-rows a")
+    assert names(client, PAGE + link["href"]) == list(WRONG)
+    assert "holds only" not in client.get(PAGE + link["href"]).text
