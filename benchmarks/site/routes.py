@@ -17,6 +17,7 @@ from submissions.models import Run, Upload
 
 # These routes send files.
 DOWNLOADS = {
+    "client",
     "guidelines",
     "checksums",
     "kit",

@@ -20,7 +20,7 @@ from submissions.models import Round
 from submissions.web import lookup, pages
 from submissions.web.public import refreshing, unchanged
 from submissions.web.public.board_layout import BoardLayout
-from submissions.web.public.results import MOST_ROWS_AT_ONCE, all_rows_label, live_switch
+from submissions.web.public.results import MOST_ROWS_AT_ONCE, _all_rows_label, live_switch
 
 
 @require_safe
@@ -85,7 +85,7 @@ def _context(viewer: Viewer, selection: Selection, table: BoardTable, layout: Bo
         "layout": layout,
         "page": layout.page,
         "lines": layout.lines(layout.page),
-        "all_rows_label": all_rows_label(len(layout.rows)),
+        "all_rows_label": _all_rows_label(len(layout.rows)),
         "opening": opening.of_board(table),
         "tracks": selection.tracks(viewer),
         "rounds": [

@@ -11,7 +11,8 @@ from tests.system.people import DESKTOP, Person
 pytestmark = [pytest.mark.slow, pytest.mark.takes(seconds=35)]
 
 PRINTED_WIDTH = {"portrait": 703, "landscape": 1032}  # A4 less its margins, in CSS pixels.
-COMPARISON = "uh_ritual a against flytxt a"
+COMPARISON = "uh_ritual against flytxt"
+COMPARISON_ACROSS_TRACKS = "uh_ritual, open against flytxt, open"
 
 
 def test_from_the_overview_to_a_runs_errors(embedded, browser, data, tmp_path):
@@ -44,24 +45,24 @@ def prints_whole(person, orientation):
 def read_from_the_overview_to_a_run(reader):
     reader.open("/b/wnut17/")
     reader.follow("Results")
-    reader.sees("4 more could be first")
+    reader.sees("uh_ritual has the best F, 0.4186. Four other teams cannot be separated from it.")
     reader.finds_it_readable("overview")
     prints_whole(reader, "portrait")
 
-    reader.page.get_by_role("link", name="Open track of").click()
+    reader.page.get_by_role("link", name=", open track").click()
     expect(reader.page.locator(".below-a-line .team")).to_have_text(["drexel_cci"])
     reader.finds_it_readable("standings")
     prints_whole(reader, "landscape")
     reader.follow("Both together", "Primary runs only")
     assert reader.page.url.endswith("?all_tracks=1&primary=1")
 
-    reader.page.get_by_title(COMPARISON).click()
-    reader.sees("unlikely to be an accident", "the two are not separated", "216 won, 125 lost")
+    reader.page.get_by_title(COMPARISON_ACROSS_TRACKS).click()
+    reader.sees("uh_ritual and flytxt cannot be separated", "21 pairs at once", "216 won, 125 lost")
     reader.finds_it_readable("comparison")
     prints_whole(reader, "portrait")
 
-    reader.follow("uh_ritual a")
-    reader.sees("1–5 of 7", "Entity type", "Wrong boundary", "Cite this run")
+    reader.follow("uh_ritual")
+    reader.sees("1 of 7", "could rank 1–5", "Entity type", "Wrong boundary", "Cite this run")
     reader.does_not_see("Browse its errors")
     reader.finds_it_readable("run")
     prints_whole(reader, "portrait")

@@ -11,7 +11,6 @@ from submissions.domain.rules.visibility import Viewer
 from submissions.models import Team
 
 BYTES_PER_TEAM = 300  # An estimate of memory.
-LONGEST_SLUG = 40
 
 
 class _Directory(NamedTuple):
@@ -20,14 +19,10 @@ class _Directory(NamedTuple):
 
 
 def address_key(team: Team, shows_names: bool) -> str:
-    """It is made only of what pages call the team, so it tells neither a hidden name nor when the team registered.
-
-    The hash keeps apart the names that have the same slug, or none.
-    """
+    """Made of what pages call the team, so it tells neither a hidden name nor when the team registered."""
     if not shows_names:
         return slugify(team.site_name)
-    digest = hashlib.sha256(team.name.encode()).hexdigest()[:10]
-    return f"{slugify(team.name)[:LONGEST_SLUG] or 'team'}-{digest}"
+    return hashlib.sha256(team.name.encode()).hexdigest()[:16]  # A name may have any characters.
 
 
 def in_order(viewer: Viewer, team_ids: list[int]) -> list[int]:
