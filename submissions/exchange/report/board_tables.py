@@ -62,7 +62,7 @@ def _notes(table: BoardTable) -> list[str]:
 
 
 def _team(row: Row) -> str:
-    return f"{row.name} (not ranked)" if row.notes else row.name
+    return f"{row.name} (team left out)" if row.notes else row.name
 
 
 def _cells(table: BoardTable, row: Row, name: str, ranks: list[str]) -> list[str]:

@@ -72,14 +72,14 @@ def test_every_page_and_spreadsheet_says_so(three, client):
     for page in ("/b/spring/results/ws/news/closed/", "/b/spring/boards/all/closed/"):
         shown = client.get(page)
         assert texts(shown, "#notes li")[0].endswith(SHOWN)
-        assert texts(shown, ".standings a.flag") == ["not ranked"] * 2
+        assert texts(shown, ".standings .why") == ["Not ranked: the organizers left this team out"] * 2
         lines = csv_rows(client.get(page + "?format=csv").content.decode())
         assert [(line["team"], line["rank"], line["notes"]) for line in lines[1:3]] == [
             ("Cedar", "2", ""),
             ("Alder", "", SHOWN),
         ]
     by_name = client.get("/b/spring/results/ws/news/closed/?sort=team")
-    assert texts(by_name, "tbody .team") == ["Birch", "Cedar", "Alder", "Dogwood"]
+    assert texts(by_name, "tbody .team > :first-child") == ["Birch", "Cedar", "Alder", "Dogwood"]
     best = " ".join(texts(client.get("/b/spring/results/"), "table:has(strong)"))
     assert among(best, "Alder", "Birch", "Dogwood") == ["Birch"]
     run_page = client.get(Run.objects.filter(entry__team__name="Alder").first().get_absolute_url())
@@ -94,11 +94,9 @@ def test_the_report_the_static_copy_and_the_archive_keep_it(three, tmp_path):
     for name in ("results-ws-news-closed", "board-all-closed"):
         path = tmp_path / "report" / "tables" / name
         lines = csv_rows(path.with_suffix(".csv").read_text())
-        assert [(line["Team"][:5], line["Rank"]) for line in lines[1:3]] == [("Cedar", "2"), ("Alder", "–")]
-        assert among(path.with_suffix(".tex").read_text(), "(not ranked)", r"No paper \& no") == [
-            "(not ranked)",
-            r"No paper \& no",
-        ]
+        assert [(line["Team"][:5], line["Place"]) for line in lines[1:3]] == [("Cedar", "2"), ("Alder", "–")]
+        for part in ("(team left out)", r"No paper \& no"):
+            assert part in path.with_suffix(".tex").read_text()
 
     call_command("static", "spring", tmp_path / "copy")
     for name in ("results-ws-news-closed", "board-all-closed"):

@@ -229,7 +229,7 @@ def test_a_board_says_who_won_and_why_a_team_has_no_place(three, client):
     assert texts(page, ".board .why") == ["Not ranked: no run in web, talk"]
     assert texts(client.get(BY_CORPUS), ".opening, .why") == []
 
-    pages = [client.get(link["href"]) for link in parse(page.text).select(".board .team a")]
+    pages = [client.get(link["href"]) for link in parse(page.text).select(".board tbody .team a")]
     assert [texts(of_team, "h1")[0] for of_team in pages] == list(WRONG)
     places = [texts(of_team, ".team-results td:nth-child(2)")[0] for of_team in pages[2:]]
     assert places == ["3 of 3", "Not ranked: no run in web, talk"]
