@@ -38,6 +38,7 @@ def test_nothing_is_cut_off_on_paper_or_on_a_phone(embedded, browser, tmp_path):
 
         def printed():
             """Text that is beyond the sheet's edge is not in the PDF."""
+            reader.page.wait_for_load_state()
             pdf = reader.page.pdf(format="A4", prefer_css_page_size=True)
             text = subprocess.run(
                 [pdftotext, "-raw", "-", "-"], input=pdf, capture_output=True, check=True
