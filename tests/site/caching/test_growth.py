@@ -74,7 +74,7 @@ def test_a_large_table_makes_no_more_queries_as_it_grows(crowd, monkeypatch):
             assert Browser().get(f"/b/crowd/results/ws/news/closed/{query}").status_code == 200
         return len(captured)
 
-    crowd.add(7, TEN_RUNS)
+    crowd.add(15, TEN_RUNS)  # Even with one run a track and round, the rows fill more than a page.
     few = list(map(queries, routes.TABLE_QUERIES))
     crowd.add(20, TEN_RUNS)
     for query, before in zip(routes.TABLE_QUERIES, few, strict=True):

@@ -12,6 +12,7 @@ from submissions.publishing import export_files
 from tests.bakeoffs import run_text
 from tests.site.addresses import RESULTS, RESULTS_API
 from tests.site.browser import parse, texts
+from tests.site.programs.steps import SCORER, TRUTH
 
 RUNS = [
     {"team": "Site 10", "text": run_text(2)},
@@ -114,6 +115,23 @@ def test_a_task_without_margins_keeps_its_overlap_flags(load, clock, client):
     page = client.get("/b/spring/results/mt/news/closed/?columns=sighan2006")
     assert texts(page, ".views [aria-current]") == ["With SIGHAN 2006's overlap flags"]
     assert texts(page, "tbody .flags") == ["", "the top run the one above"]
+
+
+def test_a_custom_scorers_page_is_headed_by_its_corpus_and_explains_each_column(
+    working_sandbox, load, clock, client, tmp_path
+):
+    (tmp_path / "scorer.py").write_text(SCORER)
+    corpus = {"task": "custom", "training": None, "development": None, "language": "", "encoding": ""}
+    clock.to("results_public")
+    load(
+        truth=TRUTH,
+        corpus=corpus | {"scorer": "scorer.py"},
+        runs=[{"team": "Alder", "task": "custom", "text": TRUTH}],
+    )
+    page = client.get("/b/spring/results/custom/news/closed/")
+    assert texts(page, "h1") == ["News"]
+    headings = texts(page, ".standings thead .figure:not(.interval)")
+    assert sorted(", ".join(texts(page, ".legend .terse dt")).split(", ")) == sorted(headings)
 
 
 def test_numbers_in_names_sort_by_their_value(finished, client):

@@ -79,7 +79,7 @@ def upload(person, text, uses_model):
 
 def shows_rows(reader, *rows):
     expect(reader.page.locator(".standings tbody .team")).to_have_text([team for team, _ in rows])
-    expect(reader.page.locator(".standings tbody .team + .run")).to_have_text([run for _, run in rows])
+    expect(reader.page.locator(".standings tbody .flags + .run")).to_have_text([run for _, run in rows])
 
 
 def develop(ann, reader):
@@ -100,7 +100,7 @@ def climb_the_live_table(ann, bo, reader, clock):
     reader.open(HOME)
     reader.follow("See the live table")
     reader.sees("This is the live table", "secret 40% of the test set")
-    reader.follow("Team")
+    reader.follow("All columns", "Team")
     shows_rows(reader, ("Alder", "a"), ("Birch", "a"))
     reader.unfold("The plot as a table")
     reader.page.get_by_role("link", name="Last upload").focus()

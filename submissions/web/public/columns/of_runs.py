@@ -1,6 +1,7 @@
 """The columns that say whose run a row is, and where it stands."""
 
 import math
+from functools import cache
 from itertools import product
 from operator import attrgetter
 
@@ -149,8 +150,8 @@ def last_upload() -> StandingsColumn:
 
 
 def answer(question: Question) -> StandingsColumn:
-    def show(row: TableRow) -> str:
-        given = row.answers.get(question.key, "")
+    @cache  # Most answers are choices, which many rows share.
+    def draw(given: str) -> str:
         cell = chinese(Truncator(in_words(given, question)).chars(ANSWER_CHARACTERS))
         if given and question.kind == Question.Kind.LINK:
             return format_html('<a href="{}" rel="nofollow noopener noreferrer">{}</a>', given, cell)
@@ -160,6 +161,6 @@ def answer(question: Question) -> StandingsColumn:
         question.label,
         meaning=question.text,
         css="run answer",
-        show=show,
+        show=lambda row: draw(row.answers.get(question.key, "")),
         sort_key=lambda row: (question.key not in row.answers, natural(row.answers.get(question.key, ""))),
     )
