@@ -158,7 +158,7 @@ def places_among(ranked: Sequence[Evidence], unranked: Sequence[Evidence]) -> li
         if position and (above < 0 or unranked[position - 1].score <= scores[above]):
             is_near_above = p_of_previous[position - 1] > level
         else:
-            is_near_above = above >= 0 and not is_separated[above]
+            is_near_above = bool(above >= 0 and not is_separated[above])
         rank_range = (1 + int(better), 1 + len(ranked) - int(worse))
         places.append(Placing(rank_range, bool(is_near_above), not is_separated[:sharing_first].all()))
     return places

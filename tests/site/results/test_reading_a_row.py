@@ -123,11 +123,8 @@ def test_a_custom_scorers_page_is_headed_by_its_corpus_and_explains_each_column(
     (tmp_path / "scorer.py").write_text(SCORER)
     corpus = {"task": "custom", "training": None, "development": None, "language": "", "encoding": ""}
     clock.to("results_public")
-    load(
-        truth=TRUTH,
-        corpus=corpus | {"scorer": "scorer.py"},
-        runs=[{"team": "Alder", "task": "custom", "text": TRUTH}],
-    )
+    runs = [{"team": "Alder", "task": "custom", "text": TRUTH}]
+    load(truth=TRUTH, corpus=corpus | {"scorer": "scorer.py"}, runs=runs)
     page = client.get("/b/spring/results/custom/news/closed/")
     assert texts(page, "h1") == ["News"]
     headings = texts(page, ".standings thead .figure:not(.interval)")

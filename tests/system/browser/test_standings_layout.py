@@ -11,7 +11,7 @@ from tests.system.people import PHONE, Person
 pytestmark = [pytest.mark.slow, pytest.mark.takes(seconds=25)]
 
 TEAMS = [f"Unbroken_name_of_a_laboratory_and_its_team_{number}" for number in range(52)]
-TYPES = {"wide": 9, "widest": 40}
+TYPES = {"wide": 2, "widest": 25}  # The first prints sideways, and the second in blocks.
 
 
 def write_bakeoff(folder, slug):
@@ -82,7 +82,7 @@ def keeps_the_sorted_column_in_sight(reader):
         cell = page.locator(f".standings tbody .{column}").first.bounding_box()
         assert 0 <= cell["x"] <= PHONE["width"] - cell["width"], column
     reader.follow("All columns")
-    for heading in ("F TYPE20", "F TYPE39", "95% interval"):
+    for heading in ("F TYPE10", "F TYPE24", "95% interval"):
         page.locator(".standings thead").get_by_role("link", name=heading).press("Enter")
         expect(page.locator("#sorted")).to_have_text(heading)
         expect(page.locator("#sorted")).to_be_in_viewport(ratio=0.99)

@@ -2,7 +2,6 @@
 
 import math
 from functools import cache
-from itertools import product
 from operator import attrgetter
 
 from django.utils.html import format_html
@@ -22,7 +21,7 @@ from submissions.templatetags.text import chinese, when
 from submissions.web.public.columns.column import StandingsColumn
 
 ANSWER_CHARACTERS = 40  # In a cell. The run's page has the whole answer.
-FLAG_PAIRS = list(product((False, True), repeat=2))
+FLAG_PAIRS = [(False, False), (False, True), (True, False), (True, True)]
 
 
 def place() -> StandingsColumn:
