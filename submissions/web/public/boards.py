@@ -20,7 +20,7 @@ from submissions.models import Round
 from submissions.web import lookup, pages
 from submissions.web.public import refreshing, unchanged
 from submissions.web.public.board_layout import BoardLayout
-from submissions.web.public.results import MOST_ROWS_AT_ONCE, _all_rows_label, live_switch
+from submissions.web.public.results import all_rows_label, live_switch, most_rows_at_once
 
 
 @require_safe
@@ -43,8 +43,13 @@ def board(request: HttpRequest, slug: str, track: str, board: str | None = None)
         response = HttpResponse(content, content_type="text/csv; charset=utf-8", headers=headers)
     else:
         shows_all_rows = request.GET.get("rows") == "all"
-        layout.paginate(MOST_ROWS_AT_ONCE if shows_all_rows else pages.ROWS_A_PAGE, request.GET.get("page"))
-        context = _context(viewer, selection, table, layout) | {"shows_all_rows": shows_all_rows}
+        most_rows = most_rows_at_once(len(list(layout.headings())))
+        layout.paginate(most_rows if shows_all_rows else pages.ROWS_A_PAGE, request.GET.get("page"))
+        context = _context(viewer, selection, table, layout)
+        context |= {
+            "shows_all_rows": shows_all_rows,
+            "all_rows_label": all_rows_label(len(layout.rows), most_rows),
+        }
         can_change = refreshing.can_change(viewer, table.rounds, is_live=table.is_live)
         response = refreshing.show(
             request,
@@ -85,7 +90,6 @@ def _context(viewer: Viewer, selection: Selection, table: BoardTable, layout: Bo
         "layout": layout,
         "page": layout.page,
         "lines": layout.lines(layout.page),
-        "all_rows_label": _all_rows_label(len(layout.rows)),
         "opening": opening.of_board(table),
         "tracks": selection.tracks(viewer),
         "rounds": [

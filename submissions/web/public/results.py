@@ -53,7 +53,9 @@ def results(request: HttpRequest, slug: str, task: str, corpus: str, track: str)
         response = _csv(standings, table)
     else:
         shows_all_rows = request.GET.get("rows") == "all"
-        table.paginate(per_page=_most_rows(table) if shows_all_rows else pages.ROWS_A_PAGE)
+        table.paginate(
+            per_page=most_rows_at_once(len(table.columns)) if shows_all_rows else pages.ROWS_A_PAGE
+        )
         table.page = table.paginator.get_page(request.GET.get("page"))
         context = _context(viewer, standings, table) | {"shows_all_rows": shows_all_rows}
         can_change = refreshing.can_change(viewer, [standings.round], is_live=standings.is_live)
@@ -121,11 +123,11 @@ def _csv_headers(standings: Standings) -> dict[str, str]:
     return {"Content-Type": "text/csv; charset=utf-8", "Content-Disposition": str(disposition)}
 
 
-def _most_rows(table: StandingsTable) -> int:
-    return max(pages.ROWS_A_PAGE, min(MOST_ROWS_AT_ONCE, MOST_CELLS_AT_ONCE // len(table.columns)))
+def most_rows_at_once(columns: int) -> int:
+    return max(pages.ROWS_A_PAGE, min(MOST_ROWS_AT_ONCE, MOST_CELLS_AT_ONCE // columns))
 
 
-def _all_rows_label(rows: int, most_rows: int) -> str:
+def all_rows_label(rows: int, most_rows: int) -> str:
     if rows > most_rows:
         return gettext("Show %(rows)s rows a page") % {"rows": f"{most_rows:,}"}
     return gettext("Show all %(rows)s rows") % {"rows": f"{rows:,}"}
@@ -149,7 +151,7 @@ def _context(viewer: Viewer, standings: Standings, table: StandingsTable) -> dic
         "opening": opening.of_standings(standings),
         "ranking": standings.edition.ranking,
         "table": table,
-        "all_rows_label": _all_rows_label(len(standings.rows), _most_rows(table)),
+        "all_rows_label": all_rows_label(len(standings.rows), most_rows_at_once(len(table.columns))),
         "corpus_metrics": standings.defined(of_corpus=True),
         "any_row": next(iter(standings.rows[:1] or standings.references), None),
         "methods": {row.name: methods[Reference(row.name)] for row in standings.references},
