@@ -13,7 +13,10 @@ from submissions.exchange.report.markup import Paragraph, Written
 from submissions.exchange.report.table import Table
 from submissions.models import Reference, Split
 
-FLAGS = "By the paired test, ‡ cannot be separated from the best, and † not from the ranked run above it."
+FLAGS = (
+    "‡ marks a run that the paired test cannot separate from the best, and † one that it cannot separate from the "
+    "ranked run above."
+)
 LEGEND = (
     "Place goes by score. “Could rank” gives the places that a run could hold, given which differences are "
     f"significant. {FLAGS} A line parts runs of which every one above is significantly better than every one below."
