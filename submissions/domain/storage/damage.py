@@ -8,7 +8,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from submissions.domain.mail import outbox
-from submissions.domain.storage import custody, references, repair, unused
+from submissions.domain.storage import custody, references, repair
 from submissions.models import Copy, Custody, EditionFile, Job, Run, StoredFile, stored_file
 from submissions.models.stored_file import Damaged
 
@@ -42,7 +42,7 @@ def check(hashes: Iterable[str]) -> set[str]:
 
 def find_lost() -> None:
     """Without reading the others."""
-    check(references.required() - unused.stored_hashes())
+    check(references.required() - custody.stored_hashes())
 
 
 def known() -> set[str]:

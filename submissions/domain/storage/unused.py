@@ -14,7 +14,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from submissions.domain.storage import custody, references
-from submissions.models import Custody, Job, ListedFile, State, stored_file
+from submissions.models import Custody, Job, ListedFile, State
 
 logger = logging.getLogger(__name__)
 
@@ -42,20 +42,12 @@ def give_up_foreign() -> int:
     return foreign().update(is_foreign=False, unused_since=timezone.now())
 
 
-def stored_hashes() -> set[str]:
-    try:
-        _, names = default_storage.listdir("")
-    except FileNotFoundError:
-        return set()
-    return set(filter(references.SHA256.fullmatch, names)) - {stored_file.digest(stored_file.PROBE)}
-
-
 def take_stock() -> None:
     custody.renew()
     is_interrupted = custody.current().is_interrupted
     known = ListedFile.objects.in_bulk()
     # The files are listed first, so one that comes meanwhile is not taken for unused.
-    stored = stored_hashes()
+    stored = custody.stored_hashes()
     in_use = references.mentioned()
     storage: Any = default_storage
     now = timezone.now()

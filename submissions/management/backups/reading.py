@@ -17,6 +17,7 @@ from django.utils.version import get_version_tuple
 
 from scoring import Refusal
 from submissions.domain.mail import restored
+from submissions.domain.storage import custody
 from submissions.management import database
 from submissions.management.backups import choosing, engines, layout
 from submissions.models import Bakeoff
@@ -38,8 +39,9 @@ def restore(stream: IO[bytes], scratch: Path) -> tuple[layout.Description, int]:
         with _noticing_damage():
             _verify(backup, description)
         backup.extract(layout.DATABASE, scratch)
-        for sha256 in description.files:
-            _store(backup, sha256)
+        with custody.warning_other_sites():
+            for sha256 in description.files:
+                _store(backup, sha256)
         _require_empty(engine)  # Someone may have signed up while the files were copied.
         engine.replace(scratch / layout.DATABASE, description)
     database.migrate()

@@ -11,6 +11,7 @@ from scoring import Refusal
 from scoring.refusal import count
 from submissions.domain.corrections import upgrading
 from submissions.domain.organizing import drafting
+from submissions.domain.storage import custody
 from submissions.exchange import importing, loading
 from submissions.exchange.archive import comparing, records
 from submissions.management.database import migrate
@@ -31,7 +32,10 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         migrate()
-        path = options["path"]
+        with custody.warning_other_sites(custody.current().token):
+            self.load(options["path"])
+
+    def load(self, path: Path) -> None:
         archive = None
         changes = ""
         try:

@@ -47,9 +47,9 @@ def test_a_deleted_bakeoff_s_files_go_after_a_day_unless_another_has_them(site, 
     everything = references.required()
     other.delete()
     days_pass(1)
-    assert unused.stored_hashes() == everything > kept
+    assert custody.stored_hashes() == everything > kept
     days_pass(1)
-    assert unused.stored_hashes() == kept
+    assert custody.stored_hashes() == kept
 
 
 def test_the_file_of_a_transaction_that_was_rolled_back_goes(site, days_pass):
@@ -57,7 +57,7 @@ def test_the_file_of_a_transaction_that_was_rolled_back_goes(site, days_pass):
         store(LOOSE)
         raise ZeroDivisionError
     days_pass()
-    assert unused.stored_hashes() == references.required()
+    assert custody.stored_hashes() == references.required()
 
 
 def test_storing_the_same_bytes_again_stops_their_deletion(site, days_pass):
@@ -65,14 +65,14 @@ def test_storing_the_same_bytes_again_stops_their_deletion(site, days_pass):
     days_pass(1)
     store(LOOSE)  # Its record is not committed yet.
     days_pass(1)
-    assert sha256 in unused.stored_hashes()
+    assert sha256 in custody.stored_hashes()
 
 
 def test_a_hash_anywhere_in_any_json_keeps_its_file(site, days_pass):
     sha256 = store(LOOSE)["sha256"]
     Edition.objects.update(trial={"new": [{f"files/{sha256}.zip": 1}]})
     days_pass()
-    assert sha256 in unused.stored_hashes()
+    assert sha256 in custody.stored_hashes()
 
 
 def test_no_binary_field_can_hide_a_reference():
@@ -94,10 +94,10 @@ def test_the_zips_of_a_replaced_export_and_a_failed_import_go(site, clock, days_
     failed = {"kind": Job.Kind.IMPORT, "state": State.FAILED, "due_at": clock.now}
     Job.objects.create(arguments=store(File("bundle.zip", b"PK")), **failed)
     days_pass(3)
-    assert export.result["sha256"] in unused.stored_hashes() == references.required()
+    assert export.result["sha256"] in custody.stored_hashes() == references.required()
     export.delete()
     days_pass()
-    assert unused.stored_hashes() == references.required()
+    assert custody.stored_hashes() == references.required()
 
 
 @pytest.mark.parametrize("database", ["empty", "another site's", "an earlier copy"])
@@ -105,7 +105,7 @@ def test_a_wrong_database_deletes_nothing(site, load, days_pass, database):
     earlier_token = custody.current().token
     load(slug="autumn", truth="秋天 很 好 。\n" * 60)
     custody.renew()
-    everything = unused.stored_hashes()
+    everything = custody.stored_hashes()
     if database == "an earlier copy":
         Bakeoff.objects.filter(slug="autumn").delete()
         Custody.objects.update(token=earlier_token)
@@ -118,7 +118,7 @@ def test_a_wrong_database_deletes_nothing(site, load, days_pass, database):
         days_pass(1)
         draft.delete()
     days_pass(3)
-    assert unused.stored_hashes() == everything
+    assert custody.stored_hashes() == everything
 
 
 def test_the_operator_can_give_up_foreign_files_but_not_on_an_empty_site(load, days_pass):
@@ -128,10 +128,10 @@ def test_the_operator_can_give_up_foreign_files_but_not_on_an_empty_site(load, d
         call_command("files", "--delete-foreign", stdout=io.StringIO())
     load()
     days_pass()
-    assert sha256 in unused.stored_hashes()
+    assert sha256 in custody.stored_hashes()
     call_command("files", "--delete-foreign", stdout=io.StringIO())
     days_pass()
-    assert unused.stored_hashes() == references.required()
+    assert custody.stored_hashes() == references.required()
 
 
 @pytest.mark.parametrize("command", ["backup", "restore"])
@@ -142,10 +142,10 @@ def test_a_running_command_stops_deletion_and_a_killed_one_is_cleared(site, sett
     with disk.locked(settings.DATA_DIR / f".{command}.lock"):
         days_pass()
     assert scratch.exists()
-    assert sha256 in unused.stored_hashes()
+    assert sha256 in custody.stored_hashes()
     days_pass()
     assert not scratch.exists()
-    assert sha256 not in unused.stored_hashes()
+    assert sha256 not in custody.stored_hashes()
 
 
 def test_only_the_drafts_of_killed_writers_go(site, folder, tmp_path, days_pass):
@@ -194,4 +194,4 @@ def test_an_upload_of_the_bytes_that_are_being_deleted_keeps_them(clock, monkeyp
 
     monkeypatch.setattr(disk.DurableStorage, "delete", delete_slowly)
     at_once(lambda step: step(), [unused.sweep, upload])
-    assert sha256 in unused.stored_hashes()
+    assert sha256 in custody.stored_hashes()

@@ -190,3 +190,15 @@ scheduled.sweep()
 print(outbox.unsent().count(), outbox.try_again(outbox.failed(Bakeoff.objects.get())), outbox.unsent().count())
 """
     assert succeed(new, "shell", "-v0", "-c", script).split() == ["0", "2", "2"]
+
+
+def test_a_restore_into_used_storage_warns_the_site_that_has_it(new_site, finished, tmp_path):
+    """That site's scheduler would otherwise delete the restored files, if this one is not started for a day."""
+    old, new = new_site("sqlite"), new_site("sqlite")
+    old.load(finished)
+    succeed(old, "backup", tmp_path / "site.backup")
+    token = new.folder / "data" / "files" / "custody" / "token"
+    token.parent.mkdir(parents=True)
+    token.write_text("theirs")
+    succeed(new, "restore", tmp_path / "site.backup")
+    assert token.read_text() != "theirs"
