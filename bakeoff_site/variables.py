@@ -50,10 +50,8 @@ def address(name: str, schemes: Collection[str]) -> str:
         is_sound = False
     if value and not is_sound:
         starts = " or ".join(f"{scheme}://" for scheme in schemes)
-        raise ImproperlyConfigured(
-            f"{name} must be an address that starts with {starts}. "
-            "In a password, write / as %2F, # as %23, ? as %3F and % as %25."
-        )
+        advice = " In a password, write / as %2F, # as %23, ? as %3F and % as %25." if "@" in value else ""
+        raise ImproperlyConfigured(f"{name} must be an address that starts with {starts}.{advice}")
     return value
 
 

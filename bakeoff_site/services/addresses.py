@@ -1,6 +1,7 @@
 """The addresses of Redis and the mail server, in the form that their clients need."""
 
-from smtplib import SMTP_SSL_PORT
+from email.utils import parseaddr
+from smtplib import SMTP_PORT, SMTP_SSL_PORT
 from typing import Any
 from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 
@@ -11,6 +12,8 @@ from bakeoff_site import variables
 
 CA_FILE = "BAKEOFF_CA_FILE"  # Private authorities, which are trusted beside the system's.
 VERIFYING = {"ssl_cert_reqs": "required", "ssl_check_hostname": "true"}
+STARTTLS_PORT = 587
+MAIL_PORTS = {"smtp+tls": STARTTLS_PORT, "smtps": SMTP_SSL_PORT, "smtp+ssl": SMTP_SSL_PORT, "smtp": SMTP_PORT}
 
 
 def redis_url() -> str:
@@ -36,13 +39,27 @@ def redis_url() -> str:
 
 
 def mail_server() -> dict[str, Any] | None:
-    url = variables.address("EMAIL_URL", ["smtp+tls", "smtps", "smtp+ssl", "smtp"])
+    url = variables.address("EMAIL_URL", MAIL_PORTS)
     if not url:
         return None
     parts = urlsplit(url)
+    if not parts.hostname:
+        raise ImproperlyConfigured("EMAIL_URL names no host.")
+    usual_port = MAIL_PORTS[parts.scheme]
+    port = parts.port or usual_port
+    # With the wrong kind of TLS no mail is ever sent, and the only sign may be a time-out.
+    if port in (STARTTLS_PORT, SMTP_SSL_PORT) and (port == SMTP_SSL_PORT) != (usual_port == SMTP_SSL_PORT):
+        scheme = "smtps" if port == SMTP_SSL_PORT else "smtp+tls"
+        raise ImproperlyConfigured(f"EMAIL_URL must start with {scheme}:// for port {port}.")
     if parts.scheme == "smtps":  # TLS from the first byte. django-environ reads it as STARTTLS.
         parts = parts._replace(scheme="smtp+ssl")
     server: dict[str, Any] = environ.Env.email_url_config(parts.geturl())
-    if server.get("EMAIL_USE_SSL"):
-        server["EMAIL_PORT"] = parts.port or SMTP_SSL_PORT
-    return server | {"CA_FILE": variables.certificates_file(CA_FILE)}
+    return server | {"EMAIL_PORT": port, "CA_FILE": variables.certificates_file(CA_FILE)}
+
+
+def mail_sender() -> str:
+    sender = variables.text("BAKEOFF_EMAIL_FROM") or "bakeoff@localhost"
+    _name, address = parseaddr(sender)
+    if "@" not in address.strip("@"):
+        raise ImproperlyConfigured(f"BAKEOFF_EMAIL_FROM must be a mail address, and is “{sender}”.")
+    return sender

@@ -1,13 +1,13 @@
 """Mail, the accounts whose addresses it verifies, and the providers that sign people in."""
 
-from bakeoff_site import providers, variables
+from bakeoff_site import providers
 from bakeoff_site.services import addresses
 from bakeoff_site.settings.security import SITE_URL
 
 # Mail goes to an outbox table, and from there to SMTP if the site has a mail server.
 EMAIL_BACKEND = "submissions.domain.mail.outbox.OutboxBackend"
 SMTP = addresses.mail_server()
-DEFAULT_FROM_EMAIL = variables.text("BAKEOFF_EMAIL_FROM") or "bakeoff@localhost"
+DEFAULT_FROM_EMAIL = addresses.mail_sender()
 
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
 AUTH_PASSWORD_VALIDATORS = [

@@ -19,6 +19,12 @@ STORAGES: dict[str, dict[str, Any]] = {
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 BUCKET = variables.text("BAKEOFF_S3_BUCKET")
+if variables.text("BAKEOFF_S3_ENDPOINT"):  # Otherwise each machine would keep files on its own disk.
+    variables.require({"BAKEOFF_S3_BUCKET": "the bucket's name, which BAKEOFF_S3_ENDPOINT needs"})
+if "/" in BUCKET:
+    raise ImproperlyConfigured(
+        "BAKEOFF_S3_BUCKET must be the bucket's name alone. A server's address goes in BAKEOFF_S3_ENDPOINT."
+    )
 if BUCKET:
     variables.require({"AWS_ACCESS_KEY_ID": "the bucket's key", "AWS_SECRET_ACCESS_KEY": "that key's secret"})
     if not find_spec("boto3"):

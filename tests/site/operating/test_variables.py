@@ -59,3 +59,28 @@ def test_a_wrong_file_of_authorities_is_named(monkeypatch):
     monkeypatch.setenv("BAKEOFF_CA_FILE", __file__)
     with pytest.raises(ImproperlyConfigured, match="BAKEOFF_CA_FILE must be a file of PEM"):
         addresses.redis_url()
+
+
+@pytest.mark.parametrize(
+    ("subject", "name", "value", "message"),
+    [
+        ("accounts", "EMAIL_URL", "smtp+tls://127.0.0.1:465", "start with smtps:// for port 465"),
+        ("accounts", "EMAIL_URL", "smtps://127.0.0.1:587", r"start with smtp\+tls:// for port 587"),
+        ("accounts", "EMAIL_URL", "smtp://", "EMAIL_URL names no host"),
+        ("accounts", "EMAIL_URL", "127.0.0.1", r"or smtp://\.$"),
+        ("accounts", "BAKEOFF_EMAIL_FROM", "Bakeoff", "BAKEOFF_EMAIL_FROM must be a mail address"),
+        ("storage", "BAKEOFF_S3_ENDPOINT", "http://127.0.0.1", "BAKEOFF_S3_BUCKET is not set"),
+        ("storage", "BAKEOFF_S3_BUCKET", "s3://files", "the bucket's name alone"),
+        ("folders", "BAKEOFF_DATA", __file__, "BAKEOFF_DATA must be a folder"),
+    ],
+)
+def test_a_slip_is_named_at_the_start(monkeypatch, subject, name, value, message):
+    monkeypatch.setenv(name, value)
+    with pytest.raises(ImproperlyConfigured, match=message):
+        read(subject)
+
+
+@pytest.mark.parametrize(("scheme", "port"), [("smtp+tls", 587), ("smtps", 465), ("smtp", 25)])
+def test_a_mail_server_has_its_usual_port(monkeypatch, scheme, port):
+    monkeypatch.setenv("EMAIL_URL", f"{scheme}://127.0.0.1")
+    assert addresses.mail_server()["EMAIL_PORT"] == port
