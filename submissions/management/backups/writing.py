@@ -39,7 +39,8 @@ def write(stream: IO[bytes], scratch: Path, *, skip_lost: bool) -> layout.Descri
         if lost and not skip_lost:
             raise Refusal(
                 f"The storage has lost or damaged {len(lost):,} of the site's files, such as {min(lost)}. "
-                "Put them back from an earlier backup, or back the rest up with --skip-lost."
+                "`bakeoff-site files` names them, and repairs them with --repair-from. "
+                "Or back the rest up with --skip-lost."
             )
         description = layout.Description(
             format=layout.FORMAT,

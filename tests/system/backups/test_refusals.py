@@ -110,7 +110,9 @@ def test_a_backup_that_fails_leaves_the_earlier_one(new_site, tmp_path):
     lost, damaged, *intact = stored(site).values()
     lost.unlink()
     damaged.write_text("rot")
-    assert "lost or damaged 2 of" in refusal(site, "backup", backup)
+    message = refusal(site, "backup", backup)
+    assert "lost or damaged 2 of" in message
+    assert "--repair-from" in message
     assert [path.read_text() for path in backup.parent.iterdir()] == ["earlier"]
     assert {path.name for path in (lost.parent / "damaged").iterdir()} == {lost.name, damaged.name}
 
