@@ -32,8 +32,11 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         migrate()
-        with custody.warning_other_sites(custody.current().token):
-            self.load(options["path"])
+        try:
+            with custody.warning_other_sites(custody.current().token):
+                self.load(options["path"])
+        except ConnectionError as outage:
+            raise CommandError(outage) from outage
 
     def load(self, path: Path) -> None:
         archive = None

@@ -10,6 +10,7 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from django.core.files.storage import default_storage
+from django.core.management import CommandError, call_command
 
 from scoring import File
 from submissions.domain.storage import unused
@@ -121,3 +122,9 @@ def test_other_programs_objects_are_never_deleted(server, clock):
         unused.sweep()
         clock.advance(days=1)
     assert server.objects.keys() == foreign | {"custody/token"}
+
+
+def test_load_names_a_missing_bucket(server, db, tmp_path):
+    server.objects = None
+    with pytest.raises(CommandError, match="The bucket cannot be used"):
+        call_command("load", tmp_path)
