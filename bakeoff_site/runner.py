@@ -10,8 +10,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import NoReturn
 
-from billiard.util import set_pdeathsig  # type: ignore[attr-defined]
-
 from bakeoff_site import roles
 
 logger = logging.getLogger(__name__)
@@ -39,6 +37,7 @@ class Processes:
     def __init__(self, port: int) -> None:
         self.port = port
         self.children: dict[str, subprocess.Popen[bytes]] = {}
+        self.guards: dict[str, subprocess.Popen[bytes] | None] = {}
 
     def start(self, name: str) -> None:
         self.children[name] = subprocess.Popen(
@@ -47,8 +46,16 @@ class Processes:
             env=roles.environment(BAKEOFF_URL=f"http://{HOST}:{self.port}"),
             # A new session would defeat `nice`, since Linux shares the cores equally among sessions.
             process_group=0,
-            preexec_fn=_stop_with_parent,
         )
+        self.guards[name] = _guard(self.children[name])
+
+    def kill(self, name: str) -> None:
+        child, guard = self.children[name], self.guards.pop(name, None)
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(child.pid, signal.SIGKILL)
+        child.wait()
+        if guard:
+            guard.communicate()
 
     def check(self) -> None:
         for name, child in self.children.items():
@@ -72,7 +79,7 @@ class Processes:
                     logger.warning(
                         "The %s process stopped with the exit code %s. Restarting it.", name, child.returncode
                     )
-                    _kill_group(child)
+                    self.kill(name)
                     self.start(name)
 
     def stop(self, is_scoring: Callable[[], bool]) -> None:
@@ -89,9 +96,8 @@ class Processes:
             while time.monotonic() < deadline and is_busy():
                 time.sleep(0.05)
         finally:
-            for child in self.children.values():
-                _kill_group(child)
-                child.wait()
+            for name in self.children:
+                self.kill(name)
 
 
 @contextmanager
@@ -112,12 +118,13 @@ def running(port: int, is_scoring: Callable[[], bool]) -> Iterator[Processes]:
         processes.stop(is_scoring)
 
 
-def _stop_with_parent() -> None:
-    """On Linux, a child stops even if this process is killed outright."""
-    with suppress(OSError):
-        set_pdeathsig(signal.SIGTERM)
+def _guard(child: subprocess.Popen[bytes]) -> subprocess.Popen[bytes] | None:
+    """A shell that stops the child once our pipe closes, as it does when this process is killed outright.
 
-
-def _kill_group(child: subprocess.Popen[bytes]) -> None:
-    with suppress(ProcessLookupError, PermissionError):
-        os.killpg(child.pid, signal.SIGKILL)
+    It joins the child's group, which keeps the child's id from being given to another process.
+    """
+    command = ["/bin/sh", "-c", 'read -r line; kill "$0" 2>/dev/null', str(child.pid)]
+    try:
+        return subprocess.Popen(command, stdin=subprocess.PIPE, process_group=child.pid)
+    except PermissionError:  # The child has ended, and its group with it.
+        return None

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Callable
-from itertools import repeat
 
 HAN = re.compile("[々〇\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]")
 KANA = re.compile("[\u3041-\u30fa]")
@@ -23,7 +22,7 @@ class Translation(dict[int, str]):
 
 def are_composed(lines: list[str]) -> bool:
     """Whether they are in NFC. `normalize` gives such a line back quicker than `is_normalized` answers."""
-    return all(map(str.__eq__, map(unicodedata.normalize, repeat("NFC"), lines), lines))
+    return all(unicodedata.normalize("NFC", line) == line for line in lines)
 
 
 def language_of(declared: str, text: str) -> str:

@@ -4,10 +4,8 @@ import re
 import signal
 import socket
 import stat
-import sys
 
 import psutil
-import pytest
 
 from tests.system import pages
 from tests.system.servers import wait_for
@@ -90,7 +88,6 @@ def test_the_demo_from_start_to_ctrl_c(embedded):
         assert len(finished_demo_runs(site)) == 6
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells a process that its parent died")
 def test_killing_the_runner_leaves_nothing_behind(embedded):
     with embedded.serving() as site:
         assert "/setup/" in site.output
