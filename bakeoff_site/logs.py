@@ -28,7 +28,7 @@ PROBES = ("health", "ready", "metrics")
 
 
 def is_structured() -> bool:
-    return variables.text("BAKEOFF_LOG").lower() == "json"
+    return variables.word("BAKEOFF_LOG", ("", "json", "plain"), "json or plain") == "json"
 
 
 class Formatter(logging.Formatter):

@@ -25,10 +25,14 @@ def text(name: str) -> str:
 
 
 def is_on(name: str) -> bool:
+    return word(name, ON + OFF, "on or off") in ON
+
+
+def word(name: str, words: Collection[str], described_as: str) -> str:
     value = text(name)
-    if value.lower() not in ON + OFF:
-        raise ImproperlyConfigured(f"{name} must be on or off, and is “{value}”.")
-    return value.lower() in ON
+    if value.lower() not in words:
+        raise ImproperlyConfigured(f"{name} must be {described_as}, and is “{value}”.")
+    return value.lower()
 
 
 def number(name: str, default: int, least: int = 1) -> int:

@@ -22,6 +22,8 @@ def redis_url() -> str:
     if not url:
         return ""
     parts = urlsplit(url)
+    if not (parts.path.strip("/") or "0").isdecimal():
+        raise ImproperlyConfigured("REDIS_URL must end in the number of a database, such as /0.")
     options = dict(parse_qsl(parts.query))
     if parts.scheme == "rediss":
         for name, safe_value in VERIFYING.items():

@@ -1,6 +1,6 @@
 """A new version of a scorer takes over while the site serves."""
 
-import io
+from functools import partial
 
 import pytest
 from celery.exceptions import SoftTimeLimitExceeded
@@ -17,7 +17,7 @@ from submissions.management import database
 from submissions.models import Corpus, Edition, Job, Revision, Role, Run, Score, Split, State
 from submissions.models.stored_file import Damaged
 from tests.bakeoffs import run_text
-from tests.site.corrections.steps import PAGE, UNCHANGED_SETTINGS, apply
+from tests.site.corrections.steps import PAGE, UNCHANGED_SETTINGS, apply, release_with_new_scorer
 from tests.site.forms import upload
 from tests.site.steps import table, work
 
@@ -26,16 +26,7 @@ DASHBOARD = "/b/spring/organize/"
 
 @pytest.fixture
 def new_release(monkeypatch):
-    def new_release():
-        monkeypatch.setattr(Segmentation, "version", 9)
-        scorers.make_room()
-        printed = io.StringIO()
-        with monkeypatch.context() as patch:
-            patch.setattr(database, "migrate", lambda: None)
-            database.upgrade(printed.write)
-        return printed.getvalue()
-
-    return new_release
+    return partial(release_with_new_scorer, monkeypatch, Segmentation)
 
 
 def new_scores():

@@ -8,7 +8,7 @@ import redis
 from django.core.exceptions import ImproperlyConfigured
 from kombu import Connection
 
-from bakeoff_site import settings, variables
+from bakeoff_site import logs, settings, variables
 from bakeoff_site.services import addresses
 
 VALUES = ["$HOME", "${HOME}x", r"\$x", "a#b", "%41%", "'quoted'", '"quoted"', r"a\nb", "a;b+c"]
@@ -45,6 +45,18 @@ def test_a_switch_is_on_or_off(monkeypatch):
     monkeypatch.setenv("BAKEOFF_DEBUG", "$HOME")
     with pytest.raises(ImproperlyConfigured, match="BAKEOFF_DEBUG must be on or off"):
         variables.is_on("BAKEOFF_DEBUG")
+
+
+def test_a_misspelt_form_of_log_is_named(monkeypatch):
+    monkeypatch.setenv("BAKEOFF_LOG", "jsn")
+    with pytest.raises(ImproperlyConfigured, match="BAKEOFF_LOG must be json or plain"):
+        logs.is_structured()
+
+
+def test_redis_names_its_database_by_number(monkeypatch):
+    monkeypatch.setenv("REDIS_URL", "redis://127.0.0.1/bakeoff")
+    with pytest.raises(ImproperlyConfigured, match="REDIS_URL must end in the number"):
+        addresses.redis_url()
 
 
 @pytest.mark.parametrize("option", ["ssl_cert_reqs=none", "ssl_cert_reqs=CERT_NONE", "ssl_check_hostname=no"])
