@@ -13,7 +13,7 @@ from scoring import Checker, File, Refusal, make_task
 from scoring.cli import answers, output, wording
 from scoring.cli.destinations import Round, find_round, require_corpus
 from scoring.cli.destinations import find as find_destination
-from scoring.cli.site import Login, Site, config_folder
+from scoring.cli.site import DamagedOnSite, Login, Site, config_folder
 from scoring.refusal import naming
 from scoring.tasks import task_names
 
@@ -36,6 +36,7 @@ def download(slug: str, corpora: tuple[str, ...], folder: Path, local: bool, acc
         names = [_corpus_of(entry["entry"]) for entry in site.items(f"{base}/entries")]
     if not names:
         raise Refusal("Your team has entered no corpus.")
+    damaged = []
     for name in dict.fromkeys(names):
         path = f"{base}/corpora/{quote(name)}"
         with naming(name):
@@ -46,7 +47,12 @@ def download(slug: str, corpora: tuple[str, ...], folder: Path, local: bool, acc
             click.echo(f"{name}: nothing is released yet.")
         for listing in corpus["files"]:
             if local or listing["encoding"] in ("UTF-8", ""):  # An extra file has none.
-                _fetch(site, path, listing, folder)
+                try:
+                    _fetch(site, path, listing, folder)
+                except DamagedOnSite as damage:
+                    damaged.append(f"{listing['name']}: {damage}")
+    if damaged:
+        raise Refusal("\n".join(damaged))
 
 
 def submit(
@@ -237,7 +243,10 @@ def _checker(site: Site, path: str, corpus: dict[str, Any], split: str) -> Check
     if listing is None or corpus["task"] not in task_names():
         return None
     cached_input = config_folder() / "inputs" / Path(listing["sha256"]).name
-    site.download(f"{path}/files/{listing['key']}", listing, cached_input)
+    try:
+        site.download(f"{path}/files/{listing['key']}", listing, cached_input)
+    except DamagedOnSite:  # The site still receives runs, so its fault costs no deadline.
+        return None
     settings = corpus["splits"][split]
     task = make_task(corpus["task"], settings["language"], settings["options"])
     test_input = File.read(cached_input, listing["name"])

@@ -31,6 +31,10 @@ class TryAgain(Exception):
         self.seconds = seconds
 
 
+class DamagedOnSite(Refusal):
+    """The site has lost a file. Asking again is of no use until it is repaired."""
+
+
 def config_folder() -> Path:
     folder = Path(click.get_app_dir("bakeoff"))
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -174,14 +178,23 @@ def sendable(name: str) -> str:
 def _checked(response: httpx.Response) -> httpx.Response:
     if response.is_success:
         return response
+    code, message = _fault(response)
+    if code == "damaged":
+        raise DamagedOnSite(message)
     if response.status_code == 429 or response.is_server_error:
         retry_after = response.headers.get("Retry-After", "")
         seconds = min(int(retry_after), 60) if retry_after.isdecimal() else 0
         raise TryAgain(f"{response.status_code} {response.reason_phrase}", seconds)
+    raise Refusal(message or f"{response.url} answered {response.status_code} {response.reason_phrase}.")
+
+
+def _fault(response: httpx.Response) -> tuple[str, str]:
+    """The site's code and message. Both are empty if something else answered, such as a proxy."""
     try:
-        raise Refusal(json.loads(response.read())["error"]["message"])
+        fault = json.loads(response.read())["error"]
+        return fault["code"], fault["message"]
     except (ValueError, KeyError, TypeError):
-        raise Refusal(f"{response.url} answered {response.status_code} {response.reason_phrase}.") from None
+        return "", ""
 
 
 @contextmanager

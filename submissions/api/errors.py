@@ -34,6 +34,10 @@ CODES = {
         "The site's disk is full, so this was not received and used no attempt. Try again later.",
     ),
 }
+DAMAGED = (
+    "A file that this needs is lost or damaged on the site, and cannot be used until it is repaired. The site "
+    "has reported it to its administrators. If it holds up your work, tell the organizers."
+)
 
 
 class Fault(BaseModel):
@@ -52,11 +56,10 @@ def answers(success: Any, *statuses: int) -> dict[Any, Any]:
     return dict.fromkeys(statuses or [200], success) | {faults: Error}
 
 
-def response(status: int, message: str = "", line: int | None = None) -> JsonResponse:
-    code, usual_message = CODES.get(status, ("error", f"{HTTPStatus(status).phrase}."))
-    answer = JsonResponse(
-        {"error": {"code": code, "message": message or usual_message, "line": line}}, status=status
-    )
+def response(status: int, message: str = "", line: int | None = None, code: str = "") -> JsonResponse:
+    usual_code, usual_message = CODES.get(status, ("error", f"{HTTPStatus(status).phrase}."))
+    fault = {"code": code or usual_code, "message": message or usual_message, "line": line}
+    answer = JsonResponse({"error": fault}, status=status)
     if status == 401:
         answer["WWW-Authenticate"] = "Bearer"
     return answer
@@ -111,7 +114,9 @@ def in_one_shape(
         answer = get_response(request)
         if not request.path.startswith("/api/"):
             return answer
-        if answer.status_code >= 400 and not isinstance(answer, JsonResponse):
+        if isinstance(answer, failures.AwaitsRepair):
+            answer = response(answer.status_code, DAMAGED, code="damaged")
+        elif answer.status_code >= 400 and not isinstance(answer, JsonResponse):
             page = answer
             answer = response(page.status_code, page.cause if isinstance(page, failures.NotTaken) else "")
             for name in {"Allow", "Retry-After"}.intersection(page.headers):

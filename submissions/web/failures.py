@@ -12,6 +12,7 @@ from django.utils.translation import gettext
 
 from submissions.domain.background.leases import OUTAGES
 from submissions.domain.common import disk_space, languages
+from submissions.models.stored_file import Damaged
 
 RETRY_SECONDS = 5
 
@@ -22,6 +23,14 @@ class NotTaken(HttpResponse):
     def __init__(self, cause: str, status: int) -> None:
         super().__init__(render_to_string("400.html", {"cause": cause}), status=status)
         self.cause = cause
+
+
+class AwaitsRepair(HttpResponse):
+    """A stored file is lost or damaged. It has no Retry-After, since waiting may not mend the file."""
+
+    def __init__(self) -> None:
+        page = render_to_string("500.html", {"awaits_repair": True})
+        super().__init__(page, status=HTTPStatus.SERVICE_UNAVAILABLE)
 
 
 def bad_request(request: HttpRequest, exception: BaseException | None) -> NotTaken:
@@ -59,7 +68,8 @@ def not_received(request: HttpRequest, status: HTTPStatus) -> HttpResponse:
 
 def server_error(request: HttpRequest) -> HttpResponse:
     """Django calls this while it handles the exception. The page needs no database."""
-    return _failure(_status(sys.exception()))
+    error = sys.exception()
+    return AwaitsRepair() if isinstance(error, Damaged) else _failure(_status(error))
 
 
 def _failure(status: int) -> HttpResponse:

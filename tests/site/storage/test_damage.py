@@ -15,6 +15,7 @@ from submissions.models import Copy, EditionFile, Run, State
 from submissions.models.stored_file import Damaged
 from tests.archives import zip_of
 from tests.bakeoffs import TRAINING, TRUTH, run_text
+from tests.site.api.script import Script, fault
 from tests.site.forms import upload
 from tests.site.mishaps import forget_figures
 
@@ -90,7 +91,19 @@ def test_a_download_is_an_error_and_never_half_a_file(ann, spoil):
     assert files
     spoil(*Copy.objects.filter(role="training"))
     for address in [*files, "/b/spring/data/ws/news/kit.zip", "/b/spring/team/data.zip"]:
-        assert outage_page(ann, address).status_code == 503
+        page = outage_page(ann, address)
+        assert (page.status_code, page.get("Retry-After")) == (503, None)
+        assert "until it is repaired" in page.text
+        assert "in a minute" not in page.text
+
+
+def test_the_api_tells_a_damaged_file_from_an_outage(ann, spoil):
+    script = Script(ann)
+    script.client.raise_request_exception = False
+    spoil(*Copy.objects.filter(role="training"))
+    answer = script("get", "corpora/ws/news/kit")
+    assert fault(answer) == (503, "damaged")
+    assert "Retry-After" not in answer
 
 
 def test_pages_still_open_when_every_file_is_lost(ann, organizer, spoil):
