@@ -21,6 +21,7 @@ from submissions.models import Corpus, Role, Round, Split, StoredFile
 from submissions.models.teams.entry import CLOSED_TRACK
 
 YOUR_RUN = "YOUR-RUN"
+YOUR_RESOURCES = "YOUR-RESOURCES"
 PLAIN_ANSWER = re.compile(r"[^\s,\[]+")  # Any other needs a JSON list.
 
 
@@ -40,6 +41,7 @@ def _members(viewer: Viewer, corpus: Corpus, site: str, wheel_folder: str) -> zi
     if not offers:
         return []
     scorer = kit_scorer.of(corpus, offers)
+    commands = _commands(viewer, corpus, offers, site, scorer)
     context = {
         "has_scorer": bool(scorer.contents),
         "corpus": corpus,
@@ -47,7 +49,9 @@ def _members(viewer: Viewer, corpus: Corpus, site: str, wheel_folder: str) -> zi
         "site": site,
         "install": installing.command(f"{wheel_folder}/{wheel.file_name()}", corpus),
         "task_package": installing.task_package(corpus),
-        "commands": _commands(viewer, corpus, offers, site, scorer),
+        "commands": commands,
+        "asks_for_run": any(YOUR_RUN in line for line in commands["submit"]),
+        "asks_for_resources": any(YOUR_RESOURCES in line for line in commands["submit"]),
     }
     contents: dict[str, bytes | StoredFile] = {
         "README.txt": render_to_string("kit/README.txt", context).encode(),
@@ -184,5 +188,5 @@ def _submit_line(viewer: Viewer, corpus: Corpus, round: Round, sample: str) -> s
     run = sample if round.data == Split.DEVELOPMENT and not round.is_official else YOUR_RUN
     options = ["--entry", f"{corpus}/{track}", "--round", round.slug]
     if track != CLOSED_TRACK:
-        options += ["--resources", "None."]
+        options += ["--resources", YOUR_RESOURCES if run == YOUR_RUN else "None."]
     return _line("submit", viewer.bakeoff.slug, run, *options, "--automatic", "--wait")

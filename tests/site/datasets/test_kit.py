@@ -29,6 +29,15 @@ def test_a_kit_has_only_what_is_released_to_the_team(ann, stranger, clock):
     assert kit(stranger) is None
 
 
+def test_an_open_track_kit_declares_nothing_for_the_teams_own_run(bakeoff, stranger):
+    stranger.do("/b/spring/team/", "enter", name="Open", entries="ws/news/open")
+    readme = kit(stranger).read("news-ws-kit/README.txt").decode()
+    [own_run] = [line for line in readme.splitlines() if line.startswith("  bakeoff submit spring YOUR-RUN")]
+    assert "--resources YOUR-RESOURCES" in own_run
+    assert "In place of YOUR-RUN" in readme
+    assert "In place of YOUR-RESOURCES" in readme
+
+
 TRUTHS = {"ws": TRUTH} | {task: truth for task, truth, _, _ in CASES.values()}
 
 
