@@ -82,6 +82,11 @@ def interval(scored: TableRow | Score, metric: Metric) -> str:
 
 
 @register.filter
+def is_unrated(scored: TableRow | Score, metric: Metric) -> bool:
+    return metric.is_rating and scored.metrics.get(metric.key) is None
+
+
+@register.filter
 def signed(difference: float | None, metric: Metric) -> str:
     return metric.format_change(difference)
 

@@ -7,6 +7,8 @@ import pytest
 from submissions.models import Corpus, LogEntry, Revision, Run
 from tests.site.browser import Browser
 from tests.site.corrections.steps import propose
+from tests.site.mail.test_notifications import sweep_twice
+from tests.site.people import Participant
 from tests.site.ratings.conftest import (
     OUTPUT,
     PAGE,
@@ -77,6 +79,16 @@ def test_the_downloaded_table_ranks_once_it_has_a_column_more(load_mt, clock):
     organizer.preview("undo")
     organizer.apply()
     assert organizer.figures("errors")["=Ash a"] == (2, 4.5)
+
+
+def test_a_team_is_told_why_its_run_has_no_figure(load_mt, clock):
+    ann = Participant("ann", load_mt(ratings_of(Ash=0, Elm=3), rank_by="da").bakeoff)
+    sent = ann.submit(OUTPUT)
+    clock.to("scores_release")
+    sweep_twice()
+    for text in (ann.get(ann.page, {"receipt": sent.pk}).text, ann.mail[-1].body):
+        assert "It has no ratings in da, so it is not ranked." in text
+        assert "95% interval –" not in text
 
 
 def test_a_new_table_replaces_the_old_and_an_item_counts_once(load_mt):
