@@ -15,6 +15,7 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext, gettext_lazy
 
 from scoring import File, Refusal
+from scoring.tasks import find_task, task_names
 from submissions.domain.common import timezones
 from submissions.domain.storage import repair
 from submissions.models import Round
@@ -112,6 +113,15 @@ class RunIdField(forms.CharField):
 
 class _FilesInput(forms.FileInput):
     allow_multiple_selected = True
+
+
+class TaskField(forms.ChoiceField):
+    """No task is chosen in advance, since a corpus's task cannot be changed."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            choices=lambda: [("", "Choose one"), *((name, find_task(name).title) for name in task_names())]
+        )
 
 
 class FilesField(forms.FileField):

@@ -141,7 +141,7 @@ def schedule(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
     hint = "Each release happens by itself, and readers see each time in their own zone."
     if not viewer.bakeoff.zones:  # Saving a schedule stores its zones.
-        hint = f"These dates are only a suggestion, with the gaps of the 2006 bakeoff. {hint}"
+        hint = f"These dates are only a suggestion until you save them. {hint}"
     panel = Panel(
         "save",
         partial(ScheduleForm, viewer.bakeoff),

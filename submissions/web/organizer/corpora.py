@@ -9,7 +9,6 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
 from scoring import File
-from scoring.tasks import find_task, task_names
 from submissions.domain.organizing import corpora as corpus_changes
 from submissions.domain.rules.visibility import Viewer
 from submissions.models import Corpus, GuidelinesFile, Revision, Split
@@ -21,6 +20,7 @@ from submissions.web.fields import (
     MultilineField,
     ShortNameField,
     SingleLineField,
+    TaskField,
     TracksField,
 )
 from submissions.web.forms import organizer_facts, stale
@@ -29,7 +29,7 @@ from submissions.web.pages import Button, Panel
 
 
 class AboutForm(forms.Form):
-    title = SingleLineField(max_length=200, help_text="Such as “Peking University (2005)”.")
+    title = SingleLineField(max_length=200, help_text="Such as “News, English to German”.")
     licence = MultilineField(
         rows=4,
         required=False,
@@ -69,10 +69,10 @@ class AboutForm(forms.Form):
 
 
 class NewCorpusForm(AboutForm):
-    task = forms.ChoiceField(choices=lambda: [(name, find_task(name).title) for name in task_names()])
+    task = TaskField()
     slug = ShortNameField(
         label="Short name",
-        help_text="For addresses and the names of run files, such as pku. Two tasks may share one. "
+        help_text="For addresses and the names of run files, such as en-de. Two tasks may share one. "
         "It cannot be changed.",
     )
     field_order = ["task", "title", "slug"]

@@ -38,13 +38,15 @@ def test_a_question_waits_on_the_dashboard_until_the_team_alone_has_its_answer(a
     assert "may publish your question" in ann.get(ASK).text
     page = ask(ann)
     assert "waits for an answer" in ann.get(ASK).text
-    assert texts(organizer.get(ORGANIZE), ".tiles .warning")[0].startswith("1 to answer, the oldest from")
+    assert texts(organizer.get(ORGANIZE), ".tiles .warning")[0].startswith(
+        "1 question to answer, the oldest from"
+    )
     [mail] = organizer.mail
     assert "> Our parser chokes on line 7.\n> Is that meant?" in mail.body
     assert page in mail.body
 
     organizer.do(page, "save", answer="It is **meant**.", readers="team", is_mailed_to_all="on")
-    assert "0 to answer" in texts(organizer.get(ORGANIZE), ".tiles li")
+    assert "0 questions to answer" in texts(organizer.get(ORGANIZE), ".tiles li")
     assert "<strong>meant</strong>" in ann.get(ASK).text
     assert ann.subjects == ["The answer to your question"]
     assert "Only your team can read" in ann.mail[0].body

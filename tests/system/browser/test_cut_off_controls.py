@@ -31,7 +31,7 @@ def test_the_check_finds_each_kind_of_fault(browser, html, faults):
 
 
 @pytest.mark.xdist_group("shared_embedded")
-def test_an_entrys_runs_have_their_states_and_actions_on_the_screen(
+def test_an_entrys_actions_are_on_the_screen_and_its_receipt_is_on_paper(
     shared_embedded, unique_name, browser, tmp_path
 ):
     shared_embedded.load(spring.write(tmp_path, slug=unique_name))
@@ -45,3 +45,10 @@ def test_an_entrys_runs_have_their_states_and_actions_on_the_screen(
     participant.page.reload()
     participant.sees("Make primary", "Withdraw", within=".runs")
     participant.finds_it_readable("entry")
+
+    participant.follow("Evaluation wwwwwww1")
+    participant.page.emulate_media(media="print")
+    printed = participant.page.locator("body").inner_text()
+    assert printed.startswith("Spring bakeoff\n")
+    assert "Receipt for evaluation run wwwwwww1" in printed
+    assert [words for words in ("Run file", "Test input", "Withdraw") if words in printed] == []

@@ -58,6 +58,8 @@ def create_the_draft(reader):
     fields = {"Title": "Review sentiment", "Short name": "reviews", "An open-ended benchmark": True}
     reader.send("Create the draft", fields)
     reader.sees("Before you publish")
+    menu, footer = (reader.page.locator(part).bounding_box() for part in (".menu", ".languages"))
+    assert menu["y"] + menu["height"] <= footer["y"]
     reader.sees_picture("checklist", "header", ".menu")
 
 
@@ -73,6 +75,7 @@ def describe_it(reader):
 
 def add_the_file(reader):
     reader.follow("Corpora")
+    expect(reader.field("Task")).to_have_value("")
     fields = {"Task": {"Classification"}, "Title": "Product reviews", "Short name": "products"}
     reader.send("Add it, and go on to its files", fields)
     reader.send("Check the data", {"Test truth": FILES / "reviews.csv"})

@@ -42,7 +42,7 @@ def bo_gets_no_mail_and_is_activated_by_hand(world):
     world.wait_for_the_dashboard(phrase("No such mailbox"))
     world.inbox.refused.clear()
 
-    chair.follow("1 to activate")
+    chair.follow("1 account to activate")
     chair.finds_it_readable("teams")
     chair.press("Activate")
     chair.sees("The account is active")

@@ -27,7 +27,8 @@ FILES: dict[Slot, tuple[str, str]] = {
     TEST_INPUT: ("Test input", "The source text that teams get, unless the truth holds it."),
     (Split.TEST, Role.TRAINING): (
         "Training data",
-        "Or a word list. The baseline and the OOV figures come from it.",
+        "Teams get it, and the site's baseline learns from it, if the task has one. For word segmentation, a "
+        "word list will do.",
     ),
     (Split.DEVELOPMENT, Role.TRUTH): ("Development truth", "Rounds on the development data need it."),
     (Split.DEVELOPMENT, Role.SOURCE): ("Development input", "The source text of the development truth."),

@@ -89,4 +89,7 @@ def panels(organizer: Viewer, corpus: Corpus, edition: Edition, latest: Revision
 
 
 def _described(metric: Metric) -> str:
-    return f"{metric.label} ({metric.key}{', lower is better' if metric.lower_is_better else ''})"
+    remarks = [] if metric.key == metric.label else [metric.key]
+    if metric.lower_is_better:
+        remarks.append("lower is better")
+    return f"{metric.label} ({', '.join(remarks)})" if remarks else metric.label

@@ -9,12 +9,11 @@ from django import forms
 
 from scoring import File
 from scoring.formats.kinds import packed
-from scoring.tasks import find_task, task_names
 from submissions.domain.organizing.many import placing, purposes
 from submissions.domain.rules.visibility import Viewer
 from submissions.exchange import importing
 from submissions.models import Corpus, UnplacedFile
-from submissions.web.fields import FilesField, ShortNameField, validating
+from submissions.web.fields import FilesField, ShortNameField, TaskField, validating
 from submissions.web.forms.stale import Fact
 from submissions.web.organizer.data.files_form import FILES
 from submissions.web.organizer.many import selection
@@ -27,10 +26,7 @@ Question = tuple[forms.BoundField, list[tuple[UnplacedFile, forms.BoundField]]]
 
 
 class ManyCorporaForm(forms.Form):
-    # No task is chosen in advance, since a slip would make many wrong corpora.
-    task = forms.ChoiceField(
-        choices=lambda: [("", "Choose one"), *((name, find_task(name).title) for name in task_names())]
-    )
+    task = TaskField()
     file = FilesField(
         label="Files, or a zip of them",
         multiple=True,
