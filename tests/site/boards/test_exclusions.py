@@ -9,6 +9,7 @@ from django.core.management import call_command
 from submissions.domain.teams import members
 from submissions.models import Bakeoff, LogEntry, Run, Team
 from tests.bakeoffs import run_text
+from tests.site.addresses import without_run_addresses
 from tests.site.boards.conftest import WRONG
 from tests.site.browser import Browser, among, parse, texts
 from tests.site.people import Participant, Person
@@ -36,7 +37,7 @@ def all_rows(slug="spring"):
     """Of a corpus's table, the board and the teams by corpus."""
     api = API.replace("spring", slug)
     return [
-        Browser().get(api + "results/ws/news/closed").json()["runs"],
+        without_run_addresses(Browser().get(api + "results/ws/news/closed").json())["runs"],
         Browser().get(api + "boards/all/closed").json()["teams"],
         Browser().get(api + "results/closed").json()["teams"],
     ]

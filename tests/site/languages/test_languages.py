@@ -140,7 +140,7 @@ def test_a_run_is_scored_in_its_uploaders_language(ann, monkeypatch):
     score = Scorer.score
 
     def listen_and_score(*args):
-        heard.append(messages.gettext("Rank"))
+        heard.append(messages.gettext("Place"))
         return score(*args)
 
     monkeypatch.setattr(Scorer, "score", listen_and_score)

@@ -125,7 +125,7 @@ def _add_neighbour(world):
 def _add_teams(world):
     now = world.clock.now
     bakeoff = world.bakeoff
-    for role, name in {"other team": "Rowan", "team": "Alder", "newcomer": "Hazel"}.items():
+    for role, name in {"other team": "Sycamore", "team": "Alder", "newcomer": "Hazel"}.items():
         details = {"description": f"{name}'s system.", "affiliation": f"{name} Lab"}
         world.teams[role] = registration.create_team(bakeoff, world.users[role], name, now, **details)
 
@@ -224,7 +224,7 @@ def _add_inquiries(world):
     taken_back = inquiries.ask(world.viewer("team"), "Is there a prize?")
     inquiries.publish(organizer, taken_back, "What does the winner get?", "A golden whisk.")
     inquiries.answer_team(organizer, taken_back, "A golden whisk.")
-    public = inquiries.ask(world.viewer("other team"), "Rowan's tagger drops blank lines. Do they count?")
+    public = inquiries.ask(world.viewer("other team"), "Sycamore's tagger drops blank lines. Do they count?")
     inquiries.publish(organizer, public, "Do blank lines count?", "They are skipped.", is_mailed_to_all=True)
     world.ids |= {"inquiry": private.pk, "public_inquiry": public.pk}
 

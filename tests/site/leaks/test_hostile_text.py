@@ -28,10 +28,12 @@ from tests.site.steps import work
 NAME = '=<zq>&zq;\\zq$zq%zq|zq*zq*\r\nBcc: zq\'" zq="}}{zq'
 OTHER_NAME = "@zq =?utf-8?q?zq=0D=0AX?= [zq](zq) `zq`"
 LINE = '+zq","=zq\t</text></title></pre><zq>]]>#zq_zq^zq~zq\u2028-zq ![zq](zq) <!--zq {{zq}}'
-PROSE = (
-    "-zq\r\n\r\n<script>zq</script>\n\n<img src=x zq=1>\n\n[zq](javascript:zq)\n\n# zq\n\n    zq\n\n1. zq\n\n"
-    "|zq|\n|-|\n\n\\end{document}\\zq ^^5czq }\n@misc{zq,\n\x1b[0m\x0b\n\nzq\n===\n\n=zq"
+# A team's description is Markdown, so its headings, lists and tables are meant to take effect.
+DESCRIPTION = (
+    "-zq\r\n\r\n<script>zq</script>\n\n<img src=x zq=1>\n\n[zq](javascript:zq)\n\n"
+    "\\end{document}\\zq ^^5czq }\n@misc{zq,\n\x1b[0m\x0b\n\n=zq"
 )
+PROSE = f"{DESCRIPTION}\n\n# zq\n\n    zq\n\n1. zq\n\n|zq|\n|-|\n\nzq\n==="
 FILE_NAME = "=zq\"; filename=zq.exe\r\nX-Zq: <zq>\u202e'%0A春.txt"
 LABEL = "<zq>=zq"
 
@@ -74,11 +76,18 @@ def submit(world, role, endpoint, status=302):
 
 def describe_teams(world):
     page = BAKEOFF + "/team/details/"
-    details = {"affiliation": LINE, "description": PROSE, "paper_url": 'https://example.org/}\\zq{zq"<zq>%'}
+    details = {
+        "affiliation": LINE,
+        "description": DESCRIPTION,
+        "paper_url": 'https://example.org/}\\zq{zq"<zq>%',
+    }
     submit(world, "team", post(page, teams(), save="", name=NAME, **details))
     submit(world, "team", post(page, teams(), save="", name=NAME, paper_url="javascript:zq"), 400)
     submit(
-        world, "other team", send("PATCH", API + "/team", teams(), name=OTHER_NAME, description=PROSE), 200
+        world,
+        "other team",
+        send("PATCH", API + "/team", teams(), name=OTHER_NAME, description=DESCRIPTION),
+        200,
     )
     terms = BAKEOFF + "/entries/qa/birds/closed/terms"
     submit(world, "other team", post(terms, teams(), declare="", earlier_use=PROSE))

@@ -119,7 +119,7 @@ ORGANIZING = [
     post(ORGANIZE + "/corpora/{corpus}/", ORGANIZER, add_files="", file="A lexicon."),
     post(ORGANIZE + "/corpora/label/birds/", ORGANIZER, roles="", answer="label"),
     post(ORGANIZE + "/corpora/label/birds/", ORGANIZER, rank="", rank_by="accuracy"),
-    post(ORGANIZE + "/corpora/label/birds/", ORGANIZER, show="", columns="accuracy"),
+    post(ORGANIZE + "/corpora/label/birds/", ORGANIZER, show="", columns="kappa"),
     post(ORGANIZE + "/corpora/qa/birds/about/", ORGANIZER, save="", title="No longer withheld"),
     post(ORGANIZE + "/corpora/{corpus}/insights/", ORGANIZER, inspect=""),
     post(ORGANIZE + "/boards/", ORGANIZER, add="", slug="new", **BOARD),
