@@ -90,6 +90,18 @@ def of_standings(standings: Standings) -> Opening | None:
     return standings.derived(lambda: _of_standings(standings), "opening", get_language())
 
 
+def is_outscored(standings: Standings) -> bool:
+    """Whether an unranked row is listed with a better score than the winner's, and seems to contradict the opening."""
+    if not (standings.rows and standings.ranked):
+        return False
+    metric = standings.edition.ranking
+    top_score = standings.rows[0].metrics[metric.key]
+    winning_score = standings.ranked_rows[0].metrics[metric.key]
+    if top_score is None or winning_score is None:
+        return False
+    return metric.sign * top_score > metric.sign * winning_score
+
+
 def of_board(table: BoardTable) -> Opening | None:
     """None if no team is ranked, as in the table of teams by corpus."""
     ranked = table.ranked_rows

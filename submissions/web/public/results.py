@@ -141,6 +141,7 @@ def _context(viewer: Viewer, standings: Standings, table: StandingsTable) -> dic
     drawn_pairs = standings.derived(
         lambda: matrix.drawn(standings, pairs), "drawn matrix", corpus.bakeoff.slug
     )
+    plot = IntervalPlot(standings, rows_on_page[: pages.ROWS_A_PAGE])
     methods = {
         Reference.BASELINE: corpus.task_class.baseline_method,
         Reference.TOPLINE: corpus.task_class.topline_method,
@@ -149,6 +150,7 @@ def _context(viewer: Viewer, standings: Standings, table: StandingsTable) -> dic
         "corpus": corpus,
         "standings": standings,
         "opening": opening.of_standings(standings),
+        "is_outscored": standings.derived(lambda: opening.is_outscored(standings), "is outscored"),
         "ranking": standings.edition.ranking,
         "table": table,
         "all_rows_label": all_rows_label(len(standings.rows), most_rows_at_once(len(table.columns))),
@@ -156,7 +158,8 @@ def _context(viewer: Viewer, standings: Standings, table: StandingsTable) -> dic
         "any_row": next(iter(standings.rows[:1] or standings.references), None),
         "methods": {row.name: methods[Reference(row.name)] for row in standings.references},
         "has_margins": bool(standings.edition.margins),
-        "plot": IntervalPlot(standings, rows_on_page[: pages.ROWS_A_PAGE]),
+        "plot": plot,
+        "has_hollow_dots": any(bar.at and not row.rank for row, bar in plot.bars),
         "has_unplotted_rows": len(rows_on_page) > pages.ROWS_A_PAGE,
         "matrix": pairs,
         "drawn_matrix": drawn_pairs,

@@ -86,7 +86,13 @@ class StandingsTable(tables.Table):  # type: ignore[misc]
         """Each with the order that a click on it asks for, and with its direction if the table is sorted by it."""
         [order] = self.order_by
         for name, column in self._columns.items():
-            heading = {"label": column.header, "meaning": column.meaning, "css": column.css, "direction": ""}
+            heading = {
+                "label": column.heading,
+                "below": column.below_heading,
+                "meaning": column.meaning,
+                "css": column.css,
+                "direction": "",
+            }
             if name == order.bare:
                 heading["direction"] = "descending" if order.is_descending else "ascending"
                 heading["next_order"] = order.opposite

@@ -68,6 +68,10 @@ def test_where_lower_is_better_the_lowest_comes_first_everywhere(load_with, clie
     page = client.get(PAGE).text
     assert list(dict.fromkeys(re.findall("Close|Far|Shifted", page[page.index("<tbody") :]))) == order(client)
     assert "Lower is better." in page
+    assert texts(client.get(PAGE), "#sorted") == ["RMSE lower is better"]
+    assert not texts(client.get(PAGE), "#outscored")
+    assert "The table in detail" in page
+    assert "The table in detail" not in client.get(PAGE, {"round": "post"}).text
     rows = csv.DictReader(io.StringIO(client.get(PAGE + "?format=csv").content.decode("utf-8-sig")))
     assert [row["team"] for row in rows] == order(client)
 

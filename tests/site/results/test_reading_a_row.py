@@ -55,7 +55,7 @@ def test_places_and_flags_agree_with_the_ranges_and_the_opening_everywhere(finis
         "the one above",
         "",
         "the best the one above",
-        "",
+        "–",
         "the one above",
     ]
     assert "One other team cannot be separated from them." in page.text
@@ -147,3 +147,38 @@ def test_a_far_baseline_is_marked_at_the_edge_of_the_plot(load, clock, client):
     files = report()
     for suffix in ("svg", "tex"):
         assert b"off the scale" in files[f"plots/results-ws-news-closed.{suffix}"]
+
+
+@pytest.mark.parametrize(("wrong", "is_outscored"), [(0, True), (5, False), (9, False)])
+def test_an_unranked_run_that_outscores_the_winner_is_pointed_out(load, clock, client, wrong, is_outscored):
+    load(runs=[{"team": "Alder", "text": run_text(5)}, {"team": "Alder", "id": "b", "text": run_text(wrong)}])
+    clock.to("results_public")
+    assert bool(texts(client.get(RESULTS), "#outscored")) == is_outscored
+    assert not texts(client.get(RESULTS, {"primary": 1}), "#outscored")
+
+
+def test_a_page_offers_and_explains_only_what_it_has(load, clock, client):
+    load(runs=[{"team": "Alder", "text": run_text(40)}], corpus={"training": None, "tracks": ["closed"]})
+    clock.to("results_public")
+    page = client.get(RESULTS)
+    assert texts(page, ".toolbar a") == ["Evaluation round", "Post round", "With post runs", "CSV", "JSON"]
+    assert "hollow dot" not in page.text
+    assert "How to read this." not in page.text
+    assert "There is no post run to add." in client.get(RESULTS, {"post": 1}).text
+
+
+def test_a_page_with_unranked_runs_offers_to_hide_them(finished, client):
+    page = client.get(RESULTS, {"post": 1})
+    assert texts(page, ".switches a") == ["Primary runs only", "With post runs"]
+    assert "hollow dot" in page.text
+    assert "best post run is listed too" in page.text
+
+
+def test_a_view_that_drops_the_order_starts_at_its_first_page(finished, client):
+    page = parse(client.get(RESULTS, {"sort": "team", "page": 2}).text)
+    links = [link["href"] for link in page.select(".views a")]
+    assert [("sort=" in link, "page=" in link) for link in links] == [
+        (False, False),
+        (True, True),
+        (False, False),
+    ]

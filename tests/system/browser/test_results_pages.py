@@ -53,8 +53,8 @@ def read_from_the_overview_to_a_run(reader):
     expect(reader.page.locator(".below-a-line .team")).to_have_text(["drexel_cci"])
     reader.finds_it_readable("standings")
     prints_whole(reader, "landscape")
-    reader.follow("Both together", "Primary runs only")
-    assert reader.page.url.endswith("?all_tracks=1&primary=1")
+    reader.follow("Both together", "With post runs")
+    assert reader.page.url.endswith("?all_tracks=1&post=1")
 
     reader.page.get_by_title(COMPARISON_ACROSS_TRACKS).click()
     reader.sees("uh_ritual and flytxt cannot be separated", "21 pairs at once", "216 won, 125 lost")

@@ -88,3 +88,11 @@ def keeps_the_sorted_column_in_sight(reader):
         expect(page.locator("#sorted")).to_be_in_viewport(ratio=0.99)
         team = page.locator(".standings thead .team").bounding_box()
         assert page.locator("#sorted").bounding_box()["x"] >= team["x"] + team["width"] - 1
+
+    reader.open("/b/widest/results/ner/news/closed/?columns=all&sort=-recall")
+    reader.follow("With post runs")
+    page.wait_for_load_state()
+    heading = page.locator("#sorted").bounding_box()
+    team = page.locator(".standings thead .team").bounding_box()
+    assert team["x"] + team["width"] - 1 <= heading["x"] <= PHONE["width"] - heading["width"]
+    assert page.evaluate("scrollY") == 0

@@ -39,6 +39,7 @@ class Lineup:
     excluded: list[int]  # Run numbers.
     verdicts: Verdicts
     runs: int
+    post_runs: int
     unscored: int
     has_other_runs: bool
     barred: list[str]

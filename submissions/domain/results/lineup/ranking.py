@@ -59,6 +59,7 @@ class Ranker:
             excluded=[item.run.pk for item in listed if item.contends and item.is_excluded],
             verdicts=verdicts,
             runs=len(listed),
+            post_runs=len(placed) - len(listed),
             unscored=sum(entry.unscored for entry in entries),
             has_other_runs=any(not (item.is_primary or item.run.is_disqualified) for item in every_run),
             barred=sorted({entry.barred_name for entry in entries if entry.barred_name}, key=natural),

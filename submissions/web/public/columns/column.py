@@ -21,12 +21,14 @@ class StandingsColumn(tables.Column):  # type: ignore[misc]
         sort_key: Callable[[TableRow], Any],
         meaning: str = "",
         highest_first: bool = False,
+        over_two_lines: tuple[str, str] | None = None,
     ) -> None:
         super().__init__(label, initial_sort_descending=highest_first)
         self.css = css
         self.show = show
         self.sort_key = sort_key
         self.meaning = meaning
+        self.heading, self.below_heading = over_two_lines or (label, "")
 
     def cell_pattern(self, *, is_labelled: bool) -> str:
         """A format string for one cell. A labelled cell can be printed away from its heading."""

@@ -15,8 +15,11 @@ from submissions.web.public.columns.column import StandingsColumn
 
 def metric(shown: Metric, css: str = "figure") -> StandingsColumn:
     unexplained = "" if shown.meaning else gettext("From the organizers' own scorer.")
+    # In the table's head, the usual "↓" would stand beside the opposite arrow of the sort order.
+    in_words = (gettext(shown.label), gettext("lower is better")) if shown.lower_is_better else None
     return StandingsColumn(
         text.heading_of(shown),
+        over_two_lines=in_words,
         meaning=paragraph(unexplained, text.meaning_of(shown)),
         css=css,
         show=lambda row: text.figure(row, shown),

@@ -104,12 +104,21 @@ def run() -> StandingsColumn:
 
 def not_separated(is_by_score: bool) -> StandingsColumn:
     cells = {pair: places.separation_flags(*pair, is_by_score) for pair in FLAG_PAIRS}
+
+    def is_tested(row: TableRow) -> bool:
+        return bool(row.would_rank) or (row.rank or 0) > 1
+
+    def show(row: TableRow) -> str:
+        """A run that is separated from both has a dash, since a blank means that it was not tested."""
+        flags = cells[row.not_separated_from_above, row.not_separated_from_best]
+        return flags or ("–" if is_tested(row) else "")
+
     return StandingsColumn(
         gettext("Cannot be separated from"),
         meaning=gettext("The paired test finds no significant difference between these runs."),
         css="flags",
-        show=lambda row: cells[row.not_separated_from_above, row.not_separated_from_best],
-        sort_key=attrgetter("not_separated_from_best", "not_separated_from_above"),
+        show=show,
+        sort_key=lambda row: (row.not_separated_from_best, row.not_separated_from_above, is_tested(row)),
         highest_first=True,
     )
 
