@@ -58,7 +58,6 @@ class Transcription(LineTask[References]):
     title = gettext_noop("Transcription and correction")
     version = 1
     ranking = "wer"
-    bytes_per_character = 20
     many_truths = False
     run_format = gettext_noop(
         "A run has one text for each line of the input, in order. If the input has ids, each may follow its id."
