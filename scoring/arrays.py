@@ -20,6 +20,11 @@ def to_codes(text: str) -> Codes:
     return np.array([text]).view(np.uint32)[: len(text)]
 
 
+def to_narrow_codes(text: str) -> Numbers:
+    """The same, in a byte each if the text is ASCII."""
+    return np.frombuffer(text.encode(), np.uint8) if text.isascii() else to_codes(text)
+
+
 def to_text(codes: Codes) -> str:
     return str(np.ascontiguousarray(codes, dtype="<u4").data, "utf-32-le")
 

@@ -5,6 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from scoring import limits
+from scoring.arrays import to_narrow_codes
+from scoring.formats.lines import CHUNK_CHARACTERS
 
 # With so few brackets, or so much text for each, parsing takes little more memory than the text.
 FEW = 20_000
@@ -21,6 +23,9 @@ class Excess(NamedTuple):
     is_too_many: bool = False
 
 
+NO_EXCESS = Excess()
+
+
 def most_in(text: str) -> int:
     """Lists and objects."""
     return limits.JSON_LISTS + len(text) // SPARSE_CHARACTERS
@@ -28,16 +33,18 @@ def most_in(text: str) -> int:
 
 def excess(text: str) -> Excess:
     """The first limit that the text passes. A text that is cheap to parse is not measured."""
-    if len(text) < FEW or text.count("[") + text.count("{") < max(FEW, len(text) // SPARSE_CHARACTERS):
-        return Excess()
-    unescaped = text.encode(errors="replace").replace(b"\\\\", b"").replace(b'\\"', b"")
-    marks = np.frombuffer(unescaped.translate(None, OTHER_BYTES), np.uint8)
+    if len(text) < FEW or _openings(text) < max(FEW, len(text) // SPARSE_CHARACTERS):
+        return NO_EXCESS
+    data = text.encode(errors="replace")
+    if b"\\" in data:
+        data = data.replace(b"\\\\", b"").replace(b'\\"', b"")
+    marks = np.frombuffer(data.translate(None, OTHER_BYTES), np.uint8)
     depth = opened = 0
     starts_in_string = False
     for start in range(0, len(marks), CHUNK_BYTES):
         chunk = marks[start : start + CHUNK_BYTES]
         is_in_string = np.logical_xor.accumulate(chunk == ord('"')) ^ starts_in_string
-        steps = np.where(is_in_string, 0, STEPS[chunk])
+        steps = STEPS.take(chunk) * ~is_in_string
         depths = depth + np.cumsum(steps, dtype=np.int32)
         opened += int(np.count_nonzero(steps > 0))
         if depths.max() > limits.NESTING:
@@ -46,4 +53,13 @@ def excess(text: str) -> Excess:
             return Excess(is_too_many=True)
         depth = int(depths[-1])
         starts_in_string = bool(is_in_string[-1])
-    return Excess()
+    return NO_EXCESS
+
+
+def _openings(text: str) -> int:
+    """With those in strings. `str.count` takes several times as long."""
+    found = 0
+    for start in range(0, len(text), CHUNK_CHARACTERS):
+        codes = to_narrow_codes(text[start : start + CHUNK_CHARACTERS])
+        found += int(np.count_nonzero((codes == ord("[")) | (codes == ord("{"))))
+    return found

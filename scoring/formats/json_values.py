@@ -1,10 +1,10 @@
 """JSON and JSON Lines, with line numbers on errors and a limit on nesting."""
 
+import gc
 import json
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import chain
 from typing import Any
 
 from scoring import limits
@@ -39,7 +39,7 @@ def read(text: str, first_line: int = 1) -> Any:
         raise _too_deep(first_line) from None
     except ValueError:
         raise Refusal(_("The JSON holds a number with thousands of digits."), line=first_line) from None
-    if _has_many_brackets(text) and _is_too_deep(value):
+    if _is_too_deep(value):
         raise _too_deep(first_line)
     if odd := _lone_escape(text):
         raise Refusal(
@@ -116,33 +116,16 @@ def _too_many(text: str) -> Refusal:
     return Refusal(cause.format(limit=brackets.most_in(text)))
 
 
-def _has_many_brackets(text: str) -> bool:
-    """Whether there are enough to nest too deep. To find a few is quicker than to look at every value."""
-    found = 0
-    for bracket in "{[":
-        place = -1
-        while found <= limits.NESTING and (place := text.find(bracket, place + 1)) >= 0:
-            found += 1
-    return found > limits.NESTING
-
-
 def _is_too_deep(value: Any) -> bool:
     level = [value]
-    for _depth in range(limits.NESTING + 1):
-        types = set(map(type, level))
-        if types.isdisjoint((dict, list)):
+    for _depth in range(limits.NESTING):
+        # The members of its lists and objects. The collector finds them many times quicker than a loop does.
+        if not (level := gc.get_referents(*level)):
             return False
-        in_objects = map(dict.values, _only(dict, level, types))
-        level = list(chain.from_iterable(chain(in_objects, _only(list, level, types))))
-    return True
-
-
-def _only(kind: type, members: list[Any], types: set[type]) -> list[Any]:
-    if kind not in types:
-        return []
-    return members if len(types) == 1 else [member for member in members if type(member) is kind]
+    return any(isinstance(member, dict | list) for member in level)
 
 
 def _lone_escape(text: str) -> re.Match[str] | None:
     """An escape for NUL or for half of a surrogate pair. Whole pairs and escaped backslashes are set aside."""
-    return ODD_ESCAPE.search(WHOLE_ESCAPE.sub("", text)) if ODD_ESCAPE.search(text) else None
+    may_have_one = "\\" in text and ODD_ESCAPE.search(text)
+    return ODD_ESCAPE.search(WHOLE_ESCAPE.sub("", text)) if may_have_one else None

@@ -9,6 +9,8 @@ from scoring.formats.lines import CHUNK_CHARACTERS
 from scoring.messages import gettext as _
 from scoring.refusal import Refusal
 
+USUAL_PROLOG = 2**10  # Characters. Most files reach their first element within so many.
+
 
 class Reader:
     """Subclasses get each element's name in lower case."""
@@ -87,7 +89,8 @@ def _refuse_long_prolog(body: str, skipped_lines: int) -> None:
     parser.StartElementHandler = stop
     parser.AttlistDeclHandler = count_attribute
     with refusing_faults(parser, skipped_lines), suppress(_FirstElement, expat.ExpatError):
-        parser.Parse(body[: limits.MARKUP_CHARACTERS], False)
+        parser.Parse(body[:USUAL_PROLOG], False)
+        parser.Parse(body[USUAL_PROLOG : limits.MARKUP_CHARACTERS], False)
         if len(body) > limits.MARKUP_CHARACTERS:
             raise _too_long(skipped_lines + 1)
 

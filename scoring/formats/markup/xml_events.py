@@ -1,16 +1,16 @@
 """XML as arrays of its tags and pieces of text, for files with too many to make a call in Python for each."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
-from itertools import chain, repeat
+from itertools import count, islice, repeat
 from xml.parsers import expat
 
 import numpy as np
 
 from scoring import limits
-from scoring.arrays import Ints, bounds_of, compact, intern
+from scoring.arrays import Ints, Numbers, bounds_of, compact
 from scoring.formats.markup.xml import feed, lower_keys, refusing_faults, stripped, too_deep
 from scoring.refusal import Refusal
 
@@ -26,15 +26,12 @@ class Events:
     def __init__(self, text: str) -> None:
         body, self._skipped_lines = stripped(text)
         self.fault: Refusal | None = None  # Raised later, since an earlier event may show a better cause.
-        numbers, self._spellings = intern(chain.from_iterable(self._in_chunks(body)))
-        self.numbers = compact(numbers)
-        self.names = [""] * len(self._spellings)
-        self.opens, self.closes = np.zeros((2, len(self._spellings)), dtype=bool)
-        for number, spelling in enumerate(self._spellings):
-            if spelling[0] == "<" and (tag := TAG.match(spelling)):
-                self.names[number] = tag["name"].lower()
-                self.opens[number] = not tag["end"]
-                self.closes[number] = bool(tag["end"]) or spelling[-2] == "/"
+        self._spellings: list[str] = []
+        self.names: list[str] = []
+        self._opens, self._closes = bytearray(), bytearray()
+        self._number_of: dict[str, int] = defaultdict(count().__next__)
+        self.numbers = np.concatenate(list(self._in_chunks(body)))
+        self.opens, self.closes = np.frombuffer(self._opens, bool), np.frombuffer(self._closes, bool)
         self.texts = list(map(_text_of, self._spellings))
 
     def attributes(self, number: int) -> dict[str, str]:
@@ -51,7 +48,7 @@ class Events:
         before = bounds_of(breaks[self.numbers[with_breaks]])
         return np.asarray(before[np.searchsorted(with_breaks, places)] + self._skipped_lines + 1)
 
-    def _in_chunks(self, body: str) -> Iterator[list[str]]:
+    def _in_chunks(self, body: str) -> Iterator[Numbers]:
         events: list[str] = []
         parser = expat.ParserCreate()
         parser.DefaultHandler = parser.CharacterDataHandler = events.append
@@ -62,23 +59,30 @@ class Events:
         try:
             with refusing_faults(parser, self._skipped_lines):
                 for _chunk in feed(parser, body, self._skipped_lines):
-                    depth += _deepening(events)
+                    yield (numbers := self._numbered(events))
+                    events.clear()
+                    depth += _flagged(self._opens, numbers) - _flagged(self._closes, numbers)
                     if depth > limits.NESTING:  # expat needs over a hundred bytes for each open element.
                         raise Refusal(too_deep(), line=self._skipped_lines + parser.CurrentLineNumber)
-                    yield events
-                    events.clear()
         except Refusal as refusal:
             self.fault = refusal
-        yield events
+        yield self._numbered(events)
+
+    def _numbered(self, events: list[str]) -> Numbers:
+        """Each spelling is looked at only once, when it is new."""
+        numbers = np.fromiter(map(self._number_of.__getitem__, events), np.intp, len(events))
+        new = list(islice(reversed(self._number_of), len(self._number_of) - len(self._spellings)))
+        for spelling in reversed(new):
+            tag = TAG.match(spelling) if spelling[0] == "<" else None
+            self._spellings.append(spelling)
+            self.names.append(tag["name"].lower() if tag else "")
+            self._opens.append(tag is not None and not tag["end"])
+            self._closes.append(tag is not None and (bool(tag["end"]) or spelling[-2] == "/"))
+        return compact(numbers)
 
 
-def _deepening(events: list[str]) -> int:
-    """How many more elements they open than they close."""
-    change = 0
-    for spelling, times in Counter(events).items():
-        if spelling[0] == "<" and spelling[-2:] != "/>" and (tag := TAG.match(spelling)):
-            change += -times if tag["end"] else times
-    return change
+def _flagged(flags: bytearray, numbers: Numbers) -> int:
+    return int(np.count_nonzero(np.frombuffer(flags, bool).take(numbers)))
 
 
 def _text_of(spelling: str) -> str:

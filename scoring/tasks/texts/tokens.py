@@ -9,7 +9,7 @@ from sys import maxunicode
 import numpy as np
 from numpy.typing import DTypeLike
 
-from scoring.arrays import Ints, Numbers, to_codes
+from scoring.arrays import Ints, Numbers, to_narrow_codes
 
 END_TOKEN = "\0"  # It follows each line. No decoded file holds it.
 BATCH_CHARACTERS = 2**17  # So many are read at a time: their arrays fit in the processor's cache.
@@ -46,7 +46,7 @@ class Tokens:
 
     @classmethod
     def of(cls, text: str, classes_of: Callable[[Numbers], Numbers]) -> "Tokens":
-        codes = np.frombuffer(text.encode(), np.uint8) if text.isascii() else to_codes(text)
+        codes = to_narrow_codes(text)
         classes = classes_of(codes)
         is_letter = classes == LETTER
         is_within_word = is_letter[:-1] & is_letter[1:]

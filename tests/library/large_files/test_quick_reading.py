@@ -71,9 +71,11 @@ def test_no_known_name_has_too_many_spaces(name):
 
 @pytest.mark.parametrize(("opening", "closing"), [("[", "]"), ('{"a":', "}")])
 @pytest.mark.parametrize("lists", [0, 20])
-def test_the_limit_on_nesting_counts_both_brackets(opening, closing, lists):
+@pytest.mark.parametrize("innermost", ["[1]", '{"a": "b"}', "[]", "{}"])
+def test_the_limit_on_nesting_counts_both_brackets(opening, closing, lists, innermost):
     def nested(depth):
-        return "[" * lists + opening * (depth - lists) + "1" + closing * (depth - lists) + "]" * lists
+        between = depth - lists - 1
+        return "[" * lists + opening * between + innermost + closing * between + "]" * lists
 
     assert json_values.read(nested(limits.NESTING)) == json.loads(nested(limits.NESTING))
     with pytest.raises(Refusal, match="nests deeper"):
