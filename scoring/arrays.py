@@ -37,7 +37,7 @@ def joined(pieces: Sequence[Numbers]) -> Numbers:
 def bounds_of(lengths: ArrayLike) -> Ints:
     """Where pieces of these lengths begin when laid end to end, and where the last one ends."""
     bounds = np.zeros(np.size(lengths) + 1, dtype=np.intp)
-    np.cumsum(lengths, dtype=np.intp, out=bounds[1:])
+    np.asarray(lengths).cumsum(dtype=np.intp, out=bounds[1:])
     return bounds
 
 

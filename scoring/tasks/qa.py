@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import islice, zip_longest
+from itertools import chain, islice, zip_longest
 
 import numpy as np
 
@@ -109,9 +109,7 @@ class QuestionAnswering(Task[Expected, TrueAnswers, Given]):
             scripts.refuse_other_language(self.language, shown)
         is_chinese = language_of(self.language, sample) == "zh"
         accepted = _accepted_answers(asked, is_chinese)
-        vocabulary = Vocabulary.of(
-            word for answers in accepted for answer in answers for word in answer.split()
-        )
+        vocabulary = Vocabulary.of(dict.fromkeys(" ".join(chain.from_iterable(accepted)).split()))
         texts = zip_longest(*accepted, fillvalue="")
         layers = [Answers(vocabulary.stream_of_text(tokens.with_ends(layer))) for layer in texts]
         provided = None

@@ -13,9 +13,9 @@ from scoring.tasks.base import Cut, Metric, TestSet, Truth, option
 from scoring.tasks.parts import line_task
 from scoring.tasks.parts.line_task import LineTask
 from scoring.tasks.segments import scripts
-from scoring.tasks.texts import tokens
+from scoring.tasks.texts import rouge_tokens, tokens
 from scoring.tasks.texts.rouge import Reference
-from scoring.tasks.texts.rouge_tokens import SENTENCE_MARK, Summaries, Tokenizer
+from scoring.tasks.texts.rouge_tokens import SENTENCE_MARK, Summaries
 
 KINDS = {  # In the order of the tally's columns.
     "rouge2": ("ROUGE-2", gettext_noop("F of the overlap with the reference in pairs of words.")),
@@ -42,8 +42,8 @@ class Block:
     def __init__(self, texts: list[list[str]], rows: slice, stem: bool, other_marks: bool) -> None:
         texts = [lines[rows] for lines in texts]
         self._rows = rows
-        self._tokenizer = Tokenizer(texts, stem, other_marks)
-        self._references = [Reference(self._tokenizer.read_all(lines)) for lines in texts]
+        self._tokenizer, references = rouge_tokens.read_references(texts, stem, other_marks)
+        self._references = list(map(Reference, references))
 
     def scores(self, run: list[str]) -> list[Floats]:
         """The tally's columns for its segments of the run, a batch at a time."""

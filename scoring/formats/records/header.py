@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Collection
+from itertools import compress
+from operator import eq
 
 TITLE_ROWS = 10  # The header must be among this many first rows.
 ID_NAME = re.compile(
@@ -103,4 +105,4 @@ def _filled(cells: Cells) -> int:
 
 
 def _shares_a_cell(names: Cells, cells: Cells) -> bool:
-    return any(name and name == cell for name, cell in zip(names, cells, strict=False))
+    return any(compress(names, map(eq, names, cells)))

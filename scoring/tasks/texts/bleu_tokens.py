@@ -73,7 +73,8 @@ class Tokenizer:
 
     def __init__(self, name: str, references: list[list[str]]) -> None:
         self.name = name
-        self._vocabulary = Vocabulary.of(words_of(references, partial(tokenize, name=name)))
+        texts = (tokenize(batch, name) for lines in references for _rows, batch in tokens.batches(lines))
+        self._vocabulary = Vocabulary.of(words_of(texts))
 
     def stream(self, lines: list[str]) -> Stream:
         return self._vocabulary.stream(lines, partial(tokenize, name=self.name))

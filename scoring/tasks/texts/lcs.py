@@ -45,9 +45,11 @@ class Sentences:
         self._numbers[8 * self._bounds[segments] + bits] = numbers
         self._word_bits = np.packbits(self._numbers > 0, bitorder="little")
         # A piece is a byte of a summary, with the bits that one number has in it.
-        pieces, piece_of_word = np.unique(numbers << 32 | bits // 8, return_inverse=True)
-        self._piece_places = compact(pieces % 2**32)
-        self._piece_bits = np.bincount(piece_of_word, weights=1 << bits % 8).astype(np.uint8)
+        words = np.sort(numbers << 32 | bits)
+        [firsts] = np.diff(words >> 3, prepend=-1).nonzero()
+        pieces = words.take(firsts)
+        self._piece_places = compact(pieces.astype(np.uint32) >> 3)
+        self._piece_bits = np.add.reduceat(1 << (words & 7), firsts).astype(np.uint8)
         self._piece_bounds = compact(bounds_of(np.bincount(pieces >> 32)))
 
     def on_subsequences(self, run: Summaries, numbers: Ints, is_chosen: Bools, rows: slice) -> Ints:

@@ -19,7 +19,7 @@ class Reference:
         symbols, segments, is_end = summaries.symbols, summaries.segments, summaries.is_end
         self._words = Inventory.of_words(segments, symbols)
         numbers = self._words.find(segments, symbols)
-        following = np.where(is_end | np.roll(is_end, -1), NO_WORD, np.roll(symbols, -1))
+        following = np.append(np.where(is_end[:-1] | is_end[1:], NO_WORD, symbols[1:]), NO_WORD)
         self._pairs = Inventory(numbers, following, self._words.bounds)
         self._spelled = self._words.spelled(numbers, segments)
         self._sentences = lcs.Sentences(summaries, numbers)

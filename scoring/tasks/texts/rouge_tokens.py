@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,8 @@ from scoring.tasks.texts.ngrams import END
 from scoring.tasks.texts.stems import LONGEST_UNSTEMMED, Stems, stemmed
 from scoring.tasks.texts.tokens import ALONE, END_TOKEN, LETTER, SPACE, Classes, Tokens, batches, with_ends
 from scoring.tasks.texts.vocabulary import FIRST_SYMBOL, Vocabulary, words_of
+
+Marks = dict[str, re.Pattern[str]]
 
 SENTENCE_MARK = "<n>"
 # By their first character: a pattern that has just one is found many times quicker, even than by `str.replace`.
@@ -55,51 +58,68 @@ class Summaries(NamedTuple):
     is_divided: Bools  # Whether each has more than one sentence.
 
 
-class Tokenizer:
-    def __init__(self, references: list[list[str]], stem: bool, other_marks: bool = True) -> None:
-        self._marks = ALL_MARKS if other_marks else OUR_MARK
-        words = words_of(references, self._tokens)
-        self._stems = None
-        if not stem:
-            self._vocabulary = Vocabulary.of(words)
-            return
-        numbers, stems = intern(map(stemmed, words))
-        symbols = dict(zip(words, (numbers + FIRST_SYMBOL).tolist(), strict=True))
-        stem_symbols = {stem: symbol for symbol, stem in enumerate(stems, FIRST_SYMBOL)}
-        # A short word is its own stem, so a run's "run" matches a reference's "running".
-        symbols |= {stem: stem_symbols[stem] for stem in stems if len(stem) <= LONGEST_UNSTEMMED}
-        self._vocabulary = Vocabulary(symbols)
-        read = list(map(self.read_all, references))
-        self._stems = Stems(stem_symbols, [(summaries.segments, summaries.symbols) for summaries in read])
-
-    def read_all(self, lines: list[str]) -> Summaries:
-        by_batch = [self.read(batch, rows) for rows, batch in batches(lines)]
-        return Summaries(*map(joined, zip(*by_batch, strict=True)))
+class Tokenizer(NamedTuple):
+    marks: Marks
+    vocabulary: Vocabulary
+    stems: Stems | None = None
 
     def read(self, lines: Sequence[str], rows: slice) -> Summaries:
-        tokens = self._tokens(lines)
-        symbols = self._vocabulary.symbols(tokens)
+        return self.numbered(_tokens(lines, self.marks), rows)
+
+    def numbered(self, tokens: Tokens, rows: slice) -> Summaries:
+        symbols = self.vocabulary.symbols(tokens)
         is_end = symbols == END
         opens_summary = np.concatenate(([True], is_end[:-1]))
         [firsts], [ends] = opens_summary.nonzero(), is_end.nonzero()
         lengths = ends - firsts
         segments = np.arange(rows.start, rows.stop).repeat(lengths + 1)
-        if self._stems:
-            self._stems.settle_unknown(symbols, tokens, segments)
+        if self.stems:
+            self.stems.settle_unknown(symbols, tokens, segments)
         opens_sentence = opens_summary | is_end
         [marks] = (tokens.codes == ord(SENTENCE_END)).nonzero()
         after_marks = tokens.starts.searchsorted(marks)
-        is_divided = np.zeros(len(lines), dtype=bool)
+        is_divided = np.zeros(len(lengths), dtype=bool)
         is_divided[segments[after_marks[~opens_sentence[after_marks]]] - rows.start] = True
         opens_sentence[after_marks] = True
         return Summaries(symbols, segments, is_end, opens_sentence, lengths, is_divided)
 
-    def _tokens(self, lines: Sequence[str]) -> Tokens:
-        text = with_ends(lines)
-        for opening, mark in self._marks.items():
-            if opening in text:
-                text = mark.sub(SENTENCE_END, text)
-        return Tokens.of(folded(text), CLASSES.of)
+
+def read_references(
+    references: list[list[str]], stem: bool, other_marks: bool
+) -> tuple[Tokenizer, list[Summaries]]:
+    """With the tokenizer for their runs."""
+    marks = ALL_MARKS if other_marks else OUR_MARK
+    texts = [[(_tokens(batch, marks), rows) for rows, batch in batches(lines)] for lines in references]
+    words = words_of(tokens for text in texts for tokens, _rows in text)
+    vocabulary, stem_symbols = _by_stems(words) if stem else (Vocabulary.of(words), {})
+    tokenizer = Tokenizer(marks, vocabulary)
+    read = [_joined(starmap(tokenizer.numbered, text)) for text in texts]
+    if stem:
+        stems = Stems(stem_symbols, [(summaries.segments, summaries.symbols) for summaries in read])
+        tokenizer = tokenizer._replace(stems=stems)
+    return tokenizer, read
+
+
+def _by_stems(words: list[str]) -> tuple[Vocabulary, dict[str, int]]:
+    """A vocabulary that gives each word the symbol of its stem, and those symbols."""
+    numbers, stems = intern(map(stemmed, words))
+    symbols = dict(zip(words, (numbers + FIRST_SYMBOL).tolist(), strict=True))
+    stem_symbols = {stem: symbol for symbol, stem in enumerate(stems, FIRST_SYMBOL)}
+    # A short word is its own stem, so a run's "run" matches a reference's "running".
+    symbols |= {stem: stem_symbols[stem] for stem in stems if len(stem) <= LONGEST_UNSTEMMED}
+    return Vocabulary(symbols), stem_symbols
+
+
+def _joined(by_batch: Iterable[Summaries]) -> Summaries:
+    return Summaries(*map(joined, zip(*by_batch, strict=True)))
+
+
+def _tokens(lines: Sequence[str], marks: Marks) -> Tokens:
+    text = with_ends(lines)
+    for opening, mark in marks.items():
+        if opening in text:
+            text = mark.sub(SENTENCE_END, text)
+    return Tokens.of(folded(text), CLASSES.of)
 
 
 def folded(text: str) -> str:

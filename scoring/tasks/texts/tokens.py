@@ -9,7 +9,7 @@ from sys import maxunicode
 import numpy as np
 from numpy.typing import DTypeLike
 
-from scoring.arrays import Ints, Numbers, to_narrow_codes
+from scoring.arrays import Ints, Numbers, ranges, to_narrow_codes, to_text
 
 END_TOKEN = "\0"  # It follows each line. No decoded file holds it.
 BATCH_CHARACTERS = 2**17  # So many are read at a time: their arrays fit in the processor's cache.
@@ -39,7 +39,6 @@ class Classes:
 
 @dataclass(frozen=True)
 class Tokens:
-    text: str
     codes: Numbers
     starts: Ints
     ends: Ints
@@ -54,12 +53,15 @@ class Tokens:
         is_last = is_first.copy()
         is_first[1:] ^= is_within_word
         is_last[:-1] ^= is_within_word
-        return cls(text, codes, is_first.nonzero()[0], is_last.nonzero()[0] + 1)
+        return cls(codes, is_first.nonzero()[0], is_last.nonzero()[0] + 1)
 
     def strings(self, chosen: Ints | slice = slice(None)) -> list[str]:
-        text = self.text
-        stretches = zip(self.starts[chosen].tolist(), self.ends[chosen].tolist(), strict=True)
-        return [text[start:end] for start, end in stretches]
+        """They are laid out with a space after each, since one `split` is quicker than a slice for each."""
+        starts = self.starts[chosen]
+        sizes = self.ends[chosen] - starts + 1
+        spaced = self.codes.take(ranges(starts, sizes), mode="clip")
+        spaced[sizes.cumsum() - 1] = ord(" ")
+        return to_text(spaced).split(" ")[:-1]
 
 
 def plain_class(char: str) -> int:

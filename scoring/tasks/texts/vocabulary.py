@@ -31,26 +31,29 @@ class Vocabulary:
     def __init__(self, symbols: Mapping[str, int]) -> None:
         symbols = {END_TOKEN: END, **symbols}
         words = list(symbols)
-        text = "".join(words)
-        codes = to_codes(text)
-        bounds = bounds_of(list(map(len, words)))
-        self._longest = max(map(len, words))
+        codes = to_codes("".join(words))
+        lengths = np.fromiter(map(len, words), np.intp, len(words))
+        bounds = bounds_of(lengths)
+        self._longest = int(lengths.max())
         self._letters = _alphabet(codes)
-        packed = self._packed(Tokens(text, codes, bounds[:-1], bounds[1:]))
-        hashes, firsts = np.unique(_hashes(packed), return_index=True)
-        self._lookup = Lookup(hashes)
+        packed = self._packed(Tokens(codes, bounds[:-1], bounds[1:]))
+        hashes = _hashes(packed)
+        order = hashes.argsort()
+        firsts = order[np.diff(hashes.take(order), prepend=-1) > 0]  # One word for each hash.
+        self._lookup = Lookup(hashes.take(firsts))
         # A word that fills its integers may go on beyond them. It gets zeros, as no token has.
-        is_short = np.diff(bounds) * self._letters.itemsize < PACKED_BYTES
+        is_short = lengths * self._letters.itemsize < PACKED_BYTES
         packed[~is_short] = 0
-        self._packed_words = np.insert(packed[firsts], 0, 0, axis=0)
-        self._symbols = compact(np.append(UNKNOWN, np.array(list(symbols.values()))[firsts]))
+        self._packed_words = np.concatenate((np.zeros_like(packed[:1]), packed.take(firsts, axis=0)))
+        self._symbols = compact(np.append(UNKNOWN, np.fromiter(symbols.values(), np.intp)[firsts]))
         is_packed = np.zeros_like(is_short)
         is_packed[firsts] = is_short[firsts]
         self._others = {words[place]: symbols[words[place]] for place in np.flatnonzero(~is_packed).tolist()}
 
     @classmethod
     def of(cls, words: Iterable[str]) -> "Vocabulary":
-        return cls(dict(zip(dict.fromkeys(words), count(FIRST_SYMBOL))))
+        """The words are distinct."""
+        return cls(dict(zip(words, count(FIRST_SYMBOL))))
 
     def symbols(self, tokens: Tokens) -> Numbers:
         packed = self._packed(tokens)
@@ -82,10 +85,11 @@ class Vocabulary:
         return packed
 
 
-def words_of(references: Iterable[Sequence[str]], tokenize: Tokenize) -> list[str]:
+def words_of(texts: Iterable[Tokens]) -> list[str]:
     """The distinct tokens, in order of appearance."""
-    by_batch = (tokenize(batch).strings() for lines in references for _rows, batch in batches(lines))
-    return [word for word in dict.fromkeys(chain.from_iterable(by_batch)) if word != END_TOKEN]
+    words = dict.fromkeys(chain.from_iterable(map(Tokens.strings, texts)))
+    words.pop(END_TOKEN, None)
+    return list(words)
 
 
 def _alphabet(codes: Numbers) -> Numbers:

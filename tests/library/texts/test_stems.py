@@ -4,7 +4,7 @@ from itertools import product
 from nltk.stem.porter import PorterStemmer
 
 from scoring.tasks.texts import porter
-from scoring.tasks.texts.rouge_tokens import Tokenizer
+from scoring.tasks.texts.rouge_tokens import read_references
 
 SUFFIXES = """
     s ss ies sses ed ied eed ing y ly e at iz bl ational tional enci anci izer bli alli entli eli ousli
@@ -57,9 +57,10 @@ def test_no_word_that_is_left_unstemmed_could_have_matched():
     references = [standing_for[stem] for stem in stems]
     assert len(set(words) - set(references)) > 10_000
 
-    tokenizer = Tokenizer([references], stem=True)
+    tokenizer, [reference] = read_references([references], stem=True, other_marks=False)
 
-    given, true = (tokenizer.read_all(lines).symbols[::2].tolist() for lines in (words, references))
+    run = tokenizer.read(words, slice(0, len(words)))
+    given, true = run.symbols[::2].tolist(), reference.symbols[::2].tolist()
     assert [
         word for word, symbol, expected in zip(words, given, true, strict=True) if symbol != expected
     ] == []
