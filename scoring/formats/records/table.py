@@ -3,6 +3,8 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
+from json.encoder import encode_basestring
 from typing import Any
 
 NO_SEPARATOR = "\n"  # No line holds it, so each line is one field.
@@ -56,6 +58,9 @@ class Records:
         types = set(map(type, column))
         if types == {str}:
             return column
+        if types == {list} and set(map(type, chain.from_iterable(column))) == {str}:
+            # What `as_text` gives, several times quicker.
+            return [f"[{', '.join(map(encode_basestring, strings))}]" for strings in column]
         return list(map(str if types == {int} else as_text, column))
 
     def taken(self, rows: Sequence[int]) -> "Records":

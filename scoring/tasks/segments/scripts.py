@@ -8,17 +8,18 @@ from scoring.messages import gettext as _
 from scoring.refusal import Refusal
 from scoring.tasks.parts.characters import HAN, KANA, SAMPLE
 
-HANGUL = re.compile("[\u1100-\u11ff\uac00-\ud7a3]")
+# These patterns are compiled when they are first used, since most texts need none and each slows the start.
+HANGUL = "[\u1100-\u11ff\uac00-\ud7a3]"
 EAST_ASIAN_SCRIPTS = ("Hans", "Hant", "Hani", "Jpan", "Kore", "Hang", "Hira", "Kana")
 # Thai and Lao, Burmese, Khmer, kana and Han.
-UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30fa\u3400-\u9fff]")
+UNSPACED = "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30fa\u3400-\u9fff]"
 LONGEST_WORD = 7  # On average, where such a text is segmented.
 FEWEST_LETTERS = 20  # To say that a script is lacking.
 # Words in the usual romanisations. Fewer than half of the words of a European language fit any of them.
 ROMANISED = {
-    "zh": re.compile(r"(?:(?:[zcs]h|[bpmfdtnlgkhjqxrzcsyw])[aeiouv]{1,3}+(?:ng?(?![aeiou]))?+|er|a[ino]?)++"),
-    "ja": re.compile(r"(?:(?:([kstp])\1?h?|t?ch|t?ts|[nhfmrgzjdbw])?y?[aeiou]|n)++"),
-    "ko": re.compile(r"(?:(?:ch|([kstpj])\1?|[gndrlmbh])?[wy]?[aeiou]|ng|[nlmkpt](?![aeiouwy]))++"),
+    "zh": r"(?:(?:[zcs]h|[bpmfdtnlgkhjqxrzcsyw])[aeiouv]{1,3}+(?:ng?(?![aeiou]))?+|er|a[ino]?)++",
+    "ja": r"(?:(?:([kstp])\1?h?|t?ch|t?ts|[nhfmrgzjdbw])?y?[aeiou]|n)++",
+    "ko": r"(?:(?:ch|([kstpj])\1?|[gndrlmbh])?[wy]?[aeiou]|ng|[nlmkpt](?![aeiouwy]))++",
 }
 
 
@@ -29,7 +30,7 @@ def sample_of(lines: list[str]) -> str:
 
 def is_unspaced(sample: str) -> bool:
     """Whether spaces do not part a text's words, as in Chinese, Japanese and Thai."""
-    letters = len(UNSPACED.findall(sample))
+    letters = len(re.findall(UNSPACED, sample))
     return 2 * letters > _letters(sample) and letters > LONGEST_WORD * sample.count(" ")
 
 
@@ -48,7 +49,7 @@ def is_other_script(code: str, sample: str, *, is_truth: bool = False) -> bool:
     if not language:
         return False
     han, kana, hangul = (
-        (0, 0, 0) if sample.isascii() else (len(script.findall(sample)) for script in (HAN, KANA, HANGUL))
+        (0, 0, 0) if sample.isascii() else (len(re.findall(script, sample)) for script in (HAN, KANA, HANGUL))
     )
     if language not in ROMANISED:
         east_asian = han + kana + hangul * is_truth
@@ -75,5 +76,5 @@ def _letters(text: str) -> int:
 def _is_romanised(language: str, sample: str) -> bool:
     without_tones = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", sample.lower()))
     words = re.findall(r"[^\W\d_]{1,30}", without_tones)
-    fitting = filter(ROMANISED[language].fullmatch, words)
+    fitting = filter(re.compile(ROMANISED[language]).fullmatch, words)
     return sum(map(len, fitting)) > 0.7 * sum(map(len, words))

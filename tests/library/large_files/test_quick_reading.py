@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from scoring import Refusal, limits
 from scoring.arrays import ranges, to_codes, to_text
 from scoring.formats import fields, json_values, lines
-from scoring.formats.records import json_records
+from scoring.formats.records import Records, json_records
 from scoring.formats.records.roles import Roles
 from scoring.tasks.segments import layouts, names
 
@@ -94,6 +94,13 @@ def test_the_limit_on_nesting_counts_both_brackets(opening, closing, lists, inne
 )
 def test_json_lines_are_told_from_one_value(text, expected):
     assert json_records.has_several_lines(text) is expected
+
+
+@pytest.mark.parametrize("other", [[], ["a", 1], ["a", ["b"]]])
+def test_a_column_of_lists_is_spelled_as_json(other):
+    column = [['"\\\n\x7f', "é 中"], ["a"], other]
+    texts = Records(None, [column], range(1, 4), None).texts(0)
+    assert texts == [json.dumps(value, ensure_ascii=False) for value in column]
 
 
 def test_utf8_is_read_without_importing_the_detector_of_encodings():
