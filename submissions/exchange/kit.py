@@ -35,9 +35,18 @@ def members(viewer: Viewer, corpus: Corpus, site: str) -> zips.Members:
     return [*kit, (f"{name(corpus)}/{wheel.file_name()}", wheel.content())] if kit else []
 
 
+def note_fetch(viewer: Viewer, corpus: Corpus) -> None:
+    """The team counts as having fetched each file of the kit."""
+    for offer in _offers(viewer, corpus):
+        downloads.note_fetch(viewer, corpus, offer)
+
+
+def _offers(viewer: Viewer, corpus: Corpus) -> list[Offer]:
+    return [offer for offer in downloads.available(viewer, corpus) if not offer.is_local]
+
+
 def _members(viewer: Viewer, corpus: Corpus, site: str, wheel_folder: str) -> zips.Members:
-    """The team counts as having fetched each file."""
-    offers = [offer for offer in downloads.available(viewer, corpus) if not offer.is_local]
+    offers = _offers(viewer, corpus)
     if not offers:
         return []
     scorer = kit_scorer.of(corpus, offers)
@@ -63,7 +72,6 @@ def _members(viewer: Viewer, corpus: Corpus, site: str, wheel_folder: str) -> zi
         contents["LICENCE.txt"] = f"{corpus.licence}\n".encode()
     for offer in offers:
         contents[offer.file_name] = offer.copy
-        downloads.note_fetch(viewer, corpus, offer)
     return [(f"{name(corpus)}/{path}", content) for path, content in contents.items()]
 
 

@@ -1,4 +1,7 @@
-"""Files to download, as the pages and the API both give them."""
+"""Files to download, as the pages and the API both give them.
+
+A fetch is noted only after the response is made, since that is when a damaged file is found.
+"""
 
 import io
 from typing import IO
@@ -18,18 +21,24 @@ from submissions.web import pages
 def corpus_attachment(request: HttpRequest, viewer: Viewer, corpus: Corpus, key: str) -> FileResponse:
     for offer in downloads.available(viewer, corpus):
         if offer.key == key:
+            response = pages.attachment(offer.copy, offer.file_name)
             if request.method == "GET":
                 downloads.note_fetch(viewer, corpus, offer)
-            return pages.attachment(offer.copy, offer.file_name)
+            return response
     raise Http404
 
 
 def kit_attachment(request: HttpRequest, viewer: Viewer, corpus: Corpus) -> StreamingHttpResponse:
-    return _streamed_zip(kit.members(viewer, corpus, site_address(request)), kit.name(corpus))
+    response = _streamed_zip(kit.members(viewer, corpus, site_address(request)), kit.name(corpus))
+    kit.note_fetch(viewer, corpus)
+    return response
 
 
 def all_kits_attachment(request: HttpRequest, member: Viewer) -> StreamingHttpResponse:
-    return _streamed_zip(kit.members_of_all(member, site_address(request)), f"{member.bakeoff.slug}-data")
+    response = _streamed_zip(kit.members_of_all(member, site_address(request)), f"{member.bakeoff.slug}-data")
+    for corpus in member.entered_corpora:
+        kit.note_fetch(member, corpus)
+    return response
 
 
 def team_rows_attachment(request: HttpRequest, viewer: Viewer, team: Team) -> FileResponse:

@@ -11,7 +11,7 @@ from django.db import transaction
 from submissions.domain.runs import scoring_queue
 from submissions.domain.storage import damage, references
 from submissions.exchange import loading
-from submissions.models import Copy, EditionFile, Run, State
+from submissions.models import Copy, EditionFile, Fetch, Run, State
 from submissions.models.stored_file import Damaged
 from tests.archives import zip_of
 from tests.bakeoffs import TRAINING, TRUTH, run_text
@@ -95,6 +95,7 @@ def test_a_download_is_an_error_and_never_half_a_file(ann, spoil):
         assert (page.status_code, page.get("Retry-After")) == (503, None)
         assert "until it is repaired" in page.text
         assert "in a minute" not in page.text
+    assert not Fetch.objects.exists()  # Or the team would not be told that its own copy is out of date.
 
 
 def test_the_api_tells_a_damaged_file_from_an_outage(ann, spoil):
