@@ -11,6 +11,7 @@ from scoring.formats.text import codec_name
 from scoring.tasks import AnyTask
 from scoring.tasks.base import TestSet
 from scoring.tasks.parts.count_names import spell_statistics
+from scoring.tasks.parts.counting import without_false_words
 
 if TYPE_CHECKING:
     from scoring.programs.evaluation import CustomScorer
@@ -86,11 +87,12 @@ def stats(
     if custom_scorer:
         task = task.with_scorer(custom_scorer)
     if as_json:
-        output.print_json(task.statistics(truth, known))
+        output.print_json(without_false_words(task.statistics(truth, known), task.language))
         return
     # The fields come first, since they help to choose an option where the rest is refused.
     reading.print_fields(task.reading(TestSet(truths, known, provided, task.roles)))
-    output.print_table([("Statistic", "Value"), *spell_statistics(task.statistics(truth, known).items())])
+    statistics = without_false_words(task.statistics(truth, known), task.language)
+    output.print_table([("Statistic", "Value"), *spell_statistics(statistics.items())])
     if custom_scorer:
         example = custom.read_run(task, run) if run else None
         task = custom.tried(task, truths, custom_scorer, example, input=provided, encoding=encoding)

@@ -21,7 +21,6 @@ from submissions.models import Edition, Score
 register = template.Library()
 register.filter("rank_range", format_range)
 register.filter("spelled", format_time)
-register.filter("statistics", spell_statistics)
 
 # A Chinese character, and the Chinese characters and punctuation that follow it.
 HAN = re.compile(
@@ -118,6 +117,11 @@ def place(row: TableRow) -> str:
 @register.filter
 def places_gained(places: int) -> str:
     return f"{'▲' if places > 0 else '▼'}\u00a0{abs(places)}" if places else "="
+
+
+@register.filter
+def statistics(edition: Edition) -> list[tuple[str, str]]:
+    return spell_statistics(edition.shown_statistics.items())
 
 
 @register.filter

@@ -7,7 +7,10 @@ from itertools import chain
 from scoring.formats.document import Document
 from scoring.messages import gettext_noop
 from scoring.tasks.base import Metric, Statistics
+from scoring.tasks.segments.scripts import LONGEST_WORD
 
+UNSPACED_LANGUAGES = ("zh", "yue", "lzh", "ja", "th", "lo", "km", "my", "bo")
+LONGEST_WORD_ANYWHERE = 20  # On average.
 OOV_RATE = Metric(
     "oov_rate",
     gettext_noop("OOV rate"),
@@ -49,6 +52,18 @@ def of_lines(lines: Sequence[str], training: Iterable[str] | None) -> Statistics
         seen = {side.strip() for line in training for side in line.split("\t")} - {""}
         statistics["segments_in_training"] = sum(line.strip() in seen for line in lines)
     return statistics
+
+
+def without_false_words(counts: Statistics, language: str) -> Statistics:
+    """Where a text is not segmented, what was counted as words is single characters or whole clauses."""
+    if not (counts.get("words") and counts.get("characters")):
+        return counts
+    word_length = counts["characters"] / counts["words"]
+    has_few_spaces = counts["words"] < 2 * counts.get("segments", 0)
+    may_be_unspaced = language.partition("-")[0] in UNSPACED_LANGUAGES if language else has_few_spaces
+    if 1 < word_length <= (LONGEST_WORD if may_be_unspaced else LONGEST_WORD_ANYWHERE):
+        return counts
+    return {key: number for key, number in counts.items() if key not in ("words", "word_types", "oov_rate")}
 
 
 def by_kind(things: str, kinds: Iterable[str]) -> Statistics:

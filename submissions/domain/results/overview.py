@@ -38,14 +38,14 @@ def difficulty_columns(tables: list[Standings]) -> list[Metric]:
     """The statistics that the tasks name as measures of difficulty, if some corpus has a figure for them."""
     columns = []
     for table in tables:
-        statistics = dict((table.edition.whole or table.edition).statistics)
+        statistics = (table.edition.whole or table.edition).shown_statistics
         columns += [column for column in table.corpus.task_class.difficulty if column.key in statistics]
     return list(dict.fromkeys(columns))
 
 
 def best(table: Standings, difficulty_columns: list[Metric]) -> BestRun:
     ranked = table.ranked_rows
-    statistics = dict((table.edition.whole or table.edition).statistics)
+    statistics = (table.edition.whole or table.edition).shown_statistics
     return BestRun(
         table,
         row=ranked[0] if ranked else None,

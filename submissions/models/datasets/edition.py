@@ -5,7 +5,8 @@ from django.db import models
 from django.utils.translation import pgettext_lazy
 
 from scoring.tasks import find_task
-from scoring.tasks.base import Metric, ranking_metric
+from scoring.tasks.base import Metric, Statistics, ranking_metric
+from scoring.tasks.parts.counting import without_false_words
 from submissions.models.datasets.columns_field import ColumnsField, SharedColumns
 from submissions.models.stored_file import StoredFile
 
@@ -128,6 +129,10 @@ class Edition(models.Model):
     @cached_property
     def ranking(self) -> Metric:
         return ranking_metric(self.metrics, self.options.get("rank_by") or self.corpus.task_class.ranking)
+
+    @property
+    def shown_statistics(self) -> Statistics:
+        return without_false_words(dict(self.statistics), self.language)
 
     @property
     def is_outdated(self) -> bool:

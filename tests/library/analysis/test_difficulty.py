@@ -26,6 +26,6 @@ def test_a_tasks_choice_of_difficulty_decides_the_overviews_columns(task_class, 
     statistics = task_class().statistics(file("北京 大学\n").decode(), file("北京\n").decode())
     standings = SimpleNamespace(
         corpus=SimpleNamespace(task_class=task_class),
-        edition=SimpleNamespace(whole=None, statistics=list(statistics.items())),
+        edition=SimpleNamespace(whole=None, shown_statistics=statistics),
     )
     assert [column.key for column in difficulty_columns([standings])] == keys

@@ -98,6 +98,22 @@ def test_statistics(tmp_path):
     assert re.search(r"Word types +4\n", bakeoff("stats", "ner", "test").stdout)
 
 
+@pytest.mark.parametrize(
+    ("task", "truth", "has_words"),
+    [
+        ("ner", ACE_TAGS, False),
+        ("transcript", "河水昨天夜里上涨了。\n今天早上山里下了大雪。\n", False),
+        ("transcript", "河水 上涨 了\n今天 下雪\n", True),
+        ("transcript", "Hochwasser überschwemmte Uferstraßen\nSchneefall angekündigt\n", True),
+    ],
+)
+def test_words_are_counted_only_where_spaces_part_them(tmp_path, task, truth, has_words):
+    (tmp_path / "test").write_text(truth)
+    counts = json.loads(bakeoff("stats", task, "test", "--json").stdout)
+    assert ("characters" in counts, "words" in counts) == (True, has_words)
+    assert ("Word types" in bakeoff("stats", task, "test").stdout) == has_words
+
+
 def test_conllevals_options_and_boundaries():
     report = bakeoff("conlleval", "-r", "-d", ";", "-o", "N", stdin="a b;X;X\nc;X;N\n-X-;N;N\nd;N;N\n").stdout
     assert report.startswith(
