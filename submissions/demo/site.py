@@ -15,7 +15,7 @@ from submissions.domain.organizing import organizers
 from submissions.domain.rules import schedule
 from submissions.domain.teams import registration
 from submissions.exchange import loading
-from submissions.models import Bakeoff
+from submissions.models import Bakeoff, Team
 
 FINISHED = "demo-finished"
 RUNNING = "demo"
@@ -48,6 +48,7 @@ def load_bakeoffs() -> list[int]:
             _write(folder, {f"{slug}.toml": tomli_w.dumps({"slug": slug} | manifest)})
             upgrading.upgrade_outdated(print)  # Otherwise a new scorer would look like a correction.
             run_ids += loading.load(folder / f"{slug}.toml").run_ids
+            _describe_teams(slug)
     return run_ids
 
 
@@ -68,6 +69,12 @@ def create_accounts() -> dict[str, str]:
             for entered in bakeoff.corpora.all():
                 registration.ensure_entry(team, entered, "closed")
     return passwords
+
+
+def _describe_teams(slug: str) -> None:
+    """A manifest has no key for what teams write of themselves."""
+    for name, text in texts.TEAMS.items():
+        Team.objects.filter(bakeoff__slug=slug, name=name).update(description=texts.markdown(text))
 
 
 def _write(folder: Path, files: dict[str, str]) -> None:

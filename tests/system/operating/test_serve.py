@@ -58,6 +58,7 @@ def check_the_demos_board(site):
     overview = get(f"{site.url}/b/demo-languages/results/")
     assert pages.says(overview, "Baseline")
     assert not pages.says(overview, "topline")
+    assert pages.says(get(f"{site.url}/b/demo-languages/teams/"), "Ridge regression on whole words.")
 
 
 def test_the_demo_from_start_to_ctrl_c(embedded):
