@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from django.core.paginator import Paginator
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext
+from rich.cells import cell_len
 
 from scoring.tasks.base import Metric
 from submissions.domain.common.ordering import natural
@@ -21,6 +23,13 @@ from submissions.web.public import matrix
 MARKED = (
     '<span aria-hidden="true">{sign} </span><a href="{{}}">{{}}</a><span class="unseen"> ({meaning})</span>'
 )
+
+# In characters of a printed table. A wider one is turned sideways, or else printed as a block for each team.
+WIDEST_UPRIGHT = 120
+WIDEST_SIDEWAYS = 175
+FIGURE_WIDTH = 8
+TEAM_WIDTH = 20
+OVERALL_WIDTH = 55  # From the place to the flags.
 
 
 @dataclass(frozen=True)
@@ -59,26 +68,42 @@ class BoardLayout:
             texts = {"label": heading.header, "meaning": heading.meaning, "below": heading.below}
             yield texts | {"css": heading.css, "next_order": next_order, "direction": direction}
 
+    @cached_property
+    def on_paper(self) -> str:
+        corpora = [heading for heading in self._headings.values() if heading.css == "figure corpus"]
+        width = TEAM_WIDTH + (OVERALL_WIDTH if self._table.board else 0)
+        width += sum(
+            1 + max(FIGURE_WIDTH, cell_len(column.header), cell_len(column.below)) for column in corpora
+        )
+        if width > WIDEST_SIDEWAYS:
+            return "in-blocks"
+        return "sideways" if width > WIDEST_UPRIGHT else ""
+
     def lines(self, rows: Iterable[Row]) -> list[tuple[Row, SafeString]]:
         """Each row with the HTML of its corpora's cells. A template's loop would be slow over 30 corpora."""
         runs_url = self._table.corpora[0].bakeoff.get_absolute_url() + "runs/"
         metrics = [column.edition.ranking for column in self._table.columns]
         best = format_html(MARKED, sign="★", meaning=gettext("the best"))
         near_best = format_html(MARKED, sign="☆", meaning=gettext("not separated from the best"))
+        # A block has no row of headings, so each of its figures carries one.
+        has_labels = self.on_paper == "in-blocks"
+        labels = [
+            format_html(' data-label="{}"', name) if has_labels else "" for name in self._table.short_names
+        ]
 
-        def pattern_and_values(cell: Cell | None, metric: Metric) -> tuple[str, list[str]]:
+        def pattern_and_values(cell: Cell | None, metric: Metric, label: str) -> tuple[str, list[str]]:
             figure = escaped_figure(metric.format(cell.score if cell else None))
             if cell is None or cell.number is None:
-                return '<td class="figure">{}</td>', [figure]
+                return f'<td class="figure"{label}>{{}}</td>', [figure]
             values = [f"{runs_url}{cell.number}/", figure]
             if cell.is_best:
-                return f'<td class="figure best">{best}</td>', values
+                return f'<td class="figure best"{label}>{best}</td>', values
             if cell.is_near_best:
-                return f'<td class="figure">{near_best}</td>', values
-            return '<td class="figure"><a href="{}">{}</a></td>', values
+                return f'<td class="figure"{label}>{near_best}</td>', values
+            return f'<td class="figure"{label}><a href="{{}}">{{}}</a></td>', values
 
         def draw(row: Row) -> SafeString:
-            patterns, values = zip(*map(pattern_and_values, row.cells, metrics), strict=True)
+            patterns, values = zip(*map(pattern_and_values, row.cells, metrics, labels), strict=True)
             return format_html("".join(patterns), *(value for of_cell in values for value in of_cell))
 
         return [(row, draw(row)) for row in rows]
@@ -89,8 +114,9 @@ class BoardLayout:
     def rows_with_notes(self) -> list[Row]:
         return [row for row in self.rows if row.notes]
 
-    def legend(self) -> list[tuple[str, Column, Round]]:
-        return list(zip(self._table.short_names, self._table.columns, self._table.rounds, strict=True))
+    def legend(self) -> list[tuple[str, str, Column, Round]]:
+        table = self._table
+        return list(zip(table.short_names, table.long_names, table.columns, table.rounds, strict=True))
 
     def pairs(self) -> list[tuple[Row, list[tuple[float, str] | None]]]:
         """For the best teams, each one's difference from each other one, with the verdict on it."""

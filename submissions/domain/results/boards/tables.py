@@ -109,9 +109,15 @@ class BoardTable:
 
     @cached_property
     def short_names(self) -> list[str]:
-        """For the columns' headings. The task is named only where there are several."""
+        """For the columns' headings. The task is named only where two corpora share a slug."""
+        slugs = [corpus.slug for corpus in self.corpora]
+        return slugs if len(set(slugs)) == len(slugs) else [str(corpus) for corpus in self.corpora]
+
+    @property
+    def long_names(self) -> list[str]:
+        """What the short names stand for."""
         has_one_task = len({corpus.task for corpus in self.corpora}) == 1
-        return [corpus.slug if has_one_task else str(corpus) for corpus in self.corpora]
+        return [corpus.title if has_one_task else corpus.full_title for corpus in self.corpora]
 
 
 def title_of(board: Board | None) -> str:
