@@ -1,20 +1,21 @@
 """How many teams and runs the evaluation had, by corpus, task, track and country."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import NamedTuple
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count
 from django.utils.translation import get_language, gettext
 from django_countries import countries
 
 from submissions.domain.caching import stamps, until_changed
 from submissions.domain.common.ordering import natural
+from submissions.domain.results.teams import listing
 from submissions.domain.rules import participation
 from submissions.domain.rules.visibility import Viewer
-from submissions.models import Bakeoff, Team
+from submissions.models import Bakeoff, Corpus, Team
 from submissions.models.teams.entry import track_name
 
 BYTES_PER_ENTRY = 400  # An estimate of memory.
@@ -72,24 +73,24 @@ class Participation:
 
     @cached_property
     def teams(self) -> list[Team]:
-        return list(self.teams_of(self.team_ids))
+        """In the order of the list of participants."""
+        return listing.fetch(self._viewer, listing.in_order(self._viewer, self.team_ids))
 
-    def teams_of(self, ids: Iterable[int]) -> QuerySet[Team]:
-        return self._viewer.bakeoff.teams.filter(pk__in=ids)
+    @cached_property
+    def columns(self) -> list[tuple[Corpus, str]]:
+        """Each corpus and track that has runs."""
+        with_runs = {(entry.corpus_id, entry.track) for entry in self._runs_by_entry}
+        every_column = participation.corpus_tracks(self._viewer)
+        return [(corpus, track) for corpus, track in every_column if (corpus.pk, track) in with_runs]
 
-    def by_team(self, teams: Iterable[Team]) -> list[tuple[str, list[int | None]]]:
-        """Each team's name, with its number of runs in each of `participation.corpus_tracks`."""
-        columns = participation.corpus_tracks(self._viewer)
-
-        def run_counts(team: Team) -> list[int | None]:
-            return [
-                self._runs_by_entry.get(_EntryKey(team.pk, corpus.pk, track)) for corpus, track in columns
-            ]
-
-        return [(self._viewer.name_of(team), run_counts(team)) for team in teams]
+    def run_counts(self, team: Team) -> list[int | None]:
+        """Its number of runs in each of `columns`."""
+        return [
+            self._runs_by_entry.get(_EntryKey(team.pk, corpus.pk, track)) for corpus, track in self.columns
+        ]
 
     def groups(self) -> list[tuple[str, list[GroupCount]]]:
-        """The counts by corpus, task, track and country, each under its heading."""
+        """The counts by corpus, task, track and country, each under its heading, unless they say nothing new."""
         viewer = self._viewer
         corpus_titles = {corpus.pk: corpus.full_title for corpus in viewer.corpora}
         task_titles = {corpus.pk: corpus.task_title for corpus in viewer.corpora}
@@ -114,12 +115,15 @@ class Participation:
         counts = self._counts()
         tracks = {entry.track for entry in counts.runs}
         track_titles = {track: track_name(track).capitalize() for track in tracks}
-        return [
-            (gettext("Corpus"), counts.grouped(lambda entry: corpus_titles[entry.corpus_id])),
-            (gettext("Task"), counts.grouped(lambda entry: task_titles[entry.corpus_id])),
+        by_corpus = counts.grouped(lambda entry: corpus_titles[entry.corpus_id])
+        by_task = counts.grouped(lambda entry: task_titles[entry.corpus_id])
+        headed = [
+            (gettext("Corpus"), by_corpus),
+            (gettext("Task"), by_task if len(by_task) < len(by_corpus) else []),
             (gettext("Track"), counts.grouped(lambda entry: track_titles[entry.track])),
             (gettext("Country or region"), self._count_countries(counts)),
         ]
+        return [(heading, groups) for heading, groups in headed if len(groups) > 1]
 
     def _count_countries(self, counts: _EntryCounts) -> list[GroupCount]:
         names = {

@@ -115,7 +115,8 @@ def _method(table: BoardTable, method: Method) -> list[str]:
 
 def _legend(table: BoardTable) -> str:
     described = []
-    for name, round, (edition, weight) in zip(table.short_names, table.rounds, table.columns, strict=True):
+    columns = zip(table.short_names, table.long_names, table.rounds, table.columns, strict=True)
+    for name, long_name, round, (edition, weight) in columns:
         facts = [] if table.shared_metric else [edition.ranking.label]
         if edition.ranking.lower_is_better:
             facts.append("lower is better")
@@ -124,7 +125,7 @@ def _legend(table: BoardTable) -> str:
         if table.is_weighted:
             facts.append(f"weight {weight:.10g}")
         in_brackets = f" ({', '.join(facts)})" if facts else ""
-        described.append(f"{name}: {edition.corpus.title}{in_brackets}")
+        described.append(f"{name} is {long_name}{in_brackets}")
     legend = "; ".join(described) + "."
     if table.board and table.left_out:
         legend += (

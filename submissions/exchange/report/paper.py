@@ -70,8 +70,9 @@ def _baselines_and_toplines(documents: Documents, by_task: dict[str, list[Standi
             table = result_tables.references(task_standings, kind)
             if table:
                 tables.append(table)
+    has_toplines = any(table.name.startswith(Reference.TOPLINE) for table in tables)
     if tables:
-        documents.start_section("Baselines and toplines")
+        documents.start_section("Baselines and toplines" if has_toplines else "Baselines")
     for table in tables:
         yield from documents.add_table(table)
 

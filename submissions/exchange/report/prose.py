@@ -95,13 +95,15 @@ def _declarations(runs: RunQuerySet, teams: list[Team], names_rounds: bool) -> d
         if run.declaration or run.entry.needs_declaration:
             text = run.declaration or "None declared."
             run_names = by_team[run.entry.team_id].setdefault(text, [])
-            round = [run.round] if names_rounds else []
-            run_names.append(" ".join([str(run.entry.corpus), run.entry.track, *round, run.label]))
+            round = f", {run.round} round" if names_rounds else ""
+            run_names.append(
+                f"{run.entry.corpus.full_title}, {run.entry.track} track{round}, run {run.label}"
+            )
     return by_team
 
 
 def _system(team: Team, declarations: Declarations, answers: list[str]) -> Passage:
     paragraphs: list[Paragraph] = [Written(team.description or "No description was given.")]
     for text, run_names in declarations.items():
-        paragraphs.append(f"External resources of {', '.join(run_names)}: {text}")
+        paragraphs.append(f"External resources ({'; '.join(run_names)}): {text}")
     return Passage(team.name, [*paragraphs, *answers])

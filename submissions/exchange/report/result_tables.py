@@ -68,13 +68,14 @@ def _data_name(standings: Standings) -> str:
 
 
 def _defined_metrics(scored: list[tuple[Standings, TableRow]]) -> list[Metric]:
-    """The ranking metric, then each one that some of the rows has a figure for."""
+    """The ranking metric, then each one that some of the rows has a figure for, but for the 2006 margins."""
     first_standings, _ = scored[0]
     ranking = first_standings.edition.ranking
     by_key = {ranking.key: ranking}
     for standings, row in scored:
+        margins = standings.corpus.task_class.margins.values()
         for metric in standings.edition.metrics:
-            if metric.is_shown and row.metrics[metric.key] is not None:
+            if metric.is_shown and metric.key not in margins and row.metrics[metric.key] is not None:
                 by_key[metric.key] = metric
     return list(by_key.values())
 

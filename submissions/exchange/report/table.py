@@ -1,6 +1,7 @@
 """A table of plain text that can be written as LaTeX, Markdown and CSV."""
 
 import math
+import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum
@@ -12,6 +13,8 @@ from submissions.exchange.report.markup import LATEX, MARKDOWN, Paragraph, escap
 
 LINES_A_PAGE = 40
 LONGEST_UNBROKEN = 24  # A longer cell wraps. A Chinese character counts as two.
+HEADING_WIDTH = 6  # In characters, as wide as a figure. A long heading grows to take about three lines.
+HEADING_LINES = 3
 MOST_COLUMNS = 18  # On paper. The CSV has them all.
 
 
@@ -115,10 +118,13 @@ class Table:
         return r">{\raggedright\arraybackslash}p{36mm}" if is_long else "l"
 
     def _latex_heading(self, column: int) -> str:
-        """Its words stand above each other, or the headings would set the width of the figures' columns."""
-        words = r"\\".join(map(latex.escape, self.header[column].split()))
+        """It takes several lines, or the headings would set the width of the figures' columns."""
+        heading = self.header[column]
+        width = max(HEADING_WIDTH, len(heading) // HEADING_LINES + 1)
+        lines = textwrap.wrap(heading, width, break_long_words=False, break_on_hyphens=False)
+        stacked = r"\\".join(map(latex.escape, lines))
         alignment = "l" if column < self.text_columns else "r"
-        return rf"\shortstack[{alignment}]{{{words}}}"
+        return rf"\shortstack[{alignment}]{{{stacked}}}"
 
     def _latex_page(self, start: int, rows_a_page: int, is_continued: bool) -> list[str]:
         """What follows the head: the rows from `start` on that fit the page, and the caption."""
@@ -131,7 +137,7 @@ class Table:
             )
             lines.append(rf"{rule}{cells} \\")
         if is_continued:
-            caption = r"\caption{Continued.}"
+            caption = r"\addtocounter{table}{-1}\caption{Continued.}"
         else:
             caption = rf"\caption{{{latex.escape(self.caption)}}}\label{{tab:{self.name}}}"
         page_break = r"\clearpage" if len(rows) == rows_a_page else ""

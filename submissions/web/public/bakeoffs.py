@@ -28,7 +28,7 @@ def home(request: HttpRequest) -> HttpResponse:
         (bakeoff, schedule.stage(bakeoff, now), schedule.next_milestone(bakeoff, now))
         for bakeoff in listed.order_by("-deadline", "slug").prefetch_related("round_rows")
     ]
-    context = {"cards": cards, "may_create": organizers.may_create(request.user)}
+    context = {"cards": cards, "now": now, "may_create": organizers.may_create(request.user)}
     return render(request, "public/home.html", context)
 
 
@@ -39,6 +39,7 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
     run_counts = _run_counts(viewer)
     context = {
         "stage": schedule.stage(bakeoff, viewer.now),
+        "has_results": viewer.as_public().may_see_teams(),
         "milestones": schedule.milestones(bakeoff, viewer.now, viewer.team),
         "corpora": [_with_tables(viewer, corpus, run_counts) for corpus in viewer.corpora],
         "rounds": [(round, quotas.general_quota(round)) for round in bakeoff.rounds],

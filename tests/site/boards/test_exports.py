@@ -43,7 +43,7 @@ def test_the_report_the_static_copy_and_the_archive_have_the_board(three, client
     assert r"\textbf{1.0000}" in (tables / "by-corpus-closed.tex").read_text()
     markdown = rendered((tables / "board-all-closed.md").read_text())
     assert [cell.text for cell in markdown.select("em")] == ["0.9876"]
-    assert "news: News (weight 2)" in markdown.text
+    assert "news is News (weight 2)" in markdown.text
 
     call_command("static", "spring", tmp_path / "copy")
     page = parse((tmp_path / "copy" / "board-all-closed.html").read_text())

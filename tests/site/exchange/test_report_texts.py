@@ -65,12 +65,13 @@ def test_notes_stand_once_and_corrections_are_dated_in_order(load, clock):
     ("truth", "has_words"),
     [("河水昨天夜里上涨了。\n今天早上山里下了大雪。\n", False), ("河水 上涨 了\n今天 下雪\n", True)],
 )
-def test_words_are_counted_only_where_spaces_part_them(load, clock, tmp_path, truth, has_words):
+def test_words_are_counted_only_where_spaces_part_them(load, clock, client, tmp_path, truth, has_words):
     (tmp_path / "source.txt").write_text("eins\nzwei\n")
     load(truth=truth, corpus=corpus_of("mt", input="source.txt", development=None, language="zh"))
     clock.to("results_public")
-    table = report()["tables/corpora-mt.md"]
-    assert ("Characters" in table, "Word" in table) == (True, has_words)
+    page = BeautifulSoup(client.get(Corpus.objects.get().get_absolute_url()).text, "html.parser")
+    for shown in (report()["tables/corpora-mt.md"], page.select_one(".figures").text):
+        assert ("Characters" in shown, "Word" in shown) == (True, has_words)
 
 
 def test_a_reader_gets_a_text_in_their_language(load, client):
@@ -84,3 +85,27 @@ def test_a_reader_gets_a_text_in_their_language(load, client):
         assert for_reader("Yes\r\n::: zh-Hans\r\n是") == "是"
     with translation.override("en"):
         assert for_reader("::: zh-Hans\n是\n::: zh-Hant\n對") == "是\n"
+
+
+def test_the_participants_are_in_order_and_without_empty_columns(load, clock):
+    load(runs=[{"team": name, "text": run_text(1)} for name in ("Lab 10", "Lab 2")])
+    Team.objects.filter(name="Lab 2").update(affiliation="Qinghe")
+    clock.to("results_public")
+    files = report()
+    assert files["tables/participation.csv"].lstrip("\ufeff").splitlines() == [
+        "Team,Affiliation,ws news closed",
+        "Lab 2,Qinghe,1",
+        "Lab 10,,1",
+    ]
+    assert "“ws news” is Word segmentation: News." in files["tables/participation.md"]
+    assert "Cr" not in files["tables/baselines-ws.csv"]
+
+
+def test_a_word_list_with_a_stray_space_is_not_counted_as_sentences(load, clock, tmp_path):
+    words = [f"河{chr(0x4E00 + number)}" for number in range(200)]
+    (tmp_path / "words.txt").write_text("\n".join([*words, "上涨 了"]))
+    load(corpus={"training": "words.txt"})
+    clock.to("results_public")
+    header, word_list, _ = report()["tables/corpora-ws.csv"].splitlines()
+    assert header.split(",")[3:7] == ["Sentences", "Characters", "Words", "Word types"]
+    assert word_list.split(",")[2:7] == ["Word list", "", "", "", "202"]

@@ -12,6 +12,7 @@ from scoring.stats import ranks
 from submissions.models import Score, Team
 from tests.bakeoffs import run_text
 from tests.site.addresses import RESULTS, RESULTS_API
+from tests.site.browser import texts
 from tests.site.mishaps import failing
 from tests.site.people import Participant
 
@@ -165,6 +166,15 @@ def test_the_overview(client, clock):
     }
     assert groups["Track"] == [("Closed", 4, 5), ("Open", 2, 2)]
     assert groups["Country or region"] == [("Not given", 3, 3), ("Singapore", 2, 4)]
-    assert context["by_team"][:2] == [("Alder", [2, None]), ("Birch", [1, 1])]
+    assert list(groups) == ["Track", "Country or region"]  # One corpus and one task would repeat the totals.
+    page = client.get("/b/spring/results/")
+    assert texts(page, ".standings tbody tr > *")[:6] == ["Alder", "2", "", "Birch", "1", "1"]
     clock.to("results_public", seconds=-1)
     assert client.get("/b/spring/results/").status_code == 404
+
+
+def test_the_call_leads_to_the_results_once_they_are_public(clock, client):
+    for seconds, buttons in ((-1, []), (0, ["See the results"])):
+        clock.to("results_public", seconds=seconds)
+        for address in ("/", "/b/spring/"):
+            assert texts(client.get(address), '.button[href="/b/spring/results/"]') == buttons

@@ -63,5 +63,5 @@ def test_teams_are_listed_in_the_natural_order_and_each_has_its_own_address(fini
     finished(dict.fromkeys(names, 0))
     in_order = ["a/b", "a?b", "site 2", "Site 10", "北大", "清华"]
     addresses = links(client)
-    assert list(addresses) == texts(client.get("/b/spring/results/"), ".grid tbody th") == in_order
+    assert list(addresses) == texts(client.get("/b/spring/results/"), ".standings tbody th") == in_order
     assert [texts(client.get(address), "h1")[0] for address in addresses.values()] == in_order
