@@ -75,6 +75,8 @@ class PairVerdict:
             )
         direction = _("In {metric}, lower is better.") if self.metric.lower_is_better else ""
         gap = self.metric.format(abs(self.difference))
+        if not float(gap):
+            gap = f"< {self.metric.format(10**-self.metric.decimals)}"
         return paragraph(sentence, direction).format(better=self._better_first[0], gap=gap, metric=metric)
 
     @property

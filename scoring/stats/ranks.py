@@ -89,7 +89,7 @@ class Ranking:
         self.tests = PairTests(runs, earlier)
         self._units = runs[0].effective_units if runs else 0
         pairs = ~np.tri(len(runs), dtype=bool)
-        bar, self._level = holm(self.tests.p[pairs])
+        bar, self.level = holm(self.tests.p[pairs])
         # Row over column, significantly.
         self.beats: Bools = (self.tests.p < bar) & (self.scores[:, None] > self.scores)
 
@@ -104,7 +104,7 @@ class Ranking:
 
         alone, corrected = (
             self._usual_error * student.from_normal(NormalDist().inv_cdf(level / 2), self._units)
-            for level in (ALPHA, self._level)
+            for level in (ALPHA, self.level)
         )
         return (alone, corrected) if alone else None
 
@@ -139,8 +139,10 @@ class Placing(NamedTuple):
     not_separated_from_best: bool = False
 
 
-def places_among(ranked: Sequence[Evidence], unranked: Sequence[Evidence]) -> list[Placing]:
-    """Both lists have the best first. Holm's correction covers only one unranked run's tests."""
+def places_among(
+    ranked: Sequence[Evidence], unranked: Sequence[Evidence], table_level: float = ALPHA
+) -> list[Placing]:
+    """Both lists have the best first. A test must pass Holm's correction of one run's tests, and the table's level."""
     if not (ranked and unranked):
         return [Placing((1, 1))] * len(unranked)
     scores = np.array([run.score for run in ranked])
@@ -149,8 +151,8 @@ def places_among(ranked: Sequence[Evidence], unranked: Sequence[Evidence]) -> li
     p_of_previous = _tests_of_neighbours(unranked)
     places = []
     for position, (run, p) in enumerate(zip(unranked, p_values, strict=True)):
-        bar, level = holm(p)
-        is_separated = p < bar
+        level = min(holm(p)[1], table_level)
+        is_separated = p <= level
         separated = scores[is_separated]
         better = np.count_nonzero(separated > run.score)
         worse = np.count_nonzero(separated < run.score)

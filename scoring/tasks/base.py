@@ -61,7 +61,12 @@ class Metric:
         return "–" if difference is None else f"{difference:+.{self.decimals}f}".replace("-", "−")
 
     def format_interval(self, interval: Sequence[float] | None) -> str:
-        return "–".join(map(self.format, interval)) if interval else "–"
+        if not interval:
+            return "–"
+        low, high = map(self.format, interval)
+        if interval[0] < 0:  # A dash between the ends would read as another minus sign.
+            return f"[{low}, {high}]"
+        return f"{low}–{high}"
 
 
 def ranking_metric(metrics: Sequence[Metric], key: str) -> Metric:

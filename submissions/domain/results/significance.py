@@ -28,6 +28,7 @@ class Verdicts:
     below_a_line: list[int]
     margins: tuple[float, float] | None
     packed: NDArray[np.uint8]  # One bit for each pair of runs, eight to a byte.
+    level: float  # The p that a pair must reach, after Holm's correction.
 
     def beats(self, first: int, second: int) -> bool:
         byte, bit = divmod(second, 8)
@@ -86,16 +87,16 @@ def verdicts_on(evidence: Sequence[ranks.Evidence]) -> Verdicts:
 
 def _verdicts_of(ranking: ranks.Ranking) -> Verdicts:
     packed = np.packbits(ranking.beats, axis=1, bitorder="little")
-    return Verdicts(ranking.ranges, ranking.below_a_line, ranking.margins, packed)
+    return Verdicts(ranking.ranges, ranking.below_a_line, ranking.margins, packed, ranking.level)
 
 
 def would_be_places(
-    edition: Edition, ranked: Sequence[ListedRun], post_runs: Sequence[ListedRun]
+    edition: Edition, ranked: Sequence[ListedRun], post_runs: Sequence[ListedRun], level: float
 ) -> list[ranks.Placing]:
     """Where each post run would stand if it alone joined the ranked runs."""
 
     def compute() -> list[ranks.Placing]:
-        return ranks.places_among(evidence_of(edition, ranked), evidence_of(edition, post_runs))
+        return ranks.places_among(evidence_of(edition, ranked), evidence_of(edition, post_runs), level)
 
     return by_content.get_or_compute(
         compute, "would-be places", edition.fingerprint, _content_keys(ranked), _content_keys(post_runs)

@@ -116,3 +116,11 @@ def test_building_on_earlier_tests_gives_the_same_verdicts_and_tests_only_new_pa
     assert (built_on.beats == afresh.beats).all()
     assert built_on.tests.p == pytest.approx(afresh.tests.p)
     assert built_on.margins == pytest.approx(afresh.margins)
+
+
+def test_a_copy_of_a_ranked_run_has_that_runs_range_and_one_more_place():
+    random = np.random.default_rng(0)
+    ranked = [evidence(60 - run, random.normal(size=2000), run) for run in range(60)]
+    ranking = ranks.Ranking(ranked)
+    places = ranks.places_among(ranked, ranked, ranking.level)
+    assert [place.rank_range for place in places] == [(best, worst + 1) for best, worst in ranking.ranges]

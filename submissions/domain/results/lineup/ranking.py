@@ -36,7 +36,7 @@ class Ranker:
         verdicts = self._judge.verdicts([item.run for item in ranked])
         placed = list(self._placed(listed, ranked, verdicts))
         if post:
-            placed = self._with_post_runs(placed, ranked, post)
+            placed = self._with_post_runs(placed, ranked, post, verdicts.level)
 
         lines: list[Line] = []
         figures = []
@@ -100,13 +100,15 @@ class Ranker:
             position += is_ranked
             yield item, line
 
-    def _with_post_runs(self, official: list[Placed], ranked: list[Listed], post: RoundRuns) -> list[Placed]:
+    def _with_post_runs(
+        self, official: list[Placed], ranked: list[Listed], post: RoundRuns, level: float
+    ) -> list[Placed]:
         """Insert each team's best post run after the official runs that beat or equal it. No official line changes."""
         post.catch_up()
         primaries = post.in_order(primary_only=True)
         post_runs = _ranked(primaries)
         places = significance.would_be_places(
-            self._edition, [item.run for item in ranked], [item.run for item in post_runs]
+            self._edition, [item.run for item in ranked], [item.run for item in post_runs], level
         )
         waiting = deque(zip(post_runs, places, strict=True))
         has_top = official and not (official[0][0].run.is_disqualified or official[0][0].is_excluded)
