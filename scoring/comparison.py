@@ -10,7 +10,7 @@ from scoring.messages import gettext as _
 from scoring.messages import paragraph
 from scoring.scorer import DECIMALS, Result, Scorer
 from scoring.stats import overlap, tallies
-from scoring.stats.permutation import PERMUTATIONS, TOLERANCE, Permutations
+from scoring.stats.permutation import PERMUTATIONS, TOLERANCE, Memo, Permutations
 from scoring.stats.ranks import ALPHA, units_apart
 from scoring.stats.tallies import Tally
 from scoring.tasks.base import Metric
@@ -118,13 +118,14 @@ class PairVerdict:
 
 
 def compare(
-    scorer: Scorer, results: Sequence[Result], pairs: Iterable[tuple[int, int]]
+    scorer: Scorer, results: Sequence[Result], pairs: Iterable[tuple[int, int]], memo: Memo | None = None
 ) -> list[Comparison | None]:
     """Each pair of results, given by their places. A pair with an undefined score has no comparison."""
     permutations = Permutations(
         [scorer.bootstrap.swapped_together(result.tally) for result in results],
         scorer.measure,
         scorer.ranking_columns,
+        memo,
     )
 
     def compare_pair(first_place: int, second_place: int) -> Comparison | None:

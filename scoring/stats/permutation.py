@@ -1,7 +1,9 @@
 """The paired permutation test: if two systems were alike, swapping their outputs on any units would change nothing."""
 
-from collections.abc import Callable, Iterator, Sequence
+import hashlib
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cached_property
+from typing import Protocol
 
 import numpy as np
 
@@ -17,22 +19,31 @@ TOLERANCE = 1e-9  # For gaps that are equal but for rounding.
 Measure = Callable[[Floats], Floats]  # From column sums, one column a trial, to the ranking metric.
 
 
+class Memo(Protocol):
+    """Keeps runs' swapped sums, for a caller that tests one pair at a time. The size is in bytes."""
+
+    def get(self, key: Hashable) -> Floats | None: ...
+
+    def put(self, key: Hashable, value: Floats, size: int) -> None: ...
+
+
 class Permutations:
     """Seeded swaps of a test set's units, which all pairs of some runs share."""
 
-    def __init__(self, runs: Sequence[Tally], measure: Measure, columns: int | None = None) -> None:
+    def __init__(
+        self, runs: Sequence[Tally], measure: Measure, columns: int | None = None, memo: Memo | None = None
+    ) -> None:
         """The measure reads only so many leading columns, so only those are swapped."""
         self._runs = runs
         self._measure = measure
         self._columns = columns
+        self._memo = memo
 
     @cached_property
     def _swapped(self) -> list[Floats]:
         """For each run, the sums over the swapped units, by column and trial."""
         read = [tallies.leading(tally, self._columns) for tally in self._runs]
-        swapped_sums = weighted_sums(_swaps(len(read[0])), read)
-        # The first trial swaps nothing, so p is never 0.
-        return [np.pad(sums.T, ((0, 0), (1, 0))).copy() for sums in swapped_sums]
+        return _swapped_sums(read) if self._memo is None else _remembered_sums(read, self._memo)
 
     def p_value(self, first: int, second: int) -> float | None:
         """Two-sided. None if the metric is undefined."""
@@ -64,6 +75,28 @@ class Permutations:
         sums = np.repeat(totals, moved.shape[1], axis=1)
         sums[: len(moved)] += moved
         return self._measure(sums)
+
+
+def _swapped_sums(runs: Sequence[Tally]) -> list[Floats]:
+    swapped_sums = weighted_sums(_swaps(len(runs[0])), runs)
+    # The first trial swaps nothing, so p is never 0.
+    return [np.pad(sums.T, ((0, 0), (1, 0))).copy() for sums in swapped_sums]
+
+
+def _remembered_sums(runs: Sequence[Tally], memo: Memo) -> list[Floats]:
+    """The swaps are seeded, so a run's sums depend only on its tally, which is their key."""
+    keys = list(map(_key_of, runs))
+    known = {key: sums for key in keys if (sums := memo.get(key)) is not None}
+    if lacking := {key: run for key, run in zip(keys, runs, strict=True) if key not in known}:
+        for key, sums in zip(lacking, _swapped_sums(list(lacking.values())), strict=True):
+            known[key] = sums
+            memo.put(key, sums, sums.nbytes)
+    return [known[key] for key in keys]
+
+
+def _key_of(tally: Tally) -> Hashable:
+    assert not isinstance(tally, Sparse)
+    return tally.shape, tally.dtype.str, hashlib.sha256(tally.tobytes()).digest()
 
 
 def _in_parts(by_trial: Numbers, columns: int) -> list[Numbers]:

@@ -121,3 +121,21 @@ def test_the_commands_verdicts_are_those_that_its_ranks_follow(tmp_path):
     assert text.count("not separated") == len(printed["comparisons"]) - len(separated)
     assert "not separated [1]" in text and "the table tests 15 pairs at once" in text
     assert "run0 is significantly better than " in bakeoff(*arguments[:5], arguments[-1]).stdout
+
+
+class CountingMemo(dict):
+    puts = 0
+
+    def put(self, key, value, size):
+        self[key] = value
+        self.puts += 1
+
+
+def test_a_memo_changes_no_figure_and_each_run_is_swapped_once():
+    prepared = scorer("ws", TRUTH)
+    results = prepared.score([run_wrong_in(range(start, end)) for start, end in [(0, 20), (14, 30), (4, 38)]])
+    pairs = [(0, 1), (0, 2), (2, 1), (1, 0)]
+    memo = CountingMemo()
+    one_by_one = [compare(prepared, [results[place] for place in pair], [(0, 1)], memo)[0] for pair in pairs]
+    assert one_by_one == compare(prepared, results, pairs)
+    assert memo.puts == len(results)

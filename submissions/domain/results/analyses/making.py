@@ -8,6 +8,7 @@ from django.db.models import Case, When
 from django.utils import translation
 
 from scoring import comparison
+from scoring.arrays import Floats
 from submissions.domain.caching.lru import MB, LruCache
 from submissions.domain.common.languages import ENGLISH
 from submissions.domain.datasets import scorers
@@ -19,6 +20,7 @@ MOST_CONFUSIONS = 12
 BYTES_PER_KEY = 200
 
 _score_ids = LruCache[dict[str, int]](16 * MB)  # By edition, and then by key.
+_swapped_sums = LruCache[Floats](24 * MB)  # A table's top runs are each compared with all the others.
 
 
 def content_of(analysis: Analysis) -> bytes:
@@ -48,7 +50,7 @@ def _comparison(analysis: Analysis) -> Any:
     scores = [_score(analysis, sha256) for sha256 in (analysis.run_sha256, analysis.other_sha256)]
     results = [score.result(edition) for score in scores]
     # The analyst is a scorer too, so the worker holds each truth once.
-    [figures] = comparison.compare(scorers.analyst(edition), results, [(0, 1)])
+    [figures] = comparison.compare(scorers.analyst(edition), results, [(0, 1)], _swapped_sums)
     return asdict(figures) if figures else None
 
 
