@@ -161,8 +161,9 @@ def _unparsed(test_set: TestSet) -> TestSet:
 def _bins(lengths: Ints) -> list[tuple[int, int]]:
     """Ranges of lengths with about equally many rows each. There are none if the rows are too few or all alike."""
     edges = np.quantile(lengths, np.arange(1, LENGTH_BINS) / LENGTH_BINS, method="lower")
+    distinct = np.unique(lengths)
     members = defaultdict(list)
-    for length in np.unique(lengths).tolist():
-        members[int(np.searchsorted(edges, length))].append(length)
+    for place, length in zip(np.searchsorted(edges, distinct).tolist(), distinct.tolist(), strict=True):
+        members[place].append(length)
     has_enough = len(members) > 1 and len(lengths) >= LENGTH_BINS * FEWEST_ITEMS
     return [(in_bin[0], in_bin[-1]) for in_bin in members.values()] if has_enough else []

@@ -81,7 +81,8 @@ class Bootstrap:
             upper, lower = np.split(_draw(first, rows, self.units), 2)
             has_room = (first + rows) * self.units // 2 <= self._room
             if has_room and max(upper.max(), lower.max()) < 16:
-                self._kept[first] = upper | lower * np.uint8(16)
+                # A unit's weights lie together, so that a tally of some units can take theirs quickly.
+                self._kept[first] = np.asfortranarray(upper | lower * np.uint8(16))
             yield upper
             yield lower
 

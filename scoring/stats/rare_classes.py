@@ -36,6 +36,8 @@ def macro_average(true: Floats, tried: Floats, right: Floats) -> Floats:
     # Even a large class can be missing from a resample, if a few documents hold all its items.
     resampled = ratio(right[is_filled, 1:], tried[is_filled, 1:])
     sums = np.where(true[is_filled, 1:] > 0, resampled, scores[is_filled]).sum(axis=0)
+    if not is_rare.any():
+        return np.clip(ratio(sums, is_present.sum()), 0, 1)
 
     rarity = ratio(np.ones(1), true[:, 0])
     shares_of_variance = ratio(rarity, rarity.sum())

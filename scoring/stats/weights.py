@@ -1,16 +1,18 @@
 """Many trials at once: a trial gives each unit a weight, so its sums are a row of one matrix product."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.arrays import Floats, Numbers
+from scoring.arrays import Floats, Ints, Numbers
 from scoring.stats.tallies import Sparse, Tally
 
 SEED = 2006
 CACHE_CELLS = 2**16  # Weights that are drawn or multiplied at a time: they fit in the processor's cache.
+COLUMNS_WORTH_STRIPS = 32  # Picking out a unit's weights takes as long as multiplying so many columns.
+MOST_STRIPS = 12
 
 Weights = NDArray[np.uint8]  # By trial and unit.
 
@@ -27,26 +29,71 @@ def weighted_sums(weights: Iterable[Weights], tallies: Sequence[Tally]) -> list[
     kind: Any = np.float32 if all(map(_has_small_sums, tallies)) else np.float64
     sparse = [tally for tally in tallies if isinstance(tally, Sparse)]
     dense = [tally for tally in tallies if not isinstance(tally, Sparse)]
-    joined = np.hstack(dense, dtype=kind) if dense else np.zeros((0, 0))
-
-    def product(block: Weights) -> Any:
-        step = max(1024, CACHE_CELLS // len(block))
-        tiles = (slice(start, start + step) for start in range(0, len(joined), step))
-        return sum(block[:, tile].astype(kind) @ joined[tile] for tile in tiles)
+    strips = _strips(dense, kind)
 
     dense_blocks = []
     sparse_blocks = []
     for block in weights:
-        if dense:
-            dense_blocks.append(product(block))
-        if sparse:
-            by_unit = block.T.copy()
-            sparse_blocks.append([sparse_sums(by_unit, tally, kind) for tally in sparse])
+        by_unit = np.ascontiguousarray(block.T) if sparse or len(strips) > 1 else block.T
+        dense_blocks.append([strip.product(by_unit) for strip in strips])
+        sparse_blocks.append([sparse_sums(by_unit, tally, kind) for tally in sparse])
 
     ends = np.cumsum([tally.shape[1] for tally in dense])
-    of_dense = iter(np.hsplit(np.vstack(dense_blocks, dtype=np.float64), ends[:-1]) if dense else [])
+    of_dense = iter(np.hsplit(_added(strips, dense_blocks, ends[-1]), ends[:-1]) if dense else [])
     of_sparse = (np.hstack(of_tally, dtype=np.float64).T for of_tally in zip(*sparse_blocks, strict=True))
     return [next(of_sparse if isinstance(tally, Sparse) else of_dense) for tally in tallies]
+
+
+class _Strip(NamedTuple):
+    """Some rows of the dense tallies side by side, without the tallies that are empty there."""
+
+    counts: Numbers
+    rows: Ints | None = None  # None is all of them.
+    columns: Ints | None = None
+
+    def product(self, by_unit: Weights) -> Any:
+        """By trial and column."""
+        own = by_unit if self.rows is None else by_unit.take(self.rows, axis=0)
+        step = max(1024, CACHE_CELLS // by_unit.shape[1])
+        sums = own[:step].T.astype(self.counts.dtype) @ self.counts[:step]
+        for start in range(step, len(own), step):
+            tile = slice(start, start + step)
+            sums += own[tile].T.astype(self.counts.dtype) @ self.counts[tile]
+        return sums
+
+
+def _strips(dense: Sequence[Numbers], kind: Any) -> list[_Strip]:
+    """A breakdown's groups have their counts in different rows, so most of one product would be of zeros."""
+    if not dense:
+        return []
+    joined = np.hstack(dense, dtype=kind)
+    # Fractions are not regrouped, since their sums depend on the order.
+    if kind != np.float32 or joined.shape[1] <= COLUMNS_WORTH_STRIPS or len(dense) > MOST_STRIPS:
+        return [_Strip(joined)]
+    widths = [tally.shape[1] for tally in dense]
+    is_filled = np.array([tally.any(axis=1) for tally in dense])  # By tally and row.
+    patterns = 2 ** np.arange(len(dense)) @ is_filled
+    distinct = np.flatnonzero(np.bincount(patterns))
+    saved_columns = (1 - is_filled.mean(axis=1)) @ widths
+    if saved_columns < COLUMNS_WORTH_STRIPS or len(distinct) > MOST_STRIPS:
+        return [_Strip(joined)]
+    strips = []
+    for pattern in distinct:
+        rows = np.flatnonzero(patterns == pattern)
+        columns = np.flatnonzero(np.repeat(is_filled[:, rows[0]], widths))
+        strips.append(_Strip(joined[rows].take(columns, axis=1), rows, columns))
+    return strips
+
+
+def _added(strips: Sequence[_Strip], products_by_block: Sequence[Sequence[Numbers]], width: int) -> Floats:
+    """By trial and column."""
+    by_strip = list(zip(*products_by_block, strict=True))
+    if strips[0].columns is None:
+        return np.vstack(by_strip[0], dtype=np.float64)
+    by_column = np.zeros((width, sum(map(len, by_strip[0]))), dtype=np.float32)
+    for strip, products in zip(strips, by_strip, strict=True):
+        by_column[strip.columns] += np.vstack(products).T
+    return by_column.T.astype(np.float64)
 
 
 def sparse_sums(by_unit: Weights, tally: Sparse, kind: Any = None) -> Numbers:

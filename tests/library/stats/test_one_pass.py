@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from scoring.stats import one_pass, tallies
+from scoring.stats import one_pass, tallies, weights
 from scoring.stats.bootstrap import Bootstrap
 
 ROWS = 120
@@ -34,7 +34,24 @@ def test_the_sums_are_those_of_each_tally_alone(documents, limits, monkeypatch):
 def test_the_resamples_are_gone_through_once(monkeypatch):
     bootstrap = Bootstrap(ROWS)
     passes = []
-    weights = bootstrap._weights
-    monkeypatch.setattr(bootstrap, "_weights", lambda: passes.append(1) or weights())
+    draw = bootstrap._weights
+    monkeypatch.setattr(bootstrap, "_weights", lambda: passes.append(1) or draw())
     list(one_pass.sums(bootstrap, mixed_tallies()))
     assert passes == [1]
+
+
+@pytest.mark.parametrize("rows", [ROWS, 6000])
+@pytest.mark.parametrize("has_sparse", [False, True])
+def test_groups_in_rows_of_their_own_have_the_sums_of_a_plain_product(rows, has_sparse):
+    rng = np.random.default_rng(0)
+    group_of_row = rng.integers(6, size=rows)  # The rows of the last group are empty in every tally.
+    whole = rng.integers(4, size=(rows, 16))
+    dense = [tallies.only(whole, group_of_row == group) for group in range(5)]
+    dense.append(tallies.only(whole[:, :7], group_of_row < 5))
+    assert len(weights._strips(dense, np.float32)) == 6
+    sparse = [tallies.counted((rows, 90), np.arange(rows), group_of_row)] if has_sparse else []
+    bootstrap = Bootstrap(rows)
+    drawn = np.vstack(list(Bootstrap(rows)._weights()), dtype=np.float64)
+    for _ in ("drawn afresh", "kept"):
+        for tally, sums in zip(dense, bootstrap.resampled_sums([*dense, *sparse]), strict=False):
+            np.testing.assert_array_equal(sums, drawn @ tally)
