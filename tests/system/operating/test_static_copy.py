@@ -6,10 +6,10 @@ from tests.system import servers, spring
 WITH_CHILDREN = """
 import os
 from django.core.management import call_command
-from submissions.publishing import copied_pages, static_copy
+from submissions.publishing import copied_pages, page_queue, static_copy
 os.cpu_count = lambda: 2
 static_copy.FEWEST_RUNS_FOR_CHILDREN = 0
-static_copy.PAGES_A_BATCH = 3
+page_queue.PAGES_A_BATCH = 3
 del copied_pages.Copier.copy_all
 call_command("static", "spring", "by-children")
 """
