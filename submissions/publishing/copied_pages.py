@@ -12,7 +12,7 @@ from submissions.domain.results.analyses import read_ahead
 from submissions.domain.rules.visibility import Viewer
 from submissions.publishing import copied_addresses, visits
 
-NEEDS_A_SERVER = ":is(form, .site nav, .languages, .next)"  # A CSS selector.
+NEEDS_A_SERVER = ":is(form, .site nav, .next)"  # A CSS selector.
 FRONT_PAGE_FILE = "index.html"
 RUN_NUMBER = re.compile(r"(?:/runs/|[?&][ab]=)([0-9]{1,9})")
 REMEMBERED_LINKS = 10_000

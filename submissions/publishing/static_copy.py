@@ -98,7 +98,7 @@ def _copy_here(copier: Copier, batch: list[str]) -> Future[list[CopiedPage]]:
 
 
 def _copier(bakeoff_id: int, now: datetime, site: str) -> Copier:
-    bakeoff = Bakeoff.objects.prefetch_related("pages", "questions").get(pk=bakeoff_id)
+    bakeoff = Bakeoff.objects.prefetch_related("pages", "questions", "boards__parts").get(pk=bakeoff_id)
     return Copier(Viewer(bakeoff, AnonymousUser(), now), site)
 
 

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
+from django.db.models import prefetch_related_objects
+
 from submissions.domain.rules import participation
 from submissions.domain.rules.visibility import Viewer
 from submissions.models import Board, Combine, Corpus, Edition, Part, Round
@@ -54,7 +56,9 @@ def visible(viewer: Viewer, round: Round | None, live: bool | None = None) -> li
         return []
     by_id = {corpus.pk: corpus for corpus in rounds}
     selections = []
-    for board in viewer.bakeoff.boards.prefetch_related("parts"):
+    boards = list(viewer.bakeoff.boards.all())
+    prefetch_related_objects(boards, "parts")  # It asks nothing if they came with the bakeoff.
+    for board in boards:
         parts = board.parts.all()
         weights = {by_id[part.corpus_id]: part.weight for part in parts if part.corpus_id in by_id}
         sources = _sources(viewer, {corpus: rounds[corpus] for corpus in weights}, live)
