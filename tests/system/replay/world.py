@@ -67,7 +67,7 @@ class World:
         wait_for(dashboard_matches, f"{pattern.pattern} on the dashboard", pause=0.5)
 
     def wait_for_the_queue(self):
-        self.wait_for_the_dashboard(re.compile(r"(?<!\d)0\s+in\s+the\s+queue"))
+        self.wait_for_the_dashboard(re.compile(r"(?<!\d)0\s+runs\s+in\s+the\s+queue"))
 
     def browser_faults(self):
         faults = []
