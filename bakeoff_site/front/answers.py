@@ -15,7 +15,7 @@ from granian.rsgi import Scope
 
 from bakeoff_site.front import readers
 
-PIECE_BYTES = 2**16
+PIECE_BYTES = 2**15
 MOST_BYTES_AT_ONCE = 2**18  # Granian keeps what it is given until it is read, so more is given in pieces.
 WITHOUT_PREFIX = {"content-type": "CONTENT_TYPE", "content-length": "CONTENT_LENGTH"}
 

@@ -12,7 +12,7 @@ from django.conf import settings
 
 from bakeoff_site.front import transfers
 
-MOST_WAITING = 200  # Each holds some pieces, here and in granian: less than half a megabyte.
+MOST_WAITING = 200  # Each holds some pieces, here and in granian: about a quarter of a megabyte.
 MOST_HELD_BYTES = 24 * 2**20  # Of whole answers. Further ones wait in temporary files.
 
 

@@ -68,7 +68,10 @@ def _limit_rate(caller: str) -> None:
             used = _count(key, "counters")
     except Exception as error:
         logger.warning("The rate limit is counted in the database: %r", error)
-        used = _count(key, "default")
+        try:
+            used = _count(key, "default")
+        except ValueError:  # The database could not store the key, as on a full disk. Reading must go on.
+            return
     if used > settings.API_REQUESTS_A_MINUTE:
         raise Throttled(60 - second)
 

@@ -69,7 +69,7 @@ def check_the_site(client, section, figures_by_team):
 
 
 def label_in(element):
-    return element.get_text(strip=True).removesuffix("↓").strip()
+    return element.get_text(strip=True).removesuffix("lower is better").removesuffix("↓").strip()
 
 
 def check_the_command(section, figures_by_file):
@@ -88,5 +88,6 @@ def check_the_board(client, slug, means):
     teams = client.get(f"{API}/boards/{slug}/closed").json()["teams"]
     assert {team["team"]: team["score"] for team in teams} == pytest.approx(means, abs=1e-6)
     page = client.get(f"{PAGES}/boards/{slug}/closed/")
-    shown = dict(zip(texts(page, ".board tbody .team"), texts(page, ".board tbody .ranking"), strict=True))
+    names = texts(page, ".board tbody .team > a:first-child")
+    shown = dict(zip(names, texts(page, ".board tbody .ranking"), strict=True))
     assert shown == {team: "–" if mean is None else f"{mean:.4f}" for team, mean in means.items()}

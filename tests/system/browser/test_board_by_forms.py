@@ -103,7 +103,7 @@ def test_three_languages_and_their_board_are_set_up_by_forms(embedded, browser, 
 
         reader.open("/b/afrisenti/")
         reader.follow("All languages")
-        expect(reader.page.locator(".board tbody .team")).to_have_text(list(means))
+        expect(reader.page.locator(".board tbody .team > a:first-child")).to_have_text(list(means))
         expect(reader.page.locator(".board tbody .ranking")).to_have_text(list(map(printed, means.values())))
         for row, team in zip(reader.page.locator(".board tbody tr").all(), means, strict=True):
             by_language = row.locator("td:nth-last-child(-n+3)")

@@ -13,6 +13,7 @@ from itertools import cycle, islice
 
 import pytest
 
+from bakeoff_site.front.readers import MOST_WAITING
 from tests import bakeoffs
 from tests.system import pages, servers, spring
 from tests.system.clients.test_client import PRACTICE, Client
@@ -91,7 +92,7 @@ def test_readers_who_stall_take_no_thread_and_can_go_on(web):
     whole = get(web.url + LARGE_FILE).content
     with ExitStack() as stack:
         responses = []
-        for _ in range(220):
+        for _ in range(MOST_WAITING):
             reader = stack.enter_context(socket.socket())
             reader.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
             reader.setsockopt(
@@ -102,7 +103,7 @@ def test_readers_who_stall_take_no_thread_and_can_go_on(web):
             reader.sendall(head("GET", LARGE_FILE, {}))
             responses.append(answer(reader))
         assert get(f"{web.url}/b/spring/").status_code == 200
-        assert sum(file.path.endswith(".js") for file in web.worker.open_files()) == 220
+        assert sum(file.path.endswith(".js") for file in web.worker.open_files()) == MOST_WAITING
         assert responses[0].read() == whole
         for response in responses:
             response.close()
