@@ -17,6 +17,7 @@ FORM_OVERHEAD_BYTES = 2**17  # The form around an upload's files. It is enough f
 RECEIVED_AT_KEY = "bakeoff.received_at"
 # The request comes without its body. The value is a status that says why, or CONTINUE to ask how large it may be.
 NOT_RECEIVED_KEY = "bakeoff.not_received"
+FAILURE_KEY = "bakeoff.failure"  # What was raised when the request was given to a child process.
 
 # An organizer's own scorer, in its sandbox.
 SCORER_SECONDS = variables.number("BAKEOFF_SCORER_SECONDS", 600)  # The most that an organizer may allow.

@@ -30,9 +30,11 @@ def request_limit(request: HttpRequest) -> int:
 
 
 def limit_request_size(get_response: Handler) -> Handler:
-    """Refuse an oversized upload by its header. A request whose body is missing gets no further."""
+    """Refuse an oversized upload by its header. A request that lacks its body, or has failed, gets no further."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
+        if failure := request.META.get(settings.FAILURE_KEY):
+            raise failure  # From here it gets the page, or the API's error, that any other failure gets.
         length = _length(request)
         if length > settings.UPLOAD_BYTES and length > (limit := request_limit(request)):
             return render(request, "413.html", {"limit": limit}, status=413)

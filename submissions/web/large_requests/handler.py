@@ -10,8 +10,7 @@ from typing import IO, Any
 from wsgiref.types import StartResponse, WSGIEnvironment
 
 from django.conf import settings
-from django.core.handlers.exception import response_for_exception
-from django.core.handlers.wsgi import WSGIHandler, WSGIRequest
+from django.core.handlers.wsgi import WSGIHandler
 from django.db import DatabaseError, close_old_connections, connection
 from django.http import FileResponse, HttpResponseBase
 
@@ -66,15 +65,12 @@ class Handler(WSGIHandler):
         lane = _lane_for(environ)
         if lane is None:
             return super().__call__(environ, start_response)
-        response: HttpResponseBase
         try:
             head, content = self._ask_child(lane, environ)
-            response = FileResponse(content)
         except (ChildLost, OSError) as error:
-            response = response_for_exception(WSGIRequest(environ), error)
-            head = f"{response.status_code} {response.reason_phrase}", list(response.items())
+            return super().__call__(environ | {settings.FAILURE_KEY: error}, start_response)
         start_response(*head)
-        return response
+        return FileResponse(content)
 
     def _ask_child(self, lane: Lane, environment: WSGIEnvironment) -> tuple[Head, IO[bytes]]:
         streams = ("wsgi.input", "wsgi.errors")

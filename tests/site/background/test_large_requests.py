@@ -1,5 +1,6 @@
 """Which requests the web process leaves to a child, and what becomes of them there."""
 
+import errno
 import gzip
 import io
 import os
@@ -65,17 +66,21 @@ def test_a_download_that_is_made_of_whole_files_goes_to_a_child(bakeoff):
     assert {lane(path, method="GET") for path in with_scorer} == {Lane.OTHERS}
 
 
-def test_a_lost_child_gives_an_error_page(db, monkeypatch, rf):
-    def lose(*_):
-        raise ChildLost
+@pytest.mark.parametrize(("path", "kind"), [(ENTRY, "text/html"), (API_ENTRY, "application/json")])
+@pytest.mark.parametrize(
+    ("error", "status"), [(ChildLost(), 500), (OSError(errno.ENOSPC, "No space left"), 507)]
+)
+def test_a_failed_child_gives_the_usual_error(db, monkeypatch, rf, path, kind, error, status):
+    def fail(*_):
+        raise error
 
-    monkeypatch.setattr(handler._RestingChild, "answer", lose)
+    monkeypatch.setattr(handler._RestingChild, "answer", fail)
     monkeypatch.setattr(handler.lru, "limit_total", lambda _: None)
     monkeypatch.setattr(handler, "close_old_connections", lambda: None)
-    environment = rf.post(ENTRY, headers={"Cookie": "a=b"}).environ | {"wsgi.input": io.BytesIO(b"held-a=1")}
-    statuses = []
-    handler.Handler()(environment, lambda status, _: statuses.append(status))
-    assert statuses == ["500 Internal Server Error"]
+    environment = rf.post(path, headers={"Cookie": "a=b"}).environ | {"wsgi.input": io.BytesIO(b"held-a=1")}
+    response = handler.Handler()(environment, lambda *_: None)
+    assert response.status_code == status
+    assert response["Content-Type"].startswith(kind)
 
 
 def test_a_child_answers_raises_and_is_missed(monkeypatch):
