@@ -93,13 +93,13 @@ def test_guidelines_are_public_and_can_never_be_the_truth(organizer, client):
 def test_a_faulty_file_is_explained_and_only_it_needs_sending_again(organizer, ann, extra, client):
     propose(
         organizer,
-        test_truth=upload("t.txt", "河 水\n"),
+        test_truth=upload("t.txt", "河水 很 深\n"),
         test_training=upload("words.txt", b"ok\n\xff\xfe\xfd"),
     )
     assert "Waiting for a worker" in organizer.get(extra).text
     work()
     assert "words.txt, line 2: This line is not valid UTF-8" in organizer.get(extra).text
-    propose(organizer, test_training=upload("words.zip", zip_of({"data/words.txt": "河\n"})))
+    propose(organizer, test_training=upload("words.zip", zip_of({"data/words.txt": "河水\n"})))
     work()
     assert "Extra" not in client.get("/b/spring/").text + ann.get("/b/spring/team/").text
     assert "Baseline" not in client.get("/b/spring/corpora/ws/extra/").text

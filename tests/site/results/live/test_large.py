@@ -174,10 +174,10 @@ def test_a_runs_page_may_trail_the_scores_of_others_but_not_its_own(ann, bo, cli
     earlier = ann.submit(run_text(5))
     assert NOTICE not in client.get(earlier.get_absolute_url()).text
     later = bo.submit()
-    page = client.get(earlier.get_absolute_url()).text
-    assert "1 of 1" in page and NOTICE in page
-    page = client.get(later.get_absolute_url()).text
-    assert " of 2" in page and NOTICE not in page
+    page = client.get(earlier.get_absolute_url())
+    assert "1 of 1" in texts(page, ".terse dd")[0] and NOTICE in page.text
+    page = client.get(later.get_absolute_url())
+    assert " of 2" in texts(page, ".terse dd")[0] and NOTICE not in page.text
 
 
 def test_a_small_table_never_trails(ann, bo, client, seconds, monkeypatch):
