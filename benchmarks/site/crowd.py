@@ -130,9 +130,10 @@ class Crowd:
         wanted: list[tuple[Entry, str, str]] = []
         for entry in entries:
             wanted += [(entry, round, label) for track, round, label in plan if track == entry.track]
-        self.add_runs(wanted)
+        runs = self.add_runs(wanted)
+        Note.objects.bulk_create(Note(run=run, text="It came late.") for run in runs[1::50])
 
-    def add_runs(self, wanted: list[tuple[Entry, str, str]]) -> None:
+    def add_runs(self, wanted: list[tuple[Entry, str, str]]) -> list[Run]:
         """Each run is given by its entry, round and id, and copies a system drawn at random."""
         now = timezone.now()
         kinds = self.noise.integers(SYSTEMS, size=len(wanted)).tolist()
@@ -147,7 +148,6 @@ class Crowd:
                 if run.round in rounds
             )
             Score.objects.bulk_create(scores, batch_size=200)
-        Note.objects.bulk_create(Note(run=run, text="It came late.") for run in runs[1::50])
         LogEntry.objects.bulk_create(
             LogEntry(bakeoff=self.bakeoff, at=now, actor="someone", text=f"Saw run {run.pk}.") for run in runs
         )
@@ -155,6 +155,7 @@ class Crowd:
             Mail(bakeoff=self.bakeoff, recipient="a@example.org", subject="Receipt", sent_at=now)
             for _ in runs
         )
+        return runs
 
     def _team(self, number: int) -> Team:
         name = f"{self._word()} {number}" if number % 3 == 0 else f"Team {number}"
