@@ -89,13 +89,8 @@ def find(bakeoff: Bakeoff, path: str, query: str) -> Address | None:
     # Each answer with each other filter would be too many pages.
     if "answer" in parameters and parameters.keys() & {"primary", "post", "all_tracks"}:
         return None
-    # So would each choice of columns or rows with each filter.
-    if parameters.keys() & {"columns", "rows"} and parameters.keys() & {
-        "primary",
-        "post",
-        "all_tracks",
-        "answer",
-    }:
+    # So would each choice of columns with each filter.
+    if "columns" in parameters and parameters.keys() & {"primary", "post", "all_tracks", "answer"}:
         return None
     official = bakeoff.official_rounds
     defaults = {"page": "1", "round": official[0].slug if len(official) == 1 else None}

@@ -12,7 +12,7 @@ from submissions.web import lookup
 
 
 class _VisitorRequest(HttpRequest):
-    is_for_static_copy = True  # Its tables do not refresh themselves, and it needs no forms.
+    is_for_static_copy = True  # Its tables are whole and do not refresh themselves, and it needs no forms.
 
     def __init__(self, visitor: Viewer, site: str, address: str) -> None:
         super().__init__()

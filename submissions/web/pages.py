@@ -133,6 +133,10 @@ def refuse(request: HttpRequest, cause: str, back: str) -> HttpResponse:
     return redirect(back)
 
 
+def is_for_static_copy(request: HttpRequest) -> bool:
+    return getattr(request, "is_for_static_copy", False)
+
+
 def show(
     request: HttpRequest, viewer: Viewer | None, template: str, context: Mapping[str, Any], status: int = 200
 ) -> HttpResponse:

@@ -20,7 +20,7 @@ from submissions.models import Round
 from submissions.web import lookup, pages
 from submissions.web.public import refreshing, unchanged
 from submissions.web.public.board_layout import BoardLayout
-from submissions.web.public.results import all_rows_label, live_switch, most_rows_at_once
+from submissions.web.public.results import all_rows_label, live_switch, most_rows_at_once, wants_all_rows
 
 
 @require_safe
@@ -42,7 +42,7 @@ def board(request: HttpRequest, slug: str, track: str, board: str | None = None)
         content = standings_csv.write_board(table, layout.rows)
         response = HttpResponse(content, content_type="text/csv; charset=utf-8", headers=headers)
     else:
-        shows_all_rows = request.GET.get("rows") == "all"
+        shows_all_rows = wants_all_rows(request)
         most_rows = most_rows_at_once(len(list(layout.headings())))
         layout.paginate(most_rows if shows_all_rows else pages.ROWS_A_PAGE, request.GET.get("page"))
         context = _context(viewer, selection, table, layout)

@@ -32,7 +32,7 @@ def show(
     request: HttpRequest, viewer: Viewer, page: str, part: str, context: Mapping[str, Any], *, refreshes: bool
 ) -> HttpResponse:
     """`part` is the template of what is replaced. The version is a hash of it, and so reveals no hidden change."""
-    refreshes = refreshes and not getattr(request, "is_for_static_copy", False)
+    refreshes = refreshes and not pages.is_for_static_copy(request)
     context = {"viewer": viewer, "bakeoff": viewer.bakeoff, "refreshes": refreshes, **context}
     content = render_to_string(part, context, request)
     version = hashlib.sha256(content.encode()).hexdigest()[:32]

@@ -52,7 +52,7 @@ def results(request: HttpRequest, slug: str, task: str, corpus: str, track: str)
             return large_answers.streamed(_csv_pieces(standings, table), _csv_headers(standings))
         response = _csv(standings, table)
     else:
-        shows_all_rows = request.GET.get("rows") == "all"
+        shows_all_rows = wants_all_rows(request)
         table.paginate(
             per_page=most_rows_at_once(len(table.columns)) if shows_all_rows else pages.ROWS_A_PAGE
         )
@@ -121,6 +121,11 @@ def _csv_headers(standings: Standings) -> dict[str, str]:
     name = f"{corpus.bakeoff.slug}-{corpus.task}-{corpus.slug}-{track}-{standings.round}{suffix}.csv"
     disposition = content_disposition_header(as_attachment=True, filename=name)
     return {"Content-Type": "text/csv; charset=utf-8", "Content-Disposition": str(disposition)}
+
+
+def wants_all_rows(request: HttpRequest) -> bool:
+    """A static copy cannot be sorted, so its readers search the page for their team."""
+    return request.GET.get("rows") == "all" or pages.is_for_static_copy(request)
 
 
 def most_rows_at_once(columns: int) -> int:

@@ -5,6 +5,7 @@ from django.test.utils import CaptureQueriesContext
 
 from submissions.domain.runs import team_actions
 from submissions.models import Analysis
+from submissions.web import pages
 from tests.bakeoffs import DEVELOPMENT, run_text
 from tests.site.browser import among, parse, tidy
 from tests.site.people import Participant
@@ -53,3 +54,14 @@ def test_analyses_are_fetched_and_stored_for_many_pages_at_once(load, clock, tmp
         call_command("static", "spring", tmp_path / "copy")
     assert Analysis.objects.filter(state="scored").count() == 6 + 15
     assert sum("submissions_analysis" in query["sql"] for query in queries) < 10
+
+
+def test_a_table_is_copied_whole_and_once(load, clock, tmp_path, monkeypatch):
+    monkeypatch.setattr(pages, "ROWS_A_PAGE", 2)
+    load(runs=[{"team": f"Team {number}", "text": run_text(5 * number)} for number in range(1, 6)])
+    clock.to("results_public")
+    call_command("static", "spring", tmp_path / "copy")
+    tables = [parse(path.read_text()) for path in (tmp_path / "copy").glob("results-*.html")]
+    assert {len(table.select("tbody .team a")) for table in tables} == {0, 5}
+    current = [tuple(link.text for link in table.select(".toolbar [aria-current]")) for table in tables]
+    assert current.count(("Both together", "Evaluation round")) == 1

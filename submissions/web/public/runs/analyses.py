@@ -39,7 +39,7 @@ def show(
 
 def shortlist(request: HttpRequest, viewer: Viewer, seen: VisibleRun) -> Shortlist | None:
     """For the form that chooses an opponent. The static copy has no forms, and a poll takes only the analysis."""
-    if is_poll(request) or is_for_static_copy(request):
+    if is_poll(request) or pages.is_for_static_copy(request):
         return None
     return opponents.shortlist(viewer, seen)
 
@@ -47,10 +47,6 @@ def shortlist(request: HttpRequest, viewer: Viewer, seen: VisibleRun) -> Shortli
 def awaited(request: HttpRequest, look: Callable[[], Found | Missing]) -> Found | Missing:
     """A page is answered at once. Its poll waits a little, so that it is filled in as soon as it can be."""
     return asking.wait_for(look, POLL_SECONDS) if is_poll(request) else look()
-
-
-def is_for_static_copy(request: HttpRequest) -> bool:
-    return getattr(request, "is_for_static_copy", False)
 
 
 def is_poll(request: HttpRequest) -> bool:

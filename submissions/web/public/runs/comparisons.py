@@ -31,7 +31,7 @@ def compare(request: HttpRequest, slug: str) -> HttpResponse:
         return _choose(request, viewer, first)
     second = analyses.visible_run_or_404(viewer, request.GET["b"])
     tested = analyses.awaited(request, partial(run_analysis.paired_test, first, second))
-    if isinstance(tested, Missing) and analyses.is_for_static_copy(request):
+    if isinstance(tested, Missing) and pages.is_for_static_copy(request):
         tested = None  # A score still lacks its interval, and a copy cannot wait for it.
     if analyses.polls_in_vain(request, tested):
         return unchanged.nothing_new()
