@@ -8,9 +8,9 @@ SCORING_SECONDS = 60  # The default, so that the waits are those of a real site.
 
 
 def pku(setup: Setup) -> dict[str, str]:
-    """A truth of PKU's size for each round."""
-    lines = (setup.data / "sighan/pku/truth.utf8").read_text(encoding="utf-8-sig").splitlines(keepends=True)
-    return {"evaluation": "".join(lines), "practice": "".join(reversed(lines))}
+    """A truth of PKU's size for each round. One is written backwards, or it would give the other away."""
+    text = (setup.data / "sighan/pku/truth.utf8").read_text(encoding="utf-8-sig")
+    return {"evaluation": text, "practice": text.strip()[::-1] + "\n"}
 
 
 def drill(setup: Setup) -> None:
