@@ -28,10 +28,14 @@ RUN_SECTIONS = ("entries", "upload", "uploads", "runs")
 KIT = re.compile(r"/(?:kit|kit\.zip|data\.zip)$")
 
 # What a small body can bring: an archive, a part in base64 that may be one, or a file that the site holds.
-MAY_GROW = re.compile(
-    rb"\r\n\r\n(?:PK|\x1f\x8b|BZh|\xfd7zXZ)|ustar[\0 ]|\n(?i:content-transfer-encoding)"
-    rb'|(?:^|&|name=")' + held.PREFIX.encode()
-)
+# Each pattern starts with plain text, for which `re` searches many times as fast as for alternatives.
+SIGNS_OF_GROWTH = [
+    re.compile(rb"\r\n\r\n(?:PK|\x1f\x8b|BZh|\xfd7zXZ)"),
+    re.compile(rb"ustar[\0 ]"),
+    re.compile(rb"\n(?i:content-transfer-encoding)"),
+    re.compile(b"&" + held.PREFIX.encode()),
+    re.compile(b'name="' + held.PREFIX.encode()),
+]
 
 
 class Lane(Enum):
@@ -50,12 +54,16 @@ def lane_for(environment: WSGIEnvironment, body: bytes) -> Lane | None:
     slug, section = place.groups() if place else ("", "")
     if environment["REQUEST_METHOD"] in READING_METHODS:
         return Lane.OTHERS if _is_made_of_files(path, slug) else None
-    may_be_large = len(body) > LARGE_BYTES or MAY_GROW.search(body)
+    may_be_large = len(body) > LARGE_BYTES or _may_grow(body)
     if section in RUN_SECTIONS:
         return Lane.RUNS if may_be_large or _has_large_input(slug) or _has_large_runs(slug) else None
     if may_be_large or (section == "organize" and (_has_large_data(slug) or _has_large_runs(slug))):
         return Lane.OTHERS
     return None
+
+
+def _may_grow(body: bytes) -> bool:
+    return body.startswith(held.PREFIX.encode()) or any(sign.search(body) for sign in SIGNS_OF_GROWTH)
 
 
 def _is_made_of_files(path: str, slug: str) -> bool:

@@ -30,6 +30,9 @@ def test_a_body_that_is_large_or_may_grow_goes_to_a_child(bakeoff):
         PART + b"PK\3\4",
         b"--b\r\nContent-Transfer-Encoding: base64\r\n\r\nUEsD",
         b"a=b&held-file=1",
+        b"held-file=1",
+        b'--b\r\nContent-Disposition: form-data; name="held-file"\r\n\r\n1',
+        PART + b"run.txt".ljust(257, b"\0") + b"ustar\0",
     ]
     paths = {ENTRY: Lane.RUNS, API_ENTRY: Lane.RUNS, CORPUS: Lane.OTHERS, "/new/": Lane.OTHERS}
     for path, expected in paths.items():
