@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scoring.arrays import Bools, Ints, Numbers, intern, joined, to_codes, to_text
+from scoring.arrays import Bools, Ints, Numbers, intern, joined, to_codes, to_narrow_codes
 from scoring.tasks.parts.characters import HAN
 from scoring.tasks.texts.ngrams import END
 from scoring.tasks.texts.stems import LONGEST_UNSTEMMED, Stems, stemmed
@@ -119,14 +119,16 @@ def _tokens(lines: Sequence[str], marks: Marks) -> Tokens:
     for opening, mark in marks.items():
         if opening in text:
             text = mark.sub(SENTENCE_END, text)
-    return Tokens.of(folded(text), CLASSES.of)
+    return Tokens.of_codes(folded(text), CLASSES.of)
 
 
-def folded(text: str) -> str:
-    """In the composed form and in lower case. Python's own functions are slow on any text that is not ASCII."""
+def folded(text: str) -> Numbers:
+    """Its codes, composed and in lower case. Python's own functions are slow on any text that is not ASCII."""
     if text.isascii():
-        return text.lower()
+        return to_narrow_codes(text.lower())
     codes = FOLDED_CODES.of(to_codes(text))
     if codes.max() < NEEDS_CONTEXT:
-        return to_text(codes - 1)
-    return END_TOKEN.join([unicodedata.normalize("NFC", line).lower() for line in text.split(END_TOKEN)])
+        codes -= 1
+        return codes
+    lines = [unicodedata.normalize("NFC", line).lower() for line in text.split(END_TOKEN)]
+    return to_codes(END_TOKEN.join(lines))

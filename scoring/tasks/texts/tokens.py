@@ -45,7 +45,10 @@ class Tokens:
 
     @classmethod
     def of(cls, text: str, classes_of: Callable[[Numbers], Numbers]) -> "Tokens":
-        codes = to_narrow_codes(text)
+        return cls.of_codes(to_narrow_codes(text), classes_of)
+
+    @classmethod
+    def of_codes(cls, codes: Numbers, classes_of: Callable[[Numbers], Numbers]) -> "Tokens":
         classes = classes_of(codes)
         is_letter = classes == LETTER
         is_within_word = is_letter[:-1] & is_letter[1:]

@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from scoring.arrays import to_text
 from scoring.tasks.texts import rouge_tokens, tokens, vocabulary
 from scoring.tasks.texts.lookup import Lookup
 from scoring.tasks.texts.ngrams import END
@@ -76,4 +77,4 @@ def test_text_is_folded_as_python_composes_and_lowers_it():
     ]
     texts = [text for char in changing for text in (f"A{char}", unicodedata.normalize("NFD", char))]
     for text in [*texts, "ΟΔΟΣ ΣΑΣ", "\u1112\u1161\u11ab", "\u0b47\u0b3e", "a\u0315\u0300"]:
-        assert rouge_tokens.folded(text) == unicodedata.normalize("NFC", text).lower(), ascii(text)
+        assert to_text(rouge_tokens.folded(text)) == unicodedata.normalize("NFC", text).lower(), ascii(text)
