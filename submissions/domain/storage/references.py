@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Collection, Iterator
+from functools import cache
 from typing import Any
 
 from django.apps import apps
+from django.db import connection
 from django.db.models import CharField, JSONField, Model, QuerySet, TextField
 from django.db.models.fields.json import KT
 from django.db.models.functions import Cast
@@ -39,17 +41,29 @@ def required() -> set[str]:
 
 def required_among(hashes: Collection[str]) -> set[str]:
     candidates = list(hashes)
+    columns, arguments = _columns_as_sql()
     found: set[str] = set()
     for start in range(0, len(candidates), HASHES_A_QUERY):
         batch = candidates[start : start + HASHES_A_QUERY]
-        first, *others = (column.filter(hash__in=batch) for column in _columns())
-        found.update(first.union(*others))
+        places = ", ".join(["%s"] * len(batch))
+        with connection.cursor() as cursor:
+            cursor.execute(
+                f"SELECT hash FROM ({columns}) AS named WHERE hash IN ({places})", [*arguments, *batch]
+            )
+            found.update(sha256 for [sha256] in cursor)
     return found
 
 
 def records(sha256: str) -> Iterator[StoredFile | Job]:
     for column in _columns():
         yield from column.model._base_manager.filter(pk__in=column.filter(hash=sha256).values("pk")[:1])
+
+
+@cache
+def _columns_as_sql() -> tuple[str, tuple[Any, ...]]:
+    """Every upload asks, and Django takes longer to write this query than the database takes to run it."""
+    first, *others = _columns()
+    return first.union(*others, all=True).query.sql_with_params()
 
 
 def _columns() -> Iterator[QuerySet[Any, str]]:
