@@ -14,6 +14,7 @@ from benchmarks.site.crowd import TEN_RUNS, Crowd
 from benchmarks.tools.timing import seconds
 from submissions.domain.results import standings
 from submissions.domain.rules.visibility import Viewer
+from submissions.domain.runs import notes
 from submissions.management.database import migrate
 from submissions.models import Entry
 from submissions.web.public.tables import StandingsTable
@@ -50,6 +51,12 @@ def new_score(slug: str) -> None:
     entry = Entry.objects.get(corpus=crowds[slug].corpus, track="closed", team__number=2)
     crowds[slug].add_runs([(entry, round, "a") for round in ("evaluation", "post")])
     stand_ins.settle(entry)
+
+
+def new_ruling(slug: str) -> None:
+    """An organizer's note on a run. No table may trail it, so each is ranked afresh."""
+    entry = Entry.objects.get(corpus=crowds[slug].corpus, track="closed", team__number=2)
+    notes.add(entry.runs.filter(round="evaluation").latest("pk"), "It came late.")
 
 
 def default_rendering(slug: str, rows: int) -> float:

@@ -38,6 +38,7 @@ def pages(setup: Setup) -> None:
         _changed(small)
         stack.enter_context(large.site.serving())
         _growth(small, large)
+        _after_ruling(small, large)
 
 
 def _unchanged(stage: Stage) -> None:
@@ -116,10 +117,10 @@ def _growth(small: Stage, large: Stage) -> None:
             if small.get(address, headers)[1].status == 200
         }
         for reader, both in visits.items():
-            unchanged.append(Growth(route, reader, *_medians(both, REPEATS, is_changed=False)))
+            unchanged.append(Growth(route, reader, *_medians(both, REPEATS)))
         if visits:
             last_reader = list(visits)[-1]
-            changed.append(Growth(route, last_reader, *_medians(visits[last_reader], 3, is_changed=True)))
+            changed.append(Growth(route, last_reader, *_medians(visits[last_reader], 3, "new_score")))
     _report_growth("a repeated view", unchanged)
     _report_growth("the first view after a new score", changed)
 
@@ -141,15 +142,22 @@ def _report_growth(title: str, growths: list[Growth]) -> None:
     print(f"| The other {len(worst[shown:])} addresses | | | at most {worst[shown].ratio:.2f} | yes |")
 
 
-def _medians(visits: list[tuple[Stage, str, dict[str, str]]], repeats: int, is_changed: bool) -> list[float]:
-    """The sites take turns, so that a busy machine slows both."""
+def _after_ruling(small: Stage, large: Stage) -> None:
+    _heading("1,000 teams and 10,000 runs, the first view after a ruling", "10 teams and 100 runs")
+    for kind, address in (("Page", PAGE.format("crowd")), ("JSON", JSON.format("crowd"))):
+        of_small, of_large = _medians([(small, address, {}), (large, address, {})], REPEATS, "new_ruling")
+        print(f"| {kind} | {_ms(of_large)} | {_ms(of_small)} | {of_large / of_small:,.2f} | |", flush=True)
+
+
+def _medians(visits: list[tuple[Stage, str, dict[str, str]]], repeats: int, change: str = "") -> list[float]:
+    """The sites take turns, so that a busy machine slows both. `change` names a step that precedes each visit."""
 
     def time_visit(stage: Stage, address: str, headers: dict[str, str]) -> float:
-        if is_changed:
-            stage.backstage("new_score", "crowd")
+        if change:
+            stage.backstage(change, "crowd")
         return stage.seconds(address, headers)
 
-    if not is_changed:
+    if not change:
         for visit in visits:
             time_visit(*visit)
     rounds = [[time_visit(*visit) for visit in visits] for _ in range(repeats)]
