@@ -57,10 +57,10 @@ class Verdicts:
 class Judge:
     """Gives the verdicts of one table again and again. It tests only the pairs that it did not test last time."""
 
-    def __init__(self, edition: Edition) -> None:
+    def __init__(self, edition: Edition, earlier: "Judge | None" = None) -> None:
         self._edition = edition
         self._keys: list[str] = []
-        self._tests: ranks.PairTests | None = None
+        self._tests: ranks.PairTests | None = earlier._tests if earlier else None
         self._verdicts: Verdicts | None = None
 
     def verdicts(self, ranked: Sequence[ListedRun]) -> Verdicts:

@@ -20,11 +20,19 @@ Placed = tuple[Listed, Line]
 class Ranker:
     """It keeps the runs and their paired tests, so that ranking again after a new score takes little."""
 
-    def __init__(self, edition: Edition, tracks: Sequence[str], round: Round, shows_names: bool) -> None:
+    def __init__(
+        self,
+        edition: Edition,
+        tracks: Sequence[str],
+        round: Round,
+        shows_names: bool,
+        earlier: "Ranker | None",
+    ) -> None:
+        """It takes over the paired tests of the `earlier` one. No ruling changes them."""
         self.lock = threading.Lock()  # For a caller that shares it between threads.
         self.runs = RoundRuns(edition, tracks, round, shows_names)
         self._edition = edition
-        self._judge = significance.Judge(edition)
+        self._judge = significance.Judge(edition, earlier._judge if earlier else None)
         extra_scores = edition.extra_scores.values_list("row__run", "metrics")
         self._extra_figures: dict[int, dict[str, float | None]] = dict(extra_scores)
 

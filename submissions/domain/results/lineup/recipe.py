@@ -1,7 +1,8 @@
 """Names a table, so that any process can rank it, and says whether it is too large to rank in a request."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from weakref import WeakValueDictionary
 
 from django.db import connection
 from django.db.models import Count
@@ -18,6 +19,10 @@ MOST_RUNS_IN_REQUEST = 500
 BYTES_PER_RUN = 3000
 BYTES_PER_ENTRY = 16_000
 BYTES_PER_PAIR = 16
+
+_latest_rankers: WeakValueDictionary[Hashable, Ranker] = (
+    WeakValueDictionary()
+)  # For as long as they are cached.
 
 
 @dataclass(frozen=True)
@@ -43,20 +48,24 @@ class TableRecipe:
     def size_of(self, value: Lineup) -> int:
         return value.size
 
-    def new_ranker(self, edition: Edition, round: Round) -> Ranker:
-        return Ranker(edition, self.tracks, round, self.shows_names)
+    def new_ranker(self, edition: Edition, round: Round, earlier: Ranker | None = None) -> Ranker:
+        return Ranker(edition, self.tracks, round, self.shows_names, earlier)
 
     def _kept_ranker(self, edition: Edition, slug: str) -> Ranker:
+        key = (self.edition_id, self.tracks, self.shows_names)
+
         def new() -> Ranker:
             # Loaded again, because a cached value must not come from data that is older than its stamps.
             fresh = load_edition(self.edition_id)
-            return self.new_ranker(fresh, fresh.corpus.bakeoff.round(slug))
+            earlier = _latest_rankers.get((key, slug))
+            ranker = self.new_ranker(fresh, fresh.corpus.bakeoff.round(slug), earlier)
+            _latest_rankers[key, slug] = ranker
+            return ranker
 
         if connection.in_atomic_block:  # A rollback would take back runs that the ranker has seen.
             return new()
         round = edition.corpus.bakeoff.round(slug)
         scopes = stamps.without_arrivals(stamps.scopes([edition.corpus], [round]))
-        key = (self.edition_id, self.tracks, self.shows_names)
 
         def size(_: Ranker) -> int:
             counts = run_query.runs_in(edition, self.tracks, round).aggregate(

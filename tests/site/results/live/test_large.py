@@ -9,7 +9,7 @@ from django.core.cache import caches
 from django.db import connection
 from django.utils import timezone
 
-from scoring.stats import moves
+from scoring.stats import moves, ranks
 from submissions.domain.caching import keeper, lru, noticeboard, on_worker, stamps, until_changed
 from submissions.domain.organizing import rulings
 from submissions.domain.results import run_query, significance, table_rows
@@ -248,6 +248,19 @@ def test_a_table_that_grows_score_by_score_is_the_one_made_afresh(bakeoff, clock
             assert {run.entry.pk for runs in loaded for run in runs} == {people[sender].entry.pk}
         fresh = [as_a_small_table(RESULTS + query).text for query in queries]
         assert list(map(table_of, shown)) == list(map(table_of, fresh))
+
+
+def test_after_a_ruling_no_pair_is_tested_again(bakeoff, organizer, monkeypatch):
+    monkeypatch.setattr(significance, "MOST_RUNS_SHARED", 0)
+    runs = [Participant(f"p{number}", bakeoff).submit(run_text(9 * number)) for number in range(4)]
+    listed()
+    ruler = Viewer(bakeoff, organizer.user, timezone.now())
+    rulings.set_disqualified(ruler, runs[0], True, "It was edited by hand.")
+    with monkeypatch.context() as patch:
+        patch.setattr(ranks, "_paired_tests", failing(AssertionError("A pair was tested again.")))
+        shown = Browser().get(RESULTS_API).json()
+    assert [row["rank"] for row in shown["runs"]] == [1, 2, 3, None]
+    assert shown == as_a_small_table(RESULTS_API + "?small").json()
 
 
 def table_of(text):
