@@ -31,8 +31,8 @@ def dashboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     context = {
         "stage": schedule.stage(bakeoff, viewer.now),
         "import_job": bakeoff.jobs.filter(kind=Job.Kind.IMPORT).exclude(state=State.DONE).first(),
+        "upgrade_jobs": list(upgrade_queue.jobs_of(bakeoff)),  # Read first, or the page could miss their end.
         "upgrading": upgrading.outdated_corpora(bakeoff),
-        "upgrade_jobs": upgrade_queue.jobs_of(bakeoff),
         "page": teams_page,
         "grid": participation.grid(viewer, list(teams_page)),
         "pending": bakeoff.teams.filter(approval=Approval.PENDING).count(),

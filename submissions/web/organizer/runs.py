@@ -73,7 +73,8 @@ def runs(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 def run(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
     run = lookup.run(viewer, number)
     team_run = lookup.team_run(viewer, run)
-    extra_row = ExtraRow.objects.filter(run=run).first()
+    # Its job is read before its score, so that a page without the score goes on polling.
+    extra_row = ExtraRow.objects.filter(run=run).select_related("job").first()
     context = {
         "team_run": team_run,
         "run": run,

@@ -3,6 +3,7 @@
 import pytest
 
 from scoring import File, Scorer, make_task
+from submissions.web import pages
 from tests.site.browser import texts
 from tests.site.corrections.steps import TAGGED, UNCHANGED_SETTINGS, apply, propose
 from tests.site.people import Participant
@@ -60,3 +61,17 @@ def test_an_extra_row_is_marked_unranked_and_follows_corrections(gpe_run, chair,
     assert table(corpus="ner/news")[1]["metrics"] == scorer.score([gpe_run.read()])[0].metrics
     chair.do(page, "unmap")
     assert len(table(corpus="ner/news")) == 1
+
+
+def test_a_page_that_just_misses_the_extra_score_goes_on_polling(gpe_run, chair, monkeypatch):
+    page = f"/b/spring/organize/runs/{gpe_run.pk}/"
+    chair.do(page, "map", mapping="GPE=LOC", reason="R")
+    respond = pages.respond
+
+    def respond_after_the_job(*arguments, **options):
+        work()
+        return respond(*arguments, **options)
+
+    monkeypatch.setattr(pages, "respond", respond_after_the_job)
+    assert texts(chair.get(page), "[role=status][hx-get]")
+    assert "With GPE read as LOC: F 1.0000." in " ".join(texts(chair.get(page), "main p"))
