@@ -43,7 +43,9 @@ class Watchdog(bootsteps.StartStopStep):
             self.idle_sweeps += 1
         else:
             self.idle_sweeps = 0
-        if self.idle_sweeps > MOST_IDLE_SWEEPS:
+        # A message that has come may be waiting for a spawned process, which first imports the site.
+        starting_seconds = settings.CELERY_WORKER_PROC_ALIVE_TIMEOUT if state.reserved_requests else 0
+        if self.idle_sweeps > MOST_IDLE_SWEEPS + starting_seconds / settings.SWEEP_SECONDS:
             logger.error("Work is waiting and no message comes. The worker ends, to be started again.")
             os._exit(1)  # No task is running, and an orderly shutdown would use the broken connection.
 
