@@ -181,7 +181,9 @@ def test_many_different_heavy_answers_at_once(table_web):
 
 
 def test_readers_who_never_read(table_web):
-    files_before = table_web.worker.num_fds()
+    def connected():
+        return sum(found.status == "ESTABLISHED" for found in table_web.worker.net_connections())
+
     with ExitStack() as stack:
         readers = [stack.enter_context(socket.socket()) for _ in range(2 * MOST_WAITING)]
         for number, reader in enumerate(readers):
@@ -193,6 +195,5 @@ def test_readers_who_never_read(table_web):
             reader.sendall(head("GET", address, {}))
             assert reader.recv(12) == b"HTTP/1.1 200"
         require_small(table_web, MOST_MEGABYTES_IN_A_RUSH)
-        most_files = files_before + MOST_WAITING + 50  # Some answers wait in files.
-        servers.wait_for(lambda: table_web.worker.num_fds() < most_files, "the surplus to be cut off", 30)
+        servers.wait_for(lambda: connected() == MOST_WAITING, "the surplus to be cut off", 30)
         assert read_at_once(table_web, [TABLE_JSON])[0] > MB
