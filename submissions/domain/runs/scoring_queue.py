@@ -58,9 +58,15 @@ def wake(in_bulk: bool) -> None:
 
 def score_next(in_bulk: bool) -> None:
     """Score the first run that no other worker claims, and send a message for the next."""
-    while run_id := ready(in_bulk).values_list("pk", flat=True).first():
-        if score(run_id):
-            if ready(in_bulk).exists():
+    # `ready` is slow to build, so this rougher query says whether to look. A needless message ends here.
+    waiting = Run.objects.filter(state=State.WAITING, turn_at__isnull=in_bulk)
+    if not waiting.exists():
+        return
+    candidates = ready(in_bulk).values_list("pk", flat=True)
+    while run_id := candidates.first():
+        if token := claim(run_id):
+            attempt(run_id, token)
+            if waiting.exists():
                 wake(in_bulk)
             return
 
