@@ -32,7 +32,7 @@ class Ranker:
         self.lock = threading.Lock()  # For a caller that shares it between threads.
         self.runs = RoundRuns(edition, tracks, round, shows_names)
         self._edition = edition
-        self._judge = significance.Judge(edition, earlier._judge if earlier else None)
+        self._judge: significance.Judge = significance.Judge(edition, earlier._judge if earlier else None)
         extra_scores = edition.extra_scores.values_list("row__run", "metrics")
         self._extra_figures: dict[int, dict[str, float | None]] = dict(extra_scores)
 
