@@ -1,6 +1,5 @@
 """The runs with which a viewer can compare a run: those on the same data whose scores they may see."""
 
-from itertools import chain
 from typing import NamedTuple
 
 from django.db.models import CharField, F, QuerySet, Value
@@ -11,10 +10,11 @@ from submissions.domain.caching import stamps, until_changed
 from submissions.domain.results.run_analysis import VisibleRun
 from submissions.domain.rules.participation import listed_runs, runs_of
 from submissions.domain.rules.visibility import Viewer
-from submissions.models import Edition, Round, Run, Team
+from submissions.models import Bakeoff, Edition, Round, Run, Team
 from submissions.models.runs.run import RunQuerySet
 
 MOST_UNDER_A_HEADING = 50
+BYTES_PER_RUN = 2500  # With its entry and team.
 SHOWN_FIELDS = [
     "label",
     "round",
@@ -54,19 +54,16 @@ def shortlist(viewer: Viewer, visible: VisibleRun) -> Shortlist:
     edition = visible.edition
     if edition.is_outdated and not edition.awaits_upgrade:
         return Shortlist([], is_whole=True)
-    ids_by_heading = {}
+    candidates = {}
     if team := _team_in_view(viewer, visible):
         heading = gettext("Your runs") if team == viewer.team else gettext("The team's runs")
         latest = _of_team(viewer, team, edition).filter(scores__edition=edition).order_by("-pk")
-        ids_by_heading[heading] = list(_first_ids(latest))
+        candidates[heading] = _first(latest)
     for round in _rounds_with_tables(viewer, edition):
         heading = gettext("The %(round)s tables") % {"round": round.name}
-        runs = listed_runs(viewer.bakeoff).filter(round=round.slug, scores__edition=edition)
-        best = _first_ids(runs.order_by("-scores__value", "pk"))
-        ids_by_heading[heading] = until_changed.query_rows(best, stamps.scopes([edition.corpus], [round]))
+        candidates[heading] = _best_of(viewer.bakeoff, edition, round)
 
-    others = _by_number(set(chain.from_iterable(ids_by_heading.values())) - {visible.run.pk})
-    groups = {heading: [others[pk] for pk in ids if pk in others] for heading, ids in ids_by_heading.items()}
+    groups = {heading: [run for run in runs if run != visible.run] for heading, runs in candidates.items()}
     return Shortlist(
         [(heading, runs[:MOST_UNDER_A_HEADING]) for heading, runs in groups.items() if runs],
         is_whole=all(len(runs) <= MOST_UNDER_A_HEADING for runs in groups.values()),
@@ -108,9 +105,22 @@ def _rounds_with_tables(viewer: Viewer, edition: Edition) -> list[Round]:
     ]
 
 
-def _first_ids(runs: QuerySet[Run]) -> QuerySet[Run, int]:
+def _best_of(bakeoff: Bakeoff, edition: Edition, round: Round) -> list[Run]:
+    def load() -> list[Run]:
+        runs = listed_runs(bakeoff).filter(round=round.slug, scores__edition=edition)
+        return _first(runs.order_by("-scores__value", "pk"))
+
+    scopes = stamps.scopes([edition.corpus], [round])
+    return until_changed.get_or_compute(
+        load, scopes, "best runs", edition.pk, size=lambda runs: len(runs) * BYTES_PER_RUN
+    )
+
+
+def _first(runs: QuerySet[Run]) -> list[Run]:
     """Two more than are shown: the run itself may be among them, and one more tells that the list goes on."""
-    return runs.values_list("pk", flat=True)[: MOST_UNDER_A_HEADING + 2]
+    numbers = list(runs.values_list("pk", flat=True)[: MOST_UNDER_A_HEADING + 2])
+    found = _by_number(set(numbers))
+    return [found[number] for number in numbers if number in found]
 
 
 def _by_number(numbers: set[int]) -> dict[int, Run]:

@@ -5,9 +5,11 @@ and the others list them with a note. A team that the organizers have excluded i
 in any official table.
 """
 
+from functools import cache
+
 from django.db.models import Exists, OuterRef
 
-from submissions.models import Agreement, Corpus, Round, Team
+from submissions.models import Agreement, Corpus, Round, Run, Team
 from submissions.models.runs.run import RunQuerySet, in_round_with
 
 
@@ -21,6 +23,17 @@ def barred_corpora(team: Team) -> set[int]:
 
 def is_excluded(team: Team, round: Round) -> bool:
     return round.is_official and bool(team.exclusion_note)
+
+
+def listed_runs() -> RunQuerySet:
+    """The runs that have a row in some table: all live ones, except the official runs of barred teams."""
+    return _listed_runs().all()
+
+
+@cache
+def _listed_runs() -> RunQuerySet:
+    """Building the query takes a tenth of a run's page, and copying it takes little."""
+    return without_barred(Run.objects.live())
 
 
 def without_barred(runs: RunQuerySet) -> RunQuerySet:

@@ -38,8 +38,7 @@ def official_runs(bakeoff: Bakeoff) -> RunQuerySet:
 
 
 def listed_runs(bakeoff: Bakeoff) -> RunQuerySet:
-    """The runs that have a row in some table: all live ones, except the official runs of barred teams."""
-    return barring.without_barred(runs_of(bakeoff).live())
+    return barring.listed_runs().filter(entry__corpus__bakeoff=bakeoff)
 
 
 def grid(viewer: Viewer, teams: list[Team]) -> list[tuple[Team, list[GridCell | None]]]:

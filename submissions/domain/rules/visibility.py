@@ -220,8 +220,7 @@ class Viewer:
         if not round.is_official:
             return True
         if run.pk not in self._is_listed:
-            listed = barring.without_barred(Run.objects.live())
-            self._is_listed[run.pk] = listed.filter(pk=run.pk).exists()
+            self._is_listed[run.pk] = barring.listed_runs().filter(pk=run.pk).exists()
         return self._is_listed[run.pk]
 
     def is_live(self, run: Run) -> bool:
