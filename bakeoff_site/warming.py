@@ -1,5 +1,6 @@
 """What a web process prepares before its first visitor. In a crowd, each thread would do it all again."""
 
+import gc
 from pathlib import Path
 
 from django.conf import settings
@@ -19,3 +20,4 @@ def warm_up() -> None:
             for pattern in VISITORS_TEMPLATES:
                 for path in folder.glob(pattern):
                     engine.get_template(path.relative_to(folder).as_posix())
+    gc.freeze()  # All this stays for good, and each full collection would stop every request to go through it.

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import lru_cache
 
 from django import template
@@ -53,8 +53,14 @@ def corpus_text(text: object, language: str = "") -> SafeString:
 @register.filter
 def when(moment: datetime, precision: str = "") -> SafeString:
     """A time in UTC, which a script rewrites in the reader's zone."""
-    if moment.second:
-        precision = "seconds"
+    return _time_element(
+        moment, moment.utcoffset(), "seconds" if moment.second else precision, get_language()
+    )
+
+
+@lru_cache(4096)
+def _time_element(moment: datetime, _offset: timedelta | None, precision: str, _language: str) -> SafeString:
+    """A live table has a time in each row. Moments with different offsets can be equal, so the key has both."""
     spelled = format_time(moment, seconds=precision == "seconds")
     return format_html(
         '<time datetime="{moment}" title="{spelled}" data-precision="{precision}">{spelled}</time>',

@@ -1,3 +1,4 @@
+import gc
 import logging
 import threading
 import time
@@ -26,6 +27,7 @@ logger = logging.getLogger(__name__)
 MAIL_SECONDS = 0.5
 MINUTE = 60
 HOUR = 3600
+OBJECTS_BETWEEN_COLLECTIONS = 50_000  # With the default, the collector takes much of a large table's ranking.
 
 
 class Command(BaseCommand):
@@ -34,6 +36,8 @@ class Command(BaseCommand):
     )
 
     def handle(self, *args: Any, **options: Any) -> None:
+        gc.freeze()
+        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
         # The duties run here and not as Celery tasks, so neither a backlog nor a dead Redis holds them up.
         if settings.SMTP:  # On a thread, since a mail server can hang.
             pauses.end()  # The operator may have mended the password.
