@@ -4,7 +4,8 @@
 """
 
 import hashlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -14,6 +15,8 @@ from submissions.domain.rules.visibility import Viewer
 from submissions.models import Round
 from submissions.web import pages
 from submissions.web.public import unchanged
+
+Keep = Callable[[Callable[[], str]], str]  # Draws a part, or gives the one that another reader has drawn.
 
 SECONDS = 15
 
@@ -29,12 +32,20 @@ def can_change(viewer: Viewer, rounds: Iterable[Round], *, is_live: bool) -> boo
 
 
 def show(
-    request: HttpRequest, viewer: Viewer, page: str, part: str, context: Mapping[str, Any], *, refreshes: bool
+    request: HttpRequest,
+    viewer: Viewer,
+    page: str,
+    part: str,
+    context: Mapping[str, Any],
+    *,
+    refreshes: bool,
+    keep: Keep | None = None,
 ) -> HttpResponse:
     """`part` is the template of what is replaced. The version is a hash of it, and so reveals no hidden change."""
     refreshes = refreshes and not pages.is_for_static_copy(request)
     context = {"viewer": viewer, "bakeoff": viewer.bakeoff, "refreshes": refreshes, **context}
-    content = render_to_string(part, context, request)
+    draw = partial(render_to_string, part, context, request)
+    content = keep(draw) if keep and refreshes else draw()
     version = hashlib.sha256(content.encode()).hexdigest()[:32]
     polling = {"part": content, "version": version, "version_header": unchanged.VERSION, "seconds": SECONDS}
     response = pages.show(request, viewer, page, context | polling)

@@ -67,8 +67,21 @@ def results(request: HttpRequest, slug: str, task: str, corpus: str, track: str)
                 "public/results/body.html",
                 context,
                 refreshes=can_change and not context["is_preview"] and not shows_all_rows,
+                keep=_shared_drawing(request, viewer, standings, caching),
             )
     return caching.apply(response, viewer, standings.scopes, standings.trailing)
+
+
+def _shared_drawing(
+    request: HttpRequest, viewer: Viewer, standings: Standings, caching: unchanged.CachePolicy
+) -> refreshing.Keep | None:
+    """A large table's first page is drawn once for each version, for all who see just what the public sees."""
+    if not standings.is_large or request.GET or viewer.is_organizer:
+        return None
+    if not viewer.shows_names() and viewer.team:  # A note tells them their site number.
+        return None
+    key = (request.path, bool(standings.trailing), caching.circumstances(viewer, standings.scopes))
+    return lambda draw: standings.derived(draw, "first page", *key)
 
 
 def _find(request: HttpRequest, viewer: Viewer, corpus: Corpus, track: str, is_csv: bool) -> Standings | None:

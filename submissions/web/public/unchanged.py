@@ -75,7 +75,13 @@ class CachePolicy:
 
     def __init__(self, request: HttpRequest) -> None:
         self._request = request
-        self._stamps = stamps.Snapshot() if _is_anonymous(request) or _shown_version(request) else None
+        self._stamps = stamps.Snapshot()
+
+    def circumstances(self, viewer: Viewer, scopes: stamps.Scopes) -> Hashable:
+        """While these stay the same, nothing public changes but by a new upload or score."""
+        return self._stamps.tokens(stamps.without_arrivals(scopes)), schedule.period(
+            viewer.bakeoff, viewer.now
+        )
 
     def apply(
         self, response: HttpResponse, viewer: Viewer, scopes: stamps.Scopes, trailing: Trailing | None = None
@@ -84,7 +90,7 @@ class CachePolicy:
         patch_vary_headers(response, ["Authorization", "Cookie"])
         patch_cache_control(response, no_cache=True)  # A browser or proxy asks each time, with the ETag.
         validity = None
-        if self._stamps:
+        if _is_anonymous(self._request) or _shown_version(self._request):
             start, end = schedule.period(viewer.bakeoff, viewer.now)
             if (
                 trailing

@@ -19,7 +19,7 @@ from submissions.domain.rules.visibility import Viewer
 from submissions.domain.runs import scoring_queue, team_actions
 from submissions.models import Bakeoff, Entry, Round, Run, State, Team
 from submissions.web import pages
-from submissions.web.public import unchanged
+from submissions.web.public import refreshing, unchanged
 from tests.bakeoffs import run_text
 from tests.site.addresses import RESULTS, RESULTS_API
 from tests.site.browser import Browser, parse, texts
@@ -265,6 +265,40 @@ def test_after_a_ruling_no_pair_is_tested_again(bakeoff, organizer, monkeypatch)
 
 def table_of(text):
     return [str(part) for part in parse(text).select("table, .caption, figure")] or text
+
+
+def test_readers_share_the_drawn_table_unless_they_see_more(
+    ann, bo, organizer, stranger, seconds, monkeypatch
+):
+    ann.submit(run_text(5))
+    drawn = []
+    draw = refreshing.render_to_string
+    monkeypatch.setattr(refreshing, "render_to_string", lambda *given: drawn.append(given) or draw(*given))
+
+    def drawings(*readers):
+        drawn.clear()
+        return [reader.get(RESULTS).text for reader in readers], len(drawn)
+
+    assert drawings(ann, bo, stranger, Browser())[1] == 1
+    assert drawings(organizer, ann)[1] == 1
+    bo.submit()
+    seconds[0] += 2
+    [of_ann, of_stranger], times = drawings(ann, stranger)
+    assert times == 1 and "Team bo" in of_ann and "Team bo" in of_stranger
+
+    Bakeoff.objects.update(anonymous=True)
+    [of_ann, of_stranger, of_bo], times = drawings(ann, stranger, bo)
+    assert times == 3 and "Team bo" not in of_ann
+    notes = [
+        " ".join(str(note.text) for note in parse(text).select("#notes"))
+        for text in (of_ann, of_stranger, of_bo)
+    ]
+    sites = [Team.objects.get(pk=person.team.pk).site_name for person in (ann, bo)]
+    assert [[site in note for site in sites] for note in notes] == [
+        [True, False],
+        [False, False],
+        [False, True],
+    ]
 
 
 def test_a_page_makes_only_its_own_rows(ann, client, monkeypatch):
