@@ -1,6 +1,5 @@
 """The public pages as plain files. The site's views write them for a visitor, so nothing hidden is in them."""
 
-import gc
 import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed
@@ -17,6 +16,7 @@ from django.urls import get_script_prefix, set_script_prefix, set_urlconf
 from django.utils import timezone, translation
 
 from scoring import Refusal
+from submissions.domain.background import collector
 from submissions.domain.background.children import Child
 from submissions.domain.background.jobs import Progress
 from submissions.domain.common.languages import ENGLISH
@@ -31,7 +31,6 @@ FEWEST_RUNS_FOR_CHILDREN = (
     200  # A smaller copy is done before more processes would have paid for their start.
 )
 MOST_CHILDREN = 4
-OBJECTS_BETWEEN_COLLECTIONS = 50_000  # With the default, the collector runs several times for each page.
 
 Start = Callable[[list[str]], Future[list[CopiedPage]]]  # Gives one process a batch of addresses.
 
@@ -104,7 +103,7 @@ def _copier(bakeoff_id: int, now: datetime, site: str) -> Copier:
 
 @cache
 def _childs_copier(bakeoff_id: int, now: datetime, site: str) -> Copier:
-    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    collector.run_seldom()
     # These are the defaults. But where one is not set, each word, link or time of a page raises an error to find it.
     translation.activate(ENGLISH)
     timezone.activate(timezone.get_default_timezone())

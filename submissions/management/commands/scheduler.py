@@ -11,7 +11,7 @@ from django.core.management import BaseCommand
 from django.db import close_old_connections, connection
 
 from bakeoff_site import heartbeat
-from submissions.domain.background import jobs
+from submissions.domain.background import collector, jobs
 from submissions.domain.caching import keeper
 from submissions.domain.corrections import upgrade_queue
 from submissions.domain.forms import held_files, sendings
@@ -27,7 +27,6 @@ logger = logging.getLogger(__name__)
 MAIL_SECONDS = 0.5
 MINUTE = 60
 HOUR = 3600
-OBJECTS_BETWEEN_COLLECTIONS = 50_000  # With the default, the collector takes much of a large table's ranking.
 
 
 class Command(BaseCommand):
@@ -37,7 +36,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         gc.freeze()
-        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+        collector.run_seldom()
         # The duties run here and not as Celery tasks, so neither a backlog nor a dead Redis holds them up.
         if settings.SMTP:  # On a thread, since a mail server can hang.
             pauses.end()  # The operator may have mended the password.
