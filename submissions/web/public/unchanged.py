@@ -79,9 +79,8 @@ class CachePolicy:
 
     def circumstances(self, viewer: Viewer, scopes: stamps.Scopes) -> Hashable:
         """While these stay the same, nothing public changes but by a new upload or score."""
-        return self._stamps.tokens(stamps.without_arrivals(scopes)), schedule.period(
-            viewer.bakeoff, viewer.now
-        )
+        tokens = self._stamps.tokens(stamps.without_arrivals(scopes))
+        return tokens, schedule.period(viewer.bakeoff, viewer.now)
 
     def apply(
         self, response: HttpResponse, viewer: Viewer, scopes: stamps.Scopes, trailing: Trailing | None = None

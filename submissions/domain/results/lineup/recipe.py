@@ -20,9 +20,8 @@ BYTES_PER_RUN = 3000
 BYTES_PER_ENTRY = 16_000
 BYTES_PER_PAIR = 16
 
-_latest_rankers: WeakValueDictionary[Hashable, Ranker] = (
-    WeakValueDictionary()
-)  # For as long as they are cached.
+# A ranker is here for as long as it is cached, so its successor can take over its tests.
+_latest_rankers: WeakValueDictionary[Hashable, Ranker] = WeakValueDictionary()
 
 
 @dataclass(frozen=True)
