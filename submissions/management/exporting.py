@@ -21,6 +21,7 @@ from submissions.publishing import export_files
 class ExportCommand(BaseCommand):
     kind: exports.Kind
     is_zip = False
+    requires_system_checks = []  # They import every view, which takes longer than a small archive.
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("slug", help="the bakeoff's short name")

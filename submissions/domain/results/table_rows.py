@@ -83,7 +83,6 @@ def reference_rows(edition: Edition) -> list[TableRow]:
 
 def row_of_run(viewer: Viewer, edition: Edition, run: Run, score: Score) -> TableRow:
     row = public_row(viewer.name_of(run.entry.team), edition, run, score)
-    row.url = run.get_absolute_url()
     return replace(row, notices=list(score.notices)) if viewer.may_see_run(run) else row
 
 
@@ -97,6 +96,8 @@ def public_row(team: str, edition: Edition, run: Run | ListedRun, score: Score |
         team=team,
         run=run.label,
         number=run.pk,
+        # Reversing it would be slow for each row, and would make an export import every view.
+        url=f"/b/{edition.corpus.bakeoff.slug}/runs/{run.pk}/",
         track=run.entry.track,
         round=run.round,
         disqualified=run.is_disqualified,

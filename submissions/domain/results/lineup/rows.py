@@ -79,7 +79,6 @@ class RowMaker:
         self._rounds = {round.slug: round for round in rounds}
         self._round = rounds[0].slug
         self._ranking = edition.ranking
-        self._runs_url = f"{edition.corpus.bakeoff.get_absolute_url()}runs/"  # Reversing each would be slow.
         self._shows_names = shows_names
         self._runs = {run.pk: run for run in runs}
         self._rows: dict[PlainLine, tuple[PlainLine, TableRow]] = {}  # By the line's first two values.
@@ -123,7 +122,6 @@ class RowMaker:
         row = table_rows.public_row(
             team.name if self._shows_names else team.site_name, self._edition, run, run
         )
-        row.url = f"{self._runs_url}{run.pk}/"
         row.excluded = barring.is_excluded(team, self._rounds[run.round])
         if is_extra and (
             score := self.annotations.extra_scores.get(run.pk)
