@@ -2,6 +2,7 @@
 
 import io
 import sys
+import threading
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import IO, Any
@@ -17,7 +18,10 @@ from bakeoff_site.front import readers
 
 PIECE_BYTES = 2**15
 MOST_BYTES_AT_ONCE = 2**18  # Granian keeps what it is given until it is read, so more is given in pieces.
+WIDE_READERS = 8  # Granian holds up to six pieces for each.
 WITHOUT_PREFIX = {"content-type": "CONTENT_TYPE", "content-length": "CONTENT_LENGTH"}
+
+_wide_places = threading.BoundedSemaphore(WIDE_READERS)
 
 
 class Download:
@@ -58,16 +62,23 @@ class Download:
 
 
 class Parked:
-    """A long response that was made whole."""
+    """A long response that was made whole. A few at a time go in wide pieces, which spare a busy machine's threads."""
 
     def __init__(self, content: bytes) -> None:
         self._file: IO[bytes] = readers.park(content)
         self.is_in_memory = isinstance(self._file, readers.HeldContent)
+        self._size = len(content)
+        self._is_wide = _wide_places.acquire(blocking=False)
 
     def next_piece(self) -> bytes:
-        return self._file.read(PIECE_BYTES)
+        """The end always goes in small pieces. Once granian has taken those, it holds no wide one."""
+        before_end = self._size - self._file.tell() - MOST_BYTES_AT_ONCE
+        is_wide = self._is_wide and before_end > PIECE_BYTES
+        return self._file.read(min(MOST_BYTES_AT_ONCE, before_end) if is_wide else PIECE_BYTES)
 
     def close(self) -> None:
+        if self._is_wide:
+            _wide_places.release()
         self._file.close()
 
 
