@@ -6,7 +6,7 @@ no long job or analysis stands before it in a queue. Being one process, it can b
 
 import logging
 import time
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from typing import Any
 
@@ -60,6 +60,14 @@ class Keeper:
         if has_news or is_report_due:
             noticeboard.post_report(self._report())
             self._reported_at = time.monotonic()
+
+    def pause(self) -> None:
+        """Between two looks. A value that gets ready cuts it short, since a reader may be waiting for it."""
+        under_way = [kept.making for kept in self._kept.values() if kept.making and not kept.making.done()]
+        if under_way:
+            wait(under_way, LOOK_SECONDS, FIRST_COMPLETED)
+        else:
+            time.sleep(LOOK_SECONDS)
 
     def stop(self) -> None:
         self._threads.shutdown()

@@ -41,9 +41,8 @@ class Command(BaseCommand):
         if settings.SMTP:  # On a thread, since a mail server can hang.
             pauses.end()  # The operator may have mended the password.
             threading.Thread(target=_repeat, args=(MAIL_SECONDS, outbox.send_due), daemon=True).start()
-        threading.Thread(
-            target=_repeat, args=(keeper.LOOK_SECONDS, keeper.Keeper().look), daemon=True
-        ).start()
+        tables = keeper.Keeper()
+        threading.Thread(target=_repeat, args=(0, tables.look, tables.pause), daemon=True).start()
         hourly = (HOUR, SessionStore.clear_expired, sendings.clear_expired)
         threading.Thread(target=_repeat, args=hourly, daemon=True).start()
         threading.Thread(target=_repeat, args=(MINUTE, held_files.sweep), daemon=True).start()

@@ -91,7 +91,8 @@ def keeping(monkeypatch):
 
         def work():
             with closing(connection):
-                while not is_over.wait(0.01):
+                while not is_over.is_set():
+                    working.pause()
                     working.look()
 
         thread = threading.Thread(target=work)
