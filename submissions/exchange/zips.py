@@ -11,12 +11,14 @@ Files = Iterable[tuple[str, bytes]]
 Members = Iterable[tuple[str, bytes | StoredFile]]
 
 CHUNK_BYTES = 2**18
+PACKED_SUFFIXES = (".whl", ".zip", ".gz", ".bz2", ".xz")
 
 
 def write(files: Files) -> bytes:
     data = io.BytesIO()
-    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in files:
+            archive.compresslevel = _level(name)
             archive.writestr(name, content)
     return data.getvalue()
 
@@ -34,8 +36,9 @@ def stream(members: Members) -> Iterator[bytes]:
 
 def _pieces(members: Members) -> Iterator[bytes]:
     pipe = _Pipe()
-    with zipfile.ZipFile(pipe, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
+    with zipfile.ZipFile(pipe, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in members:
+            archive.compresslevel = _level(name)
             if isinstance(content, bytes):
                 archive.writestr(name, content)
                 yield pipe.take()
@@ -45,6 +48,11 @@ def _pieces(members: Members) -> Iterator[bytes]:
                     target.write(chunk)
                     yield pipe.take()
     yield pipe.take()
+
+
+def _level(name: str) -> int:
+    """Packing a packed file again takes time and saves nothing."""
+    return 0 if name.lower().endswith(PACKED_SUFFIXES) else 3
 
 
 class _Pipe(io.RawIOBase):

@@ -151,11 +151,11 @@ class Listing:
 
 
 def files_of(edition: Edition) -> list[OfferedFile]:
+    copies = list(edition.copies.all())
     files = []
     for split, role, kind in OFFERED:
         if split == edition.split:
-            copies = [copy for copy in edition.copies.all() if copy.role == role]
-            files += [OfferedFile(_key(copy), kind, copy) for copy in copies]
+            files += [OfferedFile(_key(copy), kind, copy) for copy in copies if copy.role == role]
     return files
 
 

@@ -58,6 +58,15 @@ def test_only_the_licences_that_were_shown_are_accepted(tab, stranger):
     assert inputs(stranger) == ["news", "ha", "yo"]
 
 
+@pytest.mark.parametrize("write", [zips.write, lambda files: b"".join(zips.stream(files))])
+def test_a_packed_file_is_not_packed_again(write):
+    content = b"a" * 100_000
+    names = ["first.txt", "client.whl", "AUDIO.ZIP", "last.txt"]
+    archive = zipfile.ZipFile(io.BytesIO(write([(name, content) for name in names])))
+    assert [member.compress_size < 1000 for member in archive.infolist()] == [True, False, False, True]
+    assert all(archive.read(name) == content for name in names)
+
+
 def test_a_zip_takes_little_memory_whatever_its_size():
     large = ExtraFile(**store(File("audio.wav", random.Random(1).randbytes(8 * 2**20))))
     tracemalloc.start()
