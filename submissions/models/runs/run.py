@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from functools import cache
 from typing import Self
 
 from django.conf import settings
@@ -29,6 +30,18 @@ def in_round_with(**fields: object) -> models.Exists:
     """A condition on runs."""
     its_round = {"bakeoff": models.OuterRef("entry__team__bakeoff"), "slug": models.OuterRef("round")}
     return models.Exists(Round.objects.filter(**its_round, **fields))
+
+
+@cache
+def _is_superseded() -> models.Exists:
+    """A condition on runs. Building it takes longer than a small table's query."""
+    received_at = models.OuterRef("received_at")
+    came_later = models.Q(received_at__gt=received_at)
+    came_later |= models.Q(received_at=received_at, pk__gt=models.OuterRef("pk"))
+    same_id = {field: models.OuterRef(field) for field in ("entry", "round", "label")}
+    # This condition is inside the subquery, since an OR around it would keep PostgreSQL from using a join.
+    can_be_superseded: Exact[bool] = Exact(models.Value(False), models.OuterRef("is_disqualified"))
+    return models.Exists(Run.objects.counted().filter(came_later, can_be_superseded, **same_id))
 
 
 class RunQuerySet(models.QuerySet["Run"]):
@@ -69,15 +82,8 @@ class RunQuerySet(models.QuerySet["Run"]):
 
         A disqualified run is always live, so that nothing takes it and its notes out of the table.
         """
-        received_at = models.OuterRef("received_at")
-        came_later = models.Q(received_at__gt=received_at)
-        came_later |= models.Q(received_at=received_at, pk__gt=models.OuterRef("pk"))
-        same_id = {field: models.OuterRef(field) for field in ("entry", "round", "label")}
-        # This condition is inside the subquery, since an OR around it would keep PostgreSQL from using a join.
-        can_be_superseded: Exact[bool] = Exact(models.Value(False), models.OuterRef("is_disqualified"))
-        successors = Run.objects.counted().filter(came_later, can_be_superseded, **same_id)
         stays = models.Q(withdrawn_at=None) | models.Q(is_disqualified=True)
-        return self.counted().filter(stays, ~models.Exists(successors))
+        return self.counted().filter(stays, ~_is_superseded())
 
 
 class Run(StoredFile, Work):
