@@ -94,6 +94,15 @@ def test_pages_and_reminders_follow_the_windows(two_windows, organizer, ann, bo,
     assert "deadline is near" not in bo.get(FRONT + "team/").text
 
 
+def test_the_call_holds_no_score_back_once_the_scores_are_out(bakeoff, client, clock):
+    clock.to("scores_release", seconds=-1)
+    assert "The score is held back." in client.get(FRONT).text
+    clock.to("scores_release")
+    page = client.get(FRONT).text
+    assert "held back" not in page
+    assert "The final scores came out on" in page
+
+
 def test_scores_at_once_and_the_best_of_six(organizer, ann, client, clock):
     """As MultiCoNER had."""
     change(organizer, "evaluation", scores="at_once", counts="best", total="6")
