@@ -37,8 +37,7 @@ def members(viewer: Viewer, corpus: Corpus, site: str) -> zips.Members:
 
 def note_fetch(viewer: Viewer, corpus: Corpus) -> None:
     """The team counts as having fetched each file of the kit."""
-    for offer in _offers(viewer, corpus):
-        downloads.note_fetch(viewer, corpus, offer)
+    downloads.note_fetch(viewer, corpus, _offers(viewer, corpus))
 
 
 def _offers(viewer: Viewer, corpus: Corpus) -> list[Offer]:

@@ -23,7 +23,7 @@ def corpus_attachment(request: HttpRequest, viewer: Viewer, corpus: Corpus, key:
         if offer.key == key:
             response = pages.attachment(offer.copy, offer.file_name)
             if request.method == "GET":
-                downloads.note_fetch(viewer, corpus, offer)
+                downloads.note_fetch(viewer, corpus, [offer])
             return response
     raise Http404
 

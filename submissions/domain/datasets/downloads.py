@@ -209,13 +209,18 @@ def available(viewer: Viewer, corpus: Corpus) -> list[Offer]:
     return [file for download in offered(viewer, corpus) for file in download.files]
 
 
-def note_fetch(viewer: Viewer, corpus: Corpus, file: Offer) -> None:
-    if viewer.team:
-        Fetch.objects.update_or_create(
-            team=viewer.team, corpus=corpus, key=file.key, defaults={"sha256": file.copy.sha256}
+def note_fetch(viewer: Viewer, corpus: Corpus, files: list[Offer]) -> None:
+    if team := viewer.team:
+        hashes = {file.key: file.copy.sha256 for file in files}
+        Fetch.objects.bulk_create(
+            [Fetch(team=team, corpus=corpus, key=key, sha256=sha256) for key, sha256 in hashes.items()],
+            update_conflicts=True,
+            unique_fields=["team", "corpus", "key"],
+            update_fields=["sha256"],
         )
-    if viewer.is_organizer and file.role == Role.TRUTH:
-        audit_log.record(viewer, f"Downloaded “{file}” of {corpus}.")
+    for file in files:
+        if viewer.is_organizer and file.role == Role.TRUTH:
+            audit_log.record(viewer, f"Downloaded “{file}” of {corpus}.")
 
 
 def outdated(viewer: Viewer, corpus: Corpus) -> list[Offer]:
