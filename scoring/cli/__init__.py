@@ -1,7 +1,9 @@
 """The `bakeoff` command."""
 
 import os
+from collections import UserDict
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 import click
@@ -10,15 +12,27 @@ import click
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 from scoring import Refusal, ScorerFailed
-from scoring.cli import custom, prepare, remote, scores, streams
+from scoring.cli import printing
 
 # A site hands the library out in a package of its own.
 DISTRIBUTION = "bakeoff-client" if Path(__file__).parents[2].name == "bakeoff_client" else "bakeoff"
+MODULES = {
+    **dict.fromkeys(["score", "check", "baseline", "conlleval"], "scores"),
+    **dict.fromkeys(["convert", "stats"], "prepare"),
+    **dict.fromkeys(["login", "download", "submit", "status"], "remote"),
+}
+
+
+class ImportedOnUse(UserDict[str, Any]):
+    """The commands by name. Those that only talk to a site then start without NumPy and the tasks."""
+
+    def __getitem__(self, name: str) -> Any:
+        return resolve_name(f"scoring.cli.{self.data[name]}:{name}")
 
 
 class Commands(click.Group):
     def main(self, *arguments: Any, **options: Any) -> Any:
-        streams.escape_what_they_lack()
+        printing.escape_what_they_lack()
         return super().main(*arguments, **options)
 
     def invoke(self, ctx: click.Context) -> Any:
@@ -27,12 +41,14 @@ class Commands(click.Group):
         except Refusal as refusal:
             raise click.ClickException(str(refusal)) from refusal
         except ScorerFailed as failure:
-            raise click.ClickException(custom.printable(failure.log)) from failure
+            raise click.ClickException(printing.printable(failure.log)) from failure
         except (PermissionError, NotADirectoryError, IsADirectoryError, FileExistsError) as error:
             raise click.ClickException(f"{error.filename}: {error.strerror}.") from error
 
 
-@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=Commands, commands=ImportedOnUse(MODULES), context_settings={"help_option_names": ["-h", "--help"]}
+)
 @click.version_option(package_name=DISTRIBUTION)
 def main() -> None:
     """Score the runs of a shared task, exactly as its site does.
@@ -43,18 +59,3 @@ def main() -> None:
     spans (character offsets), retrieval (ranked lists), wspos (words and their tags),
     parse (dependency trees), custom (your own --scorer), or one from another package.
     """
-
-
-for command in (
-    scores.score,
-    scores.check,
-    scores.baseline,
-    scores.conlleval,
-    prepare.convert,
-    prepare.stats,
-    remote.login,
-    remote.download,
-    remote.submit,
-    remote.status,
-):
-    main.add_command(command)

@@ -4,18 +4,20 @@ import hashlib
 import time
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
 import click
 
-from scoring import Checker, File, Refusal, make_task
-from scoring.cli import answers, output, wording
+from scoring import File, Refusal
+from scoring.cli import answers, printing, wording
 from scoring.cli.destinations import Round, find_round, require_corpus
 from scoring.cli.destinations import find as find_destination
 from scoring.cli.site import DamagedOnSite, Login, Site, config_folder
 from scoring.refusal import naming
-from scoring.tasks import task_names
+
+if TYPE_CHECKING:
+    from scoring import Checker
 
 LONGEST_WAIT = 600  # Seconds.
 
@@ -102,10 +104,10 @@ def submit(
     if wait:
         runs = [_scored(site, base, run) for run in runs]
     if as_json:
-        output.print_json({"runs": runs})
+        printing.print_json({"runs": runs})
     else:
         for run in runs:
-            output.print_notices(wording.run_name(run), run["notices"])
+            printing.print_notices(wording.run_name(run), run["notices"])
             if wait:
                 click.echo(f"{wording.run_name(run)}: {wording.outcome(run)}")
     if failure := next((run["failure"] for run in runs if run.get("failure")), None):
@@ -126,13 +128,13 @@ def _print_bakeoffs(site: Site, as_json: bool) -> None:
     teams = site.call("GET", "me")["teams"]
     bakeoffs = site.items("bakeoffs")
     if as_json:
-        output.print_json({"teams": teams, "bakeoffs": bakeoffs})
+        printing.print_json({"teams": teams, "bakeoffs": bakeoffs})
         return
     rows = [
         [bakeoff["slug"], teams.get(bakeoff["slug"], "–"), wording.time(bakeoff["deadline"])]
         for bakeoff in bakeoffs
     ]
-    output.print_table([["Bakeoff", "Your team", "Deadline"], *rows])
+    printing.print_table([["Bakeoff", "Your team", "Deadline"], *rows])
 
 
 def _print_team(site: Site, base: str, as_json: bool) -> None:
@@ -143,7 +145,7 @@ def _print_team(site: Site, base: str, as_json: bool) -> None:
     del team["invitation"]  # It is a secret, and people paste their status into messages.
     if as_json:
         given = site.items(f"{base}/team/answers")
-        output.print_json(
+        printing.print_json(
             {"team": team, "entries": entries, "runs": runs, "answers": given, "missing_answers": missing}
         )
         return
@@ -238,7 +240,10 @@ def _check_here(site: Site, base: str, entry: str, round: Round, file: Path) -> 
         raise
 
 
-def _checker(site: Site, path: str, corpus: dict[str, Any], split: str) -> Checker | None:
+def _checker(site: Site, path: str, corpus: dict[str, Any], split: str) -> "Checker | None":
+    from scoring import Checker, make_task  # Only `submit` needs NumPy and the tasks.
+    from scoring.tasks import task_names
+
     listing = next((listing for listing in corpus["files"] if listing["key"] == f"{split}-input"), None)
     if listing is None or corpus["task"] not in task_names():
         return None
@@ -253,7 +258,7 @@ def _checker(site: Site, path: str, corpus: dict[str, Any], split: str) -> Check
     return Checker(task, test_input, settings["encoding"] or None, settings.get("answers"))
 
 
-def _fits(checker: Checker | None, run: File) -> bool:
+def _fits(checker: "Checker | None", run: File) -> bool:
     if checker is None:
         return False
     try:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import click
 
 from scoring import Result, Scorer
-from scoring.cli.output import print_table
+from scoring.cli.printing import print_table
 from scoring.comparison import Comparison, PairVerdict, compare
 from scoring.stats.ranks import Ranking
 

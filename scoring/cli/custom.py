@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from scoring import File, Refusal, Result, Scorer, ScorerFailed
-from scoring.cli import output
+from scoring.cli import printing
 from scoring.cli.options import Command
 from scoring.formats.kinds import binary
 from scoring.formats.text import Text
@@ -108,7 +108,7 @@ def scored(scorer: Scorer, runs: Sequence[File]) -> list[Result]:
         try:
             results += scorer.score([run])
         except ScorerFailed as failure:
-            raise Refusal(printable(f"{run.name}: {failure.log}")) from None
+            raise Refusal(printing.printable(f"{run.name}: {failure.log}")) from None
     return results
 
 
@@ -122,13 +122,13 @@ def tried(
         trial = try_scorer(task, truths, given, run, **other_files)
     except ScorerRefused as refused:
         _print_attempts(refused.attempts)
-        raise Refusal(printable(str(refused))) from None
+        raise Refusal(printing.printable(str(refused))) from None
     _print_attempts(trial.attempts)
     if trial.has_intervals:
         click.echo(f"A score with its interval takes {trial.interval_seconds:.2f} s.")
     click.echo("Options: " + " ".join(f"{name}={value}" for name, value in trial.options.items()))
     for warning in trial.warnings:
-        click.echo(f"Warning: {printable(warning)}")
+        click.echo(f"Warning: {printing.printable(warning)}")
     options: dict[str, Any] = trial.options
     return replace(task, **options).with_scorer(replace(given, metrics=trial.metrics))
 
@@ -140,12 +140,7 @@ def _print_attempts(attempts: Sequence["Attempt"]) -> None:
         figures = ["–" if (value := attempt.figures.get(key)) is None else f"{value:.4f}" for key in keys]
         rows.append([attempt.name, *figures, f"{attempt.seconds:.2f} s"])
     click.echo()
-    output.print_table([["Trial", *keys, "Time"], *rows])
+    printing.print_table([["Trial", *keys, "Time"], *rows])
     for name, log in {attempt.name: attempt.log for attempt in attempts if attempt.log}.items():
-        click.echo(f"\nThe scorer's output for {name}:\n{printable(log).rstrip()}")
+        click.echo(f"\nThe scorer's output for {name}:\n{printing.printable(log).rstrip()}")
     click.echo()
-
-
-def printable(log: str) -> str:
-    """No control character that a scorer prints reaches the terminal."""
-    return "".join(char for char in log if char.isprintable() or char in "\n\t")

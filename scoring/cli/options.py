@@ -13,7 +13,6 @@ from scoring.tasks import read_mapping
 
 Command = Callable[..., None]
 
-as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON instead of text.")
 encoding = click.option(
     "--encoding",
     metavar="NAME",

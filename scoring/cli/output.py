@@ -1,6 +1,5 @@
-"""What the commands print."""
+"""How the commands print scores and checks."""
 
-import json
 import math
 from collections.abc import Sequence
 from typing import Any
@@ -8,19 +7,13 @@ from typing import Any
 import click
 
 from scoring import Result, Scorer
-from scoring.cli import streams
+from scoring.cli.printing import print_notices, print_table
 from scoring.refusal import count
 from scoring.stats.bootstrap import RESAMPLES
 from scoring.stats.jackknife import Jackknife
 from scoring.stats.ranks import format_range
 
 Ranges = Sequence[tuple[int, int] | None]
-
-
-def print_json(content: Any) -> None:
-    """Under another encoding it is ASCII, which is right whether it is read in that encoding or in UTF-8."""
-    text = json.dumps(content, ensure_ascii=not streams.is_utf8(), indent=2)
-    click.echo(text.encode(errors="backslashreplace"))
 
 
 def scores_as_json(scorer: Scorer, results: Sequence[Result], ranges: Ranges) -> dict[str, Any]:
@@ -88,20 +81,3 @@ def print_checks(runs: Sequence[dict[str, Any]]) -> None:
     print_table([["Run", "Fits the input", "Notices"], *rows])
     for run in runs:
         print_notices(run["name"], run["notices"])
-
-
-def print_notices(name: str, notices: Sequence[str]) -> None:
-    for notice in notices:
-        click.echo(f"Notice for {name}: {notice}")
-
-
-def print_table(rows: Sequence[Sequence[str]]) -> None:
-    """Names to the left and figures to the right. No figure is ever cut to fit the terminal."""
-    from rich.cells import cell_len
-
-    rows = [list(map(streams.as_printed, row)) for row in rows]
-    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-    for number, row in enumerate(rows):
-        gaps = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
-        cells = [row[0] + gaps[0], *(gap + cell for gap, cell in zip(gaps[1:], row[1:], strict=True))]
-        click.secho("  ".join(cells), bold=number == 0)

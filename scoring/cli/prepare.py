@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from scoring import File, Scorer
-from scoring.cli import custom, options, output, reading
+from scoring.cli import custom, options, printing, reading
 from scoring.formats.text import codec_name
 from scoring.tasks import AnyTask
 from scoring.tasks.base import TestSet
@@ -67,7 +67,7 @@ def convert(
 @custom.scorer
 @click.option("--run", metavar="FILE", help="custom: a run to try the scorer on, beside the truth itself.")
 @options.encoding
-@options.as_json
+@printing.as_json
 def stats(
     task: AnyTask,
     file: str,
@@ -87,12 +87,12 @@ def stats(
     if custom_scorer:
         task = task.with_scorer(custom_scorer)
     if as_json:
-        output.print_json(without_false_words(task.statistics(truth, known), task.language))
+        printing.print_json(without_false_words(task.statistics(truth, known), task.language))
         return
     # The fields come first, since they help to choose an option where the rest is refused.
     reading.print_fields(task.reading(TestSet(truths, known, provided, task.roles)))
     statistics = without_false_words(task.statistics(truth, known), task.language)
-    output.print_table([("Statistic", "Value"), *spell_statistics(statistics.items())])
+    printing.print_table([("Statistic", "Value"), *spell_statistics(statistics.items())])
     if custom_scorer:
         example = custom.read_run(task, run) if run else None
         task = custom.tried(task, truths, custom_scorer, example, input=provided, encoding=encoding)

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from scoring.cli import options
+from scoring.cli import printing
 
 
 @click.command()
@@ -75,7 +75,7 @@ def download(**arguments: Any) -> None:
 )
 @click.option("--automatic", is_flag=True, help="Affirm that nobody has edited the output by hand. Required.")
 @click.option("--wait", is_flag=True, help="Wait until each run is scored.")
-@options.as_json
+@printing.as_json
 def submit(**arguments: Any) -> None:
     """Check runs here, then upload them. It is safe to repeat."""
     from scoring.cli import client
@@ -85,7 +85,7 @@ def submit(**arguments: Any) -> None:
 
 @click.command()
 @click.argument("slug", metavar="[BAKEOFF]", required=False)
-@options.as_json
+@printing.as_json
 def status(slug: str | None, as_json: bool) -> None:
     """Show your team's attempts, runs and scores, or without BAKEOFF the site's bakeoffs."""
     from scoring.cli import client

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 import click
 
 from scoring import Checker, File, Refusal, Scorer, Share, limits, rank_ranges
-from scoring.cli import comparisons, custom, options, output
+from scoring.cli import comparisons, custom, options, output, printing
 from scoring.formats.text import decode
 from scoring.tasks import AnyTask
 from scoring.tasks.base import InputFile
@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 @custom.scorer
 @options.live_share
 @options.encoding
-@options.as_json
+@printing.as_json
 def score(
     task: AnyTask,
     runs: tuple[str, ...],
@@ -66,7 +66,7 @@ def score(
     ranges = rank_ranges(results)
     pairs = comparisons.of(scorer, results)
     if as_json:
-        output.print_json(output.scores_as_json(scorer, results, ranges) | comparisons.as_json(pairs))
+        printing.print_json(output.scores_as_json(scorer, results, ranges) | comparisons.as_json(pairs))
     else:
         output.print_scores(scorer, results, ranges)
         comparisons.print_all(scorer, pairs)
@@ -86,7 +86,7 @@ def score(
 )
 @custom.scorer
 @options.encoding
-@options.as_json
+@printing.as_json
 def check(
     task: AnyTask,
     runs: tuple[str, ...],
@@ -107,7 +107,7 @@ def check(
                 raise
             checked.append({"name": run, "notices": [], "refusal": str(refusal)})
     if as_json:
-        output.print_json({"task": task.name, "runs": checked})
+        printing.print_json({"task": task.name, "runs": checked})
     else:
         output.print_checks(checked)
     if refusals := [run["refusal"] for run in checked if "refusal" in run]:

@@ -86,3 +86,18 @@ def test_the_command_starts_without_heavy_packages(task, tmp_path):
     printed = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stdout.split()
     assert "numpy" in printed
     assert not {"sacrebleu", "httpx", "numpy.ma"}.intersection(printed)
+
+
+def test_the_client_starts_without_numpy():
+    program = "import sys, scoring.cli.client; scoring.cli.main.commands['status']; print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert "httpx" in modules
+    assert "numpy" not in modules
+
+
+def test_a_misspelt_command_is_named():
+    result = subprocess.run(
+        [sys.executable, "-c", "from scoring.cli import main; main()", "scor"], capture_output=True
+    )
+    assert result.returncode == 2
+    assert b"Did you mean 'score'" in result.stderr
