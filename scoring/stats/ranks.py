@@ -15,6 +15,8 @@ ALPHA = 0.05
 # The normal approximation fails for runs that differ in this many units or fewer.
 FEW_UNITS = 5
 NO_ERROR = 1e-7  # What rounding leaves of the standard error between identical runs.
+BEYOND_ANY_LEVEL = 6  # Its erfc is 2e-17. Holm's level for a million runs is 1e-13.
+FIRST_BLOCK = 64  # Of units, in which most pairs of runs differ enough.
 
 # A number for each unit, usually a hash. Under a rank metric it is a count, which a change in any other unit can
 # move by up to DRIFT. So only a wider gap shows that the unit itself differs. Unequal hashes are never so close.
@@ -63,9 +65,9 @@ class PairTests:
         self.runs = list(runs)
         earlier_places = {id(run): place for place, run in enumerate(earlier.runs)} if earlier else {}
         new = [place for place, run in enumerate(runs) if id(run) not in earlier_places]
-        self.p: Floats = np.ones((len(runs), len(runs)))
-        self.errors: Floats = np.zeros_like(self.p)
         if len(runs) < 2:
+            self.p: Floats = np.ones((len(runs), len(runs)))
+            self.errors: Floats = np.zeros_like(self.p)
             return
         if earlier is None or len(new) > len(runs) // 4:
             self.p, self.errors = _paired_tests(runs)
@@ -189,16 +191,27 @@ def _paired_tests(runs: Sequence[Evidence], others: Sequence[Evidence] = ()) -> 
     centred -= centred.mean(axis=1, keepdims=True)
     products = centred[rows] @ centred[columns].T
     squares = np.einsum("ij,ij->i", centred, centred) if others else products.diagonal()
-    spread = squares[rows, None] + squares[columns] - 2 * products
-    errors = np.sqrt(np.maximum(spread, 0) / (centred.shape[1] - 1))
+    # In place, since with a thousand runs a new matrix takes longer than the arithmetic.
+    spread = squares[rows, None] + squares[columns]
+    spread -= np.multiply(products, 2, out=products)
+    spread /= centred.shape[1] - 1
+    errors = np.sqrt(np.maximum(spread, 0, out=spread), out=spread)
     tested = np.ones(errors.shape, dtype=bool) if others else ~np.tri(len(runs), dtype=bool)
     gap = np.abs(scores[rows, None] - scores[columns])[tested]
     t = np.where(gap == 0, 0, ratio(gap, errors[tested], otherwise=np.inf))
     deviates = student.as_normal(t, runs[0].effective_units) / math.sqrt(2)
     p = np.ones(errors.shape)
-    p[tested] = np.fromiter(map(math.erfc, deviates.data), float, len(deviates))
+    p[tested] = _erfc(deviates)
     p[_nearly_identical(every, len(runs))[:, columns] | np.isnan(p)] = 1
     return p if others else np.minimum(p, p.T), errors
+
+
+def _erfc(values: Floats) -> Floats:
+    """NumPy has none, so only those that could miss some level are computed."""
+    tails = np.zeros(len(values))
+    may_matter = ~(values > BEYOND_ANY_LEVEL)
+    tails[may_matter] = np.fromiter(map(math.erfc, values[may_matter].data), float)
+    return tails
 
 
 def holm(p: Floats) -> tuple[float, float]:
@@ -212,21 +225,28 @@ def holm(p: Floats) -> tuple[float, float]:
 def _nearly_identical(runs: Sequence[Evidence], rows: int) -> Bools:
     """For each of the first runs, those that differ from it in few units.
 
-    Units are compared in growing blocks, since most pairs differ enough in the first. Copies are compared once.
+    Units are compared in growing blocks. Copies are compared once.
     """
     distinct: dict[bytes, int] = {}
     numbers = [distinct.setdefault(run.fingerprints.tobytes(), len(distinct)) for run in runs]
     prints = np.array([np.frombuffer(packed, np.uint32) for packed in distinct])
     drift = np.uint32(DRIFT * FEW_UNITS)
     near = np.eye(len(prints), dtype=bool)
+
+    def differ(some: Fingerprints, own: Fingerprints) -> Bools:
+        return some - (own - drift) > 2 * drift  # Below 0, it wraps around.
+
+    first_by_unit = np.ascontiguousarray(prints[:, :FIRST_BLOCK].T)
     for run, run_prints in enumerate(prints[: max(numbers[:rows]) + 1]):
-        others = np.arange(run + 1, len(prints))
-        differences = np.zeros(len(others), dtype=np.intp)
-        start, width = 0, 64
+        in_first = differ(first_by_unit[:, run + 1 :], first_by_unit[:, run, None]).sum(
+            axis=0, dtype=np.uint8
+        )
+        others = run + 1 + np.flatnonzero(in_first <= FEW_UNITS)
+        differences = in_first[others - run - 1].astype(np.intp)
+        start, width = FIRST_BLOCK, 4 * FIRST_BLOCK
         while len(others) and start < len(run_prints):
             block = slice(start, start + width)
-            gaps = prints[others, block] - (run_prints[block] - drift)  # Below 0, it wraps around.
-            differences += np.count_nonzero(gaps > 2 * drift, axis=1)
+            differences += np.count_nonzero(differ(prints[others, block], run_prints[block]), axis=1)
             few = differences <= FEW_UNITS
             others, differences = others[few], differences[few]
             start, width = start + width, width * 4

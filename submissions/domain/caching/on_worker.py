@@ -21,7 +21,7 @@ Value = TypeVar("Value")
 
 TRAIL_SECONDS = 2  # What readers are promised.
 ANSWER_SECONDS = 0.3  # The part of it that is left for drawing and sending an answer.
-POLL_SECONDS = 0.04
+POLL_SECONDS = 0.025
 PATIENCE_SECONDS = 20  # For a keeper that reports, but does not deliver.
 
 _latest = LruCache[Made[Any]](64 * MB)
