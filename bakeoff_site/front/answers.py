@@ -1,11 +1,12 @@
 """Calling Django. Everything here runs in a thread, and never waits for the network."""
 
 import io
+import math
 import sys
-import threading
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import IO, Any
+from weakref import WeakSet
 from wsgiref.types import WSGIEnvironment
 
 from django.core.handlers.wsgi import WSGIHandler
@@ -18,10 +19,9 @@ from bakeoff_site.front import readers
 
 PIECE_BYTES = 2**15
 MOST_BYTES_AT_ONCE = 2**18  # Granian keeps what it is given until it is read, so more is given in pieces.
-WIDE_READERS = 8  # Granian holds up to six pieces for each.
+# By how many answers are parked. Wide pieces are quick on a busy machine, but granian holds six for each reader.
+PARKED_PIECE_BYTES = {4: MOST_BYTES_AT_ONCE, 32: PIECE_BYTES, math.inf: 2**13}
 WITHOUT_PREFIX = {"content-type": "CONTENT_TYPE", "content-length": "CONTENT_LENGTH"}
-
-_wide_places = threading.BoundedSemaphore(WIDE_READERS)
 
 
 class Download:
@@ -62,24 +62,26 @@ class Download:
 
 
 class Parked:
-    """A long response that was made whole. A few at a time go in wide pieces, which spare a busy machine's threads."""
+    """A long response that was made whole."""
 
     def __init__(self, content: bytes) -> None:
         self._file: IO[bytes] = readers.park(content)
         self.is_in_memory = isinstance(self._file, readers.HeldContent)
         self._size = len(content)
-        self._is_wide = _wide_places.acquire(blocking=False)
+        _parked.add(self)
+        self._piece_bytes = next(size for most, size in PARKED_PIECE_BYTES.items() if len(_parked) <= most)
 
     def next_piece(self) -> bytes:
-        """The end always goes in small pieces. Once granian has taken those, it holds no wide one."""
+        """The end never goes in wide pieces. Once granian has taken it, it holds no wide one."""
         before_end = self._size - self._file.tell() - MOST_BYTES_AT_ONCE
-        is_wide = self._is_wide and before_end > PIECE_BYTES
-        return self._file.read(min(MOST_BYTES_AT_ONCE, before_end) if is_wide else PIECE_BYTES)
+        return self._file.read(min(self._piece_bytes, max(before_end, PIECE_BYTES)))
 
     def close(self) -> None:
-        if self._is_wide:
-            _wide_places.release()
+        _parked.discard(self)
         self._file.close()
+
+
+_parked: WeakSet[Parked] = WeakSet()
 
 
 @dataclass

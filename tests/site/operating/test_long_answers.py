@@ -5,7 +5,7 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from bakeoff_site.front.answers import MOST_BYTES_AT_ONCE, PIECE_BYTES, WIDE_READERS, Parked
+from bakeoff_site.front.answers import MOST_BYTES_AT_ONCE, PIECE_BYTES, Parked
 
 pytestmark = pytest.mark.no_database
 
@@ -21,9 +21,9 @@ def test_it_arrives_whole_and_ends_in_small_pieces(beyond):
     assert max(map(len, pieces[-8:])) == PIECE_BYTES
 
 
-def test_few_readers_at_a_time_get_wide_pieces():
+def test_the_more_readers_wait_the_smaller_are_the_next_one_s_pieces():
     for _ in range(2):  # The second round has the places of the first.
         with ExitStack() as stack:
-            answers = [stack.enter_context(closing(Parked(LONG))) for _ in range(WIDE_READERS + 2)]
+            answers = [stack.enter_context(closing(Parked(LONG))) for _ in range(34)]
             sizes = [len(answer.next_piece()) for answer in answers]
-        assert sizes == [MOST_BYTES_AT_ONCE] * WIDE_READERS + [PIECE_BYTES] * 2
+        assert sizes == [MOST_BYTES_AT_ONCE] * 4 + [PIECE_BYTES] * 28 + [8192] * 2
