@@ -8,7 +8,7 @@ import numpy as np
 
 from scoring.arrays import Floats, Ints, Numbers
 from scoring.stats import student
-from scoring.stats.tallies import Tally, by_group, totals
+from scoring.stats.tallies import Sparse, Tally, by_group, totals
 from scoring.stats.weights import CACHE_CELLS, SEED, Weights, blocks, weighted_sums
 
 RESAMPLES = 2000
@@ -26,6 +26,7 @@ class Bootstrap:
         self.units = rows
         self._room = KEPT_BYTES
         self._kept: dict[int, Weights] = {}
+        self._keeps_by_unit = False
         self._unit_of_row: Ints | None = None
         if documents is not None:
             distinct, unit_of_row = np.unique(documents, return_inverse=True)
@@ -51,12 +52,18 @@ class Bootstrap:
 
     def resampled_sums(self, tallies: Sequence[Tally]) -> list[Floats]:
         """For each tally by unit, its column sums in every resample."""
+        if any(isinstance(tally, Sparse) for tally in tallies):
+            self.keep_by_unit()
         return weighted_sums(self._weights(), tallies) if tallies else []
 
     def sums(self, tallies: Sequence[Tally]) -> list[Floats]:
         """The same by column, with the sum over the whole test set before the resamples'."""
         wholes = map(totals, tallies)
         return [np.vstack(pair).T for pair in zip(wholes, self.resampled_sums(tallies), strict=True)]
+
+    def keep_by_unit(self) -> None:
+        """A tally of some units then takes their weights quickly. A whole product on several threads gets slower."""
+        self._keeps_by_unit = True
 
     def keep_nothing(self) -> None:
         """Save the memory of the resamples, in a process that uses them only once."""
@@ -75,14 +82,15 @@ class Bootstrap:
         """
         for first, rows in blocks(RESAMPLES, self.units):
             if first in self._kept:
+                if self._keeps_by_unit:
+                    self._kept[first] = np.asfortranarray(self._kept[first])
                 yield self._kept[first] & np.uint8(15)
                 yield self._kept[first] >> np.uint8(4)
                 continue
             upper, lower = np.split(_draw(first, rows, self.units), 2)
             has_room = (first + rows) * self.units // 2 <= self._room
             if has_room and max(upper.max(), lower.max()) < 16:
-                # A unit's weights lie together, so that a tally of some units can take theirs quickly.
-                self._kept[first] = np.asfortranarray(upper | lower * np.uint8(16))
+                self._kept[first] = upper | lower * np.uint8(16)
             yield upper
             yield lower
 

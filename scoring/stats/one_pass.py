@@ -41,6 +41,7 @@ def sums(bootstrap: Bootstrap, tallies: Iterable[Tally]) -> Iterator[Floats]:
 
 
 def _one_pass(bootstrap: Bootstrap, parts: list[_Narrowed]) -> Iterator[Floats]:
+    bootstrap.keep_by_unit()
     for part, narrow in zip(parts, bootstrap.sums([part.tally for part in parts]), strict=True):
         whole = np.zeros((part.width, narrow.shape[1]))
         whole[part.columns] = narrow
