@@ -7,9 +7,9 @@ from itertools import chain
 from scoring.formats.document import Document
 from scoring.messages import gettext_noop
 from scoring.tasks.base import Metric, Statistics
-from scoring.tasks.segments.scripts import LONGEST_WORD
 
 UNSPACED_LANGUAGES = ("zh", "yue", "lzh", "ja", "th", "lo", "km", "my", "bo")
+LONGEST_WORD = 7  # On average, where a text in such a language is segmented.
 LONGEST_WORD_ANYWHERE = 20  # On average.
 OOV_RATE = Metric(
     "oov_rate",

@@ -7,13 +7,13 @@ from scoring import languages
 from scoring.messages import gettext as _
 from scoring.refusal import Refusal
 from scoring.tasks.parts.characters import HAN, KANA, SAMPLE
+from scoring.tasks.parts.counting import LONGEST_WORD
 
 # These patterns are compiled when they are first used, since most texts need none and each slows the start.
 HANGUL = "[\u1100-\u11ff\uac00-\ud7a3]"
 EAST_ASIAN_SCRIPTS = ("Hans", "Hant", "Hani", "Jpan", "Kore", "Hang", "Hira", "Kana")
 # Thai and Lao, Burmese, Khmer, kana and Han.
 UNSPACED = "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30fa\u3400-\u9fff]"
-LONGEST_WORD = 7  # On average, where such a text is segmented.
 FEWEST_LETTERS = 20  # To say that a script is lacking.
 # Words in the usual romanisations. Fewer than half of the words of a European language fit any of them.
 ROMANISED = {

@@ -96,8 +96,7 @@ def public_row(team: str, edition: Edition, run: Run | ListedRun, score: Score |
         team=team,
         run=run.label,
         number=run.pk,
-        # Reversing it would be slow for each row, and would make an export import every view.
-        url=f"/b/{edition.corpus.bakeoff.slug}/runs/{run.pk}/",
+        url=f"{edition.corpus.bakeoff.get_absolute_url()}runs/{run.pk}/",
         track=run.entry.track,
         round=run.round,
         disqualified=run.is_disqualified,

@@ -3,7 +3,6 @@ from typing import TYPE_CHECKING
 
 from django.conf import settings
 from django.db import models
-from django.urls import reverse
 
 if TYPE_CHECKING:
     from submissions.models.bakeoffs.round import Round
@@ -50,7 +49,8 @@ class Bakeoff(models.Model):
         return self.title
 
     def get_absolute_url(self) -> str:
-        return reverse("bakeoff", args=[self.slug])
+        """Reversing it would be slow for each row of a table, and would make an export import every view."""
+        return f"/b/{self.slug}/"
 
     @property
     def rounds(self) -> list["Round"]:
