@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from typing import TypeVar, cast
+from typing import Literal, TypeVar, cast
 
 import numpy as np
 
@@ -26,7 +26,7 @@ class Bootstrap:
         self.units = rows
         self._room = KEPT_BYTES
         self._kept: dict[int, Weights] = {}
-        self._keeps_by_unit = False
+        self._layout: Literal["C", "F"] = "C"  # Of the kept weights.
         self._unit_of_row: Ints | None = None
         if documents is not None:
             distinct, unit_of_row = np.unique(documents, return_inverse=True)
@@ -63,7 +63,7 @@ class Bootstrap:
 
     def keep_by_unit(self) -> None:
         """A tally of some units then takes their weights quickly. A whole product on several threads gets slower."""
-        self._keeps_by_unit = True
+        self._layout = "F"
 
     def keep_nothing(self) -> None:
         """Save the memory of the resamples, in a process that uses them only once."""
@@ -82,15 +82,14 @@ class Bootstrap:
         """
         for first, rows in blocks(RESAMPLES, self.units):
             if first in self._kept:
-                if self._keeps_by_unit:
-                    self._kept[first] = np.asfortranarray(self._kept[first])
+                self._kept[first] = np.asarray(self._kept[first], order=self._layout)
                 yield self._kept[first] & np.uint8(15)
                 yield self._kept[first] >> np.uint8(4)
                 continue
             upper, lower = np.split(_draw(first, rows, self.units), 2)
             has_room = (first + rows) * self.units // 2 <= self._room
             if has_room and max(upper.max(), lower.max()) < 16:
-                self._kept[first] = upper | lower * np.uint8(16)
+                self._kept[first] = np.asarray(upper | lower * np.uint8(16), order=self._layout)
             yield upper
             yield lower
 
