@@ -110,9 +110,8 @@ def _growth(small: Stage, large: Stage) -> None:
     unchanged, changed = [], []
     for (name, address), (_, large_address) in zip(small_addresses, large_addresses, strict=True):
         _, mark, query = address.partition("?")
-        route = name + re.sub(
-            r"\b([ab])=\d+", r"\1", mark + query
-        )  # The numbers of compared runs are left out.
+        # The numbers of compared runs are left out.
+        route = name + re.sub(r"\b([ab])=\d+", r"\1", mark + query)
         visits = {
             reader: [(small, address, headers), (large, large_address, large_readers[reader])]
             for reader, headers in small_readers.items()

@@ -65,6 +65,7 @@ def test_places_and_flags_agree_with_the_ranges_and_the_opening_everywhere(finis
     assert [run["not_separated_from_best"] for run in runs] == [False, False, False, True, False, False]
     assert [run["unranked_because"] for run in runs[1:3]] == [None, "other_run_counts"]
     assert [run["url"] for run in runs] == [link["href"] for link in parse(page.text).select("tbody .team a")]
+    assert runs[0]["url"] == f"/b/spring/runs/{runs[0]['number']}/"
     assert runs[0]["url"] == Run.objects.get(pk=runs[0]["number"]).get_absolute_url()
     rows = sheet(client.get(RESULTS, {"format": "csv"}).content)
     assert [row["rank"] or "–" for row in rows[:6]] == texts(page, "tbody .place")
