@@ -7,6 +7,7 @@ from submissions.web import pages
 from tests.site.browser import texts
 from tests.site.corrections.steps import TAGGED, UNCHANGED_SETTINGS, apply, propose
 from tests.site.people import Participant
+from tests.site.rounds.test_exports import Kind, exported
 from tests.site.steps import table, work
 
 NAMES = "/b/spring/organize/corpora/ner/news/"
@@ -53,6 +54,9 @@ def test_an_extra_row_is_marked_unranked_and_follows_corrections(gpe_run, chair,
         assert texts(page_of_table, ".standings tbody .ranking") == ["0.5000", "1.0000"]
         assert texts(page_of_table, ".why") == ["Not ranked: the same run with its labels mapped"]
         assert "extra_row" in client.get(standings, {"sort": sort, "format": "csv"}).text.splitlines()[2]
+    report = exported(Kind.REPORT)
+    [in_report] = [text for name, text in report.items() if name.endswith("results-ner-news-closed.csv")]
+    assert in_report.index("0.5000") < in_report.index("1.0000")
 
     corrected = TAGGED.format("LOC") * 15 + TAGGED.format("ORG") * 5
     propose(chair, NAMES, test_truth=corrected)
